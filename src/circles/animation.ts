@@ -1,0 +1,24 @@
+/** What an animation is. The same step is written twice, in WGSL and in TypeScript, and must give the same bits. */
+
+/** Everything that a step may change. */
+export interface State {
+  /** Records of `Circle`. */
+  readonly circles: Float32Array;
+  /** VELOCITY_WORDS floats per circle, or empty in a still scene. */
+  readonly velocities: Float32Array;
+}
+
+export interface Animation {
+  /** Defines `advance` for wgsl/circles/animate.wgsl: a path under wgsl/, or a user's code. */
+  readonly wgsl: string | { readonly name: string; readonly code: string };
+  /** One step of every circle, on the CPU. A user's animation has none. */
+  readonly step?: (state: State, table: Float32Array) => void;
+}
+
+/** A scene before its first step. */
+export interface InitialState extends State {
+  /** Constants for the animation. */
+  readonly table: Float32Array;
+}
+
+export const DT = Math.fround(1 / 60);

@@ -1,0 +1,35 @@
+export function ceilDiv(a: number, b: number): number {
+  return Math.ceil(a / b);
+}
+
+export function roundUp(value: number, multiple: number): number {
+  return ceilDiv(value, multiple) * multiple;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(Math.max(value, low), high);
+}
+
+export function nextPowerOfTwo(value: number): number {
+  return value <= 1 ? 1 : 2 ** (32 - Math.clz32(Math.ceil(value) - 1));
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** Linear between the two nearest ranks. */
+export function quantile(values: ArrayLike<number>, fraction: number): number {
+  const sorted = Float64Array.from(values).sort();
+  const rank = (sorted.length - 1) * fraction;
+  const below = Math.floor(rank);
+  return sorted[below] + (sorted[Math.ceil(rank)] - sorted[below]) * (rank - below);
+}
+
+/** `0..total` cut into spans of at most `step`. */
+export function spans(total: number, step: number): { first: number; count: number }[] {
+  return Array.from({ length: ceilDiv(total, step) }, (_, i) => ({
+    first: i * step,
+    count: Math.min(step, total - i * step),
+  }));
+}

@@ -1,0 +1,77 @@
+/** Files that are complete or absent, and file errors in plain words. */
+import { rmSync } from 'node:fs';
+import { mkdir, open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { FlurryError, inputError, messageOf, systemError } from '../core/errors.js';
+
+function reason(error: unknown): string {
+  const { errno } = error as NodeJS.ErrnoException;
+  return (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || messageOf(error);
+}
+
+export function readError(path: string, error: unknown): FlurryError {
+  return inputError(`cannot read ${path}: ${reason(error)}`, error);
+}
+
+export function writeError(path: string, error: unknown): FlurryError {
+  return error instanceof FlurryError ? error : systemError(`cannot write ${path}: ${reason(error)}`, error);
+}
+
+export async function makeFolder(path: string): Promise<void> {
+  await mkdir(path, { recursive: true }).catch((error: unknown) => {
+    throw writeError(path, error);
+  });
+}
+
+const unfinished = new Set<string>();
+
+/** For a process that is about to exit without waiting for its writes. */
+export function removeUnfinishedFiles(): void {
+  for (const path of unfinished) rmSync(path, { force: true });
+}
+
+/** A file that is written under a hidden name and takes its own only when it is whole. */
+export class PendingFile {
+  readonly temporary: string;
+
+  constructor(readonly path: string) {
+    this.temporary = join(dirname(path), `.${basename(path)}.${process.pid}.part`);
+    unfinished.add(this.temporary);
+  }
+
+  /** Discards the file if `work` fails. */
+  async attempt<T>(work: Promise<T>): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      await this.discard();
+      throw writeError(this.path, error);
+    }
+  }
+
+  open(): Promise<FileHandle> {
+    return this.attempt(open(this.temporary, 'w'));
+  }
+
+  async commit(): Promise<void> {
+    await this.attempt(rename(this.temporary, this.path));
+    unfinished.delete(this.temporary);
+  }
+
+  async discard(): Promise<void> {
+    await rm(this.temporary, { force: true }).catch(() => undefined);
+    unfinished.delete(this.temporary);
+  }
+}
+
+export async function writeWhole(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
+  const file = new PendingFile(path);
+  await file.attempt(writeFile(file.temporary, data));
+  await file.commit();
+}
+
+export async function writeJson(path: string, value: unknown): Promise<void> {
+  await makeFolder(dirname(path));
+  await writeWhole(path, `${JSON.stringify(value, undefined, 2)}\n`);
+}

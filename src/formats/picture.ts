@@ -1,0 +1,27 @@
+import { readFile } from 'node:fs/promises';
+import { inputError, messageOf } from '../core/errors.js';
+import { requireSize, type Image } from '../core/image.js';
+import { readError } from './files.js';
+import { decodePpm } from './ppm.js';
+
+async function decodePng(file: Buffer): Promise<Image> {
+  // Before pngjs allocates what the header claims.
+  if (file.length >= 24) requireSize({ width: file.readUInt32BE(16), height: file.readUInt32BE(20) });
+  const { PNG } = await import('pngjs');
+  try {
+    const { width, height, data } = PNG.sync.read(file);
+    return { width, height, pixels: data };
+  } catch (error) {
+    throw inputError(`the PNG is damaged or cut short (${messageOf(error)})`);
+  }
+}
+
+/** A PNG of any colour type, or a PPM, as 8-bit RGBA. */
+export async function readPicture(path: string): Promise<Image> {
+  try {
+    const file = await readFile(path);
+    return file.toString('latin1', 1, 4) === 'PNG' ? await decodePng(file) : decodePpm(file);
+  } catch (error) {
+    throw readError(path, error);
+  }
+}

@@ -1,0 +1,122 @@
+/** Loads Dawn and finds an adapter. This is the only importer of `webgpu`. */
+import { existsSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf, systemError } from '../core/errors.js';
+
+export interface AdapterInfo {
+  readonly name: string;
+  /** True for a driver that runs on the CPU: its pixels are a GPU's, its times are not. */
+  readonly software: boolean;
+  readonly driver: string;
+}
+
+export interface FoundAdapter {
+  /** The process crashes if this is collected while one of its devices lives. */
+  readonly instance: GPU;
+  readonly adapter: GPUAdapter;
+  readonly info: AdapterInfo;
+}
+
+/** A Vulkan driver that the system's loader does not list by itself. */
+export interface SoftwareDriver {
+  readonly manifest: string;
+  /** A Vulkan loader that came with it, for systems that have none. */
+  readonly loader: string;
+}
+
+// Dawn's OpenGL backends are left out: on llvmpipe they end long loops silently.
+const BACKEND = process.platform === 'darwin' ? 'metal' : process.platform === 'win32' ? 'd3d12' : 'vulkan';
+
+const DAWN_OPTIONS = [
+  `backend=${BACKEND}`,
+  // No kernel relies on zeroed workgroup memory, and SwiftShader takes seconds to compile the zeroing.
+  'enable-dawn-features=disable_workgroup_init' + (process.env.FLURRY_TOGGLES ?? ''),
+  'disable-dawn-features=timestamp_quantization,use_vulkan_zero_initialize_workgroup_memory_extension',
+];
+
+/** Where `npm test` installs lavapipe, and so one place where `--renderer gpu` looks for it. */
+export function lavapipePrefix(): string {
+  return join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'flurry', 'lavapipe');
+}
+
+export function installedSoftwareDrivers(): SoftwareDriver[] {
+  const condaPrefixes = [lavapipePrefix(), ...(process.env.CONDA_PREFIX ? [process.env.CONDA_PREFIX] : [])];
+  const lavapipe = condaPrefixes.map((prefix) => ({
+    manifest: join(prefix, `share/vulkan/icd.d/lvp_icd.${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}.json`),
+    loader: join(prefix, 'lib/libvulkan.so.1'),
+  }));
+  const swiftShader = ['/usr/lib/chromium', '/opt/google/chrome'].map((folder) => ({
+    manifest: join(folder, 'vk_swiftshader_icd.json'),
+    loader: join(folder, 'libvulkan.so.1'),
+  }));
+  return [...lavapipe, ...swiftShader].filter(({ manifest }) => existsSync(manifest));
+}
+
+export function describeAdapter(info: GPUAdapterInfo): AdapterInfo {
+  const name = info.device.replace(/-+$/, '') || info.vendor;
+  return {
+    name,
+    software: info.isFallbackAdapter || /llvmpipe|swiftshader|basic.render/i.test(name),
+    driver: info.description,
+  };
+}
+
+async function createInstance(...options: string[]): Promise<GPU> {
+  // Mesa and SwiftShader complain on stderr when this is unset.
+  if (BACKEND === 'vulkan') process.env.XDG_RUNTIME_DIR ??= tmpdir();
+  try {
+    return (await import('webgpu')).create([...DAWN_OPTIONS, ...options]);
+  } catch (error) {
+    throw systemError(`Dawn, the WebGPU runtime, does not load on this system: ${messageOf(error)}`, error);
+  }
+}
+
+/** The best adapter among those the system lists, or the one whose name contains `name`. */
+export async function findSystemAdapter(name?: string): Promise<FoundAdapter | undefined> {
+  const instance = await createInstance(...(name ? [`adapter=${name}`] : []));
+  const adapter = await instance.requestAdapter({ powerPreference: 'high-performance' });
+  return adapter ? { instance, adapter, info: describeAdapter(adapter.info) } : undefined;
+}
+
+/** Dawn has no call that lists adapters, but it names them all when asked for one that does not exist. */
+export async function systemAdapterNames(): Promise<string[]> {
+  const instance = await createInstance('adapter=\u0001');
+  try {
+    await instance.requestAdapter();
+    return [];
+  } catch (error) {
+    return [...messageOf(error).matchAll(new RegExp(`\\* backend: '${BACKEND}', name: '(.*)'`, 'g'))].map((m) => m[1]);
+  }
+}
+
+/** Maps a library into the process for good, so that Dawn's later search for it by name succeeds. */
+function preload(library: string): void {
+  const RTLD_LAZY_NODELETE = 0x1001;
+  try {
+    process.dlopen({ exports: {} }, library, RTLD_LAZY_NODELETE);
+  } catch {
+    // Node always objects that the library is not an addon, after it has loaded it.
+  }
+}
+
+export async function findSoftwareAdapter({ manifest, loader }: SoftwareDriver): Promise<FoundAdapter | undefined> {
+  const chosen = process.env.VK_DRIVER_FILES;
+  preload(loader);
+  process.env.VK_DRIVER_FILES = manifest;
+  try {
+    return await findSystemAdapter();
+  } finally {
+    if (chosen === undefined) delete process.env.VK_DRIVER_FILES;
+    else process.env.VK_DRIVER_FILES = chosen;
+  }
+}
+
+/** Any adapter: the system's own first, then each software driver found on disk. */
+export async function findAnyAdapter(): Promise<FoundAdapter | undefined> {
+  let found = await findSystemAdapter();
+  // A driver that the user chose is never swapped for another.
+  if (process.env.VK_DRIVER_FILES) return found;
+  for (const driver of installedSoftwareDrivers()) found ??= await findSoftwareAdapter(driver);
+  return found;
+}

@@ -1,0 +1,51 @@
+import { roundUp } from '../core/math.js';
+import type { Gpu } from './device.js';
+import { Usage } from './flags.js';
+
+const STORAGE = Usage.STORAGE | Usage.COPY_SRC | Usage.COPY_DST;
+
+/** The buffers of one owner: labelled by it, counted in the device's memory, and destroyed together. */
+export class Buffers {
+  private readonly live = new Set<GPUBuffer>();
+
+  constructor(
+    readonly gpu: Gpu,
+    private readonly owner: string,
+  ) {}
+
+  /** Zeroed. At least 32 bytes, since even an unused binding must hold one element. */
+  create(name: string, bytes: number, usage: number = STORAGE): GPUBuffer {
+    const size = Math.max(32, roundUp(bytes, 4));
+    const buffer = this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
+    const { memory } = this.gpu;
+    memory.bytes += size;
+    memory.peakBytes = Math.max(memory.peakBytes, memory.bytes);
+    this.live.add(buffer);
+    return buffer;
+  }
+
+  upload(name: string, data: ArrayBufferView, usage: number = STORAGE): GPUBuffer {
+    const buffer = this.create(name, data.byteLength, usage);
+    this.write(buffer, data);
+    return buffer;
+  }
+
+  uniform(name: string, data: ArrayBufferView): GPUBuffer {
+    return this.upload(name, data, Usage.UNIFORM | Usage.COPY_DST);
+  }
+
+  write(buffer: GPUBuffer, data: ArrayBufferView, offset = 0): void {
+    this.gpu.device.queue.writeBuffer(buffer, offset, data.buffer, data.byteOffset, data.byteLength);
+  }
+
+  /** Work that is already submitted still completes. */
+  release(buffer: GPUBuffer): void {
+    if (!this.live.delete(buffer)) return;
+    this.gpu.memory.bytes -= buffer.size;
+    buffer.destroy();
+  }
+
+  dispose(): void {
+    for (const buffer of this.live) this.release(buffer);
+  }
+}

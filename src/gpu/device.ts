@@ -1,0 +1,92 @@
+import { messageOf, systemError, type FlurryError } from '../core/errors.js';
+import { describeAdapter, findAnyAdapter, type AdapterInfo, type FoundAdapter } from './adapters.js';
+
+/** The limits that plans depend on. None of them changes a pixel. */
+export interface Limits {
+  readonly bindingBytes: number;
+  readonly workgroupBytes: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { bindingBytes: 128 * 2 ** 20, workgroupBytes: 16384 };
+
+const WANTED_LIMITS = ['maxStorageBufferBindingSize', 'maxBufferSize', 'maxComputeWorkgroupStorageSize'] as const;
+const WANTED_FEATURES = ['timestamp-query', 'subgroups'] as const;
+
+export interface OpenOptions {
+  /** Ask for no limit or feature beyond WebGPU's defaults. */
+  readonly baseline?: boolean;
+}
+
+/** A device, what it offers, and the first thing that went wrong on it. */
+export class Gpu {
+  /** Tests lower these to force work into more parts. */
+  limits: Limits;
+  readonly memory = { bytes: 0, peakBytes: 0 };
+  private failure: FlurryError | undefined;
+
+  private constructor(
+    readonly device: GPUDevice,
+    readonly info: AdapterInfo,
+    /** Set when the device is ours to destroy. */
+    private readonly origin?: FoundAdapter,
+  ) {
+    this.limits = {
+      bindingBytes: Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize),
+      workgroupBytes: device.limits.maxComputeWorkgroupStorageSize,
+    };
+    device.addEventListener('uncapturederror', this.onError);
+    void device.lost.then(({ message }) => (this.failure ??= systemError(`the GPU device was lost: ${message}`)));
+  }
+
+  static async open(found: FoundAdapter, { baseline = false }: OpenOptions = {}): Promise<Gpu> {
+    const { adapter, info } = found;
+    const everything = {
+      requiredFeatures: WANTED_FEATURES.filter((feature) => adapter.features.has(feature)),
+      requiredLimits: Object.fromEntries(WANTED_LIMITS.map((limit) => [limit, adapter.limits[limit]])),
+    };
+    try {
+      return new Gpu(await adapter.requestDevice(baseline ? {} : everything), info, found);
+    } catch (error) {
+      throw systemError(`cannot open ${info.name}: ${messageOf(error)}`, error);
+    }
+  }
+
+  static async openAny(options?: OpenOptions): Promise<Gpu> {
+    const found = await findAnyAdapter();
+    if (!found) throw systemError('no GPU or software driver was found; `render doctor` says how to get one');
+    return Gpu.open(found, options);
+  }
+
+  static borrow(device: GPUDevice): Gpu {
+    return new Gpu(device, describeAdapter(device.adapterInfo));
+  }
+
+  /** WebGPU reports faults out of band and carries on with zeros, so every result passes through here. */
+  throwIfFailed(): void {
+    if (this.failure) throw this.failure;
+  }
+
+  /** Waits for GPU work, preferring the fault that caused a failure to its symptom. */
+  async settle<T>(work: Promise<T>): Promise<T> {
+    const result = await work.catch((error: unknown) => {
+      this.throwIfFailed();
+      throw systemError(`the GPU failed: ${messageOf(error)}`, error);
+    });
+    this.throwIfFailed();
+    return result;
+  }
+
+  async idle(): Promise<void> {
+    await this.settle(this.device.queue.onSubmittedWorkDone());
+  }
+
+  dispose(): void {
+    this.device.removeEventListener('uncapturederror', this.onError);
+    if (this.origin) this.device.destroy();
+  }
+
+  private readonly onError = (event: GPUUncapturedErrorEvent): void => {
+    event.preventDefault();
+    this.failure ??= systemError(`the GPU failed: ${event.error.message.trim()}`);
+  };
+}

@@ -1,0 +1,107 @@
+import { FlurryError, messageOf, systemError } from '../core/errors.js';
+import { ceilDiv } from '../core/math.js';
+import { wgslConstants } from '../core/struct.js';
+import type { Gpu } from './device.js';
+import { COMPUTE_STAGE } from './flags.js';
+import { assembleShader, type Includes, type Shader } from './shader.js';
+
+/** Threads in every kernel's workgroup: the most that WebGPU guarantees. */
+export const THREADS = 256;
+
+const MAX_WORKGROUPS_PER_ROW = 65535;
+const BINDING = /^@group\(0\) @binding\((\d+)\) var<([^>]+)> (\w+)/gm;
+const BINDING_TYPES: Record<string, GPUBufferBindingType> = {
+  uniform: 'uniform',
+  storage: 'read-only-storage',
+  'storage, read_write': 'storage',
+};
+
+export type Bindings = Readonly<Record<string, GPUBuffer | GPUBufferBinding>>;
+
+/** A kernel with its buffers and its size, ready to be recorded any number of times. */
+export interface Dispatch {
+  /** The name it is timed under. */
+  readonly stage: string;
+  readonly pipeline: GPUComputePipeline;
+  readonly bindGroup: GPUBindGroup;
+  readonly workgroups: readonly [number, number];
+}
+
+export interface KernelSource {
+  /** Under wgsl/. */
+  readonly path: string;
+  readonly includes?: Includes;
+  /** Faults in the source are bad input, because some of it is the user's. */
+  readonly hasUserCode?: boolean;
+}
+
+export class Kernel {
+  private constructor(
+    private readonly gpu: Gpu,
+    private readonly pipeline: GPUComputePipeline,
+    private readonly layout: GPUBindGroupLayout,
+    private readonly slots: readonly { name: string; binding: number }[],
+  ) {}
+
+  /** The driver's work starts at once on other threads, so call this early and await it late. */
+  static async compile(gpu: Gpu, { path, includes, hasUserCode }: KernelSource): Promise<Kernel> {
+    const { device } = gpu;
+    const shader = assembleShader(path, {
+      threads: { name: 'threads', code: wgslConstants({ THREADS }) },
+      workgroup_scan: `common/scan_${device.features.has('subgroups') && !process.env.FLURRY_NOSUB ? 'subgroups' : 'portable'}.wgsl`,
+      transpose: `common/transpose_${device.features.has('subgroups') && (device.adapterInfo.subgroupMinSize ?? 0) >= 32 && !process.env.FLURRY_NOSUB ? 'subgroups' : 'portable'}.wgsl`,
+      ...includes,
+    });
+    const slots = [...shader.code.matchAll(BINDING)].map(([, binding, space, name]) => ({
+      name,
+      binding: Number(binding),
+      visibility: COMPUTE_STAGE,
+      buffer: { type: BINDING_TYPES[space] },
+    }));
+
+    device.pushErrorScope('validation');
+    const module = device.createShaderModule({ label: path, code: shader.code });
+    const layout = device.createBindGroupLayout({ label: path, entries: slots });
+    const pipelineLayout = device.createPipelineLayout({ bindGroupLayouts: [layout] });
+    const scope = device.popErrorScope();
+    try {
+      const pipeline = device.createComputePipelineAsync({ label: path, layout: pipelineLayout, compute: { module } });
+      return new Kernel(gpu, await pipeline, layout, slots);
+    } catch (error) {
+      gpu.throwIfFailed();
+      const faults = await describeFaults(module, shader);
+      if (faults) throw new FlurryError(hasUserCode ? 'input' : 'system', faults);
+      throw systemError(`cannot compile wgsl/${path}: ${(await scope)?.message ?? messageOf(error)}`, error);
+    }
+  }
+
+  /**
+   * Binds buffers by their names in the WGSL. Counts past one row's limit wrap onto further rows, so kernels
+   * number themselves with `workgroup_number` and ignore the surplus.
+   */
+  dispatch(stage: string, workgroups: number, bindings: Bindings): Dispatch {
+    const entries = this.slots.map(({ name, binding }) => {
+      if (!(name in bindings)) throw new Error(`${this.pipeline.label}: no buffer was given for ${name}`);
+      const resource = bindings[name];
+      return { binding, resource: 'buffer' in resource ? resource : { buffer: resource } };
+    });
+    const rows = Math.max(1, ceilDiv(workgroups, MAX_WORKGROUPS_PER_ROW));
+    return {
+      stage,
+      pipeline: this.pipeline,
+      bindGroup: this.gpu.device.createBindGroup({ layout: this.layout, entries }),
+      workgroups: [ceilDiv(workgroups, rows), rows],
+    };
+  }
+}
+
+async function describeFaults(module: GPUShaderModule, shader: Shader): Promise<string> {
+  const messages = [...(await module.getCompilationInfo()).messages];
+  if (!messages.some(({ type }) => type === 'error')) return '';
+  return messages
+    .map(({ lineNum, linePos, message }) => {
+      const { name, line } = shader.origin(lineNum);
+      return `${name}:${line}:${linePos}: ${message}`;
+    })
+    .join('\n');
+}

@@ -1,0 +1,30 @@
+// Takes each particle through `job.steps` steps of an animation, which supplies `advance`.
+// #include <layout>
+// #include <threads>
+// #include "common/exact.wgsl"
+
+@group(0) @binding(0) var<uniform> job: AnimationJob;
+@group(0) @binding(1) var<storage, read_write> circles: array<Circle>;
+@group(0) @binding(2) var<storage, read_write> velocities: array<vec4f>;
+// The animation's own constants.
+@group(0) @binding(3) var<storage> table: array<f32>;
+
+struct Particle { position: vec3f, radius: f32, color: vec4f, velocity: vec4f }
+
+const DT = 1.0f / 60.0f;
+
+// #include <animation>
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if id.x >= job.count {
+    return;
+  }
+  let circle = circles[id.x];
+  var particle = Particle(vec3f(circle.x, circle.y, circle.z), circle.radius, circle.color, velocities[id.x]);
+  for (var turn = 0u; turn < job.steps; turn++) {
+    particle = advance(particle, job.first + id.x);
+  }
+  circles[id.x] = Circle(particle.position.x, particle.position.y, particle.position.z, particle.radius, particle.color);
+  velocities[id.x] = particle.velocity;
+}

@@ -1,0 +1,82 @@
+// A thread's 2×2 pixels: how they start, when they are finished, and where they go.
+// #include <threads>
+// #include "common/exact.wgsl"
+
+// Between slices of circles: the band's quads.
+@group(0) @binding(6) var<storage, read_write> carry: array<vec4f>;
+// The quads of each layer of each crowded tile.
+@group(0) @binding(7) var<storage, read_write> layers: array<vec4f>;
+@group(0) @binding(8) var<storage, read_write> pixels: array<u32>;
+
+// Per pixel: the colour gathered so far, and in w the transmittance to whatever lies behind.
+alias Quad = array<vec4f, 4>;
+
+const CLEAR = vec4f(0.0, 0.0, 0.0, 1.0);
+const CLEAR_QUAD = Quad(CLEAR, CLEAR, CLEAR, CLEAR);
+const QUADS_ACROSS = TILE / 2u;
+
+// What lies behind can then move a colour from 0 to 2 by less than half a level.
+const OPAQUE = 1.0 / 1024.0;
+
+// Every 32 threads take 8×4 quads, so that threads which run together meet the same circles.
+fn quad_in_tile(thread: u32) -> vec2u {
+  return vec2u((thread & 7u) | ((thread >> 2u) & 8u), ((thread >> 3u) & 3u) | ((thread >> 4u) & 12u));
+}
+
+// In the band's pixels.
+fn tile_corner(tile: u32) -> vec2u {
+  return vec2u(tile % job.tiles.x, tile / job.tiles.x) * TILE;
+}
+
+fn is_open(quad: Quad) -> bool {
+  return max(max(quad[0].w, quad[1].w), max(quad[2].w, quad[3].w)) > OPAQUE;
+}
+
+// The index of a quad's first pixel in `carry` or `layers`. The others follow THREADS apart.
+fn quad_slot(block: u32, thread: u32) -> u32 {
+  return block * 4u * THREADS + thread;
+}
+
+fn begin_quad(tile: u32, thread: u32) -> Quad {
+  if job.is_first_slice == 1u {
+    return CLEAR_QUAD;
+  }
+  let at = quad_slot(tile, thread);
+  return Quad(carry[at], carry[at + THREADS], carry[at + 2u * THREADS], carry[at + 3u * THREADS]);
+}
+
+// `front` over `back`. Unlike the colours of circles, these may have any number of bits.
+fn over(front: vec4f, back: vec4f) -> vec4f {
+  return vec4f(front.rgb, 0.0) + exact4(front.w * back);
+}
+
+fn write_pixel(at: vec2u, gathered: vec4f) {
+  if at.x >= job.picture.x || job.band_top + at.y >= job.picture.y {
+    return;
+  }
+  let background = job.background + exact4(job.background_step * f32(job.band_top + at.y + 1u));
+  let total = exact4(over(gathered, exact4(background)));
+  var color = vec4f(total.rgb, 1.0);
+  if job.background.w > 0.0 {
+    let alpha = exact(1.0 - total.w);
+    color = select(vec4f(0.0), exact4(vec4f(total.rgb * exact_reciprocal(alpha), alpha)), alpha > 0x1p-24);
+  }
+  // Adding 2²³ rounds to a whole number and leaves it in the low byte.
+  pixels[at.y * job.picture.x + at.x] = pack4xU8(bitcast<vec4u>(exact4(saturate(color) * 255.0) + 0x1p23));
+}
+
+fn end_quad(tile: u32, thread: u32, quad: Quad) {
+  if job.is_last_slice == 0u {
+    let at = quad_slot(tile, thread);
+    carry[at] = quad[0];
+    carry[at + THREADS] = quad[1];
+    carry[at + 2u * THREADS] = quad[2];
+    carry[at + 3u * THREADS] = quad[3];
+    return;
+  }
+  let corner = tile_corner(tile) + 2u * quad_in_tile(thread);
+  write_pixel(corner, quad[0]);
+  write_pixel(corner + vec2u(1u, 0u), quad[1]);
+  write_pixel(corner + vec2u(0u, 1u), quad[2]);
+  write_pixel(corner + vec2u(1u, 1u), quad[3]);
+}

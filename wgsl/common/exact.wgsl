@@ -1,0 +1,25 @@
+// Arithmetic that gives the same bits on every adapter.
+//
+// WGSL rounds +, - and * correctly, but lets a driver fuse or reorder them. Passing a result through an XOR with
+// a zero that the compiler cannot see pins it as a rounded float32. The kernel's uniform `job` supplies that zero.
+
+fn exact(value: f32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(value) ^ job.zero);
+}
+
+fn exact2(value: vec2f) -> vec2f {
+  return bitcast<vec2f>(bitcast<vec2u>(value) ^ vec2u(job.zero));
+}
+
+fn exact4(value: vec4f) -> vec4f {
+  return bitcast<vec4f>(bitcast<vec4u>(value) ^ vec4u(job.zero));
+}
+
+// Division is not correctly rounded in WGSL. Newton's method from a bit-level guess, for 1e-37 < value < 1e37.
+fn exact_reciprocal(value: f32) -> f32 {
+  var estimate = bitcast<f32>(0x7ef311c7u - bitcast<u32>(value));
+  for (var turn = 0; turn < 3; turn++) {
+    estimate = exact(estimate * exact(2.0 - exact(value * estimate)));
+  }
+  return estimate;
+}
