@@ -1,8 +1,10 @@
 /** The records and sizes that the circle kernels and their host share. */
 import { struct, wgslConstants } from '../core/struct.js';
 
-/** In the unit square, y up. `color` is red, green, blue and opacity. */
-export const Circle = struct('Circle', { x: 'f32', y: 'f32', z: 'f32', radius: 'f32', color: 'vec4f' });
+/** `sphere` is x, y, z and radius, in the unit square with y up. `color` is red, green, blue and opacity. */
+export const Circle = struct('Circle', { sphere: 'vec4f', color: 'vec4f' });
+export const [X, Y, Z, RADIUS] = [0, 1, 2, 3].map((component) => Circle.offsets.sphere + component);
+export const COLOR = Circle.offsets.color;
 export const CIRCLE_BYTES = 4 * Circle.words;
 
 /** Floats per circle in an animation's velocities. */
@@ -21,7 +23,7 @@ export const LAYER_SIZE = 2 ** 17;
 /** A tile is crowded when it has more than 1/CROWD_SLOTS of a slice's votes, so there are fewer such tiles than slots. */
 export const CROWD_SLOTS = 256;
 
-export const MAX_CHUNK_SIZE = Number(process.env.FLURRY_MAXCHUNK ?? 4096);
+export const MAX_CHUNK_SIZE = 4096;
 export const ENTRIES_PER_CIRCLE = 4;
 export const SNOW_PROFILE_SIZE = 1024;
 

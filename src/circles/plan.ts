@@ -9,9 +9,11 @@ import { framing, type Color, type Look } from './look.js';
 type JobFields<K extends keyof typeof Job.fields> = Pick<StructValue<typeof Job.fields>, K>;
 
 /** Up to this many circles, testing each against every tile is quicker than one more dispatch. */
-const MAX_UNBINNED = Number(process.env.FLURRY_UNBINNED ?? 512);
+const MAX_UNBINNED = 512;
 /** About this many chunks keep a large GPU busy while binning; more only lengthen each tile's search. */
-const WANTED_CHUNKS = Number(process.env.FLURRY_CHUNKS ?? 512);
+const WANTED_CHUNKS = 512;
+/** What binning needs beside its grid: four words a thread, and a few totals. */
+const OTHER_WORKGROUP_BYTES = 16 * THREADS + 256;
 const MAX_VOTES = 8192;
 /** Cell coordinates are bytes. */
 const MAX_CELLS_ACROSS = 256;
@@ -28,12 +30,11 @@ export function tilesOf({ width, height }: Size): [number, number] {
 
 /** The finest grid over a band whose counters and line masks fit in workgroup memory. */
 export function planGrid(band: Size, workgroupBytes: number): Grid {
-  const SCAN_BYTES = 4 * THREADS + 256;
   for (let shift = 0; ; shift++) {
     const [columns, rows] = tilesOf(band).map((tiles) => ceilDiv(tiles, 2 ** shift));
     const maxCells = ceilDiv(columns * rows, THREADS) * THREADS;
     const maxLines = ceilDiv(columns + rows, 32) * 32;
-    const bytes = 4 * maxCells + (maxLines * THREADS) / 8 + SCAN_BYTES;
+    const bytes = 4 * maxCells + (maxLines * THREADS) / 8 + OTHER_WORKGROUP_BYTES;
     if (columns * rows === 1 || (bytes <= workgroupBytes && Math.max(columns, rows) <= MAX_CELLS_ACROSS)) {
       return { cells: [columns, rows], cell_shift: shift, maxCells, maxLines };
     }

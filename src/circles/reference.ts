@@ -1,11 +1,10 @@
 /** The definition of a frame: each circle in order, each pixel of its box. Coverage is float32, blending float64. */
 import type { Size } from '../core/image.js';
 import { clamp } from '../core/math.js';
-import { Circle, MAX_COORDINATE } from './layout.js';
+import { Circle, COLOR, MAX_COORDINATE, RADIUS, X, Y, Z } from './layout.js';
 import { framing, type Look } from './look.js';
 
 const f = Math.fround;
-const { x: X, y: Y, z: Z, radius: RADIUS, color: COLOR } = Circle.offsets;
 
 /** Red, green and blue at five equal steps from a flake's centre to its edge. */
 const SNOW_COLORS = [1, 1, 1, 1, 1, 1, 0.8, 0.9, 1, 0.8, 0.9, 1, 0.8, 0.8, 1];

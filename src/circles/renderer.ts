@@ -3,7 +3,7 @@ import type { Canvas } from '../gpu/canvas.js';
 import type { Gpu } from '../gpu/device.js';
 import { Kernel, type Dispatch } from '../gpu/kernel.js';
 import { circleLayout, CROWD_SLOTS, ENTRIES_PER_CIRCLE, Job, TILE } from './layout.js';
-import type { Look } from './look.js';
+import { isTransparent, type Look } from './look.js';
 import { planGrid, planPicture, planSlice, tilesOf, type Grid } from './plan.js';
 import type { Slice } from './slices.js';
 import { snowProfile } from './snow-profile.js';
@@ -29,7 +29,7 @@ export class CircleRenderer {
 
   static async create(gpu: Gpu, canvas: Canvas, look: Look): Promise<CircleRenderer> {
     const grid = planGrid({ width: canvas.width, height: canvas.bands[0].rows }, gpu.limits.workgroupBytes);
-    const layout = circleLayout();
+    const layout = circleLayout({ IS_TRANSPARENT: Number(isTransparent(look)) });
     const gridLayout = circleLayout({ MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
     const shading = `circles/shading/${look.shading}.wgsl`;
     const [bin, shade, join] = await Promise.all([

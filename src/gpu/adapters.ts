@@ -31,7 +31,8 @@ const BACKEND = process.platform === 'darwin' ? 'metal' : process.platform === '
 const DAWN_OPTIONS = [
   `backend=${BACKEND}`,
   // No kernel relies on zeroed workgroup memory, and SwiftShader takes seconds to compile the zeroing.
-  'enable-dawn-features=disable_workgroup_init' + (process.env.FLURRY_TOGGLES ?? ''),
+  // Kernels keep their own bounds, so they go without clamps on every index, which cost 15%. Validation stays on.
+  'enable-dawn-features=disable_workgroup_init,disable_robustness',
   'disable-dawn-features=timestamp_quantization,use_vulkan_zero_initialize_workgroup_memory_extension',
 ];
 

@@ -35,6 +35,16 @@ export interface KernelSource {
   readonly hasUserCode?: boolean;
 }
 
+/** Helpers with one result and two ways to it, the quicker of which needs subgroups. */
+function standardIncludes({ features, adapterInfo }: GPUDevice): Includes {
+  const lanes = features.has('subgroups') ? (adapterInfo.subgroupMinSize ?? 4) : 0;
+  return {
+    threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS }) },
+    workgroup_scan: `common/scan_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
+    transpose: `common/transpose_${lanes >= 32 ? 'subgroups' : 'portable'}.wgsl`,
+  };
+}
+
 export class Kernel {
   private constructor(
     private readonly gpu: Gpu,
@@ -46,12 +56,7 @@ export class Kernel {
   /** The driver's work starts at once on other threads, so call this early and await it late. */
   static async compile(gpu: Gpu, { path, includes, hasUserCode }: KernelSource): Promise<Kernel> {
     const { device } = gpu;
-    const shader = assembleShader(path, {
-      threads: { name: 'threads', code: wgslConstants({ THREADS }) },
-      workgroup_scan: `common/scan_${device.features.has('subgroups') && !process.env.FLURRY_NOSUB ? 'subgroups' : 'portable'}.wgsl`,
-      transpose: `common/transpose_${device.features.has('subgroups') && (device.adapterInfo.subgroupMinSize ?? 0) >= 32 && !process.env.FLURRY_NOSUB ? 'subgroups' : 'portable'}.wgsl`,
-      ...includes,
-    });
+    const shader = assembleShader(path, { ...standardIncludes(device), ...includes });
     const slots = [...shader.code.matchAll(BINDING)].map(([, binding, space, name]) => ({
       name,
       binding: Number(binding),

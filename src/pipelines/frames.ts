@@ -37,7 +37,7 @@ export interface Frame extends Size {
 }
 
 const MAX_FRAME = 2 ** 31 - 1;
-const MAX_IN_FLIGHT = Number(process.env.FLURRY_FLIGHT ?? 8);
+const MAX_IN_FLIGHT = 8;
 const PIXELS_IN_FLIGHT = 2 ** 24;
 
 /** @internal */

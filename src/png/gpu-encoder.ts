@@ -85,10 +85,10 @@ export class GpuPngEncoder {
     const bindings = { ...this.scratch, job, pixels, output };
     const workgroups = ceilDiv(segments, THREADS);
     const dispatches = [
-      kernels.count.dispatch(process.env.FLURRY_DETAIL ? 'count' : 'encode', workgroups, bindings),
-      kernels.codes.dispatch(process.env.FLURRY_DETAIL ? 'codes' : 'encode', 1, bindings),
-      kernels.measure.dispatch(process.env.FLURRY_DETAIL ? 'measure' : 'encode', workgroups, bindings),
-      ...this.scan.prepare(process.env.FLURRY_DETAIL ? 'scan' : 'encode', buffers, bindings.segment_bits, segments),
+      kernels.count.dispatch('encode', workgroups, bindings),
+      kernels.codes.dispatch('encode', 1, bindings),
+      kernels.measure.dispatch('encode', workgroups, bindings),
+      ...this.scan.prepare('encode', buffers, bindings.segment_bits, segments),
       kernels.pack.dispatch('encode', workgroups, bindings),
     ];
     return { filteredBytes, output, dispatches };

@@ -1,7 +1,7 @@
 import { struct, wgslConstants } from '../core/struct.js';
 
 /** Pixels that one thread encodes. Their bytes must fit deflate's longest match, 258. */
-export const SEGMENT_PIXELS = Number(process.env.FLURRY_SEG ?? 64);
+export const SEGMENT_PIXELS = 64;
 
 /** 256 literals, the end of a block, and 29 lengths. */
 export const SYMBOLS = 286;
@@ -22,6 +22,6 @@ export const PngJob = struct('PngJob', {
   segments: 'u32',
 });
 
-const CONSTANTS = { MIN_RUN: Number(process.env.FLURRY_RUN ?? 4), SEGMENT_PIXELS, SYMBOLS, END_OF_BLOCK: 256, MAX_CODE_BITS, ADLER_MODULUS, HEADER_BITS, ...OUTPUT };
+const CONSTANTS = { SEGMENT_PIXELS, SYMBOLS, END_OF_BLOCK: 256, MAX_CODE_BITS, ADLER_MODULUS, HEADER_BITS, ...OUTPUT };
 
 export const PNG_LAYOUT = { name: 'png/layout.ts', code: `${PngJob.wgsl}\n${wgslConstants(CONSTANTS)}` };

@@ -21,10 +21,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let circle = circles[id.x];
-  var particle = Particle(vec3f(circle.x, circle.y, circle.z), circle.radius, circle.color, velocities[id.x]);
+  var particle = Particle(circle.sphere.xyz, circle.sphere.w, circle.color, velocities[id.x]);
   for (var turn = 0u; turn < job.steps; turn++) {
     particle = advance(particle, job.first + id.x);
   }
-  circles[id.x] = Circle(particle.position.x, particle.position.y, particle.position.z, particle.radius, particle.color);
+  circles[id.x] = Circle(vec4f(particle.position, particle.radius), particle.color);
   velocities[id.x] = particle.velocity;
 }

@@ -4,7 +4,9 @@
 // So nothing can overflow, no chunk waits for another, and large circles cost no more memory than small ones.
 // #include <layout>
 // #include <workgroup_scan>
+// #include <transpose>
 // #include "common/hash.wgsl"
+// #include "common/shares.wgsl"
 // #include "circles/geometry.wgsl"
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -24,7 +26,8 @@ const NO_CELLS = 0x0000ffffu;
 var<workgroup> entries_at_level: array<atomic<u32>, LEVELS>;
 var<workgroup> cursors: array<atomic<u32>, MAX_CELLS>;
 // A bit per circle of the current step, for each column and then each row of cells: column AND row gives a cell's.
-var<workgroup> lines: array<array<atomic<u32>, MAX_LINES>, WORDS>;
+var<workgroup> lines: array<array<u32, MAX_LINES>, WORDS>;
+var<workgroup> step_boxes: array<u32, THREADS>;
 
 fn cells_at(packed: u32, level: u32) -> vec4u {
   return unpack4xU8(packed) >> vec4u(level);
@@ -32,6 +35,13 @@ fn cells_at(packed: u32, level: u32) -> vec4u {
 
 fn area(cells: vec4u) -> u32 {
   return select(0u, (cells.z + 1u - cells.x) * (cells.w + 1u - cells.y), cells.x <= cells.z);
+}
+
+// Float division is quicker than integer division, and the half keeps it clear of any rounding.
+fn nth_cell(cells: vec4u, n: u32) -> vec2u {
+  let width = cells.z + 1u - cells.x;
+  let row = u32((f32(n) + 0.5) / f32(width));
+  return cells.xy + vec2u(n - row * width, row);
 }
 
 // A sample of the circles votes, each for one of its tiles. The outcome depends on the circles alone.
@@ -77,13 +87,17 @@ fn scan_cursors(thread: u32) {
   }
 }
 
-fn toggle_lines(thread: u32, cells: vec4u) {
-  let bit = 1u << (thread % 32u);
-  for (var x = cells.x; x <= cells.z; x++) {
-    atomicXor(&lines[thread / 32u][x], bit);
-  }
-  for (var y = cells.y; y <= cells.w; y++) {
-    atomicXor(&lines[thread / 32u][job.cells.x + y], bit);
+// The bits from `low` to `high` of a longer mask that fall in the word starting at bit `first`.
+fn span_bits(low: u32, high: u32, first: u32) -> u32 {
+  let ends = clamp(vec2u(low, high + 1u), vec2u(first), vec2u(first + 32u)) - first;
+  let below = select((vec2u(1u) << ends) - 1u, vec2u(0xffffffffu), ends == vec2u(32u));
+  return below.y & ~below.x;
+}
+
+fn mark_lines(thread: u32, cells: vec4u, grid: vec2u) {
+  for (var first = 0u; first < grid.x + grid.y; first += 32u) {
+    let touched = span_bits(cells.x, cells.z, first) | span_bits(grid.x + cells.y, grid.x + cells.w, first);
+    lines[thread / 32u][first + thread % 32u] = transpose_bits(thread, touched);
   }
 }
 
@@ -95,13 +109,13 @@ fn count_in(cells: vec4u, columns: u32) {
   }
 }
 
-// How many circles of this step touch the cell, from this thread's onwards.
-fn circles_from(thread: u32, x: u32, y: u32) -> u32 {
+// How many circles of this step touch the cell, from the given one onwards.
+fn circles_from(first: u32, column_line: u32, row_line: u32) -> u32 {
   var count = 0u;
-  var wanted = 0xffffffffu << (thread % 32u);
-  for (var word = thread / 32u; word < WORDS; word++) {
-    count += countOneBits(atomicLoad(&lines[word][x]) & atomicLoad(&lines[word][job.cells.x + y]) & wanted);
-    wanted = 0xffffffffu;
+  // A fixed number of turns lets the loads overlap.
+  for (var word = 0u; word < WORDS; word++) {
+    let wanted = select(0u, 0xffffffffu << select(0u, first % 32u, word == first / 32u), word >= first / 32u);
+    count += countOneBits(lines[word][column_line] & lines[word][row_line] & wanted);
   }
   return count;
 }
@@ -110,18 +124,15 @@ fn circles_from(thread: u32, x: u32, y: u32) -> u32 {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let chunk = group.x;
   let steps = job.chunk_size / THREADS;
-  let first_rank = chunk * job.chunk_size + thread;
+  let first_rank = chunk * job.chunk_size;
   let capacity = job.chunk_size * ENTRIES_PER_CIRCLE;
 
   var boxes: array<u32, MAX_CHUNK_SIZE / THREADS>;
   for (var step = 0u; step < steps; step++) {
-    boxes[step] = finest_cells(first_rank + step * THREADS);
+    boxes[step] = finest_cells(first_rank + step * THREADS + thread);
   }
   for (var i = thread; i < MAX_CELLS; i += THREADS) {
     atomicStore(&cursors[i], 0u);
-  }
-  for (var i = thread; i < WORDS * MAX_LINES; i += THREADS) {
-    atomicStore(&lines[i / MAX_LINES][i % MAX_LINES], 0u);
   }
   if thread < LEVELS {
     atomicStore(&entries_at_level[thread], 0u);
@@ -140,34 +151,35 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
       break;
     }
   }
-  let columns = ((job.cells.x - 1u) >> level) + 1u;
+  let grid = ((job.cells - 1u) >> vec2u(level)) + 1u;
 
   for (var step = 0u; step < steps; step++) {
-    count_in(cells_at(boxes[step], level), columns);
+    count_in(cells_at(boxes[step], level), grid.x);
   }
   workgroupBarrier();
   scan_cursors(thread);
 
-  // Each step moves the cursors past its circles, in any order; the line masks then tell each circle its place.
-  var cells = cells_at(NO_CELLS, level);
+  // Each step moves the cursors past its circles, in any order; the line masks then tell each entry its place.
+  // Entries are shared out evenly, so one huge circle does not keep the other threads waiting.
   for (var step = 0u; step < steps; step++) {
     workgroupBarrier();
-    toggle_lines(thread, cells);
-    cells = cells_at(boxes[step], level);
-    toggle_lines(thread, cells);
-    count_in(cells, columns);
+    let own = cells_at(boxes[step], level);
+    mark_lines(thread, own, grid);
+    count_in(own, grid.x);
+    step_boxes[thread] = boxes[step];
+    share_ends[thread] = workgroup_inclusive_sum(thread, area(own));
     workgroupBarrier();
-    for (var y = cells.y; y <= cells.w; y++) {
-      for (var x = cells.x; x <= cells.z; x++) {
-        let place = atomicLoad(&cursors[y * columns + x]) - circles_from(thread, x, y);
-        entries[chunk * capacity + place] = index_from_nearest(first_rank + step * THREADS);
-      }
+    for (var entry = thread; entry < share_ends[THREADS - 1u]; entry += THREADS) {
+      let owner = share_holding(entry);
+      let cell = nth_cell(cells_at(step_boxes[owner], level), share_ends[owner] - 1u - entry);
+      let place = atomicLoad(&cursors[cell.y * grid.x + cell.x]) - circles_from(owner, cell.x, grid.x + cell.y);
+      entries[chunk * capacity + place] = index_from_nearest(first_rank + step * THREADS + owner);
     }
   }
 
   let finest_count = job.cells.x * job.cells.y;
   for (var i = thread; i < finest_count; i += THREADS) {
-    let cell = ((i / job.cells.x) >> level) * columns + ((i % job.cells.x) >> level);
+    let cell = ((i / job.cells.x) >> level) * grid.x + ((i % job.cells.x) >> level);
     let start = select(atomicLoad(&cursors[max(cell, 1u) - 1u]), 0u, cell == 0u);
     directory[chunk * finest_count + i] = start | ((atomicLoad(&cursors[cell]) - start) << 16u);
   }

@@ -21,7 +21,7 @@ fn sample_point(pixel: vec2u) -> vec2f {
 
 // Compares bits, because comparisons with NaN and infinity are unreliable in WGSL.
 fn is_drawable(circle: Circle) -> bool {
-  let magnitudes = bitcast<vec3u>(vec3f(circle.x, circle.y, circle.radius)) & vec3u(0x7fffffffu);
+  let magnitudes = bitcast<vec3u>(circle.sphere.xyw) & vec3u(0x7fffffffu);
   return all(magnitudes < vec3u(MAX_COORDINATE_BITS)) && bitcast<u32>(circle.color.a) - 1u < 0x7f800000u;
 }
 
@@ -30,10 +30,10 @@ fn pixel_box(circle: Circle) -> Box {
   if !is_drawable(circle) {
     return NO_BOX;
   }
-  let radius = abs(circle.radius);
-  let rounding = exact(exact(abs(circle.x) + abs(circle.y)) + exact(radius + 1.0)) * 0x1p-20;
+  let radius = abs(circle.sphere.w);
+  let rounding = exact(exact(abs(circle.sphere.x) + abs(circle.sphere.y)) + exact(radius + 1.0)) * 0x1p-20;
   let reach = exact(exact(exact(radius + rounding) * job.side) + job.fringe);
-  let centre = exact2(Y_DOWN * (exact2(vec2f(circle.x, circle.y) * job.side) - job.first_sample));
+  let centre = exact2(Y_DOWN * (exact2(circle.sphere.xy * job.side) - job.first_sample));
   let size = vec2f(job.picture);
   return Box(
     vec2i(clamp(ceil(centre - reach), vec2f(0.0), size)),

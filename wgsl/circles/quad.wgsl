@@ -50,19 +50,28 @@ fn over(front: vec4f, back: vec4f) -> vec4f {
   return vec4f(front.rgb, 0.0) + exact4(front.w * back);
 }
 
-fn write_pixel(at: vec2u, gathered: vec4f) {
-  if at.x >= job.picture.x || job.band_top + at.y >= job.picture.y {
-    return;
-  }
-  let background = job.background + exact4(job.background_step * f32(job.band_top + at.y + 1u));
-  let total = exact4(over(gathered, exact4(background)));
+fn to_rgba(gathered: vec4f, background: vec4f) -> u32 {
+  let total = over(gathered, background);
   var color = vec4f(total.rgb, 1.0);
-  if job.background.w > 0.0 {
+  if IS_TRANSPARENT == 1u {
     let alpha = exact(1.0 - total.w);
-    color = select(vec4f(0.0), exact4(vec4f(total.rgb * exact_reciprocal(alpha), alpha)), alpha > 0x1p-24);
+    color = select(vec4f(0.0), vec4f(total.rgb * exact_reciprocal(alpha), alpha), alpha > 0x1p-24);
   }
-  // Adding 2²³ rounds to a whole number and leaves it in the low byte.
-  pixels[at.y * job.picture.x + at.x] = pack4xU8(bitcast<vec4u>(exact4(saturate(color) * 255.0) + 0x1p23));
+  // Adding 2²³ rounds to a whole number and leaves it in the low byte, under the bits of 2²³ itself.
+  let levels = bitcast<vec4u>(exact4(saturate(color) * 255.0) + 0x1p23);
+  return dot(levels, vec4u(1u, 0x100u, 0x10000u, 0x1000000u)) - bitcast<u32>(0x1p23f);
+}
+
+fn write_pair(at: vec2u, left: vec4f, right: vec4f) {
+  let row = job.band_top + at.y;
+  let background = exact4(job.background + exact4(job.background_step * f32(row + 1u)));
+  let inside = vec2u(at.x, at.x + 1u) < select(vec2u(0u), job.picture.xx, row < job.picture.y);
+  if inside.x {
+    pixels[at.y * job.picture.x + at.x] = to_rgba(left, background);
+  }
+  if inside.y {
+    pixels[at.y * job.picture.x + at.x + 1u] = to_rgba(right, background);
+  }
 }
 
 fn end_quad(tile: u32, thread: u32, quad: Quad) {
@@ -75,8 +84,6 @@ fn end_quad(tile: u32, thread: u32, quad: Quad) {
     return;
   }
   let corner = tile_corner(tile) + 2u * quad_in_tile(thread);
-  write_pixel(corner, quad[0]);
-  write_pixel(corner + vec2u(1u, 0u), quad[1]);
-  write_pixel(corner + vec2u(0u, 1u), quad[2]);
-  write_pixel(corner + vec2u(1u, 1u), quad[3]);
+  write_pair(corner, quad[0], quad[1]);
+  write_pair(corner + vec2u(0u, 1u), quad[2], quad[3]);
 }

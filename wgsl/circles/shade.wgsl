@@ -7,6 +7,8 @@
 // #include <workgroup_scan>
 // #include <transpose>
 // #include <shading>
+// #include "common/bits.wgsl"
+// #include "common/shares.wgsl"
 // #include "common/workgroups.wgsl"
 // #include "circles/geometry.wgsl"
 // #include "circles/quad.wgsl"
@@ -20,9 +22,7 @@
 
 const WORDS = THREADS / 32u;
 
-// For a window of THREADS chunks: where each one's run ends among the window's candidates, and what to add to a
-// candidate's number to find its entry.
-var<workgroup> run_ends: array<u32, THREADS>;
+// For a window of THREADS chunks: what to add to the number of a candidate in each one's run to find its entry.
 var<workgroup> run_offsets: array<u32, THREADS>;
 // x and y are the centre; the rest is up to the shading.
 var<workgroup> shapes: array<vec4f, THREADS>;
@@ -41,20 +41,16 @@ fn open_window(thread: u32, tile: u32, first_chunk: u32, end_chunk: u32) -> u32 
   }
   let length = run >> 16u;
   let end = workgroup_inclusive_sum(thread, length);
-  run_ends[thread] = end;
+  share_ends[thread] = end;
   run_offsets[thread] = chunk * job.chunk_size * ENTRIES_PER_CIRCLE + (run & 0xffffu) - (end - length);
-  return workgroupUniformLoad(&run_ends[THREADS - 1u]);
+  return workgroupUniformLoad(&share_ends[THREADS - 1u]);
 }
 
 fn candidate_index(candidate: u32) -> u32 {
   if job.chunks == 0u {
     return index_from_nearest(candidate);
   }
-  var run = 0u;
-  for (var stride = THREADS / 2u; stride > 0u; stride /= 2u) {
-    run += select(0u, stride, run_ends[run + stride - 1u] <= candidate);
-  }
-  return entries[run_offsets[run] + candidate];
+  return entries[run_offsets[share_holding(candidate)] + candidate];
 }
 
 // Stages a circle, and returns the columns and rows of quads that it touches.
@@ -98,7 +94,7 @@ fn staged_over(word: u32, place: vec2u) -> u32 {
 fn blend_staged(quad: ptr<function, Quad>, place: vec2u, xs: vec2f, ys: vec2f) -> bool {
   var words_left = 0u;
   for (var word = 0u; word < WORDS; word++) {
-    words_left |= select(0u, 0x80000000u >> word, staged_over(word, place) != 0u);
+    words_left |= select(0u, 1u << word, staged_over(word, place) != 0u);
   }
   // One loop over words and bits together, so that neighbouring threads need not be on the same word.
   var word = 0u;
@@ -106,11 +102,11 @@ fn blend_staged(quad: ptr<function, Quad>, place: vec2u, xs: vec2f, ys: vec2f) -
   var open = true;
   while open && (bits | words_left) != 0u {
     if bits == 0u {
-      word = countLeadingZeros(words_left);
-      words_left ^= 0x80000000u >> word;
+      word = lowest_bit(words_left);
+      words_left &= words_left - 1u;
       bits = staged_over(word, place);
     }
-    let staged = 32u * word + firstTrailingBit(bits);
+    let staged = 32u * word + lowest_bit(bits);
     bits &= bits - 1u;
     let splat = Splat(shapes[staged], paints[staged]);
     let dx2 = squared_offsets(splat.shape.xx, xs);
@@ -124,13 +120,13 @@ fn blend_staged(quad: ptr<function, Quad>, place: vec2u, xs: vec2f, ys: vec2f) -
   return open;
 }
 
-fn blend_chunks(thread: u32, tile: u32, first_chunk: u32, end_chunk: u32, start: Quad) -> Quad {
+fn blend_chunks(thread: u32, tile: u32, first_chunk: u32, end_chunk: u32, start: Quad, starts_open: bool) -> Quad {
   let corner = tile_corner(tile) + vec2u(0u, job.band_top);
   let place = quad_in_tile(thread);
   let first = sample_point(corner + 2u * place);
   let last = sample_point(corner + 2u * place + 1u);
   var quad = start;
-  var open = is_open(quad);
+  var open = starts_open;
   var batch = 0u;
   load_shading(thread);
   atomicStore(&last_open_batch, 0u);
@@ -178,7 +174,6 @@ fn main(
   var tile = group - job.crowd_slots * job.layers;
   var first_chunk = 0u;
   var end_chunk = job.chunks;
-  var quad = CLEAR_QUAD;
   if is_layer {
     let entry = crowded_tiles[group / job.layers];
     if entry == 0u {
@@ -187,14 +182,17 @@ fn main(
     tile = entry - 1u;
     first_chunk = (group % job.layers) * (LAYER_SIZE / job.chunk_size);
     end_chunk = min(first_chunk + LAYER_SIZE / job.chunk_size, job.chunks);
-  } else {
-    if tile >= job.tiles.x * job.tiles.y || (job.layers > 1u && votes[1u + tile] > job.vote_limit) {
-      return;
-    }
-    quad = begin_quad(tile, thread);
+  } else if tile >= job.tiles.x * job.tiles.y || (job.layers > 1u && votes[1u + tile] > job.vote_limit) {
+    return;
   }
 
-  quad = blend_chunks(thread, tile, first_chunk, end_chunk, quad);
+  // A layer starts clear, but skips the quads that nearer slices have closed.
+  var quad = begin_quad(tile, thread);
+  let open = is_open(quad);
+  if is_layer {
+    quad = CLEAR_QUAD;
+  }
+  quad = blend_chunks(thread, tile, first_chunk, end_chunk, quad, open);
 
   if is_layer {
     let at = quad_slot(group, thread);

@@ -9,7 +9,7 @@
 const SUB_FILTER = 1u;
 const PAETH_FILTER = 4u;
 // Shorter runs cost less as literals.
-const SHORTEST_RUN = MIN_RUN;
+const SHORTEST_RUN = 4u;
 
 // The last byte, and how many times it has been repeated since.
 var<private> run_byte: u32 = 0x100u;
@@ -19,8 +19,9 @@ fn end_run() {
   if run_length >= SHORTEST_RUN {
     let excess = run_length - 3u;
     let extra_bits = max(firstLeadingBit(excess | 1u), 2u) - 2u;
+    let symbol = END_OF_BLOCK + 1u + 4u * extra_bits + (excess >> extra_bits);
     // One more bit, a zero, is the code for distance 1.
-    take_symbol(END_OF_BLOCK + 1u + 4u * extra_bits + (excess >> extra_bits), excess & ((1u << extra_bits) - 1u), extra_bits + 1u);
+    take_symbol(symbol, excess & ((1u << extra_bits) - 1u), extra_bits + 1u);
   } else {
     for (var i = 0u; i < run_length; i++) {
       take_symbol(run_byte, 0u, 0u);

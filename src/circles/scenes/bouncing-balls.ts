@@ -1,7 +1,7 @@
 import { DT, type State } from '../animation.js';
-import { Circle, VELOCITY_WORDS } from '../layout.js';
+import { Circle, VELOCITY_WORDS, Y } from '../layout.js';
 import { FLAT_LOOK } from '../look.js';
-import { BLUE, f, GREEN, RED, Y, type SceneDefinition } from './definition.js';
+import { BLUE, f, GREEN, RED, type SceneDefinition } from './definition.js';
 
 const BALLS = 10;
 

@@ -1,6 +1,6 @@
 import type { Random } from '../../core/random.js';
 import type { Animation, InitialState } from '../animation.js';
-import { Circle, VELOCITY_WORDS } from '../layout.js';
+import { Circle, COLOR, RADIUS, VELOCITY_WORDS, X, Y, Z } from '../layout.js';
 import type { Look } from '../look.js';
 
 export interface SceneDefinition {
@@ -31,8 +31,6 @@ export const f = Math.fround;
 export function uniform(random: Random, low: number, width: number): number {
   return f(f(low) + f(f(width) * random.unit()));
 }
-
-export const { x: X, y: Y, z: Z, radius: RADIUS, color: COLOR } = Circle.offsets;
 
 export class SceneBuilder implements InitialState {
   readonly circles: Float32Array;

@@ -1,6 +1,6 @@
 import { DT, type State } from '../animation.js';
-import { Circle, VELOCITY_WORDS } from '../layout.js';
-import { BLUE, f, GREEN, RED, WHITE, X, Y, type SceneDefinition } from './definition.js';
+import { Circle, VELOCITY_WORDS, X, Y } from '../layout.js';
+import { BLUE, f, GREEN, RED, WHITE, type SceneDefinition } from './definition.js';
 
 const CENTRES = 15;
 const SPARKS = 20;

@@ -1,6 +1,6 @@
 import type { State } from '../animation.js';
-import { Circle } from '../layout.js';
-import { f, RADIUS, type SceneDefinition } from './definition.js';
+import { Circle, RADIUS } from '../layout.js';
+import { f, type SceneDefinition } from './definition.js';
 import { ANY_COLOR } from './still.js';
 
 const RINGS = 25;

@@ -1,9 +1,9 @@
 import { clamp } from '../../core/math.js';
 import { Random } from '../../core/random.js';
 import { DT, type State } from '../animation.js';
-import { Circle, VELOCITY_WORDS } from '../layout.js';
+import { Circle, RADIUS, VELOCITY_WORDS, X, Y, Z } from '../layout.js';
 import { SNOW_LOOK } from '../look.js';
-import { f, RADIUS, uniform, WHITE, X, Y, Z, type SceneDefinition } from './definition.js';
+import { f, uniform, WHITE, type SceneDefinition } from './definition.js';
 
 const FLAKES = 100_000;
 

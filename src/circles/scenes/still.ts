@@ -1,6 +1,6 @@
 import type { Random } from '../../core/random.js';
-import { Circle } from '../layout.js';
-import { BLUE, f, GREEN, RADIUS, RED, uniform, X, Y, YELLOW, type Rgb, type SceneDefinition } from './definition.js';
+import { Circle, RADIUS, X, Y } from '../layout.js';
+import { BLUE, f, GREEN, RED, uniform, YELLOW, type Rgb, type SceneDefinition } from './definition.js';
 
 type Palette = (random: Random) => Rgb;
 

@@ -6,7 +6,7 @@ alias Paint = vec3f;
 fn load_shading(thread: u32) {}
 
 fn make_splat(circle: Circle) -> Splat {
-  let shape = vec4f(circle.x, circle.y, circle.radius * circle.radius, min(circle.color.a, 1.0));
+  let shape = vec4f(circle.sphere.xy, circle.sphere.w * circle.sphere.w, min(circle.color.a, 1.0));
   return Splat(shape, round_to_12_bits(circle.color.rgb));
 }
 

@@ -22,10 +22,10 @@ fn load_shading(thread: u32) {
 }
 
 fn make_splat(circle: Circle) -> Splat {
-  let radius2 = exact(circle.radius * circle.radius);
+  let radius2 = exact(circle.sphere.w * circle.sphere.w);
   let scale = f32(SNOW_PROFILE_SIZE - 1u) * exact_reciprocal(max(radius2, 1e-30));
-  let nearness = saturate(0.6 + exact(0.4 * exact(1.0 - circle.z)));
-  return Splat(vec4f(circle.x, circle.y, radius2, scale), min(circle.color.a, 1.0) * nearness);
+  let nearness = saturate(0.6 + exact(0.4 * exact(1.0 - circle.sphere.z)));
+  return Splat(vec4f(circle.sphere.xy, radius2, scale), min(circle.color.a, 1.0) * nearness);
 }
 
 fn fragment(splat: Splat, point: vec2f, distance2: f32) -> vec4f {
