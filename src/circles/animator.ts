@@ -13,7 +13,7 @@ const MAX_STEPS = 4096;
 
 export function compileAnimation(gpu: Gpu, { wgsl }: Animation): Promise<Kernel> {
   return Kernel.compile(gpu, {
-    path: 'circles/animate.wgsl',
+    source: 'circles/animate.wgsl',
     includes: { layout: circleLayout(), animation: wgsl },
     hasUserCode: typeof wgsl !== 'string',
   });

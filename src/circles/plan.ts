@@ -66,7 +66,12 @@ export type PicturePlan = JobFields<
 
 export function planPicture(size: Size, look: Look): PicturePlan {
   const { side, left, bottom } = framing(size, look);
-  const premultiplied = ([red, green, blue, alpha]: Color): Color => [red * alpha, green * alpha, blue * alpha, 1 - alpha];
+  const premultiplied = ([red, green, blue, alpha]: Color): Color => [
+    red * alpha,
+    green * alpha,
+    blue * alpha,
+    1 - alpha,
+  ];
   const above = premultiplied(look.background.top);
   const last = premultiplied(look.background.bottom);
   const step = (channel: number) => (last[channel] - above[channel]) / size.height;

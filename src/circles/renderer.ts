@@ -33,9 +33,9 @@ export class CircleRenderer {
     const gridLayout = circleLayout({ MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
     const shading = `circles/shading/${look.shading}.wgsl`;
     const [bin, shade, join] = await Promise.all([
-      Kernel.compile(gpu, { path: 'circles/bin.wgsl', includes: { layout: gridLayout } }),
-      Kernel.compile(gpu, { path: 'circles/shade.wgsl', includes: { layout, shading } }),
-      Kernel.compile(gpu, { path: 'circles/join.wgsl', includes: { layout } }),
+      Kernel.compile(gpu, { source: 'circles/bin.wgsl', includes: { layout: gridLayout } }),
+      Kernel.compile(gpu, { source: 'circles/shade.wgsl', includes: { layout, shading } }),
+      Kernel.compile(gpu, { source: 'circles/join.wgsl', includes: { layout } }),
     ]);
     return new CircleRenderer(gpu, canvas, look, grid, { bin, shade, join });
   }

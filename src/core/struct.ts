@@ -50,7 +50,7 @@ export function struct<const F extends Fields>(name: string, fields: F): Struct<
     pack(value) {
       const packed = new Uint32Array(words);
       for (const [field, type] of entries) {
-        new FIELD_TYPES[type].view(packed.buffer).set([value[field]].flat() as number[], offsets[field]);
+        new FIELD_TYPES[type].view(packed.buffer).set([value[field]].flat(), offsets[field]);
       }
       return packed;
     },

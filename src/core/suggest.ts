@@ -15,8 +15,8 @@ function editDistance(a: string, b: string): number {
   return table[a.length][b.length];
 }
 
-/** ` Did you mean X?` for the closest of `known`, or nothing when none is close. */
-export function didYouMean(typed: string, known: readonly string[]): string {
+/** The closest of `known`, or '' when none is close. */
+export function closestName(typed: string, known: readonly string[]): string {
   const word = typed.slice(0, 64).toLowerCase();
   let best = '';
   let bestDistance = Math.max(2, word.length / 3) + 0.5;
@@ -24,5 +24,10 @@ export function didYouMean(typed: string, known: readonly string[]): string {
     const distance = editDistance(word, name.slice(0, 64).toLowerCase());
     if (distance < bestDistance) [best, bestDistance] = [name, distance];
   }
-  return best && ` Did you mean ${best}?`;
+  return best;
+}
+
+export function didYouMean(typed: string, known: readonly string[]): string {
+  const closest = closestName(typed, known);
+  return closest && ` Did you mean ${closest}?`;
 }

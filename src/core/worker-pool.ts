@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { parentPort, Worker, type TransferListItem } from 'node:worker_threads';
+import { parentPort, Worker, type Transferable } from 'node:worker_threads';
 import { systemError } from './errors.js';
 import { packageFile } from './package.js';
 
@@ -67,6 +67,6 @@ export function serveTasks<Result>(
 ): void {
   parentPort?.on('message', (task) => {
     const result = perform(task as never);
-    parentPort?.postMessage(result, buffersOf(result) as TransferListItem[]);
+    parentPort?.postMessage(result, buffersOf(result) as Transferable[]);
   });
 }

@@ -23,6 +23,8 @@ export interface SoftwareDriver {
   readonly manifest: string;
   /** A Vulkan loader that came with it, for systems that have none. */
   readonly loader: string;
+  /** Set for a driver that brings its own copies of system libraries. */
+  readonly library?: string;
 }
 
 // Dawn's OpenGL backends are left out: on llvmpipe they end long loops silently.
@@ -46,6 +48,7 @@ export function installedSoftwareDrivers(): SoftwareDriver[] {
   const lavapipe = condaPrefixes.map((prefix) => ({
     manifest: join(prefix, `share/vulkan/icd.d/lvp_icd.${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}.json`),
     loader: join(prefix, 'lib/libvulkan.so.1'),
+    library: join(prefix, 'lib/libvulkan_lvp.so'),
   }));
   const swiftShader = ['/usr/lib/chromium', '/opt/google/chrome'].map((folder) => ({
     manifest: join(folder, 'vk_swiftshader_icd.json'),
@@ -66,6 +69,8 @@ export function describeAdapter(info: GPUAdapterInfo): AdapterInfo {
 async function createInstance(...options: string[]): Promise<GPU> {
   // Mesa and SwiftShader complain on stderr when this is unset.
   if (BACKEND === 'vulkan') process.env.XDG_RUNTIME_DIR ??= tmpdir();
+  // Once the system's Mesa has loaded older copies of those libraries, such a driver can no longer load.
+  if (!process.env.VK_DRIVER_FILES) for (const { library } of installedSoftwareDrivers()) if (library) preload(library);
   try {
     return (await import('webgpu')).create([...DAWN_OPTIONS, ...options]);
   } catch (error) {

@@ -85,11 +85,6 @@ export class Batch {
     this.encoder.clearBuffer(buffer);
   }
 
-  copy(source: GPUBuffer, target: GPUBuffer): void {
-    this.endPass();
-    this.encoder.copyBufferToBuffer(source, 0, target, 0, source.size);
-  }
-
   /** `target`, whose length is a multiple of 4, is filled by the time `submit` resolves. */
   download(source: GPUBuffer, target: Uint8Array, offset = 0): Uint8Array {
     this.endPass();

@@ -3,7 +3,7 @@ import { ceilDiv } from '../core/math.js';
 import { wgslConstants } from '../core/struct.js';
 import type { Gpu } from './device.js';
 import { COMPUTE_STAGE } from './flags.js';
-import { assembleShader, type Includes, type Shader } from './shader.js';
+import { assembleShader, type Includes, type Shader, type ShaderText } from './shader.js';
 
 /** Threads in every kernel's workgroup: the most that WebGPU guarantees. */
 export const THREADS = 256;
@@ -28,8 +28,8 @@ export interface Dispatch {
 }
 
 export interface KernelSource {
-  /** Under wgsl/. */
-  readonly path: string;
+  /** A path under wgsl/, or text. */
+  readonly source: string | ShaderText;
   readonly includes?: Includes;
   /** Faults in the source are bad input, because some of it is the user's. */
   readonly hasUserCode?: boolean;
@@ -54,9 +54,10 @@ export class Kernel {
   ) {}
 
   /** The driver's work starts at once on other threads, so call this early and await it late. */
-  static async compile(gpu: Gpu, { path, includes, hasUserCode }: KernelSource): Promise<Kernel> {
+  static async compile(gpu: Gpu, { source, includes, hasUserCode }: KernelSource): Promise<Kernel> {
     const { device } = gpu;
-    const shader = assembleShader(path, { ...standardIncludes(device), ...includes });
+    const label = typeof source === 'string' ? `wgsl/${source}` : source.name;
+    const shader = assembleShader(source, { ...standardIncludes(device), ...includes });
     const slots = [...shader.code.matchAll(BINDING)].map(([, binding, space, name]) => ({
       name,
       binding: Number(binding),
@@ -65,18 +66,18 @@ export class Kernel {
     }));
 
     device.pushErrorScope('validation');
-    const module = device.createShaderModule({ label: path, code: shader.code });
-    const layout = device.createBindGroupLayout({ label: path, entries: slots });
+    const module = device.createShaderModule({ label, code: shader.code });
+    const layout = device.createBindGroupLayout({ label, entries: slots });
     const pipelineLayout = device.createPipelineLayout({ bindGroupLayouts: [layout] });
     const scope = device.popErrorScope();
     try {
-      const pipeline = device.createComputePipelineAsync({ label: path, layout: pipelineLayout, compute: { module } });
+      const pipeline = device.createComputePipelineAsync({ label, layout: pipelineLayout, compute: { module } });
       return new Kernel(gpu, await pipeline, layout, slots);
     } catch (error) {
       gpu.throwIfFailed();
       const faults = await describeFaults(module, shader);
       if (faults) throw new FlurryError(hasUserCode ? 'input' : 'system', faults);
-      throw systemError(`cannot compile wgsl/${path}: ${(await scope)?.message ?? messageOf(error)}`, error);
+      throw systemError(`cannot compile ${label}: ${(await scope)?.message ?? messageOf(error)}`, error);
     }
   }
 
@@ -95,7 +96,7 @@ export class Kernel {
       stage,
       pipeline: this.pipeline,
       bindGroup: this.gpu.device.createBindGroup({ layout: this.layout, entries }),
-      workgroups: [ceilDiv(workgroups, rows), rows],
+      workgroups: [Math.max(1, ceilDiv(workgroups, rows)), rows],
     };
   }
 }

@@ -19,7 +19,7 @@ export interface Shader {
 
 const INCLUDE = /^\/\/ #include (?:"(.+)"|<(.+)>)\s*$/;
 
-export function assembleShader(path: string, includes: Includes): Shader {
+export function assembleShader(root: ShaderText | string, includes: Includes): Shader {
   const lines: { text: string; name: string; line: number }[] = [];
   const seen = new Set<ShaderText | string>();
 
@@ -38,7 +38,7 @@ export function assembleShader(path: string, includes: Includes): Shader {
     });
   }
 
-  append(path);
+  append(root);
   // WGSL wants its `enable` directives before every declaration, whichever file they are in.
   const isDirective = ({ text }: { text: string }) => text.startsWith('enable ');
   const ordered = [...lines.filter(isDirective), ...lines.filter((line) => !isDirective(line))];

@@ -24,7 +24,10 @@ const FIELD_NAMES = {
 
 /** @internal The first value whose bits differ. */
 export function stateMismatch(expected: State, actual: State): string | undefined {
-  for (const [part, words] of [['circles', Circle.words], ['velocities', VELOCITY_WORDS]] as const) {
+  for (const [part, words] of [
+    ['circles', Circle.words],
+    ['velocities', VELOCITY_WORDS],
+  ] as const) {
     const [cpu, gpu] = [expected[part], actual[part]];
     for (let i = 0; i < cpu.length; i++) {
       if (Object.is(cpu[i], gpu[i])) continue;
@@ -36,7 +39,12 @@ export function stateMismatch(expected: State, actual: State): string | undefine
 }
 
 /** @internal */
-export async function checkFrame(reference: CpuPainter, frame: number, actual: Image, gpuState?: State): Promise<FrameCheck> {
+export async function checkFrame(
+  reference: CpuPainter,
+  frame: number,
+  actual: Image,
+  gpuState?: State,
+): Promise<FrameCheck> {
   const state = await reference.advanceTo(frame);
   const expected = await reference.draw(state);
   const comparison = compareImages(expected, actual, { tolerance: CHECK_TOLERANCE });

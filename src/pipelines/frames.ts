@@ -56,7 +56,11 @@ export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size
 }
 
 /** @internal With no `gpu`, the CPU reference draws. */
-export async function* drawFrames(gpu: Gpu | undefined, scene: Scene, options: FrameOptions): AsyncGenerator<Frame> {
+export async function* drawFrames(
+  gpu: Gpu | undefined,
+  scene: Scene,
+  options: FrameOptions,
+): AsyncGenerator<Frame, void> {
   const { script } = scene;
   const { size, start, count } = resolveFrameOptions(scene, options);
   const { format = 'png', compression = 'fast', check = false, signal } = options;

@@ -28,7 +28,8 @@ export class GpuPainter implements Painter {
     this.queue = new CommandQueue(gpu);
     this.canvas = new Canvas(gpu, size);
     this.playback = new GpuPlayback(this.queue, this.canvas, script);
-    if (wants.png) this.encoder = awaitedLater(GpuPngEncoder.create(this.queue, this.canvas, isTransparent(script.look)));
+    if (wants.png)
+      this.encoder = awaitedLater(GpuPngEncoder.create(this.queue, this.canvas, isTransparent(script.look)));
   }
 
   async start(frame: number): Promise<{ finished: Promise<Painted> }> {

@@ -55,8 +55,7 @@ export class GpuPlayback {
   }
 
   async dispose(): Promise<void> {
-    const [renderer] = await this.kernels.catch(() => []);
-    renderer?.dispose();
+    (await this.kernels.catch(() => undefined))?.[0].dispose();
     this.animator?.dispose();
     this.buffers.dispose();
     await this.reel.close();

@@ -50,7 +50,9 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
 async function hardwareElseCpu(): Promise<Renderer> {
   try {
     const found = await findSystemAdapter();
-    return found && !found.info.software ? rendererOn(await Gpu.open(found)) : rendererOn(undefined, 'no GPU was found');
+    return found && !found.info.software
+      ? rendererOn(await Gpu.open(found))
+      : rendererOn(undefined, 'no GPU was found');
   } catch (error) {
     return rendererOn(undefined, messageOf(error));
   }

@@ -47,7 +47,7 @@ export function constantReel(build: () => InitialState): Reel {
 
 /** @internal */
 export function sceneOf(definition: SceneDefinition, seed: number): Scene {
-  const { name, look = FLAT_LOOK, animation, stepsAt = (frame) => frame + 1 } = definition;
+  const { name, look = FLAT_LOOK, animation, stepsAt = (frame: number) => frame + 1 } = definition;
   requireSeed(seed);
   return {
     name,

@@ -5,7 +5,16 @@ import type { Batch, CommandQueue } from '../gpu/commands.js';
 import { Kernel, THREADS, type Dispatch } from '../gpu/kernel.js';
 import { Scan } from '../primitives/scan.js';
 import { bigEndian, pngFile } from './container.js';
-import { ADLER_MODULUS, HEADER_BITS, MAX_CODE_BITS, OUTPUT, PNG_LAYOUT, PngJob, SEGMENT_PIXELS, SYMBOLS } from './layout.js';
+import {
+  ADLER_MODULUS,
+  HEADER_BITS,
+  MAX_CODE_BITS,
+  OUTPUT,
+  PNG_LAYOUT,
+  PngJob,
+  SEGMENT_PIXELS,
+  SYMBOLS,
+} from './layout.js';
 
 const KERNELS = ['count', 'codes', 'measure', 'pack'] as const;
 type Kernels = Record<(typeof KERNELS)[number], Kernel>;
@@ -42,13 +51,17 @@ export class GpuPngEncoder {
     this.scratch = {
       histogram: this.buffers.create('histogram', 4 * SYMBOLS),
       codes: this.buffers.create('codes', 4 * SYMBOLS),
-      segment_bits: this.buffers.create('segment bits', 4 * ceilDiv(canvas.width, SEGMENT_PIXELS) * canvas.bands[0].rows),
+      segment_bits: this.buffers.create(
+        'segment bits',
+        4 * ceilDiv(canvas.width, SEGMENT_PIXELS) * canvas.bands[0].rows,
+      ),
     };
     this.expectedBytes = canvas.bands.map(() => 2 ** 16);
   }
 
   static async create(queue: CommandQueue, canvas: Canvas, hasAlpha: boolean): Promise<GpuPngEncoder> {
-    const compile = (name: string) => Kernel.compile(queue.gpu, { path: `png/${name}.wgsl`, includes: { layout: PNG_LAYOUT } });
+    const compile = (name: string) =>
+      Kernel.compile(queue.gpu, { source: `png/${name}.wgsl`, includes: { layout: PNG_LAYOUT } });
     const [scan, count, codes, measure, pack] = await Promise.all([Scan.create(queue.gpu), ...KERNELS.map(compile)]);
     return new GpuPngEncoder(queue, canvas, hasAlpha, { count, codes, measure, pack }, scan);
   }
@@ -80,8 +93,14 @@ export class GpuPngEncoder {
     const segments = segmentsPerRow * rows;
     const filteredBytes = rows * (1 + width * channels);
     // Room for the longest code on every byte, so noise fits too.
-    const output = buffers.create('output', STREAM_OFFSET + 8 + (HEADER_BITS + MAX_CODE_BITS * (filteredBytes + 1)) / 8);
-    const job = buffers.uniform('job', PngJob.pack({ width, rows, channels, segments_per_row: segmentsPerRow, segments }));
+    const output = buffers.create(
+      'output',
+      STREAM_OFFSET + 8 + (HEADER_BITS + MAX_CODE_BITS * (filteredBytes + 1)) / 8,
+    );
+    const job = buffers.uniform(
+      'job',
+      PngJob.pack({ width, rows, channels, segments_per_row: segmentsPerRow, segments }),
+    );
     const bindings = { ...this.scratch, job, pixels, output };
     const workgroups = ceilDiv(segments, THREADS);
     const dispatches = [

@@ -13,7 +13,7 @@ export class Scan {
 
   static async create(gpu: Gpu): Promise<Scan> {
     const compile = (IS_REDUCING: number) =>
-      Kernel.compile(gpu, { path: 'primitives/scan.wgsl', includes: { layout: primitiveLayout({ IS_REDUCING }) } });
+      Kernel.compile(gpu, { source: 'primitives/scan.wgsl', includes: { layout: primitiveLayout({ IS_REDUCING }) } });
     return new Scan(...(await Promise.all([compile(1), compile(0)])));
   }
 

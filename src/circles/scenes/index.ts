@@ -9,7 +9,13 @@ import { HYPNOSIS } from './hypnosis.js';
 import { SNOW_SCENES } from './snow.js';
 import { STILL_SCENES } from './still.js';
 
-export const SCENES: readonly SceneDefinition[] = [...SNOW_SCENES, FIREWORKS, HYPNOSIS, BOUNCING_BALLS, ...STILL_SCENES];
+export const SCENES: readonly SceneDefinition[] = [
+  ...SNOW_SCENES,
+  FIREWORKS,
+  HYPNOSIS,
+  BOUNCING_BALLS,
+  ...STILL_SCENES,
+];
 
 /** Letter case, hyphens and underscores do not matter. */
 export function findScene(name: string): SceneDefinition {

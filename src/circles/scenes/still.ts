@@ -77,7 +77,11 @@ export const STILL_SCENES: readonly SceneDefinition[] = [
   { name: 'rand1M', description: 'small random circles', ...scattered(1e6, (r) => uniform(r, 0.009, 0.005), GREENS) },
   { name: 'micro2M', description: 'tiny random circles', ...scattered(2e6, () => 0.001, REDS) },
   { name: 'biglittle', description: 'large circles, and small ones at the top left', ...largeWithSmallCorner(0.85) },
-  { name: 'littlebig', description: 'large circles, and small ones at the bottom right', ...largeWithSmallCorner(0.05) },
+  {
+    name: 'littlebig',
+    description: 'large circles, and small ones at the bottom right',
+    ...largeWithSmallCorner(0.05),
+  },
   {
     name: 'dust10M',
     description: 'tiny faint circles, evenly spread',

@@ -1,0 +1,44 @@
+import js from '@eslint/js';
+import tseslint from 'typescript-eslint';
+
+/** A folder imports only from the rows above its own. */
+const ROWS = [['core'], ['gpu'], ['primitives'], ['circles', 'png'], ['formats'], ['pipelines'], ['cli']];
+
+const WEBGPU = { group: ['webgpu'], message: 'Only src/gpu/ talks to Dawn.' };
+
+function restrict(files, folders, ...more) {
+  const group = folders.map((folder) => `**/${folder}/**`);
+  const patterns = [
+    ...(group.length > 0 ? [{ group, message: 'Imports flow one way: see docs/architecture.md.' }] : []),
+    ...more,
+  ];
+  return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+const layers = ROWS.flatMap((row, level) =>
+  row.flatMap((folder) => {
+    const below = ROWS.slice(level).flatMap((others) => others.filter((other) => other !== folder));
+    const all = [`src/${folder}/**/*.ts`];
+    if (folder === 'gpu') return [restrict(all, below)];
+    if (folder === 'formats' || folder === 'cli') return [restrict(all, [...below, 'gpu'], WEBGPU)];
+    return [restrict(all, below, WEBGPU), restrict([`src/${folder}/reference*.ts`], [...below, 'gpu'], WEBGPU)];
+  }),
+);
+
+export default tseslint.config(
+  { ignores: ['dist/', '.*/'] },
+  js.configs.recommended,
+  { files: ['**/*.js'], languageOptions: { globals: { process: 'readonly' } } },
+  { files: ['tests/**/*.ts', 'bench/**/*.ts'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['src/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true, allowNullish: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
+    },
+  },
+  layers,
+);

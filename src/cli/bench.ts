@@ -1,0 +1,114 @@
+import { inputError } from '../core/errors.js';
+import { packageVersion } from '../core/package.js';
+import { writeJson } from '../formats/files.js';
+import { readBaseline, slowdowns, type Baseline } from '../pipelines/bench/baseline.js';
+import {
+  copyBandwidth,
+  meanSpeedUpOverCuda,
+  openBenchGpu,
+  runLine,
+  type BenchResult,
+} from '../pipelines/bench/bench.js';
+import { defaultNames, selectLines } from '../pipelines/bench/catalog.js';
+import { WrongResult } from '../pipelines/bench/line.js';
+import { EXIT, type ExitStatus } from './exit.js';
+import { figure, notice, print, table } from './text.js';
+
+export interface BenchFlags {
+  peers?: boolean;
+  json?: string;
+  baseline?: string;
+}
+
+const times = (ratio: number) => `${figure(ratio)}×`;
+
+function resultsTable(results: readonly BenchResult[]): string {
+  const rows = results.map(({ name, ms, spread, floorMs, cudaMs, gpuPeakBytes, hostPeakBytes, stages = {} }) => [
+    name,
+    figure(ms),
+    figure(spread),
+    floorMs ? times(ms / floorMs) : '',
+    cudaMs ? times(cudaMs / ms) : '',
+    gpuPeakBytes ? (gpuPeakBytes / 1e6).toFixed(0) : '',
+    (hostPeakBytes / 1e6).toFixed(0),
+    Object.entries(stages)
+      .map(([stage, stageMs]) => `${stage} ${figure(stageMs)}`)
+      .join(', '),
+  ]);
+  return table(
+    [['name', 'ms', 'spread', 'of floor', 'vs CUDA', 'GPU MB', 'host MB', 'stages, ms'], ...rows],
+    'lrrrrrrl',
+  );
+}
+
+function peersTable(results: readonly BenchResult[]): string {
+  const rows = results.flatMap(({ name, ms, peers = {}, fileBytes }) =>
+    Object.entries(peers).map(([peer, peerMs]) => [
+      name,
+      peer,
+      figure(peerMs),
+      times(peerMs / ms),
+      peer === 'pngjs' && fileBytes?.pngjs ? `our file is ${times(fileBytes.ours / fileBytes.pngjs)} the size` : '',
+    ]),
+  );
+  return table([['name', 'peer', 'ms', 'of ours', ''], ...rows], 'llrrl');
+}
+
+function compare(baseline: Baseline, results: readonly BenchResult[]): ExitStatus {
+  const unmatched = results.filter(({ name }) => !baseline.results.some((before) => before.name === name));
+  if (unmatched.length === results.length) throw inputError('the baseline has none of these lines');
+  if (unmatched.length > 0) notice(`not in the baseline: ${unmatched.map(({ name }) => name).join(', ')}`);
+  const slower = slowdowns(baseline, results);
+  for (const { now, before } of slower)
+    print(`${now.name} has slowed from ${figure(before.ms)} to ${figure(now.ms)} ms`);
+  if (slower.length === 0) print('Nothing has slowed against the baseline.');
+  return slower.length > 0 ? EXIT.different : EXIT.done;
+}
+
+export async function bench(names: string[], flags: BenchFlags): Promise<ExitStatus> {
+  const named = selectLines(names);
+  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
+  const gpu = await openBenchGpu();
+  const adapter = gpu.info;
+  const results: BenchResult[] = [];
+  let isAnyWrong = false;
+  let bandwidth: number;
+  try {
+    if (baseline && baseline.adapter.name !== adapter.name) {
+      throw inputError(`the baseline was measured on ${baseline.adapter.name}, and this is ${adapter.name}`);
+    }
+    bandwidth = await copyBandwidth(gpu);
+    print(`${adapter.name} (${adapter.driver}), copying at ${figure(bandwidth / 1e6)} GB/s`);
+    if (adapter.software) print("This is a software driver, so the run is a small one and its times are not a GPU's.");
+    for (const line of named.length > 0 ? named : selectLines(defaultNames(adapter.software))) {
+      notice(`measuring ${line.name}`);
+      try {
+        results.push(await runLine(gpu, line, { peers: flags.peers ?? false, bandwidth }));
+      } catch (error) {
+        if (!(error instanceof WrongResult)) throw error;
+        print(`${line.name} is wrong, so it has no time: ${error.message}`);
+        isAnyWrong = true;
+      }
+    }
+  } finally {
+    gpu.dispose();
+  }
+
+  print(resultsTable(results));
+  const speedUp = meanSpeedUpOverCuda(results);
+  if (results.some(({ cudaMs }) => cudaMs))
+    print('The CUDA times are a quoted baseline for the H100, not measured in this run.');
+  if (speedUp) print(`Geometric mean over the course's scenes: ${times(speedUp)} the faster CUDA program.`);
+  if (flags.peers) print(`\n${peersTable(results)}`);
+  if (flags.json !== undefined) {
+    await writeJson(flags.json, {
+      version: 1,
+      flurry: packageVersion(),
+      adapter,
+      copyBytesPerSecond: 1000 * bandwidth,
+      results,
+    });
+  }
+  const status = baseline ? compare(baseline, results) : EXIT.done;
+  return isAnyWrong ? EXIT.different : status;
+}

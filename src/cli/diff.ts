@@ -1,0 +1,30 @@
+import { diff } from '../pipelines/diff.js';
+import { EXIT, type ExitStatus } from './exit.js';
+import { counted, print, printJson } from './text.js';
+
+export interface DiffFlags {
+  tolerance?: number;
+  perceptual?: boolean;
+  threshold?: number;
+  out?: string;
+  json?: boolean;
+}
+
+export async function diffCommand(expected: string, actual: string, flags: DiffFlags): Promise<ExitStatus> {
+  const { tolerance = 0, threshold = 0.1 } = flags;
+  const report = await diff(expected, actual, flags.perceptual ? { perceptual: threshold } : { tolerance }, flags.out);
+  const failures = report.frames.filter(({ status }) => status !== 'same');
+  const pictures = counted(report.frames.length, 'picture');
+  if (flags.json) {
+    printJson(report);
+  } else if (report.passed) {
+    print(
+      `${pictures} compared: ${report.maxError === 0 ? 'identical' : `passed, with a largest error of ${report.maxError}`}`,
+    );
+  } else {
+    for (const { name, problem } of failures) print(`${name}: ${problem}`);
+    const hasEvidence = failures.some((failure) => failure.pictures);
+    print(`${pictures} compared: ${failures.length} failed${hasEvidence ? `; see ${flags.out}` : ''}`);
+  }
+  return report.passed ? EXIT.done : EXIT.different;
+}

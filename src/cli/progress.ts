@@ -1,0 +1,30 @@
+const BAR_WIDTH = 24;
+const REDRAW_MS = 100;
+const LOG_MS = 10_000;
+
+/** A bar on a terminal. Elsewhere, one line every ten seconds, so that a short run prints nothing. */
+export class Progress {
+  private readonly began = performance.now();
+  private shownAt = this.began;
+  private done = 0;
+
+  constructor(
+    private readonly total: number,
+    private readonly stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr,
+  ) {}
+
+  advance(): void {
+    this.done++;
+    const now = performance.now();
+    if (now - this.shownAt < (this.stream.isTTY ? REDRAW_MS : LOG_MS)) return;
+    this.shownAt = now;
+    const secondsLeft = Math.ceil(((now - this.began) / 1000) * (this.total / this.done - 1));
+    const status = `${this.done}/${this.total} frames, ${secondsLeft} s left`;
+    const bar = '█'.repeat(Math.round((BAR_WIDTH * this.done) / this.total)).padEnd(BAR_WIDTH, '░');
+    this.stream.write(this.stream.isTTY ? `\r${bar} ${status}\x1b[K` : `${status}\n`);
+  }
+
+  end(): void {
+    if (this.stream.isTTY) this.stream.write('\r\x1b[K');
+  }
+}

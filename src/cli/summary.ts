@@ -1,0 +1,38 @@
+/** A report, in words. */
+import { formatSize } from '../core/image.js';
+import { sum } from '../core/math.js';
+import type { Report } from '../pipelines/report.js';
+import { counted, figure, table } from './text.js';
+
+const MAX_FAILURES_SHOWN = 8;
+const NOT_DRAWING = ['encode', 'write', 'check'];
+
+export function timingSummary(report: Report, destination: string): string {
+  const { scene, frames, renderer, adapter, timing } = report;
+  const where = renderer === 'cpu' ? 'the CPU' : `${adapter.name}${adapter.software ? ' (software driver)' : ''}`;
+  const rows = Object.entries(timing.stages).map(([stage, { median, p95, total }]) => [
+    stage,
+    ...[median, p95, total].map(figure),
+  ]);
+  return [
+    `${scene}: ${counted(frames, 'frame')} of ${formatSize(report)} on ${where} → ${destination}`,
+    table([['ms', 'median', '95%', 'total'], ...rows], 'lrrr'),
+    `first frame after ${figure(timing.startup)} ms, all after ${figure(timing.total)} ms`,
+  ].join('\n');
+}
+
+/** The line that the course's scripts read: the mean time to animate and draw a frame. */
+export function courseTotal({ timing, frames }: Report): string {
+  const drawing = Object.entries(timing.stages).filter(([stage]) => !NOT_DRAWING.includes(stage));
+  // Without timestamps, wall time is all there is.
+  const total = drawing.length > 0 ? sum(drawing.map(([, stage]) => stage.total)) : timing.total;
+  return `Total: ${(total / frames).toFixed(4)} ms`;
+}
+
+export function checkSummary({ passed, maxError, failures }: NonNullable<Report['check']>, frames: number): string {
+  if (passed) return `check passed: ${counted(frames, 'frame')}, largest error ${counted(maxError, 'level')}`;
+  const lines = failures
+    .slice(0, MAX_FAILURES_SHOWN)
+    .flatMap(({ frame, problem, pictures }) => [`frame ${frame}: ${problem}`, ...pictures.map((path) => `  ${path}`)]);
+  return [...lines, `check FAILED in ${failures.length} of ${counted(frames, 'frame')}`].join('\n');
+}

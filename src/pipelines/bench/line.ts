@@ -1,0 +1,81 @@
+/** What a line of the benchmark is, and how its repeats become a figure. */
+import { compareImages, describeComparison } from '../../core/compare.js';
+import type { Image, Size } from '../../core/image.js';
+import { quantile } from '../../core/math.js';
+import type { Gpu } from '../../gpu/device.js';
+import { CHECK_TOLERANCE } from '../check.js';
+import { CpuPainter } from '../cpu-painter.js';
+import type { Scene } from '../scene.js';
+
+export interface BenchContext {
+  readonly gpu: Gpu;
+  /** Also time other programs on the same work. */
+  readonly peers: boolean;
+  /** An empty folder, removed after the line. */
+  readonly scratch: string;
+}
+
+export interface Measurement {
+  /** Milliseconds, one figure per repeat, warm-up left out. */
+  readonly samples: number[];
+  /** The largest error that the check found, in levels. */
+  readonly maxError: number;
+  readonly stages?: Record<string, number>;
+  /** The bytes that any renderer must read and write. */
+  readonly leastBytes?: number;
+  /** Milliseconds of other programs in this run. */
+  readonly peers?: Record<string, number>;
+  readonly fileBytes?: { ours: number; pngjs?: number };
+  /** For work done in another process, its own peak. */
+  readonly hostPeakBytes?: number;
+}
+
+export interface Line {
+  readonly name: string;
+  readonly measure: (context: BenchContext) => Promise<Measurement>;
+}
+
+/** A wrong result, which has no time worth reporting. */
+export class WrongResult extends Error {}
+
+export function medianAndSpread(samples: readonly number[]): { ms: number; spread: number } {
+  return { ms: quantile(samples, 0.5), spread: quantile(samples, 0.75) - quantile(samples, 0.25) };
+}
+
+export async function elapsed(work: () => unknown): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/** A GPU that has been idle, as it is during a check, takes this long to reach its full clock. */
+const WARM_UP_MS = 500;
+
+/** Warms up with `sample`, then calls it `repeats` times. */
+export async function repeat(repeats: number, sample: () => Promise<number>): Promise<number[]> {
+  const samples: number[] = [];
+  for (const began = performance.now(); performance.now() - began < WARM_UP_MS;) await sample();
+  for (let i = 0; i < repeats; i++) samples.push(await sample());
+  return samples;
+}
+
+/** Throws unless `actual` is the scene's frame. Returns the reference's circles and its time to draw them. */
+export async function verify(
+  scene: Scene,
+  frame: number,
+  actual: Image,
+): Promise<{ maxError: number; circles: Float32Array; referenceMs: number }> {
+  const size: Size = { width: actual.width, height: actual.height };
+  const reference = new CpuPainter(scene.script, size);
+  try {
+    const state = await reference.advanceTo(frame);
+    const began = performance.now();
+    const expected = await reference.draw(state);
+    const referenceMs = performance.now() - began;
+    const comparison = compareImages(expected, actual, { tolerance: CHECK_TOLERANCE });
+    if (comparison.differingPixels > 0) throw new WrongResult(`frame ${frame}: ${describeComparison(comparison)}`);
+    return { maxError: comparison.maxError, circles: state.circles, referenceMs };
+  } finally {
+    await reference.dispose();
+  }
+}

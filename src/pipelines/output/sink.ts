@@ -1,0 +1,13 @@
+import type { Frame, FrameOptions } from '../frames.js';
+
+/** Where frames go. */
+export interface Sink {
+  readonly format: NonNullable<FrameOptions['format']>;
+  /** How many calls of `write` may be under way at once. */
+  readonly concurrency: number;
+  write(frame: Frame): Promise<void>;
+  /** After the last write has ended. */
+  finish?(): Promise<void>;
+  /** Instead of `finish`, when the run has failed. */
+  abandon?(): Promise<void>;
+}

@@ -1,0 +1,53 @@
+/** report.json. Fields may be added; changing or removing one needs a new version and a migration. */
+import type { Comparison } from '../core/compare.js';
+import { quantile, sum } from '../core/math.js';
+import type { AdapterInfo } from '../gpu/adapters.js';
+
+export interface StageSummary {
+  readonly median: number;
+  readonly p95: number;
+  readonly total: number;
+}
+
+export interface CheckFailure extends Comparison {
+  readonly frame: number;
+  readonly problem: string;
+  /** Expected, actual and difference, for the first few failures. */
+  readonly pictures: readonly string[];
+}
+
+export interface Report {
+  readonly version: 1;
+  readonly flurry: string;
+  readonly scene: string;
+  readonly seed?: number;
+  readonly renderer: 'gpu' | 'cpu';
+  readonly adapter: AdapterInfo;
+  readonly width: number;
+  readonly height: number;
+  readonly start: number;
+  readonly frames: number;
+  /** Milliseconds. `startup` runs from the start of the process to the first finished frame. */
+  readonly timing: { startup: number; total: number; stages: Record<string, StageSummary> };
+  readonly memory: { hostPeakBytes: number };
+  readonly check?: { passed: boolean; maxError: number; tolerance: number; failures: CheckFailure[] };
+}
+
+export class StageLog {
+  private readonly samples = new Map<string, number[]>();
+
+  add(times: Readonly<Record<string, number>>): void {
+    for (const [stage, ms] of Object.entries(times)) {
+      if (!this.samples.get(stage)?.push(ms)) this.samples.set(stage, [ms]);
+    }
+  }
+
+  summarize(): Record<string, StageSummary> {
+    const summary = (ms: number[]) => ({ median: quantile(ms, 0.5), p95: quantile(ms, 0.95), total: sum(ms) });
+    return Object.fromEntries([...this.samples].map(([stage, ms]) => [stage, summary(ms)]));
+  }
+}
+
+export function stageMedians(stages: Record<string, StageSummary>): Record<string, number> {
+  return Object.fromEntries(Object.entries(stages).map(([stage, { median }]) => [stage, median]));
+}

@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { PNG } from 'pngjs';
+import { FLAT_LOOK } from '../../src/circles/look.js';
+import { compareImages, describeComparison } from '../../src/core/compare.js';
+import { writeEvidence } from '../../src/pipelines/evidence.js';
+import { rendererOn } from '../../src/pipelines/renderer.js';
+import { constantReel } from '../../src/pipelines/scene.js';
+
+export function decode(file) {
+  const { width, height, data } = PNG.sync.read(Buffer.from(file));
+  return { width, height, pixels: new Uint8Array(data) };
+}
+
+export function pixelAt({ width, pixels }, x, y) {
+  return [...pixels.subarray(4 * (y * width + x), 4 * (y * width + x + 1))];
+}
+
+/** A failure leaves its pictures in test-output/. */
+export async function assertWithin(tolerance, expected, actual, name) {
+  const comparison = compareImages(expected, actual, { tolerance });
+  if (comparison.differingPixels === 0) return;
+  const pictures = await writeEvidence(`test-output/${name.replace(/\W+/g, '-')}`, expected, actual, { tolerance });
+  assert.fail(`${name}: ${describeComparison(comparison)}; see ${pictures[2]}`);
+}
+
+/** `make(i)` gives [x, y, z, radius, red, green, blue, opacity]. */
+export function makeCircles(count, make) {
+  const circles = new Float32Array(8 * count);
+  for (let i = 0; i < count; i++) circles.set(make(i), 8 * i);
+  return circles;
+}
+
+export function sceneOfCircles(circles, look = FLAT_LOOK) {
+  const state = { circles, velocities: new Float32Array(0), table: new Float32Array(0) };
+  return {
+    name: 'test',
+    frameCount: undefined,
+    script: { look, stepsAt: () => 0, open: () => constantReel(() => state) },
+  };
+}
+
+/** With no `gpu`, the CPU renderer draws. */
+export async function drawImage(gpu, scene, options) {
+  const { width, height, data } = await rendererOn(gpu).frame(scene, { ...options, format: 'rgba' });
+  return { width, height, pixels: data };
+}
