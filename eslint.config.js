@@ -2,7 +2,16 @@ import js from '@eslint/js';
 import tseslint from 'typescript-eslint';
 
 /** A folder imports only from the rows above its own. */
-const ROWS = [['core'], ['gpu'], ['primitives'], ['circles', 'png'], ['formats'], ['pipelines'], ['cli']];
+const ROWS = [
+  ['core'],
+  ['gpu'],
+  ['primitives'],
+  ['circles', 'png'],
+  ['formats'],
+  ['particles'],
+  ['pipelines'],
+  ['cli'],
+];
 
 const WEBGPU = { group: ['webgpu'], message: 'Only src/gpu/ talks to Dawn.' };
 
@@ -20,7 +29,7 @@ const layers = ROWS.flatMap((row, level) =>
     const below = ROWS.slice(level).flatMap((others) => others.filter((other) => other !== folder));
     const all = [`src/${folder}/**/*.ts`];
     if (folder === 'gpu') return [restrict(all, below)];
-    if (folder === 'formats' || folder === 'cli') return [restrict(all, [...below, 'gpu'], WEBGPU)];
+    if (['formats', 'particles', 'cli'].includes(folder)) return [restrict(all, [...below, 'gpu'], WEBGPU)];
     return [restrict(all, below, WEBGPU), restrict([`src/${folder}/reference*.ts`], [...below, 'gpu'], WEBGPU)];
   }),
 );

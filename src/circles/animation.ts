@@ -13,12 +13,26 @@ export interface Animation {
   readonly wgsl: string | { readonly name: string; readonly code: string };
   /** One step of every circle, on the CPU. A user's animation has none. */
   readonly step?: (state: State, table: Float32Array) => void;
+  /** For `random` in the WGSL. */
+  readonly seed?: number;
 }
 
 /** A scene before its first step. */
 export interface InitialState extends State {
   /** Constants for the animation. */
   readonly table: Float32Array;
+}
+
+/** Circles in a buffer of the caller's. */
+export interface LentCircles extends Omit<InitialState, 'circles'> {
+  readonly buffer: GPUBuffer;
+  readonly count: number;
+}
+
+export const NOTHING = new Float32Array(0);
+
+export function stillState(circles: Float32Array): InitialState {
+  return { circles, velocities: NOTHING, table: NOTHING };
 }
 
 export const DT = Math.fround(1 / 60);

@@ -3,85 +3,88 @@ import { Buffers } from '../gpu/buffers.js';
 import type { Batch, CommandQueue } from '../gpu/commands.js';
 import type { Gpu } from '../gpu/device.js';
 import { Kernel, THREADS, type Dispatch } from '../gpu/kernel.js';
-import type { Animation, InitialState, State } from './animation.js';
-import { AnimationJob, Circle, circleLayout, VELOCITY_WORDS } from './layout.js';
-import type { Slice } from './slices.js';
+import type { Animation, InitialState } from './animation.js';
+import { AnimationJob, circleLayout, VELOCITY_WORDS } from './layout.js';
+import { bytesOfSlice, downloadSlices, type Slice } from './slices.js';
 
 /** Keep a dispatch well short of the two seconds after which desktop drivers reset the GPU. */
 const MAX_PARTICLE_STEPS = 2 ** 26;
 const MAX_STEPS = 4096;
 
+const NO_SPAWN = 'fn spawn(given: Particle, index: u32) -> Particle { return given; }';
+
 export function compileAnimation(gpu: Gpu, { wgsl }: Animation): Promise<Kernel> {
+  const hasUserCode = typeof wgsl !== 'string';
+  const spawn = {
+    name: 'circles/animator.ts',
+    code: hasUserCode && /^\s*fn\s+spawn\b/m.test(wgsl.code) ? '' : NO_SPAWN,
+  };
   return Kernel.compile(gpu, {
     source: 'circles/animate.wgsl',
-    includes: { layout: circleLayout(), animation: wgsl },
-    hasUserCode: typeof wgsl !== 'string',
+    includes: { layout: circleLayout(), spawn, animation: wgsl },
+    hasUserCode,
   });
 }
 
 /** Moves circles in place on the GPU. */
 export class Animator {
   private readonly buffers: Buffers;
-  private readonly velocities: GPUBuffer[];
-  private readonly table: GPUBuffer;
-  private readonly dispatchesBySteps = new Map<number, Dispatch[]>();
+  private readonly parts: { slice: Slice; job: GPUBuffer; velocities: GPUBuffer; dispatch: Dispatch }[];
+  private stepsTaken = 0;
 
   constructor(
     gpu: Gpu,
-    private readonly kernel: Kernel,
-    private readonly slices: readonly Slice[],
-    { velocities, table }: InitialState,
+    kernel: Kernel,
+    slices: readonly Slice[],
+    initial: Omit<InitialState, 'circles'>,
+    private readonly seed = 0,
   ) {
-    this.buffers = new Buffers(gpu, 'animation');
-    this.table = this.buffers.upload('table', table);
-    this.velocities = slices.map((slice) => this.buffers.upload('velocities', part(velocities, slice, VELOCITY_WORDS)));
+    const buffers = (this.buffers = new Buffers(gpu, 'animation'));
+    const table = buffers.upload('table', initial.table);
+    this.parts = slices.map((slice) => {
+      const job = buffers.uniform('job', new Uint32Array(AnimationJob.words));
+      const velocities = buffers.create('velocities', 4 * VELOCITY_WORDS * slice.count);
+      if (initial.velocities.length > 0)
+        buffers.write(velocities, bytesOfSlice(initial.velocities, slice, VELOCITY_WORDS));
+      const bindings = { job, circles: slice.circles, velocities, table };
+      return { slice, job, velocities, dispatch: kernel.dispatch('animate', ceilDiv(slice.count, THREADS), bindings) };
+    });
   }
 
-  /** Takes `steps` steps. A long run is submitted ahead of `batch`, in bounded parts. */
-  async advance(steps: number, batch: Batch, queue: CommandQueue): Promise<void> {
-    const most = Math.min(MAX_STEPS, Math.floor(MAX_PARTICLE_STEPS / Math.max(1, this.slices[0].count)));
-    let left = steps;
-    for (; left > most; left -= most) {
+  /** Steps on until `total` have been taken. A long run is submitted ahead of `batch`, in bounded parts. */
+  async advanceTo(total: number, batch: Batch, queue: CommandQueue): Promise<void> {
+    const most = Math.min(MAX_STEPS, Math.floor(MAX_PARTICLE_STEPS / Math.max(1, this.parts[0].slice.count)));
+    while (total - this.stepsTaken > most) {
       const ahead = queue.batch();
-      ahead.run(this.dispatches(most));
+      this.record(most, ahead);
       await ahead.submit();
       await queue.gpu.idle();
     }
-    if (left > 0) batch.run(this.dispatches(left));
+    if (total > this.stepsTaken) this.record(total - this.stepsTaken, batch);
   }
 
-  /** The state is filled once the batch has completed. */
-  download(batch: Batch): State {
-    const total = this.slices.reduce((count, slice) => count + slice.count, 0);
-    const circles = new Float32Array(total * Circle.words);
-    const velocities = new Float32Array(total * VELOCITY_WORDS);
-    this.slices.forEach((slice, i) => {
-      batch.download(slice.circles.buffer, part(circles, slice, Circle.words), slice.circles.offset);
-      batch.download(this.velocities[i], part(velocities, slice, VELOCITY_WORDS));
-    });
-    return { circles, velocities };
+  /** Filled once the batch has completed. */
+  downloadVelocities(batch: Batch): Float32Array {
+    return downloadSlices(
+      batch,
+      this.parts.map(({ slice, velocities }) => ({ ...slice, circles: { buffer: velocities } })),
+      VELOCITY_WORDS,
+    );
   }
 
   dispose(): void {
     this.buffers.dispose();
   }
 
-  private dispatches(steps: number): Dispatch[] {
-    const dispatches =
-      this.dispatchesBySteps.get(steps) ??
-      this.slices.map(({ first, count, circles }, i) =>
-        this.kernel.dispatch('animate', ceilDiv(count, THREADS), {
-          job: this.buffers.uniform('job', AnimationJob.pack({ first, count, steps, zero: 0 })),
-          circles,
-          velocities: this.velocities[i],
-          table: this.table,
-        }),
+  /** The job is rewritten at once, so steps that share a batch all have the last one's length and time. */
+  private record(steps: number, batch: Batch): void {
+    for (const { slice, job, dispatch } of this.parts) {
+      this.buffers.write(
+        job,
+        AnimationJob.pack({ ...slice, steps, steps_before: this.stepsTaken, seed: this.seed, zero: 0 }),
       );
-    this.dispatchesBySteps.set(steps, dispatches);
-    return dispatches;
+      batch.run([dispatch]);
+    }
+    this.stepsTaken += steps;
   }
-}
-
-function part(values: Float32Array, { first, count }: Slice, words: number): Uint8Array {
-  return new Uint8Array(values.buffer, values.byteOffset + 4 * words * first, 4 * words * count);
 }

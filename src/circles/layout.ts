@@ -42,8 +42,6 @@ export const Job = struct('Job', {
   band_top: 'u32',
   side: 'f32',
   pixel_size: 'f32',
-  /** Pixels past its radius that a circle can tint. */
-  fringe: 'f32',
   count: 'u32',
   chunk_size: 'u32',
   /** 0 when the circles are too few to bin. */
@@ -57,13 +55,34 @@ export const Job = struct('Job', {
   zero: 'u32',
 });
 
-export const AnimationJob = struct('AnimationJob', { first: 'u32', count: 'u32', steps: 'u32', zero: 'u32' });
+export const AnimationJob = struct('AnimationJob', {
+  first: 'u32',
+  count: 'u32',
+  steps: 'u32',
+  steps_before: 'u32',
+  seed: 'u32',
+  zero: 'u32',
+});
+
+export const CameraRows = struct('CameraRows', { right: 'vec4f', up: 'vec4f', toward: 'vec4f' });
+
+/** One slice of the sorted circles, and one slice that they may come from. */
+export const ProjectionJob = struct('ProjectionJob', {
+  first: 'u32',
+  count: 'u32',
+  source_first: 'u32',
+  source_count: 'u32',
+  zero: 'u32',
+});
 
 export function circleLayout(constants: Record<string, number> = {}): { name: string; code: string } {
   const MAX_COORDINATE_BITS = new Uint32Array(Float32Array.of(MAX_COORDINATE).buffer)[0];
   const shared = { TILE, LAYER_SIZE, MAX_CHUNK_SIZE, ENTRIES_PER_CIRCLE, SNOW_PROFILE_SIZE, MAX_COORDINATE_BITS };
   return {
     name: 'circles/layout.ts',
-    code: [Circle.wgsl, Job.wgsl, AnimationJob.wgsl, wgslConstants({ ...shared, ...constants })].join('\n'),
+    code: [
+      ...[Circle, Job, AnimationJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
+      wgslConstants({ ...shared, ...constants }),
+    ].join('\n'),
   };
 }

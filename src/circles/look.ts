@@ -4,10 +4,12 @@ import type { Size } from '../core/image.js';
 /** Red, green, blue and opacity, from 0 to 1. */
 export type Color = readonly [number, number, number, number];
 
-export type Shading = 'flat' | 'snow';
+export type Shading = 'flat' | 'sphere' | 'snow';
 
 export interface Look {
   readonly shading: Shading;
+  /** Snow fades by itself, and is never anti-aliased. */
+  readonly antialias?: boolean;
   /** A vertical gradient: `top` lies just above the first row, `bottom` on the last. Their opacities are equal. */
   readonly background: { readonly top: Color; readonly bottom: Color };
   /** Which rows of the unit square a wide picture keeps. */

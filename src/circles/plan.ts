@@ -61,7 +61,7 @@ export function planSlice(count: number, bandTiles: number): SlicePlan {
 }
 
 export type PicturePlan = JobFields<
-  'background' | 'background_step' | 'picture' | 'first_sample' | 'side' | 'pixel_size' | 'fringe'
+  'background' | 'background_step' | 'picture' | 'first_sample' | 'side' | 'pixel_size'
 >;
 
 export function planPicture(size: Size, look: Look): PicturePlan {
@@ -82,6 +82,5 @@ export function planPicture(size: Size, look: Look): PicturePlan {
     first_sample: [left + 0.5, bottom + size.height - 0.5],
     side,
     pixel_size: 1 / side,
-    fringe: 0,
   };
 }

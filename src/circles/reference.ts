@@ -1,5 +1,6 @@
 /** The definition of a frame: each circle in order, each pixel of its box. Coverage is float32, blending float64. */
 import type { Size } from '../core/image.js';
+import { brightness, glint } from '../core/lighting.js';
 import { clamp } from '../core/math.js';
 import { Circle, COLOR, MAX_COORDINATE, RADIUS, X, Y, Z } from './layout.js';
 import { framing, type Look } from './look.js';
@@ -18,18 +19,20 @@ export interface Rows {
 export function drawRows(circles: Float32Array, look: Look, size: Size, rows: Rows): Uint8Array {
   const { width, height } = size;
   const { side, left, bottom } = framing(size, look);
-  const sample = (index: number) => f(f(1 / side) * (index + 0.5));
+  const pixelSize = f(1 / side);
+  const sample = (index: number) => f(pixelSize * (index + 0.5));
   const xs = Float64Array.from({ length: width }, (_, column) => sample(left + column));
   const topJ = bottom + height - 1 - rows.first;
   const canvas = background(look, size, rows);
   const isSnow = look.shading === 'snow';
+  const { antialias = false } = look;
 
   for (let at = 0; at < circles.length; at += Circle.words) {
     const x = circles[at + X];
     const y = circles[at + Y];
     const radius = Math.abs(circles[at + RADIUS]);
     // A pixel to spare, and more for far-off circles, where float32 is coarse.
-    const reach = (radius + 1e-6 * (Math.abs(x) + Math.abs(y) + radius)) * side + 1;
+    const reach = (radius + 1e-6 * (Math.abs(x) + Math.abs(y) + radius)) * side + (antialias ? 1.5 : 1);
     const firstRow = Math.max(0, Math.ceil(topJ + 0.5 - y * side - reach));
     const lastRow = Math.min(rows.count - 1, Math.floor(topJ + 0.5 - y * side + reach));
     if (!(firstRow <= lastRow && Math.max(Math.abs(x), Math.abs(y), radius) < MAX_COORDINATE)) continue;
@@ -38,6 +41,7 @@ export function drawRows(circles: Float32Array, look: Look, size: Size, rows: Ro
     const opacity = Math.min(circles[at + COLOR + 3], 1);
     if (!(opacity > 0)) continue;
     const radius2 = f(radius * radius);
+    const isLit = look.shading === 'sphere' && radius >= pixelSize;
     let red = circles[at + COLOR];
     let green = circles[at + COLOR + 1];
     let blue = circles[at + COLOR + 2];
@@ -48,9 +52,23 @@ export function drawRows(circles: Float32Array, look: Look, size: Size, rows: Ro
       for (let column = firstColumn; column <= lastColumn; column++) {
         const dx = f(x - xs[column]);
         const distance2 = f(f(dx * dx) + dy2);
-        if (distance2 > radius2) continue;
         let alpha = opacity;
-        if (isSnow) {
+        if (antialias)
+          alpha *=
+            radius < pixelSize
+              ? dotCoverage(dx * side, dy * side, radius * side)
+              : discCoverage(distance2, radius, pixelSize);
+        if (antialias ? alpha === 0 : distance2 > radius2) continue;
+        if (isLit) {
+          const nx = clamp(-dx / radius, -1, 1);
+          const ny = clamp(-dy / radius, -1, 1);
+          const nz = Math.sqrt(Math.max(0, 1 - nx * nx - ny * ny));
+          const gain = brightness(nx, ny, nz);
+          const shine = glint(nx, ny, nz);
+          red = circles[at + COLOR] * gain + shine;
+          green = circles[at + COLOR + 1] * gain + shine;
+          blue = circles[at + COLOR + 2] * gain + shine;
+        } else if (isSnow) {
           const q = distance2 === 0 ? 0 : Math.min(1, Math.sqrt(distance2) / radius);
           const stop = Math.min(3, Math.floor(4 * q));
           red = mix(SNOW_COLORS[3 * stop], SNOW_COLORS[3 * stop + 3], 4 * q - stop);
@@ -67,6 +85,19 @@ export function drawRows(circles: Float32Array, look: Look, size: Size, rows: Ro
     }
   }
   return toLevels(canvas);
+}
+
+/** Linear in the squared distance, and a half at the radius, so that it adds up to the disc's area. */
+function discCoverage(distance2: number, radius: number, pixelSize: number): number {
+  const limit = f(f(radius * radius) + f(radius * pixelSize));
+  return clamp((limit - distance2) / (2 * radius * pixelSize), 0, 1);
+}
+
+/** In pixels: the overlap of a pixel with a square of the circle's area, thinned out to at least a pixel across. */
+function dotCoverage(dx: number, dy: number, radius: number): number {
+  const area = Math.PI * radius * radius;
+  const reach = (Math.sqrt(Math.max(area, 1)) + 1) / 2;
+  return Math.min(area, 1) * clamp(reach - Math.abs(dx), 0, 1) * clamp(reach - Math.abs(dy), 0, 1);
 }
 
 function mix(from: number, to: number, fraction: number): number {

@@ -1,3 +1,4 @@
+import { LIGHTS } from '../core/lighting.js';
 import { Buffers } from '../gpu/buffers.js';
 import type { Canvas } from '../gpu/canvas.js';
 import type { Gpu } from '../gpu/device.js';
@@ -29,12 +30,13 @@ export class CircleRenderer {
 
   static async create(gpu: Gpu, canvas: Canvas, look: Look): Promise<CircleRenderer> {
     const grid = planGrid({ width: canvas.width, height: canvas.bands[0].rows }, gpu.limits.workgroupBytes);
-    const layout = circleLayout({ IS_TRANSPARENT: Number(isTransparent(look)) });
-    const gridLayout = circleLayout({ MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
+    const IS_ANTIALIASED = Number(look.antialias ?? false);
+    const layout = circleLayout({ IS_ANTIALIASED, IS_TRANSPARENT: Number(isTransparent(look)) });
+    const gridLayout = circleLayout({ IS_ANTIALIASED, MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
     const shading = `circles/shading/${look.shading}.wgsl`;
     const [bin, shade, join] = await Promise.all([
       Kernel.compile(gpu, { source: 'circles/bin.wgsl', includes: { layout: gridLayout } }),
-      Kernel.compile(gpu, { source: 'circles/shade.wgsl', includes: { layout, shading } }),
+      Kernel.compile(gpu, { source: 'circles/shade.wgsl', includes: { layout, shading, lights: LIGHTS } }),
       Kernel.compile(gpu, { source: 'circles/join.wgsl', includes: { layout } }),
     ]);
     return new CircleRenderer(gpu, canvas, look, grid, { bin, shade, join });

@@ -1,5 +1,6 @@
-import { spans } from '../core/math.js';
+import { spans, sum } from '../core/math.js';
 import type { Buffers } from '../gpu/buffers.js';
+import type { Batch } from '../gpu/commands.js';
 import { Circle, CIRCLE_BYTES, SLICE_SIZE } from './layout.js';
 
 /** Up to SLICE_SIZE consecutive circles on the GPU. A list of slices runs from farthest to nearest. */
@@ -28,4 +29,17 @@ export function slicesOfBuffer(buffer: GPUBuffer, total: number): Slice[] {
     count,
     circles: { buffer, offset: first * CIRCLE_BYTES, size: Math.max(1, count) * CIRCLE_BYTES },
   }));
+}
+
+/** A slice's part of an array that has `words` floats for each circle. */
+export function bytesOfSlice(values: Float32Array, { first, count }: Slice, words: number): Uint8Array {
+  return new Uint8Array(values.buffer, values.byteOffset + 4 * words * first, 4 * words * count);
+}
+
+/** Filled once the batch has completed. */
+export function downloadSlices(batch: Batch, slices: readonly Slice[], words = Circle.words): Float32Array {
+  const values = new Float32Array(words * sum(slices.map(({ count }) => count)));
+  for (const slice of slices)
+    batch.download(slice.circles.buffer, bytesOfSlice(values, slice, words), slice.circles.offset);
+  return values;
 }

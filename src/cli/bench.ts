@@ -1,5 +1,6 @@
 import { inputError } from '../core/errors.js';
 import { packageVersion } from '../core/package.js';
+import { figure } from '../core/words.js';
 import { writeJson } from '../formats/files.js';
 import { readBaseline, slowdowns, type Baseline } from '../pipelines/bench/baseline.js';
 import {
@@ -12,7 +13,7 @@ import {
 import { defaultNames, selectLines } from '../pipelines/bench/catalog.js';
 import { WrongResult } from '../pipelines/bench/line.js';
 import { EXIT, type ExitStatus } from './exit.js';
-import { figure, notice, print, table } from './text.js';
+import { notice, print, table } from './text.js';
 
 export interface BenchFlags {
   peers?: boolean;

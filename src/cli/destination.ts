@@ -1,6 +1,7 @@
 /** Turns --out and -f into somewhere to write. */
 import { dirname, extname, join, parse } from 'node:path';
 import { inputError } from '../core/errors.js';
+import type { Size } from '../core/image.js';
 import { frameNumber, framePath, pictureSink } from '../pipelines/output/pictures.js';
 import type { Sink } from '../pipelines/output/sink.js';
 
@@ -8,36 +9,71 @@ export interface DestinationFlags {
   out?: string;
   file?: string;
   report?: string;
+  html?: string | true;
+  fps?: number;
 }
 
 export interface Destination {
   readonly name: string;
   readonly reportPath: string | undefined;
+  readonly pagePath: string | undefined;
   readonly evidenceFolder: string;
   readonly open: () => Promise<Sink>;
 }
 
+export const DEFAULT_FPS = 30;
+
 /** Names that a user surely means as a file, though Flurry cannot write one. */
-const OTHER_PICTURES = /^\.(jpe?g|webp|avif|tiff?|bmp|ppm|exr|svg|pdf|mov|avi|mkv)$/;
+const OTHER_FILES = /^\.(jpe?g|webp|avif|tiff?|bmp|ppm|exr|svg|pdf|mov|avi|mkv|m4v|mpe?g|html?)$/;
+
+/** Empty for a folder. */
+export function outputType(out = ''): string {
+  const extension = /[\\/]$/.test(out) ? '' : extname(out).toLowerCase();
+  if (OTHER_FILES.test(extension)) {
+    throw inputError(`cannot write ${extension} files: --out takes a folder, or NAME.png, .apng, .mp4, .webm or .gif`);
+  }
+  return /^\.(a?png|mp4|webm|gif)$/.test(extension) ? extension.slice(1) : '';
+}
 
 /** Touches nothing on disk until `open`. */
-export function chooseDestination({ out = 'out', file, report }: DestinationFlags, frames: number): Destination {
+export function chooseDestination(
+  flags: DestinationFlags,
+  size: Size,
+  frames: number,
+  isTransparent: boolean,
+): Destination {
+  const { out = 'out', file, report, html, fps = DEFAULT_FPS } = flags;
+  const beside = (stem: string) => ({
+    reportPath: report,
+    pagePath: html === true ? `${stem}.html` : html,
+    evidenceFolder: `${stem}_check`,
+  });
   if (file !== undefined) {
     const open = () => pictureSink('ppm', (index) => `${file}_${frameNumber(index)}.ppm`);
-    return { name: `${file}_*.ppm`, reportPath: report, evidenceFolder: `${file}_check`, open };
+    return { name: `${file}_*.ppm`, ...beside(file), open };
   }
   if (out === '') throw inputError('--out is empty');
-  const extension = /[\\/]$/.test(out) ? '' : extname(out).toLowerCase();
-  const single = { name: out, reportPath: report, evidenceFolder: join(dirname(out), `${parse(out).name}_check`) };
-  if (extension === '.png') {
-    if (frames > 1) throw inputError(`${out} holds one frame, not ${frames}: give a folder, or --frames 1`);
+  const type = outputType(out);
+  const single = { name: out, ...beside(join(dirname(out), parse(out).name)) };
+  const movie = { ...size, frames, fps };
+  if (type === 'png') {
+    if (frames > 1) throw inputError(`${out} holds one frame, not ${frames}: give a folder or a movie, or --frames 1`);
     return { ...single, open: () => pictureSink('png', () => out) };
   }
-  if (OTHER_PICTURES.test(extension))
-    throw inputError(`cannot write ${extension} files: --out takes a folder or NAME.png`);
+  if (type === 'apng')
+    return { ...single, open: async () => (await import('../pipelines/output/apng.js')).apngSink(out, movie) };
+  if (type === 'mp4' && isTransparent)
+    throw inputError('MP4 cannot be transparent: use .webm, .apng or .gif, or a solid background');
+  if (type === 'mp4' || type === 'webm' || type === 'gif') {
+    return {
+      ...single,
+      open: async () => (await import('../pipelines/output/video.js')).videoSink(out, type, movie, isTransparent),
+    };
+  }
   return {
     name: join(out, '/'),
     reportPath: report ?? join(out, 'report.json'),
+    pagePath: html === true ? join(out, 'index.html') : html,
     evidenceFolder: join(out, 'check'),
     open: () => pictureSink('png', (index) => framePath(out, index)),
   };

@@ -1,6 +1,7 @@
+import { counted } from '../core/words.js';
 import { diff } from '../pipelines/diff.js';
 import { EXIT, type ExitStatus } from './exit.js';
-import { counted, print, printJson } from './text.js';
+import { print, printJson } from './text.js';
 
 export interface DiffFlags {
   tolerance?: number;

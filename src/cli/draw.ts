@@ -1,20 +1,19 @@
-/** The default command. */
+/** Draws a scene's frames into files, and reports on them. Every command that draws ends here. */
+import { isTransparent } from '../circles/look.js';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
-import { closestName } from '../core/suggest.js';
 import { writeJson } from '../formats/files.js';
-import { builtInScene, createRenderer, listScenes, type RendererOptions, type Scene } from '../index.js';
+import { createRenderer, type Frame, type ParticleScene, type RendererOptions, type Scene } from '../index.js';
 import { resolveFrameOptions } from '../pipelines/frames.js';
 import type { Report } from '../pipelines/report.js';
 import { run } from '../pipelines/run.js';
-import { chooseDestination, type DestinationFlags } from './destination.js';
+import { chooseDestination, DEFAULT_FPS, type DestinationFlags } from './destination.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
-import { notice, print } from './text.js';
+import { notice, print, table } from './text.js';
 
 export interface DrawFlags extends DestinationFlags {
-  scene?: string;
   frames?: number;
   start?: number;
   size?: Size;
@@ -26,60 +25,50 @@ export interface DrawFlags extends DestinationFlags {
   bench?: { start: number; frames: number };
 }
 
-function chooseScene(argument: string | undefined, { scene, seed }: DrawFlags, commands: readonly string[]): Scene {
-  if (argument !== undefined && scene !== undefined)
-    throw inputError(`two scenes were given: ${argument} and ${scene}`);
-  const name = scene ?? argument;
-  if (name === undefined) throw inputError('say what to draw, such as --scene snowflakes');
-  const closest = closestName(name, [...listScenes().map((known) => known.name), ...commands]);
-  if (scene === undefined && commands.includes(closest)) {
-    throw inputError(`there is no command or scene called "${name}". Did you mean ${closest}?`);
-  }
-  return builtInScene(name, { seed });
-}
-
-export async function draw(
-  argument: string | undefined,
-  flags: DrawFlags,
-  commands: readonly string[],
-): Promise<ExitStatus> {
-  if (flags.check && flags.renderer === 'cpu') {
+export function rendererKind({ check, renderer }: DrawFlags): RendererOptions['renderer'] {
+  if (check && renderer === 'cpu') {
     throw inputError('--check compares the GPU with the CPU reference, so it cannot use the CPU renderer');
   }
-  return drawScene(
-    chooseScene(argument, flags, commands),
-    flags,
-    argument !== undefined || !!flags.bench || !!flags.file,
-  );
+  return check ? 'gpu' : renderer;
 }
 
 /** For the course's scripts, stdout has only the line that they read. */
-export async function drawScene(scene: Scene, flags: DrawFlags, isCourseStyle = false): Promise<ExitStatus> {
-  const { check, compression, quiet, seed = 0 } = flags;
+export async function drawScene(
+  scene: Scene | ParticleScene,
+  flags: DrawFlags,
+  isCourseStyle = false,
+): Promise<ExitStatus> {
+  const { check, compression, quiet, seed = 0, fps = DEFAULT_FPS } = flags;
   const options = { ...flags.size, start: flags.start, frames: flags.frames, ...flags.bench, check, compression };
-  const { count } = resolveFrameOptions(scene, options);
-  const destination = chooseDestination(flags, count);
+  const { size, count } = resolveFrameOptions(scene, options);
+  const destination = chooseDestination(flags, size, count, isTransparent(scene.script.look));
+  const reading = 'choices' in scene ? { choices: scene.choices(size), warnings: scene.warnings } : undefined;
+  if (reading && !quiet) notice(table(Object.entries(reading.choices), 'll'));
+  for (const warning of reading?.warnings ?? []) notice(`warning: ${warning}`);
 
-  const renderer = await createRenderer({ renderer: check ? 'gpu' : flags.renderer });
+  const renderer = await createRenderer({ renderer: rendererKind(flags) });
   const progress = quiet ? undefined : new Progress(count);
+  const { evidenceFolder, reportPath, pagePath } = destination;
+  const page = pagePath === undefined ? undefined : new (await import('../pipelines/page/page.js')).Page(count, fps);
   let report: Report;
   try {
     if (renderer.fallbackReason && !quiet)
       notice(`Drawing on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
-    const { evidenceFolder } = destination;
-    const onFrame = () => progress?.advance();
-    report = {
-      ...(await run(renderer, scene, await destination.open(), { ...options, evidenceFolder, onFrame })),
-      seed,
+    const sink = await destination.open();
+    const onFrame = (frame: Frame) => {
+      progress?.advance();
+      page?.add(frame, sink.format);
     };
+    report = { ...(await run(renderer, scene, sink, { ...options, evidenceFolder, onFrame })), seed, ...reading };
   } finally {
     progress?.end();
     renderer.dispose();
   }
 
-  if (destination.reportPath !== undefined) await writeJson(destination.reportPath, report);
+  if (reportPath !== undefined) await writeJson(reportPath, report);
+  if (pagePath !== undefined) await page?.write(pagePath, report);
   const say = isCourseStyle ? notice : print;
-  if (!quiet) say(timingSummary(report, destination.name));
+  if (!quiet) say(timingSummary(report, [destination.name, pagePath].filter(Boolean).join(' and ')));
   if (report.check && !(quiet && report.check.passed)) say(checkSummary(report.check, report.frames));
   if (isCourseStyle) print(courseTotal(report));
   return report.check?.passed === false ? EXIT.different : EXIT.done;

@@ -1,7 +1,6 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { FlurryError } from '../core/errors.js';
-import { removeUnfinishedFiles } from '../formats/files.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { buildProgram } from './program.js';
 import { notice } from './text.js';
@@ -20,7 +19,6 @@ function explain(error: unknown): ExitStatus {
 }
 
 export async function main(argv: readonly string[]): Promise<void> {
-  process.on('exit', removeUnfinishedFiles);
   for (const signal of ['SIGINT', 'SIGTERM'] as const)
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
   // A reader such as `head` may leave early. The files are still wanted.

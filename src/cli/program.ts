@@ -2,9 +2,11 @@
 import { Command, Option } from 'commander';
 import { packageVersion } from '../core/package.js';
 import type { BenchFlags } from './bench.js';
+import type { CircleFlags } from './circles.js';
 import type { DiffFlags } from './diff.js';
-import type { DrawFlags } from './draw.js';
 import type { ExitStatus } from './exit.js';
+import { addColumnFlags, addFrameFlags, addParticleFlags, PARTICLE_GROUP } from './flags.js';
+import type { InspectFlags } from './inspect.js';
 import * as value from './values.js';
 
 const EXAMPLES = `
@@ -12,25 +14,19 @@ Examples:
   render --scene snowflakes --frames 60            60 PNG frames and report.json in out/
   render --scene rand1M --size 3840x2160 --out a.png
   render --scene fireworks --frames 10 --check     prove each pixel against the CPU reference
+  render --input dump.lammpstrj --color type --out movie.mp4
+  render --input points.parquet --x umap1 --y umap2 --color cluster --legend --out map.png
   render diff approved/ out/ --out differences/
 
 Exit status: 0 done, 1 a difference was found, 2 bad usage or input, 3 the GPU or the system failed.`;
 
 function addDrawingFlags(program: Command): void {
   program
-    .optionsGroup('Drawing:')
-    .option('--scene <name>', 'a built-in scene; `render scenes` lists them')
-    .option('--frames <n>', 'how many frames (default: 1)', value.wholeNumber(1))
-    .option('--start <k>', 'the first frame (default: 0)', value.wholeNumber(0))
-    .option('-s, --size <n|WxH>', 'pixels (default: 1024)', value.size)
-    .option('-S, --seed <s>', "the seed of the scene's random numbers (default: 0)", value.wholeNumber(0))
-    .option('-r, --renderer <name>', 'auto, gpu (even a software driver) or cpu (default: auto)', value.rendererName)
-    .option('-c, --check', 'prove every frame against the CPU reference; implies gpu')
-    .optionsGroup('Output:')
-    .option('-o, --out <path>', 'a folder, or NAME.png (default: out/)')
-    .option('--compression <level>', 'fast, or best for smaller PNG files (default: fast)', value.oneOf('fast', 'best'))
-    .option('--report <file>', 'where the JSON report goes (default: report.json in the folder)')
-    .option('-q, --quiet', 'no progress, notices or timing table')
+    .optionsGroup('What to draw:')
+    .option('--scene <name>', 'a built-in scene, which `render scenes` lists, or your own FILE.wgsl')
+    .option('--count <n>', 'particles in a WGSL scene (default: 10000)', value.wholeNumber(1))
+    .option('-i, --input <files...>', 'particles: CSV, Parquet, Arrow, .npy, PLY, XYZ, LAMMPS or .par; - is stdin');
+  addParticleFlags(addFrameFlags(program))
     .optionsGroup("For the CS149 course's scripts, which name the scene as an argument:")
     .addOption(
       new Option('-b, --bench <start:end>', 'frames from START up to END')
@@ -43,7 +39,7 @@ function addDrawingFlags(program: Command): void {
 export function buildProgram(finish: (status: ExitStatus) => void): Command {
   const program = new Command('render')
     .description('Draws ordered translucent circles on the GPU, with no display.')
-    .usage('--scene <name> [options]\n       render <command> [options]')
+    .usage('--scene <name> [options]\n       render --input <files...> [options]\n       render <command> [options]')
     .version(packageVersion())
     .enablePositionalOptions()
     .helpCommand(true)
@@ -51,11 +47,23 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     .addHelpText('after', EXAMPLES)
     .argument('[scene]');
   addDrawingFlags(program);
-  program.action(async (scene: string | undefined, flags: DrawFlags) => {
-    if (scene === undefined && Object.keys(flags).length === 0) program.help({ error: true });
-    const commands = program.commands.map((command) => command.name());
-    finish(await (await import('./draw.js')).draw(scene, flags, commands));
+  program.action(async (scene: string | undefined, flags: CircleFlags) => {
+    const typed = program.options.filter((option) => program.getOptionValueSource(option.attributeName()) === 'cli');
+    if (scene === undefined && typed.length === 0) program.help({ error: true });
+    const usage = {
+      commands: program.commands.map((command) => command.name()),
+      particleFlags: typed.filter((option) => option.helpGroupHeading === PARTICLE_GROUP).map(({ long = '' }) => long),
+    };
+    finish(await (await import('./circles.js')).drawCircles(scene, flags, usage));
   });
+
+  addColumnFlags(program.command('inspect'))
+    .description('say how a particle file is understood')
+    .argument('<files...>')
+    .option('--json', 'print the result as JSON')
+    .action(async (files: string[], flags: InspectFlags) =>
+      finish(await (await import('./inspect.js')).inspect(files, flags)),
+    );
 
   program
     .command('diff')
@@ -84,8 +92,8 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
   program
     .command('bench')
     .description('time scenes and file output, after checking their pictures')
-    .argument('[names...]', 'lines, scenes, or the groups circles, files, scaling and all')
-    .option('--peers', 'also time the CPU reference, pngjs and, if installed, Skia')
+    .argument('[names...]', 'lines, scenes, or the groups circles, files, particles, scaling and all')
+    .option('--peers', 'also time the CPU reference, pngjs and, if installed, Skia and Python packages')
     .option('--json <file>', 'write the results as JSON')
     .option('--baseline <file>', 'exit 1 if a line is slower than in this earlier JSON, beyond the noise')
     .addHelpText(

@@ -1,8 +1,9 @@
 /** A report, in words. */
 import { formatSize } from '../core/image.js';
 import { sum } from '../core/math.js';
+import { counted, figure } from '../core/words.js';
 import type { Report } from '../pipelines/report.js';
-import { counted, figure, table } from './text.js';
+import { table } from './text.js';
 
 const MAX_FAILURES_SHOWN = 8;
 const NOT_DRAWING = ['encode', 'write', 'check'];

@@ -1,11 +1,16 @@
 /** Results go to stdout; progress and notices go to stderr. */
 
+/** A name from a file must not steer the terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}
+
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(`${printable(text)}\n`);
 }
 
 export function notice(text: string): void {
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${printable(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -18,13 +23,4 @@ export function table(rows: readonly (readonly string[])[], align: string): stri
   const pad = (cell: string, column: number) =>
     align[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
-}
-
-/** Three significant digits, without an exponent. */
-export function figure(value: number): string {
-  return value >= 100 ? value.toFixed(0) : value >= 0.001 ? value.toPrecision(3) : value.toFixed(4);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

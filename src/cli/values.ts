@@ -42,3 +42,16 @@ export function frameRange(text: string): { start: number; frames: number } {
 export function rendererName(text: string): 'auto' | 'gpu' | 'cpu' {
   return oneOf('auto', 'gpu', 'cpu')(text.replace(/^cuda$/i, 'gpu').replace(/^(cpu)?ref$/i, 'cpu'));
 }
+
+/** As many numbers as `form` names. */
+export function numbers(form: string): (text: string) => number[] {
+  return (text) => {
+    const values = text.split(/[,:]/).map((part) => (part.trim() === '' ? NaN : Number(part)));
+    if (values.length === form.split(',').length && values.every(Number.isFinite)) return values;
+    throw new InvalidArgumentError(`It must be the numbers ${form}.`);
+  };
+}
+
+export function camera(text: string): string | number[] {
+  return /\d/.test(text) ? numbers('AZIMUTH,ELEVATION')(text) : oneOf('xy', 'xz', 'yz')(text);
+}

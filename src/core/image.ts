@@ -22,3 +22,15 @@ export function requireSize({ width, height }: Size): Size {
 export function formatSize({ width, height }: Size): string {
   return `${width}×${height}`;
 }
+
+/** Pixels that replace a rectangle of a picture, whose top left corner is at (`x`, `y`). */
+export interface Patch extends Image {
+  readonly x: number;
+  readonly y: number;
+}
+
+export function paste(image: Image, { x, y, width, height, pixels }: Patch): void {
+  for (let row = 0; row < height; row++) {
+    image.pixels.set(pixels.subarray(4 * width * row, 4 * width * (row + 1)), 4 * ((y + row) * image.width + x));
+  }
+}

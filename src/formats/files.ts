@@ -1,6 +1,7 @@
 /** Files that are complete or absent, and file errors in plain words. */
 import { rmSync } from 'node:fs';
-import { mkdir, open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, readFile, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { FlurryError, inputError, messageOf, systemError } from '../core/errors.js';
@@ -18,6 +19,14 @@ export function writeError(path: string, error: unknown): FlurryError {
   return error instanceof FlurryError ? error : systemError(`cannot write ${path}: ${reason(error)}`, error);
 }
 
+export async function readText(path: string): Promise<string> {
+  try {
+    return new TextDecoder().decode(await readFile(path));
+  } catch (error) {
+    throw readError(path, error);
+  }
+}
+
 export async function makeFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true }).catch((error: unknown) => {
     throw writeError(path, error);
@@ -26,9 +35,19 @@ export async function makeFolder(path: string): Promise<void> {
 
 const unfinished = new Set<string>();
 
-/** For a process that is about to exit without waiting for its writes. */
-export function removeUnfinishedFiles(): void {
+function removeUnfinishedFiles(): void {
   for (const path of unfinished) rmSync(path, { force: true });
+}
+
+function removeAtExit(path: string): string {
+  if (!process.listeners('exit').includes(removeUnfinishedFiles)) process.on('exit', removeUnfinishedFiles);
+  unfinished.add(path);
+  return path;
+}
+
+/** A name for a file that lasts as long as the process. */
+export function scratchFile(): string {
+  return removeAtExit(join(tmpdir(), `flurry-${crypto.randomUUID()}`));
 }
 
 /** A file that is written under a hidden name and takes its own only when it is whole. */
@@ -36,8 +55,7 @@ export class PendingFile {
   readonly temporary: string;
 
   constructor(readonly path: string) {
-    this.temporary = join(dirname(path), `.${basename(path)}.${process.pid}.part`);
-    unfinished.add(this.temporary);
+    this.temporary = removeAtExit(join(dirname(path), `.${basename(path)}.${process.pid}.part`));
   }
 
   /** Discards the file if `work` fails. */

@@ -45,12 +45,12 @@ export async function checkFrame(
   actual: Image,
   gpuState?: State,
 ): Promise<FrameCheck> {
-  const state = await reference.advanceTo(frame);
-  const expected = await reference.draw(state);
+  const state = await reference.advanceTo(frame, gpuState);
+  const expected = await reference.draw(state, frame);
   const comparison = compareImages(expected, actual, { tolerance: CHECK_TOLERANCE });
   const problem = [
     comparison.maxError > CHECK_TOLERANCE && describeComparison(comparison),
-    gpuState && stateMismatch(state, gpuState),
+    gpuState && gpuState !== state && stateMismatch(state, gpuState),
   ]
     .filter(Boolean)
     .join('; ');

@@ -1,17 +1,16 @@
-import type { InitialState, State } from '../circles/animation.js';
+import { NOTHING, stillState, type InitialState, type LentCircles, type State } from '../circles/animation.js';
 import { ReferencePool } from '../circles/reference-pool.js';
+import { projectSpheres } from '../circles/reference-projection.js';
 import { inputError } from '../core/errors.js';
-import type { Image, Size } from '../core/image.js';
+import { paste, type Image, type Size } from '../core/image.js';
 import type { Painted, Painter } from './painter.js';
 import type { Reel, Script } from './scene.js';
-
-const NO_STATE = new Float32Array(0);
 
 /** Plays a scene with the CPU reference alone. */
 export class CpuPainter implements Painter {
   private readonly reel: Reel;
   private readonly pool = new ReferencePool();
-  private state: InitialState = { circles: NO_STATE, velocities: NO_STATE, table: NO_STATE };
+  private state: InitialState | LentCircles = stillState(NOTHING);
   private steps = 0;
 
   constructor(
@@ -21,25 +20,32 @@ export class CpuPainter implements Painter {
     this.reel = script.open(size);
   }
 
-  /** The result is the painter's own state, which the next call changes. */
-  async advanceTo(frame: number): Promise<State> {
+  /** The result is the painter's own state, which the next call changes; or `gpuState`, if only a GPU can know it. */
+  async advanceTo(frame: number, gpuState?: State): Promise<State> {
     this.state = (await this.reel.circlesAt(frame)) ?? this.state;
     const { animation } = this.script;
-    if (!animation) return this.state;
-    if (!animation.step) throw inputError('a WGSL step runs only on a GPU or a software driver: use the gpu renderer');
+    if ('buffer' in this.state || (animation && !animation.step)) {
+      if (gpuState) return gpuState;
+      throw inputError('a WGSL step or a GPU buffer needs a GPU or a software driver: use the gpu renderer');
+    }
+    if (!animation?.step) return this.state;
     for (; this.steps < this.script.stepsAt(frame); this.steps++) animation.step(this.state, this.state.table);
     return this.state;
   }
 
-  draw({ circles }: State): Promise<Image> {
-    return this.pool.draw(circles, this.script.look, this.size);
+  async draw({ circles }: State, frame: number): Promise<Image> {
+    const { projectionAt, patchesAt } = this.reel;
+    const flat = projectionAt ? projectSpheres(circles, projectionAt(frame)) : circles;
+    const image = await this.pool.draw(flat, this.script.look, this.size);
+    for (const patch of patchesAt?.(frame) ?? []) paste(image, patch);
+    return image;
   }
 
   async start(frame: number): Promise<{ finished: Promise<Painted> }> {
     const began = performance.now();
     const state = await this.advanceTo(frame);
     const advanced = performance.now();
-    const image = await this.draw(state);
+    const image = await this.draw(state, frame);
     const times = { ...(this.script.animation && { animate: advanced - began }), shade: performance.now() - advanced };
     return { finished: Promise.resolve({ image, times }) };
   }

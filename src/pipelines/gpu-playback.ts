@@ -1,22 +1,29 @@
-import type { State } from '../circles/animation.js';
+import { NOTHING, type InitialState, type LentCircles, type State } from '../circles/animation.js';
 import { Animator, compileAnimation } from '../circles/animator.js';
+import { Projector } from '../circles/projector.js';
 import { CircleRenderer } from '../circles/renderer.js';
-import { uploadSlices } from '../circles/slices.js';
+import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from '../circles/slices.js';
 import { awaitedLater } from '../core/errors.js';
+import type { Patch } from '../core/image.js';
 import { Buffers } from '../gpu/buffers.js';
 import type { Canvas } from '../gpu/canvas.js';
 import type { Batch, CommandQueue } from '../gpu/commands.js';
 import type { Dispatch, Kernel } from '../gpu/kernel.js';
+import { Stamper } from '../gpu/stamper.js';
 import type { Reel, Script } from './scene.js';
+
+type Stages = [CircleRenderer, Projector | undefined, Stamper | undefined, Kernel | undefined];
 
 /** A scene playing on the GPU: its circles stay there, and each frame is recorded into the caller's batch. */
 export class GpuPlayback {
   private readonly reel: Reel;
   private readonly buffers: Buffers;
-  private readonly kernels: Promise<[CircleRenderer, Kernel | undefined]>;
+  private readonly stages: Promise<Stages>;
   private animator: Animator | undefined;
+  /** Circles that may differ from what the host last gave. */
+  private liveSlices: readonly Slice[] | undefined;
   private drawing: Dispatch[] = [];
-  private steps = 0;
+  private margins: { patches?: readonly Patch[]; dispatches: Dispatch[] } = { dispatches: [] };
 
   /** Starts compiling, so that the driver works while the first frame's circles are made. */
   constructor(
@@ -26,38 +33,56 @@ export class GpuPlayback {
   ) {
     const { gpu } = queue;
     const { look, animation } = script;
-    this.kernels = awaitedLater(
-      Promise.all([CircleRenderer.create(gpu, canvas, look), animation && compileAnimation(gpu, animation)]),
-    );
     this.reel = script.open(canvas);
+    this.stages = awaitedLater(
+      Promise.all([
+        CircleRenderer.create(gpu, canvas, look),
+        this.reel.projectionAt && Projector.create(gpu),
+        this.reel.patchesAt && Stamper.create(gpu, canvas),
+        animation && compileAnimation(gpu, animation),
+      ]),
+    );
     this.buffers = new Buffers(gpu, 'scene');
   }
 
-  /** A frame that brings new circles replaces buffers, so earlier batches must have been submitted. */
+  /** A frame that brings new circles, a new camera or new labels needs earlier batches to have been submitted. */
   async record(frame: number, batch: Batch): Promise<void> {
-    const state = await this.reel.circlesAt(frame);
-    if (state) {
-      this.buffers.dispose();
-      const slices = uploadSlices(this.buffers, state.circles);
-      const [renderer, animation] = await this.kernels;
-      this.drawing = renderer.prepare(slices);
-      this.animator = animation && new Animator(this.queue.gpu, animation, slices, state);
-    }
-    const steps = this.script.stepsAt(frame);
-    await this.animator?.advance(steps - this.steps, batch, this.queue);
-    this.steps = steps;
+    const { reel } = this;
+    const state = await reel.circlesAt(frame);
+    if (state) await this.load(state);
+    const [, projector, stamper] = await this.stages;
+    if (reel.projectionAt) projector?.aim(reel.projectionAt(frame));
+    const patches = reel.patchesAt?.(frame);
+    if (stamper && patches && patches !== this.margins.patches)
+      this.margins = { patches, dispatches: stamper.prepare(patches) };
+    await this.animator?.advanceTo(this.script.stepsAt(frame), batch, this.queue);
     batch.run(this.drawing);
+    batch.run(this.margins.dispatches);
   }
 
-  /** Filled once the batch has completed. A still scene has no state. */
+  /** Filled once the batch has completed. Undefined where the host knows the circles already. */
   downloadState(batch: Batch): State | undefined {
-    return this.animator?.download(batch);
+    if (!this.liveSlices) return undefined;
+    return {
+      circles: downloadSlices(batch, this.liveSlices),
+      velocities: this.animator?.downloadVelocities(batch) ?? NOTHING,
+    };
   }
 
   async dispose(): Promise<void> {
-    (await this.kernels.catch(() => undefined))?.[0].dispose();
-    this.animator?.dispose();
-    this.buffers.dispose();
+    const [renderer, projector, stamper] = await this.stages.catch(() => []);
+    for (const owner of [renderer, projector, stamper, this.animator, this.buffers]) owner?.dispose();
     await this.reel.close();
+  }
+
+  private async load(state: InitialState | LentCircles): Promise<void> {
+    this.buffers.dispose();
+    const slices =
+      'buffer' in state ? slicesOfBuffer(state.buffer, state.count) : uploadSlices(this.buffers, state.circles);
+    const [renderer, projector, , animation] = await this.stages;
+    const projection = projector?.prepare(slices);
+    this.drawing = [...(projection?.dispatches ?? []), ...renderer.prepare(projection?.slices ?? slices)];
+    this.animator = animation && new Animator(this.queue.gpu, animation, slices, state, this.script.animation?.seed);
+    this.liveSlices = animation || 'buffer' in state ? slices : undefined;
   }
 }

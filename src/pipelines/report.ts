@@ -30,6 +30,9 @@ export interface Report {
   /** Milliseconds. `startup` runs from the start of the process to the first finished frame. */
   readonly timing: { startup: number; total: number; stages: Record<string, StageSummary> };
   readonly memory: { hostPeakBytes: number };
+  /** For a user's particles: how they were drawn, and what was wrong with them. */
+  readonly choices?: Readonly<Record<string, string>>;
+  readonly warnings?: readonly string[];
   readonly check?: { passed: boolean; maxError: number; tolerance: number; failures: CheckFailure[] };
 }
 

@@ -1,9 +1,10 @@
 /** What the renderers draw, whatever it came from. */
-import type { Animation, InitialState } from '../circles/animation.js';
+import type { Animation, InitialState, LentCircles } from '../circles/animation.js';
 import { FLAT_LOOK, type Look } from '../circles/look.js';
 import type { SceneDefinition } from '../circles/scenes/definition.js';
 import { buildScene, findScene, SCENES } from '../circles/scenes/index.js';
-import type { Size } from '../core/image.js';
+import type { Projection } from '../core/camera.js';
+import type { Patch, Size } from '../core/image.js';
 import { requireSeed } from '../core/random.js';
 
 /** Something to draw. One scene can be drawn any number of times, at any size, by any renderer. */
@@ -28,12 +29,16 @@ export interface Script {
 /** @internal */
 export interface Reel {
   /** Frames are asked for in rising order. Undefined means that the circles are those of the call before. */
-  circlesAt(frame: number): Promise<InitialState | undefined>;
+  circlesAt(frame: number): Promise<InitialState | LentCircles | undefined>;
+  /** Where this is given, the circles are spheres in space, to be projected and sorted by depth. */
+  readonly projectionAt?: (frame: number) => Projection;
+  /** Labels and legends, for the frame last asked for. The same array means the same patches. */
+  readonly patchesAt?: (frame: number) => readonly Patch[];
   close(): Promise<void>;
 }
 
 /** @internal A reel whose circles are the same in every frame, before animation. */
-export function constantReel(build: () => InitialState): Reel {
+export function constantReel(build: () => InitialState | LentCircles): Reel {
   let isBuilt = false;
   return {
     circlesAt() {

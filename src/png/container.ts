@@ -27,3 +27,9 @@ export function pngFile({ width, height }: Size, hasAlpha: boolean, stream: read
     ...chunk('IEND', []),
   ]);
 }
+
+/** Undoes `pngFile`: the signature with IHDR, and the zlib stream. */
+export function splitPngFile(file: Uint8Array): { head: Uint8Array; stream: Uint8Array } {
+  const [headBytes, chunkStartBytes, tailBytes] = [33, 8, 16];
+  return { head: file.subarray(0, headBytes), stream: file.subarray(headBytes + chunkStartBytes, -tailBytes) };
+}

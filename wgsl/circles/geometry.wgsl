@@ -32,7 +32,10 @@ fn pixel_box(circle: Circle) -> Box {
   }
   let radius = abs(circle.sphere.w);
   let rounding = exact(exact(abs(circle.sphere.x) + abs(circle.sphere.y)) + exact(radius + 1.0)) * 0x1p-20;
-  let reach = exact(exact(exact(radius + rounding) * job.side) + job.fringe);
+  var reach = exact(exact(radius + rounding) * job.side);
+  if IS_ANTIALIASED == 1u {
+    reach = max(exact(reach + 0.5), 1.0 + 0x1p-6);
+  }
   let centre = exact2(Y_DOWN * (exact2(circle.sphere.xy * job.side) - job.first_sample));
   let size = vec2f(job.picture);
   return Box(

@@ -23,3 +23,12 @@ fn exact_reciprocal(value: f32) -> f32 {
   }
   return estimate;
 }
+
+// Likewise for 1 / sqrt(value).
+fn exact_inverse_sqrt(value: f32) -> f32 {
+  var estimate = bitcast<f32>(0x5f3759dfu - (bitcast<u32>(value) >> 1u));
+  for (var turn = 0; turn < 2; turn++) {
+    estimate = exact(estimate * exact(1.5 - 0.5 * exact(exact(value * estimate) * estimate)));
+  }
+  return estimate;
+}

@@ -1,7 +1,6 @@
 /** Sets a run against an earlier one. */
-import { readFile } from 'node:fs/promises';
 import { inputError } from '../../core/errors.js';
-import { readError } from '../../formats/files.js';
+import { readError, readText } from '../../formats/files.js';
 
 export interface Figure {
   readonly name: string;
@@ -18,8 +17,8 @@ export interface Baseline {
 const LEAST_NOISE = 0.1;
 
 export async function readBaseline(path: string): Promise<Baseline> {
+  const text = await readText(path);
   try {
-    const text = new TextDecoder().decode(await readFile(path));
     const { adapter, results } = (JSON.parse(text) ?? {}) as Partial<Baseline>;
     const isFigure = (figure: Partial<Figure> | null) => Number.isFinite(figure?.ms) && Number.isFinite(figure?.spread);
     if (typeof adapter?.name === 'string' && results instanceof Array && results.every(isFigure))

@@ -4,11 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { quantile } from '../../core/math.js';
 import { Buffers } from '../../gpu/buffers.js';
-import { CommandQueue } from '../../gpu/commands.js';
 import { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS } from '../../gpu/kernel.js';
 import type { Figure } from './baseline.js';
-import { elapsed, medianAndSpread, repeat, type Line, type Measurement } from './line.js';
+import { medianAndSpread, timeDispatches, type Line, type Measurement } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
 
 export interface BenchResult extends Figure, Omit<Measurement, 'leastBytes'> {
@@ -26,21 +25,14 @@ export function openBenchGpu(): Promise<Gpu> {
 
 /** Bytes read plus bytes written per millisecond, in a copy too large for any cache. */
 export async function copyBandwidth(gpu: Gpu): Promise<number> {
-  const [bytes, copies] = gpu.info.software ? [2 ** 26, 1] : [Math.min(2 ** 29, gpu.limits.bindingBytes), 20];
+  const bytes = gpu.info.software ? 2 ** 26 : Math.min(2 ** 29, gpu.limits.bindingBytes);
   const buffers = new Buffers(gpu, 'bandwidth');
   const kernel = await Kernel.compile(gpu, { source: 'primitives/copy.wgsl' });
   const bindings = { source: buffers.create('source', bytes), copy: buffers.create('copy', bytes) };
   const dispatch = kernel.dispatch('copy', bytes / 16 / THREADS, bindings);
-  const queue = new CommandQueue(gpu);
-  const copy = () => {
-    const batch = queue.batch();
-    batch.run(Array.from({ length: copies }, () => dispatch));
-    void batch.submit();
-    return gpu.idle();
-  };
-  const samples = await repeat(5, () => elapsed(copy));
+  const { samples } = await timeDispatches(gpu, [dispatch]);
   buffers.dispose();
-  return (2 * bytes * copies) / quantile(samples, 0.5);
+  return (2 * bytes) / quantile(samples, 0.5);
 }
 
 export async function runLine(

@@ -5,6 +5,8 @@ import { drawingLine } from './drawing.js';
 import { pngLine, PROCESS_SNOWFLAKES } from './files.js';
 import type { Line } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
+import { pointsLine } from './points.js';
+import { SORT } from './primitives.js';
 import { evenDust, mixedSizes } from './stress-scenes.js';
 
 const sceneLine = (name: string) => drawingLine(builtInScene(name));
@@ -16,6 +18,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
     drawingLine(mixedSizes('mixed5M-sorted', { sorted: true })),
   ],
   files: [pngLine('snowflakes'), pngLine('fireworks'), PROCESS_SNOWFLAKES],
+  particles: [pointsLine('npy'), pointsLine('csv'), SORT],
   scaling: [
     ...[4, 5, 6, 7, 8].map((power) => drawingLine(evenDust(`count-1e${power}`, 10 ** power, 1 / 1024))),
     ...[512, 1024, 2048, 4096, 8192].map((side) =>
@@ -25,7 +28,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   ],
 };
 
-const DEFAULT_ON_HARDWARE = ['circles', 'files'];
+const DEFAULT_ON_HARDWARE = ['circles', 'files', 'particles'];
 const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
 
 export function defaultNames(software: boolean): string[] {

@@ -2,7 +2,9 @@
 import { compareImages, describeComparison } from '../../core/compare.js';
 import type { Image, Size } from '../../core/image.js';
 import { quantile } from '../../core/math.js';
+import { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
+import type { Dispatch } from '../../gpu/kernel.js';
 import { CHECK_TOLERANCE } from '../check.js';
 import { CpuPainter } from '../cpu-painter.js';
 import type { Scene } from '../scene.js';
@@ -18,8 +20,8 @@ export interface BenchContext {
 export interface Measurement {
   /** Milliseconds, one figure per repeat, warm-up left out. */
   readonly samples: number[];
-  /** The largest error that the check found, in levels. */
-  readonly maxError: number;
+  /** For a picture, the largest error that the check found, in levels. */
+  readonly maxError?: number;
   readonly stages?: Record<string, number>;
   /** The bytes that any renderer must read and write. */
   readonly leastBytes?: number;
@@ -59,6 +61,29 @@ export async function repeat(repeats: number, sample: () => Promise<number>): Pr
   return samples;
 }
 
+/** Wall time for each run of `dispatches`, over enough runs that the one wait at the end weighs little. */
+export async function timeDispatches(
+  gpu: Gpu,
+  dispatches: readonly Dispatch[],
+): Promise<Pick<Measurement, 'samples' | 'stages'>> {
+  const queue = new CommandQueue(gpu);
+  const runs = gpu.info.software ? 1 : 20;
+  const runAll = () => {
+    for (let run = 0; run < runs; run++) {
+      const batch = queue.batch();
+      batch.run(dispatches);
+      void batch.submit();
+    }
+    return gpu.idle();
+  };
+  const samples = await repeat(gpu.info.software ? 2 : 5, async () => (await elapsed(runAll)) / runs);
+  const timed = queue.batch({ timed: true });
+  timed.run(dispatches);
+  const stages = await timed.submit();
+  queue.dispose();
+  return { samples, stages };
+}
+
 /** Throws unless `actual` is the scene's frame. Returns the reference's circles and its time to draw them. */
 export async function verify(
   scene: Scene,
@@ -70,7 +95,7 @@ export async function verify(
   try {
     const state = await reference.advanceTo(frame);
     const began = performance.now();
-    const expected = await reference.draw(state);
+    const expected = await reference.draw(state, frame);
     const referenceMs = performance.now() - began;
     const comparison = compareImages(expected, actual, { tolerance: CHECK_TOLERANCE });
     if (comparison.differingPixels > 0) throw new WrongResult(`frame ${frame}: ${describeComparison(comparison)}`);

@@ -1,7 +1,11 @@
 /** Other programs, timed on the same work. */
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { Circle, COLOR, RADIUS, X, Y } from '../../circles/layout.js';
 import type { Image, Size } from '../../core/image.js';
-import { elapsed } from './line.js';
+import { packageFile } from '../../core/package.js';
+import { elapsed, type BenchContext } from './line.js';
 
 const MAX_SKIA_CIRCLES = 2_000_000;
 
@@ -19,6 +23,17 @@ export const CUDA_ON_H100: Readonly<Partial<Record<string, { staff: number; tile
   rand1M: { staff: 25.8, tiled: 17.9 },
   micro2M: { staff: 52.8, tiled: 31 },
 };
+
+/** Milliseconds by package, for those of a line's Python peers that are installed. */
+export async function timePython(
+  line: string,
+  { peers, scratch }: BenchContext,
+): Promise<Record<string, number> | undefined> {
+  if (!peers) return undefined;
+  const script = fileURLToPath(packageFile('bench/peers.py'));
+  const run = await promisify(execFile)('python3', [script, line], { cwd: scratch }).catch(() => undefined);
+  return run && (JSON.parse(run.stdout) as Record<string, number>);
+}
 
 export async function timePngjs({ width, height, pixels }: Image): Promise<{ ms: number; bytes: number }> {
   const { PNG } = await import('pngjs');

@@ -1,3 +1,4 @@
+import type { Size } from '../../core/image.js';
 import type { Frame, FrameOptions } from '../frames.js';
 
 /** Where frames go. */
@@ -10,4 +11,10 @@ export interface Sink {
   finish?(): Promise<void>;
   /** Instead of `finish`, when the run has failed. */
   abandon?(): Promise<void>;
+}
+
+/** What a movie file must know before its first frame. */
+export interface Movie extends Size {
+  readonly frames: number;
+  readonly fps: number;
 }

@@ -1,0 +1,64 @@
+"""Times Python packages on the work of one line of `render bench`, and prints {package: milliseconds}.
+
+A package that is not installed, or that finds no CUDA device, is left out.
+"""
+import json
+import statistics
+import sys
+import time
+
+
+def once(work):
+    began = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - began)
+
+
+def on_gpu(work, synchronize, runs):
+    """The median of five repeats after a warm-up, each of `runs` runs and one wait."""
+
+    def batch():
+        for _ in range(runs):
+            work()
+        synchronize()
+
+    batch()
+    return statistics.median(once(batch) for _ in range(5)) / runs
+
+
+def scatter_plot():
+    def plot():
+        import matplotlib
+
+        matplotlib.use("agg")
+        import matplotlib.pyplot as plt
+        import numpy as np
+
+        points = np.load("points.npy")
+        points = points[: len(points) // 10]
+        figure = plt.figure(figsize=(16, 16), dpi=128)
+        figure.add_axes((0, 0, 1, 1)).scatter(points[:, 0], points[:, 1], s=0.4, alpha=0.1, linewidths=0)
+        figure.savefig("matplotlib.png")
+
+    return {"matplotlib, on a tenth of the points": once(plot)}
+
+
+def torch_sort():
+    import torch
+
+    keys = torch.randint(-(2**31), 2**31 - 1, (10_000_000,), dtype=torch.int32, device="cuda")
+    return {"torch.sort": on_gpu(lambda: torch.sort(keys, stable=True), torch.cuda.synchronize, 20)}
+
+
+PEERS = {
+    "process-npy": [scatter_plot],
+    "sort": [torch_sort],
+}
+
+times = {}
+for peer in PEERS[sys.argv[1]]:
+    try:
+        times.update(peer())
+    except (ImportError, RuntimeError, AssertionError) as error:
+        print(f"{peer.__name__}: {error}", file=sys.stderr)
+print(json.dumps(times))

@@ -1,0 +1,72 @@
+/** The default command: a built-in scene, a user's particles, or a user's WGSL. */
+import { basename } from 'node:path';
+import { inputError } from '../core/errors.js';
+import { closestName } from '../core/suggest.js';
+import { readText } from '../formats/files.js';
+import { builtInScene, customScene, fileScene, listScenes, type ParticleOptions, type Scene } from '../index.js';
+import { outputType } from './destination.js';
+import { drawScene, rendererKind, type DrawFlags } from './draw.js';
+import type { ExitStatus } from './exit.js';
+
+export interface CircleFlags extends DrawFlags, Omit<ParticleOptions, 'seed'> {
+  scene?: string;
+  input?: string[];
+  count?: number;
+}
+
+export interface Usage {
+  readonly commands: readonly string[];
+  /** The flags for particles that were typed. */
+  readonly particleFlags: readonly string[];
+}
+
+const DEFAULT_COUNT = 10_000;
+const APPEARANCE_FLAGS = ['--background', '--no-antialias', '--shading'];
+
+function namedScene(
+  name: string,
+  isArgument: boolean,
+  { seed }: CircleFlags,
+  { commands, particleFlags }: Usage,
+): Scene {
+  const closest = closestName(name, [...listScenes().map((known) => known.name), ...commands]);
+  if (isArgument && commands.includes(closest)) {
+    throw inputError(`there is no command or scene called "${name}". Did you mean ${closest}?`);
+  }
+  if (!closest && /[./\\]/.test(name)) throw inputError(`"${name}" is not a scene; a file goes after --input`);
+  const scene = builtInScene(name, { seed });
+  if (particleFlags.length > 0)
+    throw inputError(`${particleFlags[0]} is for --input, and a built-in scene has its own look`);
+  return scene;
+}
+
+async function chooseScene(argument: string | undefined, flags: CircleFlags, usage: Usage): Promise<Scene> {
+  const { scene, input, count, frames, start = 0 } = flags;
+  const named = [argument, scene, input?.[0]].filter((name) => name !== undefined);
+  if (named.length > 1) throw inputError(`two things to draw were given: ${named[0]} and ${named[1]}`);
+  if (named.length === 0) throw inputError('say what to draw, such as --scene snowflakes or --input points.csv');
+  const stepPath = input ? flags.step : /\.wgsl$/i.test(named[0]) ? named[0] : undefined;
+  if (count !== undefined && (input || !stepPath)) throw inputError('--count is for --scene FILE.wgsl');
+  const step = stepPath === undefined ? {} : { step: await readText(stepPath), stepName: stepPath };
+  if (input)
+    return fileScene(input, {
+      ...flags,
+      ...step,
+      orbit: flags.orbit === true && frames ? start + frames : flags.orbit,
+    });
+  if (stepPath === undefined) return namedScene(named[0], argument !== undefined, flags, usage);
+  const stray = usage.particleFlags.find((flag) => !APPEARANCE_FLAGS.includes(flag));
+  if (stray) throw inputError(`${stray} is for --input`);
+  return { ...customScene({ ...flags, ...step, count: count ?? DEFAULT_COUNT }), name: basename(stepPath) };
+}
+
+export async function drawCircles(argument: string | undefined, flags: CircleFlags, usage: Usage): Promise<ExitStatus> {
+  // These two fail now, and not after a long read.
+  const kind = rendererKind(flags);
+  outputType(flags.out);
+  const scene = await chooseScene(argument, flags, usage);
+  const { animation } = scene.script;
+  // A user's WGSL has no CPU version, so a software driver is better than nothing.
+  const renderer = animation && !animation.step && kind !== 'cpu' ? 'gpu' : kind;
+  return drawScene(scene, { ...flags, renderer }, (argument ?? flags.bench ?? flags.file) !== undefined);
+}

@@ -1,0 +1,70 @@
+/** An orthographic camera that looks at the data from outside. */
+import { inputError } from './errors.js';
+import { vector, type Vector } from './vector.js';
+
+export interface CameraOptions {
+  /** The plane to face, or an azimuth and an elevation in degrees. At 0, 0 the camera faces the xz plane. */
+  readonly camera?: 'xy' | 'xz' | 'yz' | readonly [number, number];
+  /** The axis that points up and that an orbit turns about. The default is z. */
+  readonly up?: 'x' | 'y' | 'z';
+}
+
+export interface Camera {
+  readonly azimuth: number;
+  readonly elevation: number;
+  readonly upAxis: number;
+}
+
+/** Unit vectors in the data's space. `toward` points at the viewer. */
+export interface CameraAxes {
+  readonly right: Vector;
+  readonly up: Vector;
+  readonly toward: Vector;
+}
+
+/** Rows that give a point's x, y and nearness from (x, y, z, 1), rounded to float32. */
+export type Projection = Readonly<Record<keyof CameraAxes, readonly [number, number, number, number]>>;
+
+const PLANES: Partial<Record<string, Camera>> = {
+  xy: { azimuth: 0, elevation: 0, upAxis: 1 },
+  xz: { azimuth: 0, elevation: 0, upAxis: 2 },
+  yz: { azimuth: 90, elevation: 0, upAxis: 2 },
+};
+
+export function chooseCamera({ camera = [30, 20], up = 'z' }: CameraOptions): Camera {
+  const upAxis = ['x', 'y', 'z'].indexOf(up);
+  if (upAxis < 0) throw inputError(`the up axis must be x, y or z, not ${up}`);
+  const chosen = typeof camera === 'string' ? PLANES[camera] : { azimuth: camera[0], elevation: camera[1], upAxis };
+  if (chosen && Number.isFinite(chosen.azimuth + chosen.elevation)) return chosen;
+  throw inputError(`the camera must be xy, xz, yz, or an azimuth and an elevation, not ${String(camera)}`);
+}
+
+/** Exact at right angles, so that a view along an axis moves no point. */
+function cosineAndSine(degrees: number): [number, number] {
+  const exact = (value: number) => (degrees % 90 === 0 ? Math.round(value) + 0 : value);
+  return [exact(Math.cos((degrees * Math.PI) / 180)), exact(Math.sin((degrees * Math.PI) / 180))];
+}
+
+/** After `turns` whole turns of an orbit. */
+export function cameraAxes({ azimuth, elevation, upAxis }: Camera, turns = 0): CameraAxes {
+  const [cosA, sinA] = cosineAndSine(azimuth + 360 * (turns % 1));
+  const [cosE, sinE] = cosineAndSine(elevation);
+  // With y up, the camera starts on the z axis, as modelling programs have it.
+  const rolled = ([a, b, c]: Vector): Vector => (upAxis === 1 ? [a, c, -b] : upAxis === 0 ? [c, a, b] : [a, b, c]);
+  return {
+    right: rolled([cosA, sinA, 0]),
+    up: rolled([-sinA * sinE, cosA * sinE, cosE]),
+    toward: rolled([sinA * cosE, -cosA * cosE, sinE]),
+  };
+}
+
+/** Half the width and height that a box with these half-sizes needs through a whole orbit. */
+export function orbitExtent({ elevation, upAxis }: Camera, half: Vector): [number, number] {
+  const radius = Math.hypot(...vector((axis) => (axis === upAxis ? 0 : half[axis])));
+  const [cosE, sinE] = cosineAndSine(elevation).map(Math.abs);
+  return [radius, radius * sinE + half[upAxis] * cosE];
+}
+
+export function describeCamera({ azimuth, elevation, upAxis }: Camera): string {
+  return `azimuth ${azimuth}°, elevation ${elevation}°, ${'xyz'[upAxis]} up`;
+}

@@ -1,0 +1,16 @@
+/** Numbers in sentences. */
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Four significant digits, or as many as tell it from a number `apart` away. */
+export function shortNumber(value: number, apart = value): string {
+  const more = Math.ceil(Math.log10(Math.abs(value / apart))) || 0;
+  return String(Number(value.toPrecision(Math.min(15, 4 + Math.max(0, more)))));
+}
+
+/** Three significant digits, without an exponent. */
+export function figure(value: number): string {
+  return value >= 100 ? value.toFixed(0) : value >= 0.001 ? value.toPrecision(3) : value.toFixed(4);
+}

@@ -1,0 +1,56 @@
+/** From the names that a user gives to files that can be read more than once. */
+import { createReadStream, createWriteStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { inputError } from '../core/errors.js';
+import { compareNaturally } from '../core/order.js';
+import { readError, scratchFile, writeError } from './files.js';
+
+export interface InputFile {
+  readonly path: string;
+  /** What messages call it. */
+  readonly name: string;
+}
+
+/** The files that match a name with `*` or `%04d` in it, for shells that expand neither. */
+async function matches(pattern: string): Promise<string[]> {
+  const parts = basename(pattern).split(/(\*+|%\d*d)/);
+  if (parts.length === 1) return [];
+  const source = parts.map((part, i) =>
+    i % 2 === 0 ? part.replace(/[^\w]/g, '\\$&') : part.startsWith('%') ? '\\d+' : '.*',
+  );
+  const test = new RegExp(`^${source.join('')}$`);
+  const names = await readdir(dirname(pattern)).catch(() => []);
+  return names.filter((name) => test.test(name) && !name.startsWith('.')).map((name) => join(dirname(pattern), name));
+}
+
+async function spool(name: string, stream: NodeJS.ReadableStream): Promise<InputFile> {
+  const path = scratchFile();
+  await pipeline(stream, createWriteStream(path, { flags: 'wx', mode: 0o600 })).catch((error: unknown) => {
+    throw writeError(`a copy of ${name} to ${path}`, error);
+  });
+  return { path, name };
+}
+
+async function resolve(name: string): Promise<InputFile[]> {
+  if (name === '-') return [await spool('stdin', process.stdin)];
+  let status;
+  try {
+    status = await stat(name);
+  } catch (error) {
+    const series = await matches(name);
+    if (series.length === 0) throw readError(name, error);
+    return series.map((path) => ({ path, name: path }));
+  }
+  if (status.isDirectory()) throw inputError(`${name} is a folder: name its files, such as ${join(name, '*.csv')}`);
+  return [status.isFIFO() || status.isSocket() ? await spool(name, createReadStream(name)) : { path: name, name }];
+}
+
+/** In natural order, so that frame_9 comes before frame_10. `-` is stdin. */
+export async function resolveInputs(names: string | readonly string[]): Promise<InputFile[]> {
+  const files: InputFile[][] = [];
+  for (const name of [names].flat()) files.push(await resolve(name));
+  if (files.length === 0) throw inputError('no input file was given');
+  return files.flat().sort((a, b) => compareNaturally(a.name, b.name));
+}

@@ -1,0 +1,51 @@
+/** Numbers as binary files store them. */
+
+export type ScalarReader = (view: DataView, at: number) => number;
+
+export interface ScalarType {
+  /** NumPy's letters: float, signed integer, unsigned integer. */
+  readonly kind: 'f' | 'i' | 'u';
+  readonly bytes: number;
+  readonly isLittleEndian: boolean;
+}
+
+function float16(bits: number): number {
+  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
+  const size =
+    exponent === 31 ? (fraction ? NaN : Infinity) : (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
+  return bits >> 15 ? -size : size;
+}
+
+/** x86's long double: 80 bits in 16 bytes. */
+function float80(view: DataView, at: number): number {
+  const high = view.getUint16(at + 8, true);
+  return (high >> 15 ? -1 : 1) * (Number(view.getBigUint64(at, true)) / 2 ** 63) * 2 ** ((high & 0x7fff) - 16383);
+}
+
+/** Undefined for a type that does not exist. */
+export function scalarReader({ kind, bytes, isLittleEndian: little }: ScalarType): ScalarReader | undefined {
+  const [low, high] = little ? [0, 4] : [4, 0];
+  const readers: Partial<Record<string, ScalarReader>> = {
+    i1: (view, at) => view.getInt8(at),
+    u1: (view, at) => view.getUint8(at),
+    i2: (view, at) => view.getInt16(at, little),
+    u2: (view, at) => view.getUint16(at, little),
+    i4: (view, at) => view.getInt32(at, little),
+    u4: (view, at) => view.getUint32(at, little),
+    i8: (view, at) => view.getInt32(at + high, little) * 2 ** 32 + view.getUint32(at + low, little),
+    u8: (view, at) => view.getUint32(at + high, little) * 2 ** 32 + view.getUint32(at + low, little),
+    f2: (view, at) => float16(view.getUint16(at, little)),
+    f4: (view, at) => view.getFloat32(at, little),
+    f8: (view, at) => view.getFloat64(at, little),
+    f16: little ? float80 : undefined,
+  };
+  return readers[`${kind}${bytes}`];
+}
+
+export function fitsFloat32({ kind, bytes }: ScalarType): boolean {
+  return bytes <= (kind === 'f' ? 4 : 2);
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}

@@ -1,0 +1,134 @@
+/** LAMMPS text dumps, in the atom and custom styles. */
+import { inputError } from '../../core/errors.js';
+import type { ByteReader } from '../bytes.js';
+import { parseNumber, quoted } from './cells.js';
+import { SPACED } from './rows.js';
+import {
+  requireColumnCount,
+  type Column,
+  type Field,
+  type Layout,
+  type Numbers,
+  type Table,
+  type TableRequest,
+} from './table.js';
+import { kindOfWord, parseCount, peekWords, readCountedRows, readFrames, requireLine } from './trajectory.js';
+
+/** A point at fractions f of the box is at origin + Σ f[i]·edges[i]. */
+interface Box {
+  readonly origin: readonly number[];
+  readonly edges: readonly (readonly number[])[];
+}
+
+const AXES = ['x', 'y', 'z'];
+/** Plain, scaled, unwrapped, and scaled unwrapped: in order of preference. */
+const SUFFIXES = ['', 's', 'u', 'su'];
+
+async function readBox(reader: ByteReader, heading: string): Promise<Box> {
+  const width = /\babc\b/i.test(heading) ? 4 : /\bxy\b/i.test(heading) ? 3 : 2;
+  const rows: number[][] = [];
+  while (rows.length < 3) {
+    const line = requireLine(await reader.nextFilledLine());
+    const row = line.split(/\s+/).map((word) => parseNumber(word) ?? NaN);
+    if (row.length !== width || !row.every(Number.isFinite)) {
+      throw inputError(`line ${reader.line}: the box needs ${width} numbers here, not ${quoted(line)}`);
+    }
+    rows.push(row);
+  }
+  if (width === 4) return { origin: rows.map((row) => row[3]), edges: rows.map((row) => row.slice(0, 3)) };
+  // A tilted box is given by the upright box around it.
+  const [xy, xz, yz] = rows.map((row) => row.at(2) ?? 0);
+  const overhangs = [[0, xy, xz, xy + xz], [0, yz], [0]];
+  const origin = rows.map(([low], axis) => low - Math.min(...overhangs[axis]));
+  const [a, b, c] = rows.map(([, high], axis) => high - Math.max(...overhangs[axis]) - origin[axis]);
+  return { origin, edges: [[a, 0, 0], [xy, b, 0], [xz, yz, c]] }; // prettier-ignore
+}
+
+/** The column that gives an axis, if any does. */
+type Source = { readonly index: number; readonly isScaled: boolean } | undefined;
+
+function positions(
+  box: Box,
+  sources: readonly Source[],
+  columns: ReadonlyMap<number, Column>,
+  count: number,
+): Numbers[] {
+  const given = sources.map((source) => (source ? (columns.get(source.index) as Numbers) : new Float64Array(count)));
+  const isScaled = sources.map((source) => source?.isScaled ?? true);
+  const results = given.map((values, axis) => (isScaled[axis] ? new Float64Array(count) : values));
+  const [a, b, c] = box.edges;
+  if (isScaled.includes(false) && (a[1] !== 0 || a[2] !== 0 || b[2] !== 0)) {
+    throw inputError('in a general triclinic box, the coordinates must be all scaled or all unscaled');
+  }
+  const fractions = new Float64Array(3);
+  const offset = (axis: number) => fractions[0] * a[axis] + fractions[1] * b[axis] + fractions[2] * c[axis];
+  for (let i = 0; i < count; i++) {
+    // From z down, since an edge leans only along the axes before its own.
+    fractions.fill(0);
+    for (let axis = 2; axis >= 0; axis--) {
+      const value = given[axis][i];
+      fractions[axis] = isScaled[axis] ? value : (value - box.origin[axis] - offset(axis)) / box.edges[axis][axis];
+    }
+    for (let axis = 0; axis < 3; axis++) if (isScaled[axis]) results[axis][i] = box.origin[axis] + offset(axis);
+  }
+  return results;
+}
+
+async function readAtoms(
+  reader: ByteReader,
+  names: string[],
+  count: number,
+  box: Box | undefined,
+  request: TableRequest,
+): Promise<Table> {
+  requireColumnCount(names.length);
+  const lower = names.map((name) => name.toLowerCase());
+  const sources = AXES.map((axis): Source => {
+    const suffix = SUFFIXES.find((ending) => lower.includes(axis + ending));
+    return suffix === undefined ? undefined : { index: lower.indexOf(axis + suffix), isScaled: suffix.startsWith('s') };
+  });
+  const derivedAxes = [0, 1, 2].filter((axis) => sources[axis] && !lower.includes(AXES[axis]));
+  const firstRow = count > 0 ? await peekWords(reader) : [];
+  const fields: Field[] = [
+    ...names.map((name, i) => ({ name, kind: lower[i] === 'element' ? 'text' : kindOfWord(firstRow[i]) }) as const),
+    ...derivedAxes.map((axis) => ({ name: AXES[axis], kind: 'number', isDerived: true }) as const),
+  ];
+  const used = sources.filter((source) => source !== undefined);
+  const notes = [`positions from ${used.map(({ index }) => names[index]).join(' ')}`];
+  const layout: Layout = { format: 'LAMMPS dump', fields, nature: 'atoms', notes };
+
+  const selection = new Map(request.select(layout));
+  const isDeriving = [...selection.keys()].some((index) => index >= names.length);
+  if (isDeriving) for (const { index } of used) selection.set(index, 'number');
+  const columns = await readCountedRows(reader, SPACED, names, selection, count);
+  if (isDeriving) {
+    const isAnyScaled = used.some(({ isScaled }) => isScaled);
+    if (isAnyScaled && !box) throw inputError('its coordinates are scaled, but a frame has no BOX BOUNDS');
+    const placed =
+      isAnyScaled && box
+        ? positions(box, sources, columns, count)
+        : sources.map((source) => source && columns.get(source.index));
+    derivedAxes.forEach((axis, i) => columns.set(names.length + i, placed[axis] as Column));
+  }
+  return { layout, count, columns };
+}
+
+export function readLammps(reader: ByteReader, request: TableRequest): AsyncGenerator<Table> {
+  const nextLine = async () => requireLine(await reader.nextFilledLine());
+  return readFrames(reader, request, async (firstLine) => {
+    let count: number | undefined;
+    let box: Box | undefined;
+    const clock: { step?: string; time?: string } = {};
+    for (let line = firstLine; ; line = await nextLine()) {
+      const item = /^ITEM:\s*(.*)$/i.exec(line)?.[1] ?? '';
+      if (/^TIMESTEP/i.test(item)) clock.step = await nextLine();
+      else if (/^TIME$/i.test(item)) clock.time = await nextLine();
+      else if (/^UNITS/i.test(item)) await nextLine();
+      else if (/^NUMBER OF (ATOMS|ENTRIES)/i.test(item)) count = parseCount(await nextLine(), reader);
+      else if (/^BOX BOUNDS/i.test(item)) box = await readBox(reader, item);
+      else if (/^(ATOMS|ENTRIES)\s/i.test(item) && count !== undefined) {
+        return { ...(await readAtoms(reader, item.split(/\s+/).slice(1), count, box, request)), ...clock };
+      } else throw inputError(`line ${reader.line}: ${quoted(line)} does not belong here in a LAMMPS dump`);
+    }
+  });
+}

@@ -1,0 +1,162 @@
+/** .npy arrays as tables: points × columns or structured points, each with or without a first axis of frames. */
+import { inputError } from '../../core/errors.js';
+import { spans } from '../../core/math.js';
+import { MAX_LINE_BYTES, type ByteReader } from '../bytes.js';
+import { isShape, npyScalarType, parseNpyType, readNpyHeader } from '../npy.js';
+import { fieldOf, readRecords, type Slot } from './records.js';
+import {
+  defaultNames,
+  isLabels,
+  MAX_ROWS,
+  requireColumnCount,
+  requireRowCount,
+  type Column,
+  type Layout,
+  type Table,
+  type TableRequest,
+} from './table.js';
+
+const SECONDS: Partial<Record<string, number>> = {
+  W: 604800,
+  D: 86400,
+  h: 3600,
+  m: 60,
+  s: 1,
+  ms: 1e-3,
+  us: 1e-6,
+  ns: 1e-9,
+};
+/** Fortran order interleaves frames. Each pass over the file gathers about this many values. */
+const VALUES_PER_PASS = 2 ** 25;
+const MAX_DEPTH = 16;
+
+/** The values in one element of an array, and its size. */
+class Element {
+  readonly slots: Slot[] = [];
+  bytes = 0;
+
+  add(name: string, descr: unknown, depth = 0): this {
+    if (!Array.isArray(descr) || depth > MAX_DEPTH) return this.addValue(name, descr);
+    for (const member of descr as unknown[]) {
+      const [title, type, shape = []] = Array.isArray(member) ? (member as unknown[]) : [];
+      if (!isShape(shape) || type === undefined) throw inputError('its structured type is damaged');
+      const own = [name, String([title].flat().at(-1))].filter(Boolean).join('.');
+      const length = requireColumnCount(shape.reduce((product, size) => product * size, 1));
+      const isPosition = /^(pos(itions?)?|coords?|xyz?)$/i.test(own) && length <= 3;
+      for (let i = 0; i < length; i++) {
+        this.add(shape.length === 0 ? own : isPosition ? 'xyz'[i] : `${own}[${i + 1}]`, type, depth + 1);
+      }
+    }
+    return this;
+  }
+
+  addValue(name: string, descr: unknown): this {
+    const { letter, bytes, isLittleEndian, unit } = parseNpyType(descr);
+    const type = npyScalarType(descr);
+    const offset = this.bytes;
+    const seconds = SECONDS[unit];
+    if (type) {
+      this.slots.push({ name, offset, type });
+    } else if (letter === 'c') {
+      const half = { kind: 'f', bytes: bytes / 2, isLittleEndian } as const;
+      this.slots.push({ name: name ? `${name}.real` : 'x', offset, type: half });
+      this.slots.push({ name: name ? `${name}.imag` : 'y', offset: offset + bytes / 2, type: half });
+    } else if (/m/i.test(letter) && seconds) {
+      const convert = (ticks: number) => (ticks === -(2 ** 63) ? NaN : ticks * seconds);
+      this.slots.push({ name, offset, type: { kind: 'i', bytes, isLittleEndian }, convert });
+    } else if (letter === 'S' || letter === 'U') {
+      const decode = letter === 'S' ? String : (text: Buffer) => decodeUtf32(text, isLittleEndian);
+      this.slots.push({
+        name,
+        offset,
+        text: (record, at) => decode(record.subarray(at, at + bytes)).replaceAll('\0', ''),
+      });
+    } else if (letter !== 'V') {
+      throw inputError(`its type, ${String(descr)}, is not known`);
+    }
+    this.bytes += bytes;
+    requireColumnCount(this.slots.length);
+    if (this.bytes > MAX_LINE_BYTES) throw inputError('its records are over the limit of 1 MiB');
+    return this;
+  }
+}
+
+function decodeUtf32(text: Buffer, isLittleEndian: boolean): string {
+  const point = (i: number) => Math.min(0x10ffff, isLittleEndian ? text.readUInt32LE(4 * i) : text.readUInt32BE(4 * i));
+  return Array.from({ length: text.length / 4 }, (_, i) => String.fromCodePoint(point(i))).join('');
+}
+
+function part(column: Column, first: number, count: number): Column {
+  const end = first + count;
+  return isLabels(column) ? { ...column, codes: column.codes.subarray(first, end) } : column.subarray(first, end);
+}
+
+export async function* readNpy(
+  reader: ByteReader,
+  request: TableRequest,
+  reopen: () => Promise<ByteReader>,
+): AsyncGenerator<Table> {
+  const { descr, isFortranOrder, shape } = await readNpyHeader(reader);
+  const element = new Element().add('', descr);
+  // A structured or complex element is a whole point; otherwise the last axis runs over a point's columns.
+  const isPoint = Array.isArray(descr) || element.slots.length > 1;
+  const axes = isPoint ? [...shape, 1] : [...shape];
+  if (axes.length < 2 || axes.length > 3) {
+    throw inputError(`its shape, (${shape.join(', ')}), is neither points × columns nor frames × points × columns`);
+  }
+  const isTransposed = axes.length === 2 && axes[0] <= 3 && axes[1] > 16;
+  if (isTransposed) axes.reverse();
+  const [frames, count, width] = axes.length === 3 ? axes : [1, ...axes];
+  requireRowCount(count);
+  if (count === 0 || frames === 0) throw inputError('it holds no points');
+  const names = defaultNames(Array.from({ length: requireColumnCount(width) }, () => true));
+  const slots = isPoint
+    ? element.slots
+    : names.flatMap((name, i) => element.slots.map((slot) => ({ ...slot, name, offset: i * element.bytes })));
+  const notes = [`shape (${shape.join(', ')})${isTransposed ? ', taken as columns × points' : ''}`];
+  const layout: Layout = { format: 'NumPy array', fields: slots.map(fieldOf), notes };
+  const wanted = [...request.select(layout).keys()].sort((a, b) => a - b);
+  const table = (columns: readonly Column[]) => ({
+    layout,
+    count,
+    columns: new Map(wanted.map((index, i) => [index, columns[i]])),
+  });
+  const cutShort = inputError(`it is cut short of its shape, (${shape.join(', ')})`);
+
+  if (isFortranOrder === isTransposed) {
+    for (let frame = 0; frame < frames; frame++) {
+      const columns = await readRecords(
+        reader,
+        { count, stride: width * element.bytes },
+        wanted.map((index) => slots[index]),
+      );
+      if (!columns && frame === 0) throw cutShort;
+      if (!columns) {
+        request.warn(`it is cut short, so only ${frame} of its ${frames} frames can be drawn`);
+        return;
+      }
+      yield table(columns);
+    }
+    return;
+  }
+
+  // Here a record is one column of one point in every frame.
+  if (frames * element.bytes > MAX_ROWS) throw inputError(`${frames} frames in Fortran order are over the limit`);
+  const runs = isPoint ? 1 : (wanted.at(-1) ?? 0) + 1;
+  const inRecord = isPoint ? wanted.map((index) => slots[index]) : element.slots;
+  const perPass = Math.max(1, Math.min(4096, Math.floor(VALUES_PER_PASS / (count * runs * inRecord.length))));
+  for (const pass of spans(frames, perPass)) {
+    const source = await reopen();
+    const passSlots = Array.from({ length: pass.count }, (_, i) =>
+      inRecord.map((slot) => ({ ...slot, offset: slot.offset + (pass.first + i) * element.bytes })),
+    );
+    const columns = await readNpyHeader(source)
+      .then(() => readRecords(source, { count: count * runs, stride: frames * element.bytes }, passSlots.flat()))
+      .finally(() => source.close());
+    if (!columns) throw cutShort;
+    for (let i = 0; i < pass.count; i++) {
+      const own = columns.slice(i * inRecord.length, (i + 1) * inRecord.length);
+      yield table(isPoint ? own : wanted.map((index) => part(own[0], index * count, count)));
+    }
+  }
+}

@@ -1,0 +1,60 @@
+/** Binary records of one size into columns. */
+import { inputError } from '../../core/errors.js';
+import type { ByteReader } from '../bytes.js';
+import { fitsFloat32, scalarReader, viewOf, type ScalarReader, type ScalarType } from '../scalars.js';
+import { ColumnBuilder, type Column, type Field, type Numbers } from './table.js';
+
+const STEP_BYTES = 2 ** 21;
+
+/** One value of a record. */
+export type Slot = { readonly name: string; readonly offset: number } & (
+  | { readonly type: ScalarType; readonly convert?: (stored: number) => number }
+  | { readonly text: (record: Buffer, at: number) => string }
+);
+
+export function fieldOf(slot: Slot): Field {
+  if ('text' in slot) return { name: slot.name, kind: 'text' };
+  const isByte = slot.type.kind === 'u' && slot.type.bytes === 1;
+  return { name: slot.name, kind: 'number', ...(isByte && { fullScale: 255 }) };
+}
+
+function copyValues(read: ScalarReader, view: DataView, offset: number, stride: number, values: Numbers): void {
+  for (let i = 0; i < values.length; i++) values[i] = read(view, offset + i * stride);
+}
+
+/** Returns a column, and a way to fill it from consecutive records. */
+function collector(slot: Slot, count: number, stride: number): [Column, (records: Buffer, first: number) => void] {
+  if ('text' in slot) {
+    const builder = new ColumnBuilder(count, 'text');
+    const texts = (records: Buffer) =>
+      Array.from({ length: records.length / stride }, (_, i) => slot.text(records, slot.offset + i * stride));
+    return [builder.column, (records, first) => builder.set(texts(records), first)];
+  }
+  const { type, convert, offset } = slot;
+  const stored = scalarReader(type);
+  if (!stored) throw inputError(`${slot.name} has a type of ${type.bytes} bytes that cannot be read`);
+  const read: ScalarReader = convert ? (view, at) => convert(stored(view, at)) : stored;
+  const values = fitsFloat32(type) ? new Float32Array(count) : new Float64Array(count);
+  return [
+    values,
+    (records, first) =>
+      copyValues(read, viewOf(records), offset, stride, values.subarray(first, first + records.length / stride)),
+  ];
+}
+
+/** A column for each slot, or undefined if the file ends first. */
+export async function readRecords(
+  reader: ByteReader,
+  { count, stride }: { count: number; stride: number },
+  slots: readonly Slot[],
+): Promise<Column[] | undefined> {
+  const collectors = slots.map((slot) => collector(slot, count, stride));
+  const step = Math.max(1, Math.floor(STEP_BYTES / stride));
+  for (let first = 0; first < count; first += step) {
+    const bytes = Math.min(step, count - first) * stride;
+    const records = await reader.take(bytes);
+    if (records.length < bytes) return undefined;
+    for (const [, fill] of collectors) fill(records, first);
+  }
+  return collectors.map(([column]) => column);
+}

@@ -1,0 +1,89 @@
+/** Files as tables: each one's format is told from its content, and only that format's code is loaded. */
+import { basename } from 'node:path';
+import { FlurryError, inputError, messageOf } from '../../core/errors.js';
+import { ByteReader } from '../bytes.js';
+import { readError } from '../files.js';
+import type { InputFile } from '../inputs.js';
+import { NPY_MAGIC } from '../npy.js';
+import { parseNumber } from './cells.js';
+import type { Table, TableRequest, TableSource } from './table.js';
+
+const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
+const BOM = '\xef\xbb\xbf';
+
+/** For formats that cannot be read from front to back. */
+async function wholeFile(reader: ByteReader): Promise<ArrayBuffer> {
+  const bytes = await reader.take(MAX_WHOLE_FILE_BYTES);
+  if (bytes.length === MAX_WHOLE_FILE_BYTES) throw inputError('it is over the limit of 2 GiB for this format');
+  const isAlone = bytes.byteLength === bytes.buffer.byteLength;
+  return (isAlone ? bytes.buffer : new Uint8Array(bytes).buffer) as ArrayBuffer;
+}
+
+/** A count, a comment and a row of an atom. Without a name in that row, only the file's name can tell it from a table. */
+function isXyz(head: string, name: string): boolean {
+  const [count, comment = '', ...rest] = head.trimStart().split(/\r\n?|\n/);
+  if (!/^\d+$/.test(count.trim())) return false;
+  const isRowOfNumbers = (line: string) =>
+    line
+      .trim()
+      .split(/\s+/)
+      .filter((word) => Number.isFinite(parseNumber(word))).length >= 3;
+  const firstRow = rest.find((line) => line.trim()) ?? '';
+  const isAlike = (line: string) => isRowOfNumbers(line) && /\p{L}{2}/u.test(line) === /\p{L}{2}/u.test(firstRow);
+  if (/Properties\s*=/i.test(comment) || /^\s*\p{L}\S*(\s+[-+.\d]\S*){3}/u.test(firstRow)) return true;
+  return /Timestep/.test(comment) || (/\.(ext)?xyz(\.gz)?$/i.test(name) && !isAlike(comment));
+}
+
+async function* readTables(
+  { path, name }: InputFile,
+  reader: ByteReader,
+  request: TableRequest,
+): AsyncGenerator<Table> {
+  if ((await reader.peek(3)).toString('latin1') === BOM) await reader.take(3);
+  const head = (await reader.peek(2 ** 14)).toString('latin1');
+  if (head.trim() === '' && head.length < 2 ** 14) throw inputError('it is empty');
+
+  if (head.startsWith(NPY_MAGIC)) {
+    yield* (await import('./npy.js')).readNpy(reader, request, () => ByteReader.open(path));
+  } else if (head.startsWith('PAR1') && head.includes('\0')) {
+    yield (await import('./parquet.js')).readParquet(reader.isGzip ? await wholeFile(reader) : path, request);
+  } else if (head.startsWith('ARROW1') || head.startsWith('\xff\xff\xff\xff')) {
+    yield (await import('./arrow.js')).readArrow(await wholeFile(reader), request);
+  } else if (/^\s*ply\s*[\r\n]/i.test(head)) {
+    yield* (await import('./ply.js')).readPly(reader, request);
+  } else if (head.startsWith('PK\x03\x04')) {
+    throw inputError('it is a zip archive, such as .xlsx or .npz: save the table as CSV, or the array as .npy');
+  } else if (head.includes('\0')) {
+    throw inputError('it is neither UTF-8 text nor a known binary format; if it is UTF-16, save it as UTF-8');
+  } else if (/^\s*ITEM:/i.test(head) || /\.(lammpstrj|dump)(\.gz)?$/i.test(name)) {
+    yield* (await import('./lammps.js')).readLammps(reader, request);
+  } else if (/\.par(\.gz)?$/i.test(name) || /^\s*\d+\s*[\r\n][ \t]*([-.\d]+[ \t]+){6}[.\d]+\.\d+\s*[\r\n]/.test(head)) {
+    yield* (await import('./par.js')).readPar(reader, request);
+  } else if (isXyz(head, name)) {
+    yield* (await import('./xyz.js')).readXyz(reader, request);
+  } else {
+    yield* (await import('./delimited.js')).readDelimited(reader, request);
+  }
+}
+
+/** The frames of each file in turn. */
+export function fileSource(files: readonly InputFile[]): TableSource {
+  return {
+    name: basename(files[0].name) + (files.length > 1 ? ` and ${files.length - 1} more` : ''),
+    async *tables(request) {
+      for (const file of files) {
+        let reader: ByteReader | undefined;
+        try {
+          reader = await ByteReader.open(file.path);
+          yield* readTables(file, reader, { ...request, warn: (message) => request.warn(`${file.name}: ${message}`) });
+        } catch (error) {
+          // The Parquet and Arrow libraries throw whatever a damaged file leads them into.
+          const isExplained = error instanceof FlurryError || 'syscall' in (error as object);
+          throw readError(file.name, isExplained ? error : inputError(`it is damaged (${messageOf(error)})`, error));
+        } finally {
+          await reader?.close();
+        }
+      }
+    },
+  };
+}

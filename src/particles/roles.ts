@@ -1,0 +1,137 @@
+/** Decides which column plays which part, from the user's words and the first frame's columns. */
+import { inputError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
+import type { Field, Layout } from '../formats/tables/table.js';
+import { parseColor } from './css.js';
+import { parseLength, type ParticleStyle } from './style.js';
+
+export type Role =
+  'x' | 'y' | 'z' | 'radius' | 'alpha' | 'color' | 'red' | 'green' | 'blue' | 'element' | 'sort' | 'id';
+
+export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Field>>;
+
+const MAX_NAMES_SHOWN = 24;
+const COUNTERS = /^(id|index|row|column1|unnamed: 0|__index_level_0__)$/i;
+const CHANNEL_NAMES = [
+  ['red', 'green', 'blue'],
+  ['r', 'g', 'b'],
+  ['diffuse_red', 'diffuse_green', 'diffuse_blue'],
+];
+
+/** By its exact name, else in any letter case, else by its place, as column3. */
+export function findField(fields: readonly Field[], name: string): Field | undefined {
+  const wanted = name.trim().toLowerCase();
+  const place = /^column([1-9]\d*)$/.exec(wanted);
+  const exact = fields.filter((field) => field.name === name);
+  const alike = exact.length > 0 ? exact : fields.filter((field) => field.name.trim().toLowerCase() === wanted);
+  if (alike.length > 1) {
+    throw inputError(
+      `${alike.length} columns are called "${name}": choose one by its place, such as column${fields.indexOf(alike[0]) + 1}`,
+    );
+  }
+  return alike.at(0) ?? (place ? fields.at(Number(place[1]) - 1) : undefined);
+}
+
+function noSuchColumn(fields: readonly Field[], name: string, problem: string): Error {
+  const names = fields.map((field) => field.name);
+  const list = names.slice(0, MAX_NAMES_SHOWN).join(', ') + (names.length > MAX_NAMES_SHOWN ? ', …' : '');
+  return inputError(`${problem}.${didYouMean(name, names)} The columns are: ${list}`);
+}
+
+function requireField(fields: readonly Field[], name: string, purpose: string): Field {
+  const field = findField(fields, name);
+  if (!field) throw noSuchColumn(fields, name, `there is no column "${name}" for ${purpose}`);
+  if (field.kind === 'other')
+    throw inputError(`column "${field.name}" holds lists or records, and cannot be ${purpose}`);
+  return field;
+}
+
+const isNumeric = (field: Field | undefined): field is Field => field?.kind === 'number' || field?.kind === 'mixed';
+
+/** The first of these columns that there is, or that is there with a unit after its name, as in "x (mm)". */
+function firstOf(fields: readonly Field[], ...names: string[]): Field | undefined {
+  const withUnit = (name: string) =>
+    fields.find((field) => field.name.toLowerCase().replace(/\s*[([].*[)\]]$/, '') === name);
+  return names
+    .map((name) => findField(fields, name) ?? withUnit(name))
+    .find((field) => field && field.kind !== 'other');
+}
+
+/** Whether two names are axes of one space, as are x and y, pos_x and pos_y, or umap1 and umap2. */
+export function areAxes(a: string, b: string): boolean {
+  const stem = (name: string) =>
+    name
+      .toLowerCase()
+      .replace(/^(lon|lng|lat|east|north)\w*/, 'map')
+      .replace(/[xyz\d]/g, '#');
+  return a !== b && stem(a) === stem(b);
+}
+
+export function choosePositions({ fields }: Layout, style: ParticleStyle): Pick<Roles, 'x' | 'y' | 'z'> {
+  let x =
+    style.x === undefined
+      ? firstOf(fields, 'x', 'longitude', 'lon', 'long', 'lng', 'easting')
+      : requireField(fields, style.x, 'x');
+  let y =
+    style.y === undefined ? firstOf(fields, 'y', 'latitude', 'lat', 'northing') : requireField(fields, style.y, 'y');
+  if (x === y && style.x === undefined) x = undefined;
+  if (x === y && style.y === undefined) y = undefined;
+  const numeric = fields.filter((field) => isNumeric(field) && field !== x && field !== y);
+  const measured = numeric.filter(({ name }) => !COUNTERS.test(name));
+  const spare = measured.length >= Number(!x) + Number(!y) ? measured : numeric;
+  const pair = x || y ? -1 : spare.slice(1).findIndex((field, i) => areAxes(spare[i].name, field.name));
+  spare.splice(0, Math.max(0, pair));
+  x ??= spare.shift();
+  y ??= spare.shift();
+  if (!x || !y) throw noSuchColumn(fields, '', 'two columns of numbers are needed for x and y');
+
+  if (style.z !== undefined)
+    return { x, y, z: /^none$/i.test(style.z) ? undefined : requireField(fields, style.z, 'z') };
+  // A z column belongs with x and y, and not with a plot of two other columns.
+  const z = /^x\b/i.test(x.name) && /^y\b/i.test(y.name) ? firstOf(fields, 'z') : undefined;
+  return { x, y, z: isNumeric(z) ? z : undefined };
+}
+
+function chooseColors({ fields, nature }: Layout, { color }: ParticleStyle, element?: Field): Partial<Roles> {
+  const triple = CHANNEL_NAMES.map((names) => names.map((name) => findField(fields, name))).find((found) =>
+    found.every(isNumeric),
+  );
+  const channels = ([red, green, blue]: readonly (Field | undefined)[]) => ({ red, green, blue });
+  if (color === undefined) {
+    const named =
+      firstOf(fields, 'color', 'colour') ?? element ?? (nature === 'atoms' ? firstOf(fields, 'type') : undefined);
+    return triple ? channels(triple) : { color: named };
+  }
+  const column = findField(fields, color);
+  // Beside green and blue, "red" is far more likely to mean the colour.
+  if (column && !(triple?.includes(column) && parseColor(color)))
+    return { color: requireField(fields, color, 'the colour') };
+  if (triple && /^rgb$/i.test(color)) return channels(triple);
+  if (/^[^,()]+(,[^,()]+){2}$/.test(color))
+    return channels(color.split(',').map((name) => requireField(fields, name, 'a channel')));
+  if (parseColor(color)) return {};
+  throw noSuchColumn(fields, color, `"${color}" is neither a CSS colour nor a column`);
+}
+
+export function chooseRoles(layout: Layout, style: ParticleStyle): Roles {
+  const { fields, nature } = layout;
+  const numbersIn = (...names: string[]) => [firstOf(fields, ...names)].find((field) => field?.kind === 'number');
+  const measure = (what: string, given: number | string | undefined, ...names: string[]) =>
+    given === undefined
+      ? numbersIn(...names)
+      : parseLength(what, given)
+        ? undefined
+        : requireField(fields, String(given), what);
+  const named = nature === 'atoms' ? firstOf(fields, 'element', 'species') : firstOf(fields, 'element');
+  const element = named?.kind === 'text' ? named : undefined;
+  const sortName = style.sort?.replace(/:(desc|asc)$/i, '');
+  return {
+    ...choosePositions(layout, style),
+    ...chooseColors(layout, style, element),
+    element,
+    radius: measure('the radius', style.radius, 'radius'),
+    alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
+    sort: sortName === undefined || /^none$/i.test(sortName) ? undefined : requireField(fields, sortName, 'sorting'),
+    id: /^none$/i.test(sortName ?? '') ? undefined : numbersIn('id'),
+  };
+}

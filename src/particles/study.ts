@@ -1,0 +1,94 @@
+/** Reads a whole run once, and settles everything about its look that does not depend on the picture's size. */
+import type { Look } from '../circles/look.js';
+import { cameraAxes, chooseCamera, type Camera } from '../core/camera.js';
+import { inputError } from '../core/errors.js';
+import { counted } from '../core/words.js';
+import type { Layout, TableSource } from '../formats/tables/table.js';
+import { chooseColoring, type Coloring } from './coloring.js';
+import { chooseLook } from './css.js';
+import { ParticleReader, type Particles } from './frames.js';
+import type { Margins } from './margins.js';
+import { chooseRoles, type Roles } from './roles.js';
+import { validateStyle, type ParticleStyle } from './style.js';
+import { Survey } from './survey.js';
+
+const STILL_ORBIT_FRAMES = 120;
+
+export interface Study {
+  readonly style: ParticleStyle;
+  readonly reader: ParticleReader;
+  readonly roles: Roles;
+  readonly nature: Layout['nature'];
+  readonly notes: Layout['notes'];
+  readonly survey: Survey;
+  readonly look: Look;
+  readonly coloring: Coloring;
+  /** Set for 3-D data. */
+  readonly camera?: Camera;
+  /** Frames in one turn of the camera, if it turns. */
+  readonly orbit?: number;
+  /** The particles of a run of one frame, kept so that they are not read again. */
+  readonly onlyFrame?: Particles;
+  /** Loaded, with its font, only for a picture that has text. */
+  readonly Margins?: typeof Margins;
+  readonly warnings: readonly string[];
+}
+
+export async function study(source: TableSource, style: ParticleStyle, signal?: AbortSignal): Promise<Study> {
+  validateStyle(style);
+  chooseLook(style);
+  const camera = chooseCamera({ ...style, camera: style.camera ?? (style.view && !style.orbit ? 'xy' : undefined) });
+  const reader = new ParticleReader(source, (layout) => chooseRoles(layout, style), style.decimal);
+  const survey = new Survey(cameraAxes(camera), style.colorScale === 'category');
+  let onlyFrame: Particles | undefined;
+  for await (const particles of reader.frames()) {
+    signal?.throwIfAborted();
+    survey.add(particles);
+    onlyFrame = survey.frames === 1 ? particles : undefined;
+  }
+  const { roles } = reader;
+  if (!survey.sample) {
+    const reason =
+      survey.dropped > 0
+        ? `all ${counted(survey.dropped, 'row')} lack a position, radius or opacity`
+        : 'it has no rows';
+    throw inputError(`${source.name} has nothing to draw: ${reason}`);
+  }
+
+  const { nature, notes } = survey.sample.layout;
+  const wantsCamera = style.camera !== undefined || Boolean(style.orbit);
+  const isSnow = (style.shading ?? (nature === 'flakes' && !wantsCamera ? 'snow' : undefined)) === 'snow';
+  const hasDepth = roles.z !== undefined && !isSnow && (survey.ranges.z.extent > 0 || wantsCamera);
+  if (wantsCamera && !hasDepth)
+    throw inputError('a camera or an orbit needs 3-D data, with a z column and without snow shading');
+  const shading = style.shading ?? (isSnow ? 'snow' : hasDepth || nature === 'atoms' ? 'sphere' : 'flat');
+  const wholeRun = survey.frames > 1 ? survey.frames : STILL_ORBIT_FRAMES;
+  const coloring = await chooseColoring(roles, survey, style);
+  if (style.legend && !coloring.key) throw inputError('a legend needs a column to colour by');
+
+  const warnings = [
+    ...reader.warnings,
+    ...(survey.dropped > 0
+      ? [`${counted(survey.dropped, 'row')} dropped for a missing position, radius or opacity`]
+      : []),
+    ...(survey.uncolored > 0
+      ? [`${counted(survey.uncolored, 'particle')} drawn grey for a missing ${roles.color?.name}`]
+      : []),
+  ];
+  const hasText = style.legend === true || style.axes === true || Boolean(style.label);
+  return {
+    style,
+    reader,
+    roles,
+    nature,
+    notes,
+    survey,
+    coloring,
+    onlyFrame,
+    warnings,
+    look: chooseLook({ ...style, shading }),
+    camera: hasDepth ? camera : undefined,
+    orbit: style.orbit === true ? wholeRun : style.orbit || undefined,
+    Margins: hasText ? (await import('./margins.js')).Margins : undefined,
+  };
+}

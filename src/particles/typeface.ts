@@ -1,0 +1,100 @@
+/** Text in the bundled font, DejaVu Sans, as coverage. No system font is used, so labels are the same everywhere. */
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import opentype, { type Font, type PathCommand } from 'opentype.js';
+
+const SCANLINES = 8;
+const CURVE_STEPS = 6;
+
+type Point = readonly [number, number];
+
+let loaded: Font | undefined;
+
+function font(): Font {
+  const path = createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
+  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(path)).buffer));
+}
+
+/** Each glyph with its distance from the start, and the whole width. */
+function layOut(text: string, size: number): { commands: () => PathCommand[]; width: number } {
+  let width = 0;
+  const placed = Array.from(text, (character) => {
+    const glyph = font().charToGlyph(character);
+    const x = width;
+    width += ((glyph.advanceWidth ?? 0) * size) / font().unitsPerEm;
+    return { glyph, x };
+  });
+  return { commands: () => placed.flatMap(({ glyph, x }) => glyph.getPath(x, 0, size).commands), width };
+}
+
+export function textWidth(text: string, size: number): number {
+  return layOut(text, size).width;
+}
+
+/** Shortened with an ellipsis until it fits. */
+export function fitText(text: string, size: number, width: number): string {
+  const characters = Array.from(text.replace(/\s+/g, ' ').slice(0, 400));
+  if (textWidth(characters.join(''), size) <= width) return characters.join('');
+  while (characters.length > 0 && textWidth(`${characters.join('')}…`, size) > width) characters.pop();
+  return `${characters.join('')}…`;
+}
+
+/** Closed polygons around text whose baseline starts at (0, 0), with y down. */
+export function textOutlines(text: string, size: number): Point[][] {
+  const outlines: Point[][] = [];
+  for (const command of layOut(text, size).commands()) {
+    const outline = outlines[outlines.length - 1];
+    if (command.type === 'M') outlines.push([[command.x, command.y]]);
+    else if (command.type === 'L') outline.push([command.x, command.y]);
+    else if (command.type === 'Q') {
+      const [x, y] = outline[outline.length - 1];
+      for (let step = 1; step <= CURVE_STEPS; step++) {
+        const t = step / CURVE_STEPS;
+        const curve = (from: number, control: number, to: number) =>
+          (1 - t) ** 2 * from + 2 * t * (1 - t) * control + t * t * to;
+        outline.push([curve(x, command.x1, command.x), curve(y, command.y1, command.y)]);
+      }
+    }
+  }
+  return outlines;
+}
+
+/** Calls `cover` once for each pixel that the polygons reach into, by the non-zero rule. */
+export function fillOutlines(
+  outlines: readonly Point[][],
+  cover: (x: number, y: number, coverage: number) => void,
+): void {
+  const crossings = new Map<number, { x: number; winding: number }[]>();
+  for (const outline of outlines) {
+    outline.forEach(([x0, y0], i) => {
+      const [x1, y1] = outline[(i + 1) % outline.length];
+      for (
+        let line = Math.ceil(Math.min(y0, y1) * SCANLINES - 0.5);
+        line + 0.5 < Math.max(y0, y1) * SCANLINES;
+        line++
+      ) {
+        const crossing = {
+          x: x0 + ((x1 - x0) * ((line + 0.5) / SCANLINES - y0)) / (y1 - y0),
+          winding: Math.sign(y1 - y0),
+        };
+        if (!crossings.get(line)?.push(crossing)) crossings.set(line, [crossing]);
+      }
+    });
+  }
+  const rows = new Map<number, Map<number, number>>();
+  for (const [line, found] of crossings) {
+    const y = Math.floor(line / SCANLINES);
+    const row = rows.get(y) ?? new Map<number, number>();
+    rows.set(y, row);
+    let winding = 0;
+    found
+      .sort((a, b) => a.x - b.x)
+      .forEach(({ x: from, winding: turn }, i) => {
+        winding += turn;
+        const to = winding === 0 ? -Infinity : found[i + 1].x;
+        for (let x = Math.floor(from); x < to; x++)
+          row.set(x, (row.get(x) ?? 0) + (Math.min(to, x + 1) - Math.max(from, x)) / SCANLINES);
+      });
+  }
+  for (const [y, row] of rows) for (const [x, coverage] of row) cover(x, y, Math.min(1, coverage));
+}

@@ -1,0 +1,41 @@
+import { ceilDiv } from '../core/math.js';
+import type { Buffers } from '../gpu/buffers.js';
+import type { Gpu } from '../gpu/device.js';
+import { Kernel, THREADS, type Dispatch } from '../gpu/kernel.js';
+import { primitiveLayout, SORT_STEPS, SortJob } from './layout.js';
+import { Scan } from './scan.js';
+
+export interface Pairs {
+  readonly keys: GPUBuffer;
+  readonly values: GPUBuffer;
+}
+
+/** A stable radix sort of 32-bit keys with 32-bit values: count, scan and scatter, for each of four bytes. */
+export class Sort {
+  private constructor(
+    private readonly count: Kernel,
+    private readonly scatter: Kernel,
+    private readonly scan: Scan,
+  ) {}
+
+  static async create(gpu: Gpu): Promise<Sort> {
+    const compile = (name: string) =>
+      Kernel.compile(gpu, { source: `primitives/sort_${name}.wgsl`, includes: { layout: primitiveLayout() } });
+    return new Sort(...(await Promise.all([compile('count'), compile('scatter'), Scan.create(gpu)])));
+  }
+
+  /** Sorts the first `count` pairs in place. Scratch comes from `buffers`. */
+  prepare(stage: string, buffers: Buffers, pairs: Pairs, count: number): Dispatch[] {
+    const blocks = ceilDiv(count, SORT_STEPS * THREADS);
+    const spare = { keys: buffers.create('spare keys', 4 * count), values: buffers.create('spare values', 4 * count) };
+    // One more start marks the end of the last count.
+    const starts = buffers.create('digit starts', 4 * (THREADS * blocks + 1));
+    const scan = this.scan.prepare(stage, buffers, starts, THREADS * blocks + 1);
+    return [0, 8, 16, 24].flatMap((shift) => {
+      const [from, to] = shift % 16 === 0 ? [pairs, spare] : [spare, pairs];
+      const job = buffers.uniform('sort job', SortJob.pack({ count, blocks, shift }));
+      const bindings = { job, starts, ...from, sorted_keys: to.keys, sorted_values: to.values };
+      return [this.count.dispatch(stage, blocks, bindings), ...scan, this.scatter.dispatch(stage, blocks, bindings)];
+    });
+  }
+}

@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { Random } from '../../src/core/random.js';
+import { scanNumber } from '../../src/formats/tables/cells.js';
+import { fileOf, readAll } from '../support/tables.js';
+
+const read = async (text, options?) => (await readAll(fileOf('table.csv', text), undefined, options)).frames[0];
+const CLEAN = { x: [1.5, -2000.25, 3], y: [4, 5, 0.5], name: ['a', 'b c', 'é'] };
+
+for (const [form, text] of Object.entries({
+  commas: 'x,y,name\n1.5,4,a\n-2000.25,5,b c\n3,0.5,é\n',
+  'a BOM, CRLF and no last line end': '\ufeffx,y,name\r\n1.5,4,a\r\n-2000.25,5,b c\r\n3,0.5,é',
+  'CR alone': 'x,y,name\r1.5,4,a\r-2000.25,5,b c\r3,0.5,é\r',
+  'tabs and padding': 'x \ty\tname\n 1.5\t4 \ta\n-2000.25\t5\tb c \n3\t.5\té\n',
+  'semicolons with decimal commas': 'x;y;name\n1,5;4;a\n-2.000,25;5;b c\n3;0,5;é\n',
+  'quotes and thousands': '"x","y","name"\n"1.5",4,"a"\n"-2,000.25",5,"b c"\n3,5e-1,é\n',
+  'spaces under a commented header': '# run 7\n# x y name\n  1.5   4 a\n−2000.25\t5 "b c"\n# a remark\n+3 5.0D-01 é\n',
+  'a title, units and empty rows':
+    'Survey 2024,,\nsite 3\n\nx,y,name\n(m),(m),\n1.5,4,a\n,,\n\n-2000.25,5,b c\n3,0.5,é\n,,\n',
+  'a separator after each row': 'x,y,name,\n1.5,4,a,\n-2000.25,5,b c,\n3,0.5,é,\n',
+  bars: 'x|y|name\n1.5|4|a\n-2000.25|5|b c\n3|0.5|é\n',
+})) {
+  test(`a table with ${form} reads as a clean one`, async () => {
+    assert.deepEqual(await read(text), CLEAN);
+    assert.deepEqual(await read(gzipSync(text)), CLEAN);
+  });
+}
+
+test('tables with no header, or the headers that pandas and R write', async () => {
+  assert.deepEqual(await read('1 2\n3 4\n'), { x: [1, 3], y: [2, 4] });
+  assert.deepEqual(await read('1,5 2,5\n3,25 4,5\n'), { x: [1.5, 3.25], y: [2.5, 4.5] });
+  assert.deepEqual(await read('0,1\n0.5,2\n3,4\n'), { 0: [0.5, 3], 1: [2, 4] });
+  assert.deepEqual(await read('"u" "v"\n"p" 1 2\n"q" 3 4\n'), { column1: ['p', 'q'], u: [1, 3], v: [2, 4] });
+  assert.deepEqual(Object.keys(await read('0.5 1 2 255 0 9\n')), ['x', 'y', 'z', 'r', 'g', 'b']);
+});
+
+test('missing cells, dates, and quotes around line ends', async () => {
+  const table = await read(
+    'x,y,note\nNA,1,"one\n""two"""\n#DIV/0!,,NA\n2024-01-01T00:00:01.5+01:00,inf,None\n4,5,#f00\n',
+  );
+  assert.deepEqual(table, {
+    x: [NaN, NaN, 1704063601.5, 4],
+    y: [1, NaN, NaN, 5],
+    note: ['one\n"two"', undefined, 'None', '#f00'],
+  });
+});
+
+test('a fault names its file, line and column', async () => {
+  await assert.rejects(
+    read('x,y\n1,2\n\n3,0.05.44\n'),
+    /table\.csv: line 4, column 2 \(y\): "0\.05\.44" is not a number/,
+  );
+  await assert.rejects(read('x,y\n0.05.44,2\n3,4\n'), /line 2, column 1 \(x\)/);
+  await assert.rejects(read('x,y\nabc,2\n3,4\n5.5,6\n'), /line 2, column 1 \(x\)/);
+  await assert.rejects(read('x,y\n1,2\n1,5,2\n3,4\n5,6\n'), /line 3 has 3 columns where 2 are expected/);
+  await assert.rejects(read('x,y,n\n1,2,a\n3,4,b\n5,6,"c\n7,8,d\n'), /line 4 opens a quote/);
+  await assert.rejects(read(Buffer.from('\ufeffx,y\n1,2\n', 'utf16le')), /UTF-16/);
+  await assert.rejects(read(gzipSync(`x,y\n${'1,2\n'.repeat(99)}`).subarray(0, -9)), /cut short|columns/);
+});
+
+test('a comma that could mean either is asked about', async () => {
+  const text = 'x\ty\n1,234\t2\n5,678\t3\n';
+  await assert.rejects(read(text), /--decimal/);
+  assert.deepEqual((await read(text, { decimal: 'comma' })).x, [1.234, 5.678]);
+  assert.deepEqual((await read(text, { decimal: 'point' })).x, [1234, 5678]);
+});
+
+test('rows that straddle the blocks in which a file is read', async () => {
+  const rows = Array.from({ length: 250_000 }, (_, i) => `${i},${i / 7},"k\r\n${i % 3}"`);
+  const { x, y, kind } = await read(`x,y,kind\r\n${rows.join('\r\n')}\r\n`);
+  assert.equal(x.length, rows.length);
+  assert.ok(x.every((value, i) => value === i && y[i] === i / 7 && kind[i] === `k\r\n${i % 3}`));
+});
+
+test('numbers scanned from bytes are those that JavaScript parses', () => {
+  const random = new Random(1);
+  const value = new Float64Array(1);
+  let scanned = 0;
+  for (let i = 0; i < 50_000; i++) {
+    const number = (random.draw() - 2 ** 30) / (random.draw() + 1) / 10 ** (random.draw() % 8);
+    const text = [String(number), number.toExponential(18), number.toFixed(i % 20)][i % 3];
+    if (scanNumber(Buffer.from(`${text}\n`), 0, 46, value, 0) === 0) continue;
+    assert.equal(value[0], Number(text), text);
+    scanned++;
+  }
+  assert.ok(scanned > 35_000);
+});

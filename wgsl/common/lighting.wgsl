@@ -1,0 +1,18 @@
+// A key light from the upper left, a fill from the camera and a soft highlight. src/core/lighting.ts has the values.
+// #include <lights>
+// #include "common/exact.wgsl"
+
+fn facing(normal: vec3f, direction: vec3f) -> f32 {
+  let terms = exact4(vec4f(normal * direction, 0.0));
+  return saturate(exact(terms.x + terms.y) + terms.z);
+}
+
+// `normal` is in the camera's axes.
+fn lit(color: vec3f, normal: vec3f) -> vec3f {
+  let brightness = exact(exact(AMBIENT + exact(FILL * normal.z)) + exact(KEY * facing(normal, KEY_DIRECTION)));
+  var glint = max(facing(normal, HALFWAY), 0.5);
+  for (var turn = 0; turn < 5; turn++) {
+    glint = exact(glint * glint);
+  }
+  return exact4(vec4f(color * brightness, 0.0)).rgb + exact(GLINT * glint);
+}
