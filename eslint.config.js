@@ -8,7 +8,7 @@ const ROWS = [
   ['primitives'],
   ['circles', 'png'],
   ['formats'],
-  ['particles'],
+  ['particles', 'photons'],
   ['pipelines'],
   ['cli'],
 ];

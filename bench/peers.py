@@ -50,8 +50,20 @@ def torch_sort():
     return {"torch.sort": on_gpu(lambda: torch.sort(keys, stable=True), torch.cuda.synchronize, 20)}
 
 
+def marching_cubes():
+    import numpy as np
+    from skimage import measure
+
+    angles = np.arange(512) * 8 * np.pi / 512
+    sin, cos = np.sin(angles).astype("f4"), np.cos(angles).astype("f4")
+    z, y, x = np.ogrid[:512, :512, :512]
+    volume = sin[x] * cos[y] + sin[y] * cos[z] + sin[z] * cos[x]
+    return {"scikit-image": once(lambda: measure.marching_cubes(volume, 0.39))}
+
+
 PEERS = {
     "process-npy": [scatter_plot],
+    "isosurface": [marching_cubes],
     "sort": [torch_sort],
 }
 

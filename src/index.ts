@@ -5,14 +5,24 @@ export type { Image } from './core/image.js';
 export type { FrameCheck } from './pipelines/check.js';
 export type { Frame, FrameOptions } from './pipelines/frames.js';
 export { createRenderer, type Renderer, type RendererOptions } from './pipelines/renderer.js';
-export { builtInScene, listScenes, type Scene, type SceneSummary } from './pipelines/scene.js';
+export type { Scene } from './pipelines/scene.js';
+export { builtInScene, listScenes, type SceneSummary } from './pipelines/circles/built-in.js';
 export type { Columns } from './formats/tables/arrays.js';
 export type { Inspection } from './particles/inspect.js';
-export { customScene, type CustomSceneOptions } from './pipelines/custom-scene.js';
+export { customScene, type CustomSceneOptions } from './pipelines/circles/custom-scene.js';
 export {
   fileScene,
   inspectParticles,
   particleScene,
   type ParticleOptions,
   type ParticleScene,
-} from './pipelines/particle-scene.js';
+} from './pipelines/circles/particle-scene.js';
+export { measureMesh, type Mesh, type MeshMeasures } from './core/mesh.js';
+export type { Volume } from './core/volume.js';
+export { writeMesh } from './formats/meshes/write.js';
+export type { VolumeFile } from './formats/volumes/samples.js';
+export type { VolumeOptions } from './formats/volumes/volume.js';
+export { extractMesh, type MeshOptions } from './pipelines/surface/extract.js';
+export { readVolume } from './pipelines/surface/files.js';
+export type { BuiltInVolume } from './pipelines/surface/grid.js';
+export { isosurfaceScene, type SurfaceOptions } from './pipelines/surface/scene.js';

@@ -1,13 +1,10 @@
-import type { Projection } from '../core/camera.js';
+import { affine, type AffineRow, type Projection } from '../core/camera.js';
 import { stableOrder } from '../core/order.js';
 import { Circle, X, Y, Z } from './layout.js';
 
-const f = Math.fround;
-
 /** The definition of a 3-D view: project in float32, then draw from the farthest, with equals in their given order. */
 export function projectSpheres(spheres: Float32Array, { right, up, toward }: Projection): Float32Array {
-  const along = (row: Projection['right'], at: number) =>
-    f(f(f(f(row[0] * spheres[at + X]) + f(row[1] * spheres[at + Y])) + f(row[2] * spheres[at + Z])) + row[3]);
+  const along = (row: AffineRow, at: number) => affine(row, spheres, at + X);
   const nearness = new Float32Array(spheres.length / Circle.words).map((_, i) => along(toward, i * Circle.words));
   const circles = new Float32Array(spheres.length);
   stableOrder(nearness).forEach((source, place) => {

@@ -24,7 +24,7 @@ export interface BenchFlags {
 const times = (ratio: number) => `${figure(ratio)}×`;
 
 function resultsTable(results: readonly BenchResult[]): string {
-  const rows = results.map(({ name, ms, spread, floorMs, cudaMs, gpuPeakBytes, hostPeakBytes, stages = {} }) => [
+  const rows = results.map(({ name, ms, spread, floorMs, cudaMs, gpuPeakBytes, hostPeakBytes, stages, commandMs }) => [
     name,
     figure(ms),
     figure(spread),
@@ -32,7 +32,7 @@ function resultsTable(results: readonly BenchResult[]): string {
     cudaMs ? times(cudaMs / ms) : '',
     gpuPeakBytes ? (gpuPeakBytes / 1e6).toFixed(0) : '',
     (hostPeakBytes / 1e6).toFixed(0),
-    Object.entries(stages)
+    Object.entries({ ...stages, ...(commandMs && { 'whole command': commandMs }) })
       .map(([stage, stageMs]) => `${stage} ${figure(stageMs)}`)
       .join(', '),
   ]);

@@ -3,9 +3,10 @@ import { basename } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { closestName } from '../core/suggest.js';
 import { readText } from '../formats/files.js';
-import { builtInScene, customScene, fileScene, listScenes, type ParticleOptions, type Scene } from '../index.js';
+import type { ParticleOptions, ParticleScene, Scene } from '../index.js';
+import { builtInScene, listScenes } from '../pipelines/circles/built-in.js';
 import { outputType } from './destination.js';
-import { drawScene, rendererKind, type DrawFlags } from './draw.js';
+import { drawScene, planFrames, rendererKind, type DrawFlags } from './draw.js';
 import type { ExitStatus } from './exit.js';
 
 export interface CircleFlags extends DrawFlags, Omit<ParticleOptions, 'seed'> {
@@ -40,7 +41,11 @@ function namedScene(
   return scene;
 }
 
-async function chooseScene(argument: string | undefined, flags: CircleFlags, usage: Usage): Promise<Scene> {
+async function chooseScene(
+  argument: string | undefined,
+  flags: CircleFlags,
+  usage: Usage,
+): Promise<Scene | ParticleScene> {
   const { scene, input, count, frames, start = 0 } = flags;
   const named = [argument, scene, input?.[0]].filter((name) => name !== undefined);
   if (named.length > 1) throw inputError(`two things to draw were given: ${named[0]} and ${named[1]}`);
@@ -48,15 +53,18 @@ async function chooseScene(argument: string | undefined, flags: CircleFlags, usa
   const stepPath = input ? flags.step : /\.wgsl$/i.test(named[0]) ? named[0] : undefined;
   if (count !== undefined && (input || !stepPath)) throw inputError('--count is for --scene FILE.wgsl');
   const step = stepPath === undefined ? {} : { step: await readText(stepPath), stepName: stepPath };
-  if (input)
+  if (input) {
+    const { fileScene } = await import('../pipelines/circles/particle-scene.js');
     return fileScene(input, {
       ...flags,
       ...step,
       orbit: flags.orbit === true && frames ? start + frames : flags.orbit,
     });
+  }
   if (stepPath === undefined) return namedScene(named[0], argument !== undefined, flags, usage);
   const stray = usage.particleFlags.find((flag) => !APPEARANCE_FLAGS.includes(flag));
   if (stray) throw inputError(`${stray} is for --input`);
+  const { customScene } = await import('../pipelines/circles/custom-scene.js');
   return { ...customScene({ ...flags, ...step, count: count ?? DEFAULT_COUNT }), name: basename(stepPath) };
 }
 
@@ -65,8 +73,13 @@ export async function drawCircles(argument: string | undefined, flags: CircleFla
   const kind = rendererKind(flags);
   outputType(flags.out);
   const scene = await chooseScene(argument, flags, usage);
-  const { animation } = scene.script;
   // A user's WGSL has no CPU version, so a software driver is better than nothing.
-  const renderer = animation && !animation.step && kind !== 'cpu' ? 'gpu' : kind;
-  return drawScene(scene, { ...flags, renderer }, (argument ?? flags.bench ?? flags.file) !== undefined);
+  const renderer = scene.script.needsGpu && kind !== 'cpu' ? 'gpu' : kind;
+  const results =
+    'choices' in scene ? { choices: scene.choices(planFrames(scene, flags).size), warnings: scene.warnings } : {};
+  return drawScene(
+    scene,
+    { ...flags, renderer },
+    { results, isCourseStyle: (argument ?? flags.bench ?? flags.file) !== undefined },
+  );
 }

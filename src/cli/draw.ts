@@ -1,13 +1,14 @@
 /** Draws a scene's frames into files, and reports on them. Every command that draws ends here. */
-import { isTransparent } from '../circles/look.js';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { writeJson } from '../formats/files.js';
-import { createRenderer, type Frame, type ParticleScene, type RendererOptions, type Scene } from '../index.js';
+import type { Frame, FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
 import { resolveFrameOptions } from '../pipelines/frames.js';
+import type { Html } from '../pipelines/page/html.js';
+import { createRenderer } from '../pipelines/renderer.js';
 import type { Report } from '../pipelines/report.js';
 import { run } from '../pipelines/run.js';
-import { chooseDestination, DEFAULT_FPS, type DestinationFlags } from './destination.js';
+import { chooseDestination, DEFAULT_FPS, type Destination, type DestinationFlags } from './destination.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
@@ -32,41 +33,61 @@ export function rendererKind({ check, renderer }: DrawFlags): RendererOptions['r
   return check ? 'gpu' : renderer;
 }
 
-/** For the course's scripts, stdout has only the line that they read. */
-export async function drawScene(
-  scene: Scene | ParticleScene,
-  flags: DrawFlags,
-  isCourseStyle = false,
-): Promise<ExitStatus> {
-  const { check, compression, quiet, seed = 0, fps = DEFAULT_FPS } = flags;
-  const options = { ...flags.size, start: flags.start, frames: flags.frames, ...flags.bench, check, compression };
-  const { size, count } = resolveFrameOptions(scene, options);
-  const destination = chooseDestination(flags, size, count, isTransparent(scene.script.look));
-  const reading = 'choices' in scene ? { choices: scene.choices(size), warnings: scene.warnings } : undefined;
-  if (reading && !quiet) notice(table(Object.entries(reading.choices), 'll'));
-  for (const warning of reading?.warnings ?? []) notice(`warning: ${warning}`);
-
+/** Runs `work` with the renderer that the flags ask for. */
+export async function withRenderer<T>(flags: DrawFlags, work: (renderer: Renderer) => Promise<T>): Promise<T> {
   const renderer = await createRenderer({ renderer: rendererKind(flags) });
-  const progress = quiet ? undefined : new Progress(count);
-  const { evidenceFolder, reportPath, pagePath } = destination;
-  const page = pagePath === undefined ? undefined : new (await import('../pipelines/page/page.js')).Page(count, fps);
-  let report: Report;
+  if (renderer.fallbackReason && !flags.quiet)
+    notice(`Working on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
   try {
-    if (renderer.fallbackReason && !quiet)
-      notice(`Drawing on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
+    return await work(renderer);
+  } finally {
+    renderer.dispose();
+  }
+}
+
+/** Throws if the flags cannot be met, before anything slow has begun. */
+export function planFrames(
+  scene: Scene,
+  flags: DrawFlags,
+): { options: FrameOptions; size: Size; count: number; destination: Destination } {
+  const { start, frames, check, compression } = flags;
+  const options = { ...flags.size, start, frames, ...flags.bench, check, compression };
+  const { size, count } = resolveFrameOptions(scene, options);
+  return { options, size, count, destination: chooseDestination(flags, size, count, scene.script.isTransparent) };
+}
+
+export interface Extras {
+  /** One that the command has opened already. */
+  readonly renderer?: Renderer;
+  /** The command's own parts of the report, and of the page. */
+  readonly results?: Partial<Report>;
+  readonly sections?: Html;
+  /** For the course's scripts, stdout has only the line that they read. */
+  readonly isCourseStyle?: boolean;
+}
+
+export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras = {}): Promise<ExitStatus> {
+  const { quiet, seed = 0, fps = DEFAULT_FPS } = flags;
+  const { options, count, destination } = planFrames(scene, flags);
+  const { evidenceFolder, reportPath, pagePath } = destination;
+  const { results, isCourseStyle } = extras;
+  if (results?.choices && !quiet) notice(table(Object.entries(results.choices), 'll'));
+  for (const warning of results?.warnings ?? []) notice(`warning: ${warning}`);
+  const page = pagePath === undefined ? undefined : new (await import('../pipelines/page/page.js')).Page(count, fps);
+
+  async function draw(renderer: Renderer): Promise<Report> {
     const sink = await destination.open();
+    const progress = quiet ? undefined : new Progress(count);
     const onFrame = (frame: Frame) => {
       progress?.advance();
       page?.add(frame, sink.format);
     };
-    report = { ...(await run(renderer, scene, sink, { ...options, evidenceFolder, onFrame })), seed, ...reading };
-  } finally {
-    progress?.end();
-    renderer.dispose();
+    return run(renderer, scene, sink, { ...options, evidenceFolder, onFrame }).finally(() => progress?.end());
   }
 
+  const report = { ...(await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw))), seed, ...results };
   if (reportPath !== undefined) await writeJson(reportPath, report);
-  if (pagePath !== undefined) await page?.write(pagePath, report);
+  if (pagePath !== undefined) await page?.write(pagePath, report, extras.sections);
   const say = isCourseStyle ? notice : print;
   if (!quiet) say(timingSummary(report, [destination.name, pagePath].filter(Boolean).join(' and ')));
   if (report.check && !(quiet && report.check.passed)) say(checkSummary(report.check, report.frames));

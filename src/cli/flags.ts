@@ -64,3 +64,15 @@ export function addParticleFlags(command: Command): Command {
     .option('--label [text]', 'add a label, in which {frame}, {step} and {time} are filled in')
     .option('--step <file.wgsl>', 'animate the particles with your own WGSL');
 }
+
+export function addVolumeFlags(command: Command): Command {
+  return command
+    .option('--dims <XxYxZ>', "a raw file's samples along each axis, x running fastest", value.numbers('X,Y,Z'))
+    .option('--type <name>', "a raw file's type, such as uint8, int16 or float32")
+    .option(
+      '--endian <order>',
+      "a raw file's byte order: little or big (default: little)",
+      value.oneOf('little', 'big'),
+    )
+    .option('--spacing <x,y,z>', "the distances between samples, in place of the file's own", value.numbers('X,Y,Z'));
+}

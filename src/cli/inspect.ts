@@ -1,11 +1,22 @@
+import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
-import { inspectParticles, type Inspection } from '../index.js';
+import { resolveInputs, type InputFile } from '../formats/inputs.js';
+import { fileSource } from '../formats/tables/source.js';
+import { looksLikeVolume, readVolumeFile, type VolumeOptions } from '../formats/volumes/volume.js';
+import { otsuThreshold, valueRange } from '../mesh/threshold.js';
+import { inspectSource, type Inspection } from '../particles/inspect.js';
 import type { ColumnOptions } from '../particles/style.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, printJson, table } from './text.js';
 
-export interface InspectFlags extends ColumnOptions {
+export interface InspectFlags extends ColumnOptions, VolumeOptions {
   json?: boolean;
+  volume?: boolean;
+}
+
+interface Finding {
+  readonly facts: Record<string, unknown> & { warnings: readonly string[] };
+  readonly text: string;
 }
 
 function describe({
@@ -32,10 +43,36 @@ function describe({
   return table(rows, 'll');
 }
 
-export async function inspect(files: string[], flags: InspectFlags): Promise<ExitStatus> {
-  const inspection = await inspectParticles(files, flags);
-  for (const warning of inspection.warnings) notice(`warning: ${warning}`);
-  if (flags.json) printJson({ version: 1, ...inspection });
-  else print(describe(inspection));
+async function inspectVolume(file: InputFile, flags: InspectFlags): Promise<Finding> {
+  const { samples, ...volume } = await readVolumeFile(file, flags);
+  const { format, type, size, axes, origin, space } = volume;
+  const spacing = axes.map((axis) => Math.hypot(...axis));
+  const [range, iso] = [valueRange(samples), otsuThreshold(samples)];
+  const point = (values: readonly number[]) => `(${values.map((value) => Number(value.toPrecision(7))).join(', ')})`;
+  const rows = [
+    ['format', `${format}, ${type}`],
+    ['size', size.join('×')],
+    ['spacing', point(spacing)],
+    ['axes', axes.map(point).join(' ') + (space ? ` in ${space}` : '')],
+    ['origin', point(origin)],
+    ['values', `from ${range[0]} to ${range[1]}; the histogram suggests --iso ${iso}`],
+  ];
+  return { facts: { kind: 'volume', ...volume, spacing, range, iso }, text: table(rows, 'll') };
+}
+
+async function inspectTables(files: readonly InputFile[], flags: InspectFlags): Promise<Finding> {
+  const inspection = await inspectSource(fileSource(files), flags);
+  return { facts: { kind: 'particles', ...inspection }, text: describe(inspection) };
+}
+
+export async function inspect(names: string[], flags: InspectFlags): Promise<ExitStatus> {
+  const files = await resolveInputs(names);
+  const isVolume =
+    flags.volume ?? (flags.dims !== undefined || (flags.x === undefined && (await looksLikeVolume(files[0]))));
+  if (isVolume && files.length > 1) throw inputError('volumes are inspected one at a time');
+  const { facts, text } = await (isVolume ? inspectVolume(files[0], flags) : inspectTables(files, flags));
+  for (const warning of facts.warnings) notice(`warning: ${warning}`);
+  if (flags.json) printJson({ version: 1, ...facts });
+  else print(text);
   return EXIT.done;
 }

@@ -5,8 +5,16 @@ import type { BenchFlags } from './bench.js';
 import type { CircleFlags } from './circles.js';
 import type { DiffFlags } from './diff.js';
 import type { ExitStatus } from './exit.js';
-import { addColumnFlags, addFrameFlags, addParticleFlags, PARTICLE_GROUP } from './flags.js';
+import {
+  addCameraFlags,
+  addColumnFlags,
+  addFrameFlags,
+  addParticleFlags,
+  addVolumeFlags,
+  PARTICLE_GROUP,
+} from './flags.js';
 import type { InspectFlags } from './inspect.js';
+import type { IsosurfaceFlags } from './isosurface.js';
 import * as value from './values.js';
 
 const EXAMPLES = `
@@ -57,9 +65,35 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     finish(await (await import('./circles.js')).drawCircles(scene, flags, usage));
   });
 
-  addColumnFlags(program.command('inspect'))
-    .description('say how a particle file is understood')
+  const isosurface = program
+    .command('isosurface')
+    .description("mesh a volume's isosurface, and draw frames that orbit it")
+    .option('-i, --input <file>', 'NRRD, NIfTI, .npy, or raw samples')
+    .addOption(new Option('--scene <name>', 'a built-in volume: sphere, gyroid or metaballs').conflicts('input'))
+    .addOption(
+      new Option('--resolution <n>', "a built-in volume's samples a side (default: 256)")
+        .argParser(value.wholeNumber(2, 1290))
+        .conflicts('input'),
+    )
+    .option(
+      '--iso <v|a:b>',
+      'the isovalue, or a sweep across the frames (default: from the histogram)',
+      value.isovalues,
+    )
+    .option('--cap', "close the surface at the volume's border")
+    .option('--mesh <file>', "write the first frame's mesh as .ply, .stl, .obj or .glb");
+  addCameraFlags(addVolumeFlags(isosurface))
+    .option('--no-orbit', 'keep the camera still')
+    .option('--color <color>', "the surface's CSS colour")
+    .option('--background <color>', 'a CSS colour, or transparent (default: white)');
+  addFrameFlags(isosurface)
+    .addHelpText('after', '\nExample:\n  render isosurface --input head.nii.gz --iso 200 --mesh skull.glb --frames 60')
+    .action(async (flags: IsosurfaceFlags) => finish(await (await import('./isosurface.js')).isosurface(flags)));
+
+  addVolumeFlags(addColumnFlags(program.command('inspect')))
+    .description('say how a particle file or a volume is understood')
     .argument('<files...>')
+    .option('--volume', 'take a small .npy array of three axes for a volume')
     .option('--json', 'print the result as JSON')
     .action(async (files: string[], flags: InspectFlags) =>
       finish(await (await import('./inspect.js')).inspect(files, flags)),

@@ -1,4 +1,5 @@
-import { listScenes } from '../index.js';
+import { FIELDS } from '../mesh/fields.js';
+import { listScenes } from '../pipelines/circles/built-in.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { print, printJson, table } from './text.js';
 
@@ -9,7 +10,12 @@ export function scenes({ json }: { json?: boolean }): ExitStatus {
     animated ? 'animated' : 'still',
     description,
   ]);
+  const others = (command: string, list: readonly { name: string; description: string }[]) =>
+    `\n\nFor \`render ${command}\`:\n${table(
+      list.map(({ name, description }) => [name, description]),
+      'll',
+    )}`;
   if (json) printJson(listScenes());
-  else print(table([['scene', 'circles', '', ''], ...rows], 'lrll'));
+  else print(table([['scene', 'circles', '', ''], ...rows], 'lrll') + others('isosurface', FIELDS));
   return EXIT.done;
 }

@@ -46,10 +46,14 @@ export function rendererName(text: string): 'auto' | 'gpu' | 'cpu' {
 /** As many numbers as `form` names. */
 export function numbers(form: string): (text: string) => number[] {
   return (text) => {
-    const values = text.split(/[,:]/).map((part) => (part.trim() === '' ? NaN : Number(part)));
+    const values = text.split(/[,:x×]/i).map((part) => (part.trim() === '' ? NaN : Number(part)));
     if (values.length === form.split(',').length && values.every(Number.isFinite)) return values;
     throw new InvalidArgumentError(`It must be the numbers ${form}.`);
   };
+}
+
+export function isovalues(text: string): number | number[] {
+  return text.includes(':') ? numbers('A,B')(text) : numberIn(-3e38, 3e38)(text);
 }
 
 export function camera(text: string): string | number[] {

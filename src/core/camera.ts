@@ -1,6 +1,6 @@
 /** An orthographic camera that looks at the data from outside. */
 import { inputError } from './errors.js';
-import { vector, type Vector } from './vector.js';
+import type { Vector } from './vector.js';
 
 export interface CameraOptions {
   /** The plane to face, or an azimuth and an elevation in degrees. At 0, 0 the camera faces the xz plane. */
@@ -22,8 +22,17 @@ export interface CameraAxes {
   readonly toward: Vector;
 }
 
-/** Rows that give a point's x, y and nearness from (x, y, z, 1), rounded to float32. */
-export type Projection = Readonly<Record<keyof CameraAxes, readonly [number, number, number, number]>>;
+/** The float32 factors of x, y, z and 1. */
+export type AffineRow = readonly [number, number, number, number];
+
+/** Rows that give a point's x, y and nearness. */
+export type Projection = Readonly<Record<keyof CameraAxes, AffineRow>>;
+
+/** A row applied to the three values from `at`, in float32 and from left to right, as the kernels do it. */
+export function affine(row: AffineRow, values: Float32Array, at: number): number {
+  const f = Math.fround;
+  return f(f(f(f(row[0] * values[at]) + f(row[1] * values[at + 1])) + f(row[2] * values[at + 2])) + row[3]);
+}
 
 const PLANES: Partial<Record<string, Camera>> = {
   xy: { azimuth: 0, elevation: 0, upAxis: 1 },
@@ -58,11 +67,13 @@ export function cameraAxes({ azimuth, elevation, upAxis }: Camera, turns = 0): C
   };
 }
 
-/** Half the width and height that a box with these half-sizes needs through a whole orbit. */
-export function orbitExtent({ elevation, upAxis }: Camera, half: Vector): [number, number] {
-  const radius = Math.hypot(...vector((axis) => (axis === upAxis ? 0 : half[axis])));
+/** How far across and up from the pivot a point at some offset from it comes, in a whole orbit. */
+export function orbitReach({ elevation, upAxis }: Camera): (offset: Vector) => [number, number] {
   const [cosE, sinE] = cosineAndSine(elevation).map(Math.abs);
-  return [radius, radius * sinE + half[upAxis] * cosE];
+  return (offset) => {
+    const radius = Math.sqrt(offset[(upAxis + 1) % 3] ** 2 + offset[(upAxis + 2) % 3] ** 2);
+    return [radius, radius * sinE + Math.abs(offset[upAxis]) * cosE];
+  };
 }
 
 export function describeCamera({ azimuth, elevation, upAxis }: Camera): string {

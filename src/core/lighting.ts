@@ -21,9 +21,11 @@ function facing(x: number, y: number, z: number, direction: Vector): number {
 
 /** A surface with this normal shows its colour times `brightness`, plus `glint`. */
 export function brightness(x: number, y: number, z: number): number {
-  return STRENGTHS.AMBIENT + STRENGTHS.FILL * z + STRENGTHS.KEY * facing(x, y, z, KEY_DIRECTION);
+  return STRENGTHS.AMBIENT + STRENGTHS.FILL * Math.max(z, 0) + STRENGTHS.KEY * facing(x, y, z, KEY_DIRECTION);
 }
 
 export function glint(x: number, y: number, z: number): number {
-  return STRENGTHS.GLINT * facing(x, y, z, HALFWAY) ** 32;
+  let glint = facing(x, y, z, HALFWAY);
+  for (let turn = 0; turn < 5; turn++) glint *= glint;
+  return STRENGTHS.GLINT * glint;
 }

@@ -5,6 +5,7 @@ const FIELD_TYPES = {
   f32: { words: 1, align: 1, view: Float32Array },
   vec2u: { words: 2, align: 2, view: Uint32Array },
   vec2f: { words: 2, align: 2, view: Float32Array },
+  vec4u: { words: 4, align: 4, view: Uint32Array },
   vec4f: { words: 4, align: 4, view: Float32Array },
 } as const;
 
@@ -13,6 +14,7 @@ interface FieldValues {
   f32: number;
   vec2u: readonly [number, number];
   vec2f: readonly [number, number];
+  vec4u: readonly [number, number, number, number];
   vec4f: readonly [number, number, number, number];
 }
 

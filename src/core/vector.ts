@@ -11,3 +11,32 @@ export function dot(a: Vector, b: Vector): number {
 export function subtract(a: Vector, b: Vector): Vector {
   return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 }
+
+export function cross(a: Vector, b: Vector): Vector {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
+export function scaled(a: Vector, factor: number): Vector {
+  return [a[0] * factor, a[1] * factor, a[2] * factor];
+}
+
+export function unit(a: Vector): Vector {
+  return scaled(a, 1 / Math.sqrt(dot(a, a)));
+}
+
+/** The `index`th of an array of vectors. */
+export function vectorAt(values: ArrayLike<number>, index: number): Vector {
+  return [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
+}
+
+/** Three vectors, as the columns of a matrix. */
+export type Basis = readonly [Vector, Vector, Vector];
+
+export function combine(basis: Basis, weights: Vector): Vector {
+  const row = (i: number) => basis[0][i] * weights[0] + basis[1][i] * weights[1] + basis[2][i] * weights[2];
+  return [row(0), row(1), row(2)];
+}
+
+export function determinant([a, b, c]: Basis): number {
+  return dot(a, cross(b, c));
+}

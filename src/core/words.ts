@@ -6,7 +6,7 @@ export function counted(count: number, noun: string): string {
 
 /** Four significant digits, or as many as tell it from a number `apart` away. */
 export function shortNumber(value: number, apart = value): string {
-  const more = Math.ceil(Math.log10(Math.abs(value / apart))) || 0;
+  const more = Math.ceil(Math.log10(Math.abs(value / (apart || value)))) || 0;
   return String(Number(value.toPrecision(Math.min(15, 4 + Math.max(0, more)))));
 }
 

@@ -13,6 +13,12 @@ const PACKED_STEP_BYTES = 2 ** 15;
 /** Real tables shrink to a third or a tenth. Past this much text, a far higher ratio is a bomb. */
 const BOMB = { bytes: 2 ** 25, ratio: 200 };
 
+export interface ReadOptions {
+  readonly start?: number;
+  /** By default, the first bytes decide. */
+  readonly isGzip?: boolean;
+}
+
 /** `peek` and `take` serve binary data; `nextLine` and `wholeLines` serve text. */
 export class ByteReader {
   buffer: Buffer = Buffer.alloc(0);
@@ -28,12 +34,25 @@ export class ByteReader {
   private readonly totals = { stored: 0, unpacked: 0 };
   private readonly chunks: AsyncGenerator<Buffer>;
 
-  private constructor(private readonly file: FileHandle) {
+  private constructor(
+    private readonly file: FileHandle,
+    private readonly options: ReadOptions,
+  ) {
     this.chunks = this.unpacked();
   }
 
-  static async open(path: string): Promise<ByteReader> {
-    return new ByteReader(await open(path));
+  static async open(path: string, options: ReadOptions = {}): Promise<ByteReader> {
+    return new ByteReader(await open(path), options);
+  }
+
+  static async use<T>(path: string, options: ReadOptions, work: (reader: ByteReader) => Promise<T>): Promise<T> {
+    const reader = await ByteReader.open(path, options);
+    return work(reader).finally(() => reader.close());
+  }
+
+  /** In a file that is not gzip, where the next unread byte is. */
+  get offset(): number {
+    return (this.options.start ?? 0) + this.totals.stored - (this.buffer.length - this.position);
   }
 
   async close(): Promise<void> {
@@ -110,9 +129,10 @@ export class ByteReader {
   }
 
   private async *stored(): AsyncGenerator<Buffer> {
-    while (true) {
-      const { buffer, bytesRead } = await this.file.read(Buffer.allocUnsafe(READ_BYTES), 0, READ_BYTES);
+    for (let at = this.options.start ?? 0; ;) {
+      const { buffer, bytesRead } = await this.file.read(Buffer.allocUnsafe(READ_BYTES), 0, READ_BYTES, at);
       if (bytesRead === 0) return;
+      at += bytesRead;
       yield buffer.subarray(0, bytesRead);
     }
   }
@@ -127,7 +147,7 @@ export class ByteReader {
     const outcome = finished(gunzip).catch((error: unknown) => error);
     try {
       for await (const chunk of this.stored()) {
-        if (this.totals.stored === 0) this.isGzip = chunk[0] === 0x1f && chunk[1] === 0x8b;
+        if (this.totals.stored === 0) this.isGzip = this.options.isGzip ?? (chunk[0] === 0x1f && chunk[1] === 0x8b);
         if (!this.isGzip) {
           this.totals.stored += chunk.length;
           yield chunk;

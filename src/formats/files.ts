@@ -15,6 +15,12 @@ export function readError(path: string, error: unknown): FlurryError {
   return inputError(`cannot read ${path}: ${reason(error)}`, error);
 }
 
+/** Like `readError`, for code that passes through libraries, which throw whatever a damaged file leads them into. */
+export function explained(path: string, error: unknown): FlurryError {
+  const isClear = error instanceof FlurryError || 'syscall' in Object(error);
+  return readError(path, isClear ? error : inputError(`it is damaged (${messageOf(error)})`, error));
+}
+
 export function writeError(path: string, error: unknown): FlurryError {
   return error instanceof FlurryError ? error : systemError(`cannot write ${path}: ${reason(error)}`, error);
 }

@@ -1,7 +1,7 @@
 /** The header of a PLY file, and its elements one item at a time. */
 import { inputError } from '../core/errors.js';
 import type { ByteReader } from './bytes.js';
-import { scalarReader, viewOf, type ScalarReader, type ScalarType } from './scalars.js';
+import { namedScalarType, scalarReader, viewOf, type ScalarReader, type ScalarType } from './scalars.js';
 import { parseNumber, quoted } from './tables/cells.js';
 import { requireColumnCount, requireRowCount } from './tables/table.js';
 
@@ -23,26 +23,8 @@ export interface PlyHeader {
   readonly elements: readonly PlyElement[];
 }
 
-const OLD_NAMES = new Map(
-  Object.entries({
-    char: 'int8',
-    uchar: 'uint8',
-    short: 'int16',
-    ushort: 'uint16',
-    int: 'int32',
-    uint: 'uint32',
-    float: 'float32',
-    double: 'float64',
-  }),
-);
 const MAX_LIST_LENGTH = 4096;
 const MAX_HEADER_LINES = 2 ** 16;
-
-function parseType(name: string, isLittleEndian: boolean): ScalarType | undefined {
-  const match = /^(?:(u|i)i?nt(8|16|32|64)|(f)loat(32|64))$/.exec(OLD_NAMES.get(name) ?? name);
-  const [kind, bits] = match?.slice(1).filter(Boolean) ?? [];
-  return match ? { kind: kind as ScalarType['kind'], bytes: Number(bits) / 8, isLittleEndian } : undefined;
-}
 
 export async function readPlyHeader(reader: ByteReader): Promise<PlyHeader> {
   const elements: PlyElement[] = [];
@@ -54,7 +36,7 @@ export async function readPlyHeader(reader: ByteReader): Promise<PlyHeader> {
     const [keyword, ...rest] = words.map((word) => word.toLowerCase());
     const types = rest
       .slice(rest[0] === 'list' ? 1 : 0, -1)
-      .map((name) => parseType(name, encoding !== 'binary_big_endian'));
+      .map((name) => namedScalarType(name, encoding !== 'binary_big_endian'));
     const [type, lengthType] = types.toReversed();
     const element = elements.at(-1);
     if (keyword === 'end_header' && encoding) return { encoding, elements };

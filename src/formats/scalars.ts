@@ -49,3 +49,23 @@ export function fitsFloat32({ kind, bytes }: ScalarType): boolean {
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
+
+const C_NAMES = new Map(
+  Object.entries({
+    char: 'int8',
+    uchar: 'uint8',
+    short: 'int16',
+    ushort: 'uint16',
+    int: 'int32',
+    uint: 'uint32',
+    float: 'float32',
+    double: 'float64',
+  }),
+);
+
+/** From a name such as uint8, float32 or ushort. */
+export function namedScalarType(name: string, isLittleEndian: boolean): ScalarType | undefined {
+  const match = /^(?:(u|i)i?nt(8|16|32|64)|(f)loat(32|64))$/.exec(C_NAMES.get(name) ?? name);
+  const [kind, bits] = match?.slice(1).filter(Boolean) ?? [];
+  return match ? { kind: kind as ScalarType['kind'], bytes: Number(bits) / 8, isLittleEndian } : undefined;
+}

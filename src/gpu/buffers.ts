@@ -1,3 +1,4 @@
+import { systemError } from '../core/errors.js';
 import { roundUp } from '../core/math.js';
 import type { Gpu } from './device.js';
 import { Usage } from './flags.js';
@@ -16,6 +17,10 @@ export class Buffers {
   /** Zeroed. At least 32 bytes, since even an unused binding must hold one element. */
   create(name: string, bytes: number, usage: number = STORAGE): GPUBuffer {
     const size = Math.max(32, roundUp(bytes, 4));
+    const { maxBufferSize, maxStorageBufferBindingSize } = this.gpu.device.limits;
+    const most = Math.min(maxBufferSize, usage & Usage.STORAGE ? maxStorageBufferBindingSize : Infinity);
+    if (size > most)
+      throw systemError(`the ${this.owner} ${name} need a buffer of ${size} bytes, and this adapter allows ${most}`);
     const buffer = this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
     const { memory } = this.gpu;
     memory.bytes += size;
@@ -35,7 +40,12 @@ export class Buffers {
   }
 
   write(buffer: GPUBuffer, data: ArrayBufferView, offset = 0): void {
-    this.gpu.device.queue.writeBuffer(buffer, offset, data.buffer, data.byteOffset, data.byteLength);
+    const { queue } = this.gpu.device;
+    const whole = data.byteLength - (data.byteLength % 4);
+    queue.writeBuffer(buffer, offset, data.buffer, data.byteOffset, whole);
+    // WebGPU writes only whole words.
+    const rest = new Uint8Array(data.buffer, data.byteOffset + whole, data.byteLength - whole);
+    if (rest.length > 0) queue.writeBuffer(buffer, offset + whole, Uint8Array.of(...rest, 0, 0, 0), 0, 4);
   }
 
   /** Work that is already submitted still completes. */

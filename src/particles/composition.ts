@@ -1,6 +1,6 @@
 /** A study at one picture size: where the data goes, how large and how opaque it is, and each frame's circles. */
 import { Circle, COLOR, RADIUS, X, Y, Z } from '../circles/layout.js';
-import { cameraAxes, describeCamera, orbitExtent, type Camera, type Projection } from '../core/camera.js';
+import { cameraAxes, describeCamera, orbitReach, type Camera, type Projection } from '../core/camera.js';
 import { inputError } from '../core/errors.js';
 import type { Patch, Size } from '../core/image.js';
 import { dot, subtract, vector, type Vector } from '../core/vector.js';
@@ -171,10 +171,7 @@ export class Composition {
     if (camera && orbit) {
       const { right, up } = cameraAxes(camera);
       middles = [dot(right, this.pivot), dot(up, this.pivot)];
-      halves = orbitExtent(
-        camera,
-        vector((axis) => [ranges.x, ranges.y, ranges.z][axis].extent / 2),
-      );
+      halves = orbitReach(camera)(vector((axis) => [ranges.x, ranges.y, ranges.z][axis].extent / 2));
     }
     // A single point, or a level line, still needs some room around it.
     const [halfX, halfY] = halves.map(

@@ -9,8 +9,8 @@ import {
   type FoundAdapter,
 } from '../gpu/adapters.js';
 import { Gpu } from '../gpu/device.js';
+import { builtInScene } from './circles/built-in.js';
 import { rendererOn } from './renderer.js';
-import { builtInScene } from './scene.js';
 
 export interface Examination extends AdapterInfo {
   readonly limits: Record<string, number>;

@@ -1,14 +1,12 @@
 /** Keeps several frames in flight and yields them in order. A slow consumer holds everything back. */
-import { isTransparent } from '../circles/look.js';
 import { awaitedLater, inputError, requireInteger } from '../core/errors.js';
 import { requireSize, type Size } from '../core/image.js';
 import { clamp } from '../core/math.js';
 import type { Gpu } from '../gpu/device.js';
 import { zlibPool } from '../png/zlib-pool.js';
 import { checkFrame, type FrameCheck } from './check.js';
-import { CpuPainter } from './cpu-painter.js';
 import { GpuPainter } from './gpu-painter.js';
-import type { Painted } from './painter.js';
+import { cpuPainter, type Painted } from './painter.js';
 import type { Scene } from './scene.js';
 
 export interface FrameOptions {
@@ -70,8 +68,8 @@ export async function* drawFrames(
   const png = format === 'png' && compression === 'fast';
   const painter = gpu
     ? new GpuPainter(gpu, script, size, { png, image: check || !png, state: check })
-    : new CpuPainter(script, size);
-  const reference = check ? new CpuPainter(script, size) : undefined;
+    : cpuPainter(script, size);
+  const reference = check ? script.onCpu(size) : undefined;
   const zlib = zlibPool();
   const wanted = format === 'png' && !(gpu && png) ? zlib.size + 1 : MAX_IN_FLIGHT;
   const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);
@@ -79,7 +77,7 @@ export async function* drawFrames(
   async function encode(painted: Painted): Promise<Painted> {
     if (format === 'rgba' || painted.png || !painted.image) return painted;
     const began = performance.now();
-    const encoded = await zlib.run([painted.image, isTransparent(script.look), compression]);
+    const encoded = await zlib.run([painted.image, script.isTransparent, compression]);
     return { ...painted, png: encoded, times: { ...painted.times, encode: performance.now() - began } };
   }
 

@@ -1,13 +1,13 @@
-import type { State } from '../circles/animation.js';
-import type { Image } from '../core/image.js';
+import type { Image, Size } from '../core/image.js';
 import type { StageTimes } from '../gpu/commands.js';
+import type { Script } from './scene.js';
 
 export interface Painted {
   readonly image?: Image;
   /** Only where the painter has compressed it itself. */
   readonly png?: Uint8Array;
-  /** The animation's state, where it was asked for. */
-  readonly state?: State;
+  /** What a check compares beside the picture, where it was asked for. */
+  readonly state?: unknown;
   readonly times: StageTimes;
 }
 
@@ -16,4 +16,12 @@ export interface Painter {
   /** Resolves when the next frame may be started, which can be long before this one is `finished`. */
   start(frame: number): Promise<{ finished: Promise<Painted> }>;
   dispose(): Promise<void>;
+}
+
+export function cpuPainter(script: Script, size: Size): Painter {
+  const playback = script.onCpu(size);
+  return {
+    start: async (frame) => ({ finished: Promise.resolve(await playback.paint(frame)) }),
+    dispose: () => playback.dispose(),
+  };
 }

@@ -22,6 +22,8 @@ export interface Renderer {
   /** The one frame at `options.start`. */
   frame(scene: Scene, options?: Omit<FrameOptions, 'frames'>): Promise<Frame>;
   dispose(): void;
+  /** @internal Undefined for the CPU renderer. */
+  readonly gpu: Gpu | undefined;
 }
 
 /** @internal With no `gpu`, the CPU reference draws. */
@@ -35,6 +37,7 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
     kind: gpu ? 'gpu' : 'cpu',
     adapter: gpu?.info ?? { name: cpus().at(0)?.model.trim() ?? 'CPU', software: true, driver: 'the CPU reference' },
     fallbackReason,
+    gpu,
     frames,
     async frame(scene, options) {
       for await (const frame of frames(scene, { ...options, frames: 1 })) return frame;

@@ -1,6 +1,7 @@
 /** report.json. Fields may be added; changing or removing one needs a new version and a migration. */
 import type { Comparison } from '../core/compare.js';
 import { quantile, sum } from '../core/math.js';
+import type { MeshMeasures } from '../core/mesh.js';
 import type { AdapterInfo } from '../gpu/adapters.js';
 
 export interface StageSummary {
@@ -33,6 +34,8 @@ export interface Report {
   /** For a user's particles: how they were drawn, and what was wrong with them. */
   readonly choices?: Readonly<Record<string, string>>;
   readonly warnings?: readonly string[];
+  /** The first frame's. */
+  readonly mesh?: MeshMeasures & { readonly iso: number };
   readonly check?: { passed: boolean; maxError: number; tolerance: number; failures: CheckFailure[] };
 }
 

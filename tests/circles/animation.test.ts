@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { SCENES } from '../../src/circles/scenes/index.js';
 import { builtInScene, listScenes } from '../../src/index.js';
-import { stateMismatch } from '../../src/pipelines/check.js';
-import { CpuPainter } from '../../src/pipelines/cpu-painter.js';
+import { CirclesOnCpu, stateMismatch } from '../../src/pipelines/circles/cpu-playback.js';
 import { GpuPainter } from '../../src/pipelines/gpu-painter.js';
 import { testGpu } from '../support/gpu.js';
 
@@ -20,7 +19,7 @@ for (const [name, seed, frames] of [
   test(`${name} has the CPU's state, bit for bit, at frames ${frames}`, async () => {
     const { script } = builtInScene(name, { seed });
     const onGpu = new GpuPainter(gpu, script, SIZE, { state: true });
-    const onCpu = new CpuPainter(script, SIZE);
+    const onCpu = new CirclesOnCpu(script, SIZE);
     let previous;
     for (const frame of frames) {
       const { state } = await (await onGpu.start(frame)).finished;

@@ -6,6 +6,7 @@ import { slowdowns } from '../../src/pipelines/bench/baseline.js';
 import { verify, WrongResult } from '../../src/pipelines/bench/line.js';
 import { rendererOn } from '../../src/pipelines/renderer.js';
 import { run } from '../../src/pipelines/run.js';
+import { circleScript } from '../../src/pipelines/circles/script.js';
 import { testGpu } from '../support/gpu.js';
 import { assertWithin, decode, drawImage } from '../support/pictures.js';
 
@@ -36,7 +37,7 @@ test('a slow disk holds the drawing back, and memory stays flat', async () => {
   let written = 0;
   let lead = 0;
   const memory = [];
-  const scene = { ...hypnosis, script: { ...hypnosis.script, stepsAt: (frame) => (drawn = frame + 1) } };
+  const scene = { ...hypnosis, script: circleScript({ ...hypnosis.script, stepsAt: (frame) => (drawn = frame + 1) }) };
   const write = async () => {
     await sleep(10);
     lead = Math.max(lead, drawn - written++);
@@ -71,7 +72,7 @@ test('a check notices state that is one bit off, though the picture is right', a
     animation.step(state);
     new Uint32Array(state.circles.buffer)[8 * 3 + 4] ^= 1;
   };
-  const drifting = { ...hypnosis, script: { ...hypnosis.script, animation: { ...animation, step } } };
+  const drifting = { ...hypnosis, script: circleScript({ ...hypnosis.script, animation: { ...animation, step } }) };
   const { check } = await renderer.frame(drifting, { width: 32, check: true });
   assert.ok(!check.passed && check.maxError <= 1);
   assert.match(check.problem, /red of circle 3 is [\d.]+ on the CPU/);

@@ -4,7 +4,7 @@ import { FLAT_LOOK } from '../../src/circles/look.js';
 import { compareImages, describeComparison } from '../../src/core/compare.js';
 import { writeEvidence } from '../../src/pipelines/evidence.js';
 import { rendererOn } from '../../src/pipelines/renderer.js';
-import { constantReel } from '../../src/pipelines/scene.js';
+import { circleScript, constantReel } from '../../src/pipelines/circles/script.js';
 
 export function decode(file) {
   const { width, height, data } = PNG.sync.read(Buffer.from(file));
@@ -35,7 +35,7 @@ export function sceneOfCircles(circles, look = FLAT_LOOK) {
   return {
     name: 'test',
     frameCount: undefined,
-    script: { look, stepsAt: () => 0, open: () => constantReel(() => state) },
+    script: circleScript({ look, stepsAt: () => 0, open: () => constantReel(() => state) }),
   };
 }
 

@@ -8,7 +8,7 @@ const scenes = [
   [blue, red],
   [red, blue],
 ].map((circles) => sceneOfCircles(Float32Array.from(circles.flat())));
-const scene = { ...scenes[0], script: { ...scenes[0].script, open: () => scenes.shift().script.open() } };
+const scene = { ...scenes[0], script: { ...scenes[0].script, onCpu: scenes[1].script.onCpu } };
 
 process.exitCode = await drawScene(scene, {
   check: true,

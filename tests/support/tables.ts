@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after } from 'node:test';
-import { openFiles } from '../../src/pipelines/particle-scene.js';
+import { openFiles } from '../../src/pipelines/circles/particle-scene.js';
 
 const root = mkdtempSync(join(tmpdir(), 'flurry-tables-'));
 after(() => rmSync(root, { recursive: true, force: true }));

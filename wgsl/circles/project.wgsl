@@ -12,11 +12,6 @@
 @group(0) @binding(4) var<storage, read_write> values: array<u32>;
 @group(0) @binding(5) var<storage, read_write> projected: array<Circle>;
 
-fn along(row: vec4f, sphere: vec4f) -> f32 {
-  let terms = exact4(row * sphere);
-  return exact(exact(exact(terms.x + terms.y) + terms.z) + row.w);
-}
-
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if id.x >= job.count {
@@ -24,14 +19,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   let place = job.first + id.x;
   if IS_KEYING == 1u {
-    keys[place] = sort_key(along(camera.toward, circles[id.x].sphere));
+    keys[place] = sort_key(bitcast<u32>(exact_affine(camera.toward, circles[id.x].sphere)));
     values[place] = place;
     return;
   }
   let source = values[place] - job.source_first;
   if source < job.source_count {
     let circle = circles[source];
-    let centre = vec2f(along(camera.right, circle.sphere), along(camera.up, circle.sphere));
+    let centre = vec2f(exact_affine(camera.right, circle.sphere), exact_affine(camera.up, circle.sphere));
     projected[id.x] = Circle(vec4f(centre, 0.0, circle.sphere.w), circle.color);
   }
 }

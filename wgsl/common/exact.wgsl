@@ -32,3 +32,9 @@ fn exact_inverse_sqrt(value: f32) -> f32 {
   }
   return estimate;
 }
+
+// row·(x, y, z, 1), added from left to right.
+fn exact_affine(row: vec4f, point: vec4f) -> f32 {
+  let terms = exact4(row * point);
+  return exact(exact(exact(terms.x + terms.y) + terms.z) + row.w);
+}

@@ -9,7 +9,7 @@ fn facing(normal: vec3f, direction: vec3f) -> f32 {
 
 // `normal` is in the camera's axes.
 fn lit(color: vec3f, normal: vec3f) -> vec3f {
-  let brightness = exact(exact(AMBIENT + exact(FILL * normal.z)) + exact(KEY * facing(normal, KEY_DIRECTION)));
+  let brightness = exact(exact(AMBIENT + exact(FILL * max(normal.z, 0.0))) + exact(KEY * facing(normal, KEY_DIRECTION)));
   var glint = max(facing(normal, HALFWAY), 0.5);
   for (var turn = 0; turn < 5; turn++) {
     glint = exact(glint * glint);

@@ -1,18 +1,14 @@
 // Copies the part of a rectangle of pixels that lies in one band of the canvas.
 // #include <layout>
-// #include "common/workgroups.wgsl"
+// #include "common/items.wgsl"
 
 @group(0) @binding(0) var<uniform> job: StampJob;
 @group(0) @binding(1) var<storage> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> pixels: array<u32>;
 
 @compute @workgroup_size(THREADS)
-fn main(
-  @builtin(workgroup_id) id: vec3u,
-  @builtin(num_workgroups) grid: vec3u,
-  @builtin(local_invocation_index) thread: u32,
-) {
-  let index = workgroup_number(id, grid) * THREADS + thread;
+fn main(invocation: Invocation) {
+  let index = item_number(invocation);
   if index < job.count {
     pixels[job.corner + (index / job.width) * job.canvas_width + index % job.width] = source[index];
   }

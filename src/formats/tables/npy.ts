@@ -1,7 +1,7 @@
 /** .npy arrays as tables: points × columns or structured points, each with or without a first axis of frames. */
 import { inputError } from '../../core/errors.js';
 import { spans } from '../../core/math.js';
-import { MAX_LINE_BYTES, type ByteReader } from '../bytes.js';
+import { MAX_LINE_BYTES, ByteReader } from '../bytes.js';
 import { isShape, npyScalarType, parseNpyType, readNpyHeader } from '../npy.js';
 import { fieldOf, readRecords, type Slot } from './records.js';
 import {
@@ -91,11 +91,7 @@ function part(column: Column, first: number, count: number): Column {
   return isLabels(column) ? { ...column, codes: column.codes.subarray(first, end) } : column.subarray(first, end);
 }
 
-export async function* readNpy(
-  reader: ByteReader,
-  request: TableRequest,
-  reopen: () => Promise<ByteReader>,
-): AsyncGenerator<Table> {
+export async function* readNpy(reader: ByteReader, request: TableRequest, path: string): AsyncGenerator<Table> {
   const { descr, isFortranOrder, shape } = await readNpyHeader(reader);
   const element = new Element().add('', descr);
   // A structured or complex element is a whole point; otherwise the last axis runs over a point's columns.
@@ -146,13 +142,13 @@ export async function* readNpy(
   const inRecord = isPoint ? wanted.map((index) => slots[index]) : element.slots;
   const perPass = Math.max(1, Math.min(4096, Math.floor(VALUES_PER_PASS / (count * runs * inRecord.length))));
   for (const pass of spans(frames, perPass)) {
-    const source = await reopen();
     const passSlots = Array.from({ length: pass.count }, (_, i) =>
       inRecord.map((slot) => ({ ...slot, offset: slot.offset + (pass.first + i) * element.bytes })),
     );
-    const columns = await readNpyHeader(source)
-      .then(() => readRecords(source, { count: count * runs, stride: frames * element.bytes }, passSlots.flat()))
-      .finally(() => source.close());
+    const columns = await ByteReader.use(path, {}, async (source) => {
+      await readNpyHeader(source);
+      return readRecords(source, { count: count * runs, stride: frames * element.bytes }, passSlots.flat());
+    });
     if (!columns) throw cutShort;
     for (let i = 0; i < pass.count; i++) {
       const own = columns.slice(i * inRecord.length, (i + 1) * inRecord.length);

@@ -1,8 +1,8 @@
 /** Files as tables: each one's format is told from its content, and only that format's code is loaded. */
 import { basename } from 'node:path';
-import { FlurryError, inputError, messageOf } from '../../core/errors.js';
+import { inputError } from '../../core/errors.js';
 import { ByteReader } from '../bytes.js';
-import { readError } from '../files.js';
+import { explained } from '../files.js';
 import type { InputFile } from '../inputs.js';
 import { NPY_MAGIC } from '../npy.js';
 import { parseNumber } from './cells.js';
@@ -44,13 +44,15 @@ async function* readTables(
   if (head.trim() === '' && head.length < 2 ** 14) throw inputError('it is empty');
 
   if (head.startsWith(NPY_MAGIC)) {
-    yield* (await import('./npy.js')).readNpy(reader, request, () => ByteReader.open(path));
+    yield* (await import('./npy.js')).readNpy(reader, request, path);
   } else if (head.startsWith('PAR1') && head.includes('\0')) {
     yield (await import('./parquet.js')).readParquet(reader.isGzip ? await wholeFile(reader) : path, request);
   } else if (head.startsWith('ARROW1') || head.startsWith('\xff\xff\xff\xff')) {
     yield (await import('./arrow.js')).readArrow(await wholeFile(reader), request);
   } else if (/^\s*ply\s*[\r\n]/i.test(head)) {
     yield* (await import('./ply.js')).readPly(reader, request);
+  } else if (head.startsWith('NRRD') || head.startsWith('n+1\0', 344)) {
+    throw inputError('it is a volume, which `render isosurface` draws');
   } else if (head.startsWith('PK\x03\x04')) {
     throw inputError('it is a zip archive, such as .xlsx or .npz: save the table as CSV, or the array as .npy');
   } else if (head.includes('\0')) {
@@ -77,9 +79,7 @@ export function fileSource(files: readonly InputFile[]): TableSource {
           reader = await ByteReader.open(file.path);
           yield* readTables(file, reader, { ...request, warn: (message) => request.warn(`${file.name}: ${message}`) });
         } catch (error) {
-          // The Parquet and Arrow libraries throw whatever a damaged file leads them into.
-          const isExplained = error instanceof FlurryError || 'syscall' in (error as object);
-          throw readError(file.name, isExplained ? error : inputError(`it is damaged (${messageOf(error)})`, error));
+          throw explained(file.name, error);
         } finally {
           await reader?.close();
         }

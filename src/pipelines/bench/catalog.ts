@@ -1,15 +1,17 @@
+import { findScene } from '../../circles/scenes/index.js';
 import { inputError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
-import { builtInScene, listScenes } from '../scene.js';
+import { listScenes, sceneOf } from '../circles/built-in.js';
 import { drawingLine } from './drawing.js';
 import { pngLine, PROCESS_SNOWFLAKES } from './files.js';
 import type { Line } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
 import { pointsLine } from './points.js';
 import { SORT } from './primitives.js';
+import { ISOSURFACE } from './surface.js';
 import { evenDust, mixedSizes } from './stress-scenes.js';
 
-const sceneLine = (name: string) => drawingLine(builtInScene(name));
+const sceneLine = (name: string) => drawingLine(sceneOf(findScene(name)));
 
 const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   circles: [
@@ -19,16 +21,17 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   ],
   files: [pngLine('snowflakes'), pngLine('fireworks'), PROCESS_SNOWFLAKES],
   particles: [pointsLine('npy'), pointsLine('csv'), SORT],
+  geometry: [ISOSURFACE],
   scaling: [
     ...[4, 5, 6, 7, 8].map((power) => drawingLine(evenDust(`count-1e${power}`, 10 ** power, 1 / 1024))),
     ...[512, 1024, 2048, 4096, 8192].map((side) =>
       drawingLine(evenDust(`size-${side}`, 1e7, 1 / side), { width: side, height: side }),
     ),
-    drawingLine(builtInScene('dust10M'), { width: 3840, height: 2160 }, 'dust10M-4k'),
+    drawingLine(sceneOf(findScene('dust10M')), { width: 3840, height: 2160 }, 'dust10M-4k'),
   ],
 };
 
-const DEFAULT_ON_HARDWARE = ['circles', 'files', 'particles'];
+const DEFAULT_ON_HARDWARE = ['circles', 'files', 'particles', 'geometry'];
 const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
 
 export function defaultNames(software: boolean): string[] {

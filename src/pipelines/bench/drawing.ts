@@ -1,15 +1,18 @@
 /** Lines that animate, bin and shade, and leave the picture on the GPU. */
-import { Circle, CIRCLE_BYTES } from '../../circles/layout.js';
+import { CIRCLE_BYTES } from '../../circles/layout.js';
+import { downloadSlices } from '../../circles/slices.js';
 import type { Size } from '../../core/image.js';
+import { sum } from '../../core/math.js';
 import { Canvas } from '../../gpu/canvas.js';
 import { CommandQueue } from '../../gpu/commands.js';
 import { GpuPngEncoder } from '../../png/gpu-encoder.js';
-import { GpuPlayback } from '../gpu-playback.js';
+import { CirclesOnGpu } from '../circles/gpu-playback.js';
+import type { CircleScene } from '../circles/script.js';
 import { StageLog, stageMedians } from '../report.js';
-import type { Scene } from '../scene.js';
 import { elapsed, repeat, verify, type BenchContext, type Line, type Measurement } from './line.js';
 import { timePngjs, timeSkia } from './peers.js';
 
+const MAX_SKIA_CIRCLES = 2_000_000;
 const ON_HARDWARE = { repeats: 5, leastFrames: 200, framesEach: 25 };
 const ON_SOFTWARE = { repeats: 3, leastFrames: 2, framesEach: 2 };
 /** Quick scenes get more frames, so that the first submission and the last wait weigh little. */
@@ -25,20 +28,22 @@ async function encodedBytes(queue: CommandQueue, canvas: Canvas): Promise<number
   return length;
 }
 
-async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchContext): Promise<Measurement> {
+async function measureDrawing(scene: CircleScene, size: Size, { gpu, peers }: BenchContext): Promise<Measurement> {
   const { repeats, leastFrames, framesEach } = gpu.info.software ? ON_SOFTWARE : ON_HARDWARE;
   const queue = new CommandQueue(gpu);
   const canvas = new Canvas(gpu, size);
-  const playback = new GpuPlayback(queue, canvas, scene.script);
+  const playback = new CirclesOnGpu(queue, canvas, scene.script);
   let frame = 0;
   try {
     const first = queue.batch();
     await playback.record(frame++, first);
     const image = canvas.download(first);
+    const count = sum(playback.slices.map((slice) => slice.count));
+    const circles = peers && count <= MAX_SKIA_CIRCLES ? downloadSlices(first, playback.slices) : undefined;
     await first.submit();
-    const { maxError, circles, referenceMs } = await verify(scene, 0, image);
+    const { maxError, referenceMs } = await verify(scene, 0, image);
     const pngjs = peers ? await timePngjs(image) : undefined;
-    const skia = peers ? await timeSkia(circles, size) : undefined;
+    const skia = circles && (await timeSkia(circles, size));
     const fileBytes = pngjs && { ours: await encodedBytes(queue, canvas), pngjs: pngjs.bytes };
 
     let frames = leastFrames;
@@ -68,7 +73,7 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
       samples,
       maxError,
       stages: stageMedians(log.summarize()),
-      leastBytes: (circles.length / Circle.words) * CIRCLE_BYTES + 4 * size.width * size.height,
+      leastBytes: count * CIRCLE_BYTES + 4 * size.width * size.height,
       peers: pngjs && { 'CPU reference': referenceMs, pngjs: pngjs.ms, ...(skia !== undefined && { Skia: skia }) },
       fileBytes,
     };
@@ -79,6 +84,6 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
   }
 }
 
-export function drawingLine(scene: Scene, size: Size = { width: 1024, height: 1024 }, name = scene.name): Line {
+export function drawingLine(scene: CircleScene, size: Size = { width: 1024, height: 1024 }, name = scene.name): Line {
   return { name, measure: (context) => measureDrawing(scene, size, context) };
 }

@@ -6,11 +6,12 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { packageFile } from '../../core/package.js';
 import { readPicture } from '../../formats/picture.js';
+import { builtInScene } from '../circles/built-in.js';
 import { framePath, pictureSink } from '../output/pictures.js';
 import { rendererOn } from '../renderer.js';
 import { stageMedians, type Report } from '../report.js';
 import { run } from '../run.js';
-import { builtInScene, type Scene } from '../scene.js';
+import type { Scene } from '../scene.js';
 import { repeat, verify, type BenchContext, type Line, type Measurement } from './line.js';
 import { timePngjs } from './peers.js';
 
@@ -67,12 +68,17 @@ const LAUNCHER = `const began = performance.now();
   require('node:child_process').execFileSync(process.execPath, process.argv.slice(1));
   console.log(performance.now() - began);`;
 
-/** The whole `render` process, which must draw `scene` when given `args`. */
-export async function measureProcess(scene: Scene, args: string[], context: BenchContext): Promise<Measurement> {
+/** Milliseconds for a whole `render` process. */
+export async function timeCommand(args: readonly string[]): Promise<number> {
   const command = [fileURLToPath(packageFile('bin/render.js')), ...args, '--renderer', 'gpu'];
+  return Number((await promisify(execFile)(process.execPath, ['-e', LAUNCHER, ...command])).stdout);
+}
+
+/** The command must draw `scene` when given `args`. */
+export async function measureProcess(scene: Scene, args: string[], context: BenchContext): Promise<Measurement> {
   const { report, measurement } = await measureFiles(scene, { ...context, peers: false }, async (folder) => {
-    const { stdout } = await promisify(execFile)(process.execPath, ['-e', LAUNCHER, ...command, '--out', folder]);
-    return { report: JSON.parse(await readFile(join(folder, 'report.json'), 'utf8')) as Report, ms: Number(stdout) };
+    const ms = await timeCommand([...args, '--out', folder]);
+    return { report: JSON.parse(await readFile(join(folder, 'report.json'), 'utf8')) as Report, ms };
   });
   const stages = { startup: report.timing.startup, ...measurement.stages };
   return { ...measurement, stages, hostPeakBytes: report.memory.hostPeakBytes };

@@ -1,12 +1,11 @@
 /** What a line of the benchmark is, and how its repeats become a figure. */
 import { compareImages, describeComparison } from '../../core/compare.js';
-import type { Image, Size } from '../../core/image.js';
+import type { Image } from '../../core/image.js';
 import { quantile } from '../../core/math.js';
 import { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
 import type { Dispatch } from '../../gpu/kernel.js';
 import { CHECK_TOLERANCE } from '../check.js';
-import { CpuPainter } from '../cpu-painter.js';
 import type { Scene } from '../scene.js';
 
 export interface BenchContext {
@@ -28,6 +27,8 @@ export interface Measurement {
   /** Milliseconds of other programs in this run. */
   readonly peers?: Record<string, number>;
   readonly fileBytes?: { ours: number; pngjs?: number };
+  /** Milliseconds for the whole command that does this work, start-up and files included. */
+  readonly commandMs?: number;
   /** For work done in another process, its own peak. */
   readonly hostPeakBytes?: number;
 }
@@ -84,22 +85,18 @@ export async function timeDispatches(
   return { samples, stages };
 }
 
-/** Throws unless `actual` is the scene's frame. Returns the reference's circles and its time to draw them. */
+/** Throws unless `actual` is the scene's frame. */
 export async function verify(
   scene: Scene,
   frame: number,
   actual: Image,
-): Promise<{ maxError: number; circles: Float32Array; referenceMs: number }> {
-  const size: Size = { width: actual.width, height: actual.height };
-  const reference = new CpuPainter(scene.script, size);
+): Promise<{ maxError: number; referenceMs: number }> {
+  const reference = scene.script.onCpu({ width: actual.width, height: actual.height });
   try {
-    const state = await reference.advanceTo(frame);
-    const began = performance.now();
-    const expected = await reference.draw(state, frame);
-    const referenceMs = performance.now() - began;
-    const comparison = compareImages(expected, actual, { tolerance: CHECK_TOLERANCE });
+    const { image, times } = await reference.paint(frame);
+    const comparison = compareImages(image, actual, { tolerance: CHECK_TOLERANCE });
     if (comparison.differingPixels > 0) throw new WrongResult(`frame ${frame}: ${describeComparison(comparison)}`);
-    return { maxError: comparison.maxError, circles: state.circles, referenceMs };
+    return { maxError: comparison.maxError, referenceMs: times.shade };
   } finally {
     await reference.dispose();
   }

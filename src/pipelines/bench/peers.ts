@@ -7,8 +7,6 @@ import type { Image, Size } from '../../core/image.js';
 import { packageFile } from '../../core/package.js';
 import { elapsed, type BenchContext } from './line.js';
 
-const MAX_SKIA_CIRCLES = 2_000_000;
-
 /**
  * Milliseconds per 1024×1024 frame on an H100 80GB with driver 580, quoted and not measured here: the optimised
  * solution of Stanford's CS149, and a renderer with an intersection matrix and per-tile lists.
@@ -44,9 +42,8 @@ export async function timePngjs({ width, height, pixels }: Image): Promise<{ ms:
   return { ms, bytes };
 }
 
-/** Anti-aliased flat circles on one core. Undefined if Skia is not installed, or the circles are too many. */
+/** Anti-aliased flat circles on one core. Undefined if Skia is not installed. */
 export async function timeSkia(circles: Float32Array, { width, height }: Size): Promise<number | undefined> {
-  if (circles.length / Circle.words > MAX_SKIA_CIRCLES) return undefined;
   const skia = await import('@napi-rs/canvas').catch(() => undefined);
   if (!skia) return undefined;
   const context = skia.createCanvas(width, height).getContext('2d');

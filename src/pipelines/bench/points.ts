@@ -4,7 +4,7 @@ import { spans } from '../../core/math.js';
 import { Random } from '../../core/random.js';
 import { writeWhole } from '../../formats/files.js';
 import { npyHeader } from '../../formats/npy.js';
-import { particleScene } from '../particle-scene.js';
+import { particleScene } from '../circles/particle-scene.js';
 import { measureProcess } from './files.js';
 import type { Line } from './line.js';
 import { timePython } from './peers.js';

@@ -2,14 +2,15 @@
 import { Circle, X } from '../../circles/layout.js';
 import type { SceneDefinition } from '../../circles/scenes/definition.js';
 import { ANY_COLOR } from '../../circles/scenes/still.js';
-import { sceneOf, type Scene } from '../scene.js';
+import { sceneOf } from '../circles/built-in.js';
+import type { CircleScene } from '../circles/script.js';
 
-function stressScene(name: string, count: number, build: SceneDefinition['build']): Scene {
+function stressScene(name: string, count: number, build: SceneDefinition['build']): CircleScene {
   return sceneOf({ name, description: name, count, build }, 0);
 }
 
 /** Faint enough that no pixel closes early, even under 10⁸ of them. */
-export function evenDust(name: string, count: number, radius: number): Scene {
+export function evenDust(name: string, count: number, radius: number): CircleScene {
   return stressScene(name, count, (scene, random) => {
     for (let i = 0; i < count; i++) scene.add(random.unit(), random.unit(), radius, ANY_COLOR(random), 0.005);
   });
@@ -23,7 +24,7 @@ function sortByX(circles: Float32Array): void {
 }
 
 /** A thousand huge faint circles, evenly spaced in the order of five million tiny ones. */
-export function mixedSizes(name: string, { sorted }: { sorted: boolean }): Scene {
+export function mixedSizes(name: string, { sorted }: { sorted: boolean }): CircleScene {
   return stressScene(name, 5_001_000, (scene, random) => {
     for (let i = 0; i < 5_001_000; i++) {
       const [radius, opacity] = i % 5001 === 0 ? [0.2 + 0.3 * random.unit(), 0.005] : [0.001, 0.05];

@@ -1,16 +1,17 @@
 /** Users' particles as scenes. Their readers load only when one is made. */
-import { stillState } from '../circles/animation.js';
-import { inputError } from '../core/errors.js';
-import { requireSize, type Patch, type Size } from '../core/image.js';
-import type { Columns } from '../formats/tables/arrays.js';
-import type { TableSource } from '../formats/tables/table.js';
-import type { Composition } from '../particles/composition.js';
-import type { Particles } from '../particles/frames.js';
-import type { Inspection } from '../particles/inspect.js';
-import type { Study } from '../particles/study.js';
-import type { ColumnOptions, ParticleStyle } from '../particles/style.js';
+import { stillState } from '../../circles/animation.js';
+import { inputError } from '../../core/errors.js';
+import { requireSize, type Patch, type Size } from '../../core/image.js';
+import type { Columns } from '../../formats/tables/arrays.js';
+import type { TableSource } from '../../formats/tables/table.js';
+import type { Composition } from '../../particles/composition.js';
+import type { Particles } from '../../particles/frames.js';
+import type { Inspection } from '../../particles/inspect.js';
+import type { Study } from '../../particles/study.js';
+import type { ColumnOptions, ParticleStyle } from '../../particles/style.js';
+import type { Scene } from '../scene.js';
 import { userAnimation, type StepOptions } from './custom-scene.js';
-import type { Reel, Scene } from './scene.js';
+import { circleScript, type Reel } from './script.js';
 
 export interface ParticleOptions extends ParticleStyle, StepOptions {
   /** Stops the reading. */
@@ -53,8 +54,8 @@ function particleReel({ onlyFrame, reader, camera, style, Margins }: Study, comp
 /** @internal */
 export async function sceneOfSource(source: TableSource, options: ParticleOptions): Promise<ParticleScene> {
   const [{ study }, { Composition }] = await Promise.all([
-    import('../particles/study.js'),
-    import('../particles/composition.js'),
+    import('../../particles/study.js'),
+    import('../../particles/composition.js'),
   ]);
   const animation = userAnimation(options);
   const studied = await study(source, animation ? { z: 'none', ...options } : options, options.signal);
@@ -71,7 +72,12 @@ export async function sceneOfSource(source: TableSource, options: ParticleOption
   return {
     name: source.name,
     frameCount: animation ? undefined : survey.frames > 1 ? survey.frames : (orbit ?? 1),
-    script: { look, animation, stepsAt: (frame) => frame + 1, open: (size) => particleReel(studied, compose(size)) },
+    script: circleScript({
+      look,
+      animation,
+      stepsAt: (frame) => frame + 1,
+      open: (size) => particleReel(studied, compose(size)),
+    }),
     warnings,
     choices: (size) => compose(size).choices(),
   };
@@ -80,8 +86,8 @@ export async function sceneOfSource(source: TableSource, options: ParticleOption
 /** @internal */
 export async function openFiles(paths: string | readonly string[]): Promise<TableSource> {
   const [{ resolveInputs }, { fileSource }] = await Promise.all([
-    import('../formats/inputs.js'),
-    import('../formats/tables/source.js'),
+    import('../../formats/inputs.js'),
+    import('../../formats/tables/source.js'),
   ]);
   return fileSource(await resolveInputs(paths));
 }
@@ -91,7 +97,7 @@ export async function particleScene(
   frames: Columns | readonly Columns[],
   options: ParticleOptions = {},
 ): Promise<ParticleScene> {
-  const { arraySource } = await import('../formats/tables/arrays.js');
+  const { arraySource } = await import('../../formats/tables/arrays.js');
   return sceneOfSource(arraySource([frames].flat()), options);
 }
 
@@ -108,5 +114,5 @@ export async function inspectParticles(
   paths: string | readonly string[],
   options: ColumnOptions = {},
 ): Promise<Inspection> {
-  return (await import('../particles/inspect.js')).inspectSource(await openFiles(paths), options);
+  return (await import('../../particles/inspect.js')).inspectSource(await openFiles(paths), options);
 }

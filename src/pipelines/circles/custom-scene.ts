@@ -1,15 +1,16 @@
 /** Scenes of a caller's own circles, in the unit square, which their own WGSL may move. */
-import { NOTHING, type Animation } from '../circles/animation.js';
-import { Circle, CIRCLE_BYTES, COLOR, RADIUS, VELOCITY_WORDS, X, Y } from '../circles/layout.js';
-import { inputError, requireInteger } from '../core/errors.js';
-import { Random, requireSeed } from '../core/random.js';
-import { MAX_ROWS } from '../formats/tables/table.js';
-import { Usage } from '../gpu/flags.js';
-import { chooseLook } from '../particles/css.js';
-import { markerRadius } from '../particles/defaults.js';
-import { DEFAULT_COLOR } from '../particles/palettes.js';
-import type { AppearanceOptions } from '../particles/style.js';
-import { constantReel, type Scene } from './scene.js';
+import { NOTHING, type Animation } from '../../circles/animation.js';
+import { Circle, CIRCLE_BYTES, COLOR, RADIUS, VELOCITY_WORDS, X, Y } from '../../circles/layout.js';
+import { inputError, requireInteger } from '../../core/errors.js';
+import { Random, requireSeed } from '../../core/random.js';
+import { MAX_ROWS } from '../../formats/tables/table.js';
+import { Usage } from '../../gpu/flags.js';
+import { chooseLook } from '../../particles/css.js';
+import { markerRadius } from '../../particles/defaults.js';
+import { DEFAULT_COLOR } from '../../particles/palettes.js';
+import type { AppearanceOptions } from '../../particles/style.js';
+import type { Scene } from '../scene.js';
+import { circleScript, constantReel } from './script.js';
 
 export interface StepOptions {
   /** WGSL that defines `fn advance(before: Particle, index: u32) -> Particle`, and perhaps `spawn` like it. */
@@ -76,11 +77,11 @@ export function customScene(options: CustomSceneOptions): Scene {
   return {
     name: options.stepName ?? 'circles',
     frameCount: undefined,
-    script: {
+    script: circleScript({
       look: chooseLook(options),
       animation: userAnimation(options),
       stepsAt: (frame) => frame + 1,
       open: () => constantReel(state),
-    },
+    }),
   };
 }

@@ -1,27 +1,29 @@
-import { NOTHING, type InitialState, type LentCircles, type State } from '../circles/animation.js';
-import { Animator, compileAnimation } from '../circles/animator.js';
-import { Projector } from '../circles/projector.js';
-import { CircleRenderer } from '../circles/renderer.js';
-import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from '../circles/slices.js';
-import { awaitedLater } from '../core/errors.js';
-import type { Patch } from '../core/image.js';
-import { Buffers } from '../gpu/buffers.js';
-import type { Canvas } from '../gpu/canvas.js';
-import type { Batch, CommandQueue } from '../gpu/commands.js';
-import type { Dispatch, Kernel } from '../gpu/kernel.js';
-import { Stamper } from '../gpu/stamper.js';
-import type { Reel, Script } from './scene.js';
+import { NOTHING, type InitialState, type LentCircles, type State } from '../../circles/animation.js';
+import { Animator, compileAnimation } from '../../circles/animator.js';
+import { Projector } from '../../circles/projector.js';
+import { CircleRenderer } from '../../circles/renderer.js';
+import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from '../../circles/slices.js';
+import { awaitedLater } from '../../core/errors.js';
+import type { Patch } from '../../core/image.js';
+import { Buffers } from '../../gpu/buffers.js';
+import type { Canvas } from '../../gpu/canvas.js';
+import type { Batch, CommandQueue } from '../../gpu/commands.js';
+import type { Dispatch, Kernel } from '../../gpu/kernel.js';
+import { Stamper } from '../../gpu/stamper.js';
+import type { GpuPlayback } from '../scene.js';
+import type { CirclePlan, Reel } from './script.js';
 
 type Stages = [CircleRenderer, Projector | undefined, Stamper | undefined, Kernel | undefined];
 
 /** A scene playing on the GPU: its circles stay there, and each frame is recorded into the caller's batch. */
-export class GpuPlayback {
+export class CirclesOnGpu implements GpuPlayback<State> {
+  slices: readonly Slice[] = [];
   private readonly reel: Reel;
   private readonly buffers: Buffers;
   private readonly stages: Promise<Stages>;
   private animator: Animator | undefined;
-  /** Circles that may differ from what the host last gave. */
-  private liveSlices: readonly Slice[] | undefined;
+  /** The circles may differ from what the host last gave. */
+  private isLive = false;
   private drawing: Dispatch[] = [];
   private margins: { patches?: readonly Patch[]; dispatches: Dispatch[] } = { dispatches: [] };
 
@@ -29,7 +31,7 @@ export class GpuPlayback {
   constructor(
     private readonly queue: CommandQueue,
     canvas: Canvas,
-    private readonly script: Script,
+    private readonly script: CirclePlan,
   ) {
     const { gpu } = queue;
     const { look, animation } = script;
@@ -46,7 +48,7 @@ export class GpuPlayback {
   }
 
   /** A frame that brings new circles, a new camera or new labels needs earlier batches to have been submitted. */
-  async record(frame: number, batch: Batch): Promise<void> {
+  async record(frame: number, batch: Batch): Promise<undefined> {
     const { reel } = this;
     const state = await reel.circlesAt(frame);
     if (state) await this.load(state);
@@ -60,11 +62,10 @@ export class GpuPlayback {
     batch.run(this.margins.dispatches);
   }
 
-  /** Filled once the batch has completed. Undefined where the host knows the circles already. */
   downloadState(batch: Batch): State | undefined {
-    if (!this.liveSlices) return undefined;
+    if (!this.isLive) return undefined;
     return {
-      circles: downloadSlices(batch, this.liveSlices),
+      circles: downloadSlices(batch, this.slices),
       velocities: this.animator?.downloadVelocities(batch) ?? NOTHING,
     };
   }
@@ -83,6 +84,7 @@ export class GpuPlayback {
     const projection = projector?.prepare(slices);
     this.drawing = [...(projection?.dispatches ?? []), ...renderer.prepare(projection?.slices ?? slices)];
     this.animator = animation && new Animator(this.queue.gpu, animation, slices, state, this.script.animation?.seed);
-    this.liveSlices = animation || 'buffer' in state ? slices : undefined;
+    this.slices = slices;
+    this.isLive = animation !== undefined || 'buffer' in state;
   }
 }

@@ -1,0 +1,72 @@
+/** NIfTI-1 and NIfTI-2, as one file or as a pair of .hdr and .img. */
+import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
+import { inputError } from '../../core/errors.js';
+import { vector } from '../../core/vector.js';
+import { spacedAxes } from '../../core/volume.js';
+import { ByteReader } from '../bytes.js';
+import { readError } from '../files.js';
+import type { ScalarType } from '../scalars.js';
+import { readSamples, typeName, type VolumeFile } from './samples.js';
+
+// prettier-ignore
+const TYPES: Partial<Record<number, readonly [ScalarType['kind'], number]>> = {
+  2: ['u', 1], 4: ['i', 2], 8: ['i', 4], 16: ['f', 4], 64: ['f', 8],
+  256: ['i', 1], 512: ['u', 2], 768: ['u', 4], 1024: ['i', 8], 1280: ['u', 8],
+};
+
+const VERSIONS = [
+  { Header: NIFTI1, bytes: 348, qformCode: [252, 254] },
+  { Header: NIFTI2, bytes: 540, qformCode: [344, 348] },
+] as const;
+
+export async function readNifti(reader: ByteReader, path: string, version: 1 | 2): Promise<VolumeFile> {
+  const { Header, bytes, qformCode } = VERSIONS[version - 1];
+  // The zeros after the header say that no extensions follow, which keeps the library from looking for them.
+  const copy = new Uint8Array(bytes + 4);
+  copy.set(await reader.peek(bytes));
+  const parse = () => {
+    const parsed = new Header();
+    parsed.readHeader(copy.buffer);
+    return parsed;
+  };
+  // Where there are both, nibabel and SPM take the sform; the library would go by their codes.
+  if (parse().sform_code > 0) copy.fill(0, ...qformCode);
+  const { dims, pixDims, affine, datatypeCode, littleEndian, magic, vox_offset: offset, ...header } = parse();
+
+  const sizes = dims.slice(1, 1 + Math.max(0, dims[0]));
+  const size = vector((axis) => sizes.at(axis) ?? 1);
+  const [kind, typeBytes] = TYPES[datatypeCode] ?? [];
+  if (!kind || !typeBytes) throw inputError(`its data type, code ${datatypeCode}, is not one real number a voxel`);
+  const type = { kind, bytes: typeBytes, isLittleEndian: littleEndian };
+  const scaling =
+    Number.isFinite(header.scl_slope) && header.scl_slope !== 0
+      ? { slope: header.scl_slope, intercept: header.scl_inter || 0 }
+      : {};
+  const readFrom = async (source: ByteReader, start: number) => {
+    if (!(Number.isInteger(start) && start >= 0 && start < 2 ** 31)) throw inputError(`its data offset is ${start}`);
+    await source.skip(start);
+    return readSamples(source, size, type, scaling);
+  };
+  const image = path.replace(/\.hdr(\.gz)?$/i, '.img$1');
+  const samples = magic.startsWith('n+')
+    ? await readFrom(reader, Math.max(offset, bytes + 4))
+    : await ByteReader.use(image === path ? `${path}.img` : image, {}, (source) => readFrom(source, offset)).catch(
+        (error: unknown) => {
+          throw readError('its .img file', error);
+        },
+      );
+
+  const isPlaced = header.sform_code > 0 || header.qform_code > 0;
+  const column = (index: number) => vector((row) => affine[row][index]);
+  const volumes = sizes.slice(3).reduce((product, count) => product * count, 1);
+  return {
+    format: `NIfTI-${version}`,
+    type: typeName(type),
+    size,
+    samples,
+    axes: isPlaced ? [column(0), column(1), column(2)] : spacedAxes(vector((axis) => pixDims[axis + 1] || 1)),
+    origin: isPlaced ? column(3) : [0, 0, 0],
+    space: isPlaced ? 'RAS' : undefined,
+    warnings: volumes > 1 ? [`only the first of its ${volumes} volumes is used`] : [],
+  };
+}

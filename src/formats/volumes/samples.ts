@@ -1,0 +1,53 @@
+/** A file's run of numbers as a volume's samples. */
+import { inputError } from '../../core/errors.js';
+import type { Vector } from '../../core/vector.js';
+import { requireVolumeSize, type Samples, type Volume } from '../../core/volume.js';
+import type { ByteReader } from '../bytes.js';
+import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
+
+const STEP = 2 ** 18;
+
+export interface VolumeFile extends Required<Volume> {
+  readonly format: string;
+  /** How the file stores a sample, such as int16. */
+  readonly type: string;
+  /** The anatomical directions of x, y and z, where the file says. */
+  readonly space?: 'RAS' | 'LAS' | 'LPS';
+  readonly warnings: readonly string[];
+}
+
+export function typeName({ kind, bytes }: ScalarType): string {
+  return `${{ f: 'float', i: 'int', u: 'uint' }[kind]}${8 * bytes}`;
+}
+
+/** The types that the kernels read stay as they are. All others, and any that are scaled, become float32. */
+export async function readSamples(
+  reader: ByteReader,
+  size: Vector,
+  type: ScalarType,
+  { slope = 1, intercept = 0 } = {},
+): Promise<Samples> {
+  const count = requireVolumeSize(size);
+  const read = scalarReader(type);
+  if (!read) throw inputError(`samples of type ${typeName(type)} cannot be read`);
+  const isScaled = slope !== 1 || intercept !== 0;
+  const kept = { uint8: Uint8Array, int16: Int16Array, uint16: Uint16Array, float32: Float32Array }[typeName(type)];
+  const samples = new ((!isScaled && kept) || Float32Array)(count);
+  const isAsStored = kept && !isScaled && (type.isLittleEndian || type.bytes === 1);
+
+  for (let first = 0; first < count; first += STEP) {
+    const part = samples.subarray(first, first + STEP);
+    const bytes = await reader.take(part.length * type.bytes);
+    if (bytes.length < part.length * type.bytes) {
+      throw inputError(
+        `it is cut short: ${first + Math.floor(bytes.length / type.bytes)} of ${size.join('×')} samples`,
+      );
+    }
+    const view = viewOf(bytes);
+    if (isAsStored) new Uint8Array(part.buffer, part.byteOffset, part.byteLength).set(bytes);
+    else for (let i = 0; i < part.length; i++) part[i] = slope * read(view, i * type.bytes) + intercept;
+  }
+  // Only at its end does a gzip stream show that it was damaged.
+  await reader.peek(1);
+  return samples;
+}
