@@ -64,6 +64,16 @@ export const AnimationJob = struct('AnimationJob', {
   zero: 'u32',
 });
 
+/** For each part of a circle: which of the slice's columns holds it, counted from 1, or else its one value. */
+export const InterleaveJob = struct('InterleaveJob', {
+  sphere: 'vec4f',
+  color: 'vec4f',
+  sphere_columns: 'vec4u',
+  color_columns: 'vec4u',
+  pick_column: 'u32',
+  count: 'u32',
+});
+
 export const CameraRows = struct('CameraRows', { right: 'vec4f', up: 'vec4f', toward: 'vec4f' });
 
 /** One slice of the sorted circles, and one slice that they may come from. */
@@ -81,7 +91,7 @@ export function circleLayout(constants: Record<string, number> = {}): { name: st
   return {
     name: 'circles/layout.ts',
     code: [
-      ...[Circle, Job, AnimationJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
+      ...[Circle, Job, AnimationJob, InterleaveJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
       wgslConstants({ ...shared, ...constants }),
     ].join('\n'),
   };

@@ -73,7 +73,7 @@ export function marchCubes(grid: Grid, isovalue: number, frame = 0): Mesh {
     let normal = moved([0, 0, 0], axis, outward);
     if (start[axis] < 0 || end[axis] === size[axis]) {
       along = startsInside ? MARGIN : 1 - MARGIN;
-    } else if (Number.isFinite(from - to) && Math.abs(from - to) > 4e-30) {
+    } else if (Number.isFinite(from - to) && Math.abs(from - to) > 64e-30) {
       along = clamp((iso - from) / (to - from), MARGIN, 1 - MARGIN);
       const downhill = subtract(scaled(gradient(start), along - 1), scaled(gradient(end), along));
       normal = moved(

@@ -1,11 +1,11 @@
 /** Gives each particle its colour, by a rule fitted to the whole run. */
-import { Circle, COLOR } from '../circles/layout.js';
+import type { CircleColumns } from '../circles/columns.js';
 import type { Color } from '../circles/look.js';
 import { inputError } from '../core/errors.js';
 import { clamp } from '../core/math.js';
 import { compareNaturally } from '../core/order.js';
 import { shortNumber } from '../core/words.js';
-import { isLabels, type Column, type Field } from '../formats/tables/table.js';
+import { isLabels, type Field } from '../formats/tables/table.js';
 import { parseColor } from './css.js';
 import { findElement } from './elements.js';
 import type { Particles } from './frames.js';
@@ -32,25 +32,22 @@ export interface Coloring {
   readonly description: string;
   /** What a legend shows. */
   readonly key?: Key;
-  /** Writes colours and their own opacities into records of `Circle`. */
-  fill(columns: Particles['columns'], circles: Float32Array): void;
-}
-
-function put(circles: Float32Array, index: number, color: Color): void {
-  const at = index * Circle.words + COLOR;
-  circles[at] = color[0];
-  circles[at + 1] = color[1];
-  circles[at + 2] = color[2];
-  circles[at + 3] = color[3];
+  colors(columns: Particles['columns']): Pick<CircleColumns, 'palette' | 'picks'> & { channels?: Float32Array[] };
 }
 
 function plain(description: string, color: Color): Coloring {
-  return {
-    description,
-    fill({ x }, circles) {
-      for (let i = 0; i < x.length; i++) put(circles, i, color);
-    },
-  };
+  return { description, colors: () => ({ palette: [color] }) };
+}
+
+/** `pick` gives an index into `colors`, or −1 for grey. */
+function picked(
+  count: number,
+  colors: readonly Color[],
+  pick: (row: number) => number,
+): ReturnType<Coloring['colors']> {
+  const picks = new Uint32Array(count);
+  for (let row = 0; row < count; row++) picks[row] = pick(row) + 1;
+  return { palette: [GREY, ...colors], picks };
 }
 
 /** What a channel is divided by: 1, 255 or 65535, whichever first holds its values. */
@@ -62,12 +59,14 @@ function byChannels(fields: readonly Field[], { ranges }: Survey): Coloring {
   const full = fullScale(fields[0], Math.max(ranges.red.max, ranges.green.max, ranges.blue.max));
   return {
     description: `${fields.map(({ name }) => name).join(', ')}, from 0 to ${full}`,
-    fill({ x, red, green, blue }, circles) {
-      const level = (value = NaN) => clamp(value / full, 0, 2);
-      for (let i = 0; i < x.length; i++) {
-        const color = [level(red?.[i]), level(green?.[i]), level(blue?.[i]), 1] as const;
-        put(circles, i, Number.isNaN(color[0] + color[1] + color[2]) ? GREY : color);
-      }
+    colors({ red, green, blue }) {
+      if (!red || !green || !blue) return { palette: [GREY] };
+      const level = (value: number, i: number) =>
+        Number.isNaN(red[i] + green[i] + blue[i]) ? GREY[0] : clamp(value / full, 0, 2);
+      return {
+        palette: [[1, 1, 1, 1]],
+        channels: [red, green, blue].map((values) => new Float32Array(values).map(level)),
+      };
     },
   };
 }
@@ -85,19 +84,20 @@ async function byCategory(field: Field, isElements: boolean, survey: Survey, sty
     return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
   };
   const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
-  const byNumber = new Map([...colors].map(([label, color]) => [Number(label), color]));
+  const byNumber = new Map(labels.map((label, i) => [Number(label), i]));
   byNumber.delete(NaN);
   const kind = isCss ? 'CSS colours' : isElements ? 'elements' : 'categories';
   return {
     description: `${field.name}, as ${labels.length} ${kind}`,
     key: { title: field.name, swatches: [...colors, ...(survey.uncolored > 0 ? [['missing', GREY] as const] : [])] },
-    fill({ x, color }, circles) {
-      if (color && isLabels(color)) {
-        const byCode = [GREY, ...color.labels.map((label) => colors.get(label) ?? GREY)];
-        for (let i = 0; i < x.length; i++) put(circles, i, byCode[color.codes[i] + 1]);
-      } else {
-        for (let i = 0; i < x.length; i++) put(circles, i, byNumber.get(color?.[i] ?? NaN) ?? GREY);
-      }
+    colors({ x, color }) {
+      if (!color || !isLabels(color))
+        return picked(x.length, [...colors.values()], (row) => byNumber.get(color?.[row] ?? NaN) ?? -1);
+      return picked(
+        x.length,
+        color.labels.map((label) => colors.get(label) ?? GREY),
+        (row) => color.codes[row],
+      );
     },
   };
 }
@@ -112,17 +112,15 @@ async function byQuantity(field: Field, { ranges }: Survey, style: ParticleStyle
   const ramp = await colormap(name);
   const scale = (value: number) => (isLog ? Math.log(Math.max(value, low)) : value);
   const [start, span] = [scale(low), scale(high) - scale(low)];
-  const numbers = (column?: Column) => (column && !isLabels(column) ? column : undefined);
   return {
     description: `${field.name}, through ${name} from ${shortNumber(low)} to ${shortNumber(high)}${isLog ? ' on a log scale' : ''}`,
     key: { title: field.name, ramp, low, high, isLog },
-    fill({ x, color }, circles) {
-      const values = numbers(color);
-      for (let i = 0; i < x.length; i++) {
-        const value = values ? values[i] : NaN;
-        const fraction = span > 0 ? clamp((scale(value) - start) / span, 0, 1) : 0.5;
-        put(circles, i, Number.isFinite(value) ? ramp[Math.round(fraction * (ramp.length - 1))] : GREY);
-      }
+    colors({ color }) {
+      if (!color || isLabels(color)) return { palette: [GREY] };
+      const fraction = (value: number) => (span > 0 ? clamp((scale(value) - start) / span, 0, 1) : 0.5);
+      return picked(color.length, ramp, (row) =>
+        Number.isFinite(color[row]) ? Math.round(fraction(color[row]) * (ramp.length - 1)) : -1,
+      );
     },
   };
 }

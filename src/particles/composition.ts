@@ -1,10 +1,11 @@
 /** A study at one picture size: where the data goes, how large and how opaque it is, and each frame's circles. */
-import { Circle, COLOR, RADIUS, X, Y, Z } from '../circles/layout.js';
+import type { CircleColumns } from '../circles/columns.js';
 import { cameraAxes, describeCamera, orbitReach, type Camera, type Projection } from '../core/camera.js';
 import { inputError } from '../core/errors.js';
 import type { Patch, Size } from '../core/image.js';
 import { dot, subtract, vector, type Vector } from '../core/vector.js';
 import { shortNumber } from '../core/words.js';
+import type { Numbers } from '../formats/tables/table.js';
 import { crowdOpacity, markerRadius, ONE_PIXEL_RADIUS, relativeSizes, touchingScale } from './defaults.js';
 import type { Particles } from './frames.js';
 import type { Margins } from './margins.js';
@@ -41,6 +42,13 @@ function chooseRadius({ style, roles, survey, nature, camera }: Study, { width, 
       isAutomatic: true,
     };
   return { value: markerRadius(survey.mostParticles, Math.min(width, height)), isPixels: true };
+}
+
+/** The origin comes off before the rounding to float32, so a large offset costs no precision. */
+function rescaled(values: Numbers, origin: number, scale: number): Float32Array {
+  const results = new Float32Array(values.length);
+  for (let i = 0; i < values.length; i++) results[i] = (values[i] - origin) * scale;
+  return results;
 }
 
 export class Composition {
@@ -85,28 +93,26 @@ export class Composition {
     this.opacity = this.chooseOpacity();
   }
 
-  /** Records of `Circle`: in the unit square, or for 3-D data in the space that `projectionAt` looks at. */
-  circles(particles: Particles): Float32Array {
+  /** In the unit square, or for 3-D data in the space that `projectionAt` looks at. */
+  circles(particles: Particles): CircleColumns {
     const { style, coloring } = this.study;
     const columns = inDrawOrder(particles, style);
-    const { x, y, z, radius, alpha } = columns;
-    const [originX, originY, originZ] = this.stored.origin;
-    const [scaleX, scaleY, scaleZ] = this.stored.scale;
-    const { opacity } = this;
+    const { x, y, z, radius, alpha, element } = columns;
+    const { origin, scale } = this.stored;
+    const centre = [x, y, z].map((values, axis) => (values ? rescaled(values, origin[axis], scale[axis]) : 0));
     const unit = this.radiusInPixels / this.viewport.side;
-    const sizeOf = this.radius.isAutomatic ? relativeSizes(columns.element) : undefined;
-    const least = ONE_PIXEL_RADIUS / this.viewport.side;
-
-    const circles = new Float32Array(particles.count * Circle.words);
-    coloring.fill(columns, circles);
-    for (let i = 0, at = 0; i < particles.count; i++, at += Circle.words) {
-      circles[at + X] = (x[i] - originX) * scaleX;
-      circles[at + Y] = (y[i] - originY) * scaleY;
-      if (z) circles[at + Z] = (z[i] - originZ) * scaleZ;
-      circles[at + RADIUS] = radius ? unit * radius[i] : sizeOf ? Math.max(least, unit * sizeOf(i)) : unit;
-      circles[at + COLOR + 3] *= alpha ? opacity * alpha[i] : opacity;
-    }
-    return circles;
+    const sizeOf = relativeSizes(element);
+    const automatic = (row: number) => Math.max(ONE_PIXEL_RADIUS / this.viewport.side, unit * sizeOf(row));
+    const size = radius
+      ? rescaled(radius, 0, unit)
+      : !this.radius.isAutomatic
+        ? unit
+        : element
+          ? new Float32Array(x.length).map((_, row) => automatic(row))
+          : automatic(0);
+    const { channels = [1, 1, 1], ...palette } = coloring.colors(columns);
+    const opacity = alpha ? rescaled(alpha, 0, this.opacity) : this.opacity;
+    return { count: particles.count, parts: [...centre, size, ...channels, opacity], ...palette };
   }
 
   /** The pivot stays where the first frame's camera puts it. */

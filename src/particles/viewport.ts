@@ -1,4 +1,4 @@
-/** Where data goes in the picture. All of this is float64, so a large offset costs no precision. */
+/** Where data goes in the picture. */
 import { framing, FLAT_LOOK } from '../circles/look.js';
 import type { Size } from '../core/image.js';
 

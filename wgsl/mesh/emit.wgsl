@@ -22,9 +22,9 @@ fn unit_step(axis: u32) -> vec3u {
   return select(vec3u(0u), vec3u(1u), vec3u(0u, 1u, 2u) == vec3u(axis));
 }
 
-// A quarter of each value, so that no difference overflows.
-fn quarter(bits: u32) -> f32 {
-  return exact(0.25 * bitcast<f32>(bits));
+// Scaled so that no difference overflows, and none has a reciprocal too small for float32.
+fn reduced(bits: u32) -> f32 {
+  return exact(0x1p-6 * bitcast<f32>(bits));
 }
 
 // By central differences, or one-sided ones beside a missing sample.
@@ -34,7 +34,7 @@ fn gradient(at: vec3u, own: u32) -> vec3f {
     let ends = vec2u(sample_bits(at - unit_step(axis)), sample_bits(at + unit_step(axis)));
     let present = vec2(is_present(ends.x), is_present(ends.y));
     let used = select(vec2u(own), ends, present);
-    slopes[axis] = exact(quarter(used.y) - quarter(used.x)) * select(1.0, 0.5, all(present));
+    slopes[axis] = exact(reduced(used.y) - reduced(used.x)) * select(1.0, 0.5, all(present));
   }
   return slopes;
 }
@@ -53,9 +53,9 @@ fn make_vertex(vertex: u32, at: vec3u, axis: u32) {
   if any(at >= job.size.xyz) || any(at + step >= job.size.xyz) {
     along = select(1.0 - MARGIN, MARGIN, starts_inside);
   } else if is_present(ends.x) && is_present(ends.y) {
-    let drop = abs(exact(quarter(ends.x) - quarter(ends.y)));
+    let drop = abs(exact(reduced(ends.x) - reduced(ends.y)));
     if drop > 1e-30 {
-      let fraction = exact(abs(exact(quarter(ends.x) - quarter(bitcast<u32>(job.iso)))) * exact_reciprocal(drop));
+      let fraction = exact(abs(exact(reduced(ends.x) - reduced(bitcast<u32>(job.iso)))) * exact_reciprocal(drop));
       along = clamp(fraction, MARGIN, 1.0 - MARGIN);
       let from_start = exact4(vec4f(gradient(at, ends.x), 0.0) * exact(along - 1.0));
       normal = exact4(from_start - exact4(vec4f(gradient(at + step, ends.y), 0.0) * along)).xyz;

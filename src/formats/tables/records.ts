@@ -4,8 +4,6 @@ import type { ByteReader } from '../bytes.js';
 import { fitsFloat32, scalarReader, viewOf, type ScalarReader, type ScalarType } from '../scalars.js';
 import { ColumnBuilder, type Column, type Field, type Numbers } from './table.js';
 
-const STEP_BYTES = 2 ** 21;
-
 /** One value of a record. */
 export type Slot = { readonly name: string; readonly offset: number } & (
   | { readonly type: ScalarType; readonly convert?: (stored: number) => number }
@@ -49,12 +47,13 @@ export async function readRecords(
   slots: readonly Slot[],
 ): Promise<Column[] | undefined> {
   const collectors = slots.map((slot) => collector(slot, count, stride));
-  const step = Math.max(1, Math.floor(STEP_BYTES / stride));
-  for (let first = 0; first < count; first += step) {
-    const bytes = Math.min(step, count - first) * stride;
-    const records = await reader.take(bytes);
-    if (records.length < bytes) return undefined;
+  for (let first = 0; first < count;) {
+    // Taking just what has been read, where that is a whole record or more, saves joining one block to the next.
+    const step = Math.min(count - first, Math.max(1, Math.floor((reader.buffer.length - reader.position) / stride)));
+    const records = await reader.take(step * stride);
+    if (records.length < step * stride) return undefined;
     for (const [, fill] of collectors) fill(records, first);
+    first += step;
   }
   return collectors.map(([column]) => column);
 }

@@ -1,4 +1,5 @@
 import { NOTHING, stillState, type InitialState, type LentCircles, type State } from '../../circles/animation.js';
+import { interleave } from '../../circles/columns.js';
 import { Circle, VELOCITY_WORDS } from '../../circles/layout.js';
 import { ReferencePool } from '../../circles/reference-pool.js';
 import { projectSpheres } from '../../circles/reference-projection.js';
@@ -44,7 +45,8 @@ export class CirclesOnCpu implements CpuPlayback<State> {
 
   /** The result is this playback's own state, which the next call changes; or `gpuState`, if only a GPU can know it. */
   async advanceTo(frame: number, gpuState?: State): Promise<State> {
-    this.state = (await this.reel.circlesAt(frame)) ?? this.state;
+    const given = await this.reel.circlesAt(frame);
+    if (given) this.state = 'parts' in given ? stillState(interleave(given)) : given;
     const { animation } = this.script;
     if ('buffer' in this.state || (animation && !animation.step)) {
       if (gpuState) return gpuState;

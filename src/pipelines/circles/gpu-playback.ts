@@ -1,5 +1,7 @@
-import { NOTHING, type InitialState, type LentCircles, type State } from '../../circles/animation.js';
+import { NOTHING, stillState, type InitialState, type LentCircles, type State } from '../../circles/animation.js';
 import { Animator, compileAnimation } from '../../circles/animator.js';
+import type { CircleColumns } from '../../circles/columns.js';
+import { compileInterleaving, uploadColumns } from '../../circles/interleaver.js';
 import { Projector } from '../../circles/projector.js';
 import { CircleRenderer } from '../../circles/renderer.js';
 import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from '../../circles/slices.js';
@@ -13,7 +15,7 @@ import { Stamper } from '../../gpu/stamper.js';
 import type { GpuPlayback } from '../scene.js';
 import type { CirclePlan, Reel } from './script.js';
 
-type Stages = [CircleRenderer, Projector | undefined, Stamper | undefined, Kernel | undefined];
+type Stages = [CircleRenderer, Projector | undefined, Stamper | undefined, Kernel | undefined, Kernel | undefined];
 
 /** A scene playing on the GPU: its circles stay there, and each frame is recorded into the caller's batch. */
 export class CirclesOnGpu implements GpuPlayback<State> {
@@ -42,6 +44,7 @@ export class CirclesOnGpu implements GpuPlayback<State> {
         this.reel.projectionAt && Projector.create(gpu),
         this.reel.patchesAt && Stamper.create(gpu, canvas),
         animation && compileAnimation(gpu, animation),
+        this.reel.givesColumns ? compileInterleaving(gpu) : undefined,
       ]),
     );
     this.buffers = new Buffers(gpu, 'scene');
@@ -76,15 +79,27 @@ export class CirclesOnGpu implements GpuPlayback<State> {
     await this.reel.close();
   }
 
-  private async load(state: InitialState | LentCircles): Promise<void> {
+  private async load(given: InitialState | LentCircles | CircleColumns): Promise<void> {
     this.buffers.dispose();
-    const slices =
-      'buffer' in state ? slicesOfBuffer(state.buffer, state.count) : uploadSlices(this.buffers, state.circles);
-    const [renderer, projector, , animation] = await this.stages;
+    const { slices, fill } =
+      'parts' in given
+        ? uploadColumns(this.buffers, given)
+        : {
+            slices:
+              'buffer' in given ? slicesOfBuffer(given.buffer, given.count) : uploadSlices(this.buffers, given.circles),
+          };
+    const [renderer, projector, , animation, interleaving] = await this.stages;
+    if (fill && interleaving) {
+      // In a batch of its own, since a long run of animation steps is submitted ahead of the frame's.
+      const filling = this.queue.batch();
+      filling.run(fill(interleaving));
+      await filling.submit();
+    }
     const projection = projector?.prepare(slices);
     this.drawing = [...(projection?.dispatches ?? []), ...renderer.prepare(projection?.slices ?? slices)];
-    this.animator = animation && new Animator(this.queue.gpu, animation, slices, state, this.script.animation?.seed);
+    const initial = 'parts' in given ? stillState(NOTHING) : given;
+    this.animator = animation && new Animator(this.queue.gpu, animation, slices, initial, this.script.animation?.seed);
     this.slices = slices;
-    this.isLive = animation !== undefined || 'buffer' in state;
+    this.isLive = animation !== undefined || 'buffer' in given;
   }
 }

@@ -1,5 +1,4 @@
 /** Users' particles as scenes. Their readers load only when one is made. */
-import { stillState } from '../../circles/animation.js';
 import { inputError } from '../../core/errors.js';
 import { requireSize, type Patch, type Size } from '../../core/image.js';
 import type { Columns } from '../../formats/tables/arrays.js';
@@ -31,6 +30,7 @@ function particleReel({ onlyFrame, reader, camera, style, Margins }: Study, comp
   let current: Particles | undefined;
   let unlabelled: readonly Patch[] | undefined;
   return {
+    givesColumns: true,
     async circlesAt(frame) {
       const before = current;
       for (current = onlyFrame ?? current; !onlyFrame && read <= frame; read++) {
@@ -38,7 +38,7 @@ function particleReel({ onlyFrame, reader, camera, style, Margins }: Study, comp
         if (next.done) throw inputError(`${reader.source.name} has changed since it was first read`);
         current = next.value;
       }
-      return current && current !== before ? stillState(composition.circles(current)) : undefined;
+      return current && current !== before ? composition.circles(current) : undefined;
     },
     projectionAt: camera && ((frame) => composition.projectionAt(camera, frame)),
     patchesAt:

@@ -1,5 +1,6 @@
 /** Scenes that are made of circles. */
 import type { Animation, InitialState, LentCircles, State } from '../../circles/animation.js';
+import type { CircleColumns } from '../../circles/columns.js';
 import { isTransparent, type Look } from '../../circles/look.js';
 import type { Projection } from '../../core/camera.js';
 import type { Patch, Size } from '../../core/image.js';
@@ -18,7 +19,9 @@ export interface CirclePlan {
 
 export interface Reel {
   /** Frames are asked for in rising order. Undefined means that the circles are those of the call before. */
-  circlesAt(frame: number): Promise<InitialState | LentCircles | undefined>;
+  circlesAt(frame: number): Promise<InitialState | LentCircles | CircleColumns | undefined>;
+  /** It gives columns, so the kernel for those can start compiling. */
+  readonly givesColumns?: boolean;
   /** Where this is given, the circles are spheres in space, to be projected and sorted by depth. */
   readonly projectionAt?: (frame: number) => Projection;
   /** Labels and legends, for the frame last asked for. The same array means the same patches. */
