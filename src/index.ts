@@ -26,3 +26,7 @@ export { extractMesh, type MeshOptions } from './pipelines/surface/extract.js';
 export { readVolume } from './pipelines/surface/files.js';
 export type { BuiltInVolume } from './pipelines/surface/grid.js';
 export { isosurfaceScene, type SurfaceOptions } from './pipelines/surface/scene.js';
+export type { Statistics } from './core/statistics.js';
+export { segmentStatistics, statistics } from './pipelines/statistics.js';
+export type { Neighbors } from './kdtree/searcher.js';
+export { buildKdTree, type KdNodes, type KdTree, type NeighborLists } from './pipelines/kd-tree.js';

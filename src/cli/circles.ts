@@ -3,13 +3,13 @@ import { basename } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { closestName } from '../core/suggest.js';
 import { readText } from '../formats/files.js';
-import type { ParticleOptions, ParticleScene, Scene } from '../index.js';
+import type { ParticleOptions, ParticleScene, Renderer, Scene } from '../index.js';
 import { builtInScene, listScenes } from '../pipelines/circles/built-in.js';
 import { outputType } from './destination.js';
-import { drawScene, planFrames, rendererKind, type DrawFlags } from './draw.js';
+import { drawScene, planFrames, rendererKind, withRenderer, type DrawFlags } from './draw.js';
 import type { ExitStatus } from './exit.js';
 
-export interface CircleFlags extends DrawFlags, Omit<ParticleOptions, 'seed'> {
+export interface CircleFlags extends DrawFlags, Omit<ParticleOptions, 'seed' | 'renderer'> {
   scene?: string;
   input?: string[];
   count?: number;
@@ -45,6 +45,7 @@ async function chooseScene(
   argument: string | undefined,
   flags: CircleFlags,
   usage: Usage,
+  renderer?: Renderer,
 ): Promise<Scene | ParticleScene> {
   const { scene, input, count, frames, start = 0 } = flags;
   const named = [argument, scene, input?.[0]].filter((name) => name !== undefined);
@@ -58,6 +59,7 @@ async function chooseScene(
     return fileScene(input, {
       ...flags,
       ...step,
+      renderer,
       orbit: flags.orbit === true && frames ? start + frames : flags.orbit,
     });
   }
@@ -72,14 +74,16 @@ export async function drawCircles(argument: string | undefined, flags: CircleFla
   // These two fail now, and not after a long read.
   const kind = rendererKind(flags);
   outputType(flags.out);
-  const scene = await chooseScene(argument, flags, usage);
-  // A user's WGSL has no CPU version, so a software driver is better than nothing.
-  const renderer = scene.script.needsGpu && kind !== 'cpu' ? 'gpu' : kind;
-  const results =
-    'choices' in scene ? { choices: scene.choices(planFrames(scene, flags).size), warnings: scene.warnings } : {};
-  return drawScene(
-    scene,
-    { ...flags, renderer },
-    { results, isCourseStyle: (argument ?? flags.bench ?? flags.file) !== undefined },
-  );
+  const isCourseStyle = (argument ?? flags.bench ?? flags.file) !== undefined;
+
+  async function draw(renderer?: Renderer): Promise<ExitStatus> {
+    const scene = await chooseScene(argument, flags, usage, renderer);
+    const results =
+      'choices' in scene ? { choices: scene.choices(planFrames(scene, flags).size), warnings: scene.warnings } : {};
+    // A user's WGSL has no CPU version, so a software driver is better than nothing.
+    const chosen = scene.script.needsGpu && kind !== 'cpu' ? 'gpu' : kind;
+    return drawScene(scene, { ...flags, renderer: chosen }, { renderer, results, isCourseStyle });
+  }
+  // Densities are found while the input is read.
+  return flags.color?.toLowerCase() === 'density' ? withRenderer(flags, draw) : draw();
 }

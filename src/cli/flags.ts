@@ -45,7 +45,7 @@ export function addParticleFlags(command: Command): Command {
   addColumnFlags(command.optionsGroup(PARTICLE_GROUP))
     .option('--radius <size>', 'pixels such as 2px, data units such as 0.1, or a column in data units')
     .option('--radius-scale <size>', 'what 1 in the radius column stands for, such as 0.5 or 0.5px')
-    .option('--color <what>', 'a CSS colour, a column, or three columns such as r,g,b')
+    .option('--color <what>', 'a CSS colour, a column, three columns such as r,g,b, or density')
     .option('--colormap <name>', 'viridis, magma, turbo, RdBu and so on; NAME_r reverses it')
     .option('--color-scale <kind>', 'linear, log or category', value.oneOf('linear', 'log', 'category'))
     .option('--color-range <low,high>', "the values at the colour map's ends", value.numbers('LOW,HIGH'))

@@ -10,11 +10,13 @@ import {
   addColumnFlags,
   addFrameFlags,
   addParticleFlags,
+  addRendererFlags,
   addVolumeFlags,
   PARTICLE_GROUP,
 } from './flags.js';
 import type { InspectFlags } from './inspect.js';
 import type { IsosurfaceFlags } from './isosurface.js';
+import type { NeighborFlags } from './neighbors.js';
 import * as value from './values.js';
 
 const EXAMPLES = `
@@ -89,6 +91,17 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
   addFrameFlags(isosurface)
     .addHelpText('after', '\nExample:\n  render isosurface --input head.nii.gz --iso 200 --mesh skull.glb --frames 60')
     .action(async (flags: IsosurfaceFlags) => finish(await (await import('./isosurface.js')).isosurface(flags)));
+
+  const neighbors = program
+    .command('neighbors')
+    .description("write each point's nearest others, as row numbers from 0, nearest first")
+    .requiredOption('-i, --input <file>', 'points, in any format that --input takes')
+    .requiredOption('-k, --k <k>', 'how many neighbours, up to 64', value.wholeNumber(1, 64))
+    .requiredOption('-o, --out <file>', 'NAME.csv or NAME.npy');
+  addRendererFlags(addColumnFlags(neighbors))
+    .option('-q, --quiet', 'no summary')
+    .addHelpText('after', '\nExample:\n  render neighbors --input points.npy --k 8 --out neighbors.npy')
+    .action(async (flags: NeighborFlags) => finish(await (await import('./neighbors.js')).neighbors(flags)));
 
   addVolumeFlags(addColumnFlags(program.command('inspect')))
     .description('say how a particle file or a volume is understood')

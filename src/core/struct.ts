@@ -5,6 +5,7 @@ const FIELD_TYPES = {
   f32: { words: 1, align: 1, view: Float32Array },
   vec2u: { words: 2, align: 2, view: Uint32Array },
   vec2f: { words: 2, align: 2, view: Float32Array },
+  vec3f: { words: 3, align: 4, view: Float32Array },
   vec4u: { words: 4, align: 4, view: Uint32Array },
   vec4f: { words: 4, align: 4, view: Float32Array },
 } as const;
@@ -14,6 +15,7 @@ interface FieldValues {
   f32: number;
   vec2u: readonly [number, number];
   vec2f: readonly [number, number];
+  vec3f: readonly [number, number, number];
   vec4u: readonly [number, number, number, number];
   vec4f: readonly [number, number, number, number];
 }
@@ -57,6 +59,17 @@ export function struct<const F extends Fields>(name: string, fields: F): Struct<
       return packed;
     },
   };
+}
+
+/** Records one after another, in an array of at least `length`. */
+export function packAll<F extends Fields>(
+  type: Struct<F>,
+  values: readonly StructValue<F>[],
+  length = values.length,
+): Uint32Array {
+  const packed = new Uint32Array(type.words * length);
+  values.forEach((value, i) => packed.set(type.pack(value), i * type.words));
+  return packed;
 }
 
 /** WGSL declarations of whole-number constants. */

@@ -41,6 +41,7 @@ function standardIncludes({ features, adapterInfo }: GPUDevice): Includes {
   return {
     threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS }) },
     workgroup_scan: `common/scan_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
+    workgroup_reduce: `common/reduce_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
     transpose: `common/transpose_${lanes >= 32 ? 'subgroups' : 'portable'}.wgsl`,
   };
 }

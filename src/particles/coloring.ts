@@ -10,7 +10,7 @@ import { parseColor } from './css.js';
 import { findElement } from './elements.js';
 import type { Particles } from './frames.js';
 import { categoryColor, colormap, DEFAULT_COLOR, GREY } from './palettes.js';
-import type { Roles } from './roles.js';
+import { DENSITY, type Roles } from './roles.js';
 import type { ParticleStyle } from './style.js';
 import { MAX_NUMBERED_CATEGORIES, type Survey } from './survey.js';
 
@@ -131,6 +131,7 @@ export async function chooseColoring(roles: Roles, survey: Survey, style: Partic
   if (!field && (isQuantity || style.colormap !== undefined))
     throw inputError('a colour map, scale or range needs a column to colour by');
   if (red && green && blue) return byChannels([red, green, blue], survey);
+  if (field === DENSITY) return byQuantity(field, survey, { ...style, colorScale: style.colorScale ?? 'log' });
   if (!field)
     return style.color === undefined
       ? plain('blue', DEFAULT_COLOR)

@@ -10,7 +10,7 @@ import {
   type Table,
   type TableSource,
 } from '../formats/tables/table.js';
-import { findField, type Role, type Roles } from './roles.js';
+import { DENSITY, findField, type Role, type Roles } from './roles.js';
 
 const MEASURES = ['x', 'y', 'z', 'radius', 'alpha'] as const;
 const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id'];
@@ -27,6 +27,8 @@ export interface Particles extends Pick<Table, 'layout' | 'step' | 'time'> {
   readonly count: number;
   /** Rows left out because a position, the radius or the opacity is missing. */
   readonly dropped: number;
+  /** If any were dropped, each particle's row in the file. */
+  readonly rows?: Uint32Array;
   readonly columns: Readonly<Columns>;
 }
 
@@ -51,7 +53,7 @@ function markUndrawable(values: Numbers, least: number, marks: Uint8Array): numb
   return marked;
 }
 
-function dropUndrawable(columns: Columns, total: number): Pick<Particles, 'columns' | 'count' | 'dropped'> {
+function dropUndrawable(columns: Columns, total: number): Pick<Particles, 'columns' | 'count' | 'dropped' | 'rows'> {
   const marks = new Uint8Array(total);
   let dropped = 0;
   for (const role of MEASURES) {
@@ -60,7 +62,7 @@ function dropUndrawable(columns: Columns, total: number): Pick<Particles, 'colum
   if (dropped === 0) return { columns, count: total, dropped };
   const rows = new Uint32Array(total - dropped);
   for (let i = 0, kept = 0; i < total; i++) if (!marks[i]) rows[kept++] = i;
-  return { columns: pickRows(columns, rows), count: rows.length, dropped };
+  return { columns: pickRows(columns, rows), count: rows.length, dropped, rows };
 }
 
 /** Reads a source any number of times. The first frame that is read settles the roles. */
@@ -72,6 +74,8 @@ export class ParticleReader {
     readonly source: TableSource,
     private readonly chooseRoles: (layout: Layout) => Roles,
     private readonly decimal?: DecimalMark,
+    /** Gives the colour column, where that is DENSITY. */
+    private readonly density?: (particles: Particles) => Promise<Numbers>,
   ) {}
 
   get roles(): Roles {
@@ -101,7 +105,9 @@ export class ParticleReader {
         );
       });
       const { layout, step, time } = table;
-      yield { layout, step, time, ...dropUndrawable(Object.fromEntries(entries) as Columns, table.count) };
+      const particles = { layout, step, time, ...dropUndrawable(Object.fromEntries(entries) as Columns, table.count) };
+      const color = this.roles.color === DENSITY ? await this.density?.(particles) : undefined;
+      yield color ? { ...particles, columns: { ...particles.columns, color } } : particles;
     }
   }
 
@@ -109,7 +115,7 @@ export class ParticleReader {
     const { fields } = layout;
     const settled = (this.settled ??= { roles: this.chooseRoles(layout), fields });
     return (Object.entries(settled.roles) as [Role, Field | undefined][]).flatMap(([role, field]): [Role, number][] => {
-      if (!field) return [];
+      if (!field || field === DENSITY) return [];
       const place = settled.fields.indexOf(field);
       const found = fields.at(place)?.name === field.name ? fields[place] : findField(fields, field.name);
       if (found) return [[role, fields.indexOf(found)]];

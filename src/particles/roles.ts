@@ -10,6 +10,9 @@ export type Role =
 
 export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Field>>;
 
+/** Stands for a column that is computed from the positions. */
+export const DENSITY: Field = { name: 'density', kind: 'number' };
+
 const MAX_NAMES_SHOWN = 24;
 const COUNTERS = /^(id|index|row|column1|unnamed: 0|__index_level_0__)$/i;
 const CHANNEL_NAMES = [
@@ -106,6 +109,7 @@ function chooseColors({ fields, nature }: Layout, { color }: ParticleStyle, elem
   // Beside green and blue, "red" is far more likely to mean the colour.
   if (column && !(triple?.includes(column) && parseColor(color)))
     return { color: requireField(fields, color, 'the colour') };
+  if (/^density$/i.test(color)) return { color: DENSITY };
   if (triple && /^rgb$/i.test(color)) return channels(triple);
   if (/^[^,()]+(,[^,()]+){2}$/.test(color))
     return channels(color.split(',').map((name) => requireField(fields, name, 'a channel')));

@@ -3,14 +3,15 @@ import type { Look } from '../circles/look.js';
 import { cameraAxes, chooseCamera, type Camera } from '../core/camera.js';
 import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
-import type { Layout, TableSource } from '../formats/tables/table.js';
+import type { Layout, Numbers, TableSource } from '../formats/tables/table.js';
 import { chooseColoring, type Coloring } from './coloring.js';
 import { chooseLook } from './css.js';
 import { ParticleReader, type Particles } from './frames.js';
 import type { Margins } from './margins.js';
-import { chooseRoles, type Roles } from './roles.js';
+import { packed } from './positions.js';
+import { areAxes, chooseRoles, type Roles } from './roles.js';
 import { validateStyle, type ParticleStyle } from './style.js';
-import { Survey } from './survey.js';
+import { Range, Survey } from './survey.js';
 
 const STILL_ORBIT_FRAMES = 120;
 
@@ -34,11 +35,33 @@ export interface Study {
   readonly warnings: readonly string[];
 }
 
-export async function study(source: TableSource, style: ParticleStyle, signal?: AbortSignal): Promise<Study> {
+export type DensityMeter = (coordinates: Float64Array, dimensions: 2 | 3) => Promise<Numbers>;
+
+/** Axes that are not of one space are each measured in their own extent. */
+function densityOf({ columns: { x, y, z } }: Particles, roles: Roles, measure: DensityMeter): Promise<Numbers> {
+  const axes = z && new Range().add(z).extent > 0 ? [x, y, z] : [x, y];
+  const evened = (values: Numbers) => {
+    const { min, extent } = new Range().add(values);
+    return new Float64Array(values).map((value) => (value - min) / (extent || 1));
+  };
+  return measure(packed(areAxes(roles.x.name, roles.y.name) ? axes : axes.map(evened)), axes.length === 3 ? 3 : 2);
+}
+
+export async function study(
+  source: TableSource,
+  style: ParticleStyle,
+  measure: DensityMeter,
+  signal?: AbortSignal,
+): Promise<Study> {
   validateStyle(style);
   chooseLook(style);
   const camera = chooseCamera({ ...style, camera: style.camera ?? (style.view && !style.orbit ? 'xy' : undefined) });
-  const reader = new ParticleReader(source, (layout) => chooseRoles(layout, style), style.decimal);
+  const reader: ParticleReader = new ParticleReader(
+    source,
+    (layout) => chooseRoles(layout, style),
+    style.decimal,
+    (particles) => densityOf(particles, reader.roles, measure),
+  );
   const survey = new Survey(cameraAxes(camera), style.colorScale === 'category');
   let onlyFrame: Particles | undefined;
   for await (const particles of reader.frames()) {

@@ -28,7 +28,7 @@ export interface ParticleStyle extends ColumnOptions, CameraOptions, AppearanceO
   readonly radius?: number | string;
   /** What 1 in the radius column stands for: data units, or pixels such as `0.5px`. */
   readonly radiusScale?: number | string;
-  /** A CSS colour, a column, or three columns such as `r,g,b`. */
+  /** A CSS colour, a column, three columns such as `r,g,b`, or `density`. */
   readonly color?: string;
   /** A name from d3-scale-chromatic, such as viridis or RdBu, with `_r` to reverse it. */
   readonly colormap?: string;

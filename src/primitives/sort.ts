@@ -6,8 +6,8 @@ import { primitiveLayout, SORT_STEPS, SortJob } from './layout.js';
 import { Scan } from './scan.js';
 
 export interface Pairs {
-  readonly keys: GPUBuffer;
-  readonly values: GPUBuffer;
+  readonly keys: GPUBuffer | GPUBufferBinding;
+  readonly values: GPUBuffer | GPUBufferBinding;
 }
 
 /** A stable radix sort of 32-bit keys with 32-bit values: count, scan and scatter, for each of four bytes. */
@@ -24,12 +24,25 @@ export class Sort {
     return new Sort(...(await Promise.all([compile('count'), compile('scatter'), Scan.create(gpu)])));
   }
 
-  /** Sorts the first `count` pairs in place. Scratch comes from `buffers`. */
-  prepare(stage: string, buffers: Buffers, pairs: Pairs, count: number): Dispatch[] {
+  /** What a sort works in. Sorts that run one after another can share it. */
+  scratch(buffers: Buffers, count: number): Pairs & { starts: GPUBuffer } {
+    return {
+      keys: buffers.create('spare keys', 4 * count),
+      values: buffers.create('spare values', 4 * count),
+      // One more start marks the end of the last count.
+      starts: buffers.create('digit starts', 4 * (THREADS * ceilDiv(count, SORT_STEPS * THREADS) + 1)),
+    };
+  }
+
+  /** Sorts the first `count` pairs in place. */
+  prepare(
+    stage: string,
+    buffers: Buffers,
+    pairs: Pairs,
+    count: number,
+    { starts, ...spare } = this.scratch(buffers, count),
+  ): Dispatch[] {
     const blocks = ceilDiv(count, SORT_STEPS * THREADS);
-    const spare = { keys: buffers.create('spare keys', 4 * count), values: buffers.create('spare values', 4 * count) };
-    // One more start marks the end of the last count.
-    const starts = buffers.create('digit starts', 4 * (THREADS * blocks + 1));
     const scan = this.scan.prepare(stage, buffers, starts, THREADS * blocks + 1);
     return [0, 8, 16, 24].flatMap((shift) => {
       const [from, to] = shift % 16 === 0 ? [pairs, spare] : [spare, pairs];

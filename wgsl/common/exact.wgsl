@@ -11,6 +11,10 @@ fn exact2(value: vec2f) -> vec2f {
   return bitcast<vec2f>(bitcast<vec2u>(value) ^ vec2u(job.zero));
 }
 
+fn exact3(value: vec3f) -> vec3f {
+  return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(job.zero));
+}
+
 fn exact4(value: vec4f) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(value) ^ vec4u(job.zero));
 }

@@ -3,7 +3,7 @@
 // #include "common/exact.wgsl"
 
 fn facing(normal: vec3f, direction: vec3f) -> f32 {
-  let terms = exact4(vec4f(normal * direction, 0.0));
+  let terms = exact3(normal * direction);
   return saturate(exact(terms.x + terms.y) + terms.z);
 }
 
@@ -14,5 +14,5 @@ fn lit(color: vec3f, normal: vec3f) -> vec3f {
   for (var turn = 0; turn < 5; turn++) {
     glint = exact(glint * glint);
   }
-  return exact4(vec4f(color * brightness, 0.0)).rgb + exact(GLINT * glint);
+  return exact3(color * brightness) + exact(GLINT * glint);
 }

@@ -57,15 +57,15 @@ fn make_vertex(vertex: u32, at: vec3u, axis: u32) {
     if drop > 1e-30 {
       let fraction = exact(abs(exact(reduced(ends.x) - reduced(bitcast<u32>(job.iso)))) * exact_reciprocal(drop));
       along = clamp(fraction, MARGIN, 1.0 - MARGIN);
-      let from_start = exact4(vec4f(gradient(at, ends.x), 0.0) * exact(along - 1.0));
-      normal = exact4(from_start - exact4(vec4f(gradient(at + step, ends.y), 0.0) * along)).xyz;
+      let from_start = exact3(gradient(at, ends.x) * exact(along - 1.0));
+      normal = exact3(from_start - exact3(gradient(at + step, ends.y) * along));
       normal[axis] = outward * max(outward * normal[axis], LEAST_SLOPE * drop);
       normal *= exact_reciprocal(max(max(abs(normal.x), abs(normal.y)), abs(normal.z)));
     }
   }
-  let position = combine(job.step_x, job.step_y, job.step_z, exact4(vec4f(vec3f(vec3i(at)) + along * vec3f(step), 0.0)).xyz);
-  normal = combine(job.normal_x, job.normal_y, job.normal_z, exact4(vec4f(normal, 0.0)).xyz);
-  let squares = exact4(vec4f(normal * normal, 0.0));
+  let position = combine(job.step_x, job.step_y, job.step_z, exact3(vec3f(vec3i(at)) + along * vec3f(step)));
+  normal = combine(job.normal_x, job.normal_y, job.normal_z, exact3(normal));
+  let squares = exact3(normal * normal);
   normal *= exact_inverse_sqrt(exact(exact(squares.x + squares.y) + squares.z));
   for (var i = 0u; i < 3u; i++) {
     positions[3u * vertex + i] = position[i];

@@ -72,7 +72,7 @@ fn main(invocation: Invocation) {
         if any(sides < vec3f(0.0)) {
           continue;
         }
-        let weights = min(exact4(vec4f(sides * scale, 0.0)).xyz, vec3f(1.0));
+        let weights = min(exact3(sides * scale), vec3f(1.0));
         let rises = exact2(weights.yz * exact2(vec2f(b.z, c.z) - a.z));
         let nearness = u32(clamp(exact(a.z + exact(rises.x + rises.y)), 1.0, f32(NEARNESS_STEPS - 1u)));
         let rank = 2u * nearness + u32(area < 0.0);

@@ -6,13 +6,16 @@ import type { TableSource } from '../../formats/tables/table.js';
 import type { Composition } from '../../particles/composition.js';
 import type { Particles } from '../../particles/frames.js';
 import type { Inspection } from '../../particles/inspect.js';
-import type { Study } from '../../particles/study.js';
+import type { DensityMeter, Study } from '../../particles/study.js';
 import type { ColumnOptions, ParticleStyle } from '../../particles/style.js';
+import { rendererOn, type Renderer } from '../renderer.js';
 import type { Scene } from '../scene.js';
 import { userAnimation, type StepOptions } from './custom-scene.js';
 import { circleScript, type Reel } from './script.js';
 
 export interface ParticleOptions extends ParticleStyle, StepOptions {
+  /** Finds the neighbours for `color: 'density'`, and must last as long as the scene. The default is the CPU. */
+  readonly renderer?: Renderer;
   /** Stops the reading. */
   readonly signal?: AbortSignal;
 }
@@ -58,7 +61,9 @@ export async function sceneOfSource(source: TableSource, options: ParticleOption
     import('../../particles/composition.js'),
   ]);
   const animation = userAnimation(options);
-  const studied = await study(source, animation ? { z: 'none', ...options } : options, options.signal);
+  const measure: DensityMeter = async (...points) =>
+    (await import('./density.js')).densities(options.renderer ?? rendererOn(undefined), ...points);
+  const studied = await study(source, animation ? { z: 'none', ...options } : options, measure, options.signal);
   const { survey, look, orbit, warnings, camera } = studied;
   if (animation && (survey.frames > 1 || camera))
     throw inputError('a WGSL step starts from a single frame of flat particles');
