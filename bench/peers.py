@@ -61,14 +61,47 @@ def marching_cubes():
     return {"scikit-image": once(lambda: measure.marching_cubes(volume, 0.39))}
 
 
+def torch_variance():
+    import torch
+
+    values = torch.rand(2**28, device="cuda")
+    return {"torch.var_mean": on_gpu(lambda: torch.var_mean(values), torch.cuda.synchronize, 20)}
+
+
+def scipy_tree():
+    import numpy as np
+    from scipy.spatial import cKDTree
+
+    random = np.random.default_rng(1)
+    points, queries = random.random((10_000_000, 3)), random.random((1_000_000, 3))
+    if LINE == "kd-build":
+        return {"SciPy": once(lambda: cKDTree(points))}
+    tree = cKDTree(points)
+    return {"SciPy, on all cores": once(lambda: tree.query(queries, 8, workers=-1))}
+
+
+def cupy_tree():
+    import cupy
+    from cupyx.scipy.spatial import KDTree
+
+    points, queries = (cupy.random.random((count, 3), dtype="f4") for count in (10_000_000, 1_000_000))
+    tree = KDTree(points)
+    work = (lambda: KDTree(points)) if LINE == "kd-build" else (lambda: tree.query(queries, 8))
+    return {"CuPy": on_gpu(work, cupy.cuda.Device().synchronize, 1)}
+
+
+LINE = sys.argv[1]
 PEERS = {
     "process-npy": [scatter_plot],
     "isosurface": [marching_cubes],
+    "reduce": [torch_variance],
+    "kd-build": [cupy_tree, scipy_tree],
+    "kd-query": [cupy_tree, scipy_tree],
     "sort": [torch_sort],
 }
 
 times = {}
-for peer in PEERS[sys.argv[1]]:
+for peer in PEERS[LINE]:
     try:
         times.update(peer())
     except (ImportError, RuntimeError, AssertionError) as error:

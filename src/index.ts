@@ -30,3 +30,13 @@ export type { Statistics } from './core/statistics.js';
 export { segmentStatistics, statistics } from './pipelines/statistics.js';
 export type { Neighbors } from './kdtree/searcher.js';
 export { buildKdTree, type KdNodes, type KdTree, type NeighborLists } from './pipelines/kd-tree.js';
+export type { OpticalSceneFile } from './photons/schema.js';
+export type { PhotonResults } from './photons/results.js';
+export {
+  builtInOpticalScene,
+  opticalScene,
+  readOpticalScene,
+  type OpticalScene,
+} from './pipelines/light/optical-scene.js';
+export { simulatePhotons, type PhotonOptions, type PhotonRecords } from './pipelines/light/simulate.js';
+export { photonPicture, type PhotonPictureOptions } from './pipelines/light/picture.js';

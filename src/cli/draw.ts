@@ -5,8 +5,9 @@ import { writeJson } from '../formats/files.js';
 import type { Frame, FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
 import { resolveFrameOptions } from '../pipelines/frames.js';
 import type { Html } from '../pipelines/page/html.js';
+import type { Page } from '../pipelines/page/page.js';
 import { createRenderer } from '../pipelines/renderer.js';
-import type { Report } from '../pipelines/report.js';
+import { baseReport, StageLog, type Report } from '../pipelines/report.js';
 import { run } from '../pipelines/run.js';
 import { chooseDestination, DEFAULT_FPS, type Destination, type DestinationFlags } from './destination.js';
 import { EXIT, type ExitStatus } from './exit.js';
@@ -62,35 +63,88 @@ export interface Extras {
   /** The command's own parts of the report, and of the page. */
   readonly results?: Partial<Report>;
   readonly sections?: Html;
+  /** Milliseconds of its own stages. */
+  readonly times?: Readonly<Record<string, number>>;
   /** For the course's scripts, stdout has only the line that they read. */
   readonly isCourseStyle?: boolean;
 }
 
-export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras = {}): Promise<ExitStatus> {
-  const { quiet, seed = 0, fps = DEFAULT_FPS } = flags;
-  const { options, count, destination } = planFrames(scene, flags);
-  const { evidenceFolder, reportPath, pagePath } = destination;
-  const { results, isCourseStyle } = extras;
+function announce({ quiet }: DrawFlags, { results }: Extras): void {
   if (results?.choices && !quiet) notice(table(Object.entries(results.choices), 'll'));
   for (const warning of results?.warnings ?? []) notice(`warning: ${warning}`);
-  const page = pagePath === undefined ? undefined : new (await import('../pipelines/page/page.js')).Page(count, fps);
+}
+
+async function openPage(
+  { pagePath }: Destination,
+  count: number,
+  { fps = DEFAULT_FPS }: DrawFlags,
+): Promise<Page | undefined> {
+  return pagePath === undefined
+    ? undefined
+    : new (await import('../pipelines/page/page.js')).Page(pagePath, count, fps);
+}
+
+async function conclude(
+  drawn: Report,
+  destination: Destination,
+  page: Page | undefined,
+  flags: DrawFlags,
+  extras: Extras,
+): Promise<ExitStatus> {
+  const { quiet, seed = 0 } = flags;
+  const report = { ...drawn, seed, ...extras.results };
+  if (destination.reportPath !== undefined) await writeJson(destination.reportPath, report);
+  await page?.write(report, extras.sections);
+  const say = extras.isCourseStyle ? notice : print;
+  if (!quiet && report.frames > 0)
+    say(timingSummary(report, [destination.name, destination.pagePath].filter(Boolean).join(' and ')));
+  if (report.check && !(quiet && report.check.passed)) say(checkSummary(report.check, report.frames));
+  if (extras.isCourseStyle) print(courseTotal(report));
+  return report.check?.passed === false ? EXIT.different : EXIT.done;
+}
+
+export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras = {}): Promise<ExitStatus> {
+  const { options, count, destination } = planFrames(scene, flags);
+  announce(flags, extras);
+  const page = await openPage(destination, count, flags);
 
   async function draw(renderer: Renderer): Promise<Report> {
     const sink = await destination.open();
-    const progress = quiet ? undefined : new Progress(count);
+    const progress = flags.quiet ? undefined : new Progress(count);
     const onFrame = (frame: Frame) => {
       progress?.advance();
       page?.add(frame, sink.format);
     };
-    return run(renderer, scene, sink, { ...options, evidenceFolder, onFrame }).finally(() => progress?.end());
+    const { evidenceFolder } = destination;
+    return run(renderer, scene, sink, { ...options, evidenceFolder, onFrame, earlierTimes: extras.times }).finally(() =>
+      progress?.end(),
+    );
   }
 
-  const report = { ...(await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw))), seed, ...results };
-  if (reportPath !== undefined) await writeJson(reportPath, report);
-  if (pagePath !== undefined) await page?.write(pagePath, report, extras.sections);
-  const say = isCourseStyle ? notice : print;
-  if (!quiet) say(timingSummary(report, [destination.name, pagePath].filter(Boolean).join(' and ')));
-  if (report.check && !(quiet && report.check.passed)) say(checkSummary(report.check, report.frames));
-  if (isCourseStyle) print(courseTotal(report));
-  return report.check?.passed === false ? EXIT.different : EXIT.done;
+  return conclude(
+    await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw)),
+    destination,
+    page,
+    flags,
+    extras,
+  );
+}
+
+/** For a command that has results and nothing to draw. */
+export async function reportWithoutFrames(
+  name: string,
+  flags: DrawFlags,
+  extras: Extras & { renderer: Renderer },
+): Promise<ExitStatus> {
+  const destination = chooseDestination(flags, { width: 1, height: 1 }, 0, false);
+  announce(flags, extras);
+  const log = new StageLog();
+  log.add(extras.times ?? {});
+  return conclude(
+    baseReport(extras.renderer, name, log),
+    destination,
+    await openPage(destination, 1, flags),
+    flags,
+    extras,
+  );
 }

@@ -1,9 +1,9 @@
-import { dirname, extname } from 'node:path';
-import { inputError } from '../core/errors.js';
+import { dirname } from 'node:path';
 import { spans } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { npyHeader } from '../formats/npy.js';
+import { tableType } from '../formats/tables/write.js';
 import { readPositions } from '../particles/positions.js';
 import type { ColumnOptions } from '../particles/style.js';
 import { openFiles } from '../pipelines/circles/particle-scene.js';
@@ -40,8 +40,7 @@ function* csvOf(table: Int32Array, k: number): Generator<string> {
 
 export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
   const { k, out } = flags;
-  const type = extname(out).toLowerCase();
-  if (type !== '.csv' && type !== '.npy') throw inputError(`neighbours are written as .csv or .npy, not as ${out}`);
+  const type = tableType(out);
   const { coordinates, axes, rows, count, dropped, warnings } = await readPositions(
     await openFiles(flags.input),
     flags,
@@ -56,7 +55,7 @@ export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
     const ms = performance.now() - began;
     const table = byRow(found.indices, k, rows, count + dropped);
     await makeFolder(dirname(out));
-    await writeWhole(out, type === '.csv' ? csvOf(table, k) : [npyHeader("'<i4'", [count + dropped, k]), table]);
+    await writeWhole(out, type === 'csv' ? csvOf(table, k) : [npyHeader("'<i4'", [count + dropped, k]), table]);
     const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
     if (!flags.quiet)
       print(

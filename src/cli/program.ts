@@ -17,6 +17,7 @@ import {
 import type { InspectFlags } from './inspect.js';
 import type { IsosurfaceFlags } from './isosurface.js';
 import type { NeighborFlags } from './neighbors.js';
+import type { PhotonFlags } from './photons.js';
 import * as value from './values.js';
 
 const EXAMPLES = `
@@ -92,6 +93,28 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     .addHelpText('after', '\nExample:\n  render isosurface --input head.nii.gz --iso 200 --mesh skull.glb --frames 60')
     .action(async (flags: IsosurfaceFlags) => finish(await (await import('./isosurface.js')).isosurface(flags)));
 
+  const photons = program
+    .command('photons')
+    .description('follow photons through an optical scene, and count where they end')
+    .option('-i, --input <file.json>', 'a scene file')
+    .addOption(new Option('--scene <name>', 'prism, caustic, integrating-sphere or detector').conflicts('input'))
+    .option('-n, --photons <n>', 'how many, such as 1e8 (default: 1e6); with --precision, the most', value.count(1e12))
+    .option(
+      '--precision <p>',
+      'go on until the efficiency is known to this part of itself, such as 0.1%',
+      value.fraction,
+    )
+    .option('--weights', 'turn absorption into weight')
+    .option('--hits <file>', 'write every hit as .csv or .npy')
+    .option('--channels <file>', "write each channel's hits, earliest time and charge as .csv or .npy")
+    .option('--picture <kind>', "map, hits or none (default: the scene's choice)", value.oneOf('map', 'hits', 'none'));
+  addFrameFlags(photons)
+    .addHelpText(
+      'after',
+      '\nExamples:\n  render photons --scene prism --photons 8e6\n  render photons --input tank.json --precision 0.1% --channels channels.csv --html',
+    )
+    .action(async (flags: PhotonFlags) => finish(await (await import('./photons.js')).photons(flags)));
+
   const neighbors = program
     .command('neighbors')
     .description("write each point's nearest others, as row numbers from 0, nearest first")
@@ -139,7 +162,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
   program
     .command('bench')
     .description('time scenes and file output, after checking their pictures')
-    .argument('[names...]', 'lines, scenes, or the groups circles, files, particles, scaling and all')
+    .argument('[names...]', 'lines, scenes, or the groups circles, files, particles, systems, scaling and all')
     .option('--peers', 'also time the CPU reference, pngjs and, if installed, Skia and Python packages')
     .option('--json <file>', 'write the results as JSON')
     .option('--baseline <file>', 'exit 1 if a line is slower than in this earlier JSON, beyond the noise')

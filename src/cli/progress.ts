@@ -10,16 +10,21 @@ export class Progress {
 
   constructor(
     private readonly total: number,
+    private readonly things = 'frames',
     private readonly stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr,
   ) {}
 
   advance(): void {
-    this.done++;
+    this.reach(this.done + 1);
+  }
+
+  reach(done: number): void {
+    this.done = done;
     const now = performance.now();
-    if (now - this.shownAt < (this.stream.isTTY ? REDRAW_MS : LOG_MS)) return;
+    if (done === this.total || now - this.shownAt < (this.stream.isTTY ? REDRAW_MS : LOG_MS)) return;
     this.shownAt = now;
     const secondsLeft = Math.ceil(((now - this.began) / 1000) * (this.total / this.done - 1));
-    const status = `${this.done}/${this.total} frames, ${secondsLeft} s left`;
+    const status = `${this.done}/${this.total} ${this.things}, ${secondsLeft} s left`;
     const bar = '█'.repeat(Math.round((BAR_WIDTH * this.done) / this.total)).padEnd(BAR_WIDTH, '░');
     this.stream.write(this.stream.isTTY ? `\r${bar} ${status}\x1b[K` : `${status}\n`);
   }

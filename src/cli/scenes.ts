@@ -1,4 +1,5 @@
 import { FIELDS } from '../mesh/fields.js';
+import { OPTICAL_SCENES } from '../photons/scenes.js';
 import { listScenes } from '../pipelines/circles/built-in.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { print, printJson, table } from './text.js';
@@ -16,6 +17,11 @@ export function scenes({ json }: { json?: boolean }): ExitStatus {
       'll',
     )}`;
   if (json) printJson(listScenes());
-  else print(table([['scene', 'circles', '', ''], ...rows], 'lrll') + others('isosurface', FIELDS));
+  else
+    print(
+      table([['scene', 'circles', '', ''], ...rows], 'lrll') +
+        others('isosurface', FIELDS) +
+        others('photons', OPTICAL_SCENES),
+    );
   return EXIT.done;
 }

@@ -30,7 +30,15 @@ export function courseTotal({ timing, frames }: Report): string {
   return `Total: ${(total / frames).toFixed(4)} ms`;
 }
 
-export function checkSummary({ passed, maxError, failures }: NonNullable<Report['check']>, frames: number): string {
+export function checkSummary(
+  { passed, maxError, failures, statistical }: NonNullable<Report['check']>,
+  frames: number,
+): string {
+  if (statistical)
+    return [
+      ...statistical.problems,
+      `check ${passed ? 'passed' : 'FAILED'} against ${counted(statistical.photons, 'photon')} of the CPU reference`,
+    ].join('\n');
   if (passed) return `check passed: ${counted(frames, 'frame')}, largest error ${counted(maxError, 'level')}`;
   const lines = failures
     .slice(0, MAX_FAILURES_SHOWN)

@@ -59,3 +59,17 @@ export function isovalues(text: string): number | number[] {
 export function camera(text: string): string | number[] {
   return /\d/.test(text) ? numbers('AZIMUTH,ELEVATION')(text) : oneOf('xy', 'xz', 'yz')(text);
 }
+
+/** A whole number from 1 up, which may be written as 1e8. */
+export function count(max: number): (text: string) => number {
+  return (text) => {
+    if (Number.isInteger(Number(text)) && Number(text) >= 1 && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${max.toExponential()}.`);
+  };
+}
+
+export function fraction(text: string): number {
+  const value = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (value > 0 && value < 1) return value;
+  throw new InvalidArgumentError('It must be a percentage such as 0.1%, or a fraction such as 0.001.');
+}

@@ -2,7 +2,10 @@
 import type { Comparison } from '../core/compare.js';
 import { quantile, sum } from '../core/math.js';
 import type { MeshMeasures } from '../core/mesh.js';
+import { packageVersion } from '../core/package.js';
 import type { AdapterInfo } from '../gpu/adapters.js';
+import type { Counted, PhotonResults } from '../photons/results.js';
+import type { Renderer } from './renderer.js';
 
 export interface StageSummary {
   readonly median: number;
@@ -36,7 +39,17 @@ export interface Report {
   readonly warnings?: readonly string[];
   /** The first frame's. */
   readonly mesh?: MeshMeasures & { readonly iso: number };
-  readonly check?: { passed: boolean; maxError: number; tolerance: number; failures: CheckFailure[] };
+  readonly photons?: PhotonResults;
+  /** The whole numbers behind `photons`, which `render merge` adds up. */
+  readonly counts?: Counted;
+  readonly check?: {
+    passed: boolean;
+    maxError: number;
+    tolerance: number;
+    failures: CheckFailure[];
+    /** For photons, which are compared with so many of the reference's, and not pixel by pixel. */
+    statistical?: { photons: number; problems: string[] };
+  };
 }
 
 export class StageLog {
@@ -52,6 +65,25 @@ export class StageLog {
     const summary = (ms: number[]) => ({ median: quantile(ms, 0.5), p95: quantile(ms, 0.95), total: sum(ms) });
     return Object.fromEntries([...this.samples].map(([stage, ms]) => [stage, summary(ms)]));
   }
+}
+
+/** What every report has, up to now. */
+export function baseReport(
+  { kind, adapter }: Pick<Renderer, 'kind' | 'adapter'>,
+  scene: string,
+  log: StageLog,
+  startup = performance.now(),
+): Report {
+  return {
+    version: 1,
+    flurry: packageVersion(),
+    scene,
+    renderer: kind,
+    adapter,
+    ...{ width: 0, height: 0, start: 0, frames: 0 },
+    timing: { startup, total: performance.now(), stages: log.summarize() },
+    memory: { hostPeakBytes: 1024 * process.resourceUsage().maxRSS },
+  };
 }
 
 export function stageMedians(stages: Record<string, StageSummary>): Record<string, number> {

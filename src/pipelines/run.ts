@@ -1,14 +1,13 @@
 /** Draws a scene into a sink and reports on it. */
 import { join } from 'node:path';
 import { awaitedLater } from '../core/errors.js';
-import { packageVersion } from '../core/package.js';
 import { CHECK_TOLERANCE, type FrameCheck } from './check.js';
 import { writeEvidence } from './evidence.js';
 import { resolveFrameOptions, type Frame, type FrameOptions } from './frames.js';
 import { frameNumber } from './output/pictures.js';
 import type { Sink } from './output/sink.js';
 import type { Renderer } from './renderer.js';
-import { StageLog, type CheckFailure, type Report } from './report.js';
+import { baseReport, StageLog, type CheckFailure, type Report } from './report.js';
 import type { Scene } from './scene.js';
 
 const MAX_FAILURES_PICTURED = 8;
@@ -16,6 +15,8 @@ const MAX_FAILURES_PICTURED = 8;
 export interface RunOptions extends Omit<FrameOptions, 'format'> {
   /** Where the pictures of failed checks go. */
   readonly evidenceFolder?: string;
+  /** Stages that came before the frames. */
+  readonly earlierTimes?: Readonly<Record<string, number>>;
   readonly onFrame?: (frame: Frame) => void;
 }
 
@@ -29,6 +30,7 @@ async function describeFailure(frame: number, check: FrameCheck, folder: string 
 export async function run(renderer: Renderer, scene: Scene, sink: Sink, options: RunOptions): Promise<Report> {
   const { size, start, count } = resolveFrameOptions(scene, options);
   const log = new StageLog();
+  log.add(options.earlierTimes ?? {});
   const writes: Promise<void>[] = [];
   const failures: CheckFailure[] = [];
   let maxError = 0;
@@ -63,16 +65,10 @@ export async function run(renderer: Renderer, scene: Scene, sink: Sink, options:
   }
 
   return {
-    version: 1,
-    flurry: packageVersion(),
-    scene: scene.name,
-    renderer: renderer.kind,
-    adapter: renderer.adapter,
+    ...baseReport(renderer, scene.name, log, startup),
     ...size,
     start,
     frames: count,
-    timing: { startup: startup ?? 0, total: performance.now(), stages: log.summarize() },
-    memory: { hostPeakBytes: 1024 * process.resourceUsage().maxRSS },
     ...(options.check && { check: { passed: failures.length === 0, maxError, tolerance: CHECK_TOLERANCE, failures } }),
   };
 }

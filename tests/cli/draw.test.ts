@@ -115,7 +115,7 @@ test('progress is a bar on a terminal, and silent elsewhere in a short run', asy
       this.text += text;
     },
   }));
-  const bars = [new Progress(4, terminal), new Progress(4, log)];
+  const bars = [new Progress(4, 'frames', terminal), new Progress(4, 'frames', log)];
   await new Promise((resolve) => setTimeout(resolve, 120));
   for (const bar of bars) bar.advance();
   assert.match(terminal.text, /^\r█{6}░{18} 1\/4 frames/);

@@ -4,10 +4,11 @@ import { didYouMean } from '../../core/suggest.js';
 import { listScenes, sceneOf } from '../circles/built-in.js';
 import { drawingLine } from './drawing.js';
 import { pngLine, PROCESS_SNOWFLAKES } from './files.js';
+import { KD_BUILD, KD_QUERY, PHOTONS } from './light.js';
 import type { Line } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
 import { pointsLine } from './points.js';
-import { SORT } from './primitives.js';
+import { REDUCE, SORT } from './primitives.js';
 import { ISOSURFACE } from './surface.js';
 import { evenDust, mixedSizes } from './stress-scenes.js';
 
@@ -20,8 +21,8 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
     drawingLine(mixedSizes('mixed5M-sorted', { sorted: true })),
   ],
   files: [pngLine('snowflakes'), pngLine('fireworks'), PROCESS_SNOWFLAKES],
-  particles: [pointsLine('npy'), pointsLine('csv'), SORT],
-  geometry: [ISOSURFACE],
+  particles: [pointsLine('npy'), pointsLine('csv')],
+  systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, PHOTONS],
   scaling: [
     ...[4, 5, 6, 7, 8].map((power) => drawingLine(evenDust(`count-1e${power}`, 10 ** power, 1 / 1024))),
     ...[512, 1024, 2048, 4096, 8192].map((side) =>
@@ -31,7 +32,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   ],
 };
 
-const DEFAULT_ON_HARDWARE = ['circles', 'files', 'particles', 'geometry'];
+const DEFAULT_ON_HARDWARE = ['circles', 'files', 'particles', 'systems'];
 const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
 
 export function defaultNames(software: boolean): string[] {

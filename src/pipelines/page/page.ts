@@ -36,7 +36,7 @@ let timer;
 function show(place) {
   scrub.value = place;
   frames.forEach((frame, i) => (frame.hidden = i !== place));
-  caption.textContent = frames[place].alt;
+  caption.textContent = frames[place]?.alt;
 }
 function setPlaying(isPlaying) {
   clearInterval(timer);
@@ -49,6 +49,11 @@ show(0);`);
 
 async function checkSection({ check }: Report): Promise<Html | undefined> {
   if (!check) return undefined;
+  if (check.statistical) {
+    const { photons, problems } = check.statistical;
+    const verdict = check.passed ? markup`<h2>Check passed</h2>` : markup`<h2 class="failed">Check failed</h2>`;
+    return markup`${verdict}<p>Compared with ${counted(photons, 'photon')} of the CPU reference.</p>${problems.map((problem) => markup`<p>${problem}</p>`)}`;
+  }
   if (check.passed)
     return markup`<h2>Check passed</h2><p>The largest error was ${counted(check.maxError, 'level')}.</p>`;
   const failures = check.failures.slice(0, MAX_FAILURES).map(async ({ frame, problem, pictures }) => {
@@ -69,6 +74,7 @@ export class Page {
   private seen = 0;
 
   constructor(
+    private readonly path: string,
     private readonly count: number,
     private readonly fps: number,
   ) {
@@ -88,8 +94,8 @@ export class Page {
   }
 
   /** `results` are a command's own sections. */
-  async write(path: string, report: Report, results?: Html): Promise<void> {
-    const { frames, stride } = this;
+  async write(report: Report, results?: Html): Promise<void> {
+    const { frames, stride, path } = this;
     const { scene, adapter, renderer, timing, choices, warnings = [] } = report;
     const where = renderer === 'cpu' ? 'the CPU' : `${adapter.name}${adapter.software ? ', a software driver' : ''}`;
     const stages = Object.entries(timing.stages).map(([stage, { median, p95, total }]) => [

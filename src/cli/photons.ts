@@ -1,0 +1,124 @@
+import { inputError } from '../core/errors.js';
+import { counted, figure } from '../core/words.js';
+import { tableType } from '../formats/tables/write.js';
+import { disagreements } from '../photons/agreement.js';
+import { resultsOf, type PhotonResults } from '../photons/results.js';
+import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../pipelines/light/optical-scene.js';
+import { describeEfficiency, openHits, outcomeRows, photonSections, writeChannels } from '../pipelines/light/output.js';
+import { Album, photonPicture } from '../pipelines/light/picture.js';
+import {
+  countPhotons,
+  plannedPhotons,
+  precisionOf,
+  simulatePhotons,
+  transportOn,
+  type PhotonOptions,
+} from '../pipelines/light/simulate.js';
+import { rendererOn } from '../pipelines/renderer.js';
+import type { Report } from '../pipelines/report.js';
+import { chooseDestination } from './destination.js';
+import { drawScene, reportWithoutFrames, withRenderer, type DrawFlags } from './draw.js';
+import type { ExitStatus } from './exit.js';
+import { Progress } from './progress.js';
+import { notice, print, table } from './text.js';
+
+export interface PhotonFlags extends DrawFlags, Pick<PhotonOptions, 'photons' | 'precision' | 'weights'> {
+  input?: string;
+  scene?: string;
+  hits?: string;
+  channels?: string;
+  picture?: 'map' | 'hits' | 'none';
+}
+
+const MOST_CHECKED = 200_000;
+
+function loadScene({ input, scene }: PhotonFlags): Promise<OpticalScene> {
+  if (input !== undefined) return readOpticalScene(input);
+  if (scene !== undefined) return builtInOpticalScene(scene);
+  throw inputError('say what to light, such as --scene prism or --input detector.json');
+}
+
+async function check(
+  scene: OpticalScene,
+  results: PhotonResults,
+  { seed, weights }: PhotonFlags,
+): Promise<NonNullable<Report['check']>> {
+  const photons = Math.min(results.emitted, MOST_CHECKED);
+  const problems = disagreements(
+    results,
+    await simulatePhotons(rendererOn(undefined), scene, { photons, seed, weights }),
+  );
+  return { passed: problems.length === 0, maxError: 0, tolerance: 0, failures: [], statistical: { photons, problems } };
+}
+
+export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
+  const { start = 0, frames = 1, size = { width: 1024, height: 1024 }, precision, quiet } = flags;
+  for (const path of [flags.hits, flags.channels]) if (path !== undefined) tableType(path);
+  chooseDestination(flags, size, frames, false);
+  const scene = await loadScene(flags);
+  if ((flags.hits ?? flags.channels) !== undefined && scene.world.channelCount === 0)
+    throw inputError('hits and channels need a solid that has a channel');
+
+  return withRenderer(flags, async (renderer) => {
+    const hits = flags.hits === undefined ? undefined : await openHits(flags.hits);
+    const transport = transportOn(renderer, scene);
+    const progress =
+      quiet || precision !== undefined ? undefined : new Progress(plannedPhotons(scene, flags), 'photons');
+    const began = performance.now();
+    // An unweighted run's own records make its picture.
+    const album = flags.picture === 'none' || flags.weights ? undefined : new Album(scene, flags.picture);
+    const options: PhotonOptions = {
+      ...flags,
+      keep: album?.keep,
+      recordUpTo: hits ? Infinity : (album?.recordUpTo ?? 0),
+      onRecords(records) {
+        album?.onRecords(records);
+        return hits?.append(records);
+      },
+      onProgress: (done) => progress?.reach(done),
+    };
+    const counts = await countPhotons(transport, scene, options).finally(() => {
+      progress?.end();
+      transport.dispose();
+    });
+    const ms = performance.now() - began;
+    const results = resultsOf(counts);
+    await hits?.finish();
+    if (flags.channels !== undefined) await writeChannels(flags.channels, results);
+
+    const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
+    if (!quiet)
+      print(
+        `${scene.name}: ${counted(results.emitted, 'photon')} among ${counted(scene.triangles, 'triangle')} in ${figure(ms)} ms on ${where}`,
+      );
+    print(describeEfficiency(results));
+    if (!quiet) print(table(outcomeRows(results), 'lrr'));
+    const isShort = precision !== undefined && !(precisionOf(results) <= precision);
+    const extras = {
+      renderer,
+      sections: photonSections(results),
+      times: { transport: ms },
+      results: {
+        photons: results,
+        counts,
+        warnings: isShort ? [`the precision was not reached in ${counted(results.emitted, 'photon')}`] : [],
+        ...(flags.check && { check: await check(scene, results, flags) }),
+      },
+    };
+
+    const kind = flags.picture;
+    const again = (chosen?: 'map' | 'hits') =>
+      photonPicture(renderer, scene, {
+        kind: chosen,
+        seed: flags.seed,
+        photons: results.emitted,
+        frames: start + frames,
+      });
+    const hasRoomForLegend = Math.min(size.width, size.height) >= 256;
+    const picture =
+      kind === 'none' ? undefined : await (album ? album.scene(start + frames, hasRoomForLegend) : again(kind));
+    if (picture) return drawScene(picture, { ...flags, check: false }, extras);
+    if (kind !== 'none' && !quiet) notice('No photon ended on a surface or a channel, so there is no picture.');
+    return reportWithoutFrames(scene.name, flags, extras);
+  });
+}

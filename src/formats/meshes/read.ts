@@ -1,0 +1,106 @@
+/** STL, OBJ and PLY as bare triangles: nine numbers each. A polygon becomes a fan. */
+import { inputError } from '../../core/errors.js';
+import { ByteReader } from '../bytes.js';
+import { explained } from '../files.js';
+import { readPlyHeader, readPlyItems } from '../ply.js';
+import { parseNumber, quoted } from '../tables/cells.js';
+import { readPlyColumns } from '../tables/ply.js';
+import type { Numbers } from '../tables/table.js';
+
+export const MAX_TRIANGLES = 2 ** 23;
+
+const [STL_HEADER_BYTES, STL_RECORD_BYTES] = [84, 50];
+
+function requireTriangleCount(count: number): void {
+  if (count > MAX_TRIANGLES)
+    throw inputError(`it has over the limit of ${MAX_TRIANGLES.toLocaleString('en')} triangles`);
+}
+
+class Polygons {
+  readonly points: number[] = [];
+  private readonly corners: number[] = [];
+
+  add(vertices: readonly number[]): void {
+    for (let i = 2; i < vertices.length; i++)
+      requireTriangleCount(this.corners.push(vertices[0], vertices[i - 1], vertices[i]) / 3);
+  }
+
+  triangles(): Float64Array {
+    const { points, corners } = this;
+    const stray = corners.find((vertex) => !(Number.isInteger(vertex) && vertex >= 0 && 3 * vertex < points.length));
+    if (stray !== undefined) throw inputError(`a face names a vertex that is not among its ${points.length / 3}`);
+    return new Float64Array(3 * corners.length).map((_, i) => points[3 * corners[Math.floor(i / 3)] + (i % 3)]);
+  }
+}
+
+async function readBinaryStl(reader: ByteReader): Promise<Float64Array> {
+  const count = (await reader.take(STL_HEADER_BYTES)).readUInt32LE(80);
+  requireTriangleCount(count);
+  const records = await reader.take(count * STL_RECORD_BYTES);
+  if (records.length < count * STL_RECORD_BYTES) throw inputError(`it is cut short of its ${count} triangles`);
+  return new Float64Array(9 * count).map((_, i) =>
+    records.readFloatLE(STL_RECORD_BYTES * Math.floor(i / 9) + 12 + 4 * (i % 9)),
+  );
+}
+
+/** OBJ and text STL, whose keywords do not clash. */
+async function readTextMesh(reader: ByteReader): Promise<Float64Array> {
+  const polygons = new Polygons();
+  let facet: number[] = [];
+  for (let line; (line = await reader.nextFilledLine()) !== undefined;) {
+    const [keyword, ...words] = line.replace(/#.*/, '').trim().toLowerCase().split(/\s+/);
+    const known = polygons.points.length / 3;
+    if (keyword === 'v' || keyword === 'vertex') {
+      const point = [0, 1, 2].map((axis) => parseNumber(words.at(axis) ?? '') ?? NaN);
+      if (!point.every(Number.isFinite)) throw inputError(`line ${reader.line}: ${quoted(line)} is not a vertex`);
+      requireTriangleCount(polygons.points.push(...point) / 9);
+      if (keyword === 'vertex') facet.push(known);
+    } else if (keyword === 'f') {
+      if (words.length < 3 || !words.every((word) => /^-?[1-9]\d*(\/|$)/.test(word)))
+        throw inputError(`line ${reader.line}: ${quoted(line)} is not a face`);
+      polygons.add(words.map((word) => parseInt(word) + (word.startsWith('-') ? known : -1)));
+    } else if (keyword === 'endloop') {
+      if (facet.length !== 3) throw inputError(`line ${reader.line}: a facet has ${facet.length} vertices`);
+      polygons.add(facet);
+      facet = [];
+    }
+  }
+  if (facet.length > 0 || reader.isCutShort) throw inputError('it is cut short');
+  return polygons.triangles();
+}
+
+async function readPlyMesh(reader: ByteReader): Promise<Float64Array> {
+  const header = await readPlyHeader(reader);
+  const polygons = new Polygons();
+  for (const element of header.elements) {
+    const placeOf = (pattern: RegExp) => element.properties.findIndex(({ name }) => pattern.test(name));
+    if (element.name === 'vertex') {
+      requireTriangleCount(element.count / 3);
+      const wanted = [/^x$/i, /^y$/i, /^z$/i].map(placeOf);
+      if (wanted.includes(-1)) throw inputError('its vertices need x, y and z');
+      const [x, y, z] = (await readPlyColumns(reader, header, element, wanted)) as Numbers[];
+      for (let i = 0; i < element.count; i++) polygons.points.push(x[i], y[i], z[i]);
+    } else {
+      const corners = element.name === 'face' ? placeOf(/^vertex_ind(ex|ices)$/i) : -1;
+      await readPlyItems(reader, header, element, (item) => corners >= 0 && polygons.add(item[corners]));
+    }
+  }
+  return polygons.triangles();
+}
+
+export function readTriangles(path: string): Promise<Float64Array> {
+  return ByteReader.use(path, {}, async (reader) => {
+    const head = (await reader.peek(2 * STL_HEADER_BYTES)).toString('latin1');
+    // A binary STL may start with "solid" too, but its count always has a zero byte.
+    const isBinaryStl = head.length >= STL_HEADER_BYTES && head.includes('\0');
+    const triangles = await (
+      /^(\xef\xbb\xbf)?\s*ply\s/i.test(head) ? readPlyMesh : isBinaryStl ? readBinaryStl : readTextMesh
+    )(reader);
+    if (triangles.length === 0) throw inputError('it has no triangles, as STL, OBJ or PLY');
+    if (!triangles.every((value) => Math.abs(value) < 1e12))
+      throw inputError('it has a coordinate that is missing or beyond 10¹²');
+    return triangles;
+  }).catch((error: unknown) => {
+    throw explained(path, error);
+  });
+}

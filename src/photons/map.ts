@@ -1,0 +1,109 @@
+/** What a picture of a photon map is made from, for both the kernel and the reference. */
+import { cameraAxes } from '../core/camera.js';
+import type { Size } from '../core/image.js';
+import { clamp, quantile } from '../core/math.js';
+import { boundsOf } from '../core/mesh.js';
+import { add, dot, scaled, subtract, vector, vectorAt, type Vector } from '../core/vector.js';
+import { NO_INDEX, Point } from '../kdtree/layout.js';
+import { Points, type Searcher } from '../kdtree/searcher.js';
+import type { World } from './world.js';
+
+export const MAP = { K: 32, MOST_GATHERED: 4096, MOST_CROSSINGS: 12, SPECTRUM_SIZE: 1024 };
+/** MOST_BLUR is a ratio of areas. The sheens are linear light, which lets unlit shapes be seen. */
+export const MAP_LOOK = { MOST_BLUR: 16, MATT_SHEEN: 0.003, GLASS_SHEEN: 0.005, RIM_SHEEN: 0.25, SPILL: 0.012 };
+export const SHEEN_COLOR: Vector = [0.7, 0.85, 1.2];
+
+const EXPOSURE_SAMPLES = 1024;
+
+export interface PhotonMap {
+  readonly world: World;
+  readonly points: Points;
+  /** In whole nm. */
+  readonly wavelengths: Uint32Array;
+  readonly centre: Vector;
+  readonly width: number;
+}
+
+/** The colour-matching functions of CIE 1931, as the lobes that Wyman, Sloan and Shirley fitted: weight, peak, and spread below and above. */
+// prettier-ignore
+const LOBES = [
+  [[1.056, 599.8, 37.9, 31.0], [0.362, 442.0, 16.0, 26.7], [-0.065, 501.1, 20.4, 26.2]],
+  [[0.821, 568.8, 46.9, 40.5], [0.286, 530.9, 16.3, 31.1]],
+  [[1.217, 437.0, 11.8, 36.0], [0.681, 459.0, 26.0, 13.8]],
+];
+/** From XYZ to linear sRGB, with each row scaled so that equal energy is white. */
+const TO_RGB: Vector[] = [[2.6897, -1.2759, -0.4138], [-1.0221, 1.9783, 0.0438], [0.0612, -0.2245, 1.1633]]; // prettier-ignore
+
+/** Ultraviolet and infrared are shown as the nearest colours that can be seen well. */
+export function spectralColor(wavelength: number): Vector {
+  const nm = clamp(wavelength, 415, 660);
+  const xyz = vector((i) =>
+    LOBES[i].reduce(
+      (total, [weight, peak, below, above]) =>
+        total + weight * Math.exp(-(((nm - peak) / (nm < peak ? below : above)) ** 2) / 2),
+      0,
+    ),
+  );
+  return vector((channel) => dot(TO_RGB[channel], xyz));
+}
+
+export function photonMap(world: World, positions: Float32Array, wavelengths: Float32Array): PhotonMap {
+  const points = new Points(new Float32Array(wavelengths.length * Point.words));
+  for (let i = 0; i < wavelengths.length; i++) {
+    for (let axis = 0; axis < 3; axis++) points.floats[i * Point.words + axis] = positions[3 * i + axis];
+    points.words[i * Point.words + Point.offsets.index] = NO_INDEX;
+  }
+  const { min, max } = boundsOf(positions);
+  const { centre = scaled(add(min, max), 0.5), width } = world.scene.picture;
+  let farthest = 0;
+  for (let i = 0; i < wavelengths.length && width === undefined; i++) {
+    const offset = subtract(vectorAt(positions, i), centre);
+    farthest = Math.max(farthest, dot(offset, offset));
+  }
+  const least = Math.hypot(...subtract(world.max, world.min)) / 100;
+  return {
+    world,
+    points,
+    wavelengths: new Uint32Array(wavelengths).map((nm) => Math.min(nm, MAP.SPECTRUM_SIZE - 1)),
+    centre,
+    width: width ?? Math.max(least, 2.2 * Math.sqrt(farthest)),
+  };
+}
+
+/** The factor on the gathered light that shows the dimmer third of the photons' places as mid grey. */
+export async function exposureOf({ points, width, world }: PhotonMap, tree: Searcher): Promise<number> {
+  const queries = points.slice(0, Math.min(points.count, EXPOSURE_SAMPLES));
+  const k = Math.min(MAP.K, points.count);
+  const { distances } = await tree.nearest(queries, k);
+  const radius = Math.max(
+    1e-4 * width,
+    quantile(
+      distances.filter((_, i) => i % k === k - 1),
+      0.67,
+    ),
+  );
+  return (4 * world.scene.picture.exposure * radius * radius) / k;
+}
+
+/** A pixel's ray starts at corner + column·across + row·down, outside the whole scene. */
+export function mapView(
+  { world, centre, width }: PhotonMap,
+  size: Size,
+  turns: number,
+): Record<'corner' | 'across' | 'down' | 'forward', Vector> & { blur: number } {
+  const {
+    camera: [azimuth, elevation],
+    blur,
+  } = world.scene.picture;
+  const { right, up, toward } = cameraAxes({ azimuth, elevation, upAxis: 2 }, turns);
+  const pixel = width / (world.scene.picture.width === undefined ? Math.min(size.width, size.height) : size.width);
+  const [across, down] = [scaled(right, pixel), scaled(up, -pixel)];
+  const distance =
+    1.01 * Math.hypot(...vector((axis) => Math.max(world.max[axis] - centre[axis], centre[axis] - world.min[axis])));
+  const corner = [scaled(toward, distance), scaled(across, -size.width / 2), scaled(down, -size.height / 2)].reduce(
+    add,
+    centre,
+  );
+  // The blur is given in pixels of a picture 1024 wide, so that a larger picture is no noisier.
+  return { corner, across, down, forward: scaled(toward, -1), blur: Math.max(0.5 * pixel, (blur * width) / 1024) };
+}

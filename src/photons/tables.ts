@@ -1,0 +1,35 @@
+/** Functions that are linear between points and constant beyond their ends. */
+import type { Distribution, Property } from './schema.js';
+
+export type Table = readonly (readonly [number, number])[];
+
+/** A density that slopes is followed by this many straight pieces of its cumulative distribution. */
+const PIECES = 16;
+
+export function breakpoints(property: Property): Table {
+  return typeof property === 'number' ? [[0, property]] : property;
+}
+
+export function valueAt(table: Table, x: number): number {
+  const next = table.findIndex((point) => point[0] > x);
+  if (next <= 0) return table[next === 0 ? 0 : table.length - 1][1];
+  const [[x0, y0], [x1, y1]] = [table[next - 1], table[next]];
+  return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
+}
+
+/** The table whose value at a uniform number is a draw from the distribution. */
+export function inverseCdf(distribution: Distribution): Table {
+  if (typeof distribution === 'number') return [[0, distribution]];
+  if ('cdf' in distribution) return distribution.cdf.map(([value, cumulative]) => [cumulative, value]);
+  const points: [number, number][] = [[0, distribution[0][0]]];
+  let total = 0;
+  distribution.slice(1).forEach(([x1, y1], i) => {
+    const [x0, y0] = distribution[i];
+    const pieces = y0 === y1 || distribution.length > 256 ? 1 : PIECES;
+    for (let piece = 1; piece <= pieces; piece++) {
+      total += ((x1 - x0) / pieces) * (y0 + ((y1 - y0) * (piece - 0.5)) / pieces);
+      points.push([total, x0 + ((x1 - x0) * piece) / pieces]);
+    }
+  });
+  return points.map(([cumulative, value]) => [cumulative / total, value]);
+}

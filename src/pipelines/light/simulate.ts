@@ -1,0 +1,145 @@
+import { inputError, requireInteger } from '../../core/errors.js';
+import { clamp } from '../../core/math.js';
+import { requireSeed } from '../../core/random.js';
+import { GpuTransport } from '../../photons/gpu-transport.js';
+import { Photon } from '../../photons/layout.js';
+import { CpuTransport } from '../../photons/reference-pool.js';
+import { resultsOf, type Counted, type PhotonResults } from '../../photons/results.js';
+import { addTallies, tallyOf, tallyWords, type BatchResult, type Transport } from '../../photons/tally.js';
+import type { Renderer } from '../renderer.js';
+import type { OpticalScene } from './optical-scene.js';
+
+/** Finished photons, in the order of their numbers. Vectors have three values each. */
+export interface PhotonRecords extends Readonly<
+  Record<'position' | 'direction' | 'polarization' | 'wavelength' | 'time' | 'weight' | 'charge', Float32Array>
+> {
+  readonly photon: Float64Array;
+  readonly flags: Uint32Array;
+  /** −1 unless the photon is a hit. */
+  readonly channel: Int32Array;
+}
+
+export interface PhotonOptions {
+  /** The default is a million, or every row of a source that is a file. With `precision`, this is the most. */
+  readonly photons?: number;
+  /** Go on until half the interval is this fraction of the efficiency. */
+  readonly precision?: number;
+  readonly seed?: number;
+  /** The number of the first photon. Runs over neighbouring numbers add up to one run over them all. */
+  readonly first?: number;
+  /** Turn loss into weight. */
+  readonly weights?: boolean;
+  /** Which photons `onRecords` gets: hits (the default), all that end on a surface, or all. */
+  readonly keep?: 'hits' | 'landings' | 'all';
+  /** Called for each batch. The run waits for it. */
+  readonly onRecords?: (records: PhotonRecords) => void | Promise<void>;
+  /** @internal Batches that start at this number or later are not recorded. */
+  readonly recordUpTo?: number;
+  /** Called after each batch with the photons done so far. */
+  readonly onProgress?: (photons: number) => void;
+  readonly signal?: AbortSignal;
+}
+
+/** @internal */
+export const MAX_PHOTONS = 1e12;
+const DEFAULT_PHOTONS = 1e6;
+const PRECISION = { firstRound: 1e5, most: 1e10 };
+
+function recordsOf({ first, kept }: BatchResult): PhotonRecords {
+  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
+  const count = kept.length / Photon.words;
+  const numberAt = (place: number) => words[place * Photon.words + Photon.offsets.number];
+  let span = 0;
+  for (let place = 0; place < count; place++) span = Math.max(span, numberAt(place) + 1);
+  const byNumber = new Int32Array(span).fill(-1);
+  for (let place = 0; place < count; place++) byNumber[numberAt(place)] = place;
+  const order = new Int32Array(count);
+  for (let number = 0, next = 0; number < span; number++) if (byNumber[number] >= 0) order[next++] = byNumber[number];
+
+  const field = (name: keyof typeof Photon.offsets, width = 1) => {
+    const values = new Uint32Array(count * width);
+    const offset = Photon.offsets[name];
+    for (let i = 0; i < count; i++)
+      for (let k = 0; k < width; k++) values[i * width + k] = words[order[i] * Photon.words + offset + k];
+    return values.buffer;
+  };
+  const floats = (name: keyof typeof Photon.offsets, width = 1) => new Float32Array(field(name, width));
+  return {
+    photon: new Float64Array(new Uint32Array(field('number'))).map((number) => first + number),
+    position: floats('position', 3),
+    direction: floats('direction', 3),
+    polarization: floats('polarization', 3),
+    wavelength: floats('wavelength'),
+    time: floats('time'),
+    weight: floats('weight'),
+    charge: floats('charge'),
+    flags: new Uint32Array(field('flags')),
+    channel: new Int32Array(field('channel')),
+  };
+}
+
+/** @internal */
+export function plannedPhotons({ world }: OpticalScene, { photons, precision }: PhotonOptions): number {
+  const usual =
+    precision !== undefined ? PRECISION.most : world.given ? world.given.length / Photon.words : DEFAULT_PHOTONS;
+  return requireInteger('the number of photons', photons ?? usual, 1, MAX_PHOTONS);
+}
+
+/** @internal Half the interval, as a fraction of the efficiency. */
+export function precisionOf({ interval, efficiency }: PhotonResults): number {
+  return (interval[1] - interval[0]) / 2 / efficiency;
+}
+
+/** @internal */
+export function transportOn({ gpu }: Renderer, { world }: OpticalScene): Transport {
+  return gpu ? GpuTransport.create(gpu, world) : new CpuTransport(world);
+}
+
+/** @internal */
+export async function countPhotons(
+  transport: Transport,
+  scene: OpticalScene,
+  options: PhotonOptions,
+): Promise<Counted> {
+  const { precision, onRecords, signal, weights: weighted = false } = options;
+  const { timeRange, largestCharge, channelCount } = scene.world;
+  const most = plannedPhotons(scene, options);
+  const first = requireInteger('the first photon', options.first ?? 0, 0, MAX_PHOTONS);
+  if (precision !== undefined && !(precision > 0 && precision < 1))
+    throw inputError(`the precision must be between 0 and 1, not ${precision}`);
+  if (
+    precision !== undefined &&
+    !Object.values(scene.world.scene.surfaces).some((surface) => 'detect' in surface && surface.detect !== 0)
+  ) {
+    throw inputError('no surface detects anything, so no precision can be reached');
+  }
+  const request = { seed: requireSeed(options.seed ?? 0), isWeighted: weighted };
+
+  let tally = tallyOf(new Uint32Array(tallyWords(channelCount)));
+  // Each round's size follows from the tallies alone, so the batches still change nothing.
+  for (let done = 0, goal = precision === undefined ? most : Math.min(most, PRECISION.firstRound); done < goal;) {
+    const keep = onRecords && first + done < (options.recordUpTo ?? Infinity) ? (options.keep ?? 'hits') : 'none';
+    const count = Math.min(goal - done, transport.batchSize(keep));
+    signal?.throwIfAborted();
+    for (const result of await transport.run({ ...request, keep, first: first + done, count }, signal)) {
+      tally = addTallies(tally, tallyOf(result.words));
+      await onRecords?.(recordsOf(result));
+    }
+    done += count;
+    options.onProgress?.(done);
+    if (done < goal || precision === undefined) continue;
+    const shortfall = precisionOf(resultsOf({ tally, weighted, timeRange, largestCharge })) / precision;
+    if (shortfall > 1) goal = Math.min(most, Math.ceil(done * clamp(1.02 * shortfall ** 2, 1.05, 100)));
+  }
+  return { tally, weighted, timeRange, largestCharge };
+}
+
+/** Follows photons through a scene. The same seed gives the same results on one model of adapter. */
+export async function simulatePhotons(
+  renderer: Renderer,
+  scene: OpticalScene,
+  options: PhotonOptions = {},
+): Promise<PhotonResults> {
+  const transport = transportOn(renderer, scene);
+  return resultsOf(await countPhotons(transport, scene, options).finally(() => transport.dispose()));
+}

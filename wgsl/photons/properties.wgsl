@@ -1,0 +1,31 @@
+// #include <layout>
+
+@group(0) @binding(12) var<storage> tables: array<vec2f>;
+@group(0) @binding(13) var<uniform> materials: array<Material, MAX_KINDS>;
+@group(0) @binding(14) var<uniform> surfaces: array<Surface, MAX_KINDS>;
+
+// Linear between a table's points, and constant beyond its ends.
+fn look_up(table: u32, x: f32) -> f32 {
+  var low = table + 1u;
+  var high = table + u32(tables[table].x);
+  while high - low > 1u {
+    let middle = (low + high) / 2u;
+    if tables[middle].x <= x {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  let start = tables[low];
+  let span = tables[high] - start;
+  return start.y + span.y * saturate((x - start.x) / max(span.x, 1e-20));
+}
+
+// Absorb, detect, diffuse and specular.
+fn chances_at(surface: Surface, wavelength: f32) -> vec4f {
+  var chances: vec4f;
+  for (var i = 0u; i < 4u; i++) {
+    chances[i] = look_up(surface.chances[i], wavelength);
+  }
+  return chances;
+}

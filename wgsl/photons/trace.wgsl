@@ -1,0 +1,120 @@
+// The nearest triangle along a ray, and points beside it from which a ray cannot slip out of a closed mesh.
+// #include <layout>
+// #include "common/exact.wgsl"
+
+@group(0) @binding(10) var<storage> bvh: array<BvhNode>;
+@group(0) @binding(11) var<storage> triangles: array<Triangle>;
+
+const NO_TRIANGLE = 0xffffffffu;
+const FAR = 1e30;
+
+// `weights` are those of the triangle's corners, in proportion.
+struct Hit { distance: f32, triangle: u32, weights: vec3f }
+
+// Rotates the axes so that `axis` comes last.
+fn with_last(point: vec3f, axis: u32) -> vec3f {
+  return select(select(point, point.zxy, axis == 1u), point.yzx, axis == 0u);
+}
+
+// Where the ray enters a box, or FAR.
+fn entry(low: vec3f, high: vec3f, origin: vec3f, inverse: vec3f, limit: f32) -> f32 {
+  let to_low = (low - origin) * inverse;
+  let to_high = (high - origin) * inverse;
+  let enters = min(to_low, to_high);
+  let leaves = max(to_low, to_high);
+  let first = max(max(enters.x, enters.y), max(enters.z, 0.0));
+  return select(FAR, first, first <= (1.0 + 0x1p-20) * min(min(leaves.x, leaves.y), min(leaves.z, limit)));
+}
+
+// The test is that of Woop, Benthin and Wald: shear space so that the ray runs along an axis, and two triangles then
+// get exactly opposite values for the edge that they share.
+fn trace(origin: vec3f, direction: vec3f, skipped: u32) -> Hit {
+  let size = abs(direction);
+  let inverse = 1.0 / select(direction, vec3f(1e-18), size < vec3f(1e-18));
+  let axis = select(select(2u, 1u, size.y > size.z), 0u, size.x > max(size.y, size.z));
+  let depth = with_last(inverse, axis).z;
+  let shear = with_last(direction, axis).xy * depth;
+
+  var hit = Hit(FAR / 2.0, NO_TRIANGLE, vec3f(0.0));
+  var later: array<u32, MAX_BVH_DEPTH>;
+  var waiting = 0u;
+  var link = 0u;
+  loop {
+    // Threads that have reached a leaf wait for the others, so that they test their triangles together.
+    while link % 8u == 0u {
+      let node = bvh[link / 8u];
+      let to_left = entry(node.left_low, node.left_high, origin, inverse, hit.distance);
+      let to_right = entry(node.right_low, node.right_high, origin, inverse, hit.distance);
+      link = select(node.left, node.right, to_right < to_left);
+      if max(to_left, to_right) < FAR {
+        later[waiting] = select(node.right, node.left, to_right < to_left);
+        waiting++;
+      } else if min(to_left, to_right) == FAR {
+        if waiting == 0u {
+          return hit;
+        }
+        waiting--;
+        link = later[waiting];
+      }
+    }
+    for (var index = link / 8u; index < link / 8u + link % 8u; index++) {
+      let triangle = triangles[index];
+      let a = with_last(exact3(triangle.a - origin), axis);
+      let b = with_last(exact3(triangle.b - origin), axis);
+      let c = with_last(exact3(triangle.c - origin), axis);
+      let depths = vec3f(a.z, b.z, c.z);
+      let xs = exact3(vec3f(a.x, b.x, c.x) - exact3(shear.x * depths));
+      let ys = exact3(vec3f(a.y, b.y, c.y) - exact3(shear.y * depths));
+      let weights = exact3(xs.yzx * ys.zxy) - exact3(ys.yzx * xs.zxy);
+      let total = weights.x + weights.y + weights.z;
+      if (all(weights >= vec3f(0.0)) || all(weights <= vec3f(0.0))) && total != 0.0 && index != skipped {
+        let distance = dot(weights / total, depths) * depth;
+        if distance > 0.0 && distance < hit.distance {
+          hit = Hit(distance, index, weights / total);
+        }
+      }
+    }
+    if waiting == 0u {
+      return hit;
+    }
+    waiting--;
+    link = later[waiting];
+  }
+}
+
+struct Contact {
+  position: vec3f,
+  // Turned against the ray.
+  normal: vec3f,
+  // A step along the normal that is surely off the triangle.
+  clearance: f32,
+  is_from_outside: bool,
+  // The material before the triangle, the one beyond, and its surface.
+  before: u32,
+  beyond: u32,
+  surface: u32,
+}
+
+fn contact_at(hit: Hit, direction: vec3f) -> Contact {
+  let triangle = triangles[hit.triangle];
+  let size = max(max(abs(triangle.a), abs(triangle.b)), abs(triangle.c));
+  let scale = max(max(size.x, size.y), size.z);
+  let edges = mat3x3f(triangle.c - triangle.b, triangle.a - triangle.c, triangle.b - triangle.a) * (1.0 / scale);
+  let across = cross(edges[1], edges[2]);
+  let area = length(across);
+  let outward = select(across / area, -direction, area < 1e-18);
+  // Keeping eight clearances from the edges stops that step from crossing a neighbour in a sharp corner.
+  let least = min(0x1p-17 * vec3f(length(edges[0]), length(edges[1]), length(edges[2])) / max(area, 1e-18), vec3f(1.0 / 3.0));
+  let weights = max(hit.weights, least) / dot(max(hit.weights, least), vec3f(1.0));
+  let position = triangle.a + weights.y * (triangle.b - triangle.a) + weights.z * (triangle.c - triangle.a);
+
+  let sides = unpack4xU8(triangle.sides);
+  let is_from_outside = dot(outward, direction) < 0.0;
+  let media = select(sides.xy, sides.yx, is_from_outside);
+  return Contact(position, select(-outward, outward, is_from_outside), 0x1p-20 * scale, is_from_outside, media.x, media.y, sides.z);
+}
+
+// Where a ray that leaves the contact in this direction starts.
+fn departure(contact: Contact, direction: vec3f) -> vec3f {
+  return contact.position + contact.normal * select(-contact.clearance, contact.clearance, dot(direction, contact.normal) > 0.0);
+}
