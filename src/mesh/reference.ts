@@ -76,11 +76,8 @@ export function marchCubes(grid: Grid, isovalue: number, frame = 0): Mesh {
     } else if (Number.isFinite(from - to) && Math.abs(from - to) > 64e-30) {
       along = clamp((iso - from) / (to - from), MARGIN, 1 - MARGIN);
       const downhill = subtract(scaled(gradient(start), along - 1), scaled(gradient(end), along));
-      normal = moved(
-        downhill,
-        axis,
-        outward * Math.max(0, LEAST_SLOPE * Math.abs(from - to) - outward * downhill[axis]),
-      );
+      const alongEdge = outward * Math.max(outward * downhill[axis], LEAST_SLOPE * Math.abs(from - to));
+      normal = moved(moved(downhill, axis, -downhill[axis]), axis, alongEdge);
     }
     append(normals, unit(combine(toNormal, normal)));
     return append(positions, combine(axes, moved(start, axis, along)));

@@ -43,6 +43,13 @@ export function pickRows(columns: Readonly<Columns>, rows: Uint32Array): Columns
   return Object.fromEntries(Object.entries(columns).map(([role, column]) => [role, pick(column, rows)])) as Columns;
 }
 
+/** A sum is finite only if all its terms are, and is far quicker to find than the rows that are not. */
+function hasFiniteSum(values: Numbers): boolean {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return Number.isFinite(total);
+}
+
 function markUndrawable(values: Numbers, least: number, marks: Uint8Array): number {
   let marked = 0;
   for (let i = 0; i < values.length; i++) {
@@ -57,7 +64,8 @@ function dropUndrawable(columns: Columns, total: number): Pick<Particles, 'colum
   const marks = new Uint8Array(total);
   let dropped = 0;
   for (const role of MEASURES) {
-    if (columns[role]) dropped += markUndrawable(columns[role], role === 'radius' ? 0 : -Number.MAX_VALUE, marks);
+    if (columns[role] && (role === 'radius' || !hasFiniteSum(columns[role])))
+      dropped += markUndrawable(columns[role], role === 'radius' ? 0 : -Number.MAX_VALUE, marks);
   }
   if (dropped === 0) return { columns, count: total, dropped };
   const rows = new Uint32Array(total - dropped);

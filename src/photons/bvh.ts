@@ -13,6 +13,11 @@ function join(boxes: Float32Array, at: number, others: Float32Array, from: numbe
   for (let i = 0; i < 6; i++) if (others[from + i] < boxes[at + i]) boxes[at + i] = others[from + i];
 }
 
+/** A loop, because `fill` costs far more to call than to run on so few values. */
+function empty(boxes: Float32Array, at: number, count: number): void {
+  for (let i = at; i < at + 6 * count; i++) boxes[i] = Infinity;
+}
+
 function halfArea(boxes: Float32Array, at: number): number {
   const x = boxes[at] + boxes[at + 3];
   const y = boxes[at + 1] + boxes[at + 4];
@@ -30,6 +35,7 @@ class Builder {
   private readonly bins = new Float32Array(6 * BINS);
   private readonly counts = new Uint32Array(BINS);
   private readonly rightCosts = new Float64Array(BINS);
+  private readonly leftBoxes = new Float32Array(6 * MAX_BVH_DEPTH);
   private readonly box = new Float32Array(6);
 
   constructor(corners: Float32Array) {
@@ -46,7 +52,7 @@ class Builder {
     }
   }
 
-  /** Returns the link to the range's node. A root over one triangle has it as both children. */
+  /** Returns the link to the range's node, and leaves its box in `box`. A root over one triangle has it as both children. */
   build(first: number, end: number, depth: number): number {
     const { nodes, box } = this;
     const { offsets } = BvhNode;
@@ -56,52 +62,57 @@ class Builder {
     for (let side = 0; side < 2; side++) {
       const from = side === 0 || middle === end ? first : middle;
       const to = side === 0 ? middle : end;
-      box.fill(Infinity);
-      for (let i = from; i < to; i++) join(box, 0, this.boxes, 6 * i);
+      const link = to - from <= MAX_LEAF ? 8 * from + to - from : this.build(from, to, depth + 1);
+      if (link % 8 > 0) {
+        empty(box, 0, 1);
+        for (let i = from; i < to; i++) join(box, 0, this.boxes, 6 * i);
+      }
       for (let axis = 0; axis < 3; axis++) {
         const padding = PADDING * Math.max(Math.abs(box[axis]), Math.abs(box[3 + axis]), 1e-20);
         nodes[at + (side ? offsets.right_low : offsets.left_low) + axis] = box[axis] - padding;
         nodes[at + (side ? offsets.right_high : offsets.left_high) + axis] = padding - box[3 + axis];
       }
-      this.links[at + (side ? offsets.right : offsets.left)] =
-        to - from <= MAX_LEAF ? 8 * from + to - from : this.build(from, to, depth + 1);
+      this.links[at + (side ? offsets.right : offsets.left)] = link;
+      for (let i = 0; i < 6 && side === 0; i++) this.leftBoxes[6 * depth + i] = box[i];
     }
+    join(box, 0, this.leftBoxes, 6 * depth);
     return (8 * at) / BvhNode.words;
   }
 
   /** Puts the cheapest split's left side first, and returns where its right side starts. */
   private partition(first: number, end: number): number {
     const { boxes, bins, counts, rightCosts, box, order } = this;
-    const best = { cost: Infinity, axis: 0, low: 0, scale: 0, bin: 0 };
+    let best = { cost: Infinity, axis: 0, low: 0, scale: 0, bin: 0 };
     // A large range is judged by an even sample.
-    const stride = 1 + ((end - first) >> 9);
+    const stride = 1 + ((end - first) >> 7);
     for (let axis = 0; axis < 3; axis++) {
-      let [low, high] = [Infinity, -Infinity];
+      let low = Infinity;
+      let high = -Infinity;
       for (let i = first; i < end; i += stride) {
         const centre = boxes[6 * i + axis] - boxes[6 * i + 3 + axis];
         if (centre < low) low = centre;
         if (centre > high) high = centre;
       }
       if (low === high) continue;
-      const used = Math.min(BINS, end - first);
+      const used = Math.min(BINS, (end - first + 1) >> 1);
       const scale = (used * (1 - 1e-6)) / (high - low);
-      for (let i = 0; i < 6 * used; i++) bins[i] = Infinity;
+      empty(bins, 0, used);
       for (let bin = 0; bin < used; bin++) counts[bin] = 0;
       for (let i = first; i < end; i += stride) {
         const bin = Math.floor((boxes[6 * i + axis] - boxes[6 * i + 3 + axis] - low) * scale);
         join(bins, 6 * bin, boxes, 6 * i);
         counts[bin]++;
       }
-      box.fill(Infinity);
+      empty(box, 0, 1);
       for (let bin = used - 1, count = 0; bin > 0; bin--) {
         join(box, 0, bins, 6 * bin);
         rightCosts[bin] = (count += counts[bin]) * halfArea(box, 0);
       }
-      box.fill(Infinity);
+      empty(box, 0, 1);
       for (let bin = 1, count = 0; bin < used; bin++) {
         join(box, 0, bins, 6 * (bin - 1));
         const cost = (count += counts[bin - 1]) * halfArea(box, 0) + rightCosts[bin];
-        if (cost < best.cost) Object.assign(best, { cost, axis, low, scale, bin });
+        if (cost < best.cost) best = { cost, axis, low, scale, bin };
       }
     }
 

@@ -8,7 +8,7 @@ import { NO_INDEX, Point } from '../kdtree/layout.js';
 import { Points, type Searcher } from '../kdtree/searcher.js';
 import type { World } from './world.js';
 
-export const MAP = { K: 32, MOST_GATHERED: 4096, MOST_CROSSINGS: 12, SPECTRUM_SIZE: 1024 };
+export const MAP = { K: 32, MOST_GATHERED: 4096, MOST_NARROWINGS: 6, MOST_CROSSINGS: 12, SPECTRUM_SIZE: 1024 };
 /** MOST_BLUR is a ratio of areas. The sheens are linear light, which lets unlit shapes be seen. */
 export const MAP_LOOK = { MOST_BLUR: 16, MATT_SHEEN: 0.003, GLASS_SHEEN: 0.005, RIM_SHEEN: 0.25, SPILL: 0.012 };
 export const SHEEN_COLOR: Vector = [0.7, 0.85, 1.2];

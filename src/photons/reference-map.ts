@@ -89,10 +89,14 @@ export class ReferenceMap {
       return ++count >= MAP.MOST_GATHERED;
     };
     query.floats.set(position);
-    tree.findWithin(query, 0, blur, take);
-    if (count < MAP.K || count >= MAP.MOST_GATHERED) {
+    for (let turn = 1; ; turn++, radius2 /= 4) {
+      [total, count] = [[0, 0, 0], 0];
+      tree.findWithin(query, 0, Math.sqrt(radius2), take);
+      if (count < MAP.MOST_GATHERED || turn === MAP.MOST_NARROWINGS) break;
+    }
+    if (count < MAP.K) {
       tree.findNearest(query, 0, indices, squares);
-      [total, radius2] = [[0, 0, 0], clamp(squares[MAP.K - 1], 1e-4 * radius2, MAP_LOOK.MOST_BLUR * radius2)];
+      [total, radius2] = [[0, 0, 0], clamp(squares[MAP.K - 1], radius2, MAP_LOOK.MOST_BLUR * blur * blur)];
       squares.forEach((square, i) => square < Infinity && take(indices[i], square));
     }
     return scaled(total, 1 / radius2);

@@ -60,7 +60,7 @@ const caustic = (): OpticalSceneFile => ({
       wavelength: sampled(400, 700, 6, (nm) => (nm - 300) / 400),
     },
   ],
-  picture: { kind: 'map', camera: [18, 48], centre: [58, 0, 10], width: 310, exposure: 0.3, blur: 6 },
+  picture: { kind: 'map', camera: [14, 34], centre: [58, 0, 10], width: 310, exposure: 0.3, blur: 5 },
 });
 
 /** The cap is a hundredth of the sphere's area. */

@@ -97,7 +97,8 @@ const film = ([reflected, passed, absorbed]) => ({
   passedSurface: passed,
   absorbedAtSurface: absorbed,
 });
-const along = (field, axis) => (records, i) => dot(vectorAt(records[field], i), axis);
+const along = (field, axis) => (records, i) =>
+  records[field][3 * i] * axis[0] + records[field][3 * i + 1] * axis[1] + records[field][3 * i + 2] * axis[2];
 const squared = (moment) => (records, i) => moment(records, i) ** 2;
 const BOUNDARIES = [[0, 's', 0.04], [56.309932, 's', 0.147929], [56.309932, 'p', 0], [45, 's', 0.092013], [45, 'p', 0.008466], [45, undefined, 0.05024]]; // prettier-ignore
 

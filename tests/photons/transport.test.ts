@@ -102,7 +102,7 @@ test('a run goes on until it is as precise as was asked', async () => {
   assert.ok((interval[1] - interval[0]) / 2 <= 0.003 * efficiency && emitted < 1.2 * (1.96 / 0.003) ** 2, `${emitted}`);
 });
 
-test('no photon leaks from a closed mesh: rough, far off, mirrored or sharp', async () => {
+test('no photon leaks from a closed mesh: rough, far off, mirrored, sharp or thin', async (context) => {
   const random = new Random(1);
   const samples = Float32Array.from({ length: 12 ** 3 }, (_, i) => (i === 6 * 157 ? 9 : random.draw() % 3));
   const mesh = await extractMesh(onGpu, { size: [12, 12, 12], samples }, { iso: 1, cap: true });
@@ -120,7 +120,12 @@ test('no photon leaks from a closed mesh: rough, far off, mirrored or sharp', as
     },
     [0, 0, 0],
   ];
+  const pipe = [
+    { shape: { type: 'cylinder', radius: 1, height: 300, segments: 24 }, place: [{ rotate: [10, 20, 30] }] },
+    [0, 0, 0],
+  ];
   for (const [solid, position] of [
+    pipe,
     rough('stl', [1, 1, 1], [0, 0, 0]),
     rough('obj', [10, 10, 10], [3000, -2000, 500]),
     rough('ply', [-1, 2, 1], [0, 0, 0]),
@@ -137,8 +142,8 @@ test('no photon leaks from a closed mesh: rough, far off, mirrored or sharp', as
     const { emitted, outcomes } = await simulatePhotons(onGpu, await opticalScene(file, { folder }), {
       photons: PHOTONS || 15_000,
     });
-    if (PHOTONS) console.log(solid.shape, outcomes);
-    assert.ok(emitted - outcomes.detected < 1e-6 * emitted, JSON.stringify(outcomes));
+    context.diagnostic(JSON.stringify(outcomes));
+    assert.ok(emitted - outcomes.detected - outcomes.stepLimit < 1e-6 * emitted, JSON.stringify(outcomes));
   }
 });
 

@@ -39,23 +39,29 @@ fn visit(place: u32, rough: f32) {
   }
 }
 
-// Over the blur's radius; but over that of the K nearest where those are farther, or the blur holds too many.
+// Over the blur's radius, narrowed while it holds too many photons; or over that of the K nearest if it holds too few.
 fn light_at(position: vec3f) -> vec3f {
   query = position;
   var radius2 = job.blur * job.blur;
-  reach = radius2;
-  for (var turn = 0u; turn < 2u; turn++) {
-    is_gathering = turn == 0u;
+  is_gathering = true;
+  for (var turn = 0u; turn <= MOST_NARROWINGS; turn++) {
+    gathered = vec4f(0.0);
+    reach = select(UNLIMITED, radius2, is_gathering);
     search();
-    if is_gathering && gathered.w >= f32(K) && gathered.w < f32(MOST_GATHERED) {
-      return gathered.rgb / radius2;
+    if !is_gathering {
+      break;
     }
-    if is_gathering {
+    if gathered.w >= f32(MOST_GATHERED) && turn + 1u < MOST_NARROWINGS {
+      radius2 /= 4.0;
+    } else if gathered.w >= f32(K) {
+      return gathered.rgb / radius2;
+    } else {
+      is_gathering = false;
       forget_best();
     }
   }
   // Far from any photon, those that were found lie to one side, and would paint a halo.
-  radius2 = clamp(reach, 1e-4 * radius2, MOST_BLUR * radius2);
+  radius2 = clamp(reach, radius2, MOST_BLUR * job.blur * job.blur);
   gathered = vec4f(0.0);
   for (var i = 0u; i < K; i++) {
     add_photon(best[i].place, best[i].rough, radius2);

@@ -8,7 +8,7 @@
 const NO_TRIANGLE = 0xffffffffu;
 const FAR = 1e30;
 
-// `weights` are those of the triangle's corners, in proportion.
+// `weights` are those of the triangle's corners.
 struct Hit { distance: f32, triangle: u32, weights: vec3f }
 
 // Rotates the axes so that `axis` comes last.
@@ -24,6 +24,20 @@ fn entry(low: vec3f, high: vec3f, origin: vec3f, inverse: vec3f, limit: f32) -> 
   let leaves = max(to_low, to_high);
   let first = max(max(enters.x, enters.y), max(enters.z, 0.0));
   return select(FAR, first, first <= (1.0 + 0x1p-20) * min(min(leaves.x, leaves.y), min(leaves.z, limit)));
+}
+
+// What rounding takes from each product, found from halves of 12 bits, which multiply exactly.
+fn product_errors(a: vec3f, b: vec3f) -> vec3f {
+  let a_head = bitcast<vec3f>(bitcast<vec3u>(a) & vec3u(0xfffff000u));
+  let b_head = bitcast<vec3f>(bitcast<vec3u>(b) & vec3u(0xfffff000u));
+  let a_tail = exact3(a - a_head);
+  let b_tail = exact3(b - b_head);
+  return exact3(exact3(exact3(a_head * b_head - exact3(a * b)) + a_head * b_tail) + a_tail * b_head) + a_tail * b_tail;
+}
+
+// A plain cross product cancels for a thin triangle, and would misplace a hit on it by far more than the clearance.
+fn precise_cross(a: vec3f, b: vec3f) -> vec3f {
+  return exact3(exact3(a.yzx * b.zxy) - exact3(a.zxy * b.yzx)) + exact3(product_errors(a.yzx, b.zxy) - product_errors(a.zxy, b.yzx));
 }
 
 // The test is that of Woop, Benthin and Wald: shear space so that the ray runs along an axis, and two triangles then
@@ -66,11 +80,12 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32) -> Hit {
       let xs = exact3(vec3f(a.x, b.x, c.x) - exact3(shear.x * depths));
       let ys = exact3(vec3f(a.y, b.y, c.y) - exact3(shear.y * depths));
       let weights = exact3(xs.yzx * ys.zxy) - exact3(ys.yzx * xs.zxy);
-      let total = weights.x + weights.y + weights.z;
-      if (all(weights >= vec3f(0.0)) || all(weights <= vec3f(0.0))) && total != 0.0 && index != skipped {
-        let distance = dot(weights / total, depths) * depth;
-        if distance > 0.0 && distance < hit.distance {
-          hit = Hit(distance, index, weights / total);
+      if (all(weights >= vec3f(0.0)) || all(weights <= vec3f(0.0))) && index != skipped {
+        let refined = precise_cross(xs, ys);
+        let total = refined.x + refined.y + refined.z;
+        let distance = dot(refined / total, depths) * depth;
+        if total != 0.0 && (all(refined >= vec3f(0.0)) || all(refined <= vec3f(0.0))) && distance > 0.0 && distance < hit.distance {
+          hit = Hit(distance, index, refined / total);
         }
       }
     }
@@ -100,7 +115,7 @@ fn contact_at(hit: Hit, direction: vec3f) -> Contact {
   let size = max(max(abs(triangle.a), abs(triangle.b)), abs(triangle.c));
   let scale = max(max(size.x, size.y), size.z);
   let edges = mat3x3f(triangle.c - triangle.b, triangle.a - triangle.c, triangle.b - triangle.a) * (1.0 / scale);
-  let across = cross(edges[1], edges[2]);
+  let across = precise_cross(exact3(triangle.a - triangle.c), exact3(triangle.b - triangle.a)) / (scale * scale);
   let area = length(across);
   let outward = select(across / area, -direction, area < 1e-18);
   // Keeping eight clearances from the edges stops that step from crossing a neighbour in a sharp corner.

@@ -16,6 +16,17 @@ export function fieldOf(slot: Slot): Field {
   return { name: slot.name, kind: 'number', ...(isByte && { fullScale: 255 }) };
 }
 
+/** Where the values are stored as the column holds them, which is the usual case and several times quicker. */
+function copyAsStored(records: Buffer, offset: number, stride: number, values: Numbers): void {
+  const size = values.BYTES_PER_ELEMENT;
+  const stored = new (size === 4 ? Float32Array : Float64Array)(
+    records.buffer as ArrayBuffer,
+    records.byteOffset,
+    records.length / size,
+  );
+  for (let i = 0, at = offset / size, step = stride / size; i < values.length; i++, at += step) values[i] = stored[at];
+}
+
 function copyValues(read: ScalarReader, view: DataView, offset: number, stride: number, values: Numbers): void {
   for (let i = 0; i < values.length; i++) values[i] = read(view, offset + i * stride);
 }
@@ -33,11 +44,14 @@ function collector(slot: Slot, count: number, stride: number): [Column, (records
   if (!stored) throw inputError(`${slot.name} has a type of ${type.bytes} bytes that cannot be read`);
   const read: ScalarReader = convert ? (view, at) => convert(stored(view, at)) : stored;
   const values = fitsFloat32(type) ? new Float32Array(count) : new Float64Array(count);
-  return [
-    values,
-    (records, first) =>
-      copyValues(read, viewOf(records), offset, stride, values.subarray(first, first + records.length / stride)),
-  ];
+  const isFloat = type.kind === 'f' && type.isLittleEndian && type.bytes === values.BYTES_PER_ELEMENT;
+  const fill = (records: Buffer, first: number) => {
+    const part = values.subarray(first, first + records.length / stride);
+    if (isFloat && (records.byteOffset | offset | stride) % type.bytes === 0)
+      copyAsStored(records, offset, stride, part);
+    else copyValues(read, viewOf(records), offset, stride, part);
+  };
+  return [values, fill];
 }
 
 /** A column for each slot, or undefined if the file ends first. */

@@ -64,9 +64,9 @@ export class Album {
     const count = 1 + photon.findLastIndex((number) => number < MOST_PICTURED);
     if (count > 0)
       this.batches.push({
-        position: position.subarray(0, 3 * count),
-        wavelength: wavelength.subarray(0, count),
-        time: time.subarray(0, count),
+        position: position.slice(0, 3 * count),
+        wavelength: wavelength.slice(0, count),
+        time: time.slice(0, count),
       });
   };
 

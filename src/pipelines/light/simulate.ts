@@ -48,34 +48,37 @@ const PRECISION = { firstRound: 1e5, most: 1e10 };
 function recordsOf({ first, kept }: BatchResult): PhotonRecords {
   const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
   const count = kept.length / Photon.words;
-  const numberAt = (place: number) => words[place * Photon.words + Photon.offsets.number];
+  const [stride, numberOffset] = [Photon.words, Photon.offsets.number];
+  const numberAt = (place: number) => words[place * stride + numberOffset];
   let span = 0;
   for (let place = 0; place < count; place++) span = Math.max(span, numberAt(place) + 1);
   const byNumber = new Int32Array(span).fill(-1);
   for (let place = 0; place < count; place++) byNumber[numberAt(place)] = place;
-  const order = new Int32Array(count);
-  for (let number = 0, next = 0; number < span; number++) if (byNumber[number] >= 0) order[next++] = byNumber[number];
 
-  const field = (name: keyof typeof Photon.offsets, width = 1) => {
-    const values = new Uint32Array(count * width);
-    const offset = Photon.offsets[name];
-    for (let i = 0; i < count; i++)
-      for (let k = 0; k < width; k++) values[i * width + k] = words[order[i] * Photon.words + offset + k];
-    return values.buffer;
-  };
-  const floats = (name: keyof typeof Photon.offsets, width = 1) => new Float32Array(field(name, width));
-  return {
-    photon: new Float64Array(new Uint32Array(field('number'))).map((number) => first + number),
-    position: floats('position', 3),
-    direction: floats('direction', 3),
-    polarization: floats('polarization', 3),
-    wavelength: floats('wavelength'),
-    time: floats('time'),
-    weight: floats('weight'),
-    charge: floats('charge'),
-    flags: new Uint32Array(field('flags')),
-    channel: new Int32Array(field('channel')),
-  };
+  // Copied as words, and each record in one go, since the records are not read in sequence.
+  const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
+  const scalarOffsets = (['wavelength', 'time', 'weight', 'charge', 'flags', 'channel'] as const).map(
+    (name) => Photon.offsets[name],
+  );
+  const vectorOffsets = (['position', 'direction', 'polarization'] as const).map((name) => Photon.offsets[name]);
+  for (let number = 0, i = 0; number < span; number++) {
+    const at = byNumber[number] * stride;
+    if (at < 0) continue;
+    for (let field = 0; field < 6; field++) scalars[field * count + i] = words[at + scalarOffsets[field]];
+    for (let field = 0; field < 3; field++) {
+      for (let axis = 0; axis < 3; axis++)
+        vectors[3 * (field * count + i) + axis] = words[at + vectorOffsets[field] + axis];
+    }
+    photon[i++] = first + number;
+  }
+  const [position, direction, polarization] = [0, 1, 2].map(
+    (field) => new Float32Array(vectors.buffer, 12 * field * count, 3 * count),
+  );
+  const [wavelength, time, weight, charge] = [0, 1, 2, 3].map(
+    (field) => new Float32Array(scalars.buffer, 4 * field * count, count),
+  );
+  const [flags, channel] = [scalars.subarray(4 * count, 5 * count), new Int32Array(scalars.buffer, 20 * count, count)];
+  return { photon, position, direction, polarization, wavelength, time, weight, charge, flags, channel };
 }
 
 /** @internal */
