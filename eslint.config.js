@@ -38,7 +38,7 @@ export default tseslint.config(
   { ignores: ['dist/', '.*/'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { process: 'readonly' } } },
-  { files: ['tests/**/*.ts', 'bench/**/*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
     files: ['src/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],

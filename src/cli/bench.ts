@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { packageVersion } from '../core/package.js';
 import { figure } from '../core/words.js';
@@ -17,6 +18,7 @@ import { notice, print, table } from './text.js';
 
 export interface BenchFlags {
   peers?: boolean;
+  adapter?: string;
   json?: string;
   baseline?: string;
 }
@@ -69,7 +71,9 @@ function compare(baseline: Baseline, results: readonly BenchResult[]): ExitStatu
 export async function bench(names: string[], flags: BenchFlags): Promise<ExitStatus> {
   const named = selectLines(names);
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
-  const gpu = await openBenchGpu();
+  if (flags.json !== undefined && flags.baseline !== undefined && resolve(flags.json) === resolve(flags.baseline))
+    throw inputError(`${flags.json} is an input, and will not be replaced`);
+  const gpu = await openBenchGpu(flags.adapter);
   const adapter = gpu.info;
   const results: BenchResult[] = [];
   let isAnyWrong = false;

@@ -2,8 +2,10 @@
 import { dirname, extname, join, parse } from 'node:path';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
+import { requireNotInput } from '../formats/files.js';
 import { frameNumber, framePath, pictureSink } from '../pipelines/output/pictures.js';
 import type { Sink } from '../pipelines/output/sink.js';
+import { shardPath, type Shard } from './shard.js';
 
 export interface DestinationFlags {
   out?: string;
@@ -11,10 +13,14 @@ export interface DestinationFlags {
   report?: string;
   html?: string | true;
   fps?: number;
+  shard?: Shard;
+  resume?: boolean;
 }
 
 export interface Destination {
   readonly name: string;
+  /** Set when the frames go into a folder as PNG files. */
+  readonly folder?: string;
   readonly reportPath: string | undefined;
   readonly pagePath: string | undefined;
   readonly evidenceFolder: string;
@@ -35,13 +41,7 @@ export function outputType(out = ''): string {
   return /^\.(a?png|mp4|webm|gif)$/.test(extension) ? extension.slice(1) : '';
 }
 
-/** Touches nothing on disk until `open`. */
-export function chooseDestination(
-  flags: DestinationFlags,
-  size: Size,
-  frames: number,
-  isTransparent: boolean,
-): Destination {
+function destinationOf(flags: DestinationFlags, size: Size, frames: number, isTransparent: boolean): Destination {
   const { out = 'out', file, report, html, fps = DEFAULT_FPS } = flags;
   const beside = (stem: string) => ({
     reportPath: report,
@@ -72,9 +72,30 @@ export function chooseDestination(
   }
   return {
     name: join(out, '/'),
+    folder: out,
     reportPath: report ?? join(out, 'report.json'),
     pagePath: html === true ? join(out, 'index.html') : html,
     evidenceFolder: join(out, 'check'),
     open: () => pictureSink('png', (index) => framePath(out, index)),
+  };
+}
+
+/** Touches nothing on disk until `open`. */
+export function chooseDestination(
+  flags: DestinationFlags,
+  size: Size,
+  frames: number,
+  isTransparent: boolean,
+): Destination {
+  const { shard, resume } = flags;
+  const destination = destinationOf(flags, size, frames, isTransparent);
+  if ((shard ?? resume) && destination.folder === undefined)
+    throw inputError(`${shard ? '--shard' : '--resume'} needs --out to be a folder`);
+  for (const path of [destination.name, destination.reportPath, destination.pagePath])
+    if (path !== undefined) requireNotInput(path);
+  return {
+    ...destination,
+    reportPath: shardPath(destination.reportPath, shard),
+    pagePath: shardPath(destination.pagePath, shard),
   };
 }

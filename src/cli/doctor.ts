@@ -18,14 +18,14 @@ const ADVICE: Partial<Record<NodeJS.Platform, string>> = {
   win32: "Flurry uses Direct3D 12: install the card's driver from its maker. Windows has a software driver of its own.",
 };
 
-function describe({ name, software, driver, limits, features, problem }: Examination): string {
+function describe({ name, software, driver, limits, features, problem }: Examination, place: number): string {
   const rows = [
     ['driver', driver],
     ...Object.entries(limits).map(([limit, value]) => [limit, value.toLocaleString('en')]),
     ['features', features.join(', ') || 'none'],
     ['check', problem ? `FAILED: ${problem}` : 'passed'],
   ];
-  return `${name} (${software ? 'software' : 'hardware'})\n${table(rows, 'll').replace(/^/gm, '  ')}`;
+  return `${place + 1}: ${name} (${software ? 'software' : 'hardware'})\n${table(rows, 'll').replace(/^/gm, '  ')}`;
 }
 
 export async function doctor({ json }: { json?: boolean }): Promise<ExitStatus> {

@@ -1,9 +1,12 @@
 /** Draws a scene's frames into files, and reports on them. Every command that draws ends here. */
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
+import { counted } from '../core/words.js';
 import { writeJson } from '../formats/files.js';
 import type { Frame, FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
 import { resolveFrameOptions } from '../pipelines/frames.js';
+import { framesIn, missingFrames } from '../pipelines/output/folder.js';
+import { frameNumber } from '../pipelines/output/pictures.js';
 import type { Html } from '../pipelines/page/html.js';
 import type { Page } from '../pipelines/page/page.js';
 import { createRenderer } from '../pipelines/renderer.js';
@@ -12,6 +15,7 @@ import { run } from '../pipelines/run.js';
 import { chooseDestination, DEFAULT_FPS, type Destination, type DestinationFlags } from './destination.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
+import { settingsDigest, shareOf } from './shard.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
 import { notice, print, table } from './text.js';
 
@@ -21,6 +25,7 @@ export interface DrawFlags extends DestinationFlags {
   size?: Size;
   seed?: number;
   renderer?: RendererOptions['renderer'];
+  adapter?: string;
   check?: boolean;
   compression?: 'fast' | 'best';
   quiet?: boolean;
@@ -36,7 +41,7 @@ export function rendererKind({ check, renderer }: DrawFlags): RendererOptions['r
 
 /** Runs `work` with the renderer that the flags ask for. */
 export async function withRenderer<T>(flags: DrawFlags, work: (renderer: Renderer) => Promise<T>): Promise<T> {
-  const renderer = await createRenderer({ renderer: rendererKind(flags) });
+  const renderer = await createRenderer({ renderer: rendererKind(flags), adapter: flags.adapter });
   if (renderer.fallbackReason && !flags.quiet)
     notice(`Working on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
   try {
@@ -65,6 +70,8 @@ export interface Extras {
   readonly sections?: Html;
   /** Milliseconds of its own stages. */
   readonly times?: Readonly<Record<string, number>>;
+  /** What tells this run's input from another's, beyond the flags and the results. */
+  readonly identity?: unknown;
   /** For the course's scripts, stdout has only the line that they read. */
   readonly isCourseStyle?: boolean;
 }
@@ -92,7 +99,9 @@ async function conclude(
   extras: Extras,
 ): Promise<ExitStatus> {
   const { quiet, seed = 0 } = flags;
-  const report = { ...drawn, seed, ...extras.results };
+  const identity = [drawn.scene, extras.results?.choices, extras.results?.mesh, extras.identity];
+  const shard = flags.shard && { ...flags.shard, settings: settingsDigest(flags, identity) };
+  const report = { ...drawn, seed, shard, ...extras.results };
   if (destination.reportPath !== undefined) await writeJson(destination.reportPath, report);
   await page?.write(report, extras.sections);
   const say = extras.isCourseStyle ? notice : print;
@@ -103,31 +112,48 @@ async function conclude(
   return report.check?.passed === false ? EXIT.different : EXIT.done;
 }
 
+async function pointOutLeftovers({ folder }: Destination, end: number): Promise<void> {
+  const later = folder === undefined ? [] : (await framesIn(folder)).filter((index) => index >= end);
+  if (later.length === 0) return;
+  notice(
+    `warning: ${folder} also holds ${counted(later.length, 'frame')} from an earlier, longer run, starting at frame_${frameNumber(later[0])}.png`,
+  );
+}
+
 export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras = {}): Promise<ExitStatus> {
-  const { options, count, destination } = planFrames(scene, flags);
+  const { options, size, count: total, destination } = planFrames(scene, flags);
+  const share = shareOf(total, flags.shard);
+  const own = { start: (options.start ?? 0) + share.first, frames: share.count };
   announce(flags, extras);
-  const page = await openPage(destination, count, flags);
+  const page = await openPage(destination, Math.max(1, own.frames), flags);
 
   async function draw(renderer: Renderer): Promise<Report> {
+    const { folder, evidenceFolder } = destination;
+    const isResuming = flags.resume === true && folder !== undefined && own.frames > 0;
+    const only = isResuming
+      ? await missingFrames(folder, renderer, scene, { ...options, ...size, ...own })
+      : flags.shard && Array.from({ length: own.frames }, (_, i) => own.start + i);
+    const resumed = own.frames - (only?.length ?? own.frames);
+    if (isResuming && !flags.quiet) notice(`${resumed} of ${counted(own.frames, 'frame')} are there already`);
     const sink = await destination.open();
-    const progress = flags.quiet ? undefined : new Progress(count);
+    const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
     const onFrame = (frame: Frame) => {
       progress?.advance();
       page?.add(frame, sink.format);
     };
-    const { evidenceFolder } = destination;
-    return run(renderer, scene, sink, { ...options, evidenceFolder, onFrame, earlierTimes: extras.times }).finally(() =>
-      progress?.end(),
-    );
+    const report = await run(renderer, scene, sink, {
+      ...options,
+      only,
+      evidenceFolder,
+      onFrame,
+      earlierTimes: extras.times,
+    }).finally(() => progress?.end());
+    return { ...report, ...own, ...(isResuming && { resumed }) };
   }
 
-  return conclude(
-    await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw)),
-    destination,
-    page,
-    flags,
-    extras,
-  );
+  const report = await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw));
+  await pointOutLeftovers(destination, (options.start ?? 0) + total);
+  return conclude(report, destination, page, flags, extras);
 }
 
 /** For a command that has results and nothing to draw. */

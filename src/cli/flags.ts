@@ -7,6 +7,7 @@ export const PARTICLE_GROUP = 'Particles, with --input:';
 export function addRendererFlags(command: Command): Command {
   return command
     .option('-r, --renderer <name>', 'auto, gpu (even a software driver) or cpu (default: auto)', value.rendererName)
+    .option('--adapter <name|n>', 'one of several GPUs, by its number or part of its name in `render doctor`')
     .option('-c, --check', 'prove the result against the CPU reference; implies gpu');
 }
 
@@ -24,6 +25,12 @@ export function addFrameFlags(command: Command): Command {
     .option('--html [file]', 'also write one page with the frames, timing and any failed checks')
     .option('--compression <level>', 'fast, or best for smaller PNG files (default: fast)', value.oneOf('fast', 'best'))
     .option('--report <file>', 'where the JSON report goes (default: report.json in the folder)')
+    .option('--resume', "keep the folder's frames from an interrupted run, and draw the rest")
+    .option(
+      '--shard <i/n>',
+      'do only the Ith of N equal parts, from 1; `render merge` joins their reports',
+      value.shard,
+    )
     .option('-q, --quiet', 'no progress, notices or timing table');
 }
 

@@ -69,7 +69,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
         throw nothingAt(sweep && !passesThrough ? sweep.join(':') : String(mesh.iso), min, max);
     }
     const measures = measureMesh(mesh);
-    if (flags.mesh !== undefined) await writeMesh(flags.mesh, mesh);
+    if (flags.mesh !== undefined && (flags.shard?.index ?? 1) === 1) await writeMesh(flags.mesh, mesh);
     if (!quiet) print(describe(measures, mesh.iso) + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
 
     const isChanging = sweep !== undefined || ('builtIn' in volume && findField(volume.builtIn).isAnimated);

@@ -12,6 +12,10 @@ function explain(error: unknown): ExitStatus {
     notice(`error: ${error.message}`);
     return error.kind === 'input' ? EXIT.badInput : EXIT.systemFailed;
   }
+  if (error instanceof RangeError && /allocat/i.test(error.message)) {
+    notice('error: this machine ran out of memory');
+    return EXIT.systemFailed;
+  }
   notice(
     `error: Flurry did not expect this; please report it.\n${error instanceof Error ? error.stack : String(error)}`,
   );
@@ -19,8 +23,12 @@ function explain(error: unknown): ExitStatus {
 }
 
 export async function main(argv: readonly string[]): Promise<void> {
-  for (const signal of ['SIGINT', 'SIGTERM'] as const)
-    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      notice(`\ninterrupted by ${signal}; --resume can finish a folder of frames`);
+      process.exit(128 + constants.signals[signal]);
+    });
+  }
   // A reader such as `head` may leave early. The files are still wanted.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   try {

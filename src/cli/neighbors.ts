@@ -12,7 +12,7 @@ import { withRenderer, type DrawFlags } from './draw.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print } from './text.js';
 
-export interface NeighborFlags extends ColumnOptions, Pick<DrawFlags, 'renderer' | 'check' | 'quiet'> {
+export interface NeighborFlags extends ColumnOptions, Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'> {
   input: string;
   k: number;
   out: string;

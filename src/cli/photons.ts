@@ -20,6 +20,7 @@ import { chooseDestination } from './destination.js';
 import { drawScene, reportWithoutFrames, withRenderer, type DrawFlags } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
+import { shardPath, shareOf } from './shard.js';
 import { notice, print, table } from './text.js';
 
 export interface PhotonFlags extends DrawFlags, Pick<PhotonOptions, 'photons' | 'precision' | 'weights'> {
@@ -52,23 +53,31 @@ async function check(
 }
 
 export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
-  const { start = 0, frames = 1, size = { width: 1024, height: 1024 }, precision, quiet } = flags;
+  const { start = 0, frames = 1, size = { width: 1024, height: 1024 }, precision, quiet, shard } = flags;
+  if (shard && precision !== undefined) throw inputError('shards cannot share a --precision: give --photons');
+  if (shard && flags.picture && flags.picture !== 'none')
+    throw inputError('a shard has only some of the photons, so it draws no picture');
+  const kind = shard ? 'none' : flags.picture;
   for (const path of [flags.hits, flags.channels]) if (path !== undefined) tableType(path);
   chooseDestination(flags, size, frames, false);
   const scene = await loadScene(flags);
   if ((flags.hits ?? flags.channels) !== undefined && scene.world.channelCount === 0)
     throw inputError('hits and channels need a solid that has a channel');
 
+  const share = shareOf(plannedPhotons(scene, flags), shard);
+  if (shard && plannedPhotons(scene, flags) < shard.count) throw inputError('there are more shards than photons');
+
   return withRenderer(flags, async (renderer) => {
-    const hits = flags.hits === undefined ? undefined : await openHits(flags.hits);
+    const hits = flags.hits === undefined ? undefined : await openHits(shardPath(flags.hits, shard));
     const transport = transportOn(renderer, scene);
-    const progress =
-      quiet || precision !== undefined ? undefined : new Progress(plannedPhotons(scene, flags), 'photons');
+    const progress = quiet || precision !== undefined ? undefined : new Progress(share.count, 'photons');
     const began = performance.now();
     // An unweighted run's own records make its picture.
-    const album = flags.picture === 'none' || flags.weights ? undefined : new Album(scene, flags.picture);
+    const album = kind === 'none' || flags.weights ? undefined : new Album(scene, kind);
     const options: PhotonOptions = {
       ...flags,
+      first: share.first,
+      photons: share.count,
       keep: album?.keep,
       recordUpTo: hits ? Infinity : (album?.recordUpTo ?? 0),
       onRecords(records) {
@@ -84,7 +93,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     const ms = performance.now() - began;
     const results = resultsOf(counts);
     await hits?.finish();
-    if (flags.channels !== undefined) await writeChannels(flags.channels, results);
+    if (flags.channels !== undefined) await writeChannels(shardPath(flags.channels, shard), results);
 
     const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
     if (!quiet)
@@ -98,6 +107,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       renderer,
       sections: photonSections(results),
       times: { transport: ms },
+      identity: [scene.world.scene, scene.triangles, scene.world.min, scene.world.max],
       results: {
         photons: results,
         counts,
@@ -106,7 +116,6 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       },
     };
 
-    const kind = flags.picture;
     const again = (chosen?: 'map' | 'hits') =>
       photonPicture(renderer, scene, {
         kind: chosen,

@@ -1,6 +1,7 @@
 /** The commands and their flags. Each command's code is imported only when it runs. */
 import { Command, Option } from 'commander';
 import { packageVersion } from '../core/package.js';
+import { protectInputs } from '../formats/files.js';
 import type { BenchFlags } from './bench.js';
 import type { CircleFlags } from './circles.js';
 import type { DiffFlags } from './diff.js';
@@ -16,6 +17,7 @@ import {
 } from './flags.js';
 import type { InspectFlags } from './inspect.js';
 import type { IsosurfaceFlags } from './isosurface.js';
+import type { MergeFlags } from './merge.js';
 import type { NeighborFlags } from './neighbors.js';
 import type { PhotonFlags } from './photons.js';
 import * as value from './values.js';
@@ -56,7 +58,11 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     .helpCommand(true)
     .exitOverride()
     .addHelpText('after', EXAMPLES)
-    .argument('[scene]');
+    .argument('[scene]')
+    // The benchmark reads back and rewrites its own files.
+    .hook('preAction', (_, command) => {
+      if (command.name() !== 'bench') protectInputs();
+    });
   addDrawingFlags(program);
   program.action(async (scene: string | undefined, flags: CircleFlags) => {
     const typed = program.options.filter((option) => program.getOptionValueSource(option.attributeName()) === 'cli');
@@ -160,10 +166,21 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     });
 
   program
+    .command('merge')
+    .description("join the reports and tallies of a run's shards")
+    .argument('<folders or reports...>')
+    .option('-o, --out <path>', 'a folder or NAME.json (default: report.json beside the first)')
+    .option('--channels <file>', "write each channel's sums as .csv or .npy")
+    .action(async (paths: string[], flags: MergeFlags) =>
+      finish(await (await import('./merge.js')).merge(paths, flags)),
+    );
+
+  program
     .command('bench')
     .description('time scenes and file output, after checking their pictures')
     .argument('[names...]', 'lines, scenes, or the groups circles, files, particles, systems, scaling and all')
     .option('--peers', 'also time the CPU reference, pngjs and, if installed, Skia and Python packages')
+    .option('--adapter <name|n>', 'one of several GPUs')
     .option('--json <file>', 'write the results as JSON')
     .option('--baseline <file>', 'exit 1 if a line is slower than in this earlier JSON, beyond the noise')
     .addHelpText(

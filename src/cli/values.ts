@@ -2,6 +2,7 @@
 import { InvalidArgumentError } from 'commander';
 import { MAX_SIDE, type Size } from '../core/image.js';
 import { didYouMean } from '../core/suggest.js';
+import type { Shard } from './shard.js';
 
 export function wholeNumber(min: number, max = 2 ** 31 - 2): (text: string) => number {
   return (text) => {
@@ -72,4 +73,10 @@ export function fraction(text: string): number {
   const value = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
   if (value > 0 && value < 1) return value;
   throw new InvalidArgumentError('It must be a percentage such as 0.1%, or a fraction such as 0.001.');
+}
+
+export function shard(text: string): Shard {
+  const [index, count] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('It must be I/N, such as 2/8, with I from 1 to N.');
 }

@@ -3,6 +3,7 @@ import { open, type FileHandle } from 'node:fs/promises';
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { inputError, messageOf } from '../core/errors.js';
+import { noteInput } from './files.js';
 
 export const [LF, CR] = [10, 13];
 export const MAX_LINE_BYTES = 2 ** 20;
@@ -42,7 +43,7 @@ export class ByteReader {
   }
 
   static async open(path: string, options: ReadOptions = {}): Promise<ByteReader> {
-    return new ByteReader(await open(path), options);
+    return new ByteReader(await open(noteInput(path)), options);
   }
 
   static async use<T>(path: string, options: ReadOptions, work: (reader: ByteReader) => Promise<T>): Promise<T> {

@@ -1,10 +1,12 @@
 /** Files that are complete or absent, and file errors in plain words. */
-import { rmSync } from 'node:fs';
-import { mkdir, open, readFile, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { rmSync, statSync } from 'node:fs';
+import { mkdir, open, readFile, rename, rm, stat, writeFile, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { FlurryError, inputError, messageOf, systemError } from '../core/errors.js';
+
+const MAX_TEXT_BYTES = 2 ** 27;
 
 function reason(error: unknown): string {
   const { errno } = error as NodeJS.ErrnoException;
@@ -18,6 +20,8 @@ export function readError(path: string, error: unknown): FlurryError {
 /** Like `readError`, for code that passes through libraries, which throw whatever a damaged file leads them into. */
 export function explained(path: string, error: unknown): FlurryError {
   const isClear = error instanceof FlurryError || 'syscall' in Object(error);
+  if (error instanceof RangeError && /allocat/i.test(error.message))
+    return systemError(`there is not enough memory to read ${path}`, error);
   return readError(path, isClear ? error : inputError(`it is damaged (${messageOf(error)})`, error));
 }
 
@@ -25,8 +29,39 @@ export function writeError(path: string, error: unknown): FlurryError {
   return error instanceof FlurryError ? error : systemError(`cannot write ${path}: ${reason(error)}`, error);
 }
 
+/** Files by their identity on disk, so that a link or another spelling is the same file. */
+let inputs: Set<string> | undefined;
+
+function identityOf(path: string): string | undefined {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true });
+    return `${dev}:${ino}`;
+  } catch {
+    return undefined;
+  }
+}
+
+/** From now on, no file that this process has read can be written over. A command asks for this; a library must not. */
+export function protectInputs(): void {
+  inputs ??= new Set();
+}
+
+export function noteInput(path: string): string {
+  const identity = inputs && identityOf(path);
+  if (identity) inputs?.add(identity);
+  return path;
+}
+
+export function requireNotInput(path: string): void {
+  if (inputs?.size && inputs.has(identityOf(path) ?? ''))
+    throw inputError(`${path} is an input, and will not be replaced`);
+}
+
+/** For scene files, reports and WGSL. */
 export async function readText(path: string): Promise<string> {
   try {
+    const status = await stat(noteInput(path));
+    if (status.size > MAX_TEXT_BYTES || status.isCharacterDevice()) throw inputError('it is over the limit of 128 MiB');
     return new TextDecoder().decode(await readFile(path));
   } catch (error) {
     throw readError(path, error);
@@ -61,7 +96,11 @@ export class PendingFile {
   readonly temporary: string;
 
   constructor(readonly path: string) {
-    this.temporary = removeAtExit(join(dirname(path), `.${basename(path)}.${process.pid}.part`));
+    requireNotInput(path);
+    // Not by process number, which machines that share a folder may have in common.
+    this.temporary = removeAtExit(
+      join(dirname(path), `.${basename(path)}.${Math.random().toString(16).slice(2, 10)}.flurry-part`),
+    );
   }
 
   /** Discards the file if `work` fails. */

@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { inputError } from '../core/errors.js';
 import { compareNaturally } from '../core/order.js';
+import { CR, LF, MAX_LINE_BYTES } from './bytes.js';
 import { readError, scratchFile, writeError } from './files.js';
 
 export interface InputFile {
@@ -25,11 +26,25 @@ async function matches(pattern: string): Promise<string[]> {
   return names.filter((name) => test.test(name) && !name.startsWith('.')).map((name) => join(dirname(pattern), name));
 }
 
-async function spool(name: string, stream: NodeJS.ReadableStream): Promise<InputFile> {
+/** A line that never ends would otherwise fill the disk before any reader saw it. Binary data has a zero early on. */
+async function* withLinesThatEnd(name: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let [unended, isText] = [0, true];
+  for await (const chunk of chunks) {
+    isText &&= !chunk.includes(0);
+    const end = isText ? chunk.findLastIndex((byte) => byte === LF || byte === CR) : chunk.length;
+    unended = end < 0 ? unended + chunk.length : 0;
+    if (unended > MAX_LINE_BYTES) throw inputError(`cannot read ${name}: a line is longer than the limit of 1 MiB`);
+    yield chunk;
+  }
+}
+
+async function spool(name: string, stream: AsyncIterable<Buffer>): Promise<InputFile> {
   const path = scratchFile();
-  await pipeline(stream, createWriteStream(path, { flags: 'wx', mode: 0o600 })).catch((error: unknown) => {
-    throw writeError(`a copy of ${name} to ${path}`, error);
-  });
+  await pipeline(withLinesThatEnd(name, stream), createWriteStream(path, { flags: 'wx', mode: 0o600 })).catch(
+    (error: unknown) => {
+      throw writeError(`a copy of ${name} to ${path}`, error);
+    },
+  );
   return { path, name };
 }
 

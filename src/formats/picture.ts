@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { inputError, messageOf } from '../core/errors.js';
 import { requireSize, type Image } from '../core/image.js';
-import { readError } from './files.js';
+import { noteInput, readError } from './files.js';
 import { decodePpm } from './ppm.js';
 
 async function decodePng(file: Buffer): Promise<Image> {
@@ -19,7 +19,7 @@ async function decodePng(file: Buffer): Promise<Image> {
 /** A PNG of any colour type, or a PPM, as 8-bit RGBA. */
 export async function readPicture(path: string): Promise<Image> {
   try {
-    const file = await readFile(path);
+    const file = await readFile(noteInput(path));
     return file.toString('latin1', 1, 4) === 'PNG' ? await decodePng(file) : decodePpm(file);
   } catch (error) {
     throw readError(path, error);

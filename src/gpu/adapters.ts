@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf, systemError } from '../core/errors.js';
+import { inputError, messageOf, systemError } from '../core/errors.js';
 
 export interface AdapterInfo {
   readonly name: string;
@@ -19,7 +19,7 @@ export interface FoundAdapter {
 }
 
 /** A Vulkan driver that the system's loader does not list by itself. */
-export interface SoftwareDriver {
+interface SoftwareDriver {
   readonly manifest: string;
   /** A Vulkan loader that came with it, for systems that have none. */
   readonly loader: string;
@@ -43,7 +43,7 @@ export function lavapipePrefix(): string {
   return join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'flurry', 'lavapipe');
 }
 
-export function installedSoftwareDrivers(): SoftwareDriver[] {
+function installedSoftwareDrivers(): SoftwareDriver[] {
   const condaPrefixes = [lavapipePrefix(), ...(process.env.CONDA_PREFIX ? [process.env.CONDA_PREFIX] : [])];
   const lavapipe = condaPrefixes.map((prefix) => ({
     manifest: join(prefix, `share/vulkan/icd.d/lvp_icd.${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}.json`),
@@ -86,7 +86,7 @@ export async function findSystemAdapter(name?: string): Promise<FoundAdapter | u
 }
 
 /** Dawn has no call that lists adapters, but it names them all when asked for one that does not exist. */
-export async function systemAdapterNames(): Promise<string[]> {
+async function systemAdapterNames(): Promise<string[]> {
   const instance = await createInstance('adapter=\u0001');
   try {
     await instance.requestAdapter();
@@ -106,7 +106,7 @@ function preload(library: string): void {
   }
 }
 
-export async function findSoftwareAdapter({ manifest, loader }: SoftwareDriver): Promise<FoundAdapter | undefined> {
+async function findSoftwareAdapter({ manifest, loader }: SoftwareDriver): Promise<FoundAdapter | undefined> {
   const chosen = process.env.VK_DRIVER_FILES;
   preload(loader);
   process.env.VK_DRIVER_FILES = manifest;
@@ -125,4 +125,33 @@ export async function findAnyAdapter(): Promise<FoundAdapter | undefined> {
   if (process.env.VK_DRIVER_FILES) return found;
   for (const driver of installedSoftwareDrivers()) found ??= await findSoftwareAdapter(driver);
   return found;
+}
+
+/** Every adapter once, the system's first. Dawn chooses by name, so of several cards of one model it offers only the first. */
+export async function* allAdapters(): AsyncGenerator<FoundAdapter> {
+  const searches = [
+    ...(await systemAdapterNames()).map((name) => () => findSystemAdapter(name)),
+    ...installedSoftwareDrivers().map((driver) => () => findSoftwareAdapter(driver)),
+  ];
+  const seen = new Set<string>();
+  for (const search of searches) {
+    const found = await search();
+    if (!found || seen.has(found.info.name + found.info.driver)) continue;
+    seen.add(found.info.name + found.info.driver);
+    yield found;
+  }
+}
+
+/** By its place in `allAdapters`, from 1, or by part of its name. */
+export async function findNamedAdapter(wanted: string): Promise<FoundAdapter> {
+  const plain = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, '');
+  const names: string[] = [];
+  for await (const found of allAdapters()) {
+    const place = names.push(`${names.length + 1}: ${found.info.name}`);
+    if (/^\d\d?$/.test(wanted) ? Number(wanted) === place : plain(found.info.name).includes(plain(wanted)))
+      return found;
+  }
+  throw inputError(
+    `there is no adapter "${wanted}"; ${names.length > 0 ? `they are ${names.join(', ')}` : 'none was found'}`,
+  );
 }

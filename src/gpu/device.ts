@@ -1,5 +1,5 @@
 import { messageOf, systemError, type FlurryError } from '../core/errors.js';
-import { describeAdapter, findAnyAdapter, type AdapterInfo, type FoundAdapter } from './adapters.js';
+import { describeAdapter, findAnyAdapter, findNamedAdapter, type AdapterInfo, type FoundAdapter } from './adapters.js';
 
 /** The limits that plans depend on. None of them changes a pixel. */
 export interface Limits {
@@ -7,14 +7,14 @@ export interface Limits {
   readonly workgroupBytes: number;
 }
 
-export const DEFAULT_LIMITS: Limits = { bindingBytes: 128 * 2 ** 20, workgroupBytes: 16384 };
-
 const WANTED_LIMITS = ['maxStorageBufferBindingSize', 'maxBufferSize', 'maxComputeWorkgroupStorageSize'] as const;
 const WANTED_FEATURES = ['timestamp-query', 'subgroups'] as const;
 
 export interface OpenOptions {
   /** Ask for no limit or feature beyond WebGPU's defaults. */
   readonly baseline?: boolean;
+  /** Its number in the doctor's list, or part of its name. */
+  readonly adapter?: string;
 }
 
 /** A device, what it offers, and the first thing that went wrong on it. */
@@ -52,7 +52,7 @@ export class Gpu {
   }
 
   static async openAny(options?: OpenOptions): Promise<Gpu> {
-    const found = await findAnyAdapter();
+    const found = await (options?.adapter === undefined ? findAnyAdapter() : findNamedAdapter(options.adapter));
     if (!found) throw systemError('no GPU or software driver was found; `render doctor` says how to get one');
     return Gpu.open(found, options);
   }
@@ -87,6 +87,12 @@ export class Gpu {
 
   private readonly onError = (event: GPUUncapturedErrorEvent): void => {
     event.preventDefault();
-    this.failure ??= systemError(`the GPU failed: ${event.error.message.trim()}`);
+    const message = event.error.message.trim();
+    const isMemory = /out.?of.?(\w+.)?memory|failed to allocate/i.test(message + event.error.constructor.name);
+    this.failure ??= systemError(
+      isMemory
+        ? `the GPU ran out of memory with ${Math.round(this.memory.bytes / 1e6)} MB asked for: ${message}`
+        : `the GPU failed: ${message}`,
+    );
   };
 }

@@ -1,13 +1,6 @@
 /** Finds out what this machine can draw with, and whether it draws right. */
 import { messageOf } from '../core/errors.js';
-import {
-  findSoftwareAdapter,
-  findSystemAdapter,
-  installedSoftwareDrivers,
-  systemAdapterNames,
-  type AdapterInfo,
-  type FoundAdapter,
-} from '../gpu/adapters.js';
+import { allAdapters, type AdapterInfo, type FoundAdapter } from '../gpu/adapters.js';
 import { Gpu } from '../gpu/device.js';
 import { builtInScene } from './circles/built-in.js';
 import { rendererOn } from './renderer.js';
@@ -55,15 +48,7 @@ async function examine(found: FoundAdapter): Promise<Examination> {
 export async function diagnose(): Promise<Diagnosis> {
   const adapters: Examination[] = [];
   try {
-    const searches = [
-      ...(await systemAdapterNames()).map((name) => () => findSystemAdapter(name)),
-      ...installedSoftwareDrivers().map((driver) => () => findSoftwareAdapter(driver)),
-    ];
-    for (const search of searches) {
-      const found = await search();
-      const isKnown = adapters.some(({ name, driver }) => name === found?.info.name && driver === found.info.driver);
-      if (found && !isKnown) adapters.push(await examine(found));
-    }
+    for await (const found of allAdapters()) adapters.push(await examine(found));
     return { adapters };
   } catch (error) {
     return { runtimeProblem: messageOf(error), adapters };

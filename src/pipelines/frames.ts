@@ -24,6 +24,8 @@ export interface FrameOptions {
   /** Prove each frame against the CPU reference. */
   readonly check?: boolean;
   readonly signal?: AbortSignal;
+  /** @internal Of those frames, the ones to draw, in rising order. */
+  readonly only?: readonly number[];
 }
 
 export interface Frame extends Size {
@@ -60,10 +62,13 @@ export async function* drawFrames(
   options: FrameOptions,
 ): AsyncGenerator<Frame, void> {
   const { script } = scene;
-  const { size, start, count } = resolveFrameOptions(scene, options);
-  const { format = 'png', compression = 'fast', check = false, signal } = options;
+  const { size, start, count: all } = resolveFrameOptions(scene, options);
+  const { format = 'png', compression = 'fast', check = false, signal, only } = options;
+  const count = only?.length ?? all;
+  const indexAt = (place: number) => only?.[place] ?? start + place;
   if (check && !gpu) throw inputError('a check needs the gpu renderer: the reference is never compared with itself');
   signal?.throwIfAborted();
+  if (count === 0) return;
 
   const png = format === 'png' && compression === 'fast';
   const painter = gpu
@@ -97,9 +102,9 @@ export async function* drawFrames(
       const lead = gpu ? depth : Math.min(depth, delivered + 1);
       for (; started < count && inFlight.length < lead; started++) {
         signal?.throwIfAborted();
-        inFlight.push(awaitedLater((await painter.start(start + started)).finished.then(encode)));
+        inFlight.push(awaitedLater((await painter.start(indexAt(started))).finished.then(encode)));
       }
-      const frame = await deliver(start + delivered, await inFlight.splice(0, 1)[0]);
+      const frame = await deliver(indexAt(delivered), await inFlight.splice(0, 1)[0]);
       signal?.throwIfAborted();
       yield frame;
     }

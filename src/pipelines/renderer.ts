@@ -8,6 +8,8 @@ import type { Scene } from './scene.js';
 export interface RendererOptions {
   /** `auto` (the default) takes a hardware GPU, else the CPU. `gpu` also takes a software driver, or fails. */
   readonly renderer?: 'auto' | 'gpu' | 'cpu';
+  /** One of several GPUs: its number in `render doctor`, or part of its name. */
+  readonly adapter?: string;
   /** Draw on this device. It stays the caller's, and is not destroyed. */
   readonly device?: GPUDevice;
 }
@@ -61,14 +63,18 @@ async function hardwareElseCpu(): Promise<Renderer> {
   }
 }
 
-export async function createRenderer({ renderer = 'auto', device }: RendererOptions = {}): Promise<Renderer> {
+export async function createRenderer({ renderer = 'auto', adapter, device }: RendererOptions = {}): Promise<Renderer> {
+  if (adapter !== undefined && (device || renderer === 'cpu'))
+    throw inputError('an adapter cannot be chosen for the CPU renderer, or for a device that is given');
   switch (renderer) {
     case 'cpu':
       return rendererOn(undefined);
     case 'gpu':
-      return rendererOn(device ? Gpu.borrow(device) : await Gpu.openAny());
+      return rendererOn(device ? Gpu.borrow(device) : await Gpu.openAny({ adapter }));
     case 'auto':
-      return device ? rendererOn(Gpu.borrow(device)) : hardwareElseCpu();
+      return (device ?? adapter) === undefined
+        ? hardwareElseCpu()
+        : createRenderer({ renderer: 'gpu', adapter, device });
     default:
       throw inputError(`the renderer must be auto, gpu or cpu, not ${String(renderer)}`);
   }

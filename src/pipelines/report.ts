@@ -31,6 +31,12 @@ export interface Report {
   readonly height: number;
   readonly start: number;
   readonly frames: number;
+  /** Of those frames, the ones that an earlier run had made. */
+  readonly resumed?: number;
+  /** `settings` is a digest that all shards of one run have in common. */
+  readonly shard?: { index: number; count: number; settings: string };
+  /** In a merged report. */
+  readonly shards?: number;
   /** Milliseconds. `startup` runs from the start of the process to the first finished frame. */
   readonly timing: { startup: number; total: number; stages: Record<string, StageSummary> };
   readonly memory: { hostPeakBytes: number };

@@ -17,6 +17,14 @@ export function workspace() {
   const path = (...parts) => join(folder, ...parts);
   return {
     path,
+    /** Runs a shell script, in which `render` is the command. */
+    shell: (script, options = {}) =>
+      spawnSync('bash', ['-c', `render() { "${process.execPath}" "${BIN}" "$@"; }; export -f render; ${script}`], {
+        cwd: folder,
+        encoding: 'utf8',
+        timeout: 60_000,
+        ...options,
+      }),
     json: (file) => JSON.parse(readFileSync(path(file), 'utf8')),
     picture: (file) => decode(readFileSync(path(file))),
     render: (args, { env = {}, input = undefined } = {}) =>

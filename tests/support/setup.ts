@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { lavapipePrefix } from '../../src/gpu/adapters.js';
 
 /** Independent programs that read what Flurry writes. Their Debian packages have the same names. */
-const PROGRAMS = ['pngcheck', 'ffmpeg', 'chromium'];
+const PROGRAMS = ['pngcheck', 'ffmpeg', 'chromium', 'parallel'];
 
 export function findProgram(name) {
   return (process.env.PATH ?? '')

@@ -19,8 +19,8 @@ export interface BenchResult extends Figure, Omit<Measurement, 'leastBytes'> {
   readonly cudaMs?: number;
 }
 
-export function openBenchGpu(): Promise<Gpu> {
-  return Gpu.openAny();
+export function openBenchGpu(adapter?: string): Promise<Gpu> {
+  return Gpu.openAny({ adapter });
 }
 
 /** Bytes read plus bytes written per millisecond, in a copy too large for any cache. */

@@ -1,0 +1,78 @@
+/** What earlier runs have left in a folder of frames. */
+import { open, readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { inputError } from '../../core/errors.js';
+import type { Size } from '../../core/image.js';
+import type { FrameOptions } from '../frames.js';
+import type { Renderer } from '../renderer.js';
+import type { Scene } from '../scene.js';
+import { framePath } from './pictures.js';
+
+const MOST_REDRAWN = 6;
+
+async function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}
+
+export async function framesIn(folder: string): Promise<number[]> {
+  const numbers = (await namesIn(folder)).flatMap((name) => /^frame_(\d{4}|[1-9]\d{4,})\.png$/.exec(name)?.[1] ?? []);
+  return numbers.map(Number).sort((a, b) => a - b);
+}
+
+/** Undefined for a file that is not a whole PNG, which something else must have cut short. */
+async function examine(path: string): Promise<(Size & { written: number }) | undefined> {
+  const file = await open(path);
+  try {
+    const { size, mtimeMs } = await file.stat();
+    const read = async (at: number, length: number) =>
+      (await file.read(Buffer.alloc(length), 0, length, Math.max(0, at))).buffer;
+    const [head, tail] = [await read(0, 24), await read(size - 8, 4)];
+    return String(tail) === 'IEND'
+      ? { width: head.readUInt32BE(16), height: head.readUInt32BE(20), written: mtimeMs }
+      : undefined;
+  } finally {
+    await file.close();
+  }
+}
+
+/**
+ * The frames that a run still has to draw. Those that are there must be the ones that it would make: the first, last,
+ * oldest and newest of them, and two between, are drawn again and compared byte for byte.
+ */
+export async function missingFrames(
+  folder: string,
+  renderer: Renderer,
+  scene: Scene,
+  options: FrameOptions & Size & Record<'start' | 'frames', number>,
+): Promise<number[]> {
+  const { start, frames, width, height } = options;
+  const refuse = (index: number) =>
+    inputError(
+      `${framePath(folder, index)} was made with other settings or input, so the run cannot be resumed: choose another folder, or leave out --resume`,
+    );
+  const kept = new Map<number, number>();
+  for (const index of await framesIn(folder)) {
+    const found = index >= start && index < start + frames ? await examine(framePath(folder, index)) : undefined;
+    if (found && (found.width !== width || found.height !== height)) throw refuse(index);
+    if (found) kept.set(index, found.written);
+  }
+
+  const indices = [...kept.keys()];
+  const byAge = [...kept].sort((a, b) => a[1] - b[1]).map(([index]) => index);
+  const spread = Array.from(
+    { length: MOST_REDRAWN - 2 },
+    (_, i) => indices[Math.round((i * (indices.length - 1)) / (MOST_REDRAWN - 3))],
+  );
+  const only =
+    kept.size === 0 ? [] : [...new Set([...spread, byAge[0], byAge[byAge.length - 1]])].sort((a, b) => a - b);
+  for await (const { index, data } of renderer.frames(scene, { ...options, check: false, only })) {
+    if (!(await readFile(framePath(folder, index))).equals(data)) throw refuse(index);
+  }
+
+  // A killed run leaves the files that it was writing under their hidden names.
+  for (const name of await namesIn(folder)) {
+    const index = Number(/^\.frame_(\d+)\.png\.[\da-f-]+\.flurry-part$/.exec(name)?.[1]);
+    if (index >= start && index < start + frames) await rm(join(folder, name), { force: true });
+  }
+  return Array.from({ length: frames }, (_, i) => start + i).filter((index) => !kept.has(index));
+}

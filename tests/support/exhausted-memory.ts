@@ -1,0 +1,19 @@
+// Asks for GPU memory until there is no more, and prints what drawing then gives.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { Buffers } from '../../src/gpu/buffers.js';
+import { Gpu } from '../../src/gpu/device.js';
+import { builtInScene } from '../../src/index.js';
+import { drawImage } from './pictures.js';
+
+const gpu = await Gpu.openAny();
+await drawImage(gpu, builtInScene('rgb'), { width: 64 });
+if (gpu.info.software) {
+  // A software driver's memory is the process's own.
+  const kilobytes = Number(/VmSize:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
+  execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${1024 * kilobytes + 700e6}`]);
+}
+const hog = new Buffers(gpu, 'hog');
+for (let i = 0; i < (gpu.info.software ? 8 : 4096); i++) hog.create('filler', 2 ** 27);
+await drawImage(gpu, builtInScene('rgb'), { width: 64 }).catch(({ kind, message }) => console.log(kind, message));
+gpu.dispose();
