@@ -1,4 +1,14 @@
 /** The public API. Whatever is exported here keeps working in every later release. */
+declare global {
+  // Lets a program type-check that has no WebGPU types. Where it has them, these merge with them.
+  interface GPUDevice {
+    label: string;
+  }
+  interface GPUBuffer {
+    label: string;
+  }
+}
+
 export { compareImages, type Comparison } from './core/compare.js';
 export { FlurryError } from './core/errors.js';
 export type { Image } from './core/image.js';

@@ -2,14 +2,8 @@
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { AdapterInfo } from '../core/adapter.js';
 import { inputError, messageOf, systemError } from '../core/errors.js';
-
-export interface AdapterInfo {
-  readonly name: string;
-  /** True for a driver that runs on the CPU: its pixels are a GPU's, its times are not. */
-  readonly software: boolean;
-  readonly driver: string;
-}
 
 export interface FoundAdapter {
   /** The process crashes if this is collected while one of its devices lives. */

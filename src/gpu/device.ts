@@ -1,5 +1,6 @@
+import type { AdapterInfo } from '../core/adapter.js';
 import { messageOf, systemError, type FlurryError } from '../core/errors.js';
-import { describeAdapter, findAnyAdapter, findNamedAdapter, type AdapterInfo, type FoundAdapter } from './adapters.js';
+import { describeAdapter, findAnyAdapter, findNamedAdapter, type FoundAdapter } from './adapters.js';
 
 /** The limits that plans depend on. None of them changes a pixel. */
 export interface Limits {
@@ -91,7 +92,7 @@ export class Gpu {
     const isMemory = /out.?of.?(\w+.)?memory|failed to allocate/i.test(message + event.error.constructor.name);
     this.failure ??= systemError(
       isMemory
-        ? `the GPU ran out of memory with ${Math.round(this.memory.bytes / 1e6)} MB asked for: ${message}`
+        ? `the GPU ran out of memory with ${Math.round(this.memory.bytes / 1e6)} MB asked for: ${message.split('\n')[0]}`
         : `the GPU failed: ${message}`,
     );
   };

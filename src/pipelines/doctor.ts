@@ -1,6 +1,7 @@
 /** Finds out what this machine can draw with, and whether it draws right. */
+import type { AdapterInfo } from '../core/adapter.js';
 import { messageOf } from '../core/errors.js';
-import { allAdapters, type AdapterInfo, type FoundAdapter } from '../gpu/adapters.js';
+import { allAdapters, type FoundAdapter } from '../gpu/adapters.js';
 import { Gpu } from '../gpu/device.js';
 import { builtInScene } from './circles/built-in.js';
 import { rendererOn } from './renderer.js';

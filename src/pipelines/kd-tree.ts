@@ -1,5 +1,4 @@
 import { inputError, requireInteger } from '../core/errors.js';
-import type { Gpu } from '../gpu/device.js';
 import { GpuTree } from '../kdtree/gpu-tree.js';
 import { HostTree } from '../kdtree/host-tree.js';
 import { LEAF, MAX_NEIGHBORS, MAX_POINTS, Point } from '../kdtree/layout.js';
@@ -39,11 +38,6 @@ export interface KdTree {
   dispose(): void;
   /** @internal The first of some evenly spread points whose neighbours are not those that brute force finds. */
   findFault(found: Neighbors, k: number, pointsChecked: number): string | undefined;
-}
-
-/** @internal */
-export function searcherOn(gpu: Gpu | undefined, points: Points, dimensions: number): Promise<Searcher> {
-  return gpu ? GpuTree.build(gpu, points, dimensions) : Promise.resolve(new HostTree(points, dimensions));
 }
 
 function sortedLists(lists: readonly Uint32Array[], given: Points, queries: Points, scale: number): NeighborLists {
@@ -92,7 +86,7 @@ function unpackNodes(words: Uint32Array, ordered: Points, space: Space, withRang
 
 /** A tree over points packed as x, y, z, x, y, z and so on, or with two coordinates each. */
 export async function buildKdTree(
-  { gpu }: Renderer,
+  renderer: Renderer,
   coordinates: Coordinates,
   { dimensions = 3 }: { dimensions?: 2 | 3 } = {},
 ): Promise<KdTree> {
@@ -101,7 +95,9 @@ export async function buildKdTree(
   const space = new Space(coordinates, dimensions);
   const given = space.points(coordinates, 'point');
   for (let i = 0; i < count; i++) given.words[i * Point.words + Point.offsets.index] = i;
-  const searcher = await searcherOn(gpu, given, dimensions);
+  const searcher: Searcher = renderer.gpu
+    ? await GpuTree.build(renderer.gpu, given, dimensions)
+    : new HostTree(given, dimensions);
 
   return {
     async nearest(k, queries) {

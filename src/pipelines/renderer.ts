@@ -1,6 +1,7 @@
+import type { AdapterInfo } from '../core/adapter.js';
 import { cpus } from 'node:os';
 import { inputError, messageOf } from '../core/errors.js';
-import { findSystemAdapter, type AdapterInfo } from '../gpu/adapters.js';
+import { findSystemAdapter } from '../gpu/adapters.js';
 import { Gpu } from '../gpu/device.js';
 import { drawFrames, type Frame, type FrameOptions } from './frames.js';
 import type { Scene } from './scene.js';

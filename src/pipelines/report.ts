@@ -1,9 +1,9 @@
 /** report.json. Fields may be added; changing or removing one needs a new version and a migration. */
+import type { AdapterInfo } from '../core/adapter.js';
 import type { Comparison } from '../core/compare.js';
 import { quantile, sum } from '../core/math.js';
 import type { MeshMeasures } from '../core/mesh.js';
 import { packageVersion } from '../core/package.js';
-import type { AdapterInfo } from '../gpu/adapters.js';
 import type { Counted, PhotonResults } from '../photons/results.js';
 import type { Renderer } from './renderer.js';
 

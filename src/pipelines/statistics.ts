@@ -21,10 +21,11 @@ function lengthOf(data: Float32Array | GPUBuffer): number {
  * A GPUBuffer, from the renderer's device, is read where it lies.
  */
 export async function segmentStatistics(
-  { gpu }: Renderer,
+  renderer: Renderer,
   data: Float32Array | GPUBuffer,
   bounds: ArrayLike<number>,
 ): Promise<Statistics[]> {
+  const { gpu } = renderer;
   const length = lengthOf(data);
   const segments = Array.from({ length: bounds.length - 1 }, (_, i) => {
     const first = requireInteger(`bound ${i}`, bounds[i], 0, length);

@@ -1,4 +1,5 @@
 // Asks for GPU memory until there is no more, and prints what drawing then gives.
+// It uses the SwiftShader that comes with Chromium, because lavapipe does not report a shortage.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { Buffers } from '../../src/gpu/buffers.js';
@@ -6,14 +7,12 @@ import { Gpu } from '../../src/gpu/device.js';
 import { builtInScene } from '../../src/index.js';
 import { drawImage } from './pictures.js';
 
-const gpu = await Gpu.openAny();
+const gpu = await Gpu.openAny({ adapter: 'swiftshader' });
 await drawImage(gpu, builtInScene('rgb'), { width: 64 });
-if (gpu.info.software) {
-  // A software driver's memory is the process's own.
-  const kilobytes = Number(/VmSize:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
-  execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${1024 * kilobytes + 700e6}`]);
-}
+// A software driver's memory is the process's own.
+const kilobytes = Number(/VmSize:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
+execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${1024 * kilobytes + 700e6}`]);
 const hog = new Buffers(gpu, 'hog');
-for (let i = 0; i < (gpu.info.software ? 8 : 4096); i++) hog.create('filler', 2 ** 27);
+for (let i = 0; i < 8; i++) hog.create('filler', 2 ** 27);
 await drawImage(gpu, builtInScene('rgb'), { width: 64 }).catch(({ kind, message }) => console.log(kind, message));
 gpu.dispose();
