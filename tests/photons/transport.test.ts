@@ -124,7 +124,12 @@ test('no photon leaks from a closed mesh: rough, far off, mirrored, sharp or thi
     { shape: { type: 'cylinder', radius: 1, height: 300, segments: 24 }, place: [{ rotate: [10, 20, 30] }] },
     [0, 0, 0],
   ];
+  const knife = [
+    { shape: wedge[0].shape, place: [{ scale: [1, 0.01, 1], translate: [1000, 1000, 0] }] },
+    [1000.6, 1000, 0],
+  ];
   for (const [solid, position] of [
+    knife,
     pipe,
     rough('stl', [1, 1, 1], [0, 0, 0]),
     rough('obj', [10, 10, 10], [3000, -2000, 500]),

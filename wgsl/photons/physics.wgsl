@@ -111,8 +111,9 @@ fn choose_fate(chances: array<f32, 6>) -> u32 {
   return fate;
 }
 
-fn meet_boundary(contact: Contact, before: f32) {
+fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
   let surface = surfaces[contact.surface];
+  let just_short = photon.position + safe_distance * photon.direction;
   let normal = contact.normal;
   let cosine = clamp(-dot(photon.direction, normal), 1e-6, 1.0);
   let beyond = look_up(materials[contact.beyond].index, photon.wavelength);
@@ -138,8 +139,8 @@ fn meet_boundary(contact: Contact, before: f32) {
     fate = choose_fate(chances);
   }
 
-  photon.position = contact.position;
   if fate <= DETECTS {
+    photon.position = contact.position;
     photon.flags |= select(ABSORBED_AT_SURFACE, DETECTED, fate == DETECTS);
     return;
   }
@@ -170,7 +171,10 @@ fn meet_boundary(contact: Contact, before: f32) {
     photon.flags |= select(0u, SPECULARLY_REFLECTED, reflects) | select(0u, PASSED_SURFACE, fate == PASSES && surface.kind >= SURFACE_SHIFTER);
   }
   turn_to(direction, polarization);
-  photon.position = departure(contact, photon.direction);
+  // Only a grazing or a short flight ends in a crack narrower than the clearance, where stepping off one wall would
+  // cross the other. If it is turned back, it starts again from a point on that flight, which is known to be inside.
+  let may_be_cramped = cosine < 0.2 || safe_distance < 16.0 * contact.clearance;
+  photon.position = select(departure(contact, photon.direction), just_short, may_be_cramped && dot(photon.direction, normal) > 0.0);
 }
 
 fn take_step() {
@@ -182,10 +186,10 @@ fn take_step() {
   let contact = contact_at(hit, photon.direction);
   let material = materials[contact.before];
   let index = look_up(material.index, photon.wavelength);
-  let safe_distance = max(0.0, hit.distance - contact.clearance / max(-dot(photon.direction, contact.normal), 1e-3));
+  let safe_distance = max(0.0, hit.distance - contact.clearance / max(-dot(photon.direction, contact.normal), 1e-9));
   last_triangle = hit.triangle;
   if cross_bulk(material, index, hit.distance, safe_distance) {
-    meet_boundary(contact, index);
+    meet_boundary(contact, safe_distance, index);
   }
   // NaN is told by its bits.
   let exponents = bitcast<vec4u>(vec4f(photon.position + photon.direction + photon.polarization, photon.time + photon.weight)) & vec4u(0x7f800000u);

@@ -9,14 +9,12 @@ import { GpuPngEncoder } from '../../png/gpu-encoder.js';
 import { CirclesOnGpu } from '../circles/gpu-playback.js';
 import type { CircleScene } from '../circles/script.js';
 import { StageLog, stageMedians } from '../report.js';
-import { elapsed, repeat, verify, type BenchContext, type Line, type Measurement } from './line.js';
+import { elapsed, repeat, SHORTEST_REPEAT_MS, verify, type BenchContext, type Line, type Measurement } from './line.js';
 import { timePngjs, timeSkia } from './peers.js';
 
 const MAX_SKIA_CIRCLES = 2_000_000;
 const ON_HARDWARE = { repeats: 5, leastFrames: 200, framesEach: 25 };
 const ON_SOFTWARE = { repeats: 3, leastFrames: 2, framesEach: 2 };
-/** Quick scenes get more frames, so that the first submission and the last wait weigh little. */
-const SHORTEST_REPEAT_MS = 30;
 
 async function encodedBytes(queue: CommandQueue, canvas: Canvas): Promise<number> {
   const encoder = await GpuPngEncoder.create(queue, canvas, false);

@@ -62,13 +62,16 @@ export async function repeat(repeats: number, sample: () => Promise<number>): Pr
   return samples;
 }
 
-/** Wall time for each run of `dispatches`, over enough runs that the one wait at the end weighs little. */
+/** Quick work is run more often, so that the first submission and the last wait weigh little. */
+export const SHORTEST_REPEAT_MS = 50;
+
+/** Wall time for each run of `dispatches`, with one wait after many. */
 export async function timeDispatches(
   gpu: Gpu,
   dispatches: readonly Dispatch[],
 ): Promise<Pick<Measurement, 'samples' | 'stages'>> {
   const queue = new CommandQueue(gpu);
-  const runs = gpu.info.software ? 1 : 20;
+  let runs = 1;
   const runAll = () => {
     for (let run = 0; run < runs; run++) {
       const batch = queue.batch();
@@ -77,7 +80,11 @@ export async function timeDispatches(
     }
     return gpu.idle();
   };
-  const samples = await repeat(gpu.info.software ? 2 : 5, async () => (await elapsed(runAll)) / runs);
+  const samples = await repeat(gpu.info.software ? 2 : 5, async () => {
+    const [ms, count] = [await elapsed(runAll), runs];
+    if (ms < SHORTEST_REPEAT_MS) runs *= 2;
+    return ms / count;
+  });
   const timed = queue.batch({ timed: true });
   timed.run(dispatches);
   const stages = await timed.submit();
