@@ -128,7 +128,10 @@ export class ReferencePhoton {
   private step(): void {
     const { scene, solids } = this.world;
     const hit = this.grid.trace(this.position, this.direction, this.triangle);
-    if (!hit) return this.mark('escaped');
+    if (!hit) {
+      this.mark('escaped');
+      return;
+    }
     const { outside = scene.medium, inside = outside, surface } = scene.solids[solids[hit.triangle]];
     const outward = this.grid.normalOf(hit.triangle);
     const isEntering = dot(outward, this.direction) < 0;
@@ -214,7 +217,10 @@ export class ReferencePhoton {
       this.mark('passedSurface');
       then();
     };
-    if (!surface) return fresnel();
+    if (!surface) {
+      fresnel();
+      return;
+    }
 
     if (surface.type === 'film') {
       const film = [this.at(surface.index), this.at(surface.extinction)] as const;

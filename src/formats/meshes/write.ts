@@ -78,10 +78,7 @@ async function* glb({ positions, normals, indices }: Mesh): AsyncGenerator<Uint8
   const document = new Document();
   const buffer = document.createBuffer();
   const accessor = (type: 'VEC3' | 'SCALAR', values: Float32Array | Uint32Array) =>
-    document
-      .createAccessor('', buffer)
-      .setType(type)
-      .setArray(values as Float32Array<ArrayBuffer>);
+    document.createAccessor('', buffer).setType(type).setArray(values);
   const primitive = document
     .createPrimitive()
     .setAttribute('POSITION', accessor('VEC3', positions))
