@@ -36,8 +36,11 @@ function nothingAt(iso: string, min: number, max: number): Error {
   return inputError(`the isovalue ${iso} gives no surface: ${range}`);
 }
 
-function describe({ vertices, triangles, area, volume }: MeshMeasures, iso: number): string {
-  const inside = volume === undefined ? 'open at the border (--cap closes it)' : `enclosing ${shortNumber(volume)}`;
+function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures, iso: number): string {
+  const inside =
+    volume === undefined
+      ? 'open at the border (--cap closes it)'
+      : `enclosing ${shortNumber(volume)}${inverted ? ' of lower values, which its normals face' : ''}`;
   return `mesh at ${iso}: ${vertices.toLocaleString('en')} vertices, ${counted(triangles, 'triangle')}, area ${shortNumber(area)}, ${inside}`;
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { inputError } from '../core/errors.js';
 import { counted, figure } from '../core/words.js';
 import { tableType } from '../formats/tables/write.js';
@@ -39,6 +40,10 @@ function loadScene({ input, scene }: PhotonFlags): Promise<OpticalScene> {
   throw inputError('say what to light, such as --scene prism or --input detector.json');
 }
 
+function contentDigest({ world: { corners, channels, given } }: OpticalScene): string {
+  return [corners, channels, given ?? ''].reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+}
+
 async function check(
   scene: OpticalScene,
   results: PhotonResults,
@@ -61,7 +66,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   for (const path of [flags.hits, flags.channels]) if (path !== undefined) tableType(path);
   chooseDestination(flags, size, frames, false);
   const scene = await loadScene(flags);
-  if ((flags.hits ?? flags.channels) !== undefined && scene.world.channelCount === 0)
+  if (((flags.hits ?? flags.channels) !== undefined || kind === 'hits') && scene.world.channelCount === 0)
     throw inputError('hits and channels need a solid that has a channel');
 
   const share = shareOf(plannedPhotons(scene, flags), shard);
@@ -107,7 +112,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       renderer,
       sections: photonSections(results),
       times: { transport: ms },
-      identity: [scene.world.scene, scene.triangles, scene.world.min, scene.world.max],
+      identity: shard && [scene.world.scene, contentDigest(scene)],
       results: {
         photons: results,
         counts,

@@ -18,6 +18,8 @@ export interface MeshMeasures {
   readonly closed: boolean;
   /** What a closed mesh encloses. */
   readonly volume?: number;
+  /** A closed mesh faces what it encloses, as when the low values of a volume are the enclosed ones. */
+  readonly inverted?: boolean;
   readonly min: Vector;
   readonly max: Vector;
 }
@@ -60,7 +62,7 @@ export function measureMesh(mesh: Mesh): MeshMeasures {
     triangles: indices.length / 3,
     area,
     closed,
-    ...(closed && { volume }),
+    ...(closed && { volume: Math.abs(volume), inverted: volume < 0 }),
     ...bounds,
   };
 }

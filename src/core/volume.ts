@@ -1,7 +1,7 @@
 import { inputError } from './errors.js';
 import { determinant, unit, type Basis, type Vector } from './vector.js';
 
-export const MAX_VOXELS = 2 ** 31;
+const MAX_VOXELS = 2 ** 31;
 const MAX_VOLUME_SIDE = 16384;
 
 export type Samples = Uint8Array | Int16Array | Uint16Array | Float32Array;

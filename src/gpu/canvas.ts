@@ -5,7 +5,7 @@ import type { Batch } from './commands.js';
 import type { Gpu } from './device.js';
 
 /** Bands start on multiples of this many rows and are sized as if as wide, so no tile straddles two. */
-export const BAND_ALIGNMENT = 32;
+const BAND_ALIGNMENT = 32;
 
 /** Kernels may keep up to this much per pixel of a band in one binding. */
 const SCRATCH_BYTES_PER_PIXEL = 16;

@@ -60,8 +60,13 @@ export class Extractor {
       table,
       cases: buffers.upload('cases', caseTable()),
     };
-    const slabs = planSlabs(grid, gpu.limits.bindingBytes).map((layers) => new Slab(gpu, stages, grid, layers));
-    return new Extractor(queue, grid, buffers, table, slabs);
+    try {
+      const slabs = planSlabs(grid, gpu.limits.bindingBytes).map((layers) => new Slab(buffers, stages, grid, layers));
+      return new Extractor(queue, grid, buffers, table, slabs);
+    } catch (error) {
+      buffers.dispose();
+      throw error;
+    }
   }
 
   /** Waits for the counts, then records the rest into `batch`. The parts last until the next call. */
@@ -84,7 +89,6 @@ export class Extractor {
   }
 
   dispose(): void {
-    for (const slab of this.slabs) slab.dispose();
     this.buffers.dispose();
   }
 }

@@ -13,9 +13,9 @@ export const CASE_WORDS = 8;
 export const SAMPLE_OFFSETS = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]] as const; // prettier-ignore
 
 /** A sample is one word, so that the greatest is the nearest: nearness, then a bit for the front, then brightness. */
-export const SHADE_BITS = 10;
+const SHADE_BITS = 10;
 export const NEARNESS_STEPS = 2 ** 21;
-export const SHADE_STEPS = 700;
+const SHADE_STEPS = 700;
 /** Brightness at the back of the scene, and what it gains by the front. */
 export const FAR_BRIGHTNESS = 0.75;
 export const DEPTH_CUE = 0.42;

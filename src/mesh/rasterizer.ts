@@ -10,6 +10,8 @@ import type { MeshColors, MeshView } from './view.js';
 
 /** A thread takes at most about this many pixels each way of a triangle's box. */
 const PIXELS_PER_LANE = 12;
+/** With very uneven spacing, a few long triangles would otherwise multiply the threads of all. */
+const MOST_THREADS = 2 ** 27;
 
 /** Draws a mesh from the buffers that it was made in, with compute kernels. */
 export class Rasterizer {
@@ -38,7 +40,9 @@ export class Rasterizer {
   prepare(parts: readonly MeshPart[], longest: number, view: MeshView, colors: MeshColors): Dispatch[] {
     const { canvas, jobs, samples } = this;
     jobs.dispose();
-    const lanes = Math.ceil(Math.min(longest * view.scale, Math.max(canvas.width, canvas.height)) / PIXELS_PER_LANE);
+    const wanted = Math.ceil(Math.min(longest * view.scale, Math.max(canvas.width, canvas.height)) / PIXELS_PER_LANE);
+    const most = parts.reduce((count, { triangles }) => Math.max(count, triangles), 1);
+    const lanes = Math.min(wanted, Math.ceil(Math.sqrt(MOST_THREADS / most)));
     return canvas.bands.flatMap(({ top, rows, pixels }) => {
       const job = (triangles: number) =>
         jobs.uniform(

@@ -7,7 +7,7 @@ import { CASES } from './cases.js';
 import { normalBasis, type Grid } from './grid.js';
 import { LEAST_SLOPE, MARGIN } from './layout.js';
 
-export function samplesOf({ values, size: [width, height, depth] }: Grid, frame: number): Samples {
+function samplesOf({ values, size: [width, height, depth] }: Grid, frame: number): Samples {
   if ('samples' in values) return values.samples;
   const table = values.field.table(width, frame, values.seed);
   const samples = new Float32Array(width * height * depth);

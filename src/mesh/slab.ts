@@ -1,9 +1,8 @@
 /** Some layers of a grid's cells, with all the buffers that meshing them takes. */
 import { ceilDiv, roundUp, spans } from '../core/math.js';
 import { determinant } from '../core/vector.js';
-import { Buffers } from '../gpu/buffers.js';
+import type { Buffers } from '../gpu/buffers.js';
 import type { Batch } from '../gpu/commands.js';
-import type { Gpu } from '../gpu/device.js';
 import { THREADS, type Dispatch, type Kernel } from '../gpu/kernel.js';
 import type { Scan } from '../primitives/scan.js';
 import { normalBasis, type Grid } from './grid.js';
@@ -37,7 +36,6 @@ export function planSlabs(grid: Grid, bindingBytes: number): { first: number; co
 }
 
 export class Slab {
-  private readonly buffers: Buffers;
   private readonly bindings: Record<
     'job' | 'samples' | 'vertex_starts' | 'triangle_starts' | 'cell_starts',
     GPUBuffer
@@ -51,7 +49,7 @@ export class Slab {
   private readonly outputs = new Map<string, GPUBuffer>();
 
   constructor(
-    gpu: Gpu,
+    private readonly buffers: Buffers,
     private readonly stages: Stages,
     grid: Grid,
     layers: { first: number; count: number },
@@ -84,7 +82,6 @@ export class Slab {
     const words = (this.words = planeWords * (layers.count + 1));
     this.ownWords = layers.first + layers.count === depth - 1 ? words : words - planeWords;
 
-    const buffers = (this.buffers = new Buffers(gpu, 'slab'));
     const [from, to] = [firstHeld, firstHeld + heldPlanes].map((z) => z * size[0] * size[1]);
     // One more start holds the total.
     const starts = (name: string) => buffers.create(name, 4 * (words + 1));
@@ -143,10 +140,6 @@ export class Slab {
       }
       return { ...mesh, ownVertices, triangles };
     };
-  }
-
-  dispose(): void {
-    this.buffers.dispose();
   }
 
   /** Kept from one mesh to the next while it is large enough. */

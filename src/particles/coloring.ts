@@ -86,7 +86,11 @@ async function byCategory(field: Field, isElements: boolean, survey: Survey, sty
   const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
   const byNumber = new Map(labels.map((label, i) => [Number(label), i]));
   byNumber.delete(NaN);
-  const kind = isCss ? 'CSS colours' : isElements ? 'elements' : 'categories';
+  const kind = isCss
+    ? 'CSS colours'
+    : isElements && labels.some((label) => findElement(label))
+      ? 'elements'
+      : 'categories';
   return {
     description: `${field.name}, as ${labels.length} ${kind}`,
     key: { title: field.name, swatches: [...colors, ...(survey.uncolored > 0 ? [['missing', GREY] as const] : [])] },
@@ -106,20 +110,22 @@ async function byQuantity(field: Field, { ranges }: Survey, style: ParticleStyle
   const isLog = style.colorScale === 'log';
   const found = isLog ? ranges.positiveColor : ranges.color;
   const [low, high] = style.colorRange ?? [found.min, found.max];
+  if (ranges.color.isEmpty) return plain(`grey, since ${field.name} has no values`, GREY);
   if (isLog && !(low > 0 && low <= high)) throw inputError(`a log scale needs values of ${field.name} above 0`);
-  if (low > high) return plain(`grey, since ${field.name} has no values`, GREY);
   const name = style.colormap ?? 'viridis';
   const ramp = await colormap(name);
   const scale = (value: number) => (isLog ? Math.log(Math.max(value, low)) : value);
   const [start, span] = [scale(low), scale(high) - scale(low)];
   return {
-    description: `${field.name}, through ${name} from ${shortNumber(low)} to ${shortNumber(high)}${isLog ? ' on a log scale' : ''}`,
+    description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : ''}`,
     key: { title: field.name, ramp, low, high, isLog },
     colors({ color }) {
       if (!color || isLabels(color)) return { palette: [GREY] };
       const fraction = (value: number) => (span > 0 ? clamp((scale(value) - start) / span, 0, 1) : 0.5);
       return picked(color.length, ramp, (row) =>
-        Number.isFinite(color[row]) ? Math.round(fraction(color[row]) * (ramp.length - 1)) : -1,
+        Number.isFinite(color[row]) && (color[row] > 0 || !isLog)
+          ? Math.round(fraction(color[row]) * (ramp.length - 1))
+          : -1,
       );
     },
   };

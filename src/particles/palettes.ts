@@ -4,7 +4,7 @@ import { inputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import { fromHex, parseColor } from './css.js';
 
-export const COLORMAP_STEPS = 1024;
+const COLORMAP_STEPS = 1024;
 export const DEFAULT_COLOR = fromHex(0x2f6db5);
 export const GREY = fromHex(0xb4b4b4);
 

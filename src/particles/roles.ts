@@ -14,7 +14,9 @@ export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Fi
 export const DENSITY: Field = { name: 'density', kind: 'number' };
 
 const MAX_NAMES_SHOWN = 24;
-const COUNTERS = /^(id|index|row|column1|unnamed: 0|__index_level_0__)$/i;
+const COUNTERS = /^([Ii][Dd]|.*(_id|ID|[a-z]Id)|[Ii]ndex|[Rr]ow|column1|Unnamed: 0|__index_level_0__)$/;
+/** Numbered columns are the axes of a picture only under names like these; ch1 and ch2 are two series. */
+const EMBEDDINGS = /[xy]|umap|sne|pc|dim|comp|emb|mds|lon|lat/i;
 const CHANNEL_NAMES = [
   ['red', 'green', 'blue'],
   ['r', 'g', 'b'],
@@ -38,7 +40,7 @@ export function findField(fields: readonly Field[], name: string): Field | undef
 function noSuchColumn(fields: readonly Field[], name: string, problem: string): Error {
   const names = fields.map((field) => field.name);
   const list = names.slice(0, MAX_NAMES_SHOWN).join(', ') + (names.length > MAX_NAMES_SHOWN ? ', …' : '');
-  return inputError(`${problem}.${didYouMean(name, names)} The columns are: ${list}`);
+  return inputError(`${problem}.${name && didYouMean(name, names)} The columns are: ${list}`);
 }
 
 function requireField(fields: readonly Field[], name: string, purpose: string): Field {
@@ -82,11 +84,15 @@ export function choosePositions({ fields }: Layout, style: ParticleStyle): Pick<
   const numeric = fields.filter((field) => isNumeric(field) && field !== x && field !== y);
   const measured = numeric.filter(({ name }) => !COUNTERS.test(name));
   const spare = measured.length >= Number(!x) + Number(!y) ? measured : numeric;
-  const pair = x || y ? -1 : spare.slice(1).findIndex((field, i) => areAxes(spare[i].name, field.name));
+  const pair =
+    x || y
+      ? -1
+      : spare.slice(1).findIndex((field, i) => areAxes(spare[i].name, field.name) && EMBEDDINGS.test(field.name));
   spare.splice(0, Math.max(0, pair));
   x ??= spare.shift();
   y ??= spare.shift();
-  if (!x || !y) throw noSuchColumn(fields, '', 'two columns of numbers are needed for x and y');
+  if (!x || !y)
+    throw noSuchColumn(fields, '', 'two columns of numbers, or of dates such as 2024-01-31, are needed for x and y');
 
   if (style.z !== undefined)
     return { x, y, z: /^none$/i.test(style.z) ? undefined : requireField(fields, style.z, 'z') };

@@ -47,6 +47,31 @@ function densityOf({ columns: { x, y, z } }: Particles, roles: Roles, measure: D
   return measure(packed(areAxes(roles.x.name, roles.y.name) ? axes : axes.map(evened)), axes.length === 3 ? 3 : 2);
 }
 
+function neededNames({ x, y, z, radius, alpha }: Roles): string {
+  return [x, y, z, radius, alpha].flatMap((field) => field?.name ?? []).join(', ');
+}
+
+function warningsOf(
+  { dropped, uncolored, notPositive, ranges }: Survey,
+  roles: Roles,
+  { colorScale, view }: ParticleStyle,
+  hasDepth: boolean,
+): string[] {
+  const misses = ({ min, max }: Range, from: number, to: number) =>
+    max < Math.min(from, to) || min > Math.max(from, to);
+  const [across, up] = hasDepth ? [ranges.right, ranges.up] : [ranges.x, ranges.y];
+  return [
+    dropped > 0 && `${counted(dropped, 'row')} dropped for lack of a usable value in one of ${neededNames(roles)}`,
+    uncolored > 0 && `${counted(uncolored, 'particle')} drawn grey for a missing ${roles.color?.name}`,
+    colorScale === 'log' &&
+      notPositive > 0 &&
+      `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`,
+    view &&
+      (misses(across, view[0], view[2]) || misses(up, view[1], view[3])) &&
+      'no particle has its centre in the view',
+  ].filter((warning) => typeof warning === 'string');
+}
+
 export async function study(
   source: TableSource,
   style: ParticleStyle,
@@ -72,9 +97,7 @@ export async function study(
   const { roles } = reader;
   if (!survey.sample) {
     const reason =
-      survey.dropped > 0
-        ? `all ${counted(survey.dropped, 'row')} lack a position, radius or opacity`
-        : 'it has no rows';
+      survey.dropped > 0 ? `all ${counted(survey.dropped, 'row')} lack one of ${neededNames(roles)}` : 'it has no rows';
     throw inputError(`${source.name} has nothing to draw: ${reason}`);
   }
 
@@ -89,15 +112,6 @@ export async function study(
   const coloring = await chooseColoring(roles, survey, style);
   if (style.legend && !coloring.key) throw inputError('a legend needs a column to colour by');
 
-  const warnings = [
-    ...reader.warnings,
-    ...(survey.dropped > 0
-      ? [`${counted(survey.dropped, 'row')} dropped for a missing position, radius or opacity`]
-      : []),
-    ...(survey.uncolored > 0
-      ? [`${counted(survey.uncolored, 'particle')} drawn grey for a missing ${roles.color?.name}`]
-      : []),
-  ];
   const hasText = style.legend === true || style.axes === true || Boolean(style.label);
   return {
     style,
@@ -108,7 +122,7 @@ export async function study(
     survey,
     coloring,
     onlyFrame,
-    warnings,
+    warnings: [...reader.warnings, ...warningsOf(survey, roles, style, hasDepth)],
     look: chooseLook({ ...style, shading }),
     camera: hasDepth ? camera : undefined,
     orbit: style.orbit === true ? wholeRun : style.orbit || undefined,

@@ -56,6 +56,8 @@ export class Survey {
   mostParticles = 0;
   /** Particles whose colour column has no value. */
   uncolored = 0;
+  /** Those whose value is 0 or less, which a log scale cannot show. */
+  notPositive = 0;
   readonly ranges = Object.fromEntries(
     [...RANGED, 'color', 'positiveColor', 'right', 'up'].map((name) => [name, new Range()]),
   ) as Record<(typeof RANGED)[number] | 'color' | 'positiveColor' | 'right' | 'up', Range>;
@@ -105,6 +107,7 @@ export class Survey {
     const distinct = new Set<number>();
     for (let i = 0; i < column.length; i++) {
       const value = column[i];
+      if (value <= 0) this.notPositive++;
       if (!Number.isFinite(value)) this.uncolored++;
       else if (this.wantsCategories || (this.hasWholeColors && categories.labels.length <= MAX_NUMBERED_CATEGORIES)) {
         if (distinct.has(value)) continue;

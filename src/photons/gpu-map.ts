@@ -38,13 +38,18 @@ export class MapPainter {
     const spectrum = Float32Array.from(
       Array.from({ length: MAP.SPECTRUM_SIZE }, (_, nm) => [...spectralColor(nm + 0.5), 0]).flat(),
     );
-    const bindings = {
-      ...uploadWorld(buffers, map.world).bindings,
-      ...tree.buffers,
-      wavelengths: buffers.upload('wavelengths', map.wavelengths),
-      spectrum: buffers.uniform('spectrum', spectrum),
-    };
-    return new MapPainter(buffers, map, tree, kernel, bindings, await exposureOf(map, tree));
+    try {
+      const bindings = {
+        ...uploadWorld(buffers, map.world).bindings,
+        ...tree.buffers,
+        wavelengths: buffers.upload('wavelengths', map.wavelengths),
+        spectrum: buffers.uniform('spectrum', spectrum),
+      };
+      return new MapPainter(buffers, map, tree, kernel, bindings, await exposureOf(map, tree));
+    } catch (error) {
+      for (const owner of [buffers, tree]) owner.dispose();
+      throw error;
+    }
   }
 
   /** Valid until the next `prepare`. */

@@ -53,7 +53,9 @@ export function parseScene(json: unknown): SceneFile {
       breakpoints,
     );
     for (const [wavelength] of chances.flat()) {
-      const total = chances.reduce((sum, table) => sum + valueAt(table, wavelength), 0);
+      // A table may step, so the sum is taken just before each point too.
+      const sumAt = (x: number) => chances.reduce((sum, table) => sum + valueAt(table, x), 0);
+      const total = Math.max(sumAt(wavelength), sumAt(wavelength * (1 - 1e-14)));
       if (total > 1 + 1e-9)
         throw mistakeAt(
           ['surfaces', name],

@@ -70,6 +70,14 @@ export class ReferencePhoton {
     this.isEnded ||= flag in OUTCOMES;
   }
 
+  /** Turns a loss into weight, down to LEAST_WEIGHT, and draws for the rest of it. */
+  private survives(chance: number, otherwise: Flag): boolean {
+    const weight = this.weight * chance;
+    this.weight = Math.max(weight, LEAST_WEIGHT);
+    if (weight < LEAST_WEIGHT && this.uniform() * LEAST_WEIGHT >= weight) this.mark(otherwise);
+    return !this.isEnded;
+  }
+
   private pick(weights: readonly number[]): number {
     let left = this.uniform() * sum(weights);
     return weights.findIndex((weight) => (left -= weight) < 0);
@@ -161,7 +169,7 @@ export class ReferencePhoton {
     const travelled = Math.min(toAbsorption, toScatter, distance);
     this.position = add(this.position, scaled(this.direction, travelled));
     this.time += (travelled * this.at(index)) / LIGHT_SPEED;
-    this.weight *= Math.exp((sum(drawnRates) - sum(rates)) * travelled);
+    if (!this.survives(Math.exp((sum(drawnRates) - sum(rates)) * travelled), 'absorbedInBulk')) return false;
     if (travelled === distance) return true;
 
     if (travelled === toScatter) {
@@ -264,7 +272,7 @@ export class ReferencePhoton {
   /** One draw among loss and the other fates. With weights, the loss becomes weight instead. */
   private decide(loss: number, others: readonly (readonly [number, () => void])[]): void {
     const isWeighted = this.usesWeights && this.weight > LEAST_WEIGHT && loss < 1 - LEAST_WEIGHT;
-    if (isWeighted) this.weight *= 1 - loss;
+    if (isWeighted && !this.survives(1 - loss, 'absorbedAtSurface')) return;
     const fates = [[isWeighted ? 0 : loss, () => this.mark('absorbedAtSurface')] as const, ...others];
     fates[this.pick(fates.map(([chance]) => (chance > 1e-12 ? chance : 0)))][1]();
   }

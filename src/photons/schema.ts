@@ -1,7 +1,7 @@
 /** The scene file, version 1. Lengths are mm, times ns, wavelengths and film thicknesses nm, and angles degrees. */
 import { z } from 'zod';
 
-export const MAX_NAMED = 255;
+const MAX_NAMED = 255;
 export const MAX_CHANNELS = 2 ** 20;
 
 const real = z.number().min(-1e12).max(1e12);

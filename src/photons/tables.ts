@@ -11,8 +11,13 @@ export function breakpoints(property: Property): Table {
 }
 
 export function valueAt(table: Table, x: number): number {
-  const next = table.findIndex((point) => point[0] > x);
-  if (next <= 0) return table[next === 0 ? 0 : table.length - 1][1];
+  let next = 0;
+  for (let end = table.length; next < end;) {
+    const middle = (next + end) >> 1;
+    if (table[middle][0] > x) end = middle;
+    else next = middle + 1;
+  }
+  if (next === 0 || next === table.length) return table[Math.max(0, next - 1)][1];
   const [[x0, y0], [x1, y1]] = [table[next - 1], table[next]];
   return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
 }

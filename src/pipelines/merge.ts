@@ -17,7 +17,9 @@ const digits = z.string().regex(/^\d+$/);
 /** Only what merging reads. */
 const ShardSchema = z.looseObject({
   version: z.literal(1),
-  shard: z.object({ index: z.int().min(1), count: z.int().min(1).max(1e6), settings: z.string() }),
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().min(1).max(1e6), settings: z.string() })
+    .refine(({ index, count }) => index <= count),
   adapter: z.looseObject({ name: z.string() }),
   frames: z.int(),
   timing: z.object({
@@ -115,6 +117,7 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
   return {
     ...first,
     shards: shard.count,
+    resumed: first.resumed === undefined ? undefined : sum(shards.map(({ resumed }) => resumed ?? 0)),
     frames: sum(shards.map(({ frames }) => frames)),
     timing: {
       startup: most(({ timing }) => timing.startup),

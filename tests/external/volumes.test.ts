@@ -28,8 +28,7 @@ for (const row of expectations('volumes')) {
       );
       assert.ok(area >= 0.97 * Math.min(...areas) && area <= 1.03 * Math.max(...areas), `the area is ${area}`);
     }
-    assert.ok(
-      measureMesh(await extractMesh(rendererOn(gpu), volume, { iso: Number(row.isovalue), cap: true })).volume > 0,
-    );
+    const capped = await extractMesh(rendererOn(gpu), volume, { iso: Number(row.isovalue), cap: true });
+    assert.equal(measureMesh(capped).inverted, false);
   });
 }

@@ -86,3 +86,27 @@ test('numbers scanned from bytes are those that JavaScript parses', () => {
   }
   assert.ok(scanned > 35_000);
 });
+
+test('headers among titles and units, with numbers or units in their names, or as NumPy writes them', async () => {
+  for (const [text, names] of [
+    ['Sample name: foo\nTime Signal\ns mV\n1 2\n4 5\n', 'Time,Signal'],
+    ['Run 12\ntime (s)  signal (mV)\n1 2\n4 5\n7 8\n', 'time (s),signal (mV)'],
+    ['@ title "a"\n@TYPE xy\n1 2\n4 5\n', 'x,y'],
+    ['# y x v\n1,20,3\n4,50,3\n', 'y,x,v'],
+    ['gene,2019,2020\nA,1.5,2.5\nB,2.5,3\nC,4,1\n', '2019,2020,gene'],
+    ['u,v\n', 'u,v'],
+  ]) {
+    assert.equal(Object.keys(await read(text)).join(), names);
+  }
+});
+
+test('no row is passed over in silence', async () => {
+  assert.deepEqual((await read('color,x,y\n#ff0000,1,2\n#0f0,3,4\nblue,5,1\n')).x, [1, 3, 5]);
+  await assert.rejects(read('x,y\n<0.1,<0.1\n1,2\n3,4\n'), /line 2, column 1/);
+  const warnings = async (text) => (await readAll(fileOf('a.csv', text))).warnings.join();
+  assert.match(
+    await warnings('id,x,y\n#1,1,2\n3,5,1\n#2,3,4\n# note 5\n4,2,2\n'),
+    /2 lines starting with # looked like rows/,
+  );
+  assert.match(await warnings('x,y\nn.d.,n.d.\n1,2\n3,4\n'), /was taken for units/);
+});

@@ -79,3 +79,17 @@ test('a series is taken in natural order, however it is named', async () => {
     );
   }
 });
+
+test('times in the names of a series are fractions, and steps are not', async () => {
+  for (const names of [
+    ['u_0.0', 'u_0.25', 'u_0.5', 'u_1.0'],
+    ['run1.9', 'run1.20', 'run1.100'],
+  ]) {
+    const folder = dirname(fileOf('other', ''));
+    names.forEach((name, i) => writeFileSync(join(folder, `${name}.csv`), `x,y\n${i},0\n`));
+    assert.deepEqual(
+      (await readAll(join(folder, '*.csv'))).frames.map(({ x }) => x[0]),
+      [...names.keys()],
+    );
+  }
+});

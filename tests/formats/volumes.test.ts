@@ -66,3 +66,25 @@ test('.npy in either order, and raw samples', async () => {
   await assert.rejects(read('a.raw', BIG, { dims: [2, 3, 4], type: 'uint8' }), /longer than 2×3×4/);
   await assert.rejects(read('a.raw', BIG), /--dims/);
 });
+
+test('a qform in NIfTI-2, and one whose rounded half turn exceeds 1', async () => {
+  const header = Buffer.alloc(544);
+  const put = (at, values) => header.set(new Uint8Array(values.buffer), at);
+  put(0, Int32Array.of(540));
+  header.write('n+2\0\r\n\x1a\n', 4);
+  put(12, Int16Array.of(4, 16));
+  put(16, BigInt64Array.of(3n, 2n, 3n, 4n));
+  put(104, Float64Array.of(-1, 2, 3, 4));
+  put(168, BigInt64Array.of(544n));
+  put(344, Int32Array.of(1));
+  put(352, Float64Array.of(0, Math.fround(0.6), Math.fround(0.8), 10, 20, 30));
+  const { axes, origin, samples } = await read('a', join(header, LITTLE));
+  assert.deepEqual(
+    [axes.flat().map((value) => Number(value.toFixed(5)) + 0), origin, samples],
+    [[-2, 0, 0, 0, -0.84, 2.88, 0, -3.84, -1.12], [10, 20, 30], VALUES],
+  );
+  await assert.rejects(
+    read('a', nrrd('encoding: raw\nendian: big\nkinds: RGB-color domain domain', BIG)),
+    /of the kind "RGB-color"/,
+  );
+});

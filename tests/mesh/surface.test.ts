@@ -85,7 +85,7 @@ for (const [seed, size] of [
       assertNothingCollapses(mesh);
       assert.equal(measureMesh(mesh).closed, cap);
       if (cap) assertClosed(mesh);
-      if (cap) assert.ok(measureMesh(mesh).volume > 0);
+      if (cap) assert.equal(measureMesh(mesh).inverted, false);
     }
   });
 }

@@ -135,6 +135,10 @@ test('colours from CSS, channels, maps, categories and elements', async () => {
     '33,145,140',
     '253,231,37',
   ]);
+  assert.deepEqual(await colors({ v: [0, 10] }, { color: 'v', colorScale: 'log', colorRange: [1, 100] }), [
+    '180,180,180',
+    '33,145,140',
+  ]);
   assert.deepEqual(await colors({ cluster: [0, -1] }, { color: 'cluster' }), ['47,109,181', '180,180,180']);
   assert.deepEqual(await colors({ element: ['O', 'n'] }), ['255,13,13', '48,80,248']);
 });

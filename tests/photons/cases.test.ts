@@ -312,3 +312,10 @@ test("28: Wilson's interval", async () => {
     ['0.000000', '0.003827', '0.224153', '0.277760'],
   );
 });
+
+known('a table that falls a hundred million times, and weights far below the least', async (run) => {
+  const steep = { absorptionLength: [[300, 1e9], [350, 10]] }; // prettier-ignore
+  expect(await run(path(steep, 10)), { detected: 0.367879 });
+  const { efficiency } = await run(path({ absorptionLength: 1 }, 12), { weights: true });
+  assert.ok(efficiency.error > 0 && Math.abs(efficiency.value - Math.exp(-12)) < 5 * efficiency.error);
+});

@@ -28,6 +28,13 @@ fn is_weighted() -> bool {
   return job.is_weighted == 1u && photon.weight > LEAST_WEIGHT;
 }
 
+// Where the weight would fall below LEAST_WEIGHT, the rest of the loss is a draw. So every score can be tallied.
+fn survives(chance: f32) -> bool {
+  let weight = photon.weight * chance;
+  photon.weight = max(weight, LEAST_WEIGHT);
+  return weight >= LEAST_WEIGHT || random() * LEAST_WEIGHT < weight;
+}
+
 // Per mm: loss, and absorption that is re-emitted.
 fn absorption_rates(component: Component) -> vec2f {
   let reemission = look_up(component.reemission, photon.wavelength);
@@ -50,20 +57,18 @@ fn cross_bulk(material: Material, index: f32, distance: f32, safe_distance: f32)
   let arrives = depth >= rate * distance;
   let travelled = select(depth / max(rate, 1e-35), distance, arrives);
   photon.time += travelled * index / LIGHT_SPEED;
-  if loss < absorption.x {
-    photon.weight *= exp(max(-absorption.x * travelled, -80.0));
-  }
-  if arrives {
+  let is_lost = loss < absorption.x && !survives(exp(max(-absorption.x * travelled, -60.0)));
+  if arrives && !is_lost {
     return true;
   }
 
   photon.position += min(travelled, safe_distance) * photon.direction;
   last_triangle = NO_TRIANGLE;
   var pick = random() * rate - scattering;
-  if pick < 0.0 || loss + absorption.y == 0.0 {
+  if !is_lost && (pick < 0.0 || loss + absorption.y == 0.0) {
     photon.flags |= SCATTERED;
     turn_to(at_cosine(photon.polarization, 2.0 * sin(asin(2.0 * random() - 1.0) / 3.0)), photon.polarization);
-  } else if pick < loss || absorption.y == 0.0 {
+  } else if is_lost || pick < loss || absorption.y == 0.0 {
     photon.flags |= ABSORBED_IN_BULK;
   } else {
     pick -= loss;
@@ -96,7 +101,9 @@ fn choose_fate(chances: array<f32, 6>) -> u32 {
   var pick = random();
   var first = LOSES;
   if is_weighted() && chances[LOSES] < 1.0 - LEAST_WEIGHT {
-    photon.weight *= 1.0 - chances[LOSES];
+    if !survives(1.0 - chances[LOSES]) {
+      return LOSES;
+    }
     pick *= 1.0 - chances[LOSES];
     first++;
   }

@@ -17,8 +17,12 @@ fn look_up(table: u32, x: f32) -> f32 {
     }
   }
   let start = tables[low];
-  let span = tables[high] - start;
-  return start.y + span.y * saturate((x - start.x) / max(span.x, 1e-20));
+  let end = tables[high];
+  if x >= end.x || x <= start.x {
+    return select(start.y, end.y, x >= end.x);
+  }
+  // Weighing both ends loses nothing where one value is a billion times the other.
+  return dot(vec2f(end.x - x, x - start.x) / (end.x - start.x), vec2f(start.y, end.y));
 }
 
 // Absorb, detect, diffuse and specular.

@@ -16,9 +16,23 @@ export function isMissing(text: string): boolean {
   return MISSING.test(text);
 }
 
-/** A spreadsheet's errors, such as #N/A, are cells and start no comment. */
+/** Even a malformed one, which should be refused and not taken for a title. */
+export function looksNumeric(cell: string): boolean {
+  return /^[-+−–]?[.,]?\d[-+\d.,:'’ \u00a0\u202feEdDTZ]*$/.test(cell);
+}
+
+export function isWord(cell: string): boolean {
+  return !looksNumeric(cell) && parseNumber(cell) === undefined;
+}
+
+/** A spreadsheet's errors, such as #N/A, and colours, such as #ff8800, are cells and start no comment. */
 export function startsComment(text: string): boolean {
-  return /^#(?!N\/A|[A-Z/0]+[!?])/.test(text);
+  return /^#(?!N\/A|[A-Z/0]+[!?]|([\da-fA-F]{6}([\da-fA-F]{2})?|(?!\d{3})[\da-fA-F]{3})([,;|\s]|$))/.test(text);
+}
+
+/** Whether a comment may really be a row whose first cell starts with #. */
+export function isLikeRow(comment: string): boolean {
+  return /^#[^\s#].*[,;|\s][-+]?\.?\d/.test(comment);
 }
 
 /** `None`, `Na` and `-` name real categories, so a text column has fewer ways to say that it has no value. */

@@ -1,7 +1,7 @@
 /** Rows of text into columns. Every text format reads its rows here. */
 import { inputError } from '../../core/errors.js';
 import { afterLineEnd, CR, LF, type ByteReader } from '../bytes.js';
-import { isMissingLabel, parseNumber, quoted, scanNumber, startsComment } from './cells.js';
+import { isLikeRow, isMissingLabel, parseNumber, quoted, scanNumber, startsComment } from './cells.js';
 import { LabelSet, requireRowCount, type Column, type DecimalMark, type Selection } from './table.js';
 
 export interface Dialect {
@@ -118,6 +118,7 @@ class Collector {
 
 class RowParser extends CellScanner {
   count = 0;
+  hiddenRows = 0;
   readonly collectors: (Collector | undefined)[];
   private capacity = 0;
   private readonly mark: number;
@@ -155,8 +156,9 @@ class RowParser extends CellScanner {
   private parseRow(bytes: Buffer, start: number, end: number): number {
     const { collectors, count, isSpaced } = this;
     let at = this.skipBlanks(bytes, start);
-    if (bytes[at] === HASH && this.dialect.hasComments && startsComment(bytes.toString('latin1', at, at + 8))) {
+    if (bytes[at] === HASH && this.dialect.hasComments && startsComment(bytes.toString('latin1', at, at + 10))) {
       while (!isLineEnd(bytes[at])) at++;
+      if (isLikeRow(bytes.toString('latin1', start, Math.min(at, start + 200)).trim())) this.hiddenRows++;
       return at;
     }
     let cells = 0;
@@ -189,24 +191,26 @@ class RowParser extends CellScanner {
     const value = parseNumber(text, decimal);
     if (value !== undefined) return value;
     const hasOtherMark = parseNumber(text, decimal === 'point' ? 'comma' : 'point') !== undefined;
-    const hint = hasOtherMark
-      ? ` with a decimal ${decimal}`
-      : text === this.names[column]
-        ? ': the header is repeated'
-        : '';
+    const hint = /^\d+\/\d+\/\d+/.test(text)
+      ? ': write dates as 2024-01-31'
+      : hasOtherMark
+        ? ` with a decimal ${decimal}`
+        : text === this.names[column]
+          ? ': the header is repeated'
+          : '';
     const place = `line ${this.reader.line + 1}, column ${column + 1} (${this.names[column]})`;
     throw inputError(`${place}: ${quoted(text)} is not a number${hint}`);
   }
 }
 
-/** Reads `wanted` rows, or as many as there are. Empty rows do not count. */
+/** Reads `wanted` rows, or as many as there are. Empty rows do not count. `hiddenRows` are comments that might be rows. */
 export async function readRows(
   reader: ByteReader,
   dialect: Dialect,
   names: readonly string[],
   selection: Selection,
   wanted = Infinity,
-): Promise<{ count: number; columns: Map<number, Column> }> {
+): Promise<{ count: number; columns: Map<number, Column>; hiddenRows: number }> {
   const parser = new RowParser(reader, dialect, names, selection, wanted);
   for (let pending = 0; parser.count < wanted;) {
     const end = await reader.wholeLines(pending);
@@ -217,5 +221,5 @@ export async function readRows(
   }
   const columns = new Map<number, Column>();
   parser.collectors.forEach((collector, i) => collector && columns.set(i, collector.finish(parser.count)));
-  return { count: parser.count, columns };
+  return { count: parser.count, columns, hiddenRows: parser.hiddenRows };
 }

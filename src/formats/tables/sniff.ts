@@ -1,6 +1,7 @@
 /** Works out a text table's separator, decimal mark, header and column types from its first rows. */
 import { inputError } from '../../core/errors.js';
-import { isMissing, parseNumber, quoted, startsComment } from './cells.js';
+import { isLikeRow, isWord, looksNumeric, parseNumber, quoted, startsComment } from './cells.js';
+import { findData, type Row, type SplitSample } from './header.js';
 import { CellScanner, type Dialect } from './rows.js';
 import { defaultNames, requireColumnCount, type DecimalMark, type Field } from './table.js';
 
@@ -8,20 +9,8 @@ import { defaultNames, requireColumnCount, type DecimalMark, type Field } from '
 const SEPARATORS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas', ' ': 'spaces' };
 const MAX_SAMPLE_ROWS = 1000;
 
-interface Row {
-  readonly cells: readonly string[];
-  /** Its offset in the sample. */
-  readonly start: number;
-  readonly isComment: boolean;
-}
-
 /** The sample, split at one separator. */
-interface Reading {
-  readonly separator: string;
-  readonly rows: readonly Row[];
-  /** The rows with numbers in them that have the commonest number of cells. */
-  readonly body: readonly Row[];
-  readonly isNumeric: readonly boolean[];
+interface Reading extends SplitSample {
   readonly hasComments: boolean;
   readonly fit: number;
 }
@@ -32,11 +21,12 @@ export interface Sniffed {
   /** The offset of the first row of data. */
   readonly dataStart: number;
   readonly notes: string[];
+  /** Rows between the header and the data. */
+  readonly units: string[];
+  /** Comments above the data that might be rows. */
+  readonly hiddenRows: number;
 }
 
-/** Even a malformed one, which should be refused and not taken for a title. */
-const looksNumeric = (cell: string) => /^[-+−–]?[.,]?\d[-+\d.,:'’ \u00a0\u202feEdDTZ]*$/.test(cell);
-const isWord = (cell: string) => !looksNumeric(cell) && parseNumber(cell) === undefined;
 const countOf = <T>(items: readonly T[], test: (item: T, i: number) => boolean) => items.filter(test).length;
 
 function splitRows(sample: Buffer, separator: string): Row[] {
@@ -87,42 +77,19 @@ function chooseDecimalMark({ separator, body, isNumeric }: Reading): DecimalMark
   );
 }
 
-/** A row's cells as the names of `width` columns, if it can be a header. */
-function namesIn({ cells }: Row, width: number, separator: string): string[] | undefined {
-  const names = [cells[0].replace(/^(#+|%(?= )|\/\/)\s*/, ''), ...cells.slice(1)];
-  if (separator === ' ' && names[0] === '') names.shift();
-  while (names.length > width && names.at(-1) === '') names.pop();
-  return names.length <= width ? names : undefined;
-}
-
-/** Of the rows above the data, the one that names the most numeric columns. A row of units repeats itself or has brackets. */
-function findHeader(
-  { separator, isNumeric, body }: Reading,
-  above: readonly Row[],
-): { row: Row; names: string[] } | undefined {
-  const width = isNumeric.length;
-  const endsEmpty = body.every(({ cells }) => cells[width - 1] === '');
-  const hasRowNames = new Set(body.map(({ cells }) => cells[0])).size === body.length;
-  let best: { row: Row; names: string[]; score: number } | undefined;
-  for (const row of above) {
-    let names = namesIn(row, width, separator);
-    const isShortByOne = names?.length === width - 1 && width > 2 && !row.isComment;
-    if (names && isShortByOne && endsEmpty) names = [...names, ''];
-    // R leaves out the name of its column of row names.
-    else if (names && isShortByOne && hasRowNames && row === above.at(-1) && !body[0].cells[0].includes('.'))
-      names = ['', ...names];
-    if (names?.length !== width) continue;
-    const named = new Set(names.filter((name, i) => isNumeric[i] && !isMissing(name) && !/^[([]/.test(name)));
-    const score = named.size + countOf(names, (name) => /^[xy]$/i.test(name)) + countOf(names, isWord) / (width + 1);
-    if (named.size >= Math.min(2, countOf(isNumeric, Boolean)) && score >= (best?.score ?? 0))
-      best = { row, names, score };
-  }
-  return best;
-}
-
 function kindOf(cells: readonly string[], isNumeric: boolean): Field['kind'] {
   if (!isNumeric) return 'text';
   return cells.some(isWord) && cells.every((cell) => !looksNumeric(cell) || /^-?\d+$/.test(cell)) ? 'mixed' : 'number';
+}
+
+/** A frame with no rows, as a series may have. */
+function headerAlone(sample: Buffer): Sniffed {
+  const split = Object.keys(SEPARATORS).map((separator) => ({ separator, rows: splitRows(sample, separator) }));
+  const found = split.find(({ rows }) => rows.length === 1 && rows[0].cells.length > 1);
+  if (!found) throw inputError('it has no rows of numbers in two or more columns');
+  const fields = found.rows[0].cells.map((name) => ({ name, kind: 'number' }) as const);
+  const dialect = { separator: found.separator, decimal: 'point', hasComments: false } as const;
+  return { dialect, fields, dataStart: sample.length, notes: [], units: [], hiddenRows: 0 };
 }
 
 /** `sample` is whole lines from the start of the file. */
@@ -132,26 +99,9 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
     const other = reading.fit < 3 ? read(sample, separator) : reading;
     if (other.fit > reading.fit) reading = other;
   }
-  const { separator, rows, body, isNumeric, hasComments } = reading;
-  // pandas names an array's columns 0, 1, 2.
-  const isCounting = ({ cells }: Row) =>
-    cells.filter(Boolean).every((cell, i) => cell === String(i)) && body.at(1)?.cells.some((cell) => /[.,]/.test(cell));
-  const isData = (row: Row, i: number) =>
-    !row.cells.some((cell, column) => isNumeric[column] && isWord(cell)) && !(i === 0 && isCounting(row));
-  const firstData = body.find(isData) ?? body.at(-1);
-  if (!firstData || reading.fit < 1) throw inputError('it has no rows of numbers in two or more columns');
-
-  const above = rows.slice(0, rows.indexOf(firstData));
-  const header = findHeader(reading, above);
-  // Below the header, only a row of units is passed over: anything else is data, and a fault in it is reported.
-  const isUnits = ({ cells }: Row) =>
-    !cells.some(looksNumeric) && cells.some((cell, i) => isNumeric[i] && isWord(cell));
-  const isNumbers = ({ cells }: Row) =>
-    cells.length > 1 && cells.every((cell) => !isWord(cell)) && cells.every(Boolean);
-  const first =
-    (header
-      ? above.slice(above.indexOf(header.row) + 1).find((row) => !row.isComment && !isUnits(row))
-      : above.find((row) => !row.isComment && isNumbers(row))) ?? firstData;
+  const { separator, body, isNumeric, hasComments } = reading;
+  if (body.length === 0 || reading.fit < 1) return headerAlone(sample);
+  const { header, first, above } = findData(reading);
 
   const data = body.filter(({ start }) => start >= first.start);
   const isLevel = (cell: string) => /^\d{1,3}$/.test(cell) && Number(cell) < 256;
@@ -169,12 +119,24 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
     fields.pop();
 
   const dialect = { separator, hasComments, decimal: decimal ?? chooseDecimalMark({ ...reading, body: data }) };
-  const skipped = countOf(above, (row) => row.start < first.start && row !== header?.row && !row.isComment);
+  const passed = above.filter((row) => row !== header?.row && !row.isComment);
+  const skipped = passed.length;
+  const units = passed.filter(({ start }) => header && start > header.row.start);
+  const hidden = above.filter(
+    ({ isComment, cells }) => isComment && cells.length === isNumeric.length && isLikeRow(cells.join(' ')),
+  );
   const notes = [
     `separated by ${SEPARATORS[separator as keyof typeof SEPARATORS]}`,
     ...(dialect.decimal === 'comma' ? ['decimal commas'] : []),
     ...(header ? [] : ['no header']),
     ...(skipped > 0 ? [`${skipped} ${skipped === 1 ? 'line' : 'lines'} of title or units skipped`] : []),
   ];
-  return { dialect, fields, dataStart: first.start, notes };
+  return {
+    dialect,
+    fields,
+    dataStart: first.start,
+    notes,
+    units: units.map(({ cells }) => cells.join(' ')),
+    hiddenRows: hidden.length,
+  };
 }

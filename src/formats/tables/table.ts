@@ -2,8 +2,8 @@
 import { inputError } from '../../core/errors.js';
 
 export const MAX_ROWS = 2 ** 27;
-export const MAX_COLUMNS = 4096;
-export const MAX_LABELS = 2 ** 20;
+const MAX_COLUMNS = 4096;
+const MAX_LABELS = 2 ** 20;
 
 /** A missing value is NaN. Dates are seconds since 1970. */
 export type Numbers = Float32Array | Float64Array;

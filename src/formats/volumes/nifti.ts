@@ -1,7 +1,7 @@
 /** NIfTI-1 and NIfTI-2, as one file or as a pair of .hdr and .img. */
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
 import { inputError } from '../../core/errors.js';
-import { vector } from '../../core/vector.js';
+import { add, cross, dot, scaled, unit, vector, type Basis, type Vector } from '../../core/vector.js';
 import { spacedAxes } from '../../core/volume.js';
 import { ByteReader } from '../bytes.js';
 import { readError } from '../files.js';
@@ -19,6 +19,17 @@ const VERSIONS = [
   { Header: NIFTI2, bytes: 540, qformCode: [344, 348] },
 ] as const;
 
+/** The qform. The library leaves it out for NIfTI-2, and gives NaN for a half turn whose rounded parts exceed 1. */
+function rotatedAxes(quaternion: Vector, spacing: Vector, isMirrored: boolean): Basis {
+  const rest = 1 - dot(quaternion, quaternion);
+  const [real, imaginary] = rest < 1e-7 ? [0, unit(quaternion)] : [Math.sqrt(rest), quaternion];
+  const [a, b, c] = spacedAxes([spacing[0], spacing[1], isMirrored ? -spacing[2] : spacing[2]]).map((step) => {
+    const twist = scaled(cross(imaginary, step), 2);
+    return add(step, add(scaled(twist, real), cross(imaginary, twist)));
+  });
+  return [a, b, c];
+}
+
 export async function readNifti(reader: ByteReader, path: string, version: 1 | 2): Promise<VolumeFile> {
   const { Header, bytes, qformCode } = VERSIONS[version - 1];
   // The zeros after the header say that no extensions follow, which keeps the library from looking for them.
@@ -29,7 +40,7 @@ export async function readNifti(reader: ByteReader, path: string, version: 1 | 2
     parsed.readHeader(copy.buffer);
     return parsed;
   };
-  // Where there are both, nibabel and SPM take the sform; the library would go by their codes.
+  // Where there are both, nibabel takes the sform; the library would go by their codes.
   if (parse().sform_code > 0) copy.fill(0, ...qformCode);
   const { dims, pixDims, affine, datatypeCode, littleEndian, magic, vox_offset: offset, ...header } = parse();
 
@@ -56,6 +67,7 @@ export async function readNifti(reader: ByteReader, path: string, version: 1 | 2
         },
       );
 
+  const spacing = vector((axis) => pixDims[axis + 1] || 1);
   const isPlaced = header.sform_code > 0 || header.qform_code > 0;
   const column = (index: number) => vector((row) => affine[row][index]);
   const volumes = sizes.slice(3).reduce((product, count) => product * count, 1);
@@ -64,8 +76,14 @@ export async function readNifti(reader: ByteReader, path: string, version: 1 | 2
     type: typeName(type),
     size,
     samples,
-    axes: isPlaced ? [column(0), column(1), column(2)] : spacedAxes(vector((axis) => pixDims[axis + 1] || 1)),
-    origin: isPlaced ? column(3) : [0, 0, 0],
+    ...(header.sform_code > 0
+      ? { axes: [column(0), column(1), column(2)], origin: column(3) }
+      : header.qform_code > 0
+        ? {
+            axes: rotatedAxes([header.quatern_b, header.quatern_c, header.quatern_d], spacing, pixDims[0] < 0),
+            origin: [header.qoffset_x, header.qoffset_y, header.qoffset_z],
+          }
+        : { axes: spacedAxes(spacing), origin: [0, 0, 0] }),
     space: isPlaced ? 'RAS' : undefined,
     warnings: volumes > 1 ? [`only the first of its ${volumes} volumes is used`] : [],
   };

@@ -71,6 +71,11 @@ function geometry(header: Header): { size: Vector; axes: Basis; origin: Vector }
   const spatial = [...sizes.keys()].filter((axis) => dimension === 3 || sizes[axis] !== 1);
   if (spatial.length !== 3)
     throw inputError(`its sizes are ${sizes.join('×')}, and a volume has one value at each point of three axes`);
+  const kinds = header.get('kinds')?.split(/\s+/) ?? [];
+  const kind = spatial
+    .map((axis) => kinds.at(axis) ?? 'space')
+    .find((name) => !/^(domain|space|time|list|none|\?+)$/i.test(name));
+  if (kind) throw inputError(`one of its axes is of the kind ${quoted(kind)}, and a volume has three axes of space`);
   const size = vector((axis) => sizes[spatial[axis]]);
   const perAxis = (field: string) => {
     const values = header.has(field) ? numbers(field, required(header, field), dimension) : [];

@@ -54,8 +54,7 @@ function particleReel({ onlyFrame, reader, camera, style, Margins }: Study, comp
   };
 }
 
-/** @internal */
-export async function sceneOfSource(source: TableSource, options: ParticleOptions): Promise<ParticleScene> {
+async function sceneOfSource(source: TableSource, options: ParticleOptions): Promise<ParticleScene> {
   const [{ study }, { Composition }] = await Promise.all([
     import('../../particles/study.js'),
     import('../../particles/composition.js'),

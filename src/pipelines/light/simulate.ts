@@ -40,8 +40,7 @@ export interface PhotonOptions {
   readonly signal?: AbortSignal;
 }
 
-/** @internal */
-export const MAX_PHOTONS = 1e12;
+const MAX_PHOTONS = 1e12;
 const DEFAULT_PHOTONS = 1e6;
 const PRECISION = { firstRound: 1e5, most: 1e10 };
 

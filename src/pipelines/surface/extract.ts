@@ -18,8 +18,8 @@ export interface MeshOptions {
   readonly frame?: number;
 }
 
-/** @internal Positions are relative to the grid's origin. */
-export async function extractOnGpu(gpu: Gpu, grid: Grid, iso: number, frame = 0): Promise<Mesh> {
+/** Positions are relative to the grid's origin. */
+async function extractOnGpu(gpu: Gpu, grid: Grid, iso: number, frame = 0): Promise<Mesh> {
   const queue = new CommandQueue(gpu);
   let extractor: Extractor | undefined;
   try {
