@@ -44,7 +44,7 @@ test('with no adapter, auto draws on the CPU and says so, and gpu fails', () => 
   const { render, json } = workspace();
   const auto = render('--scene rgb --size 32', NO_DRIVER);
   assert.equal(auto.status, 0);
-  assert.match(auto.stderr, /^Drawing on the CPU: no GPU was found/m);
+  assert.match(auto.stderr, /^Working on the CPU: no GPU was found/m);
   assert.equal(json('out/report.json').renderer, 'cpu');
   for (const flags of ['--renderer gpu', '--check']) {
     const { status, stderr } = render(`--scene rgb ${flags}`, NO_DRIVER);

@@ -66,17 +66,17 @@ export function outcomeRows({ outcomes, emitted }: PhotonResults): string[][] {
   ]);
 }
 
-function histogramChart({ start, step, counts }: Histogram, xTitle: string, log?: 'y'): Html {
+function histogramChart({ start, step, counts }: Histogram, xTitle: string): Html {
   const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
   const steps = counts
     .slice(first, last + 1)
     .flatMap((count, i) => [0, 1].map((edge) => [start + (first + i + edge) * step, count] as const));
-  return lineChart({ xTitle, yTitle: 'photons in each bin', series: { detected: steps }, log });
+  return lineChart({ xTitle, yTitle: 'photons in each bin', series: { detected: steps } });
 }
 
 export function photonSections(results: PhotonResults): Html {
   const histograms = results.arrivalTimes.counts.some(Boolean) && [
-    markup`<h2>Arrival times</h2>${histogramChart(results.arrivalTimes, 'ns (the last bin holds all later times)', 'y')}`,
+    markup`<h2>Arrival times</h2>${histogramChart(results.arrivalTimes, 'ns (the last bin holds all later times)')}`,
     markup`<h2>Wavelengths</h2>${histogramChart(results.wavelengths, 'nm')}`,
   ];
   return markup`<h2>Photons</h2><p>${describeEfficiency(results)}</p>${table(['outcome', 'photons', ''], outcomeRows(results))}${histograms}`;
