@@ -1,8 +1,8 @@
 /** Turns --out and -f into somewhere to write. */
-import { dirname, extname, join, parse } from 'node:path';
+import { dirname, extname, join, parse, resolve } from 'node:path';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
-import { requireNotInput } from '../formats/files.js';
+import { outputTarget } from '../formats/files.js';
 import { frameNumber, framePath, pictureSink } from '../pipelines/output/pictures.js';
 import type { Sink } from '../pipelines/output/sink.js';
 import { shardPath, type Shard } from './shard.js';
@@ -15,6 +15,10 @@ export interface DestinationFlags {
   fps?: number;
   shard?: Shard;
   resume?: boolean;
+  /** The commands' own files. */
+  mesh?: string;
+  hits?: string;
+  channels?: string;
 }
 
 export interface Destination {
@@ -80,6 +84,16 @@ function destinationOf(flags: DestinationFlags, size: Size, frames: number, isTr
   };
 }
 
+function requireDistinctFiles(paths: readonly (string | undefined)[]): void {
+  const taken = new Set<string>();
+  for (const path of paths.filter((name) => name !== undefined)) {
+    if (path === '') throw inputError("an output's name is empty");
+    const target = resolve(outputTarget(path));
+    if (taken.has(target)) throw inputError(`two outputs are both called ${path}`);
+    taken.add(target);
+  }
+}
+
 /** Touches nothing on disk until `open`. */
 export function chooseDestination(
   flags: DestinationFlags,
@@ -87,15 +101,19 @@ export function chooseDestination(
   frames: number,
   isTransparent: boolean,
 ): Destination {
-  const { shard, resume } = flags;
+  const { shard, resume, mesh, hits, channels } = flags;
   const destination = destinationOf(flags, size, frames, isTransparent);
   if ((shard ?? resume) && destination.folder === undefined)
     throw inputError(`${shard ? '--shard' : '--resume'} needs --out to be a folder`);
-  for (const path of [destination.name, destination.reportPath, destination.pagePath])
-    if (path !== undefined) requireNotInput(path);
-  return {
-    ...destination,
-    reportPath: shardPath(destination.reportPath, shard),
-    pagePath: shardPath(destination.pagePath, shard),
-  };
+  const [reportPath, pagePath, ...tables] = [destination.reportPath, destination.pagePath, hits, channels].map((path) =>
+    shardPath(path, shard),
+  );
+  requireDistinctFiles([
+    destination.folder === undefined ? destination.name : undefined,
+    reportPath,
+    pagePath,
+    mesh,
+    ...tables,
+  ]);
+  return { ...destination, reportPath, pagePath };
 }

@@ -18,7 +18,6 @@ export interface IsosurfaceFlags extends DrawFlags, VolumeOptions, Omit<SurfaceO
   input?: string;
   scene?: string;
   resolution?: number;
-  mesh?: string;
 }
 
 async function chooseVolume(flags: IsosurfaceFlags): Promise<VolumeFile | BuiltInVolume> {

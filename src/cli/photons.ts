@@ -27,8 +27,6 @@ import { notice, print, table } from './text.js';
 export interface PhotonFlags extends DrawFlags, Pick<PhotonOptions, 'photons' | 'precision' | 'weights'> {
   input?: string;
   scene?: string;
-  hits?: string;
-  channels?: string;
   picture?: 'map' | 'hits' | 'none';
 }
 
@@ -64,8 +62,8 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     throw inputError('a shard has only some of the photons, so it draws no picture');
   const kind = shard ? 'none' : flags.picture;
   for (const path of [flags.hits, flags.channels]) if (path !== undefined) tableType(path);
-  chooseDestination(flags, size, frames, false);
   const scene = await loadScene(flags);
+  chooseDestination(flags, size, frames, false);
   if (((flags.hits ?? flags.channels) !== undefined || kind === 'hits') && scene.world.channelCount === 0)
     throw inputError('hits and channels need a solid that has a channel');
 

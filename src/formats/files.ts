@@ -1,5 +1,5 @@
 /** Files that are complete or absent, and file errors in plain words. */
-import { rmSync, statSync } from 'node:fs';
+import { lstatSync, realpathSync, rmSync, statSync, type BigIntStats } from 'node:fs';
 import { mkdir, open, readFile, rename, rm, stat, writeFile, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -29,32 +29,46 @@ export function writeError(path: string, error: unknown): FlurryError {
   return error instanceof FlurryError ? error : systemError(`cannot write ${path}: ${reason(error)}`, error);
 }
 
-/** Files by their identity on disk, so that a link or another spelling is the same file. */
-let inputs: Set<string> | undefined;
+/** When each was last changed, by its identity on disk, so that a link or another spelling is the same file. */
+let inputs: Map<string, number> | undefined;
 
-function identityOf(path: string): string | undefined {
+function statusOf(path: string, look = statSync): BigIntStats | undefined {
   try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return `${dev}:${ino}`;
+    return look(path, { bigint: true, throwIfNoEntry: false });
   } catch {
     return undefined;
   }
 }
 
+const identityOf = ({ dev, ino }: BigIntStats) => `${dev}:${ino}`;
+
 /** From now on, no file that this process has read can be written over. A command asks for this; a library must not. */
 export function protectInputs(): void {
-  inputs ??= new Set();
+  inputs ??= new Map();
 }
 
 export function noteInput(path: string): string {
-  const identity = inputs && identityOf(path);
-  if (identity) inputs?.add(identity);
+  const status = inputs && statusOf(path);
+  if (status) inputs?.set(identityOf(status), Number(status.mtimeMs));
   return path;
 }
 
-export function requireNotInput(path: string): void {
-  if (inputs?.size && inputs.has(identityOf(path) ?? ''))
-    throw inputError(`${path} is an input, and will not be replaced`);
+/** When the newest of the protected inputs was changed, in ms since 1970. */
+export function lastInputChange(): number {
+  return [...(inputs?.values() ?? [])].reduce((latest, time) => Math.max(latest, time), 0);
+}
+
+/** The file that writing to `path` makes or replaces. A rename would destroy a link, a pipe or a device such as /dev/null. */
+export function outputTarget(path: string): string {
+  const entry = statusOf(path, lstatSync);
+  const status = entry?.isSymbolicLink() ? statusOf(path) : entry;
+  if (!entry) return path;
+  if (!status?.isFile()) {
+    const kind = !status ? 'a broken link' : status.isDirectory() ? 'a folder' : 'a device or a pipe';
+    throw inputError(`${path} is ${kind}, and the output must be a file`);
+  }
+  if (inputs?.has(identityOf(status))) throw inputError(`${path} is an input, and will not be replaced`);
+  return entry === status ? path : realpathSync(path);
 }
 
 /** For scene files, reports and WGSL. */
@@ -94,13 +108,13 @@ export function scratchFile(): string {
 /** A file that is written under a hidden name and takes its own only when it is whole. */
 export class PendingFile {
   readonly temporary: string;
+  private readonly target: string;
 
   constructor(readonly path: string) {
-    requireNotInput(path);
+    this.target = outputTarget(path);
     // Not by process number, which machines that share a folder may have in common.
-    this.temporary = removeAtExit(
-      join(dirname(path), `.${basename(path)}.${Math.random().toString(16).slice(2, 10)}.flurry-part`),
-    );
+    const name = `.${basename(this.target)}.${Math.random().toString(16).slice(2, 10)}.flurry-part`;
+    this.temporary = removeAtExit(join(dirname(this.target), name));
   }
 
   /** Discards the file if `work` fails. */
@@ -118,7 +132,7 @@ export class PendingFile {
   }
 
   async commit(): Promise<void> {
-    await this.attempt(rename(this.temporary, this.path));
+    await this.attempt(rename(this.temporary, this.target));
     unfinished.delete(this.temporary);
   }
 

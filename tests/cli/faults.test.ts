@@ -1,7 +1,16 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { builtInScene } from '../../src/index.js';
@@ -65,6 +74,19 @@ test('--resume refuses frames of other settings, and a shorter run points out wh
     /also holds 2 frames from an earlier, longer run, starting at frame_0002\.png/,
   );
   assert.deepEqual(contents(path('out')), before);
+});
+
+test('--resume notices one changed file in the middle of a series', () => {
+  const { render, path } = workspace();
+  const write = (frame, x) => writeFileSync(path(`p${frame}.csv`), `x,y\n0,0\n9,9\n${x},5\n`);
+  for (let frame = 0; frame < 20; frame++) write(frame, 2);
+  const command = '--input p*.csv --renderer cpu --size 32 --resume';
+  assert.equal(render(command).status, 0);
+  write(9, 2);
+  assert.equal(render(command).status, 0);
+  write(9, 7);
+  const { status, stderr } = render(command);
+  assert.deepEqual([status, /frame_0009\.png was made with other settings or input/.test(stderr)], [2, true]);
 });
 
 test('Ctrl-C during a movie leaves nothing', async () => {
@@ -146,4 +168,22 @@ test('no output replaces an input, under any name', () => {
     assert.deepEqual([status, /is an input, and will not be replaced/.test(stderr)], [2, true], args);
   }
   assert.deepEqual([readFileSync(path('a.csv'), 'utf8'), readdirSync(path())], [table, ['a.csv', 'here']]);
+});
+
+test('an output replaces no pipe, folder, link or other output', () => {
+  const { render, shell, path, json } = workspace();
+  shell('mkfifo pipe; mkdir folder.png; echo old >real.json; ln -s real.json link.json');
+  for (const [args, message] of [
+    ['--scene rgb --report pipe', /pipe is a device or a pipe/],
+    ['--scene rgb --out folder.png', /folder\.png is a folder/],
+    ['--scene rgb --out a.png --report ./a.png', /two outputs are both called/],
+    ['--scene rgb --report link.json --html real.json', /two outputs are both called/],
+    ['photons --scene integrating-sphere --hits a.csv --channels a.csv', /two outputs are both called/],
+  ]) {
+    const { status, stderr } = render(`${args} --renderer cpu`);
+    assert.deepEqual([status, message.test(stderr)], [2, true], stderr);
+  }
+  assert.deepEqual(readdirSync(path()), ['folder.png', 'link.json', 'pipe', 'real.json']);
+  render('--scene rgb --renderer cpu --size 8 --report link.json');
+  assert.deepEqual([readlinkSync(path('link.json')), json('real.json').scene], ['real.json', 'rgb']);
 });

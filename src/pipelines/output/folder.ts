@@ -3,12 +3,13 @@ import { open, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
+import { lastInputChange } from '../../formats/files.js';
 import type { FrameOptions } from '../frames.js';
 import type { Renderer } from '../renderer.js';
 import type { Scene } from '../scene.js';
 import { framePath } from './pictures.js';
 
-const MOST_REDRAWN = 6;
+const SPREAD_SAMPLES = 4;
 
 async function namesIn(folder: string): Promise<string[]> {
   return readdir(folder).catch(() => []);
@@ -37,7 +38,7 @@ async function examine(path: string): Promise<(Size & { written: number }) | und
 
 /**
  * The frames that a run still has to draw. Those that are there must be the ones that it would make: the first, last,
- * oldest and newest of them, and two between, are drawn again and compared byte for byte.
+ * oldest and newest of them, two between, and all that are older than an input, are drawn again and compared byte for byte.
  */
 export async function missingFrames(
   folder: string,
@@ -60,11 +61,12 @@ export async function missingFrames(
   const indices = [...kept.keys()];
   const byAge = [...kept].sort((a, b) => a[1] - b[1]).map(([index]) => index);
   const spread = Array.from(
-    { length: MOST_REDRAWN - 2 },
-    (_, i) => indices[Math.round((i * (indices.length - 1)) / (MOST_REDRAWN - 3))],
+    { length: SPREAD_SAMPLES },
+    (_, i) => indices[Math.round((i * (indices.length - 1)) / (SPREAD_SAMPLES - 1))],
   );
-  const only =
-    kept.size === 0 ? [] : [...new Set([...spread, byAge[0], byAge[byAge.length - 1]])].sort((a, b) => a - b);
+  const changed = lastInputChange();
+  const samples = new Set([...spread, byAge[0], byAge[byAge.length - 1]]);
+  const only = [...kept].filter(([index, written]) => samples.has(index) || written <= changed).map(([index]) => index);
   for await (const { index, data } of renderer.frames(scene, { ...options, check: false, only })) {
     if (!(await readFile(framePath(folder, index))).equals(data)) throw refuse(index);
   }
