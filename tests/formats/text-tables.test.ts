@@ -110,3 +110,11 @@ test('no row is passed over in silence', async () => {
   );
   assert.match(await warnings('x,y\nn.d.,n.d.\n1,2\n3,4\n'), /was taken for units/);
 });
+
+test('names and labels that are not UTF-8 are pointed out', async () => {
+  const warningsOf = async (text, encoding) => (await readAll(fileOf('a.csv', Buffer.from(text, encoding)))).warnings;
+  for (const text of ['x (µm),y\n1,2\n', 'x,y,site\n1,2,côte\n3,4,cûte\n']) {
+    assert.match((await warningsOf(text, 'latin1')).join(), /is not UTF-8/);
+    assert.deepEqual(await warningsOf(text, 'utf8'), []);
+  }
+});

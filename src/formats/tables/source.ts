@@ -5,8 +5,8 @@ import { ByteReader } from '../bytes.js';
 import { explained } from '../files.js';
 import type { InputFile } from '../inputs.js';
 import { NPY_MAGIC } from '../npy.js';
-import { parseNumber } from './cells.js';
-import type { Table, TableRequest, TableSource } from './table.js';
+import { parseNumber, quoted } from './cells.js';
+import { isLabels, type Table, type TableRequest, type TableSource } from './table.js';
 
 const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
 const BOM = '\xef\xbb\xbf';
@@ -68,6 +68,12 @@ async function* readTables(
   }
 }
 
+/** Letters that did not decode all look alike, so two categories could pass for one. */
+function garbledText({ layout, columns }: Table): string | undefined {
+  const labels = [...columns.values()].flatMap((column) => (isLabels(column) ? column.labels : []));
+  return [...layout.fields.map(({ name }) => name), ...labels].find((text) => text.includes('\ufffd'));
+}
+
 /** The frames of each file in turn. */
 export function fileSource(files: readonly InputFile[]): TableSource {
   return {
@@ -77,7 +83,12 @@ export function fileSource(files: readonly InputFile[]): TableSource {
         let reader: ByteReader | undefined;
         try {
           reader = await ByteReader.open(file.path);
-          yield* readTables(file, reader, { ...request, warn: (message) => request.warn(`${file.name}: ${message}`) });
+          const warn = (message: string) => request.warn(`${file.name}: ${message}`);
+          for await (const table of readTables(file, reader, { ...request, warn })) {
+            const garbled = garbledText(table);
+            if (garbled) warn(`${quoted(garbled)} is not UTF-8, so some letters are lost: save the file as UTF-8`);
+            yield table;
+          }
         } catch (error) {
           throw explained(file.name, error);
         } finally {
