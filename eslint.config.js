@@ -6,7 +6,7 @@ const ROWS = [
   ['core'],
   ['gpu'],
   ['primitives'],
-  ['circles', 'png'],
+  ['circles', 'png', 'mesh', 'kdtree'],
   ['formats'],
   ['particles', 'photons'],
   ['pipelines'],

@@ -1,8 +1,9 @@
 /** Turns --out and -f into somewhere to write. */
-import { dirname, extname, join, parse, resolve } from 'node:path';
+import { dirname, extname, join, parse } from 'node:path';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
-import { outputTarget } from '../formats/files.js';
+import { requireWritableFile, requireWritableFolder } from '../formats/files.js';
+import { requireOwn } from '../pipelines/output/own.js';
 import { frameNumber, framePath, pictureSink } from '../pipelines/output/pictures.js';
 import type { Sink } from '../pipelines/output/sink.js';
 import { shardPath, type Shard } from './shard.js';
@@ -32,9 +33,11 @@ export interface Destination {
 }
 
 export const DEFAULT_FPS = 30;
+const MAX_GIF_FPS = 50;
 
 /** Names that a user surely means as a file, though Flurry cannot write one. */
-const OTHER_FILES = /^\.(jpe?g|webp|avif|tiff?|bmp|ppm|exr|svg|pdf|mov|avi|mkv|m4v|mpe?g|html?)$/;
+const OTHER_FILES =
+  /^\.(jpe?g|webp|avif|tiff?|bmp|ppm|exr|svg|pdf|mov|avi|mkv|m4v|mpe?g|html?|ply|stl|obj|glb|csv|npy|json)$/;
 
 /** Empty for a folder. */
 export function outputType(out = ''): string {
@@ -68,6 +71,10 @@ function destinationOf(flags: DestinationFlags, size: Size, frames: number, isTr
     return { ...single, open: async () => (await import('../pipelines/output/apng.js')).apngSink(out, movie) };
   if (type === 'mp4' && isTransparent)
     throw inputError('MP4 cannot be transparent: use .webm, .apng or .gif, or a solid background');
+  if (type === 'gif' && fps > MAX_GIF_FPS)
+    throw inputError(
+      `players slow down a GIF of over ${MAX_GIF_FPS} frames a second: lower --fps, or use .apng, .mp4 or .webm`,
+    );
   if (type === 'mp4' || type === 'webm' || type === 'gif') {
     return {
       ...single,
@@ -87,8 +94,7 @@ function destinationOf(flags: DestinationFlags, size: Size, frames: number, isTr
 function requireDistinctFiles(paths: readonly (string | undefined)[]): void {
   const taken = new Set<string>();
   for (const path of paths.filter((name) => name !== undefined)) {
-    if (path === '') throw inputError("an output's name is empty");
-    const target = resolve(outputTarget(path));
+    const target = requireWritableFile(path);
     if (taken.has(target)) throw inputError(`two outputs are both called ${path}`);
     taken.add(target);
   }
@@ -108,6 +114,9 @@ export function chooseDestination(
   const [reportPath, pagePath, ...tables] = [destination.reportPath, destination.pagePath, hits, channels].map((path) =>
     shardPath(path, shard),
   );
+  if (destination.folder !== undefined) requireWritableFolder(destination.folder);
+  if (reportPath !== undefined && flags.report === undefined) requireOwn(reportPath, '--report');
+  if (pagePath !== undefined && flags.html === true) requireOwn(pagePath, '--html');
   requireDistinctFiles([
     destination.folder === undefined ? destination.name : undefined,
     reportPath,

@@ -1,3 +1,4 @@
+import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
 import { diff } from '../pipelines/diff.js';
 import { EXIT, type ExitStatus } from './exit.js';
@@ -13,6 +14,8 @@ export interface DiffFlags {
 
 export async function diffCommand(expected: string, actual: string, flags: DiffFlags): Promise<ExitStatus> {
   const { tolerance = 0, threshold = 0.1 } = flags;
+  if (flags.threshold !== undefined && !flags.perceptual)
+    throw inputError('--threshold is for --perceptual; --tolerance allows a difference of so many levels');
   const report = await diff(expected, actual, flags.perceptual ? { perceptual: threshold } : { tolerance }, flags.out);
   const failures = report.frames.filter(({ status }) => status !== 'same');
   const pictures = counted(report.frames.length, 'picture');

@@ -6,6 +6,7 @@ import { writeJson } from '../formats/files.js';
 import type { Frame, FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
 import { resolveFrameOptions } from '../pipelines/frames.js';
 import { framesIn, missingFrames } from '../pipelines/output/folder.js';
+import { retireReport } from '../pipelines/output/own.js';
 import { frameNumber } from '../pipelines/output/pictures.js';
 import type { Html } from '../pipelines/page/html.js';
 import type { Page } from '../pipelines/page/page.js';
@@ -72,6 +73,8 @@ export interface Extras {
   readonly times?: Readonly<Record<string, number>>;
   /** What tells this run's input from another's, beyond the flags and the results. */
   readonly identity?: unknown;
+  /** Writes the command's own files, once it is known that the run will not be refused. */
+  readonly saveResults?: () => Promise<void>;
   /** For the course's scripts, stdout has only the line that they read. */
   readonly isCourseStyle?: boolean;
 }
@@ -107,7 +110,7 @@ async function conclude(
   const say = extras.isCourseStyle ? notice : print;
   if (!quiet && report.frames > 0)
     say(timingSummary(report, [destination.name, destination.pagePath].filter(Boolean).join(' and ')));
-  if (report.check && !(quiet && report.check.passed)) say(checkSummary(report.check, report.frames));
+  if (report.check && !(quiet && report.check.passed)) say(checkSummary(report.check, report));
   if (extras.isCourseStyle) print(courseTotal(report));
   return report.check?.passed === false ? EXIT.different : EXIT.done;
 }
@@ -135,9 +138,13 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras =
       : flags.shard && Array.from({ length: own.frames }, (_, i) => own.start + i);
     const resumed = own.frames - (only?.length ?? own.frames);
     if (isResuming && !flags.quiet) notice(`${resumed} of ${counted(own.frames, 'frame')} are there already`);
+    await extras.saveResults?.();
     const sink = await destination.open();
+    let staleReport = folder === undefined ? undefined : destination.reportPath;
     const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
     const onFrame = (frame: Frame) => {
+      if (staleReport !== undefined) retireReport(staleReport);
+      staleReport = undefined;
       progress?.advance();
       page?.add(frame, sink.format);
     };
@@ -164,6 +171,7 @@ export async function reportWithoutFrames(
 ): Promise<ExitStatus> {
   const destination = chooseDestination(flags, { width: 1, height: 1 }, 0, false);
   announce(flags, extras);
+  await extras.saveResults?.();
   const log = new StageLog();
   log.add(extras.times ?? {});
   return conclude(

@@ -1,9 +1,10 @@
 import { inputError } from '../core/errors.js';
+import { valueRange } from '../core/volume.js';
 import { counted } from '../core/words.js';
 import { resolveInputs, type InputFile } from '../formats/inputs.js';
 import { fileSource } from '../formats/tables/source.js';
 import { looksLikeVolume, readVolumeFile, type VolumeOptions } from '../formats/volumes/volume.js';
-import { otsuThreshold, valueRange } from '../mesh/threshold.js';
+import { otsuThreshold } from '../mesh/threshold.js';
 import { inspectSource, type Inspection } from '../particles/inspect.js';
 import type { ColumnOptions } from '../particles/style.js';
 import { EXIT, type ExitStatus } from './exit.js';

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { measureMesh, type MeshMeasures } from '../core/mesh.js';
+import { valueRange } from '../core/volume.js';
 import { counted, shortNumber } from '../core/words.js';
 import { meshWriter, writeMesh } from '../formats/meshes/write.js';
 import type { BuiltInVolume, SurfaceOptions, VolumeFile, VolumeOptions } from '../index.js';
 import { findField } from '../mesh/fields.js';
-import { valueRange } from '../mesh/threshold.js';
 import { extractMesh } from '../pipelines/surface/extract.js';
 import { readVolume } from '../pipelines/surface/files.js';
 import { isosurfaceScene, sweptValue } from '../pipelines/surface/scene.js';
@@ -71,8 +71,10 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
         throw nothingAt(sweep && !passesThrough ? sweep.join(':') : String(mesh.iso), min, max);
     }
     const measures = measureMesh(mesh);
-    if (flags.mesh !== undefined && (flags.shard?.index ?? 1) === 1) await writeMesh(flags.mesh, mesh);
-    if (!quiet) print(describe(measures, mesh.iso) + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
+    const saveResults = async () => {
+      if (flags.mesh !== undefined && (flags.shard?.index ?? 1) === 1) await writeMesh(flags.mesh, mesh);
+      if (!quiet) print(describe(measures, mesh.iso) + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
+    };
 
     const isChanging = sweep !== undefined || ('builtIn' in volume && findField(volume.builtIn).isAnimated);
     const scene = isosurfaceScene(volume, {
@@ -82,6 +84,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
     });
     return drawScene({ ...scene, name }, flags, {
       renderer,
+      saveResults,
       results: { mesh: { iso: mesh.iso, ...measures }, warnings },
     });
   });

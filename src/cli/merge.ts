@@ -3,11 +3,12 @@ import { dirname, join } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
 import { writeJson } from '../formats/files.js';
-import { describeEfficiency, outcomeRows, writeChannels } from '../pipelines/light/output.js';
+import { describeEfficiency, writeChannels } from '../pipelines/light/output.js';
 import { mergeReports } from '../pipelines/merge.js';
+import { requireOwn } from '../pipelines/output/own.js';
 import { EXIT, type ExitStatus } from './exit.js';
-import { checkSummary } from './summary.js';
-import { notice, print, table } from './text.js';
+import { checkSummary, outcomeTable } from './summary.js';
+import { notice, print } from './text.js';
 
 export interface MergeFlags {
   out?: string;
@@ -18,15 +19,16 @@ export async function merge(paths: string[], flags: MergeFlags): Promise<ExitSta
   const report = await mergeReports(paths);
   const { photons, check, frames, shards = 0 } = report;
   if (flags.channels !== undefined && !photons) throw inputError('only photons have channels');
-  if (flags.channels !== undefined && photons) await writeChannels(flags.channels, photons);
   const out = flags.out ?? (statSync(paths[0]).isDirectory() ? paths[0] : dirname(paths[0]));
   const path = /\.json$/i.test(out) ? out : join(out, 'report.json');
+  if (path !== out) requireOwn(path, '--out');
+  if (flags.channels !== undefined && photons) await writeChannels(flags.channels, photons);
   await writeJson(path, report);
   for (const warning of report.warnings ?? []) notice(`warning: ${warning}`);
   print(
     `${counted(shards, 'shard')}, ${photons ? counted(photons.emitted, 'photon') : counted(frames, 'frame')} → ${path}`,
   );
-  if (photons) print(`${describeEfficiency(photons)}\n${table(outcomeRows(photons), 'lrr')}`);
-  if (check) print(checkSummary(check, frames));
+  if (photons) print(`${describeEfficiency(photons)}\n${outcomeTable(photons)}`);
+  if (check) print(checkSummary(check, report));
   return check?.passed === false ? EXIT.different : EXIT.done;
 }

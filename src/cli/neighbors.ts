@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { spans } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
-import { makeFolder, writeWhole } from '../formats/files.js';
+import { makeFolder, requireWritableFile, writeWhole } from '../formats/files.js';
 import { npyHeader } from '../formats/npy.js';
 import { tableType } from '../formats/tables/write.js';
 import { readPositions } from '../particles/positions.js';
@@ -45,6 +45,7 @@ export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
     await openFiles(flags.input),
     flags,
   );
+  requireWritableFile(out);
   for (const warning of warnings) notice(`warning: ${warning}`);
   if (dropped > 0) notice(`warning: ${counted(dropped, 'row')} with no position will have −1 for every neighbour`);
 
@@ -53,6 +54,10 @@ export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
     const tree = await buildKdTree(renderer, coordinates, { dimensions: axes.length === 3 ? 3 : 2 });
     const found = await tree.nearest(k).finally(() => tree.dispose());
     const ms = performance.now() - began;
+    if (tree.blurredShare(found, k) > 0.01)
+      notice(
+        'warning: the points are close for the span that they cover, so rounding to float32 may change some neighbours',
+      );
     const table = byRow(found.indices, k, rows, count + dropped);
     await makeFolder(dirname(out));
     await writeWhole(out, type === 'csv' ? csvOf(table, k) : [npyHeader("'<i4'", [count + dropped, k]), table]);

@@ -5,7 +5,7 @@ import { tableType } from '../formats/tables/write.js';
 import { disagreements } from '../photons/agreement.js';
 import { resultsOf, type PhotonResults } from '../photons/results.js';
 import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../pipelines/light/optical-scene.js';
-import { describeEfficiency, openHits, outcomeRows, photonSections, writeChannels } from '../pipelines/light/output.js';
+import { describeEfficiency, openHits, photonSections, writeChannels } from '../pipelines/light/output.js';
 import { Album, photonPicture } from '../pipelines/light/picture.js';
 import {
   countPhotons,
@@ -22,7 +22,8 @@ import { drawScene, reportWithoutFrames, withRenderer, type DrawFlags } from './
 import type { ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
 import { shardPath, shareOf } from './shard.js';
-import { notice, print, table } from './text.js';
+import { outcomeTable } from './summary.js';
+import { notice, print } from './text.js';
 
 export interface PhotonFlags extends DrawFlags, Pick<PhotonOptions, 'photons' | 'precision' | 'weights'> {
   input?: string;
@@ -95,8 +96,10 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     });
     const ms = performance.now() - began;
     const results = resultsOf(counts);
-    await hits?.finish();
-    if (flags.channels !== undefined) await writeChannels(shardPath(flags.channels, shard), results);
+    const saveResults = async () => {
+      await hits?.finish();
+      if (flags.channels !== undefined) await writeChannels(shardPath(flags.channels, shard), results);
+    };
 
     const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
     if (!quiet)
@@ -104,17 +107,21 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
         `${scene.name}: ${counted(results.emitted, 'photon')} among ${counted(scene.triangles, 'triangle')} in ${figure(ms)} ms on ${where}`,
       );
     print(describeEfficiency(results));
-    if (!quiet) print(table(outcomeRows(results), 'lrr'));
+    if (!quiet) print(outcomeTable(results));
     const isShort = precision !== undefined && !(precisionOf(results) <= precision);
     const extras = {
       renderer,
+      saveResults,
       sections: photonSections(results),
       times: { transport: ms },
       identity: shard && [scene.world.scene, contentDigest(scene)],
       results: {
         photons: results,
         counts,
-        warnings: isShort ? [`the precision was not reached in ${counted(results.emitted, 'photon')}`] : [],
+        warnings: [
+          ...scene.warnings,
+          ...(isShort ? [`the precision was not reached in ${counted(results.emitted, 'photon')}`] : []),
+        ],
         ...(flags.check && { check: await check(scene, results, flags) }),
       },
     };

@@ -155,7 +155,6 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     .addOption(
       new Option('--threshold <t>', 'for --perceptual, from 0 (strict) to 1 (default: 0.1)')
         .argParser(value.numberIn(0, 1))
-        .implies({ perceptual: true })
         .conflicts('tolerance'),
     )
     .option('-o, --out <dir>', 'write expected, actual and difference pictures here')

@@ -2,6 +2,7 @@
 import { formatSize } from '../core/image.js';
 import { sum } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
+import { outcomeRows, WEIGHTED_NOTE, type PhotonResults } from '../photons/results.js';
 import type { Report } from '../pipelines/report.js';
 import { table } from './text.js';
 
@@ -30,16 +31,23 @@ export function courseTotal({ timing, frames }: Report): string {
   return `Total: ${(total / frames).toFixed(4)} ms`;
 }
 
+export function outcomeTable(results: PhotonResults): string {
+  return [table(outcomeRows(results), 'lrr'), ...(results.weighted ? [WEIGHTED_NOTE] : [])].join('\n');
+}
+
 export function checkSummary(
   { passed, maxError, failures, statistical }: NonNullable<Report['check']>,
-  frames: number,
+  { frames: all, resumed = 0 }: Report,
 ): string {
+  const frames = all - resumed;
+  const unchecked = resumed > 0 ? `; ${counted(resumed, 'frame')} from an earlier run went unchecked` : '';
   if (statistical)
     return [
       ...statistical.problems,
       `check ${passed ? 'passed' : 'FAILED'} against ${counted(statistical.photons, 'photon')} of the CPU reference`,
     ].join('\n');
-  if (passed) return `check passed: ${counted(frames, 'frame')}, largest error ${counted(maxError, 'level')}`;
+  if (passed)
+    return `check passed: ${counted(frames, 'frame')}, largest error ${counted(maxError, 'level')}${unchecked}`;
   const lines = failures
     .slice(0, MAX_FAILURES_SHOWN)
     .flatMap(({ frame, problem, pictures }) => [`frame ${frame}: ${problem}`, ...pictures.map((path) => `  ${path}`)]);

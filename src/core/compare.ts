@@ -23,6 +23,12 @@ export function pixelError(a: Uint8Array, b: Uint8Array, at: number): number {
 
 /** Compares two pictures of one size, channel by channel. */
 export function compareImages(expected: Image, actual: Image, { tolerance = 0 } = {}): Comparison {
+  for (const { width, height, pixels } of [expected, actual] as Partial<Image>[]) {
+    if (pixels?.length !== 4 * Number(width) * Number(height))
+      throw inputError(
+        'a picture needs a width, a height and RGBA pixels, which are the data of a frame in the format rgba',
+      );
+  }
   if (expected.width !== actual.width || expected.height !== actual.height) {
     throw inputError(`cannot compare pictures of ${formatSize(expected)} and ${formatSize(actual)}`);
   }

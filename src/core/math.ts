@@ -33,3 +33,9 @@ export function spans(total: number, step: number): { first: number; count: numb
     count: Math.min(step, total - i * step),
   }));
 }
+
+/** At most `most` of the indices below `total`, evenly spread. */
+export function evenSample(total: number, most: number): number[] {
+  const length = Math.min(total, most);
+  return Array.from({ length }, (_, i) => Math.floor((i * total) / length));
+}

@@ -45,3 +45,14 @@ export function requirePlacement(axes: Basis, origin: Vector): void {
     `the volume's axes, ${axes.map((axis) => `(${axis.join()})`).join(' ')} from (${origin.join()}), span no usable space`,
   );
 }
+
+/** Of the samples that are not missing. It is [Infinity, −Infinity] if all are. */
+export function valueRange(samples: Samples): [number, number] {
+  let [min, max] = [Infinity, -Infinity];
+  for (let i = 0; i < samples.length; i++) {
+    const value = samples[i];
+    if (value < min && value > -Infinity) min = value;
+    if (value > max && value < Infinity) max = value;
+  }
+  return [min, max];
+}

@@ -1,8 +1,8 @@
 /** Files that are complete or absent, and file errors in plain words. */
-import { lstatSync, realpathSync, rmSync, statSync, type BigIntStats } from 'node:fs';
+import { accessSync, constants, lstatSync, realpathSync, rmSync, statSync, type BigIntStats } from 'node:fs';
 import { mkdir, open, readFile, rename, rm, stat, writeFile, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { FlurryError, inputError, messageOf, systemError } from '../core/errors.js';
 
@@ -22,7 +22,10 @@ export function explained(path: string, error: unknown): FlurryError {
   const isClear = error instanceof FlurryError || 'syscall' in Object(error);
   if (error instanceof RangeError && /allocat/i.test(error.message))
     return systemError(`there is not enough memory to read ${path}`, error);
-  return readError(path, isClear ? error : inputError(`it is damaged (${messageOf(error)})`, error));
+  return readError(
+    path,
+    isClear ? error : inputError(`it is damaged, or of a kind that is not supported (${messageOf(error)})`, error),
+  );
 }
 
 export function writeError(path: string, error: unknown): FlurryError {
@@ -49,17 +52,17 @@ export function protectInputs(): void {
 
 export function noteInput(path: string): string {
   const status = inputs && statusOf(path);
-  if (status) inputs?.set(identityOf(status), Number(status.mtimeMs));
+  if (status) inputs?.set(identityOf(status), Number(status.ctimeMs));
   return path;
 }
 
-/** When the newest of the protected inputs was changed, in ms since 1970. */
+/** When the newest of the protected inputs was changed or put in place, in ms since 1970. */
 export function lastInputChange(): number {
   return [...(inputs?.values() ?? [])].reduce((latest, time) => Math.max(latest, time), 0);
 }
 
 /** The file that writing to `path` makes or replaces. A rename would destroy a link, a pipe or a device such as /dev/null. */
-export function outputTarget(path: string): string {
+function outputTarget(path: string): string {
   const entry = statusOf(path, lstatSync);
   const status = entry?.isSymbolicLink() ? statusOf(path) : entry;
   if (!entry) return path;
@@ -69,6 +72,27 @@ export function outputTarget(path: string): string {
   }
   if (inputs?.has(identityOf(status))) throw inputError(`${path} is an input, and will not be replaced`);
   return entry === status ? path : realpathSync(path);
+}
+
+/** Fails now if a folder can be neither written to nor made, and not after a long run. */
+export function requireWritableFolder(path: string): void {
+  for (let folder = path; ; folder = dirname(folder)) {
+    try {
+      accessSync(`${folder}/.`, constants.W_OK);
+      return;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT' || folder === dirname(folder))
+        throw writeError(path, error);
+    }
+  }
+}
+
+/** Likewise for a file. Returns one name for all the ways to spell it. */
+export function requireWritableFile(path: string): string {
+  if (path === '') throw inputError("an output's name is empty");
+  const target = outputTarget(path);
+  requireWritableFolder(dirname(target));
+  return resolve(target);
 }
 
 /** For scene files, reports and WGSL. */

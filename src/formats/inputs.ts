@@ -4,9 +4,9 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { inputError } from '../core/errors.js';
-import { compareNaturally } from '../core/order.js';
 import { CR, LF, MAX_LINE_BYTES } from './bytes.js';
 import { readError, scratchFile, writeError } from './files.js';
+import { inSeriesOrder } from './series.js';
 
 export interface InputFile {
   readonly path: string;
@@ -62,21 +62,10 @@ async function resolve(name: string): Promise<InputFile[]> {
   return [status.isFIFO() || status.isSocket() ? await spool(name, createReadStream(name)) : { path: name, name }];
 }
 
-/** Times such as u_0.25 and u_0.5 are fractions; in dump_1.20 and dump_1.100, with one whole part throughout, they are not. */
-function sortKeys(names: readonly string[]): string[] {
-  const decimal = /(?<![\d.])(\d+)\.(\d+)(?!\d|\.\d)/;
-  const wholes = new Set(names.map((name) => decimal.exec(basename(name))?.[1]));
-  if (wholes.size === 1 && !wholes.has('0')) return [...names];
-  const padded = (_: string, whole: string, fraction: string) => `${whole}.${fraction.padEnd(20, '0')}`;
-  return names.map((name) => join(dirname(name), basename(name).replace(decimal, padded)));
-}
-
-/** In natural order, so that frame_9 comes before frame_10. `-` is stdin. */
+/** In the order of their numbers. `-` is stdin. */
 export async function resolveInputs(names: string | readonly string[]): Promise<InputFile[]> {
   const files: InputFile[][] = [];
   for (const name of [names].flat()) files.push(await resolve(name));
   if (files.length === 0) throw inputError('no input file was given');
-  const all = files.flat();
-  const keys = sortKeys(all.map(({ name }) => name));
-  return [...all.keys()].sort((a, b) => compareNaturally(keys[a], keys[b])).map((i) => all[i]);
+  return inSeriesOrder(files.flat());
 }

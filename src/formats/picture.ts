@@ -7,6 +7,10 @@ import { decodePpm } from './ppm.js';
 async function decodePng(file: Buffer): Promise<Image> {
   // Before pngjs allocates what the header claims.
   if (file.length >= 24) requireSize({ width: file.readUInt32BE(16), height: file.readUInt32BE(20) });
+  for (let at = 8; at + 8 <= file.length; at += 12 + file.readUInt32BE(at)) {
+    if (file.toString('latin1', at + 4, at + 8) === 'acTL')
+      throw inputError('it is an animation, and only its first frame would be seen: compare folders of frames');
+  }
   const { PNG } = await import('pngjs');
   try {
     const { width, height, data } = PNG.sync.read(file);

@@ -1,5 +1,6 @@
 /** The same tree on the CPU, for a machine with no GPU. */
 import { stableOrder } from '../core/order.js';
+import { pause } from '../core/pace.js';
 import { LEAF, LEAF_SIZE, NO_INDEX, nodeCount, planLevels, Point } from './layout.js';
 import { Points, requireRoom, type Neighbors, type Searcher } from './searcher.js';
 
@@ -93,14 +94,15 @@ export class HostTree implements Searcher {
     });
   }
 
-  nearest(queries: Points, k: number): Promise<Neighbors> {
+  async nearest(queries: Points, k: number): Promise<Neighbors> {
     const found = { indices: new Uint32Array(queries.count * k), distances: new Float32Array(queries.count * k) };
     const squares = new Float64Array(k);
     for (let query = 0; query < queries.count; query++) {
+      if (query % 1024 === 0) await pause();
       this.findNearest(queries, query, found.indices.subarray(query * k, (query + 1) * k), squares);
       for (let i = 0; i < k; i++) found.distances[query * k + i] = Math.sqrt(squares[i]);
     }
-    return Promise.resolve(found);
+    return found;
   }
 
   within(queries: Points, radius: number, most: number): Promise<Uint32Array[]> {

@@ -1,6 +1,7 @@
 /** The definition of a surface: each edge in order, then each cell. Positions are relative to the grid's origin. */
 import { clamp } from '../core/math.js';
 import type { Mesh } from '../core/mesh.js';
+import { pause } from '../core/pace.js';
 import { combine, determinant, scaled, subtract, unit, type Vector } from '../core/vector.js';
 import type { Samples } from '../core/volume.js';
 import { CASES } from './cases.js';
@@ -27,7 +28,7 @@ function append(values: number[], point: Vector): number {
   return values.push(point[0], point[1], point[2]) / 3 - 1;
 }
 
-export function marchCubes(grid: Grid, isovalue: number, frame = 0): Mesh {
+export async function marchCubes(grid: Grid, isovalue: number, frame = 0, signal?: AbortSignal): Promise<Mesh> {
   const { size, axes } = grid;
   const [width, height, depth] = size;
   const samples = samplesOf(grid, frame);
@@ -93,6 +94,7 @@ export function marchCubes(grid: Grid, isovalue: number, frame = 0): Mesh {
   for (let z = first; z <= lastZ; z++) {
     [below, here, above] = [here, above, classify(z + 1)];
     vertices.reverse();
+    await pause(signal);
     for (let y = first; y <= lastY; y++) {
       for (let x = first; x <= lastX; x++) {
         const at = place(x, y);

@@ -1,19 +1,8 @@
-/** What a volume's values are like, and an isovalue that suits them. */
-import type { Samples } from '../core/volume.js';
+/** An isovalue that suits a volume. */
+import { valueRange, type Samples } from '../core/volume.js';
 
 const BINS = 256;
 const MAX_COUNTED = 2 ** 24;
-
-/** Of the samples that are not missing. It is [Infinity, −Infinity] if all are. */
-export function valueRange(samples: Samples): [number, number] {
-  let [min, max] = [Infinity, -Infinity];
-  for (let i = 0; i < samples.length; i++) {
-    const value = samples[i];
-    if (value < min && value > -Infinity) min = value;
-    if (value > max && value < Infinity) max = value;
-  }
-  return [min, max];
-}
 
 /** Otsu's method: the cut in the histogram that best parts it in two. Across an empty gap, the middle. */
 export function otsuThreshold(samples: Samples): number {

@@ -13,6 +13,7 @@ import { categoryColor, colormap, DEFAULT_COLOR, GREY } from './palettes.js';
 import { DENSITY, type Roles } from './roles.js';
 import type { ParticleStyle } from './style.js';
 import { MAX_NUMBERED_CATEGORIES, type Survey } from './survey.js';
+import type { Ruler } from './ticks.js';
 
 /** Whole numbers are categories up to this many, and up to MAX_NUMBERED_CATEGORIES under a name like these. */
 const FEW_CATEGORIES = 12;
@@ -20,13 +21,7 @@ const CATEGORY_NAMES = /type|cluster|label|class|group|categor|species|leiden|lo
 
 export type Key =
   | { readonly title: string; readonly swatches: readonly (readonly [string, Color])[] }
-  | {
-      readonly title: string;
-      readonly ramp: readonly Color[];
-      readonly low: number;
-      readonly high: number;
-      readonly isLog: boolean;
-    };
+  | (Ruler & { readonly ramp: readonly Color[]; readonly low: number; readonly high: number });
 
 export interface Coloring {
   readonly description: string;
@@ -73,8 +68,10 @@ function byChannels(fields: readonly Field[], { ranges }: Survey): Coloring {
 
 async function byCategory(field: Field, isElements: boolean, survey: Survey, style: ParticleStyle): Promise<Coloring> {
   const labels = survey.categories.labels.toSorted((a, b) => Number(a) - Number(b) || compareNaturally(a, b));
+  // A word such as "bad" parses as hex digits; and a category that happens to be called white would vanish.
   const isCss = labels.every(
-    (label) => (/^colou?r$/i.test(field.name) ? /^[#a-z]/i : /^#/).test(label) && parseColor(label),
+    (label) =>
+      !/^[\da-f]+$/i.test(label) && (/colou?r/i.test(field.name) || !/^white$/i.test(label)) && parseColor(label),
   );
   const mapped = style.colormap === undefined ? undefined : await colormap(style.colormap, labels.length);
   let used = 0;
@@ -118,7 +115,7 @@ async function byQuantity(field: Field, { ranges }: Survey, style: ParticleStyle
   const [start, span] = [scale(low), scale(high) - scale(low)];
   return {
     description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : ''}`,
-    key: { title: field.name, ramp, low, high, isLog },
+    key: { title: field.name, ramp, low, high, scale: isLog ? 'log' : field.isDate ? 'date' : 'linear' },
     colors({ color }) {
       if (!color || isLabels(color)) return { palette: [GREY] };
       const fraction = (value: number) => (span > 0 ? clamp((scale(value) - start) / span, 0, 1) : 0.5);
@@ -147,7 +144,11 @@ export async function chooseColoring(roles: Roles, survey: Survey, style: Partic
 
   const most = CATEGORY_NAMES.test(field.name) ? MAX_NUMBERED_CATEGORIES : FEW_CATEGORIES;
   const looksNumbered =
-    survey.hasWholeColors && survey.categories.labels.length <= most && !isQuantity && style.colormap === undefined;
+    survey.hasWholeColors &&
+    survey.categories.labels.length <= most &&
+    !isQuantity &&
+    style.colormap === undefined &&
+    !field.isDate;
   if (survey.hasTextColors || style.colorScale === 'category' || looksNumbered) {
     return byCategory(field, field === roles.element, survey, style);
   }

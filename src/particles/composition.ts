@@ -5,7 +5,7 @@ import { inputError } from '../core/errors.js';
 import type { Patch, Size } from '../core/image.js';
 import { dot, subtract, vector, type Vector } from '../core/vector.js';
 import { shortNumber } from '../core/words.js';
-import type { Numbers } from '../formats/tables/table.js';
+import type { Field, Numbers } from '../formats/tables/table.js';
 import { crowdOpacity, markerRadius, ONE_PIXEL_RADIUS, relativeSizes, touchingScale } from './defaults.js';
 import type { Particles } from './frames.js';
 import type { Margins } from './margins.js';
@@ -13,6 +13,7 @@ import { describeOrder, inDrawOrder } from './ordering.js';
 import { areAxes } from './roles.js';
 import type { Study } from './study.js';
 import { parseLength, type Length } from './style.js';
+import type { Ruler } from './ticks.js';
 import { fitViewport, type Area, type Viewport, type Window } from './viewport.js';
 
 /** Axes of one space are drawn to one scale, unless that would leave a sliver this much longer than it is wide. */
@@ -26,7 +27,8 @@ interface RadiusRule extends Length {
 
 function chooseRadius({ style, roles, survey, nature, camera }: Study, { width, height }: Size): RadiusRule {
   const scale = parseLength('the radius scale', style.radiusScale);
-  if (roles.radius) return scale ?? { value: 1, isPixels: false };
+  const isDiameter = style.radius === undefined && /^diameter/i.test(roles.radius?.name ?? '');
+  if (roles.radius) return scale ?? { value: isDiameter ? 0.5 : 1, isPixels: false };
   if (scale) throw inputError('a radius scale needs a radius column');
   const given = parseLength('the radius', style.radius);
   if (given) return given;
@@ -82,7 +84,7 @@ export class Composition {
     const fit = (area: Area) => fitViewport(size, area, wanted, this.isEqual, padding);
 
     const annotations = {
-      axisTitles: style.axes ? this.axisTitles() : undefined,
+      axes: style.axes ? this.axes() : undefined,
       key: style.legend ? study.coloring.key : undefined,
       hasLabel: Boolean(style.label),
       background: look.background.bottom,
@@ -132,7 +134,11 @@ export class Composition {
     const { label } = this.study.style;
     const pattern =
       label === true ? (time ? 'time {time}' : step ? 'step {step}' : 'frame {frame}') : label || undefined;
-    const values: Record<string, string> = { frame: String(frame), step: step ?? '', time: time ?? '' };
+    // A clock kept by adding steps reads 0.30000000000000004.
+    const clock = time?.replace(/^-?\d*\.\d{12,}(e[-+]?\d+)?$/i, (text) =>
+      String(Number(Number(text).toPrecision(12))),
+    );
+    const values: Record<string, string> = { frame: String(frame), step: step ?? '', time: clock ?? '' };
     return this.margins?.patches(pattern?.replace(/\{(frame|step|time)\}/g, (_, name: string) => values[name])) ?? [];
   }
 
@@ -186,12 +192,13 @@ export class Composition {
     return [middles[0] - halfX, middles[1] - halfY, middles[0] + halfX, middles[1] + halfY];
   }
 
-  private axisTitles(): [string, string] {
+  private axes(): [Ruler, Ruler] {
     const { roles, camera, orbit } = this.study;
-    if (!camera) return [roles.x.name, roles.y.name];
+    const rulerOf = ({ name, isDate }: Field): Ruler => ({ title: name, scale: isDate ? 'date' : 'linear' });
+    if (!camera) return [rulerOf(roles.x), rulerOf(roles.y)];
     const { right, up } = cameraAxes(camera);
-    const [across, upward] = [right, up].map((axis) => [roles.x, roles.y, roles.z][axis.indexOf(1)]?.name);
-    if (across !== undefined && upward !== undefined && !orbit) return [across, upward];
+    const [across, upward] = [right, up].map((axis) => [roles.x, roles.y, roles.z][axis.indexOf(1)]);
+    if (across && upward && !orbit) return [rulerOf(across), rulerOf(upward)];
     throw inputError('axes need a flat view of 3-D data: choose the camera xy, xz or yz, with no orbit');
   }
 

@@ -4,12 +4,12 @@ import { inputError } from '../core/errors.js';
 import { formatSize, type Patch, type Size } from '../core/image.js';
 import { Border } from './border.js';
 import type { Key } from './coloring.js';
-import { linearTicks, logTicks, type Tick } from './ticks.js';
+import { ticksOf, type Ruler } from './ticks.js';
 import { fitText, textWidth } from './typeface.js';
 import type { Area, Viewport } from './viewport.js';
 
 export interface Annotations {
-  readonly axisTitles?: readonly [string, string];
+  readonly axes?: readonly [Ruler, Ruler];
   readonly key?: Key;
   readonly hasLabel: boolean;
   readonly background: Color;
@@ -28,25 +28,25 @@ export class Margins {
   /** `fit` places the data in whatever area is left. */
   constructor(
     private readonly size: Size,
-    { axisTitles, key, hasLabel, background }: Annotations,
+    { axes, key, hasLabel, background }: Annotations,
     fit: (area: Area) => Viewport,
   ) {
     const em = (this.em = Math.max(9, Math.min(size.width, size.height) / 46));
     this.line = Math.max(1, Math.round(em / 16));
-    const top = Math.round(em * (hasLabel ? 2.6 : axisTitles ? 1.2 : 0));
-    const height = size.height - top - Math.round(axisTitles ? 3.8 * em : 0);
-    const keyWidth = key ? this.keyWidth(key, height) : axisTitles ? 1.8 * em : 0;
+    const top = Math.round(em * (hasLabel ? 2.6 : axes ? 1.2 : 0));
+    const height = size.height - top - Math.round(axes ? 3.8 * em : 0);
+    const keyWidth = key ? this.keyWidth(key, height) : axes ? 1.8 * em : 0;
     const areaFrom = (left: number) => {
       const area = { x: Math.round(left), y: top, width: size.width - Math.round(left) - Math.round(keyWidth), height };
       if (Math.min(area.width, area.height) >= 2 * em) return area;
       throw inputError(`${formatSize(size)} pixels leave no room for the picture beside its axes, legend and label`);
     };
     // The room for the y axis depends on its numbers, which depend a little on that room.
-    const widest = axisTitles ? this.widest(this.yTicks(fit(areaFrom(4 * em))).map(({ text }) => text)) : 0;
-    const whole = fit(areaFrom(axisTitles ? widest + 3 * em : 0));
-    this.viewport = axisTitles ? fit(whole.needed) : whole;
+    const widest = axes ? this.widest(this.yAxis(axes[1], fit(areaFrom(4 * em))).ticks.map(({ text }) => text)) : 0;
+    const whole = fit(areaFrom(axes ? widest + 3 * em : 0));
+    this.viewport = axes ? fit(whole.needed) : whole;
     this.border = Border.around(size, this.viewport.area, background);
-    if (axisTitles) this.drawAxes(axisTitles);
+    if (axes) this.drawAxes(axes);
     if (key) this.drawKey(key, keyWidth, height);
   }
 
@@ -67,11 +67,11 @@ export class Margins {
     return Math.max(0, ...texts.map((text) => textWidth(text, this.em)));
   }
 
-  private yTicks({ window, area }: Viewport): Tick[] {
-    return linearTicks(window[1], window[3], Math.min(9, area.height / (3 * this.em)));
+  private yAxis(ruler: Ruler, { window, area }: Viewport): ReturnType<typeof ticksOf> {
+    return ticksOf(ruler, window[1], window[3], Math.min(9, area.height / (3 * this.em)));
   }
 
-  private drawAxes([xTitle, yTitle]: readonly [string, string]): void {
+  private drawAxes([across, upward]: readonly [Ruler, Ruler]): void {
     const {
       border,
       em,
@@ -84,13 +84,15 @@ export class Margins {
       border.rectangle({ x: area.x - line, y, width: area.width + 2 * line, height: line });
     for (const x of [area.x - line, area.x + area.width]) border.rectangle({ ...area, x, width: line });
 
-    const room = this.widest(linearTicks(window[0], window[2], 9).map(({ text }) => text)) + 2 * em;
-    for (const { text, fraction } of linearTicks(window[0], window[2], Math.min(9, area.width / room))) {
+    const room = this.widest(ticksOf(across, window[0], window[2], 9).ticks.map(({ text }) => text)) + 2 * em;
+    const { title: xTitle, ticks: xTicks } = ticksOf(across, window[0], window[2], Math.min(9, area.width / room));
+    for (const { text, fraction } of xTicks) {
       const x = area.x + fraction * area.width;
       border.rectangle({ x: Math.round(x - line / 2), y: bottom, width: line, height: tick });
-      border.text(text, em, { x, y: bottom + 1.15 * em, align: 0.5 });
+      const half = textWidth(text, em) / 2;
+      border.text(text, em, { x: Math.min(x, this.size.width - half - line), y: bottom + 1.15 * em, align: 0.5 });
     }
-    const yTicks = this.yTicks(this.viewport);
+    const { title: yTitle, ticks: yTicks } = this.yAxis(upward, this.viewport);
     for (const { text, fraction } of yTicks) {
       const y = bottom - fraction * area.height;
       border.rectangle({ x: area.x - tick, y: Math.round(y - line / 2), width: tick, height: line });
@@ -117,13 +119,13 @@ export class Margins {
       : [...swatches.slice(0, room - 1), [`${swatches.length - room + 1} more`]];
   }
 
-  private barTicks({ low, high, isLog }: Extract<Key, { ramp: unknown }>): Tick[] {
-    return (isLog ? logTicks : linearTicks)(low, high, 7);
+  private bar(key: Extract<Key, { ramp: unknown }>): ReturnType<typeof ticksOf> {
+    return ticksOf(key, key.low, key.high, 7);
   }
 
   private keyWidth(key: Key, height: number): number {
     const { em } = this;
-    if ('ramp' in key) return this.widest(this.barTicks(key).map(({ text }) => text)) + 5.2 * em;
+    if ('ramp' in key) return this.widest(this.bar(key).ticks.map(({ text }) => text)) + 5.2 * em;
     const rows = this.widest(this.keyRows(key, height).map(([text]) => fitText(text, em, this.size.width))) + 1.3 * em;
     return Math.min(this.size.width / 3, Math.max(rows, this.widest([key.title])) + 2.1 * em);
   }
@@ -156,12 +158,13 @@ export class Margins {
         key.ramp[Math.floor(((row + 0.5) / height) * key.ramp.length)],
       );
     }
-    for (const { text, fraction } of this.barTicks(key)) {
+    const { title, ticks } = this.bar(key);
+    for (const { text, fraction } of ticks) {
       const y = bottom - fraction * height;
       border.rectangle({ x: left + barWidth, y: Math.round(y - line / 2), width: Math.round(TICK * em), height: line });
       border.text(text, em, { x: left + barWidth + 0.6 * em, y });
     }
-    border.text(fitText(key.title, em, room), em, {
+    border.text(fitText(title, em, room), em, {
       x: left + width - 2.3 * em,
       y: middle,
       align: 0.5,

@@ -139,7 +139,7 @@ export function chooseRoles(layout: Layout, style: ParticleStyle): Roles {
     ...choosePositions(layout, style),
     ...chooseColors(layout, style, element),
     element,
-    radius: measure('the radius', style.radius, 'radius'),
+    radius: measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : [])),
     alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
     sort: sortName === undefined || /^none$/i.test(sortName) ? undefined : requireField(fields, sortName, 'sorting'),
     id: /^none$/i.test(sortName ?? '') ? undefined : numbersIn('id'),

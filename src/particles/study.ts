@@ -3,6 +3,7 @@ import type { Look } from '../circles/look.js';
 import { cameraAxes, chooseCamera, type Camera } from '../core/camera.js';
 import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
+import { quoted } from '../formats/tables/cells.js';
 import type { Layout, Numbers, TableSource } from '../formats/tables/table.js';
 import { chooseColoring, type Coloring } from './coloring.js';
 import { chooseLook } from './css.js';
@@ -72,6 +73,19 @@ function warningsOf(
   ].filter((warning) => typeof warning === 'string');
 }
 
+async function fontWarnings(
+  { x, y, z }: Roles,
+  { key }: Coloring,
+  { axes, legend, label }: ParticleStyle,
+): Promise<string[]> {
+  const text = (await import('./typeface.js')).firstUnprintable([
+    ...(axes ? [x.name, y.name, z?.name ?? ''] : []),
+    ...(legend && key ? [key.title, ...('swatches' in key ? key.swatches.map(([name]) => name) : [])] : []),
+    String(label),
+  ]);
+  return text === undefined ? [] : [`the bundled font lacks some letters of ${quoted(text)}, which are drawn as boxes`];
+}
+
 export async function study(
   source: TableSource,
   style: ParticleStyle,
@@ -122,7 +136,11 @@ export async function study(
     survey,
     coloring,
     onlyFrame,
-    warnings: [...reader.warnings, ...warningsOf(survey, roles, style, hasDepth)],
+    warnings: [
+      ...reader.warnings,
+      ...warningsOf(survey, roles, style, hasDepth),
+      ...(hasText ? await fontWarnings(roles, coloring, style) : []),
+    ],
     look: chooseLook({ ...style, shading }),
     camera: hasDepth ? camera : undefined,
     orbit: style.orbit === true ? wholeRun : style.orbit || undefined,

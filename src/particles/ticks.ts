@@ -1,4 +1,10 @@
 /** Round values along an axis. */
+import { utcTicks } from 'd3-time';
+
+export interface Ruler {
+  readonly title: string;
+  readonly scale: 'linear' | 'log' | 'date';
+}
 
 export interface Tick {
   readonly text: string;
@@ -50,4 +56,43 @@ export function logTicks(low: number, high: number, most: number): Tick[] {
     fraction: decades > 0 ? Math.log10(1 + fraction * (high / low - 1)) / decades : 0.5,
   });
   return linearTicks(low, high, most).map(onLog);
+}
+
+/** Where an ISO timestamp can end, and what must follow for nothing to be lost. */
+const DATE_CUTS = [4, 7, 10, 16, 19, 23].map((length) => ({ length, rest: '0000-01-01T00:00:00.000Z'.slice(length) }));
+const DAY_LENGTH = 10;
+/** Years with four digits. */
+const DATE_SECONDS = [-6e10, 2.5e11];
+
+/** Round times, for seconds since 1970. `day` is one that they all share, which their texts leave out. */
+function dateTicks(start: number, end: number, most: number): { ticks: Tick[]; day?: string } {
+  const [low, high] = [Math.min(start, end), Math.max(start, end)];
+  const isShowable = low > DATE_SECONDS[0] && high < DATE_SECONDS[1] && high - low > 0.01;
+  // d3 takes the count as a hint, and may give twice as many.
+  const dates = isShowable ? utcTicks(new Date(1000 * low), new Date(1000 * high), Math.max(2, 0.7 * most)) : [];
+  if (dates.length === 0) return { ticks: linearTicks(start, end, most) };
+  const stride = Math.ceil(dates.length / Math.max(2, most));
+  const kept = dates.filter((_, i) => i % stride === 0);
+  const texts = kept.map((date) => date.toISOString());
+  const length = DATE_CUTS.find(({ rest }) => texts.every((text) => text.endsWith(rest)))?.length;
+  const first = texts[0].slice(0, DAY_LENGTH);
+  const day = Number(length) > DAY_LENGTH && texts.every((text) => text.startsWith(first)) ? first : undefined;
+  const ticks = kept.map((date, i) => ({
+    text: texts[i].slice(day ? DAY_LENGTH + 1 : 0, length).replace('T', ' '),
+    fraction: (date.getTime() / 1000 - start) / (end - start),
+  }));
+  return { ticks, day };
+}
+
+/** An axis's ticks, and its title with whatever they leave out. */
+export function ticksOf(
+  { title, scale }: Ruler,
+  start: number,
+  end: number,
+  most: number,
+): { title: string; ticks: Tick[] } {
+  if (scale !== 'date') return { title, ticks: (scale === 'log' ? logTicks : linearTicks)(start, end, most) };
+  const { ticks, day } = dateTicks(start, end, most);
+  const hasClock = ticks.some(({ text }) => text.includes(':'));
+  return { title: hasClock ? `${title} (${day ? `${day}, ` : ''}UTC)` : title, ticks };
 }

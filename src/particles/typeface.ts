@@ -5,14 +5,15 @@ import opentype, { type Font, type PathCommand } from 'opentype.js';
 
 const SCANLINES = 8;
 const CURVE_STEPS = 6;
+const MAX_LETTERS = 400;
 
 type Point = readonly [number, number];
 
 let loaded: Font | undefined;
 
 function font(): Font {
-  const path = createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
-  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(path)).buffer));
+  const path = () => createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
+  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(path())).buffer));
 }
 
 /** Each glyph with its distance from the start, and the whole width. */
@@ -31,12 +32,22 @@ export function textWidth(text: string, size: number): number {
   return layOut(text, size).width;
 }
 
-/** Shortened with an ellipsis until it fits. */
+/** Shortened in the middle until it fits, since long names tend to differ at their ends. */
 export function fitText(text: string, size: number, width: number): string {
-  const characters = Array.from(text.replace(/\s+/g, ' ').slice(0, 400));
-  if (textWidth(characters.join(''), size) <= width) return characters.join('');
-  while (characters.length > 0 && textWidth(`${characters.join('')}…`, size) > width) characters.pop();
-  return `${characters.join('')}…`;
+  const whole = Array.from(text.replace(/\s+/g, ' '));
+  const keeping = (count: number) =>
+    count === whole.length
+      ? whole.join('')
+      : [...whole.slice(0, count - (count >> 1)), '…', ...whole.slice(whole.length - (count >> 1))].join('');
+  let count = Math.min(whole.length, MAX_LETTERS);
+  while (count > 0 && textWidth(keeping(count), size) > width) count--;
+  return keeping(count);
+}
+
+export function firstUnprintable(texts: readonly string[]): string | undefined {
+  return texts.find((text) =>
+    Array.from(text.replace(/\s/g, '')).some((letter) => font().charToGlyphIndex(letter) === 0),
+  );
 }
 
 /** Closed polygons around text whose baseline starts at (0, 0), with y down. */

@@ -18,7 +18,7 @@ import {
 import { mistakeAt } from './parse.js';
 import type { Distribution, Property, SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
-import { breakpoints, inverseCdf, type Table } from './tables.js';
+import { breakpoints, inverseCdf, materialOf, type Table } from './tables.js';
 import type { World } from './world.js';
 
 /** Pairs of floats. Each table starts with its number of points. */
@@ -40,10 +40,9 @@ class Tables {
   }
 }
 
-function packMaterials({ materials }: SceneFile, tables: Tables): Record<'materials' | 'components', Uint32Array> {
+function packMaterials(scene: SceneFile, tables: Tables): Record<'materials' | 'components', Uint32Array> {
   const components: StructValue<typeof Component.fields>[] = [];
-  const vacuum: SceneFile['materials'][string] = { index: 1, components: [] };
-  const packed = [vacuum, ...Object.values(materials)].map(
+  const packed = [materialOf(scene), ...Object.values(scene.materials)].map(
     ({ index, scatteringLength, absorptionLength, components: parts }) => {
       const first = components.length;
       if (absorptionLength)

@@ -22,6 +22,8 @@ export interface PhotonMap {
   readonly wavelengths: Uint32Array;
   readonly centre: Vector;
   readonly width: number;
+  /** In pixels. */
+  readonly leastBlur: number;
 }
 
 /** The colour-matching functions of CIE 1931, as the lobes that Wyman, Sloan and Shirley fitted: weight, peak, and spread below and above. */
@@ -60,13 +62,17 @@ export function photonMap(world: World, positions: Float32Array, wavelengths: Fl
     const offset = subtract(vectorAt(positions, i), centre);
     farthest = Math.max(farthest, dot(offset, offset));
   }
-  const least = Math.hypot(...subtract(world.max, world.min)) / 100;
+  const whole = Math.hypot(...subtract(world.max, world.min));
+  const lit = 2.2 * Math.sqrt(farthest);
+  // A mere spot is shown with the scene around it, and large enough to see.
+  const isSpot = width === undefined && lit < whole / 100;
   return {
     world,
     points,
     wavelengths: new Uint32Array(wavelengths).map((nm) => Math.min(nm, MAP.SPECTRUM_SIZE - 1)),
     centre,
-    width: width ?? Math.max(least, 2.2 * Math.sqrt(farthest)),
+    width: width ?? (isSpot ? 1.1 * whole : lit),
+    leastBlur: isSpot ? 3 : 0.5,
   };
 }
 
@@ -75,19 +81,18 @@ export async function exposureOf({ points, width, world }: PhotonMap, tree: Sear
   const queries = points.slice(0, Math.min(points.count, EXPOSURE_SAMPLES));
   const k = Math.min(MAP.K, points.count);
   const { distances } = await tree.nearest(queries, k);
-  const radius = Math.max(
-    1e-4 * width,
-    quantile(
-      distances.filter((_, i) => i % k === k - 1),
-      0.67,
-    ),
+  const typical = quantile(
+    distances.filter((_, i) => i % k === k - 1),
+    0.67,
   );
+  // Photons piled on points have no spacing of their own, so they get that of the blur.
+  const radius = typical < 1e-5 * width ? width / 512 : Math.max(1e-4 * width, typical);
   return (4 * world.scene.picture.exposure * radius * radius) / k;
 }
 
 /** A pixel's ray starts at corner + column·across + row·down, outside the whole scene. */
 export function mapView(
-  { world, centre, width }: PhotonMap,
+  { world, centre, width, leastBlur }: PhotonMap,
   size: Size,
   turns: number,
 ): Record<'corner' | 'across' | 'down' | 'forward', Vector> & { blur: number } {
@@ -105,5 +110,11 @@ export function mapView(
     centre,
   );
   // The blur is given in pixels of a picture 1024 wide, so that a larger picture is no noisier.
-  return { corner, across, down, forward: scaled(toward, -1), blur: Math.max(0.5 * pixel, (blur * width) / 1024) };
+  return {
+    corner,
+    across,
+    down,
+    forward: scaled(toward, -1),
+    blur: Math.max(leastBlur * pixel, (blur * width) / 1024),
+  };
 }

@@ -41,10 +41,11 @@ export function parseScene(json: unknown): SceneFile {
         .join('\n'),
     );
 
-  requireName(['medium'], scene.medium, 'material', scene.materials);
+  const materials = { vacuum: true, ...scene.materials };
+  requireName(['medium'], scene.medium, 'material', materials);
   scene.solids.forEach((solid, i) => {
     for (const side of ['inside', 'outside'] as const)
-      requireName(['solids', i, side], solid[side], 'material', scene.materials);
+      requireName(['solids', i, side], solid[side], 'material', materials);
     requireName(['solids', i, 'surface'], solid.surface, 'surface', scene.surfaces);
   });
   for (const [name, surface] of Object.entries(scene.surfaces)) {

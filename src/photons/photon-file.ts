@@ -12,7 +12,8 @@ const MAX_GIVEN = 2 ** 25;
 /** Records of `Photon`, with a zero polarisation where none is given, and their earliest and latest times. */
 export async function readPhotons(
   path: string,
-  wavelength?: number,
+  wavelength: number | undefined,
+  warn: (message: string) => void,
 ): Promise<{ records: Float32Array; times: number[] }> {
   let places: number[] = [];
   const select = ({ fields }: Layout) => {
@@ -23,9 +24,11 @@ export async function readPhotons(
     );
     const missing = NAMES.filter((_, i) => places[i] < 0 && i < (wavelength === undefined ? 7 : 6));
     if (missing.length > 0) throw inputError(`photons need the columns ${missing.join(', ')}`);
+    const unused = fields.filter((_, i) => !places.includes(i)).map(({ name }) => name);
+    if (unused.length > 0) warn(`${path}: these columns are not used: ${unused.join(', ')}`);
     return new Map(places.filter((place) => place >= 0).map((place) => [place, 'number'] as const));
   };
-  for await (const { count, columns } of fileSource([{ path, name: path }]).tables({ select, warn: () => undefined })) {
+  for await (const { count, columns } of fileSource([{ path, name: path }]).tables({ select, warn })) {
     if (count < 1 || count > MAX_GIVEN)
       throw inputError(`${path} has ${count} photons, and a file holds from 1 to ${MAX_GIVEN}`);
     const records = new Float32Array(new SharedArrayBuffer(4 * Photon.words * count));

@@ -1,13 +1,14 @@
 /** A picture of a photon map on the CPU. wgsl/photons/map.wgsl explains the method. */
 import type { Image, Size } from '../core/image.js';
 import { clamp } from '../core/math.js';
+import { pause } from '../core/pace.js';
 import { add, dot, scaled, unit, type Vector } from '../core/vector.js';
 import { HostTree } from '../kdtree/host-tree.js';
 import { NO_INDEX, Point } from '../kdtree/layout.js';
 import { Points } from '../kdtree/searcher.js';
 import { exposureOf, MAP, MAP_LOOK, mapView, SHEEN_COLOR, spectralColor, type PhotonMap } from './map.js';
-import { RayGrid } from './reference-rays.js';
-import { breakpoints, valueAt } from './tables.js';
+import { normalOf, RayGrid } from './reference-rays.js';
+import { breakpoints, materialOf, valueAt } from './tables.js';
 
 export class ReferenceMap {
   private readonly grid: RayGrid;
@@ -28,6 +29,7 @@ export class ReferenceMap {
     const pixels = new Uint8Array(4 * size.width * size.height).fill(255);
     for (let pixel = 0; pixel < pixels.length / 4; pixel++) {
       const [column, row] = [pixel % size.width, Math.floor(pixel / size.width)];
+      if (column === 0) await pause();
       const sights = [0, 1, 2, 3].map((i) =>
         this.look(
           add(corner, add(scaled(across, column + 0.25 + (i % 2) / 2), scaled(down, row + 0.25 + (i >> 1) / 2))),
@@ -50,16 +52,15 @@ export class ReferenceMap {
   }
 
   private look(start: Vector, forward: Vector): { sheen: number; landing?: Vector } {
-    const { scene, solids } = this.map.world;
-    const indexOf = (name?: string) =>
-      name === undefined ? 1 : valueAt(breakpoints(scene.materials[name].index), 550);
+    const { scene, solids, corners } = this.map.world;
+    const indexOf = (name?: string) => valueAt(breakpoints(materialOf(scene, name).index), 550);
     let [origin, direction, sheen, last] = [start, forward, 0, -1];
     for (let turn = 0; turn < MAP.MOST_CROSSINGS; turn++) {
       const hit = this.grid.trace(origin, direction, last);
       if (!hit) break;
       [origin, last] = [add(origin, scaled(direction, hit.distance)), hit.triangle];
       const { outside = scene.medium, inside = outside, surface, cutaway } = scene.solids[solids[last]];
-      const outward = this.grid.normalOf(last);
+      const outward = normalOf(corners, last);
       const side = -Math.sign(dot(outward, direction));
       const cosine = Math.abs(dot(outward, direction));
       if (cutaway && side > 0) continue;
@@ -90,8 +91,10 @@ export class ReferenceMap {
     };
     query.floats.set(position);
     for (let turn = 1; ; turn++, radius2 /= 4) {
+      const wider = scaled(total, 1 / (4 * radius2));
       [total, count] = [[0, 0, 0], 0];
       tree.findWithin(query, 0, Math.sqrt(radius2), take);
+      if (turn > 1 && count < MAP.K) return wider;
       if (count < MAP.MOST_GATHERED || turn === MAP.MOST_NARROWINGS) break;
     }
     if (count < MAP.K) {

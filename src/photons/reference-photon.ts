@@ -3,17 +3,16 @@ import { sum } from '../core/math.js';
 import { add, combine, cross, dot, scaled, subtract, unit, vectorAt, type Vector } from '../core/vector.js';
 import { EVENTS, LEAST_WEIGHT, LIGHT_SPEED, OUTCOMES, Photon } from './layout.js';
 import { filmResponse } from './reference-film.js';
-import type { RayGrid } from './reference-rays.js';
+import { normalOf, type RayGrid } from './reference-rays.js';
 import type { Distribution, Property, SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
-import { inverseCdf, valueAt, type Table } from './tables.js';
+import { inverseCdf, materialOf, valueAt, type Table } from './tables.js';
 import type { World } from './world.js';
 
 type Material = SceneFile['materials'][string];
 type Surface = SceneFile['surfaces'][string];
 type Flag = keyof typeof OUTCOMES | keyof typeof EVENTS;
 
-const VACUUM: Material = { index: 1, components: [] };
 const BITS = { ...OUTCOMES, ...EVENTS };
 const inverses = new WeakMap<object, Table>();
 
@@ -141,10 +140,10 @@ export class ReferencePhoton {
       return;
     }
     const { outside = scene.medium, inside = outside, surface } = scene.solids[solids[hit.triangle]];
-    const outward = this.grid.normalOf(hit.triangle);
+    const outward = normalOf(this.world.corners, hit.triangle);
     const isEntering = dot(outward, this.direction) < 0;
     const [before, beyond] = (isEntering ? [outside, inside] : [inside, outside]).map((name) =>
-      name === undefined ? VACUUM : scene.materials[name],
+      materialOf(scene, name),
     );
     this.triangle = this.travel(before, hit.distance) ? hit.triangle : -1;
     if (this.triangle < 0) return;

@@ -13,6 +13,26 @@ export interface RayHit {
   readonly triangle: number;
 }
 
+/** Towards the triangle's outer side. */
+export function normalOf(corners: Float32Array, triangle: number): Vector {
+  const [a, b, c] = [0, 1, 2].map((corner) => vectorAt(corners, 3 * triangle + corner));
+  return unit(cross(subtract(b, a), subtract(c, a)));
+}
+
+/** Written out in scalars, because nearly all the reference's time is spent here. */
+// prettier-ignore
+export function distanceTo(c: Float32Array, triangle: number, origin: Vector, d: Vector): number {
+  const at = 9 * triangle;
+  const ax = c[at + 3] - c[at], ay = c[at + 4] - c[at + 1], az = c[at + 5] - c[at + 2];
+  const bx = c[at + 6] - c[at], by = c[at + 7] - c[at + 1], bz = c[at + 8] - c[at + 2];
+  const ox = origin[0] - c[at], oy = origin[1] - c[at + 1], oz = origin[2] - c[at + 2];
+  const px = d[1] * bz - d[2] * by, py = d[2] * bx - d[0] * bz, pz = d[0] * by - d[1] * bx;
+  const qx = oy * az - oz * ay, qy = oz * ax - ox * az, qz = ox * ay - oy * ax;
+  const scale = 1 / (ax * px + ay * py + az * pz);
+  const u = (ox * px + oy * py + oz * pz) * scale, v = (d[0] * qx + d[1] * qy + d[2] * qz) * scale;
+  return u >= -OVERLAP && v >= -OVERLAP && u + v <= 1 + OVERLAP ? (bx * qx + by * qy + bz * qz) * scale : NaN;
+}
+
 export class RayGrid {
   private across: number;
   private readonly low: Vector;
@@ -48,12 +68,6 @@ export class RayGrid {
     this.eachEntry(count, (cell, triangle) => (this.entries[--this.starts[cell]] = triangle));
   }
 
-  /** Towards the triangle's outer side. */
-  normalOf(triangle: number): Vector {
-    const [a, b, c] = [0, 1, 2].map((corner) => vectorAt(this.world.corners, 3 * triangle + corner));
-    return unit(cross(subtract(b, a), subtract(c, a)));
-  }
-
   trace(origin: Vector, direction: Vector, skipped: number): RayHit | undefined {
     const { across, low, extent, starts, entries, cell, exits, strides } = this;
     const reaches = (axis: number, index: number) =>
@@ -71,7 +85,7 @@ export class RayGrid {
     while (true) {
       const index = (cell[2] * across + cell[1]) * across + cell[0];
       for (let at = starts[index]; at < starts[index + 1]; at++) {
-        const found = this.distanceTo(entries[at], origin, direction);
+        const found = distanceTo(this.world.corners, entries[at], origin, direction);
         if (!(found > this.nearest && found < distance) || entries[at] === skipped) continue;
         distance = found;
         triangle = entries[at];
@@ -82,20 +96,6 @@ export class RayGrid {
         return triangle < 0 ? undefined : { distance, triangle };
       exits[axis] += Math.abs(strides[axis]);
     }
-  }
-
-  /** Written out in scalars, because nearly all the reference's time is spent here. */
-  // prettier-ignore
-  private distanceTo(triangle: number, origin: Vector, d: Vector): number {
-    const c = this.world.corners, at = 9 * triangle;
-    const ax = c[at + 3] - c[at], ay = c[at + 4] - c[at + 1], az = c[at + 5] - c[at + 2];
-    const bx = c[at + 6] - c[at], by = c[at + 7] - c[at + 1], bz = c[at + 8] - c[at + 2];
-    const ox = origin[0] - c[at], oy = origin[1] - c[at + 1], oz = origin[2] - c[at + 2];
-    const px = d[1] * bz - d[2] * by, py = d[2] * bx - d[0] * bz, pz = d[0] * by - d[1] * bx;
-    const qx = oy * az - oz * ay, qy = oz * ax - ox * az, qz = ox * ay - oy * ax;
-    const scale = 1 / (ax * px + ay * py + az * pz);
-    const u = (ox * px + oy * py + oz * pz) * scale, v = (d[0] * qx + d[1] * qy + d[2] * qz) * scale;
-    return u >= -OVERLAP && v >= -OVERLAP && u + v <= 1 + OVERLAP ? (bx * qx + by * qy + bz * qz) * scale : NaN;
   }
 
   private cellAlong(axis: number, coordinate: number): number {

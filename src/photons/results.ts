@@ -79,3 +79,17 @@ export function resultsOf({ tally, weighted, timeRange, largestCharge }: Counted
     channels: [...hits.keys()].filter((channel) => hits[channel] > 0).map(reading),
   };
 }
+
+/** @internal */
+export const WEIGHTED_NOTE =
+  'With weights, these count photons however little they weigh, so only the efficiency is a fraction of the light.';
+
+/** @internal */
+export function outcomeRows({ outcomes, emitted }: PhotonResults): string[][] {
+  const inWords = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return Object.entries({ ...outcomes, emitted }).map(([name, count]) => [
+    inWords(name),
+    count.toLocaleString('en'),
+    `${((100 * count) / emitted).toFixed(4)}%`,
+  ]);
+}

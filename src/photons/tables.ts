@@ -1,5 +1,5 @@
-/** Functions that are linear between points and constant beyond their ends. */
-import type { Distribution, Property } from './schema.js';
+/** A scene's materials, and their tables: functions that are linear between points and constant beyond their ends. */
+import type { Distribution, Property, SceneFile } from './schema.js';
 
 export type Table = readonly (readonly [number, number])[];
 
@@ -37,4 +37,11 @@ export function inverseCdf(distribution: Distribution): Table {
     }
   });
   return points.map(([cumulative, value]) => [cumulative / total, value]);
+}
+
+const VACUUM: SceneFile['materials'][string] = { index: 1, components: [] };
+
+/** Vacuum where a scene names no material, or names that one without declaring it. */
+export function materialOf({ materials }: SceneFile, name?: string): SceneFile['materials'][string] {
+  return name !== undefined && Object.hasOwn(materials, name) ? materials[name] : VACUUM;
 }

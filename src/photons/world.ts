@@ -1,6 +1,6 @@
 /** A checked scene with its geometry as triangles: what both the kernels and the reference start from. */
 import { resolve } from 'node:path';
-import { FlurryError } from '../core/errors.js';
+import { FlurryError, inputError } from '../core/errors.js';
 import { boundsOf } from '../core/mesh.js';
 import { combine, determinant, subtract, vectorAt, type Vector } from '../core/vector.js';
 import { MAX_TRIANGLES, readTriangles } from '../formats/meshes/read.js';
@@ -10,6 +10,7 @@ import { readPhotons } from './photon-file.js';
 import { MAX_CHANNELS, type SceneFile } from './schema.js';
 import { countCopies, placements, tessellate } from './shapes.js';
 import { breakpoints, inverseCdf } from './tables.js';
+import { turnedOver, windingOf } from './winding.js';
 
 export interface World {
   /** With each solid's placements left out, since the triangles have them. */
@@ -42,6 +43,15 @@ function within<T>(path: readonly PropertyKey[], work: Promise<T>): Promise<T> {
   });
 }
 
+/** The inside of a closed mesh is what it encloses, whichever way its file winds it. */
+async function readSolid(path: string, { inside }: SceneFile['solids'][number]): Promise<Float64Array> {
+  const corners = await readTriangles(path);
+  const winding = windingOf(corners);
+  if (winding === 'mixed' && inside !== undefined)
+    throw inputError(`some faces of ${path} are wound the wrong way, so it has no inside: recompute its normals`);
+  return winding === 'inward' ? turnedOver(corners) : corners;
+}
+
 function defaultTimeRange(
   { materials, sources, readout }: SceneFile,
   diagonal: number,
@@ -65,7 +75,7 @@ function defaultTimeRange(
 }
 
 /** Files are found from `folder`. */
-export async function buildWorld(scene: SceneFile, folder: string): Promise<World> {
+export async function buildWorld(scene: SceneFile, folder: string, warn: (message: string) => void): Promise<World> {
   const shapes: ArrayLike<number>[] = [];
   let total = 0;
   let channelCount = 0;
@@ -73,7 +83,7 @@ export async function buildWorld(scene: SceneFile, folder: string): Promise<Worl
     const { shape, channel } = solid;
     shapes.push(
       shape.type === 'mesh'
-        ? await within(['solids', i, 'shape', 'file'], readTriangles(resolve(folder, shape.file)))
+        ? await within(['solids', i, 'shape', 'file'], readSolid(resolve(folder, shape.file), solid))
         : tessellate(shape),
     );
     total += (shapes[i].length / 9) * countCopies(solid);
@@ -111,7 +121,7 @@ export async function buildWorld(scene: SceneFile, folder: string): Promise<Worl
   const [source] = scene.sources;
   const file =
     source.type === 'file'
-      ? await within(['sources', 0, 'file'], readPhotons(resolve(folder, source.file), source.wavelength))
+      ? await within(['sources', 0, 'file'], readPhotons(resolve(folder, source.file), source.wavelength, warn))
       : undefined;
   return {
     scene: { ...scene, solids: scene.solids.map((solid) => ({ ...solid, place: [] })) },

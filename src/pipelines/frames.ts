@@ -42,6 +42,8 @@ const PIXELS_IN_FLIGHT = 2 ** 24;
 
 /** @internal */
 export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size: Size; start: number; count: number } {
+  if (!('script' in Object(scene)))
+    throw inputError('that is not a scene; one that is made asynchronously must be awaited');
   const { width = 1024, height = width, start = 0, format = 'png', compression = 'fast' } = options;
   const available = scene.frameCount ?? MAX_FRAME;
   requireInteger('the first frame', start, 0, MAX_FRAME - 1);
@@ -61,8 +63,8 @@ export async function* drawFrames(
   scene: Scene,
   options: FrameOptions,
 ): AsyncGenerator<Frame, void> {
-  const { script } = scene;
   const { size, start, count: all } = resolveFrameOptions(scene, options);
+  const { script } = scene;
   const { format = 'png', compression = 'fast', check = false, signal, only } = options;
   const count = only?.length ?? all;
   const indexAt = (place: number) => only?.[place] ?? start + place;
@@ -73,8 +75,8 @@ export async function* drawFrames(
   const png = format === 'png' && compression === 'fast';
   const painter = gpu
     ? new GpuPainter(gpu, script, size, { png, image: check || !png, state: check })
-    : cpuPainter(script, size);
-  const reference = check ? script.onCpu(size) : undefined;
+    : cpuPainter(script, size, signal);
+  const reference = check ? script.onCpu(size, signal) : undefined;
   const zlib = zlibPool();
   const wanted = format === 'png' && !(gpu && png) ? zlib.size + 1 : MAX_IN_FLIGHT;
   const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);

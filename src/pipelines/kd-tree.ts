@@ -1,4 +1,6 @@
 import { inputError, requireInteger } from '../core/errors.js';
+import { Lease } from '../core/lease.js';
+import { evenSample } from '../core/math.js';
 import { GpuTree } from '../kdtree/gpu-tree.js';
 import { HostTree } from '../kdtree/host-tree.js';
 import { LEAF, MAX_NEIGHBORS, MAX_POINTS, Point } from '../kdtree/layout.js';
@@ -38,6 +40,8 @@ export interface KdTree {
   dispose(): void;
   /** @internal The first of some evenly spread points whose neighbours are not those that brute force finds. */
   findFault(found: Neighbors, k: number, pointsChecked: number): string | undefined;
+  /** @internal About what share of the points rounding has moved by over 1% of the way to their nearest. */
+  blurredShare(found: Neighbors, k: number): number;
 }
 
 function sortedLists(lists: readonly Uint32Array[], given: Points, queries: Points, scale: number): NeighborLists {
@@ -99,8 +103,9 @@ export async function buildKdTree(
     ? await GpuTree.build(renderer.gpu, given, dimensions)
     : new HostTree(given, dimensions);
 
+  const lease = new Lease('the tree', () => searcher.dispose());
   return {
-    async nearest(k, queries) {
+    nearest: lease.guard(async (k, queries) => {
       requireInteger('k', k, 1, MAX_NEIGHBORS);
       if (k > count - (queries ? 0 : 1)) throw inputError(`${count} points are too few for ${k} neighbours`);
       // In the order of the leaves, neighbouring threads search the same part of the tree.
@@ -117,19 +122,28 @@ export async function buildKdTree(
         }
       }
       return { indices, distances };
-    },
-    async within(radius, queries) {
+    }),
+    within: lease.guard(async (radius, queries) => {
       if (!(radius >= 0)) throw inputError(`the radius must be from 0 up, not ${radius}`);
       const asked = queries ? space.points(queries, 'query') : given;
       const lists = await searcher.within(asked, Math.min(radius * space.scale, 2 * MAX_SCALED), MAX_FOUND);
       return sortedLists(lists, given, asked, space.scale);
-    },
-    nodes: async ({ ranges = false } = {}) =>
+    }),
+    nodes: lease.guard(async ({ ranges = false } = {}) =>
       unpackNodes(await searcher.nodes(), await searcher.points(), space, ranges),
-    dispose: () => searcher.dispose(),
+    ),
+    dispose: () => lease.end(),
+    blurredShare({ indices }, k) {
+      const sample = evenSample(count, 4096);
+      const isBlurred = (point: number) => {
+        const at = (index: number, axis: number) => coordinates[index * dimensions + axis];
+        const distance = Math.hypot(...space.origin.map((_, axis) => at(point, axis) - at(indices[point * k], axis)));
+        return distance > 0 && space.roundingOf(coordinates, point) > 0.01 * distance;
+      };
+      return sample.filter(isBlurred).length / sample.length;
+    },
     findFault({ indices }, k, pointsChecked) {
-      for (let i = 0; i < pointsChecked; i++) {
-        const point = Math.floor((i * count) / pointsChecked);
+      for (const point of evenSample(count, pointsChecked)) {
         const [expected, actual] = [bruteNearest(given, given, point, k), indices.subarray(point * k, (point + 1) * k)];
         if (actual.some((index, place) => index !== expected[place]))
           return `point ${point} has the neighbours ${actual.join(' ')}, and brute force finds ${expected.join(' ')}`;

@@ -1,12 +1,14 @@
 /** Joins the reports of a run's shards into the report that one process would have written. */
 import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { inputError } from '../core/errors.js';
 import { quantile, sum } from '../core/math.js';
 import { readError, readText } from '../formats/files.js';
 import { resultsOf } from '../photons/results.js';
 import { addTallies } from '../photons/tally.js';
+import { framesIn } from './output/folder.js';
+import { framePath } from './output/pictures.js';
 import type { Report, StageSummary } from './report.js';
 
 type ShardReport = Report & Required<Pick<Report, 'shard'>>;
@@ -21,6 +23,7 @@ const ShardSchema = z.looseObject({
     .object({ index: z.int().min(1), count: z.int().min(1).max(1e6), settings: z.string() })
     .refine(({ index, count }) => index <= count),
   adapter: z.looseObject({ name: z.string() }),
+  start: z.int(),
   frames: z.int(),
   timing: z.object({
     startup: z.number(),
@@ -91,6 +94,15 @@ function mergeChecks(shards: readonly Report[]): Report['check'] {
   };
 }
 
+/** A report may have been gathered without its frames; but beside frames, it must have all its own. */
+async function requireFrames({ path, start, frames }: Report & { path: string }): Promise<void> {
+  const present = new Set(await framesIn(dirname(path)));
+  for (let index = start; index < start + frames && present.size > 0; index++) {
+    if (!present.has(index))
+      throw inputError(`${framePath(dirname(path), index)} is missing, though ${path} counts it`);
+  }
+}
+
 /** `paths` are reports, or folders that hold them. */
 export async function mergeReports(paths: readonly string[]): Promise<Report> {
   const files = (await Promise.all(paths.map(reportsAt))).flat();
@@ -105,6 +117,8 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
     if (found !== 1)
       throw inputError(`the report of shard ${index}/${shard.count} is ${found === 0 ? 'missing' : 'given twice'}`);
   }
+
+  for (const report of shards) await requireFrames(report);
 
   const most = (value: (report: Report) => number) => Math.max(...shards.map(value));
   const adapters = [...new Set(shards.map(({ adapter }) => adapter.name))];

@@ -18,8 +18,8 @@ export interface Painter {
   dispose(): Promise<void>;
 }
 
-export function cpuPainter(script: Script, size: Size): Painter {
-  const playback = script.onCpu(size);
+export function cpuPainter(script: Script, size: Size, signal?: AbortSignal): Painter {
+  const playback = script.onCpu(size, signal);
   return {
     start: async (frame) => ({ finished: Promise.resolve(await playback.paint(frame)) }),
     dispose: () => playback.dispose(),

@@ -64,7 +64,9 @@ async function hardwareElseCpu(): Promise<Renderer> {
   }
 }
 
-export async function createRenderer({ renderer = 'auto', adapter, device }: RendererOptions = {}): Promise<Renderer> {
+export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
+  if (typeof options !== 'object') throw inputError("the options must be an object, such as { renderer: 'gpu' }");
+  const { renderer = 'auto', adapter, device } = options;
   if (adapter !== undefined && (device || renderer === 'cpu'))
     throw inputError('an adapter cannot be chosen for the CPU renderer, or for a device that is given');
   switch (renderer) {

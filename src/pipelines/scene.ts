@@ -18,7 +18,7 @@ export interface Script<State = unknown> {
   /** It has no CPU version. */
   readonly needsGpu?: boolean;
   onGpu(queue: CommandQueue, canvas: Canvas): GpuPlayback<State>;
-  onCpu(size: Size): CpuPlayback<State>;
+  onCpu(size: Size, signal?: AbortSignal): CpuPlayback<State>;
 }
 
 /** @internal */

@@ -4,7 +4,7 @@ import { statisticsOf, type Statistics } from '../core/statistics.js';
 import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
 import { Usage } from '../gpu/flags.js';
-import { Reduction, type ValueWindow } from '../primitives/reduce.js';
+import { exponentFor, Reduction, type ValueWindow } from '../primitives/reduce.js';
 import type { Renderer } from './renderer.js';
 
 /** Keeps a batch's moments well within the smallest binding. */
@@ -42,26 +42,41 @@ export async function segmentStatistics(
     data instanceof Float32Array
       ? { buffer: buffers.upload('values', data.subarray(first, first + count)) }
       : { buffer: data, offset: 4 * first, size: 4 * count };
-  const filled = segments.filter(({ count }) => count > 0);
-  const found: Statistics[][] = [];
-  try {
-    const reduction = await Reduction.create(gpu);
-    for (const { first, count } of spans(filled.length, SEGMENTS_AT_ONCE)) {
-      const plan = reduction.prepare(buffers, filled.slice(first, first + count), windowOf);
+  const results = new Array<Statistics>(segments.length).fill(statisticsOf(new Float32Array(0)));
+  const reduce = async (chosen: readonly number[], exponent: number) => {
+    const reduction = await Reduction.create(gpu, exponent);
+    for (const { first, count } of spans(chosen.length, SEGMENTS_AT_ONCE)) {
+      const plan = reduction.prepare(
+        buffers,
+        chosen.slice(first, first + count).map((i) => segments[i]),
+        windowOf,
+      );
       const batch = queue.batch();
       batch.run(plan.dispatches);
       const collect = plan.download(batch);
       await batch.submit();
-      found.push(collect());
+      collect().forEach((result, i) => {
+        // Scaling may have lost a tiny extreme, which the first pass has exactly.
+        const { min, max } = exponent === 0 ? result : results[chosen[first + i]];
+        results[chosen[first + i]] = { ...result, min, max };
+      });
       buffers.dispose();
     }
+  };
+  try {
+    const filled = [...segments.keys()].filter((i) => segments[i].count > 0);
+    await reduce(filled, 0);
+    const exponents = results.map(exponentFor);
+    for (const exponent of new Set(exponents.filter(Boolean)))
+      await reduce(
+        filled.filter((i) => exponents[i] === exponent),
+        exponent,
+      );
+    return results;
   } finally {
     buffers.dispose();
     queue.dispose();
   }
-  const [results, none] = [found.flat(), statisticsOf(new Float32Array(0))];
-  let next = 0;
-  return segments.map(({ count }) => (count > 0 ? results[next++] : none));
 }
 
 /** Statistics of some floats, or of the first `count` of them. */

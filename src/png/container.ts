@@ -33,3 +33,19 @@ export function splitPngFile(file: Uint8Array): { head: Uint8Array; stream: Uint
   const [headBytes, chunkStartBytes, tailBytes] = [33, 8, 16];
   return { head: file.subarray(0, headBytes), stream: file.subarray(headBytes + chunkStartBytes, -tailBytes) };
 }
+
+/** The size of a file whose chunks are all there and have their checksums. */
+export function sizeIfIntact(file: Buffer): Size | undefined {
+  for (let at = SIGNATURE.length; at + 12 <= file.length;) {
+    const end = at + 8 + file.readUInt32BE(at);
+    if (end + 4 > file.length || crc32(file.subarray(at + 4, end)) !== file.readUInt32BE(end)) break;
+    if (
+      file.toString('latin1', at + 4, at + 8) === 'IEND' &&
+      at > 24 &&
+      file.subarray(0, SIGNATURE.length).equals(SIGNATURE)
+    )
+      return { width: file.readUInt32BE(16), height: file.readUInt32BE(20) };
+    at = end + 4;
+  }
+  return undefined;
+}

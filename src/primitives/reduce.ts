@@ -15,18 +15,28 @@ type Span = { first: number; count: number };
 /** Gives a binding of the values from `first` on. `first` is aligned. */
 export type ValueWindow = (span: Span) => GPUBufferBinding;
 
+/** Float32 holds the sums of squares of a spread between 2⁻⁴⁰ and 2⁴⁰. Any other must be taken again with this exponent. */
+export function exponentFor({ min, max }: Statistics): number {
+  return max - min > 2 ** 40 ? -84 : max > min && max - min < 2 ** -40 ? 80 : 0;
+}
+
 /** Statistics of segments of floats. Each is cut into runs by its length alone, so limits change no result. */
 export class Reduction {
   private constructor(
     private readonly gpu: Gpu,
+    private readonly scale: number,
     private readonly ofValues: Kernel,
     private readonly ofMoments: Kernel,
   ) {}
 
-  static async create(gpu: Gpu): Promise<Reduction> {
-    const compile = (name: string) =>
-      Kernel.compile(gpu, { source: `primitives/reduce_${name}.wgsl`, includes: { layout: primitiveLayout() } });
-    return new Reduction(gpu, ...(await Promise.all([compile('values'), compile('moments')])));
+  /** The kernels take each value times 2 to the `exponent`, which the results undo. */
+  static async create(gpu: Gpu, exponent = 0): Promise<Reduction> {
+    const includes = {
+      layout: primitiveLayout(),
+      exponent: { name: 'primitives/reduce.ts', code: `const EXPONENT = ${exponent}i;` },
+    };
+    const compile = (name: string) => Kernel.compile(gpu, { source: `primitives/reduce_${name}.wgsl`, includes });
+    return new Reduction(gpu, 2 ** exponent, ...(await Promise.all([compile('values'), compile('moments')])));
   }
 
   /** `segments` rise, and none is empty. Call the result of `download` when its batch has completed. */
@@ -85,6 +95,7 @@ export class Reduction {
       );
     }
 
+    const { scale } = this;
     return {
       dispatches,
       download(batch) {
@@ -93,12 +104,13 @@ export class Reduction {
         );
         return () =>
           segments.map(({ count }, i) => {
-            const field = (name: keyof typeof Moments.offsets) => words[i * Moments.words + Moments.offsets[name]];
+            const field = (name: keyof typeof Moments.offsets) =>
+              words[i * Moments.words + Moments.offsets[name]] / scale;
             if (field('faults') > 0) return summarize(count, NaN, NaN, NaN, NaN);
             return summarize(
               count,
               field('sum') + count * field('shift'),
-              field('squares'),
+              field('squares') / scale,
               field('min'),
               field('max'),
             );

@@ -29,7 +29,8 @@ test('exact by default, within a tolerance or perceptually on request', () => {
     'near.png --tolerance 1': 1,
     'near.png --tolerance 2': 0,
     'near.png --perceptual': 0,
-    'near.png --threshold 0': 1,
+    'near.png --perceptual --threshold 0': 1,
+    'near.png --threshold 0.5': 2,
     'far.png --perceptual': 1,
   };
   for (const [rest, status] of Object.entries(cases)) assert.equal(render(`diff a.png ${rest}`).status, status, rest);
@@ -65,4 +66,12 @@ test('what cannot be compared is bad input, never a pass', () => {
   for (const rest of ['a.png nothing.png', 'a.png empty', 'empty empty', 'a.png a.png --tolerance -1', 'a.png']) {
     assert.equal(render(`diff ${rest}`).status, 2, rest);
   }
+});
+
+test('animations that start alike do not pass for the same', () => {
+  const { render } = workspace();
+  for (const frames of [1, 2])
+    render(`--scene fireworks --renderer cpu --size 16 --frames ${frames} --out ${frames}.apng`);
+  const { status, stderr } = render('diff 1.apng 2.apng');
+  assert.deepEqual([status, /is an animation/.test(stderr)], [2, true]);
 });

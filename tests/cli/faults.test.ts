@@ -2,11 +2,13 @@ import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
+  copyFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   readlinkSync,
+  rmSync,
   symlinkSync,
   truncateSync,
   writeFileSync,
@@ -36,7 +38,8 @@ async function interrupt(path, args, signal, isUnderWay) {
   child.stderr.on('data', (text) => (stderr += text));
   while (child.exitCode === null && !isUnderWay()) await setTimeout(10);
   child.kill(signal);
-  const [status] = await once(child, 'close');
+  const deaf = globalThis.setTimeout(() => child.kill('SIGKILL'), 30_000);
+  const [status] = await once(child, 'close').finally(() => clearTimeout(deaf));
   return { status, stderr };
 }
 
@@ -52,8 +55,10 @@ for (const signal of ['SIGINT', 'SIGKILL']) {
 
     const frames = `--frames ${names.length + 20}`;
     truncateSync(path('out/frame_0002.png'), 50);
-    assert.equal(render(`${FIREWORKS} ${frames} --resume`).status, 0);
-    assert.equal(json('out/report.json').resumed, names.length - 1);
+    writeFileSync(path('out/frame_0001.png'), readFileSync(path('out/frame_0001.png')).fill(7, 60, 64));
+    const resumed = render(`${FIREWORKS} ${frames} --resume --check`);
+    assert.match(resumed.stdout, /check passed: 22 frames.* from an earlier run went unchecked/);
+    assert.deepEqual([resumed.status, json('out/report.json').resumed], [0, names.length - 2]);
     render(`${FIREWORKS} ${frames} --out whole`);
     assert.deepEqual(contents(path('out')), contents(path('whole')));
   });
@@ -89,6 +94,48 @@ test('--resume notices one changed file in the middle of a series', () => {
   assert.deepEqual([status, /frame_0009\.png was made with other settings or input/.test(stderr)], [2, true]);
 });
 
+test('a refused --resume leaves the mesh and the hits as they were', () => {
+  const { render, path } = workspace();
+  copyFileSync('examples/scintillator.json', path('scene.json'));
+  for (const [folder, command, change] of [
+    ['a', 'isosurface --scene gyroid --resolution 12 --mesh a/mesh.stl', '--iso 0.7'],
+    ['b', 'photons --input scene.json -n 300 --hits b/hits.csv --channels b/channels.csv', '--seed 2'],
+  ]) {
+    const whole = `${command} --renderer cpu --size 32 --out ${folder}`;
+    assert.equal(render(whole).status, 0);
+    const before = contents(path(folder));
+    assert.equal(render(`${whole} --resume ${change}`).status, 2);
+    assert.deepEqual(contents(path(folder)), before);
+  }
+});
+
+test("a report that is not Flurry's stays, and Flurry's own goes once its frames are being replaced", async () => {
+  const { render, path } = workspace();
+  for (const name of ['report.json', 'index.html']) {
+    writeFileSync(path(name), '{"mine": true}');
+    const { status, stderr } = render('--scene rgb --renderer cpu --size 8 --out . --html');
+    assert.deepEqual([status, stderr.includes(`${name} is not Flurry's`), readdirSync(path())], [2, true, [name]]);
+    rmSync(path(name));
+  }
+  for (let again = 0; again < 2; again++) assert.equal(render(`${FIREWORKS} --html`).status, 0);
+  await interrupt(path, `${FIREWORKS} --seed 1 --frames 100000`, 'SIGKILL', () =>
+    existsSync(path('out/frame_0003.png')),
+  );
+  assert.ok(!existsSync(path('out/report.json')));
+});
+
+test('Ctrl-C is heard while the CPU works its way to a late frame', async () => {
+  const { path } = workspace();
+  let waited = 0;
+  const { status } = await interrupt(
+    path,
+    '--scene snow --renderer cpu --start 100000000',
+    'SIGINT',
+    () => existsSync(path('out')) && ++waited > 50,
+  );
+  assert.equal(status, 130);
+});
+
 test('Ctrl-C during a movie leaves nothing', async () => {
   const { path } = workspace();
   const { status } = await interrupt(
@@ -110,8 +157,11 @@ test('a disk that fills up, and a folder that cannot be written', () => {
     assert.match(stderr, /cannot write .*: file too large|ffmpeg failed/);
     assert.deepEqual(readdirSync(path('out')), []);
   }
-  const { status, stderr } = shell('touch file; render --scene rgb --renderer cpu --out file/frames');
-  assert.deepEqual([status, /cannot write file\/frames: not a directory/.test(stderr)], [3, true]);
+  // The photons would take days, so their folder must be tried first.
+  for (const command of ['--scene rgb', 'photons --scene prism --photons 1e12 --picture none']) {
+    const { status, stderr } = shell(`touch file; render ${command} --renderer cpu --out file/frames`);
+    assert.deepEqual([status, /cannot write file\/frames: not a directory/.test(stderr)], [3, true]);
+  }
 });
 
 test('a reader that leaves early does not stop the work', () => {

@@ -24,6 +24,8 @@ test('the recipe for GNU parallel gives the frames of a single run', () => {
     [0, 7, 4],
   );
 
+  rmSync(path('frames/frame_0002.png'));
+  assert.match(render('merge frames').stderr, /frame_0002\.png is missing/);
   rmSync(path('frames/report.3-of-4.json'));
   assert.match(render('merge frames').stderr, /the report of shard 3\/4 is missing/);
   render('--scene fireworks --frames 7 --size 48 --seed 1 --renderer cpu --shard 3/4 --out frames');

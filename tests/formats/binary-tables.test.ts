@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { npyHeader } from '../../src/formats/npy.js';
+import { openFiles } from '../../src/pipelines/circles/particle-scene.js';
 import { fileOf, readAll } from '../support/tables.js';
 
 const POINTS = { x: [1, 2, 3, 100], y: [4, 5, 6, 7] };
@@ -22,6 +23,24 @@ for (const name of readdirSync('fixtures/tables').filter((file) => file !== 'mak
     }
   });
 }
+
+test('dates are known as dates in each format', async () => {
+  const text = fileOf('a.csv', 'x,when\n1,2024-01-01\n2,2024-01-02\n');
+  for (const path of [
+    text,
+    ...['structured.npy', 'zstd.parquet', 'zstd.arrow'].map((name) => `fixtures/tables/${name}`),
+  ]) {
+    const select = () => new Map();
+    const tables = (await openFiles(path)).tables({ select, warn: assert.fail });
+    const dates = [];
+    for await (const { layout } of tables) dates.push(...layout.fields.filter(({ isDate }) => isDate));
+    assert.deepEqual(
+      dates.map(({ name }) => name),
+      ['when'],
+      path,
+    );
+  }
+});
 
 test('an array of columns × points is turned, and one that is cut keeps its whole frames', async () => {
   const values = Buffer.from(Float32Array.from({ length: 40 }, (_, i) => i).buffer);

@@ -118,3 +118,22 @@ test('names and labels that are not UTF-8 are pointed out', async () => {
     assert.deepEqual(await warningsOf(text, 'utf8'), []);
   }
 });
+
+test('a mark that may part thousands is not guessed at', async () => {
+  for (const text of ['x;y\n950;1\n1.200;2\n', 'x;y\n950;1\n1,200;2\n', 'x\ty\n950\t1\n1.200\t2\n'])
+    await assert.rejects(read(text), /may have decimals or thousands/);
+  assert.deepEqual((await read('x;y\n950;1\n1.200;2\n', { decimal: 'comma' })).x, [950, 1200]);
+  assert.deepEqual((await read('x;y\n0.950;1\n1.200;2\n')).x, [0.95, 1.2]);
+  assert.deepEqual((await read('x;y\n9,500;1\n1,200;2\n')).x, [9.5, 1.2]);
+  assert.deepEqual((await read('x\ty\n9.500\t1\n1.200\t2\n')).x, [9.5, 1.2]);
+});
+
+test('other formats do not pass for tables', async () => {
+  const atoms = '1 1 0.5 0.5 0.5\n2 1 1.5 0.5 0.5\n';
+  await assert.rejects(read(`water\n\n2 atoms\n1 atom types\n\nAtoms\n\n${atoms}`), /does not read this format/);
+  await assert.rejects(readAll(fileOf('a.gro', `water\n2\n${atoms}`)), /does not read this format/);
+  assert.match(
+    (await readAll(fileOf('a.txt', `water\nsolvated\n${atoms}`))).warnings.join(),
+    /2 lines above the numbers/,
+  );
+});

@@ -83,6 +83,14 @@ test('a series is taken in natural order, however it is named', async () => {
 test('times in the names of a series are fractions, and steps are not', async () => {
   for (const names of [
     ['u_0.0', 'u_0.25', 'u_0.5', 'u_1.0'],
+    ['u_0', 'u_1e-05', 'u_0.5', 'u_1', 'u_1.5', 'u_10'],
+    ['t_-1', 't_-0.5', 't_0', 't_0.25'],
+    ['t_-20', 't_-3'],
+    ['t-2', 't-1', 't0', 't1'],
+    ['frame-2', 'frame-10'],
+    ['2024-01-09', '2024-01-10', '2024-02-01'],
+    ['a1_0.25', 'a1_0.5', 'a2_0.125'],
+    ['v1.2.9', 'v1.2.10', 'v1.10.0'],
     ['run1.9', 'run1.20', 'run1.100'],
   ]) {
     const folder = dirname(fileOf('other', ''));
@@ -92,4 +100,8 @@ test('times in the names of a series are fractions, and steps are not', async ()
       [...names.keys()],
     );
   }
+});
+
+test('NA among atoms is sodium', async () => {
+  assert.deepEqual((await readAll(fileOf('a.xyz', '2\nsalt\nNA 0 0 0\nCL 1 1 1\n'))).frames[0].species, ['NA', 'CL']);
 });

@@ -88,3 +88,14 @@ test('a qform in NIfTI-2, and one whose rounded half turn exceeds 1', async () =
     /of the kind "RGB-color"/,
   );
 });
+
+test('a volume that float32 is too coarse for is pointed out', async () => {
+  const warningsOf = async (origin, offset) => {
+    const header = `NRRD0004\ntype: double\ndimension: 3\nsizes: 2 2 2\nencoding: raw\nendian: little\nspace directions: (.1,0,0) (0,.1,0) (0,0,.1)\nspace origin: (0,${origin},0)\n\n`;
+    const samples = Float64Array.from({ length: 8 }, (_, i) => offset + i / 8);
+    return (await readVolume(fileOf('a.nrrd', join(header, samples.buffer)))).warnings.join();
+  };
+  assert.equal(await warningsOf(500, 300), '');
+  assert.match(await warningsOf(5.4e6, 300), /its origin is so far out/);
+  assert.match(await warningsOf(500, 1e7), /subtract their offset/);
+});

@@ -128,3 +128,26 @@ test('densities are right on average, and the same on both renderers', async () 
   assert.deepEqual(found, await densities(onCpu, points, 2));
   assert.ok(Math.abs(found.toSorted()[5000] / 100 - 1) < 0.05);
 });
+
+test('a stray point at the origin costs a survey no precision, and two far surveys are known to lose some', async () => {
+  const site = (east) => Array.from({ length: 600 }, (_, i) => (i % 2 ? 4e6 : east) + 10 * u());
+  const nearestOf = async (coordinates) => {
+    const tree = await buildKdTree(onGpu, Float64Array.from(coordinates), { dimensions: 2 });
+    const found = await tree.nearest(1);
+    return { indices: [...found.indices.subarray(0, 300)], blurred: tree.blurredShare(found, 1) };
+  };
+  const survey = site(5e6);
+  const { indices } = await nearestOf(survey.map((value, i) => value - (i % 2 ? 4e6 : 5e6)));
+  assert.deepEqual(await nearestOf([...survey, 0, 0]), { indices, blurred: 0 });
+  assert.ok((await nearestOf([...survey, ...site(-5e6)])).blurred > 0.5);
+});
+
+test('disposal lets a search finish, refuses the next, and spares the renderer', async () => {
+  const points = Float32Array.of(0, 0, 0, 1, 0, 0, 3, 0, 0);
+  const tree = await buildKdTree(onGpu, points);
+  const search = tree.nearest(1);
+  tree.dispose();
+  assert.deepEqual([...(await search).indices], [1, 0, 1]);
+  await assert.rejects(tree.within(1), { kind: 'input', message: /disposed/ });
+  assert.deepEqual([...(await (await buildKdTree(onGpu, points)).nearest(1)).indices], [1, 0, 1]);
+});

@@ -55,3 +55,14 @@ test('the variance of 10⁸ values near 10⁶ with spread 1', async () => {
   assert.ok(Math.abs(actual.variance / expected.variance - 1) < 1e-4, `${actual.variance}`);
   assert.ok(Math.abs(actual.mean - expected.mean) < 1e-5);
 });
+
+test('values of any size, from a molecule’s energy to a star’s mass', async () => {
+  const random = new Random(3);
+  const sizes = [1e-30, 1e-21, 1e-13, 1e-11, 1, 1e12, 1e18, 1e30, 3e38];
+  const values = Float32Array.from(
+    sizes.flatMap((size) => Array.from({ length: 20_000 }, () => size * (2 * random.unit() - 1))).concat(1e-30, 1e30),
+  );
+  const bounds = [0, ...sizes.map((_, i) => 20_000 * (i + 1)), values.length];
+  const found = await segmentStatistics(rendererOn(await testGpu()), values, bounds);
+  found.forEach((actual, i) => assertClose(actual, statisticsOf(values.subarray(bounds[i], bounds[i + 1]))));
+});

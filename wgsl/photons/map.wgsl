@@ -44,6 +44,7 @@ fn light_at(position: vec3f) -> vec3f {
   query = position;
   var radius2 = job.blur * job.blur;
   is_gathering = true;
+  var wider = vec3f(0.0);
   for (var turn = 0u; turn <= MOST_NARROWINGS; turn++) {
     gathered = vec4f(0.0);
     reach = select(UNLIMITED, radius2, is_gathering);
@@ -52,9 +53,13 @@ fn light_at(position: vec3f) -> vec3f {
       break;
     }
     if gathered.w >= f32(MOST_GATHERED) && turn + 1u < MOST_NARROWINGS {
+      wider = gathered.rgb / radius2;
       radius2 /= 4.0;
     } else if gathered.w >= f32(K) {
       return gathered.rgb / radius2;
+    } else if turn > 0u {
+      // A pencil beam's photons all land on one point, which narrowing has left out.
+      return wider;
     } else {
       is_gathering = false;
       forget_best();

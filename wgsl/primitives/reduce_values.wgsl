@@ -1,10 +1,15 @@
 // The moments of each run of values.
 // #include "primitives/moments.wgsl"
+// #include <exponent>
 
 @group(0) @binding(3) var<storage> values: array<u32>;
 
 // Reads the next few values before any is used, which keeps the memory busy.
 const AT_ONCE = 8u;
+
+fn scaled(bits: u32) -> f32 {
+  return select(exact(ldexp(bitcast<f32>(bits), EXPONENT)), bitcast<f32>(bits), EXPONENT == 0);
+}
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -15,7 +20,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   let run = runs[index];
   // Past the run's end a thread reads its first value again, which adds nothing to any sum about that value.
   let first = run.first + select(0u, thread, thread < run.length);
-  var own = no_moments(bitcast<f32>(values[first]));
+  var own = no_moments(scaled(values[first]));
   var largest_bits = 0u;
   for (var done = 0u; done < run.length; done += AT_ONCE * THREADS) {
     var read: array<u32, AT_ONCE>;
@@ -24,7 +29,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
       read[i] = values[first + select(0u, ahead, ahead + thread < run.length)];
     }
     for (var i = 0u; i < AT_ONCE; i++) {
-      let value = bitcast<f32>(read[i]);
+      let value = scaled(read[i]);
       let apart = exact(value - own.shift);
       own.sum += apart;
       own.squares += apart * apart;
@@ -36,5 +41,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   own.count = f32((run.length + THREADS - 1u - thread) / THREADS);
   own.squares = max(0.0, own.squares - own.sum * (own.sum / max(own.count, 1.0)));
   own.faults = f32(largest_bits >= 0xff000000u);
-  pool(thread, index, own, bitcast<f32>(values[run.first]));
+  pool(thread, index, own, scaled(values[run.first]));
 }

@@ -91,6 +91,7 @@ async function readPlyMesh(reader: ByteReader): Promise<Float64Array> {
 export function readTriangles(path: string): Promise<Float64Array> {
   return ByteReader.use(path, {}, async (reader) => {
     const head = (await reader.peek(2 * STL_HEADER_BYTES)).toString('latin1');
+    if (head.startsWith('glTF')) throw inputError('it is GLB, and a mesh is read from STL, OBJ or PLY');
     // A binary STL may start with "solid" too, but its count always has a zero byte.
     const isBinaryStl = head.length >= STL_HEADER_BYTES && head.includes('\0');
     const triangles = await (

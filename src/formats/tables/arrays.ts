@@ -21,10 +21,12 @@ function fieldOf(name: string, values: Columns[string]): Field {
 
 function tableOf(arrays: Columns, request: TableRequest): Table {
   const entries = Object.entries(arrays);
+  const stray = entries.find(([, values]) => !(values instanceof Object));
+  if (stray)
+    throw inputError(`${stray[0]} must be an array: particles are given by column, as in { x: [1, 2], y: [3, 4] }`);
   const count = entries.at(0)?.[1].length ?? 0;
   for (const [name, values] of entries) {
-    if (typeof values !== 'object' || values.length !== count)
-      throw inputError(`${name} must be an array as long as ${entries[0][0]}`);
+    if (values.length !== count) throw inputError(`${name} must be as long as ${entries[0][0]}`);
   }
   const layout = { format: 'arrays', fields: entries.map(([name, values]) => fieldOf(name, values)), notes: [] };
   const columns = new Map<number, Column>();

@@ -21,6 +21,10 @@ export function looksNumeric(cell: string): boolean {
   return /^[-+−–]?[.,]?\d[-+\d.,:'’ \u00a0\u202feEdDTZ]*$/.test(cell);
 }
 
+export function isDate(cell: string): boolean {
+  return ISO_DATE.test(cell);
+}
+
 export function isWord(cell: string): boolean {
   return !looksNumeric(cell) && parseNumber(cell) === undefined;
 }

@@ -14,7 +14,7 @@ export async function* readDelimited(reader: ByteReader, request: TableRequest):
   let end = (await reader.wholeLines()) ?? reader.position;
   // A short file's last line may have no line end yet.
   if (end - reader.position < SAMPLE_BYTES) end = (await reader.wholeLines(end - reader.position)) ?? end;
-  const { dialect, fields, dataStart, notes, units, hiddenRows } = sniff(
+  const { dialect, fields, dataStart, notes, units, unexplainedLines, hiddenRows } = sniff(
     reader.buffer.subarray(reader.position, end),
     request.decimal,
   );
@@ -25,6 +25,8 @@ export async function* readDelimited(reader: ByteReader, request: TableRequest):
   const rows = await readRows(reader, dialect, names, request.select(layout));
   if (reader.isCutShort) throw inputError('its gzip data is cut short');
   for (const row of units) request.warn(`the row ${quoted(row)}, under the header, was taken for units`);
+  if (unexplainedLines > 0)
+    request.warn(`no header was found, and ${counted(unexplainedLines, 'line')} above the numbers went unread`);
   const hidden = hiddenRows + rows.hiddenRows;
   if (hidden > 0)
     request.warn(`${counted(hidden, 'line')} starting with # looked like rows, and were skipped as comments`);

@@ -63,7 +63,7 @@ class Element {
       this.slots.push({ name: name ? `${name}.imag` : 'y', offset: offset + bytes / 2, type: half });
     } else if (/m/i.test(letter) && seconds) {
       const convert = (ticks: number) => (ticks === -(2 ** 63) ? NaN : ticks * seconds);
-      this.slots.push({ name, offset, type: { kind: 'i', bytes, isLittleEndian }, convert });
+      this.slots.push({ name, offset, type: { kind: 'i', bytes, isLittleEndian }, convert, isDate: letter === 'M' });
     } else if (letter === 'S' || letter === 'U') {
       const decode = letter === 'S' ? String : (text: Buffer) => decodeUtf32(text, isLittleEndian);
       this.slots.push({

@@ -23,7 +23,8 @@ function fieldOf({ element, children }: SchemaTree): Field {
   if (children.length > 0 || element.repetition_type === 'REPEATED') return { name, kind: 'other' };
   const isPackedNumber = converted === 'DECIMAL' || logical?.type === 'DECIMAL' || logical?.type === 'FLOAT16';
   const isText = type === 'BOOLEAN' || (type.endsWith('BYTE_ARRAY') && !isPackedNumber);
-  return { name, kind: isText ? 'text' : 'number', ...(converted === 'UINT_8' && { fullScale: 255 }) };
+  const isDate = type === 'INT96' || /^(DATE|TIMESTAMP)/.test(logical?.type ?? converted ?? '');
+  return { name, kind: isText ? 'text' : 'number', isDate, ...(converted === 'UINT_8' && { fullScale: 255 }) };
 }
 
 /** `source` is a path, or the whole file. */

@@ -6,14 +6,14 @@ import { ColumnBuilder, type Column, type Field, type Numbers } from './table.js
 
 /** One value of a record. */
 export type Slot = { readonly name: string; readonly offset: number } & (
-  | { readonly type: ScalarType; readonly convert?: (stored: number) => number }
+  | { readonly type: ScalarType; readonly convert?: (stored: number) => number; readonly isDate?: boolean }
   | { readonly text: (record: Buffer, at: number) => string }
 );
 
 export function fieldOf(slot: Slot): Field {
   if ('text' in slot) return { name: slot.name, kind: 'text' };
   const isByte = slot.type.kind === 'u' && slot.type.bytes === 1;
-  return { name: slot.name, kind: 'number', ...(isByte && { fullScale: 255 }) };
+  return { name: slot.name, kind: 'number', isDate: slot.isDate, ...(isByte && { fullScale: 255 }) };
 }
 
 /** Where the values are stored as the column holds them, which is the usual case and several times quicker. */

@@ -12,9 +12,11 @@ export interface Dialect {
   readonly hasComments: boolean;
   /** Cells after the named columns are ignored instead of refused. */
   readonly allowsSurplus?: boolean;
+  /** NA is a label like any other, as it is for sodium. */
+  readonly keepsAllLabels?: boolean;
 }
 
-export const SPACED: Dialect = { separator: ' ', decimal: 'point', hasComments: false };
+export const SPACED: Dialect = { separator: ' ', decimal: 'point', hasComments: false, keepsAllLabels: true };
 
 const [TAB, SPACE, QUOTE, HASH] = [9, 32, 34, 35];
 const INCOMPLETE = -1;
@@ -86,7 +88,10 @@ class Collector {
   private readonly labels = new LabelSet();
   private readonly recent = new Array<{ bytes: Uint8Array; code: number } | undefined>(RECENT_LABELS);
 
-  constructor(readonly isText: boolean) {}
+  constructor(
+    readonly isText: boolean,
+    private readonly dialect: Dialect,
+  ) {}
 
   reserve(rows: number): void {
     const larger = new Float64Array(rows);
@@ -105,7 +110,7 @@ class Collector {
       if (start + same === end) return known.code;
     }
     const text = cellText(bytes, start, end);
-    const code = isMissingLabel(text) ? -1 : this.labels.codeOf(text);
+    const code = isMissingLabel(text) && !this.dialect.keepsAllLabels ? -1 : this.labels.codeOf(text);
     this.recent[hash & (RECENT_LABELS - 1)] = { bytes: new Uint8Array(bytes.subarray(start, end)), code };
     return code;
   }
@@ -132,7 +137,9 @@ class RowParser extends CellScanner {
   ) {
     super(dialect.separator);
     this.mark = (dialect.decimal === 'comma' ? ',' : '.').charCodeAt(0);
-    this.collectors = names.map((_, i) => (selection.has(i) ? new Collector(selection.get(i) === 'text') : undefined));
+    this.collectors = names.map((_, i) =>
+      selection.has(i) ? new Collector(selection.get(i) === 'text', dialect) : undefined,
+    );
   }
 
   /** Takes rows up to `end`, and stops early at one whose quotes run on past it. */

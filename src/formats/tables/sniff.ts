@@ -1,6 +1,6 @@
 /** Works out a text table's separator, decimal mark, header and column types from its first rows. */
 import { inputError } from '../../core/errors.js';
-import { isLikeRow, isWord, looksNumeric, parseNumber, quoted, startsComment } from './cells.js';
+import { isDate, isLikeRow, isWord, looksNumeric, parseNumber, quoted, startsComment } from './cells.js';
 import { findData, type Row, type SplitSample } from './header.js';
 import { CellScanner, type Dialect } from './rows.js';
 import { defaultNames, requireColumnCount, type DecimalMark, type Field } from './table.js';
@@ -23,6 +23,8 @@ export interface Sniffed {
   readonly notes: string[];
   /** Rows between the header and the data. */
   readonly units: string[];
+  /** Where there is no header, the lines passed over to reach the data. */
+  readonly unexplainedLines: number;
   /** Comments above the data that might be rows. */
   readonly hiddenRows: number;
 }
@@ -69,11 +71,17 @@ function chooseDecimalMark({ separator, body, isNumeric }: Reading): DecimalMark
     countOf(cells, (cell) => parseNumber(cell, mark) !== undefined && parseNumber(cell, other) === undefined);
   const [points, commas] = [only('point', 'comma'), only('comma', 'point')];
   if (points + commas > 0) return commas > points ? 'comma' : 'point';
-  const doubtful = cells.find((cell) => cell.includes(','));
+  // Fractions are written either all to three places, or with no zero at their end: 950 beside 1.200 is neither.
+  const looksGrouped = isNumeric.some((numeric, i) =>
+    [/^-?\d+$/, /[.,]\d\d0$/].every((form) => numeric && body.some((row) => form.test(row.cells[i]))),
+  );
+  const [withComma, withPoint] = [/^[^:]*,/, /^[^:]*\./].map((mark) => cells.find((cell) => mark.test(cell)));
+  // Semicolons come with decimal commas.
+  if (withComma && separator === ';' && !withPoint && !looksGrouped) return 'comma';
+  const doubtful = withComma ?? (separator === ';' || (separator === '\t' && looksGrouped) ? withPoint : undefined);
   if (doubtful === undefined) return 'point';
-  if (separator === ';' && !cells.some((cell) => cell.includes('.'))) return 'comma';
   throw inputError(
-    `the comma in ${quoted(doubtful)} may mark decimals or thousands: say which with --decimal comma or --decimal point`,
+    `${quoted(doubtful)} may have decimals or thousands: say which mark is decimal with --decimal comma or --decimal point`,
   );
 }
 
@@ -89,7 +97,7 @@ function headerAlone(sample: Buffer): Sniffed {
   if (!found) throw inputError('it has no rows of numbers in two or more columns');
   const fields = found.rows[0].cells.map((name) => ({ name, kind: 'number' }) as const);
   const dialect = { separator: found.separator, decimal: 'point', hasComments: false } as const;
-  return { dialect, fields, dataStart: sample.length, notes: [], units: [], hiddenRows: 0 };
+  return { dialect, fields, dataStart: sample.length, notes: [], units: [], unexplainedLines: 0, hiddenRows: 0 };
 }
 
 /** `sample` is whole lines from the start of the file. */
@@ -113,6 +121,7 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
       data.map(({ cells }) => cells[i]),
       isNumeric[i],
     ),
+    isDate: isNumeric[i] && data.some(({ cells }) => isDate(cells[i])),
   }));
   // A separator at the end of every line makes no column.
   while (!isFilled[fields.length - 1] && isNumeric[fields.length - 1] && !header?.names[fields.length - 1])
@@ -137,6 +146,7 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
     dataStart: first.start,
     notes,
     units: units.map(({ cells }) => cells.join(' ')),
+    unexplainedLines: header ? 0 : skipped,
     hiddenRows: hidden.length,
   };
 }

@@ -9,6 +9,11 @@ import { parseNumber, quoted } from './cells.js';
 import { isLabels, type Table, type TableRequest, type TableSource } from './table.js';
 
 const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
+/** Text that has rows of numbers, and would pass for a table with the wrong columns. */
+const OTHER_FORMATS = {
+  name: /\.(gro|m?m?cif|pdb|mol2?|sdf|vtk|vtu|obj|stl)(\.gz)?$/i,
+  head: /^\s*\d+ +atom types\b/m,
+};
 const BOM = '\xef\xbb\xbf';
 
 /** For formats that cannot be read from front to back. */
@@ -56,7 +61,11 @@ async function* readTables(
   } else if (head.startsWith('PK\x03\x04')) {
     throw inputError('it is a zip archive, such as .xlsx or .npz: save the table as CSV, or the array as .npy');
   } else if (head.includes('\0')) {
-    throw inputError('it is neither UTF-8 text nor a known binary format; if it is UTF-16, save it as UTF-8');
+    throw inputError(
+      'it is neither UTF-8 text nor a known binary format: save UTF-16 text as UTF-8, and give --dims and --type for a raw volume',
+    );
+  } else if (OTHER_FORMATS.name.test(name) || OTHER_FORMATS.head.test(head)) {
+    throw inputError('Flurry does not read this format: convert it to XYZ, a LAMMPS dump, PLY or CSV');
   } else if (/^\s*ITEM:/i.test(head) || /\.(lammpstrj|dump)(\.gz)?$/i.test(name)) {
     yield* (await import('./lammps.js')).readLammps(reader, request);
   } else if (/\.par(\.gz)?$/i.test(name) || /^\s*\d+\s*[\r\n][ \t]*([-.\d]+[ \t]+){6}[.\d]+\.\d+\s*[\r\n]/.test(head)) {

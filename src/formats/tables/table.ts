@@ -22,6 +22,8 @@ export interface Field {
   readonly kind: 'number' | 'text' | 'mixed' | 'other';
   /** Computed from the file's own columns. */
   readonly isDerived?: boolean;
+  /** Its numbers are seconds since 1970. */
+  readonly isDate?: boolean;
   /** The value of full intensity, where the file's type says. */
   readonly fullScale?: number;
 }

@@ -1,7 +1,7 @@
 /** A file's run of numbers as a volume's samples. */
 import { inputError } from '../../core/errors.js';
 import type { Vector } from '../../core/vector.js';
-import { requireVolumeSize, type Samples, type Volume } from '../../core/volume.js';
+import { requireVolumeSize, valueRange, type Samples, type Volume } from '../../core/volume.js';
 import type { ByteReader } from '../bytes.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 
@@ -14,6 +14,18 @@ export interface VolumeFile extends Required<Volume> {
   /** The anatomical directions of x, y and z, where the file says. */
   readonly space?: 'RAS' | 'LAS' | 'LPS';
   readonly warnings: readonly string[];
+}
+
+/** Where float32, in which meshes are made and stored, is too coarse for a volume. */
+export function roundingWarnings({ type, samples, axes, origin }: VolumeFile): string[] {
+  const [min, max] = /32|64/.test(type) && type !== 'float32' ? valueRange(samples) : [0, 0];
+  const isCoarse = (size: number, detail: number) => detail > 0 && size * 2 ** -24 > detail / 256;
+  return [
+    isCoarse(Math.max(-min, max), max - min) &&
+      'its values differ so little for their size that float32 blurs them: subtract their offset',
+    isCoarse(Math.max(...origin.map(Math.abs)), Math.min(...axes.map((axis) => Math.hypot(...axis)))) &&
+      "its origin is so far out that a mesh's float32 vertices are rounded coarsely, and some triangles may collapse: move the origin nearer to zero",
+  ].filter((warning) => typeof warning === 'string');
 }
 
 export function typeName({ kind, bytes }: ScalarType): string {

@@ -7,7 +7,7 @@ import { explained } from '../files.js';
 import type { InputFile } from '../inputs.js';
 import { NPY_MAGIC, npyScalarType, readNpyHeader } from '../npy.js';
 import { namedScalarType } from '../scalars.js';
-import { readSamples, typeName, type VolumeFile } from './samples.js';
+import { readSamples, roundingWarnings, typeName, type VolumeFile } from './samples.js';
 
 export interface VolumeOptions {
   /** For a file with no header: its samples along x, y and z, with x running fastest. */
@@ -54,7 +54,7 @@ async function readNpyVolume(reader: ByteReader): Promise<VolumeFile> {
 async function readRaw(reader: ByteReader, { dims, type: name, endian }: VolumeOptions): Promise<VolumeFile> {
   if (!dims || name === undefined) {
     throw inputError(
-      'it is not NRRD, NIfTI or .npy; for raw samples give their size and type, as in --dims 256x256x128 --type uint8',
+      'it is not NRRD, NIfTI or .npy; name the header if it has one apart, or for raw samples give their size and type, as in --dims 256x256x128 --type uint8',
     );
   }
   const type = namedScalarType(name, endian !== 'big');
@@ -88,7 +88,8 @@ export function readVolumeFile({ path, name }: InputFile, options: VolumeOptions
     const order = (axis: number) => (volume.format === 'NumPy array' ? volume.axes[axis].indexOf(1) : axis);
     const [a, b, c] = volume.axes.map((step, axis) => (spacing ? scaled(unit(step), spacing[order(axis)]) : step));
     requirePlacement([a, b, c], volume.origin);
-    return { ...volume, axes: [a, b, c] as const };
+    const placed = { ...volume, axes: [a, b, c] as const };
+    return { ...placed, warnings: [...volume.warnings, ...roundingWarnings(placed)] };
   }).catch((error: unknown) => {
     throw explained(name, error);
   });

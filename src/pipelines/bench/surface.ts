@@ -24,7 +24,7 @@ export const ISOSURFACE: Line = {
       const collect = downloadMesh(first, (await extractor.extract(ISO, 0, first)).parts);
       await first.submit();
       const mesh = collect();
-      const problem = meshMismatch(grid, marchCubes(grid, ISO), mesh);
+      const problem = meshMismatch(grid, await marchCubes(grid, ISO), mesh);
       if (problem) throw new WrongResult(problem);
 
       const extract = async (timed: boolean) => {

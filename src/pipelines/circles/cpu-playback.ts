@@ -5,6 +5,7 @@ import { ReferencePool } from '../../circles/reference-pool.js';
 import { projectSpheres } from '../../circles/reference-projection.js';
 import { inputError } from '../../core/errors.js';
 import { paste, type Image, type Size } from '../../core/image.js';
+import { pause } from '../../core/pace.js';
 import type { CpuPlayback } from '../scene.js';
 import type { CirclePlan, Reel } from './script.js';
 
@@ -39,6 +40,7 @@ export class CirclesOnCpu implements CpuPlayback<State> {
   constructor(
     private readonly script: CirclePlan,
     private readonly size: Size,
+    private readonly signal?: AbortSignal,
   ) {
     this.reel = script.open(size);
   }
@@ -53,7 +55,10 @@ export class CirclesOnCpu implements CpuPlayback<State> {
       throw inputError('a WGSL step or a GPU buffer needs a GPU or a software driver: use the gpu renderer');
     }
     if (!animation?.step) return this.state;
-    for (; this.steps < this.script.stepsAt(frame); this.steps++) animation.step(this.state, this.state.table);
+    for (; this.steps < this.script.stepsAt(frame); this.steps++) {
+      animation.step(this.state, this.state.table);
+      await pause(this.signal);
+    }
     return this.state;
   }
 

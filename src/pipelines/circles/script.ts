@@ -52,6 +52,6 @@ export function circleScript(plan: CirclePlan): CircleScene['script'] {
     isTransparent: isTransparent(plan.look),
     needsGpu: plan.animation && !plan.animation.step,
     onGpu: (queue, canvas) => new CirclesOnGpu(queue, canvas, plan),
-    onCpu: (size) => new CirclesOnCpu(plan, size),
+    onCpu: (size, signal) => new CirclesOnCpu(plan, size, signal),
   };
 }

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { FlurryError, inputError, messageOf } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { readText } from '../../formats/files.js';
+import { doubtsAbout } from '../../photons/doubts.js';
 import { parseScene } from '../../photons/parse.js';
 import { OPTICAL_SCENES } from '../../photons/scenes.js';
 import type { OpticalSceneFile } from '../../photons/schema.js';
@@ -11,14 +12,22 @@ import { buildWorld, type World } from '../../photons/world.js';
 export interface OpticalScene {
   readonly name: string;
   readonly triangles: number;
+  /** What is probably a mistake in it. */
+  readonly warnings: readonly string[];
   /** @internal */
   readonly world: World;
 }
 
 /** From what a scene file holds. The files that it names are found from `folder`. */
 export async function opticalScene(file: OpticalSceneFile, { folder = '.' } = {}): Promise<OpticalScene> {
-  const world = await buildWorld(parseScene(file), folder);
-  return { name: world.scene.name ?? 'photons', triangles: world.solids.length, world };
+  const warnings: string[] = [];
+  const world = await buildWorld(parseScene(file), folder, (warning) => warnings.push(warning));
+  return {
+    name: world.scene.name ?? 'photons',
+    triangles: world.solids.length,
+    warnings: [...warnings, ...doubtsAbout(world)],
+    world,
+  };
 }
 
 /** @internal */

@@ -1,6 +1,6 @@
 /** A run's results as tables and as part of the page. */
 import { TableWriter } from '../../formats/tables/write.js';
-import type { Histogram, PhotonResults } from '../../photons/results.js';
+import { outcomeRows, WEIGHTED_NOTE, type Histogram, type PhotonResults } from '../../photons/results.js';
 import { lineChart } from '../page/chart.js';
 import { markup, table, type Html } from '../page/html.js';
 import type { PhotonRecords } from './simulate.js';
@@ -57,15 +57,6 @@ export function describeEfficiency({ efficiency, interval }: PhotonResults): str
   return `efficiency ${middle}, with a 95% interval of ${low} to ${high}`;
 }
 
-export function outcomeRows({ outcomes, emitted }: PhotonResults): string[][] {
-  const inWords = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return Object.entries({ ...outcomes, emitted }).map(([name, count]) => [
-    inWords(name),
-    count.toLocaleString('en'),
-    `${((100 * count) / emitted).toFixed(4)}%`,
-  ]);
-}
-
 function histogramChart({ start, step, counts }: Histogram, xTitle: string): Html {
   const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
   const steps = counts
@@ -79,5 +70,5 @@ export function photonSections(results: PhotonResults): Html {
     markup`<h2>Arrival times</h2>${histogramChart(results.arrivalTimes, 'ns (the last bin holds all later times)')}`,
     markup`<h2>Wavelengths</h2>${histogramChart(results.wavelengths, 'nm')}`,
   ];
-  return markup`<h2>Photons</h2><p>${describeEfficiency(results)}</p>${table(['outcome', 'photons', ''], outcomeRows(results))}${histograms}`;
+  return markup`<h2>Photons</h2><p>${describeEfficiency(results)}</p>${table(['outcome', 'photons', ''], outcomeRows(results))}${results.weighted && markup`<p>${WEIGHTED_NOTE}</p>`}${histograms}`;
 }

@@ -1,9 +1,10 @@
 /** What earlier runs have left in a folder of frames. */
-import { open, readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
-import { lastInputChange } from '../../formats/files.js';
+import { lastInputChange, readError } from '../../formats/files.js';
+import { sizeIfIntact } from '../../png/container.js';
 import type { FrameOptions } from '../frames.js';
 import type { Renderer } from '../renderer.js';
 import type { Scene } from '../scene.js';
@@ -20,20 +21,13 @@ export async function framesIn(folder: string): Promise<number[]> {
   return numbers.map(Number).sort((a, b) => a - b);
 }
 
-/** Undefined for a file that is not a whole PNG, which something else must have cut short. */
+/** Undefined for a file that something else has damaged or cut short. */
 async function examine(path: string): Promise<(Size & { written: number }) | undefined> {
-  const file = await open(path);
-  try {
-    const { size, mtimeMs } = await file.stat();
-    const read = async (at: number, length: number) =>
-      (await file.read(Buffer.alloc(length), 0, length, Math.max(0, at))).buffer;
-    const [head, tail] = [await read(0, 24), await read(size - 8, 4)];
-    return String(tail) === 'IEND'
-      ? { width: head.readUInt32BE(16), height: head.readUInt32BE(20), written: mtimeMs }
-      : undefined;
-  } finally {
-    await file.close();
-  }
+  const [file, { mtimeMs }] = await Promise.all([readFile(path), stat(path)]).catch((error: unknown) =>
+    Promise.reject(readError(path, error)),
+  );
+  const size = sizeIfIntact(file);
+  return size && { ...size, written: mtimeMs };
 }
 
 /**

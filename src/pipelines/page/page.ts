@@ -104,7 +104,7 @@ export class Page {
     ]);
     const series = Object.fromEntries(Object.entries(this.times).map(([stage, points = []]) => [stage, points]));
     const page = markup`<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<html lang="en"><meta charset="utf-8"><meta name="generator" content="Flurry"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>${scene}</title><style>${STYLE}</style>
 <h1>${scene}</h1>

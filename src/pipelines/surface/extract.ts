@@ -43,7 +43,7 @@ export async function extractMesh(
   const grid = gridOf(volume, options.cap);
   const iso = isovalueFor(grid, options.iso);
   const frame = requireInteger('the frame', options.frame ?? 0, 0, 2 ** 31);
-  const mesh = renderer.gpu ? await extractOnGpu(renderer.gpu, grid, iso, frame) : marchCubes(grid, iso, frame);
+  const mesh = renderer.gpu ? await extractOnGpu(renderer.gpu, grid, iso, frame) : await marchCubes(grid, iso, frame);
   for (let i = 0; i < mesh.positions.length; i++) mesh.positions[i] += grid.origin[i % 3];
   return { ...mesh, iso };
 }

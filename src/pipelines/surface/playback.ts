@@ -72,15 +72,15 @@ export function surfaceOnGpu(plan: SurfacePlan, queue: CommandQueue, canvas: Can
   };
 }
 
-export function surfaceOnCpu(plan: SurfacePlan, size: Size): CpuPlayback<MeshState> {
+export function surfaceOnCpu(plan: SurfacePlan, size: Size, signal?: AbortSignal): CpuPlayback<MeshState> {
   let current: { key: string; mesh: Mesh; problem?: string } | undefined;
   return {
-    paint(frame, gpuState) {
+    async paint(frame, gpuState) {
       const surface = plan.surfaceAt(frame);
       const began = performance.now();
       const isNew = current?.key !== surface.join();
       if (!current || isNew) {
-        const mesh = marchCubes(plan.grid, ...surface);
+        const mesh = await marchCubes(plan.grid, ...surface, signal);
         // The two meshes differ by rounding, which would move a silhouette across a sample here and there.
         current = {
           key: surface.join(),
@@ -91,7 +91,7 @@ export function surfaceOnCpu(plan: SurfacePlan, size: Size): CpuPlayback<MeshSta
       const meshed = performance.now();
       const image = drawMesh(current.mesh, plan.viewAt(frame, size), plan.colors, size);
       const times = { ...(isNew && { mesh: meshed - began }), raster: performance.now() - meshed };
-      return Promise.resolve({ image, times, problem: current.problem });
+      return { image, times, problem: current.problem };
     },
     dispose: () => Promise.resolve(),
   };

@@ -65,7 +65,7 @@ export function isosurfaceScene(volume: Volume | BuiltInVolume, options: Surface
   const script: Script<MeshState> = {
     isTransparent: alpha < 1,
     onGpu: (queue, canvas) => surfaceOnGpu(plan, queue, canvas),
-    onCpu: (size) => surfaceOnCpu(plan, size),
+    onCpu: (size, signal) => surfaceOnCpu(plan, size, signal),
   };
   return { name: 'builtIn' in volume ? volume.builtIn : 'isosurface', frameCount: frames, script };
 }
