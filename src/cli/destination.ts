@@ -2,7 +2,7 @@
 import { dirname, extname, join, parse } from 'node:path';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
-import { requireWritableFile, requireWritableFolder } from '../formats/files.js';
+import { requireWritableFile, requireWritableFolder } from '../formats/guards.js';
 import { requireOwn } from '../pipelines/output/own.js';
 import { frameNumber, framePath, pictureSink } from '../pipelines/output/pictures.js';
 import type { Sink } from '../pipelines/output/sink.js';

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { spans } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
-import { makeFolder, requireWritableFile, writeWhole } from '../formats/files.js';
+import { makeFolder, writeWhole } from '../formats/files.js';
+import { requireWritableFile } from '../formats/guards.js';
 import { npyHeader } from '../formats/npy.js';
 import { tableType } from '../formats/tables/write.js';
 import { readPositions } from '../particles/positions.js';

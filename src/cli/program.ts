@@ -1,7 +1,7 @@
 /** The commands and their flags. Each command's code is imported only when it runs. */
 import { Command, Option } from 'commander';
 import { packageVersion } from '../core/package.js';
-import { protectInputs } from '../formats/files.js';
+import { protectInputs } from '../formats/guards.js';
 import type { BenchFlags } from './bench.js';
 import type { CircleFlags } from './circles.js';
 import type { DiffFlags } from './diff.js';

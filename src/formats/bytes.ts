@@ -3,7 +3,7 @@ import { open, type FileHandle } from 'node:fs/promises';
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { inputError, messageOf } from '../core/errors.js';
-import { noteInput } from './files.js';
+import { noteInput } from './guards.js';
 
 export const [LF, CR] = [10, 13];
 export const MAX_LINE_BYTES = 2 ** 20;

@@ -5,7 +5,8 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { inputError } from '../core/errors.js';
 import { CR, LF, MAX_LINE_BYTES } from './bytes.js';
-import { readError, scratchFile, writeError } from './files.js';
+import { readError, writeError } from './file-errors.js';
+import { scratchFile } from './files.js';
 import { inSeriesOrder } from './series.js';
 
 export interface InputFile {

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { inputError, messageOf } from '../core/errors.js';
 import { requireSize, type Image } from '../core/image.js';
-import { noteInput, readError } from './files.js';
+import { readError } from './file-errors.js';
+import { noteInput } from './guards.js';
 import { decodePpm } from './ppm.js';
 
 async function decodePng(file: Buffer): Promise<Image> {

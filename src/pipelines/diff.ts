@@ -4,7 +4,7 @@ import { join, parse } from 'node:path';
 import { compareImages, describeComparison, type Comparison } from '../core/compare.js';
 import { inputError } from '../core/errors.js';
 import { formatSize } from '../core/image.js';
-import { readError } from '../formats/files.js';
+import { readError } from '../formats/file-errors.js';
 import { readPicture } from '../formats/picture.js';
 import { markDifferences, writeEvidence, type Criterion } from './evidence.js';
 

@@ -234,6 +234,6 @@ test('an output replaces no pipe, folder, link or other output', () => {
     assert.deepEqual([status, message.test(stderr)], [2, true], stderr);
   }
   assert.deepEqual(readdirSync(path()), ['folder.png', 'link.json', 'pipe', 'real.json']);
-  render('--scene rgb --renderer cpu --size 8 --report link.json');
+  for (let again = 0; again < 2; again++) render('--scene rgb --renderer cpu --size 8 --report link.json');
   assert.deepEqual([readlinkSync(path('link.json')), json('real.json').scene], ['real.json', 'rgb']);
 });

@@ -1,7 +1,7 @@
 /** STL, OBJ and PLY as bare triangles: nine numbers each. A polygon becomes a fan. */
 import { inputError } from '../../core/errors.js';
 import { ByteReader } from '../bytes.js';
-import { explained } from '../files.js';
+import { explained } from '../file-errors.js';
 import { readPlyHeader, readPlyItems } from '../ply.js';
 import { parseNumber, quoted } from '../tables/cells.js';
 import { readPlyColumns } from '../tables/ply.js';

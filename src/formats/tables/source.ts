@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import { ByteReader } from '../bytes.js';
-import { explained } from '../files.js';
+import { explained } from '../file-errors.js';
 import type { InputFile } from '../inputs.js';
 import { NPY_MAGIC } from '../npy.js';
 import { parseNumber, quoted } from './cells.js';

@@ -4,7 +4,7 @@ import { inputError } from '../../core/errors.js';
 import { add, cross, dot, scaled, unit, vector, type Basis, type Vector } from '../../core/vector.js';
 import { spacedAxes } from '../../core/volume.js';
 import { ByteReader } from '../bytes.js';
-import { readError } from '../files.js';
+import { readError } from '../file-errors.js';
 import type { ScalarType } from '../scalars.js';
 import { readSamples, typeName, type VolumeFile } from './samples.js';
 

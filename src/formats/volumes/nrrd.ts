@@ -5,7 +5,7 @@ import { inputError } from '../../core/errors.js';
 import { vector, type Basis, type Vector } from '../../core/vector.js';
 import { requireVolumeSize, spacedAxes, type Samples } from '../../core/volume.js';
 import { ByteReader } from '../bytes.js';
-import { readError } from '../files.js';
+import { readError } from '../file-errors.js';
 import type { ScalarType } from '../scalars.js';
 import { parseNumber, quoted } from '../tables/cells.js';
 import { readSamples, typeName, type VolumeFile } from './samples.js';

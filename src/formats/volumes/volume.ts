@@ -3,7 +3,7 @@ import { inputError } from '../../core/errors.js';
 import { scaled, unit, vector, type Vector } from '../../core/vector.js';
 import { requirePlacement, spacedAxes } from '../../core/volume.js';
 import { ByteReader } from '../bytes.js';
-import { explained } from '../files.js';
+import { explained } from '../file-errors.js';
 import type { InputFile } from '../inputs.js';
 import { NPY_MAGIC, npyScalarType, readNpyHeader } from '../npy.js';
 import { namedScalarType } from '../scalars.js';

@@ -1,6 +1,7 @@
 /** Sets a run against an earlier one. */
 import { inputError } from '../../core/errors.js';
-import { readError, readText } from '../../formats/files.js';
+import { readError } from '../../formats/file-errors.js';
+import { readText } from '../../formats/files.js';
 
 export interface Figure {
   readonly name: string;

@@ -1,5 +1,5 @@
 /** Reports and pages under their default names, which a user's own file may have too. */
-import { readFileSync, rmSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { inputError } from '../../core/errors.js';
 
 /** Undefined where there is nothing to lose. */
@@ -20,5 +20,5 @@ export function requireOwn(path: string, flag: string): void {
 
 /** Once frames are being replaced, an earlier run's report would vouch for frames that are gone. */
 export function retireReport(path: string): void {
-  if (isOwn(path)) rmSync(path, { force: true });
+  if (isOwn(path) && lstatSync(path).isFile()) rmSync(path, { force: true });
 }
