@@ -21,10 +21,11 @@ export class Buffers {
     const most = Math.min(maxBufferSize, usage & Usage.STORAGE ? maxStorageBufferBindingSize : Infinity);
     if (size > most)
       throw systemError(`the ${this.owner} ${name} need a buffer of ${size} bytes, and this adapter allows ${most}`);
-    const buffer = this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
+    // Counted first, because Dawn may report a shortage before `createBuffer` returns.
     const { memory } = this.gpu;
     memory.bytes += size;
     memory.peakBytes = Math.max(memory.peakBytes, memory.bytes);
+    const buffer = this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
     this.live.add(buffer);
     return buffer;
   }

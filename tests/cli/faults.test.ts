@@ -201,7 +201,7 @@ test('GPU memory that runs out is an error, not a blank frame', () => {
   const { stdout, stderr } = spawnSync(process.execPath, ['--import', 'tsx', 'tests/support/exhausted-memory.ts'], {
     encoding: 'utf8',
   });
-  assert.match(stdout, /^system the GPU ran out of memory/, stderr);
+  assert.match(stdout, /^system the GPU ran out of memory with \d{4,} MB asked for/, stderr);
 });
 
 test('no output replaces an input, under any name', () => {

@@ -13,6 +13,7 @@ await drawImage(gpu, builtInScene('rgb'), { width: 64 });
 const kilobytes = Number(/VmSize:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
 execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${1024 * kilobytes + 700e6}`]);
 const hog = new Buffers(gpu, 'hog');
-for (let i = 0; i < 8; i++) hog.create('filler', 2 ** 27);
+// More than the process has in all, since the drivers that were passed over may give theirs back at any time.
+for (let asked = 0; asked < 1024 * kilobytes + 700e6; asked += 2 ** 30) hog.create('filler', 2 ** 30);
 await drawImage(gpu, builtInScene('rgb'), { width: 64 }).catch(({ kind, message }) => console.log(kind, message));
 gpu.dispose();
