@@ -25,6 +25,10 @@ export const CROWD_SLOTS = 256;
 
 export const MAX_CHUNK_SIZE = 4096;
 export const ENTRIES_PER_CIRCLE = 4;
+/** Cells whose runs lie together in the directory. */
+export const DIRECTORY_BLOCK = 8;
+/** The most circles that tiles may look through for themselves, without binning. */
+export const MAX_SIFTED = 2048;
 export const SNOW_PROFILE_SIZE = 1024;
 
 /** One slice of circles, drawn into one band of the picture. */
@@ -87,12 +91,13 @@ export const ProjectionJob = struct('ProjectionJob', {
 
 export function circleLayout(constants: Record<string, number> = {}): { name: string; code: string } {
   const MAX_COORDINATE_BITS = new Uint32Array(Float32Array.of(MAX_COORDINATE).buffer)[0];
-  const shared = { TILE, LAYER_SIZE, MAX_CHUNK_SIZE, ENTRIES_PER_CIRCLE, SNOW_PROFILE_SIZE, MAX_COORDINATE_BITS };
+  const shading = { TILE, LAYER_SIZE, CROWD_SLOTS, MAX_SIFTED, SNOW_PROFILE_SIZE, MAX_COORDINATE_BITS };
+  const binning = { MAX_CHUNK_SIZE, ENTRIES_PER_CIRCLE, DIRECTORY_BLOCK };
   return {
     name: 'circles/layout.ts',
     code: [
       ...[Circle, Job, AnimationJob, InterleaveJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
-      wgslConstants({ ...shared, ...constants }),
+      wgslConstants({ ...shading, ...binning, ...constants }),
     ].join('\n'),
   };
 }

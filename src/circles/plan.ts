@@ -3,13 +3,13 @@ import type { Size } from '../core/image.js';
 import { ceilDiv, clamp, nextPowerOfTwo } from '../core/math.js';
 import type { StructValue } from '../core/struct.js';
 import { THREADS } from '../gpu/kernel.js';
-import { CROWD_SLOTS, type Job, LAYER_SIZE, MAX_CHUNK_SIZE, TILE } from './layout.js';
+import { CROWD_SLOTS, type Job, LAYER_SIZE, MAX_CHUNK_SIZE, MAX_SIFTED, TILE } from './layout.js';
 import { framing, type Color, type Look } from './look.js';
 
 type JobFields<K extends keyof typeof Job.fields> = Pick<StructValue<typeof Job.fields>, K>;
 
-/** Up to this many circles, testing each against every tile is quicker than one more dispatch. */
-const MAX_UNBINNED = 512;
+/** Up to this many pairs of a circle and a tile, testing each is quicker than one more dispatch. */
+const MAX_SIFTED_PAIRS = 2 ** 22;
 /** About this many chunks keep a large GPU busy while binning; more only lengthen each tile's search. */
 const WANTED_CHUNKS = 512;
 /** What binning needs beside its grid: four words a thread, and a few totals. */
@@ -41,6 +41,14 @@ export function planGrid(band: Size, workgroupBytes: number): Grid {
   }
 }
 
+/** How a tile finds its circles: a file in wgsl/circles/candidates/. */
+export type Search = 'every' | 'sifted' | 'binned';
+
+export function chooseSearch(count: number, bandTiles: number): Search {
+  if (count <= THREADS) return 'every';
+  return count <= MAX_SIFTED && count * bandTiles <= MAX_SIFTED_PAIRS ? 'sifted' : 'binned';
+}
+
 export type SlicePlan = JobFields<
   'count' | 'chunk_size' | 'chunks' | 'layers' | 'crowd_slots' | 'vote_stride' | 'vote_limit'
 >;
@@ -52,7 +60,7 @@ export function planSlice(count: number, bandTiles: number): SlicePlan {
   return {
     count,
     chunk_size: chunkSize,
-    chunks: count <= MAX_UNBINNED ? 0 : ceilDiv(count, chunkSize),
+    chunks: chooseSearch(count, bandTiles) === 'binned' ? ceilDiv(count, chunkSize) : 0,
     layers,
     crowd_slots: layers > 1 ? Math.min(CROWD_SLOTS, bandTiles) : 0,
     vote_stride: voteStride,

@@ -1,63 +1,79 @@
 import { LIGHTS } from '../core/lighting.js';
+import { roundUp } from '../core/math.js';
 import { Buffers } from '../gpu/buffers.js';
 import type { Canvas } from '../gpu/canvas.js';
 import type { Gpu } from '../gpu/device.js';
 import { Kernel, type Dispatch } from '../gpu/kernel.js';
-import { circleLayout, CROWD_SLOTS, ENTRIES_PER_CIRCLE, Job, TILE } from './layout.js';
+import { circleLayout, CROWD_SLOTS, DIRECTORY_BLOCK, ENTRIES_PER_CIRCLE, Job, TILE } from './layout.js';
 import { isTransparent, type Look } from './look.js';
-import { planGrid, planPicture, planSlice, tilesOf, type Grid } from './plan.js';
+import {
+  chooseSearch,
+  planGrid,
+  planPicture,
+  planSlice,
+  tilesOf,
+  type Grid,
+  type Search,
+  type SlicePlan,
+} from './plan.js';
 import type { Slice } from './slices.js';
 import { snowProfile } from './snow-profile.js';
 
 /** Four floats for each pixel of a tile. */
 const TILE_STATE_BYTES = 16 * TILE * TILE;
 
-type Kernels = Record<'bin' | 'shade' | 'join', Kernel>;
+interface Kernels {
+  readonly bin?: Kernel;
+  readonly shade: Kernel;
+  readonly join?: Kernel;
+}
 
 /** Draws circles that are on the GPU into a canvas, with no wait on the host. */
 export class CircleRenderer {
   private readonly buffers: Buffers;
+  private readonly grid: Grid;
+  /** The tiles of the tallest band, which every band's plan goes by. */
+  private readonly bandTiles: number;
+  private readonly compiled = new Map<Search, Promise<Kernels>>();
 
-  private constructor(
-    gpu: Gpu,
+  constructor(
+    private readonly gpu: Gpu,
     private readonly canvas: Canvas,
     private readonly look: Look,
-    private readonly grid: Grid,
-    private readonly kernels: Kernels,
   ) {
+    const band = { width: canvas.width, height: canvas.bands[0].rows };
+    const [columns, rows] = tilesOf(band);
+    this.bandTiles = columns * rows;
+    this.grid = planGrid(band, gpu.limits.workgroupBytes);
     this.buffers = new Buffers(gpu, 'circles');
   }
 
-  static async create(gpu: Gpu, canvas: Canvas, look: Look): Promise<CircleRenderer> {
-    const grid = planGrid({ width: canvas.width, height: canvas.bands[0].rows }, gpu.limits.workgroupBytes);
-    const IS_ANTIALIASED = Number(look.antialias ?? false);
-    const layout = circleLayout({ IS_ANTIALIASED, IS_TRANSPARENT: Number(isTransparent(look)) });
-    const gridLayout = circleLayout({ IS_ANTIALIASED, MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
-    const shading = `circles/shading/${look.shading}.wgsl`;
-    const [bin, shade, join] = await Promise.all([
-      Kernel.compile(gpu, { source: 'circles/bin.wgsl', includes: { layout: gridLayout } }),
-      Kernel.compile(gpu, { source: 'circles/shade.wgsl', includes: { layout, shading, lights: LIGHTS } }),
-      Kernel.compile(gpu, { source: 'circles/join.wgsl', includes: { layout } }),
-    ]);
-    return new CircleRenderer(gpu, canvas, look, grid, { bin, shade, join });
+  /** The kernels for a slice of so many circles. Asking early lets the driver work while the circles are made. */
+  kernelsFor(count: number): Promise<Kernels> {
+    const search = chooseSearch(count, this.bandTiles);
+    const kernels = this.compiled.get(search) ?? this.compile(search);
+    this.compiled.set(search, kernels);
+    return kernels;
   }
 
   /** The dispatches that draw whatever these slices hold when they run. They are valid until the next `prepare`. */
-  prepare(slices: readonly Slice[]): Dispatch[] {
-    const { canvas, grid, kernels, buffers } = this;
+  async prepare(slices: readonly Slice[]): Promise<Dispatch[]> {
+    const { canvas, grid, buffers } = this;
+    const nearestFirst = slices.toReversed();
+    const kernels = await Promise.all(nearestFirst.map(({ count }) => this.kernelsFor(count)));
     buffers.dispose();
-    const scratch = this.allocateScratch(slices);
+    const plans = nearestFirst.map(({ count }) => planSlice(count, this.bandTiles));
+    const scratch = this.allocateScratch(plans);
     const picture = planPicture(canvas, this.look);
 
     return canvas.bands.flatMap((band) => {
       const tiles = tilesOf({ width: canvas.width, height: band.rows });
-      const tileCount = tiles[0] * tiles[1];
-      return slices.toReversed().flatMap(({ count, circles }, order) => {
-        const slice = planSlice(count, tileCount);
+      return nearestFirst.flatMap(({ circles }, order) => {
+        const [plan, { bin, shade, join }] = [plans[order], kernels[order]];
         const job = Job.pack({
           ...picture,
           ...grid,
-          ...slice,
+          ...plan,
           tiles,
           band_top: band.top,
           is_first_slice: Number(order === 0),
@@ -66,9 +82,9 @@ export class CircleRenderer {
         });
         const bindings = { ...scratch, circles, job: buffers.uniform('job', job), pixels: band.pixels };
         return [
-          ...(slice.chunks > 0 ? [kernels.bin.dispatch('bin', slice.chunks, bindings)] : []),
-          kernels.shade.dispatch('shade', slice.crowd_slots * slice.layers + tileCount, bindings),
-          ...(slice.crowd_slots > 0 ? [kernels.join.dispatch('join', slice.crowd_slots, bindings)] : []),
+          ...(bin ? [bin.dispatch('bin', plan.chunks, bindings)] : []),
+          shade.dispatch('shade', plan.crowd_slots * plan.layers + tiles[0] * tiles[1], bindings),
+          ...(join && plan.crowd_slots > 0 ? [join.dispatch('join', plan.crowd_slots, bindings)] : []),
         ];
       });
     });
@@ -78,21 +94,34 @@ export class CircleRenderer {
     this.buffers.dispose();
   }
 
+  private async compile(search: Search): Promise<Kernels> {
+    const { gpu, look, grid } = this;
+    const IS_ANTIALIASED = Number(look.antialias ?? false);
+    const layout = circleLayout({ IS_ANTIALIASED, IS_TRANSPARENT: Number(isTransparent(look)) });
+    const gridLayout = circleLayout({ IS_ANTIALIASED, MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
+    const shading = `circles/shading/${look.shading}.wgsl`;
+    const candidates = `circles/candidates/${search}.wgsl`;
+    const isBinned = search === 'binned';
+    const [shade, bin, join] = await Promise.all([
+      Kernel.compile(gpu, { source: 'circles/shade.wgsl', includes: { layout, shading, candidates, lights: LIGHTS } }),
+      isBinned ? Kernel.compile(gpu, { source: 'circles/bin.wgsl', includes: { layout: gridLayout } }) : undefined,
+      isBinned ? Kernel.compile(gpu, { source: 'circles/join.wgsl', includes: { layout } }) : undefined,
+    ]);
+    return { bin, shade, join };
+  }
+
   /** Bands and slices take turns with one set of buffers, sized for the largest of each. */
-  private allocateScratch(slices: readonly Slice[]): Record<string, GPUBuffer> {
-    const { buffers, canvas, grid } = this;
-    const [columns, rows] = tilesOf({ width: canvas.width, height: canvas.bands[0].rows });
-    const tiles = columns * rows;
-    const plans = slices.map(({ count }) => planSlice(count, tiles));
-    const most = (need: (plan: (typeof plans)[number]) => number) => Math.max(...plans.map(need));
+  private allocateScratch(plans: readonly SlicePlan[]): Record<string, GPUBuffer> {
+    const { buffers, grid, bandTiles } = this;
+    const cells = roundUp(grid.cells[0] * grid.cells[1], DIRECTORY_BLOCK);
+    const most = (need: (plan: SlicePlan) => number) => Math.max(...plans.map(need));
     return {
       entries: buffers.create('entries', 4 * ENTRIES_PER_CIRCLE * most((plan) => plan.chunks * plan.chunk_size)),
-      directory: buffers.create('directory', 4 * grid.cells[0] * grid.cells[1] * most((plan) => plan.chunks)),
-      votes: buffers.create('votes', 4 * (1 + tiles)),
-      crowded_tiles: buffers.create('crowded tiles', 4 * CROWD_SLOTS),
+      directory: buffers.create('directory', 4 * cells * most((plan) => plan.chunks)),
+      crowds: buffers.create('crowds', 4 * (1 + CROWD_SLOTS + bandTiles)),
       layers: buffers.create('layers', TILE_STATE_BYTES * most((plan) => plan.crowd_slots * plan.layers)),
-      carry: buffers.create('carry', slices.length > 1 ? TILE_STATE_BYTES * tiles : 0),
-      ...(this.look.shading === 'snow' && { snow_profile: buffers.uniform('snow profile', snowProfile()) }),
+      carry: buffers.create('carry', plans.length > 1 ? TILE_STATE_BYTES * bandTiles : 0),
+      ...(this.look.shading === 'snow' && { snow_profile: buffers.upload('snow profile', snowProfile()) }),
     };
   }
 }

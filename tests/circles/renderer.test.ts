@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { LAYER_SIZE, SLICE_SIZE } from '../../src/circles/layout.js';
+import { LAYER_SIZE, MAX_SIFTED, SLICE_SIZE } from '../../src/circles/layout.js';
 import { FLAT_LOOK, plainBackground, SNOW_LOOK } from '../../src/circles/look.js';
 import { drawRows } from '../../src/circles/reference.js';
 import { CircleRenderer } from '../../src/circles/renderer.js';
@@ -68,9 +68,11 @@ test('circles that are off screen, huge, empty or not numbers', async () => {
   const size = { width: 64, height: 64 };
   const circle = ([x, y, r], i) => [x, y, 0.5, r, i % 2, (i % 3) / 2, 0.2, 0.3];
   for (const shape of shapes) await prove(`one at ${shape}`, Float32Array.from(circle(shape, 0)), size);
-  const many = makeCircles(700, (i) => circle(shapes[i % shapes.length], i));
-  await prove('odd circles, binned', many, size);
-  await prove('odd flakes, binned', many, size, SNOW_LOOK);
+  for (const count of [700, MAX_SIFTED + 700]) {
+    const many = makeCircles(count, (i) => circle(shapes[i % shapes.length], i));
+    await prove(`${count} odd circles`, many, size);
+    await prove(`${count} odd flakes`, many, size, SNOW_LOOK);
+  }
 });
 
 test('a circle of radius 0 covers a sample that it lies on, and only that', async () => {
@@ -105,7 +107,7 @@ test('a wide or tall picture is the middle of the square one', async () => {
 
 test('the smallest and the longest pictures', async () => {
   const random = new Random(2);
-  const circles = randomCircles(random, 900, () => 0.3 * random.unit() ** 4);
+  const circles = randomCircles(random, MAX_SIFTED + 900, () => 0.3 * random.unit() ** 4);
   for (const [width, height] of [
     [1, 1],
     [16384, 1],
@@ -118,7 +120,7 @@ test('the smallest and the longest pictures', async () => {
 
 test('counts either side of each block size', async () => {
   const random = new Random(3);
-  for (const block of [32, 256, 512, 1024, 65536, LAYER_SIZE]) {
+  for (const block of [32, 256, 512, MAX_SIFTED, 65536, LAYER_SIZE]) {
     for (const count of [block - 1, block, block + 1]) {
       const circles = randomCircles(
         random,
@@ -149,6 +151,21 @@ for (let seed = 1; seed <= 16; seed++) {
     await proveEverywhere(`seed ${seed}`, circles, size, [FLAT_LOOK, SNOW_LOOK, ON_BLACK, ON_NOTHING][seed % 4]);
   });
 }
+
+test('circles that show give the same bytes however a tile finds them', async () => {
+  const random = new Random(9);
+  const shown = randomCircles(random, 250, () => 0.1 * random.unit() ** 4);
+  const size = { width: 200, height: 131 };
+  for (const look of [FLAT_LOOK, SNOW_LOOK, { ...FLAT_LOOK, antialias: true }]) {
+    const few = await prove('every circle', shown, size, look);
+    for (const spacing of [8, 40]) {
+      // The circles between them have no opacity.
+      const spaced = new Float32Array(spacing * shown.length);
+      for (let at = 0; at < shown.length; at += 8) spaced.set(shown.subarray(at, at + 8), spacing * at);
+      await assertWithin(0, few, await drawImage(gpu, sceneOfCircles(spaced, look), size), `one in ${spacing}`);
+    }
+  }
+});
 
 test('a grid coarser than the tiles', async () => {
   const random = new Random(4);
@@ -196,8 +213,8 @@ test('crowded tiles among quiet ones, twice over', async () => {
 
   // The votes of one frame must not leak into the next.
   const canvas = new Canvas(gpu, size);
-  const renderer = await CircleRenderer.create(gpu, canvas, FLAT_LOOK);
-  const dispatches = renderer.prepare(uploadSlices(new Buffers(gpu, 'test'), circles));
+  const renderer = new CircleRenderer(gpu, canvas, FLAT_LOOK);
+  const dispatches = await renderer.prepare(uploadSlices(new Buffers(gpu, 'test'), circles));
   const batch = new CommandQueue(gpu).batch();
   const [first, second] = [0, 1].map(() => (batch.run(dispatches), canvas.download(batch)));
   await batch.submit();
@@ -216,7 +233,7 @@ test('slices carry colour and transmittance on without changing a byte', async (
   ].flatMap(([from, to]) => uploadSlices(buffers, circles.subarray(8 * from, 8 * to)));
   const canvas = new Canvas(gpu, size);
   const batch = new CommandQueue(gpu).batch();
-  batch.run((await CircleRenderer.create(gpu, canvas, FLAT_LOOK)).prepare(slices));
+  batch.run(await new CircleRenderer(gpu, canvas, FLAT_LOOK).prepare(slices));
   const sliced = canvas.download(batch);
   await batch.submit();
   await assertWithin(0, await prove('unsliced', circles, size), sliced, 'sliced');

@@ -35,7 +35,12 @@ export function sceneOfCircles(circles, look = FLAT_LOOK) {
   return {
     name: 'test',
     frameCount: undefined,
-    script: circleScript({ look, stepsAt: () => 0, open: () => constantReel(() => state) }),
+    script: circleScript({
+      look,
+      expectedCount: circles.length / 8,
+      stepsAt: () => 0,
+      open: () => constantReel(() => state),
+    }),
   };
 }
 

@@ -7,27 +7,35 @@
 // #include <transpose>
 // #include "common/hash.wgsl"
 // #include "common/shares.wgsl"
+// #include "circles/crowds.wgsl"
+// #include "circles/directory.wgsl"
 // #include "circles/geometry.wgsl"
 
 @group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage> circles: array<Circle>;
 @group(0) @binding(2) var<storage, read_write> entries: array<u32>;
-// For each chunk and each cell of the finest grid: where its run of entries starts, and << 16 how long it is.
 @group(0) @binding(3) var<storage, read_write> directory: array<u32>;
-// The number of crowded tiles, then each tile's votes.
-@group(0) @binding(4) var<storage, read_write> votes: array<atomic<u32>>;
-@group(0) @binding(5) var<storage, read_write> crowded_tiles: array<u32>;
+@group(0) @binding(4) var<storage, read_write> crowds: Crowds;
+
+alias Counter = atomic<u32>;
 
 const WORDS = THREADS / 32u;
+const SHARES = THREADS;
 const LEVELS = 8u;
 // Left, top, right and bottom cell, a byte each. This one stays empty at every level.
 const NO_CELLS = 0x0000ffffu;
 
 var<workgroup> entries_at_level: array<atomic<u32>, LEVELS>;
 var<workgroup> cursors: array<atomic<u32>, MAX_CELLS>;
+// A bit for each step that has a circle over more than 2×2 cells.
+var<workgroup> large_steps: atomic<u32>;
 // A bit per circle of the current step, for each column and then each row of cells: column AND row gives a cell's.
 var<workgroup> lines: array<array<u32, MAX_LINES>, WORDS>;
-var<workgroup> step_boxes: array<u32, THREADS>;
+var<workgroup> step_cells: array<u32, THREADS>;
+
+fn cursor(cell: u32) -> u32 {
+  return atomicLoad(&cursors[cell]);
+}
 
 fn cells_at(packed: u32, level: u32) -> vec4u {
   return unpack4xU8(packed) >> vec4u(level);
@@ -52,8 +60,8 @@ fn vote(rank: u32, box: Box) {
   let row_in_band = tile.y - job.band_top / TILE;
   if row_in_band < job.tiles.y {
     let index = row_in_band * job.tiles.x + tile.x;
-    if atomicAdd(&votes[1u + index], 1u) == job.vote_limit {
-      crowded_tiles[atomicAdd(&votes[0], 1u)] = 1u + index;
+    if atomicAdd(&crowds.votes[index], 1u) == job.vote_limit {
+      crowds.tiles[atomicAdd(&crowds.found, 1u)] = 1u + index;
     }
   }
 }
@@ -120,6 +128,37 @@ fn circles_from(first: u32, column_line: u32, row_line: u32) -> u32 {
   return count;
 }
 
+// For a circle within 2×2 cells, whose four places come from the same four lines.
+fn place_small(thread: u32, cells: vec4u, columns: u32, first_entry: u32, index: u32) {
+  var from_here = vec4u(0u);
+  var wanted = 0xffffffffu << (thread % 32u);
+  for (var word = thread / 32u; word < WORDS; word++) {
+    let across = vec2u(lines[word][cells.x], lines[word][cells.z]);
+    let down = vec2u(lines[word][columns + cells.y], lines[word][columns + cells.w]);
+    from_here += countOneBits(across.xyxy & down.xxyy & vec4u(wanted));
+    wanted = 0xffffffffu;
+  }
+  for (var corner = 0u; corner < 4u; corner++) {
+    let cell = cells.xy + vec2u(corner % 2u, corner / 2u);
+    if all(cell <= cells.zw) {
+      entries[first_entry + cursor(cell.y * columns + cell.x) - from_here[corner]] = index;
+    }
+  }
+}
+
+// Entries are shared out evenly, so one huge circle does not keep the other threads waiting.
+fn place_shared(thread: u32, cells: vec4u, columns: u32, first_entry: u32, first_rank: u32) {
+  step_cells[thread] = pack4xU8(cells);
+  share_ends[thread] = workgroup_inclusive_sum(thread, area(cells));
+  workgroupBarrier();
+  for (var entry = thread; entry < share_ends[THREADS - 1u]; entry += THREADS) {
+    let owner = share_holding(entry);
+    let cell = nth_cell(unpack4xU8(step_cells[owner]), share_ends[owner] - 1u - entry);
+    let place = cursor(cell.y * columns + cell.x) - circles_from(owner, cell.x, columns + cell.y);
+    entries[first_entry + place] = index_from_nearest(first_rank + owner);
+  }
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let chunk = group.x;
@@ -136,6 +175,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   }
   if thread < LEVELS {
     atomicStore(&entries_at_level[thread], 0u);
+    atomicStore(&large_steps, 0u);
   }
   workgroupBarrier();
 
@@ -153,34 +193,37 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   }
   let grid = ((job.cells - 1u) >> vec2u(level)) + 1u;
 
+  var own_large_steps = 0u;
   for (var step = 0u; step < steps; step++) {
-    count_in(cells_at(boxes[step], level), grid.x);
+    let own = cells_at(boxes[step], level);
+    count_in(own, grid.x);
+    own_large_steps |= u32(any(own.zw > own.xy + 1u)) << step;
   }
-  workgroupBarrier();
+  atomicOr(&large_steps, own_large_steps);
+  let shared_steps = workgroupUniformLoad(&large_steps);
   scan_cursors(thread);
 
   // Each step moves the cursors past its circles, in any order; the line masks then tell each entry its place.
-  // Entries are shared out evenly, so one huge circle does not keep the other threads waiting.
   for (var step = 0u; step < steps; step++) {
     workgroupBarrier();
     let own = cells_at(boxes[step], level);
+    let step_rank = first_rank + step * THREADS;
     mark_lines(thread, own, grid);
     count_in(own, grid.x);
-    step_boxes[thread] = boxes[step];
-    share_ends[thread] = workgroup_inclusive_sum(thread, area(own));
-    workgroupBarrier();
-    for (var entry = thread; entry < share_ends[THREADS - 1u]; entry += THREADS) {
-      let owner = share_holding(entry);
-      let cell = nth_cell(cells_at(step_boxes[owner], level), share_ends[owner] - 1u - entry);
-      let place = atomicLoad(&cursors[cell.y * grid.x + cell.x]) - circles_from(owner, cell.x, grid.x + cell.y);
-      entries[chunk * capacity + place] = index_from_nearest(first_rank + step * THREADS + owner);
+    if (shared_steps & (1u << step)) != 0u {
+      place_shared(thread, own, grid.x, chunk * capacity, step_rank);
+    } else {
+      workgroupBarrier();
+      if own.x <= own.z {
+        place_small(thread, own, grid.x, chunk * capacity, index_from_nearest(step_rank + thread));
+      }
     }
   }
 
-  let finest_count = job.cells.x * job.cells.y;
-  for (var i = thread; i < finest_count; i += THREADS) {
-    let cell = ((i / job.cells.x) >> level) * grid.x + ((i % job.cells.x) >> level);
-    let start = select(atomicLoad(&cursors[max(cell, 1u) - 1u]), 0u, cell == 0u);
-    directory[chunk * finest_count + i] = start | ((atomicLoad(&cursors[cell]) - start) << 16u);
+  for (var i = thread; i < job.cells.x * job.cells.y; i += THREADS) {
+    let place = nth_cell(vec4u(0u, 0u, job.cells - 1u), i) >> vec2u(level);
+    let cell = place.y * grid.x + place.x;
+    let start = select(cursor(max(cell, 1u) - 1u), 0u, cell == 0u);
+    directory[directory_slot(i, chunk)] = start | ((cursor(cell) - start) << 16u);
   }
 }

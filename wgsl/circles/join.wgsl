@@ -1,24 +1,29 @@
 // Stacks the layers of each crowded tile, nearest first, and clears the vote for the next slice.
 // #include <layout>
+// #include "circles/crowds.wgsl"
 // #include "circles/quad.wgsl"
 
 @group(0) @binding(0) var<uniform> job: Job;
-@group(0) @binding(4) var<storage, read_write> votes: array<u32>;
-@group(0) @binding(5) var<storage, read_write> crowded_tiles: array<u32>;
+@group(0) @binding(4) var<storage, read_write> crowds: Crowds;
+
+alias Counter = u32;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let slot = group.x;
-  for (var i = slot * THREADS + thread; i <= job.tiles.x * job.tiles.y; i += job.crowd_slots * THREADS) {
-    votes[i] = 0u;
+  for (var i = slot * THREADS + thread; i < job.tiles.x * job.tiles.y; i += job.crowd_slots * THREADS) {
+    crowds.votes[i] = 0u;
   }
-  let entry = crowded_tiles[slot];
+  if slot == 0u && thread == 0u {
+    crowds.found = 0u;
+  }
+  let entry = crowds.tiles[slot];
   storageBarrier();
   if entry == 0u {
     return;
   }
   if thread == 0u {
-    crowded_tiles[slot] = 0u;
+    crowds.tiles[slot] = 0u;
   }
 
   var quad = begin_quad(entry - 1u, thread);

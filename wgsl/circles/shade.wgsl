@@ -3,55 +3,32 @@
 // Circles pass through workgroup memory THREADS at a time. Bit masks of the columns and rows that they touch let
 // each thread visit only those whose box holds its quad. A crowded tile is left to one workgroup per layer of
 // circles, and join.wgsl stacks their results.
+//
+// Workgroup memory is nearly spent: on an H100, 1 KB more makes tiny circles 15% slower to shade.
 // #include <layout>
-// #include <workgroup_scan>
 // #include <transpose>
 // #include <shading>
+// #include <candidates>
 // #include "common/bits.wgsl"
-// #include "common/shares.wgsl"
 // #include "common/workgroups.wgsl"
+// #include "circles/crowds.wgsl"
 // #include "circles/geometry.wgsl"
 // #include "circles/quad.wgsl"
 
 @group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var<storage> circles: array<Circle>;
-@group(0) @binding(2) var<storage> entries: array<u32>;
-@group(0) @binding(3) var<storage> directory: array<u32>;
-@group(0) @binding(4) var<storage> votes: array<u32>;
-@group(0) @binding(5) var<storage> crowded_tiles: array<u32>;
+@group(0) @binding(4) var<storage> crowds: Crowds;
+
+alias Counter = u32;
 
 const WORDS = THREADS / 32u;
 
-// For a window of THREADS chunks: what to add to the number of a candidate in each one's run to find its entry.
-var<workgroup> run_offsets: array<u32, THREADS>;
 // x and y are the centre; the rest is up to the shading.
 var<workgroup> shapes: array<vec4f, THREADS>;
 var<workgroup> paints: array<Paint, THREADS>;
 // For every 32 staged circles: a bit each for the 16 columns of quads, then for the 16 rows.
 var<workgroup> lines: array<u32, THREADS>;
 var<workgroup> last_open_batch: atomic<u32>;
-
-// Returns the number of candidates in the window.
-fn open_window(thread: u32, tile: u32, first_chunk: u32, end_chunk: u32) -> u32 {
-  let chunk = first_chunk + thread;
-  var run = 0u;
-  if chunk < end_chunk {
-    let cell = (tile_corner(tile) / TILE) >> vec2u(job.cell_shift);
-    run = directory[(chunk * job.cells.y + cell.y) * job.cells.x + cell.x];
-  }
-  let length = run >> 16u;
-  let end = workgroup_inclusive_sum(thread, length);
-  share_ends[thread] = end;
-  run_offsets[thread] = chunk * job.chunk_size * ENTRIES_PER_CIRCLE + (run & 0xffffu) - (end - length);
-  return workgroupUniformLoad(&share_ends[THREADS - 1u]);
-}
-
-fn candidate_index(candidate: u32) -> u32 {
-  if job.chunks == 0u {
-    return index_from_nearest(candidate);
-  }
-  return entries[run_offsets[share_holding(candidate)] + candidate];
-}
 
 // Stages a circle, and returns the columns and rows of quads that it touches.
 fn stage(thread: u32, corner: vec2u, circle: Circle) -> u32 {
@@ -128,26 +105,22 @@ fn blend_chunks(thread: u32, tile: u32, first_chunk: u32, end_chunk: u32, start:
   var quad = start;
   var open = starts_open;
   var batch = 0u;
-  load_shading(thread);
   atomicStore(&last_open_batch, 0u);
 
-  // A few circles are not binned at all: every one is a candidate.
-  for (var window = first_chunk; window < max(end_chunk, 1u); window += THREADS) {
-    var candidates = job.count;
-    if job.chunks > 0u {
-      candidates = open_window(thread, tile, window, end_chunk);
-    }
+  for (var chunk = first_chunk; chunk < max(end_chunk, 1u); chunk += WINDOW_CHUNKS) {
+    let window = Window(tile_corner(tile), chunk, end_chunk);
+    let candidates = open_window(thread, window);
     for (var done = 0u; done < candidates; done += THREADS) {
       var touched = 0u;
       if done + thread < candidates {
-        touched = stage(thread, corner, circles[candidate_index(done + thread)]);
+        touched = stage(thread, corner, circles[candidate_index(window, done + thread)]);
       }
       lines[thread] = transpose_bits(thread, touched);
       workgroupBarrier();
       if open {
         open = blend_staged(&quad, place, vec2f(first.x, last.x), vec2f(first.y, last.y));
       }
-      if done + THREADS >= candidates && window + THREADS >= end_chunk {
+      if done + THREADS >= candidates && chunk + WINDOW_CHUNKS >= end_chunk {
         return quad;
       }
       batch++;
@@ -175,14 +148,14 @@ fn main(
   var first_chunk = 0u;
   var end_chunk = job.chunks;
   if is_layer {
-    let entry = crowded_tiles[group / job.layers];
+    let entry = crowds.tiles[group / job.layers];
     if entry == 0u {
       return;
     }
     tile = entry - 1u;
     first_chunk = (group % job.layers) * (LAYER_SIZE / job.chunk_size);
     end_chunk = min(first_chunk + LAYER_SIZE / job.chunk_size, job.chunks);
-  } else if tile >= job.tiles.x * job.tiles.y || (job.layers > 1u && votes[1u + tile] > job.vote_limit) {
+  } else if tile >= job.tiles.x * job.tiles.y || (job.layers > 1u && crowds.votes[tile] > job.vote_limit) {
     return;
   }
 

@@ -10,13 +10,15 @@ var<workgroup> scan_subgroup_totals: array<u32, THREADS / 4u>;
 fn workgroup_inclusive_sum(thread: u32, value: u32) -> u32 {
   let lane_bits = lowest_bit(subgroupAdd(1u));
   let subgroup = thread >> lane_bits;
-  var sum = subgroupInclusiveAdd(value);
+  let sum = subgroupInclusiveAdd(value);
   if (thread + 1u) >> lane_bits != subgroup {
     scan_subgroup_totals[subgroup] = sum;
   }
   workgroupBarrier();
-  for (var i = 0u; i < subgroup; i++) {
-    sum += scan_subgroup_totals[i];
+  let lanes = 1u << lane_bits;
+  var earlier = 0u;
+  for (var i = thread & (lanes - 1u); i < subgroup; i += lanes) {
+    earlier += scan_subgroup_totals[i];
   }
-  return sum;
+  return sum + subgroupAdd(earlier);
 }

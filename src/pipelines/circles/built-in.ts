@@ -12,7 +12,13 @@ export function sceneOf(definition: SceneDefinition, seed = 0): CircleScene {
   return {
     name,
     frameCount: undefined,
-    script: circleScript({ look, animation, stepsAt, open: () => constantReel(() => buildScene(definition, seed)) }),
+    script: circleScript({
+      look,
+      animation,
+      expectedCount: definition.count,
+      stepsAt,
+      open: () => constantReel(() => buildScene(definition, seed)),
+    }),
   };
 }
 

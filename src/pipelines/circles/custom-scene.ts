@@ -80,6 +80,7 @@ export function customScene(options: CustomSceneOptions): Scene {
     script: circleScript({
       look: chooseLook(options),
       animation: userAnimation(options),
+      expectedCount: count,
       stepsAt: (frame) => frame + 1,
       open: () => constantReel(state),
     }),

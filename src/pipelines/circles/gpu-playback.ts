@@ -15,13 +15,14 @@ import { Stamper } from '../../gpu/stamper.js';
 import type { GpuPlayback } from '../scene.js';
 import type { CirclePlan, Reel } from './script.js';
 
-type Stages = [CircleRenderer, Projector | undefined, Stamper | undefined, Kernel | undefined, Kernel | undefined];
+type Stages = [Projector | undefined, Stamper | undefined, Kernel | undefined, Kernel | undefined, unknown];
 
 /** A scene playing on the GPU: its circles stay there, and each frame is recorded into the caller's batch. */
 export class CirclesOnGpu implements GpuPlayback<State> {
   slices: readonly Slice[] = [];
   private readonly reel: Reel;
   private readonly buffers: Buffers;
+  private readonly renderer: CircleRenderer;
   private readonly stages: Promise<Stages>;
   private animator: Animator | undefined;
   /** The circles may differ from what the host last gave. */
@@ -36,15 +37,16 @@ export class CirclesOnGpu implements GpuPlayback<State> {
     private readonly script: CirclePlan,
   ) {
     const { gpu } = queue;
-    const { look, animation } = script;
+    const { look, animation, expectedCount } = script;
     this.reel = script.open(canvas);
+    this.renderer = new CircleRenderer(gpu, canvas, look);
     this.stages = awaitedLater(
       Promise.all([
-        CircleRenderer.create(gpu, canvas, look),
         this.reel.projectionAt && Projector.create(gpu),
         this.reel.patchesAt && Stamper.create(gpu, canvas),
         animation && compileAnimation(gpu, animation),
         this.reel.givesColumns ? compileInterleaving(gpu) : undefined,
+        this.renderer.kernelsFor(expectedCount),
       ]),
     );
     this.buffers = new Buffers(gpu, 'scene');
@@ -55,7 +57,7 @@ export class CirclesOnGpu implements GpuPlayback<State> {
     const { reel } = this;
     const state = await reel.circlesAt(frame);
     if (state) await this.load(state);
-    const [, projector, stamper] = await this.stages;
+    const [projector, stamper] = await this.stages;
     if (reel.projectionAt) projector?.aim(reel.projectionAt(frame));
     const patches = reel.patchesAt?.(frame);
     if (stamper && patches && patches !== this.margins.patches)
@@ -74,8 +76,8 @@ export class CirclesOnGpu implements GpuPlayback<State> {
   }
 
   async dispose(): Promise<void> {
-    const [renderer, projector, stamper] = await this.stages.catch(() => []);
-    for (const owner of [renderer, projector, stamper, this.animator, this.buffers]) owner?.dispose();
+    const [projector, stamper] = await this.stages.catch(() => []);
+    for (const owner of [this.renderer, projector, stamper, this.animator, this.buffers]) owner?.dispose();
     await this.reel.close();
   }
 
@@ -88,7 +90,7 @@ export class CirclesOnGpu implements GpuPlayback<State> {
             slices:
               'buffer' in given ? slicesOfBuffer(given.buffer, given.count) : uploadSlices(this.buffers, given.circles),
           };
-    const [renderer, projector, , animation, interleaving] = await this.stages;
+    const [projector, , animation, interleaving] = await this.stages;
     if (fill && interleaving) {
       // In a batch of its own, since a long run of animation steps is submitted ahead of the frame's.
       const filling = this.queue.batch();
@@ -96,7 +98,7 @@ export class CirclesOnGpu implements GpuPlayback<State> {
       await filling.submit();
     }
     const projection = projector?.prepare(slices);
-    this.drawing = [...(projection?.dispatches ?? []), ...renderer.prepare(projection?.slices ?? slices)];
+    this.drawing = [...(projection?.dispatches ?? []), ...(await this.renderer.prepare(projection?.slices ?? slices))];
     const initial = 'parts' in given ? stillState(NOTHING) : given;
     this.animator = animation && new Animator(this.queue.gpu, animation, slices, initial, this.script.animation?.seed);
     this.slices = slices;

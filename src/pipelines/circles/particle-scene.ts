@@ -79,6 +79,7 @@ async function sceneOfSource(source: TableSource, options: ParticleOptions): Pro
     script: circleScript({
       look,
       animation,
+      expectedCount: survey.mostParticles,
       stepsAt: (frame) => frame + 1,
       open: (size) => particleReel(studied, compose(size)),
     }),

@@ -11,6 +11,8 @@ import { CirclesOnGpu } from './gpu-playback.js';
 export interface CirclePlan {
   readonly look: Look;
   readonly animation?: Animation;
+  /** About how many circles a frame has, so that the kernels for that many can start compiling. */
+  readonly expectedCount: number;
   /** Steps of the animation taken before a frame is drawn. */
   stepsAt(frame: number): number;
   /** Each renderer opens its own copy, which it may change. */

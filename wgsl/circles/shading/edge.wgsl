@@ -8,8 +8,6 @@ const ROOT_PI = 1.7724539;
 // The colour, and in w the reciprocal of the radius; or for a circle under a pixel, minus its square's reach in pixels.
 alias Paint = vec4f;
 
-fn load_shading(thread: u32) {}
-
 fn make_splat(circle: Circle) -> Splat {
   let radius = abs(circle.sphere.w);
   var limit = exact(radius * radius);

@@ -3,23 +3,13 @@
 // #include "circles/shading/splat.wgsl"
 
 // Pairs of float16: the falloff, and the green channel.
-@group(0) @binding(9) var<uniform> snow_profile: array<vec4u, SNOW_PROFILE_SIZE / 4u>;
-var<workgroup> profile: array<u32, SNOW_PROFILE_SIZE>;
+@group(0) @binding(5) var<storage> snow_profile: array<u32, SNOW_PROFILE_SIZE>;
 
 // The opacity at the centre. shape.w turns a squared distance into a place in the table.
 alias Paint = f32;
 
 // 0.8, in 12 bits.
 const EDGE_RED = 3277.0 / 4096.0;
-
-fn load_shading(thread: u32) {
-  for (var i = thread; i < SNOW_PROFILE_SIZE / 4u; i += THREADS) {
-    let four = snow_profile[i];
-    for (var k = 0u; k < 4u; k++) {
-      profile[4u * i + k] = four[k];
-    }
-  }
-}
 
 fn make_splat(circle: Circle) -> Splat {
   let radius2 = exact(circle.sphere.w * circle.sphere.w);
@@ -31,7 +21,7 @@ fn make_splat(circle: Circle) -> Splat {
 fn fragment(splat: Splat, point: vec2f, distance2: f32) -> vec4f {
   // Adding 2²³ rounds to a whole number and leaves it in the low bits.
   let place = bitcast<u32>(exact(distance2 * splat.shape.w) + 0x1p23) % SNOW_PROFILE_SIZE;
-  let entry = unpack2x16float(profile[place]);
+  let entry = unpack2x16float(snow_profile[place]);
   let alpha = select(0.0, exact(splat.paint * entry.x), distance2 <= splat.shape.z);
   // Red falls twice as fast as green, until it levels off.
   return vec4f(max(2.0 * entry.y - 1.0, EDGE_RED), entry.y, 1.0, alpha);

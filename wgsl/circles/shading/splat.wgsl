@@ -1,6 +1,5 @@
 // What a shading provides to shade.wgsl:
 //   Paint                                       a type of its choice
-//   load_shading(thread)                        fills any workgroup memory of its own
 //   make_splat(circle) -> Splat                 once per circle and tile
 //   fragment(splat, point, distance²) -> vec4f  a colour of 12 significant bits, and an opacity from 0 to 1
 // #include "common/exact.wgsl"
