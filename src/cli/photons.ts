@@ -74,7 +74,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   return withRenderer(flags, async (renderer) => {
     const hits = flags.hits === undefined ? undefined : await openHits(shardPath(flags.hits, shard));
     const transport = transportOn(renderer, scene);
-    const progress = quiet || precision !== undefined ? undefined : new Progress(share.count, 'photons');
+    const progress = quiet ? undefined : new Progress(share.count, 'photons');
     const began = performance.now();
     // An unweighted run's own records make its picture.
     const album = kind === 'none' || flags.weights ? undefined : new Album(scene, kind);
@@ -88,7 +88,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
         album?.onRecords(records);
         return hits?.append(records);
       },
-      onProgress: (done) => progress?.reach(done),
+      onProgress: (done, expected) => progress?.reach(done, expected),
     };
     const counts = await countPhotons(transport, scene, options).finally(() => {
       progress?.end();

@@ -9,7 +9,7 @@ export class Progress {
   private done = 0;
 
   constructor(
-    private readonly total: number,
+    private total: number,
     private readonly things = 'frames',
     private readonly stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr,
   ) {}
@@ -18,8 +18,8 @@ export class Progress {
     this.reach(this.done + 1);
   }
 
-  reach(done: number): void {
-    this.done = done;
+  reach(done: number, total = this.total): void {
+    [this.done, this.total] = [done, total];
     const now = performance.now();
     if (done === this.total || now - this.shownAt < (this.stream.isTTY ? REDRAW_MS : LOG_MS)) return;
     this.shownAt = now;

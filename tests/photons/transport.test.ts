@@ -98,8 +98,14 @@ test('a run goes on until it is as precise as was asked', async () => {
     solids: [sheet(1, { surface: 'half' })],
     sources: [beamAt(0)],
   });
-  const { emitted, interval, efficiency } = await simulatePhotons(onGpu, scene, { precision: 0.003 });
+  const progress = [];
+  const onProgress = (done, expected) => progress.push([done, expected]);
+  const { emitted, interval, efficiency } = await simulatePhotons(onGpu, scene, { precision: 0.003, onProgress });
   assert.ok((interval[1] - interval[0]) / 2 <= 0.003 * efficiency && emitted < 1.2 * (1.96 / 0.003) ** 2, `${emitted}`);
+  // The first round is enough to say about how long the run will be.
+  const [done, expected] = progress.find(([photons]) => photons >= 1e5);
+  assert.ok(done < emitted && Math.abs(expected / emitted - 1) < 0.1, `${expected} expected`);
+  assert.deepEqual(progress.at(-1), [emitted, emitted]);
 });
 
 test('no photon leaks from a closed mesh: rough, far off, mirrored, sharp or thin', async (context) => {

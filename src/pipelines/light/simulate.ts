@@ -1,5 +1,4 @@
 import { inputError, requireInteger } from '../../core/errors.js';
-import { clamp } from '../../core/math.js';
 import { requireSeed } from '../../core/random.js';
 import { GpuTransport } from '../../photons/gpu-transport.js';
 import { Photon } from '../../photons/layout.js';
@@ -35,14 +34,14 @@ export interface PhotonOptions {
   readonly onRecords?: (records: PhotonRecords) => void | Promise<void>;
   /** @internal Batches that start at this number or later are not recorded. */
   readonly recordUpTo?: number;
-  /** Called after each batch with the photons done so far. */
-  readonly onProgress?: (photons: number) => void;
+  /** Called after each batch with the photons done so far and expected in all. With `precision`, that is an estimate. */
+  readonly onProgress?: (photons: number, expected: number) => void;
   readonly signal?: AbortSignal;
 }
 
 const MAX_PHOTONS = 1e12;
 const DEFAULT_PHOTONS = 1e6;
-const PRECISION = { firstRound: 1e5, most: 1e10 };
+const PRECISION = { firstRound: 1e5, mostGrowth: 100, most: 1e10 };
 
 function recordsOf({ first, kept }: BatchResult): PhotonRecords {
   const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
@@ -118,8 +117,9 @@ export async function countPhotons(
   const request = { seed: requireSeed(options.seed ?? 0), isWeighted: weighted };
 
   let tally = tallyOf(new Uint32Array(tallyWords(channelCount)));
+  let expected = precision === undefined ? most : Math.min(most, PRECISION.firstRound);
   // Each round's size follows from the tallies alone, so the batches still change nothing.
-  for (let done = 0, goal = precision === undefined ? most : Math.min(most, PRECISION.firstRound); done < goal;) {
+  for (let done = 0, goal = expected; done < goal;) {
     const keep = onRecords && first + done < (options.recordUpTo ?? Infinity) ? (options.keep ?? 'hits') : 'none';
     const count = Math.min(goal - done, transport.batchSize(keep));
     signal?.throwIfAborted();
@@ -128,10 +128,12 @@ export async function countPhotons(
       await onRecords?.(recordsOf(result));
     }
     done += count;
-    options.onProgress?.(done);
-    if (done < goal || precision === undefined) continue;
-    const shortfall = precisionOf(resultsOf({ tally, weighted, timeRange, largestCharge })) / precision;
-    if (shortfall > 1) goal = Math.min(most, Math.ceil(done * clamp(1.02 * shortfall ** 2, 1.05, 100)));
+    if (done === goal && precision !== undefined) {
+      const shortfall = precisionOf(resultsOf({ tally, weighted, timeRange, largestCharge })) / precision;
+      expected = shortfall > 1 ? Math.min(most, Math.ceil(done * Math.max(1.02 * shortfall ** 2, 1.05))) : done;
+      goal = Math.min(expected, PRECISION.mostGrowth * done);
+    }
+    options.onProgress?.(done, expected);
   }
   return { tally, weighted, timeRange, largestCharge };
 }
