@@ -38,7 +38,10 @@ export default tseslint.config(
   { ignores: ['dist/', '.*/'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { process: 'readonly' } } },
-  { files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts'],
+    extends: [tseslint.configs.recommended],
+  },
   {
     files: ['src/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],
