@@ -5,13 +5,19 @@ import tseslint from 'typescript-eslint';
 const ROWS = [
   ['core'],
   ['gpu'],
-  ['primitives'],
-  ['circles', 'png', 'mesh', 'kdtree'],
+  ['options'],
+  ['data'],
   ['formats'],
-  ['particles', 'photons'],
-  ['pipelines'],
+  ['compute'],
+  ['scene'],
+  ['render'],
+  ['output'],
+  ['bench'],
   ['cli'],
 ];
+
+/** These hold no code that runs on a device. */
+const WITHOUT_GPU = ['data', 'formats'];
 
 const WEBGPU = { group: ['webgpu'], message: 'Only src/gpu/ talks to Dawn.' };
 
@@ -29,8 +35,10 @@ const layers = ROWS.flatMap((row, level) =>
     const below = ROWS.slice(level).flatMap((others) => others.filter((other) => other !== folder));
     const all = [`src/${folder}/**/*.ts`];
     if (folder === 'gpu') return [restrict(all, below)];
-    if (['formats', 'particles', 'cli'].includes(folder)) return [restrict(all, [...below, 'gpu'], WEBGPU)];
-    return [restrict(all, below, WEBGPU), restrict([`src/${folder}/reference*.ts`], [...below, 'gpu'], WEBGPU)];
+    if (WITHOUT_GPU.includes(folder)) return [restrict(all, [...below, 'gpu'], WEBGPU)];
+    // A reference may name the GPU's types, to take its state for a check, but runs none of its code.
+    const types = { group: ['**/gpu/**'], allowTypeImports: true, message: 'A reference never uses the GPU.' };
+    return [restrict(all, below, WEBGPU), restrict([`src/${folder}/**/reference*.ts`], below, WEBGPU, types)];
   }),
 );
 

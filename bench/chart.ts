@@ -1,6 +1,6 @@
 // `npm run chart`: draws the charts of docs/performance.md from bench/h100.json.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { lineChart } from '../src/pipelines/page/chart.js';
+import { lineChart } from '../src/output/page/chart.js';
 
 const { results } = JSON.parse(readFileSync('bench/h100.json', 'utf8'));
 

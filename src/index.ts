@@ -12,49 +12,47 @@ declare global {
 export { compareImages, type Comparison } from './core/compare.js';
 export { FlurryError } from './core/errors.js';
 export type { Image } from './core/image.js';
-export type { FrameCheck } from './pipelines/check.js';
-export type { Frame, FrameOptions } from './pipelines/frames.js';
-export { createRenderer, type Renderer, type RendererOptions } from './pipelines/renderer.js';
-export type { Scene } from './pipelines/scene.js';
+export type { FrameCheck } from './render/check.js';
+export { readImage } from './formats/picture.js';
+export type { FrameOptions, RendererOptions } from './options/frames.js';
+export type { RenderedFrame as Frame } from './render/frames.js';
+export { createRenderer, type Renderer } from './render/renderer.js';
+export type { ParticleScene, Scene } from './scene/scene.js';
 
 // Circles
-export type { Columns } from './formats/tables/arrays.js';
-export type { Inspection } from './particles/inspect.js';
-export { builtInScene, listScenes, type SceneSummary } from './pipelines/circles/built-in.js';
-export { customScene, type CustomSceneOptions } from './pipelines/circles/custom-scene.js';
-export {
-  fileScene,
-  inspectParticles,
-  particleScene,
-  type ParticleOptions,
-  type ParticleScene,
-} from './pipelines/circles/particle-scene.js';
+export type { Columns } from './data/arrays.js';
+export type { Inspection } from './scene/particles/inspect.js';
+export { builtInScene, listScenes, type SceneSummary } from './scene/circles/built-in-scene.js';
+export type { CustomSceneOptions, ParticleOptions } from './options/particles.js';
+export { customScene } from './scene/circles/custom-scene.js';
+export { fileScene, inspectParticles, particleScene } from './scene/particles/particle-scene.js';
 
 // Isosurfaces
-export { measureMesh, type Mesh, type MeshMeasures } from './core/mesh.js';
-export type { Volume } from './core/volume.js';
+export { measureMesh, type Mesh, type MeshMeasures } from './data/mesh.js';
+export type { Volume } from './data/volume.js';
 export { writeMesh } from './formats/meshes/write.js';
 export type { VolumeFile } from './formats/volumes/samples.js';
-export type { VolumeOptions } from './formats/volumes/volume.js';
-export { extractMesh, type MeshOptions } from './pipelines/surface/extract.js';
-export { readVolume } from './pipelines/surface/files.js';
-export type { BuiltInVolume } from './pipelines/surface/grid.js';
-export { isosurfaceScene, type SurfaceOptions } from './pipelines/surface/scene.js';
+export type { IsosurfaceOptions as SurfaceOptions, MeshOptions, VolumeOptions } from './options/isosurface.js';
+export { extractMesh } from './compute/isosurface/extract.js';
+export { readVolume } from './formats/volumes/volume.js';
+export type { BuiltInVolume } from './compute/isosurface/volume-grid.js';
+export { isosurfaceScene } from './scene/isosurface/isosurface-scene.js';
 
 // Statistics and neighbours
 export type { Statistics } from './core/statistics.js';
-export type { Neighbors } from './kdtree/searcher.js';
-export { buildKdTree, type KdNodes, type KdTree, type NeighborLists } from './pipelines/kd-tree.js';
-export { segmentStatistics, statistics } from './pipelines/statistics.js';
+export type { Neighbors } from './compute/kdtree/searcher.js';
+export { buildKdTree, type KdNodes, type KdTree, type NeighborLists } from './compute/kdtree/kdtree.js';
+export { segmentStatistics, statistics } from './compute/statistics/statistics.js';
 
 // Photons
-export type { PhotonResults } from './photons/results.js';
-export type { OpticalSceneFile } from './photons/schema.js';
+export type { PhotonResults } from './compute/photons/results.js';
+export type { OpticalSceneFile } from './compute/photons/schema.js';
 export {
   builtInOpticalScene,
   opticalScene,
   readOpticalScene,
   type OpticalScene,
-} from './pipelines/light/optical-scene.js';
-export { photonPicture, type PhotonPictureOptions } from './pipelines/light/picture.js';
-export { simulatePhotons, type PhotonOptions, type PhotonRecords } from './pipelines/light/simulate.js';
+} from './compute/photons/optical-scene.js';
+export type { PhotonOptions, PhotonPictureOptions, PhotonRecords } from './options/photons.js';
+export { photonPicture } from './scene/photons/picture.js';
+export { simulatePhotons } from './compute/photons/simulate.js';

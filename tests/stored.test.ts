@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readOpticalScene, simulatePhotons } from '../src/index.js';
-import { readBaseline } from '../src/pipelines/bench/baseline.js';
-import { mergeReports } from '../src/pipelines/merge.js';
-import { rendererOn } from '../src/pipelines/renderer.js';
+import { readBaseline } from '../src/bench/baseline.js';
+import { mergeReports } from '../src/output/merge.js';
+import { rendererOn } from '../src/render/renderer.js';
 import { testGpu } from './support/gpu.js';
 
 const FOLDER = 'fixtures/version-1';

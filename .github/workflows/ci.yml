@@ -48,7 +48,7 @@ jobs:
       - run: npm ci
       - run: node bin/render.js doctor
       - run: node bin/render.js --scene snowflakes --frames 3 --size 256 --check
-      - run: npm test -- tests/{core,gpu,primitives,circles,particles,mesh,kdtree,photons}/*.test.ts
+      - run: npm test -- tests/{core,gpu,data,scene,render/circles,compute/*}/*.test.ts
       - name: Keep the difference pictures
         if: failure()
         uses: actions/upload-artifact@v4

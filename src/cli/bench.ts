@@ -1,27 +1,15 @@
 import { resolve } from 'node:path';
+import { readBaseline, slowdowns, type Baseline } from '../bench/baseline.js';
+import { copyBandwidth, meanSpeedUpOverCuda, openBenchGpu, runLine, type BenchResult } from '../bench/bench.js';
+import { defaultNames, selectLines } from '../bench/catalog.js';
+import { WrongResult } from '../bench/line.js';
 import { inputError } from '../core/errors.js';
 import { packageVersion } from '../core/package.js';
 import { figure } from '../core/words.js';
 import { writeJson } from '../formats/files.js';
-import { readBaseline, slowdowns, type Baseline } from '../pipelines/bench/baseline.js';
-import {
-  copyBandwidth,
-  meanSpeedUpOverCuda,
-  openBenchGpu,
-  runLine,
-  type BenchResult,
-} from '../pipelines/bench/bench.js';
-import { defaultNames, selectLines } from '../pipelines/bench/catalog.js';
-import { WrongResult } from '../pipelines/bench/line.js';
+import type { BenchFlags } from '../options/commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, table } from './text.js';
-
-export interface BenchFlags {
-  peers?: boolean;
-  adapter?: string;
-  json?: string;
-  baseline?: string;
-}
 
 const times = (ratio: number) => `${figure(ratio)}×`;
 

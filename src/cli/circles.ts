@@ -3,47 +3,45 @@ import { basename } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { closestName } from '../core/suggest.js';
 import { readText } from '../formats/files.js';
-import type { ParticleOptions, ParticleScene, Renderer, Scene } from '../index.js';
-import { builtInScene, listScenes } from '../pipelines/circles/built-in.js';
+import type { ParticleScene, Renderer, Scene } from '../index.js';
+import { PARTICLE_FLAGS, SOURCE_FLAGS, TABLE_FLAGS, type RenderFlags } from '../options/commands.js';
+import { flagOf, pickOptions, type Options } from '../options/option.js';
+import { APPEARANCE_OPTIONS, CUSTOM_SCENE_OPTIONS, PARTICLE_OPTIONS } from '../options/particles.js';
+import { builtInScene, listScenes } from '../scene/circles/built-in-scene.js';
+import { needsGpu } from '../scene/scene.js';
 import { outputType } from './destination.js';
-import { drawScene, planFrames, rendererKind, withRenderer, type DrawFlags } from './draw.js';
+import { drawScene, framesSpanned, planFrames, rendererKind, withRenderer } from './draw.js';
 import type { ExitStatus } from './exit.js';
-
-export interface CircleFlags extends DrawFlags, Omit<ParticleOptions, 'seed' | 'renderer'> {
-  scene?: string;
-  input?: string[];
-  count?: number;
-}
 
 export interface Usage {
   readonly commands: readonly string[];
-  /** The flags for particles that were typed. */
-  readonly particleFlags: readonly string[];
+  /** The options whose flags were typed. */
+  readonly typed: readonly string[];
 }
 
-const DEFAULT_COUNT = 10_000;
-const APPEARANCE_FLAGS = ['--background', '--no-antialias', '--shading'];
+/** The first typed flag that is for --input, of those not `allowed`. */
+function strayFlag({ typed }: Usage, allowed: Options = {}): string | undefined {
+  const forInput: Options = { ...TABLE_FLAGS, ...PARTICLE_FLAGS };
+  const name = typed.find((option) => option in forInput && !(option in allowed));
+  return name && flagOf(name, forInput[name]);
+}
 
-function namedScene(
-  name: string,
-  isArgument: boolean,
-  { seed }: CircleFlags,
-  { commands, particleFlags }: Usage,
-): Scene {
+function namedScene(name: string, isArgument: boolean, { seed }: RenderFlags, usage: Usage): Scene {
+  const { commands } = usage;
   const closest = closestName(name, [...listScenes().map((known) => known.name), ...commands]);
   if (isArgument && commands.includes(closest)) {
     throw inputError(`there is no command or scene called "${name}". Did you mean ${closest}?`);
   }
   if (!closest && /[./\\]/.test(name)) throw inputError(`"${name}" is not a scene; a file goes after --input`);
   const scene = builtInScene(name, { seed });
-  if (particleFlags.length > 0)
-    throw inputError(`${particleFlags[0]} is for --input, and a built-in scene has its own look`);
+  const stray = strayFlag(usage);
+  if (stray) throw inputError(`${stray} is for --input, and a built-in scene has its own look`);
   return scene;
 }
 
 async function chooseScene(
   argument: string | undefined,
-  flags: CircleFlags,
+  flags: RenderFlags,
   usage: Usage,
   renderer?: Renderer,
 ): Promise<Scene | ParticleScene> {
@@ -55,22 +53,29 @@ async function chooseScene(
   if (count !== undefined && (input || !stepPath)) throw inputError('--count is for --scene FILE.wgsl');
   const step = stepPath === undefined ? {} : { step: await readText(stepPath), stepName: stepPath };
   if (input) {
-    const { fileScene } = await import('../pipelines/circles/particle-scene.js');
+    const { fileScene } = await import('../scene/particles/particle-scene.js');
     return fileScene(input, {
-      ...flags,
+      ...pickOptions(PARTICLE_OPTIONS, flags),
       ...step,
       renderer,
-      orbit: flags.orbit === true && frames ? start + frames : flags.orbit,
+      orbit: flags.orbit === true && frames && start >= 0 ? framesSpanned(flags) : flags.orbit,
     });
   }
   if (stepPath === undefined) return namedScene(named[0], argument !== undefined, flags, usage);
-  const stray = usage.particleFlags.find((flag) => !APPEARANCE_FLAGS.includes(flag));
+  const stray = strayFlag(usage, APPEARANCE_OPTIONS);
   if (stray) throw inputError(`${stray} is for --input`);
-  const { customScene } = await import('../pipelines/circles/custom-scene.js');
-  return { ...customScene({ ...flags, ...step, count: count ?? DEFAULT_COUNT }), name: basename(stepPath) };
+  const { customScene } = await import('../scene/circles/custom-scene.js');
+  return {
+    ...customScene({
+      ...pickOptions(CUSTOM_SCENE_OPTIONS, flags),
+      ...step,
+      count: count ?? SOURCE_FLAGS.count.default,
+    }),
+    name: basename(stepPath),
+  };
 }
 
-export async function drawCircles(argument: string | undefined, flags: CircleFlags, usage: Usage): Promise<ExitStatus> {
+export async function drawCircles(argument: string | undefined, flags: RenderFlags, usage: Usage): Promise<ExitStatus> {
   // These two fail now, and not after a long read.
   const kind = rendererKind(flags);
   outputType(flags.out);
@@ -81,7 +86,7 @@ export async function drawCircles(argument: string | undefined, flags: CircleFla
     const results =
       'choices' in scene ? { choices: scene.choices(planFrames(scene, flags).size), warnings: scene.warnings } : {};
     // A user's WGSL has no CPU version, so a software driver is better than nothing.
-    const chosen = scene.script.needsGpu && kind !== 'cpu' ? 'gpu' : kind;
+    const chosen = needsGpu(scene) && kind !== 'cpu' ? 'gpu' : kind;
     return drawScene(scene, { ...flags, renderer: chosen }, { renderer, results, isCourseStyle });
   }
   // Densities are found while the input is read.

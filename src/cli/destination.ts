@@ -3,24 +3,12 @@ import { dirname, extname, join, parse } from 'node:path';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { requireWritableFile, requireWritableFolder } from '../formats/guards.js';
-import { requireOwn } from '../pipelines/output/own.js';
-import { frameNumber, framePath, pictureSink } from '../pipelines/output/pictures.js';
-import type { Sink } from '../pipelines/output/sink.js';
-import { shardPath, type Shard } from './shard.js';
-
-export interface DestinationFlags {
-  out?: string;
-  file?: string;
-  report?: string;
-  html?: string | true;
-  fps?: number;
-  shard?: Shard;
-  resume?: boolean;
-  /** The commands' own files. */
-  mesh?: string;
-  hits?: string;
-  channels?: string;
-}
+import { OUTPUT_FLAGS, type DrawFlags } from '../options/commands.js';
+import { withDefaults } from '../options/option.js';
+import { requireOwn } from '../output/own.js';
+import { frameNumber, framePath, pictureSink } from '../output/pictures.js';
+import { shardPath } from '../output/shard.js';
+import type { Sink } from '../output/sink.js';
 
 export interface Destination {
   readonly name: string;
@@ -32,7 +20,6 @@ export interface Destination {
   readonly open: () => Promise<Sink>;
 }
 
-export const DEFAULT_FPS = 30;
 const MAX_GIF_FPS = 50;
 
 /** Names that a user surely means as a file, though Flurry cannot write one. */
@@ -48,11 +35,12 @@ export function outputType(out = ''): string {
   return /^\.(a?png|mp4|webm|gif)$/.test(extension) ? extension.slice(1) : '';
 }
 
-function destinationOf(flags: DestinationFlags, size: Size, frames: number, isTransparent: boolean): Destination {
-  const { out = 'out', file, report, html, fps = DEFAULT_FPS } = flags;
+function destinationOf(flags: DrawFlags, size: Size, frames: number, isTransparent: boolean): Destination {
+  const { file } = flags;
+  const { out, report, html, fps } = withDefaults(OUTPUT_FLAGS, flags);
   const beside = (stem: string) => ({
     reportPath: report,
-    pagePath: html === true ? `${stem}.html` : html,
+    pagePath: html === true ? `${stem}.html` : html || undefined,
     evidenceFolder: `${stem}_check`,
   });
   if (file !== undefined) {
@@ -67,8 +55,7 @@ function destinationOf(flags: DestinationFlags, size: Size, frames: number, isTr
     if (frames > 1) throw inputError(`${out} holds one frame, not ${frames}: give a folder or a movie, or --frames 1`);
     return { ...single, open: () => pictureSink('png', () => out) };
   }
-  if (type === 'apng')
-    return { ...single, open: async () => (await import('../pipelines/output/apng.js')).apngSink(out, movie) };
+  if (type === 'apng') return { ...single, open: async () => (await import('../output/apng.js')).apngSink(out, movie) };
   if (type === 'mp4' && isTransparent)
     throw inputError('MP4 cannot be transparent: use .webm, .apng or .gif, or a solid background');
   if (type === 'gif' && fps > MAX_GIF_FPS)
@@ -78,14 +65,14 @@ function destinationOf(flags: DestinationFlags, size: Size, frames: number, isTr
   if (type === 'mp4' || type === 'webm' || type === 'gif') {
     return {
       ...single,
-      open: async () => (await import('../pipelines/output/video.js')).videoSink(out, type, movie, isTransparent),
+      open: async () => (await import('../output/video.js')).videoSink(out, type, movie, isTransparent),
     };
   }
   return {
     name: join(out, '/'),
     folder: out,
     reportPath: report ?? join(out, 'report.json'),
-    pagePath: html === true ? join(out, 'index.html') : html,
+    pagePath: html === true ? join(out, 'index.html') : html || undefined,
     evidenceFolder: join(out, 'check'),
     open: () => pictureSink('png', (index) => framePath(out, index)),
   };
@@ -101,12 +88,7 @@ function requireDistinctFiles(paths: readonly (string | undefined)[]): void {
 }
 
 /** Touches nothing on disk until `open`. */
-export function chooseDestination(
-  flags: DestinationFlags,
-  size: Size,
-  frames: number,
-  isTransparent: boolean,
-): Destination {
+export function chooseDestination(flags: DrawFlags, size: Size, frames: number, isTransparent: boolean): Destination {
   const { shard, resume, mesh, hits, channels } = flags;
   const destination = destinationOf(flags, size, frames, isTransparent);
   if ((shard ?? resume) && destination.folder === undefined)

@@ -1,19 +1,13 @@
 import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
-import { diff } from '../pipelines/diff.js';
+import { DIFF_FLAGS, type DiffFlags } from '../options/commands.js';
+import { withDefaults } from '../options/option.js';
+import { diff } from '../output/diff.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { print, printJson } from './text.js';
 
-export interface DiffFlags {
-  tolerance?: number;
-  perceptual?: boolean;
-  threshold?: number;
-  out?: string;
-  json?: boolean;
-}
-
 export async function diffCommand(expected: string, actual: string, flags: DiffFlags): Promise<ExitStatus> {
-  const { tolerance = 0, threshold = 0.1 } = flags;
+  const { tolerance, threshold } = withDefaults(DIFF_FLAGS, flags);
   if (flags.threshold !== undefined && !flags.perceptual)
     throw inputError('--threshold is for --perceptual; --tolerance allows a difference of so many levels');
   const report = await diff(expected, actual, flags.perceptual ? { perceptual: threshold } : { tolerance }, flags.out);

@@ -1,5 +1,5 @@
 import { packageVersion } from '../core/package.js';
-import { diagnose, type Examination } from '../pipelines/doctor.js';
+import { diagnose, type Examination } from '../render/doctor.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { print, printJson, table } from './text.js';
 

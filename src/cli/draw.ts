@@ -3,37 +3,36 @@ import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { counted } from '../core/words.js';
 import { writeJson } from '../formats/files.js';
-import type { Frame, FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
-import { resolveFrameOptions } from '../pipelines/frames.js';
-import { framesIn, missingFrames } from '../pipelines/output/folder.js';
-import { retireReport } from '../pipelines/output/own.js';
-import { frameNumber } from '../pipelines/output/pictures.js';
-import type { Html } from '../pipelines/page/html.js';
-import type { Page } from '../pipelines/page/page.js';
-import { createRenderer } from '../pipelines/renderer.js';
-import { baseReport, StageLog, type Report } from '../pipelines/report.js';
-import { run } from '../pipelines/run.js';
-import { chooseDestination, DEFAULT_FPS, type Destination, type DestinationFlags } from './destination.js';
+import type { FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
+import { OUTPUT_FLAGS, type DrawFlags } from '../options/commands.js';
+import { FRAME_OPTIONS } from '../options/frames.js';
+import { pickOptions } from '../options/option.js';
+import { framesIn, missingFrames } from '../output/folder.js';
+import { retireReport } from '../output/own.js';
+import type { Html } from '../output/page/html.js';
+import type { Page } from '../output/page/page.js';
+import { frameNumber } from '../output/pictures.js';
+import { baseReport, StageLog, type Report } from '../output/report.js';
+import { settingsDigest, shareOf } from '../output/shard.js';
+import { writeFrames } from '../output/write-frames.js';
+import { framesOf, resolveFrameOptions, type FrameRange, type RenderedFrame } from '../render/frames.js';
+import { createRenderer } from '../render/renderer.js';
+import { isTransparent } from '../scene/background.js';
+import { chooseDestination, type Destination } from './destination.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
-import { settingsDigest, shareOf } from './shard.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
 import { notice, print, table } from './text.js';
 
-export interface DrawFlags extends DestinationFlags {
-  frames?: number;
-  start?: number;
-  size?: Size;
-  seed?: number;
-  renderer?: RendererOptions['renderer'];
-  adapter?: string;
-  check?: boolean;
-  compression?: 'fast' | 'best';
-  quiet?: boolean;
-  bench?: { start: number; frames: number };
+type RendererFlags = Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'>;
+
+/** The frames from 0 to the last that the flags ask for, which an orbit or a sweep then spans. */
+export function framesSpanned({ start = 0, frames = 1, stride = 1 }: DrawFlags): number {
+  if (start < 0) throw inputError('these frames have no last one to count back from: give --start from 0 up');
+  return start + frames * stride;
 }
 
-export function rendererKind({ check, renderer }: DrawFlags): RendererOptions['renderer'] {
+export function rendererKind({ check, renderer }: RendererFlags): RendererOptions['renderer'] {
   if (check && renderer === 'cpu') {
     throw inputError('--check compares the GPU with the CPU reference, so it cannot use the CPU renderer');
   }
@@ -41,7 +40,7 @@ export function rendererKind({ check, renderer }: DrawFlags): RendererOptions['r
 }
 
 /** Runs `work` with the renderer that the flags ask for. */
-export async function withRenderer<T>(flags: DrawFlags, work: (renderer: Renderer) => Promise<T>): Promise<T> {
+export async function withRenderer<T>(flags: RendererFlags, work: (renderer: Renderer) => Promise<T>): Promise<T> {
   const renderer = await createRenderer({ renderer: rendererKind(flags), adapter: flags.adapter });
   if (renderer.fallbackReason && !flags.quiet)
     notice(`Working on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
@@ -56,11 +55,15 @@ export async function withRenderer<T>(flags: DrawFlags, work: (renderer: Rendere
 export function planFrames(
   scene: Scene,
   flags: DrawFlags,
-): { options: FrameOptions; size: Size; count: number; destination: Destination } {
-  const { start, frames, check, compression } = flags;
-  const options = { ...flags.size, start, frames, ...flags.bench, check, compression };
-  const { size, count } = resolveFrameOptions(scene, options);
-  return { options, size, count, destination: chooseDestination(flags, size, count, scene.script.isTransparent) };
+): { options: FrameOptions; size: Size; range: FrameRange; destination: Destination } {
+  const options = { ...pickOptions(FRAME_OPTIONS, flags), ...flags.size, ...flags.bench };
+  const { size, range } = resolveFrameOptions(scene, options);
+  return {
+    options,
+    size,
+    range,
+    destination: chooseDestination(flags, size, range.frames, isTransparent(scene.background)),
+  };
 }
 
 export interface Extras {
@@ -87,11 +90,9 @@ function announce({ quiet }: DrawFlags, { results }: Extras): void {
 async function openPage(
   { pagePath }: Destination,
   count: number,
-  { fps = DEFAULT_FPS }: DrawFlags,
+  { fps = OUTPUT_FLAGS.fps.default }: DrawFlags,
 ): Promise<Page | undefined> {
-  return pagePath === undefined
-    ? undefined
-    : new (await import('../pipelines/page/page.js')).Page(pagePath, count, fps);
+  return pagePath === undefined ? undefined : new (await import('../output/page/page.js')).Page(pagePath, count, fps);
 }
 
 async function conclude(
@@ -124,9 +125,9 @@ async function pointOutLeftovers({ folder }: Destination, end: number): Promise<
 }
 
 export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras = {}): Promise<ExitStatus> {
-  const { options, size, count: total, destination } = planFrames(scene, flags);
-  const share = shareOf(total, flags.shard);
-  const own = { start: (options.start ?? 0) + share.first, frames: share.count };
+  const { options, size, range, destination } = planFrames(scene, flags);
+  const share = shareOf(range.frames, flags.shard);
+  const own = { ...range, start: range.start + share.first * range.stride, frames: share.count };
   announce(flags, extras);
   const page = await openPage(destination, Math.max(1, own.frames), flags);
 
@@ -135,20 +136,20 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras =
     const isResuming = flags.resume === true && folder !== undefined && own.frames > 0;
     const only = isResuming
       ? await missingFrames(folder, renderer, scene, { ...options, ...size, ...own })
-      : flags.shard && Array.from({ length: own.frames }, (_, i) => own.start + i);
+      : flags.shard && framesOf(own);
     const resumed = own.frames - (only?.length ?? own.frames);
     if (isResuming && !flags.quiet) notice(`${resumed} of ${counted(own.frames, 'frame')} are there already`);
     await extras.saveResults?.();
     const sink = await destination.open();
     let staleReport = folder === undefined ? undefined : destination.reportPath;
     const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
-    const onFrame = (frame: Frame) => {
+    const onFrame = (frame: RenderedFrame) => {
       if (staleReport !== undefined) retireReport(staleReport);
       staleReport = undefined;
       progress?.advance();
       page?.add(frame, sink.format);
     };
-    const report = await run(renderer, scene, sink, {
+    const report = await writeFrames(renderer, scene, sink, {
       ...options,
       only,
       evidenceFolder,
@@ -159,7 +160,7 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras =
   }
 
   const report = await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw));
-  await pointOutLeftovers(destination, (options.start ?? 0) + total);
+  await pointOutLeftovers(destination, range.start + (range.frames - 1) * range.stride + 1);
   return conclude(report, destination, page, flags, extras);
 }
 

@@ -1,19 +1,15 @@
+import { otsuThreshold } from '../compute/isosurface/threshold.js';
 import { inputError } from '../core/errors.js';
-import { valueRange } from '../core/volume.js';
 import { counted } from '../core/words.js';
-import { resolveInputs, type InputFile } from '../formats/inputs.js';
-import { fileSource } from '../formats/tables/source.js';
-import { looksLikeVolume, readVolumeFile, type VolumeOptions } from '../formats/volumes/volume.js';
-import { otsuThreshold } from '../mesh/threshold.js';
-import { inspectSource, type Inspection } from '../particles/inspect.js';
-import type { ColumnOptions } from '../particles/style.js';
+import { applyRowOptions } from '../data/operators/select.js';
+import { valueRange } from '../data/volume.js';
+import { resolveInputs, type Located } from '../formats/inputs.js';
+import { fileTrajectory } from '../formats/trajectory.js';
+import { looksLikeVolume, readVolumeFile } from '../formats/volumes/volume.js';
+import type { InspectFlags } from '../options/commands.js';
+import { inspectTrajectory, type Inspection } from '../scene/particles/inspect.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, printJson, table } from './text.js';
-
-export interface InspectFlags extends ColumnOptions, VolumeOptions {
-  json?: boolean;
-  volume?: boolean;
-}
 
 interface Finding {
   readonly facts: Record<string, unknown> & { warnings: readonly string[] };
@@ -44,7 +40,7 @@ function describe({
   return table(rows, 'll');
 }
 
-async function inspectVolume(file: InputFile, flags: InspectFlags): Promise<Finding> {
+async function inspectVolume(file: Located, flags: InspectFlags): Promise<Finding> {
   const { samples, ...volume } = await readVolumeFile(file, flags);
   const { format, type, size, axes, origin, space } = volume;
   const spacing = axes.map((axis) => Math.hypot(...axis));
@@ -61,13 +57,16 @@ async function inspectVolume(file: InputFile, flags: InspectFlags): Promise<Find
   return { facts: { kind: 'volume', ...volume, spacing, range, iso }, text: table(rows, 'll') };
 }
 
-async function inspectTables(files: readonly InputFile[], flags: InspectFlags): Promise<Finding> {
-  const inspection = await inspectSource(fileSource(files), flags);
+async function inspectTables(files: readonly Located[], flags: InspectFlags): Promise<Finding> {
+  const inspection = await inspectTrajectory(
+    await applyRowOptions(await fileTrajectory(files, flags.decimal), flags),
+    flags,
+  );
   return { facts: { kind: 'particles', ...inspection }, text: describe(inspection) };
 }
 
 export async function inspect(names: string[], flags: InspectFlags): Promise<ExitStatus> {
-  const files = await resolveInputs(names);
+  const files = await resolveInputs(names, { takesFolder: flags.concat });
   const isVolume =
     flags.volume ?? (flags.dims !== undefined || (flags.x === undefined && (await looksLikeVolume(files[0]))));
   if (isVolume && files.length > 1) throw inputError('volumes are inspected one at a time');

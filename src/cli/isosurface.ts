@@ -1,29 +1,27 @@
 import { basename } from 'node:path';
+import { extractMesh } from '../compute/isosurface/extract.js';
+import { findScalarField } from '../compute/isosurface/fields.js';
 import { inputError } from '../core/errors.js';
-import { measureMesh, type MeshMeasures } from '../core/mesh.js';
-import { valueRange } from '../core/volume.js';
 import { counted, shortNumber } from '../core/words.js';
+import { measureMesh, type MeshMeasures } from '../data/mesh.js';
+import { valueRange } from '../data/volume.js';
 import { meshWriter, writeMesh } from '../formats/meshes/write.js';
-import type { BuiltInVolume, SurfaceOptions, VolumeFile, VolumeOptions } from '../index.js';
-import { findField } from '../mesh/fields.js';
-import { extractMesh } from '../pipelines/surface/extract.js';
-import { readVolume } from '../pipelines/surface/files.js';
-import { isosurfaceScene, sweptValue } from '../pipelines/surface/scene.js';
+import { readVolume } from '../formats/volumes/volume.js';
+import type { BuiltInVolume, VolumeFile } from '../index.js';
+import type { IsosurfaceFlags } from '../options/commands.js';
+import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from '../options/isosurface.js';
+import { pickOptions } from '../options/option.js';
+import { isosurfaceScene } from '../scene/isosurface/isosurface-scene.js';
+import { sweptValue } from '../scene/isosurface/layer.js';
 import { outputType } from './destination.js';
-import { drawScene, planFrames, withRenderer, type DrawFlags } from './draw.js';
+import { drawScene, framesSpanned, planFrames, withRenderer } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { notice, print } from './text.js';
 
-export interface IsosurfaceFlags extends DrawFlags, VolumeOptions, Omit<SurfaceOptions, 'frames'> {
-  input?: string;
-  scene?: string;
-  resolution?: number;
-}
-
 async function chooseVolume(flags: IsosurfaceFlags): Promise<VolumeFile | BuiltInVolume> {
   const { input, scene, resolution, seed } = flags;
-  if (input !== undefined) return readVolume(input, flags);
-  if (scene !== undefined) return { builtIn: findField(scene).name, resolution, seed };
+  if (input !== undefined) return readVolume(input, pickOptions(VOLUME_OPTIONS, flags));
+  if (scene !== undefined) return { builtIn: findScalarField(scene).name, resolution, seed };
   throw inputError('say what to mesh, such as --input head.nii.gz or --scene gyroid');
 }
 
@@ -44,28 +42,29 @@ function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures,
 }
 
 export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
-  const { start = 0, frames = 1, iso, quiet } = flags;
+  const { start = 0, iso, quiet } = flags;
+  const frames = framesSpanned(flags);
   if (flags.mesh !== undefined) meshWriter(flags.mesh);
   outputType(flags.out);
   const sweep = typeof iso === 'object' ? iso : undefined;
-  if (sweep && start + frames < 2) throw inputError('a sweep of the isovalue needs --frames');
+  if (sweep && frames < 2) throw inputError('a sweep of the isovalue needs --frames');
   const volume = await chooseVolume(flags);
   const name = 'builtIn' in volume ? volume.builtIn : basename(flags.input ?? '');
   const { warnings = [], space } = 'builtIn' in volume ? {} : volume;
   // A scan is seen from its front.
   const camera = flags.camera ?? (space === 'RAS' || space === 'LAS' ? ([210, 20] as const) : undefined);
-  const options = { ...flags, camera, frames: start + frames };
+  const options = { ...pickOptions(ISOSURFACE_OPTIONS, flags), camera, frames };
   planFrames(isosurfaceScene(volume, { ...options, iso: iso ?? 0 }), flags);
 
   return withRenderer(flags, async (renderer) => {
-    const first = sweep ? sweptValue(sweep, start, options.frames) : (iso as number | undefined);
+    const first = sweep ? sweptValue(sweep, start, frames) : (iso as number | undefined);
     const mesh = await extractMesh(renderer, volume, { iso: first, cap: flags.cap, frame: start });
     if (iso === undefined && !quiet)
       notice(
         `isovalue ${mesh.iso}, ${'builtIn' in volume ? "this volume's own" : "chosen from the histogram by Otsu's method"}`,
       );
     if (mesh.indices.length === 0) {
-      const [min, max] = 'builtIn' in volume ? findField(volume.builtIn).range : valueRange(volume.samples);
+      const [min, max] = 'builtIn' in volume ? findScalarField(volume.builtIn).range : valueRange(volume.samples);
       const passesThrough = sweep && Math.max(...sweep) > min && Math.min(...sweep) <= max;
       if (!passesThrough || flags.mesh !== undefined)
         throw nothingAt(sweep && !passesThrough ? sweep.join(':') : String(mesh.iso), min, max);
@@ -76,7 +75,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
       if (!quiet) print(describe(measures, mesh.iso) + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
     };
 
-    const isChanging = sweep !== undefined || ('builtIn' in volume && findField(volume.builtIn).isAnimated);
+    const isChanging = sweep !== undefined || ('builtIn' in volume && findScalarField(volume.builtIn).isAnimated);
     const scene = isosurfaceScene(volume, {
       ...options,
       iso: iso ?? mesh.iso,

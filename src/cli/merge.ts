@@ -3,17 +3,13 @@ import { dirname, join } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
 import { writeJson } from '../formats/files.js';
-import { describeEfficiency, writeChannels } from '../pipelines/light/output.js';
-import { mergeReports } from '../pipelines/merge.js';
-import { requireOwn } from '../pipelines/output/own.js';
+import type { MergeFlags } from '../options/commands.js';
+import { mergeReports } from '../output/merge.js';
+import { requireOwn } from '../output/own.js';
+import { describeEfficiency, writeChannels } from '../output/photons.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { checkSummary, outcomeTable } from './summary.js';
 import { notice, print } from './text.js';
-
-export interface MergeFlags {
-  out?: string;
-  channels?: string;
-}
 
 export async function merge(paths: string[], flags: MergeFlags): Promise<ExitStatus> {
   const report = await mergeReports(paths);

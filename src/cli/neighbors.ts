@@ -1,32 +1,34 @@
 import { dirname } from 'node:path';
+import { buildKdTree } from '../compute/kdtree/kdtree.js';
 import { spans } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { requireWritableFile } from '../formats/guards.js';
 import { npyHeader } from '../formats/npy.js';
+import { openTrajectory } from '../formats/open.js';
 import { tableType } from '../formats/tables/write.js';
-import { readPositions } from '../particles/positions.js';
-import type { ColumnOptions } from '../particles/style.js';
-import { openFiles } from '../pipelines/circles/particle-scene.js';
-import { buildKdTree } from '../pipelines/kd-tree.js';
-import { withRenderer, type DrawFlags } from './draw.js';
+import type { NeighborFlags } from '../options/commands.js';
+import { readPositions } from '../scene/particles/positions.js';
+import { withRenderer } from './draw.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print } from './text.js';
-
-export interface NeighborFlags extends ColumnOptions, Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'> {
-  input: string;
-  k: number;
-  out: string;
-}
 
 /** Brute force takes a few seconds over this many pairs. */
 const PAIRS_CHECKED = 4e8;
 
-/** In the file's own rows. One that has no position has −1 for every neighbour. */
+/**
+ * In the file's own rows. One that was left out has −1 for every neighbour. With copies of the cell, a row has the
+ * neighbours of its middle copy, which has others on most sides.
+ */
 function byRow(indices: Uint32Array, k: number, rows: Uint32Array | undefined, total: number): Int32Array {
   if (!rows) return new Int32Array(indices.buffer);
+  const [copies, seen] = [new Uint32Array(total), new Uint32Array(total)];
+  for (const row of rows) copies[row]++;
   const table = new Int32Array(total * k).fill(-1);
-  indices.forEach((index, i) => (table[rows[Math.floor(i / k)] * k + (i % k)] = rows[index]));
+  rows.forEach((row, point) => {
+    if (seen[row]++ !== copies[row] >> 1) return;
+    for (let i = 0; i < k; i++) table[row * k + i] = rows[indices[point * k + i]];
+  });
   return table;
 }
 
@@ -42,12 +44,11 @@ function* csvOf(table: Int32Array, k: number): Generator<string> {
 export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
   const { k, out } = flags;
   const type = tableType(out);
-  const { coordinates, axes, rows, count, dropped, warnings } = await readPositions(
-    await openFiles(flags.input),
-    flags,
-  );
+  const trajectory = await openTrajectory(flags.input, flags);
+  const { coordinates, axes, source, count, dropped } = await readPositions(trajectory, flags);
+  const total = source?.count ?? count;
   requireWritableFile(out);
-  for (const warning of warnings) notice(`warning: ${warning}`);
+  for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
   if (dropped > 0) notice(`warning: ${counted(dropped, 'row')} with no position will have −1 for every neighbour`);
 
   return withRenderer(flags, async (renderer) => {
@@ -59,9 +60,9 @@ export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
       notice(
         'warning: the points are close for the span that they cover, so rounding to float32 may change some neighbours',
       );
-    const table = byRow(found.indices, k, rows, count + dropped);
+    const table = byRow(found.indices, k, source?.rows, total);
     await makeFolder(dirname(out));
-    await writeWhole(out, type === 'csv' ? csvOf(table, k) : [npyHeader("'<i4'", [count + dropped, k]), table]);
+    await writeWhole(out, type === 'csv' ? csvOf(table, k) : [npyHeader("'<i4'", [total, k]), table]);
     const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
     if (!flags.quiet)
       print(

@@ -1,35 +1,31 @@
 import { createHash } from 'node:crypto';
-import { inputError } from '../core/errors.js';
-import { counted, figure } from '../core/words.js';
-import { tableType } from '../formats/tables/write.js';
-import { disagreements } from '../photons/agreement.js';
-import { resultsOf, type PhotonResults } from '../photons/results.js';
-import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../pipelines/light/optical-scene.js';
-import { describeEfficiency, openHits, photonSections, writeChannels } from '../pipelines/light/output.js';
-import { Album, photonPicture } from '../pipelines/light/picture.js';
+import { disagreements } from '../compute/photons/agreement.js';
+import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../compute/photons/optical-scene.js';
+import { resultsOf, type PhotonResults } from '../compute/photons/results.js';
 import {
   countPhotons,
   plannedPhotons,
   precisionOf,
   simulatePhotons,
   transportOn,
-  type PhotonOptions,
-} from '../pipelines/light/simulate.js';
-import { rendererOn } from '../pipelines/renderer.js';
-import type { Report } from '../pipelines/report.js';
+} from '../compute/photons/simulate.js';
+import { inputError } from '../core/errors.js';
+import { counted, figure } from '../core/words.js';
+import { tableType } from '../formats/tables/write.js';
+import type { PhotonFlags } from '../options/commands.js';
+import { FRAME_OPTIONS } from '../options/frames.js';
+import type { PhotonOptions } from '../options/photons.js';
+import { describeEfficiency, openHits, photonSections, writeChannels } from '../output/photons.js';
+import type { Report } from '../output/report.js';
+import { shardPath, shareOf } from '../output/shard.js';
+import { rendererOn } from '../render/renderer.js';
+import { photonPicture, RecordCollector } from '../scene/photons/picture.js';
 import { chooseDestination } from './destination.js';
-import { drawScene, reportWithoutFrames, withRenderer, type DrawFlags } from './draw.js';
+import { drawScene, framesSpanned, reportWithoutFrames, withRenderer } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
-import { shardPath, shareOf } from './shard.js';
 import { outcomeTable } from './summary.js';
 import { notice, print } from './text.js';
-
-export interface PhotonFlags extends DrawFlags, Pick<PhotonOptions, 'photons' | 'precision' | 'weights'> {
-  input?: string;
-  scene?: string;
-  picture?: 'map' | 'hits' | 'none';
-}
 
 const MOST_CHECKED = 200_000;
 
@@ -57,7 +53,9 @@ async function check(
 }
 
 export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
-  const { start = 0, frames = 1, size = { width: 1024, height: 1024 }, precision, quiet, shard } = flags;
+  const side = FRAME_OPTIONS.width.default;
+  const { frames = 1, size = { width: side, height: side }, precision, quiet, shard } = flags;
+  const orbit = framesSpanned(flags);
   if (shard && precision !== undefined) throw inputError('shards cannot share a --precision: give --photons');
   if (shard && flags.picture && flags.picture !== 'none')
     throw inputError('a shard has only some of the photons, so it draws no picture');
@@ -77,20 +75,24 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     const progress = quiet ? undefined : new Progress(share.count, 'photons');
     const began = performance.now();
     // An unweighted run's own records make its picture.
-    const album = kind === 'none' || flags.weights ? undefined : new Album(scene, kind);
+    const collector = kind === 'none' || flags.weights ? undefined : new RecordCollector(scene, kind);
     const options: PhotonOptions = {
       ...flags,
       first: share.first,
       photons: share.count,
-      keep: album?.keep,
-      recordUpTo: hits ? Infinity : (album?.recordUpTo ?? 0),
+      keep: collector?.keep,
       onRecords(records) {
-        album?.onRecords(records);
+        collector?.onRecords(records);
         return hits?.append(records);
       },
       onProgress: (done, expected) => progress?.reach(done, expected),
     };
-    const counts = await countPhotons(transport, scene, options).finally(() => {
+    const counts = await countPhotons(
+      transport,
+      scene,
+      options,
+      hits ? Infinity : (collector?.recordUpTo ?? 0),
+    ).finally(() => {
       progress?.end();
       transport.dispose();
     });
@@ -131,11 +133,11 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
         kind: chosen,
         seed: flags.seed,
         photons: results.emitted,
-        frames: start + frames,
+        frames: orbit,
       });
     const hasRoomForLegend = Math.min(size.width, size.height) >= 256;
     const picture =
-      kind === 'none' ? undefined : await (album ? album.scene(start + frames, hasRoomForLegend) : again(kind));
+      kind === 'none' ? undefined : await (collector ? collector.scene(orbit, hasRoomForLegend) : again(kind));
     if (picture) return drawScene(picture, { ...flags, check: false }, extras);
     if (kind !== 'none' && !quiet) notice('No photon ended on a surface or a channel, so there is no picture.');
     return reportWithoutFrames(scene.name, flags, extras);

@@ -2,8 +2,8 @@
 import { formatSize } from '../core/image.js';
 import { sum } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
-import { outcomeRows, WEIGHTED_NOTE, type PhotonResults } from '../photons/results.js';
-import type { Report } from '../pipelines/report.js';
+import { outcomeRows, WEIGHTED_NOTE, type PhotonResults } from '../compute/photons/results.js';
+import type { Report } from '../output/report.js';
 import { table } from './text.js';
 
 const MAX_FAILURES_SHOWN = 8;

@@ -14,3 +14,8 @@ export function shortNumber(value: number, apart = value): string {
 export function figure(value: number): string {
   return value >= 100 ? value.toFixed(0) : value >= 0.001 ? value.toPrecision(3) : value.toFixed(4);
 }
+
+/** A user's text as it may appear in a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}

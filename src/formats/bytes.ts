@@ -1,23 +1,20 @@
-/** A file read from front to back in bounded memory, unpacked on the way if it is gzip. */
-import { open, type FileHandle } from 'node:fs/promises';
-import { finished } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
-import { inputError, messageOf } from '../core/errors.js';
-import { noteInput } from './guards.js';
+/** A stretch of a file, read from front to back in bounded memory. */
+import { inputError } from '../core/errors.js';
+import { pause } from '../core/pace.js';
+import type { InputFile } from './input-file.js';
 
-export const [LF, CR] = [10, 13];
+export const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
 export const MAX_LINE_BYTES = 2 ** 20;
 
-const READ_BYTES = 2 ** 21;
-/** Deflate expands at most about a thousand times, so this bounds what one step can unpack. */
-const PACKED_STEP_BYTES = 2 ** 15;
-/** Real tables shrink to a third or a tenth. Past this much text, a far higher ratio is a bomb. */
-const BOMB = { bytes: 2 ** 25, ratio: 200 };
+/** Reads start small, since a header is often all that is wanted. */
+const READ_BYTES = { first: 2 ** 16, most: 2 ** 21 };
+const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;
 
-export interface ReadOptions {
+/** Offsets in a file's unpacked bytes, and the number of lines before the first. */
+export interface Stretch {
   readonly start?: number;
-  /** By default, the first bytes decide. */
-  readonly isGzip?: boolean;
+  readonly end?: number;
+  readonly line?: number;
 }
 
 /** `peek` and `take` serve binary data; `nextLine` and `wholeLines` serve text. */
@@ -25,49 +22,51 @@ export class ByteReader {
   buffer: Buffer = Buffer.alloc(0);
   position = 0;
   /** The lines that have been consumed. */
-  line = 0;
-  isGzip = false;
-  /** The gzip stream stopped before its own end. Known once everything has been read. */
-  isCutShort = false;
+  line: number;
   /** The file's last line has no line end. Known once that line has been reached. */
   hasUnendedLine = false;
   private isDrained = false;
-  private readonly totals = { stored: 0, unpacked: 0 };
-  private readonly chunks: AsyncGenerator<Buffer>;
+  /** The offset of the byte after the buffer. */
+  private next: number;
+  private readonly end: number;
+  private step = READ_BYTES.first;
 
-  private constructor(
-    private readonly file: FileHandle,
-    private readonly options: ReadOptions,
+  constructor(
+    readonly file: InputFile,
+    { start = 0, end = Infinity, line = 0 }: Stretch = {},
   ) {
-    this.chunks = this.unpacked();
+    [this.next, this.end, this.line] = [start, end, line];
   }
 
-  static async open(path: string, options: ReadOptions = {}): Promise<ByteReader> {
-    return new ByteReader(await open(noteInput(path)), options);
+  /** From the start of the text, after any byte-order mark. */
+  static async ofText(file: InputFile): Promise<ByteReader> {
+    const reader = new ByteReader(file);
+    if ((await reader.peek(3)).toString('hex') === 'efbbbf') await reader.take(3);
+    return reader;
   }
 
-  static async use<T>(path: string, options: ReadOptions, work: (reader: ByteReader) => Promise<T>): Promise<T> {
-    const reader = await ByteReader.open(path, options);
-    return work(reader).finally(() => reader.close());
-  }
-
-  /** In a file that is not gzip, where the next unread byte is. */
+  /** Where the next unread byte is. */
   get offset(): number {
-    return (this.options.start ?? 0) + this.totals.stored - (this.buffer.length - this.position);
+    return this.next - (this.buffer.length - this.position);
   }
 
-  async close(): Promise<void> {
-    await this.chunks.return(undefined);
-    await this.file.close();
+  /** The gzip stream stopped before its own end. Known once everything has been read. */
+  get isCutShort(): boolean {
+    return this.file.gzip?.isCutShort ?? false;
   }
 
   /** Fewer than `count` bytes only at the end of the file. */
   async peek(count: number): Promise<Buffer> {
     const parts = [this.buffer.subarray(this.position)];
     for (let length = parts[0].length; length < count && !this.isDrained;) {
-      const next = await this.chunks.next();
-      if (next.done) this.isDrained = true;
-      else length += parts[parts.push(next.value) - 1].length;
+      await pause();
+      const most = Math.min(Math.max(this.step, count - length), this.end - this.next);
+      const chunk = most > 0 ? await this.file.read(this.next, most) : Buffer.alloc(0);
+      this.step = Math.min(4 * this.step, READ_BYTES.most);
+      this.next += chunk.length;
+      length += chunk.length;
+      if (chunk.length === 0) this.isDrained = true;
+      else parts.push(chunk);
     }
     if (parts.length > 1) {
       this.buffer = parts.length === 2 && parts[0].length === 0 ? parts[1] : Buffer.concat(parts);
@@ -85,7 +84,8 @@ export class ByteReader {
   /** Returns how many bytes there were to skip. */
   async skip(count: number): Promise<number> {
     let left = count;
-    for (let step = 1; left > 0 && step > 0; left -= step) step = (await this.take(Math.min(left, READ_BYTES))).length;
+    for (let step = 1; left > 0 && step > 0; left -= step)
+      step = (await this.take(Math.min(left, READ_BYTES.most))).length;
     return count - left;
   }
 
@@ -103,11 +103,11 @@ export class ByteReader {
       if (unread.length > MAX_LINE_BYTES) throw inputError(`line ${this.line + 1} is longer than the limit of 1 MiB`);
       if (!this.isDrained) await this.peek(unread.length + 1);
       else if (length === unread.length) return undefined;
-      else [this.buffer, this.position, this.hasUnendedLine] = [Buffer.concat([unread, Uint8Array.of(LF)]), 0, true];
-      const { stored, unpacked } = this.totals;
-      if (unpacked > BOMB.bytes && unpacked > BOMB.ratio * stored) {
-        throw inputError(`its text unpacks to over ${BOMB.ratio} times its size; if that is intended, gunzip it first`);
+      else {
+        [this.buffer, this.position, this.hasUnendedLine] = [Buffer.concat([unread, Uint8Array.of(LF)]), 0, true];
+        this.next++;
       }
+      this.file.gzip?.requireModestRatio();
     }
   }
 
@@ -129,53 +129,29 @@ export class ByteReader {
     }
   }
 
-  private async *stored(): AsyncGenerator<Buffer> {
-    for (let at = this.options.start ?? 0; ;) {
-      const { buffer, bytesRead } = await this.file.read(Buffer.allocUnsafe(READ_BYTES), 0, READ_BYTES, at);
-      if (bytesRead === 0) return;
-      at += bytesRead;
-      yield buffer.subarray(0, bytesRead);
-    }
-  }
-
-  /** A piped gunzip drops what it holds when it fails, and here everything before a cut is wanted. */
-  private async *unpacked(): AsyncGenerator<Buffer> {
-    const ready: Buffer[] = [];
-    const gunzip = createGunzip({ chunkSize: 2 ** 18 }).on('data', (chunk: Buffer) => {
-      this.totals.unpacked += chunk.length;
-      ready.push(chunk);
-    });
-    const outcome = finished(gunzip).catch((error: unknown) => error);
-    try {
-      for await (const chunk of this.stored()) {
-        if (this.totals.stored === 0) this.isGzip = this.options.isGzip ?? (chunk[0] === 0x1f && chunk[1] === 0x8b);
-        if (!this.isGzip) {
-          this.totals.stored += chunk.length;
-          yield chunk;
-        }
-        for (let at = 0; this.isGzip && at < chunk.length && !gunzip.destroyed; at += PACKED_STEP_BYTES) {
-          const step = chunk.subarray(at, at + PACKED_STEP_BYTES);
-          this.totals.stored += step.length;
-          await new Promise<void>((resolve) => {
-            const done = () => {
-              gunzip.off('close', done);
-              resolve();
-            };
-            gunzip.on('close', done).write(step, done);
-          });
-          yield* ready.splice(0);
-        }
+  /** Passes over lines until so many that hold anything are behind it, and returns how many there were. */
+  async skipFilledLines(count: number): Promise<number> {
+    let skipped = 0;
+    for (let end; skipped < count && (end = await this.wholeLines()) !== undefined;) {
+      const { buffer } = this;
+      let { position: at, line } = this;
+      for (; at < end && skipped < count; at = afterLineEnd(buffer, at), line++) {
+        while (buffer[at] === SPACE || buffer[at] === TAB) at++;
+        if (buffer[at] !== LF && buffer[at] !== CR) skipped++;
+        while (buffer[at] > CR || (buffer[at] !== LF && buffer[at] !== CR)) at++;
       }
-      if (!this.isGzip) return;
-      gunzip.end();
-      const error = (await outcome) as NodeJS.ErrnoException | undefined;
-      this.isCutShort = error?.code === 'Z_BUF_ERROR';
-      if (error && !this.isCutShort) throw inputError(`its gzip data is damaged (${messageOf(error)})`);
-      yield* ready.splice(0);
-    } finally {
-      gunzip.destroy();
+      [this.position, this.line] = [at, line];
     }
+    return skipped;
   }
+}
+
+/** For formats that cannot be read from front to back. */
+export async function wholeFile(file: InputFile): Promise<ArrayBuffer> {
+  if (await file.reaches(MAX_WHOLE_FILE_BYTES)) throw inputError('it is over the limit of 2 GiB for this format');
+  const bytes = await new ByteReader(file).take(MAX_WHOLE_FILE_BYTES);
+  const isAlone = bytes.byteLength === bytes.buffer.byteLength;
+  return (isAlone ? bytes.buffer : new Uint8Array(bytes).buffer) as ArrayBuffer;
 }
 
 /** The start of the next line, given where this one's LF, CRLF or CR begins. */

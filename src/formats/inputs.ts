@@ -1,18 +1,30 @@
 /** From the names that a user gives to files that can be read more than once. */
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { fileURLToPath } from 'node:url';
+import { inspect } from 'node:util';
 import { inputError } from '../core/errors.js';
 import { CR, LF, MAX_LINE_BYTES } from './bytes.js';
 import { readError, writeError } from './file-errors.js';
 import { scratchFile } from './files.js';
 import { inSeriesOrder } from './series.js';
 
-export interface InputFile {
-  readonly path: string;
+/** A path, a file URL, or a file's bytes. `-` is stdin. */
+export type Input = string | URL | Uint8Array | ArrayBuffer;
+
+/** A file that has not been opened yet. */
+export interface Located {
+  readonly source: string | Uint8Array;
   /** What messages call it. */
   readonly name: string;
+}
+
+export function isInput(value: unknown): value is Input {
+  return (
+    typeof value === 'string' || value instanceof URL || value instanceof Uint8Array || value instanceof ArrayBuffer
+  );
 }
 
 /** The files that match a name with `*` or `%04d` in it, for shells that expand neither. */
@@ -39,34 +51,63 @@ async function* withLinesThatEnd(name: string, chunks: AsyncIterable<Buffer>): A
   }
 }
 
-async function spool(name: string, stream: AsyncIterable<Buffer>): Promise<InputFile> {
+async function spool(name: string, stream: AsyncIterable<Buffer>): Promise<Located> {
   const path = scratchFile();
   await pipeline(withLinesThatEnd(name, stream), createWriteStream(path, { flags: 'wx', mode: 0o600 })).catch(
     (error: unknown) => {
       throw writeError(`a copy of ${name} to ${path}`, error);
     },
   );
-  return { path, name };
+  return { source: path, name };
 }
 
-async function resolve(name: string): Promise<InputFile[]> {
+/** Spark and Dask leave notes beside a table's parts, under names that start with _ or a dot. */
+async function partsIn(folder: string): Promise<string[]> {
+  const names = await readdir(folder, { recursive: true });
+  const paths = names.filter((name) => !/(^|[\\/])[._]/.test(name)).map((name) => join(folder, name));
+  const parts = paths.filter((path) => statSync(path).isFile());
+  if (parts.length === 0) throw inputError('it is a folder with no files');
+  return parts;
+}
+
+export function pathOf(given: string | URL): string {
+  if (typeof given === 'string' && !given.startsWith('file://')) return given;
+  try {
+    return fileURLToPath(given);
+  } catch (error) {
+    throw inputError(`${String(given)} is not the URL of a file on this machine`, error);
+  }
+}
+
+async function resolve(input: unknown, takesFolder: boolean): Promise<Located[]> {
+  if (!isInput(input))
+    throw inputError(`an input is a path, a file URL or a Buffer, not ${inspect(input, { depth: 0 })}`);
+  if (input instanceof ArrayBuffer) return resolve(new Uint8Array(input), false);
+  if (input instanceof Uint8Array) return [{ source: input, name: 'the buffer' }];
+  const name = pathOf(input);
   if (name === '-') return [await spool('stdin', process.stdin)];
+  const located = (path: string) => ({ source: path, name: path });
   let status;
   try {
     status = await stat(name);
+    if (status.isDirectory() && takesFolder) return (await partsIn(name)).map(located);
   } catch (error) {
     const series = await matches(name);
     if (series.length === 0) throw readError(name, error);
-    return series.map((path) => ({ path, name: path }));
+    return series.map(located);
   }
-  if (status.isDirectory()) throw inputError(`${name} is a folder: name its files, such as ${join(name, '*.csv')}`);
-  return [status.isFIFO() || status.isSocket() ? await spool(name, createReadStream(name)) : { path: name, name }];
+  if (status.isDirectory())
+    throw inputError(`${name} is a folder: name its files, such as ${join(name, '*.csv')}, or join them with --concat`);
+  return [status.isFIFO() || status.isSocket() ? await spool(name, createReadStream(name)) : located(name)];
 }
 
-/** In the order of their numbers. `-` is stdin. */
-export async function resolveInputs(names: string | readonly string[]): Promise<InputFile[]> {
-  const files: InputFile[][] = [];
-  for (const name of [names].flat()) files.push(await resolve(name));
+/** In the order of their numbers. */
+export async function resolveInputs(
+  inputs: Input | readonly Input[],
+  { takesFolder = false } = {},
+): Promise<Located[]> {
+  const files: Located[][] = [];
+  for (const input of [inputs].flat()) files.push(await resolve(input, takesFolder));
   if (files.length === 0) throw inputError('no input file was given');
   return inSeriesOrder(files.flat());
 }

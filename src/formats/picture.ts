@@ -3,6 +3,7 @@ import { inputError, messageOf } from '../core/errors.js';
 import { requireSize, type Image } from '../core/image.js';
 import { readError } from './file-errors.js';
 import { noteInput } from './guards.js';
+import { isInput, pathOf, type Input } from './inputs.js';
 import { decodePpm } from './ppm.js';
 
 async function decodePng(file: Buffer): Promise<Image> {
@@ -21,12 +22,14 @@ async function decodePng(file: Buffer): Promise<Image> {
   }
 }
 
-/** A PNG of any colour type, or a PPM, as 8-bit RGBA. */
-export async function readPicture(path: string): Promise<Image> {
+/** A PNG of any colour type, or a PPM, as 8-bit RGBA: from a path, a file URL or the file's bytes. */
+export async function readImage(input: Input): Promise<Image> {
+  if (!isInput(input)) throw inputError('a picture is read from a path, a file URL or a Buffer');
+  const source = typeof input === 'string' || input instanceof URL ? pathOf(input) : new Uint8Array(input);
   try {
-    const file = await readFile(noteInput(path));
+    const file = typeof source === 'string' ? await readFile(noteInput(source)) : Buffer.from(source.buffer);
     return file.toString('latin1', 1, 4) === 'PNG' ? await decodePng(file) : decodePpm(file);
   } catch (error) {
-    throw readError(path, error);
+    throw readError(typeof source === 'string' ? source : 'the buffer', error);
   }
 }

@@ -1,9 +1,10 @@
 /** The header of a PLY file, and its elements one item at a time. */
 import { inputError } from '../core/errors.js';
+import { quoted } from '../core/words.js';
+import { requireColumnCount, requireRowCount } from '../data/column.js';
 import type { ByteReader } from './bytes.js';
 import { namedScalarType, scalarReader, viewOf, type ScalarReader, type ScalarType } from './scalars.js';
-import { parseNumber, quoted } from './tables/cells.js';
-import { requireColumnCount, requireRowCount } from './tables/table.js';
+import { parseNumber } from './text/cells.js';
 
 export interface PlyProperty {
   readonly name: string;

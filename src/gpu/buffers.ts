@@ -42,6 +42,12 @@ export class Buffers {
 
   write(buffer: GPUBuffer, data: ArrayBufferView, offset = 0): void {
     const { queue } = this.gpu.device;
+    this.gpu.memory.uploadedBytes += data.byteLength;
+    // Dawn crashes on shared memory.
+    if (data.buffer instanceof SharedArrayBuffer) {
+      this.write(buffer, new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice(), offset);
+      return;
+    }
     const whole = data.byteLength - (data.byteLength % 4);
     queue.writeBuffer(buffer, offset, data.buffer, data.byteOffset, whole);
     // WebGPU writes only whole words.

@@ -1,6 +1,7 @@
 import type { AdapterInfo } from '../core/adapter.js';
 import { messageOf, systemError, type FlurryError } from '../core/errors.js';
 import { describeAdapter, findAnyAdapter, findNamedAdapter, type FoundAdapter } from './adapters.js';
+import { Resident } from './resident.js';
 
 /** The limits that plans depend on. None of them changes a pixel. */
 export interface Limits {
@@ -22,7 +23,8 @@ export interface OpenOptions {
 export class Gpu {
   /** Tests lower these to force work into more parts. */
   limits: Limits;
-  readonly memory = { bytes: 0, peakBytes: 0 };
+  readonly memory = { bytes: 0, peakBytes: 0, uploadedBytes: 0 };
+  readonly resident = new Resident();
   private failure: FlurryError | undefined;
 
   private constructor(
@@ -82,6 +84,7 @@ export class Gpu {
   }
 
   dispose(): void {
+    this.resident.close();
     this.device.removeEventListener('uncapturederror', this.onError);
     if (this.origin) this.device.destroy();
   }

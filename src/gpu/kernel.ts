@@ -1,4 +1,4 @@
-import { FlurryError, messageOf, systemError } from '../core/errors.js';
+import { FlurryError, messageOf, systemError, type ErrorKind } from '../core/errors.js';
 import { ceilDiv } from '../core/math.js';
 import { wgslConstants } from '../core/struct.js';
 import type { Gpu } from './device.js';
@@ -46,6 +46,9 @@ function standardIncludes({ features, adapterInfo }: GPUDevice): Includes {
   };
 }
 
+/** By their code. A program that draws again and again compiles each kernel once. */
+const compiled = new WeakMap<Gpu, Map<string, Promise<Kernel>>>();
+
 export class Kernel {
   private constructor(
     private readonly gpu: Gpu,
@@ -56,9 +59,17 @@ export class Kernel {
 
   /** The driver's work starts at once on other threads, so call this early and await it late. */
   static async compile(gpu: Gpu, { source, includes, hasUserCode }: KernelSource): Promise<Kernel> {
-    const { device } = gpu;
     const label = typeof source === 'string' ? `wgsl/${source}` : source.name;
-    const shader = assembleShader(source, { ...standardIncludes(device), ...includes });
+    const shader = assembleShader(source, { ...standardIncludes(gpu.device), ...includes });
+    if (hasUserCode) return Kernel.build(gpu, label, shader, 'input');
+    const known = compiled.get(gpu) ?? new Map<string, Promise<Kernel>>();
+    const kernel = known.get(shader.code) ?? Kernel.build(gpu, label, shader, 'system');
+    compiled.set(gpu, known.set(shader.code, kernel));
+    return kernel;
+  }
+
+  private static async build(gpu: Gpu, label: string, shader: Shader, faultKind: ErrorKind): Promise<Kernel> {
+    const { device } = gpu;
     const slots = [...shader.code.matchAll(BINDING)].map(([, binding, space, name]) => ({
       name,
       binding: Number(binding),
@@ -77,7 +88,7 @@ export class Kernel {
     } catch (error) {
       gpu.throwIfFailed();
       const faults = await describeFaults(module, shader);
-      if (faults) throw new FlurryError(hasUserCode ? 'input' : 'system', faults);
+      if (faults) throw new FlurryError(faultKind, faults);
       throw systemError(`cannot compile ${label}: ${(await scope)?.message ?? messageOf(error)}`, error);
     }
   }

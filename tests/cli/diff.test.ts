@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { encodePpm } from '../../src/formats/ppm.js';
-import { encodePng } from '../../src/png/zlib-encoder.js';
+import { encodePng } from '../../src/render/png/zlib-encoder.js';
 import { workspace } from '../support/cli.js';
 import { pixelAt } from '../support/pictures.js';
 

@@ -15,11 +15,11 @@ import {
 } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { builtInScene } from '../../src/index.js';
 import { Gpu } from '../../src/gpu/device.js';
-import { pictureSink } from '../../src/pipelines/output/pictures.js';
-import { rendererOn } from '../../src/pipelines/renderer.js';
-import { run } from '../../src/pipelines/run.js';
+import { builtInScene } from '../../src/index.js';
+import { pictureSink } from '../../src/output/pictures.js';
+import { writeFrames } from '../../src/output/write-frames.js';
+import { rendererOn } from '../../src/render/renderer.js';
 import { BIN, workspace } from '../support/cli.js';
 import { decode } from '../support/pictures.js';
 
@@ -188,10 +188,13 @@ test('a device that is lost in a run ends it, with only whole frames written', a
   const gpu = await Gpu.openAny();
   const sink = await pictureSink('png', (index) => path(`${index}.png`));
   const onFrame = ({ index }) => index === 3 && gpu.device.destroy();
-  await assert.rejects(run(rendererOn(gpu), builtInScene('fireworks'), sink, { width: 64, frames: 500, onFrame }), {
-    kind: 'system',
-    message: /GPU/,
-  });
+  await assert.rejects(
+    writeFrames(rendererOn(gpu), builtInScene('fireworks'), sink, { width: 64, frames: 500, onFrame }),
+    {
+      kind: 'system',
+      message: /GPU/,
+    },
+  );
   assert.ok(readdirSync(path()).length < 20);
   for (const name of readdirSync(path()))
     assert.ok(decode(readFileSync(path(name))).pixels.some((level) => level < 255));

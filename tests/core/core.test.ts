@@ -38,7 +38,7 @@ test('a comparison finds the worst pixel, counts alpha, and ignores the colour o
 });
 
 test('a task that throws fails alone', async () => {
-  const pool = new WorkerPool('png/zlib-worker.js');
+  const pool = new WorkerPool('render/png/zlib-worker.js');
   await assert.rejects(pool.run([undefined]), /worker thread failed/);
   assert.equal((await pool.run([{ width: 1, height: 1, pixels: new Uint8Array(4) }, false]))[0], 0x89);
   pool.dispose();

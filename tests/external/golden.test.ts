@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readPicture } from '../../src/formats/picture.js';
+import { readImage } from '../../src/formats/picture.js';
 import { builtInScene } from '../../src/index.js';
 import { testGpu } from '../support/gpu.js';
 import { assertWithin, drawImage } from '../support/pictures.js';
@@ -15,7 +15,7 @@ assert.ok(goldens.length > 0);
 
 for (const [file, name, seed, size, frame] of goldens) {
   test(`${file} is matched within 1 level by both renderers`, async () => {
-    const golden = await readPicture(join(folder, file));
+    const golden = await readImage(join(folder, file));
     for (const device of [gpu, undefined]) {
       const actual = await drawImage(device, builtInScene(name, { seed: +seed }), { width: +size, start: +frame });
       await assertWithin(1, golden, actual, `${file} ${device ? 'gpu' : 'cpu'}`);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readPicture } from '../../src/formats/picture.js';
+import { readImage } from '../../src/formats/picture.js';
 import { fileScene, inspectParticles } from '../../src/index.js';
 import { testGpu } from '../support/gpu.js';
 import { assertWithin, drawImage } from '../support/pictures.js';
@@ -34,7 +34,7 @@ test('flakes.par matches its golden picture with both renderers', async () => {
   const folder = join(process.env.FLURRY_TEST_DATA, 'golden');
   const [scene, golden] = await Promise.all([
     fileScene(join(folder, 'flakes.par')),
-    readPicture(join(folder, 'flakes_512.png')),
+    readImage(join(folder, 'flakes_512.png')),
   ]);
   for (const device of [gpu, undefined])
     await assertWithin(1, golden, await drawImage(device, scene, { width: 512 }), 'flakes');

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { extractMesh, measureMesh, readVolume } from '../../src/index.js';
-import { rendererOn } from '../../src/pipelines/renderer.js';
+import { rendererOn } from '../../src/render/renderer.js';
 import { testGpu } from '../support/gpu.js';
 import { expectations } from './expectations.js';
 

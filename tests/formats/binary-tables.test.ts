@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { npyHeader } from '../../src/formats/npy.js';
-import { openFiles } from '../../src/pipelines/circles/particle-scene.js';
+import { openTrajectory } from '../../src/formats/open.js';
 import { fileOf, readAll } from '../support/tables.js';
 
 const POINTS = { x: [1, 2, 3, 100], y: [4, 5, 6, 7] };
@@ -30,10 +30,7 @@ test('dates are known as dates in each format', async () => {
     text,
     ...['structured.npy', 'zstd.parquet', 'zstd.arrow'].map((name) => `fixtures/tables/${name}`),
   ]) {
-    const select = () => new Map();
-    const tables = (await openFiles(path)).tables({ select, warn: assert.fail });
-    const dates = [];
-    for await (const { layout } of tables) dates.push(...layout.fields.filter(({ isDate }) => isDate));
+    const dates = (await openTrajectory(path, {})).schema.fields.filter(({ isDate }) => isDate);
     assert.deepEqual(
       dates.map(({ name }) => name),
       ['when'],

@@ -5,9 +5,9 @@ import { gzipSync } from 'node:zlib';
 import { Random } from '../../src/core/random.js';
 import { readTriangles } from '../../src/formats/meshes/read.js';
 import { npyHeader } from '../../src/formats/npy.js';
-import { readPicture } from '../../src/formats/picture.js';
+import { readImage } from '../../src/formats/picture.js';
 import { FlurryError, readOpticalScene, readVolume, writeMesh } from '../../src/index.js';
-import { encodePng } from '../../src/png/zlib-encoder.js';
+import { encodePng } from '../../src/render/png/zlib-encoder.js';
 import { workspace } from '../support/cli.js';
 import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
 import { LITTLE, nifti, nrrd } from '../support/volumes.js';
@@ -67,7 +67,7 @@ for (const [name, original, read] of [
   ['a.nii', nifti({ qform: 1 }), volume],
   ['volume.npy', Buffer.concat([npyHeader("'<i2'", [4, 3, 2]), LITTLE]), volume],
   ...(await Promise.all(['stl', 'obj', 'ply'].map(async (type) => [`mesh.${type}`, await meshFile(type), triangles]))),
-  ['a.ppm', 'P3\n# a\n2 1\n255\n1 2 3 4 5 6\n', readPicture],
+  ['a.ppm', 'P3\n# a\n2 1\n255\n1 2 3 4 5 6\n', readImage],
   ['a.json', JSON.stringify(JSON.parse(readFileSync('examples/scintillator.json', 'utf8'))), readOpticalScene],
 ]) {
   test(`${MUTATIONS} mutations of ${name} each give a result or a clear error`, async () => {

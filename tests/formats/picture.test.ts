@@ -2,15 +2,15 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
-import { readPicture } from '../../src/formats/picture.js';
-import { bigEndian, chunk, SIGNATURE } from '../../src/png/container.js';
+import { readImage } from '../../src/formats/picture.js';
+import { bigEndian, chunk, SIGNATURE } from '../../src/render/png/container.js';
 import { workspace } from '../support/cli.js';
 
 const path = workspace().path('picture');
 
 async function read(...parts) {
   writeFileSync(path, Buffer.concat(parts.map((part) => Buffer.from(part))));
-  return [...(await readPicture(path)).pixels];
+  return [...(await readImage(path)).pixels];
 }
 
 function png(depth, type, row, extra = [], width = 2) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { Random } from '../../src/core/random.js';
-import { scanNumber } from '../../src/formats/tables/cells.js';
+import { scanNumber } from '../../src/formats/text/cells.js';
 import { fileOf, readAll } from '../support/tables.js';
 
 const read = async (text, options?) => (await readAll(fileOf('table.csv', text), undefined, options)).frames[0];

@@ -36,6 +36,10 @@ test('XYZ frames may change their counts and columns, and a bare list of points 
     '2\n\nO 0 1 2\nH 3 4 5 0.1\n1\nLattice="1 0 0" Properties=species:S:1:pos:R:3:Z:I:1:f:R:2\nFe 6 7 8 26 9 10\n0\nnone\n\n';
   assert.deepEqual((await readAll(fileOf('a.xyz', text))).frames, [
     { species: ['O', 'H'], x: [0, 3], y: [1, 4], z: [2, 5] },
+    { species: ['Fe'], x: [6], y: [7], z: [8] },
+    { species: [], x: [], y: [], z: [] },
+  ]);
+  assert.deepEqual((await readAll(fileOf('a.xyz', text.slice(text.indexOf('1\nLattice'))))).frames, [
     { species: ['Fe'], x: [6], y: [7], z: [8], atomic_number: [26], 'f[1]': [9], 'f[2]': [10] },
     { species: [], x: [], y: [], z: [] },
   ]);

@@ -36,7 +36,7 @@ test('the host lays out every struct as the compiler does', async () => {
 test('a fault in included WGSL names its own file and line', async () => {
   const layout = { name: 'broken.wgsl', code: '\n\nconst a = ;' };
   await assert.rejects(
-    Kernel.compile(gpu, { source: 'primitives/scan.wgsl', includes: { layout } }),
+    Kernel.compile(gpu, { source: 'gpu/scan.wgsl', includes: { layout } }),
     /^FlurryError: broken.wgsl:3:/,
   );
 });

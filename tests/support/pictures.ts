@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
-import { FLAT_LOOK } from '../../src/circles/look.js';
 import { compareImages, describeComparison } from '../../src/core/compare.js';
-import { writeEvidence } from '../../src/pipelines/evidence.js';
-import { rendererOn } from '../../src/pipelines/renderer.js';
-import { circleScript, constantReel } from '../../src/pipelines/circles/script.js';
+import { writeEvidence } from '../../src/output/evidence.js';
+import { rendererOn } from '../../src/render/renderer.js';
+import { circleScene } from '../../src/scene/circles/circle-scene.js';
+import { FLAT_LOOK } from '../../src/scene/circles/look.js';
 
 export function decode(file) {
   const { width, height, data } = PNG.sync.read(Buffer.from(file));
@@ -32,16 +32,12 @@ export function makeCircles(count, make) {
 
 export function sceneOfCircles(circles, look = FLAT_LOOK) {
   const state = { circles, velocities: new Float32Array(0), table: new Float32Array(0) };
-  return {
-    name: 'test',
-    frameCount: undefined,
-    script: circleScript({
-      look,
-      expectedCount: circles.length / 8,
-      stepsAt: () => 0,
-      open: () => constantReel(() => state),
-    }),
-  };
+  return circleScene('test', { look, count: circles.length / 8, stepsAt: () => 0, initial: () => state });
+}
+
+/** The scene with some of its first layer changed. */
+export function withLayer(scene, changes) {
+  return { ...scene, layers: [{ ...scene.layers[0], ...changes }] };
 }
 
 /** With no `gpu`, the CPU renderer draws. */

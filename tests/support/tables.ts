@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after } from 'node:test';
-import { openFiles } from '../../src/pipelines/circles/particle-scene.js';
+import { openTrajectory } from '../../src/formats/open.js';
 
 const root = mkdtempSync(join(tmpdir(), 'flurry-tables-'));
 after(() => rmSync(root, { recursive: true, force: true }));
@@ -15,26 +15,15 @@ export function fileOf(name, content) {
 
 /** Each frame as { column: values }, for the named columns or all of them. */
 export async function readAll(paths, names?, options = {}) {
-  const warnings = [];
+  const trajectory = await openTrajectory(paths, options);
+  const fields = trajectory.schema.fields.filter(({ name, kind }) => names?.includes(name) ?? kind !== 'other');
+  const request = new Map(fields.map((field) => [field, field.kind === 'text' ? 'any' : 'number']));
+  const plain = (column) =>
+    column.codes ? Array.from(column.codes, (code) => column.labels[code]) : Array.from(column);
   const frames = [];
-  const select = ({ fields }) =>
-    new Map(
-      fields.flatMap(({ name, kind }, i) =>
-        (names?.includes(name) ?? kind !== 'other') ? [[i, kind === 'text' ? 'text' : 'number']] : [],
-      ),
-    );
-  for await (const { layout, columns } of (await openFiles(paths)).tables({
-    select,
-    warn: (text) => warnings.push(text),
-    ...options,
-  })) {
-    const plain = (column) =>
-      column.codes ? Array.from(column.codes, (code) => column.labels[code]) : Array.from(column);
-    frames.push(
-      Object.fromEntries([...select(layout).keys()].map((i) => [layout.fields[i].name, plain(columns.get(i))])),
-    );
-  }
-  return { frames, warnings };
+  for (let frame; (frame = await trajectory.frame(frames.length, request));)
+    frames.push(Object.fromEntries([...frame.columns].map(([{ name }, column]) => [name, plain(column)])));
+  return { frames, warnings: [...trajectory.warnings] };
 }
 
 export function lammpsFrame(columns, rows, { box = 'pp pp pp\n0 10\n0 10\n0 10', before = '' } = {}) {

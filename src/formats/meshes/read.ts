@@ -1,11 +1,13 @@
 /** STL, OBJ and PLY as bare triangles: nine numbers each. A polygon becomes a fan. */
 import { inputError } from '../../core/errors.js';
+import { quoted } from '../../core/words.js';
+import type { Numbers } from '../../data/column.js';
 import { ByteReader } from '../bytes.js';
 import { explained } from '../file-errors.js';
+import { InputFile } from '../input-file.js';
 import { readPlyHeader, readPlyItems } from '../ply.js';
-import { parseNumber, quoted } from '../tables/cells.js';
 import { readPlyColumns } from '../tables/ply.js';
-import type { Numbers } from '../tables/table.js';
+import { parseNumber } from '../text/cells.js';
 
 export const MAX_TRIANGLES = 2 ** 23;
 
@@ -88,8 +90,9 @@ async function readPlyMesh(reader: ByteReader): Promise<Float64Array> {
   return polygons.triangles();
 }
 
-export function readTriangles(path: string): Promise<Float64Array> {
-  return ByteReader.use(path, {}, async (reader) => {
+export async function readTriangles(path: string): Promise<Float64Array> {
+  try {
+    const reader = new ByteReader(new InputFile(path));
     const head = (await reader.peek(2 * STL_HEADER_BYTES)).toString('latin1');
     if (head.startsWith('glTF')) throw inputError('it is GLB, and a mesh is read from STL, OBJ or PLY');
     // A binary STL may start with "solid" too, but its count always has a zero byte.
@@ -101,7 +104,7 @@ export function readTriangles(path: string): Promise<Float64Array> {
     if (!triangles.every((value) => Math.abs(value) < 1e12))
       throw inputError('it has a coordinate that is missing or beyond 10¹²');
     return triangles;
-  }).catch((error: unknown) => {
+  } catch (error) {
     throw explained(path, error);
-  });
+  }
 }

@@ -2,7 +2,7 @@
 import { dirname, extname } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import { spans } from '../../core/math.js';
-import { faceNormal, type Mesh } from '../../core/mesh.js';
+import { faceNormal, type Mesh } from '../../data/mesh.js';
 import { unit } from '../../core/vector.js';
 import { makeFolder, writeWhole } from '../files.js';
 

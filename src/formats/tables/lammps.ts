@@ -1,30 +1,23 @@
 /** LAMMPS text dumps, in the atom and custom styles. */
 import { inputError } from '../../core/errors.js';
+import { vector, vectorAt } from '../../core/vector.js';
+import { quoted } from '../../core/words.js';
+import { requireColumnCount, type Column, type Numbers } from '../../data/column.js';
+import type { Field } from '../../data/field.js';
+import type { Cell } from '../../data/frame.js';
+import type { Schema } from '../../data/trajectory.js';
 import type { ByteReader } from '../bytes.js';
-import { parseNumber, quoted } from './cells.js';
-import { SPACED } from './rows.js';
-import {
-  requireColumnCount,
-  type Column,
-  type Field,
-  type Layout,
-  type Numbers,
-  type Table,
-  type TableRequest,
-} from './table.js';
-import { kindOfWord, parseCount, peekWords, readCountedRows, readFrames, requireLine } from './trajectory.js';
-
-/** A point at fractions f of the box is at origin + Σ f[i]·edges[i]. */
-interface Box {
-  readonly origin: readonly number[];
-  readonly edges: readonly (readonly number[])[];
-}
+import type { ReadOptions, StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { parseNumber } from '../text/cells.js';
+import { findTextFrames, kindOfWord, parseCount, peekWords, requireLine, type FrameHeader } from '../text/frames.js';
+import { SPACED } from '../text/rows.js';
 
 const AXES = ['x', 'y', 'z'];
 /** Plain, scaled, unwrapped, and scaled unwrapped: in order of preference. */
 const SUFFIXES = ['', 's', 'u', 'su'];
 
-async function readBox(reader: ByteReader, heading: string): Promise<Box> {
+async function readBox(reader: ByteReader, heading: string): Promise<Cell> {
   const width = /\babc\b/i.test(heading) ? 4 : /\bxy\b/i.test(heading) ? 3 : 2;
   const rows: number[][] = [];
   while (rows.length < 3) {
@@ -35,20 +28,27 @@ async function readBox(reader: ByteReader, heading: string): Promise<Box> {
     }
     rows.push(row);
   }
-  if (width === 4) return { origin: rows.map((row) => row[3]), edges: rows.map((row) => row.slice(0, 3)) };
+  // Old dumps name no boundaries, and LAMMPS's default is periodic.
+  const boundaries = heading.match(/\b[pfsm]{2}\b/gi);
+  const [px, py, pz] = [0, 1, 2].map((axis) => /^pp$/i.test(boundaries?.at(axis) ?? 'pp'));
+  const isPeriodic = [px, py, pz] as const;
+  if (width === 4) {
+    const [a, b, c] = rows.map((row) => vectorAt(row, 0));
+    return { origin: vector((axis) => rows[axis][3]), edges: [a, b, c], isPeriodic };
+  }
   // A tilted box is given by the upright box around it.
   const [xy, xz, yz] = rows.map((row) => row.at(2) ?? 0);
   const overhangs = [[0, xy, xz, xy + xz], [0, yz], [0]];
-  const origin = rows.map(([low], axis) => low - Math.min(...overhangs[axis]));
+  const origin = vector((axis) => rows[axis][0] - Math.min(...overhangs[axis]));
   const [a, b, c] = rows.map(([, high], axis) => high - Math.max(...overhangs[axis]) - origin[axis]);
-  return { origin, edges: [[a, 0, 0], [xy, b, 0], [xz, yz, c]] }; // prettier-ignore
+  return { origin, edges: [[a, 0, 0], [xy, b, 0], [xz, yz, c]], isPeriodic }; // prettier-ignore
 }
 
 /** The column that gives an axis, if any does. */
 type Source = { readonly index: number; readonly isScaled: boolean } | undefined;
 
 function positions(
-  box: Box,
+  box: Cell,
   sources: readonly Source[],
   columns: ReadonlyMap<number, Column>,
   count: number,
@@ -74,13 +74,12 @@ function positions(
   return results;
 }
 
-async function readAtoms(
+async function describeAtoms(
   reader: ByteReader,
   names: string[],
   count: number,
-  box: Box | undefined,
-  request: TableRequest,
-): Promise<Table> {
+  box: Cell | undefined,
+): Promise<FrameHeader> {
   requireColumnCount(names.length);
   const lower = names.map((name) => name.toLowerCase());
   const sources = AXES.map((axis): Source => {
@@ -95,29 +94,29 @@ async function readAtoms(
   ];
   const used = sources.filter((source) => source !== undefined);
   const notes = [`positions from ${used.map(({ index }) => names[index]).join(' ')}`];
-  const layout: Layout = { format: 'LAMMPS dump', fields, nature: 'atoms', notes };
+  const schema: Schema = { format: 'LAMMPS dump', fields, nature: 'atoms', notes };
+  const ownCount = names.length;
 
-  const selection = new Map(request.select(layout));
-  const isDeriving = [...selection.keys()].some((index) => index >= names.length);
-  if (isDeriving) for (const { index } of used) selection.set(index, 'number');
-  const columns = await readCountedRows(reader, SPACED, names, selection, count);
-  if (isDeriving) {
+  const derive: FrameHeader['derive'] = async (selection, readOwn) => {
+    if ([...selection.keys()].every((index) => index < ownCount)) return readOwn(selection);
+    const columns = await readOwn(new Map([...selection, ...used.map(({ index }) => [index, 'number'] as const)]));
     const isAnyScaled = used.some(({ isScaled }) => isScaled);
     if (isAnyScaled && !box) throw inputError('its coordinates are scaled, but a frame has no BOX BOUNDS');
     const placed =
       isAnyScaled && box
         ? positions(box, sources, columns, count)
         : sources.map((source) => source && columns.get(source.index));
-    derivedAxes.forEach((axis, i) => columns.set(names.length + i, placed[axis] as Column));
-  }
-  return { layout, count, columns };
+    derivedAxes.forEach((axis, i) => columns.set(ownCount + i, placed[axis] as Column));
+    return columns;
+  };
+  return { schema, count, dialect: SPACED, cell: box, derive: derivedAxes.length > 0 ? derive : undefined };
 }
 
-export function readLammps(reader: ByteReader, request: TableRequest): AsyncGenerator<Table> {
-  const nextLine = async () => requireLine(await reader.nextFilledLine());
-  return readFrames(reader, request, async (firstLine) => {
+export function findFrames(file: InputFile, options: ReadOptions): AsyncIterable<StoredFrame> {
+  return findTextFrames(file, options, async (reader, firstLine) => {
+    const nextLine = async () => requireLine(await reader.nextFilledLine());
     let count: number | undefined;
-    let box: Box | undefined;
+    let box: Cell | undefined;
     const clock: { step?: string; time?: string } = {};
     for (let line = firstLine; ; line = await nextLine()) {
       const item = /^ITEM:\s*(.*)$/i.exec(line)?.[1] ?? '';
@@ -127,7 +126,7 @@ export function readLammps(reader: ByteReader, request: TableRequest): AsyncGene
       else if (/^NUMBER OF (ATOMS|ENTRIES)/i.test(item)) count = parseCount(await nextLine(), reader);
       else if (/^BOX BOUNDS/i.test(item)) box = await readBox(reader, item);
       else if (/^(ATOMS|ENTRIES)\s/i.test(item) && count !== undefined) {
-        return { ...(await readAtoms(reader, item.split(/\s+/).slice(1), count, box, request)), ...clock };
+        return { ...(await describeAtoms(reader, item.split(/\s+/).slice(1), count, box)), ...clock };
       } else throw inputError(`line ${reader.line}: ${quoted(line)} does not belong here in a LAMMPS dump`);
     }
   });

@@ -1,9 +1,6 @@
 /** .npy arrays as tables: points × columns or structured points, each with or without a first axis of frames. */
 import { inputError } from '../../core/errors.js';
-import { spans } from '../../core/math.js';
-import { MAX_LINE_BYTES, ByteReader } from '../bytes.js';
-import { isShape, npyScalarType, parseNpyType, readNpyHeader } from '../npy.js';
-import { fieldOf, readRecords, type Slot } from './records.js';
+import { clamp } from '../../core/math.js';
 import {
   defaultNames,
   isLabels,
@@ -11,10 +8,13 @@ import {
   requireColumnCount,
   requireRowCount,
   type Column,
-  type Layout,
-  type Table,
-  type TableRequest,
-} from './table.js';
+} from '../../data/column.js';
+import type { Schema } from '../../data/trajectory.js';
+import { ByteReader, MAX_LINE_BYTES } from '../bytes.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { isShape, npyScalarType, parseNpyType, readNpyHeader } from '../npy.js';
+import { fieldOf, readRecords, type Slot } from './records.js';
 
 const SECONDS: Partial<Record<string, number>> = {
   W: 604800,
@@ -91,7 +91,8 @@ function part(column: Column, first: number, count: number): Column {
   return isLabels(column) ? { ...column, codes: column.codes.subarray(first, end) } : column.subarray(first, end);
 }
 
-export async function* readNpy(reader: ByteReader, request: TableRequest, path: string): AsyncGenerator<Table> {
+export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
+  const reader = new ByteReader(file);
   const { descr, isFortranOrder, shape } = await readNpyHeader(reader);
   const element = new Element().add('', descr);
   // A structured or complex element is a whole point; otherwise the last axis runs over a point's columns.
@@ -104,55 +105,72 @@ export async function* readNpy(reader: ByteReader, request: TableRequest, path: 
   if (isTransposed) axes.reverse();
   const [frames, count, width] = axes.length === 3 ? axes : [1, ...axes];
   requireRowCount(count);
-  if (count === 0 || frames === 0) throw inputError('it holds no points');
+  if (frames === 0 || (count === 0 && frames > 1)) throw inputError('it holds no points');
   const names = defaultNames(Array.from({ length: requireColumnCount(width) }, () => true));
   const slots = isPoint
     ? element.slots
     : names.flatMap((name, i) => element.slots.map((slot) => ({ ...slot, name, offset: i * element.bytes })));
   const notes = [`shape (${shape.join(', ')})${isTransposed ? ', taken as columns × points' : ''}`];
-  const layout: Layout = { format: 'NumPy array', fields: slots.map(fieldOf), notes };
-  const wanted = [...request.select(layout).keys()].sort((a, b) => a - b);
-  const table = (columns: readonly Column[]) => ({
-    layout,
-    count,
-    columns: new Map(wanted.map((index, i) => [index, columns[i]])),
-  });
-  const cutShort = inputError(`it is cut short of its shape, (${shape.join(', ')})`);
+  const schema: Schema = { format: 'NumPy array', fields: slots.map(fieldOf), notes };
+  const start = reader.offset;
+  const frameBytes = count * width * element.bytes;
 
-  if (isFortranOrder === isTransposed) {
-    for (let frame = 0; frame < frames; frame++) {
-      const columns = await readRecords(
-        reader,
-        { count, stride: width * element.bytes },
-        wanted.map((index) => slots[index]),
-      );
-      if (!columns && frame === 0) throw cutShort;
-      if (!columns) {
-        request.warn(`it is cut short, so only ${frame} of its ${frames} frames can be drawn`);
-        return;
-      }
-      yield table(columns);
-    }
-    return;
+  async function records(
+    offset: number,
+    layout: { count: number; stride: number },
+    wanted: readonly Slot[],
+  ): Promise<Column[]> {
+    const end = offset + layout.count * layout.stride;
+    const isThere = file.gzip !== undefined || end <= file.size;
+    const columns = isThere && (await readRecords(new ByteReader(file, { start: offset, end }), layout, wanted));
+    if (!columns) throw inputError(`it is cut short of its shape, (${shape.join(', ')})`);
+    return columns;
   }
 
-  // Here a record is one column of one point in every frame.
-  if (frames * element.bytes > MAX_ROWS) throw inputError(`${frames} frames in Fortran order are over the limit`);
-  const runs = isPoint ? 1 : (wanted.at(-1) ?? 0) + 1;
-  const inRecord = isPoint ? wanted.map((index) => slots[index]) : element.slots;
-  const perPass = Math.max(1, Math.min(4096, Math.floor(VALUES_PER_PASS / (count * runs * inRecord.length))));
-  for (const pass of spans(frames, perPass)) {
-    const passSlots = Array.from({ length: pass.count }, (_, i) =>
-      inRecord.map((slot) => ({ ...slot, offset: slot.offset + (pass.first + i) * element.bytes })),
-    );
-    const columns = await ByteReader.use(path, {}, async (source) => {
-      await readNpyHeader(source);
-      return readRecords(source, { count: count * runs, stride: frames * element.bytes }, passSlots.flat());
-    });
-    if (!columns) throw cutShort;
-    for (let i = 0; i < pass.count; i++) {
-      const own = columns.slice(i * inRecord.length, (i + 1) * inRecord.length);
-      yield table(isPoint ? own : wanted.map((index) => part(own[0], index * count, count)));
+  let pass: { key: string; columns: Promise<Column[]> } | undefined;
+  /** Here a record is one column of one point in every frame, so many frames are gathered in one pass. */
+  async function readInterleaved(frame: number, wanted: readonly number[]): Promise<Column[]> {
+    const runs = isPoint ? 1 : Math.max(0, ...wanted) + 1;
+    const inRecord = isPoint ? wanted.map((index) => slots[index]) : element.slots;
+    const perPass = clamp(Math.floor(VALUES_PER_PASS / (count * runs * inRecord.length)), 1, 4096);
+    const first = frame - (frame % perPass);
+    const key = [first, ...wanted].join();
+    if (pass?.key !== key) {
+      const passSlots = Array.from({ length: Math.min(perPass, frames - first) }, (_, i) =>
+        inRecord.map((slot) => ({ ...slot, offset: slot.offset + (first + i) * element.bytes })),
+      );
+      pass = {
+        key,
+        columns: records(start, { count: count * runs, stride: frames * element.bytes }, passSlots.flat()),
+      };
     }
+    const own = (await pass.columns).slice((frame - first) * inRecord.length, (frame - first + 1) * inRecord.length);
+    return isPoint ? own : wanted.map((index) => part(own[0], index * count, count));
+  }
+
+  const isInterleaved = isFortranOrder !== isTransposed;
+  if (isInterleaved && frames * element.bytes > MAX_ROWS)
+    throw inputError(`${frames} frames in Fortran order are over the limit`);
+  for (let frame = 0; frame < frames; frame++) {
+    if (frame > 0 && !(await file.reaches(start + (isInterleaved ? frames : frame + 1) * frameBytes))) {
+      if (isInterleaved || !(await file.reaches(start + frameBytes)))
+        throw inputError(`it is cut short of its shape, (${shape.join(', ')})`);
+      warn(`it is cut short, so only ${frame} of its ${frames} frames can be drawn`);
+      return;
+    }
+    yield {
+      schema,
+      async read(selection) {
+        const wanted = [...selection.keys()];
+        const columns = await (isInterleaved
+          ? readInterleaved(frame, wanted)
+          : records(
+              start + frame * frameBytes,
+              { count, stride: width * element.bytes },
+              wanted.map((index) => slots[index]),
+            ));
+        return { count, columns: new Map(wanted.map((index, i) => [index, columns[i]])) };
+      },
+    };
   }
 }

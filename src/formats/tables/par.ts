@@ -1,25 +1,19 @@
 /** The CS149 course's particle files: a count, then a row for each snowflake. */
-import type { ByteReader } from '../bytes.js';
-import { SPACED } from './rows.js';
-import type { Layout, Table, TableRequest } from './table.js';
-import { parseCount, readCountedRows, readFrames } from './trajectory.js';
+import type { Schema } from '../../data/trajectory.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { findTextFrames, parseCount } from '../text/frames.js';
+import { SPACED } from '../text/rows.js';
 
-const NAMES = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'radius'];
-
-const LAYOUT: Layout = {
+const SCHEMA: Schema = {
   format: 'course particles',
-  fields: NAMES.map((name) => ({ name, kind: 'number' })),
+  fields: ['x', 'y', 'z', 'vx', 'vy', 'vz', 'radius'].map((name) => ({ name, kind: 'number' })),
   nature: 'flakes',
   notes: [],
 };
 
-export function readPar(reader: ByteReader, request: TableRequest): AsyncGenerator<Table> {
-  return readFrames(reader, request, async (firstLine) => {
-    const count = parseCount(firstLine, reader);
-    return {
-      layout: LAYOUT,
-      count,
-      columns: await readCountedRows(reader, SPACED, NAMES, request.select(LAYOUT), count),
-    };
-  });
+export function findFrames(file: InputFile, options: ReadOptions): AsyncIterable<StoredFrame> {
+  return findTextFrames(file, options, (reader, firstLine) =>
+    Promise.resolve({ schema: SCHEMA, count: parseCount(firstLine, reader), dialect: SPACED }),
+  );
 }

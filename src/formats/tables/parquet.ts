@@ -1,15 +1,18 @@
 /** Parquet, one column of one row group at a time. */
-import { asyncBufferFromFile, parquetMetadataAsync, parquetRead, parquetSchema, type SchemaTree } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
 import {
-  ColumnBuilder,
-  requireRowCount,
-  type Column,
-  type Field,
-  type Layout,
-  type Table,
-  type TableRequest,
-} from './table.js';
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+  type AsyncBuffer,
+  type FileMetaData,
+  type SchemaTree,
+} from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { ColumnBuilder, requireRowCount, type Column } from '../../data/column.js';
+import type { Field } from '../../data/field.js';
+import { wholeFile } from '../bytes.js';
+import { weakly, type Selection, type StoredFrame, type StoredRows } from '../format.js';
+import type { InputFile } from '../input-file.js';
 
 const IN_SECONDS = {
   timestampFromMilliseconds: (ticks: bigint) => Number(ticks) / 1e3,
@@ -27,15 +30,30 @@ function fieldOf({ element, children }: SchemaTree): Field {
   return { name, kind: isText ? 'text' : 'number', isDate, ...(converted === 'UINT_8' && { fullScale: 255 }) };
 }
 
-/** `source` is a path, or the whole file. */
-export async function readParquet(source: string | ArrayBuffer, request: TableRequest): Promise<Table> {
-  const file = typeof source === 'string' ? await asyncBufferFromFile(source) : source;
-  const metadata = await parquetMetadataAsync(file);
+async function openParquet(input: InputFile): Promise<{ file: AsyncBuffer; metadata: FileMetaData }> {
+  const slice = async (start: number, end = input.size) => new Uint8Array(await input.read(start, end - start)).buffer;
+  const file = input.gzip ? await wholeFile(input) : { byteLength: input.size, slice };
+  return { file, metadata: await parquetMetadataAsync(file) };
+}
+
+export async function* findFrames(input: InputFile): AsyncGenerator<StoredFrame> {
+  const load = weakly(() => openParquet(input));
+  const fields = parquetSchema((await load()).metadata).children.map(fieldOf);
+  yield {
+    schema: { format: 'Parquet', fields, notes: [] },
+    read: async (selection) => readColumns(await load(), fields, selection),
+  };
+}
+
+async function readColumns(
+  { file, metadata }: Awaited<ReturnType<typeof openParquet>>,
+  fields: readonly Field[],
+  selection: Selection,
+): Promise<StoredRows> {
   const count = requireRowCount(Number(metadata.num_rows));
-  const layout: Layout = { format: 'Parquet', fields: parquetSchema(metadata).children.map(fieldOf), notes: [] };
   const columns = new Map<number, Column>();
-  for (const index of request.select(layout).keys()) {
-    const { name, kind } = layout.fields[index];
+  for (const index of selection.keys()) {
+    const { name, kind } = fields[index];
     const builder = new ColumnBuilder(count, kind === 'text' ? 'text' : 'number');
     let rowStart = 0;
     for (const group of metadata.row_groups) {
@@ -57,5 +75,5 @@ export async function readParquet(source: string | ArrayBuffer, request: TableRe
     }
     columns.set(index, builder.column);
   }
-  return { layout, count, columns };
+  return { count, columns };
 }

@@ -1,12 +1,14 @@
 /** The vertices of a PLY file. */
 import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
-import type { ByteReader } from '../bytes.js';
+import type { Column } from '../../data/column.js';
+import { ByteReader } from '../bytes.js';
+import type { StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
 import { readPlyHeader, readPlyItems, type PlyElement, type PlyHeader } from '../ply.js';
+import { readCountedRows } from '../text/frames.js';
+import { SPACED } from '../text/rows.js';
 import { fieldOf, readRecords } from './records.js';
-import { SPACED } from './rows.js';
-import type { Column, Layout, Table, TableRequest } from './table.js';
-import { readCountedRows } from './trajectory.js';
 
 /** The properties at the `wanted` indices. */
 export async function readPlyColumns(
@@ -41,7 +43,8 @@ export async function readPlyColumns(
   return columns;
 }
 
-export async function* readPly(reader: ByteReader, request: TableRequest): AsyncGenerator<Table> {
+export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+  const reader = await ByteReader.ofText(file);
   const header = await readPlyHeader(reader);
   for (const element of header.elements) {
     if (element.name !== 'vertex') {
@@ -51,10 +54,15 @@ export async function* readPly(reader: ByteReader, request: TableRequest): Async
     const fields = element.properties.map((property) =>
       property.lengthType ? ({ name: property.name, kind: 'other' } as const) : fieldOf({ ...property, offset: 0 }),
     );
-    const layout: Layout = { format: 'PLY', fields, nature: 'points', notes: [header.encoding.replaceAll('_', ' ')] };
-    const wanted = [...request.select(layout).keys()];
-    const columns = await readPlyColumns(reader, header, element, wanted);
-    yield { layout, count: element.count, columns: new Map(wanted.map((index, i) => [index, columns[i]])) };
+    const vertices = { start: reader.offset, line: reader.line };
+    yield {
+      schema: { format: 'PLY', fields, nature: 'points', notes: [header.encoding.replaceAll('_', ' ')] },
+      async read(selection) {
+        const wanted = [...selection.keys()];
+        const columns = await readPlyColumns(new ByteReader(file, vertices), header, element, wanted);
+        return { count: element.count, columns: new Map(wanted.map((index, i) => [index, columns[i]])) };
+      },
+    };
     return;
   }
   throw inputError('it has no vertex element');

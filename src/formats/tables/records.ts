@@ -1,8 +1,9 @@
 /** Binary records of one size into columns. */
 import { inputError } from '../../core/errors.js';
+import { ColumnBuilder, type Column, type Numbers } from '../../data/column.js';
+import type { Field } from '../../data/field.js';
 import type { ByteReader } from '../bytes.js';
 import { fitsFloat32, scalarReader, viewOf, type ScalarReader, type ScalarType } from '../scalars.js';
-import { ColumnBuilder, type Column, type Field, type Numbers } from './table.js';
 
 /** One value of a record. */
 export type Slot = { readonly name: string; readonly offset: number } & (

@@ -2,9 +2,10 @@
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
 import { inputError } from '../../core/errors.js';
 import { add, cross, dot, scaled, unit, vector, type Basis, type Vector } from '../../core/vector.js';
-import { spacedAxes } from '../../core/volume.js';
+import { spacedAxes, type Samples } from '../../data/volume.js';
 import { ByteReader } from '../bytes.js';
 import { readError } from '../file-errors.js';
+import { InputFile } from '../input-file.js';
 import type { ScalarType } from '../scalars.js';
 import { readSamples, typeName, type VolumeFile } from './samples.js';
 
@@ -30,7 +31,20 @@ function rotatedAxes(quaternion: Vector, spacing: Vector, isMirrored: boolean): 
   return [a, b, c];
 }
 
-export async function readNifti(reader: ByteReader, path: string, version: 1 | 2): Promise<VolumeFile> {
+/** The .img file beside a header. */
+async function readApart(header: InputFile, read: (reader: ByteReader) => Promise<Samples>): Promise<Samples> {
+  try {
+    const path = header.requirePath();
+    const image = path.replace(/\.hdr(\.gz)?$/i, '.img$1');
+    return await read(new ByteReader(new InputFile(image === path ? `${path}.img` : image)));
+  } catch (error) {
+    throw readError('its .img file', error);
+  }
+}
+
+export async function read(file: InputFile): Promise<VolumeFile> {
+  const reader = new ByteReader(file);
+  const version = /^n[+i]1\0/.test((await reader.peek(348)).toString('latin1', 344)) ? 1 : 2;
   const { Header, bytes, qformCode } = VERSIONS[version - 1];
   // The zeros after the header say that no extensions follow, which keeps the library from looking for them.
   const copy = new Uint8Array(bytes + 4);
@@ -58,14 +72,9 @@ export async function readNifti(reader: ByteReader, path: string, version: 1 | 2
     await source.skip(start);
     return readSamples(source, size, type, scaling);
   };
-  const image = path.replace(/\.hdr(\.gz)?$/i, '.img$1');
-  const samples = magic.startsWith('n+')
-    ? await readFrom(reader, Math.max(offset, bytes + 4))
-    : await ByteReader.use(image === path ? `${path}.img` : image, {}, (source) => readFrom(source, offset)).catch(
-        (error: unknown) => {
-          throw readError('its .img file', error);
-        },
-      );
+  const samples = await (magic.startsWith('n+')
+    ? readFrom(reader, Math.max(offset, bytes + 4))
+    : readApart(file, (source) => readFrom(source, offset)));
 
   const spacing = vector((axis) => pixDims[axis + 1] || 1);
   const isPlaced = header.sform_code > 0 || header.qform_code > 0;

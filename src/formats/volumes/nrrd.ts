@@ -1,13 +1,14 @@
 /** NRRD, with its data after the header or in one other file. */
-import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import { vector, type Basis, type Vector } from '../../core/vector.js';
-import { requireVolumeSize, spacedAxes, type Samples } from '../../core/volume.js';
+import { quoted } from '../../core/words.js';
+import { requireVolumeSize, spacedAxes, type Samples } from '../../data/volume.js';
 import { ByteReader } from '../bytes.js';
 import { readError } from '../file-errors.js';
+import { InputFile } from '../input-file.js';
 import type { ScalarType } from '../scalars.js';
-import { parseNumber, quoted } from '../tables/cells.js';
+import { parseNumber } from '../text/cells.js';
 import { readSamples, typeName, type VolumeFile } from './samples.js';
 
 /** Field names and keywords, in lower case and without spaces. */
@@ -120,7 +121,13 @@ async function readTextSamples(reader: ByteReader, size: Vector): Promise<Sample
 }
 
 /** Lines are skipped in the file as stored, and bytes in its data once unpacked. */
-async function readData(path: string, start: number, header: Header, size: Vector, type: ScalarType): Promise<Samples> {
+async function readData(
+  source: string | Uint8Array,
+  start: number,
+  header: Header,
+  size: Vector,
+  type: ScalarType,
+): Promise<Samples> {
   const encoding = squeeze(required(header, 'encoding'));
   const [lineSkip, byteSkip] = ['lineskip', 'byteskip'].map((field) => numbers(field, header.get(field) ?? '0', 1)[0]);
   const isGzip = /^gz(ip)?$/.test(encoding);
@@ -130,29 +137,30 @@ async function readData(path: string, start: number, header: Header, size: Vecto
   if (!(Number.isInteger(byteSkip) && byteSkip >= (encoding === 'raw' ? -1 : 0)))
     throw inputError(`its byte skip is ${byteSkip}`);
 
-  let offset = await ByteReader.use(path, { start, isGzip: false }, async (reader) => {
-    while (reader.line < lineSkip) if ((await reader.nextLine()) === undefined) break;
-    return reader.offset;
-  });
-  if (byteSkip < 0) offset = Math.max(offset, (await stat(path)).size - requireVolumeSize(size) * type.bytes);
-  return ByteReader.use(path, { start: offset, isGzip }, async (reader) => {
-    await reader.skip(Math.max(0, byteSkip));
-    return isText ? readTextSamples(reader, size) : readSamples(reader, size, type);
-  });
+  const stored = new InputFile(source, { isGzip: false });
+  const lines = new ByteReader(stored, { start });
+  while (lines.line < lineSkip) if ((await lines.nextLine()) === undefined) break;
+  const offset = Math.max(lines.offset, byteSkip < 0 ? stored.size - requireVolumeSize(size) * type.bytes : 0);
+  const reader = new ByteReader(new InputFile(source, { start: offset, isGzip }));
+  await reader.skip(Math.max(0, byteSkip));
+  return isText ? readTextSamples(reader, size) : readSamples(reader, size, type);
 }
 
-export async function readNrrd(reader: ByteReader, path: string): Promise<VolumeFile> {
-  if (reader.isGzip) throw inputError('a NRRD header cannot itself be gzipped: gunzip the file first');
+export async function read(file: InputFile): Promise<VolumeFile> {
+  if (file.gzip) throw inputError('a NRRD header cannot itself be gzipped: gunzip the file first');
+  const reader = new ByteReader(file);
   const header = await readHeader(reader);
   const placement = geometry(header);
   const type = typeOf(header, /^(ascii|te?xt)$/i.test(required(header, 'encoding')));
   const detached = header.get('datafile');
   const samples =
     detached === undefined
-      ? await readData(path, reader.offset, header, placement.size, type)
-      : await readData(resolve(dirname(path), detached), 0, header, placement.size, type).catch((error: unknown) => {
-          throw readError(`its data file, ${detached}`, error);
-        });
+      ? await readData(file.source, reader.offset, header, placement.size, type)
+      : await readData(resolve(dirname(file.requirePath()), detached), 0, header, placement.size, type).catch(
+          (error: unknown) => {
+            throw readError(`its data file, ${detached}`, error);
+          },
+        );
   const initials = (header.get('space') ?? '').toUpperCase().replace(/(\w)\w{3,}-?/g, '$1');
   const space = (['RAS', 'LAS', 'LPS'] as const).find((known) => initials.startsWith(known));
   return { format: 'NRRD', type: typeName(type), ...placement, samples, space, warnings: [] };

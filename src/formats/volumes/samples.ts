@@ -1,7 +1,7 @@
 /** A file's run of numbers as a volume's samples. */
 import { inputError } from '../../core/errors.js';
 import type { Vector } from '../../core/vector.js';
-import { requireVolumeSize, valueRange, type Samples, type Volume } from '../../core/volume.js';
+import { requireVolumeSize, valueRange, type Samples, type Volume } from '../../data/volume.js';
 import type { ByteReader } from '../bytes.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 

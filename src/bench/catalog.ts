@@ -1,0 +1,58 @@
+import { findScene } from '../scene/circles/built-in/catalog.js';
+import { inputError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
+import { listScenes, sceneOf } from '../scene/circles/built-in-scene.js';
+import { drawingLine } from './drawing.js';
+import { pngLine, PROCESS_SNOWFLAKES } from './files.js';
+import { KD_BUILD, KD_QUERY, PHOTONS } from './kdtree.js';
+import type { Line } from './line.js';
+import { CUDA_ON_H100 } from './peers.js';
+import { pointsLine } from './points.js';
+import { REDUCE, SORT } from './primitives.js';
+import { ISOSURFACE } from './isosurface.js';
+import { evenDust, mixedSizes } from './stress-scenes.js';
+
+const sceneLine = (name: string) => drawingLine(sceneOf(findScene(name)));
+
+const GROUPS: Readonly<Record<string, readonly Line[]>> = {
+  circles: [
+    ...[...Object.keys(CUDA_ON_H100), 'dust10M', 'cluster10M'].map(sceneLine),
+    drawingLine(mixedSizes('mixed5M', { sorted: false })),
+    drawingLine(mixedSizes('mixed5M-sorted', { sorted: true })),
+  ],
+  files: [pngLine('snowflakes'), pngLine('fireworks'), PROCESS_SNOWFLAKES],
+  particles: [pointsLine('npy'), pointsLine('csv')],
+  systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, PHOTONS],
+  scaling: [
+    ...[4, 5, 6, 7, 8].map((power) => drawingLine(evenDust(`count-1e${power}`, 10 ** power, 1 / 1024))),
+    ...[512, 1024, 2048, 4096, 8192].map((side) =>
+      drawingLine(evenDust(`size-${side}`, 1e7, 1 / side), { width: side, height: side }),
+    ),
+    drawingLine(sceneOf(findScene('dust10M')), { width: 3840, height: 2160 }, 'dust10M-4k'),
+  ],
+};
+
+const DEFAULT_ON_HARDWARE = ['circles', 'files', 'particles', 'systems'];
+const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
+
+export function defaultNames(software: boolean): string[] {
+  return software ? DEFAULT_ON_SOFTWARE : DEFAULT_ON_HARDWARE;
+}
+
+/** A name is a line, a group of lines, `all`, or any built-in scene. */
+export function selectLines(names: readonly string[]): Line[] {
+  const all = Object.values(GROUPS).flat();
+  const choices = new Map<string, readonly Line[]>([
+    ...[...listScenes().map(({ name }) => sceneLine(name)), ...all].map((line) => [line.name, [line]] as const),
+    ...Object.entries({ ...GROUPS, all }),
+  ]);
+  const lines = names.flatMap((name) => {
+    const choice = [...choices].find(([known]) => known.toLowerCase() === name.toLowerCase());
+    if (choice) return choice[1];
+    const known = [...choices.keys()];
+    throw inputError(
+      `there is no benchmark called "${name}".${didYouMean(name, known)} They are: ${known.join(', ')}.`,
+    );
+  });
+  return [...new Set(lines)];
+}

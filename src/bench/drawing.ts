@@ -1,0 +1,88 @@
+/** Lines that animate, bin and shade, and leave the picture on the GPU. */
+import type { Size } from '../core/image.js';
+import type { CommandQueue } from '../gpu/commands.js';
+import { StageLog, stageMedians } from '../output/report.js';
+import { ReferenceAnimation } from '../render/circles/reference-layer.js';
+import { GpuScene } from '../render/gpu-scene.js';
+import { GpuPngEncoder } from '../render/png/gpu-encoder.js';
+import type { RenderTarget } from '../render/target.js';
+import type { CircleLayer } from '../scene/circles/layer.js';
+import { CIRCLE_BYTES } from '../scene/circles/layout.js';
+import { fitView } from '../scene/fit.js';
+import type { Scene } from '../scene/scene.js';
+import { elapsed, repeat, SHORTEST_REPEAT_MS, verify, type BenchContext, type Line, type Measurement } from './line.js';
+import { timePngjs, timeSkia } from './peers.js';
+
+const MAX_SKIA_CIRCLES = 2_000_000;
+const ON_HARDWARE = { repeats: 5, leastFrames: 200, framesEach: 25 };
+const ON_SOFTWARE = { repeats: 3, leastFrames: 2, framesEach: 2 };
+
+async function encodedBytes(queue: CommandQueue, target: RenderTarget): Promise<number> {
+  const encoder = await GpuPngEncoder.create(queue, target, false);
+  const batch = queue.batch();
+  const collect = encoder.record(batch);
+  await batch.submit();
+  const { length } = await collect();
+  encoder.dispose();
+  return length;
+}
+
+async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchContext): Promise<Measurement> {
+  const { repeats, leastFrames, framesEach } = gpu.info.software ? ON_SOFTWARE : ON_HARDWARE;
+  const view = await fitView(scene, size, {});
+  const onGpu = await GpuScene.open(gpu, scene, size);
+  const { queue, target } = onGpu;
+  const layer = scene.layers[0] as CircleLayer;
+  const { count } = layer;
+  let frame = 0;
+  try {
+    const first = queue.batch();
+    await onGpu.record(frame++, view, first);
+    const image = target.download(first);
+    const circles =
+      peers && count <= MAX_SKIA_CIRCLES ? (await new ReferenceAnimation(layer).advanceTo(0)).circles : undefined;
+    await first.submit();
+    const { maxError, referenceMs } = await verify(scene, 0, image);
+    const pngjs = peers ? await timePngjs(image) : undefined;
+    const skia = circles && (await timeSkia(circles, size));
+    const fileBytes = pngjs && { ours: await encodedBytes(queue, target), pngjs: pngjs.bytes };
+
+    let frames = leastFrames;
+    const drawMany = async () => {
+      for (let drawn = 0; drawn < frames; drawn += framesEach) {
+        const batch = queue.batch();
+        for (let i = 0; i < framesEach; i++) await onGpu.record(frame++, view, batch);
+        void batch.submit();
+      }
+      await gpu.idle();
+    };
+    const samples = await repeat(repeats, async () => {
+      const ms = await elapsed(drawMany);
+      const msPerFrame = ms / frames;
+      if (ms < SHORTEST_REPEAT_MS) frames *= 2;
+      return msPerFrame;
+    });
+
+    // Timestamps split the passes and slow the frame, so stages are timed apart.
+    const log = new StageLog();
+    for (let i = 0; i < repeats; i++) {
+      const batch = queue.batch({ timed: true });
+      await onGpu.record(frame++, view, batch);
+      log.add(await batch.submit());
+    }
+    return {
+      samples,
+      maxError,
+      stages: stageMedians(log.summarize()),
+      leastBytes: count * CIRCLE_BYTES + 4 * size.width * size.height,
+      peers: pngjs && { 'CPU reference': referenceMs, pngjs: pngjs.ms, ...(skia !== undefined && { Skia: skia }) },
+      fileBytes,
+    };
+  } finally {
+    await onGpu.dispose();
+  }
+}
+
+export function drawingLine(scene: Scene, size: Size = { width: 1024, height: 1024 }, name = scene.name): Line {
+  return { name, measure: (context) => measureDrawing(scene, size, context) };
+}

@@ -1,0 +1,91 @@
+/** Lines that end with PNG files on disk. */
+import { execFile } from 'node:child_process';
+import { readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { packageFile } from '../core/package.js';
+import { readImage } from '../formats/picture.js';
+import { framePath, pictureSink } from '../output/pictures.js';
+import { stageMedians, type Report } from '../output/report.js';
+import { writeFrames } from '../output/write-frames.js';
+import { rendererOn } from '../render/renderer.js';
+import { builtInScene } from '../scene/circles/built-in-scene.js';
+import type { Scene } from '../scene/scene.js';
+import { repeat, verify, type BenchContext, type Line, type Measurement } from './line.js';
+import { timePngjs } from './peers.js';
+
+/** Repeats `write`, which times itself, into a new folder each time, then checks the last file that it wrote. */
+async function measureFiles(
+  scene: Scene,
+  { gpu, peers, scratch }: BenchContext,
+  write: (folder: string) => Promise<{ report: Report; ms: number }>,
+): Promise<{ measurement: Measurement; report: Report }> {
+  const folder = join(scratch, 'frames');
+  const reports: Report[] = [];
+  const samples = await repeat(gpu.info.software ? 2 : 5, async () => {
+    await rm(folder, { recursive: true, force: true });
+    const { report, ms } = await write(folder);
+    reports.push(report);
+    return ms;
+  });
+  const report = reports[reports.length - 1];
+  const last = framePath(folder, report.frames - 1);
+  const image = await readImage(last);
+  const { maxError } = await verify(scene, report.frames - 1, image);
+  const pngjs = peers ? await timePngjs(image) : undefined;
+  const measurement = {
+    samples,
+    maxError,
+    stages: stageMedians(report.timing.stages),
+    peers: pngjs && { pngjs: pngjs.ms },
+    fileBytes: { ours: (await stat(last)).size, pngjs: pngjs?.bytes },
+  };
+  return { measurement, report };
+}
+
+/** Per frame, from opening the scene until the last file is closed. */
+export function pngLine(sceneName: string): Line {
+  return {
+    name: `png-${sceneName}`,
+    async measure(context) {
+      const scene = builtInScene(sceneName);
+      const frames = context.gpu.info.software ? 5 : 600;
+      const renderer = rendererOn(context.gpu);
+      const { measurement } = await measureFiles(scene, context, async (folder) => {
+        const sink = await pictureSink('png', (index) => framePath(folder, index));
+        const began = performance.now();
+        const report = await writeFrames(renderer, scene, sink, { frames });
+        return { report, ms: (performance.now() - began) / frames };
+      });
+      return measurement;
+    },
+  };
+}
+
+/** A child inherits its parent's peak memory, so a small process stands between, and does the timing. */
+const LAUNCHER = `const began = performance.now();
+  require('node:child_process').execFileSync(process.execPath, process.argv.slice(1));
+  console.log(performance.now() - began);`;
+
+/** Milliseconds for a whole `render` process. */
+export async function timeCommand(args: readonly string[]): Promise<number> {
+  const command = [fileURLToPath(packageFile('bin/render.js')), ...args, '--renderer', 'gpu'];
+  return Number((await promisify(execFile)(process.execPath, ['-e', LAUNCHER, ...command])).stdout);
+}
+
+/** The command must draw `scene` when given `args`. */
+export async function measureProcess(scene: Scene, args: string[], context: BenchContext): Promise<Measurement> {
+  const { report, measurement } = await measureFiles(scene, { ...context, peers: false }, async (folder) => {
+    const ms = await timeCommand([...args, '--out', folder]);
+    return { report: JSON.parse(await readFile(join(folder, 'report.json'), 'utf8')) as Report, ms };
+  });
+  const stages = { startup: report.timing.startup, ...measurement.stages };
+  return { ...measurement, stages, hostPeakBytes: report.memory.hostPeakBytes };
+}
+
+export const PROCESS_SNOWFLAKES: Line = {
+  name: 'process-snowflakes',
+  measure: (context) =>
+    measureProcess(builtInScene('snowflakes'), ['--scene', 'snowflakes', '--frames', '60'], context),
+};

@@ -1,0 +1,113 @@
+/** What a line of the benchmark is, and how its repeats become a figure. */
+import { compareImages, describeComparison } from '../core/compare.js';
+import type { Image } from '../core/image.js';
+import { quantile } from '../core/math.js';
+import { CommandQueue } from '../gpu/commands.js';
+import type { Gpu } from '../gpu/device.js';
+import type { Dispatch } from '../gpu/kernel.js';
+import { CHECK_TOLERANCE } from '../render/check.js';
+import { ReferenceScene } from '../render/reference-scene.js';
+import { fitView } from '../scene/fit.js';
+import type { Scene } from '../scene/scene.js';
+
+export interface BenchContext {
+  readonly gpu: Gpu;
+  /** Also time other programs on the same work. */
+  readonly peers: boolean;
+  /** An empty folder, removed after the line. */
+  readonly scratch: string;
+}
+
+export interface Measurement {
+  /** Milliseconds, one figure per repeat, warm-up left out. */
+  readonly samples: number[];
+  /** For a picture, the largest error that the check found, in levels. */
+  readonly maxError?: number;
+  readonly stages?: Record<string, number>;
+  /** The bytes that any renderer must read and write. */
+  readonly leastBytes?: number;
+  /** Milliseconds of other programs in this run. */
+  readonly peers?: Record<string, number>;
+  readonly fileBytes?: { ours: number; pngjs?: number };
+  /** Milliseconds for the whole command that does this work, start-up and files included. */
+  readonly commandMs?: number;
+  /** For work done in another process, its own peak. */
+  readonly hostPeakBytes?: number;
+}
+
+export interface Line {
+  readonly name: string;
+  readonly measure: (context: BenchContext) => Promise<Measurement>;
+}
+
+/** A wrong result, which has no time worth reporting. */
+export class WrongResult extends Error {}
+
+export function medianAndSpread(samples: readonly number[]): { ms: number; spread: number } {
+  return { ms: quantile(samples, 0.5), spread: quantile(samples, 0.75) - quantile(samples, 0.25) };
+}
+
+export async function elapsed(work: () => unknown): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/** A GPU that has been idle, as it is during a check, takes this long to reach its full clock. */
+const WARM_UP_MS = 500;
+
+/** Warms up with `sample`, then calls it `repeats` times. */
+export async function repeat(repeats: number, sample: () => Promise<number>): Promise<number[]> {
+  const samples: number[] = [];
+  for (const began = performance.now(); performance.now() - began < WARM_UP_MS;) await sample();
+  for (let i = 0; i < repeats; i++) samples.push(await sample());
+  return samples;
+}
+
+/** Quick work is run more often, so that the first submission and the last wait weigh little. */
+export const SHORTEST_REPEAT_MS = 50;
+
+/** Wall time for each run of `dispatches`, with one wait after many. */
+export async function timeDispatches(
+  gpu: Gpu,
+  dispatches: readonly Dispatch[],
+): Promise<Pick<Measurement, 'samples' | 'stages'>> {
+  const queue = new CommandQueue(gpu);
+  let runs = 1;
+  const runAll = () => {
+    for (let run = 0; run < runs; run++) {
+      const batch = queue.batch();
+      batch.run(dispatches);
+      void batch.submit();
+    }
+    return gpu.idle();
+  };
+  const samples = await repeat(gpu.info.software ? 2 : 5, async () => {
+    const [ms, count] = [await elapsed(runAll), runs];
+    if (ms < SHORTEST_REPEAT_MS) runs *= 2;
+    return ms / count;
+  });
+  const timed = queue.batch({ timed: true });
+  timed.run(dispatches);
+  const stages = await timed.submit();
+  queue.dispose();
+  return { samples, stages };
+}
+
+/** Throws unless `actual` is the scene's frame. */
+export async function verify(
+  scene: Scene,
+  frame: number,
+  actual: Image,
+): Promise<{ maxError: number; referenceMs: number }> {
+  const view = await fitView(scene, { width: actual.width, height: actual.height }, {});
+  const reference = await ReferenceScene.open(scene);
+  try {
+    const { image, times } = await reference.draw(frame, view);
+    const comparison = compareImages(image, actual, { tolerance: CHECK_TOLERANCE });
+    if (comparison.differingPixels > 0) throw new WrongResult(`frame ${frame}: ${describeComparison(comparison)}`);
+    return { maxError: comparison.maxError, referenceMs: times.shade };
+  } finally {
+    reference.dispose();
+  }
+}

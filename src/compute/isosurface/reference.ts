@@ -1,0 +1,125 @@
+/** The definition of a surface: each edge in order, then each cell. Positions are relative to the grid's origin. */
+import { clamp } from '../../core/math.js';
+import type { Mesh } from '../../data/mesh.js';
+import { pause } from '../../core/pace.js';
+import { combine, determinant, scaled, subtract, unit, type Vector } from '../../core/vector.js';
+import type { Samples } from '../../data/volume.js';
+import { CASES } from './cases.js';
+import { normalBasis, type Grid } from './grid.js';
+import { LEAST_SLOPE, MARGIN } from './layout.js';
+
+function samplesOf({ values, size: [width, height, depth] }: Grid, frame: number): Samples {
+  if ('samples' in values) return values.samples;
+  const table = values.field.table(width, frame, values.seed);
+  const samples = new Float32Array(width * height * depth);
+  for (let z = 0, at = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++)
+      for (let x = 0; x < width; x++) samples[at++] = values.field.sample(table, x, y, z);
+  }
+  return samples;
+}
+
+function moved(at: Vector, axis: number, by: number): Vector {
+  return [axis === 0 ? at[0] + by : at[0], axis === 1 ? at[1] + by : at[1], axis === 2 ? at[2] + by : at[2]];
+}
+
+/** Returns the vector's index. */
+function append(values: number[], point: Vector): number {
+  return values.push(point[0], point[1], point[2]) / 3 - 1;
+}
+
+export async function marchCubes(grid: Grid, isovalue: number, frame = 0, signal?: AbortSignal): Promise<Mesh> {
+  const { size, axes } = grid;
+  const [width, height, depth] = size;
+  const samples = samplesOf(grid, frame);
+  const iso = Math.fround(isovalue);
+  const toNormal = normalBasis(axes);
+  const [positions, normals, indices]: number[][] = [[], [], []];
+
+  const place = (x: number, y: number) => (y + 1) * (width + 2) + x + 1;
+  const holds = (x: number, y: number, z: number) => x >= 0 && y >= 0 && z >= 0 && x < width && y < height && z < depth;
+  const valueAt = (x: number, y: number, z: number) => (holds(x, y, z) ? samples[(z * height + y) * width + x] : NaN);
+  const beside = (at: Vector, axis: number, by: number) => {
+    const point = moved(at, axis, by);
+    return valueAt(point[0], point[1], point[2]);
+  };
+  const slope = (at: Vector, axis: number) => {
+    const below = beside(at, axis, 0) - beside(at, axis, -1);
+    const above = beside(at, axis, 1) - beside(at, axis, 0);
+    return Number.isFinite(below + above)
+      ? (below + above) / 2
+      : Number.isFinite(below)
+        ? below
+        : Number.isFinite(above)
+          ? above
+          : 0;
+  };
+  const gradient = (at: Vector): Vector => [slope(at, 0), slope(at, 1), slope(at, 2)];
+  /** Whether each sample of a plane is inside, with a border of ones that are not. */
+  const classify = (z: number) => {
+    const plane = new Uint8Array(place(0, height + 2));
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++)
+        plane[place(x, y)] = Number(valueAt(x, y, z) >= iso && valueAt(x, y, z) < Infinity);
+    }
+    return plane;
+  };
+
+  function addVertex(start: Vector, axis: number, startsInside: number): number {
+    const end = moved(start, axis, 1);
+    const from = beside(start, axis, 0);
+    const to = beside(start, axis, 1);
+    const outward = startsInside ? 1 : -1;
+    let along = 0.5;
+    let normal = moved([0, 0, 0], axis, outward);
+    if (start[axis] < 0 || end[axis] === size[axis]) {
+      along = startsInside ? MARGIN : 1 - MARGIN;
+    } else if (Number.isFinite(from - to) && Math.abs(from - to) > 64e-30) {
+      along = clamp((iso - from) / (to - from), MARGIN, 1 - MARGIN);
+      const downhill = subtract(scaled(gradient(start), along - 1), scaled(gradient(end), along));
+      const alongEdge = outward * Math.max(outward * downhill[axis], LEAST_SLOPE * Math.abs(from - to));
+      normal = moved(moved(downhill, axis, -downhill[axis]), axis, alongEdge);
+    }
+    append(normals, unit(combine(toNormal, normal)));
+    return append(positions, combine(axes, moved(start, axis, along)));
+  }
+
+  const first = grid.cap ? -1 : 0;
+  const [lastX, lastY, lastZ] = size.map((side) => side - 1 - first);
+  const corners = determinant(axes) < 0 ? [0, 2, 1] : [0, 1, 2];
+  // The vertex on each edge that starts in the plane below, and in this one.
+  const vertices = [0, 1].map(() => new Uint32Array(3 * place(0, height + 1)));
+  let [below, here, above] = [classify(-1), classify(-1), classify(first)];
+
+  for (let z = first; z <= lastZ; z++) {
+    [below, here, above] = [here, above, classify(z + 1)];
+    vertices.reverse();
+    await pause(signal);
+    for (let y = first; y <= lastY; y++) {
+      for (let x = first; x <= lastX; x++) {
+        const at = place(x, y);
+        if (x < lastX && here[at] !== here[at + 1]) vertices[1][3 * at] = addVertex([x, y, z], 0, here[at]);
+        if (y < lastY && here[at] !== here[place(x, y + 1)])
+          vertices[1][3 * at + 1] = addVertex([x, y, z], 1, here[at]);
+        if (z < lastZ && here[at] !== above[at]) vertices[1][3 * at + 2] = addVertex([x, y, z], 2, here[at]);
+      }
+    }
+    for (let y = first; y < lastY && z > first; y++) {
+      for (let x = first; x < lastX; x++) {
+        let insideCorners = 0;
+        for (let c = 0; c < 8; c++)
+          insideCorners |= (c < 4 ? below : here)[place(x + (c & 1), y + ((c >> 1) & 1))] << c;
+        const edges = CASES[insideCorners];
+        for (let i = 0; i < edges.length; i++) {
+          const edge = edges[i - (i % 3) + corners[i % 3]];
+          indices.push(vertices[edge >> 4][3 * place(x + ((edge >> 2) & 1), y + ((edge >> 3) & 1)) + (edge & 3)]);
+        }
+      }
+    }
+  }
+  return {
+    positions: new Float32Array(positions),
+    normals: new Float32Array(normals),
+    indices: new Uint32Array(indices),
+  };
+}

@@ -1,0 +1,44 @@
+import { inputError } from '../../core/errors.js';
+import { requireSeed } from '../../core/random.js';
+import { requirePlacement, requireVolumeSize, spacedAxes, type Volume } from '../../data/volume.js';
+import { findScalarField } from './fields.js';
+import type { Grid } from './grid.js';
+import { otsuThreshold } from './threshold.js';
+
+/** A built-in volume, which is made on the GPU. */
+export interface BuiltInVolume {
+  readonly builtIn: string;
+  /** Samples along each side. The default is 256. */
+  readonly resolution?: number;
+  readonly seed?: number;
+}
+
+/** @internal */
+export function gridOf(volume: Volume | BuiltInVolume, cap = false): Grid {
+  if ('builtIn' in volume) {
+    const { builtIn, resolution: side = 256, seed = 0 } = volume;
+    const field = findScalarField(builtIn);
+    requireVolumeSize([side, side, side]);
+    const { start, step } = field.lattice(side);
+    return {
+      size: [side, side, side],
+      axes: spacedAxes([step, step, step]),
+      origin: [start, start, start],
+      values: { field, seed: requireSeed(seed) },
+      cap,
+    };
+  }
+  const { size, samples, axes = spacedAxes([1, 1, 1]), origin = [0, 0, 0] } = volume;
+  if (![Uint8Array, Int16Array, Uint16Array, Float32Array].some((type) => samples instanceof type)) {
+    throw inputError('samples must be a Uint8Array, Int16Array, Uint16Array or Float32Array');
+  }
+  if (samples.length !== requireVolumeSize(size))
+    throw inputError(`${size.join('×')} is not ${samples.length} samples`);
+  requirePlacement(axes, origin);
+  return { size, axes, origin, values: { samples }, cap };
+}
+
+/** @internal */
+export function isovalueFor({ values }: Grid, given: number | undefined): number {
+  return given ?? ('field' in values ? values.field.iso : otsuThreshold(values.samples));
+}

@@ -1,0 +1,131 @@
+import { awaitedLater } from '../../core/errors.js';
+import { ceilDiv, clamp } from '../../core/math.js';
+import { Buffers } from '../../gpu/buffers.js';
+import { CommandQueue } from '../../gpu/commands.js';
+import type { Gpu } from '../../gpu/device.js';
+import { Kernel, THREADS } from '../../gpu/kernel.js';
+import { uploadWorld } from './gpu-world.js';
+import { CHARGE_UNITS, KEEP, Photon, photonLayout, TALLY, TIME_BINS, TransportJob } from './layout.js';
+import { finishedIn, tallyWords, type BatchRequest, type BatchResult, type Transport } from './tally.js';
+import type { World } from './world.js';
+
+const PHOTON_BYTES = 4 * Photon.words;
+/** A photon, its stream, its last triangle and its steps. */
+const SLOT_BYTES = PHOTON_BYTES + 32;
+const WORKGROUPS = { hardware: 1024, software: 8 };
+/** Counts stay within 32 bits, and a batch whose photons are all recorded within the smallest binding. */
+const BATCH = { counted: 2 ** 28, recorded: 2 ** 21 };
+/** Steps in a dispatch start few, and follow the adapter's speed: far below the time at which a driver resets the GPU. */
+const BUDGET = { first: 8, most: 4096, wantedMs: 50 };
+
+const kernels = new WeakMap<Gpu, Promise<Kernel>>();
+
+export class GpuTransport implements Transport {
+  private readonly queue: CommandQueue;
+  private readonly slots: GPUBuffer;
+  private readonly workgroups: number;
+  private budget = BUDGET.first;
+
+  private constructor(
+    private readonly buffers: Buffers,
+    private readonly world: World,
+    private readonly uploaded: ReturnType<typeof uploadWorld>,
+    private readonly kernel: Promise<Kernel>,
+  ) {
+    this.queue = new CommandQueue(buffers.gpu);
+    this.workgroups = WORKGROUPS[buffers.gpu.info.software ? 'software' : 'hardware'];
+    this.slots = buffers.create('slots', this.workgroups * THREADS * SLOT_BYTES);
+  }
+
+  static create(gpu: Gpu, world: World): GpuTransport {
+    const kernel =
+      kernels.get(gpu) ??
+      awaitedLater(
+        Kernel.compile(gpu, { source: 'compute/photons/transport.wgsl', includes: { layout: photonLayout() } }),
+      );
+    kernels.set(gpu, kernel);
+    const buffers = new Buffers(gpu, 'photons');
+    try {
+      return new GpuTransport(buffers, world, uploadWorld(buffers, world), kernel);
+    } catch (error) {
+      buffers.dispose();
+      throw error;
+    }
+  }
+
+  batchSize(keep: BatchRequest['keep']): number {
+    return keep === 'none' && !this.world.given
+      ? BATCH.counted
+      : Math.min(BATCH.recorded, Math.ceil(this.buffers.gpu.limits.bindingBytes / PHOTON_BYTES));
+  }
+
+  async run({ first, count, seed, isWeighted, keep }: BatchRequest, signal?: AbortSignal): Promise<BatchResult[]> {
+    const { world, queue } = this;
+    const scratch = new Buffers(this.buffers.gpu, 'photons');
+    const job = {
+      ...this.uploaded,
+      ...{ count, seed, zero: 0 },
+      first: [first % 2 ** 32, Math.floor(first / 2 ** 32)] as const,
+      max_steps: world.scene.maxSteps,
+      is_weighted: Number(isWeighted),
+      keep: KEEP[keep],
+      sources: world.given ? 0 : world.scene.sources.length,
+      charge_unit: world.largestCharge / CHARGE_UNITS,
+      first_time: world.timeRange[0],
+      bins_per_ns: TIME_BINS / (world.timeRange[1] - world.timeRange[0]),
+    };
+    try {
+      const bindings = {
+        ...this.uploaded.bindings,
+        slots: this.slots,
+        job: scratch.uniform('job', new Uint32Array(TransportJob.words)),
+        tally: scratch.create('tally', 4 * tallyWords(world.channelCount)),
+        kept: scratch.create('kept', PHOTON_BYTES * (keep === 'none' ? 1 : count)),
+        given: this.uploadGiven(scratch, first, count),
+      };
+      const dispatch = (await this.kernel).dispatch(
+        'transport',
+        Math.min(this.workgroups, ceilDiv(count, THREADS)),
+        bindings,
+      );
+      const head = new Uint32Array(TALLY.TIME_COUNTS);
+      while (finishedIn(head.subarray(TALLY.FLAG_COUNTS)) < count) {
+        signal?.throwIfAborted();
+        scratch.write(bindings.job, TransportJob.pack({ ...job, budget: this.budget }));
+        const batch = queue.batch();
+        batch.run([dispatch]);
+        batch.download(bindings.tally, new Uint8Array(head.buffer));
+        const began = performance.now();
+        await batch.submit();
+        // Once threads have run out of photons, a dispatch's time says nothing of a full one's.
+        const growth = Math.min(head[TALLY.STARTED] < count ? 4 : 1, BUDGET.wantedMs / (performance.now() - began));
+        this.budget = clamp(Math.round(this.budget * growth), BUDGET.first, BUDGET.most);
+      }
+      const [words, kept] = await Promise.all([
+        queue.read(bindings.tally),
+        queue.read(bindings.kept, PHOTON_BYTES * head[TALLY.KEPT]),
+      ]);
+      return [{ first, words: new Uint32Array(words.buffer), kept: new Float32Array(kept.buffer) }];
+    } finally {
+      scratch.dispose();
+    }
+  }
+
+  dispose(): void {
+    this.buffers.dispose();
+    this.queue.dispose();
+  }
+
+  /** Photon n is the file's row n, going round again after the last. */
+  private uploadGiven(scratch: Buffers, first: number, count: number): GPUBuffer {
+    const { given } = this.world;
+    if (!given) return scratch.create('given', PHOTON_BYTES);
+    const rows = new Float32Array(count * Photon.words);
+    for (let filled = 0, from = (first * Photon.words) % given.length; filled < rows.length; from = 0) {
+      const part = given.subarray(from, from + rows.length - filled);
+      rows.set(part, filled);
+      filled += part.length;
+    }
+    return scratch.upload('given', rows);
+  }
+}

@@ -1,0 +1,181 @@
+/** A world in the GPU's records. */
+import { packAll, type StructValue } from '../../core/struct.js';
+import { sum } from '../../core/math.js';
+import { unit } from '../../core/vector.js';
+import type { Buffers } from '../../gpu/buffers.js';
+import { buildBvh } from './bvh.js';
+import {
+  Component,
+  Material,
+  MAX_COMPONENTS,
+  MAX_KINDS,
+  Source,
+  SOURCE_KINDS,
+  Surface,
+  SURFACE_KINDS,
+  Triangle,
+} from './layout.js';
+import { mistakeAt } from './parse.js';
+import type { Distribution, Property, SceneFile } from './schema.js';
+import { basisAlong } from './shapes.js';
+import { breakpoints, inverseCdf, materialOf, type Table } from './tables.js';
+import type { World } from './world.js';
+
+/** Pairs of floats. Each table starts with its number of points. */
+class Tables {
+  readonly values = [1, 0, 0, 0];
+
+  property(property: Property | undefined): number {
+    return property ? this.add(breakpoints(property)) : 0;
+  }
+
+  distribution(distribution: Distribution | undefined): number {
+    return distribution ? this.add(inverseCdf(distribution)) : 0;
+  }
+
+  private add(table: Table): number {
+    const place = this.values.push(table.length, 0) / 2 - 1;
+    for (const [x, y] of table) this.values.push(x, y);
+    return place;
+  }
+}
+
+function packMaterials(scene: SceneFile, tables: Tables): Record<'materials' | 'components', Uint32Array> {
+  const components: StructValue<typeof Component.fields>[] = [];
+  const packed = [materialOf(scene), ...Object.values(scene.materials)].map(
+    ({ index, scatteringLength, absorptionLength, components: parts }) => {
+      const first = components.length;
+      if (absorptionLength)
+        components.push({ absorption_length: tables.property(absorptionLength), reemission: 0, spectrum: 0, delay: 0 });
+      for (const part of parts) {
+        const [absorption_length, reemission] = [
+          tables.property(part.absorptionLength),
+          tables.property(part.reemission),
+        ];
+        components.push({
+          absorption_length,
+          reemission,
+          spectrum: tables.distribution(part.spectrum),
+          delay: tables.distribution(part.delay),
+        });
+      }
+      return {
+        index: tables.property(index),
+        scattering_length: tables.property(scatteringLength),
+        first_component: first,
+        components: components.length - first,
+      };
+    },
+  );
+  if (components.length > MAX_COMPONENTS)
+    throw mistakeAt(['materials'], `they have over the limit of ${MAX_COMPONENTS} components`);
+  return {
+    materials: packAll(Material, packed, MAX_KINDS),
+    components: packAll(Component, components, MAX_COMPONENTS),
+  };
+}
+
+function packSurfaces({ surfaces }: SceneFile, tables: Tables): Uint32Array {
+  type Any = Partial<
+    Record<'absorb' | 'detect' | 'diffuse' | 'specular' | 'reemission' | 'index' | 'extinction', Property>
+  > & {
+    type?: keyof typeof SURFACE_KINDS;
+    spectrum?: Distribution;
+    thickness?: number;
+    opaque?: boolean;
+  };
+  const all: Any[] = [{ type: 'none' }, ...Object.values(surfaces)];
+  const packed = all.map(({ type = 'default', absorb, detect, diffuse, specular, ...surface }) => ({
+    kind: SURFACE_KINDS[type],
+    chances: [
+      tables.property(absorb),
+      tables.property(detect),
+      tables.property(diffuse),
+      tables.property(specular),
+    ] as const,
+    reemission: tables.property(surface.reemission),
+    spectrum: tables.distribution(surface.spectrum),
+    index: tables.property(surface.index),
+    extinction: tables.property(surface.extinction),
+    thickness: surface.thickness ?? 0,
+    is_opaque: Number(surface.opaque ?? false),
+  }));
+  return packAll(Surface, packed, MAX_KINDS);
+}
+
+function packSources({ sources }: SceneFile, tables: Tables): Uint32Array {
+  const emitters = sources.filter((source) => source.type !== 'file');
+  const shares = emitters.map(({ share }) => share);
+  const packed = emitters.map((source, i) => {
+    const [across, upward, direction] = basisAlong(source.direction);
+    const sheet = source.type === 'beam' ? source.size : undefined;
+    const [first, second] =
+      source.type === 'point'
+        ? source.angles.map((angle) => Math.cos((angle * Math.PI) / 180))
+        : (sheet?.map((side) => side / 2) ?? [source.radius, source.radius]);
+    return {
+      ...{ across, upward, direction },
+      position: source.position,
+      kind: SOURCE_KINDS[sheet ? 'sheet' : source.type],
+      wavelength: tables.distribution(source.wavelength),
+      time: tables.distribution(source.time),
+      cumulative_share: sum(shares.slice(0, i + 1)) / sum(shares),
+      polarization: source.polarization ? unit(source.polarization) : ([0, 0, 0] as const),
+      spread: [first, second] as const,
+    };
+  });
+  return packAll(Source, packed, MAX_KINDS);
+}
+
+/** Building this takes longer than most runs, so it is kept with its world. */
+const geometries = new WeakMap<World, Record<'bvh' | 'triangles', Float32Array>>();
+
+function packGeometry(world: World): Record<'bvh' | 'triangles', Float32Array> {
+  const { scene, corners, solids, channels } = world;
+  const { nodes, order } = buildBvh(corners);
+  const code = (names: object, name: string | undefined) =>
+    name === undefined ? 0 : Object.keys(names).indexOf(name) + 1;
+  const sides = scene.solids.map(
+    ({ outside = scene.medium, inside = outside, surface, cutaway }) =>
+      code(scene.materials, inside) |
+      (code(scene.materials, outside) << 8) |
+      (code(scene.surfaces, surface) << 16) |
+      (Number(cutaway) << 24),
+  );
+  const triangles = new Float32Array(Triangle.words * order.length);
+  const words = new Uint32Array(triangles.buffer);
+  const { offsets } = Triangle;
+  order.forEach((triangle, place) => {
+    const at = place * Triangle.words;
+    for (let axis = 0; axis < 3; axis++) {
+      triangles[at + offsets.a + axis] = corners[9 * triangle + axis];
+      triangles[at + offsets.b + axis] = corners[9 * triangle + 3 + axis];
+      triangles[at + offsets.c + axis] = corners[9 * triangle + 6 + axis];
+    }
+    words[at + offsets.sides] = sides[solids[triangle]];
+    words[at + offsets.channel] = channels[triangle];
+  });
+  return { bvh: nodes, triangles };
+}
+
+export function uploadWorld(
+  buffers: Buffers,
+  world: World,
+): { bindings: Record<string, GPUBuffer>; jitter: number; charge: number } {
+  const { scene } = world;
+  const tables = new Tables();
+  const uniforms = {
+    ...packMaterials(scene, tables),
+    surfaces: packSurfaces(scene, tables),
+    sources: packSources(scene, tables),
+  };
+  const [jitter, charge] = [tables.distribution(scene.readout.jitter), tables.distribution(scene.readout.charge)];
+  const geometry = geometries.get(world) ?? packGeometry(world);
+  geometries.set(world, geometry);
+  const stored = { ...geometry, tables: Float32Array.from(tables.values) };
+  const bindings = [
+    ...Object.entries(uniforms).map(([name, data]) => [name, buffers.uniform(name, data)] as const),
+    ...Object.entries(stored).map(([name, data]) => [name, buffers.upload(name, data)] as const),
+  ];
+  return { bindings: Object.fromEntries(bindings), jitter, charge };
+}

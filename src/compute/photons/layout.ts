@@ -1,0 +1,202 @@
+/** The records and codes that the photon kernels, their host and the reference share. */
+import { struct, wgslConstants } from '../../core/struct.js';
+
+/** In mm/ns. */
+export const LIGHT_SPEED = 299.792458;
+
+/** Bit numbers. A finished photon has exactly one outcome, and any of the events. */
+export const OUTCOMES = {
+  escaped: 0,
+  absorbedInBulk: 1,
+  detected: 2,
+  absorbedAtSurface: 3,
+  stepLimit: 30,
+  failed: 31,
+} as const;
+export const EVENTS = {
+  scattered: 4,
+  diffuselyReflected: 5,
+  specularlyReflected: 6,
+  shifted: 7,
+  passedSurface: 8,
+  reemittedInBulk: 9,
+  cherenkov: 10,
+  scintillation: 11,
+} as const;
+
+export const SURFACE_KINDS = { none: 0, default: 1, shifter: 2, film: 3 } as const;
+export const SOURCE_KINDS = { point: 0, beam: 1, sheet: 2, disc: 3 } as const;
+
+/** Below this weight, or this near certain loss, weights mode draws as the unweighted one does. */
+export const LEAST_WEIGHT = 1e-4;
+/** Scores are whole numbers of 2⁻³¹, and charges of the largest charge / 65536. */
+export const SCORE_UNITS = 2 ** 31;
+export const CHARGE_UNITS = 65536;
+
+export const TIME_BINS = 512;
+export const WAVELENGTH_BINS = 256;
+export const WAVELENGTH_BIN_NM = 5;
+export const NO_CHANNEL = 0xffffffff;
+export const MAX_KINDS = 256;
+export const MAX_COMPONENTS = 1024;
+export const MAX_BVH_DEPTH = 48;
+
+// Properties and distributions are places in the tables, of which 0 means none. Arrays of these are uniforms,
+// so each is a multiple of four words.
+export const Material = struct('Material', {
+  index: 'u32',
+  scattering_length: 'u32',
+  first_component: 'u32',
+  components: 'u32',
+});
+export const Component = struct('Component', {
+  absorption_length: 'u32',
+  reemission: 'u32',
+  spectrum: 'u32',
+  delay: 'u32',
+});
+export const Surface = struct('Surface', {
+  /** Absorb, detect, diffuse and specular. */
+  chances: 'vec4u',
+  kind: 'u32',
+  reemission: 'u32',
+  spectrum: 'u32',
+  index: 'u32',
+  extinction: 'u32',
+  thickness: 'f32',
+  is_opaque: 'u32',
+});
+export const Source = struct('Source', {
+  position: 'vec3f',
+  kind: 'u32',
+  across: 'vec3f',
+  wavelength: 'u32',
+  upward: 'vec3f',
+  time: 'u32',
+  direction: 'vec3f',
+  /** This source's share and all the earlier ones'. */
+  cumulative_share: 'f32',
+  /** Zero for unpolarised light. */
+  polarization: 'vec3f',
+  /** A point's cosines, or a beam's or a disc's half sizes. */
+  spread: 'vec2f',
+});
+
+/** `sides` is a byte each for the inner material, the outer one, the surface, and whether pictures see through it. */
+export const Triangle = struct('Triangle', { a: 'vec3f', sides: 'u32', b: 'vec3f', channel: 'u32', c: 'vec3f' });
+
+/** Two children's boxes. A link is 8·node, or 8·(first triangle) + their number. */
+export const BvhNode = struct('BvhNode', {
+  left_low: 'vec3f',
+  left: 'u32',
+  left_high: 'vec3f',
+  right: 'u32',
+  right_low: 'vec3f',
+  right_high: 'vec3f',
+});
+
+/** A photon as it starts from a file, or as it ended. A hit's time includes its jitter. */
+export const Photon = struct('Photon', {
+  position: 'vec3f',
+  wavelength: 'f32',
+  direction: 'vec3f',
+  time: 'f32',
+  polarization: 'vec3f',
+  weight: 'f32',
+  flags: 'u32',
+  /** NO_CHANNEL unless it is a hit. */
+  channel: 'u32',
+  charge: 'f32',
+  /** Counted from the start of its batch. */
+  number: 'u32',
+});
+
+/** `earliest` is the complement of the time's sort key, so that 0 means none and the greatest is the first. */
+export const Channel = struct('Channel', { charge: 'vec2u', hits: 'u32', earliest: 'u32', flags: 'u32' });
+
+/** Where each count starts in the words of a batch's tally. Scores take two words each. */
+export const TALLY = {
+  STARTED: 0,
+  KEPT: 1,
+  SCORE: 2,
+  SCORE_SQUARES: 4,
+  FLAG_COUNTS: 6,
+  TIME_COUNTS: 38,
+  WAVELENGTH_COUNTS: 38 + TIME_BINS,
+  CHANNELS: 38 + TIME_BINS + WAVELENGTH_BINS,
+} as const;
+
+/** Which finished photons are recorded. */
+export const KEEP = { none: 0, hits: 1, landings: 2, all: 3 } as const;
+
+export const TransportJob = struct('TransportJob', {
+  /** The number of the batch's first photon. */
+  first: 'vec2u',
+  count: 'u32',
+  seed: 'u32',
+  max_steps: 'u32',
+  /** Steps that each thread takes in one dispatch. */
+  budget: 'u32',
+  is_weighted: 'u32',
+  keep: 'u32',
+  sources: 'u32',
+  jitter: 'u32',
+  charge: 'u32',
+  charge_unit: 'f32',
+  first_time: 'f32',
+  bins_per_ns: 'f32',
+  zero: 'u32',
+});
+
+/** One band of a picture of a photon map. A pixel's ray starts at corner + column·across + row·down. */
+export const MapJob = struct('MapJob', {
+  corner: 'vec3f',
+  first_row: 'u32',
+  across: 'vec3f',
+  rows: 'u32',
+  down: 'vec3f',
+  width: 'u32',
+  forward: 'vec3f',
+  band_top: 'u32',
+  /** The least radius over which photons are gathered. */
+  blur: 'f32',
+  exposure: 'f32',
+  zero: 'u32',
+});
+
+export function photonLayout(constants: Record<string, number> = {}): { name: string; code: string } {
+  const upper = (name: string) => name.replace(/[A-Z]/g, '_$&').toUpperCase();
+  const prefixed = (prefix: string, codes: Record<string, number>, value = (code: number) => code) =>
+    Object.fromEntries(Object.entries(codes).map(([name, code]) => [prefix + upper(name), value(code)]));
+  const whole = {
+    ...prefixed('', { ...OUTCOMES, ...EVENTS }, (bit) => 2 ** bit),
+    ...prefixed('SURFACE_', SURFACE_KINDS),
+    ...prefixed('SOURCE_', SOURCE_KINDS),
+    ...prefixed('KEEP_', KEEP),
+    ...prefixed('CHANNEL_', { ...Channel.offsets, words: Channel.words }),
+    ...TALLY,
+    ...{
+      TIME_BINS,
+      WAVELENGTH_BINS,
+      WAVELENGTH_BIN_NM,
+      SCORE_UNITS,
+      NO_CHANNEL,
+      MAX_KINDS,
+      MAX_COMPONENTS,
+      MAX_BVH_DEPTH,
+    },
+    ...constants,
+  };
+  const structs = [Material, Component, Surface, Source, Triangle, BvhNode, Photon, TransportJob, MapJob].map(
+    ({ wgsl }) => wgsl,
+  );
+  return {
+    name: 'compute/photons/layout.ts',
+    code: [
+      ...structs,
+      wgslConstants(whole),
+      `const LIGHT_SPEED = ${LIGHT_SPEED};`,
+      `const LEAST_WEIGHT = ${LEAST_WEIGHT};`,
+    ].join('\n'),
+  };
+}

@@ -1,0 +1,63 @@
+import { basename, dirname } from 'node:path';
+import { FlurryError, inputError, messageOf } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+import { readText } from '../../formats/files.js';
+import { doubtsAbout } from './doubts.js';
+import { parseScene } from './parse.js';
+import { OPTICAL_SCENES } from './scenes.js';
+import type { OpticalSceneFile } from './schema.js';
+import { buildWorld, type World } from './world.js';
+
+/** A checked scene with its meshes loaded. It can be run any number of times, on any renderer. */
+export interface OpticalScene {
+  readonly name: string;
+  readonly triangles: number;
+  /** What is probably a mistake in it. */
+  readonly warnings: readonly string[];
+  /** @internal */
+  readonly world: World;
+}
+
+/** From what a scene file holds. The files that it names are found from `folder`. */
+export async function opticalScene(file: OpticalSceneFile, { folder = '.' } = {}): Promise<OpticalScene> {
+  const warnings: string[] = [];
+  const world = await buildWorld(parseScene(file), folder, (warning) => warnings.push(warning));
+  return {
+    name: world.scene.name ?? 'photons',
+    triangles: world.solids.length,
+    warnings: [...warnings, ...doubtsAbout(world)],
+    world,
+  };
+}
+
+/** @internal */
+export function builtInSceneFile(name: string): OpticalSceneFile {
+  const scene = OPTICAL_SCENES.find((known) => known.name.replace('-', '') === name.toLowerCase().replace(/[-_]/g, ''));
+  if (scene) return { name: scene.name, ...scene.file() };
+  const names = OPTICAL_SCENES.map((known) => known.name);
+  throw inputError(
+    `there is no optical scene called "${name}".${didYouMean(name, names)} They are: ${names.join(', ')}.`,
+  );
+}
+
+/** prism, caustic, integrating-sphere or detector. */
+export async function builtInOpticalScene(name: string): Promise<OpticalScene> {
+  return opticalScene(builtInSceneFile(name));
+}
+
+export async function readOpticalScene(path: string): Promise<OpticalScene> {
+  const text = await readText(path);
+  try {
+    const scene = await opticalScene(JSON.parse(text) as OpticalSceneFile, { folder: dirname(path) });
+    return { ...scene, name: scene.world.scene.name ?? basename(path) };
+  } catch (error) {
+    if (!(error instanceof SyntaxError || error instanceof FlurryError)) throw error;
+    const asLine = (_: string, position: string) => `at line ${text.slice(0, Number(position)).split('\n').length}`;
+    throw inputError(
+      messageOf(error)
+        .replace(/at position (\d+).*/, asLine)
+        .replace(/^/gm, () => `${path}: `),
+      error,
+    );
+  }
+}

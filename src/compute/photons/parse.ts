@@ -1,0 +1,70 @@
+/** Checks a scene file, and says where in it any mistake is. */
+import type { z } from 'zod';
+import { inputError, type FlurryError } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+import { OpticalSceneSchema, type SceneFile } from './schema.js';
+import { breakpoints, valueAt } from './tables.js';
+
+const MAX_MISTAKES_SHOWN = 5;
+
+export function mistakeAt(path: readonly PropertyKey[], problem: string): FlurryError {
+  const place = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  return inputError(`${place.replace(/^\./, '') || 'the top level'}: ${problem}`);
+}
+
+function describe(issue: z.core.$ZodIssue, within: readonly PropertyKey[] = []): string {
+  const path = [...within, ...issue.path];
+  if (issue.code === 'invalid_union') {
+    // The alternative that is not simply of another type is the one that was meant.
+    const meant = issue.errors.find(([first]) => first.code !== 'invalid_type' || first.path.length > 0);
+    if (meant) return describe(meant[0], path);
+  }
+  const isNumberOrPairs = issue.code === 'invalid_union' && issue.errors.length > 0;
+  return mistakeAt(
+    path,
+    isNumberOrPairs ? 'expected a number, or a list such as [[400, 0.5], [500, 0.7]]' : issue.message,
+  ).message;
+}
+
+function requireName(path: readonly PropertyKey[], name: string | undefined, kind: string, known: object): void {
+  if (name === undefined || Object.hasOwn(known, name)) return;
+  throw mistakeAt(path, `there is no ${kind} called "${name}".${didYouMean(name, Object.keys(known))}`);
+}
+
+export function parseScene(json: unknown): SceneFile {
+  const { data: scene, error } = OpticalSceneSchema.safeParse(json);
+  if (!scene)
+    throw inputError(
+      error.issues
+        .slice(0, MAX_MISTAKES_SHOWN)
+        .map((issue) => describe(issue))
+        .join('\n'),
+    );
+
+  const materials = { vacuum: true, ...scene.materials };
+  requireName(['medium'], scene.medium, 'material', materials);
+  scene.solids.forEach((solid, i) => {
+    for (const side of ['inside', 'outside'] as const)
+      requireName(['solids', i, side], solid[side], 'material', materials);
+    requireName(['solids', i, 'surface'], solid.surface, 'surface', scene.surfaces);
+  });
+  for (const [name, surface] of Object.entries(scene.surfaces)) {
+    if (surface.type === 'film') continue;
+    const chances = [surface.absorb, surface.diffuse, surface.specular, 'detect' in surface ? surface.detect : 0].map(
+      breakpoints,
+    );
+    for (const [wavelength] of chances.flat()) {
+      // A table may step, so the sum is taken just before each point too.
+      const sumAt = (x: number) => chances.reduce((sum, table) => sum + valueAt(table, x), 0);
+      const total = Math.max(sumAt(wavelength), sumAt(wavelength * (1 - 1e-14)));
+      if (total > 1 + 1e-9)
+        throw mistakeAt(
+          ['surfaces', name],
+          `its chances add up to ${total.toPrecision(4)}${wavelength > 0 ? ` at ${wavelength} nm` : ''}, which is over 1`,
+        );
+    }
+  }
+  if (scene.sources.length > 1 && scene.sources.some(({ type }) => type === 'file'))
+    throw mistakeAt(['sources'], 'a file must be the only source');
+  return scene;
+}

@@ -1,0 +1,74 @@
+/** A batch of photons on the CPU, counted into the same words as the kernel's. */
+import { clamp } from '../../core/math.js';
+import {
+  Channel,
+  CHARGE_UNITS,
+  NO_CHANNEL,
+  OUTCOMES,
+  Photon,
+  SCORE_UNITS,
+  TALLY,
+  TIME_BINS,
+  WAVELENGTH_BIN_NM,
+  WAVELENGTH_BINS,
+} from './layout.js';
+import { ReferencePhoton } from './reference-photon.js';
+import type { RayGrid } from './reference-rays.js';
+import { earliestKey, tallyWords, type BatchRequest, type BatchResult } from './tally.js';
+import type { World } from './world.js';
+
+export function followPhotons(
+  world: World,
+  grid: RayGrid,
+  { first, count, seed, isWeighted, keep }: BatchRequest,
+): BatchResult {
+  const { readout } = world.scene;
+  const [start, end] = world.timeRange;
+  const words = new Uint32Array(tallyWords(world.channelCount));
+  const kept = new Uint32Array(keep === 'none' ? 0 : count * Photon.words);
+  const addWide = (at: number, units: number) => {
+    words[at + 1] += Math.floor((words[at] + Math.round(units)) / 2 ** 32);
+    words[at] += Math.round(units);
+  };
+
+  for (let number = 0; number < count; number++) {
+    const photon = new ReferencePhoton(world, grid, isWeighted, seed, first + number);
+    const { position, direction, polarization, wavelength, weight, flags } = photon;
+    const has = (bit: number) => (flags & (1 << bit)) !== 0;
+    for (let bit = 0; bit < 32; bit++) if (has(bit)) words[TALLY.FLAG_COUNTS + bit]++;
+    let [time, channel, charge] = [photon.time, NO_CHANNEL, 0];
+    if (has(OUTCOMES.detected)) {
+      addWide(TALLY.SCORE, weight * SCORE_UNITS);
+      addWide(TALLY.SCORE_SQUARES, weight * weight * SCORE_UNITS);
+    }
+    if (has(OUTCOMES.detected) && photon.uniform() < weight) {
+      if (world.channels[photon.triangle] >= 0) {
+        [time, channel, charge] = [
+          time + photon.draw(readout.jitter),
+          world.channels[photon.triangle],
+          photon.draw(readout.charge),
+        ];
+        const at = TALLY.CHANNELS + channel * Channel.words;
+        addWide(at + Channel.offsets.charge, (charge / world.largestCharge) * CHARGE_UNITS);
+        words[at + Channel.offsets.hits]++;
+        words[at + Channel.offsets.earliest] = Math.max(words[at + Channel.offsets.earliest], earliestKey(time));
+        words[at + Channel.offsets.flags] |= flags;
+      }
+      words[TALLY.TIME_COUNTS + clamp(Math.floor((TIME_BINS * (time - start)) / (end - start)), 0, TIME_BINS - 1)]++;
+      words[TALLY.WAVELENGTH_COUNTS + Math.min(Math.floor(wavelength / WAVELENGTH_BIN_NM), WAVELENGTH_BINS - 1)]++;
+    }
+    const isKept = {
+      none: false,
+      all: true,
+      hits: channel !== NO_CHANNEL,
+      landings: has(OUTCOMES.detected) || has(OUTCOMES.absorbedAtSurface),
+    }[keep];
+    if (isKept) {
+      kept.set(
+        Photon.pack({ position, direction, polarization, wavelength, weight, flags, time, channel, charge, number }),
+        Photon.words * words[TALLY.KEPT]++,
+      );
+    }
+  }
+  return { first, words, kept: new Float32Array(kept.buffer, 0, Photon.words * words[TALLY.KEPT]) };
+}

@@ -1,0 +1,127 @@
+import { inputError } from '../../core/errors.js';
+import type { Backend } from '../../gpu/backend.js';
+import { checkOptions } from '../../options/check.js';
+import { withDefaults } from '../../options/option.js';
+import { PHOTON_OPTIONS, type PhotonOptions, type PhotonRecords } from '../../options/photons.js';
+import { GpuTransport } from './gpu-transport.js';
+import { Photon } from './layout.js';
+import type { OpticalScene } from './optical-scene.js';
+import { CpuTransport } from './reference-pool.js';
+import { resultsOf, type Counted, type PhotonResults } from './results.js';
+import { addTallies, tallyOf, tallyWords, type BatchResult, type Transport } from './tally.js';
+
+const DEFAULT_PHOTONS = 1e6;
+const PRECISION = { firstRound: 1e5, mostGrowth: 100, most: 1e10 };
+
+function recordsOf({ first, kept }: BatchResult): PhotonRecords {
+  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
+  const count = kept.length / Photon.words;
+  const [stride, numberOffset] = [Photon.words, Photon.offsets.number];
+  const numberAt = (place: number) => words[place * stride + numberOffset];
+  let span = 0;
+  for (let place = 0; place < count; place++) span = Math.max(span, numberAt(place) + 1);
+  const byNumber = new Int32Array(span).fill(-1);
+  for (let place = 0; place < count; place++) byNumber[numberAt(place)] = place;
+
+  // Copied as words, and each record in one go, since the records are not read in sequence.
+  const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
+  const scalarOffsets = (['wavelength', 'time', 'weight', 'charge', 'flags', 'channel'] as const).map(
+    (name) => Photon.offsets[name],
+  );
+  const vectorOffsets = (['position', 'direction', 'polarization'] as const).map((name) => Photon.offsets[name]);
+  for (let number = 0, i = 0; number < span; number++) {
+    const at = byNumber[number] * stride;
+    if (at < 0) continue;
+    for (let field = 0; field < 6; field++) scalars[field * count + i] = words[at + scalarOffsets[field]];
+    for (let field = 0; field < 3; field++) {
+      for (let axis = 0; axis < 3; axis++)
+        vectors[3 * (field * count + i) + axis] = words[at + vectorOffsets[field] + axis];
+    }
+    photon[i++] = first + number;
+  }
+  const [position, direction, polarization] = [0, 1, 2].map(
+    (field) => new Float32Array(vectors.buffer, 12 * field * count, 3 * count),
+  );
+  const [wavelength, time, weight, charge] = [0, 1, 2, 3].map(
+    (field) => new Float32Array(scalars.buffer, 4 * field * count, count),
+  );
+  const [flags, channel] = [scalars.subarray(4 * count, 5 * count), new Int32Array(scalars.buffer, 20 * count, count)];
+  return { photon, position, direction, polarization, wavelength, time, weight, charge, flags, channel };
+}
+
+/** @internal */
+export function plannedPhotons({ world }: OpticalScene, { photons, precision }: PhotonOptions): number {
+  const usual =
+    precision !== undefined ? PRECISION.most : world.given ? world.given.length / Photon.words : DEFAULT_PHOTONS;
+  return photons ?? usual;
+}
+
+/** @internal Half the interval, as a fraction of the efficiency. */
+export function precisionOf({ interval, efficiency }: PhotonResults): number {
+  return (interval[1] - interval[0]) / 2 / efficiency;
+}
+
+/** @internal */
+export function transportOn({ gpu }: Backend, { world }: OpticalScene): Transport {
+  return gpu ? GpuTransport.create(gpu, world) : new CpuTransport(world);
+}
+
+/** @internal Batches that start at the number `recordUpTo` or later are not recorded. */
+export async function countPhotons(
+  transport: Transport,
+  scene: OpticalScene,
+  options: PhotonOptions,
+  recordUpTo = Infinity,
+): Promise<Counted> {
+  const {
+    precision,
+    onRecords,
+    signal,
+    first,
+    seed,
+    keep: kept,
+    weights: weighted = false,
+  } = withDefaults(PHOTON_OPTIONS, options);
+  const { timeRange, largestCharge, channelCount } = scene.world;
+  const most = plannedPhotons(scene, options);
+
+  if (
+    precision !== undefined &&
+    !Object.values(scene.world.scene.surfaces).some((surface) => 'detect' in surface && surface.detect !== 0)
+  ) {
+    throw inputError('no surface detects anything, so no precision can be reached');
+  }
+  const request = { seed, isWeighted: weighted };
+
+  let tally = tallyOf(new Uint32Array(tallyWords(channelCount)));
+  let expected = precision === undefined ? most : Math.min(most, PRECISION.firstRound);
+  // Each round's size follows from the tallies alone, so the batches still change nothing.
+  for (let done = 0, goal = expected; done < goal;) {
+    const keep = onRecords && first + done < recordUpTo ? kept : 'none';
+    const count = Math.min(goal - done, transport.batchSize(keep));
+    signal?.throwIfAborted();
+    for (const result of await transport.run({ ...request, keep, first: first + done, count }, signal)) {
+      tally = addTallies(tally, tallyOf(result.words));
+      await onRecords?.(recordsOf(result));
+    }
+    done += count;
+    if (done === goal && precision !== undefined) {
+      const shortfall = precisionOf(resultsOf({ tally, weighted, timeRange, largestCharge })) / precision;
+      expected = shortfall > 1 ? Math.min(most, Math.ceil(done * Math.max(1.02 * shortfall ** 2, 1.05))) : done;
+      goal = Math.min(expected, PRECISION.mostGrowth * done);
+    }
+    options.onProgress?.(done, expected);
+  }
+  return { tally, weighted, timeRange, largestCharge };
+}
+
+/** Follows photons through a scene. The same seed gives the same results on one model of adapter. */
+export async function simulatePhotons(
+  renderer: Backend,
+  scene: OpticalScene,
+  options: PhotonOptions = {},
+): Promise<PhotonResults> {
+  const checked = checkOptions(PHOTON_OPTIONS, options);
+  const transport = transportOn(renderer, scene);
+  return resultsOf(await countPhotons(transport, scene, checked).finally(() => transport.dispose()));
+}

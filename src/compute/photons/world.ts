@@ -1,0 +1,133 @@
+/** A checked scene with its geometry as triangles: what both the kernels and the reference start from. */
+import { resolve } from 'node:path';
+import { FlurryError, inputError } from '../../core/errors.js';
+import { boundsOf } from '../../data/mesh.js';
+import { combine, determinant, subtract, vectorAt, type Vector } from '../../core/vector.js';
+import { MAX_TRIANGLES, readTriangles } from '../../formats/meshes/read.js';
+import { LIGHT_SPEED } from './layout.js';
+import { mistakeAt } from './parse.js';
+import { readPhotons } from './photon-file.js';
+import { MAX_CHANNELS, type SceneFile } from './schema.js';
+import { countCopies, placements, tessellate } from './shapes.js';
+import { breakpoints, inverseCdf } from './tables.js';
+import { turnedOver, windingOf } from './winding.js';
+
+export interface World {
+  /** With each solid's placements left out, since the triangles have them. */
+  readonly scene: SceneFile;
+  /** Nine coordinates for each triangle. */
+  readonly corners: Float32Array;
+  /** Each triangle's solid, and its channel or −1. */
+  readonly solids: Uint16Array;
+  readonly channels: Int32Array;
+  readonly channelCount: number;
+  readonly min: Vector;
+  readonly max: Vector;
+  readonly timeRange: readonly [number, number];
+  readonly largestCharge: number;
+  /** Records of `Photon`, for a source that is a file. */
+  readonly given?: Float32Array;
+}
+
+/** By default, arrival times are binned up to this many crossings of the scene. */
+const CROSSINGS = 8;
+
+/** Worker threads see these without a copy. */
+function shared(bytes: number): SharedArrayBuffer {
+  return new SharedArrayBuffer(bytes);
+}
+
+function within<T>(path: readonly PropertyKey[], work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    throw error instanceof FlurryError ? mistakeAt(path, error.message) : error;
+  });
+}
+
+/** The inside of a closed mesh is what it encloses, whichever way its file winds it. */
+async function readSolid(path: string, { inside }: SceneFile['solids'][number]): Promise<Float64Array> {
+  const corners = await readTriangles(path);
+  const winding = windingOf(corners);
+  if (winding === 'mixed' && inside !== undefined)
+    throw inputError(`some faces of ${path} are wound the wrong way, so it has no inside: recompute its normals`);
+  return winding === 'inward' ? turnedOver(corners) : corners;
+}
+
+function defaultTimeRange(
+  { materials, sources, readout }: SceneFile,
+  diagonal: number,
+  given?: readonly number[],
+): [number, number] {
+  const ends = (table: ReturnType<typeof inverseCdf>) => [table[0][1], table[table.length - 1][1]];
+  const starts = given ?? sources.flatMap((source) => (source.type === 'file' ? [] : ends(inverseCdf(source.time))));
+  const all = Object.values(materials);
+  const index = all
+    .flatMap((material) => breakpoints(material.index))
+    .reduce((most, [, value]) => Math.max(most, value), 1);
+  const delay = Math.max(
+    0,
+    ...all.flatMap(({ components }) => components.flatMap((component) => ends(inverseCdf(component.delay)))),
+  );
+  const [early, late] = ends(inverseCdf(readout.jitter));
+  return [
+    Math.min(...starts) + early,
+    Math.max(...starts) + late + delay + (CROSSINGS * diagonal * index) / LIGHT_SPEED,
+  ];
+}
+
+/** Files are found from `folder`. */
+export async function buildWorld(scene: SceneFile, folder: string, warn: (message: string) => void): Promise<World> {
+  const shapes: ArrayLike<number>[] = [];
+  let total = 0;
+  let channelCount = 0;
+  for (const [i, solid] of scene.solids.entries()) {
+    const { shape, channel } = solid;
+    shapes.push(
+      shape.type === 'mesh'
+        ? await within(['solids', i, 'shape', 'file'], readSolid(resolve(folder, shape.file), solid))
+        : tessellate(shape),
+    );
+    total += (shapes[i].length / 9) * countCopies(solid);
+    if (total > MAX_TRIANGLES)
+      throw mistakeAt(['solids', i], `this makes over the limit of ${MAX_TRIANGLES.toLocaleString('en')} triangles`);
+    if (channel !== undefined) channelCount = Math.max(channelCount, channel + countCopies(solid));
+    if (channelCount > MAX_CHANNELS)
+      throw mistakeAt(['solids', i, 'channel'], `its copies run past the limit of ${MAX_CHANNELS} channels`);
+  }
+
+  const [corners, solids, channels] = [
+    new Float32Array(shared(36 * total)),
+    new Uint16Array(shared(2 * total)),
+    new Int32Array(shared(4 * total)),
+  ];
+  let first = 0;
+  scene.solids.forEach((solid, i) => {
+    const count = shapes[i].length / 9;
+    let copy = 0;
+    for (const { basis, offset } of placements(solid)) {
+      // A mirror would turn the triangles inside out.
+      const order = determinant(basis) < 0 ? [0, 2, 1] : [0, 1, 2];
+      for (let vertex = 0; vertex < 3 * count; vertex++) {
+        const point = combine(basis, vectorAt(shapes[i], vertex - (vertex % 3) + order[vertex % 3]));
+        for (let axis = 0; axis < 3; axis++) corners[9 * first + 3 * vertex + axis] = point[axis] + offset[axis];
+      }
+      solids.fill(i, first, first + count);
+      channels.fill(solid.channel === undefined ? -1 : solid.channel + copy++, first, (first += count));
+    }
+  });
+  const { min, max } = boundsOf(corners);
+  if (![...min, ...max].every((bound) => Math.abs(bound) <= 1e9))
+    throw mistakeAt(['solids'], 'they must lie within 10⁹ mm of the origin');
+
+  const [source] = scene.sources;
+  const file =
+    source.type === 'file'
+      ? await within(['sources', 0, 'file'], readPhotons(resolve(folder, source.file), source.wavelength, warn))
+      : undefined;
+  return {
+    scene: { ...scene, solids: scene.solids.map((solid) => ({ ...solid, place: [] })) },
+    ...{ corners, solids, channels, channelCount, min, max },
+    timeRange: scene.timeRange ?? defaultTimeRange(scene, Math.hypot(...subtract(max, min)), file?.times),
+    largestCharge: inverseCdf(scene.readout.charge).reduce((most, [, charge]) => Math.max(most, charge), 0) || 1,
+    given: file?.records,
+  };
+}

@@ -1,0 +1,28 @@
+import { createRequire } from 'node:module';
+import type * as Culori from 'culori';
+import { clamp } from './math.js';
+
+/** Red, green, blue and opacity, from 0 to 1. */
+export type Color = readonly [number, number, number, number];
+
+/** Any CSS colour, as stored sRGB values. */
+export function parseColor(text: string): Color | undefined {
+  // Its single-file build loads several times faster than its modules, and only when a colour is named.
+  const { rgb } = createRequire(import.meta.url)('culori') as typeof Culori;
+  let color;
+  try {
+    color = rgb(text.trim().toLowerCase());
+  } catch {
+    return undefined;
+  }
+  if (!color) return undefined;
+  // Other colour spaces reach beyond sRGB, and CSS lets a channel be `none`.
+  const [red, green, blue, alpha] = [color.r, color.g, color.b, color.alpha ?? 1].map((value) =>
+    clamp(value || 0, 0, 1),
+  );
+  return [red, green, blue, alpha];
+}
+
+export function fromHex(hex: number): Color {
+  return [(hex >> 16) / 255, ((hex >> 8) & 255) / 255, (hex & 255) / 255, 1];
+}

@@ -1,0 +1,137 @@
+/** Columns of numbers or of text, and their limits. */
+import { inputError } from '../core/errors.js';
+import { sum } from '../core/math.js';
+import { compareNaturally } from '../core/order.js';
+
+export const MAX_ROWS = 2 ** 27;
+const MAX_COLUMNS = 4096;
+const MAX_LABELS = 2 ** 20;
+
+/** A missing value is NaN. Dates are seconds since 1970. */
+export type Numbers = Float32Array | Float64Array;
+
+/** Text, with each distinct value stored once. A missing value has the code −1. */
+export interface Labels {
+  readonly codes: Int32Array;
+  readonly labels: readonly string[];
+}
+
+export type Column = Numbers | Labels;
+
+export function isLabels(column: Column): column is Labels {
+  return 'codes' in column;
+}
+
+export function requireRowCount(count: number): number {
+  if (count <= MAX_ROWS) return count;
+  throw inputError(`${count.toLocaleString('en')} rows are over the limit of ${MAX_ROWS.toLocaleString('en')} a frame`);
+}
+
+export function requireColumnCount(count: number): number {
+  if (count <= MAX_COLUMNS) return count;
+  throw inputError(`${count.toLocaleString('en')} columns are over the limit of ${MAX_COLUMNS.toLocaleString('en')}`);
+}
+
+/** x, y and z for the first numeric columns of a table that has no names, and r, g and b after them if `hasColors`. */
+export function defaultNames(isNumeric: readonly boolean[], hasColors = false): string[] {
+  const unused = ['x', 'y', 'z', ...(hasColors ? ['r', 'g', 'b'] : [])];
+  return isNumeric.map((numeric, i) => (numeric ? unused.shift() : undefined) ?? `column${i + 1}`);
+}
+
+/** Gives each distinct text a code. */
+export class LabelSet {
+  readonly labels: string[] = [];
+  private readonly codes = new Map<string, number>();
+
+  codeOf(label: string): number {
+    let code = this.codes.get(label);
+    if (code === undefined) {
+      if (this.labels.length === MAX_LABELS)
+        throw inputError('a text column has over the limit of 2²⁰ distinct values');
+      this.codes.set(label, (code = this.labels.push(label) - 1));
+    }
+    return code;
+  }
+}
+
+/** Collects a column from the JavaScript values that a library or a caller gives. */
+export class ColumnBuilder {
+  private readonly labels = new LabelSet();
+  readonly column: Column;
+
+  constructor(count: number, as: 'number' | 'text') {
+    requireRowCount(count);
+    this.column =
+      as === 'number' ? new Float64Array(count) : { codes: new Int32Array(count), labels: this.labels.labels };
+  }
+
+  set(values: ArrayLike<unknown>, first = 0): this {
+    const { column } = this;
+    if (isLabels(column)) {
+      for (let i = 0; i < values.length; i++) {
+        const value = values[i] as string | number | null | undefined;
+        column.codes[first + i] = value == null || value === '' ? -1 : this.labels.codeOf(String(value));
+      }
+    } else if (values instanceof Float32Array || values instanceof Float64Array) {
+      column.set(values, first);
+    } else {
+      for (let i = 0; i < values.length; i++) column[first + i] = Number(values[i] ?? NaN);
+    }
+    return this;
+  }
+}
+
+function gather<T extends Numbers | Int32Array>(values: T, rows: Uint32Array): T {
+  const picked = new (values.constructor as new (length: number) => T)(rows.length);
+  for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
+  return picked;
+}
+
+export function pickRows<C extends Column>(column: C, rows: Uint32Array): C {
+  return (isLabels(column) ? { labels: column.labels, codes: gather(column.codes, rows) } : gather(column, rows)) as C;
+}
+
+/** Numbers become their usual spelling. */
+export function asLabels(column: Column): Labels {
+  if (isLabels(column)) return column;
+  const set = new LabelSet();
+  const codes = Int32Array.from(column, (value) => (Number.isNaN(value) ? -1 : set.codeOf(String(value))));
+  return { codes, labels: set.labels };
+}
+
+/** Each row takes the value that `valueOf` gives its label, which is asked for once. A missing label gives NaN. */
+export function mapLabels({ codes, labels }: Labels, valueOf: (label: string) => number): Float64Array {
+  const known = new Array<number | undefined>(labels.length);
+  const values = new Float64Array(codes.length);
+  for (let i = 0; i < codes.length; i++)
+    values[i] = codes[i] < 0 ? NaN : (known[codes[i]] ??= valueOf(labels[codes[i]]));
+  return values;
+}
+
+/** One after another. If any is text, so is the result. */
+export function joinColumns(parts: readonly Column[]): Column {
+  if (parts.length === 1) return parts[0];
+  const total = requireRowCount(sum(parts.map((part) => (isLabels(part) ? part.codes : part).length)));
+  let at = 0;
+  if (!parts.some(isLabels)) {
+    const values = new (parts.every((part) => part instanceof Float32Array) ? Float32Array : Float64Array)(total);
+    for (const part of parts as Numbers[]) {
+      values.set(part, at);
+      at += part.length;
+    }
+    return values;
+  }
+  const [set, joined] = [new LabelSet(), new Int32Array(total)];
+  for (const { codes, labels } of parts.map(asLabels)) {
+    const shared = Int32Array.from([-1, ...labels.map((label) => set.codeOf(label))]);
+    for (let i = 0; i < codes.length; i++) joined[at++] = shared[codes[i] + 1];
+  }
+  return { codes: joined, labels: set.labels };
+}
+
+/** Numbers that sort as the column does. Text sorts naturally, and a missing value is NaN. */
+export function ranksOf(column: Column): Numbers {
+  if (!isLabels(column)) return column;
+  const ranks = new Map(column.labels.toSorted(compareNaturally).map((label, rank) => [label, rank]));
+  return mapLabels(column, (label) => ranks.get(label) ?? NaN);
+}

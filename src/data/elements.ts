@@ -1,0 +1,39 @@
+/** The chemical elements, with the colours that Jmol made customary and covalent radii in ångströms. */
+import { fromHex, type Color } from '../core/color.js';
+
+const SYMBOLS = `H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr
+  Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho Er Tm Yb Lu Hf Ta W Re Os
+  Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm Bk Cf Es Fm Md No Lr`.split(/\s+/);
+
+// prettier-ignore
+const KNOWN: Partial<Record<string, readonly [number, number]>> = {
+  H: [0xffffff, 0.31], He: [0xd9ffff, 0.28], Li: [0xcc80ff, 1.28], Be: [0xc2ff00, 0.96], B: [0xffb5b5, 0.84],
+  C: [0x909090, 0.76], N: [0x3050f8, 0.71], O: [0xff0d0d, 0.66], F: [0x90e050, 0.57], Ne: [0xb3e3f5, 0.58],
+  Na: [0xab5cf2, 1.66], Mg: [0x8aff00, 1.41], Al: [0xbfa6a6, 1.21], Si: [0xf0c8a0, 1.11], P: [0xff8000, 1.07],
+  S: [0xffff30, 1.05], Cl: [0x1ff01f, 1.02], Ar: [0x80d1e3, 1.06], K: [0x8f40d4, 2.03], Ca: [0x3dff00, 1.76],
+  Sc: [0xe6e6e6, 1.7], Ti: [0xbfc2c7, 1.6], V: [0xa6a6ab, 1.53], Cr: [0x8a99c7, 1.39], Mn: [0x9c7ac7, 1.39],
+  Fe: [0xe06633, 1.32], Co: [0xf090a0, 1.26], Ni: [0x50d050, 1.24], Cu: [0xc88033, 1.32], Zn: [0x7d80b0, 1.22],
+  Ga: [0xc28f8f, 1.22], Ge: [0x668f8f, 1.2], As: [0xbd80e3, 1.19], Se: [0xffa100, 1.2], Br: [0xa62929, 1.2],
+  Kr: [0x5cb8d1, 1.16], Rb: [0x702eb0, 2.2], Sr: [0x00ff00, 1.95], Zr: [0x94e0e0, 1.75], Mo: [0x54b5b5, 1.54],
+  Pd: [0x006985, 1.39], Ag: [0xc0c0c0, 1.45], Cd: [0xffd98f, 1.44], Sn: [0x668080, 1.39], I: [0x940094, 1.39],
+  Xe: [0x429eb0, 1.4], Cs: [0x57178f, 2.44], Ba: [0x00c900, 2.15], W: [0x2194d6, 1.62], Pt: [0xd0d0e0, 1.36],
+  Au: [0xffd123, 1.36], Hg: [0xb8b8d0, 1.32], Pb: [0x575961, 1.46], U: [0x008fff, 1.96],
+};
+
+/** Every element left out above is a metal of about this size. */
+const OTHER_RADIUS = 1.6;
+
+export interface Element {
+  /** Undefined for a rarer element, which takes a colour from the palette. */
+  readonly color?: Color;
+  readonly radius: number;
+}
+
+/** From a symbol in any letter case, perhaps numbered as in C12. */
+export function findElement(label: string): Element | undefined {
+  const typed = label.replace(/\d+$/, '').toLowerCase();
+  const symbol = SYMBOLS.find((known) => known.toLowerCase() === typed);
+  if (!symbol) return undefined;
+  const known = KNOWN[symbol];
+  return known ? { color: fromHex(known[0]), radius: known[1] } : { radius: OTHER_RADIUS };
+}

@@ -1,0 +1,50 @@
+/** What a column is called and what it holds, and how a user's word finds it. */
+import { inputError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
+
+const MAX_NAMES_SHOWN = 24;
+
+export interface Field {
+  readonly name: string;
+  /** `mixed` is whole numbers with some words among them, and can be read either way. */
+  readonly kind: 'number' | 'text' | 'mixed' | 'other';
+  /** Computed from the file's own columns. */
+  readonly isDerived?: boolean;
+  /** Its numbers are seconds since 1970. */
+  readonly isDate?: boolean;
+  /** The value of full intensity, where the file's type says. */
+  readonly fullScale?: number;
+}
+
+export function isNumeric(field: Field | undefined): field is Field {
+  return field?.kind === 'number' || field?.kind === 'mixed';
+}
+
+/** By its exact name, else in any letter case, else by its place, as column3. */
+export function findField(fields: readonly Field[], name: string): Field | undefined {
+  const wanted = name.trim().toLowerCase();
+  const place = /^column([1-9]\d*)$/.exec(wanted);
+  const exact = fields.filter((field) => field.name === name);
+  const alike = exact.length > 0 ? exact : fields.filter((field) => field.name.trim().toLowerCase() === wanted);
+  if (alike.length > 1) {
+    throw inputError(
+      `${alike.length} columns are called "${name}": choose one by its place, such as column${fields.indexOf(alike[0]) + 1}`,
+    );
+  }
+  return alike.at(0) ?? (place ? fields.at(Number(place[1]) - 1) : undefined);
+}
+
+/** `problem`, followed by a suggestion for `name` and the list of columns. */
+export function withColumnHint(fields: readonly Field[], name: string, problem: string): string {
+  const names = fields.map((field) => field.name);
+  const list = names.slice(0, MAX_NAMES_SHOWN).join(', ') + (names.length > MAX_NAMES_SHOWN ? ', …' : '');
+  return `${problem}.${name && didYouMean(name, names)} The columns are: ${list}`;
+}
+
+export function requireField(fields: readonly Field[], name: string, purpose: string): Field {
+  const field = findField(fields, name);
+  if (!field) throw inputError(withColumnHint(fields, name, `there is no column "${name}" for ${purpose}`));
+  if (field.kind === 'other')
+    throw inputError(`column "${field.name}" holds lists or records, and cannot be ${purpose}`);
+  return field;
+}

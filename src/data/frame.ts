@@ -1,0 +1,43 @@
+/** One moment of a run, or a whole table. */
+import type { Basis, Vector } from '../core/vector.js';
+import { pickRows, type Column } from './column.js';
+import type { Field } from './field.js';
+
+/** A point at fractions f of the cell is at origin + Σ f[i]·edges[i]. */
+export interface Cell {
+  readonly origin: Vector;
+  readonly edges: Basis;
+  readonly isPeriodic: readonly [boolean, boolean, boolean];
+}
+
+export interface Frame {
+  readonly count: number;
+  /** The columns that were asked for, less any that this frame lacks. */
+  readonly columns: ReadonlyMap<Field, Column>;
+  /** Where rows have been left out or repeated: each one's number in the file's frame, and how many that frame has. */
+  readonly source?: { readonly rows: Uint32Array; readonly count: number };
+  readonly cell?: Cell;
+  /** Pairs of rows of this frame. */
+  readonly bonds?: Uint32Array;
+  /** The simulation's own clock. */
+  readonly step?: string;
+  readonly time?: string;
+}
+
+function bondsAmong(bonds: Uint32Array, rows: Uint32Array, count: number): Uint32Array {
+  const places = new Int32Array(count).fill(-1);
+  rows.forEach((row, place) => (places[row] = place));
+  return bonds.filter((row, i) => places[row] >= 0 && places[bonds[i ^ 1]] >= 0).map((row) => places[row]);
+}
+
+/** The given rows, in that order, with the bonds between them. */
+export function selectRows(frame: Frame, rows: Uint32Array): Frame {
+  const { columns, source, bonds, count } = frame;
+  return {
+    ...frame,
+    count: rows.length,
+    columns: new Map([...columns].map(([field, column]) => [field, pickRows(column, rows)])),
+    source: source ? { ...source, rows: rows.map((row) => source.rows[row]) } : { rows, count },
+    bonds: bonds && bondsAmong(bonds, rows, count),
+  };
+}

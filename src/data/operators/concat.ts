@@ -1,0 +1,34 @@
+/** Makes one table of all a trajectory's frames. */
+import { inputError } from '../../core/errors.js';
+import { joinColumns, requireRowCount } from '../column.js';
+import type { Field } from '../field.js';
+import type { Frame } from '../frame.js';
+import type { Trajectory } from '../trajectory.js';
+
+export function concat(source: Trajectory): Trajectory {
+  return {
+    ...source,
+    length: () => Promise.resolve(1),
+    async frame(index, wanted) {
+      if (index > 0) return undefined;
+      const parts: Frame[] = [];
+      const bonds: number[] = [];
+      let count = 0;
+      for (let part; (part = await source.frame(parts.length, wanted)); count = requireRowCount(count + part.count)) {
+        for (const row of part.bonds ?? []) bonds.push(count + row);
+        parts.push(part);
+      }
+      // A part with no rows cannot say whether a column holds text.
+      const filled = count > 0 ? parts.filter((part) => part.count > 0) : parts.slice(0, 1);
+      const columnOf = (field: Field, part: Frame) => {
+        const column = part.columns.get(field);
+        if (column) return column;
+        throw inputError(`part ${parts.indexOf(part) + 1} of ${source.name} has no column "${field.name}"`);
+      };
+      const joined = (field: Field) => joinColumns(filled.map((part) => columnOf(field, part)));
+      const { cell, step, time } = parts[0];
+      const columns = new Map([...wanted.keys()].map((field) => [field, joined(field)]));
+      return { count, columns, cell, step, time, bonds: bonds.length > 0 ? Uint32Array.from(bonds) : undefined };
+    },
+  };
+}

@@ -1,0 +1,49 @@
+/** Applies the row and frame options to a trajectory. */
+import type { TableOptions } from '../../options/particles.js';
+import type { Formula } from '../expression/compile.js';
+import { requireField, type Field } from '../field.js';
+import type { Trajectory } from '../trajectory.js';
+import { concat } from './concat.js';
+import { define, parseDefinitions } from './define.js';
+import { frameBy } from './frame-by.js';
+import { addField, applyOperator, type Operator } from './operator.js';
+import { replicate, wrap } from './periodic.js';
+import { where } from './where.js';
+
+async function withExpressions(
+  source: Trajectory,
+  options: TableOptions,
+  split: (table: Trajectory) => Trajectory,
+): Promise<Trajectory> {
+  const { compileExpression } = await import('../expression/compile.js');
+  let { fields } = source.schema;
+  // What uses `frame` must wait until the table has been split into frames. The rest comes first, so that a
+  // definition can split it, and a value with no rows left gets no frame.
+  const late = new Set<Field>();
+  const isLate = (formula: Formula) => formula.usesFrame || [...formula.fields].some((field) => late.has(field));
+  const [before, after]: Operator[][] = [[], []];
+  for (const [name, text] of parseDefinitions(options.define)) {
+    const formula = compileExpression({ text, title: `in the definition of ${name}` }, fields, 'value');
+    const operator = define(name, formula);
+    if (isLate(formula)) late.add(operator.field);
+    (isLate(formula) ? after : before).push(operator);
+    fields = addField(fields, operator.field);
+  }
+  if (options.where !== undefined) {
+    const condition = compileExpression({ text: options.where, title: 'in the condition' }, fields, 'condition');
+    (isLate(condition) ? after : before).push(where(condition, source.warnings));
+  }
+  const result = after.reduce(applyOperator, split(before.reduce(applyOperator, source)));
+  return { ...result, schema: { ...result.schema, fields } };
+}
+
+/** In the order concat, wrap, replicate, define, where, frame-by. */
+export async function applyRowOptions(source: Trajectory, options: TableOptions): Promise<Trajectory> {
+  const { frameBy: key, replicate: copies } = options;
+  let table = options.concat === true || key !== undefined ? concat(source) : source;
+  if (options.wrap) table = applyOperator(table, wrap(table));
+  if (copies) table = applyOperator(table, replicate(table, copies));
+  const split = (whole: Trajectory) =>
+    key === undefined ? whole : frameBy(whole, requireField(whole.schema.fields, key, 'the frames'));
+  return (options.define ?? options.where) === undefined ? split(table) : withExpressions(table, options, split);
+}

@@ -1,0 +1,58 @@
+/** Frames by index. A table is a trajectory of one frame. */
+import { inputError } from '../core/errors.js';
+import { ceilDiv } from '../core/math.js';
+import type { Column } from './column.js';
+import { findField, type Field } from './field.js';
+import type { Frame } from './frame.js';
+
+export interface Schema {
+  readonly format: string;
+  readonly fields: readonly Field[];
+  /** What the rows are, where the format says. */
+  readonly nature?: 'atoms' | 'points' | 'flakes';
+  /** How the file was understood, as phrases. */
+  readonly notes: readonly string[];
+}
+
+/** The columns to read. With `number`, text in the column is an error; with `any`, it comes as it is stored. */
+export type ColumnRequest = ReadonlyMap<Field, 'number' | 'any'>;
+
+export interface Trajectory {
+  readonly name: string;
+  /** The first frame's. Its fields name the columns of every frame. */
+  readonly schema: Schema;
+  /** What was wrong with the frames read so far. */
+  readonly warnings: Set<string>;
+  /** The number of frames, which may take a pass over the file to find. */
+  length(): Promise<number>;
+  /** Undefined past the last frame. */
+  frame(index: number, columns: ColumnRequest): Promise<Frame | undefined>;
+}
+
+/** A later frame's own place for a field of the first frame's, or −1. Its columns may have moved or changed case. */
+export function placeOf(field: Field, first: Schema, { fields }: Schema): number {
+  const place = first.fields.indexOf(field);
+  if (fields.at(place)?.name === field.name) return place;
+  const found = findField(fields, field.name);
+  return found ? fields.indexOf(found) : -1;
+}
+
+/** The first and the count of the frames that `start` and `stride` select. A negative start counts from the end. */
+export function selectFrames(
+  name: string,
+  length: number,
+  start: number,
+  stride: number,
+): { first: number; count: number } {
+  const first = start < 0 ? length + start : start;
+  if (first < 0 || first >= length)
+    throw inputError(`${name} has frames 0 to ${length - 1}, so there is no frame ${start}`);
+  return { first, count: ceilDiv(length - first, stride) };
+}
+
+/** A frame in memory. Its columns are converted when they are asked for. */
+export interface MemoryTable {
+  readonly schema: Schema;
+  readonly count: number;
+  column(place: number): Column;
+}

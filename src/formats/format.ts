@@ -1,0 +1,48 @@
+/** What the reader of a format provides. */
+import type { Column } from '../data/column.js';
+import type { Frame } from '../data/frame.js';
+import type { Schema } from '../data/trajectory.js';
+import type { InputFile } from './input-file.js';
+import type { DecimalMark } from './text/cells.js';
+import type { VolumeFile } from './volumes/samples.js';
+
+/** The columns to read, by their place among a schema's fields. */
+export type Selection = ReadonlyMap<number, 'number' | 'text'>;
+
+export interface StoredRows {
+  readonly count: number;
+  readonly columns: ReadonlyMap<number, Column>;
+  readonly bonds?: Uint32Array;
+}
+
+/** A frame that has been found in a file, and whose rows can be read at any time, any number of times. */
+export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
+  readonly schema: Schema;
+  read(selection: Selection): Promise<StoredRows>;
+}
+
+export interface ReadOptions {
+  readonly decimal?: DecimalMark;
+  readonly warn: (message: string) => void;
+}
+
+export interface FrameReader {
+  /** Each whole frame in turn, found without reading its rows where the format allows. */
+  findFrames(file: InputFile, options: ReadOptions): AsyncIterable<StoredFrame>;
+  /** For a format whose first bytes are not proof enough. */
+  confirm?(head: string, name: string): boolean;
+}
+
+export interface VolumeReader {
+  read(file: InputFile): Promise<VolumeFile>;
+}
+
+/** Loads a large value again only if it has been collected, so that a long series of files does not pile up. */
+export function weakly<T extends object>(load: () => Promise<T>): () => Promise<T> {
+  let held: WeakRef<T> | undefined;
+  return async () => {
+    const value = held?.deref() ?? (await load());
+    held = new WeakRef(value);
+    return value;
+  };
+}

@@ -1,0 +1,143 @@
+/** What the text formats with a header for each frame have in common. */
+import { isDeepStrictEqual } from 'node:util';
+import { FlurryError, inputError } from '../../core/errors.js';
+import { quoted } from '../../core/words.js';
+import { requireRowCount, type Column } from '../../data/column.js';
+import { ByteReader, type Stretch } from '../bytes.js';
+import type { ReadOptions, Selection, StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { parseNumber } from './cells.js';
+import { readRows, type Dialect } from './rows.js';
+
+class CutShort extends FlurryError {
+  constructor(what: string) {
+    super('input', `it ends ${what}`);
+  }
+}
+
+export function requireLine(line: string | undefined): string {
+  if (line === undefined) throw new CutShort("inside a frame's header");
+  return line;
+}
+
+export function parseCount(text: string, reader: ByteReader): number {
+  if (/^\d+$/.test(text)) return requireRowCount(Number(text));
+  throw inputError(`line ${reader.line}: ${quoted(text)} is not a count of particles`);
+}
+
+/** The words of the next row, which is left unread. */
+export async function peekWords(reader: ByteReader): Promise<string[]> {
+  const text = (await reader.peek(2 ** 14)).toString();
+  return /\S[^\r\n]*/.exec(text)?.[0].trim().split(/\s+/) ?? [];
+}
+
+export function kindOfWord(word = ''): 'number' | 'text' {
+  return /^\p{L}/u.test(word) && parseNumber(word) === undefined ? 'text' : 'number';
+}
+
+export async function readCountedRows(
+  reader: ByteReader,
+  dialect: Dialect,
+  names: readonly string[],
+  selection: Selection,
+  count: number,
+): Promise<Map<number, Column>> {
+  const rows = await readRows(reader, dialect, names, selection, count);
+  if (rows.count < count) throw new CutShort(`after ${rows.count} of a frame's ${count} rows`);
+  return rows.columns;
+}
+
+/** Whether reading has stopped on, or just after, a last line that its writer never ended. */
+async function isOnUnfinishedLine(reader: ByteReader): Promise<boolean> {
+  const rest = (await reader.peek(2 ** 14)).toString('latin1');
+  return reader.hasUnendedLine && !/[\r\n]./s.test(rest);
+}
+
+/** What a frame's header says of the rows that follow it. */
+export interface FrameHeader extends Omit<StoredFrame, 'read'> {
+  readonly count: number;
+  readonly dialect: Dialect;
+  /** For a format with derived columns: gives those selected, by way of the file's own. */
+  readonly derive?: (
+    selection: Selection,
+    readOwn: (own: Selection) => Promise<Map<number, Column>>,
+  ) => Promise<Map<number, Column>>;
+}
+
+function readFrameRows(reader: ByteReader, { schema, dialect, count }: FrameHeader, selection: Selection) {
+  const names = schema.fields.filter(({ isDerived }) => !isDerived).map(({ name }) => name);
+  return readCountedRows(reader, dialect, names, selection, count);
+}
+
+/** The fault that reading these rows meets, if any. It is a CutShort if the rows end, or fail, with the file. */
+async function faultIn(
+  file: InputFile,
+  rows: Stretch,
+  header: FrameHeader,
+  selection: Selection,
+): Promise<Error | undefined> {
+  const reader = new ByteReader(file, rows);
+  try {
+    await readFrameRows(reader, header, selection);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof FlurryError)) throw error;
+    return !(error instanceof CutShort) && (await isOnUnfinishedLine(reader)) ? new CutShort('inside a row') : error;
+  }
+}
+
+/** Passes over a frame's rows, and throws if they are not all there. */
+async function skipFrameRows(reader: ByteReader, header: FrameHeader, isFirst: boolean): Promise<Stretch> {
+  const rows = { start: reader.offset, line: reader.line };
+  if ((await reader.skipFilledLines(header.count)) < header.count)
+    throw (await faultIn(reader.file, rows, header, new Map())) ?? new CutShort('inside a frame');
+  if ((await reader.peek(1)).length === 0 && reader.hasUnendedLine && header.count > 0) {
+    if (reader.isCutShort) throw new CutShort('inside a row');
+    const numbers = header.schema.fields.flatMap(({ kind }, i) => (kind === 'number' ? [[i, kind] as const] : []));
+    const fault = isFirst ? undefined : await faultIn(reader.file, rows, header, new Map(numbers));
+    if (fault instanceof CutShort) throw fault;
+  }
+  return { ...rows, end: reader.offset };
+}
+
+/** Calls `readHeader` with each frame's first line. A last frame that was cut short is left out, with a warning. */
+export async function* findTextFrames(
+  file: InputFile,
+  { warn }: ReadOptions,
+  readHeader: (reader: ByteReader, firstLine: string) => Promise<FrameHeader>,
+): AsyncGenerator<StoredFrame> {
+  const reader = await ByteReader.ofText(file);
+  let last: { header: FrameHeader; rows: Stretch } | undefined;
+  for (let whole = 0; ; whole++) {
+    try {
+      const line = await reader.nextFilledLine();
+      if (line === undefined && reader.isCutShort) throw new CutShort('inside its gzip data');
+      if (line === undefined) return;
+      const found = await readHeader(reader, line).catch(async (error: unknown) => {
+        // A frame that is short of rows has taken the start of this header.
+        const earlier = last && (await faultIn(file, last.rows, last.header, new Map()));
+        const isCut = last && error instanceof FlurryError && (await isOnUnfinishedLine(reader));
+        throw earlier ?? (isCut ? new CutShort("inside a frame's header") : error);
+      });
+      // Frames share one schema where they can, which keeps the index of a long run small.
+      const header =
+        last && isDeepStrictEqual(last.header.schema, found.schema) ? { ...found, schema: last.header.schema } : found;
+      const { rows } = (last = { header, rows: await skipFrameRows(reader, header, whole === 0) });
+      const readOwn = (own: Selection) => readFrameRows(new ByteReader(file, rows), header, own);
+      const { schema, cell, step, time, count, derive } = header;
+      yield {
+        schema,
+        cell,
+        step,
+        time,
+        read: async (selection) => ({ count, columns: await (derive?.(selection, readOwn) ?? readOwn(selection)) }),
+      };
+    } catch (error) {
+      if (!(error instanceof CutShort) || whole === 0) throw error;
+      warn(
+        `the last frame is cut short, so only the ${whole === 1 ? 'whole frame' : `${whole} whole frames`} before the cut can be drawn`,
+      );
+      return;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+/** A file, or a series of files, as one trajectory. Frames are indexed as far as they have been asked for. */
+import { basename } from 'node:path';
+import { awaitedLater, inputError } from '../core/errors.js';
+import { quoted } from '../core/words.js';
+import { isLabels, type Column } from '../data/column.js';
+import { placeOf, type Schema, type Trajectory } from '../data/trajectory.js';
+import { explained } from './file-errors.js';
+import type { StoredFrame, StoredRows } from './format.js';
+import { InputFile } from './input-file.js';
+import type { Located } from './inputs.js';
+import { frameReaderFor } from './registry.js';
+import type { DecimalMark } from './text/cells.js';
+
+interface Entry {
+  readonly file: InputFile;
+  readonly stored: StoredFrame;
+}
+
+async function* entriesOf(
+  files: readonly Located[],
+  decimal: DecimalMark | undefined,
+  warnings: Set<string>,
+): AsyncGenerator<Entry, void> {
+  for (const { source, name } of files) {
+    try {
+      const file = new InputFile(source, { name });
+      const options = { decimal, warn: (message: string) => warnings.add(`${name}: ${message}`) };
+      for await (const stored of (await frameReaderFor(file)).findFrames(file, options)) yield { file, stored };
+    } catch (error) {
+      throw explained(name, error);
+    }
+  }
+}
+
+/** Letters that did not decode all look alike, so two categories could pass for one. */
+function garbledText({ fields }: Schema, { columns }: StoredRows): string | undefined {
+  const labels = [...columns.values()].flatMap((column) => (isLabels(column) ? column.labels : []));
+  return [...fields.map(({ name }) => name), ...labels].find((text) => text.includes('\ufffd'));
+}
+
+export async function fileTrajectory(files: readonly Located[], decimal?: DecimalMark): Promise<Trajectory> {
+  const name = basename(files[0].name) + (files.length > 1 ? ` and ${files.length - 1} more` : '');
+  const warnings = new Set<string>();
+  const search = entriesOf(files, decimal, warnings);
+  const index: Promise<Entry | undefined>[] = [];
+  let isComplete = false;
+
+  /** A failure stays in the index, so a later call meets it again and never mistakes it for the end. */
+  async function entryAt(place: number): Promise<Entry | undefined> {
+    while (index.length <= place) {
+      const known = index.length;
+      if (known > 0 && !(await index[known - 1])) isComplete = true;
+      if (isComplete) return undefined;
+      if (index.length === known) index.push(awaitedLater(search.next().then(({ value }) => value ?? undefined)));
+    }
+    return index[place];
+  }
+
+  const schema = (await entryAt(0))?.stored.schema;
+  if (!schema) throw inputError(`${name} holds no frames`);
+  return {
+    name,
+    schema,
+    warnings,
+    async length() {
+      await entryAt(Infinity);
+      return index.length - 1;
+    },
+    async frame(place, wanted) {
+      const entry = await entryAt(place);
+      if (!entry) return undefined;
+      const { file, stored } = entry;
+      const found = [...wanted]
+        .map(([field, as]) => ({ field, as, place: placeOf(field, schema, stored.schema) }))
+        .filter(({ place }) => place >= 0);
+      const kindOf = ({ as, place }: (typeof found)[number]) =>
+        as === 'any' && stored.schema.fields[place].kind !== 'number' ? 'text' : 'number';
+      const rows = await stored
+        .read(new Map(found.map((each) => [each.place, kindOf(each)])))
+        .catch((error: unknown) => {
+          throw explained(file.name, error);
+        });
+      const garbled = garbledText(stored.schema, rows);
+      if (garbled)
+        warnings.add(`${file.name}: ${quoted(garbled)} is not UTF-8, so some letters are lost: save the file as UTF-8`);
+      const { cell, step, time } = stored;
+      return {
+        ...rows,
+        cell,
+        step,
+        time,
+        columns: new Map(found.map(({ field, place }) => [field, rows.columns.get(place) as Column])),
+      };
+    },
+  };
+}

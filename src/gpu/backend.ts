@@ -1,0 +1,21 @@
+import { cpus } from 'node:os';
+import type { AdapterInfo } from '../core/adapter.js';
+import type { Gpu } from './device.js';
+
+/** What does the work: a GPU, or the CPU. */
+export interface Backend {
+  readonly kind: 'gpu' | 'cpu';
+  readonly adapter: AdapterInfo;
+  /** @internal Undefined for the CPU. */
+  readonly gpu: Gpu | undefined;
+}
+
+/** @internal */
+export function backendOn(gpu: Gpu | undefined): Backend {
+  if (gpu) return { kind: 'gpu', adapter: gpu.info, gpu };
+  return {
+    kind: 'cpu',
+    adapter: { name: cpus().at(0)?.model.trim() ?? 'CPU', software: true, driver: 'the CPU reference' },
+    gpu,
+  };
+}

@@ -1,0 +1,54 @@
+import { ceilDiv } from '../../core/math.js';
+import type { Buffers } from '../buffers.js';
+import type { Gpu } from '../device.js';
+import { Kernel, THREADS, type Dispatch } from '../kernel.js';
+import { primitiveLayout, SORT_STEPS, SortJob } from './layout.js';
+import { Scan } from './scan.js';
+
+export interface Pairs {
+  readonly keys: GPUBuffer | GPUBufferBinding;
+  readonly values: GPUBuffer | GPUBufferBinding;
+}
+
+/** A stable radix sort of 32-bit keys with 32-bit values: count, scan and scatter, for each of four bytes. */
+export class Sort {
+  private constructor(
+    private readonly count: Kernel,
+    private readonly scatter: Kernel,
+    private readonly scan: Scan,
+  ) {}
+
+  static async create(gpu: Gpu): Promise<Sort> {
+    const compile = (name: string) =>
+      Kernel.compile(gpu, { source: `gpu/sort_${name}.wgsl`, includes: { layout: primitiveLayout() } });
+    return new Sort(...(await Promise.all([compile('count'), compile('scatter'), Scan.create(gpu)])));
+  }
+
+  /** What a sort works in. Sorts that run one after another can share it. */
+  scratch(buffers: Buffers, count: number): Pairs & { starts: GPUBuffer } {
+    return {
+      keys: buffers.create('spare keys', 4 * count),
+      values: buffers.create('spare values', 4 * count),
+      // One more start marks the end of the last count.
+      starts: buffers.create('digit starts', 4 * (THREADS * ceilDiv(count, SORT_STEPS * THREADS) + 1)),
+    };
+  }
+
+  /** Sorts the first `count` pairs in place. */
+  prepare(
+    stage: string,
+    buffers: Buffers,
+    pairs: Pairs,
+    count: number,
+    { starts, ...spare } = this.scratch(buffers, count),
+  ): Dispatch[] {
+    const blocks = ceilDiv(count, SORT_STEPS * THREADS);
+    const scan = this.scan.prepare(stage, buffers, starts, THREADS * blocks + 1);
+    return [0, 8, 16, 24].flatMap((shift) => {
+      const [from, to] = shift % 16 === 0 ? [pairs, spare] : [spare, pairs];
+      const job = buffers.uniform('sort job', SortJob.pack({ count, blocks, shift }));
+      const bindings = { job, starts, ...from, sorted_keys: to.keys, sorted_values: to.values };
+      return [this.count.dispatch(stage, blocks, bindings), ...scan, this.scatter.dispatch(stage, blocks, bindings)];
+    });
+  }
+}

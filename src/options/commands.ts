@@ -1,0 +1,227 @@
+/** The options that only commands have, and which options each command takes, in groups. */
+import { MAX_SIDE, type Size } from '../core/image.js';
+import { FRAME_OPTIONS, RANGE_OPTIONS, RENDERER_OPTIONS, SEED_OPTIONS } from './frames.js';
+import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
+import type { Options, Values, ValueType } from './option.js';
+import { COLUMN_OPTIONS, ROW_OPTIONS, STEP_OPTIONS, STYLE_OPTIONS } from './particles.js';
+import { PHOTON_OPTIONS } from './photons.js';
+import { either, numberIn, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from './types.js';
+import { VIEW_OPTIONS } from './view.js';
+
+export interface Shard {
+  /** From 1. */
+  readonly index: number;
+  readonly count: number;
+}
+
+/** For a value that only a flag can give. `parse` returns undefined for text that is wrong. */
+function parsed<T>(expected: string, parse: (text: string) => T | undefined): ValueType<T> {
+  return valueType(expected, (value) => value !== undefined, parse);
+}
+
+const SIZE = parsed<Size>(`N or WxH, such as 1920x1080, with each side from 1 to ${MAX_SIDE}`, (text) => {
+  const match = /^(\d+)(?:[x×](\d+))?$/i.exec(text);
+  const [width, height] = [Number(match?.[1]), Number(match?.[2] ?? match?.[1])];
+  return Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_SIDE ? { width, height } : undefined;
+});
+
+const SHARD = parsed<Shard>('I/N, such as 2/8, with I from 1 to N', (text) => {
+  const [index, count] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  return index >= 1 && index <= count ? { index, count } : undefined;
+});
+
+const FRAME_RANGE = parsed('START:END, such as 0:4, with END after START', (text) => {
+  const [start, end] = /^(\d+):(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  return end > start ? { start, frames: end - start } : undefined;
+});
+
+const { frames, compression, check } = FRAME_OPTIONS;
+const json = { type: SWITCH, help: 'print the result as JSON' } as const;
+const quiet = { type: SWITCH, short: 'q', help: 'no progress, notices or timing table' } as const;
+
+export const FRAME_FLAGS = {
+  frames,
+  ...RANGE_OPTIONS,
+  size: { type: SIZE, short: 's', value: '<n|WxH>', help: `pixels (default: ${FRAME_OPTIONS.width.default})` },
+  ...SEED_OPTIONS,
+  ...RENDERER_OPTIONS,
+  check,
+} as const satisfies Options;
+
+export const OUTPUT_FLAGS = {
+  out: {
+    type: TEXT,
+    short: 'o',
+    value: '<path>',
+    help: 'a folder, or NAME.png, .apng, .mp4, .webm or .gif',
+    default: 'out',
+  },
+  fps: { type: numberIn(0.01, 240), value: '<n>', help: "a movie's frames per second", default: 30 },
+  html: {
+    type: either(TEXT, SWITCH),
+    value: '[file]',
+    help: 'also write one page with the frames, timing and any failed checks',
+  },
+  compression,
+  report: { type: TEXT, value: '<file>', help: 'where the JSON report goes (default: report.json in the folder)' },
+  resume: { type: SWITCH, help: "keep the folder's frames from an interrupted run, and draw the rest" },
+  shard: {
+    type: SHARD,
+    value: '<i/n>',
+    help: 'do only the Ith of N equal parts, from 1; `render merge` joins their reports',
+  },
+  quiet,
+} as const satisfies Options;
+
+export const SOURCE_FLAGS = {
+  scene: { type: TEXT, value: '<name>', help: 'a built-in scene, which `render scenes` lists, or your own FILE.wgsl' },
+  count: { type: wholeNumber(1), value: '<n>', help: 'particles in a WGSL scene', default: 10_000 },
+  input: {
+    type: TEXTS,
+    short: 'i',
+    value: '<files...>',
+    help: 'particles: CSV, Parquet, Arrow, .npy, PLY, XYZ, LAMMPS or .par; - is stdin',
+  },
+} as const satisfies Options;
+
+export const TABLE_FLAGS = { ...COLUMN_OPTIONS, ...ROW_OPTIONS } as const satisfies Options;
+
+export const PARTICLE_FLAGS = { ...STYLE_OPTIONS, ...VIEW_OPTIONS, step: STEP_OPTIONS.step } as const satisfies Options;
+
+export const COURSE_FLAGS = {
+  bench: {
+    type: FRAME_RANGE,
+    short: 'b',
+    value: '<start:end>',
+    help: 'frames from START up to END',
+    conflicts: ['start', 'frames', 'stride'],
+  },
+  file: { type: TEXT, short: 'f', value: '<prefix>', help: 'write PREFIX_0000.ppm and so on', conflicts: ['out'] },
+} as const satisfies Options;
+
+export const ISOSURFACE_FLAGS = {
+  input: { type: TEXT, short: 'i', value: '<file>', help: 'NRRD, NIfTI, .npy, or raw samples' },
+  scene: { type: TEXT, value: '<name>', help: 'a built-in volume: sphere, gyroid or metaballs', conflicts: ['input'] },
+  resolution: {
+    type: wholeNumber(2, 1290),
+    value: '<n>',
+    help: "a built-in volume's samples a side (default: 256)",
+    conflicts: ['input'],
+  },
+  mesh: { type: TEXT, value: '<file>', help: "write the first frame's mesh as .ply, .stl, .obj or .glb" },
+  ...ISOSURFACE_OPTIONS,
+  ...VOLUME_OPTIONS,
+} as const satisfies Options;
+
+const channels = {
+  type: TEXT,
+  value: '<file>',
+  help: "write each channel's hits, earliest time and charge as .csv or .npy",
+} as const;
+
+export const PHOTON_FLAGS = {
+  input: { type: TEXT, short: 'i', value: '<file.json>', help: 'a scene file' },
+  scene: { type: TEXT, value: '<name>', help: 'prism, caustic, integrating-sphere or detector', conflicts: ['input'] },
+  photons: PHOTON_OPTIONS.photons,
+  precision: PHOTON_OPTIONS.precision,
+  weights: PHOTON_OPTIONS.weights,
+  hits: { type: TEXT, value: '<file>', help: 'write every hit as .csv or .npy' },
+  channels,
+  picture: {
+    type: oneOf('map', 'hits', 'none'),
+    value: '<kind>',
+    help: "what to draw, in place of the scene's choice",
+  },
+} as const satisfies Options;
+
+export const NEIGHBOR_FLAGS = {
+  input: { ...SOURCE_FLAGS.input, help: 'points, in any format that --input takes', isRequired: true },
+  k: { type: wholeNumber(1, 64), short: 'k', value: '<k>', help: 'how many neighbours, up to 64', isRequired: true },
+  out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy', isRequired: true },
+  ...RANGE_OPTIONS,
+  ...RENDERER_OPTIONS,
+  check,
+  quiet,
+} as const satisfies Options;
+
+export const INSPECT_FLAGS = {
+  ...RANGE_OPTIONS,
+  volume: { type: SWITCH, help: 'take a small .npy array of three axes for a volume' },
+  ...VOLUME_OPTIONS,
+  json,
+} as const satisfies Options;
+
+export const DIFF_FLAGS = {
+  tolerance: {
+    type: wholeNumber(0, 255),
+    value: '<levels>',
+    help: 'the largest channel difference that passes',
+    default: 0,
+  },
+  perceptual: { type: SWITCH, help: 'pass differences that are hard to see', conflicts: ['tolerance'] },
+  threshold: {
+    type: numberIn(0, 1),
+    value: '<t>',
+    help: 'for --perceptual, from 0 (strict) to 1',
+    default: 0.1,
+    conflicts: ['tolerance'],
+  },
+  out: { type: TEXT, short: 'o', value: '<dir>', help: 'write expected, actual and difference pictures here' },
+  json,
+} as const satisfies Options;
+
+export const MERGE_FLAGS = {
+  out: {
+    type: TEXT,
+    short: 'o',
+    value: '<path>',
+    help: 'a folder or NAME.json (default: report.json beside the first)',
+  },
+  channels,
+} as const satisfies Options;
+
+export const BENCH_FLAGS = {
+  peers: { type: SWITCH, help: 'also time the CPU reference, pngjs and, if installed, Skia and Python packages' },
+  adapter: RENDERER_OPTIONS.adapter,
+  json: { type: TEXT, value: '<file>', help: 'write the results as JSON' },
+  baseline: {
+    type: TEXT,
+    value: '<file>',
+    help: 'exit 1 if a line is slower than in this earlier JSON, beyond the noise',
+  },
+} as const satisfies Options;
+
+const DRAWING = { Frames: FRAME_FLAGS, Output: OUTPUT_FLAGS };
+const TABLES = { 'Rows and columns': TABLE_FLAGS };
+
+export const COMMAND_FLAGS = {
+  render: {
+    'What to draw': SOURCE_FLAGS,
+    ...DRAWING,
+    ...TABLES,
+    'Particles, with --input': PARTICLE_FLAGS,
+    "For the CS149 course's scripts, which name the scene as an argument": COURSE_FLAGS,
+  },
+  isosurface: { Options: ISOSURFACE_FLAGS, ...DRAWING },
+  photons: { Options: PHOTON_FLAGS, ...DRAWING },
+  neighbors: { Options: NEIGHBOR_FLAGS, ...TABLES },
+  inspect: { Options: INSPECT_FLAGS, ...TABLES },
+  diff: { Options: DIFF_FLAGS },
+  merge: { Options: MERGE_FLAGS },
+  bench: { Options: BENCH_FLAGS },
+  scenes: { Options: { json } },
+  doctor: { Options: { json } },
+} as const satisfies Record<string, Record<string, Options>>;
+
+export type DrawFlags = Values<typeof FRAME_FLAGS & typeof OUTPUT_FLAGS & typeof COURSE_FLAGS> &
+  /** The commands' own output files. */
+  Readonly<Partial<Record<'mesh' | 'hits' | 'channels', string>>>;
+export type RenderFlags = DrawFlags & Values<typeof SOURCE_FLAGS & typeof TABLE_FLAGS & typeof PARTICLE_FLAGS>;
+export type IsosurfaceFlags = DrawFlags & Values<typeof ISOSURFACE_FLAGS>;
+export type PhotonFlags = DrawFlags & Values<typeof PHOTON_FLAGS>;
+export type NeighborFlags = Values<typeof NEIGHBOR_FLAGS & typeof TABLE_FLAGS> &
+  Required<Pick<Values<typeof NEIGHBOR_FLAGS>, 'input' | 'k' | 'out'>>;
+export type InspectFlags = Values<typeof INSPECT_FLAGS & typeof TABLE_FLAGS>;
+export type DiffFlags = Values<typeof DIFF_FLAGS>;
+export type MergeFlags = Values<typeof MERGE_FLAGS>;
+export type BenchFlags = Values<typeof BENCH_FLAGS>;

@@ -1,0 +1,62 @@
+/** An option is declared once. Its flag, its check in the library, its type and its row in the manual follow from that. */
+
+export interface ValueType<T> {
+  /** Completes the sentence "It must be …". */
+  readonly expected: string;
+  readonly accepts: (value: unknown) => value is T;
+  /** Turns a flag's text into a value for `accepts` to judge. A switch has none. */
+  readonly parse?: (text: string) => unknown;
+  readonly choices?: readonly string[];
+}
+
+export interface Option<T = unknown> {
+  readonly type: ValueType<T>;
+  /** What follows the flag, such as `<n>`, or `[text]` where it may be left out. */
+  readonly value?: string;
+  /** An option with no help belongs to the library alone, and has no flag. */
+  readonly help?: string;
+  readonly default?: T;
+  readonly short?: string;
+  readonly conflicts?: readonly string[];
+  readonly isRequired?: boolean;
+  /** Each use of the flag adds to a list. */
+  readonly isRepeatable?: boolean;
+}
+
+export type Options = Readonly<Record<string, Option>>;
+
+type ValueOf<O> = O extends { type: ValueType<infer T> } ? T : never;
+
+export type Values<O extends Options> = { readonly [K in keyof O]?: ValueOf<O[K]> };
+
+export type WithDefaults<O extends Options> = Values<O> & {
+  readonly [K in keyof O as O[K] extends { default: unknown } ? K : never]: ValueOf<O[K]>;
+};
+
+/** Those of `values` that `options` declares and that are set. */
+export function pickOptions<O extends Options>(options: O, values: object): Values<O> {
+  const entries = Object.keys(options).map((name) => [name, (values as Record<string, unknown>)[name]] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value != null)) as Values<O>;
+}
+
+export function withDefaults<O extends Options>(options: O, values: Values<O>): WithDefaults<O> {
+  const defaults = Object.entries(options).map(([name, option]) => [name, option.default] as const);
+  return { ...Object.fromEntries(defaults), ...pickOptions(options, values) } as WithDefaults<O>;
+}
+
+/** `--color-scale` for colorScale. A switch that is on by default has a flag to turn it off. */
+export function flagOf(name: string, option: Option): string {
+  return `--${option.default === true ? 'no-' : ''}${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+/** Such as `-s, --size <n|WxH>`. */
+export function spellFlag(name: string, option: Option): string {
+  return `${option.short ? `-${option.short}, ` : ''}${flagOf(name, option)}${option.value ? ` ${option.value}` : ''}`;
+}
+
+/** The help, with the choices and the default. */
+export function describeOption({ help = '', type: { choices }, default: usual }: Option): string {
+  const list = choices ? `: ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}` : '';
+  const isShown = typeof usual === 'string' || typeof usual === 'number';
+  return `${help}${list}${isShown ? ` (default: ${usual})` : ''}`;
+}

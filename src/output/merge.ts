@@ -1,0 +1,148 @@
+/** Joins the reports of a run's shards into the report that one process would have written. */
+import { readdir, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { inputError } from '../core/errors.js';
+import { quantile, sum } from '../core/math.js';
+import { readError } from '../formats/file-errors.js';
+import { readText } from '../formats/files.js';
+import { resultsOf } from '../compute/photons/results.js';
+import { addTallies } from '../compute/photons/tally.js';
+import { framesIn } from './folder.js';
+import { framePath } from './pictures.js';
+import type { Report, StageSummary } from './report.js';
+
+type ShardReport = Report & Required<Pick<Report, 'shard'>>;
+
+const counts = z.array(z.number());
+const digits = z.string().regex(/^\d+$/);
+
+/** Only what merging reads. */
+const ShardSchema = z.looseObject({
+  version: z.literal(1),
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().min(1).max(1e6), settings: z.string() })
+    .refine(({ index, count }) => index <= count),
+  adapter: z.looseObject({ name: z.string() }),
+  start: z.int(),
+  frames: z.int(),
+  stride: z.int().min(1).optional(),
+  timing: z.object({
+    startup: z.number(),
+    total: z.number(),
+    stages: z.record(z.string(), z.object({ median: z.number(), p95: z.number(), total: z.number() })),
+  }),
+  memory: z.object({ hostPeakBytes: z.number() }),
+  warnings: z.array(z.string()).optional(),
+  check: z.looseObject({ passed: z.boolean(), maxError: z.number(), failures: z.array(z.unknown()) }).optional(),
+  counts: z
+    .looseObject({
+      tally: z.object({
+        ...{
+          flagCounts: counts.length(32),
+          timeCounts: counts,
+          wavelengthCounts: counts,
+          score: digits,
+          scoreSquares: digits,
+        },
+        channels: z.object({ hits: counts, charge: counts, flags: counts, earliest: z.array(z.number().nullable()) }),
+      }),
+    })
+    .optional(),
+});
+
+async function reportsAt(path: string): Promise<string[]> {
+  const status = await stat(path).catch((error: unknown) => Promise.reject(readError(path, error)));
+  if (!status.isDirectory()) return [path];
+  const names = (await readdir(path)).filter((name) => /^report\.\d+-of-\d+\.json$/.test(name));
+  if (names.length === 0) throw inputError(`${path} has no report.I-of-N.json`);
+  return names.map((name) => join(path, name));
+}
+
+async function readShard(path: string): Promise<ShardReport> {
+  const text = await readText(path);
+  try {
+    const report: unknown = JSON.parse(text);
+    ShardSchema.parse(report);
+    return report as ShardReport;
+  } catch {
+    throw inputError(`${path} is not the report of a shard, in version 1`);
+  }
+}
+
+/** A stage's median is that of the shards' medians, and its 95th percentile their largest. */
+function mergeStages(shards: readonly Report[]): Record<string, StageSummary> {
+  const names = new Set(shards.flatMap(({ timing }) => Object.keys(timing.stages)));
+  const merged = (name: string) => {
+    const stages = shards.flatMap(({ timing }) => (name in timing.stages ? [timing.stages[name]] : []));
+    const all = (field: keyof StageSummary) => stages.map((stage) => stage[field]);
+    return { median: quantile(all('median'), 0.5), p95: Math.max(...all('p95')), total: sum(all('total')) };
+  };
+  return Object.fromEntries([...names].map((name) => [name, merged(name)]));
+}
+
+function mergeChecks(shards: readonly Report[]): Report['check'] {
+  const checks = shards.flatMap(({ check }) => check ?? []);
+  const statistical = checks.flatMap((check) => check.statistical ?? []);
+  if (checks.length === 0) return undefined;
+  return {
+    ...checks[0],
+    passed: checks.every(({ passed }) => passed),
+    maxError: Math.max(...checks.map(({ maxError }) => maxError)),
+    failures: checks.flatMap(({ failures }) => failures),
+    ...(statistical.length > 0 && {
+      statistical: { photons: statistical[0].photons, problems: statistical.flatMap(({ problems }) => problems) },
+    }),
+  };
+}
+
+/** A report may have been gathered without its frames; but beside frames, it must have all its own. */
+async function requireFrames({ path, start, frames, stride = 1 }: Report & { path: string }): Promise<void> {
+  const present = new Set(await framesIn(dirname(path)));
+  for (let index = start; index < start + frames * stride && present.size > 0; index += stride) {
+    if (!present.has(index))
+      throw inputError(`${framePath(dirname(path), index)} is missing, though ${path} counts it`);
+  }
+}
+
+/** `paths` are reports, or folders that hold them. */
+export async function mergeReports(paths: readonly string[]): Promise<Report> {
+  const files = (await Promise.all(paths.map(reportsAt))).flat();
+  const shards: (ShardReport & { path: string })[] = [];
+  for (const path of files) shards.push({ ...(await readShard(path)), path });
+  shards.sort((a, b) => a.shard.index - b.shard.index);
+  const [{ shard, path: firstPath, ...first }] = shards;
+  const stranger = shards.find((other) => other.shard.count !== shard.count || other.shard.settings !== shard.settings);
+  if (stranger) throw inputError(`${stranger.path} and ${firstPath} are of different runs`);
+  for (let index = 1; index <= shard.count; index++) {
+    const found = shards.filter((other) => other.shard.index === index).length;
+    if (found !== 1)
+      throw inputError(`the report of shard ${index}/${shard.count} is ${found === 0 ? 'missing' : 'given twice'}`);
+  }
+
+  for (const report of shards) await requireFrames(report);
+
+  const most = (value: (report: Report) => number) => Math.max(...shards.map(value));
+  const adapters = [...new Set(shards.map(({ adapter }) => adapter.name))];
+  const counts = first.counts && {
+    ...first.counts,
+    tally: shards.flatMap((report) => report.counts?.tally ?? []).reduce(addTallies),
+  };
+  const warnings = shards.flatMap((report) => report.warnings ?? []);
+  if (adapters.length > 1) warnings.push(`the shards ran on different adapters: ${adapters.join(', ')}`);
+  return {
+    ...first,
+    shards: shard.count,
+    resumed: first.resumed === undefined ? undefined : sum(shards.map(({ resumed }) => resumed ?? 0)),
+    frames: sum(shards.map(({ frames }) => frames)),
+    timing: {
+      startup: most(({ timing }) => timing.startup),
+      total: most(({ timing }) => timing.total),
+      stages: mergeStages(shards),
+    },
+    memory: { hostPeakBytes: most(({ memory }) => memory.hostPeakBytes) },
+    check: mergeChecks(shards),
+    warnings: [...new Set(warnings)],
+    ...(counts && { counts, photons: resultsOf(counts) }),
+  };
+}

@@ -1,0 +1,74 @@
+/** A run's results as tables and as part of the page. */
+import { outcomeRows, WEIGHTED_NOTE, type Histogram, type PhotonResults } from '../compute/photons/results.js';
+import { TableWriter } from '../formats/tables/write.js';
+import type { PhotonRecords } from '../options/photons.js';
+import { lineChart } from './page/chart.js';
+import { markup, table, type Html } from './page/html.js';
+
+export async function openHits(
+  path: string,
+): Promise<{ append(hits: PhotonRecords): Promise<void>; finish(): Promise<void> }> {
+  const writer = await TableWriter.open(path, {
+    photon: 'i8',
+    channel: 'u4',
+    time: 'f4',
+    charge: 'f4',
+    wavelength: 'f4',
+    x: 'f4',
+    y: 'f4',
+    z: 'f4',
+    flags: 'u4',
+  });
+  return {
+    append({ photon, channel, time, charge, wavelength, position, flags }) {
+      const hits = Array.from(channel.keys()).filter((i) => channel[i] >= 0);
+      const rowOf = (i: number) => [
+        photon[i],
+        channel[i],
+        time[i],
+        charge[i],
+        wavelength[i],
+        position[3 * i],
+        position[3 * i + 1],
+        position[3 * i + 2],
+        flags[i],
+      ];
+      return writer.append(hits.length, (row) => rowOf(hits[row]));
+    },
+    finish: () => writer.finish(),
+  };
+}
+
+export async function writeChannels(path: string, { channels }: PhotonResults): Promise<void> {
+  const writer = await TableWriter.open(path, { channel: 'u4', hits: 'i8', earliest: 'f4', charge: 'f8', flags: 'u4' });
+  await writer.append(channels.length, (i) => [
+    channels[i].channel,
+    channels[i].hits,
+    channels[i].earliest,
+    channels[i].charge,
+    channels[i].flags,
+  ]);
+  await writer.finish();
+}
+
+export function describeEfficiency({ efficiency, interval }: PhotonResults): string {
+  const digits = Math.min(8, Math.max(1, 1 - Math.floor(Math.log10(100 * (interval[1] - interval[0])))));
+  const [middle, low, high] = [efficiency, ...interval].map((fraction) => `${(100 * fraction).toFixed(digits)}%`);
+  return `efficiency ${middle}, with a 95% interval of ${low} to ${high}`;
+}
+
+function histogramChart({ start, step, counts }: Histogram, xTitle: string): Html {
+  const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
+  const steps = counts
+    .slice(first, last + 1)
+    .flatMap((count, i) => [0, 1].map((edge) => [start + (first + i + edge) * step, count] as const));
+  return lineChart({ xTitle, yTitle: 'photons in each bin', series: { detected: steps } });
+}
+
+export function photonSections(results: PhotonResults): Html {
+  const histograms = results.arrivalTimes.counts.some(Boolean) && [
+    markup`<h2>Arrival times</h2>${histogramChart(results.arrivalTimes, 'ns (the last bin holds all later times)')}`,
+    markup`<h2>Wavelengths</h2>${histogramChart(results.wavelengths, 'nm')}`,
+  ];
+  return markup`<h2>Photons</h2><p>${describeEfficiency(results)}</p>${table(['outcome', 'photons', ''], outcomeRows(results))}${results.weighted && markup`<p>${WEIGHTED_NOTE}</p>`}${histograms}`;
+}

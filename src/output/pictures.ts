@@ -1,0 +1,26 @@
+import { dirname, join } from 'node:path';
+import { makeFolder, writeWhole } from '../formats/files.js';
+import { encodePpm } from '../formats/ppm.js';
+import type { Sink } from './sink.js';
+
+/** As many as Node's file threads. */
+const WRITES_AT_ONCE = 4;
+
+export function frameNumber(index: number): string {
+  return String(index).padStart(4, '0');
+}
+
+export function framePath(folder: string, index: number): string {
+  return join(folder, `frame_${frameNumber(index)}.png`);
+}
+
+/** A PNG or PPM file for each frame, all in one folder. */
+export async function pictureSink(type: 'png' | 'ppm', pathOf: (index: number) => string): Promise<Sink> {
+  await makeFolder(dirname(pathOf(0)));
+  return {
+    format: type === 'png' ? 'png' : 'rgba',
+    concurrency: WRITES_AT_ONCE,
+    write: ({ index, width, height, data }) =>
+      writeWhole(pathOf(index), type === 'png' ? data : encodePpm({ width, height, pixels: data })),
+  };
+}

@@ -1,0 +1,99 @@
+/** report.json. Fields may be added; changing or removing one needs a new version and a migration. */
+import type { Counted, PhotonResults } from '../compute/photons/results.js';
+import type { AdapterInfo } from '../core/adapter.js';
+import type { Comparison } from '../core/compare.js';
+import { quantile, sum } from '../core/math.js';
+import { packageVersion } from '../core/package.js';
+import type { MeshMeasures } from '../data/mesh.js';
+import type { Backend } from '../gpu/backend.js';
+
+export interface StageSummary {
+  readonly median: number;
+  readonly p95: number;
+  readonly total: number;
+}
+
+export interface CheckFailure extends Comparison {
+  readonly frame: number;
+  readonly problem: string;
+  /** Expected, actual and difference, for the first few failures. */
+  readonly pictures: readonly string[];
+}
+
+export interface Report {
+  readonly version: 1;
+  readonly flurry: string;
+  readonly scene: string;
+  readonly seed?: number;
+  readonly renderer: 'gpu' | 'cpu';
+  readonly adapter: AdapterInfo;
+  readonly width: number;
+  readonly height: number;
+  readonly start: number;
+  readonly frames: number;
+  /** From one frame to the next. A report without it has 1. */
+  readonly stride?: number;
+  /** Of those frames, the ones that an earlier run had made. */
+  readonly resumed?: number;
+  /** `settings` is a digest that all shards of one run have in common. */
+  readonly shard?: { index: number; count: number; settings: string };
+  /** In a merged report. */
+  readonly shards?: number;
+  /** Milliseconds. `startup` runs from the start of the process to the first finished frame. */
+  readonly timing: { startup: number; total: number; stages: Record<string, StageSummary> };
+  readonly memory: { hostPeakBytes: number };
+  /** For a user's particles: how they were drawn, and what was wrong with them. */
+  readonly choices?: Readonly<Record<string, string>>;
+  readonly warnings?: readonly string[];
+  /** The first frame's. */
+  readonly mesh?: MeshMeasures & { readonly iso: number };
+  readonly photons?: PhotonResults;
+  /** The whole numbers behind `photons`, which `render merge` adds up. */
+  readonly counts?: Counted;
+  readonly check?: {
+    passed: boolean;
+    maxError: number;
+    tolerance: number;
+    failures: CheckFailure[];
+    /** For photons, which are compared with so many of the reference's, and not pixel by pixel. */
+    statistical?: { photons: number; problems: string[] };
+  };
+}
+
+export class StageLog {
+  private readonly samples = new Map<string, number[]>();
+
+  add(times: Readonly<Record<string, number>>): void {
+    for (const [stage, ms] of Object.entries(times)) {
+      if (!this.samples.get(stage)?.push(ms)) this.samples.set(stage, [ms]);
+    }
+  }
+
+  summarize(): Record<string, StageSummary> {
+    const summary = (ms: number[]) => ({ median: quantile(ms, 0.5), p95: quantile(ms, 0.95), total: sum(ms) });
+    return Object.fromEntries([...this.samples].map(([stage, ms]) => [stage, summary(ms)]));
+  }
+}
+
+/** What every report has, up to now. */
+export function baseReport(
+  { kind, adapter }: Pick<Backend, 'kind' | 'adapter'>,
+  scene: string,
+  log: StageLog,
+  startup = performance.now(),
+): Report {
+  return {
+    version: 1,
+    flurry: packageVersion(),
+    scene,
+    renderer: kind,
+    adapter,
+    ...{ width: 0, height: 0, start: 0, frames: 0 },
+    timing: { startup, total: performance.now(), stages: log.summarize() },
+    memory: { hostPeakBytes: 1024 * process.resourceUsage().maxRSS },
+  };
+}
+
+export function stageMedians(stages: Record<string, StageSummary>): Record<string, number> {
+  return Object.fromEntries(Object.entries(stages).map(([stage, { median }]) => [stage, median]));
+}

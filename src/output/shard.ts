@@ -1,0 +1,44 @@
+/** One of several processes that share a run. */
+import { createHash } from 'node:crypto';
+import { format, parse } from 'node:path';
+import type { Shard } from '../options/commands.js';
+
+/** Flags that say where and how a run goes, and not what it makes. Paths to inputs may differ between machines too. */
+const INCIDENTAL = [
+  'shard',
+  'out',
+  'file',
+  'report',
+  'html',
+  'quiet',
+  'resume',
+  'adapter',
+  'hits',
+  'channels',
+  'mesh',
+  'input',
+  'step',
+];
+
+/** A shard's stretch of `total` things. */
+export function shareOf(total: number, shard: Shard | undefined): { first: number; count: number } {
+  const { index, count } = shard ?? { index: 1, count: 1 };
+  const [first, end] = [index - 1, index].map((bound) => Number((BigInt(total) * BigInt(bound)) / BigInt(count)));
+  return { first, count: end - first };
+}
+
+/** report.json becomes report.2-of-8.json. */
+export function shardPath<Path extends string | undefined>(path: Path, shard: Shard | undefined): Path | string {
+  if (path === undefined || !shard) return path;
+  const { dir, name, ext } = parse(path);
+  return format({ dir, name: `${name}.${shard.index}-of-${shard.count}`, ext });
+}
+
+/** The same for all shards of one run. `identity` is whatever else tells its input from another. */
+export function settingsDigest(flags: object, identity: unknown): string {
+  const settings = Object.entries(flags).filter(([name, value]) => value !== undefined && !INCIDENTAL.includes(name));
+  return createHash('sha256')
+    .update(JSON.stringify([settings.sort(([a], [b]) => (a < b ? -1 : 1)), identity]))
+    .digest('hex')
+    .slice(0, 16);
+}

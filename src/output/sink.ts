@@ -1,0 +1,21 @@
+import type { Size } from '../core/image.js';
+import type { FrameOptions } from '../options/frames.js';
+import type { RenderedFrame } from '../render/frames.js';
+
+/** Where frames go. */
+export interface Sink {
+  readonly format: NonNullable<FrameOptions['format']>;
+  /** How many calls of `write` may be under way at once. */
+  readonly concurrency: number;
+  write(frame: RenderedFrame): Promise<void>;
+  /** After the last write has ended. */
+  finish?(): Promise<void>;
+  /** Instead of `finish`, when the run has failed. */
+  abandon?(): Promise<void>;
+}
+
+/** What a movie file must know before its first frame. */
+export interface Movie extends Size {
+  readonly frames: number;
+  readonly fps: number;
+}

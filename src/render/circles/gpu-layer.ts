@@ -1,0 +1,46 @@
+/** A layer of circles on the GPU, where they stay and are animated. */
+import { awaitedLater } from '../../core/errors.js';
+import { Buffers } from '../../gpu/buffers.js';
+import type { Dispatch } from '../../gpu/kernel.js';
+import { stillState, type State } from '../../scene/circles/animation.js';
+import type { CircleLayer } from '../../scene/circles/layer.js';
+import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
+import { Animator, compileAnimation } from './animator.js';
+import { CircleRenderer } from './renderer.js';
+import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from './slices.js';
+
+export function openOnGpu(layer: CircleLayer, { queue, target }: GpuContext): GpuLayer<State> {
+  const { gpu } = queue;
+  const { look, animation, count, stepsAt } = layer;
+  const buffers = new Buffers(gpu, 'scene');
+  const renderer = new CircleRenderer(gpu, target, look);
+  const kernels = awaitedLater(
+    Promise.all([animation && compileAnimation(gpu, animation), renderer.kernelsFor(count)]),
+  );
+  let loaded: { slices: Slice[]; drawing: Dispatch[]; animator?: Animator; isLent: boolean } | undefined;
+
+  async function load(): Promise<NonNullable<typeof loaded>> {
+    const initial = layer.initial();
+    const isLent = 'buffer' in initial;
+    const slices = isLent ? slicesOfBuffer(initial.buffer, initial.count) : uploadSlices(buffers, initial.circles);
+    const [step] = await kernels;
+    const drawing = await renderer.prepare(slices);
+    return { slices, drawing, isLent, animator: step && new Animator(gpu, step, slices, initial, animation?.seed) };
+  }
+
+  return {
+    async draw(frame, _, batch) {
+      loaded ??= await load();
+      await loaded.animator?.advanceTo(stepsAt(frame), batch, queue);
+      batch.run(loaded.drawing);
+      return {};
+    },
+    downloadState: (batch) =>
+      loaded?.animator?.downloadState(batch) ??
+      (loaded?.isLent ? stillState(downloadSlices(batch, loaded.slices)) : undefined),
+    async dispose() {
+      await Promise.allSettled([kernels]);
+      await disposeAll(renderer, loaded?.animator, buffers);
+    },
+  };
+}

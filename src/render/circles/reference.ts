@@ -1,0 +1,128 @@
+/** The definition of a frame: each circle in order, each pixel of its box. Coverage is float32, blending float64. */
+import type { Size } from '../../core/image.js';
+import { clamp } from '../../core/math.js';
+import { Circle, COLOR, RADIUS, X, Y, Z } from '../../scene/circles/layout.js';
+import { framing, type Look } from '../../scene/circles/look.js';
+import { brightness, glint } from '../lighting.js';
+import { MAX_COORDINATE } from './layout.js';
+
+const f = Math.fround;
+
+/** Red, green and blue at five equal steps from a flake's centre to its edge. */
+const SNOW_COLORS = [1, 1, 1, 1, 1, 1, 0.8, 0.9, 1, 0.8, 0.9, 1, 0.8, 0.8, 1];
+
+export interface Rows {
+  readonly first: number;
+  readonly count: number;
+}
+
+/** RGBA of the given rows, counted from the top. */
+export function drawRows(circles: Float32Array, look: Look, size: Size, rows: Rows): Uint8Array {
+  const { width, height } = size;
+  const { side, left, bottom } = framing(size, look);
+  const pixelSize = f(1 / side);
+  const sample = (index: number) => f(pixelSize * (index + 0.5));
+  const xs = Float64Array.from({ length: width }, (_, column) => sample(left + column));
+  const topJ = bottom + height - 1 - rows.first;
+  const canvas = background(look, size, rows);
+  const isSnow = look.shading === 'snow';
+  const { antialias = false } = look;
+
+  for (let at = 0; at < circles.length; at += Circle.words) {
+    const x = circles[at + X];
+    const y = circles[at + Y];
+    const radius = Math.abs(circles[at + RADIUS]);
+    // A pixel to spare, and more for far-off circles, where float32 is coarse.
+    const reach = (radius + 1e-6 * (Math.abs(x) + Math.abs(y) + radius)) * side + (antialias ? 1.5 : 1);
+    const firstRow = Math.max(0, Math.ceil(topJ + 0.5 - y * side - reach));
+    const lastRow = Math.min(rows.count - 1, Math.floor(topJ + 0.5 - y * side + reach));
+    if (!(firstRow <= lastRow && Math.max(Math.abs(x), Math.abs(y), radius) < MAX_COORDINATE)) continue;
+    const firstColumn = Math.max(0, Math.ceil(x * side - left - 0.5 - reach));
+    const lastColumn = Math.min(width - 1, Math.floor(x * side - left - 0.5 + reach));
+    const opacity = Math.min(circles[at + COLOR + 3], 1);
+    if (!(opacity > 0)) continue;
+    const radius2 = f(radius * radius);
+    const isLit = look.shading === 'sphere' && radius >= pixelSize;
+    let red = circles[at + COLOR];
+    let green = circles[at + COLOR + 1];
+    let blue = circles[at + COLOR + 2];
+
+    for (let row = firstRow; row <= lastRow; row++) {
+      const dy = f(y - sample(topJ - row));
+      const dy2 = f(dy * dy);
+      for (let column = firstColumn; column <= lastColumn; column++) {
+        const dx = f(x - xs[column]);
+        const distance2 = f(f(dx * dx) + dy2);
+        let alpha = opacity;
+        if (antialias)
+          alpha *=
+            radius < pixelSize
+              ? dotCoverage(dx * side, dy * side, radius * side)
+              : discCoverage(distance2, radius, pixelSize);
+        if (antialias ? alpha === 0 : distance2 > radius2) continue;
+        if (isLit) {
+          const nx = clamp(-dx / radius, -1, 1);
+          const ny = clamp(-dy / radius, -1, 1);
+          const nz = Math.sqrt(Math.max(0, 1 - nx * nx - ny * ny));
+          const gain = brightness(nx, ny, nz);
+          const shine = glint(nx, ny, nz);
+          red = circles[at + COLOR] * gain + shine;
+          green = circles[at + COLOR + 1] * gain + shine;
+          blue = circles[at + COLOR + 2] * gain + shine;
+        } else if (isSnow) {
+          const q = distance2 === 0 ? 0 : Math.min(1, Math.sqrt(distance2) / radius);
+          const stop = Math.min(3, Math.floor(4 * q));
+          red = mix(SNOW_COLORS[3 * stop], SNOW_COLORS[3 * stop + 3], 4 * q - stop);
+          green = mix(SNOW_COLORS[3 * stop + 1], SNOW_COLORS[3 * stop + 4], 4 * q - stop);
+          blue = mix(SNOW_COLORS[3 * stop + 2], SNOW_COLORS[3 * stop + 5], 4 * q - stop);
+          alpha *= clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1) * Math.exp(-4 * q * q);
+        }
+        const pixel = 4 * (row * width + column);
+        canvas[pixel] = mix(canvas[pixel], red, alpha);
+        canvas[pixel + 1] = mix(canvas[pixel + 1], green, alpha);
+        canvas[pixel + 2] = mix(canvas[pixel + 2], blue, alpha);
+        canvas[pixel + 3] = mix(canvas[pixel + 3], 1, alpha);
+      }
+    }
+  }
+  return toLevels(canvas);
+}
+
+/** Linear in the squared distance, and a half at the radius, so that it adds up to the disc's area. */
+function discCoverage(distance2: number, radius: number, pixelSize: number): number {
+  const limit = f(f(radius * radius) + f(radius * pixelSize));
+  return clamp((limit - distance2) / (2 * radius * pixelSize), 0, 1);
+}
+
+/** In pixels: the overlap of a pixel with a square of the circle's area, thinned out to at least a pixel across. */
+function dotCoverage(dx: number, dy: number, radius: number): number {
+  const area = Math.PI * radius * radius;
+  const reach = (Math.sqrt(Math.max(area, 1)) + 1) / 2;
+  return Math.min(area, 1) * clamp(reach - Math.abs(dx), 0, 1) * clamp(reach - Math.abs(dy), 0, 1);
+}
+
+function mix(from: number, to: number, fraction: number): number {
+  return fraction * to + (1 - fraction) * from;
+}
+
+/** Premultiplied RGBA. */
+function background({ background: { top, bottom } }: Look, { width, height }: Size, rows: Rows): Float64Array {
+  const canvas = new Float64Array(4 * width * rows.count);
+  for (let row = 0; row < rows.count; row++) {
+    const down = (rows.first + row + 1) / height;
+    const color = top.map((above, channel) => (channel < 3 ? mix(above, bottom[channel], down) * top[3] : above));
+    for (let i = 0; i < 4 * width; i++) canvas[4 * width * row + i] = color[i & 3];
+  }
+  return canvas;
+}
+
+function toLevels(canvas: Float64Array): Uint8Array {
+  const levels = new Uint8Array(canvas.length);
+  for (let pixel = 0; pixel < canvas.length; pixel += 4) {
+    const alpha = canvas[pixel + 3];
+    levels[pixel + 3] = Math.round(255 * alpha);
+    if (alpha === 0) continue;
+    for (let i = pixel; i < pixel + 3; i++) levels[i] = Math.round(255 * clamp(canvas[i] / alpha, 0, 1));
+  }
+  return levels;
+}

@@ -1,0 +1,117 @@
+/** Keeps several frames in flight and yields them in order. A slow consumer holds everything back. */
+import { awaitedLater, inputError } from '../core/errors.js';
+import type { Size } from '../core/image.js';
+import { ceilDiv, clamp } from '../core/math.js';
+import { selectFrames } from '../data/trajectory.js';
+import type { Gpu } from '../gpu/device.js';
+import { FRAME_OPTIONS, type FrameOptions } from '../options/frames.js';
+import { pickOptions, withDefaults } from '../options/option.js';
+import { isTransparent } from '../scene/background.js';
+import { fitView } from '../scene/fit.js';
+import type { Scene } from '../scene/scene.js';
+import { checkFrame, type FrameCheck } from './check.js';
+import { GpuScene, type Drawn } from './gpu-scene.js';
+import { zlibPool } from './png/zlib-pool.js';
+import { ReferenceScene } from './reference-scene.js';
+
+export interface RenderedFrame extends Size {
+  readonly index: number;
+  readonly data: Uint8Array;
+  /** Milliseconds by stage. A GPU's stages are timed on the GPU, and are absent if it has no timestamps. */
+  readonly times: Readonly<Record<string, number>>;
+  readonly check?: FrameCheck;
+}
+
+/** @internal `frames` frames from `start`, `stride` apart. */
+export type FrameRange = Readonly<Record<'start' | 'stride' | 'frames', number>>;
+
+const MAX_FRAME = 2 ** 31 - 1;
+const MAX_IN_FLIGHT = 8;
+const PIXELS_IN_FLIGHT = 2 ** 24;
+
+/** @internal */
+export function framesOf({ start, stride, frames }: FrameRange): number[] {
+  return Array.from({ length: frames }, (_, i) => start + i * stride);
+}
+
+/** @internal */
+export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size: Size; range: FrameRange } {
+  if (!('layers' in Object(scene)))
+    throw inputError('that is not a scene; one that is made asynchronously must be awaited');
+  const given = withDefaults(FRAME_OPTIONS, { ...scene.defaults, ...pickOptions(FRAME_OPTIONS, options) });
+  const { width, height = width, stride } = given;
+  const { name, frameCount } = scene;
+  if (frameCount === undefined && given.start < 0) throw inputError(`${name} has no last frame to count back from`);
+  const available = frameCount ?? MAX_FRAME;
+  const start = given.start < 0 ? selectFrames(name, available, given.start, stride).first : given.start;
+  const frames = given.frames ?? (frameCount === undefined ? 1 : Math.max(1, ceilDiv(available - start, stride)));
+  const last = start + (frames - 1) * stride;
+  if (last >= available) throw inputError(`${name} has frames 0 to ${available - 1}, so frame ${last} cannot be drawn`);
+  return { size: { width, height }, range: { start, stride, frames } };
+}
+
+/** @internal With no `gpu`, the CPU draws. `only` picks some of the frames, in rising order. */
+export async function* drawFrames(
+  gpu: Gpu | undefined,
+  scene: Scene,
+  options: FrameOptions,
+  only?: readonly number[],
+): AsyncGenerator<RenderedFrame, void> {
+  const { size, range } = resolveFrameOptions(scene, options);
+  const { format, compression, check = false, signal } = withDefaults(FRAME_OPTIONS, options);
+  const count = only?.length ?? range.frames;
+  const indexAt = (place: number) => only?.[place] ?? range.start + place * range.stride;
+  if (check && !gpu) throw inputError('a check needs the gpu renderer: the reference is never compared with itself');
+  signal?.throwIfAborted();
+  if (count === 0) return;
+
+  const view = await fitView(scene, size, options, signal);
+  const png = format === 'png' && compression === 'fast';
+  const reference = check || !gpu ? await ReferenceScene.open(scene, signal) : undefined;
+  const onGpu = gpu && (await GpuScene.open(gpu, scene, size, { png, image: check || !png, states: check }));
+  const zlib = zlibPool();
+  const wanted = format === 'png' && !(gpu && png) ? zlib.size + 1 : MAX_IN_FLIGHT;
+  const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);
+
+  async function start(index: number): Promise<{ finished: Promise<Drawn> }> {
+    return (
+      onGpu?.start(index, view) ?? { finished: Promise.resolve(await (reference as ReferenceScene).draw(index, view)) }
+    );
+  }
+
+  async function encode(drawn: Drawn): Promise<Drawn> {
+    if (format === 'rgba' || drawn.png || !drawn.image) return drawn;
+    const began = performance.now();
+    const encoded = await zlib.run([drawn.image, isTransparent(scene.background), compression]);
+    return { ...drawn, png: encoded, times: { ...drawn.times, encode: performance.now() - began } };
+  }
+
+  async function deliver(index: number, { image, png, states, times }: Drawn): Promise<RenderedFrame> {
+    const data = png ?? image?.pixels;
+    if (!data) throw new Error('a frame has no picture');
+    if (!check || !reference || !image) return { index, ...size, data, times };
+    const began = performance.now();
+    const verdict = checkFrame(await reference.draw(index, view, states), image);
+    return { index, ...size, data, times: { ...times, check: performance.now() - began }, check: verdict };
+  }
+
+  const inFlight: Promise<Drawn>[] = [];
+  try {
+    for (let started = 0, delivered = 0; delivered < count; delivered++) {
+      // The CPU renderer is slow to start a frame, so it builds up its lead one frame at a time.
+      const lead = gpu ? depth : Math.min(depth, delivered + 1);
+      for (; started < count && inFlight.length < lead; started++) {
+        signal?.throwIfAborted();
+        inFlight.push(awaitedLater((await start(indexAt(started))).finished.then(encode)));
+      }
+      const frame = await deliver(indexAt(delivered), await inFlight.splice(0, 1)[0]);
+      signal?.throwIfAborted();
+      yield frame;
+    }
+  } finally {
+    zlib.dispose();
+    await Promise.allSettled(inFlight);
+    reference?.dispose();
+    await onGpu?.dispose();
+  }
+}

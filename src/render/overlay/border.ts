@@ -1,0 +1,94 @@
+import type { Color } from '../../core/color.js';
+import type { Patch, Size } from '../../core/image.js';
+import type { Mark, TextPlace } from '../../scene/overlay/marks.js';
+import { fillOutlines, textOutlines, textWidth } from '../../scene/overlay/typeface.js';
+import type { Area } from '../../scene/view.js';
+
+const CAPITAL_HEIGHT = 0.73;
+
+/** A surface to draw on: the four strips of a picture around its plot area. */
+export class Border {
+  private constructor(
+    readonly patches: readonly Patch[],
+    private readonly ink: Color,
+  ) {}
+
+  static around({ width, height }: Size, area: Area, background: Color): Border {
+    const [right, bottom] = [area.x + area.width, area.y + area.height];
+    const strips = [
+      { x: 0, y: 0, width, height: area.y },
+      { x: 0, y: bottom, width, height: height - bottom },
+      { ...area, x: 0, width: area.x },
+      { ...area, x: right, width: width - right },
+    ];
+    const levels = background.map((value) => (background[3] > 0 ? Math.round(255 * value) : 0));
+    const patches = strips.map((strip) => ({
+      ...strip,
+      pixels: new Uint8Array(4 * strip.width * strip.height).map((_, i) => levels[i & 3]),
+    }));
+    const isDark = background[3] > 0.5 && 0.3 * background[0] + 0.6 * background[1] + 0.1 * background[2] < 0.38;
+    return new Border(patches, isDark ? [0.92, 0.92, 0.92, 1] : [0.13, 0.13, 0.13, 1]);
+  }
+
+  copy(): Border {
+    return new Border(
+      this.patches.map((patch) => ({ ...patch, pixels: patch.pixels.slice() })),
+      this.ink,
+    );
+  }
+
+  draw(marks: readonly Mark[]): this {
+    for (const mark of marks) {
+      if (mark.kind === 'rectangle') this.rectangle(mark, mark.color);
+      else if (mark.kind === 'disc') this.disc(mark.x, mark.y, mark.radius, mark.color);
+      else this.text(mark.text, mark.size, mark);
+    }
+    return this;
+  }
+
+  private rectangle({ x, y, width, height }: Area, color = this.ink): void {
+    this.fill([[[x, y], [x + width, y], [x + width, y + height], [x, y + height]]], color); // prettier-ignore
+  }
+
+  /** With a rim, so that a white one shows on white. */
+  private disc(x: number, y: number, radius: number, color: Color): void {
+    const ring = (size: number) =>
+      Array.from(
+        { length: 32 },
+        (_, i) => [x + size * Math.cos((i * Math.PI) / 16), y + size * Math.sin((i * Math.PI) / 16)] as const,
+      );
+    this.fill([ring(radius)], [0.7 * color[0], 0.7 * color[1], 0.7 * color[2], 1]);
+    this.fill([ring(0.86 * radius)], color);
+  }
+
+  private text(text: string, size: number, { x, y, align = 0, isTurned = false }: TextPlace): void {
+    const [back, drop] = [align * textWidth(text, size), (CAPITAL_HEIGHT * size) / 2];
+    // The baseline lies between pixels, which keeps level strokes sharp.
+    const place = ([along, down]: readonly [number, number]) =>
+      isTurned
+        ? ([Math.round(x + drop) + down, y + back - along] as const)
+        : ([x - back + along, Math.round(y + drop) + down] as const);
+    this.fill(
+      textOutlines(text, size).map((outline) => outline.map(place)),
+      this.ink,
+    );
+  }
+
+  private fill(outlines: Parameters<typeof fillOutlines>[0], color: Color): void {
+    fillOutlines(outlines, (x, y, coverage) => {
+      const patch = this.patches.find(
+        (strip) => x >= strip.x && x < strip.x + strip.width && y >= strip.y && y < strip.y + strip.height,
+      );
+      if (!patch || coverage < 1 / 512) return;
+      const { pixels } = patch;
+      const at = 4 * ((y - patch.y) * patch.width + x - patch.x);
+      const behind = (pixels[at + 3] / 255) * (1 - coverage);
+      for (let channel = 0; channel < 3; channel++) {
+        pixels[at + channel] = Math.round(
+          (255 * color[channel] * coverage + pixels[at + channel] * behind) / (coverage + behind),
+        );
+      }
+      pixels[at + 3] = Math.round(255 * (coverage + behind));
+    });
+  }
+}

@@ -1,0 +1,126 @@
+/** One frame's columns on the GPU. They do not depend on the view, so every view of the frame can use them. */
+import { ceilDiv, spans, sum } from '../../core/math.js';
+import { packAll } from '../../core/struct.js';
+import { Buffers } from '../../gpu/buffers.js';
+import type { CommandQueue } from '../../gpu/commands.js';
+import type { Gpu } from '../../gpu/device.js';
+import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
+import { Sort } from '../../gpu/primitives/sort.js';
+import { Circle } from '../../scene/circles/layout.js';
+import { inDrawOrder, type CircleColumns } from '../../scene/particles/columns.js';
+import { PLACED_LIMIT, placedValue, type Placement } from '../../scene/particles/placement.js';
+import type { Slice } from '../circles/slices.js';
+import { CHUNK_ROWS, Part, PLACE_LAYOUT, PlaceJob } from './layout.js';
+
+const wordsOf = (column?: ArrayBufferView & { BYTES_PER_ELEMENT: number }) => (column?.BYTES_PER_ELEMENT ?? 0) / 4;
+
+function float64Words(value: number): [number, number] {
+  const [low, high] = new Uint32Array(Float64Array.of(value).buffer);
+  return [low, high];
+}
+
+export function compilePlacing(gpu: Gpu): Promise<Kernel> {
+  return Kernel.compile(gpu, { source: 'render/particles/place.wgsl', includes: { layout: PLACE_LAYOUT } });
+}
+
+export class GpuColumns {
+  readonly count: number;
+  /** For each part of a circle, and then for the picks. */
+  private readonly words: readonly number[];
+  private readonly chunks: readonly { first: number; count: number; columns: GPUBuffer }[];
+  private readonly palette: GPUBuffer;
+  private order: GPUBuffer | undefined;
+
+  private constructor(
+    private readonly buffers: Buffers,
+    { count, parts, picks, palette }: CircleColumns,
+  ) {
+    const columns = [...parts, picks];
+    this.count = count;
+    this.words = columns.map(wordsOf);
+    this.palette = buffers.upload('palette', Float32Array.from(palette.flat()));
+    this.chunks = spans(count, CHUNK_ROWS).map((chunk) => {
+      const buffer = buffers.create('columns', 4 * chunk.count * sum(this.words));
+      columns.forEach((column, i) => {
+        if (column)
+          buffers.write(
+            buffer,
+            column.subarray(chunk.first, chunk.first + chunk.count),
+            4 * chunk.count * this.wordsBefore(i),
+          );
+      });
+      return { ...chunk, columns: buffer };
+    });
+  }
+
+  static async upload(queue: CommandQueue, given: CircleColumns): Promise<GpuColumns> {
+    const buffers = new Buffers(queue.gpu, 'particles');
+    try {
+      const columns = 4 * given.count > queue.gpu.limits.bindingBytes ? inDrawOrder(given) : given;
+      const uploaded = new GpuColumns(buffers, columns);
+      if (columns.keys) await uploaded.sortBy(queue, columns.keys);
+      return uploaded;
+    } catch (error) {
+      buffers.dispose();
+      throw error;
+    }
+  }
+
+  /** The dispatches that fill `slices` with the circles. What they need besides comes from `scratch`. */
+  place(kernel: Kernel, scratch: Buffers, placement: Placement, slices: readonly Slice[]): Dispatch[] {
+    const { words, palette, order } = this;
+    const records = placement.map(({ origin, scale, least = -PLACED_LIMIT }, i) => ({
+      origin: float64Words(origin),
+      scale: float64Words(scale),
+      words_before: this.wordsBefore(i),
+      words: words[i],
+      constant: placedValue(1, 0, scale),
+      least,
+    }));
+    const parts = scratch.uniform('parts', packAll(Part, records));
+    const picks = { words_before_picks: this.wordsBefore(Circle.words), pick_words: words[Circle.words] };
+    return slices.flatMap((slice) =>
+      this.chunks.flatMap((chunk) => {
+        // In file order, a chunk fills only its own places.
+        const { first, count } = order ? slice : chunk;
+        if (first < slice.first || first >= slice.first + slice.count) return [];
+        const job = PlaceJob.pack({
+          ...picks,
+          slice_first: slice.first,
+          first,
+          count,
+          chunk_first: chunk.first,
+          chunk_rows: chunk.count,
+          is_ordered: Number(order !== undefined),
+        });
+        const bindings = {
+          job: scratch.uniform('job', job),
+          parts,
+          palette,
+          columns: chunk.columns,
+          circles: slice.circles,
+        };
+        return kernel.dispatch('place', ceilDiv(count, THREADS), { ...bindings, order: order ?? palette });
+      }),
+    );
+  }
+
+  dispose(): void {
+    this.buffers.dispose();
+  }
+
+  private wordsBefore(column: number): number {
+    return sum(this.words.slice(0, column));
+  }
+
+  private async sortBy(queue: CommandQueue, keys: Uint32Array): Promise<void> {
+    const sort = await Sort.create(queue.gpu);
+    const scratch = new Buffers(queue.gpu, 'draw order');
+    const rows = new Uint32Array(keys.length);
+    for (let row = 0; row < rows.length; row++) rows[row] = row;
+    this.order = this.buffers.upload('order', rows);
+    const batch = queue.batch();
+    batch.run(sort.prepare('order', scratch, { keys: scratch.upload('keys', keys), values: this.order }, keys.length));
+    await batch.submit().finally(() => scratch.dispose());
+  }
+}

@@ -1,0 +1,76 @@
+/** A layer of particles on the GPU: upload a frame's columns, place them for the view, sort by depth, and draw. */
+import { awaitedLater } from '../../core/errors.js';
+import { Buffers } from '../../gpu/buffers.js';
+import type { Batch } from '../../gpu/commands.js';
+import type { Dispatch } from '../../gpu/kernel.js';
+import { NOTHING, stillState, type State } from '../../scene/circles/animation.js';
+import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
+import { circleColumns } from '../../scene/particles/columns.js';
+import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
+import { placementOf, projectionAt } from '../../scene/particles/placement.js';
+import type { View } from '../../scene/view.js';
+import { Animator, compileAnimation } from '../circles/animator.js';
+import { CircleRenderer } from '../circles/renderer.js';
+import { sliceSpans } from '../circles/slices.js';
+import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
+import { compilePlacing, GpuColumns } from './gpu-columns.js';
+import { Projector } from './projector.js';
+
+export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): GpuLayer<State> {
+  const { gpu } = queue;
+  const { look, animation, summary } = layer;
+  const circles = new Buffers(gpu, 'placed');
+  const renderer = new CircleRenderer(gpu, target, look);
+  const projecting = layer.hasDepth ? Projector.create(gpu) : undefined;
+  const kernels = awaitedLater(
+    Promise.all([
+      compilePlacing(gpu),
+      projecting,
+      animation && compileAnimation(gpu, animation),
+      renderer.kernelsFor(summary.mostParticles),
+    ]),
+  );
+  let uploaded: { index: number; columns: GpuColumns } | undefined;
+  let placed: { view: View; drawing: Dispatch[]; animator?: Animator } | undefined;
+
+  async function upload(index: number): Promise<GpuColumns> {
+    await disposeAll(uploaded?.columns, placed?.animator);
+    uploaded = placed = undefined;
+    const kept = gpu.resident.take([layer, index]) as GpuColumns | undefined;
+    return kept ?? GpuColumns.upload(queue, circleColumns(layer, await layer.particles.require(index)));
+  }
+
+  async function place(columns: GpuColumns, view: View, batch: Batch): Promise<NonNullable<typeof placed>> {
+    const [placing, projector, step] = await kernels;
+    await disposeAll(circles, placed?.animator);
+    const slices = sliceSpans(columns.count).map((span) => ({
+      ...span,
+      circles: { buffer: circles.create('circles', CIRCLE_BYTES * span.count) },
+    }));
+    // A long run of animation steps is submitted ahead of the frame's batch, so their start must be too.
+    const filling = step ? queue.batch() : batch;
+    filling.run(columns.place(placing, circles, placementOf(layer, view), slices));
+    if (step) await filling.submit();
+    const projection = projector?.prepare(slices);
+    const drawing = [...(projection?.dispatches ?? []), ...(await renderer.prepare(projection?.slices ?? slices))];
+    return { view, drawing, animator: step && new Animator(gpu, step, slices, stillState(NOTHING), animation?.seed) };
+  }
+
+  return {
+    async draw(frame, view, batch) {
+      const index = dataFrameAt(layer, frame);
+      if (uploaded?.index !== index) uploaded = { index, columns: await upload(index) };
+      if (placed?.view !== view) placed = await place(uploaded.columns, view, batch);
+      (await projecting)?.aim(projectionAt(view, frame));
+      await placed.animator?.advanceTo(frame + 1, batch, queue);
+      batch.run(placed.drawing);
+      return {};
+    },
+    downloadState: (batch) => placed?.animator?.downloadState(batch),
+    async dispose() {
+      await Promise.allSettled([kernels]);
+      if (uploaded) gpu.resident.keep([layer, uploaded.index], uploaded.columns);
+      await disposeAll(renderer, projecting, placed?.animator, circles);
+    },
+  };
+}

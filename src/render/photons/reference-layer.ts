@@ -1,0 +1,123 @@
+/** A picture of a photon map on the CPU. wgsl/render/photons/map.wgsl explains the method. */
+import { HostTree } from '../../compute/kdtree/host-tree.js';
+import { NO_INDEX, Point } from '../../compute/kdtree/layout.js';
+import { Points } from '../../compute/kdtree/searcher.js';
+import { normalOf, RayGrid } from '../../compute/photons/reference-rays.js';
+import { breakpoints, materialOf, valueAt } from '../../compute/photons/tables.js';
+import type { Image } from '../../core/image.js';
+import { clamp } from '../../core/math.js';
+import { pause } from '../../core/pace.js';
+import { add, dot, scaled, unit, type Vector } from '../../core/vector.js';
+import type { StageTimes } from '../../gpu/commands.js';
+import {
+  exposureOf,
+  MAP,
+  MAP_LOOK,
+  mapRays,
+  SHEEN_COLOR,
+  spectralColor,
+  type PhotonMapLayer,
+} from '../../scene/photons/map.js';
+import type { View } from '../../scene/view.js';
+import type { ReferenceLayer } from '../layer.js';
+
+export function openReference(layer: PhotonMapLayer): ReferenceLayer {
+  return new ReferenceMap(layer);
+}
+
+class ReferenceMap implements ReferenceLayer {
+  private readonly grid: RayGrid;
+  private readonly tree: HostTree;
+  private readonly spectrum = Array.from({ length: MAP.SPECTRUM_SIZE }, (_, nm) => spectralColor(nm + 0.5));
+  private readonly query = new Points(new Float32Array(Point.words));
+  private readonly nearest = { indices: new Uint32Array(MAP.K), squares: new Float64Array(MAP.K) };
+
+  constructor(private readonly map: PhotonMapLayer) {
+    this.grid = new RayGrid(map.world);
+    this.tree = new HostTree(map.points, 3);
+    this.query.words[Point.offsets.index] = NO_INDEX;
+  }
+
+  async draw(frame: number, view: View, { pixels, ...size }: Image): Promise<{ times: StageTimes }> {
+    const began = performance.now();
+    const { corner, across, down, forward, blur } = mapRays(this.map, view, frame);
+    const exposure = await exposureOf(this.map, this.tree);
+    pixels.fill(255);
+    for (let pixel = 0; pixel < pixels.length / 4; pixel++) {
+      const [column, row] = [pixel % size.width, Math.floor(pixel / size.width)];
+      if (column === 0) await pause();
+      const sights = [0, 1, 2, 3].map((i) =>
+        this.look(
+          add(corner, add(scaled(across, column + 0.25 + (i % 2) / 2), scaled(down, row + 0.25 + (i >> 1) / 2))),
+          forward,
+        ),
+      );
+      const { landing } = sights[3];
+      const sheen = scaled(
+        SHEEN_COLOR,
+        sights.reduce((total, sight) => total + sight.sheen / 4, 0),
+      );
+      const light = landing ? add(sheen, scaled(this.lightAt(landing, blur), exposure)) : sheen;
+      const spill = MAP_LOOK.SPILL * Math.max(...light);
+      light.forEach(
+        (value, channel) =>
+          (pixels[4 * pixel + channel] = Math.round(255 * (1 - Math.exp(-Math.max(value, 0) - spill)) ** (1 / 2.2))),
+      );
+    }
+    return { times: { gather: performance.now() - began } };
+  }
+
+  private look(start: Vector, forward: Vector): { sheen: number; landing?: Vector } {
+    const { scene, solids, corners } = this.map.world;
+    const indexOf = (name?: string) => valueAt(breakpoints(materialOf(scene, name).index), 550);
+    let [origin, direction, sheen, last] = [start, forward, 0, -1];
+    for (let turn = 0; turn < MAP.MOST_CROSSINGS; turn++) {
+      const hit = this.grid.trace(origin, direction, last);
+      if (!hit) break;
+      [origin, last] = [add(origin, scaled(direction, hit.distance)), hit.triangle];
+      const { outside = scene.medium, inside = outside, surface, cutaway } = scene.solids[solids[last]];
+      const outward = normalOf(corners, last);
+      const side = -Math.sign(dot(outward, direction));
+      const cosine = Math.abs(dot(outward, direction));
+      if (cutaway && side > 0) continue;
+      if (surface !== undefined) return { sheen: sheen + MAP_LOOK.MATT_SHEEN * (0.4 + 0.6 * cosine), landing: origin };
+      sheen += MAP_LOOK.GLASS_SHEEN + MAP_LOOK.RIM_SHEEN * (1 - cosine) ** 4;
+      const ratio = (indexOf(outside) / indexOf(inside)) ** side;
+      const refracted = Math.sqrt(1 - ratio * ratio * (1 - cosine * cosine));
+      direction = unit(
+        refracted >= 0
+          ? add(scaled(direction, ratio), scaled(outward, side * (ratio * cosine - refracted)))
+          : add(direction, scaled(outward, 2 * side * cosine)),
+      );
+    }
+    return { sheen };
+  }
+
+  private lightAt(position: Vector, blur: number): Vector {
+    const {
+      query,
+      tree,
+      nearest: { indices, squares },
+    } = this;
+    let total: Vector = [0, 0, 0];
+    let [count, radius2] = [0, blur * blur];
+    const take = (index: number, square: number) => {
+      total = add(total, scaled(this.spectrum[this.map.wavelengths[index]], Math.max(0, 1 - square / radius2)));
+      return ++count >= MAP.MOST_GATHERED;
+    };
+    query.floats.set(position);
+    for (let turn = 1; ; turn++, radius2 /= 4) {
+      const wider = scaled(total, 1 / (4 * radius2));
+      [total, count] = [[0, 0, 0], 0];
+      tree.findWithin(query, 0, Math.sqrt(radius2), take);
+      if (turn > 1 && count < MAP.K) return wider;
+      if (count < MAP.MOST_GATHERED || turn === MAP.MOST_NARROWINGS) break;
+    }
+    if (count < MAP.K) {
+      tree.findNearest(query, 0, indices, squares);
+      [total, radius2] = [[0, 0, 0], clamp(squares[MAP.K - 1], radius2, MAP_LOOK.MOST_BLUR * blur * blur)];
+      squares.forEach((square, i) => square < Infinity && take(indices[i], square));
+    }
+    return scaled(total, 1 / radius2);
+  }
+}

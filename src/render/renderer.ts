@@ -1,0 +1,62 @@
+import { inputError, messageOf } from '../core/errors.js';
+import { findSystemAdapter } from '../gpu/adapters.js';
+import { backendOn, type Backend } from '../gpu/backend.js';
+import { Gpu } from '../gpu/device.js';
+import { checkOptions } from '../options/check.js';
+import { DRAW_OPTIONS, RENDERER_OPTIONS, type FrameOptions, type RendererOptions } from '../options/frames.js';
+import { withDefaults } from '../options/option.js';
+import type { Scene } from '../scene/scene.js';
+import { drawFrames, type RenderedFrame } from './frames.js';
+
+export interface Renderer extends Backend {
+  /** Why `auto` chose the CPU, if it did. */
+  readonly fallbackReason?: string;
+  /** A scene's frames, in order. The data drawn last stays on the GPU, so that another view of it uploads nothing. */
+  frames(scene: Scene, options?: FrameOptions): AsyncGenerator<RenderedFrame, void>;
+  /** The one frame at `options.start`. */
+  frame(scene: Scene, options?: Omit<FrameOptions, 'frames'>): Promise<RenderedFrame>;
+  dispose(): void;
+}
+
+/** @internal With no `gpu`, the CPU draws. */
+export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Renderer {
+  const disposal = new AbortController();
+  async function* frames(scene: Scene, given: FrameOptions = {}, overrides?: FrameOptions) {
+    const options = checkOptions(DRAW_OPTIONS, given);
+    const signal = options.signal ? AbortSignal.any([disposal.signal, options.signal]) : disposal.signal;
+    yield* drawFrames(gpu, scene, { ...options, ...overrides, signal });
+  }
+  return {
+    ...backendOn(gpu),
+    fallbackReason,
+    frames: (scene, options) => frames(scene, options),
+    async frame(scene, options) {
+      for await (const frame of frames(scene, options, { frames: 1 })) return frame;
+      throw new Error('a scene gave no frame');
+    },
+    dispose() {
+      disposal.abort(inputError('the renderer has been disposed'));
+      gpu?.dispose();
+    },
+  };
+}
+
+async function hardwareElseCpu(): Promise<Renderer> {
+  try {
+    const found = await findSystemAdapter();
+    return found && !found.info.software
+      ? rendererOn(await Gpu.open(found))
+      : rendererOn(undefined, 'no GPU was found');
+  } catch (error) {
+    return rendererOn(undefined, messageOf(error));
+  }
+}
+
+export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
+  const { renderer, adapter, device } = withDefaults(RENDERER_OPTIONS, checkOptions(RENDERER_OPTIONS, options));
+  if (adapter !== undefined && (device || renderer === 'cpu'))
+    throw inputError('an adapter cannot be chosen for the CPU renderer, or for a device that is given');
+  if (renderer === 'cpu') return rendererOn(undefined);
+  if (device) return rendererOn(Gpu.borrow(device));
+  return renderer === 'gpu' || adapter !== undefined ? rendererOn(await Gpu.openAny({ adapter })) : hardwareElseCpu();
+}

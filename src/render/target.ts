@@ -1,0 +1,66 @@
+import type { Image, Size } from '../core/image.js';
+import { spans } from '../core/math.js';
+import { Buffers } from '../gpu/buffers.js';
+import type { Batch } from '../gpu/commands.js';
+import type { Gpu } from '../gpu/device.js';
+
+/** Bands start on multiples of this many rows and are sized as if as wide, so no tile straddles two. */
+const BAND_ALIGNMENT = 32;
+
+/** Kernels may keep up to this much per pixel of a band in one binding. */
+const SCRATCH_BYTES_PER_PIXEL = 16;
+
+/** Keeps that scratch to 512 MiB, and a band's compressed length in bits within 32 bits. */
+const MAX_BAND_PIXELS = 2 ** 25;
+
+export interface Band {
+  readonly top: number;
+  readonly rows: number;
+  /** One RGBA word per pixel, with no padding. */
+  readonly pixels: GPUBuffer;
+}
+
+/** What a scene's layers draw into: a picture on the GPU, in as many bands of rows as the device's limits require. The first is the tallest. */
+export class RenderTarget implements Size {
+  readonly width: number;
+  readonly height: number;
+  readonly bands: readonly Band[];
+  private readonly buffers: Buffers;
+  private depthSamples: GPUBuffer | undefined;
+
+  constructor(gpu: Gpu, { width, height }: Size) {
+    this.width = width;
+    this.height = height;
+    this.buffers = new Buffers(gpu, 'target');
+    const bandPixels = Math.min(MAX_BAND_PIXELS, gpu.limits.bindingBytes / SCRATCH_BYTES_PER_PIXEL);
+    const stripPixels = Math.ceil(width / BAND_ALIGNMENT) * BAND_ALIGNMENT ** 2;
+    const bandRows = Math.max(1, Math.floor(bandPixels / stripPixels)) * BAND_ALIGNMENT;
+    this.bands = spans(height, bandRows).map(({ first, count }) => ({
+      top: first,
+      rows: count,
+      pixels: this.buffers.create('pixels', 4 * width * count),
+    }));
+  }
+
+  /** Four words a pixel, the greatest nearest, for one band at a time. It is made when a layer first needs it. */
+  get depth(): GPUBuffer {
+    return (this.depthSamples ??= this.buffers.create(
+      'depth',
+      SCRATCH_BYTES_PER_PIXEL * this.width * this.bands[0].rows,
+    ));
+  }
+
+  /** The image is filled once the batch has completed. */
+  download(batch: Batch): Image {
+    const { width, height } = this;
+    const pixels = new Uint8Array(4 * width * height);
+    for (const band of this.bands) {
+      batch.download(band.pixels, pixels.subarray(4 * width * band.top, 4 * width * (band.top + band.rows)));
+    }
+    return { width, height, pixels };
+  }
+
+  dispose(): void {
+    this.buffers.dispose();
+  }
+}

@@ -1,0 +1,73 @@
+/** An orthographic camera that looks at the data from outside. */
+import type { Vector } from '../core/vector.js';
+import { CAMERA_OPTIONS, type CameraOptions } from '../options/view.js';
+
+/** In degrees. At 0, 0 the camera faces the xz plane. An orbit turns about the up axis. */
+export interface Camera {
+  readonly azimuth: number;
+  readonly elevation: number;
+  readonly upAxis: number;
+}
+
+/** Unit vectors in the data's space. `toward` points at the viewer. */
+export interface CameraAxes {
+  readonly right: Vector;
+  readonly up: Vector;
+  readonly toward: Vector;
+}
+
+/** The float32 factors of x, y, z and 1. */
+export type AffineRow = readonly [number, number, number, number];
+
+/** Rows that give a point's x, y and nearness. */
+export type Projection = Readonly<Record<keyof CameraAxes, AffineRow>>;
+
+/** A row applied to the three values from `at`, in float32 and from left to right, as the kernels do it. */
+export function affine(row: AffineRow, values: Float32Array, at: number): number {
+  const f = Math.fround;
+  return f(f(f(f(row[0] * values[at]) + f(row[1] * values[at + 1])) + f(row[2] * values[at + 2])) + row[3]);
+}
+
+const PLANES: Record<'xy' | 'xz' | 'yz', Camera> = {
+  xy: { azimuth: 0, elevation: 0, upAxis: 1 },
+  xz: { azimuth: 0, elevation: 0, upAxis: 2 },
+  yz: { azimuth: 90, elevation: 0, upAxis: 2 },
+};
+
+export function chooseCamera({ camera = [30, 20], up = CAMERA_OPTIONS.up.default }: CameraOptions): Camera {
+  return typeof camera === 'string'
+    ? PLANES[camera]
+    : { azimuth: camera[0], elevation: camera[1], upAxis: 'xyz'.indexOf(up) };
+}
+
+/** Exact at right angles, so that a view along an axis moves no point. */
+function cosineAndSine(degrees: number): [number, number] {
+  const exact = (value: number) => (degrees % 90 === 0 ? Math.round(value) + 0 : value);
+  return [exact(Math.cos((degrees * Math.PI) / 180)), exact(Math.sin((degrees * Math.PI) / 180))];
+}
+
+/** After `turns` whole turns of an orbit. */
+export function cameraAxes({ azimuth, elevation, upAxis }: Camera, turns = 0): CameraAxes {
+  const [cosA, sinA] = cosineAndSine(azimuth + 360 * (turns % 1));
+  const [cosE, sinE] = cosineAndSine(elevation);
+  // With y up, the camera starts on the z axis, as modelling programs have it.
+  const rolled = ([a, b, c]: Vector): Vector => (upAxis === 1 ? [a, c, -b] : upAxis === 0 ? [c, a, b] : [a, b, c]);
+  return {
+    right: rolled([cosA, sinA, 0]),
+    up: rolled([-sinA * sinE, cosA * sinE, cosE]),
+    toward: rolled([sinA * cosE, -cosA * cosE, sinE]),
+  };
+}
+
+/** How far across and up from the pivot a point at some offset from it comes, in a whole orbit. */
+export function orbitReach({ elevation, upAxis }: Camera): (offset: Vector) => [number, number] {
+  const [cosE, sinE] = cosineAndSine(elevation).map(Math.abs);
+  return (offset) => {
+    const radius = Math.sqrt(offset[(upAxis + 1) % 3] ** 2 + offset[(upAxis + 2) % 3] ** 2);
+    return [radius, radius * sinE + Math.abs(offset[upAxis]) * cosE];
+  };
+}
+
+export function describeCamera({ azimuth, elevation, upAxis }: Camera): string {
+  return `azimuth ${azimuth}°, elevation ${elevation}°, ${'xyz'[upAxis]} up`;
+}

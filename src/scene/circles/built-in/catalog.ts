@@ -1,0 +1,39 @@
+import { inputError } from '../../../core/errors.js';
+import { Random } from '../../../core/random.js';
+import { didYouMean } from '../../../core/suggest.js';
+import type { InitialState } from '../animation.js';
+import { BOUNCING_BALLS } from './bouncing-balls.js';
+import { SceneBuilder, type SceneDefinition } from './definition.js';
+import { FIREWORKS } from './fireworks.js';
+import { HYPNOSIS } from './hypnosis.js';
+import { SNOW_SCENES } from './snow.js';
+import { STILL_SCENES } from './still.js';
+
+export const SCENES: readonly SceneDefinition[] = [
+  ...SNOW_SCENES,
+  FIREWORKS,
+  HYPNOSIS,
+  BOUNCING_BALLS,
+  ...STILL_SCENES,
+];
+
+/** Letter case, hyphens and underscores do not matter. */
+export function findScene(name: string): SceneDefinition {
+  const wanted = name.toLowerCase().replace(/[-_]/g, '');
+  const scene = SCENES.find((known) => known.name.toLowerCase() === wanted);
+  if (scene) return scene;
+  const suggestion = didYouMean(
+    name,
+    SCENES.map((known) => known.name),
+  );
+  throw inputError(`there is no scene called "${name}".${suggestion} \`render scenes\` lists them.`);
+}
+
+export function buildScene(definition: SceneDefinition, seed: number): InitialState {
+  const scene = new SceneBuilder(definition);
+  definition.build(scene, new Random(seed));
+  if (scene.added !== definition.count) {
+    throw new Error(`${definition.name} declares ${definition.count} circles and adds ${scene.added}`);
+  }
+  return scene;
+}

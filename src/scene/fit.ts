@@ -1,0 +1,40 @@
+/** Fits a view to a scene. */
+import type { Size } from '../core/image.js';
+import { warnOnce } from '../options/check.js';
+import { pickOptions } from '../options/option.js';
+import { CAMERA_OPTIONS, VIEW_OPTIONS, type ViewOptions } from '../options/view.js';
+import type { Scene } from './scene.js';
+import { fitExtent, zoomed, type Extent, type View } from './view.js';
+
+const UNIT_SQUARE: Extent = { window: [0, 0, 1, 1], isEqual: true, padding: 0, pivot: [0.5, 0.5, 0] };
+
+async function extentOf(
+  { name, layers: [layer], orbit }: Scene,
+  size: Size,
+  options: ViewOptions,
+  signal?: AbortSignal,
+): Promise<Extent> {
+  const ignore = (...names: string[]) => {
+    for (const option of names)
+      if (option in options) warnOnce(`the option ${option} does not apply to ${name}, so it is ignored`);
+  };
+  if (layer.kind === 'particles')
+    return (await import('./particles/extent.js')).measureExtent(layer, size, options, orbit, signal);
+  ignore('view', 'aspect');
+  if (layer.kind === 'isosurface')
+    return (await import('./isosurface/layer.js')).isosurfaceExtent(layer, size, options, orbit);
+  if (layer.kind === 'photon map') return (await import('./photons/map.js')).mapExtent(layer, size, options);
+  ignore(...Object.keys(CAMERA_OPTIONS));
+  return UNIT_SQUARE;
+}
+
+/** The draw's own options come before the scene's. */
+export async function fitView(scene: Scene, size: Size, given: ViewOptions, signal?: AbortSignal): Promise<View> {
+  const options = { ...pickOptions(VIEW_OPTIONS, scene.defaults ?? {}), ...pickOptions(VIEW_OPTIONS, given) };
+  const extent = zoomed(await extentOf(scene, size, options, signal), options);
+  const overlay = scene.layers.find((layer) => layer.kind === 'overlay');
+  const view = overlay
+    ? (await import('./overlay/margins.js')).fitWithMargins(extent, size, overlay, scene.orbit)
+    : fitExtent(extent, size);
+  return { ...view, orbit: scene.orbit };
+}

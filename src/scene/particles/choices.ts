@@ -1,0 +1,36 @@
+import { shortNumber } from '../../core/words.js';
+import { describeCamera } from '../camera.js';
+import type { View } from '../view.js';
+import { radiusIn } from './defaults.js';
+import type { ParticleLayer } from './layer.js';
+import { describeOrder } from './ordering.js';
+import { opacityIn } from './placement.js';
+
+/** What was chosen for a picture of particles, as a phrase for each choice. */
+export function describeChoices(layer: ParticleLayer, view: View, orbit: number | undefined): Record<string, string> {
+  const {
+    style,
+    coloring,
+    particles: { roles, schema },
+  } = layer;
+  const { window, camera } = view;
+  const { value, isPixels, isAutomatic } = radiusIn(layer, view.size);
+  const length = `${shortNumber(value)}${isPixels ? 'px' : ''}`;
+  const opacity = opacityIn(layer, view);
+  const positions = [roles.x, roles.y, ...(camera && roles.z ? [roles.z] : [])].map(({ name }) => name).join(', ');
+  const edges = window.map((edge, i) => shortNumber(edge, window[2 + (i % 2)] - window[i % 2])).join();
+  return {
+    ...(style.where !== undefined && { rows: `where ${style.where}` }),
+    position: [positions, ...(roles.x.isDerived ? schema.notes : [])].join(': '),
+    radius: roles.radius
+      ? `${roles.radius.name} × ${length}`
+      : isAutomatic && roles.element
+        ? `${length} × each element's size`
+        : length,
+    color: coloring.description,
+    alpha: roles.alpha ? `${roles.alpha.name} × ${shortNumber(opacity)}` : String(opacity),
+    order: camera ? 'by depth' : describeOrder(roles, style),
+    view: `${edges}, ${view.isEqual ? 'to one scale' : 'stretched'}`,
+    ...(camera && { camera: describeCamera(camera) + (orbit ? `, turning once in ${orbit} frames` : '') }),
+  };
+}

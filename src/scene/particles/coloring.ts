@@ -1,0 +1,159 @@
+/** Gives each particle its colour, by a rule fitted to the whole run. */
+import { parseColor, type Color } from '../../core/color.js';
+import { inputError } from '../../core/errors.js';
+import { clamp } from '../../core/math.js';
+import { compareNaturally } from '../../core/order.js';
+import { shortNumber } from '../../core/words.js';
+import { isLabels } from '../../data/column.js';
+import { findElement } from '../../data/elements.js';
+import type { Field } from '../../data/field.js';
+import type { ParticleOptions } from '../../options/particles.js';
+import type { Legend } from '../overlay/layer.js';
+import { categoryColor, colormap, DEFAULT_COLOR, GREY } from '../palettes.js';
+import type { CircleColumns } from './columns.js';
+import type { Particles } from './particles.js';
+import { DENSITY, type Roles } from './roles.js';
+import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
+
+/** Whole numbers are categories up to this many, and up to MAX_NUMBERED_CATEGORIES under a name like these. */
+const FEW_CATEGORIES = 12;
+const CATEGORY_NAMES = /type|cluster|label|class|group|categor|species|leiden|louvain|phase|^mol$/i;
+
+export interface Coloring {
+  readonly description: string;
+  readonly legend?: Legend;
+  colors(columns: Particles['columns']): Pick<CircleColumns, 'palette' | 'picks'> & { channels?: Float32Array[] };
+}
+
+function plain(description: string, color: Color): Coloring {
+  return { description, colors: () => ({ palette: [color] }) };
+}
+
+/** `pick` gives an index into `colors`, or −1 for grey. */
+function picked(
+  count: number,
+  colors: readonly Color[],
+  pick: (row: number) => number,
+): ReturnType<Coloring['colors']> {
+  const picks = new Uint32Array(count);
+  for (let row = 0; row < count; row++) picks[row] = pick(row) + 1;
+  return { palette: [GREY, ...colors], picks };
+}
+
+/** What a channel is divided by: 1, 255 or 65535, whichever first holds its values. */
+function fullScale(field: Field, max: number): number {
+  return field.fullScale ?? (max <= 2 ? 1 : max <= 255 ? 255 : Math.max(65535, max));
+}
+
+function byChannels(fields: readonly Field[], { ranges }: RunSummary): Coloring {
+  const full = fullScale(fields[0], Math.max(ranges.red.max, ranges.green.max, ranges.blue.max));
+  return {
+    description: `${fields.map(({ name }) => name).join(', ')}, from 0 to ${full}`,
+    colors({ red, green, blue }) {
+      if (!red || !green || !blue) return { palette: [GREY] };
+      const level = (value: number, i: number) =>
+        Number.isNaN(red[i] + green[i] + blue[i]) ? GREY[0] : clamp(value / full, 0, 2);
+      return {
+        palette: [[1, 1, 1, 1]],
+        channels: [red, green, blue].map((values) => new Float32Array(values).map(level)),
+      };
+    },
+  };
+}
+
+async function byCategory(
+  field: Field,
+  isElements: boolean,
+  summary: RunSummary,
+  style: ParticleOptions,
+): Promise<Coloring> {
+  const labels = summary.categories.labels.toSorted((a, b) => Number(a) - Number(b) || compareNaturally(a, b));
+  // A word such as "bad" parses as hex digits; and a category that happens to be called white would vanish.
+  const isCss = labels.every(
+    (label) =>
+      !/^[\da-f]+$/i.test(label) && (/colou?r/i.test(field.name) || !/^white$/i.test(label)) && parseColor(label),
+  );
+  const mapped = style.colormap === undefined ? undefined : await colormap(style.colormap, labels.length);
+  let used = 0;
+  const colorOf = (label: string, i: number): Color => {
+    const own = mapped?.[i] ?? (isCss ? parseColor(label) : isElements ? findElement(label)?.color : undefined);
+    // Clustering programs call their noise −1.
+    return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
+  };
+  const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
+  const byNumber = new Map(labels.map((label, i) => [Number(label), i]));
+  byNumber.delete(NaN);
+  const kind = isCss
+    ? 'CSS colours'
+    : isElements && labels.some((label) => findElement(label))
+      ? 'elements'
+      : 'categories';
+  return {
+    description: `${field.name}, as ${labels.length} ${kind}`,
+    legend: {
+      title: field.name,
+      swatches: [...colors, ...(summary.uncolored > 0 ? [['missing', GREY] as const] : [])],
+    },
+    colors({ x, color }) {
+      if (!color || !isLabels(color))
+        return picked(x.length, [...colors.values()], (row) => byNumber.get(color?.[row] ?? NaN) ?? -1);
+      return picked(
+        x.length,
+        color.labels.map((label) => colors.get(label) ?? GREY),
+        (row) => color.codes[row],
+      );
+    },
+  };
+}
+
+async function byQuantity(field: Field, { ranges }: RunSummary, style: ParticleOptions): Promise<Coloring> {
+  const isLog = style.colorScale === 'log';
+  const found = isLog ? ranges.positiveColor : ranges.color;
+  const [low, high] = style.colorRange ?? [found.min, found.max];
+  if (ranges.color.isEmpty) return plain(`grey, since ${field.name} has no values`, GREY);
+  if (isLog && !(low > 0 && low <= high)) throw inputError(`a log scale needs values of ${field.name} above 0`);
+  const name = style.colormap ?? 'viridis';
+  const ramp = await colormap(name);
+  const scale = (value: number) => (isLog ? Math.log(Math.max(value, low)) : value);
+  const [start, span] = [scale(low), scale(high) - scale(low)];
+  return {
+    description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : ''}`,
+    legend: { title: field.name, ramp, low, high, scale: isLog ? 'log' : field.isDate ? 'date' : 'linear' },
+    colors({ color }) {
+      if (!color || isLabels(color)) return { palette: [GREY] };
+      const fraction = (value: number) => (span > 0 ? clamp((scale(value) - start) / span, 0, 1) : 0.5);
+      return picked(color.length, ramp, (row) =>
+        Number.isFinite(color[row]) && (color[row] > 0 || !isLog)
+          ? Math.round(fraction(color[row]) * (ramp.length - 1))
+          : -1,
+      );
+    },
+  };
+}
+
+export async function chooseColoring(roles: Roles, summary: RunSummary, style: ParticleOptions): Promise<Coloring> {
+  const { color: field, red, green, blue } = roles;
+  const isQuantity = (style.colorScale ?? 'category') !== 'category' || style.colorRange !== undefined;
+  if (!field && (isQuantity || style.colormap !== undefined))
+    throw inputError('a colour map, scale or range needs a column to colour by');
+  if (red && green && blue) return byChannels([red, green, blue], summary);
+  if (field === DENSITY) return byQuantity(field, summary, { ...style, colorScale: style.colorScale ?? 'log' });
+  if (!field)
+    return style.color === undefined
+      ? plain('blue', DEFAULT_COLOR)
+      : plain(style.color, parseColor(style.color) ?? GREY);
+  if (summary.hasTextColors && isQuantity)
+    throw inputError(`column "${field.name}" holds text, so it has no scale or range`);
+
+  const most = CATEGORY_NAMES.test(field.name) ? MAX_NUMBERED_CATEGORIES : FEW_CATEGORIES;
+  const looksNumbered =
+    summary.hasWholeColors &&
+    summary.categories.labels.length <= most &&
+    !isQuantity &&
+    style.colormap === undefined &&
+    !field.isDate;
+  if (summary.hasTextColors || style.colorScale === 'category' || looksNumbered) {
+    return byCategory(field, field === roles.element, summary, style);
+  }
+  return byQuantity(field, summary, style);
+}

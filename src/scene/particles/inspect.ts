@@ -1,0 +1,59 @@
+import { Range } from '../../core/range.js';
+import type { Numbers } from '../../data/column.js';
+import { selectFrames, type Trajectory } from '../../data/trajectory.js';
+import { withDefaults } from '../../options/option.js';
+import { TABLE_OPTIONS, type TableOptions } from '../../options/particles.js';
+import { ParticleFrames } from './particles.js';
+import { choosePositions } from './roles.js';
+import { reasonForNone } from './warnings.js';
+
+/** How a particle file was understood. All but `frames` and `warnings` are of the frame at `start`. */
+export interface Inspection {
+  readonly format: string;
+  readonly frames: number;
+  readonly columns: readonly string[];
+  /** The columns that hold text. */
+  readonly textColumns: readonly string[];
+  /** The columns taken for the axes. */
+  readonly axes: { readonly x: string; readonly y: string; readonly z?: string };
+  /** The rows that can be drawn, and those that lack a position. */
+  readonly particles: number;
+  readonly dropped: number;
+  /** The least and the greatest value along each axis. */
+  readonly bounds: Partial<Record<'x' | 'y' | 'z', readonly [number, number]>>;
+  readonly notes: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+/** @internal */
+export async function inspectTrajectory(trajectory: Trajectory, options: TableOptions): Promise<Inspection> {
+  const { name, schema } = trajectory;
+  const { start, stride, signal } = withDefaults(TABLE_OPTIONS, options);
+  const frames = new ParticleFrames(trajectory, choosePositions(schema, options));
+  // Every frame is read, so that a fault anywhere is found.
+  frames.bytesLeft = 0;
+  let length = 0;
+  for (const all = frames.all(signal); !(await all.next()).done;) length++;
+  const selected = selectFrames(name, length, start, stride);
+  const { count, dropped, columns } = await frames.require(selected.first);
+  const own = schema.fields.filter(({ isDerived }) => !isDerived);
+  const ranges = Object.entries(count > 0 ? columns : {}).map(
+    ([axis, values]) => [axis, new Range().add(values as Numbers)] as const,
+  );
+  const { x, y, z } = frames.roles;
+  return {
+    format: schema.format,
+    columns: own.map((field) => field.name),
+    textColumns: own.filter(({ kind }) => kind === 'text').map((field) => field.name),
+    particles: count,
+    dropped,
+    bounds: Object.fromEntries(ranges.map(([axis, { min, max }]) => [axis, [min, max]])),
+    notes: schema.notes,
+    frames: selected.count,
+    axes: { x: x.name, y: y.name, z: z?.name },
+    warnings: [
+      ...trajectory.warnings,
+      ...(count === 0 && options.where !== undefined ? [reasonForNone(frames, dropped, options)] : []),
+    ],
+  };
+}

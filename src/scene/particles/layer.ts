@@ -1,0 +1,27 @@
+import type { ParticleOptions } from '../../options/particles.js';
+import type { Animation } from '../circles/animation.js';
+import type { Look } from '../circles/look.js';
+import type { Coloring } from './coloring.js';
+import type { RadiusRule } from './length.js';
+import type { ParticleFrames } from './particles.js';
+import type { RunSummary } from './summary.js';
+
+/** A user's particles, with all that was settled about their look before any view was known. */
+export interface ParticleLayer {
+  readonly kind: 'particles';
+  readonly particles: ParticleFrames;
+  readonly summary: RunSummary;
+  readonly style: ParticleOptions;
+  readonly look: Look;
+  readonly coloring: Coloring;
+  /** Undefined for markers, whose size in pixels follows the picture's. */
+  readonly radius: RadiusRule | undefined;
+  /** They are seen through a camera, and drawn by depth. */
+  readonly hasDepth: boolean;
+  readonly animation?: Animation;
+}
+
+/** An orbit or an animation makes many frames of one. */
+export function dataFrameAt({ summary }: Pick<ParticleLayer, 'summary'>, frame: number): number {
+  return summary.frames > 1 ? frame : 0;
+}

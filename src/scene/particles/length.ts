@@ -1,0 +1,21 @@
+/** How large particles are drawn. */
+import { inputError } from '../../core/errors.js';
+
+export interface Length {
+  readonly value: number;
+  readonly isPixels: boolean;
+}
+
+/** Each particle's radius is `value` times its radius column or its element's size, if there is either. */
+export interface RadiusRule extends Length {
+  readonly isAutomatic?: boolean;
+}
+
+/** Undefined for text that is no number, and so names a column. */
+export function parseLength(what: string, given: number | string | undefined): Length | undefined {
+  const match = /^\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*(px)?\s*$/i.exec(String(given));
+  if (!match && typeof given !== 'number') return undefined;
+  const value = Number(match?.[1]);
+  if (!(value >= 0 && value < Infinity)) throw inputError(`${what} must be a number from 0 up, not ${given}`);
+  return { value, isPixels: Boolean(match?.[2]) };
+}

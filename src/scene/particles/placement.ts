@@ -1,0 +1,97 @@
+/** Where one view puts particles in the unit square, and how large and how opaque it makes them. */
+import { clamp } from '../../core/math.js';
+import { dot, vector, type Vector } from '../../core/vector.js';
+import { cameraAxes, type Projection } from '../camera.js';
+import { FLAT_LOOK, framing } from '../circles/look.js';
+import { axesAt, type View } from '../view.js';
+import { crowdOpacity, ONE_PIXEL_RADIUS, radiusIn } from './defaults.js';
+import type { ParticleLayer } from './layer.js';
+import { parseLength } from './length.js';
+
+/** A placed value is 0, or within this factor of 1. That keeps infinities and denormals, which GPUs differ on, out of the kernels. */
+export const PLACED_LIMIT = 2 ** 100;
+
+/** For each float of a `Circle`: it is (value − origin)·scale, and no less than `least`. */
+export type Placement = readonly { readonly origin: number; readonly scale: number; readonly least?: number }[];
+
+/** The definition of a placed value: float64, then rounded once to float32. */
+export function placedValue(value: number, origin: number, scale: number): number {
+  const offset = value - origin;
+  const placed = Math.fround(Number.isFinite(offset) ? offset * scale : (value / 2 - origin / 2) * scale * 2);
+  return Math.abs(placed) < 1 / PLACED_LIMIT ? 0 : clamp(placed, -PLACED_LIMIT, PLACED_LIMIT);
+}
+
+/** The window's coordinates at (0, 0) of the unit square, which spans `side` pixels. */
+function unitSquare({ size, area, window, scale }: View): { corner: [number, number]; side: number } {
+  const { side, left, bottom } = framing(size, FLAT_LOOK);
+  const below = size.height - area.y - area.height;
+  return { corner: [window[0] - (left + area.x) / scale[0], window[1] - (bottom + below) / scale[1]], side };
+}
+
+/** A centre is stored as (data − origin)·scale: in the unit square, or in a space that `projectionAt` looks at. */
+function storage(view: View): { origin: Vector; scale: Vector } {
+  const { camera, pivot, scale } = view;
+  const { corner, side } = unitSquare(view);
+  if (!camera) return { origin: [...corner, 0], scale: [scale[0] / side, scale[1] / side, 1] };
+  const { right, up, toward } = cameraAxes(camera);
+  return {
+    origin: vector((axis) => right[axis] * corner[0] + up[axis] * corner[1] + toward[axis] * dot(toward, pivot)),
+    scale: vector(() => Math.abs(scale[0]) / side),
+  };
+}
+
+/** The pivot stays where the first frame's camera puts it. */
+export function projectionAt(view: View, frame: number): Projection {
+  const [first, axes] = [axesAt(view, 0), axesAt(view, frame)];
+  const { origin, scale } = storage(view);
+  const pivot = vector((axis) => (view.pivot[axis] - origin[axis]) * scale[axis]);
+  const row = (name: keyof Projection, sign: number, lift = 0) => {
+    const [a, b, c] = axes[name].map((value) => Math.fround(sign * value));
+    return [a, b, c, Math.fround(sign * (dot(first[name], pivot) - dot(axes[name], pivot)) + lift)] as const;
+  };
+  const [signX, signY] = view.scale.map(Math.sign);
+  // Lifting the depths keeps them clear of the tiny numbers that some GPUs flush to zero.
+  return { right: row('right', signX), up: row('up', signY), toward: row('toward', 1, 2) };
+}
+
+/** Where the axes are stretched, a radius is in units of x. */
+export function radiusInPixels(layer: ParticleLayer, view: View): number {
+  const { value, isPixels } = radiusIn(layer, view.size);
+  return value * (isPixels ? 1 : Math.abs(view.scale[0]));
+}
+
+/** Every particle's opacity, or the factor on its column. */
+export function opacityIn(layer: ParticleLayer, view: View): number {
+  const {
+    style,
+    particles: { roles },
+    summary,
+    look,
+  } = layer;
+  if (roles.alpha) return 1 / (roles.alpha.fullScale ?? Math.max(1, summary.ranges.alpha.max));
+  const given = parseLength('the opacity', style.alpha);
+  if (given) return given.value;
+  if (look.shading !== 'flat' || layer.hasDepth || !summary.sample) return look.shading === 'snow' ? 0.5 : 1;
+  const {
+    columns: { x, y, radius },
+    count,
+  } = summary.sample;
+  const { corner, side } = unitSquare(view);
+  const [xs, ys] = [x, y].map((values, axis) =>
+    new Float64Array(values).map((value) => (value - corner[axis]) * view.scale[axis]),
+  );
+  const meanSquare = radius ? new Float64Array(radius).reduce((total, value) => total + value * value, 0) / count : 1;
+  return crowdOpacity(xs, ys, summary.mostParticles, Math.PI * radiusInPixels(layer, view) ** 2 * meanSquare, side);
+}
+
+export function placementOf(layer: ParticleLayer, view: View): Placement {
+  const { origin, scale } = storage(view);
+  const { side } = unitSquare(view);
+  const times = (factor: number) => ({ origin: 0, scale: factor });
+  return [
+    ...[0, 1].map((axis) => ({ origin: origin[axis], scale: scale[axis] })),
+    layer.particles.roles.z ? { origin: origin[2], scale: scale[2] } : times(0),
+    { ...times(radiusInPixels(layer, view) / side), least: layer.radius?.isAutomatic ? ONE_PIXEL_RADIUS / side : 0 },
+    ...[1, 1, 1, opacityIn(layer, view)].map(times),
+  ];
+}

@@ -1,0 +1,38 @@
+/** Particles as bare points. */
+import { inputError } from '../../core/errors.js';
+import type { Numbers } from '../../data/column.js';
+import type { Field } from '../../data/field.js';
+import { selectFrames, type Trajectory } from '../../data/trajectory.js';
+import type { TableOptions } from '../../options/particles.js';
+import { ParticleFrames, type Particles } from './particles.js';
+import { choosePositions } from './roles.js';
+import { reasonForNone } from './warnings.js';
+
+/** The axes' values for each point in turn. */
+export function packed(axes: readonly Numbers[]): Float64Array {
+  const coordinates = new Float64Array(axes.length * axes[0].length);
+  axes.forEach((values, axis) => {
+    for (let i = 0; i < values.length; i++) coordinates[i * axes.length + axis] = values[i];
+  });
+  return coordinates;
+}
+
+/** Of the frame at `options.start`. */
+export async function readPositions(
+  trajectory: Trajectory,
+  options: TableOptions,
+): Promise<Particles & { coordinates: Float64Array; axes: string[] }> {
+  const { name, schema, warnings } = trajectory;
+  const frames = new ParticleFrames(trajectory, choosePositions(schema, options));
+  const { start = 0 } = options;
+  const particles = await frames.require(
+    start < 0 ? selectFrames(name, await trajectory.length(), start, 1).first : start,
+  );
+  if (options.start === undefined && (await trajectory.frame(1, new Map())))
+    warnings.add('only the first frame is used; --start chooses another');
+  if (particles.count === 0)
+    throw inputError(`${name} has no points: ${reasonForNone(frames, particles.dropped, options)}`);
+  const { x, y, z } = particles.columns;
+  const axes = Object.values(frames.roles).flatMap((field?: Field) => field?.name ?? []);
+  return { ...particles, coordinates: packed(z ? [x, y, z] : [x, y]), axes };
+}

@@ -1,0 +1,119 @@
+/** Decides which column plays which part, from the user's words and the first frame's columns. */
+import { parseColor } from '../../core/color.js';
+import { inputError } from '../../core/errors.js';
+import { findField, isNumeric, requireField, withColumnHint, type Field } from '../../data/field.js';
+import type { Schema } from '../../data/trajectory.js';
+import type { ParticleOptions, TableOptions } from '../../options/particles.js';
+import { parseLength } from './length.js';
+
+export type Role =
+  'x' | 'y' | 'z' | 'radius' | 'alpha' | 'color' | 'red' | 'green' | 'blue' | 'element' | 'sort' | 'id';
+
+export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Field>>;
+
+/** Stands for a column that is computed from the positions. */
+export const DENSITY: Field = { name: 'density', kind: 'number' };
+
+const COUNTERS = /^([Ii][Dd]|.*(_id|ID|[a-z]Id)|[Ii]ndex|[Rr]ow|column1|Unnamed: 0|__index_level_0__)$/;
+/** Numbered columns are the axes of a picture only under names like these; ch1 and ch2 are two series. */
+const EMBEDDINGS = /[xy]|umap|sne|pc|dim|comp|emb|mds|lon|lat/i;
+const CHANNEL_NAMES = [
+  ['red', 'green', 'blue'],
+  ['r', 'g', 'b'],
+  ['diffuse_red', 'diffuse_green', 'diffuse_blue'],
+];
+
+/** The first of these columns that there is, or that is there with a unit after its name, as in "x (mm)". */
+function firstOf(fields: readonly Field[], ...names: string[]): Field | undefined {
+  const withUnit = (name: string) =>
+    fields.find((field) => field.name.toLowerCase().replace(/\s*[([].*[)\]]$/, '') === name);
+  return names
+    .map((name) => findField(fields, name) ?? withUnit(name))
+    .find((field) => field && field.kind !== 'other');
+}
+
+/** Whether two names are axes of one space, as are x and y, pos_x and pos_y, or umap1 and umap2. */
+export function areAxes(a: string, b: string): boolean {
+  const stem = (name: string) =>
+    name
+      .toLowerCase()
+      .replace(/^(lon|lng|lat|east|north)\w*/, 'map')
+      .replace(/[xyz\d]/g, '#');
+  return a !== b && stem(a) === stem(b);
+}
+
+export function choosePositions({ fields }: Schema, style: TableOptions): Pick<Roles, 'x' | 'y' | 'z'> {
+  let x =
+    style.x === undefined
+      ? firstOf(fields, 'x', 'longitude', 'lon', 'long', 'lng', 'easting')
+      : requireField(fields, style.x, 'x');
+  let y =
+    style.y === undefined ? firstOf(fields, 'y', 'latitude', 'lat', 'northing') : requireField(fields, style.y, 'y');
+  if (x === y && style.x === undefined) x = undefined;
+  if (x === y && style.y === undefined) y = undefined;
+  const numeric = fields.filter((field) => isNumeric(field) && field !== x && field !== y);
+  const measured = numeric.filter(({ name }) => !COUNTERS.test(name));
+  const spare = measured.length >= Number(!x) + Number(!y) ? measured : numeric;
+  const pair =
+    x || y
+      ? -1
+      : spare.slice(1).findIndex((field, i) => areAxes(spare[i].name, field.name) && EMBEDDINGS.test(field.name));
+  spare.splice(0, Math.max(0, pair));
+  x ??= spare.shift();
+  y ??= spare.shift();
+  if (!x || !y)
+    throw inputError(
+      withColumnHint(fields, '', 'two columns of numbers, or of dates such as 2024-01-31, are needed for x and y'),
+    );
+
+  if (style.z !== undefined)
+    return { x, y, z: /^none$/i.test(style.z) ? undefined : requireField(fields, style.z, 'z') };
+  // A z column belongs with x and y, and not with a plot of two other columns.
+  const z = /^x\b/i.test(x.name) && /^y\b/i.test(y.name) ? firstOf(fields, 'z') : undefined;
+  return { x, y, z: isNumeric(z) ? z : undefined };
+}
+
+function chooseColors({ fields, nature }: Schema, { color }: ParticleOptions, element?: Field): Partial<Roles> {
+  const triple = CHANNEL_NAMES.map((names) => names.map((name) => findField(fields, name))).find((found) =>
+    found.every(isNumeric),
+  );
+  const channels = ([red, green, blue]: readonly (Field | undefined)[]) => ({ red, green, blue });
+  if (color === undefined) {
+    const named =
+      firstOf(fields, 'color', 'colour') ?? element ?? (nature === 'atoms' ? firstOf(fields, 'type') : undefined);
+    return triple ? channels(triple) : { color: named };
+  }
+  const column = findField(fields, color);
+  // Beside green and blue, "red" is far more likely to mean the colour.
+  if (column && !(triple?.includes(column) && parseColor(color)))
+    return { color: requireField(fields, color, 'the colour') };
+  if (/^density$/i.test(color)) return { color: DENSITY };
+  if (triple && /^rgb$/i.test(color)) return channels(triple);
+  if (/^[^,()]+(,[^,()]+){2}$/.test(color))
+    return channels(color.split(',').map((name) => requireField(fields, name, 'a channel')));
+  if (parseColor(color)) return {};
+  throw inputError(withColumnHint(fields, color, `"${color}" is neither a CSS colour nor a column`));
+}
+
+export function chooseRoles(schema: Schema, style: ParticleOptions): Roles {
+  const { fields, nature } = schema;
+  const numbersIn = (...names: string[]) => [firstOf(fields, ...names)].find((field) => field?.kind === 'number');
+  const measure = (what: string, given: number | string | undefined, ...names: string[]) =>
+    given === undefined
+      ? numbersIn(...names)
+      : parseLength(what, given)
+        ? undefined
+        : requireField(fields, String(given), what);
+  const named = nature === 'atoms' ? firstOf(fields, 'element', 'species') : firstOf(fields, 'element');
+  const element = named?.kind === 'text' ? named : undefined;
+  const sortName = style.sort?.replace(/:(desc|asc)$/i, '');
+  return {
+    ...choosePositions(schema, style),
+    ...chooseColors(schema, style, element),
+    element,
+    radius: measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : [])),
+    alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
+    sort: sortName === undefined || /^none$/i.test(sortName) ? undefined : requireField(fields, sortName, 'sorting'),
+    id: /^none$/i.test(sortName ?? '') ? undefined : numbersIn('id'),
+  };
+}

@@ -1,0 +1,134 @@
+/** What a picture of a photon map is made from, for both the kernel and the reference. */
+import { NO_INDEX, Point } from '../../compute/kdtree/layout.js';
+import { Points, type Searcher } from '../../compute/kdtree/searcher.js';
+import type { World } from '../../compute/photons/world.js';
+import type { Size } from '../../core/image.js';
+import { clamp, quantile } from '../../core/math.js';
+import { add, dot, scaled, subtract, vector, vectorAt, type Vector } from '../../core/vector.js';
+import { boundsOf } from '../../data/mesh.js';
+import type { CameraOptions } from '../../options/view.js';
+import { chooseCamera } from '../camera.js';
+import { axesAt, centreAt, seenBy, windowAround, type Extent, type View } from '../view.js';
+
+export const MAP = { K: 32, MOST_GATHERED: 4096, MOST_NARROWINGS: 6, MOST_CROSSINGS: 12, SPECTRUM_SIZE: 1024 };
+/** MOST_BLUR is a ratio of areas. The sheens are linear light, which lets unlit shapes be seen. */
+export const MAP_LOOK = { MOST_BLUR: 16, MATT_SHEEN: 0.003, GLASS_SHEEN: 0.005, RIM_SHEEN: 0.25, SPILL: 0.012 };
+export const SHEEN_COLOR: Vector = [0.7, 0.85, 1.2];
+
+const EXPOSURE_SAMPLES = 1024;
+
+export interface PhotonMapLayer {
+  readonly kind: 'photon map';
+  readonly world: World;
+  readonly points: Points;
+  /** In whole nm. */
+  readonly wavelengths: Uint32Array;
+  readonly centre: Vector;
+  readonly width: number;
+  /** In pixels. */
+  readonly leastBlur: number;
+}
+
+/** The colour-matching functions of CIE 1931, as the lobes that Wyman, Sloan and Shirley fitted: weight, peak, and spread below and above. */
+// prettier-ignore
+const LOBES = [
+  [[1.056, 599.8, 37.9, 31.0], [0.362, 442.0, 16.0, 26.7], [-0.065, 501.1, 20.4, 26.2]],
+  [[0.821, 568.8, 46.9, 40.5], [0.286, 530.9, 16.3, 31.1]],
+  [[1.217, 437.0, 11.8, 36.0], [0.681, 459.0, 26.0, 13.8]],
+];
+/** From XYZ to linear sRGB, with each row scaled so that equal energy is white. */
+const TO_RGB: Vector[] = [[2.6897, -1.2759, -0.4138], [-1.0221, 1.9783, 0.0438], [0.0612, -0.2245, 1.1633]]; // prettier-ignore
+
+/** Ultraviolet and infrared are shown as the nearest colours that can be seen well. */
+export function spectralColor(wavelength: number): Vector {
+  const nm = clamp(wavelength, 415, 660);
+  const xyz = vector((i) =>
+    LOBES[i].reduce(
+      (total, [weight, peak, below, above]) =>
+        total + weight * Math.exp(-(((nm - peak) / (nm < peak ? below : above)) ** 2) / 2),
+      0,
+    ),
+  );
+  return vector((channel) => dot(TO_RGB[channel], xyz));
+}
+
+export function photonMap(world: World, positions: Float32Array, wavelengths: Float32Array): PhotonMapLayer {
+  const points = new Points(new Float32Array(wavelengths.length * Point.words));
+  for (let i = 0; i < wavelengths.length; i++) {
+    for (let axis = 0; axis < 3; axis++) points.floats[i * Point.words + axis] = positions[3 * i + axis];
+    points.words[i * Point.words + Point.offsets.index] = NO_INDEX;
+  }
+  const { min, max } = boundsOf(positions);
+  const { centre = scaled(add(min, max), 0.5), width } = world.scene.picture;
+  let farthest = 0;
+  for (let i = 0; i < wavelengths.length && width === undefined; i++) {
+    const offset = subtract(vectorAt(positions, i), centre);
+    farthest = Math.max(farthest, dot(offset, offset));
+  }
+  const whole = Math.hypot(...subtract(world.max, world.min));
+  const lit = 2.2 * Math.sqrt(farthest);
+  // A mere spot is shown with the scene around it, and large enough to see.
+  const isSpot = width === undefined && lit < whole / 100;
+  return {
+    kind: 'photon map',
+    world,
+    points,
+    wavelengths: new Uint32Array(wavelengths).map((nm) => Math.min(nm, MAP.SPECTRUM_SIZE - 1)),
+    centre,
+    width: width ?? (isSpot ? 1.1 * whole : lit),
+    leastBlur: isSpot ? 3 : 0.5,
+  };
+}
+
+/** The factor on the gathered light that shows the dimmer third of the photons' places as mid grey. */
+export async function exposureOf({ points, width, world }: PhotonMapLayer, tree: Searcher): Promise<number> {
+  const queries = points.slice(0, Math.min(points.count, EXPOSURE_SAMPLES));
+  const k = Math.min(MAP.K, points.count);
+  const { distances } = await tree.nearest(queries, k);
+  const typical = quantile(
+    distances.filter((_, i) => i % k === k - 1),
+    0.67,
+  );
+  // Photons piled on points have no spacing of their own, so they get that of the blur.
+  const radius = typical < 1e-5 * width ? width / 512 : Math.max(1e-4 * width, typical);
+  return (4 * world.scene.picture.exposure * radius * radius) / k;
+}
+
+/** A width that the scene gives is the picture's. One that was fitted spans its shorter side. */
+export function mapExtent({ world, centre, width }: PhotonMapLayer, size: Size, options: CameraOptions): Extent {
+  const camera = chooseCamera(options);
+  const height = world.scene.picture.width === undefined ? width : (width * size.height) / size.width;
+  return {
+    window: windowAround(seenBy(camera, centre), [width / 2, height / 2]),
+    isEqual: true,
+    padding: 0,
+    camera,
+    pivot: centre,
+  };
+}
+
+/** A pixel's ray starts at corner + column·across + row·down, outside the whole scene. */
+export function mapRays(
+  { world, width, leastBlur }: PhotonMapLayer,
+  view: View,
+  frame: number,
+): Record<'corner' | 'across' | 'down' | 'forward', Vector> & { blur: number } {
+  const { blur } = world.scene.picture;
+  const { right, up, toward } = axesAt(view, frame);
+  const [size, centre, pixel] = [view.size, centreAt(view, frame), 1 / view.scale[0]];
+  const [across, down] = [scaled(right, pixel), scaled(up, -pixel)];
+  const distance =
+    1.01 * Math.hypot(...vector((axis) => Math.max(world.max[axis] - centre[axis], centre[axis] - world.min[axis])));
+  const corner = [scaled(toward, distance), scaled(across, -size.width / 2), scaled(down, -size.height / 2)].reduce(
+    add,
+    centre,
+  );
+  // The blur is given in pixels of a picture 1024 wide, so that a larger picture is no noisier.
+  return {
+    corner,
+    across,
+    down,
+    forward: scaled(toward, -1),
+    blur: Math.max(leastBlur * pixel, (blur * width) / 1024),
+  };
+}

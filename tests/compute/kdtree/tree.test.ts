@@ -1,0 +1,153 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Random } from '../../../src/core/random.js';
+import { buildKdTree } from '../../../src/index.js';
+import { densities } from '../../../src/scene/particles/density.js';
+import { rendererOn } from '../../../src/render/renderer.js';
+import { testGpu } from '../../support/gpu.js';
+
+const [onGpu, onCpu] = [rendererOn(await testGpu()), rendererOn(undefined)];
+const random = new Random(1);
+const u = () => random.unit();
+
+const CLOUDS = {
+  uniform: () => [u(), u(), u()],
+  duplicates: () => [random.draw() % 2, 0.3, random.draw() % 2],
+  'a line': (t = u()) => [t, 2 * t, -t],
+  'a lattice': () => [0, 1, 2].map(() => 0.1 * (random.draw() % 9)),
+  'a tight cluster with far outliers': () => [0, 1, 2].map(() => (u() < 0.01 ? 1e4 : 1e-3) * (u() - 0.5)),
+  'every magnitude': () => [0, 1, 2].map(() => (u() - 0.5) * 2 ** -(random.draw() % 70)),
+  'tiny numbers': () => [1e-30 * u(), 1e-30 * u(), 1e-31 * u()],
+  'huge numbers': () => [3e37 * u(), -1e30 * u(), 3e37 * u()],
+};
+const cloud = (make, count, dimensions) =>
+  Float32Array.from(Array.from({ length: count }, () => make().slice(0, dimensions)).flat());
+
+const squareOf = (value) => value * value;
+
+function ranked(points, dimensions, queries, query) {
+  const square = (index) =>
+    [0, 1, 2]
+      .slice(0, dimensions)
+      .reduce(
+        (total, axis) => total + squareOf(points[index * dimensions + axis] - queries[query * dimensions + axis]),
+        0,
+      );
+  return Array.from({ length: points.length / dimensions }, (_, index) => ({ index, square: square(index) }))
+    .filter(({ index }) => points !== queries || index !== query)
+    .sort((a, b) => a.square - b.square || a.index - b.index);
+}
+
+for (const [i, [name, make]] of Object.entries(CLOUDS).entries()) {
+  test(`${name}: both trees are alike, and find what brute force finds`, async () => {
+    const dimensions = i % 3 === 2 ? 2 : 3;
+    const k = [64, 8, 1][i % 3];
+    const points = cloud(make, [1500, 1025, 1024][i % 3], dimensions);
+    const [gpuTree, cpuTree] = await Promise.all(
+      [onGpu, onCpu].map((renderer) => buildKdTree(renderer, points, { dimensions })),
+    );
+    assert.deepEqual(await gpuTree.nodes({ ranges: true }), await cpuTree.nodes({ ranges: true }));
+    for (const queries of [
+      undefined,
+      cloud(make, 60, dimensions).map((value, at) => (at % 7 === 0 ? 3 * value : value)),
+    ]) {
+      const expected = Array.from({ length: 60 }, (_, query) => ranked(points, dimensions, queries ?? points, query));
+      const radius = Math.sqrt(expected[0][30].square);
+      for (const tree of [gpuTree, cpuTree]) {
+        const [near, inside] = [await tree.nearest(k, queries), await tree.within(radius, queries)];
+        expected.forEach((all, query) => {
+          assert.deepEqual(
+            [...near.indices.subarray(query * k, (query + 1) * k)],
+            all.slice(0, k).map(({ index }) => index),
+          );
+          const distance = Math.sqrt(all[k - 1].square);
+          assert.ok(Math.abs(near.distances[(query + 1) * k - 1] - distance) <= 1e-6 * distance);
+          const wanted = all.filter(({ square }) => square <= radius * radius).map(({ index }) => index);
+          assert.deepEqual([...inside.indices.subarray(inside.starts[query], inside.starts[query + 1])], wanted);
+        });
+      }
+    }
+    gpuTree.dispose();
+  });
+}
+
+test('planes part their nodes, and leaves hold each point once, at every small count', async () => {
+  for (const count of [1, 2, 16, 17, 33, 255, 257, 5000]) {
+    const points = cloud(CLOUDS.uniform, count, 3);
+    const { axes, planes, children, ranges, order } = await (await buildKdTree(onGpu, points)).nodes({ ranges: true });
+    assert.deepEqual(
+      [...order].sort((a, b) => a - b),
+      [...Array(count).keys()],
+    );
+    assert.deepEqual([...ranges.subarray(0, 2)], [0, count]);
+    const along = (node, axis) =>
+      Array.from(
+        order.subarray(ranges[2 * node], ranges[2 * node] + ranges[2 * node + 1]),
+        (index) => points[3 * index + axis],
+      );
+    axes.forEach((axis, node) => {
+      if (axis < 0) return assert.ok(ranges[2 * node + 1] <= 16);
+      assert.ok(
+        Math.max(...along(children[node], axis)) <= planes[node] &&
+          planes[node] <= Math.min(...along(children[node] + 1, axis)),
+      );
+    });
+  }
+});
+
+// A search that visited all the ties would take 10¹⁰ steps here, and never end.
+test('a hundred thousand copies of one point, seen from itself and from afar', async () => {
+  const points = new Float32Array(300_000).fill(0.7);
+  for (const renderer of [onGpu, onCpu]) {
+    const tree = await buildKdTree(renderer, points);
+    assert.deepEqual([...(await tree.nearest(8)).indices.subarray(8, 16)], [0, 2, 3, 4, 5, 6, 7, 8]);
+    assert.ok(
+      (
+        await tree.nearest(
+          8,
+          points.map(() => 9 * u()),
+        )
+      ).indices.every((index, i) => index === i % 8),
+    );
+  }
+});
+
+test('survey coordinates keep their centimetres, and the check sees a wrong answer', async () => {
+  const tree = await buildKdTree(onGpu, Float64Array.of(5e6, 0, 5e6 + 0.03, 0, 5e6 + 0.01, 0), { dimensions: 2 });
+  const found = await tree.nearest(1);
+  assert.deepEqual([...found.indices], [2, 2, 0]);
+  assert.equal(tree.findFault(found, 1, 3), undefined);
+  assert.match(tree.findFault({ indices: Uint32Array.of(1, 2, 0) }, 1, 3), /point 0 has/);
+  await assert.rejects(tree.nearest(3), /too few/);
+  await assert.rejects(buildKdTree(onGpu, Float32Array.of(1, 2, NaN)), /point 0 has the coordinate NaN/);
+});
+
+test('densities are right on average, and the same on both renderers', async () => {
+  const points = new Float64Array(20_000).map(() => 10 * u());
+  const found = await densities(onGpu, points, 2);
+  assert.deepEqual(found, await densities(onCpu, points, 2));
+  assert.ok(Math.abs(found.toSorted()[5000] / 100 - 1) < 0.05);
+});
+
+test('a stray point at the origin costs a survey no precision, and two far surveys are known to lose some', async () => {
+  const site = (east) => Array.from({ length: 600 }, (_, i) => (i % 2 ? 4e6 : east) + 10 * u());
+  const nearestOf = async (coordinates) => {
+    const tree = await buildKdTree(onGpu, Float64Array.from(coordinates), { dimensions: 2 });
+    const found = await tree.nearest(1);
+    return { indices: [...found.indices.subarray(0, 300)], blurred: tree.blurredShare(found, 1) };
+  };
+  const survey = site(5e6);
+  const { indices } = await nearestOf(survey.map((value, i) => value - (i % 2 ? 4e6 : 5e6)));
+  assert.deepEqual(await nearestOf([...survey, 0, 0]), { indices, blurred: 0 });
+  assert.ok((await nearestOf([...survey, ...site(-5e6)])).blurred > 0.5);
+});
+
+test('disposal lets a search finish, refuses the next, and spares the renderer', async () => {
+  const points = Float32Array.of(0, 0, 0, 1, 0, 0, 3, 0, 0);
+  const tree = await buildKdTree(onGpu, points);
+  const search = tree.nearest(1);
+  tree.dispose();
+  assert.deepEqual([...(await search).indices], [1, 0, 1]);
+  await assert.rejects(tree.within(1), { kind: 'input', message: /disposed/ });
+  assert.deepEqual([...(await (await buildKdTree(onGpu, points)).nearest(1)).indices], [1, 0, 1]);
+});

@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { simulatePhotons } from '../../src/compute/photons/simulate.js';
+import {
+  builtInScene,
+  createRenderer,
+  customScene,
+  extractMesh,
+  isosurfaceScene,
+  particleScene,
+  readVolume,
+} from '../../src/index.js';
+import { DRAW_OPTIONS, RENDERER_OPTIONS } from '../../src/options/frames.js';
+import { ISOSURFACE_OPTIONS, MESH_OPTIONS, VOLUME_OPTIONS } from '../../src/options/isosurface.js';
+import { CUSTOM_SCENE_OPTIONS, PARTICLE_OPTIONS } from '../../src/options/particles.js';
+import { PHOTON_OPTIONS } from '../../src/options/photons.js';
+import { REFERENCE_PAGE, referencePage } from './reference.js';
+
+const cpu = await createRenderer({ renderer: 'cpu' });
+const points = { x: [0, 1], y: [0, 1] };
+const sphere = { builtIn: 'sphere', resolution: 4 };
+
+test("the manual's table is that of the declarations (npm run reference)", () => {
+  assert.equal(readFileSync(REFERENCE_PAGE, 'utf8'), referencePage());
+});
+
+test('a value of the wrong type is an error that names its option', async () => {
+  for (const [options, call] of [
+    [PARTICLE_OPTIONS, (given) => particleScene(points, given)],
+    [DRAW_OPTIONS, (given) => cpu.frame(builtInScene('rgb'), given)],
+    [RENDERER_OPTIONS, createRenderer],
+    [CUSTOM_SCENE_OPTIONS, customScene],
+    [ISOSURFACE_OPTIONS, (given) => isosurfaceScene(sphere, given)],
+    [MESH_OPTIONS, (given) => extractMesh(cpu, sphere, given)],
+    [VOLUME_OPTIONS, (given) => readVolume('absent', given)],
+    [PHOTON_OPTIONS, (given) => simulatePhotons(cpu, undefined, given)],
+  ]) {
+    for (const name of Object.keys(options)) {
+      const message = new RegExp(`^the option ${name} must be .*, not \\[ Symbol`);
+      await assert.rejects(async () => call({ [name]: [Symbol()] }), { name: 'FlurryError', kind: 'input', message });
+    }
+  }
+  await assert.rejects(particleScene(points, { shading: 'shpere' }), /Did you mean sphere\?/);
+  await assert.rejects(particleScene(points, 'red'), /options must be an object/);
+});
+
+test('an unknown option is a warning with a suggestion', async () => {
+  const warned = once(process, 'warning');
+  const { warnings } = await particleScene(points, { colour: 'red', radius: undefined, view: null });
+  assert.deepEqual(warnings, ['there is no option "colour" here, so it is ignored. Did you mean color?']);
+  assert.equal((await warned)[0].message, warnings[0]);
+  const again = once(process, 'warning');
+  assert.equal((await cpu.frame(builtInScene('rgb'), { width: 4, heigth: 2 })).height, 4);
+  assert.match((await again)[0].message, /"heigth".*Did you mean height\?/);
+});

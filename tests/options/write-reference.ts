@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { REFERENCE_PAGE, referencePage } from './reference.js';
+
+writeFileSync(REFERENCE_PAGE, referencePage());

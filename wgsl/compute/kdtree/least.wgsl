@@ -1,0 +1,24 @@
+// Finds each node's least index, a level at a time from the leaves up.
+// #include "compute/kdtree/level.wgsl"
+
+@group(0) @binding(1) var<storage> nodes: array<Node>;
+@group(0) @binding(2) var<storage> lists: array<u32>;
+@group(0) @binding(3) var<storage, read_write> bounds: array<Bounds>;
+
+@compute @workgroup_size(THREADS)
+fn main(invocation: Invocation) {
+  if item_number(invocation) >= job.nodes {
+    return;
+  }
+  let own = job.first_node + item_number(invocation);
+  let node = nodes[own];
+  var least = NO_INDEX;
+  if node.link % 4u == LEAF {
+    for (var i = 0u; i < node.link / 4u; i++) {
+      least = min(least, lists[node.split + i]);
+    }
+  } else {
+    least = min(bounds[node.link / 4u].least_index, bounds[node.link / 4u + 1u].least_index);
+  }
+  bounds[own].least_index = least;
+}

@@ -1,0 +1,135 @@
+// Each thread follows photons one after another for a fixed number of steps, and leaves the one that it then holds in
+// its slot for the next dispatch. All tallies are whole numbers, so their order does not matter.
+// #include <threads>
+// #include "common/bits.wgsl"
+// #include "common/float_order.wgsl"
+// #include "compute/photons/physics.wgsl"
+
+struct Slot { photon: Photon, stream: vec4u, last_triangle: u32, steps_left: u32 }
+
+@group(0) @binding(0) var<uniform> job: TransportJob;
+@group(0) @binding(1) var<uniform> sources: array<Source, MAX_KINDS>;
+@group(0) @binding(2) var<storage> given: array<Photon>;
+@group(0) @binding(3) var<storage, read_write> slots: array<Slot>;
+@group(0) @binding(4) var<storage, read_write> tally: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read_write> kept: array<Photon>;
+
+const ENDED = ESCAPED | ABSORBED_IN_BULK | DETECTED | ABSORBED_AT_SURFACE | STEP_LIMIT | FAILED;
+
+// The tally up to its channels, gathered here first because every thread adds to the same few words.
+var<workgroup> counts: array<atomic<u32>, CHANNELS>;
+
+fn emit(number: u32) {
+  start_stream(job.seed, job.first + vec2u(number, u32(job.first.x + number < number)));
+  last_triangle = NO_TRIANGLE;
+  if job.sources == 0u {
+    photon = given[number];
+  } else {
+    var chosen = 0u;
+    for (let pick = random(); chosen + 1u < job.sources && sources[chosen].cumulative_share < pick; chosen++) {}
+    let source = sources[chosen];
+    photon = Photon(source.position, draw(source.wavelength), source.direction, draw(source.time), source.polarization, 1.0, 0u, 0u, 0.0, 0u);
+    if source.kind == SOURCE_POINT {
+      photon.direction = at_cosine(source.direction, mix(source.spread.x, source.spread.y, random()));
+    } else if source.kind == SOURCE_SHEET {
+      photon.position += mat2x3f(source.across, source.upward) * (source.spread * (2.0 * vec2f(random(), random()) - 1.0));
+    } else {
+      photon.position += source.spread.x * sqrt(random()) * any_across(source.direction);
+    }
+    if source.kind == SOURCE_DISC {
+      photon.direction = at_cosine(source.direction, sqrt(random()));
+    }
+  }
+  turn_to(photon.direction, photon.polarization);
+  photon.number = number;
+  photon.channel = NO_CHANNEL;
+}
+
+fn add_score(at: u32, score: f32) {
+  let units = u32(round(score * f32(SCORE_UNITS)));
+  if atomicAdd(&counts[at], units) + units < units {
+    atomicAdd(&counts[at + 1u], 1u);
+  }
+}
+
+// Adds to the low word of two, and carries.
+fn add_wide(at: u32, units: u32) {
+  if atomicAdd(&tally[at], units) + units < units {
+    atomicAdd(&tally[at + 1u], 1u);
+  }
+}
+
+fn read_out() {
+  photon.channel = triangles[last_triangle].channel;
+  if photon.channel != NO_CHANNEL {
+    photon.time += draw(job.jitter);
+    photon.charge = draw(job.charge);
+    let channel = CHANNELS + photon.channel * CHANNEL_WORDS;
+    add_wide(channel + CHANNEL_CHARGE, u32(round(photon.charge / job.charge_unit)));
+    atomicAdd(&tally[channel + CHANNEL_HITS], 1u);
+    atomicMax(&tally[channel + CHANNEL_EARLIEST], ~sort_key(bitcast<u32>(photon.time)));
+    atomicOr(&tally[channel + CHANNEL_FLAGS], photon.flags);
+  }
+  atomicAdd(&counts[TIME_COUNTS + u32(clamp((photon.time - job.first_time) * job.bins_per_ns, 0.0, f32(TIME_BINS - 1u)))], 1u);
+  atomicAdd(&counts[WAVELENGTH_COUNTS + min(u32(photon.wavelength) / WAVELENGTH_BIN_NM, WAVELENGTH_BINS - 1u)], 1u);
+}
+
+fn finish() {
+  for (var bits = photon.flags; bits != 0u; bits &= bits - 1u) {
+    atomicAdd(&counts[FLAG_COUNTS + lowest_bit(bits)], 1u);
+  }
+  if (photon.flags & DETECTED) != 0u {
+    add_score(SCORE, photon.weight);
+    add_score(SCORE_SQUARES, photon.weight * photon.weight);
+    if random() < photon.weight {
+      read_out();
+    }
+  }
+  let has_landed = (photon.flags & (DETECTED | ABSORBED_AT_SURFACE)) != 0u;
+  if job.keep == KEEP_ALL || (job.keep == KEEP_HITS && photon.channel != NO_CHANNEL) || (job.keep == KEEP_LANDINGS && has_landed) {
+    kept[atomicAdd(&tally[KEPT], 1u)] = photon;
+  }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  for (var i = thread; i < CHANNELS; i += THREADS) {
+    atomicStore(&counts[i], 0u);
+  }
+  workgroupBarrier();
+
+  photon = slots[id.x].photon;
+  stream = slots[id.x].stream;
+  last_triangle = slots[id.x].last_triangle;
+  var steps_left = slots[id.x].steps_left;
+  for (var turn = 0u; turn < job.budget; turn++) {
+    if steps_left == 0u {
+      if atomicLoad(&tally[STARTED]) >= job.count {
+        break;
+      }
+      let number = atomicAdd(&tally[STARTED], 1u);
+      if number >= job.count {
+        break;
+      }
+      emit(number);
+      steps_left = job.max_steps;
+    }
+    take_step();
+    steps_left--;
+    if steps_left == 0u && (photon.flags & ENDED) == 0u {
+      photon.flags |= STEP_LIMIT;
+    }
+    if (photon.flags & ENDED) != 0u {
+      finish();
+      steps_left = 0u;
+    }
+  }
+  slots[id.x] = Slot(photon, stream, last_triangle, steps_left);
+
+  workgroupBarrier();
+  for (var i = SCORE + thread; i < CHANNELS; i += THREADS) {
+    if atomicLoad(&counts[i]) > 0u {
+      add_wide(i, atomicLoad(&counts[i]));
+    }
+  }
+}
