@@ -1,18 +1,18 @@
 /** Lines for the k-d tree and for photons, with their data on the GPU before and after. */
 import { join } from 'node:path';
-import { Random } from '../core/random.js';
-import { writeWhole } from '../formats/files.js';
-import { npyHeader } from '../formats/npy.js';
-import { Buffers } from '../gpu/buffers.js';
 import { TreeBuilder } from '../compute/kdtree/builder.js';
 import { GpuTree } from '../compute/kdtree/gpu-tree.js';
 import { bruteNearest } from '../compute/kdtree/reference.js';
 import type { Points } from '../compute/kdtree/searcher.js';
-import { Space } from '../compute/kdtree/space.js';
+import { cloudOfPacked, Space } from '../compute/kdtree/space.js';
 import { disagreements } from '../compute/photons/agreement.js';
-import { resultsOf } from '../compute/photons/results.js';
 import { builtInOpticalScene } from '../compute/photons/optical-scene.js';
+import { resultsOf } from '../compute/photons/results.js';
 import { countPhotons, simulatePhotons, transportOn } from '../compute/photons/simulate.js';
+import { Random } from '../core/random.js';
+import { writeWhole } from '../formats/files.js';
+import { npyHeader } from '../formats/npy.js';
+import { Buffers } from '../gpu/buffers.js';
 import { rendererOn } from '../render/renderer.js';
 import { timeCommand } from './files.js';
 import {
@@ -37,12 +37,15 @@ async function withCloud({ gpu }: BenchContext, measure: (cloud: Cloud) => Promi
   const [coordinates, asked] = (gpu.info.software ? [1e5, 1e4] : [1e7, 1e6]).map((count) =>
     new Float32Array(3 * count).map(() => random.unit()),
   );
-  const space = new Space(coordinates, 3);
-  const [points, queries] = [space.points(coordinates, 'point'), space.points(asked, 'query')];
+  const space = await Space.around(cloudOfPacked(coordinates, 3));
+  const [points, queries] = [
+    await space.points(cloudOfPacked(coordinates, 3), 'point'),
+    await space.points(cloudOfPacked(asked, 3), 'query'),
+  ];
   const tree = await GpuTree.build(gpu, points, 3);
   const scratch = new Buffers(gpu, 'benchmark');
   try {
-    const { indices } = await tree.nearest(queries, K);
+    const { indices } = await tree.nearest({ queries, k: K });
     for (let query = 0; query < queries.count; query += Math.ceil(queries.count / QUERIES_CHECKED)) {
       if (bruteNearest(points, queries, query, K).some((index, i) => index !== indices[query * K + i]))
         throw new WrongResult(`query ${query} has the wrong neighbours`);
@@ -74,11 +77,11 @@ export const KD_QUERY: Line = {
   name: 'kd-query',
   measure: (context) =>
     withCloud(context, async ({ coordinates, queries, tree, scratch }) => {
-      const { dispatch } = await tree.prepareNearest(scratch, queries, K);
+      const { dispatches } = await tree.prepareNearest(scratch, { queries, k: K }, { first: 0, count: queries.count });
       const [input, out] = ['points.npy', 'neighbors.npy'].map((name) => join(context.scratch, name));
       await writeWhole(input, [npyHeader("'<f4'", [coordinates.length / 3, 3]), coordinates]);
       return {
-        ...(await timeDispatches(context.gpu, [dispatch])),
+        ...(await timeDispatches(context.gpu, dispatches)),
         commandMs: await timeCommand(['neighbors', '--input', input, '--k', String(K), '--out', out]),
         peers: await timePython('kd-query', context),
       };

@@ -1,12 +1,14 @@
 /** The default command: a built-in scene, a user's particles, or a user's WGSL. */
 import { basename } from 'node:path';
 import { inputError } from '../core/errors.js';
+import type { Size } from '../core/image.js';
 import { closestName } from '../core/suggest.js';
 import { readText } from '../formats/files.js';
 import type { ParticleScene, Renderer, Scene } from '../index.js';
 import { PARTICLE_FLAGS, SOURCE_FLAGS, TABLE_FLAGS, type RenderFlags } from '../options/commands.js';
 import { flagOf, pickOptions, type Options } from '../options/option.js';
 import { APPEARANCE_OPTIONS, CUSTOM_SCENE_OPTIONS, PARTICLE_OPTIONS } from '../options/particles.js';
+import type { Report } from '../output/report.js';
 import { builtInScene, listScenes } from '../scene/circles/built-in-scene.js';
 import { needsGpu } from '../scene/scene.js';
 import { outputType } from './destination.js';
@@ -75,6 +77,10 @@ async function chooseScene(
   };
 }
 
+function describeParticles(scene: ParticleScene, size: Size): Pick<Report, 'choices' | 'warnings'> {
+  return { choices: scene.choices(size), warnings: scene.warningsAt(size) };
+}
+
 export async function drawCircles(argument: string | undefined, flags: RenderFlags, usage: Usage): Promise<ExitStatus> {
   // These two fail now, and not after a long read.
   const kind = rendererKind(flags);
@@ -83,11 +89,16 @@ export async function drawCircles(argument: string | undefined, flags: RenderFla
 
   async function draw(renderer?: Renderer): Promise<ExitStatus> {
     const scene = await chooseScene(argument, flags, usage, renderer);
-    const results =
-      'choices' in scene ? { choices: scene.choices(planFrames(scene, flags).size), warnings: scene.warnings } : {};
+    const results = 'choices' in scene ? describeParticles(scene, planFrames(scene, flags).size) : {};
+    const [layer] = scene.layers;
+    const step = 'animation' in layer ? layer.animation?.wgsl : undefined;
     // A user's WGSL has no CPU version, so a software driver is better than nothing.
     const chosen = needsGpu(scene) && kind !== 'cpu' ? 'gpu' : kind;
-    return drawScene(scene, { ...flags, renderer: chosen }, { renderer, results, isCourseStyle });
+    return drawScene(
+      scene,
+      { ...flags, renderer: chosen },
+      { renderer, results, isCourseStyle, wgsl: typeof step === 'object' ? step.code : undefined },
+    );
   }
   // Densities are found while the input is read.
   return flags.color?.toLowerCase() === 'density' ? withRenderer(flags, draw) : draw();

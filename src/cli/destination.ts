@@ -6,9 +6,10 @@ import { requireWritableFile, requireWritableFolder } from '../formats/guards.js
 import { OUTPUT_FLAGS, type DrawFlags } from '../options/commands.js';
 import { withDefaults } from '../options/option.js';
 import { requireOwn } from '../output/own.js';
-import { frameNumber, framePath, pictureSink } from '../output/pictures.js';
+import { folderSink, frameNumber, pictureSink } from '../output/pictures.js';
 import { shardPath } from '../output/shard.js';
 import type { Sink } from '../output/sink.js';
+import { writeOut } from './text.js';
 
 export interface Destination {
   readonly name: string;
@@ -17,7 +18,8 @@ export interface Destination {
   readonly reportPath: string | undefined;
   readonly pagePath: string | undefined;
   readonly evidenceFolder: string;
-  readonly open: () => Promise<Sink>;
+  /** `run` is what frames in a folder are stamped with. */
+  readonly open: (run: string) => Promise<Sink>;
 }
 
 const MAX_GIF_FPS = 50;
@@ -48,12 +50,15 @@ function destinationOf(flags: DrawFlags, size: Size, frames: number, isTranspare
     return { name: `${file}_*.ppm`, ...beside(file), open };
   }
   if (out === '') throw inputError('--out is empty');
-  const type = outputType(out);
+  const type = out === '-' ? 'png' : outputType(out);
   const single = { name: out, ...beside(join(dirname(out), parse(out).name)) };
   const movie = { ...size, frames, fps };
   if (type === 'png') {
     if (frames > 1) throw inputError(`${out} holds one frame, not ${frames}: give a folder or a movie, or --frames 1`);
-    return { ...single, open: () => pictureSink('png', () => out) };
+    if (out !== '-') return { ...single, open: () => pictureSink('png', () => out) };
+    if (process.stdout.isTTY) throw inputError('--out - writes a PNG to stdout, which is a terminal: redirect it');
+    const sink: Sink = { format: 'png', concurrency: 1, write: ({ data }) => Promise.resolve(writeOut(data)) };
+    return { name: 'stdout', ...beside('stdout'), open: () => Promise.resolve(sink) };
   }
   if (type === 'apng') return { ...single, open: async () => (await import('../output/apng.js')).apngSink(out, movie) };
   if (type === 'mp4' && isTransparent)
@@ -74,7 +79,7 @@ function destinationOf(flags: DrawFlags, size: Size, frames: number, isTranspare
     reportPath: report ?? join(out, 'report.json'),
     pagePath: html === true ? join(out, 'index.html') : html || undefined,
     evidenceFolder: join(out, 'check'),
-    open: () => pictureSink('png', (index) => framePath(out, index)),
+    open: (run) => folderSink(out, run),
   };
 }
 
@@ -100,7 +105,7 @@ export function chooseDestination(flags: DrawFlags, size: Size, frames: number, 
   if (reportPath !== undefined && flags.report === undefined) requireOwn(reportPath, '--report');
   if (pagePath !== undefined && flags.html === true) requireOwn(pagePath, '--html');
   requireDistinctFiles([
-    destination.folder === undefined ? destination.name : undefined,
+    destination.folder === undefined && flags.out !== '-' ? destination.name : undefined,
     reportPath,
     pagePath,
     mesh,

@@ -4,7 +4,7 @@ import { DIFF_FLAGS, type DiffFlags } from '../options/commands.js';
 import { withDefaults } from '../options/option.js';
 import { diff } from '../output/diff.js';
 import { EXIT, type ExitStatus } from './exit.js';
-import { print, printJson } from './text.js';
+import { notice, print, printJson } from './text.js';
 
 export async function diffCommand(expected: string, actual: string, flags: DiffFlags): Promise<ExitStatus> {
   const { tolerance, threshold } = withDefaults(DIFF_FLAGS, flags);
@@ -13,6 +13,7 @@ export async function diffCommand(expected: string, actual: string, flags: DiffF
   const report = await diff(expected, actual, flags.perceptual ? { perceptual: threshold } : { tolerance }, flags.out);
   const failures = report.frames.filter(({ status }) => status !== 'same');
   const pictures = counted(report.frames.length, 'picture');
+  for (const warning of report.warnings) notice(`warning: ${warning}`);
   if (flags.json) {
     printJson(report);
   } else if (report.passed) {
@@ -20,7 +21,7 @@ export async function diffCommand(expected: string, actual: string, flags: DiffF
       `${pictures} compared: ${report.maxError === 0 ? 'identical' : `passed, with a largest error of ${report.maxError}`}`,
     );
   } else {
-    for (const { name, problem } of failures) print(`${name}: ${problem}`);
+    for (const { name, file, problem } of failures) print(`${name.includes('/') ? file : name}: ${problem}`);
     const hasEvidence = failures.some((failure) => failure.pictures);
     print(`${pictures} compared: ${failures.length} failed${hasEvidence ? `; see ${flags.out}` : ''}`);
   }

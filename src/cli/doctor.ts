@@ -1,4 +1,5 @@
 import { packageVersion } from '../core/package.js';
+import { cardWarning, loadingAdvice } from '../gpu/advice.js';
 import { diagnose, type Examination } from '../render/doctor.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { print, printJson, table } from './text.js';
@@ -35,6 +36,8 @@ export async function doctor({ json }: { json?: boolean }): Promise<ExitStatus> 
   const paragraphs = [
     `Flurry ${packageVersion()}, Node ${process.versions.node}, ${process.platform} ${process.arch}`,
     runtimeProblem ?? (adapters.length === 0 && 'No adapter was found.'),
+    runtimeProblem && loadingAdvice(runtimeProblem),
+    ...adapters.map((adapter) => cardWarning(adapter)),
     ...adapters.map(describe),
     !hasHardware && 'With no hardware GPU, `render` uses the CPU renderer.',
     !hasHardware && !runtimeProblem && (ADVICE[process.platform] ?? LINUX_ADVICE),

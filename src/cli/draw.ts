@@ -2,18 +2,21 @@
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { counted } from '../core/words.js';
+import { digestOf, fingerprint } from '../formats/file-version.js';
 import { writeJson } from '../formats/files.js';
+import { inputVersions } from '../formats/guards.js';
+import { cardWarning } from '../gpu/advice.js';
 import type { FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
-import { OUTPUT_FLAGS, type DrawFlags } from '../options/commands.js';
+import { OUTPUT_FLAGS, type DrawFlags, type IsosurfaceFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
 import { pickOptions } from '../options/option.js';
-import { framesIn, missingFrames } from '../output/folder.js';
+import { foreignFrames, framesIn, missingFrames, readFrame } from '../output/folder.js';
 import { retireReport } from '../output/own.js';
 import type { Html } from '../output/page/html.js';
 import type { Page } from '../output/page/page.js';
-import { frameNumber } from '../output/pictures.js';
+import { frameNumber, framePath } from '../output/pictures.js';
 import { baseReport, StageLog, type Report } from '../output/report.js';
-import { settingsDigest, shareOf } from '../output/shard.js';
+import { runDigest, settingsDigest, shareOf } from '../output/shard.js';
 import { writeFrames } from '../output/write-frames.js';
 import { framesOf, resolveFrameOptions, type FrameRange, type RenderedFrame } from '../render/frames.js';
 import { createRenderer } from '../render/renderer.js';
@@ -44,6 +47,8 @@ export async function withRenderer<T>(flags: RendererFlags, work: (renderer: Ren
   const renderer = await createRenderer({ renderer: rendererKind(flags), adapter: flags.adapter });
   if (renderer.fallbackReason && !flags.quiet)
     notice(`Working on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
+  const doubt = renderer.kind === 'gpu' && cardWarning(renderer.adapter);
+  if (doubt) notice(`warning: ${doubt}`);
   try {
     return await work(renderer);
   } finally {
@@ -76,6 +81,8 @@ export interface Extras {
   readonly times?: Readonly<Record<string, number>>;
   /** What tells this run's input from another's, beyond the flags and the results. */
   readonly identity?: unknown;
+  /** A user's animation. */
+  readonly wgsl?: string;
   /** Writes the command's own files, once it is known that the run will not be refused. */
   readonly saveResults?: () => Promise<void>;
   /** For the course's scripts, stdout has only the line that they read. */
@@ -95,6 +102,13 @@ async function openPage(
   return pagePath === undefined ? undefined : new (await import('../output/page/page.js')).Page(pagePath, count, fps);
 }
 
+let inputs: ReturnType<typeof fingerprint> | undefined;
+
+function inputDigest({ wgsl }: Extras): ReturnType<typeof fingerprint> {
+  inputs ??= fingerprint(inputVersions());
+  return { ...inputs, content: digestOf([inputs.content, wgsl]) };
+}
+
 async function conclude(
   drawn: Report,
   destination: Destination,
@@ -104,7 +118,11 @@ async function conclude(
 ): Promise<ExitStatus> {
   const { quiet, seed = 0 } = flags;
   const identity = [drawn.scene, extras.results?.choices, extras.results?.mesh, extras.identity];
-  const shard = flags.shard && { ...flags.shard, settings: settingsDigest(flags, identity) };
+  const shard = flags.shard && {
+    ...flags.shard,
+    settings: settingsDigest(flags, identity),
+    input: inputDigest(extras),
+  };
   const report = { ...drawn, seed, shard, ...extras.results };
   if (destination.reportPath !== undefined) await writeJson(destination.reportPath, report);
   await page?.write(report, extras.sections);
@@ -116,12 +134,26 @@ async function conclude(
   return report.check?.passed === false ? EXIT.different : EXIT.done;
 }
 
-async function pointOutLeftovers({ folder }: Destination, end: number): Promise<void> {
-  const later = folder === undefined ? [] : (await framesIn(folder)).filter((index) => index >= end);
-  if (later.length === 0) return;
-  notice(
-    `warning: ${folder} also holds ${counted(later.length, 'frame')} from an earlier, longer run, starting at frame_${frameNumber(later[0])}.png`,
-  );
+const isIn = ({ start, stride, frames }: FrameRange, index: number) =>
+  index >= start && index < start + frames * stride && (index - start) % stride === 0;
+
+/** A folder must not hold the frames of two runs unnoticed. */
+async function requireOwnFrames(folder: string, run: string, own: FrameRange, whole: FrameRange): Promise<void> {
+  const replaced = await foreignFrames(folder, run, (index) => isIn(own, index));
+  if (replaced.length > 0)
+    throw inputError(`another run has replaced ${framePath(folder, replaced[0])}: give each run a folder of its own`);
+  const end = whole.start + (whole.frames - 1) * whole.stride + 1;
+  const later = (await framesIn(folder)).filter((index) => index >= end);
+  const others = await foreignFrames(folder, run, (index) => index < end && !isIn(whole, index));
+  for (const [frames, origin] of [
+    [later, 'an earlier, longer run'],
+    [others, 'another run'],
+  ] as const) {
+    if (frames.length > 0)
+      notice(
+        `warning: ${folder} also holds ${counted(frames.length, 'frame')} from ${origin}, starting at frame_${frameNumber(frames[0])}.png`,
+      );
+  }
 }
 
 export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras = {}): Promise<ExitStatus> {
@@ -134,13 +166,24 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras =
   async function draw(renderer: Renderer): Promise<Report> {
     const { folder, evidenceFolder } = destination;
     const isResuming = flags.resume === true && folder !== undefined && own.frames > 0;
+    // An orbit or a sweep spans the frames asked for, so then their number is part of each one.
+    const span = [scene.orbit, Array.isArray((flags as IsosurfaceFlags).iso) && scene.frameCount];
+    const identity = () => [
+      scene.name,
+      span,
+      renderer.kind,
+      extras.results?.choices,
+      extras.identity,
+      inputDigest(extras),
+    ];
+    const run = folder === undefined ? undefined : runDigest({ ...flags, size }, identity());
     const only = isResuming
-      ? await missingFrames(folder, renderer, scene, { ...options, ...size, ...own })
+      ? await missingFrames(folder, run ?? '', renderer, scene, { ...options, ...own })
       : flags.shard && framesOf(own);
     const resumed = own.frames - (only?.length ?? own.frames);
     if (isResuming && !flags.quiet) notice(`${resumed} of ${counted(own.frames, 'frame')} are there already`);
     await extras.saveResults?.();
-    const sink = await destination.open();
+    const sink = await destination.open(run ?? '');
     let staleReport = folder === undefined ? undefined : destination.reportPath;
     const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
     const onFrame = (frame: RenderedFrame) => {
@@ -156,11 +199,12 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras =
       onFrame,
       earlierTimes: extras.times,
     }).finally(() => progress?.end());
-    return { ...report, ...own, ...(isResuming && { resumed }) };
+    if (folder !== undefined && run !== undefined) await requireOwnFrames(folder, run, own, range);
+    if (page && isResuming) await page.addStored(framesOf(own), (index) => readFrame(folder, index));
+    return { ...report, ...own, run, ...(isResuming && { resumed }) };
   }
 
   const report = await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw));
-  await pointOutLeftovers(destination, range.start + (range.frames - 1) * range.stride + 1);
   return conclude(report, destination, page, flags, extras);
 }
 

@@ -58,10 +58,7 @@ async function inspectVolume(file: Located, flags: InspectFlags): Promise<Findin
 }
 
 async function inspectTables(files: readonly Located[], flags: InspectFlags): Promise<Finding> {
-  const inspection = await inspectTrajectory(
-    await applyRowOptions(await fileTrajectory(files, flags.decimal), flags),
-    flags,
-  );
+  const inspection = await inspectTrajectory(await applyRowOptions(await fileTrajectory(files, flags), flags), flags);
   return { facts: { kind: 'particles', ...inspection }, text: describe(inspection) };
 }
 

@@ -38,7 +38,7 @@ function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures,
     volume === undefined
       ? 'open at the border (--cap closes it)'
       : `enclosing ${shortNumber(volume)}${inverted ? ' of lower values, which its normals face' : ''}`;
-  return `mesh at ${iso}: ${vertices.toLocaleString('en')} vertices, ${counted(triangles, 'triangle')}, area ${shortNumber(area)}, ${inside}`;
+  return `mesh at ${iso}: ${counted(vertices, 'vertex', 'vertices')}, ${counted(triangles, 'triangle')}, area ${shortNumber(area)}, ${inside}`;
 }
 
 export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {

@@ -1,9 +1,11 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { FlurryError } from '../core/errors.js';
+import { writeError } from '../formats/file-errors.js';
+import type { DrawFlags } from '../options/commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { buildProgram } from './program.js';
-import { notice } from './text.js';
+import { notice, printToStderr } from './text.js';
 
 function explain(error: unknown): ExitStatus {
   // Commander has already printed its message.
@@ -23,17 +25,32 @@ function explain(error: unknown): ExitStatus {
 }
 
 export async function main(argv: readonly string[]): Promise<void> {
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
     process.on(signal, () => {
       notice(`\ninterrupted by ${signal}; --resume can finish a folder of frames`);
       process.exit(128 + constants.signals[signal]);
     });
   }
-  // A reader such as `head` may leave early. The files are still wanted.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  let hasLostOutput = false;
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` may leave early. The files are still wanted.
+    if (error.code === 'EPIPE' || hasLostOutput) return;
+    hasLostOutput = true;
+    explain(writeError('stdout', error));
+  });
+  process.stderr.on('error', () => undefined);
+  process.on('exit', () => hasLostOutput && (process.exitCode = EXIT.systemFailed));
+
+  let flushNotices: (() => Promise<unknown>) | undefined;
+  const program = buildProgram((status) => (process.exitCode = status)).hook('preAction', async (_, command) => {
+    const { quiet, out } = command.opts<DrawFlags>();
+    if (quiet) flushNotices = (await import('./quiet.js')).silenceDawn();
+    if (out === '-') printToStderr();
+  });
   try {
-    await buildProgram((status) => (process.exitCode = status)).parseAsync(argv);
+    await program.parseAsync(argv);
   } catch (error) {
     process.exitCode = explain(error);
   }
+  await flushNotices?.();
 }

@@ -1,14 +1,23 @@
 import { dirname } from 'node:path';
-import { buildKdTree } from '../compute/kdtree/kdtree.js';
-import { spans } from '../core/math.js';
+import { treeOfCloud } from '../compute/kdtree/kdtree.js';
+import { periodicNearest } from '../compute/kdtree/periodic.js';
+import { brutePeriodicDistances } from '../compute/kdtree/reference.js';
+import type { Neighbors } from '../compute/kdtree/searcher.js';
+import { cloudOfColumns } from '../compute/kdtree/space.js';
+import { inputError } from '../core/errors.js';
+import { evenSample, spans } from '../core/math.js';
+import { determinant } from '../core/vector.js';
 import { counted, figure } from '../core/words.js';
+import type { Numbers } from '../data/column.js';
+import type { Cell } from '../data/frame.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { requireWritableFile } from '../formats/guards.js';
 import { npyHeader } from '../formats/npy.js';
 import { openTrajectory } from '../formats/open.js';
 import { tableType } from '../formats/tables/write.js';
 import type { NeighborFlags } from '../options/commands.js';
-import { readPositions } from '../scene/particles/positions.js';
+import type { Renderer } from '../render/renderer.js';
+import { packed, readPositions } from '../scene/particles/positions.js';
 import { withRenderer } from './draw.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print } from './text.js';
@@ -41,22 +50,62 @@ function* csvOf(table: Int32Array, k: number): Generator<string> {
   }
 }
 
+interface Search {
+  readonly found: Neighbors;
+  readonly isBlurred?: boolean;
+  /** The first of so many points that brute force disagrees on. */
+  readonly check: (points: number) => string | undefined;
+}
+
+async function search(renderer: Renderer, positions: readonly Numbers[], k: number): Promise<Search> {
+  const tree = await treeOfCloud(renderer, cloudOfColumns(positions));
+  const found = await tree.search({ k, hasDistances: false }).finally(() => tree.dispose());
+  return { found, isBlurred: tree.blurredShare(found, k) > 0.01, check: (points) => tree.findFault(found, k, points) };
+}
+
+async function searchPeriodic(
+  renderer: Renderer,
+  positions: readonly Numbers[],
+  k: number,
+  cell: Cell,
+): Promise<Search> {
+  const [coordinates, dimensions] = [packed(positions), positions.length === 3 ? 3 : 2] as const;
+  const found = await periodicNearest(renderer, coordinates, dimensions, cell, k);
+  // The search rounds coordinates to float32.
+  const rounding = 2 ** -20 * Math.hypot(...cell.origin, ...cell.edges.flat());
+  const isWrong = (point: number) =>
+    brutePeriodicDistances(coordinates, dimensions, cell, point, k).some(
+      (distance, i) => !(Math.abs(distance - found.distances[point * k + i]) <= rounding),
+    );
+  const check = (points: number) => {
+    const wrong = evenSample(coordinates.length / dimensions, points).find(isWrong);
+    return wrong === undefined ? undefined : `point ${wrong} has other distances than brute force finds`;
+  };
+  return { found, check };
+}
+
 export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
   const { k, out } = flags;
   const type = tableType(out);
   const trajectory = await openTrajectory(flags.input, flags);
-  const { coordinates, axes, source, count, dropped } = await readPositions(trajectory, flags);
+  const { positions, axes, source, count, dropped, cell } = await readPositions(trajectory, flags);
   const total = source?.count ?? count;
+
+  const isPeriodic = cell?.isPeriodic.includes(true) === true && determinant(cell.edges) !== 0;
+  if (flags.periodic && !isPeriodic) throw inputError(`${trajectory.name} has no periodic cell`);
+  if (isPeriodic && !flags.periodic)
+    trajectory.warnings.add('the cell is periodic, and neighbours across its faces are found only with --periodic');
   requireWritableFile(out);
   for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
   if (dropped > 0) notice(`warning: ${counted(dropped, 'row')} with no position will have −1 for every neighbour`);
 
   return withRenderer(flags, async (renderer) => {
     const began = performance.now();
-    const tree = await buildKdTree(renderer, coordinates, { dimensions: axes.length === 3 ? 3 : 2 });
-    const found = await tree.nearest(k).finally(() => tree.dispose());
+    const { found, isBlurred, check } = await (flags.periodic && cell
+      ? searchPeriodic(renderer, positions, k, cell)
+      : search(renderer, positions, k));
     const ms = performance.now() - began;
-    if (tree.blurredShare(found, k) > 0.01)
+    if (isBlurred)
       notice(
         'warning: the points are close for the span that they cover, so rounding to float32 may change some neighbours',
       );
@@ -69,8 +118,8 @@ export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
         `the ${k} nearest of ${counted(count, 'point')} in ${axes.join(', ')}: ${figure(ms)} ms on ${where} → ${out}`,
       );
     if (!flags.check) return EXIT.done;
-    const checked = Math.min(count, Math.ceil(PAIRS_CHECKED / count));
-    const fault = tree.findFault(found, k, checked);
+    const checked = Math.min(count, Math.ceil(PAIRS_CHECKED / count / (flags.periodic ? 200 : 1)));
+    const fault = check(checked);
     print(fault ? `check FAILED: ${fault}` : `check passed: ${counted(checked, 'point')} against brute force`);
     return fault ? EXIT.different : EXIT.done;
   });

@@ -70,7 +70,10 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   if (shard && plannedPhotons(scene, flags) < shard.count) throw inputError('there are more shards than photons');
 
   return withRenderer(flags, async (renderer) => {
-    const hits = flags.hits === undefined ? undefined : await openHits(shardPath(flags.hits, shard));
+    const hits =
+      flags.hits === undefined
+        ? undefined
+        : await openHits(shardPath(flags.hits, shard), scene.world.epochs ? 'f8' : 'f4');
     const transport = transportOn(renderer, scene);
     const progress = quiet ? undefined : new Progress(share.count, 'photons');
     const began = performance.now();
@@ -116,7 +119,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       saveResults,
       sections: photonSections(results),
       times: { transport: ms },
-      identity: shard && [scene.world.scene, contentDigest(scene)],
+      identity: [scene.world.scene, shard && contentDigest(scene), ...(shard ? [] : [renderer.adapter.name])],
       results: {
         photons: results,
         counts,
@@ -138,6 +141,8 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     const hasRoomForLegend = Math.min(size.width, size.height) >= 256;
     const picture =
       kind === 'none' ? undefined : await (collector ? collector.scene(orbit, hasRoomForLegend) : again(kind));
+    if (picture && flags.check && !quiet)
+      notice('--check compares the counts and histograms. The picture is an estimate, and has no check.');
     if (picture) return drawScene(picture, { ...flags, check: false }, extras);
     if (kind !== 'none' && !quiet) notice('No photon ended on a surface or a channel, so there is no picture.');
     return reportWithoutFrames(scene.name, flags, extras);

@@ -34,3 +34,9 @@ export function paste(image: Image, { x, y, width, height, pixels }: Patch): voi
     image.pixels.set(pixels.subarray(4 * width * row, 4 * width * (row + 1)), 4 * ((y + row) * image.width + x));
   }
 }
+
+/** In pixels, from a picture's top left. */
+export interface Area extends Size {
+  readonly x: number;
+  readonly y: number;
+}

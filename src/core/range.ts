@@ -1,3 +1,5 @@
+import { evenSample } from './math.js';
+import { overRows, task, type Span } from './parallel.js';
 import type { Vector } from './vector.js';
 
 /** The least and the greatest of some numbers. */
@@ -24,6 +26,11 @@ export class Range {
     return this.isEmpty ? 0 : this.min / 2 + this.max / 2;
   }
 
+  join({ min, max }: Pick<Range, 'min' | 'max'>): this {
+    [this.min, this.max] = [Math.min(this.min, min), Math.max(this.max, max)];
+    return this;
+  }
+
   /** Takes in the finite values above `floor`. */
   add(values: Float32Array | Float64Array, floor = -Infinity): this {
     let { min, max } = this;
@@ -47,4 +54,27 @@ export class Range {
     [this.min, this.max] = [min, max];
     return this;
   }
+}
+
+/** A range this many times that of nearly all its values is set by outliers, such as fill values. */
+const FAR = 1e4;
+
+/** The range of all but the outer fiftieths of some values, if `whole` dwarfs it. */
+export function bulkWithin(whole: Range, values: ArrayLike<number>): Range | undefined {
+  const sorted = Float64Array.from(evenSample(values.length, 1024), (i) => values[i])
+    .filter(Number.isFinite)
+    .sort();
+  const cut = Math.ceil(sorted.length / 50);
+  const bulk = new Range(sorted[cut], sorted[sorted.length - 1 - cut]);
+  return sorted.length > 3 && bulk.half > 0 && whole.half > FAR * bulk.half ? bulk : undefined;
+}
+
+export const measureRange = task(
+  import.meta.url,
+  'measureRange',
+  ({ first, end }: Span, values: Float32Array | Float64Array) => new Range().add(values.subarray(first, end)),
+);
+
+export async function rangeOf(values: Float32Array | Float64Array): Promise<Range> {
+  return (await overRows(measureRange, values.length, values)).reduce((whole, part) => whole.join(part), new Range());
 }

@@ -44,3 +44,8 @@ export function combine(basis: Basis, weights: Vector): Vector {
 export function determinant([a, b, c]: Basis): number {
   return dot(a, cross(b, c));
 }
+
+/** The rows of the inverse, which turn a point into its weights. */
+export function reciprocalBasis(basis: Basis): Vector[] {
+  return [0, 1, 2].map((i) => scaled(cross(basis[(i + 1) % 3], basis[(i + 2) % 3]), 1 / determinant(basis)));
+}

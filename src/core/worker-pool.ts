@@ -1,72 +1,119 @@
-import { availableParallelism } from 'node:os';
-import { parentPort, Worker, type Transferable } from 'node:worker_threads';
-import { systemError } from './errors.js';
+import { Worker } from 'node:worker_threads';
+import { FlurryError, messageOf, systemError, type ErrorKind } from './errors.js';
+import { usableCores } from './host.js';
 import { packageFile } from './package.js';
 
-interface Job<Task, Result> {
-  task: Task;
-  resolve: (result: Result) => void;
-  reject: (error: unknown) => void;
+/** Idle threads end after this long, which also frees any shared memory that they have seen. */
+const IDLE_MS = 10_000;
+/** One task waits behind each running one, so that a thread need not wait for this one to answer. */
+const TASKS_PER_THREAD = 2;
+const QUIET_MS = 6;
+
+export interface Request {
+  readonly module: string;
+  readonly name: string;
+  readonly args: readonly unknown[];
+  /** How often the main thread has collected shared memory. A worker does so too when this has risen. */
+  readonly collections: number;
+}
+
+export type Reply = { readonly result: unknown } | { readonly error: unknown; readonly kind?: ErrorKind };
+
+interface Job {
+  readonly request: Request;
+  readonly signal?: AbortSignal;
+  readonly resolve: (result: unknown) => void;
+  readonly reject: (error: unknown) => void;
 }
 
 /** Runs tasks on up to one thread a core. Threads start on demand, and idle ones do not keep the process alive. */
-export class WorkerPool<Task, Result> {
-  readonly size = availableParallelism();
-  private readonly waiting: Job<Task, Result>[] = [];
-  private readonly running = new Map<Worker, Job<Task, Result>>();
-  private readonly idle: Worker[] = [];
+export class WorkerPool {
+  readonly size = usableCores();
+  /** Set while more frames pass through than are kept, whose memory must then be freed as they go. */
+  isStreaming = false;
+  private readonly waiting: Job[] = [];
+  /** Each thread's jobs, in the order that it answers them. */
+  private readonly threads = new Map<Worker, Job[]>();
+  private idleTimer: NodeJS.Timeout | undefined;
+  private onBacklog: (() => void) | undefined;
 
-  /** `script` is a path under dist/ whose module calls `serveTasks`. */
-  constructor(private readonly script: string) {}
+  get isBusy(): boolean {
+    return this.waiting.length > 0;
+  }
 
-  run(task: Task): Promise<Result> {
+  /** Starts every thread now, with a module that they will need, so that they load while this one does other work. */
+  start(module: string): void {
+    while (this.threads.size < this.size) this.spawn(module);
+  }
+
+  run(request: Request, signal?: AbortSignal): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      this.waiting.push({ task, resolve, reject });
-      this.startNext();
+      this.waiting.push({ request, signal, resolve, reject });
+      this.handOut(TASKS_PER_THREAD);
+      this.onBacklog?.();
     });
   }
 
-  dispose(): void {
-    const closed = systemError('the work was cancelled');
-    for (const job of [...this.waiting.splice(0), ...this.running.values()]) job.reject(closed);
-    for (const worker of [...this.idle.splice(0), ...this.running.keys()]) void worker.terminate();
-    this.running.clear();
+  /** Resolves once tasks named so are waiting and no more are arriving, having given them all to the threads. This one is then free to block. */
+  whenBacklogged(names: readonly string[]): Promise<void> {
+    return new Promise((resolve) => {
+      let timer: NodeJS.Timeout | undefined;
+      this.onBacklog = () => {
+        if (!names.includes(this.waiting.at(-1)?.request.name ?? '')) return;
+        clearTimeout(timer);
+        timer = setTimeout(() => {
+          this.onBacklog = undefined;
+          this.handOut(Infinity);
+          resolve();
+        }, QUIET_MS);
+      };
+    });
   }
 
-  private startNext(): void {
-    const job = this.running.size < this.size ? this.waiting.shift() : undefined;
-    if (!job) return;
-    const worker = this.idle.pop() ?? this.spawn();
-    this.running.set(worker, job);
-    worker.ref();
-    worker.postMessage(job.task);
+  private handOut(most: number): void {
+    while (this.waiting.length > 0) {
+      let [worker, jobs] = [...this.threads].reduce<[Worker?, Job[]?]>(
+        (best, each) => (!best[1] || each[1].length < best[1].length ? each : best),
+        [],
+      );
+      if (jobs?.length !== 0 && this.threads.size < this.size) [worker, jobs] = this.spawn();
+      if (!worker || !jobs || jobs.length >= most) return;
+      const [job] = this.waiting.splice(0, 1);
+      try {
+        job.signal?.throwIfAborted();
+        worker.postMessage(job.request);
+        jobs.push(job);
+        worker.ref();
+      } catch (error) {
+        job.reject(error);
+      }
+    }
   }
 
-  private spawn(): Worker {
+  private spawn(module?: string): [Worker, Job[]] {
     // The parent's flags, such as a TypeScript loader or --input-type, do not apply to compiled scripts.
-    const worker = new Worker(packageFile(`dist/${this.script}`), { execArgv: [] });
-    worker.on('message', (result: Result) => {
-      this.running.get(worker)?.resolve(result);
-      if (this.running.delete(worker)) this.idle.push(worker);
-      worker.unref();
-      this.startNext();
+    const worker = new Worker(packageFile('dist/core/worker.js'), { execArgv: [], workerData: module });
+    const jobs: Job[] = [];
+    this.threads.set(worker, jobs);
+    worker.on('message', (reply: Reply) => {
+      const job = jobs.shift();
+      if ('result' in reply) job?.resolve(reply.result);
+      else job?.reject(reply.kind ? new FlurryError(reply.kind, messageOf(reply.error)) : reply.error);
+      if (jobs.length === 0) worker.unref();
+      this.handOut(TASKS_PER_THREAD);
+      (this.idleTimer ??= setTimeout(() => this.endIdleThreads(), IDLE_MS).unref()).refresh();
     });
     worker.on('error', (error) => {
-      this.running.get(worker)?.reject(systemError(`a worker thread failed: ${error.message}`, error));
-      this.running.delete(worker);
-      this.startNext();
+      this.threads.delete(worker);
+      for (const job of jobs) job.reject(systemError(`a worker thread failed: ${error.message}`, error));
+      this.handOut(TASKS_PER_THREAD);
     });
-    return worker;
+    worker.unref();
+    return [worker, jobs];
   }
-}
 
-/** The worker's side of a pool. `buffersOf` names what to hand over without a copy. */
-export function serveTasks<Result>(
-  perform: (task: never) => Result,
-  buffersOf: (result: Result) => ArrayBufferLike[] = () => [],
-): void {
-  parentPort?.on('message', (task) => {
-    const result = perform(task as never);
-    parentPort?.postMessage(result, buffersOf(result) as Transferable[]);
-  });
+  private endIdleThreads(): void {
+    for (const [worker, jobs] of this.threads)
+      if (jobs.length === 0 && this.threads.delete(worker)) void worker.terminate();
+  }
 }

@@ -7,6 +7,8 @@ interface ArrowType {
   readonly typeId: number;
   readonly dictionary?: ArrowType;
   readonly scale?: number;
+  /** For a time or a duration: seconds, milliseconds, microseconds or nanoseconds. */
+  readonly unit?: number;
 }
 
 interface ArrowColumn extends Iterable<unknown> {
@@ -43,6 +45,11 @@ export function isArrowTable(data: object): data is ArrowTable {
   return 'getChildAt' in data && typeof data.getChildAt === 'function';
 }
 
+/** For a duration or a time of day, and otherwise 1. */
+export function ticksPerSecond({ typeId, unit = 0 }: ArrowType): number {
+  return typeId === TYPE.duration || typeId === TYPE.time ? 1000 ** unit : 1;
+}
+
 function columnOf(source: ArrowColumn, type: ArrowType, count: number): Column {
   const { typeId, scale = 0 } = type.dictionary ?? type;
   // apache-arrow's arrays show the stored bits, where its iterator gives values and nulls.
@@ -53,7 +60,7 @@ function columnOf(source: ArrowColumn, type: ArrowType, count: number): Column {
   const { column } = new ColumnBuilder(count, TEXTS.includes(typeId) ? 'text' : 'number').set(values);
   const isUnscaled =
     typeId === TYPE.decimal && (values as unknown[]).some((value) => value !== null && typeof value !== 'number');
-  const divisor = DATES.includes(typeId) ? 1000 : isUnscaled ? 10 ** scale : 1;
+  const divisor = DATES.includes(typeId) ? 1000 : isUnscaled ? 10 ** scale : ticksPerSecond(type.dictionary ?? type);
   return divisor === 1 || isLabels(column) ? column : column.map((value) => value / divisor);
 }
 

@@ -2,6 +2,7 @@
 import { inputError } from '../core/errors.js';
 import { sum } from '../core/math.js';
 import { compareNaturally } from '../core/order.js';
+import { allocate, onWorker, overRows, task, type Span } from '../core/parallel.js';
 
 export const MAX_ROWS = 2 ** 27;
 const MAX_COLUMNS = 4096;
@@ -46,9 +47,11 @@ export class LabelSet {
   codeOf(label: string): number {
     let code = this.codes.get(label);
     if (code === undefined) {
-      if (this.labels.length === MAX_LABELS)
+      // macOS writes an accent apart from its letter, and the two spellings look the same.
+      const composed = label.normalize();
+      if (composed === label && this.labels.length === MAX_LABELS)
         throw inputError('a text column has over the limit of 2²⁰ distinct values');
-      this.codes.set(label, (code = this.labels.push(label) - 1));
+      this.codes.set(label, (code = composed === label ? this.labels.push(label) - 1 : this.codeOf(composed)));
     }
     return code;
   }
@@ -89,6 +92,32 @@ function gather<T extends Numbers | Int32Array>(values: T, rows: Uint32Array): T
 
 export function pickRows<C extends Column>(column: C, rows: Uint32Array): C {
   return (isLabels(column) ? { labels: column.labels, codes: gather(column.codes, rows) } : gather(column, rows)) as C;
+}
+
+type Values = Numbers | Int32Array | Uint32Array;
+
+export const gatherSpan = task(
+  import.meta.url,
+  'gatherSpan',
+  ({ first, end }: Span, sources: readonly Values[], rows: Uint32Array, targets: readonly Values[]) => {
+    sources.forEach((values, column) => {
+      const picked = targets[column];
+      for (let i = first; i < end; i++) picked[i] = values[rows[i]];
+    });
+  },
+);
+
+/** `pickRows` for several columns, on all cores. */
+export async function gatherRows<C extends Column | Uint32Array>(
+  columns: readonly C[],
+  rows: Uint32Array,
+): Promise<C[]> {
+  const sources = columns.map((column): Values => ('codes' in column ? column.codes : column));
+  const targets = sources.map((values) => allocate<Values>(values.constructor as Float64ArrayConstructor, rows.length));
+  await overRows(gatherSpan, rows.length, sources, rows, targets);
+  return columns.map(
+    (column, i) => ('codes' in column ? { labels: column.labels, codes: targets[i] } : targets[i]) as C,
+  );
 }
 
 /** Numbers become their usual spelling. */
@@ -134,4 +163,24 @@ export function ranksOf(column: Column): Numbers {
   if (!isLabels(column)) return column;
   const ranks = new Map(column.labels.toSorted(compareNaturally).map((label, rank) => [label, rank]));
   return mapLabels(column, (label) => ranks.get(label) ?? NaN);
+}
+
+export const recode = task(import.meta.url, 'recode', ({ first, end }: Span, codes: Int32Array, shared: Int32Array) => {
+  for (let row = first; row < end; row++) codes[row] = shared[codes[row] + 1];
+});
+
+/** Makes one column of spans that each have codes of their own. Labels keep the order in which one reader would meet them. */
+export async function joinLabels(
+  codes: Int32Array,
+  parts: readonly (Span & { labels: readonly string[] })[],
+): Promise<Labels> {
+  const set = new LabelSet();
+  const recodings = parts.map(async ({ labels, ...span }) => {
+    const shared = Int32Array.from([-1, ...labels.map((label) => set.codeOf(label))]);
+    if (shared.every((code, i) => code === i - 1)) return;
+    if (codes.buffer instanceof SharedArrayBuffer) await onWorker(recode, [span, codes, shared]);
+    else recode.run(span, codes, shared);
+  });
+  await Promise.all(recodings);
+  return { codes, labels: set.labels };
 }

@@ -29,8 +29,22 @@ export interface Element {
   readonly radius: number;
 }
 
+/** A protein's atoms are named by element and Greek letter, as CB and HD1; water's are OW and HW. */
+const ATOM_NAME = /^\d?([CHNOS])([ABGDEZHW]|XT)\d*$/;
+
+/** Whether CA and HG among these labels are carbon and hydrogen, as the other names show, and not calcium and mercury. */
+export function areAtomNames(labels: readonly string[]): boolean {
+  return labels.some((label) => ATOM_NAME.test(label) && !findElement(label));
+}
+
+export function elementsOf(labels: readonly string[]): (Element | undefined)[] {
+  const areNames = areAtomNames(labels);
+  // No protein has an atom called NA, which is sodium beside it.
+  return labels.map((label) => findElement((areNames && label !== 'NA' && ATOM_NAME.exec(label)?.[1]) || label));
+}
+
 /** From a symbol in any letter case, perhaps numbered as in C12. */
-export function findElement(label: string): Element | undefined {
+function findElement(label: string): Element | undefined {
   const typed = label.replace(/\d+$/, '').toLowerCase();
   const symbol = SYMBOLS.find((known) => known.toLowerCase() === typed);
   if (!symbol) return undefined;

@@ -6,6 +6,8 @@ const MAX_NAMES_SHOWN = 24;
 
 export interface Field {
   readonly name: string;
+  /** What the file calls it, where that differs. Only this exact spelling finds it. */
+  readonly storedName?: string;
   /** `mixed` is whole numbers with some words among them, and can be read either way. */
   readonly kind: 'number' | 'text' | 'mixed' | 'other';
   /** Computed from the file's own columns. */
@@ -22,10 +24,11 @@ export function isNumeric(field: Field | undefined): field is Field {
 
 /** By its exact name, else in any letter case, else by its place, as column3. */
 export function findField(fields: readonly Field[], name: string): Field | undefined {
-  const wanted = name.trim().toLowerCase();
+  const plain = (text: string) => text.trim().normalize().toLowerCase();
+  const wanted = plain(name);
   const place = /^column([1-9]\d*)$/.exec(wanted);
-  const exact = fields.filter((field) => field.name === name);
-  const alike = exact.length > 0 ? exact : fields.filter((field) => field.name.trim().toLowerCase() === wanted);
+  const exact = fields.filter((field) => field.name === name || field.storedName === name);
+  const alike = exact.length > 0 ? exact : fields.filter((field) => plain(field.name) === wanted);
   if (alike.length > 1) {
     throw inputError(
       `${alike.length} columns are called "${name}": choose one by its place, such as column${fields.indexOf(alike[0]) + 1}`,

@@ -41,3 +41,12 @@ export function selectRows(frame: Frame, rows: Uint32Array): Frame {
     bonds: bonds && bondsAmong(bonds, rows, count),
   };
 }
+
+/** A periodic cell from its edges' lengths and the angles between them in degrees, with a along x and b in the xy plane. */
+export function cellOfLengths([a, b, c]: Vector, angles: Vector): Cell {
+  const [alpha, beta, gamma] = angles.map((angle) => (angle === 90 ? 0 : Math.cos((angle * Math.PI) / 180)));
+  const sine = Math.sqrt(1 - gamma * gamma);
+  const lean = (alpha - beta * gamma) / sine;
+  const edges = [[a, 0, 0], [b * gamma, b * sine, 0], [c * beta, c * lean, c * Math.sqrt(1 - beta * beta - lean * lean)]] as const; // prettier-ignore
+  return { origin: [0, 0, 0], edges, isPeriodic: [true, true, true] };
+}

@@ -1,7 +1,8 @@
 import { cross, dot, subtract, vector, vectorAt, type Vector } from '../core/vector.js';
+import type { WorldSpace } from './volume.js';
 
 /** Triangles that share their vertices, wound anticlockwise as seen from outside. */
-export interface Mesh {
+export interface Mesh extends WorldSpace {
   /** x, y and z for each vertex. */
   readonly positions: Float32Array;
   /** A unit vector for each vertex, pointing outwards. */

@@ -6,8 +6,16 @@ const MAX_VOLUME_SIDE = 16384;
 
 export type Samples = Uint8Array | Int16Array | Uint16Array | Float32Array;
 
+/** What a scan's coordinates mean, where its file says. */
+export interface WorldSpace {
+  /** The anatomical directions of x, y and z. */
+  readonly space?: 'RAS' | 'LAS' | 'LPS';
+  /** The length of a unit. */
+  readonly metres?: number;
+}
+
 /** Samples on a lattice. Sample (i, j, k) lies at origin + i·axes[0] + j·axes[1] + k·axes[2]. */
-export interface Volume {
+export interface Volume extends WorldSpace {
   readonly size: Vector;
   /** With i running fastest. NaN and infinity are missing values, which count as outside. */
   readonly samples: Samples;

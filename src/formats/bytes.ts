@@ -3,7 +3,7 @@ import { inputError } from '../core/errors.js';
 import { pause } from '../core/pace.js';
 import type { InputFile } from './input-file.js';
 
-export const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
+export const [TAB, LF, CR, SPACE, QUOTE, HASH] = [9, 10, 13, 32, 34, 35];
 export const MAX_LINE_BYTES = 2 ** 20;
 
 /** Reads start small, since a header is often all that is wanted. */
@@ -129,7 +129,15 @@ export class ByteReader {
     }
   }
 
-  /** Passes over lines until so many that hold anything are behind it, and returns how many there were. */
+  /** The next line that holds anything but a # comment, trimmed. */
+  async nextDataLine(): Promise<string | undefined> {
+    while (true) {
+      const line = await this.nextFilledLine();
+      if (!line?.startsWith('#')) return line;
+    }
+  }
+
+  /** Passes over so many lines of data, and returns how many there were. */
   async skipFilledLines(count: number): Promise<number> {
     let skipped = 0;
     for (let end; skipped < count && (end = await this.wholeLines()) !== undefined;) {
@@ -137,7 +145,7 @@ export class ByteReader {
       let { position: at, line } = this;
       for (; at < end && skipped < count; at = afterLineEnd(buffer, at), line++) {
         while (buffer[at] === SPACE || buffer[at] === TAB) at++;
-        if (buffer[at] !== LF && buffer[at] !== CR) skipped++;
+        if (buffer[at] !== LF && buffer[at] !== CR && buffer[at] !== HASH) skipped++;
         while (buffer[at] > CR || (buffer[at] !== LF && buffer[at] !== CR)) at++;
       }
       [this.position, this.line] = [at, line];

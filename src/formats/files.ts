@@ -51,7 +51,9 @@ export class PendingFile {
   constructor(readonly path: string) {
     this.target = outputTarget(path);
     // Not by process number, which machines that share a folder may have in common.
-    const name = `.${basename(this.target)}.${Math.random().toString(16).slice(2, 10)}.flurry-part`;
+    // The name is cut so that the whole stays within the 255 bytes that file systems allow.
+    const stem = Array.from(basename(this.target)).slice(0, 48).join('');
+    const name = `.${stem}.${Math.random().toString(16).slice(2, 10)}.flurry-part`;
     this.temporary = removeAtExit(join(dirname(this.target), name));
   }
 

@@ -24,6 +24,9 @@ export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
 export interface ReadOptions {
   readonly decimal?: DecimalMark;
   readonly warn: (message: string) => void;
+  /** All the inputs together are worth starting threads for, even if this one is small. */
+  readonly isLarge: boolean;
+  readonly signal?: AbortSignal;
 }
 
 export interface FrameReader {

@@ -3,9 +3,11 @@ import { accessSync, constants, lstatSync, realpathSync, statSync, type BigIntSt
 import { dirname, resolve } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { writeError } from './file-errors.js';
+import type { FileVersion } from './file-version.js';
 
-/** When each was last changed, by its identity on disk, so that a link or another spelling is the same file. */
-let inputs: Map<string, number> | undefined;
+/** By their identity on disk, so that a link or another spelling is the same file. */
+let inputs: Set<string> | undefined;
+const versions: FileVersion[] = [];
 
 function statusOf(path: string, look = statSync): BigIntStats | undefined {
   try {
@@ -19,22 +21,34 @@ const identityOf = ({ dev, ino }: BigIntStats) => `${dev}:${ino}`;
 
 /** From now on, no file that this process has read can be written over. A command asks for this; a library must not. */
 export function protectInputs(): void {
-  inputs ??= new Map();
+  inputs ??= new Set();
 }
 
 export function noteInput(path: string): string {
   const status = inputs && statusOf(path);
-  if (status) inputs?.set(identityOf(status), Number(status.ctimeMs));
+  if (status) inputs?.add(identityOf(status));
   return path;
 }
 
-/** When the newest of the protected inputs was changed or put in place, in ms since 1970. */
-export function lastInputChange(): number {
-  return [...(inputs?.values() ?? [])].reduce((latest, time) => Math.max(latest, time), 0);
+export function noteVersion(version: FileVersion): FileVersion {
+  if (inputs) versions.push(version);
+  return version;
+}
+
+/** The data files that a command has opened, in that order. */
+export function inputVersions(): readonly FileVersion[] {
+  return versions;
+}
+
+function requireName(path: string): void {
+  if (path === '') throw inputError("an output's name is empty");
+  if (path === '-')
+    throw inputError('only a picture can go to stdout: give this output a name, or write ./- for a file called -');
 }
 
 /** The file that writing to `path` makes or replaces. A rename would destroy a link, a pipe or a device such as /dev/null. */
 export function outputTarget(path: string): string {
+  requireName(path);
   const entry = statusOf(path, lstatSync);
   const status = entry?.isSymbolicLink() ? statusOf(path) : entry;
   if (!entry) return path;
@@ -48,6 +62,7 @@ export function outputTarget(path: string): string {
 
 /** Fails now if a folder can be neither written to nor made, and not after a long run. */
 export function requireWritableFolder(path: string): void {
+  requireName(path);
   for (let folder = path; ; folder = dirname(folder)) {
     try {
       accessSync(`${folder}/.`, constants.W_OK);
@@ -61,7 +76,6 @@ export function requireWritableFolder(path: string): void {
 
 /** Likewise for a file. Returns one name for all the ways to spell it. */
 export function requireWritableFile(path: string): string {
-  if (path === '') throw inputError("an output's name is empty");
   const target = outputTarget(path);
   requireWritableFolder(dirname(target));
   return resolve(target);

@@ -1,7 +1,8 @@
 /** An input's bytes by offset, unpacked if it is gzip. It holds nothing open, so it never needs closing. */
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+
 import { inputError } from '../core/errors.js';
-import { noteInput } from './guards.js';
+import { readStored, versionOf, type FileVersion } from './file-version.js';
+import { noteInput, noteVersion } from './guards.js';
 import { Gzip } from './gzip.js';
 
 export interface InputOptions {
@@ -11,15 +12,7 @@ export interface InputOptions {
   readonly start?: number;
   /** By default, the first bytes decide. */
   readonly isGzip?: boolean;
-}
-
-function withFile<T>(path: string, work: (descriptor: number) => T): T {
-  const descriptor = openSync(path, 'r');
-  try {
-    return work(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  readonly onRead?: (bytes: number) => void;
 }
 
 export class InputFile {
@@ -28,19 +21,19 @@ export class InputFile {
   readonly size: number;
   readonly gzip: Gzip | undefined;
   private readonly start: number;
+  private readonly onRead: InputOptions['onRead'];
+  private readonly content: FileVersion | Uint8Array;
 
   /** `source` is a path, or the whole file. */
   constructor(
     readonly source: string | Uint8Array,
-    { name = typeof source === 'string' ? source : 'the buffer', start = 0, isGzip }: InputOptions = {},
+    { name = typeof source === 'string' ? source : 'the buffer', start = 0, isGzip, onRead }: InputOptions = {},
   ) {
     this.name = name;
     this.start = start;
-    const length =
-      typeof source === 'string'
-        ? withFile(noteInput(source), (descriptor) => fstatSync(descriptor)).size
-        : source.length;
-    this.size = Math.max(0, length - start);
+    this.onRead = onRead;
+    this.content = typeof source === 'string' ? noteVersion(versionOf(noteInput(source))) : source;
+    this.size = Math.max(0, ('path' in this.content ? this.content.size : this.content.length) - start);
     if (isGzip ?? this.stored(0, 2).toString('hex') === '1f8b')
       this.gzip = new Gzip((at, most) => this.stored(at, most));
   }
@@ -61,15 +54,17 @@ export class InputFile {
     return this.gzip ? (await this.read(length - 1, 1)).length > 0 : length <= this.size;
   }
 
+  /** What a worker needs in order to read it. Undefined where only this thread can. */
+  get version(): FileVersion | undefined {
+    return 'path' in this.content && !this.gzip && this.start === 0 ? this.content : undefined;
+  }
+
+  /** Says that so many more of its bytes have been parsed. */
+  countRead(bytes: number): void {
+    this.onRead?.(bytes);
+  }
+
   private stored(offset: number, most: number): Buffer {
-    const { source, start } = this;
-    const length = Math.max(0, Math.min(most, this.size - offset));
-    if (length === 0) return Buffer.alloc(0);
-    if (typeof source !== 'string') return Buffer.from(source.buffer, source.byteOffset + start + offset, length);
-    const bytes = Buffer.allocUnsafeSlow(length);
-    return bytes.subarray(
-      0,
-      withFile(source, (descriptor) => readSync(descriptor, bytes, 0, length, start + offset)),
-    );
+    return readStored(this.content, this.start + offset, Math.min(most, this.size - offset));
   }
 }

@@ -12,7 +12,7 @@ export async function openTrajectory(source: ParticleSource, options: TableOptio
   options.signal?.throwIfAborted();
   const isFiles = Array.isArray(source) ? isInput(source[0]) : isInput(source);
   const trajectory = isFiles
-    ? await fileTrajectory(await resolveInputs(source as Input, { takesFolder: options.concat }), options.decimal)
+    ? await fileTrajectory(await resolveInputs(source as Input, { takesFolder: options.concat }), options)
     : memoryTrajectory(source as TableData);
   return applyRowOptions(trajectory, options);
 }

@@ -1,5 +1,5 @@
 import { inputError } from '../core/errors.js';
-import { requireSize, type Image } from '../core/image.js';
+import { requireSize, type Image, type Size } from '../core/image.js';
 
 export function encodePpm({ width, height, pixels }: Image): Uint8Array {
   const header = Buffer.from(`P6\n${width} ${height}\n255\n`);
@@ -25,11 +25,15 @@ function binarySamples(body: Buffer, maximum: number): ArrayLike<number> {
   return maximum < 256 ? body : Uint16Array.from({ length: body.length >> 1 }, (_, i) => body.readUInt16BE(2 * i));
 }
 
-/** Binary (P6) or text (P3), with any maximum value. */
-export function decodePpm(file: Buffer): Image {
+export function parsePpmHeader(file: Buffer): Size & { header: RegExpExecArray } {
   const header = HEADER.exec(file.toString('latin1', 0, MAX_HEADER_BYTES));
   if (!header) throw inputError('it is neither a PNG nor a PPM picture');
-  const { width, height } = requireSize({ width: Number(header[2]), height: Number(header[3]) });
+  return { header, ...requireSize({ width: Number(header[2]), height: Number(header[3]) }) };
+}
+
+/** Binary (P6) or text (P3), with any maximum value. */
+export function decodePpm(file: Buffer): Image {
+  const { header, width, height } = parsePpmHeader(file);
   const maximum = Number(header[4]);
   if (maximum < 1 || maximum > 65535) throw inputError(`its maximum value, ${maximum}, is not from 1 to 65535`);
   const body = file.subarray(header[0].length);

@@ -29,8 +29,10 @@ const FORMATS: readonly Format[] = [
   { name: 'binary', head: /\0/, refusal: 'it is neither UTF-8 text nor a known binary format: save UTF-16 text as UTF-8, and give --dims and --type for a raw volume' },
   // These have rows of numbers, and would pass for a table with the wrong columns.
   { name: 'other', head: /^\s*\d+ +atom types\b/m, file: /\.(gro|m?m?cif|pdb|mol2?|sdf|vtk|vtu|obj|stl)$/i, refusal: 'Flurry does not read this format: convert it to XYZ, a LAMMPS dump, PLY or CSV' },
-  { name: 'lammps-dump', head: /^\s*ITEM:/i, file: /\.(lammpstrj|dump)$/i, frames: () => import('./tables/lammps.js') },
+  { name: 'lammps-dump', head: /^\s*(#.*[\r\n]\s*)*ITEM:/i, file: /\.(lammpstrj|dump)$/i, frames: () => import('./tables/lammps.js') },
   { name: 'par', head: /^\s*\d+\s*[\r\n][ \t]*([-.\d]+[ \t]+){6}[.\d]+\.\d+\s*[\r\n]/, file: /\.par$/i, frames: () => import('./tables/par.js') },
+  { name: 'tinker', head: /^\s*\d+.*\r?\n([ \t]*[\d.]+([ \t]+[\d.]+){5}\s*\n)?[ \t]*1[ \t]+[a-z]\S*([ \t]+-?\d*\.\d+){3}[ \t]+\d+[ \t\d]*\r?\n/i, frames: () => import('./tables/tinker.js') },
+  { name: 'pts', file: /\.pts$/i, frames: () => import('./tables/pts.js') },
   { name: 'xyz', head: /^\s*\d+[ \t]*([\r\n]|$)/, frames: () => import('./tables/xyz.js') },
   { name: 'csv', head: /^/, frames: () => import('./tables/delimited.js') },
 ];

@@ -1,31 +1,53 @@
 /** A file, or a series of files, as one trajectory. Frames are indexed as far as they have been asked for. */
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { awaitedLater, inputError } from '../core/errors.js';
+import { sum } from '../core/math.js';
 import { quoted } from '../core/words.js';
 import { isLabels, type Column } from '../data/column.js';
 import { placeOf, type Schema, type Trajectory } from '../data/trajectory.js';
 import { explained } from './file-errors.js';
-import type { StoredFrame, StoredRows } from './format.js';
+import type { ReadOptions, StoredFrame, StoredRows } from './format.js';
 import { InputFile } from './input-file.js';
 import type { Located } from './inputs.js';
 import { frameReaderFor } from './registry.js';
-import type { DecimalMark } from './text/cells.js';
 
 interface Entry {
   readonly file: InputFile;
   readonly stored: StoredFrame;
 }
 
+/** Below this, starting threads costs more than they save. */
+const LEAST_PARALLEL_BYTES = 2 ** 24;
+
+export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'signal'> {
+  /** Called with the bytes that have been parsed, and those of all the files. */
+  readonly onRead?: (done: number, total: number) => void;
+}
+
 async function* entriesOf(
   files: readonly Located[],
-  decimal: DecimalMark | undefined,
+  { decimal, signal, onRead }: FileOptions,
   warnings: Set<string>,
 ): AsyncGenerator<Entry, void> {
+  const total = sum(
+    files.map(({ source }) =>
+      typeof source === 'string' ? (statSync(source, { throwIfNoEntry: false })?.size ?? 0) : source.length,
+    ),
+  );
+  let done = 0;
   for (const { source, name } of files) {
     try {
-      const file = new InputFile(source, { name });
-      const options = { decimal, warn: (message: string) => warnings.add(`${name}: ${message}`) };
+      const file = new InputFile(source, { name, onRead: (bytes) => onRead?.((done += bytes), total) });
+      const options = {
+        decimal,
+        signal,
+        isLarge: total >= LEAST_PARALLEL_BYTES,
+        warn: (message: string) => warnings.add(`${name}: ${message}`),
+      };
       for await (const stored of (await frameReaderFor(file)).findFrames(file, options)) yield { file, stored };
+      // Gzip's checksum is at its end, which a binary reader has no other need to reach.
+      await file.reaches(Infinity);
     } catch (error) {
       throw explained(name, error);
     }
@@ -38,10 +60,10 @@ function garbledText({ fields }: Schema, { columns }: StoredRows): string | unde
   return [...fields.map(({ name }) => name), ...labels].find((text) => text.includes('\ufffd'));
 }
 
-export async function fileTrajectory(files: readonly Located[], decimal?: DecimalMark): Promise<Trajectory> {
+export async function fileTrajectory(files: readonly Located[], options: FileOptions = {}): Promise<Trajectory> {
   const name = basename(files[0].name) + (files.length > 1 ? ` and ${files.length - 1} more` : '');
   const warnings = new Set<string>();
-  const search = entriesOf(files, decimal, warnings);
+  const search = entriesOf(files, options, warnings);
   const index: Promise<Entry | undefined>[] = [];
   let isComplete = false;
 

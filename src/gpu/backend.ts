@@ -1,5 +1,5 @@
-import { cpus } from 'node:os';
 import type { AdapterInfo } from '../core/adapter.js';
+import { cpuName } from '../core/host.js';
 import type { Gpu } from './device.js';
 
 /** What does the work: a GPU, or the CPU. */
@@ -15,7 +15,7 @@ export function backendOn(gpu: Gpu | undefined): Backend {
   if (gpu) return { kind: 'gpu', adapter: gpu.info, gpu };
   return {
     kind: 'cpu',
-    adapter: { name: cpus().at(0)?.model.trim() ?? 'CPU', software: true, driver: 'the CPU reference' },
+    adapter: { name: cpuName(), software: true, driver: 'the CPU reference' },
     gpu,
   };
 }

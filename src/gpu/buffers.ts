@@ -5,6 +5,9 @@ import { Usage } from './flags.js';
 
 const STORAGE = Usage.STORAGE | Usage.COPY_SRC | Usage.COPY_DST;
 
+/** Below this, `writeBuffer` is as quick as a mapped buffer. */
+const LEAST_SENT_BYTES = 2 ** 20;
+
 /** The buffers of one owner: labelled by it, counted in the device's memory, and destroyed together. */
 export class Buffers {
   private readonly live = new Set<GPUBuffer>();
@@ -53,6 +56,24 @@ export class Buffers {
     // WebGPU writes only whole words.
     const rest = new Uint8Array(data.buffer, data.byteOffset + whole, data.byteLength - whole);
     if (rest.length > 0) queue.writeBuffer(buffer, offset + whole, Uint8Array.of(...rest, 0, 0, 0), 0, 4);
+  }
+
+  /** Like `write`, for data that may be large. */
+  async send(buffer: GPUBuffer, data: ArrayBufferView, offset = 0): Promise<GPUBuffer> {
+    const { gpu } = this;
+    if (data.byteLength < LEAST_SENT_BYTES) this.write(buffer, data, offset);
+    else {
+      gpu.memory.uploadedBytes += data.byteLength;
+      await gpu.settle(
+        gpu.uploader.send(buffer, offset, new Uint8Array(data.buffer, data.byteOffset, data.byteLength)),
+      );
+    }
+    return buffer;
+  }
+
+  /** Like `upload`, for data that may be large. */
+  load(name: string, data: ArrayBufferView): Promise<GPUBuffer> {
+    return this.send(this.create(name, data.byteLength), data);
   }
 
   /** Work that is already submitted still completes. */

@@ -11,6 +11,7 @@ export type StageTimes = Record<string, number>;
 
 const MAX_TIMESTAMPS = 4096;
 const MAX_STAGING_BYTES = 2 ** 27;
+const STREAMED = { buffers: 3, bytes: 2 ** 23 };
 
 /** Owns what batches reuse: staging buffers and timestamp queries. */
 export class CommandQueue {
@@ -39,6 +40,18 @@ export class CommandQueue {
     const target = batch.download(source, new Uint8Array(bytes), offset);
     await batch.submit();
     return target;
+  }
+
+  /** Like `read`, through a few small staging buffers, which are far quicker to make than one large one. */
+  async readInto(source: GPUBuffer, target: ArrayBufferView): Promise<void> {
+    const inFlight: Promise<unknown>[] = [];
+    for (const { first, count } of spans(target.byteLength, STREAMED.bytes)) {
+      if (inFlight.length === STREAMED.buffers) await inFlight.shift();
+      const batch = this.batch();
+      batch.download(source, new Uint8Array(target.buffer, target.byteOffset + first, count), first);
+      inFlight.push(batch.submit());
+    }
+    await Promise.all(inFlight);
   }
 
   takeStaging(bytes: number): GPUBuffer {

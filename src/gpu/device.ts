@@ -2,6 +2,7 @@ import type { AdapterInfo } from '../core/adapter.js';
 import { messageOf, systemError, type FlurryError } from '../core/errors.js';
 import { describeAdapter, findAnyAdapter, findNamedAdapter, type FoundAdapter } from './adapters.js';
 import { Resident } from './resident.js';
+import { Uploader } from './uploader.js';
 
 /** The limits that plans depend on. None of them changes a pixel. */
 export interface Limits {
@@ -25,6 +26,7 @@ export class Gpu {
   limits: Limits;
   readonly memory = { bytes: 0, peakBytes: 0, uploadedBytes: 0 };
   readonly resident = new Resident();
+  readonly uploader: Uploader;
   private failure: FlurryError | undefined;
 
   private constructor(
@@ -37,6 +39,7 @@ export class Gpu {
       bindingBytes: Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize),
       workgroupBytes: device.limits.maxComputeWorkgroupStorageSize,
     };
+    this.uploader = new Uploader(device);
     device.addEventListener('uncapturederror', this.onError);
     void device.lost.then(({ message }) => (this.failure ??= systemError(`the GPU device was lost: ${message}`)));
   }
@@ -85,6 +88,7 @@ export class Gpu {
 
   dispose(): void {
     this.resident.close();
+    this.uploader.dispose();
     this.device.removeEventListener('uncapturederror', this.onError);
     if (this.origin) this.device.destroy();
   }

@@ -1,8 +1,8 @@
-import { FlurryError, messageOf, systemError, type ErrorKind } from '../core/errors.js';
+import { awaitedLater, FlurryError, messageOf, systemError, type ErrorKind } from '../core/errors.js';
 import { ceilDiv } from '../core/math.js';
 import { wgslConstants } from '../core/struct.js';
 import type { Gpu } from './device.js';
-import { COMPUTE_STAGE } from './flags.js';
+import { COMPUTE_STAGE, MAP_MODE_READ, Usage } from './flags.js';
 import { assembleShader, type Includes, type Shader, type ShaderText } from './shader.js';
 
 /** Threads in every kernel's workgroup: the most that WebGPU guarantees. */
@@ -36,8 +36,7 @@ export interface KernelSource {
 }
 
 /** Helpers with one result and two ways to it, the quicker of which needs subgroups. */
-function standardIncludes({ features, adapterInfo }: GPUDevice): Includes {
-  const lanes = features.has('subgroups') ? (adapterInfo.subgroupMinSize ?? 4) : 0;
+function standardIncludes(lanes: number): Includes {
   return {
     threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS }) },
     workgroup_scan: `common/scan_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
@@ -49,6 +48,29 @@ function standardIncludes({ features, adapterInfo }: GPUDevice): Includes {
 /** By their code. A program that draws again and again compiles each kernel once. */
 const compiled = new WeakMap<Gpu, Map<string, Promise<Kernel>>>();
 
+const probes = new WeakMap<Gpu, Promise<boolean>>();
+
+/** WGSL does not promise that a subgroup is a run of consecutive threads, and some drivers' are not. */
+async function subgroupsWork(gpu: Gpu, probe: Kernel): Promise<boolean> {
+  const { device } = gpu;
+  const [right, copy] = [Usage.STORAGE | Usage.COPY_SRC, Usage.MAP_READ | Usage.COPY_DST].map((usage) =>
+    device.createBuffer({ size: 4 * THREADS, usage }),
+  );
+  const { pipeline, bindGroup } = probe.dispatch('probe', 1, { right });
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, bindGroup);
+  pass.dispatchWorkgroups(1);
+  pass.end();
+  encoder.copyBufferToBuffer(right, 0, copy, 0, copy.size);
+  device.queue.submit([encoder.finish()]);
+  await gpu.settle(copy.mapAsync(MAP_MODE_READ));
+  const works = new Uint32Array(copy.getMappedRange()).every((verdict) => verdict === 1);
+  for (const buffer of [right, copy]) buffer.destroy();
+  return works;
+}
+
 export class Kernel {
   private constructor(
     private readonly gpu: Gpu,
@@ -58,14 +80,33 @@ export class Kernel {
   ) {}
 
   /** The driver's work starts at once on other threads, so call this early and await it late. */
-  static async compile(gpu: Gpu, { source, includes, hasUserCode }: KernelSource): Promise<Kernel> {
+  static async compile(gpu: Gpu, kernel: KernelSource): Promise<Kernel> {
+    const { features, adapterInfo } = gpu.device;
+    const lanes = features.has('subgroups') ? (adapterInfo.subgroupMinSize ?? 4) : 0;
+    const [quick, usesSubgroups] = Kernel.start(gpu, kernel, lanes);
+    if (!usesSubgroups) return quick;
+    // The probe runs while the kernel compiles, so it adds no wait.
+    void awaitedLater(quick);
+    const probe =
+      probes.get(gpu) ??
+      Kernel.start(gpu, { source: 'gpu/probe.wgsl' }, lanes)[0].then((built) => subgroupsWork(gpu, built));
+    probes.set(gpu, probe);
+    return (await probe) ? quick : Kernel.start(gpu, kernel, 0)[0];
+  }
+
+  /** The kernel, and whether it uses subgroups. */
+  private static start(
+    gpu: Gpu,
+    { source, includes, hasUserCode }: KernelSource,
+    lanes: number,
+  ): [Promise<Kernel>, boolean] {
     const label = typeof source === 'string' ? `wgsl/${source}` : source.name;
-    const shader = assembleShader(source, { ...standardIncludes(gpu.device), ...includes });
-    if (hasUserCode) return Kernel.build(gpu, label, shader, 'input');
+    const shader = assembleShader(source, { ...standardIncludes(lanes), ...includes });
+    if (hasUserCode) return [Kernel.build(gpu, label, shader, 'input'), false];
     const known = compiled.get(gpu) ?? new Map<string, Promise<Kernel>>();
     const kernel = known.get(shader.code) ?? Kernel.build(gpu, label, shader, 'system');
     compiled.set(gpu, known.set(shader.code, kernel));
-    return kernel;
+    return [kernel, shader.code.startsWith('enable subgroups')];
   }
 
   private static async build(gpu: Gpu, label: string, shader: Shader, faultKind: ErrorKind): Promise<Kernel> {

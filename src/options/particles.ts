@@ -77,6 +77,7 @@ export const STYLE_OPTIONS = {
     value: '<size>',
     help: 'what 1 in the radius column stands for, such as 0.5 or 0.5px',
   },
+  minRadius: { type: NUMBER_OR_TEXT, value: '<size>', help: 'a floor on the radius, such as 1px' },
   color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or density' },
   colormap: { type: TEXT, value: '<name>', help: 'viridis, magma, turbo, RdBu and so on; NAME_r reverses it' },
   colorScale: { type: oneOf('linear', 'log', 'category'), value: '<kind>', help: 'how values become colours' },

@@ -8,6 +8,8 @@ export interface PhotonRecords extends Readonly<
   Record<'position' | 'direction' | 'polarization' | 'wavelength' | 'time' | 'weight' | 'charge', Float32Array>
 > {
   readonly photon: Float64Array;
+  /** `time` with all its digits, which matters for a photon that starts late. */
+  readonly preciseTime: Float64Array;
   readonly flags: Uint32Array;
   /** −1 unless the photon is a hit. */
   readonly channel: Int32Array;

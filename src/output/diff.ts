@@ -1,15 +1,18 @@
 /** Compares two pictures, or two folders of them. */
-import { readdir, stat } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join, parse, posix } from 'node:path';
 import { compareImages, describeComparison, type Comparison } from '../core/compare.js';
 import { inputError } from '../core/errors.js';
 import { formatSize } from '../core/image.js';
 import { readError } from '../formats/file-errors.js';
+import { requireWritableFolder } from '../formats/guards.js';
 import { readImage } from '../formats/picture.js';
 import { markDifferences, writeEvidence, type Criterion } from './evidence.js';
 
 export interface PictureDiff extends Partial<Comparison> {
   readonly name: string;
+  /** The file, from the folder that was named. */
+  readonly file?: string;
   readonly status: 'same' | 'different' | 'missing' | 'size';
   readonly problem?: string;
   readonly pictures?: string[];
@@ -21,17 +24,32 @@ export interface DiffReport {
   readonly criterion: Criterion;
   readonly maxError: number;
   readonly frames: PictureDiff[];
+  readonly warnings: readonly string[];
 }
 
-/** By name without its extension, so that a folder of PNG can be set against a folder of PPM. */
-async function picturesIn(folder: string): Promise<Map<string, string>> {
-  const files = await readdir(folder).catch((error: unknown) => Promise.reject(readError(folder, error)));
+/** By path without its extension, so that a folder of PNG can be set against a folder of PPM. Hidden files are left out. */
+async function picturesIn(root: string, skipped: readonly string[], warnings: string[]): Promise<Map<string, string>> {
   const pictures = new Map<string, string>();
-  for (const file of files.filter((name) => /^[^.].*\.(png|ppm)$/i.test(name))) {
-    const twin = pictures.get(parse(file).name);
-    if (twin) throw inputError(`${twin} and ${file} name the same frame; keep one of them`);
-    pictures.set(parse(file).name, join(folder, file));
+  // `within` holds the real paths above, since a link may lead back up.
+  async function search(inner: string, within: readonly string[]): Promise<void> {
+    const folder = join(root, inner);
+    const fail = (error: unknown) => Promise.reject(readError(folder, error));
+    const real = await realpath(folder).catch(fail);
+    if (inner && [...within, ...skipped].includes(real)) return;
+    for (const file of (await readdir(folder).catch(fail)).filter((name) => !name.startsWith('.'))) {
+      const [path, name] = [join(folder, file), posix.join(inner, parse(file).name)];
+      if ((await stat(path).catch(() => undefined))?.isDirectory())
+        await search(posix.join(inner, file), [...within, real]);
+      else if (/\.(jpe?g|webp|avif|gif|apng|tiff?|bmp|exr|mp4|webm)$/i.test(file))
+        warnings.push(`${path} is neither PNG nor PPM, and was not compared`);
+      else if (/\.(png|ppm)$/i.test(file)) {
+        if (pictures.has(name))
+          throw inputError(`${pictures.get(name)} and ${file} name the same frame; keep one of them`);
+        pictures.set(name, path);
+      }
+    }
   }
+  await search('', []);
   return pictures;
 }
 
@@ -52,19 +70,26 @@ async function diffPictures(name: string, paths: string[], criterion: Criterion,
   return { name, status: 'different', ...comparison, problem: describeComparison(comparison), pictures };
 }
 
-async function diffFolders(folders: string[], criterion: Criterion, out?: string): Promise<PictureDiff[]> {
-  const sides = await Promise.all(folders.map(picturesIn));
+async function diffFolders(
+  folders: string[],
+  criterion: Criterion,
+  warnings: string[],
+  out?: string,
+): Promise<PictureDiff[]> {
+  // One side, or the pictures of differences, may lie inside the other.
+  const skipped = await Promise.all([...folders, out ?? folders[0]].map((folder) => realpath(folder).catch(() => '')));
+  const sides = await Promise.all(folders.map((folder) => picturesIn(folder, skipped, warnings)));
   const names = [...new Set(sides.flatMap((side) => [...side.keys()]))].sort();
   if (names.length === 0) throw inputError(`there is no PNG or PPM file in ${folders.join(' or ')}`);
   const frames: PictureDiff[] = [];
   for (const name of names) {
     const paths = sides.flatMap((side) => side.get(name) ?? []);
     const lacking = folders[sides.findIndex((side) => !side.has(name))];
-    frames.push(
+    const result: PictureDiff =
       paths.length === 2
         ? await diffPictures(name, paths, criterion, out)
-        : { name, status: 'missing', problem: `missing from ${lacking}` },
-    );
+        : { name, status: 'missing', problem: `missing from ${lacking}` };
+    frames.push({ ...result, file: name + parse(paths[paths.length - 1]).ext });
   }
   return frames;
 }
@@ -80,14 +105,18 @@ export async function diff(expected: string, actual: string, criterion: Criterio
   const [first, second] = await Promise.all(paths.map(isFolder));
   if (first !== second)
     throw inputError(`compare two pictures or two folders; only ${paths[Number(second)]} is a folder`);
+  if (out !== undefined) requireWritableFolder(out);
+  const [own, other] = await Promise.all(paths.map((path) => realpath(path).catch(() => path)));
+  const warnings = own === other ? [`${expected} was compared with itself`] : [];
   const frames = first
-    ? await diffFolders(paths, criterion, out)
+    ? await diffFolders(paths, criterion, warnings, out)
     : [await diffPictures(parse(actual).name, paths, criterion, out)];
   return {
     version: 1,
     passed: frames.every(({ status }) => status === 'same'),
     criterion,
     maxError: frames.reduce((worst, { maxError = 0 }) => Math.max(worst, maxError), 0),
+    warnings,
     frames,
   };
 }

@@ -2,15 +2,17 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { resultsOf } from '../compute/photons/results.js';
+import { addTallies } from '../compute/photons/tally.js';
 import { inputError } from '../core/errors.js';
 import { quantile, sum } from '../core/math.js';
 import { readError } from '../formats/file-errors.js';
 import { readText } from '../formats/files.js';
-import { resultsOf } from '../compute/photons/results.js';
-import { addTallies } from '../compute/photons/tally.js';
-import { framesIn } from './folder.js';
+import { sizeIfIntact } from '../render/png/container.js';
+import { framesIn, readFrame } from './folder.js';
 import { framePath } from './pictures.js';
 import type { Report, StageSummary } from './report.js';
+import { stampIn, stampOf } from './stamp.js';
 
 type ShardReport = Report & Required<Pick<Report, 'shard'>>;
 
@@ -21,9 +23,15 @@ const digits = z.string().regex(/^\d+$/);
 const ShardSchema = z.looseObject({
   version: z.literal(1),
   shard: z
-    .object({ index: z.int().min(1), count: z.int().min(1).max(1e6), settings: z.string() })
+    .object({
+      index: z.int().min(1),
+      count: z.int().min(1).max(1e6),
+      settings: z.string(),
+      input: z.object({ content: z.string(), times: z.string() }).optional(),
+    })
     .refine(({ index, count }) => index <= count),
   adapter: z.looseObject({ name: z.string() }),
+  run: z.string().optional(),
   start: z.int(),
   frames: z.int(),
   stride: z.int().min(1).optional(),
@@ -96,12 +104,44 @@ function mergeChecks(shards: readonly Report[]): Report['check'] {
   };
 }
 
-/** A report may have been gathered without its frames; but beside frames, it must have all its own. */
-async function requireFrames({ path, start, frames, stride = 1 }: Report & { path: string }): Promise<void> {
-  const present = new Set(await framesIn(dirname(path)));
+/** A report may have been gathered without its frames; but beside frames, it must have all its own, whole. */
+async function requireFrames({
+  path,
+  run,
+  start,
+  frames,
+  stride = 1,
+  width,
+  height,
+}: Report & { path: string }): Promise<void> {
+  const folder = dirname(path);
+  const present = new Set(await framesIn(folder));
   for (let index = start; index < start + frames * stride && present.size > 0; index += stride) {
-    if (!present.has(index))
-      throw inputError(`${framePath(dirname(path), index)} is missing, though ${path} counts it`);
+    const refuse = (problem: string) => inputError(`${framePath(folder, index)} ${problem}, though ${path} counts it`);
+    if (!present.has(index)) throw refuse('is missing');
+    const file = await readFrame(folder, index);
+    const size = sizeIfIntact(file);
+    if (!size) throw refuse('is empty or damaged');
+    if (size.width !== width || size.height !== height || stampIn(file) !== (run && stampOf(run, index)))
+      throw refuse('was made by another run');
+  }
+}
+
+/** Each shard takes up where the one before it ended, with the same input. */
+function requireOneRun(shards: readonly (ShardReport & { path: string })[]): void {
+  const [first] = shards;
+  for (const [i, { shard, start, path }] of shards.entries()) {
+    const [own, firsts] = [shard.input?.content, first.shard.input?.content];
+    if (own && firsts && own !== firsts)
+      throw inputError(`${path} and ${first.path} are of different runs: the input changed`);
+    if (shard.count !== first.shard.count || shard.settings !== first.shard.settings)
+      throw inputError(`${path} and ${first.path} are of different runs`);
+    const before = shards[Math.max(0, i - 1)];
+    const end = before.start + before.frames * (before.stride ?? 1);
+    if (before.shard.index === shard.index - 1 && start !== end)
+      throw inputError(
+        `${path} starts at frame ${start}, where ${before.path} leaves off at ${end}: the input changed`,
+      );
   }
 }
 
@@ -111,9 +151,8 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
   const shards: (ShardReport & { path: string })[] = [];
   for (const path of files) shards.push({ ...(await readShard(path)), path });
   shards.sort((a, b) => a.shard.index - b.shard.index);
+  requireOneRun(shards);
   const [{ shard, path: firstPath, ...first }] = shards;
-  const stranger = shards.find((other) => other.shard.count !== shard.count || other.shard.settings !== shard.settings);
-  if (stranger) throw inputError(`${stranger.path} and ${firstPath} are of different runs`);
   for (let index = 1; index <= shard.count; index++) {
     const found = shards.filter((other) => other.shard.index === index).length;
     if (found !== 1)
@@ -129,6 +168,13 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
     tally: shards.flatMap((report) => report.counts?.tally ?? []).reduce(addTallies),
   };
   const warnings = shards.flatMap((report) => report.warnings ?? []);
+  const later = shards.find(
+    (other) => shard.input && other.shard.input && other.shard.input.times !== shard.input.times,
+  );
+  if (later)
+    warnings.push(
+      `a large input was written at one time for ${firstPath} and at another for ${later.path}, and only its size and samples were compared`,
+    );
   if (adapters.length > 1) warnings.push(`the shards ran on different adapters: ${adapters.join(', ')}`);
   return {
     ...first,

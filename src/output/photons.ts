@@ -5,13 +5,15 @@ import type { PhotonRecords } from '../options/photons.js';
 import { lineChart } from './page/chart.js';
 import { markup, table, type Html } from './page/html.js';
 
+/** Times are float32, unless the scene's photons start late. */
 export async function openHits(
   path: string,
+  timeType: 'f4' | 'f8',
 ): Promise<{ append(hits: PhotonRecords): Promise<void>; finish(): Promise<void> }> {
   const writer = await TableWriter.open(path, {
     photon: 'i8',
     channel: 'u4',
-    time: 'f4',
+    time: timeType,
     charge: 'f4',
     wavelength: 'f4',
     x: 'f4',
@@ -20,7 +22,7 @@ export async function openHits(
     flags: 'u4',
   });
   return {
-    append({ photon, channel, time, charge, wavelength, position, flags }) {
+    append({ photon, channel, preciseTime: time, charge, wavelength, position, flags }) {
       const hits = Array.from(channel.keys()).filter((i) => channel[i] >= 0);
       const rowOf = (i: number) => [
         photon[i],
@@ -40,7 +42,8 @@ export async function openHits(
 }
 
 export async function writeChannels(path: string, { channels }: PhotonResults): Promise<void> {
-  const writer = await TableWriter.open(path, { channel: 'u4', hits: 'i8', earliest: 'f4', charge: 'f8', flags: 'u4' });
+  const earliest = channels.every((channel) => Math.fround(channel.earliest) === channel.earliest) ? 'f4' : 'f8';
+  const writer = await TableWriter.open(path, { channel: 'u4', hits: 'i8', earliest, charge: 'f8', flags: 'u4' });
   await writer.append(channels.length, (i) => [
     channels[i].channel,
     channels[i].hits,

@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { encodePpm } from '../formats/ppm.js';
 import type { Sink } from './sink.js';
+import { stampOf, withStamp } from './stamp.js';
 
 /** As many as Node's file threads. */
 const WRITES_AT_ONCE = 4;
@@ -12,6 +13,16 @@ export function frameNumber(index: number): string {
 
 export function framePath(folder: string, index: number): string {
   return join(folder, `frame_${frameNumber(index)}.png`);
+}
+
+/** A stamped PNG file for each frame. */
+export async function folderSink(folder: string, run: string): Promise<Sink> {
+  await makeFolder(folder);
+  return {
+    format: 'png',
+    concurrency: WRITES_AT_ONCE,
+    write: ({ index, data }) => writeWhole(framePath(folder, index), withStamp(data, stampOf(run, index))),
+  };
 }
 
 /** A PNG or PPM file for each frame, all in one folder. */

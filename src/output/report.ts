@@ -2,9 +2,11 @@
 import type { Counted, PhotonResults } from '../compute/photons/results.js';
 import type { AdapterInfo } from '../core/adapter.js';
 import type { Comparison } from '../core/compare.js';
+import { cpuName, usableCores } from '../core/host.js';
 import { quantile, sum } from '../core/math.js';
 import { packageVersion } from '../core/package.js';
 import type { MeshMeasures } from '../data/mesh.js';
+import type { fingerprint } from '../formats/file-version.js';
 import type { Backend } from '../gpu/backend.js';
 
 export interface StageSummary {
@@ -27,6 +29,8 @@ export interface Report {
   readonly seed?: number;
   readonly renderer: 'gpu' | 'cpu';
   readonly adapter: AdapterInfo;
+  /** The processor, and the cores that the process may use. */
+  readonly host?: { cpu: string; cores: number };
   readonly width: number;
   readonly height: number;
   readonly start: number;
@@ -35,8 +39,10 @@ export interface Report {
   readonly stride?: number;
   /** Of those frames, the ones that an earlier run had made. */
   readonly resumed?: number;
-  /** `settings` is a digest that all shards of one run have in common. */
-  readonly shard?: { index: number; count: number; settings: string };
+  /** What the stamps of its frames start with. */
+  readonly run?: string;
+  /** Digests that all shards of one run have in common. Those of the first release have only `settings`. */
+  readonly shard?: { index: number; count: number; settings: string; input?: ReturnType<typeof fingerprint> };
   /** In a merged report. */
   readonly shards?: number;
   /** Milliseconds. `startup` runs from the start of the process to the first finished frame. */
@@ -88,6 +94,7 @@ export function baseReport(
     scene,
     renderer: kind,
     adapter,
+    host: { cpu: cpuName(), cores: usableCores() },
     ...{ width: 0, height: 0, start: 0, frames: 0 },
     timing: { startup, total: performance.now(), stages: log.summarize() },
     memory: { hostPeakBytes: 1024 * process.resourceUsage().maxRSS },

@@ -1,6 +1,7 @@
 /** One of several processes that share a run. */
-import { createHash } from 'node:crypto';
 import { format, parse } from 'node:path';
+import { packageVersion } from '../core/package.js';
+import { digestOf } from '../formats/file-version.js';
 import type { Shard } from '../options/commands.js';
 
 /** Flags that say where and how a run goes, and not what it makes. Paths to inputs may differ between machines too. */
@@ -34,11 +35,20 @@ export function shardPath<Path extends string | undefined>(path: Path, shard: Sh
   return format({ dir, name: `${name}.${shard.index}-of-${shard.count}`, ext });
 }
 
+/** Flags that say which frames are drawn, and how they are checked or played, and change none of them. */
+const SELECTING = ['start', 'stride', 'frames', 'bench', 'check', 'fps', 'renderer'];
+
+function settingsIn(flags: object, ignored: readonly string[]): [string, unknown][] {
+  const settings = Object.entries(flags).filter(([name, value]) => value !== undefined && !ignored.includes(name));
+  return settings.sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
 /** The same for all shards of one run. `identity` is whatever else tells its input from another. */
 export function settingsDigest(flags: object, identity: unknown): string {
-  const settings = Object.entries(flags).filter(([name, value]) => value !== undefined && !INCIDENTAL.includes(name));
-  return createHash('sha256')
-    .update(JSON.stringify([settings.sort(([a], [b]) => (a < b ? -1 : 1)), identity]))
-    .digest('hex')
-    .slice(0, 16);
+  return digestOf([settingsIn(flags, INCIDENTAL), identity]);
+}
+
+/** The same for all runs whose frames of one number have the same bytes. */
+export function runDigest(flags: object, identity: unknown): string {
+  return digestOf([packageVersion(), settingsIn(flags, [...INCIDENTAL, ...SELECTING]), identity]);
 }

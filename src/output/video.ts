@@ -12,7 +12,8 @@ const ENCODERS = { mp4: 'libx264', webm: 'libvpx-vp9', gif: 'gif' };
 const MAX_ERROR_LENGTH = 2000;
 
 /** Players assume BT.709, and ffmpeg would otherwise convert with BT.601 and shift every colour. */
-const TO_709 = 'scale=out_color_matrix=bt709:out_range=tv';
+const TO_709 = 'scale=out_color_matrix=bt709:out_range=tv,setparams=color_primaries=bt709:color_trc=iec61966-2-1';
+/** Older versions take the tags from here, and newer ones from the filter. */
 const TAGS_709 = '-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1';
 
 function encoding(type: VideoType, { width, height }: Movie, isTransparent: boolean): string {

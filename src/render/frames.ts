@@ -2,6 +2,7 @@
 import { awaitedLater, inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { ceilDiv, clamp } from '../core/math.js';
+import { onWorker, POOL } from '../core/parallel.js';
 import { selectFrames } from '../data/trajectory.js';
 import type { Gpu } from '../gpu/device.js';
 import { FRAME_OPTIONS, type FrameOptions } from '../options/frames.js';
@@ -11,7 +12,7 @@ import { fitView } from '../scene/fit.js';
 import type { Scene } from '../scene/scene.js';
 import { checkFrame, type FrameCheck } from './check.js';
 import { GpuScene, type Drawn } from './gpu-scene.js';
-import { zlibPool } from './png/zlib-pool.js';
+import { encodeFrame } from './png/zlib-encoder.js';
 import { ReferenceScene } from './reference-scene.js';
 
 export interface RenderedFrame extends Size {
@@ -69,8 +70,8 @@ export async function* drawFrames(
   const png = format === 'png' && compression === 'fast';
   const reference = check || !gpu ? await ReferenceScene.open(scene, signal) : undefined;
   const onGpu = gpu && (await GpuScene.open(gpu, scene, size, { png, image: check || !png, states: check }));
-  const zlib = zlibPool();
-  const wanted = format === 'png' && !(gpu && png) ? zlib.size + 1 : MAX_IN_FLIGHT;
+
+  const wanted = format === 'png' && !(gpu && png) ? POOL.size + 1 : MAX_IN_FLIGHT;
   const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);
 
   async function start(index: number): Promise<{ finished: Promise<Drawn> }> {
@@ -82,7 +83,7 @@ export async function* drawFrames(
   async function encode(drawn: Drawn): Promise<Drawn> {
     if (format === 'rgba' || drawn.png || !drawn.image) return drawn;
     const began = performance.now();
-    const encoded = await zlib.run([drawn.image, isTransparent(scene.background), compression]);
+    const encoded = await onWorker(encodeFrame, [drawn.image, isTransparent(scene.background), compression], signal);
     return { ...drawn, png: encoded, times: { ...drawn.times, encode: performance.now() - began } };
   }
 
@@ -109,7 +110,6 @@ export async function* drawFrames(
       yield frame;
     }
   } finally {
-    zlib.dispose();
     await Promise.allSettled(inFlight);
     reference?.dispose();
     await onGpu?.dispose();

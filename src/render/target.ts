@@ -10,8 +10,22 @@ const BAND_ALIGNMENT = 32;
 /** Kernels may keep up to this much per pixel of a band in one binding. */
 const SCRATCH_BYTES_PER_PIXEL = 16;
 
-/** Keeps that scratch to 512 MiB, and a band's compressed length in bits within 32 bits. */
+const LEAST_BAND_PIXELS = 2 ** 23;
+/** Keeps that scratch to 512 MiB. */
 const MAX_BAND_PIXELS = 2 ** 25;
+
+/**
+ * The rows that the smallest binding holds. Every adapter's bands are whole numbers of such strips, so work that is
+ * done strip by strip is the same on all. An even multiple of the alignment starts each on a binding's boundary.
+ */
+export function stripRows({ width, height }: Size): number {
+  const rows = rowsWithin(LEAST_BAND_PIXELS, width);
+  return rows >= height ? rows : rows - (rows % (2 * BAND_ALIGNMENT));
+}
+
+function rowsWithin(pixels: number, width: number): number {
+  return Math.max(1, Math.floor(pixels / (Math.ceil(width / BAND_ALIGNMENT) * BAND_ALIGNMENT ** 2))) * BAND_ALIGNMENT;
+}
 
 export interface Band {
   readonly top: number;
@@ -33,8 +47,8 @@ export class RenderTarget implements Size {
     this.height = height;
     this.buffers = new Buffers(gpu, 'target');
     const bandPixels = Math.min(MAX_BAND_PIXELS, gpu.limits.bindingBytes / SCRATCH_BYTES_PER_PIXEL);
-    const stripPixels = Math.ceil(width / BAND_ALIGNMENT) * BAND_ALIGNMENT ** 2;
-    const bandRows = Math.max(1, Math.floor(bandPixels / stripPixels)) * BAND_ALIGNMENT;
+    const [most, strip] = [rowsWithin(bandPixels, width), stripRows({ width, height })];
+    const bandRows = most >= height || most < strip ? most : most - (most % strip);
     this.bands = spans(height, bandRows).map(({ first, count }) => ({
       top: first,
       rows: count,

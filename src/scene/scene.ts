@@ -37,4 +37,6 @@ export interface ParticleScene extends Scene {
   readonly warnings: readonly string[];
   /** The columns, radius, colours, opacity, order and view that a picture of this size gets, as a phrase each. */
   choices(size: Size): Record<string, string>;
+  /** @internal `warnings` is this at the default size. */
+  warningsAt(size: Size): string[];
 }

@@ -1,15 +1,9 @@
 /** How a scene is seen in one draw: the picture's size, the camera, and where data falls in the picture. */
-import type { Size } from '../core/image.js';
+import type { Area, Size } from '../core/image.js';
 import { add, dot, scaled, vector, type Vector } from '../core/vector.js';
 import { CAMERA_OPTIONS, type CameraOptions } from '../options/view.js';
 import { cameraAxes, chooseCamera, type Camera, type CameraAxes } from './camera.js';
 import type { Margins } from './overlay/marks.js';
-
-/** In pixels, from the picture's top left. */
-export interface Area extends Size {
-  readonly x: number;
-  readonly y: number;
-}
 
 /** Left, bottom, right and top, in data units: along x and y, or along the camera's right and up. */
 export type Window = readonly [number, number, number, number];

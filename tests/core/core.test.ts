@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { compareImages } from '../../src/core/compare.js';
 import { nextPowerOfTwo, quantile } from '../../src/core/math.js';
+import { onWorker } from '../../src/core/parallel.js';
 import { Random } from '../../src/core/random.js';
 import { closestName } from '../../src/core/suggest.js';
-import { WorkerPool } from '../../src/core/worker-pool.js';
+import { encodeFrame } from '../../src/render/png/zlib-encoder.js';
 
 test("the random stream is glibc's", () => {
   const firstTwo = (seed) => [new Random(seed)].flatMap((random) => [random.draw(), random.draw()]);
@@ -38,8 +39,6 @@ test('a comparison finds the worst pixel, counts alpha, and ignores the colour o
 });
 
 test('a task that throws fails alone', async () => {
-  const pool = new WorkerPool('render/png/zlib-worker.js');
-  await assert.rejects(pool.run([undefined]), /worker thread failed/);
-  assert.equal((await pool.run([{ width: 1, height: 1, pixels: new Uint8Array(4) }, false]))[0], 0x89);
-  pool.dispose();
+  await assert.rejects(onWorker(encodeFrame, [undefined]), TypeError);
+  assert.equal((await onWorker(encodeFrame, [{ width: 1, height: 1, pixels: new Uint8Array(4) }, false]))[0], 0x89);
 });

@@ -38,5 +38,6 @@ export async function extractMesh(
   const iso = isovalueFor(grid, given);
   const mesh = renderer.gpu ? await extractOnGpu(renderer.gpu, grid, iso, frame) : await marchCubes(grid, iso, frame);
   for (let i = 0; i < mesh.positions.length; i++) mesh.positions[i] += grid.origin[i % 3];
-  return { ...mesh, iso };
+  const { space, metres } = 'builtIn' in volume ? {} : volume;
+  return { ...mesh, iso, ...(space && { space }), ...(metres && { metres }) };
 }

@@ -103,7 +103,7 @@ export function downloadMesh(batch: Batch, parts: readonly MeshPart[]): () => Me
   };
   let [firstVertex, firstTriangle] = [0, 0];
   const renumberings = parts.map(({ ownVertices, triangles, ...buffers }) => {
-    const copy = (name: keyof Mesh, first: number, count: number) =>
+    const copy = (name: keyof typeof mesh, first: number, count: number) =>
       batch.download(buffers[name], new Uint8Array(mesh[name].buffer, 12 * first, 12 * count));
     copy('positions', firstVertex, ownVertices);
     copy('normals', firstVertex, ownVertices);

@@ -1,19 +1,42 @@
+import { awaitedLater } from '../../core/errors.js';
 import { ceilDiv, spans } from '../../core/math.js';
+import type { StructValue } from '../../core/struct.js';
 import { Buffers } from '../../gpu/buffers.js';
 import { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
-import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
+import { Kernel, THREADS, type Bindings, type Dispatch } from '../../gpu/kernel.js';
 import { TreeBuilder, type TreeBuffers } from './builder.js';
-import { Node, nodeCount, SearchJob, treeLayout } from './layout.js';
-import { Points, requireRoom, type Neighbors, type Searcher } from './searcher.js';
+import { Node, nodeCount, Point, SearchJob, treeLayout } from './layout.js';
+import {
+  allocateNeighbors,
+  Points,
+  requireRoom,
+  type NearestRequest,
+  type Neighbors,
+  type Searcher,
+} from './searcher.js';
 
-/** Results that one dispatch may make, which bounds both its time and its buffers. */
+/** Results that one dispatch may make, which bounds its time. */
 const RESULTS_AT_ONCE = 2 ** 23;
 const COUNTS_AT_ONCE = 2 ** 16;
+const MAX_RESULT_BYTES = 2 ** 29;
+
+type JobValues = Partial<StructValue<typeof SearchJob.fields>>;
+
+function compileSearch(gpu: Gpu, K: number): Promise<Kernel> {
+  return Kernel.compile(gpu, {
+    source: `compute/kdtree/${K > 0 ? 'nearest' : 'within'}.wgsl`,
+    includes: { tree_layout: treeLayout({ K }) },
+  });
+}
+
+/** Lets the driver compile while the points are made ready. */
+export function compileTreeEarly(gpu: Gpu, k: number): void {
+  void awaitedLater(Promise.all([TreeBuilder.create(gpu), compileSearch(gpu, k)]));
+}
 
 export class GpuTree implements Searcher {
   private readonly queue: CommandQueue;
-  private readonly kernels = new Map<number, Promise<Kernel>>();
 
   private constructor(
     private readonly owned: Buffers,
@@ -27,14 +50,8 @@ export class GpuTree implements Searcher {
   static async build(gpu: Gpu, given: Points, dimensions: number): Promise<GpuTree> {
     const [kept, scratch] = [new Buffers(gpu, 'k-d tree'), new Buffers(gpu, 'k-d tree')];
     try {
-      const builder = await TreeBuilder.create(gpu);
-      const { tree, dispatches } = builder.prepare(
-        kept,
-        scratch,
-        scratch.upload('points', given.floats),
-        given.count,
-        dimensions,
-      );
+      const [builder, points] = await Promise.all([TreeBuilder.create(gpu), scratch.load('points', given.floats)]);
+      const { tree, dispatches } = builder.prepare(kept, scratch, points, given.count, dimensions);
       const built = new GpuTree(kept, tree, given.count, dimensions);
       const batch = built.queue.batch();
       batch.run(dispatches);
@@ -49,29 +66,56 @@ export class GpuTree implements Searcher {
     }
   }
 
-  /** Sends the queries, and gives the dispatch that answers them into new buffers. */
+  /** Sends the queries of some rows, and gives the dispatches that answer them into new buffers. */
   async prepareNearest(
     scratch: Buffers,
-    queries: Points,
-    k: number,
-  ): Promise<{ dispatch: Dispatch } & Record<keyof Neighbors, GPUBuffer>> {
+    { k, queries, firstRank = 0, hasDistances = true }: NearestRequest,
+    rows: { first: number; count: number },
+  ): Promise<{ dispatches: Dispatch[] } & Record<keyof Neighbors, GPUBuffer>> {
+    const bytes = 4 * (k - firstRank) * rows.count;
     const results = {
-      indices: scratch.create('indices', 4 * k * queries.count),
-      distances: scratch.create('distances', 4 * k * queries.count),
+      indices: scratch.create('indices', bytes),
+      distances: scratch.create('distances', hasDistances ? bytes : 0),
     };
-    return { ...results, dispatch: await this.search(k, scratch, queries, results) };
+    // In the order of the leaves, neighbouring threads search the same part of the tree.
+    const asked = queries
+      ? await scratch.load('queries', queries.slice(rows.first, rows.count).floats)
+      : this.buffers.points;
+    const job = {
+      first_row: rows.first,
+      rows: rows.count,
+      first_rank: firstRank,
+      has_distances: Number(hasDistances),
+      is_own: Number(!queries),
+    };
+    const steps = spans(queries ? rows.count : this.count, Math.floor(RESULTS_AT_ONCE / Math.max(k, 8)));
+    const dispatches = steps.map(({ first, count }) =>
+      this.search(k, scratch, { ...results, queries: asked }, { ...job, first_query: first, queries: count }),
+    );
+    return { ...results, dispatches: await Promise.all(dispatches) };
   }
 
-  async nearest(queries: Points, k: number): Promise<Neighbors> {
-    const found = { indices: new Uint32Array(queries.count * k), distances: new Float32Array(queries.count * k) };
-    for (const { first, count } of spans(queries.count, Math.floor(RESULTS_AT_ONCE / Math.max(k, 8)))) {
+  async nearest(request: NearestRequest): Promise<Neighbors> {
+    const { gpu } = this.queue;
+    const total = request.queries?.count ?? this.count;
+    const found = allocateNeighbors(request, total);
+    const width = request.k - (request.firstRank ?? 0);
+    const rowBytes = 4 * Math.max(width, Point.words);
+    for (const rows of spans(total, Math.floor(Math.min(gpu.limits.bindingBytes, MAX_RESULT_BYTES) / rowBytes))) {
       await this.withScratch(async (scratch) => {
-        const { dispatch, ...results } = await this.prepareNearest(scratch, queries.slice(first, count), k);
-        const batch = this.queue.batch();
-        batch.run([dispatch]);
+        const { dispatches, ...results } = await this.prepareNearest(scratch, request, rows);
+        for (const dispatch of dispatches) {
+          request.signal?.throwIfAborted();
+          const batch = this.queue.batch();
+          batch.run([dispatch]);
+          await batch.submit();
+          await gpu.idle();
+        }
         for (const name of ['indices', 'distances'] as const)
-          batch.download(results[name], new Uint8Array(found[name].buffer, 4 * k * first, 4 * k * count));
-        await batch.submit();
+          await this.queue.readInto(
+            results[name],
+            found[name].subarray(width * rows.first, width * (rows.first + rows.count)),
+          );
       });
     }
     return found;
@@ -113,13 +157,18 @@ export class GpuTree implements Searcher {
       const cursors = scratch.upload('cursors', new Uint32Array(starts ?? new Uint32Array(queries.count)));
       const listed = starts?.at(-1) ?? 0;
       const indices = scratch.create('indices', 4 * listed);
+      const [low, high] = new Uint32Array(Float64Array.of(radius * radius).buffer);
+      const job = {
+        limit: [low, high],
+        rough_limit: radius * radius,
+        queries: queries.count,
+        is_listing: Number(starts !== undefined),
+      } as const;
       const dispatch = await this.search(
         0,
         scratch,
-        queries,
-        { cursors, indices },
-        radius * radius,
-        starts !== undefined,
+        { cursors, indices, queries: scratch.upload('queries', queries.floats) },
+        job,
       );
       const batch = this.queue.batch();
       batch.run([dispatch]);
@@ -133,33 +182,26 @@ export class GpuTree implements Searcher {
   private async search(
     K: number,
     scratch: Buffers,
-    queries: Points,
-    results: Record<string, GPUBuffer>,
-    limit = 0,
-    isListing = false,
+    bindings: Bindings,
+    values: JobValues & { queries: number },
   ): Promise<Dispatch> {
-    const kernel =
-      this.kernels.get(K) ??
-      Kernel.compile(scratch.gpu, {
-        source: `compute/kdtree/${K > 0 ? 'nearest' : 'within'}.wgsl`,
-        includes: { tree_layout: treeLayout({ K }) },
-      });
-    this.kernels.set(K, kernel);
-    const [low, high] = new Uint32Array(Float64Array.of(limit).buffer);
-    const job = SearchJob.pack({
-      limit: [low, high],
-      rough_limit: limit,
-      dimensions: this.dimensions,
-      queries: queries.count,
-      is_listing: Number(isListing),
-    });
-    const bindings = {
+    const unused = {
+      limit: [0, 0],
+      rough_limit: 0,
+      is_listing: 0,
+      first_query: 0,
+      first_row: 0,
+      rows: 0,
+      first_rank: 0,
+      has_distances: 0,
+      is_own: 0,
+    } as const;
+    const job = scratch.uniform('job', SearchJob.pack({ ...unused, ...values, dimensions: this.dimensions }));
+    return (await compileSearch(scratch.gpu, K)).dispatch('search', ceilDiv(values.queries, THREADS), {
       ...this.buffers,
-      ...results,
-      job: scratch.uniform('job', job),
-      queries: scratch.upload('queries', queries.floats),
-    };
-    return (await kernel).dispatch('search', ceilDiv(queries.count, THREADS), bindings);
+      ...bindings,
+      job,
+    });
   }
 
   private withScratch<T>(work: (scratch: Buffers) => Promise<T>): Promise<T> {

@@ -2,7 +2,14 @@
 import { stableOrder } from '../../core/order.js';
 import { pause } from '../../core/pace.js';
 import { LEAF, LEAF_SIZE, NO_INDEX, nodeCount, planLevels, Point } from './layout.js';
-import { Points, requireRoom, type Neighbors, type Searcher } from './searcher.js';
+import {
+  allocateNeighbors,
+  Points,
+  requireRoom,
+  type NearestRequest,
+  type Neighbors,
+  type Searcher,
+} from './searcher.js';
 
 /** Low and high along each axis, then the least index. */
 const BOX_WORDS = 7;
@@ -94,13 +101,21 @@ export class HostTree implements Searcher {
     });
   }
 
-  async nearest(queries: Points, k: number): Promise<Neighbors> {
-    const found = { indices: new Uint32Array(queries.count * k), distances: new Float32Array(queries.count * k) };
-    const squares = new Float64Array(k);
+  async nearest(request: NearestRequest): Promise<Neighbors> {
+    const { k, queries = this.ordered, firstRank = 0, signal } = request;
+    const found = allocateNeighbors(request, queries.count);
+    const [indices, squares] = [new Uint32Array(k), new Float64Array(k)];
     for (let query = 0; query < queries.count; query++) {
-      if (query % 1024 === 0) await pause();
-      this.findNearest(queries, query, found.indices.subarray(query * k, (query + 1) * k), squares);
-      for (let i = 0; i < k; i++) found.distances[query * k + i] = Math.sqrt(squares[i]);
+      if (query % 1024 === 0) await pause(signal);
+      this.findNearest(queries, query, indices, squares);
+      for (
+        let rank = firstRank, at = (request.queries ? query : queries.indexAt(query)) * (k - firstRank);
+        rank < k;
+        rank++, at++
+      ) {
+        found.indices[at] = indices[rank];
+        if (found.distances.length > 0) found.distances[at] = Math.sqrt(squares[rank]);
+      }
     }
     return found;
   }

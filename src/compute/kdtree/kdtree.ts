@@ -1,13 +1,14 @@
 import { inputError, requireInteger } from '../../core/errors.js';
 import { Lease } from '../../core/lease.js';
 import { evenSample } from '../../core/math.js';
+import { unshared } from '../../core/parallel.js';
 import type { Backend } from '../../gpu/backend.js';
 import { GpuTree } from './gpu-tree.js';
 import { HostTree } from './host-tree.js';
-import { LEAF, MAX_NEIGHBORS, MAX_POINTS, Point } from './layout.js';
+import { LEAF, MAX_NEIGHBORS, MAX_POINTS } from './layout.js';
 import { bruteNearest } from './reference.js';
-import type { Neighbors, Points, Searcher } from './searcher.js';
-import { MAX_SCALED, Space, type Coordinates } from './space.js';
+import type { NearestRequest, Neighbors, Points, Searcher } from './searcher.js';
+import { cloudOfPacked, MAX_SCALED, Space, type Cloud, type Coordinates } from './space.js';
 
 const MAX_FOUND = 2 ** 28;
 
@@ -38,6 +39,8 @@ export interface KdTree {
   within(radius: number, queries?: Coordinates): Promise<NeighborLists>;
   nodes(options?: { ranges?: boolean }): Promise<KdNodes>;
   dispose(): void;
+  /** @internal `nearest`, with more choices. Its arrays may be in shared memory. */
+  search(request: Omit<NearestRequest, 'queries'> & { queries?: Cloud }): Promise<Neighbors>;
   /** @internal The first of some evenly spread points whose neighbours are not those that brute force finds. */
   findFault(found: Neighbors, k: number, pointsChecked: number): string | undefined;
   /** @internal About what share of the points rounding has moved by over 1% of the way to their nearest. */
@@ -95,37 +98,41 @@ export async function buildKdTree(
   { dimensions = 3 }: { dimensions?: 2 | 3 } = {},
 ): Promise<KdTree> {
   requireInteger('the number of dimensions', dimensions, 2, 3);
-  const count = requireInteger('the number of points', coordinates.length / dimensions, 1, MAX_POINTS);
-  const space = new Space(coordinates, dimensions);
-  const given = space.points(coordinates, 'point');
-  for (let i = 0; i < count; i++) given.words[i * Point.words + Point.offsets.index] = i;
+  requireInteger('the number of points', coordinates.length / dimensions, 1, MAX_POINTS);
+  return treeOfCloud(renderer, cloudOfPacked(coordinates, dimensions));
+}
+
+/** @internal */
+export async function treeOfCloud(renderer: Backend, cloud: Cloud): Promise<KdTree> {
+  const { count, axes, stride } = cloud;
+  const dimensions = axes.length;
+  const space = await Space.around(cloud);
+  const given = await space.points(cloud, 'point');
   const searcher: Searcher = renderer.gpu
     ? await GpuTree.build(renderer.gpu, given, dimensions)
     : new HostTree(given, dimensions);
 
   const lease = new Lease('the tree', () => searcher.dispose());
+  const search: KdTree['search'] = lease.guard(async ({ queries, ...request }) => {
+    const { k, firstRank = 0 } = request;
+    requireInteger('k', k, 1, MAX_NEIGHBORS);
+    if (k > count - (queries ? 0 : 1)) throw inputError(`${count} points are too few for ${k} neighbours`);
+    if ((queries ?? cloud).count * (k - firstRank) > 4 * MAX_FOUND)
+      throw inputError('over the limit of 2³⁰ neighbours in all were asked for');
+    const found = await searcher.nearest({ ...request, queries: queries && (await space.points(queries, 'query')) });
+    const { distances } = found;
+    for (let i = 0; i < distances.length; i++) distances[i] /= space.scale;
+    return found;
+  });
   return {
-    nearest: lease.guard(async (k, queries) => {
-      requireInteger('k', k, 1, MAX_NEIGHBORS);
-      if (k > count - (queries ? 0 : 1)) throw inputError(`${count} points are too few for ${k} neighbours`);
-      // In the order of the leaves, neighbouring threads search the same part of the tree.
-      const asked = queries ? space.points(queries, 'query') : await searcher.points();
-      if (asked.count * k > 4 * MAX_FOUND) throw inputError('over the limit of 2³⁰ neighbours in all were asked for');
-      const found = await searcher.nearest(asked, k);
-      const { indices, distances } = queries
-        ? found
-        : { indices: new Uint32Array(count * k), distances: new Float32Array(count * k) };
-      for (let query = 0, from = 0; query < asked.count; query++) {
-        for (let to = k * (queries ? query : asked.indexAt(query)), end = to + k; to < end; to++, from++) {
-          indices[to] = found.indices[from];
-          distances[to] = found.distances[from] / space.scale;
-        }
-      }
-      return { indices, distances };
-    }),
+    search,
+    async nearest(k, queries) {
+      const { indices, distances } = await search({ k, queries: queries && cloudOfPacked(queries, dimensions) });
+      return { indices: unshared(indices), distances: unshared(distances) };
+    },
     within: lease.guard(async (radius, queries) => {
       if (!(radius >= 0)) throw inputError(`the radius must be from 0 up, not ${radius}`);
-      const asked = queries ? space.points(queries, 'query') : given;
+      const asked = queries ? await space.points(cloudOfPacked(queries, dimensions), 'query') : given;
       const lists = await searcher.within(asked, Math.min(radius * space.scale, 2 * MAX_SCALED), MAX_FOUND);
       return sortedLists(lists, given, asked, space.scale);
     }),
@@ -136,9 +143,9 @@ export async function buildKdTree(
     blurredShare({ indices }, k) {
       const sample = evenSample(count, 4096);
       const isBlurred = (point: number) => {
-        const at = (index: number, axis: number) => coordinates[index * dimensions + axis];
+        const at = (index: number, axis: number) => axes[axis][index * stride];
         const distance = Math.hypot(...space.origin.map((_, axis) => at(point, axis) - at(indices[point * k], axis)));
-        return distance > 0 && space.roundingOf(coordinates, point) > 0.01 * distance;
+        return distance > 0 && space.roundingOf(cloud, point) > 0.01 * distance;
       };
       return sample.filter(isBlurred).length / sample.length;
     },

@@ -39,6 +39,13 @@ export const SearchJob = struct('SearchJob', {
   dimensions: 'u32',
   queries: 'u32',
   is_listing: 'u32',
+  /** For the nearest: where this dispatch's queries start, the rows that the results hold, and the ranks that are kept. */
+  first_query: 'u32',
+  first_row: 'u32',
+  rows: 'u32',
+  first_rank: 'u32',
+  has_distances: 'u32',
+  is_own: 'u32',
 });
 
 export interface Level {

@@ -1,5 +1,6 @@
 /** What the tree on the GPU and the tree on the host have in common. */
 import { inputError } from '../../core/errors.js';
+import { allocate } from '../../core/parallel.js';
 import { Point } from './layout.js';
 
 /** Records of `Point`, seen both ways. */
@@ -39,9 +40,27 @@ export interface Neighbors {
   readonly distances: Float32Array;
 }
 
+export interface NearestRequest {
+  readonly k: number;
+  /** Without any, each point is a query, and finds only the others. */
+  readonly queries?: Points;
+  /** So many of each query's nearest are left out of the results. */
+  readonly firstRank?: number;
+  /** Without them, `distances` is empty. */
+  readonly hasDistances?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+export function allocateNeighbors(
+  { k, firstRank = 0, hasDistances = true }: NearestRequest,
+  queries: number,
+): Neighbors {
+  const length = queries * (k - firstRank);
+  return { indices: allocate(Uint32Array, length), distances: allocate(Float32Array, hasDistances ? length : 0) };
+}
+
 export interface Searcher {
-  /** `k` for each query. */
-  nearest(queries: Points, k: number): Promise<Neighbors>;
+  nearest(request: NearestRequest): Promise<Neighbors>;
   /** For each query, in any order. Throws if there are more than `most` in all. */
   within(queries: Points, radius: number, most: number): Promise<Uint32Array[]>;
   /** In the order of the leaves. */

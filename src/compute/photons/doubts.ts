@@ -1,6 +1,7 @@
 /** What is allowed in a scene, and is probably a mistake. */
-import { add, dot, scaled, unit, vectorAt } from '../../core/vector.js';
-import { distanceTo, normalOf } from './reference-rays.js';
+import { add, scaled, unit, vectorAt } from '../../core/vector.js';
+import { boundaryOf, toleranceOf } from './reference-boundary.js';
+import { distanceTo, normalOf, type RayHit } from './reference-rays.js';
 import type { World } from './world.js';
 
 /** Each probe tries every triangle, so a large scene has only its first solids probed. */
@@ -9,32 +10,41 @@ const MOST_SHOWN = 3;
 /** Keeps a probe off the edges and axes that built shapes line up along. */
 const SKEW = [0.13, 0.07, 0.03] as const;
 
-/** Two surfaces that face each other must agree on what lies between them. */
-function clashOfMaterials(
-  { scene, corners, solids, min, max }: World,
-  solid: number,
-  side: number,
-): string | undefined {
-  const materialOn = (index: number, sign: number) => {
-    const { outside = scene.medium, inside = outside } = scene.solids[index];
-    return (sign > 0 ? outside : inside) ?? 'vacuum';
-  };
-  // A filled solid is often sunk a little into what it stands on, which does no harm.
-  if (side < 0 && scene.solids[solid].inside !== undefined) return undefined;
+/** What a ray from the middle of a solid's first triangle, towards one side of it, leaves and next meets. */
+function probe(world: World, solid: number, side: number) {
+  const { corners, solids } = world;
   const first = solids.indexOf(solid);
   const origin = scaled([0, 1, 2].map((corner) => vectorAt(corners, 3 * first + corner)).reduce(add), 1 / 3);
   const direction = unit(add(scaled(normalOf(corners, first), side), SKEW));
-  const touching = 1e-6 * Math.max(...[...min, ...max].map(Math.abs));
-  let [nearest, met] = [Infinity, -1];
+  const tolerance = toleranceOf(corners, first);
+  const hits: RayHit[] = [];
   for (let triangle = 0; triangle < solids.length; triangle++) {
     const distance = distanceTo(corners, triangle, origin, direction);
-    if (distance > touching && distance < nearest) [nearest, met] = [distance, triangle];
+    if (distance > -tolerance) hits.push({ triangle, distance });
   }
-  if (met < 0 || solids[met] === solid) return undefined;
-  const [own, other] = [materialOn(solid, side), materialOn(solids[met], -dot(direction, normalOf(corners, met)))];
+  hits.sort((a, b) => a.distance - b.distance);
+  const at = (triangle: number, place: number) =>
+    boundaryOf(world, triangle, direction, () =>
+      hits.filter(({ distance }) => Math.abs(distance - place) < tolerance).map((hit) => hit.triangle),
+    );
+  const start = at(first, 0);
+  const next = hits.find(({ triangle, distance }) => distance > 1e-6 * tolerance && !start.faces.includes(triangle));
+  return next && { start, end: at(next.triangle, next.distance), isThin: next.distance < 2 * tolerance };
+}
+
+/** Two surfaces that face each other must agree on what lies between them. */
+function doubtBeside(world: World, solid: number, side: number): string | undefined {
+  const { start, end, isThin } = probe(world, solid, side) ?? {};
+  if (!start || !end) return undefined;
+  if (isThin)
+    return `solids[${solid}] is, or leaves a gap, thinner than two millionths of its coordinates, which a GPU steps over: move it nearer to the origin, or make it narrower`;
+  // A filled solid is often sunk a little into what it stands on, which does no harm.
+  const met = world.solids[end.triangle];
+  if (met === solid || (side < 0 && world.scene.solids[solid].inside !== undefined)) return undefined;
+  const [own, other] = [start.beyond ?? 'vacuum', end.before ?? 'vacuum'];
   return own === other
     ? undefined
-    : `solids[${solid}] has ${own} ${side > 0 ? 'outside' : 'inside'} it, where solids[${solids[met]}] has ${other}: light takes the material of the side that it next meets, so a solid within another needs its "outside"`;
+    : `solids[${solid}] has ${own} ${side > 0 ? 'outside' : 'inside'} it, where solids[${met}] has ${other}: light takes the material of the side that it next meets, so a solid within another needs its "outside"`;
 }
 
 export function doubtsAbout(world: World): string[] {
@@ -42,9 +52,7 @@ export function doubtsAbout(world: World): string[] {
   const probed = solids.some(({ inside, outside }) => (inside ?? outside) !== undefined)
     ? [...solids.keys()].slice(0, MOST_TESTS / 2 / world.solids.length)
     : [];
-  const clashes = probed.flatMap(
-    (solid) => clashOfMaterials(world, solid, 1) ?? clashOfMaterials(world, solid, -1) ?? [],
-  );
+  const clashes = probed.flatMap((solid) => doubtBeside(world, solid, 1) ?? doubtBeside(world, solid, -1) ?? []);
   const unread = solids.findIndex(({ surface, channel }) => {
     const own = surface === undefined ? {} : surfaces[surface];
     return 'detect' in own && own.detect !== 0 && channel === undefined;

@@ -10,15 +10,13 @@ import { finishedIn, tallyWords, type BatchRequest, type BatchResult, type Trans
 import type { World } from './world.js';
 
 const PHOTON_BYTES = 4 * Photon.words;
-/** A photon, its stream, its last triangle and its steps. */
-const SLOT_BYTES = PHOTON_BYTES + 32;
+/** A photon, its stream, its remainder, its last triangle and its steps. */
+const SLOT_BYTES = PHOTON_BYTES + 48;
 const WORKGROUPS = { hardware: 1024, software: 8 };
 /** Counts stay within 32 bits, and a batch whose photons are all recorded within the smallest binding. */
 const BATCH = { counted: 2 ** 28, recorded: 2 ** 21 };
 /** Steps in a dispatch start few, and follow the adapter's speed: far below the time at which a driver resets the GPU. */
 const BUDGET = { first: 8, most: 4096, wantedMs: 50 };
-
-const kernels = new WeakMap<Gpu, Promise<Kernel>>();
 
 export class GpuTransport implements Transport {
   private readonly queue: CommandQueue;
@@ -38,12 +36,9 @@ export class GpuTransport implements Transport {
   }
 
   static create(gpu: Gpu, world: World): GpuTransport {
-    const kernel =
-      kernels.get(gpu) ??
-      awaitedLater(
-        Kernel.compile(gpu, { source: 'compute/photons/transport.wgsl', includes: { layout: photonLayout() } }),
-      );
-    kernels.set(gpu, kernel);
+    const kernel = awaitedLater(
+      Kernel.compile(gpu, { source: 'compute/photons/transport.wgsl', includes: { layout: photonLayout() } }),
+    );
     const buffers = new Buffers(gpu, 'photons');
     try {
       return new GpuTransport(buffers, world, uploadWorld(buffers, world), kernel);
@@ -56,7 +51,7 @@ export class GpuTransport implements Transport {
   batchSize(keep: BatchRequest['keep']): number {
     return keep === 'none' && !this.world.given
       ? BATCH.counted
-      : Math.min(BATCH.recorded, Math.ceil(this.buffers.gpu.limits.bindingBytes / PHOTON_BYTES));
+      : Math.min(BATCH.recorded, Math.max(1, Math.floor(this.buffers.gpu.limits.bindingBytes / PHOTON_BYTES)));
   }
 
   async run({ first, count, seed, isWeighted, keep }: BatchRequest, signal?: AbortSignal): Promise<BatchResult[]> {
@@ -71,7 +66,6 @@ export class GpuTransport implements Transport {
       keep: KEEP[keep],
       sources: world.given ? 0 : world.scene.sources.length,
       charge_unit: world.largestCharge / CHARGE_UNITS,
-      first_time: world.timeRange[0],
       bins_per_ns: TIME_BINS / (world.timeRange[1] - world.timeRange[0]),
     };
     try {

@@ -1,6 +1,6 @@
 /** A world in the GPU's records. */
-import { packAll, type StructValue } from '../../core/struct.js';
 import { sum } from '../../core/math.js';
+import { packAll, type StructValue } from '../../core/struct.js';
 import { unit } from '../../core/vector.js';
 import type { Buffers } from '../../gpu/buffers.js';
 import { buildBvh } from './bvh.js';
@@ -13,6 +13,7 @@ import {
   SOURCE_KINDS,
   Surface,
   SURFACE_KINDS,
+  TOUCHING,
   Triangle,
 } from './layout.js';
 import { mistakeAt } from './parse.js';
@@ -29,8 +30,8 @@ class Tables {
     return property ? this.add(breakpoints(property)) : 0;
   }
 
-  distribution(distribution: Distribution | undefined): number {
-    return distribution ? this.add(inverseCdf(distribution)) : 0;
+  distribution(distribution: Distribution | undefined, origin = 0): number {
+    return distribution ? this.add(inverseCdf(distribution).map(([share, value]) => [share, value - origin])) : 0;
   }
 
   private add(table: Table): number {
@@ -103,7 +104,7 @@ function packSurfaces({ surfaces }: SceneFile, tables: Tables): Uint32Array {
   return packAll(Surface, packed, MAX_KINDS);
 }
 
-function packSources({ sources }: SceneFile, tables: Tables): Uint32Array {
+function packSources({ scene: { sources }, epochs, timeRange }: World, tables: Tables): Uint32Array {
   const emitters = sources.filter((source) => source.type !== 'file');
   const shares = emitters.map(({ share }) => share);
   const packed = emitters.map((source, i) => {
@@ -118,7 +119,8 @@ function packSources({ sources }: SceneFile, tables: Tables): Uint32Array {
       position: source.position,
       kind: SOURCE_KINDS[sheet ? 'sheet' : source.type],
       wavelength: tables.distribution(source.wavelength),
-      time: tables.distribution(source.time),
+      time: tables.distribution(source.time, epochs?.[i]),
+      lead: (epochs?.[i] ?? 0) - timeRange[0],
       cumulative_share: sum(shares.slice(0, i + 1)) / sum(shares),
       polarization: source.polarization ? unit(source.polarization) : ([0, 0, 0] as const),
       spread: [first, second] as const,
@@ -131,7 +133,7 @@ function packSources({ sources }: SceneFile, tables: Tables): Uint32Array {
 const geometries = new WeakMap<World, Record<'bvh' | 'triangles', Float32Array>>();
 
 function packGeometry(world: World): Record<'bvh' | 'triangles', Float32Array> {
-  const { scene, corners, solids, channels } = world;
+  const { scene, corners, solids, channels, copies } = world;
   const { nodes, order } = buildBvh(corners);
   const code = (names: object, name: string | undefined) =>
     name === undefined ? 0 : Object.keys(names).indexOf(name) + 1;
@@ -154,6 +156,7 @@ function packGeometry(world: World): Record<'bvh' | 'triangles', Float32Array> {
     }
     words[at + offsets.sides] = sides[solids[triangle]];
     words[at + offsets.channel] = channels[triangle];
+    words[at + offsets.copy] = copies[triangle];
   });
   return { bvh: nodes, triangles };
 }
@@ -161,13 +164,13 @@ function packGeometry(world: World): Record<'bvh' | 'triangles', Float32Array> {
 export function uploadWorld(
   buffers: Buffers,
   world: World,
-): { bindings: Record<string, GPUBuffer>; jitter: number; charge: number } {
+): { bindings: Record<string, GPUBuffer>; jitter: number; charge: number; near_tie: number } {
   const { scene } = world;
   const tables = new Tables();
   const uniforms = {
     ...packMaterials(scene, tables),
     surfaces: packSurfaces(scene, tables),
-    sources: packSources(scene, tables),
+    sources: packSources(world, tables),
   };
   const [jitter, charge] = [tables.distribution(scene.readout.jitter), tables.distribution(scene.readout.charge)];
   const geometry = geometries.get(world) ?? packGeometry(world);
@@ -177,5 +180,7 @@ export function uploadWorld(
     ...Object.entries(uniforms).map(([name, data]) => [name, buffers.uniform(name, data)] as const),
     ...Object.entries(stored).map(([name, data]) => [name, buffers.upload(name, data)] as const),
   ];
-  return { bindings: Object.fromEntries(bindings), jitter, charge };
+  // Two faces in one place are up to TOUCHING over the cosine apart along a ray. This covers all but the most grazing.
+  const reach = 256 * TOUCHING * Math.max(...[...world.min, ...world.max].map(Math.abs));
+  return { bindings: Object.fromEntries(bindings), jitter, charge, near_tie: world.copies.at(-1) ? reach : 0 };
 }

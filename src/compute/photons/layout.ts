@@ -4,6 +4,9 @@ import { struct, wgslConstants } from '../../core/struct.js';
 /** In mm/ns. */
 export const LIGHT_SPEED = 299.792458;
 
+/** Faces nearer to each other than this part of their coordinates are in one place. */
+export const TOUCHING = 2 ** -20;
+
 /** Bit numbers. A finished photon has exactly one outcome, and any of the events. */
 export const OUTCOMES = {
   escaped: 0,
@@ -80,10 +83,20 @@ export const Source = struct('Source', {
   polarization: 'vec3f',
   /** A point's cosines, or a beam's or a disc's half sizes. */
   spread: 'vec2f',
+  /** For its photons. */
+  lead: 'f32',
 });
 
 /** `sides` is a byte each for the inner material, the outer one, the surface, and whether pictures see through it. */
-export const Triangle = struct('Triangle', { a: 'vec3f', sides: 'u32', b: 'vec3f', channel: 'u32', c: 'vec3f' });
+export const Triangle = struct('Triangle', {
+  a: 'vec3f',
+  sides: 'u32',
+  b: 'vec3f',
+  channel: 'u32',
+  c: 'vec3f',
+  /** Counts the copies of all solids, in the order of the file. */
+  copy: 'u32',
+});
 
 /** Two children's boxes. A link is 8·node, or 8·(first triangle) + their number. */
 export const BvhNode = struct('BvhNode', {
@@ -109,6 +122,10 @@ export const Photon = struct('Photon', {
   charge: 'f32',
   /** Counted from the start of its batch. */
   number: 'u32',
+  /** Its source, or its row of a file. Its time counts from that one's epoch. */
+  source: 'u32',
+  /** From the start of the histogram of times to that epoch. */
+  lead: 'f32',
 });
 
 /** `earliest` is the complement of the time's sort key, so that 0 means none and the greatest is the first. */
@@ -143,8 +160,9 @@ export const TransportJob = struct('TransportJob', {
   jitter: 'u32',
   charge: 'u32',
   charge_unit: 'f32',
-  first_time: 'f32',
   bins_per_ns: 'f32',
+  /** A second hit that is no farther than this beyond the first may be in the same place. */
+  near_tie: 'f32',
   zero: 'u32',
 });
 
@@ -161,6 +179,7 @@ export const MapJob = struct('MapJob', {
   /** The least radius over which photons are gathered. */
   blur: 'f32',
   exposure: 'f32',
+  near_tie: 'f32',
   zero: 'u32',
 });
 

@@ -10,12 +10,12 @@ const NAMES = ['x', 'y', 'z', 'dx', 'dy', 'dz', 'wavelength', 'time', 'ex', 'ey'
 const ORIGINS = (1 << EVENTS.cherenkov) | (1 << EVENTS.scintillation);
 const MAX_GIVEN = 2 ** 25;
 
-/** Records of `Photon`, with a zero polarisation where none is given, and their earliest and latest times. */
+/** Records of `Photon`, with a zero polarisation where none is given, and their times. */
 export async function readPhotons(
   path: string,
   wavelength: number | undefined,
   warn: (message: string) => void,
-): Promise<{ records: Float32Array; times: number[] }> {
+): Promise<{ records: Float32Array; times: Float64Array }> {
   const table = await fileTrajectory([{ source: path, name: path }]);
   const { fields } = table.schema;
   // Columns with no names of their own are taken in the order above.
@@ -37,7 +37,7 @@ export async function readPhotons(
   const records = new Float32Array(new SharedArrayBuffer(4 * Photon.words * count));
   const words = new Uint32Array(records.buffer);
   const given = used.map((field) => field && columns.get(field));
-  const times = [Infinity, -Infinity];
+  const times = new Float64Array(new SharedArrayBuffer(8 * count));
   for (let row = 0, at = 0; row < count; row++, at += Photon.words) {
     const values = given.map((column, i) =>
       column ? (isLabels(column) ? NaN : column[row]) : NAMES[i] === 'wavelength' ? (wavelength ?? NaN) : 0,
@@ -49,7 +49,8 @@ export async function readPhotons(
     }
     records.set([x, y, z, nm, ...direction, time, ...unit([ex, ey, ez]).map((value) => value || 0), 1], at);
     words[at + Photon.offsets.flags] = flags & ORIGINS;
-    times.splice(0, 2, Math.min(times[0], time), Math.max(times[1], time));
+    words[at + Photon.offsets.source] = row;
+    times[row] = time;
   }
   return { records, times };
 }

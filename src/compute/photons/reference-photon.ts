@@ -2,8 +2,9 @@
 import { sum } from '../../core/math.js';
 import { add, combine, cross, dot, scaled, subtract, unit, vectorAt, type Vector } from '../../core/vector.js';
 import { EVENTS, LEAST_WEIGHT, LIGHT_SPEED, OUTCOMES, Photon } from './layout.js';
+import { nextBoundary } from './reference-boundary.js';
 import { filmResponse } from './reference-film.js';
-import { normalOf, type RayGrid } from './reference-rays.js';
+import type { RayGrid } from './reference-rays.js';
 import type { Distribution, Property, SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
 import { inverseCdf, materialOf, valueAt, type Table } from './tables.js';
@@ -31,6 +32,10 @@ export class ReferencePhoton {
   weight = 1;
   flags = 0;
   triangle = -1;
+  /** Its source, or its row of a file. */
+  source = 0;
+  /** Those of the boundary that it is on. */
+  private faces: readonly number[] = [];
   private isEnded = false;
   private draws = 0;
   private readonly keys: readonly [number, number];
@@ -96,7 +101,8 @@ export class ReferencePhoton {
   private emit(number: number): void {
     const { given, scene } = this.world;
     if (given) {
-      const record = given.subarray((number * Photon.words) % given.length);
+      this.source = number % (given.length / Photon.words);
+      const record = given.subarray(this.source * Photon.words);
       const vectorOf = (field: 'position' | 'direction' | 'polarization') =>
         vectorAt(record.subarray(Photon.offsets[field]), 0);
       [this.position, this.wavelength, this.time] = [
@@ -109,7 +115,8 @@ export class ReferencePhoton {
       return;
     }
     const sources = scene.sources.filter((source) => source.type !== 'file');
-    const source = sources[this.pick(sources.map(({ share }) => share))];
+    this.source = this.pick(sources.map(({ share }) => share));
+    const source = sources[this.source];
     let [offset, cosine]: [Vector, number] = [[0, 0, 0], 1];
     if (source.type === 'point') {
       const [near, far] = source.angles.map((angle) => Math.cos((angle * Math.PI) / 180));
@@ -127,28 +134,24 @@ export class ReferencePhoton {
     [this.position, this.wavelength, this.time] = [
       add(source.position, offset),
       this.draw(source.wavelength),
-      this.draw(source.time),
+      this.draw(source.time) - (this.world.epochs?.[this.source] ?? 0),
     ];
     this.turn(this.around(source.direction, cosine), source.polarization && unit(source.polarization));
   }
 
   private step(): void {
     const { scene, solids } = this.world;
-    const hit = this.grid.trace(this.position, this.direction, this.triangle);
+    const hit = nextBoundary(this.world, this.grid, this.position, this.direction, this.faces);
     if (!hit) {
       this.mark('escaped');
       return;
     }
-    const { outside = scene.medium, inside = outside, surface } = scene.solids[solids[hit.triangle]];
-    const outward = normalOf(this.world.corners, hit.triangle);
-    const isEntering = dot(outward, this.direction) < 0;
-    const [before, beyond] = (isEntering ? [outside, inside] : [inside, outside]).map((name) =>
-      materialOf(scene, name),
-    );
-    this.triangle = this.travel(before, hit.distance) ? hit.triangle : -1;
+    const { surface } = scene.solids[solids[hit.triangle]];
+    const [before, beyond] = [hit.before, hit.beyond].map((name) => materialOf(scene, name));
+    [this.triangle, this.faces] = this.travel(before, hit.distance) ? [hit.triangle, hit.faces] : [-1, []];
     if (this.triangle < 0) return;
     this.meet(
-      scaled(outward, isEntering ? 1 : -1),
+      hit.normal,
       this.at(before.index),
       this.at(beyond.index),
       surface === undefined ? undefined : scene.surfaces[surface],

@@ -1,27 +1,43 @@
+import { randomUUID } from 'node:crypto';
 import { spans } from '../../core/math.js';
-import { WorkerPool } from '../../core/worker-pool.js';
+import { onWorker, POOL, task } from '../../core/parallel.js';
+import { RayGrid } from './reference-rays.js';
+import { followPhotons } from './reference.js';
 import type { BatchRequest, BatchResult, Transport } from './tally.js';
 import type { World } from './world.js';
 
 const PHOTONS_PER_TASK = 2 ** 14;
 
+/** In a worker: the grid of the world that it served last. */
+let known: { key: string; grid: RayGrid } | undefined;
+
+export const followBatch = task(import.meta.url, 'followBatch', (key: string, world: World, request: BatchRequest) => {
+  if (known?.key !== key) known = { key, grid: new RayGrid(world) };
+  return followPhotons(world, known.grid, request);
+});
+
 /** The reference, with a batch spread over the cores. */
 export class CpuTransport implements Transport {
-  private readonly workers = new WorkerPool<[World, BatchRequest], BatchResult>('compute/photons/reference-worker.js');
+  private readonly key = randomUUID();
+  private readonly disposal = new AbortController();
 
   constructor(private readonly world: World) {}
 
   batchSize(): number {
-    return 2 * PHOTONS_PER_TASK * this.workers.size;
+    return 2 * PHOTONS_PER_TASK * POOL.size;
   }
 
   run(request: BatchRequest): Promise<BatchResult[]> {
     const part = ({ first, count }: { first: number; count: number }) =>
-      this.workers.run([this.world, { ...request, first: request.first + first, count }]);
+      onWorker(
+        followBatch,
+        [this.key, this.world, { ...request, first: request.first + first, count }],
+        this.disposal.signal,
+      );
     return Promise.all(spans(request.count, PHOTONS_PER_TASK).map(part));
   }
 
   dispose(): void {
-    this.workers.dispose();
+    this.disposal.abort();
   }
 }

@@ -68,7 +68,7 @@ export class RayGrid {
     this.eachEntry(count, (cell, triangle) => (this.entries[--this.starts[cell]] = triangle));
   }
 
-  trace(origin: Vector, direction: Vector, skipped: number): RayHit | undefined {
+  trace(origin: Vector, direction: Vector, skipped: readonly number[]): RayHit | undefined {
     const { across, low, extent, starts, entries, cell, exits, strides } = this;
     const reaches = (axis: number, index: number) =>
       (low[axis] + (index * extent[axis]) / across - origin[axis]) / direction[axis];
@@ -86,7 +86,7 @@ export class RayGrid {
       const index = (cell[2] * across + cell[1]) * across + cell[0];
       for (let at = starts[index]; at < starts[index + 1]; at++) {
         const found = distanceTo(this.world.corners, entries[at], origin, direction);
-        if (!(found > this.nearest && found < distance) || entries[at] === skipped) continue;
+        if (!(found > this.nearest && found < distance) || skipped.includes(entries[at])) continue;
         distance = found;
         triangle = entries[at];
       }
@@ -96,6 +96,22 @@ export class RayGrid {
         return triangle < 0 ? undefined : { distance, triangle };
       exits[axis] += Math.abs(strides[axis]);
     }
+  }
+
+  /** The triangles that cross a line through a point within `reach` of it, which is far less than a cell. */
+  crossedNear(point: Vector, direction: Vector, reach: number): number[] {
+    const found: number[] = [];
+    let last = -1;
+    for (const side of [-reach, reach]) {
+      const [x, y, z] = [0, 1, 2].map((axis) => this.cellAlong(axis, point[axis] + side * direction[axis]));
+      const cell = (z * this.across + y) * this.across + x;
+      for (let at = this.starts[cell]; at < this.starts[cell + 1] && cell !== last; at++) {
+        if (Math.abs(distanceTo(this.world.corners, this.entries[at], point, direction)) < reach)
+          found.push(this.entries[at]);
+      }
+      last = cell;
+    }
+    return found;
   }
 
   private cellAlong(axis: number, coordinate: number): number {

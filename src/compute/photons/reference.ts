@@ -33,7 +33,8 @@ export function followPhotons(
 
   for (let number = 0; number < count; number++) {
     const photon = new ReferencePhoton(world, grid, isWeighted, seed, first + number);
-    const { position, direction, polarization, wavelength, weight, flags } = photon;
+    const { position, direction, polarization, wavelength, weight, flags, source } = photon;
+    const lead = (world.epochs?.[source] ?? 0) - start;
     const has = (bit: number) => (flags & (1 << bit)) !== 0;
     for (let bit = 0; bit < 32; bit++) if (has(bit)) words[TALLY.FLAG_COUNTS + bit]++;
     let [time, channel, charge] = [photon.time, NO_CHANNEL, 0];
@@ -54,7 +55,7 @@ export function followPhotons(
         words[at + Channel.offsets.earliest] = Math.max(words[at + Channel.offsets.earliest], earliestKey(time));
         words[at + Channel.offsets.flags] |= flags;
       }
-      words[TALLY.TIME_COUNTS + clamp(Math.floor((TIME_BINS * (time - start)) / (end - start)), 0, TIME_BINS - 1)]++;
+      words[TALLY.TIME_COUNTS + clamp(Math.floor((TIME_BINS * (time + lead)) / (end - start)), 0, TIME_BINS - 1)]++;
       words[TALLY.WAVELENGTH_COUNTS + Math.min(Math.floor(wavelength / WAVELENGTH_BIN_NM), WAVELENGTH_BINS - 1)]++;
     }
     const isKept = {
@@ -65,7 +66,20 @@ export function followPhotons(
     }[keep];
     if (isKept) {
       kept.set(
-        Photon.pack({ position, direction, polarization, wavelength, weight, flags, time, channel, charge, number }),
+        Photon.pack({
+          position,
+          direction,
+          polarization,
+          wavelength,
+          weight,
+          flags,
+          time,
+          channel,
+          charge,
+          number,
+          source,
+          lead,
+        }),
         Photon.words * words[TALLY.KEPT]++,
       );
     }

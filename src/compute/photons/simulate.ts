@@ -8,12 +8,13 @@ import { Photon } from './layout.js';
 import type { OpticalScene } from './optical-scene.js';
 import { CpuTransport } from './reference-pool.js';
 import { resultsOf, type Counted, type PhotonResults } from './results.js';
-import { addTallies, tallyOf, tallyWords, type BatchResult, type Transport } from './tally.js';
+import { addTallies, tallyOf, tallyWords, type BatchResult, type Tally, type Transport } from './tally.js';
+import type { World } from './world.js';
 
 const DEFAULT_PHOTONS = 1e6;
 const PRECISION = { firstRound: 1e5, mostGrowth: 100, most: 1e10 };
 
-function recordsOf({ first, kept }: BatchResult): PhotonRecords {
+function recordsOf({ first, kept }: BatchResult, epochs: World['epochs']): PhotonRecords {
   const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
   const count = kept.length / Photon.words;
   const [stride, numberOffset] = [Photon.words, Photon.offsets.number];
@@ -25,6 +26,7 @@ function recordsOf({ first, kept }: BatchResult): PhotonRecords {
 
   // Copied as words, and each record in one go, since the records are not read in sequence.
   const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
+  const preciseTime = new Float64Array(count);
   const scalarOffsets = (['wavelength', 'time', 'weight', 'charge', 'flags', 'channel'] as const).map(
     (name) => Photon.offsets[name],
   );
@@ -37,6 +39,7 @@ function recordsOf({ first, kept }: BatchResult): PhotonRecords {
       for (let axis = 0; axis < 3; axis++)
         vectors[3 * (field * count + i) + axis] = words[at + vectorOffsets[field] + axis];
     }
+    preciseTime[i] = kept[at + Photon.offsets.time] + (epochs?.[words[at + Photon.offsets.source]] ?? 0);
     photon[i++] = first + number;
   }
   const [position, direction, polarization] = [0, 1, 2].map(
@@ -46,7 +49,17 @@ function recordsOf({ first, kept }: BatchResult): PhotonRecords {
     (field) => new Float32Array(scalars.buffer, 4 * field * count, count),
   );
   const [flags, channel] = [scalars.subarray(4 * count, 5 * count), new Int32Array(scalars.buffer, 20 * count, count)];
-  return { photon, position, direction, polarization, wavelength, time, weight, charge, flags, channel };
+  time.set(preciseTime);
+  return { photon, position, direction, polarization, wavelength, time, preciseTime, weight, charge, flags, channel };
+}
+
+/** The kernels compare times that count from different epochs, so then the first hits are found from the records. */
+function withEarliest(tally: Tally, { channel, preciseTime }: PhotonRecords): Tally {
+  const earliest = tally.channels.earliest.map((): number | null => null);
+  channel.forEach(
+    (number, i) => number >= 0 && (earliest[number] = Math.min(earliest[number] ?? Infinity, preciseTime[i])),
+  );
+  return { ...tally, channels: { ...tally.channels, earliest } };
 }
 
 /** @internal */
@@ -82,7 +95,7 @@ export async function countPhotons(
     keep: kept,
     weights: weighted = false,
   } = withDefaults(PHOTON_OPTIONS, options);
-  const { timeRange, largestCharge, channelCount } = scene.world;
+  const { timeRange, largestCharge, channelCount, epochs } = scene.world;
   const most = plannedPhotons(scene, options);
 
   if (
@@ -97,12 +110,14 @@ export async function countPhotons(
   let expected = precision === undefined ? most : Math.min(most, PRECISION.firstRound);
   // Each round's size follows from the tallies alone, so the batches still change nothing.
   for (let done = 0, goal = expected; done < goal;) {
-    const keep = onRecords && first + done < recordUpTo ? kept : 'none';
+    const isRecorded = onRecords !== undefined && first + done < recordUpTo;
+    const keep = isRecorded ? kept : epochs && channelCount > 0 ? 'hits' : 'none';
     const count = Math.min(goal - done, transport.batchSize(keep));
     signal?.throwIfAborted();
     for (const result of await transport.run({ ...request, keep, first: first + done, count }, signal)) {
-      tally = addTallies(tally, tallyOf(result.words));
-      await onRecords?.(recordsOf(result));
+      const records = recordsOf(result, epochs);
+      tally = addTallies(tally, epochs ? withEarliest(tallyOf(result.words), records) : tallyOf(result.words));
+      if (isRecorded) await onRecords(records);
     }
     done += count;
     if (done === goal && precision !== undefined) {

@@ -1,10 +1,11 @@
 /** A checked scene with its geometry as triangles: what both the kernels and the reference start from. */
 import { resolve } from 'node:path';
 import { FlurryError, inputError } from '../../core/errors.js';
-import { boundsOf } from '../../data/mesh.js';
+import { Range } from '../../core/range.js';
 import { combine, determinant, subtract, vectorAt, type Vector } from '../../core/vector.js';
+import { boundsOf } from '../../data/mesh.js';
 import { MAX_TRIANGLES, readTriangles } from '../../formats/meshes/read.js';
-import { LIGHT_SPEED } from './layout.js';
+import { LIGHT_SPEED, Photon } from './layout.js';
 import { mistakeAt } from './parse.js';
 import { readPhotons } from './photon-file.js';
 import { MAX_CHANNELS, type SceneFile } from './schema.js';
@@ -20,6 +21,8 @@ export interface World {
   /** Each triangle's solid, and its channel or −1. */
   readonly solids: Uint16Array;
   readonly channels: Int32Array;
+  /** Each triangle's copy, counted over all solids. */
+  readonly copies: Uint32Array;
   readonly channelCount: number;
   readonly min: Vector;
   readonly max: Vector;
@@ -27,10 +30,14 @@ export interface World {
   readonly largestCharge: number;
   /** Records of `Photon`, for a source that is a file. */
   readonly given?: Float32Array;
+  /** Where photons start late: the time that each source's, or each row's, count from, since float32 cannot hold the whole. */
+  readonly epochs?: Float64Array;
 }
 
 /** By default, arrival times are binned up to this many crossings of the scene. */
 const CROSSINGS = 8;
+/** In ns. Up to here float32 keeps half a picosecond. */
+const LATE = 4096;
 
 /** Worker threads see these without a copy. */
 function shared(bytes: number): SharedArrayBuffer {
@@ -55,10 +62,13 @@ async function readSolid(path: string, { inside }: SceneFile['solids'][number]):
 function defaultTimeRange(
   { materials, sources, readout }: SceneFile,
   diagonal: number,
-  given?: readonly number[],
+  given?: Float64Array,
 ): [number, number] {
   const ends = (table: ReturnType<typeof inverseCdf>) => [table[0][1], table[table.length - 1][1]];
-  const starts = given ?? sources.flatMap((source) => (source.type === 'file' ? [] : ends(inverseCdf(source.time))));
+  const range = given && new Range().add(given);
+  const starts = range
+    ? [range.min, range.max]
+    : sources.flatMap((source) => (source.type === 'file' ? [] : ends(inverseCdf(source.time))));
   const all = Object.values(materials);
   const index = all
     .flatMap((material) => breakpoints(material.index))
@@ -99,7 +109,8 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
     new Uint16Array(shared(2 * total)),
     new Int32Array(shared(4 * total)),
   ];
-  let first = 0;
+  const copies = new Uint32Array(shared(4 * total));
+  let [first, placed] = [0, 0];
   scene.solids.forEach((solid, i) => {
     const count = shapes[i].length / 9;
     let copy = 0;
@@ -111,6 +122,7 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
         for (let axis = 0; axis < 3; axis++) corners[9 * first + 3 * vertex + axis] = point[axis] + offset[axis];
       }
       solids.fill(i, first, first + count);
+      copies.fill(placed++, first, first + count);
       channels.fill(solid.channel === undefined ? -1 : solid.channel + copy++, first, (first += count));
     }
   });
@@ -123,10 +135,17 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
     source.type === 'file'
       ? await within(['sources', 0, 'file'], readPhotons(resolve(folder, source.file), source.wavelength, warn))
       : undefined;
+  const timeRange = scene.timeRange ?? defaultTimeRange(scene, Math.hypot(...subtract(max, min)), file?.times);
+  const starts =
+    file?.times ?? Float64Array.from(scene.sources, (each) => (each.type === 'file' ? 0 : inverseCdf(each.time)[0][1]));
+  const epochs = starts.some((time) => Math.abs(time) > LATE) ? starts : undefined;
+  file?.times.forEach((time, row) => {
+    file.records[row * Photon.words + Photon.offsets.time] = epochs ? 0 : time;
+    file.records[row * Photon.words + Photon.offsets.lead] = (epochs ? time : 0) - timeRange[0];
+  });
   return {
     scene: { ...scene, solids: scene.solids.map((solid) => ({ ...solid, place: [] })) },
-    ...{ corners, solids, channels, channelCount, min, max },
-    timeRange: scene.timeRange ?? defaultTimeRange(scene, Math.hypot(...subtract(max, min)), file?.times),
+    ...{ corners, solids, channels, copies, channelCount, min, max, timeRange, epochs },
     largestCharge: inverseCdf(scene.readout.charge).reduce((most, [, charge]) => Math.max(most, charge), 0) || 1,
     given: file?.records,
   };

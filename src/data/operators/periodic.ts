@@ -1,6 +1,6 @@
 /** Wraps particles into the periodic cell, and makes copies of it. */
 import { inputError } from '../../core/errors.js';
-import { combine, cross, determinant, scaled, vector, type Vector } from '../../core/vector.js';
+import { combine, determinant, reciprocalBasis, scaled, vector, type Vector } from '../../core/vector.js';
 import { isLabels, requireRowCount } from '../column.js';
 import { findField, isNumeric, type Field } from '../field.js';
 import { selectRows, type Cell, type Frame } from '../frame.js';
@@ -15,7 +15,7 @@ function positionFields(fields: readonly Field[]): Field[][] {
     .map((axes) => axes.filter(isNumeric));
 }
 
-/** `move` is given the frame, its cell, and a copy of each set of positions that is wanted, which it changes. */
+/** `change` gives the new frame, and a `move` that changes a copy of each set of positions that is wanted. */
 function cellOperator(
   { name, schema }: Trajectory,
   verb: string,
@@ -44,11 +44,6 @@ function cellOperator(
   };
 }
 
-/** The rows of the edges' inverse, which turn an offset from the origin into fractions of the cell. */
-export function reciprocalEdges({ edges }: Cell): Vector[] {
-  return [0, 1, 2].map((i) => scaled(cross(edges[(i + 1) % 3], edges[(i + 2) % 3]), 1 / determinant(edges)));
-}
-
 /** Along the periodic edges only. A particle that is inside keeps its exact position. */
 export function wrap(source: Trajectory): Operator {
   return cellOperator(source, 'wrap into', (frame, cell) => {
@@ -56,7 +51,7 @@ export function wrap(source: Trajectory): Operator {
     if (!isPeriodic.includes(true)) source.warnings.add('the cell is periodic along no edge, so nothing was wrapped');
     const move = (axes: Float64Array[]) => {
       const [x, y, z = new Float64Array(frame.count).fill(origin[2])] = axes;
-      reciprocalEdges(cell).forEach(([a, b, c], edge) => {
+      reciprocalBasis(edges).forEach(([a, b, c], edge) => {
         for (let i = 0; i < frame.count && isPeriodic[edge]; i++) {
           const images = Math.floor(a * (x[i] - origin[0]) + b * (y[i] - origin[1]) + c * (z[i] - origin[2]));
           if (images === 0) continue;

@@ -2,7 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
-import { ByteReader } from '../bytes.js';
+import { ByteReader, MAX_LINE_BYTES } from '../bytes.js';
 import { explained } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
 import { readPlyHeader, readPlyItems } from '../ply.js';
@@ -49,7 +49,10 @@ async function readBinaryStl(reader: ByteReader): Promise<Float64Array> {
 async function readTextMesh(reader: ByteReader): Promise<Float64Array> {
   const polygons = new Polygons();
   let facet: number[] = [];
-  for (let line; (line = await reader.nextFilledLine()) !== undefined;) {
+  for (let line: string | undefined; (line = await reader.nextFilledLine()) !== undefined;) {
+    // In OBJ, a backslash joins a line to the next.
+    while (line.endsWith('\\') && !line.startsWith('#') && line.length < MAX_LINE_BYTES)
+      line = `${line.slice(0, -1)} ${(await reader.nextLine())?.trim() ?? ''}`;
     const [keyword, ...words] = line.replace(/#.*/, '').trim().toLowerCase().split(/\s+/);
     const known = polygons.points.length / 3;
     if (keyword === 'v' || keyword === 'vertex') {

@@ -71,7 +71,23 @@ function* obj({ positions, normals, indices }: Mesh): Generator<string> {
   }
 }
 
-async function* glb({ positions, normals, indices }: Mesh): AsyncGenerator<Uint8Array> {
+/** glTF is in metres, with y up and the front towards z. These are the signs of a scan's x and y, as its x and z. */
+const GLTF_SIGNS = { RAS: [-1, 1], LAS: [1, 1], LPS: [1, -1] };
+
+function inGltfSpace({ positions, normals, indices, space, metres = 1 }: Mesh): Mesh {
+  const [left, front] = space ? GLTF_SIGNS[space] : [];
+  const turned = (values: Float32Array, scale: number) =>
+    values.map(
+      (value, i) =>
+        scale * (!space ? value : i % 3 === 0 ? left * value : i % 3 === 1 ? values[i + 1] : front * values[i - 1]),
+    );
+  // LAS is left-handed.
+  const wound = space === 'LAS' ? indices.map((_, i) => indices[i + [0, 1, -1][i % 3]]) : indices;
+  return { positions: turned(positions, metres), normals: turned(normals, 1), indices: wound };
+}
+
+async function* glb(mesh: Mesh): AsyncGenerator<Uint8Array> {
+  const { positions, normals, indices } = (mesh.space ?? mesh.metres) ? inGltfSpace(mesh) : mesh;
   if (2 * positions.byteLength + indices.byteLength > 2 ** 31)
     throw inputError('the mesh is over the limit of 2 GiB for GLB: write PLY');
   const { Document, NodeIO, VertexLayout } = await import('@gltf-transform/core');

@@ -1,6 +1,7 @@
 /** CSV, TSV and whitespace tables. */
 import { inputError } from '../../core/errors.js';
 import { counted, quoted } from '../../core/words.js';
+import { isLabels, type Column, type Numbers } from '../../data/column.js';
 import type { Schema } from '../../data/trajectory.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
@@ -29,6 +30,28 @@ export async function* findFrames(file: InputFile, { decimal, warn }: ReadOption
   yield storedTable(file, { start: reader.offset, line: reader.line }, layout, warn);
 }
 
+/** Only a spreadsheet has such a row, and none holds more rows than this. */
+const SPREADSHEET_ROWS = 2 ** 20;
+const TOTALS = /(^|[,;|\t])\s*"?((grand |sub)?totals?|sum|summe|gesamt|mean|average)\b[^\r\n]*[\s,;|]*$/i;
+
+/** The last row is labelled as a total, or each of its numbers is the sum of those above. */
+async function endsWithTotals(file: InputFile, count: number, columns: readonly Column[]): Promise<boolean> {
+  if (count < 3 || count > SPREADSHEET_ROWS) return false;
+  const tail = file.gzip ? '' : (await file.read(Math.max(0, file.size - 1024), 1024)).toString();
+  const [before = '', last = ''] = tail
+    .split(/[\r\n]+/)
+    .filter((line) => /[^\s,;|]/.test(line))
+    .slice(-2);
+  if (TOTALS.test(last) && !TOTALS.test(before)) return true;
+  const isSum = (values: Numbers) => {
+    let total = 0;
+    for (let i = 0; i < count - 1; i++) total += values[i] || 0;
+    return total !== 0 && Math.abs(values[count - 1] / total - 1) < 1e-3;
+  };
+  const numbers = columns.filter((column): column is Numbers => !isLabels(column) && !Number.isNaN(column[count - 1]));
+  return count > 4 && numbers.length > 1 && numbers.every(isSum);
+}
+
 function storedTable(
   file: InputFile,
   body: Stretch,
@@ -43,6 +66,8 @@ function storedTable(
       if (file.gzip?.isCutShort) throw inputError('its gzip data is cut short');
       const hidden = hiddenRows + rows.hiddenRows;
       if (hidden > 0) warn(`${counted(hidden, 'line')} starting with # looked like rows, and were skipped as comments`);
+      if (await endsWithTotals(file, count, [...columns.values()]))
+        warn(`its last row looks like totals: --where 'row < ${count - 1}' leaves it out`);
       return { count, columns };
     },
   };

@@ -21,7 +21,7 @@ async function readBox(reader: ByteReader, heading: string): Promise<Cell> {
   const width = /\babc\b/i.test(heading) ? 4 : /\bxy\b/i.test(heading) ? 3 : 2;
   const rows: number[][] = [];
   while (rows.length < 3) {
-    const line = requireLine(await reader.nextFilledLine());
+    const line = requireLine(await reader.nextDataLine());
     const row = line.split(/\s+/).map((word) => parseNumber(word) ?? NaN);
     if (row.length !== width || !row.every(Number.isFinite)) {
       throw inputError(`line ${reader.line}: the box needs ${width} numbers here, not ${quoted(line)}`);
@@ -93,7 +93,7 @@ async function describeAtoms(
     ...derivedAxes.map((axis) => ({ name: AXES[axis], kind: 'number', isDerived: true }) as const),
   ];
   const used = sources.filter((source) => source !== undefined);
-  const notes = [`positions from ${used.map(({ index }) => names[index]).join(' ')}`];
+  const notes = used.length > 0 ? [`positions from ${used.map(({ index }) => names[index]).join(' ')}`] : [];
   const schema: Schema = { format: 'LAMMPS dump', fields, nature: 'atoms', notes };
   const ownCount = names.length;
 
@@ -114,7 +114,7 @@ async function describeAtoms(
 
 export function findFrames(file: InputFile, options: ReadOptions): AsyncIterable<StoredFrame> {
   return findTextFrames(file, options, async (reader, firstLine) => {
-    const nextLine = async () => requireLine(await reader.nextFilledLine());
+    const nextLine = async () => requireLine(await reader.nextDataLine());
     let count: number | undefined;
     let box: Cell | undefined;
     const clock: { step?: string; time?: string } = {};

@@ -16,16 +16,8 @@ import type { InputFile } from '../input-file.js';
 import { isShape, npyScalarType, parseNpyType, readNpyHeader } from '../npy.js';
 import { fieldOf, readRecords, type Slot } from './records.js';
 
-const SECONDS: Partial<Record<string, number>> = {
-  W: 604800,
-  D: 86400,
-  h: 3600,
-  m: 60,
-  s: 1,
-  ms: 1e-3,
-  us: 1e-6,
-  ns: 1e-9,
-};
+/** A unit's seconds as a fraction, since 10⁻⁹ is not exact. */
+const SECONDS: Partial<Record<string, [number, number]>> = { W: [604800, 1], D: [86400, 1], h: [3600, 1], m: [60, 1], s: [1, 1], ms: [1, 1e3], us: [1, 1e6], ns: [1, 1e9] }; // prettier-ignore
 /** Fortran order interleaves frames. Each pass over the file gathers about this many values. */
 const VALUES_PER_PASS = 2 ** 25;
 const MAX_DEPTH = 16;
@@ -62,7 +54,7 @@ class Element {
       this.slots.push({ name: name ? `${name}.real` : 'x', offset, type: half });
       this.slots.push({ name: name ? `${name}.imag` : 'y', offset: offset + bytes / 2, type: half });
     } else if (/m/i.test(letter) && seconds) {
-      const convert = (ticks: number) => (ticks === -(2 ** 63) ? NaN : ticks * seconds);
+      const convert = (ticks: number) => (ticks === -(2 ** 63) ? NaN : (ticks * seconds[0]) / seconds[1]);
       this.slots.push({ name, offset, type: { kind: 'i', bytes, isLittleEndian }, convert, isDate: letter === 'M' });
     } else if (letter === 'S' || letter === 'U') {
       const decode = letter === 'S' ? String : (text: Buffer) => decodeUtf32(text, isLittleEndian);

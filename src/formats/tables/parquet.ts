@@ -1,25 +1,20 @@
-/** Parquet, one column of one row group at a time. */
-import {
-  parquetMetadataAsync,
-  parquetRead,
-  parquetSchema,
-  type AsyncBuffer,
-  type FileMetaData,
-  type SchemaTree,
-} from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
-import { ColumnBuilder, requireRowCount, type Column } from '../../data/column.js';
+/** Parquet. Each column of each row group is decoded by itself, so a large file's go to all cores. */
+import { parquetMetadataAsync, parquetSchema, type FileMetaData, type SchemaTree } from 'hyparquet';
+import { inputError } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
+import { pause } from '../../core/pace.js';
+import { allocate, onWorker } from '../../core/parallel.js';
+import { ticksPerSecond } from '../../data/arrow-table.js';
+import { joinLabels, requireRowCount, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import { wholeFile } from '../bytes.js';
-import { weakly, type Selection, type StoredFrame, type StoredRows } from '../format.js';
-import type { InputFile } from '../input-file.js';
+import { weakly, type ReadOptions, type StoredFrame } from '../format.js';
+import { InputFile } from '../input-file.js';
+import { decodeChunks, type Chunk, type ColumnPlan } from './parquet-chunk.js';
 
-const IN_SECONDS = {
-  timestampFromMilliseconds: (ticks: bigint) => Number(ticks) / 1e3,
-  timestampFromMicroseconds: (ticks: bigint) => Number(ticks) / 1e6,
-  timestampFromNanoseconds: (ticks: bigint) => Number(ticks) / 1e9,
-  dateFromDays: (days: number) => days * 86400,
-};
+/** Small row groups go to a worker together, until they have about this many rows. */
+const ROWS_PER_TASK = 2 ** 17;
+const LEAST_PARALLEL_VALUES = 2 ** 20;
 
 function fieldOf({ element, children }: SchemaTree): Field {
   const { name, type = '', converted_type: converted, logical_type: logical } = element;
@@ -30,50 +25,114 @@ function fieldOf({ element, children }: SchemaTree): Field {
   return { name, kind: isText ? 'text' : 'number', isDate, ...(converted === 'UINT_8' && { fullScale: 255 }) };
 }
 
-async function openParquet(input: InputFile): Promise<{ file: AsyncBuffer; metadata: FileMetaData }> {
-  const slice = async (start: number, end = input.size) => new Uint8Array(await input.read(start, end - start)).buffer;
-  const file = input.gzip ? await wholeFile(input) : { byteLength: input.size, slice };
-  return { file, metadata: await parquetMetadataAsync(file) };
+/** pandas and polars write a duration as a plain integer, and its unit only in the Arrow schema that they attach. */
+async function tickRates(
+  { key_value_metadata: notes }: FileMetaData,
+  columns: readonly SchemaTree[],
+): Promise<number[]> {
+  const attached = notes?.find(({ key }) => key === 'ARROW:schema')?.value;
+  const isPlainInteger = ({ element }: SchemaTree) =>
+    element.type === 'INT64' && !element.logical_type && !element.converted_type;
+  const { decodeArrow } = attached && columns.some(isPlainInteger) ? await import('./arrow-ipc.js') : {};
+  const schema = await decodeArrow?.(new Uint8Array(Buffer.from(attached ?? '', 'base64')).buffer).then(
+    (table) => table.schema,
+    () => undefined,
+  );
+  return columns.map((column) => {
+    const { name, logical_type: logical, converted_type: converted = '' } = column.element;
+    const clock = logical?.type === 'TIME' ? logical.unit : /^TIME_(\w+)/.exec(converted)?.[1];
+    if (clock) return 1000 ** (1 + ['MILLIS', 'MICROS', 'NANOS'].indexOf(clock));
+    const type = schema?.fields.find((field) => field.name === name)?.type;
+    return type && isPlainInteger(column) ? ticksPerSecond(type) : 1;
+  });
 }
 
-export async function* findFrames(input: InputFile): AsyncGenerator<StoredFrame> {
+async function openParquet(input: InputFile): Promise<{ file: InputFile; metadata: FileMetaData }> {
+  const file = input.gzip ? new InputFile(new Uint8Array(await wholeFile(input))) : input;
+  const slice = async (start: number, end = file.size) => new Uint8Array(await file.read(start, end - start)).buffer;
+  return { file, metadata: await parquetMetadataAsync({ byteLength: file.size, slice }) };
+}
+
+export async function* findFrames(input: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const load = weakly(() => openParquet(input));
   const fields = parquetSchema((await load()).metadata).children.map(fieldOf);
   yield {
     schema: { format: 'Parquet', fields, notes: [] },
-    read: async (selection) => readColumns(await load(), fields, selection),
+    async read(selection) {
+      const { file, metadata } = await load();
+      const count = requireRowCount(Number(metadata.num_rows));
+      if (sum(metadata.row_groups.map((group) => Number(group.num_rows))) !== count)
+        throw inputError(`its row groups do not add up to its ${count} rows`);
+      const tree = parquetSchema(metadata);
+      const wanted = [...selection.keys()];
+      const rates = await tickRates(
+        metadata,
+        wanted.map((place) => tree.children[place]),
+      );
+      const isParallel =
+        file.version !== undefined && (count * wanted.length >= LEAST_PARALLEL_VALUES || options.isLarge);
+      const columns = wanted.map((place, i) => {
+        const plan = { root: tree.element, element: tree.children[place].element, ticksPerSecond: rates[i] };
+        return readColumn(
+          file,
+          plan,
+          chunksOf(metadata, fields[place].name),
+          allocateFor(fields[place], plan, count, isParallel),
+          isParallel,
+          options,
+        );
+      });
+      return { count, columns: new Map((await Promise.all(columns)).map((column, i) => [wanted[i], column])) };
+    },
   };
 }
 
-async function readColumns(
-  { file, metadata }: Awaited<ReturnType<typeof openParquet>>,
-  fields: readonly Field[],
-  selection: Selection,
-): Promise<StoredRows> {
-  const count = requireRowCount(Number(metadata.num_rows));
-  const columns = new Map<number, Column>();
-  for (const index of selection.keys()) {
-    const { name, kind } = fields[index];
-    const builder = new ColumnBuilder(count, kind === 'text' ? 'text' : 'number');
-    let rowStart = 0;
-    for (const group of metadata.row_groups) {
-      const rowEnd = rowStart + Number(group.num_rows);
-      const chunks: { columnData: ArrayLike<unknown>; rowStart: number }[] = [];
-      const onChunk = (chunk: (typeof chunks)[number]) => chunks.push(chunk);
-      await parquetRead({
-        file,
-        metadata,
-        compressors,
-        parsers: IN_SECONDS,
-        columns: [name],
-        rowStart,
-        rowEnd,
-        onChunk,
-      });
-      for (const chunk of chunks) builder.set(chunk.columnData, chunk.rowStart);
-      rowStart = rowEnd;
-    }
-    columns.set(index, builder.column);
+function allocateFor({ kind }: Field, { element }: ColumnPlan, count: number, isShared: boolean): Numbers | Int32Array {
+  if (kind === 'text') return allocate(Int32Array, count, isShared);
+  return element.type === 'FLOAT' ? allocate(Float32Array, count, isShared) : allocate(Float64Array, count, isShared);
+}
+
+/** In runs that make one task each. */
+function chunksOf(metadata: FileMetaData, name: string): Chunk[][] {
+  const runs: Chunk[][] = [];
+  let first = 0;
+  for (const group of metadata.row_groups) {
+    const stored = group.columns.find((column) => column.meta_data?.path_in_schema[0] === name)?.meta_data;
+    if (!stored) throw inputError(`a row group has no column "${name}"`);
+    const start = Number(stored.dictionary_page_offset || stored.data_page_offset);
+    const chunk = {
+      first,
+      rows: Number(group.num_rows),
+      start,
+      bytes: Number(stored.total_compressed_size),
+      codec: stored.codec,
+    };
+    const run = runs.at(-1);
+    if (run && first - run[0].first < ROWS_PER_TASK) run.push(chunk);
+    else runs.push([chunk]);
+    first += chunk.rows;
   }
-  return { count, columns };
+  return runs;
+}
+
+async function readColumn(
+  file: InputFile,
+  plan: ColumnPlan,
+  runs: readonly Chunk[][],
+  values: Numbers | Int32Array,
+  isParallel: boolean,
+  { signal }: ReadOptions,
+): Promise<Column> {
+  const source = file.version ?? (file.source as Uint8Array);
+  const decode = async (run: readonly Chunk[]) => {
+    await pause(signal);
+    const labels = await (isParallel
+      ? onWorker(decodeChunks, [source, plan, run, values], signal)
+      : decodeChunks.run(source, plan, run, values));
+    file.countRead(sum(run.map(({ bytes }) => bytes)));
+    return { first: run[0].first, end: run[0].first + sum(run.map(({ rows }) => rows)), labels };
+  };
+  const parts = isParallel ? await Promise.all(runs.map(decode)) : [];
+  for (const run of isParallel ? [] : runs) parts.push(await decode(run));
+  return values instanceof Int32Array ? joinLabels(values, parts) : values;
 }

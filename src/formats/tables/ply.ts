@@ -51,6 +51,8 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
       await readPlyItems(reader, header, element, () => undefined);
       continue;
     }
+    if (element.properties.some(({ name }) => name === 'packed_position'))
+      throw inputError('it has no positions, since it holds packed splats: save it as an uncompressed PLY');
     const fields = element.properties.map((property) =>
       property.lengthType ? ({ name: property.name, kind: 'other' } as const) : fieldOf({ ...property, offset: 0 }),
     );

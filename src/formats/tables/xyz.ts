@@ -27,7 +27,11 @@ function declaredFields(properties: string, line: number): Field[] {
       const isPosition = /^pos(itions?)?$/i.test(name) && i < 3;
       // Z is the atomic number, and would be taken for the coordinate.
       const own = name === 'Z' ? 'atomic_number' : width === '1' ? name : `${name}[${i + 1}]`;
-      return { name: isPosition ? 'xyz'[i] : own, kind: /[RI]/i.test(type) ? 'number' : 'text' };
+      return {
+        name: isPosition ? 'xyz'[i] : own,
+        ...(name === 'Z' && { storedName: name }),
+        kind: /[RI]/i.test(type) ? 'number' : 'text',
+      };
     });
   });
 }
@@ -87,7 +91,9 @@ export function findFrames(file: InputFile, options: ReadOptions): AsyncIterable
       count,
       dialect: { ...SPACED, allowsSurplus: !properties },
       cell: cellOf(comment),
-      step: valueOf('timestep|step', comment),
+      allowsTrailer: true,
+      // Some programs mean by a timestep the length of one.
+      step: valueOf('step', comment) ?? valueOf('timestep', comment)?.match(/^\d+$/)?.[0],
       time: valueOf('time', comment),
     };
   });

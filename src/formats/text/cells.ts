@@ -50,8 +50,8 @@ export function parseNumber(cell: string, decimal: DecimalMark = 'point'): numbe
   if (GROUPED[decimal].test(text)) plain = text.replace(decimal === 'point' ? /[^-\d.]/g : /[^-\d,]/g, '');
   else if (decimal === 'comma' && text.includes('.')) return parseDate(text);
   if (decimal === 'comma') plain = plain.replace(',', '.');
-  // Fortran writes D for the exponent of a double.
-  plain = plain.replace(/d(?=[-+]\d+$)/i, 'e');
+  // For an exponent, Fortran writes D and Mathematica *^.
+  plain = plain.replace(/d(?=[-+]\d+$)|\*\^/i, 'e');
   return PLAIN.test(plain) ? Number(plain) : parseDate(text);
 }
 

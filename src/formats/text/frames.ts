@@ -28,7 +28,7 @@ export function parseCount(text: string, reader: ByteReader): number {
 /** The words of the next row, which is left unread. */
 export async function peekWords(reader: ByteReader): Promise<string[]> {
   const text = (await reader.peek(2 ** 14)).toString();
-  return /\S[^\r\n]*/.exec(text)?.[0].trim().split(/\s+/) ?? [];
+  return /^[ \t]*[^\s#].*/m.exec(text)?.[0].trim().split(/\s+/) ?? [];
 }
 
 export function kindOfWord(word = ''): 'number' | 'text' {
@@ -57,6 +57,8 @@ async function isOnUnfinishedLine(reader: ByteReader): Promise<boolean> {
 export interface FrameHeader extends Omit<StoredFrame, 'read'> {
   readonly count: number;
   readonly dialect: Dialect;
+  /** Notes may follow the last frame. */
+  readonly allowsTrailer?: boolean;
   /** For a format with derived columns: gives those selected, by way of the file's own. */
   readonly derive?: (
     selection: Selection,
@@ -100,6 +102,17 @@ async function skipFrameRows(reader: ByteReader, header: FrameHeader, isFirst: b
   return { ...rows, end: reader.offset };
 }
 
+/** A few lines of notes that end the file, as QM9 has. A row that a frame's count left out is no such thing. */
+async function isTrailer(reader: ByteReader, line: string, { schema, allowsTrailer }: FrameHeader): Promise<boolean> {
+  const startsFrame = /^[ \t]*\d+[ \t]*$/m;
+  const words = line.split(/\s+/);
+  const own = schema.fields.filter(({ isDerived }) => !isDerived);
+  const isRow = words.length === own.length && own.every(({ kind }, i) => kind === kindOfWord(words[i]));
+  if (!allowsTrailer || startsFrame.test(line) || isRow) return false;
+  const rest = await reader.peek(2 ** 14);
+  return rest.length < 2 ** 14 && !startsFrame.test(rest.toString('latin1'));
+}
+
 /** Calls `readHeader` with each frame's first line. A last frame that was cut short is left out, with a warning. */
 export async function* findTextFrames(
   file: InputFile,
@@ -110,9 +123,13 @@ export async function* findTextFrames(
   let last: { header: FrameHeader; rows: Stretch } | undefined;
   for (let whole = 0; ; whole++) {
     try {
-      const line = await reader.nextFilledLine();
+      const line = await reader.nextDataLine();
       if (line === undefined && reader.isCutShort) throw new CutShort('inside its gzip data');
       if (line === undefined) return;
+      if (last && (await isTrailer(reader, line, last.header))) {
+        warn(`the text after its last frame, from line ${reader.line}, is not a frame, and went unread`);
+        return;
+      }
       const found = await readHeader(reader, line).catch(async (error: unknown) => {
         // A frame that is short of rows has taken the start of this header.
         const earlier = last && (await faultIn(file, last.rows, last.header, new Map()));

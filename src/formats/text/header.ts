@@ -38,7 +38,8 @@ function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly
   const width = isNumeric.length;
   const endsEmpty = body.every(({ cells }) => cells[width - 1] === '');
   const hasRowNames =
-    new Set(body.map(({ cells }) => cells[0])).size === body.length && !body[0].cells[0].includes('.');
+    new Set(body.map(({ cells }) => cells[0])).size === body.length &&
+    (isWord(body[0].cells[0]) || !body[0].cells[0].includes('.'));
   let best: (Header & { score: number }) | undefined;
   for (const row of above) {
     let names = namesIn(row, width, separator);

@@ -1,8 +1,8 @@
 /** Rows of text into columns. Every text format reads its rows here. */
 import { inputError } from '../../core/errors.js';
-import { quoted } from '../../core/words.js';
+import { counted, quoted } from '../../core/words.js';
 import { LabelSet, requireRowCount, type Column } from '../../data/column.js';
-import { afterLineEnd, CR, LF, SPACE, TAB, type ByteReader } from '../bytes.js';
+import { afterLineEnd, CR, HASH, LF, QUOTE, SPACE, TAB, type ByteReader } from '../bytes.js';
 import type { Selection } from '../format.js';
 import { isLikeRow, isMissingLabel, parseNumber, scanNumber, startsComment, type DecimalMark } from './cells.js';
 
@@ -14,13 +14,14 @@ export interface Dialect {
   readonly hasComments: boolean;
   /** Cells after the named columns are ignored instead of refused. */
   readonly allowsSurplus?: boolean;
+  /** A line with one cell is the count of the block of rows under it, and is skipped. */
+  readonly hasCounts?: boolean;
   /** NA is a label like any other, as it is for sodium. */
   readonly keepsAllLabels?: boolean;
 }
 
-export const SPACED: Dialect = { separator: ' ', decimal: 'point', hasComments: false, keepsAllLabels: true };
+export const SPACED: Dialect = { separator: ' ', decimal: 'point', hasComments: true, keepsAllLabels: true };
 
-const [QUOTE, HASH] = [34, 35];
 const INCOMPLETE = -1;
 const RECENT_LABELS = 1024;
 
@@ -165,7 +166,11 @@ class RowParser extends CellScanner {
   private parseRow(bytes: Buffer, start: number, end: number): number {
     const { collectors, count, isSpaced } = this;
     let at = this.skipBlanks(bytes, start);
-    if (bytes[at] === HASH && this.dialect.hasComments && startsComment(bytes.toString('latin1', at, at + 10))) {
+    if (
+      bytes[at] === HASH &&
+      this.dialect.hasComments &&
+      (this.wanted < Infinity || startsComment(bytes.toString('latin1', at, at + 10)))
+    ) {
       while (!isLineEnd(bytes[at])) at++;
       if (isLikeRow(bytes.toString('latin1', start, Math.min(at, start + 200)).trim())) this.hiddenRows++;
       return at;
@@ -187,9 +192,11 @@ class RowParser extends CellScanner {
       if (isLineEnd(bytes[at])) break;
       at = this.skipBlanks(bytes, at + 1);
     }
-    if (filledCells === 0) return at;
+    if (filledCells === 0 || (cells === 1 && this.dialect.hasCounts)) return at;
     if (cells < this.names.length || (filledCells > this.names.length && !this.dialect.allowsSurplus)) {
-      throw inputError(`line ${this.reader.line + 1} has ${cells} columns where ${this.names.length} are expected`);
+      throw inputError(
+        `line ${this.reader.line + 1} has ${counted(cells, 'column')} where ${this.names.length} are expected`,
+      );
     }
     this.count++;
     return at;

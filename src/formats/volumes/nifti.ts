@@ -1,12 +1,12 @@
 /** NIfTI-1 and NIfTI-2, as one file or as a pair of .hdr and .img. */
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
 import { inputError } from '../../core/errors.js';
-import { add, cross, dot, scaled, unit, vector, type Basis, type Vector } from '../../core/vector.js';
+import { add, cross, determinant, dot, scaled, unit, vector, type Basis, type Vector } from '../../core/vector.js';
 import { spacedAxes, type Samples } from '../../data/volume.js';
 import { ByteReader } from '../bytes.js';
 import { readError } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
-import type { ScalarType } from '../scalars.js';
+import { scalarReader, viewOf, type ScalarReader, type ScalarType } from '../scalars.js';
 import { readSamples, typeName, type VolumeFile } from './samples.js';
 
 // prettier-ignore
@@ -16,8 +16,8 @@ const TYPES: Partial<Record<number, readonly [ScalarType['kind'], number]>> = {
 };
 
 const VERSIONS = [
-  { Header: NIFTI1, bytes: 348, qformCode: [252, 254] },
-  { Header: NIFTI2, bytes: 540, qformCode: [344, 348] },
+  { Header: NIFTI1, bytes: 348, sform: { offset: 280, bytes: 4 } },
+  { Header: NIFTI2, bytes: 540, sform: { offset: 400, bytes: 8 } },
 ] as const;
 
 /** The qform. The library leaves it out for NIfTI-2, and gives NaN for a half turn whose rounded parts exceed 1. */
@@ -45,18 +45,18 @@ async function readApart(header: InputFile, read: (reader: ByteReader) => Promis
 export async function read(file: InputFile): Promise<VolumeFile> {
   const reader = new ByteReader(file);
   const version = /^n[+i]1\0/.test((await reader.peek(348)).toString('latin1', 344)) ? 1 : 2;
-  const { Header, bytes, qformCode } = VERSIONS[version - 1];
+  const { Header, bytes, sform } = VERSIONS[version - 1];
   // The zeros after the header say that no extensions follow, which keeps the library from looking for them.
   const copy = new Uint8Array(bytes + 4);
   copy.set(await reader.peek(bytes));
-  const parse = () => {
-    const parsed = new Header();
-    parsed.readHeader(copy.buffer);
-    return parsed;
-  };
+  const parsed = new Header();
+  parsed.readHeader(copy.buffer);
+  const { dims, pixDims, datatypeCode, littleEndian, magic, vox_offset: offset, ...header } = parsed;
   // Where there are both, nibabel takes the sform; the library would go by their codes.
-  if (parse().sform_code > 0) copy.fill(0, ...qformCode);
-  const { dims, pixDims, affine, datatypeCode, littleEndian, magic, vox_offset: offset, ...header } = parse();
+  const entry = scalarReader({ kind: 'f', bytes: sform.bytes, isLittleEndian: littleEndian }) as ScalarReader;
+  const column = (index: number) =>
+    vector((row) => entry(viewOf(copy), sform.offset + sform.bytes * (4 * row + index)));
+  const hasSform = header.sform_code > 0 && Math.abs(determinant([column(0), column(1), column(2)])) > 0;
 
   const sizes = dims.slice(1, 1 + Math.max(0, dims[0]));
   const size = vector((axis) => sizes.at(axis) ?? 1);
@@ -77,15 +77,14 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     : readApart(file, (source) => readFrom(source, offset)));
 
   const spacing = vector((axis) => pixDims[axis + 1] || 1);
-  const isPlaced = header.sform_code > 0 || header.qform_code > 0;
-  const column = (index: number) => vector((row) => affine[row][index]);
+  const isPlaced = hasSform || header.qform_code > 0;
   const volumes = sizes.slice(3).reduce((product, count) => product * count, 1);
   return {
     format: `NIfTI-${version}`,
     type: typeName(type),
     size,
     samples,
-    ...(header.sform_code > 0
+    ...(hasSform
       ? { axes: [column(0), column(1), column(2)], origin: column(3) }
       : header.qform_code > 0
         ? {
@@ -94,6 +93,12 @@ export async function read(file: InputFile): Promise<VolumeFile> {
           }
         : { axes: spacedAxes(spacing), origin: [0, 0, 0] }),
     space: isPlaced ? 'RAS' : undefined,
-    warnings: volumes > 1 ? [`only the first of its ${volumes} volumes is used`] : [],
+    metres: [undefined, 1, 1e-3, 1e-6].at(header.xyzt_units & 7) ?? (isPlaced ? 1e-3 : undefined),
+    warnings: [
+      ...(volumes > 1 ? [`only the first of its ${volumes} volumes is used`] : []),
+      ...(header.sform_code > 0 && !hasSform
+        ? [`its sform spans no space, so its ${isPlaced ? 'qform' : 'spacing'} is used`]
+        : []),
+    ],
   };
 }

@@ -17,6 +17,8 @@ type Header = ReadonlyMap<string, string>;
 const MAX_HEADER_LINES = 2 ** 16;
 const C_SIZES = { char: 1, short: 2, longlong: 8, int: 4 };
 
+const METRES = new Map(Object.entries({ m: 1, cm: 1e-2, mm: 1e-3, um: 1e-6, µm: 1e-6, microns: 1e-6, nm: 1e-9 }));
+
 const squeeze = (text = '') => text.toLowerCase().replace(/\s/g, '');
 
 async function readHeader(reader: ByteReader): Promise<Header> {
@@ -163,5 +165,14 @@ export async function read(file: InputFile): Promise<VolumeFile> {
         );
   const initials = (header.get('space') ?? '').toUpperCase().replace(/(\w)\w{3,}-?/g, '$1');
   const space = (['RAS', 'LAS', 'LPS'] as const).find((known) => initials.startsWith(known));
-  return { format: 'NRRD', type: typeName(type), ...placement, samples, space, warnings: [] };
+  const unit = /[^\s"]+/.exec(header.get('spaceunits') ?? header.get('units') ?? '')?.[0] ?? (space ? 'mm' : '');
+  return {
+    format: 'NRRD',
+    type: typeName(type),
+    ...placement,
+    samples,
+    space,
+    metres: METRES.get(squeeze(unit)),
+    warnings: [],
+  };
 }

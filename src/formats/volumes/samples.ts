@@ -1,18 +1,16 @@
 /** A file's run of numbers as a volume's samples. */
 import { inputError } from '../../core/errors.js';
 import type { Vector } from '../../core/vector.js';
-import { requireVolumeSize, valueRange, type Samples, type Volume } from '../../data/volume.js';
+import { requireVolumeSize, valueRange, type Samples, type Volume, type WorldSpace } from '../../data/volume.js';
 import type { ByteReader } from '../bytes.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 
 const STEP = 2 ** 18;
 
-export interface VolumeFile extends Required<Volume> {
+export interface VolumeFile extends WorldSpace, Required<Omit<Volume, keyof WorldSpace>> {
   readonly format: string;
   /** How the file stores a sample, such as int16. */
   readonly type: string;
-  /** The anatomical directions of x, y and z, where the file says. */
-  readonly space?: 'RAS' | 'LAS' | 'LPS';
   readonly warnings: readonly string[];
 }
 

@@ -85,8 +85,18 @@ export class Page {
     if (this.seen % Math.ceil(this.count / MAX_TIMED_FRAMES) === 0) {
       for (const [stage, ms] of Object.entries(times)) (this.times[stage] ??= []).push([index, ms]);
     }
-    if (this.seen++ % this.stride !== 0) return;
-    this.frames.push({ index, png: format === 'png' ? data : encodePng({ width, height, pixels: data }, true) });
+    if (this.seen++ % this.stride === 0)
+      this.keep(index, format === 'png' ? data : encodePng({ width, height, pixels: data }, true));
+  }
+
+  /** For a resumed run: shows all its frames, from their files, in place of the few that were drawn now. */
+  async addStored(indices: readonly number[], read: (index: number) => Promise<Uint8Array>): Promise<void> {
+    this.frames = [];
+    for (const [place, index] of indices.entries()) if (place % this.stride === 0) this.keep(index, await read(index));
+  }
+
+  private keep(index: number, file: Uint8Array): void {
+    this.frames.push({ index, png: file });
     if (this.frames.length > 1 && this.frames.reduce((bytes, { png }) => bytes + png.length, 0) > MAX_FRAME_BYTES) {
       this.frames = this.frames.filter((_, i) => i % 2 === 0);
       this.stride *= 2;

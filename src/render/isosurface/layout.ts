@@ -21,6 +21,10 @@ export const RasterJob = struct('RasterJob', {
   right: 'vec4f',
   up: 'vec4f',
   toward: 'vec4f',
+  /** Rows that give a position's place along each axis of a capped volume, from −1 to 1 within it. Zero if it has no cap. */
+  cap_x: 'vec4f',
+  cap_y: 'vec4f',
+  cap_z: 'vec4f',
   front_color: 'vec4f',
   back_color: 'vec4f',
   /** Premultiplied. */

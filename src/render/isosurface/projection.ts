@@ -1,5 +1,6 @@
 /** How a mesh is seen in one frame. Both rasterizers take this. */
-import { dot, scaled, subtract, vector, type Vector } from '../../core/vector.js';
+import { MARGIN } from '../../compute/isosurface/layout.js';
+import { dot, reciprocalBasis, scaled, subtract, vector, type Vector } from '../../core/vector.js';
 import type { Background } from '../../scene/background.js';
 import type { AffineRow, CameraAxes } from '../../scene/camera.js';
 import type { IsosurfaceLayer } from '../../scene/isosurface/layer.js';
@@ -8,7 +9,8 @@ import { NEARNESS_STEPS } from './layout.js';
 
 const BACK_SHADE = 0.7;
 
-export interface MeshView extends CameraAxes, Record<'column' | 'row' | 'nearness', AffineRow> {
+export interface MeshView
+  extends CameraAxes, Record<'column' | 'row' | 'nearness' | 'cap_x' | 'cap_y' | 'cap_z', AffineRow> {
   /** Pixels for each unit of length. */
   readonly scale: number;
 }
@@ -41,8 +43,13 @@ export function meshView({ grid, fit }: IsosurfaceLayer, view: View, frame: numb
     const [a, b, c] = scaled(axis, factor).map(Math.fround);
     return [a, b, c, Math.fround(there - dot([a, b, c], point))];
   };
+  // A cap's vertices stand MARGIN beyond the volume's outer samples.
+  const [cap_x, cap_y, cap_z] = reciprocalBasis(grid.axes).map((direction, axis) => {
+    const half = (grid.size[axis] - 1) / 2;
+    return row(direction, Number(grid.cap) / (half + MARGIN / 2), scaled(grid.axes[axis], half), 0);
+  });
   return {
-    ...axes,
+    ...{ ...axes, cap_x, cap_y, cap_z },
     scale,
     column: row(axes.right, scale, centre, area.x + area.width / 2),
     row: row(axes.up, -scale, centre, area.y + area.height / 2),

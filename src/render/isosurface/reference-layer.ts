@@ -18,7 +18,7 @@ const NORMAL_TOLERANCE = 1e-2;
 export function meshMismatch({ axes, size }: Grid, expected: Mesh, actual: Mesh): string | undefined {
   const extent = sum(axes.map((axis, i) => Math.hypot(...axis) * size[i]));
   const tolerances = { indices: 0, positions: POSITION_TOLERANCE * extent, normals: NORMAL_TOLERANCE };
-  for (const [part, tolerance] of Object.entries(tolerances) as [keyof Mesh, number][]) {
+  for (const [part, tolerance] of Object.entries(tolerances) as [keyof typeof tolerances, number][]) {
     const [cpu, gpu] = [expected[part], actual[part]];
     const item = part === 'indices' ? 'triangle' : 'vertex';
     if (cpu.length !== gpu.length)

@@ -40,7 +40,12 @@ export function drawMesh(
   const rows = [view.column, view.row, view.nearness];
   const projected = positions.map((_, i) => affine(rows[i % 3], positions, i - (i % 3)));
 
+  const isOnCap = (vertex: number) =>
+    [view.cap_x, view.cap_y, view.cap_z].some((row) => Math.abs(affine(row, positions, 3 * vertex)) > 1);
+
   for (let at = 0; at < indices.length; at += 3) {
+    // A cap is flat up to its rim, whose vertices have the normals of the wall below.
+    const cap = indices.subarray(at, at + 3).find(isOnCap);
     const a = vectorAt(projected, indices[at]);
     const b = vectorAt(projected, indices[at + 1]);
     const c = vectorAt(projected, indices[at + 2]);
@@ -67,9 +72,9 @@ export function drawMesh(
           const sample = SAMPLES * (row * width + column) + i;
           if (rank < ranks[sample]) continue;
           const corners = [
-            vectorAt(normals, indices[at]),
-            vectorAt(normals, indices[at + 1]),
-            vectorAt(normals, indices[at + 2]),
+            vectorAt(normals, cap ?? indices[at]),
+            vectorAt(normals, cap ?? indices[at + 1]),
+            vectorAt(normals, cap ?? indices[at + 2]),
           ] as const;
           const shade = shadeOf(scaled(combine(corners, [u, v, w]), -Math.sign(area)), view);
           shades[sample] = rank > ranks[sample] ? shade : Math.max(shade, shades[sample]);

@@ -1,8 +1,7 @@
 import type { Color } from '../../core/color.js';
-import type { Patch, Size } from '../../core/image.js';
+import type { Area, Patch, Size } from '../../core/image.js';
 import type { Mark, TextPlace } from '../../scene/overlay/marks.js';
 import { fillOutlines, textOutlines, textWidth } from '../../scene/overlay/typeface.js';
-import type { Area } from '../../scene/view.js';
 
 const CAPITAL_HEIGHT = 0.73;
 

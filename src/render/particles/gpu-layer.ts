@@ -7,7 +7,7 @@ import { NOTHING, stillState, type State } from '../../scene/circles/animation.j
 import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
 import { circleColumns } from '../../scene/particles/columns.js';
 import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
-import { placementOf, projectionAt } from '../../scene/particles/placement.js';
+import { isTooDeep, placementOf, projectedColumns, projectionAt } from '../../scene/particles/placement.js';
 import type { View } from '../../scene/view.js';
 import { Animator, compileAnimation } from '../circles/animator.js';
 import { CircleRenderer } from '../circles/renderer.js';
@@ -30,14 +30,16 @@ export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): 
       renderer.kernelsFor(summary.mostParticles),
     ]),
   );
-  let uploaded: { index: number; columns: GpuColumns } | undefined;
+  let uploaded: { key: readonly unknown[]; columns: GpuColumns } | undefined;
   let placed: { view: View; drawing: Dispatch[]; animator?: Animator } | undefined;
 
-  async function upload(index: number): Promise<GpuColumns> {
+  async function upload(key: readonly unknown[], frame: number, view: View): Promise<GpuColumns> {
     await disposeAll(uploaded?.columns, placed?.animator);
     uploaded = placed = undefined;
-    const kept = gpu.resident.take([layer, index]) as GpuColumns | undefined;
-    return kept ?? GpuColumns.upload(queue, circleColumns(layer, await layer.particles.require(index)));
+    const kept = gpu.resident.take(key) as GpuColumns | undefined;
+    if (kept) return kept;
+    const columns = circleColumns(layer, await layer.particles.require(dataFrameAt(layer, frame)));
+    return GpuColumns.upload(queue, isTooDeep(layer, view) ? projectedColumns(columns, view, frame) : columns);
   }
 
   async function place(columns: GpuColumns, view: View, batch: Batch): Promise<NonNullable<typeof placed>> {
@@ -51,15 +53,16 @@ export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): 
     const filling = step ? queue.batch() : batch;
     filling.run(columns.place(placing, circles, placementOf(layer, view), slices));
     if (step) await filling.submit();
-    const projection = projector?.prepare(slices);
+    const projection = isTooDeep(layer, view) ? undefined : projector?.prepare(slices);
     const drawing = [...(projection?.dispatches ?? []), ...(await renderer.prepare(projection?.slices ?? slices))];
     return { view, drawing, animator: step && new Animator(gpu, step, slices, stillState(NOTHING), animation?.seed) };
   }
 
   return {
     async draw(frame, view, batch) {
-      const index = dataFrameAt(layer, frame);
-      if (uploaded?.index !== index) uploaded = { index, columns: await upload(index) };
+      const key = isTooDeep(layer, view) ? [layer, frame, view] : [layer, dataFrameAt(layer, frame), undefined];
+      if (!uploaded?.key.every((part, i) => part === key[i]))
+        uploaded = { key, columns: await upload(key, frame, view) };
       if (placed?.view !== view) placed = await place(uploaded.columns, view, batch);
       (await projecting)?.aim(projectionAt(view, frame));
       await placed.animator?.advanceTo(frame + 1, batch, queue);
@@ -69,7 +72,7 @@ export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): 
     downloadState: (batch) => placed?.animator?.downloadState(batch),
     async dispose() {
       await Promise.allSettled([kernels]);
-      if (uploaded) gpu.resident.keep([layer, uploaded.index], uploaded.columns);
+      if (uploaded) gpu.resident.keep(uploaded.key, uploaded.columns);
       await disposeAll(renderer, projecting, placed?.animator, circles);
     },
   };

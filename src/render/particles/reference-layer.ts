@@ -3,7 +3,14 @@ import type { State } from '../../scene/circles/animation.js';
 import { Circle, COLOR } from '../../scene/circles/layout.js';
 import { circleColumns, inDrawOrder, type CircleColumns } from '../../scene/particles/columns.js';
 import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
-import { placedValue, placementOf, projectionAt, type Placement } from '../../scene/particles/placement.js';
+import {
+  isTooDeep,
+  placedValue,
+  placementOf,
+  projectedColumns,
+  projectionAt,
+  type Placement,
+} from '../../scene/particles/placement.js';
 import type { View } from '../../scene/view.js';
 import { requireGpuState } from '../circles/reference-layer.js';
 import { ReferencePool } from '../circles/reference-pool.js';
@@ -31,11 +38,16 @@ export function openReference(layer: ParticleLayer): ReferenceLayer<State> {
 
   async function circlesAt(frame: number, view: View): Promise<Float32Array> {
     const index = dataFrameAt(layer, frame);
-    if (last?.index !== index || last.view !== view) {
+    const isFlattened = isTooDeep(layer, view);
+    if (last?.index !== index || last.view !== view || isFlattened) {
       const columns = circleColumns(layer, await layer.particles.require(index));
-      last = { index, view, circles: placeCircles(columns, placementOf(layer, view)) };
+      last = {
+        index,
+        view,
+        circles: placeCircles(isFlattened ? projectedColumns(columns, view, frame) : columns, placementOf(layer, view)),
+      };
     }
-    return layer.hasDepth ? projectSpheres(last.circles, projectionAt(view, frame)) : last.circles;
+    return layer.hasDepth && !isFlattened ? projectSpheres(last.circles, projectionAt(view, frame)) : last.circles;
   }
 
   return {

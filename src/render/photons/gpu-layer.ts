@@ -31,7 +31,7 @@ class GpuMap {
     private readonly tree: GpuTree,
     private readonly kernel: Kernel,
     private readonly bindings: Record<string, GPUBuffer>,
-    private readonly exposure: number,
+    private readonly constants: { exposure: number; near_tie: number },
   ) {
     this.jobs = new Buffers(buffers.gpu, 'photon map');
   }
@@ -49,13 +49,14 @@ class GpuMap {
       Array.from({ length: MAP.SPECTRUM_SIZE }, (_, nm) => [...spectralColor(nm + 0.5), 0]).flat(),
     );
     try {
+      const { near_tie, ...world } = uploadWorld(buffers, map.world);
       const bindings = {
-        ...uploadWorld(buffers, map.world).bindings,
+        ...world.bindings,
         ...tree.buffers,
         wavelengths: buffers.upload('wavelengths', map.wavelengths),
         spectrum: buffers.uniform('spectrum', spectrum),
       };
-      return new GpuMap(buffers, tree, kernel, bindings, await exposureOf(map, tree));
+      return new GpuMap(buffers, tree, kernel, bindings, { near_tie, exposure: await exposureOf(map, tree) });
     } catch (error) {
       for (const owner of [buffers, tree]) owner.dispose();
       throw error;
@@ -65,7 +66,7 @@ class GpuMap {
   /** Valid until the next `prepare`. */
   prepare(target: RenderTarget, rays: ReturnType<typeof mapRays>): Dispatch[] {
     const { width } = target;
-    const view = { ...rays, width, exposure: this.exposure, zero: 0 };
+    const view = { ...rays, width, ...this.constants, zero: 0 };
     this.jobs.dispose();
     return target.bands.flatMap(({ top, rows, pixels }) =>
       spans(rows, ceilDiv(PIXELS_AT_ONCE, width)).map(({ first, count }) => {

@@ -2,6 +2,7 @@
 import { HostTree } from '../../compute/kdtree/host-tree.js';
 import { NO_INDEX, Point } from '../../compute/kdtree/layout.js';
 import { Points } from '../../compute/kdtree/searcher.js';
+import { nextBoundary } from '../../compute/photons/reference-boundary.js';
 import { normalOf, RayGrid } from '../../compute/photons/reference-rays.js';
 import { breakpoints, materialOf, valueAt } from '../../compute/photons/tables.js';
 import type { Image } from '../../core/image.js';
@@ -70,24 +71,22 @@ class ReferenceMap implements ReferenceLayer {
   private look(start: Vector, forward: Vector): { sheen: number; landing?: Vector } {
     const { scene, solids, corners } = this.map.world;
     const indexOf = (name?: string) => valueAt(breakpoints(materialOf(scene, name).index), 550);
-    let [origin, direction, sheen, last] = [start, forward, 0, -1];
+    let [origin, direction, sheen, last] = [start, forward, 0, [] as readonly number[]];
     for (let turn = 0; turn < MAP.MOST_CROSSINGS; turn++) {
-      const hit = this.grid.trace(origin, direction, last);
+      const hit = nextBoundary(this.map.world, this.grid, origin, direction, last);
       if (!hit) break;
-      [origin, last] = [add(origin, scaled(direction, hit.distance)), hit.triangle];
-      const { outside = scene.medium, inside = outside, surface, cutaway } = scene.solids[solids[last]];
-      const outward = normalOf(corners, last);
-      const side = -Math.sign(dot(outward, direction));
-      const cosine = Math.abs(dot(outward, direction));
-      if (cutaway && side > 0) continue;
+      [origin, last] = [add(origin, scaled(direction, hit.distance)), hit.faces];
+      const { surface, cutaway } = scene.solids[solids[hit.triangle]];
+      const cosine = -dot(hit.normal, direction);
+      if (cutaway && dot(normalOf(corners, hit.faces[0]), direction) < 0) continue;
       if (surface !== undefined) return { sheen: sheen + MAP_LOOK.MATT_SHEEN * (0.4 + 0.6 * cosine), landing: origin };
       sheen += MAP_LOOK.GLASS_SHEEN + MAP_LOOK.RIM_SHEEN * (1 - cosine) ** 4;
-      const ratio = (indexOf(outside) / indexOf(inside)) ** side;
+      const ratio = indexOf(hit.before) / indexOf(hit.beyond);
       const refracted = Math.sqrt(1 - ratio * ratio * (1 - cosine * cosine));
       direction = unit(
         refracted >= 0
-          ? add(scaled(direction, ratio), scaled(outward, side * (ratio * cosine - refracted)))
-          : add(direction, scaled(outward, 2 * side * cosine)),
+          ? add(scaled(direction, ratio), scaled(hit.normal, ratio * cosine - refracted))
+          : add(direction, scaled(hit.normal, 2 * cosine)),
       );
     }
     return { sheen };

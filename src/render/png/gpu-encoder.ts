@@ -1,9 +1,9 @@
-import { ceilDiv, nextPowerOfTwo, roundUp } from '../../core/math.js';
+import { ceilDiv, nextPowerOfTwo, roundUp, spans } from '../../core/math.js';
 import { Buffers } from '../../gpu/buffers.js';
-import type { Band, RenderTarget } from '../target.js';
 import type { Batch, CommandQueue } from '../../gpu/commands.js';
 import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
 import { Scan } from '../../gpu/primitives/scan.js';
+import { stripRows, type RenderTarget } from '../target.js';
 import { bigEndian, pngFile } from './container.js';
 import {
   ADLER_MODULUS,
@@ -21,12 +21,17 @@ type Kernels = Record<(typeof KERNELS)[number], Kernel>;
 
 const STREAM_OFFSET = 4 * OUTPUT.OUTPUT_STREAM;
 const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
-/** After three zero bits, this completes an empty stored block, which ends a band on a byte boundary. */
+/** After three zero bits, this completes an empty stored block, which ends a strip on a byte boundary. */
 const STORED_BLOCK_TAIL = Uint8Array.of(0, 0, 0xff, 0xff);
 const EMPTY_FINAL_BLOCK = Uint8Array.of(0x03, 0);
 
-/** One band's output buffer, and the dispatches that fill it. Each frame in flight has a set of its own. */
-interface BandJob {
+interface Strip {
+  readonly rows: number;
+  readonly pixels: GPUBufferBinding;
+}
+
+/** One strip's output buffer, and the dispatches that fill it. Each frame in flight has a set of its own. */
+interface StripJob {
   readonly filteredBytes: number;
   readonly output: GPUBuffer;
   readonly dispatches: Dispatch[];
@@ -36,9 +41,11 @@ interface BandJob {
 export class GpuPngEncoder {
   private readonly buffers: Buffers;
   private readonly scratch: Record<'histogram' | 'codes' | 'segment_bits', GPUBuffer>;
-  private readonly idleJobs: BandJob[][] = [];
-  /** How much of each band to read with its frame, judged by the frame before. The rest, if any, takes a second trip. */
+  private readonly idleJobs: StripJob[][] = [];
+  /** How much of each strip to read with its frame, judged by the frame before. The rest, if any, takes a second trip. */
   private readonly expectedBytes: number[];
+  /** Each is one deflate block. */
+  private readonly strips: readonly Strip[];
 
   private constructor(
     private readonly queue: CommandQueue,
@@ -48,15 +55,22 @@ export class GpuPngEncoder {
     private readonly scan: Scan,
   ) {
     this.buffers = new Buffers(queue.gpu, 'png');
+    const rowBytes = 4 * target.width;
+    this.strips = target.bands.flatMap(({ rows, pixels: buffer }) =>
+      spans(rows, stripRows(target)).map(({ first, count }) => ({
+        rows: count,
+        pixels: { buffer, offset: first * rowBytes },
+      })),
+    );
     this.scratch = {
       histogram: this.buffers.create('histogram', 4 * SYMBOLS),
       codes: this.buffers.create('codes', 4 * SYMBOLS),
       segment_bits: this.buffers.create(
         'segment bits',
-        4 * ceilDiv(target.width, SEGMENT_PIXELS) * target.bands[0].rows,
+        4 * ceilDiv(target.width, SEGMENT_PIXELS) * this.strips[0].rows,
       ),
     };
-    this.expectedBytes = target.bands.map(() => 2 ** 16);
+    this.expectedBytes = this.strips.map(() => 2 ** 16);
   }
 
   static async create(queue: CommandQueue, target: RenderTarget, hasAlpha: boolean): Promise<GpuPngEncoder> {
@@ -68,7 +82,7 @@ export class GpuPngEncoder {
 
   /** Records the encoding. Call the result, once, when the batch has completed. */
   record(batch: Batch): () => Promise<Uint8Array> {
-    const jobs = this.idleJobs.pop() ?? this.target.bands.map((band) => this.prepare(band));
+    const jobs = this.idleJobs.pop() ?? this.strips.map((strip) => this.prepare(strip));
     for (const { output } of jobs) batch.clear(output);
     for (const { dispatches } of jobs) batch.run(dispatches);
     const heads = jobs.map(({ output }, i) =>
@@ -85,7 +99,7 @@ export class GpuPngEncoder {
     this.buffers.dispose();
   }
 
-  private prepare({ rows, pixels }: Band): BandJob {
+  private prepare({ rows, pixels }: Strip): StripJob {
     const { buffers, kernels } = this;
     const { width } = this.target;
     const channels = this.hasAlpha ? 4 : 3;
@@ -113,7 +127,7 @@ export class GpuPngEncoder {
     return { filteredBytes, output, dispatches };
   }
 
-  private async assemble(jobs: BandJob[], heads: Uint8Array[]): Promise<Uint8Array> {
+  private async assemble(jobs: StripJob[], heads: Uint8Array[]): Promise<Uint8Array> {
     const stream: Uint8Array[] = [ZLIB_HEADER];
     let [adlerLow, adlerHigh] = [1, 0];
     for (const [i, { filteredBytes, output }] of jobs.entries()) {

@@ -11,7 +11,7 @@ export const ADLER_MODULUS = 65521;
 /** The block's type and counts, the code-length code, and a length for each symbol and for two distances. */
 export const HEADER_BITS = 17 + 3 * 19 + 4 * (SYMBOLS + 2);
 
-/** Words of a band's output: its length in bits, its two Adler sums, and where its deflate block starts. */
+/** Words of a strip's output: its length in bits, its two Adler sums, and where its deflate block starts. */
 export const OUTPUT = { OUTPUT_BITS: 0, OUTPUT_ADLER: 1, OUTPUT_STREAM: 3 } as const;
 
 export const PngJob = struct('PngJob', {

@@ -1,6 +1,7 @@
-/** PNG on the CPU. It blocks, so frames go through zlib-pool.ts. */
+/** PNG on the CPU. It blocks, so frames are encoded on workers. */
 import { constants, deflateSync, type ZlibOptions } from 'node:zlib';
 import type { Image } from '../../core/image.js';
+import { task } from '../../core/parallel.js';
 import { pngFile } from './container.js';
 
 export type Compression = 'fast' | 'best';
@@ -47,3 +48,5 @@ export function encodePng(image: Image, hasAlpha: boolean, compression: Compress
     .reduce((best, stream) => (stream.length < best.length ? stream : best));
   return pngFile(image, hasAlpha, [smallest]);
 }
+
+export const encodeFrame = task(import.meta.url, 'encodeFrame', encodePng);

@@ -1,9 +1,9 @@
 /** Makes room around the plot for an overlay, and lays it out there. */
 import type { Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
-import { formatSize, type Size } from '../../core/image.js';
+import { formatSize, type Area, type Size } from '../../core/image.js';
 import { cameraAxes, type Camera } from '../camera.js';
-import { fitExtent, type Area, type Extent, type View } from '../view.js';
+import { fitExtent, type Extent, type View } from '../view.js';
 import type { Legend, OverlayLayer } from './layer.js';
 import { MarkList, type Margins, type Mark } from './marks.js';
 import { ticksOf, type Ruler } from './ticks.js';

@@ -1,6 +1,6 @@
 /** The shapes that an overlay is made of, in pixels from the picture's top left. One with no colour is in ink. */
 import type { Color } from '../../core/color.js';
-import type { Area } from '../view.js';
+import type { Area } from '../../core/image.js';
 
 export interface TextPlace {
   readonly x: number;

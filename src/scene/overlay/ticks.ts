@@ -1,5 +1,6 @@
 /** Round values along an axis. */
 import { utcTicks } from 'd3-time';
+import { shortNumber } from '../../core/words.js';
 
 export interface Ruler {
   readonly title: string;
@@ -27,14 +28,17 @@ function spell(value: number, step: number, largest: number): string {
 /** At most about `most` multiples of 1, 2 or 5 times a power of ten. */
 export function linearTicks(start: number, end: number, most: number): Tick[] {
   const [low, high] = [Math.min(start, end), Math.max(start, end)];
-  const rough = (high - low) / Math.max(2, most);
-  if (!(rough > 1e-15 * Math.abs(high) && rough > 1e-300)) return [{ text: String(low), fraction: 0.5 }];
+  const rough = 2 * ((high / 2 - low / 2) / Math.max(2, most));
+  if (!(rough > 1e-15 * Math.abs(high) && rough > 1e-300)) return [{ text: shortNumber(low), fraction: 0.5 }];
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.ceil(low / step - 1e-9);
   return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => {
     const value = (first + i) * step + 0;
-    return { text: spell(value, step * 1.000001, Math.max(-low, high)), fraction: (value - start) / (end - start) };
+    return {
+      text: spell(value, step * 1.000001, Math.max(-low, high)),
+      fraction: (value / 2 - start / 2) / (end / 2 - start / 2),
+    };
   });
 }
 

@@ -1,10 +1,10 @@
 /** Reads a run once, and settles everything about its look that does not depend on the view. */
 import { inputError } from '../../core/errors.js';
-import { requireSize } from '../../core/image.js';
+import { requireSize, type Size } from '../../core/image.js';
 import type { Field } from '../../data/field.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import { openTrajectory, type ParticleSource } from '../../formats/open.js';
-import { RANGE_OPTIONS } from '../../options/frames.js';
+import { FRAME_OPTIONS, RANGE_OPTIONS } from '../../options/frames.js';
 import { pickOptions } from '../../options/option.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { VIEW_OPTIONS } from '../../options/view.js';
@@ -15,7 +15,7 @@ import { chooseLook } from '../circles/look.js';
 import { fillLabel, type OverlayLayer } from '../overlay/layer.js';
 import type { Ruler } from '../overlay/ticks.js';
 import type { ParticleScene } from '../scene.js';
-import { fitExtent, zoomed } from '../view.js';
+import { fitExtent, zoomed, type View } from '../view.js';
 import { describeChoices } from './choices.js';
 import { chooseColoring } from './coloring.js';
 import { chooseRadius } from './defaults.js';
@@ -25,17 +25,22 @@ import { parseLength } from './length.js';
 import { ParticleFrames } from './particles.js';
 import { chooseRoles } from './roles.js';
 import { RunSummary } from './summary.js';
-import { dataWarnings, fontWarnings, reasonForNone } from './warnings.js';
+import { blankWarnings, dataWarnings, fontWarnings, reasonForNone } from './warnings.js';
 
 const STILL_ORBIT_FRAMES = 120;
 
 function validateStyle(style: ParticleOptions): void {
-  const { alpha, radiusScale } = style;
+  const { alpha } = style;
   const opacity = parseLength('the opacity', alpha);
   if (opacity && (opacity.isPixels || opacity.value > 1))
     throw inputError(`the opacity must be from 0 to 1, not ${alpha}`);
-  if (radiusScale !== undefined && !parseLength('the radius scale', radiusScale))
-    throw inputError(`the radius scale must be a number, or pixels such as 0.5px, not ${radiusScale}`);
+  for (const [what, length] of Object.entries({
+    'the radius scale': style.radiusScale,
+    'the least radius': style.minRadius,
+  })) {
+    if (length !== undefined && !parseLength(what, length))
+      throw inputError(`${what} must be a number, or pixels such as 0.5px, not ${length}`);
+  }
   if (style.shuffle && style.sort !== undefined) throw inputError('particles can be sorted or shuffled, not both');
   parseBackground(style.background);
 }
@@ -45,7 +50,7 @@ async function particleLayer(
   style: ParticleOptions,
   animation?: Animation,
 ): Promise<ParticleLayer> {
-  const roles = chooseRoles(trajectory.schema, style);
+  const roles = chooseRoles(trajectory.schema, style, (doubt) => trajectory.warnings.add(doubt));
   const particles = new ParticleFrames(trajectory, roles, async (frame) =>
     (await import('./density.js')).densityOf(frame, roles, style),
   );
@@ -113,6 +118,12 @@ export async function buildParticleScene(
   const margins = overlay && (await import('../overlay/margins.js'));
   const { frames } = layer.summary;
   const orbit = style.orbit === true ? (frames > 1 ? frames : STILL_ORBIT_FRAMES) : style.orbit || undefined;
+  const warnings = [...earlierWarnings, ...dataWarnings(layer), ...(overlay ? await fontWarnings(overlay, style) : [])];
+  function viewAt(size: Size): View {
+    const extent = zoomed(particleExtent(layer, requireSize(size), style, orbit), style);
+    return margins?.fitWithMargins(extent, size, overlay as OverlayLayer, orbit) ?? fitExtent(extent, size);
+  }
+  const warningsAt = (size: Size) => [...warnings, ...blankWarnings(layer, viewAt(size))];
   return {
     name: trajectory.name,
     frameCount: animation ? undefined : frames > 1 ? frames : (orbit ?? 1),
@@ -120,15 +131,12 @@ export async function buildParticleScene(
     background: layer.look.background,
     defaults: pickOptions({ ...VIEW_OPTIONS, ...RANGE_OPTIONS }, style),
     orbit,
-    warnings: [...earlierWarnings, ...dataWarnings(layer), ...(overlay ? await fontWarnings(overlay, style) : [])],
-    choices(given) {
-      const size = requireSize(given);
-      const extent = zoomed(particleExtent(layer, size, style, orbit), style);
-      return describeChoices(
-        layer,
-        margins?.fitWithMargins(extent, size, overlay as OverlayLayer, orbit) ?? fitExtent(extent, size),
-        orbit,
-      );
+    get warnings() {
+      const side = FRAME_OPTIONS.width.default;
+      const extent = zoomed(particleExtent(layer, { width: side, height: side }, style, orbit), style);
+      return [...warnings, ...blankWarnings(layer, fitExtent(extent, { width: side, height: side }))];
     },
+    warningsAt,
+    choices: (size) => describeChoices(layer, viewAt(size), orbit),
   };
 }

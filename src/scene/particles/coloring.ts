@@ -3,9 +3,9 @@ import { parseColor, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import { clamp } from '../../core/math.js';
 import { compareNaturally } from '../../core/order.js';
-import { shortNumber } from '../../core/words.js';
+import { counted, shortNumber } from '../../core/words.js';
 import { isLabels } from '../../data/column.js';
-import { findElement } from '../../data/elements.js';
+import { areAtomNames, elementsOf } from '../../data/elements.js';
 import type { Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { Legend } from '../overlay/layer.js';
@@ -22,7 +22,8 @@ const CATEGORY_NAMES = /type|cluster|label|class|group|categor|species|leiden|lo
 export interface Coloring {
   readonly description: string;
   readonly legend?: Legend;
-  colors(columns: Particles['columns']): Pick<CircleColumns, 'palette' | 'picks'> & { channels?: Float32Array[] };
+  /** A particle's colour is `palette[picks[row]]`, or else the first, times any `channels`. */
+  colors(columns: Particles['columns']): { palette: readonly Color[]; picks?: Uint32Array; channels?: Float32Array[] };
 }
 
 function plain(description: string, color: Color): Coloring {
@@ -74,22 +75,23 @@ async function byCategory(
       !/^[\da-f]+$/i.test(label) && (/colou?r/i.test(field.name) || !/^white$/i.test(label)) && parseColor(label),
   );
   const mapped = style.colormap === undefined ? undefined : await colormap(style.colormap, labels.length);
+  const elements = isElements ? elementsOf(labels) : [];
   let used = 0;
   const colorOf = (label: string, i: number): Color => {
-    const own = mapped?.[i] ?? (isCss ? parseColor(label) : isElements ? findElement(label)?.color : undefined);
+    const own = mapped?.[i] ?? (isCss ? parseColor(label) : elements[i]?.color);
     // Clustering programs call their noise −1.
     return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
   };
   const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
   const byNumber = new Map(labels.map((label, i) => [Number(label), i]));
   byNumber.delete(NaN);
-  const kind = isCss
-    ? 'CSS colours'
-    : isElements && labels.some((label) => findElement(label))
-      ? 'elements'
-      : 'categories';
+  const [kind, kinds] = isCss
+    ? ['CSS colour']
+    : elements.some(Boolean)
+      ? [areAtomNames(labels) ? 'atom name' : 'element']
+      : ['category', 'categories'];
   return {
-    description: `${field.name}, as ${labels.length} ${kind}`,
+    description: `${field.name}, as ${counted(labels.length, kind, kinds)}`,
     legend: {
       title: field.name,
       swatches: [...colors, ...(summary.uncolored > 0 ? [['missing', GREY] as const] : [])],
@@ -115,13 +117,14 @@ async function byQuantity(field: Field, { ranges }: RunSummary, style: ParticleO
   const name = style.colormap ?? 'viridis';
   const ramp = await colormap(name);
   const scale = (value: number) => (isLog ? Math.log(Math.max(value, low)) : value);
-  const [start, span] = [scale(low), scale(high) - scale(low)];
+  // Halves, since a whole span may overflow.
+  const [start, span] = [scale(low) / 2, scale(high) / 2 - scale(low) / 2];
   return {
     description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : ''}`,
     legend: { title: field.name, ramp, low, high, scale: isLog ? 'log' : field.isDate ? 'date' : 'linear' },
     colors({ color }) {
       if (!color || isLabels(color)) return { palette: [GREY] };
-      const fraction = (value: number) => (span > 0 ? clamp((scale(value) - start) / span, 0, 1) : 0.5);
+      const fraction = (value: number) => (span > 0 ? clamp((scale(value) / 2 - start) / span, 0, 1) : 0.5);
       return picked(color.length, ramp, (row) =>
         Number.isFinite(color[row]) && (color[row] > 0 || !isLog)
           ? Math.round(fraction(color[row]) * (ramp.length - 1))

@@ -3,7 +3,7 @@ import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
 import { clamp, quantile } from '../../core/math.js';
 import { isLabels, type Column } from '../../data/column.js';
-import { findElement } from '../../data/elements.js';
+import { elementsOf } from '../../data/elements.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { ParticleLayer } from './layer.js';
 import { parseLength, type RadiusRule } from './length.js';
@@ -51,7 +51,7 @@ export function radiusIn({ radius, summary }: ParticleLayer, { width, height }: 
 export function relativeSizes(element: Column | undefined): (row: number) => number {
   if (!element || !isLabels(element)) return () => 1;
   // Enlarging the small atoms most keeps hydrogen in sight.
-  const sizes = [1, ...element.labels.map((label) => 0.25 + 0.75 * (findElement(label)?.radius ?? 1))];
+  const sizes = [1, ...elementsOf(element.labels).map((found) => 0.25 + 0.75 * (found?.radius ?? 1))];
   return (row) => sizes[element.codes[row] + 1];
 }
 

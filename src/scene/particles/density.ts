@@ -1,65 +1,189 @@
-import { buildKdTree } from '../../compute/kdtree/kdtree.js';
-import type { Coordinates } from '../../compute/kdtree/space.js';
-import { spans } from '../../core/math.js';
-import { Range } from '../../core/range.js';
-import type { Numbers } from '../../data/column.js';
+/** Points for each unit of area or volume, from the distance to the 24th nearest. It is the same on every renderer. */
+import { compileTreeEarly } from '../../compute/kdtree/gpu-tree.js';
+import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
+import { cloudOfColumns } from '../../compute/kdtree/space.js';
+import { clamp, nextPowerOfTwo } from '../../core/math.js';
+import { pause } from '../../core/pace.js';
+import { allocate, overRows, task, type Span } from '../../core/parallel.js';
+import { bulkWithin, rangeOf } from '../../core/range.js';
+import { gatherRows, type Numbers } from '../../data/column.js';
 import { backendOn, type Backend } from '../../gpu/backend.js';
+import { scramble } from './ordering.js';
 import type { Particles } from './particles.js';
-import { packed } from './positions.js';
 import { areAxes, type Roles } from './roles.js';
 
-const NEIGHBORS = 24;
+export const DENSITY_NEIGHBORS = 24;
 /** Beyond this, an even share of the points stands for all. */
 const MAX_TREE_POINTS = 2 ** 21;
-const QUERIES_AT_ONCE = 2 ** 20;
+/** Data is taken to be rounded when more than this share of its points have a twin. */
+const ROUNDED_SHARE = 0.05;
+const SAMPLE_SIZE = 4096;
 
-/** Points for each unit of area or volume, from the distance to the 24th nearest. It is the same on every renderer. */
-export async function densities(renderer: Backend, coordinates: Coordinates, dimensions: 2 | 3): Promise<Float64Array> {
-  const count = coordinates.length / dimensions;
-  const results = new Float64Array(count);
-  if (count < 2) return results.fill(NaN);
-  const kept = Math.min(count, MAX_TREE_POINTS);
-  const share = coordinates
-    .subarray(0, kept * dimensions)
-    .map(
-      (_, i) => coordinates[Math.floor((Math.floor(i / dimensions) * count) / kept) * dimensions + (i % dimensions)],
-    );
-  const k = Math.min(NEIGHBORS, kept);
-  const ball = dimensions === 2 ? Math.PI : (4 / 3) * Math.PI;
-  const tree = await buildKdTree(renderer, share, { dimensions });
-  try {
-    for (const part of spans(count, QUERIES_AT_ONCE)) {
-      const queries = coordinates.subarray(part.first * dimensions, (part.first + part.count) * dimensions);
-      const { indices } = await tree.nearest(k, queries);
-      for (let i = 0; i < part.count; i++) {
-        let square = 0;
-        for (let axis = 0; axis < dimensions; axis++)
-          square += (queries[i * dimensions + axis] - share[indices[(i + 1) * k - 1] * dimensions + axis]) ** 2;
-        results[part.first + i] = ((k - 1) * count) / kept / (ball * square ** (dimensions / 2));
-      }
+interface Estimate {
+  readonly axes: readonly Numbers[];
+  /** The points of the tree, and for each of `axes` its `width` farthest neighbours among them. */
+  readonly share: readonly Numbers[];
+  readonly indices: Uint32Array;
+  readonly width: number;
+  /** A density times the square or cube of its distance. */
+  readonly factor: number;
+}
+
+/** Returns whether all the densities are finite. */
+export const estimateDensities = task(
+  import.meta.url,
+  'estimateDensities',
+  ({ first, end }: Span, { axes, share, indices, width, factor }: Estimate, results: Float64Array) => {
+    let areFinite = true;
+    for (let i = first; i < end; i++) {
+      const last = indices[(i + 1) * width - 1];
+      let square = 0;
+      for (let axis = 0; axis < axes.length; axis++) square += (axes[axis][i] - share[axis][last]) ** 2;
+      results[i] = factor / (axes.length === 2 ? square : square * Math.sqrt(square));
+      if (!(results[i] < Infinity)) areFinite = false;
     }
+    return areFinite;
+  },
+);
+
+function evenRows(count: number, most: number): Uint32Array {
+  const rows = allocate(Uint32Array, Math.min(count, most));
+  for (let i = 0; i < rows.length; i++) rows[i] = Math.floor((i * count) / rows.length);
+  return rows;
+}
+
+/** With `areSites`, no two points are equal, and all of each one's neighbours are kept. Otherwise it is undefined if repeats matter. */
+async function estimate(renderer: Backend, axes: readonly Numbers[], areSites: boolean, signal?: AbortSignal) {
+  const count = axes[0].length;
+  const rows = evenRows(count, MAX_TREE_POINTS);
+  const share = rows.length < count ? await gatherRows(axes, rows) : axes;
+  const k = Math.min(DENSITY_NEIGHBORS, rows.length);
+  const tree = await treeOfCloud(renderer, cloudOfColumns(share));
+  try {
+    if (!areSites) {
+      const queries = cloudOfColumns(await gatherRows(share, evenRows(rows.length, SAMPLE_SIZE)));
+      const { distances } = await tree.search({ k, queries, signal });
+      const twins = distances.filter((distance, i) => i % k === 1 && distance === 0).length;
+      if (twins > ROUNDED_SHARE * queries.count) return undefined;
+    }
+    const width = areSites ? k : 1;
+    const { indices } = await tree.search({
+      k,
+      queries: cloudOfColumns(axes),
+      firstRank: k - width,
+      hasDistances: false,
+      signal,
+    });
+    const factor = ((k - 1) * count) / rows.length / (axes.length === 2 ? Math.PI : (4 / 3) * Math.PI);
+    const results = allocate(Float64Array, count);
+    const areFinite = await overRows(estimateDensities, count, { axes, share, indices, width, factor }, results);
+    return areSites || areFinite.every(Boolean) ? { results, rows, indices, k } : undefined;
   } finally {
     tree.dispose();
   }
-  // A pile of duplicates is as dense as anything else there is.
-  const densest = results.reduce((most, value) => (value < Infinity ? Math.max(most, value) : most), 0) || 1;
-  return results.map((value) => Math.min(value, densest));
 }
 
+/** The distinct positions: each one's first row and count of points, and each point's site. */
+async function findSites(axes: readonly Numbers[], signal?: AbortSignal) {
+  const count = axes[0].length;
+  const slots = new Int32Array(nextPowerOfTwo(1.5 * count)).fill(-1);
+  const [firstRows, counts, siteOf] = [0, 1, 2].map(() => new Uint32Array(count));
+  const value = new Float64Array(1);
+  const bits = new Int32Array(value.buffer);
+  let sites = 0;
+  for (let row = 0; row < count; row++) {
+    if (row % 2 ** 16 === 0) await pause(signal);
+    let hash = 0;
+    for (const values of axes) {
+      value[0] = values[row] + 0;
+      hash = scramble(scramble(hash ^ bits[0]) ^ bits[1]);
+    }
+    let slot = hash & (slots.length - 1);
+    while (slots[slot] >= 0 && axes.some((values) => values[firstRows[slots[slot]]] !== values[row]))
+      slot = (slot + 1) & (slots.length - 1);
+    if (slots[slot] < 0) firstRows[(slots[slot] = sites++)] = row;
+    counts[(siteOf[row] = slots[slot])]++;
+  }
+  return { firstRows: firstRows.subarray(0, sites), counts, siteOf };
+}
+
+/** The density of distinct positions, times the mean count of points on those that hold the nearest 24. */
+async function densitiesWithRepeats(
+  renderer: Backend,
+  axes: readonly Numbers[],
+  signal?: AbortSignal,
+): Promise<Float64Array> {
+  const { firstRows, counts, siteOf } = await findSites(axes, signal);
+  const found =
+    firstRows.length > 1 ? await estimate(renderer, await gatherRows(axes, firstRows), true, signal) : undefined;
+  if (!found) return new Float64Array(siteOf.length).fill(siteOf.length);
+  const { results, rows, indices, k } = found;
+  for (let site = 0; site < results.length; site++) {
+    let [points, sites] = [counts[site], 1];
+    for (let at = site * k; at < (site + 1) * k; at++) {
+      const other = rows[indices[at]];
+      if (other === site) continue;
+      if (points + counts[other] > DENSITY_NEIGHBORS) break;
+      points += counts[other];
+      sites++;
+    }
+    results[site] *= points / sites;
+  }
+  return new Float64Array(siteOf.length).map((_, row) => results[siteOf[row]]);
+}
+
+export async function densities(
+  renderer: Backend,
+  axes: readonly Numbers[],
+  signal?: AbortSignal,
+): Promise<Float64Array> {
+  if (axes[0].length < 2) return new Float64Array(axes[0].length).fill(NaN);
+  return (await estimate(renderer, axes, false, signal))?.results ?? densitiesWithRepeats(renderer, axes, signal);
+}
+
+export const rescale = task(
+  import.meta.url,
+  'rescale',
+  (
+    { first, end }: Span,
+    values: Numbers,
+    origin: number,
+    extent: number,
+    [low, high]: number[],
+    results: Float64Array,
+  ) => {
+    for (let i = first; i < end; i++) results[i] = (clamp(values[i], low, high) - origin) / extent;
+  },
+);
+
+/** A fill value is brought this many extents near, where it no longer costs the others their precision. */
+const FAR_EXTENTS = 2 ** 20;
+
 /** Axes that are not of one space are each measured in their own extent. */
-export function densityOf(
-  { columns: { x, y, z } }: Particles,
+export async function densityOf(
+  { columns: { x, y, z }, count }: Particles,
   roles: Roles,
-  { renderer = backendOn(undefined) }: { renderer?: Backend },
+  { renderer = backendOn(undefined), signal }: { renderer?: Backend; signal?: AbortSignal },
 ): Promise<Numbers> {
-  const axes = z && new Range().add(z).extent > 0 ? [x, y, z] : [x, y];
-  const evened = (values: Numbers) => {
-    const { min, extent } = new Range().add(values);
-    return new Float64Array(values).map((value) => (value - min) / (extent || 1));
+  if (renderer.gpu) compileTreeEarly(renderer.gpu, Math.min(DENSITY_NEIGHBORS, Math.max(1, count)));
+  const isOneSpace = areAxes(roles.x.name, roles.y.name);
+  const prepare = async (values: Numbers) => {
+    const whole = await rangeOf(values);
+    const bulk = bulkWithin(whole, values);
+    if (values === z && whole.extent === 0) return [];
+    if (isOneSpace && !bulk) return [values];
+    const { min, max, extent } = bulk ?? whole;
+    const results = allocate(Float64Array, count);
+    await overRows(
+      rescale,
+      count,
+      values,
+      isOneSpace ? 0 : min,
+      isOneSpace ? 1 : extent || 1,
+      [min - FAR_EXTENTS * extent, max + FAR_EXTENTS * extent],
+      results,
+    );
+    return [results];
   };
-  return densities(
-    renderer,
-    packed(areAxes(roles.x.name, roles.y.name) ? axes : axes.map(evened)),
-    axes.length === 3 ? 3 : 2,
-  );
+  return densities(renderer, (await Promise.all((z ? [x, y, z] : [x, y]).map(prepare))).flat(), signal);
 }

@@ -15,7 +15,10 @@ import { addSeen } from './summary.js';
 
 /** Axes of one space are drawn to one scale, unless that would leave a sliver this much longer than it is wide. */
 const MAX_SLENDERNESS = 12;
+const AXES = ['x', 'y', 'z'] as const;
 const PADDING = 0.035;
+/** A spread of under 64 steps of float64 cannot be told from none. */
+const NOISE = 2 ** -46;
 
 /** A window that is given with no camera is one of x and y. */
 export function particleCamera(options: ViewOptions, isOrbiting: boolean): Camera {
@@ -39,10 +42,11 @@ function dataWindow(
     seen || !camera
       ? (seen ?? box.slice(0, 2)).map(({ half }) => half)
       : orbitReach(camera)(vector((axis) => box[axis].half));
-  // A single point, or a level line, still needs some room around it.
+  // A single point, or a level line, still needs some room around it. So does one that differs only by rounding.
+  const real = halves.map((half, axis) => (half + margin > NOISE * Math.abs(middles[axis]) ? half + margin : 0));
   return windowAround(
     middles,
-    halves.map((half, axis) => half + margin || Math.max(...halves, 1e-6 * Math.abs(middles[axis])) || 1),
+    real.map((half, axis) => half || Math.max(...real, 1e-6 * Math.abs(middles[axis])) || 1),
   );
 }
 
@@ -76,7 +80,8 @@ export function particleExtent(
     isEqual: options.aspect ? options.aspect === 'equal' : hasDepth || !radius.isPixels || isOneSpace,
     padding: given ? 0 : PADDING * Math.min(size.width, size.height) + (radius.isPixels ? largest : 0),
     camera,
-    pivot: vector((axis) => [ranges.x, ranges.y, ranges.z][axis].middle),
+    // A far row that the view leaves out must not move the point that the camera turns about.
+    pivot: vector((axis) => ((given && camera && layer.summary.bulkOf(AXES[axis])) ?? ranges[AXES[axis]]).middle),
   };
 }
 

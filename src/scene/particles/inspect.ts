@@ -29,7 +29,10 @@ export interface Inspection {
 export async function inspectTrajectory(trajectory: Trajectory, options: TableOptions): Promise<Inspection> {
   const { name, schema } = trajectory;
   const { start, stride, signal } = withDefaults(TABLE_OPTIONS, options);
-  const frames = new ParticleFrames(trajectory, choosePositions(schema, options));
+  const frames = new ParticleFrames(
+    trajectory,
+    choosePositions(schema, options, (doubt) => trajectory.warnings.add(doubt)),
+  );
   // Every frame is read, so that a fault anywhere is found.
   frames.bytesLeft = 0;
   let length = 0;

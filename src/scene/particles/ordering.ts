@@ -5,14 +5,14 @@ import type { ParticleOptions } from '../../options/particles.js';
 import type { Particles } from './particles.js';
 import type { Roles } from './roles.js';
 
-function scramble(value: number): number {
+export function scramble(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);
 }
 
 /** Each row's place in an order. */
-function placesIn(order: Uint32Array): Uint32Array {
+export function placesIn(order: Uint32Array): Uint32Array {
   const places = new Uint32Array(order.length);
   for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return places;

@@ -1,6 +1,7 @@
 /** A trajectory's frames as particles: columns by their role, without the rows that cannot be drawn. */
-import { totalmem } from 'node:os';
+
 import { inputError } from '../../core/errors.js';
+import { usableMemory } from '../../core/host.js';
 import { sum } from '../../core/math.js';
 import { isLabels, mapLabels, pickRows, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
@@ -65,7 +66,7 @@ function drawableRows(columns: RoleColumns, total: number): Uint32Array | undefi
 
 /** Bytes of columns that one scene keeps in memory. Frames beyond it are read again when they are drawn. */
 function memoryBudget(): number {
-  return Math.min(2 ** 31, Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4);
+  return Math.min(2 ** 31, usableMemory() / 4);
 }
 
 function bytesOf({ columns, source }: Particles): number {

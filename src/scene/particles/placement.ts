@@ -1,12 +1,17 @@
 /** Where one view puts particles in the unit square, and how large and how opaque it makes them. */
+import { inputError } from '../../core/errors.js';
 import { clamp } from '../../core/math.js';
+import { stableOrder } from '../../core/order.js';
 import { dot, vector, type Vector } from '../../core/vector.js';
+import type { Numbers } from '../../data/column.js';
 import { cameraAxes, type Projection } from '../camera.js';
 import { FLAT_LOOK, framing } from '../circles/look.js';
 import { axesAt, type View } from '../view.js';
+import { inDrawOrder, type CircleColumns } from './columns.js';
 import { crowdOpacity, ONE_PIXEL_RADIUS, radiusIn } from './defaults.js';
 import type { ParticleLayer } from './layer.js';
 import { parseLength } from './length.js';
+import { placesIn } from './ordering.js';
 
 /** A placed value is 0, or within this factor of 1. That keeps infinities and denormals, which GPUs differ on, out of the kernels. */
 export const PLACED_LIMIT = 2 ** 100;
@@ -25,7 +30,11 @@ export function placedValue(value: number, origin: number, scale: number): numbe
 function unitSquare({ size, area, window, scale }: View): { corner: [number, number]; side: number } {
   const { side, left, bottom } = framing(size, FLAT_LOOK);
   const below = size.height - area.y - area.height;
-  return { corner: [window[0] - (left + area.x) / scale[0], window[1] - (bottom + below) / scale[1]], side };
+  const corner: [number, number] = [window[0] - (left + area.x) / scale[0], window[1] - (bottom + below) / scale[1]];
+  if ([...corner, ...scale].every(Number.isFinite)) return { corner, side };
+  throw inputError(
+    'the positions are too large or too small for float64 to hold a view of them: give --view, or rescale them with --define',
+  );
 }
 
 /** A centre is stored as (data − origin)·scale: in the unit square, or in a space that `projectionAt` looks at. */
@@ -37,6 +46,36 @@ function storage(view: View): { origin: Vector; scale: Vector } {
   return {
     origin: vector((axis) => right[axis] * corner[0] + up[axis] * corner[1] + toward[axis] * dot(toward, pivot)),
     scale: vector(() => Math.abs(scale[0]) / side),
+  };
+}
+
+/** Within this many picture widths of the pivot, float32 projects a point to a hundredth of a pixel in a thousand. */
+const MAX_DEPTH = 64;
+
+/** Then the kernels' float32 cannot project or order the particles, and `projectedColumns` must. */
+export function isTooDeep({ summary: { ranges } }: ParticleLayer, view: View): boolean {
+  const reach = [ranges.x, ranges.y, ranges.z].map(
+    ({ middle, half }, axis) => Math.abs(middle - view.pivot[axis]) + half,
+  );
+  return view.camera !== undefined && Math.max(...reach) * Math.abs(view.scale[0]) > MAX_DEPTH * unitSquare(view).side;
+}
+
+/** The columns as a flat picture of them in one frame: projected and ordered by depth on the host, in float64. */
+export function projectedColumns(given: CircleColumns, view: View, frame: number): CircleColumns {
+  const columns = inDrawOrder(given);
+  const [x, y, z] = columns.parts as Numbers[];
+  const [first, axes] = [axesAt(view, 0), axesAt(view, frame)];
+  const [across, upward, nearness] = (['right', 'up', 'toward'] as const).map((name) => {
+    const [a, b, c] = axes[name];
+    const shift = name === 'toward' ? 0 : dot(first[name], view.pivot) - dot(axes[name], view.pivot);
+    return new Float64Array(x.length).map((_, i) =>
+      clamp(a * x[i] + b * y[i] + c * z[i] + shift, -Number.MAX_VALUE, Number.MAX_VALUE),
+    );
+  });
+  return {
+    ...columns,
+    parts: [across, upward, undefined, ...columns.parts.slice(3)],
+    keys: placesIn(stableOrder(nearness)),
   };
 }
 
@@ -85,13 +124,18 @@ export function opacityIn(layer: ParticleLayer, view: View): number {
 }
 
 export function placementOf(layer: ParticleLayer, view: View): Placement {
-  const { origin, scale } = storage(view);
+  const { origin, scale } = storage(isTooDeep(layer, view) ? { ...view, camera: undefined } : view);
   const { side } = unitSquare(view);
+  const floor = parseLength('the least radius', layer.style.minRadius);
+  const least = Math.max(
+    layer.radius?.isAutomatic ? ONE_PIXEL_RADIUS : 0,
+    (floor?.value ?? 0) * (floor?.isPixels ? 1 : Math.abs(view.scale[0])),
+  );
   const times = (factor: number) => ({ origin: 0, scale: factor });
   return [
     ...[0, 1].map((axis) => ({ origin: origin[axis], scale: scale[axis] })),
     layer.particles.roles.z ? { origin: origin[2], scale: scale[2] } : times(0),
-    { ...times(radiusInPixels(layer, view) / side), least: layer.radius?.isAutomatic ? ONE_PIXEL_RADIUS / side : 0 },
+    { ...times(radiusInPixels(layer, view) / side), least: least / side },
     ...[1, 1, 1, opacityIn(layer, view)].map(times),
   ];
 }

@@ -1,11 +1,12 @@
 /** Particles as bare points. */
 import { inputError } from '../../core/errors.js';
+import { counted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
-import type { Field } from '../../data/field.js';
+import { isNumeric, type Field } from '../../data/field.js';
 import { selectFrames, type Trajectory } from '../../data/trajectory.js';
 import type { TableOptions } from '../../options/particles.js';
 import { ParticleFrames, type Particles } from './particles.js';
-import { choosePositions } from './roles.js';
+import { areAxes, choosePositions } from './roles.js';
 import { reasonForNone } from './warnings.js';
 
 /** The axes' values for each point in turn. */
@@ -21,9 +22,20 @@ export function packed(axes: readonly Numbers[]): Float64Array {
 export async function readPositions(
   trajectory: Trajectory,
   options: TableOptions,
-): Promise<Particles & { coordinates: Float64Array; axes: string[] }> {
+): Promise<Particles & { positions: Numbers[]; axes: string[] }> {
   const { name, schema, warnings } = trajectory;
-  const frames = new ParticleFrames(trajectory, choosePositions(schema, options));
+  const frames = new ParticleFrames(
+    trajectory,
+    choosePositions(schema, options, (doubt) => warnings.add(doubt)),
+  );
+  const used = Object.values<Field | undefined>(frames.roles);
+  const isAxis = ({ name: own }: Field) =>
+    /^column\d+$/.test(own) || (/\d/.test(own) && areAxes(frames.roles.x.name, own));
+  const unused = schema.fields.filter((field) => isNumeric(field) && !used.includes(field) && isAxis(field));
+  if (unused.length > 0 && options.z === undefined)
+    warnings.add(
+      `distances leave out ${counted(unused.length, 'more column')}, from ${unused[0].name} on: --x, --y and --z choose up to three`,
+    );
   const { start = 0 } = options;
   const particles = await frames.require(
     start < 0 ? selectFrames(name, await trajectory.length(), start, 1).first : start,
@@ -34,5 +46,5 @@ export async function readPositions(
     throw inputError(`${name} has no points: ${reasonForNone(frames, particles.dropped, options)}`);
   const { x, y, z } = particles.columns;
   const axes = Object.values(frames.roles).flatMap((field?: Field) => field?.name ?? []);
-  return { ...particles, coordinates: packed(z ? [x, y, z] : [x, y]), axes };
+  return { ...particles, positions: z ? [x, y, z] : [x, y], axes };
 }

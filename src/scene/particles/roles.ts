@@ -4,6 +4,7 @@ import { inputError } from '../../core/errors.js';
 import { findField, isNumeric, requireField, withColumnHint, type Field } from '../../data/field.js';
 import type { Schema } from '../../data/trajectory.js';
 import type { ParticleOptions, TableOptions } from '../../options/particles.js';
+import { columnAndRow, namedChannels, namedPosition } from './column-names.js';
 import { parseLength } from './length.js';
 
 export type Role =
@@ -38,11 +39,16 @@ export function areAxes(a: string, b: string): boolean {
     name
       .toLowerCase()
       .replace(/^(lon|lng|lat|east|north)\w*/, 'map')
-      .replace(/[xyz\d]/g, '#');
+      .replace(/col(umn)?|row|[xyz\d]/g, '#');
   return a !== b && stem(a) === stem(b);
 }
 
-export function choosePositions({ fields }: Schema, style: TableOptions): Pick<Roles, 'x' | 'y' | 'z'> {
+/** `doubt` is told of a guess that the names do not settle. */
+export function choosePositions(
+  { fields }: Schema,
+  style: TableOptions,
+  doubt: (warning: string) => void,
+): Pick<Roles, 'x' | 'y' | 'z'> {
   let x =
     style.x === undefined
       ? firstOf(fields, 'x', 'longitude', 'lon', 'long', 'lng', 'easting')
@@ -58,6 +64,10 @@ export function choosePositions({ fields }: Schema, style: TableOptions): Pick<R
     x || y
       ? -1
       : spare.slice(1).findIndex((field, i) => areAxes(spare[i].name, field.name) && EMBEDDINGS.test(field.name));
+  const isOpen = !x && !y;
+  const named = isOpen ? (namedPosition(fields) ?? (pair < 0 ? columnAndRow(fields) : undefined)) : undefined;
+  if (named) [x, y] = named;
+  const isGuess = !(x && y) && pair < 0 && spare.length > Number(!x) + Number(!y);
   spare.splice(0, Math.max(0, pair));
   x ??= spare.shift();
   y ??= spare.shift();
@@ -66,21 +76,26 @@ export function choosePositions({ fields }: Schema, style: TableOptions): Pick<R
       withColumnHint(fields, '', 'two columns of numbers, or of dates such as 2024-01-31, are needed for x and y'),
     );
 
+  if (isGuess)
+    doubt(`no names say which columns are x and y, so ${x.name} and ${y.name} were taken: --x and --y choose others`);
   if (style.z !== undefined)
     return { x, y, z: /^none$/i.test(style.z) ? undefined : requireField(fields, style.z, 'z') };
   // A z column belongs with x and y, and not with a plot of two other columns.
-  const z = /^x\b/i.test(x.name) && /^y\b/i.test(y.name) ? firstOf(fields, 'z') : undefined;
+  const z = named?.at(2) ?? (/^x\b/i.test(x.name) && /^y\b/i.test(y.name) ? firstOf(fields, 'z') : undefined);
   return { x, y, z: isNumeric(z) ? z : undefined };
 }
 
 function chooseColors({ fields, nature }: Schema, { color }: ParticleOptions, element?: Field): Partial<Roles> {
-  const triple = CHANNEL_NAMES.map((names) => names.map((name) => findField(fields, name))).find((found) =>
-    found.every(isNumeric),
-  );
+  const triple =
+    CHANNEL_NAMES.map((names) => names.map((name) => findField(fields, name))).find((found) =>
+      found.every(isNumeric),
+    ) ?? namedChannels(fields);
   const channels = ([red, green, blue]: readonly (Field | undefined)[]) => ({ red, green, blue });
   if (color === undefined) {
     const named =
-      firstOf(fields, 'color', 'colour') ?? element ?? (nature === 'atoms' ? firstOf(fields, 'type') : undefined);
+      firstOf(fields, 'color', 'colour') ??
+      element ??
+      (nature === 'atoms' ? firstOf(fields, 'type', 'typelabel') : undefined);
     return triple ? channels(triple) : { color: named };
   }
   const column = findField(fields, color);
@@ -92,10 +107,12 @@ function chooseColors({ fields, nature }: Schema, { color }: ParticleOptions, el
   if (/^[^,()]+(,[^,()]+){2}$/.test(color))
     return channels(color.split(',').map((name) => requireField(fields, name, 'a channel')));
   if (parseColor(color)) return {};
+  const own = namedChannels(fields, color);
+  if (own) return channels(own);
   throw inputError(withColumnHint(fields, color, `"${color}" is neither a CSS colour nor a column`));
 }
 
-export function chooseRoles(schema: Schema, style: ParticleOptions): Roles {
+export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warning: string) => void): Roles {
   const { fields, nature } = schema;
   const numbersIn = (...names: string[]) => [firstOf(fields, ...names)].find((field) => field?.kind === 'number');
   const measure = (what: string, given: number | string | undefined, ...names: string[]) =>
@@ -108,7 +125,7 @@ export function chooseRoles(schema: Schema, style: ParticleOptions): Roles {
   const element = named?.kind === 'text' ? named : undefined;
   const sortName = style.sort?.replace(/:(desc|asc)$/i, '');
   return {
-    ...choosePositions(schema, style),
+    ...choosePositions(schema, style, doubt),
     ...chooseColors(schema, style, element),
     element,
     radius: measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : [])),

@@ -1,6 +1,6 @@
 /** One pass over the whole run, so that the view and the colours can be fitted once and nothing flickers. */
 import { Random } from '../../core/random.js';
-import { Range } from '../../core/range.js';
+import { bulkWithin, Range } from '../../core/range.js';
 import { isLabels, LabelSet, type Column } from '../../data/column.js';
 import { cameraAxes, type Camera } from '../camera.js';
 import { pickParticles, type Particles } from './particles.js';
@@ -34,6 +34,8 @@ export class RunSummary {
   readonly seen = [new Range(), new Range()];
   /** The colour column's distinct values, as text. A column of numbers stops adding once it has too many. */
   readonly categories = new LabelSet();
+  hasStep = false;
+  hasTime = false;
   hasTextColors = false;
   hasWholeColors = true;
   /** Some of the fullest frame's particles, from which sizes and opacities are judged. */
@@ -48,6 +50,8 @@ export class RunSummary {
     const { columns, count } = particles;
     const { ranges } = this;
     this.frames++;
+    this.hasStep ||= particles.step !== undefined;
+    this.hasTime ||= particles.time !== undefined;
     this.dropped += particles.dropped;
     for (const role of RANGED) if (columns[role]) ranges[role].add(columns[role]);
     addSeen(this.seen, particles, this.camera);
@@ -56,6 +60,12 @@ export class RunSummary {
       this.mostParticles = count;
       this.sample = sampleOf(particles);
     }
+  }
+
+  /** The range of most of a role's values, if a few others lie so far beyond it that it is lost among them. */
+  bulkOf(role: 'x' | 'y' | 'z' | 'color'): Range | undefined {
+    const column = this.sample?.columns[role];
+    return column && !isLabels(column) ? bulkWithin(this.ranges[role], column) : undefined;
   }
 
   private addColors(column: Column): void {

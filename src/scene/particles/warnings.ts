@@ -1,11 +1,17 @@
 /** What a user should know about a picture of particles, as sentences. */
+import type { Color } from '../../core/color.js';
 import type { Range } from '../../core/range.js';
-import { counted, quoted } from '../../core/words.js';
+import { counted, quoted, shortNumber } from '../../core/words.js';
+import { isLabels } from '../../data/column.js';
+import { areAtomNames } from '../../data/elements.js';
 import type { ParticleOptions, TableOptions } from '../../options/particles.js';
+import { RADIUS } from '../circles/layout.js';
 import type { OverlayLayer } from '../overlay/layer.js';
+import type { View } from '../view.js';
 import type { ParticleLayer } from './layer.js';
 import type { ParticleFrames } from './particles.js';
-import type { Roles } from './roles.js';
+import { opacityIn, placementOf } from './placement.js';
+import { DENSITY, type Roles } from './roles.js';
 
 function neededNames({ x, y, z, radius, alpha }: Roles): string {
   return [x, y, z, radius, alpha].flatMap((field) => field?.name ?? []).join(', ');
@@ -21,6 +27,7 @@ export function dataWarnings({ summary, particles, style, hasDepth }: ParticleLa
   const { dropped, uncolored, notPositive, ranges, sample } = summary;
   const { roles, trajectory } = particles;
   const { colorScale, view } = style;
+  const element = sample?.columns.element;
   const misses = ({ min, max }: Range, from: number, to: number) =>
     max < Math.min(from, to) || min > Math.max(from, to);
   const [across, up] = hasDepth ? summary.seen : [ranges.x, ranges.y];
@@ -36,7 +43,69 @@ export function dataWarnings({ summary, particles, style, hasDepth }: ParticleLa
     view &&
       (misses(across, view[0], view[2]) || misses(up, view[1], view[3])) &&
       'no particle has its centre in the view',
+    ...(view ? [] : (['x', 'y', 'z'] as const)).map(
+      (axis) =>
+        (hasDepth || axis !== 'z') &&
+        summary.bulkOf(axis) &&
+        `a few far values of ${roles[axis]?.name} squeeze the rest together: --where or --view leaves them out`,
+    ),
+    !style.colorRange &&
+      roles.color !== DENSITY &&
+      !colorScale &&
+      summary.bulkOf('color') &&
+      `a few far values of ${roles.color?.name} leave the rest one colour: give --color-range or --color-scale log`,
+    Math.min(ranges.red.min, ranges.green.min, ranges.blue.min) < 0 &&
+      'negative colour levels are drawn as 0: make them from 0 up with --define, or colour by one column',
+    element &&
+      isLabels(element) &&
+      areAtomNames(element.labels) &&
+      `the names in ${roles.element?.name} are a protein's, so each is the element of its first letter: CA is carbon, not calcium`,
+    ...Object.entries({ step: summary.hasStep, time: summary.hasTime }).map(
+      ([clock, isKnown]) =>
+        !isKnown &&
+        String(style.label).includes(`{${clock}}`) &&
+        `the input has no ${clock}, so {${clock}} is left blank`,
+    ),
   ].filter((warning) => typeof warning === 'string');
+}
+
+/** The share of a pixel's colour below which nothing is seen. */
+const FAINTEST = 4 / 255;
+/** Faint particles add up. At their most crowded, they are taken to share this part of the picture. */
+const CROWDED_AREA = 0.01;
+
+/** Why a picture from this view shows nothing, if it does not. */
+export function blankWarnings(layer: ParticleLayer, view: View): string[] {
+  const {
+    summary: { ranges, sample, mostParticles },
+    particles: { roles },
+    coloring,
+    look,
+  } = layer;
+  if (!sample || layer.animation) return [];
+  const opacity = opacityIn(layer, view) * (roles.alpha ? ranges.alpha.max : 1);
+  if (opacity <= 0) return ['every opacity is 0, so nothing can be seen: --alpha 1 overrules that'];
+
+  const side = Math.max(view.size.width, view.size.height);
+  const { scale, least = 0 } = placementOf(layer, view)[RADIUS];
+  const radius = side * Math.max(least, scale * (roles.radius ? ranges.radius.max : 1));
+  const area = Math.PI * radius * radius;
+  const layers = Math.max(1, mostParticles / (CROWDED_AREA * view.size.width * view.size.height));
+  if (look.antialias ? area * layers < FAINTEST : area * mostParticles < 0.5)
+    return [`the largest radius is ${shortNumber(radius)} px, so nothing can be seen: --min-radius 1px sets a floor`];
+  if (opacity * Math.max(1, area) * layers < FAINTEST && opacity * mostParticles < 0.5)
+    return [`the largest opacity is ${shortNumber(opacity)}, so nothing can be seen: --alpha overrules that`];
+
+  const { palette, picks = [0], channels } = coloring.colors(sample.columns);
+  const [top, used] = [look.background.top, [...new Set(picks)].map((pick) => palette[pick])];
+  if (used.every(([, , , alpha]) => alpha === 0)) return ['every colour is transparent, so nothing can be seen'];
+  const isHidden = (color: Color) =>
+    [0, 1, 2].every((i) =>
+      (channels?.[i] ?? [1]).every((level) => Math.abs(Math.min(1, level * color[i]) - top[i]) < FAINTEST),
+    );
+  return look.shading === 'flat' && top[3] === 1 && used.every(isHidden)
+    ? ["every particle has the background's colour: choose another --color or --background"]
+    : [];
 }
 
 export async function fontWarnings({ axes = [], legend }: OverlayLayer, { label }: ParticleOptions): Promise<string[]> {

@@ -84,7 +84,7 @@ export function photonMap(world: World, positions: Float32Array, wavelengths: Fl
 export async function exposureOf({ points, width, world }: PhotonMapLayer, tree: Searcher): Promise<number> {
   const queries = points.slice(0, Math.min(points.count, EXPOSURE_SAMPLES));
   const k = Math.min(MAP.K, points.count);
-  const { distances } = await tree.nearest(queries, k);
+  const { distances } = await tree.nearest({ queries, k });
   const typical = quantile(
     distances.filter((_, i) => i % k === k - 1),
     0.67,

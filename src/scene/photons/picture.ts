@@ -18,6 +18,8 @@ const MOST_PICTURED = 8e6;
 export class RecordCollector {
   readonly recordUpTo = MOST_PICTURED;
   readonly keep: 'landings' | 'hits';
+  /** Late times are kept from the first hit's, so that float32 can hold them. */
+  private origin: number | undefined;
   private readonly batches: Pick<PhotonRecords, 'position' | 'wavelength' | 'time'>[] = [];
 
   constructor(
@@ -27,13 +29,16 @@ export class RecordCollector {
     this.keep = kind === 'map' ? 'landings' : 'hits';
   }
 
-  readonly onRecords = ({ photon, position, wavelength, time }: PhotonRecords): void => {
+  readonly onRecords = ({ photon, position, wavelength, preciseTime }: PhotonRecords): void => {
+    const origin = (this.origin ??= this.optics.world.epochs ? preciseTime.at(0) : 0) ?? 0;
     const count = 1 + photon.findLastIndex((number) => number < MOST_PICTURED);
     if (count > 0)
       this.batches.push({
         position: position.slice(0, 3 * count),
         wavelength: wavelength.slice(0, count),
-        time: time.slice(0, count),
+        time: new Float32Array(
+          origin ? preciseTime.subarray(0, count).map((time) => time - origin) : preciseTime.subarray(0, count),
+        ),
       });
   };
 
@@ -51,8 +56,9 @@ export class RecordCollector {
         orbit: frames,
       };
 
-    const time = this.joined('time');
-    const [x, y, z] = [0, 1, 2].map((axis) => time.map((_, i) => positions[3 * i + axis]));
+    const since = this.joined('time');
+    const time = this.origin ? Float64Array.from(since, (value) => value + (this.origin ?? 0)) : since;
+    const [x, y, z] = [0, 1, 2].map((axis) => since.map((_, i) => positions[3 * i + axis]));
     const [early, late] = [0.005, 0.95].map((fraction) => quantile(time.subarray(0, 2 ** 16), fraction));
     const style = {
       color: 'time, ns',

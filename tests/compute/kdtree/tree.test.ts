@@ -123,10 +123,27 @@ test('survey coordinates keep their centimetres, and the check sees a wrong answ
 });
 
 test('densities are right on average, and the same on both renderers', async () => {
-  const points = new Float64Array(20_000).map(() => 10 * u());
-  const found = await densities(onGpu, points, 2);
-  assert.deepEqual(found, await densities(onCpu, points, 2));
+  const points = [0, 1].map(() => new Float64Array(10_000).map(() => 10 * u()));
+  const found = await densities(onGpu, points);
+  assert.deepEqual(found, await densities(onCpu, points));
   assert.ok(Math.abs(found.toSorted()[5000] / 100 - 1) < 0.05);
+});
+
+test('rounding the points, finely or coarsely, keeps their density', async () => {
+  const points = [0, 1].map(() => new Float64Array(20_000).map(() => 10 * u()));
+  for (const step of [0.02, 0.1, 0.5]) {
+    const found = await densities(
+      onGpu,
+      points.map((values) => values.map((value) => step * Math.floor(value / step))),
+    );
+    const median = found.toSorted()[10_000];
+    assert.ok(Math.abs(median / 200 - 1) < 0.15, `${median} at steps of ${step}`);
+  }
+});
+
+test('an abort stops the search for densities', async () => {
+  const points = [0, 1].map(() => new Float64Array(3000).map(u));
+  await assert.rejects(densities(onGpu, points, AbortSignal.abort()), { name: 'AbortError' });
 });
 
 test('a stray point at the origin costs a survey no precision, and two far surveys are known to lose some', async () => {

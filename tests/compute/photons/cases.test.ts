@@ -1,9 +1,10 @@
 // Cases whose answers are known in closed form. FLURRY_PHOTONS sets how many photons each one takes.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { summarize, wilsonInterval } from '../../../src/core/statistics.js';
 import { dot, vectorAt } from '../../../src/core/vector.js';
-import { opticalScene, simulatePhotons, statistics } from '../../../src/index.js';
+import { opticalScene, readOpticalScene, simulatePhotons, statistics } from '../../../src/index.js';
 import { builtInSceneFile } from '../../../src/compute/photons/optical-scene.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { testGpu } from '../../support/gpu.js';
@@ -318,4 +319,57 @@ known('a table that falls a hundred million times, and weights far below the lea
   expect(await run(path(steep, 10)), { detected: 0.367879 });
   const { efficiency } = await run(path({ absorptionLength: 1 }, 12), { weights: true });
   assert.ok(efficiency.error > 0 && Math.abs(efficiency.value - Math.exp(-12)) < 5 * efficiency.error);
+});
+
+known('a thin coat far from the origin absorbs along all of its thickness', async (run) => {
+  expect(await run(JSON.parse(readFileSync('fixtures/cases/coat.json', 'utf8')), { share: 0.25 }), {
+    escaped: Math.exp(-2),
+  });
+});
+
+known('a wide turbid slab reflects what adding-doubling says', async (run) => {
+  // Albedo 0.9, optical thickness 200 and index 1.5. Light that is re-emitted at once scatters evenly in all directions.
+  const turbid = { index: 1.5, components: [{ absorptionLength: 0.005, reemission: 0.9, spectrum: 400, delay: 0 }] };
+  const found = await run(
+    { materials: { turbid }, solids: [box([2000, 2000, 1], { inside: 'turbid' })], sources: [beamAt(0)] },
+    { share: 0.1 },
+  );
+  expect(found, { escaped: 0.25994 });
+});
+
+known('two solids that touch make one boundary', async (run) => {
+  const materials = { low: { index: 1.2 }, high: { index: 2.4 } };
+  const block = (inside, z) => box([10, 10, 2], { inside, place: [{ translate: [0, 0, z] }] });
+  const solids = [
+    block('low', -1),
+    block('high', 1),
+    sheet(1, { surface: 'DETECT' }, 5),
+    sheet(-1.5, { surface: 'ABSORB' }, 5),
+  ];
+  const inner = solids.map((solid) =>
+    solid.surface
+      ? {
+          ...solid,
+          inside: solid.surface === 'DETECT' ? 'high' : 'low',
+          outside: solid.surface === 'DETECT' ? 'high' : 'low',
+        }
+      : solid,
+  );
+  expect(await run({ materials, solids: inner, sources: [beamAt(0, { from: -1 })] }, { share: 0.25 }), {
+    detected: 8 / 9,
+  });
+});
+
+test('late times keep their nanoseconds', async () => {
+  for (const [renderer] of RUNS) {
+    const times = [];
+    await simulatePhotons(renderer, await readOpticalScene('fixtures/cases/late.json'), {
+      keep: 'hits',
+      onRecords: (records) => void times.push(...records.time),
+    });
+    assert.deepEqual(
+      times.map((time) => Math.round(time - 1e9)),
+      [10, 20, 30],
+    );
+  }
 });

@@ -26,15 +26,26 @@ fn main(invocation: Invocation) {
   if item >= job.queries {
     return;
   }
-  query = queries[item].position;
-  excluded = queries[item].index;
+  let place = job.first_query + item;
+  query = queries[place].position;
+  excluded = queries[place].index;
+  // The tree's own points come in the order of its leaves, and their results go by their indices.
+  let row = select(place, excluded - job.first_row, job.is_own == 1u);
+  if row >= job.rows {
+    return;
+  }
   forget_best();
   search();
   var farthest = 0.0;
   for (var i = 0u; i < K; i++) {
     // Rounding must not make a later neighbour look nearer.
     farthest = max(farthest, sqrt(best[i].rough));
-    indices[item * K + i] = points[best[i].place].index;
-    distances[item * K + i] = farthest;
+    if i >= job.first_rank {
+      let at = row * (K - job.first_rank) + i - job.first_rank;
+      indices[at] = points[best[i].place].index;
+      if job.has_distances == 1u {
+        distances[at] = farthest;
+      }
+    }
   }
 }

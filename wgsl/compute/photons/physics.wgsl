@@ -8,6 +8,15 @@
 
 var<private> photon: Photon;
 var<private> last_triangle: u32;
+// Rays start a clearance away from any triangle. The photon's true place is its position plus this, and its flights
+// are measured from there: in a thin or a turbid solid, the clearances would otherwise skip a part of the material.
+var<private> remainder: vec3f;
+
+// Moves the true place by `step`, and the position to `position`.
+fn advance(step: vec3f, position: vec3f) {
+  remainder += step - exact3(position - photon.position);
+  photon.position = position;
+}
 
 fn draw(distribution: u32) -> f32 {
   return look_up(distribution, random());
@@ -62,7 +71,7 @@ fn cross_bulk(material: Material, index: f32, distance: f32, safe_distance: f32)
     return true;
   }
 
-  photon.position += min(travelled, safe_distance) * photon.direction;
+  advance(travelled * photon.direction, exact3(photon.position + min(travelled, safe_distance) * photon.direction));
   last_triangle = NO_TRIANGLE;
   var pick = random() * rate - scattering;
   if !is_lost && (pick < 0.0 || loss + absorption.y == 0.0) {
@@ -146,8 +155,9 @@ fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
     fate = choose_fate(chances);
   }
 
+  photon.position = contact.position;
+  remainder = vec3f(0.0);
   if fate <= DETECTS {
-    photon.position = contact.position;
     photon.flags |= select(ABSORBED_AT_SURFACE, DETECTED, fate == DETECTS);
     return;
   }
@@ -181,21 +191,23 @@ fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
   // Only a grazing or a short flight ends in a crack narrower than the clearance, where stepping off one wall would
   // cross the other. If it is turned back, it starts again from a point on that flight, which is known to be inside.
   let may_be_cramped = cosine < 0.2 || safe_distance < 16.0 * contact.clearance;
-  photon.position = select(departure(contact, photon.direction), just_short, may_be_cramped && dot(photon.direction, normal) > 0.0);
+  advance(vec3f(0.0), exact3(select(departure(contact, photon.direction), just_short, may_be_cramped && dot(photon.direction, normal) > 0.0)));
 }
 
 fn take_step() {
-  let hit = trace(photon.position, photon.direction, last_triangle);
-  if hit.triangle == NO_TRIANGLE {
+  let contact = next_contact(photon.position, photon.direction, last_triangle);
+  if contact.triangle == NO_TRIANGLE {
     photon.flags |= ESCAPED;
     return;
   }
-  let contact = contact_at(hit, photon.direction);
   let material = materials[contact.before];
   let index = look_up(material.index, photon.wavelength);
-  let safe_distance = max(0.0, hit.distance - contact.clearance / max(-dot(photon.direction, contact.normal), 1e-9));
-  last_triangle = hit.triangle;
-  if cross_bulk(material, index, hit.distance, safe_distance) {
+  let cosine = max(-dot(photon.direction, contact.normal), 1e-9);
+  let safe_distance = max(0.0, contact.distance - contact.clearance / cosine);
+  let height = dot(exact3(photon.position - contact.position), contact.normal) + dot(remainder, contact.normal);
+  let distance = select(contact.distance, max(0.0, height / cosine), cosine > 1e-3);
+  last_triangle = contact.triangle;
+  if cross_bulk(material, index, distance, safe_distance) {
     meet_boundary(contact, safe_distance, index);
   }
   // NaN is told by its bits.

@@ -9,7 +9,39 @@ const NO_TRIANGLE = 0xffffffffu;
 const FAR = 1e30;
 
 // `weights` are those of the triangle's corners.
-struct Hit { distance: f32, triangle: u32, weights: vec3f }
+struct Hit { distance: f32, triangle: u32, weights: vec3f, runner_up: f32 }
+
+// Triangles that lie in one place make one boundary. These are the materials before and beyond the solids that it
+// leaves, those of the solids that it enters, and the triangle whose surface acts.
+struct Stack { left: vec2u, entered: vec2u, surfaced: u32, first_copy: u32, is_shared: bool }
+
+const NO_MEDIA = vec2u(0xffffffffu);
+var<private> stack: Stack;
+
+fn outward_of(triangle: Triangle) -> vec3f {
+  return precise_cross(exact3(triangle.a - triangle.c), exact3(triangle.b - triangle.a));
+}
+
+// Where one solid lies within another, a passage through one leads on to the passage through the other.
+fn chained(known: vec2u, media: vec2u) -> vec2u {
+  if all(known == NO_MEDIA) {
+    return media;
+  }
+  return select(select(known, vec2u(media.x, known.y), media.y == known.x), vec2u(known.x, media.y), known.y == media.x);
+}
+
+fn add_to_stack(index: u32, is_from_outside: bool) {
+  let sides = unpack4xU8(triangles[index].sides);
+  if sides.x != sides.y && is_from_outside {
+    stack.entered = chained(stack.entered, sides.yx);
+  } else if sides.x != sides.y {
+    stack.left = chained(stack.left, sides.xy);
+  }
+  let rival = triangles[stack.surfaced];
+  if sides.z != 0u && (unpack4xU8(rival.sides).z == 0u || triangles[index].copy > rival.copy) {
+    stack.surfaced = index;
+  }
+}
 
 // Rotates the axes so that `axis` comes last.
 fn with_last(point: vec3f, axis: u32) -> vec3f {
@@ -42,14 +74,15 @@ fn precise_cross(a: vec3f, b: vec3f) -> vec3f {
 
 // The test is that of Woop, Benthin and Wald: shear space so that the ray runs along an axis, and two triangles then
 // get exactly opposite values for the edge that they share.
-fn trace(origin: vec3f, direction: vec3f, skipped: u32) -> Hit {
+// With a `probe_length`, it finds no hit, and adds the other solids' triangles within that length to the stack.
+fn trace(origin: vec3f, direction: vec3f, skipped: u32, probe_length: f32) -> Hit {
   let size = abs(direction);
   let inverse = 1.0 / select(direction, vec3f(1e-18), size < vec3f(1e-18));
   let axis = select(select(2u, 1u, size.y > size.z), 0u, size.x > max(size.y, size.z));
   let depth = with_last(inverse, axis).z;
   let shear = with_last(direction, axis).xy * depth;
 
-  var hit = Hit(FAR / 2.0, NO_TRIANGLE, vec3f(0.0));
+  var hit = Hit(select(FAR / 2.0, probe_length, probe_length > 0.0), NO_TRIANGLE, vec3f(0.0), FAR);
   var later: array<u32, MAX_BVH_DEPTH>;
   var waiting = 0u;
   var link = 0u;
@@ -57,8 +90,8 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32) -> Hit {
     // Threads that have reached a leaf wait for the others, so that they test their triangles together.
     while link % 8u == 0u {
       let node = bvh[link / 8u];
-      let to_left = entry(node.left_low, node.left_high, origin, inverse, hit.distance);
-      let to_right = entry(node.right_low, node.right_high, origin, inverse, hit.distance);
+      let to_left = entry(node.left_low, node.left_high, origin, inverse, hit.distance + job.near_tie);
+      let to_right = entry(node.right_low, node.right_high, origin, inverse, hit.distance + job.near_tie);
       link = select(node.left, node.right, to_right < to_left);
       if max(to_left, to_right) < FAR {
         later[waiting] = select(node.right, node.left, to_right < to_left);
@@ -84,8 +117,16 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32) -> Hit {
         let refined = precise_cross(xs, ys);
         let total = refined.x + refined.y + refined.z;
         let distance = dot(refined / total, depths) * depth;
-        if total != 0.0 && (all(refined >= vec3f(0.0)) || all(refined <= vec3f(0.0))) && distance > 0.0 && distance < hit.distance {
-          hit = Hit(distance, index, refined / total);
+        if total == 0.0 || !(all(refined >= vec3f(0.0)) || all(refined <= vec3f(0.0))) || distance <= 0.0 {
+          continue;
+        }
+        if distance >= hit.distance {
+          hit.runner_up = min(hit.runner_up, distance);
+        } else if probe_length == 0.0 {
+          hit = Hit(distance, index, refined / total, hit.distance);
+        } else if triangle.copy != stack.first_copy {
+          stack.is_shared = true;
+          add_to_stack(index, dot(outward_of(triangle), direction) < 0.0);
         }
       }
     }
@@ -98,6 +139,9 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32) -> Hit {
 }
 
 struct Contact {
+  // NO_TRIANGLE if the ray meets none.
+  triangle: u32,
+  distance: f32,
   position: vec3f,
   // Turned against the ray.
   normal: vec3f,
@@ -115,7 +159,7 @@ fn contact_at(hit: Hit, direction: vec3f) -> Contact {
   let size = max(max(abs(triangle.a), abs(triangle.b)), abs(triangle.c));
   let scale = max(max(size.x, size.y), size.z);
   let edges = mat3x3f(triangle.c - triangle.b, triangle.a - triangle.c, triangle.b - triangle.a) * (1.0 / scale);
-  let across = precise_cross(exact3(triangle.a - triangle.c), exact3(triangle.b - triangle.a)) / (scale * scale);
+  let across = outward_of(triangle) / (scale * scale);
   let area = length(across);
   let outward = select(across / area, -direction, area < 1e-18);
   // Keeping eight clearances from the edges stops that step from crossing a neighbour in a sharp corner.
@@ -126,7 +170,38 @@ fn contact_at(hit: Hit, direction: vec3f) -> Contact {
   let sides = unpack4xU8(triangle.sides);
   let is_from_outside = dot(outward, direction) < 0.0;
   let media = select(sides.xy, sides.yx, is_from_outside);
-  return Contact(position, select(-outward, outward, is_from_outside), 0x1p-20 * scale, is_from_outside, media.x, media.y, sides.z);
+  return Contact(hit.triangle, hit.distance, position, select(-outward, outward, is_from_outside), 0x1p-20 * scale, is_from_outside, media.x, media.y, sides.z);
+}
+
+// Solids that touch have faces in one place, and which of them a ray meets first is a matter of rounding.
+// So where a second is nearly as near, a short probe through the first finds all that make the boundary.
+fn next_contact(origin: vec3f, direction: vec3f, skipped: u32) -> Contact {
+  var contact: Contact;
+  contact.triangle = NO_TRIANGLE;
+  // One call of `trace` serves both rays, which halves the code.
+  for (var turn = 0u; turn < 2u; turn++) {
+    let is_probe = turn == 1u;
+    let start = select(origin, contact.position + contact.clearance * contact.normal, is_probe);
+    let hit = trace(start, select(direction, -contact.normal, is_probe), skipped, select(0.0, 2.0 * contact.clearance, is_probe));
+    if hit.triangle == NO_TRIANGLE {
+      break;
+    }
+    contact = contact_at(hit, direction);
+    if hit.runner_up > hit.distance + job.near_tie {
+      return contact;
+    }
+    stack = Stack(NO_MEDIA, NO_MEDIA, hit.triangle, triangles[hit.triangle].copy, false);
+    add_to_stack(hit.triangle, contact.is_from_outside);
+  }
+  if contact.triangle != NO_TRIANGLE && stack.is_shared {
+    let has = vec2(any(stack.left != NO_MEDIA), any(stack.entered != NO_MEDIA));
+    contact.before = select(select(contact.before, stack.entered.x, has.y), stack.left.x, has.x);
+    contact.beyond = select(select(contact.beyond, stack.left.y, has.x), stack.entered.y, has.y);
+    contact.triangle = stack.surfaced;
+    contact.surface = unpack4xU8(triangles[stack.surfaced].sides).z;
+    contact.clearance *= 2.0;
+  }
+  return contact;
 }
 
 // Where a ray that leaves the contact in this direction starts.

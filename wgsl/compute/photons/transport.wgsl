@@ -5,7 +5,7 @@
 // #include "common/float_order.wgsl"
 // #include "compute/photons/physics.wgsl"
 
-struct Slot { photon: Photon, stream: vec4u, last_triangle: u32, steps_left: u32 }
+struct Slot { photon: Photon, stream: vec4u, remainder: vec3f, last_triangle: u32, steps_left: u32 }
 
 @group(0) @binding(0) var<uniform> job: TransportJob;
 @group(0) @binding(1) var<uniform> sources: array<Source, MAX_KINDS>;
@@ -22,13 +22,14 @@ var<workgroup> counts: array<atomic<u32>, CHANNELS>;
 fn emit(number: u32) {
   start_stream(job.seed, job.first + vec2u(number, u32(job.first.x + number < number)));
   last_triangle = NO_TRIANGLE;
+  remainder = vec3f(0.0);
   if job.sources == 0u {
     photon = given[number];
   } else {
     var chosen = 0u;
     for (let pick = random(); chosen + 1u < job.sources && sources[chosen].cumulative_share < pick; chosen++) {}
     let source = sources[chosen];
-    photon = Photon(source.position, draw(source.wavelength), source.direction, draw(source.time), source.polarization, 1.0, 0u, 0u, 0.0, 0u);
+    photon = Photon(source.position, draw(source.wavelength), source.direction, draw(source.time), source.polarization, 1.0, 0u, 0u, 0.0, 0u, chosen, source.lead);
     if source.kind == SOURCE_POINT {
       photon.direction = at_cosine(source.direction, mix(source.spread.x, source.spread.y, random()));
     } else if source.kind == SOURCE_SHEET {
@@ -70,11 +71,12 @@ fn read_out() {
     atomicMax(&tally[channel + CHANNEL_EARLIEST], ~sort_key(bitcast<u32>(photon.time)));
     atomicOr(&tally[channel + CHANNEL_FLAGS], photon.flags);
   }
-  atomicAdd(&counts[TIME_COUNTS + u32(clamp((photon.time - job.first_time) * job.bins_per_ns, 0.0, f32(TIME_BINS - 1u)))], 1u);
+  atomicAdd(&counts[TIME_COUNTS + u32(clamp((photon.time + photon.lead) * job.bins_per_ns, 0.0, f32(TIME_BINS - 1u)))], 1u);
   atomicAdd(&counts[WAVELENGTH_COUNTS + min(u32(photon.wavelength) / WAVELENGTH_BIN_NM, WAVELENGTH_BINS - 1u)], 1u);
 }
 
 fn finish() {
+  photon.position += remainder;
   for (var bits = photon.flags; bits != 0u; bits &= bits - 1u) {
     atomicAdd(&counts[FLAG_COUNTS + lowest_bit(bits)], 1u);
   }
@@ -101,6 +103,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
   photon = slots[id.x].photon;
   stream = slots[id.x].stream;
   last_triangle = slots[id.x].last_triangle;
+  remainder = slots[id.x].remainder;
   var steps_left = slots[id.x].steps_left;
   for (var turn = 0u; turn < job.budget; turn++) {
     if steps_left == 0u {
@@ -124,7 +127,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
       steps_left = 0u;
     }
   }
-  slots[id.x] = Slot(photon, stream, last_triangle, steps_left);
+  slots[id.x] = Slot(photon, stream, remainder, last_triangle, steps_left);
 
   workgroupBarrier();
   for (var i = SCORE + thread; i < CHANNELS; i += THREADS) {

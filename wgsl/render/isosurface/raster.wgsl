@@ -16,6 +16,21 @@ fn project(vertex: u32) -> vec3f {
   return vec3f(exact_affine(job.column, position), exact_affine(job.row, position), exact_affine(job.nearness, position));
 }
 
+fn is_on_cap(vertex: u32) -> bool {
+  let position = vec4f(positions[3u * vertex], positions[3u * vertex + 1u], positions[3u * vertex + 2u], 0.0);
+  return any(abs(vec3f(exact_affine(job.cap_x, position), exact_affine(job.cap_y, position), exact_affine(job.cap_z, position))) > vec3f(1.0));
+}
+
+// The vertices whose normals shade a triangle. A cap is flat up to its rim, where they are those of the wall below.
+fn shading_corners(corners: vec3u) -> vec3u {
+  for (var i = 0u; i < 3u && any(job.cap_x != vec4f(0.0)); i++) {
+    if is_on_cap(corners[i]) {
+      return vec3u(corners[i]);
+    }
+  }
+  return corners;
+}
+
 fn weighted_normal(vertex: u32, weight: f32) -> vec4f {
   return exact4(weight * vec4f(normals[3u * vertex], normals[3u * vertex + 1u], normals[3u * vertex + 2u], 0.0));
 }
@@ -59,6 +74,7 @@ fn main(invocation: Invocation) {
   }
   // Rows run downwards, so a triangle that faces the camera has a negative area.
   let turn = sign(area);
+  let lit_corners = shading_corners(corners);
   let scale = coarse_reciprocal(abs(area));
   let band = vec4f(0.0, f32(job.band_top), f32(job.band.x), f32(job.band_top + job.band.y));
   let low = vec2u(clamp(ceil(min(min(a.xy, b.xy), c.xy) - 0.875), band.xy, band.zw)) + lane;
@@ -78,7 +94,7 @@ fn main(invocation: Invocation) {
         let rank = 2u * nearness + u32(area < 0.0);
         let at = 4u * ((y - job.band_top) * job.band.x + x) + i;
         if rank >= atomicLoad(&samples[at]) >> SHADE_BITS {
-          atomicMax(&samples[at], (rank << SHADE_BITS) | shade(corners, weights, -turn));
+          atomicMax(&samples[at], (rank << SHADE_BITS) | shade(lit_corners, weights, -turn));
         }
       }
     }

@@ -1,5 +1,5 @@
 // A picture of where photons landed. Each pixel's ray is followed through clear solids to a surface, and the light
-// there is estimated from the photons around that point. src/compute/photons/reference-map.ts is the same on the CPU.
+// there is estimated from the photons around that point. src/render/photons/reference-layer.ts is the same on the CPU.
 // #include "common/items.wgsl"
 // #include "compute/photons/trace.wgsl"
 // #include "compute/photons/properties.wgsl"
@@ -82,12 +82,11 @@ fn look(pixel: vec2f) -> Sight {
   var sheen = 0.0;
   var last = NO_TRIANGLE;
   for (var turn = 0u; turn < MOST_CROSSINGS; turn++) {
-    let hit = trace(origin, direction, last);
-    if hit.triangle == NO_TRIANGLE {
+    let contact = next_contact(origin, direction, last);
+    if contact.triangle == NO_TRIANGLE {
       break;
     }
-    last = hit.triangle;
-    let contact = contact_at(hit, direction);
+    last = contact.triangle;
     let cosine = -dot(direction, contact.normal);
     if !(contact.is_from_outside && unpack4xU8(triangles[last].sides).w == 1u) {
       if contact.surface != 0u {

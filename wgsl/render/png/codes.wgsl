@@ -1,4 +1,4 @@
-// One workgroup builds the band's Huffman code and writes the header of its deflate block.
+// One workgroup builds the strip's Huffman code and writes the header of its deflate block.
 // #include <layout>
 // #include <threads>
 // #include "render/png/output.wgsl"

@@ -1,4 +1,4 @@
-// Counts the band's symbols, and sums its bytes for Adler-32.
+// Counts the strip's symbols, and sums its bytes for Adler-32.
 // #include "render/png/tokens.wgsl"
 // #include "render/png/output.wgsl"
 

@@ -52,13 +52,13 @@ fn channels_at(index: u32, exists: bool) -> vec4i {
   return vec4i(unpack4xU8(select(0u, pixels[select(0u, index, exists)], exists)));
 }
 
-// Returns how many bytes of the band's filtered stream follow the segment.
+// Returns how many bytes of the strip's filtered stream follow the segment.
 fn tokenize(segment: u32) -> u32 {
   let row = segment / job.segments_per_row;
   let first = (segment % job.segments_per_row) * SEGMENT_PIXELS;
   let end = min(first + SEGMENT_PIXELS, job.width);
   let start = row * job.width;
-  // The row above a band is in another buffer. Paeth with zeros above is Sub.
+  // The row above a strip may be in another buffer. Paeth with zeros above is Sub.
   if first == 0u {
     push_byte(select(PAETH_FILTER, SUB_FILTER, row == 0u));
   }

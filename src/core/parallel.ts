@@ -1,0 +1,106 @@
+/** Runs exported functions on the process's one pool of threads, over arrays in shared memory. */
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { awaitedLater } from './errors.js';
+import { ceilDiv, spans } from './math.js';
+import { packageFile } from './package.js';
+import { WorkerPool } from './worker-pool.js';
+
+/** Below this many rows, starting threads costs more than they save. */
+const LEAST_PARALLEL_ROWS = 2 ** 19;
+const LEAST_SPAN_ROWS = 2 ** 17;
+const COLLECT_EVERY_BYTES = 2 ** 28;
+
+/** A function that a worker can find again: by the module that exports this, under `name`. */
+export interface Task<Args extends unknown[], Result> {
+  readonly module: string;
+  readonly name: string;
+  readonly run: (...args: Args) => Result;
+}
+
+/** `url` is the module's `import.meta.url`. Workers run compiled code, whatever loader the main thread has. */
+export function task<Args extends unknown[], Result>(
+  url: string,
+  name: string,
+  run: (...args: Args) => Result,
+): Task<Args, Result> {
+  const [source, compiled] = ['src/', 'dist/'].map((folder) => packageFile(folder).href);
+  return {
+    module: url.startsWith(source) ? compiled + url.slice(source.length).replace(/\.ts$/, '.js') : url,
+    name,
+    run,
+  };
+}
+
+export const POOL = new WorkerPool();
+
+export async function onWorker<Args extends unknown[], Result>(
+  { module, name }: Task<Args, Result>,
+  args: Args,
+  signal?: AbortSignal,
+): Promise<Awaited<Result>> {
+  return (await POOL.run({ module, name, args, collections }, signal)) as Awaited<Result>;
+}
+
+let collections = 0;
+let uncollectedBytes = 0;
+let collect: (() => void) | undefined;
+
+/** V8 does not count shared memory, and frees it only when every thread that has seen it happens to collect. */
+export function collectGarbage(): void {
+  if (!collect) setFlagsFromString('--expose-gc');
+  (collect ??= runInNewContext('gc') as () => void)();
+}
+
+/** Zeroed, and shared if threads will work on it. */
+export function allocate<T>(
+  Type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number },
+  length: number,
+  isShared = length >= LEAST_PARALLEL_ROWS,
+): T {
+  const bytes = length * Type.BYTES_PER_ELEMENT;
+  if (isShared && (uncollectedBytes += bytes) > COLLECT_EVERY_BYTES + bytes && POOL.isStreaming) {
+    [collections, uncollectedBytes] = [collections + 1, 0];
+    collectGarbage();
+  }
+  return new Type(isShared ? (new SharedArrayBuffer(bytes) as unknown as ArrayBuffer) : new ArrayBuffer(bytes));
+}
+
+/** For an array that a caller gets, since many functions refuse shared memory. */
+export function unshared<T extends { buffer: ArrayBufferLike; slice(): T }>(values: T): T {
+  return values.buffer instanceof SharedArrayBuffer ? values.slice() : values;
+}
+
+/** A large array that is not shared would be copied to each worker, and what they wrote to it would be lost. */
+function canShare(value: unknown): boolean {
+  if (ArrayBuffer.isView(value)) return value.buffer instanceof SharedArrayBuffer || value.byteLength < LEAST_SPAN_ROWS;
+  if (typeof value !== 'object' || value === null) return true;
+  const members = value instanceof Map ? [...(value as Map<unknown, unknown>).values()] : Object.values(value);
+  return members.length < LEAST_SPAN_ROWS / 16 && members.every(canShare);
+}
+
+export interface Span {
+  readonly first: number;
+  readonly end: number;
+}
+
+/** Runs a task on spans that cover `count` rows, and gives their results in order. Few rows stay on this thread. */
+export async function overRows<Args extends unknown[], Result>(
+  work: Task<[Span, ...Args], Result>,
+  count: number,
+  ...args: Args
+): Promise<Result[]> {
+  if (count < LEAST_PARALLEL_ROWS || POOL.size < 2 || !canShare(args))
+    return [work.run({ first: 0, end: count }, ...args)];
+  // Where other frames are keeping the threads busy, cutting this one up would only add messages.
+  const parts = POOL.isBusy ? 1 : POOL.size;
+  const cuts = spans(count, Math.max(LEAST_SPAN_ROWS, ceilDiv(count, parts)));
+  return inOrder(cuts.map(({ first, count: length }) => onWorker(work, [{ first, end: first + length }, ...args])));
+}
+
+/** Like `Promise.all`, but the failure is the first in the list, as it would be on one thread. */
+export async function inOrder<T>(promises: readonly Promise<T>[]): Promise<T[]> {
+  const results: T[] = [];
+  for (const promise of promises.map(awaitedLater)) results.push(await promise);
+  return results;
+}

@@ -1,0 +1,112 @@
+/** Decodes one column of Parquet row groups. hyparquet's version is pinned, since its inner modules are used. */
+import { brotliDecompressSync, crc32, gunzipSync } from 'node:zlib';
+import type { CompressionCodec, Compressors, SchemaElement } from 'hyparquet';
+import { parquetHeader, readPage } from 'hyparquet/src/column.js';
+import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { inputError } from '../../core/errors.js';
+import { task } from '../../core/parallel.js';
+import { LabelSet, type Numbers } from '../../data/column.js';
+import { readStored, type FileVersion } from '../file-version.js';
+import { viewOf } from '../scalars.js';
+
+export interface ColumnPlan {
+  readonly root: SchemaElement;
+  readonly element: SchemaElement;
+  readonly ticksPerSecond: number;
+}
+
+/** One column of one row group: its rows in the table, and its bytes in the file. */
+export interface Chunk {
+  readonly first: number;
+  readonly rows: number;
+  readonly start: number;
+  readonly bytes: number;
+  readonly codec: CompressionCodec;
+}
+
+const PARSERS = {
+  ...DEFAULT_PARSERS,
+  timestampFromMilliseconds: (ticks: bigint) => Number(ticks) / 1e3,
+  timestampFromMicroseconds: (ticks: bigint) => Number(ticks) / 1e6,
+  timestampFromNanoseconds: (ticks: bigint) => Number(ticks) / 1e9,
+  dateFromDays: (days: number) => days * 86400,
+};
+
+let snappy: Compressors['SNAPPY'];
+
+/** Loading every codec would take each worker longer than its share of most files. */
+async function compressorsFor(codec: CompressionCodec): Promise<Compressors> {
+  const within = (length: number) => ({ maxOutputLength: Math.max(1, length) });
+  if (codec === 'UNCOMPRESSED') return {};
+  if (codec === 'SNAPPY') return { SNAPPY: (snappy ??= (await import('hysnappy')).snappyUncompressor()) };
+  if (codec === 'GZIP') return { GZIP: (input, length) => gunzipSync(input, within(length)) };
+  if (codec === 'BROTLI') return { BROTLI: (input, length) => brotliDecompressSync(input, within(length)) };
+  return (await import('hyparquet-compressors')).compressors;
+}
+
+/** Fills the chunks' rows of `values`. For text these are codes, in the labels that it returns. */
+export const decodeChunks = task(
+  import.meta.url,
+  'decodeChunks',
+  async (
+    source: FileVersion | Uint8Array,
+    { root, element, ticksPerSecond }: ColumnPlan,
+    chunks: readonly Chunk[],
+    values: Numbers | Int32Array,
+  ) => {
+    const set = new LabelSet();
+    const isText = values instanceof Int32Array;
+    const valueOf = (value: unknown) =>
+      !isText
+        ? Number(value ?? NaN) / ticksPerSecond
+        : value == null || value === ''
+          ? -1
+          : set.codeOf((value as string | boolean).toString());
+    const leaf = { element, children: [], count: 1, path: [element.name] };
+    const schemaPath = [{ element: root, children: [leaf], count: 2, path: [] }, leaf];
+
+    for (const { first, rows, start, bytes: length, codec } of chunks) {
+      const bytes = readStored(source, start, length);
+      const reader = { view: viewOf(bytes), offset: 0 };
+      const decoder = {
+        pathInSchema: leaf.path,
+        type: element.type ?? 'BYTE_ARRAY',
+        element,
+        schemaPath,
+        codec,
+        parsers: PARSERS,
+        compressors: await compressorsFor(codec),
+      };
+      let dictionary: number[] | undefined;
+      for (let row = first; row < first + rows;) {
+        const header = parquetHeader(reader);
+        if (
+          header.crc !== undefined &&
+          crc32(bytes.subarray(reader.offset, reader.offset + header.compressed_page_size)) !== header.crc >>> 0
+        )
+          throw inputError(
+            `a page's checksum is wrong in column "${element.name}", from row ${row}, so the file is damaged`,
+          );
+        const page = readPage(reader, header, decoder, dictionary, 0).data ?? [];
+        // Converting the dictionary once makes each page that uses it a list of finished numbers.
+        if (header.type === 'DICTIONARY_PAGE') {
+          dictionary = Array.from(convert(page, decoder) as ArrayLike<unknown>, valueOf);
+          continue;
+        }
+        if (page.length === 0 && header.compressed_page_size <= 0)
+          throw inputError(`column "${element.name}" is cut short`);
+        const isFinished =
+          dictionary !== undefined &&
+          (header.data_page_header ?? header.data_page_header_v2)?.encoding.endsWith('_DICTIONARY');
+        const count = Math.min(page.length, first + rows - row);
+        if (!isText && (page instanceof Float64Array || page instanceof Float32Array))
+          values.set(page.subarray(0, count), row);
+        else if (isFinished)
+          for (let i = 0; i < count; i++) values[row + i] = (page[i] as number | null) ?? (isText ? -1 : NaN);
+        else for (let i = 0; i < count; i++) values[row + i] = valueOf(page[i]);
+        row += count;
+      }
+    }
+    return set.labels;
+  },
+);

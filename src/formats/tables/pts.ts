@@ -1,0 +1,40 @@
+/** Leica's PTS: for each scan a count, then rows of a position, perhaps an intensity, and perhaps a colour. */
+import { counted } from '../../core/words.js';
+import { ByteReader } from '../bytes.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { peekWords } from '../text/frames.js';
+import { readRows, SPACED } from '../text/rows.js';
+
+const NAMES: Partial<Record<number, string>> = {
+  3: 'x y z',
+  4: 'x y z intensity',
+  6: 'x y z r g b',
+  7: 'x y z intensity r g b',
+};
+
+/** With no count, or other columns, it is a plain table. */
+export function confirm(head: string): boolean {
+  const row = /^\s*\d+[ \t]*[\r\n]\s*([-+.\de \t]+)[\r\n]/i.exec(head)?.[1];
+  return row !== undefined && row.trim().split(/\s+/).length in NAMES;
+}
+
+export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
+  const reader = await ByteReader.ofText(file);
+  const declared = Number(await reader.nextDataLine());
+  const names = NAMES[(await peekWords(reader)).length]?.split(' ') ?? [];
+  const body = { start: reader.offset, line: reader.line };
+  yield {
+    schema: { format: 'PTS', fields: names.map((name) => ({ name, kind: 'number' })), notes: [] },
+    async read(selection) {
+      const { count, columns } = await readRows(
+        new ByteReader(file, body),
+        { ...SPACED, hasCounts: true },
+        names,
+        selection,
+      );
+      if (count < declared) warn(`it declares ${counted(declared, 'point')}, and has ${count}`);
+      return { count, columns };
+    },
+  };
+}

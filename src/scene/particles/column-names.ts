@@ -1,0 +1,64 @@
+/** Columns that belong together by their names, such as PosX and PosY, or Points:0 and Points:1. */
+import { isNumeric, type Field } from '../../data/field.js';
+
+/** What is left of a position's name without its axis: a word for position, a unit, both or neither. */
+const POSITION =
+  /^(pos(ition)?s?|points?|coord(inate)?s?|loc(ation)?|cent(er|re|roid)|xyz)?([nuµcmk]?m|px|pixels?|kpc|mpc|pc|au)?$/i;
+const COLOR = /^(diffuse|vertex)?(colou?rs?|rgba?)$/i;
+
+/** Split at punctuation, at a digit and at a capital: PosX is pos and x, and xpos is x and pos. */
+function wordsOf(name: string): string[] {
+  const spaced = name
+    .replace(/([a-z])([A-Z\d])/g, '$1 $2')
+    .replace(/^([xyz])(pos|coord)|(pos|coord)([xyz])$/i, '$1$3 $2$4');
+  return spaced.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+}
+
+/** The sets of columns whose names differ only in one of `members`, with the rest of their name. */
+function families(
+  fields: readonly Field[],
+  members: readonly string[],
+): { stem: string; fields: (Field | undefined)[] }[] {
+  const found = new Map<string, (Field | undefined)[]>();
+  for (const field of fields.filter(isNumeric)) {
+    const words = wordsOf(field.name);
+    const place = words.findIndex((word) => members.includes(word));
+    if (place < 0) continue;
+    const stem = words.toSpliced(place, 1).join('');
+    const family = found.get(stem) ?? members.map(() => undefined);
+    family[members.indexOf(words[place])] ??= field;
+    found.set(stem, family);
+  }
+  return [...found].map(([stem, family]) => ({ stem, fields: family }));
+}
+
+/** Counted from 0, or else from 1. */
+const NUMBERED = [
+  ['0', '1', '2'],
+  ['1', '2', '3'],
+];
+
+/** x, y and perhaps z, under names that say they are a position. */
+export function namedPosition(fields: readonly Field[]): (Field | undefined)[] | undefined {
+  const lettered = families(fields, ['x', 'y', 'z']).filter(({ stem }) => POSITION.test(stem));
+  const numbered = NUMBERED.flatMap((members) => families(fields, members)).filter(
+    ({ stem }) => POSITION.exec(stem)?.[1],
+  );
+  return [...lettered, ...numbered].find(({ fields: [x, y] }) => x && y)?.fields;
+}
+
+/** Of a picture's column and row. Where there are several pairs, the last is usually the finest. */
+export function columnAndRow(fields: readonly Field[]): (Field | undefined)[] | undefined {
+  const pairs = [
+    ['col', 'row'],
+    ['column', 'row'],
+  ].flatMap((members) => families(fields, members));
+  return pairs.findLast(({ fields: [x, y] }) => x && y)?.fields;
+}
+
+/** Three channels: those of the column called `name`, or of any whose name says that it is a colour. */
+export function namedChannels(fields: readonly Field[], name?: string): (Field | undefined)[] | undefined {
+  const all = [['r', 'g', 'b'], ['red', 'green', 'blue'], ...NUMBERED].flatMap((members) => families(fields, members));
+  const isWanted = (stem: string) => (name === undefined ? COLOR.test(stem) : stem === wordsOf(name).join(''));
+  return all.find((family) => isWanted(family.stem) && family.fields.every(Boolean))?.fields;
+}

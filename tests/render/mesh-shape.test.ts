@@ -1,0 +1,34 @@
+// The reference for meshes shares its method with the kernel, so both are held to geometry here.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { isosurfaceScene } from '../../src/index.js';
+import { brightness, glint } from '../../src/render/lighting.js';
+import { testGpu } from '../support/gpu.js';
+import { drawImage, pixelAt } from '../support/pictures.js';
+
+const gpu = await testGpu();
+
+test('a ball is drawn as a disc, lit by its true normals', async () => {
+  const scene = await isosurfaceScene(
+    { builtIn: 'sphere', resolution: 48 },
+    { color: '#808080', background: 'transparent' },
+  );
+  for (const on of [gpu, undefined]) {
+    const image = await drawImage(on, scene, { width: 128 });
+    const radius = Math.sqrt(
+      image.pixels.reduce((area, value, i) => area + (i % 4 === 3 ? value / 255 : 0), 0) / Math.PI,
+    );
+    assert.ok(radius > 20);
+    for (let y = 0; y < 128; y++) {
+      for (let x = 0; x < 128; x++) {
+        const [across, up] = [(x - 63.5) / radius, (63.5 - y) / radius];
+        const [distance, [level, , , alpha]] = [Math.hypot(across, up), pixelAt(image, x, y)];
+        if (Math.abs(distance - 1) * radius > 1) assert.equal(alpha, distance < 1 ? 255 : 0);
+        if (distance > 0.9) continue;
+        const normal = [across, up, Math.sqrt(1 - distance ** 2)];
+        const expected = 128 * (brightness(...normal) + glint(...normal));
+        assert.ok(Math.abs(level - expected) < 3, `${level} at ${x}, ${y} should be ${expected}`);
+      }
+    }
+  }
+});

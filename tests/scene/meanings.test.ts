@@ -1,0 +1,122 @@
+// Files whose columns or meanings are easy to mistake.
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { NodeIO } from '@gltf-transform/core';
+import { readTriangles } from '../../src/formats/meshes/read.js';
+import { cardWarning, loadingAdvice } from '../../src/gpu/advice.js';
+import { extractMesh, fileScene, readVolume, writeMesh } from '../../src/index.js';
+import { rendererOn } from '../../src/render/renderer.js';
+import { workspace } from '../support/cli.js';
+import { drawImage } from '../support/pictures.js';
+import { fileOf, readAll } from '../support/tables.js';
+
+const at = (name) => `fixtures/cases/${name}`;
+const SIZE = { width: 1024, height: 1024 };
+
+const CHOICES = [
+  ['renamed.dump', {}, 'position', /^PosX, PosY, PosZ/],
+  ['points_last.csv', {}, 'position', /^Points:0, Points:1, Points:2/],
+  ['x_coord.csv', {}, 'position', /^x coord, y coord, z coord/],
+  ['spots.csv', {}, 'position', /^array_(row|col), array_(row|col)/],
+  ['r_rownames_dot.tsv', { color: 'cluster' }, 'position', /^UMAP_1, UMAP_2/],
+  ['color_triple.xyz', {}, 'color', /^color\[1], color\[2], color\[3]/],
+  ['atomic_number.xyz', { color: 'Z' }, 'color', /^atomic_number, as 2/],
+  ['protein_names.xyz', {}, 'color', /atom names/],
+  ['typelabel.dump', {}, 'color', /^typelabel/],
+  ['scan.pts', {}, 'color', /^r, g, b/],
+  ['nfd.csv', { color: 'group' }, 'color', /3 categories/],
+  ['noise.csv', { color: 'x', where: 'x == 1' }, 'color', /1 category$/],
+];
+for (const [name, options, choice, expected] of CHOICES) {
+  test(`${name} has the right ${choice}`, async () =>
+    assert.match((await fileScene(at(name), options)).choices(SIZE)[choice], expected));
+}
+
+const WARNINGS = [
+  [at('alpha_zero.ply'), {}, /every opacity is 0.*--alpha 1/],
+  [at('tiny_radius.csv'), {}, /px.*--min-radius/],
+  [at('velocities.csv'), { color: 'vx,vy,vz' }, /negative colour levels/],
+  [at('noise.csv'), { label: '{time}' }, /has no time/],
+  [at('noise.csv'), { view: [50, 50, 60, 60] }, /view/],
+  [at('noise.csv'), { color: 'white' }, /background/],
+  [at('protein_names.xyz'), {}, /CA is carbon/],
+  [at('qm9_trailer.xyz'), {}, /went unread/],
+  [fileOf('totals.csv', 'name,x,y\na,1,2\nb,3,4\nc,5,1\nTotal,9,7\n'), {}, /totals.*--where/],
+];
+for (const [path, options, expected] of WARNINGS) {
+  test(`a warning matches ${expected}`, async () =>
+    assert.match((await fileScene(path, options)).warnings.join('\n'), expected));
+}
+
+async function colorsIn(name, options) {
+  const { pixels } = await drawImage(undefined, await fileScene(at(name), { antialias: false, ...options }), {
+    width: 128,
+  });
+  return [...new Set(new Uint32Array(pixels.buffer))].filter((color) => color !== 0xffffffff);
+}
+
+test('--min-radius shows what is too small, and is then no cause for a warning', async () => {
+  assert.equal((await colorsIn('tiny_radius.csv', {})).length, 0);
+  assert.equal((await colorsIn('tiny_radius.csv', { minRadius: '2px' })).length, 1);
+  assert.deepEqual((await fileScene(at('tiny_radius.csv'), { minRadius: '2px' })).warnings, []);
+});
+
+test('piles of 1, 30 and 3000 points have densities in that order', async () => {
+  const { columns } = await (await fileScene(at('repeats.csv'), { color: 'density' })).layers[0].particles.at(0);
+  const [some, many, one] = [0, 1, 2].map((x) => columns.color[columns.x.indexOf(x)]);
+  assert.ok(5 * one < some && 5 * some < many, `${one}, ${some}, ${many}`);
+});
+
+test('durations are seconds in every format', async () => {
+  for (const name of readdirSync(at('durations')))
+    assert.deepEqual((await readAll(at(`durations/${name}`))).frames[0].elapsed, [0, 60], name);
+});
+
+test('comments, trailers, odd exponents and several scans are read', async () => {
+  for (const name of ['comment_top.dump', 'comment_inside.dump'])
+    assert.equal((await readAll(at(name))).frames.length, 2);
+  const first = async (name) => (await readAll(at(name))).frames[0];
+  assert.equal((await first('qm9_trailer.xyz')).x.length, 3);
+  assert.equal(Math.min(...(await first('qm9_exponent.xyz')).y), 2.5e-6);
+  assert.equal((await first('two_scans.pts')).x.length, 24);
+  assert.equal(Math.min(...(await first('tinker_argon.xyz')).x), 1.7353);
+  assert.equal((await (await fileScene(at('timestep.xyz'))).layers[0].particles.at(0)).step, '200');
+  await assert.rejects(fileScene(at('packed.ply')), /no positions.*packed splats/);
+  assert.equal((await readTriangles(at('cont.obj'))).length, 18);
+});
+
+test('neighbours cross a periodic cell when asked to, and say what they leave out', () => {
+  const { render, path } = workspace();
+  const run = (input, ...flags) =>
+    [
+      render(['neighbors', '-r', 'cpu', '-i', input, '--k', '1', '-o', 'n.csv', ...flags]).stderr,
+      readFileSync(path('n.csv'), 'utf8'),
+    ].join('');
+  const dump = `${process.cwd()}/${at('periodic.dump')}`;
+  assert.match(run(dump), /--periodic\n1\n0\n1\n$/);
+  assert.equal(run(dump, '--periodic'), '2\n0\n0\n');
+  assert.match(run(fileOf('wide.csv', '1,2,3,4.5\n2,3,4,5.5\n')), /leave out 1 more column/);
+});
+
+test("a scan's GLB is upright and in metres, and a zero sform gives way to the qform", async () => {
+  const path = workspace().path('rod.glb');
+  await writeMesh(path, await extractMesh(rendererOn(undefined), await readVolume(at('rod_mm.nii')), { iso: 0.5 }));
+  const positions = (await new NodeIO().read(path))
+    .getRoot()
+    .listMeshes()[0]
+    .listPrimitives()[0]
+    .getAttribute('POSITION');
+  assert.ok(Math.abs(positions.getMax([])[1] - positions.getMin([])[1] - 0.094) < 1e-3);
+  const { positions: corners } = await extractMesh(rendererOn(undefined), await readVolume(at('zero_sform.nii')), {
+    iso: 50,
+  });
+  assert.equal(corners.length / 3, 190);
+});
+
+test('an old C++ library and a card that Vulkan cannot choose get advice', () => {
+  assert.match(loadingAdvice("version `GLIBCXX_3.4.30' not found"), /LD_PRELOAD/);
+  const warning = (wanted, cards) => cardWarning({ name: 'nvidia-h100' }, wanted, () => cards);
+  assert.equal(warning('3', 8)?.includes('ConstrainDevices') ?? false, process.platform === 'linux');
+  assert.deepEqual([warning('0', 8), warning('3', 1)], [undefined, undefined]);
+});
