@@ -47,7 +47,7 @@ export default tseslint.config(
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { process: 'readonly' } } },
   {
-    files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts'],
+    files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts', 'wasm/*.ts'],
     extends: [tseslint.configs.recommended],
   },
   {

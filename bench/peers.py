@@ -43,6 +43,51 @@ def scatter_plot():
     return {"matplotlib, on a tenth of the points": once(plot)}
 
 
+def warm(work):
+    """With its imports, threads and compiled code ready, which a fresh process would wait for."""
+    work()
+    return statistics.median(once(work) for _ in range(3))
+
+
+def read_table():
+    from pyarrow import csv, parquet
+
+    if LINE == "process-parquet":
+        return parquet.read_table("points.parquet")
+    if LINE == "process-csv":
+        return csv.read_csv("points.csv")
+    # The frames' headers have other numbers of cells, and are skipped.
+    columns = csv.ReadOptions(column_names=["id", "type", "x", "y", "z"], skip_rows=9)
+    return csv.read_csv("atoms.dump", columns, csv.ParseOptions(delimiter=" ", invalid_row_handler=lambda row: "skip"))
+
+
+def pyarrow_read():
+    return {"pyarrow, reading only": warm(read_table)}
+
+
+def datashader_plot():
+    import datashader
+
+    def plot():
+        table = read_table().to_pandas(strings_to_categorical=True)
+        reduction = datashader.count_cat("cluster") if "cluster" in table else datashader.count()
+        counts = datashader.Canvas(2048, 2048).points(table, "x", "y", reduction)
+        datashader.transfer_functions.shade(counts).to_pil().save("datashader.png")
+
+    return {"pyarrow and datashader, warm": warm(plot)}
+
+
+def scipy_neighbors():
+    import numpy as np
+    from scipy.spatial import cKDTree
+
+    def search():
+        points = np.load("cloud.npy")
+        np.save("scipy.npy", cKDTree(points).query(points, 9, workers=-1)[1][:, 1:].astype("i4"))
+
+    return {"SciPy, on all cores": once(search)}
+
+
 def torch_sort():
     import torch
 
@@ -93,6 +138,10 @@ def cupy_tree():
 LINE = sys.argv[1]
 PEERS = {
     "process-npy": [scatter_plot],
+    "process-dump": [pyarrow_read],
+    "process-csv": [pyarrow_read, datashader_plot],
+    "process-parquet": [pyarrow_read, datashader_plot],
+    "process-neighbors": [scipy_neighbors],
     "isosurface": [marching_cubes],
     "reduce": [torch_variance],
     "kd-build": [cupy_tree, scipy_tree],
@@ -101,7 +150,7 @@ PEERS = {
 }
 
 times = {}
-for peer in PEERS[LINE]:
+for peer in PEERS.get(LINE, []):
     try:
         times.update(peer())
     except (ImportError, RuntimeError, AssertionError) as error:

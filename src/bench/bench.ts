@@ -1,13 +1,13 @@
 /** Runs lines of the benchmark on one device. */
 import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+
 import { join } from 'node:path';
 import { quantile } from '../core/math.js';
 import { Buffers } from '../gpu/buffers.js';
 import { Gpu } from '../gpu/device.js';
 import { Kernel, THREADS } from '../gpu/kernel.js';
 import type { Figure } from './baseline.js';
-import { medianAndSpread, timeDispatches, type Line, type Measurement } from './line.js';
+import { medianAndSpread, timeDispatches, type BenchContext, type Line, type Measurement } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
 
 export interface BenchResult extends Figure, Omit<Measurement, 'leastBytes'> {
@@ -38,21 +38,21 @@ export async function copyBandwidth(gpu: Gpu): Promise<number> {
 export async function runLine(
   gpu: Gpu,
   line: Line,
-  options: { peers: boolean; bandwidth: number },
+  { bandwidth, ...options }: Pick<BenchContext, 'peers' | 'inputs'> & { bandwidth: number },
 ): Promise<BenchResult> {
-  const scratch = await mkdtemp(join(tmpdir(), 'flurry-bench-'));
+  const scratch = await mkdtemp(join(options.inputs, 'line-'));
   gpu.memory.peakBytes = gpu.memory.bytes;
   let hostPeakBytes = process.memoryUsage.rss();
   const sampler = setInterval(() => (hostPeakBytes = Math.max(hostPeakBytes, process.memoryUsage.rss())), 20);
   try {
-    const { leastBytes, ...measurement } = await line.measure({ gpu, peers: options.peers, scratch });
+    const { leastBytes, ...measurement } = await line.measure({ ...options, gpu, scratch });
     const cuda = /h100/i.test(gpu.info.name) ? CUDA_ON_H100[line.name] : undefined;
     return {
       name: line.name,
       ...medianAndSpread(measurement.samples),
       gpuPeakBytes: gpu.memory.peakBytes,
       hostPeakBytes,
-      floorMs: leastBytes && leastBytes / options.bandwidth,
+      floorMs: leastBytes && leastBytes / bandwidth,
       cudaMs: cuda && Math.min(cuda.staff, cuda.tiled),
       ...measurement,
     };

@@ -1,15 +1,17 @@
-import { findScene } from '../scene/circles/built-in/catalog.js';
 import { inputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import { listScenes, sceneOf } from '../scene/circles/built-in-scene.js';
+import { findScene } from '../scene/circles/built-in/catalog.js';
+import { COMMAND_LINES, LONG_DUMP } from './commands.js';
+import { cpuLine } from './cpu.js';
 import { drawingLine } from './drawing.js';
-import { pngLine, PROCESS_SNOWFLAKES } from './files.js';
-import { KD_BUILD, KD_QUERY, PHOTONS } from './kdtree.js';
+import { pngLine } from './files.js';
+import { ISOSURFACE } from './isosurface.js';
+import { KD_BUILD, KD_QUERY } from './kdtree.js';
 import type { Line } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
-import { pointsLine } from './points.js';
+import { PHOTONS } from './photons.js';
 import { REDUCE, SORT } from './primitives.js';
-import { ISOSURFACE } from './isosurface.js';
 import { evenDust, mixedSizes } from './stress-scenes.js';
 
 const sceneLine = (name: string) => drawingLine(sceneOf(findScene(name)));
@@ -20,8 +22,10 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
     drawingLine(mixedSizes('mixed5M', { sorted: false })),
     drawingLine(mixedSizes('mixed5M-sorted', { sorted: true })),
   ],
-  files: [pngLine('snowflakes'), pngLine('fireworks'), PROCESS_SNOWFLAKES],
-  particles: [pointsLine('npy'), pointsLine('csv')],
+  files: [pngLine('snowflakes'), pngLine('fireworks')],
+  commands: COMMAND_LINES,
+  particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
+  cpu: Object.keys(CUDA_ON_H100).map(cpuLine),
   systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, PHOTONS],
   scaling: [
     ...[4, 5, 6, 7, 8].map((power) => drawingLine(evenDust(`count-1e${power}`, 10 ** power, 1 / 1024))),
@@ -29,10 +33,11 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
       drawingLine(evenDust(`size-${side}`, 1e7, 1 / side), { width: side, height: side }),
     ),
     drawingLine(sceneOf(findScene('dust10M')), { width: 3840, height: 2160 }, 'dust10M-4k'),
+    LONG_DUMP,
   ],
 };
 
-const DEFAULT_ON_HARDWARE = ['circles', 'files', 'particles', 'systems'];
+const DEFAULT_ON_HARDWARE = ['circles', 'files', 'commands', 'systems'];
 const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
 
 export function defaultNames(software: boolean): string[] {

@@ -15,6 +15,19 @@ import type { Scene } from '../scene/scene.js';
 import { repeat, verify, type BenchContext, type Line, type Measurement } from './line.js';
 import { timePngjs } from './peers.js';
 
+/** Repeats `run`, with what it wrote to `out` removed before each time. */
+export function repeatProcess(
+  { gpu }: Pick<BenchContext, 'gpu'>,
+  out: string,
+  run: () => Promise<number>,
+): Promise<number[]> {
+  return repeat(gpu.info.software ? 2 : 5, () => rm(out, { recursive: true, force: true }).then(run));
+}
+
+export async function readReport(folder: string): Promise<Report> {
+  return JSON.parse(await readFile(join(folder, 'report.json'), 'utf8')) as Report;
+}
+
 /** Repeats `write`, which times itself, into a new folder each time, then checks the last file that it wrote. */
 async function measureFiles(
   scene: Scene,
@@ -23,16 +36,16 @@ async function measureFiles(
 ): Promise<{ measurement: Measurement; report: Report }> {
   const folder = join(scratch, 'frames');
   const reports: Report[] = [];
-  const samples = await repeat(gpu.info.software ? 2 : 5, async () => {
-    await rm(folder, { recursive: true, force: true });
+  const samples = await repeatProcess({ gpu }, folder, async () => {
     const { report, ms } = await write(folder);
     reports.push(report);
     return ms;
   });
   const report = reports[reports.length - 1];
-  const last = framePath(folder, report.frames - 1);
+  const index = report.start + report.frames - 1;
+  const last = framePath(folder, index);
   const image = await readImage(last);
-  const { maxError } = await verify(scene, report.frames - 1, image);
+  const { maxError } = await verify(scene, index, image);
   const pngjs = peers ? await timePngjs(image) : undefined;
   const measurement = {
     samples,
@@ -78,14 +91,8 @@ export async function timeCommand(args: readonly string[]): Promise<number> {
 export async function measureProcess(scene: Scene, args: string[], context: BenchContext): Promise<Measurement> {
   const { report, measurement } = await measureFiles(scene, { ...context, peers: false }, async (folder) => {
     const ms = await timeCommand([...args, '--out', folder]);
-    return { report: JSON.parse(await readFile(join(folder, 'report.json'), 'utf8')) as Report, ms };
+    return { report: await readReport(folder), ms };
   });
   const stages = { startup: report.timing.startup, ...measurement.stages };
   return { ...measurement, stages, hostPeakBytes: report.memory.hostPeakBytes };
 }
-
-export const PROCESS_SNOWFLAKES: Line = {
-  name: 'process-snowflakes',
-  measure: (context) =>
-    measureProcess(builtInScene('snowflakes'), ['--scene', 'snowflakes', '--frames', '60'], context),
-};

@@ -16,6 +16,8 @@ export interface BenchContext {
   readonly peers: boolean;
   /** An empty folder, removed after the line. */
   readonly scratch: string;
+  /** A folder for the inputs that lines share, removed after the run. */
+  readonly inputs: string;
 }
 
 export interface Measurement {
@@ -29,8 +31,7 @@ export interface Measurement {
   /** Milliseconds of other programs in this run. */
   readonly peers?: Record<string, number>;
   readonly fileBytes?: { ours: number; pngjs?: number };
-  /** Milliseconds for the whole command that does this work, start-up and files included. */
-  readonly commandMs?: number;
+
   /** For work done in another process, its own peak. */
   readonly hostPeakBytes?: number;
 }
@@ -56,11 +57,22 @@ export async function elapsed(work: () => unknown): Promise<number> {
 /** A GPU that has been idle, as it is during a check, takes this long to reach its full clock. */
 const WARM_UP_MS = 500;
 
-/** Warms up with `sample`, then calls it `repeats` times. */
+/** Repeats are steady when their middle half spans this share of their median. */
+const STEADY = 0.08;
+const MOST_EXTRA_MS = 4000;
+
+function isSteady(samples: readonly number[]): boolean {
+  const { ms, spread } = medianAndSpread(samples);
+  return spread <= STEADY * ms;
+}
+
+/** Warms up with `sample`, then calls it `repeats` times, and for a while longer if the figures are not steady. All of them count. */
 export async function repeat(repeats: number, sample: () => Promise<number>): Promise<number[]> {
   const samples: number[] = [];
   for (const began = performance.now(); performance.now() - began < WARM_UP_MS;) await sample();
   for (let i = 0; i < repeats; i++) samples.push(await sample());
+  for (const began = performance.now(); !isSteady(samples) && performance.now() - began < MOST_EXTRA_MS;)
+    samples.push(await sample());
   return samples;
 }
 

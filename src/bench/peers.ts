@@ -25,11 +25,11 @@ export const CUDA_ON_H100: Readonly<Partial<Record<string, { staff: number; tile
 /** Milliseconds by package, for those of a line's Python peers that are installed. */
 export async function timePython(
   line: string,
-  { peers, scratch }: BenchContext,
+  { peers, inputs }: BenchContext,
 ): Promise<Record<string, number> | undefined> {
   if (!peers) return undefined;
   const script = fileURLToPath(packageFile('bench/peers.py'));
-  const run = await promisify(execFile)('python3', [script, line], { cwd: scratch }).catch(() => undefined);
+  const run = await promisify(execFile)('python3', [script, line], { cwd: inputs }).catch(() => undefined);
   return run && (JSON.parse(run.stdout) as Record<string, number>);
 }
 

@@ -1,12 +1,14 @@
+import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readBaseline, slowdowns, type Baseline } from '../bench/baseline.js';
 import { copyBandwidth, meanSpeedUpOverCuda, openBenchGpu, runLine, type BenchResult } from '../bench/bench.js';
 import { defaultNames, selectLines } from '../bench/catalog.js';
 import { WrongResult } from '../bench/line.js';
 import { inputError } from '../core/errors.js';
+import { cpuName, usableCores } from '../core/host.js';
 import { packageVersion } from '../core/package.js';
 import { figure } from '../core/words.js';
-import { writeJson } from '../formats/files.js';
+import { scratchFile, writeJson } from '../formats/files.js';
 import type { BenchFlags } from '../options/commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, table } from './text.js';
@@ -14,7 +16,7 @@ import { notice, print, table } from './text.js';
 const times = (ratio: number) => `${figure(ratio)}×`;
 
 function resultsTable(results: readonly BenchResult[]): string {
-  const rows = results.map(({ name, ms, spread, floorMs, cudaMs, gpuPeakBytes, hostPeakBytes, stages, commandMs }) => [
+  const rows = results.map(({ name, ms, spread, floorMs, cudaMs, gpuPeakBytes, hostPeakBytes, stages = {} }) => [
     name,
     figure(ms),
     figure(spread),
@@ -22,7 +24,7 @@ function resultsTable(results: readonly BenchResult[]): string {
     cudaMs ? times(cudaMs / ms) : '',
     gpuPeakBytes ? (gpuPeakBytes / 1e6).toFixed(0) : '',
     (hostPeakBytes / 1e6).toFixed(0),
-    Object.entries({ ...stages, ...(commandMs && { 'whole command': commandMs }) })
+    Object.entries(stages)
       .map(([stage, stageMs]) => `${stage} ${figure(stageMs)}`)
       .join(', '),
   ]);
@@ -64,6 +66,8 @@ export async function bench(names: string[], flags: BenchFlags): Promise<ExitSta
   const gpu = await openBenchGpu(flags.adapter);
   const adapter = gpu.info;
   const results: BenchResult[] = [];
+  const inputs = scratchFile();
+  mkdirSync(inputs);
   let isAnyWrong = false;
   let bandwidth: number;
   try {
@@ -74,9 +78,10 @@ export async function bench(names: string[], flags: BenchFlags): Promise<ExitSta
     print(`${adapter.name} (${adapter.driver}), copying at ${figure(bandwidth / 1e6)} GB/s`);
     if (adapter.software) print("This is a software driver, so the run is a small one and its times are not a GPU's.");
     for (const line of named.length > 0 ? named : selectLines(defaultNames(adapter.software))) {
-      notice(`measuring ${line.name}`);
       try {
-        results.push(await runLine(gpu, line, { peers: flags.peers ?? false, bandwidth }));
+        const result = await runLine(gpu, line, { peers: flags.peers ?? false, bandwidth, inputs });
+        results.push(result);
+        notice(`${line.name}: ${figure(result.ms)} ms`);
       } catch (error) {
         if (!(error instanceof WrongResult)) throw error;
         print(`${line.name} is wrong, so it has no time: ${error.message}`);
@@ -98,6 +103,7 @@ export async function bench(names: string[], flags: BenchFlags): Promise<ExitSta
       version: 1,
       flurry: packageVersion(),
       adapter,
+      host: { cpu: cpuName(), cores: usableCores() },
       copyBytesPerSecond: 1000 * bandwidth,
       results,
     });

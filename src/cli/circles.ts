@@ -4,16 +4,20 @@ import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { closestName } from '../core/suggest.js';
 import { readText } from '../formats/files.js';
+import type { Gpu } from '../gpu/device.js';
 import type { ParticleScene, Renderer, Scene } from '../index.js';
 import { PARTICLE_FLAGS, SOURCE_FLAGS, TABLE_FLAGS, type RenderFlags } from '../options/commands.js';
+import { FRAME_OPTIONS } from '../options/frames.js';
 import { flagOf, pickOptions, type Options } from '../options/option.js';
 import { APPEARANCE_OPTIONS, CUSTOM_SCENE_OPTIONS, PARTICLE_OPTIONS } from '../options/particles.js';
-import type { Report } from '../output/report.js';
 import { builtInScene, listScenes } from '../scene/circles/built-in-scene.js';
-import { needsGpu } from '../scene/scene.js';
+import type { BuildHooks } from '../scene/particles/build.js';
+import type { LayerGuess } from '../scene/particles/layer.js';
 import { outputType } from './destination.js';
-import { drawScene, framesSpanned, planFrames, rendererKind, withRenderer } from './draw.js';
+import { drawScene, framesSpanned, planFrames, type Extras } from './draw.js';
 import type { ExitStatus } from './exit.js';
+import { whileReading } from './progress.js';
+import { withRenderer } from './renderer.js';
 
 export interface Usage {
   readonly commands: readonly string[];
@@ -45,7 +49,7 @@ async function chooseScene(
   argument: string | undefined,
   flags: RenderFlags,
   usage: Usage,
-  renderer?: Renderer,
+  hooks: BuildHooks,
 ): Promise<Scene | ParticleScene> {
   const { scene, input, count, frames, start = 0 } = flags;
   const named = [argument, scene, input?.[0]].filter((name) => name !== undefined);
@@ -55,13 +59,10 @@ async function chooseScene(
   if (count !== undefined && (input || !stepPath)) throw inputError('--count is for --scene FILE.wgsl');
   const step = stepPath === undefined ? {} : { step: await readText(stepPath), stepName: stepPath };
   if (input) {
-    const { fileScene } = await import('../scene/particles/particle-scene.js');
-    return fileScene(input, {
-      ...pickOptions(PARTICLE_OPTIONS, flags),
-      ...step,
-      renderer,
-      orbit: flags.orbit === true && frames && start >= 0 ? framesSpanned(flags) : flags.orbit,
-    });
+    const { sceneOfSource } = await import('../scene/particles/particle-scene.js');
+    const orbit = flags.orbit === true && frames && start >= 0 ? framesSpanned(flags) : flags.orbit;
+    const options = { ...pickOptions(PARTICLE_OPTIONS, flags), ...step, renderer: undefined, orbit };
+    return whileReading(flags, (onRead) => sceneOfSource(input, options, { ...hooks, onRead }));
   }
   if (stepPath === undefined) return namedScene(named[0], argument !== undefined, flags, usage);
   const stray = strayFlag(usage, APPEARANCE_OPTIONS);
@@ -77,29 +78,40 @@ async function chooseScene(
   };
 }
 
-function describeParticles(scene: ParticleScene, size: Size): Pick<Report, 'choices' | 'warnings'> {
-  return { choices: scene.choices(size), warnings: scene.warningsAt(size) };
+function describeParticles(scene: ParticleScene, size: Size): Partial<Extras> {
+  const [results, layer] = [{ choices: scene.choices(size), warnings: scene.warningsAt(size) }, scene.layers[0]];
+  const isPartial = layer.kind === 'particles' && layer.summary.isPartial;
+  return { results, times: scene.times, finalWarnings: isPartial ? () => scene.warningsAt(size) : undefined };
 }
 
 export async function drawCircles(argument: string | undefined, flags: RenderFlags, usage: Usage): Promise<ExitStatus> {
-  // These two fail now, and not after a long read.
-  const kind = rendererKind(flags);
+  // This fails now, and not after a long read.
   outputType(flags.out);
   const isCourseStyle = (argument ?? flags.bench ?? flags.file) !== undefined;
+  // A user's WGSL has no CPU version, so a software driver is better than nothing.
+  const hasWgsl = flags.input ? flags.step !== undefined : /\.wgsl$/i.test(argument ?? flags.scene ?? '');
+  const settled = hasWgsl && flags.renderer !== 'cpu' ? { ...flags, renderer: 'gpu' as const } : flags;
+  let guess: LayerGuess | undefined;
 
-  async function draw(renderer?: Renderer): Promise<ExitStatus> {
-    const scene = await chooseScene(argument, flags, usage, renderer);
-    const results = 'choices' in scene ? describeParticles(scene, planFrames(scene, flags).size) : {};
+  async function draw(open: () => Promise<Renderer>): Promise<ExitStatus> {
+    const scene = await chooseScene(argument, flags, usage, { renderer: open, onGuess: (given) => (guess = given) });
     const [layer] = scene.layers;
     const step = 'animation' in layer ? layer.animation?.wgsl : undefined;
-    // A user's WGSL has no CPU version, so a software driver is better than nothing.
-    const chosen = needsGpu(scene) && kind !== 'cpu' ? 'gpu' : kind;
-    return drawScene(
-      scene,
-      { ...flags, renderer: chosen },
-      { renderer, results, isCourseStyle, wgsl: typeof step === 'object' ? step.code : undefined },
-    );
+    const about = 'choices' in scene ? describeParticles(scene, planFrames(scene, flags).size) : {};
+    return drawScene(scene, settled, {
+      ...about,
+      open,
+      isCourseStyle,
+      wgsl: typeof step === 'object' ? step.code : undefined,
+    });
   }
-  // Densities are found while the input is read.
-  return flags.color?.toLowerCase() === 'density' ? withRenderer(flags, draw) : draw();
+
+  async function compileEarly(gpu: Gpu): Promise<unknown> {
+    const { width = FRAME_OPTIONS.width.default, height = width } = flags.size ?? {};
+    if (flags.color?.toLowerCase() === 'density')
+      (await import('../scene/particles/density.js')).compileDensityEarly(gpu);
+    return guess && (await import('../render/particles/warm-up.js')).warmUp(gpu, guess, { width, height });
+  }
+
+  return withRenderer(settled, draw, compileEarly);
 }

@@ -1,12 +1,11 @@
 /** Draws a scene's frames into files, and reports on them. Every command that draws ends here. */
-import { inputError } from '../core/errors.js';
+import { awaitedLater, inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { counted } from '../core/words.js';
 import { digestOf, fingerprint } from '../formats/file-version.js';
 import { writeJson } from '../formats/files.js';
 import { inputVersions } from '../formats/guards.js';
-import { cardWarning } from '../gpu/advice.js';
-import type { FrameOptions, Renderer, RendererOptions, Scene } from '../index.js';
+import type { FrameOptions, Renderer, Scene } from '../index.js';
 import { OUTPUT_FLAGS, type DrawFlags, type IsosurfaceFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
 import { pickOptions } from '../options/option.js';
@@ -19,7 +18,6 @@ import { baseReport, StageLog, type Report } from '../output/report.js';
 import { runDigest, settingsDigest, shareOf } from '../output/shard.js';
 import { writeFrames } from '../output/write-frames.js';
 import { framesOf, resolveFrameOptions, type FrameRange, type RenderedFrame } from '../render/frames.js';
-import { createRenderer } from '../render/renderer.js';
 import { isTransparent } from '../scene/background.js';
 import { chooseDestination, type Destination } from './destination.js';
 import { EXIT, type ExitStatus } from './exit.js';
@@ -27,33 +25,10 @@ import { Progress } from './progress.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
 import { notice, print, table } from './text.js';
 
-type RendererFlags = Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'>;
-
 /** The frames from 0 to the last that the flags ask for, which an orbit or a sweep then spans. */
 export function framesSpanned({ start = 0, frames = 1, stride = 1 }: DrawFlags): number {
   if (start < 0) throw inputError('these frames have no last one to count back from: give --start from 0 up');
   return start + frames * stride;
-}
-
-export function rendererKind({ check, renderer }: RendererFlags): RendererOptions['renderer'] {
-  if (check && renderer === 'cpu') {
-    throw inputError('--check compares the GPU with the CPU reference, so it cannot use the CPU renderer');
-  }
-  return check ? 'gpu' : renderer;
-}
-
-/** Runs `work` with the renderer that the flags ask for. */
-export async function withRenderer<T>(flags: RendererFlags, work: (renderer: Renderer) => Promise<T>): Promise<T> {
-  const renderer = await createRenderer({ renderer: rendererKind(flags), adapter: flags.adapter });
-  if (renderer.fallbackReason && !flags.quiet)
-    notice(`Working on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
-  const doubt = renderer.kind === 'gpu' && cardWarning(renderer.adapter);
-  if (doubt) notice(`warning: ${doubt}`);
-  try {
-    return await work(renderer);
-  } finally {
-    renderer.dispose();
-  }
 }
 
 /** Throws if the flags cannot be met, before anything slow has begun. */
@@ -72,8 +47,7 @@ export function planFrames(
 }
 
 export interface Extras {
-  /** One that the command has opened already. */
-  readonly renderer?: Renderer;
+  readonly open: () => Promise<Renderer>;
   /** The command's own parts of the report, and of the page. */
   readonly results?: Partial<Report>;
   readonly sections?: Html;
@@ -81,6 +55,8 @@ export interface Extras {
   readonly times?: Readonly<Record<string, number>>;
   /** What tells this run's input from another's, beyond the flags and the results. */
   readonly identity?: unknown;
+  /** All the warnings, once the frames have been drawn. */
+  readonly finalWarnings?: () => readonly string[];
   /** A user's animation. */
   readonly wgsl?: string;
   /** Writes the command's own files, once it is known that the run will not be refused. */
@@ -123,7 +99,9 @@ async function conclude(
     settings: settingsDigest(flags, identity),
     input: inputDigest(extras),
   };
-  const report = { ...drawn, seed, shard, ...extras.results };
+  const warnings = extras.finalWarnings?.() ?? extras.results?.warnings;
+  for (const warning of warnings ?? []) if (!extras.results?.warnings?.includes(warning)) notice(`warning: ${warning}`);
+  const report = { ...drawn, seed, shard, ...extras.results, warnings };
   if (destination.reportPath !== undefined) await writeJson(destination.reportPath, report);
   await page?.write(report, extras.sections);
   const say = extras.isCourseStyle ? notice : print;
@@ -156,7 +134,7 @@ async function requireOwnFrames(folder: string, run: string, own: FrameRange, wh
   }
 }
 
-export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras = {}): Promise<ExitStatus> {
+export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras): Promise<ExitStatus> {
   const { options, size, range, destination } = planFrames(scene, flags);
   const share = shareOf(range.frames, flags.shard);
   const own = { ...range, start: range.start + share.first * range.stride, frames: share.count };
@@ -182,8 +160,8 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras =
       : flags.shard && framesOf(own);
     const resumed = own.frames - (only?.length ?? own.frames);
     if (isResuming && !flags.quiet) notice(`${resumed} of ${counted(own.frames, 'frame')} are there already`);
-    await extras.saveResults?.();
     const sink = await destination.open(run ?? '');
+    const saving = awaitedLater(Promise.resolve(extras.saveResults?.()));
     let staleReport = folder === undefined ? undefined : destination.reportPath;
     const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
     const onFrame = (frame: RenderedFrame) => {
@@ -198,29 +176,27 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras =
       evidenceFolder,
       onFrame,
       earlierTimes: extras.times,
-    }).finally(() => progress?.end());
+    }).finally(() => {
+      progress?.end();
+      return saving;
+    });
     if (folder !== undefined && run !== undefined) await requireOwnFrames(folder, run, own, range);
     if (page && isResuming) await page.addStored(framesOf(own), (index) => readFrame(folder, index));
     return { ...report, ...own, run, ...(isResuming && { resumed }) };
   }
 
-  const report = await (extras.renderer ? draw(extras.renderer) : withRenderer(flags, draw));
-  return conclude(report, destination, page, flags, extras);
+  return conclude(await draw(await extras.open()), destination, page, flags, extras);
 }
 
 /** For a command that has results and nothing to draw. */
-export async function reportWithoutFrames(
-  name: string,
-  flags: DrawFlags,
-  extras: Extras & { renderer: Renderer },
-): Promise<ExitStatus> {
+export async function reportWithoutFrames(name: string, flags: DrawFlags, extras: Extras): Promise<ExitStatus> {
   const destination = chooseDestination(flags, { width: 1, height: 1 }, 0, false);
   announce(flags, extras);
   await extras.saveResults?.();
   const log = new StageLog();
   log.add(extras.times ?? {});
   return conclude(
-    baseReport(extras.renderer, name, log),
+    baseReport(await extras.open(), name, log),
     destination,
     await openPage(destination, 1, flags),
     flags,

@@ -1,21 +1,23 @@
 import { basename } from 'node:path';
-import { extractMesh } from '../compute/isosurface/extract.js';
+import { meshOf, movePoints } from '../compute/isosurface/extract.js';
 import { findScalarField } from '../compute/isosurface/fields.js';
 import { inputError } from '../core/errors.js';
+import { POOL } from '../core/parallel.js';
 import { counted, shortNumber } from '../core/words.js';
-import { measureMesh, type MeshMeasures } from '../data/mesh.js';
+import { measureLargeMesh, type MeshMeasures } from '../data/mesh.js';
 import { valueRange } from '../data/volume.js';
-import { meshWriter, writeMesh } from '../formats/meshes/write.js';
+import { meshWriter, writeMesh, writeRecords } from '../formats/meshes/write.js';
 import { readVolume } from '../formats/volumes/volume.js';
 import type { BuiltInVolume, VolumeFile } from '../index.js';
 import type { IsosurfaceFlags } from '../options/commands.js';
 import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from '../options/isosurface.js';
 import { pickOptions } from '../options/option.js';
 import { isosurfaceScene } from '../scene/isosurface/isosurface-scene.js';
-import { sweptValue } from '../scene/isosurface/layer.js';
+import { reachOfSpan, sweptValue } from '../scene/isosurface/layer.js';
 import { outputType } from './destination.js';
-import { drawScene, framesSpanned, planFrames, withRenderer } from './draw.js';
+import { drawScene, framesSpanned, planFrames } from './draw.js';
 import type { ExitStatus } from './exit.js';
+import { withRenderer } from './renderer.js';
 import { notice, print } from './text.js';
 
 async function chooseVolume(flags: IsosurfaceFlags): Promise<VolumeFile | BuiltInVolume> {
@@ -23,6 +25,13 @@ async function chooseVolume(flags: IsosurfaceFlags): Promise<VolumeFile | BuiltI
   if (input !== undefined) return readVolume(input, pickOptions(VOLUME_OPTIONS, flags));
   if (scene !== undefined) return { builtIn: findScalarField(scene).name, resolution, seed };
   throw inputError('say what to mesh, such as --input head.nii.gz or --scene gyroid');
+}
+
+/** Its mesh will probably be worth starting threads for, while the device opens. */
+const LARGE_VOLUME = 2 ** 25;
+
+function samplesIn(volume: VolumeFile | BuiltInVolume): number {
+  return 'builtIn' in volume ? (volume.resolution ?? 0) ** 3 : volume.samples.length;
 }
 
 function nothingAt(iso: string, min: number, max: number): Error {
@@ -56,9 +65,12 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
   const options = { ...pickOptions(ISOSURFACE_OPTIONS, flags), camera, frames };
   planFrames(isosurfaceScene(volume, { ...options, iso: iso ?? 0 }), flags);
 
-  return withRenderer(flags, async (renderer) => {
+  return withRenderer(flags, async (open) => {
+    if (samplesIn(volume) >= LARGE_VOLUME)
+      POOL.start(...[movePoints, writeRecords, reachOfSpan].map(({ module }) => module));
+    const renderer = await open();
     const first = sweep ? sweptValue(sweep, start, frames) : (iso as number | undefined);
-    const mesh = await extractMesh(renderer, volume, { iso: first, cap: flags.cap, frame: start });
+    const mesh = await meshOf(renderer, volume, { iso: first, cap: flags.cap, frame: start }, true);
     if (iso === undefined && !quiet)
       notice(
         `isovalue ${mesh.iso}, ${'builtIn' in volume ? "this volume's own" : "chosen from the histogram by Otsu's method"}`,
@@ -69,7 +81,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
       if (!passesThrough || flags.mesh !== undefined)
         throw nothingAt(sweep && !passesThrough ? sweep.join(':') : String(mesh.iso), min, max);
     }
-    const measures = measureMesh(mesh);
+    const measures = await measureLargeMesh(mesh);
     const saveResults = async () => {
       if (flags.mesh !== undefined && (flags.shard?.index ?? 1) === 1) await writeMesh(flags.mesh, mesh);
       if (!quiet) print(describe(measures, mesh.iso) + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
@@ -82,7 +94,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
       fit: isChanging && options.frames > 1 ? undefined : mesh,
     });
     return drawScene({ ...scene, name }, flags, {
-      renderer,
+      open,
       saveResults,
       results: { mesh: { iso: mesh.iso, ...measures }, warnings },
     });

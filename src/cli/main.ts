@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { CommanderError } from 'commander';
 import { FlurryError } from '../core/errors.js';
 import { writeError } from '../formats/file-errors.js';
@@ -53,4 +54,10 @@ export async function main(argv: readonly string[]): Promise<void> {
     process.exitCode = explain(error);
   }
   await flushNotices?.();
+  // Ending now spares the wait for threads and the driver to be taken down one by one.
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
+  );
+  await setImmediate();
+  process.exit();
 }

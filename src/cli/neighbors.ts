@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { compileTreeEarly } from '../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../compute/kdtree/kdtree.js';
 import { periodicNearest } from '../compute/kdtree/periodic.js';
 import { brutePeriodicDistances } from '../compute/kdtree/reference.js';
@@ -18,8 +19,9 @@ import { tableType } from '../formats/tables/write.js';
 import type { NeighborFlags } from '../options/commands.js';
 import type { Renderer } from '../render/renderer.js';
 import { packed, readPositions } from '../scene/particles/positions.js';
-import { withRenderer } from './draw.js';
 import { EXIT, type ExitStatus } from './exit.js';
+import { whileReading } from './progress.js';
+import { withRenderer } from './renderer.js';
 import { notice, print } from './text.js';
 
 /** Brute force takes a few seconds over this many pairs. */
@@ -84,11 +86,21 @@ async function searchPeriodic(
   return { found, check };
 }
 
-export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
+export function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
+  return withRenderer(
+    flags,
+    (open) => writeNeighbors(flags, open),
+    (gpu) => compileTreeEarly(gpu, flags.k),
+  );
+}
+
+async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer>): Promise<ExitStatus> {
   const { k, out } = flags;
   const type = tableType(out);
-  const trajectory = await openTrajectory(flags.input, flags);
-  const { positions, axes, source, count, dropped, cell } = await readPositions(trajectory, flags);
+  const { trajectory, positions, axes, source, count, dropped, cell } = await whileReading(flags, async (onRead) => {
+    const opened = await openTrajectory(flags.input, { ...flags, onRead });
+    return { ...(await readPositions(opened, flags)), trajectory: opened };
+  });
   const total = source?.count ?? count;
 
   const isPeriodic = cell?.isPeriodic.includes(true) === true && determinant(cell.edges) !== 0;
@@ -99,28 +111,27 @@ export async function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
   for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
   if (dropped > 0) notice(`warning: ${counted(dropped, 'row')} with no position will have −1 for every neighbour`);
 
-  return withRenderer(flags, async (renderer) => {
-    const began = performance.now();
-    const { found, isBlurred, check } = await (flags.periodic && cell
-      ? searchPeriodic(renderer, positions, k, cell)
-      : search(renderer, positions, k));
-    const ms = performance.now() - began;
-    if (isBlurred)
-      notice(
-        'warning: the points are close for the span that they cover, so rounding to float32 may change some neighbours',
-      );
-    const table = byRow(found.indices, k, source?.rows, total);
-    await makeFolder(dirname(out));
-    await writeWhole(out, type === 'csv' ? csvOf(table, k) : [npyHeader("'<i4'", [total, k]), table]);
-    const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
-    if (!flags.quiet)
-      print(
-        `the ${k} nearest of ${counted(count, 'point')} in ${axes.join(', ')}: ${figure(ms)} ms on ${where} → ${out}`,
-      );
-    if (!flags.check) return EXIT.done;
-    const checked = Math.min(count, Math.ceil(PAIRS_CHECKED / count / (flags.periodic ? 200 : 1)));
-    const fault = check(checked);
-    print(fault ? `check FAILED: ${fault}` : `check passed: ${counted(checked, 'point')} against brute force`);
-    return fault ? EXIT.different : EXIT.done;
-  });
+  const renderer = await open();
+  const began = performance.now();
+  const { found, isBlurred, check } = await (flags.periodic && cell
+    ? searchPeriodic(renderer, positions, k, cell)
+    : search(renderer, positions, k));
+  const ms = performance.now() - began;
+  if (isBlurred)
+    notice(
+      'warning: the points are close for the span that they cover, so rounding to float32 may change some neighbours',
+    );
+  const table = byRow(found.indices, k, source?.rows, total);
+  await makeFolder(dirname(out));
+  await writeWhole(out, type === 'csv' ? csvOf(table, k) : [npyHeader("'<i4'", [total, k]), table]);
+  const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
+  if (!flags.quiet)
+    print(
+      `the ${k} nearest of ${counted(count, 'point')} in ${axes.join(', ')}: ${figure(ms)} ms on ${where} → ${out}`,
+    );
+  if (!flags.check) return EXIT.done;
+  const checked = Math.min(count, Math.ceil(PAIRS_CHECKED / count / (flags.periodic ? 200 : 1)));
+  const fault = check(checked);
+  print(fault ? `check FAILED: ${fault}` : `check passed: ${counted(checked, 'point')} against brute force`);
+  return fault ? EXIT.different : EXIT.done;
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { disagreements } from '../compute/photons/agreement.js';
+import { geometryOf } from '../compute/photons/geometry.js';
 import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../compute/photons/optical-scene.js';
 import { resultsOf, type PhotonResults } from '../compute/photons/results.js';
 import {
@@ -21,9 +22,10 @@ import { shardPath, shareOf } from '../output/shard.js';
 import { rendererOn } from '../render/renderer.js';
 import { photonPicture, RecordCollector } from '../scene/photons/picture.js';
 import { chooseDestination } from './destination.js';
-import { drawScene, framesSpanned, reportWithoutFrames, withRenderer } from './draw.js';
+import { drawScene, framesSpanned, reportWithoutFrames } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
+import { withRenderer } from './renderer.js';
 import { outcomeTable } from './summary.js';
 import { notice, print } from './text.js';
 
@@ -69,12 +71,16 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   const share = shareOf(plannedPhotons(scene, flags), shard);
   if (shard && plannedPhotons(scene, flags) < shard.count) throw inputError('there are more shards than photons');
 
-  return withRenderer(flags, async (renderer) => {
+  return withRenderer(flags, async (open) => {
+    // Workers build a large scene's tree while the device opens.
+    if (flags.renderer !== 'cpu') void geometryOf(scene.world);
+
+    const renderer = await open();
     const hits =
       flags.hits === undefined
         ? undefined
         : await openHits(shardPath(flags.hits, shard), scene.world.epochs ? 'f8' : 'f4');
-    const transport = transportOn(renderer, scene);
+    const transport = await transportOn(renderer, scene);
     const progress = quiet ? undefined : new Progress(share.count, 'photons');
     const began = performance.now();
     // An unweighted run's own records make its picture.
@@ -84,18 +90,10 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       first: share.first,
       photons: share.count,
       keep: collector?.keep,
-      onRecords(records) {
-        collector?.onRecords(records);
-        return hits?.append(records);
-      },
+      onRecords: hits && ((records) => hits.append(records)),
       onProgress: (done, expected) => progress?.reach(done, expected),
     };
-    const counts = await countPhotons(
-      transport,
-      scene,
-      options,
-      hits ? Infinity : (collector?.recordUpTo ?? 0),
-    ).finally(() => {
+    const counts = await countPhotons(transport, scene, options, collector).finally(() => {
       progress?.end();
       transport.dispose();
     });
@@ -115,7 +113,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     if (!quiet) print(outcomeTable(results));
     const isShort = precision !== undefined && !(precisionOf(results) <= precision);
     const extras = {
-      renderer,
+      open,
       saveResults,
       sections: photonSections(results),
       times: { transport: ms },

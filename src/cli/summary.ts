@@ -7,7 +7,7 @@ import type { Report } from '../output/report.js';
 import { table } from './text.js';
 
 const MAX_FAILURES_SHOWN = 8;
-const NOT_DRAWING = ['encode', 'write', 'check'];
+const NOT_DRAWING = ['read', 'fit', 'upload', 'encode', 'write', 'check'];
 
 export function timingSummary(report: Report, destination: string): string {
   const { scene, frames, renderer, adapter, timing } = report;

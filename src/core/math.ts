@@ -20,7 +20,10 @@ export function sum(values: readonly number[]): number {
 
 /** Linear between the two nearest ranks. */
 export function quantile(values: ArrayLike<number>, fraction: number): number {
-  const sorted = Float64Array.from(values).sort();
+  return sortedQuantile(Float64Array.from(values).sort(), fraction);
+}
+
+export function sortedQuantile(sorted: Float64Array, fraction: number): number {
   const rank = (sorted.length - 1) * fraction;
   const below = Math.floor(rank);
   return sorted[below] + (sorted[Math.ceil(rank)] - sorted[below]) * (rank - below);
@@ -38,4 +41,10 @@ export function spans(total: number, step: number): { first: number; count: numb
 export function evenSample(total: number, most: number): number[] {
   const length = Math.min(total, most);
   return Array.from({ length }, (_, i) => Math.floor((i * total) / length));
+}
+
+/** From `first` up to `end`. */
+export interface Span {
+  readonly first: number;
+  readonly end: number;
 }

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { awaitedLater } from './errors.js';
 
 const LONGEST_BUSY_MS = 50;
 let lastPause = 0;
@@ -9,4 +10,18 @@ export async function pause(signal?: AbortSignal): Promise<void> {
   await setImmediate();
   lastPause = performance.now();
   signal?.throwIfAborted();
+}
+
+/** `read(0)`, `read(1)` and so on, in order, until one gives nothing. Up to `lead()` of them are under way at once. */
+export async function* readAhead<T>(
+  read: (index: number) => Promise<T | undefined>,
+  lead: () => number,
+): AsyncGenerator<T> {
+  const pending: Promise<T | undefined>[] = [];
+  for (let next = 0; ;) {
+    while (pending.length < Math.max(1, lead())) pending.push(awaitedLater(read(next++)));
+    const value = await pending.shift();
+    if (value === undefined) return;
+    yield value;
+  }
 }

@@ -2,9 +2,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { awaitedLater } from './errors.js';
-import { ceilDiv, spans } from './math.js';
+import { ceilDiv, spans, type Span } from './math.js';
 import { packageFile } from './package.js';
-import { WorkerPool } from './worker-pool.js';
+import { WorkerPool, type Request } from './worker-pool.js';
 
 /** Below this many rows, starting threads costs more than they save. */
 const LEAST_PARALLEL_ROWS = 2 ** 19;
@@ -16,6 +16,7 @@ export interface Task<Args extends unknown[], Result> {
   readonly module: string;
   readonly name: string;
   readonly run: (...args: Args) => Result;
+  readonly role?: Request['role'];
 }
 
 /** `url` is the module's `import.meta.url`. Workers run compiled code, whatever loader the main thread has. */
@@ -23,23 +24,25 @@ export function task<Args extends unknown[], Result>(
   url: string,
   name: string,
   run: (...args: Args) => Result,
+  role?: Request['role'],
 ): Task<Args, Result> {
   const [source, compiled] = ['src/', 'dist/'].map((folder) => packageFile(folder).href);
   return {
     module: url.startsWith(source) ? compiled + url.slice(source.length).replace(/\.ts$/, '.js') : url,
     name,
     run,
+    role,
   };
 }
 
 export const POOL = new WorkerPool();
 
 export async function onWorker<Args extends unknown[], Result>(
-  { module, name }: Task<Args, Result>,
+  { module, name, role }: Task<Args, Result>,
   args: Args,
   signal?: AbortSignal,
 ): Promise<Awaited<Result>> {
-  return (await POOL.run({ module, name, args, collections }, signal)) as Awaited<Result>;
+  return (await POOL.run({ module, name, role, args, collections }, signal)) as Awaited<Result>;
 }
 
 let collections = 0;
@@ -79,9 +82,17 @@ function canShare(value: unknown): boolean {
   return members.length < LEAST_SPAN_ROWS / 16 && members.every(canShare);
 }
 
-export interface Span {
-  readonly first: number;
-  readonly end: number;
+/** V8 makes far better code of a function that is called often than of one that it catches inside a long loop. */
+const BLOCK_ROWS = 2 ** 15;
+
+export function runInBlocks<Args extends unknown[], Result>(
+  { run }: Task<[Span, ...Args], Result>,
+  { first, end }: Span,
+  args: Args,
+): Result[] {
+  return spans(end - first, BLOCK_ROWS).map((block) =>
+    run({ first: first + block.first, end: first + block.first + block.count }, ...args),
+  );
 }
 
 /** Runs a task on spans that cover `count` rows, and gives their results in order. Few rows stay on this thread. */
@@ -90,17 +101,41 @@ export async function overRows<Args extends unknown[], Result>(
   count: number,
   ...args: Args
 ): Promise<Result[]> {
+  if (count === 0) return [work.run({ first: 0, end: 0 }, ...args)];
   if (count < LEAST_PARALLEL_ROWS || POOL.size < 2 || !canShare(args))
-    return [work.run({ first: 0, end: count }, ...args)];
+    return runInBlocks(work, { first: 0, end: count }, args);
   // Where other frames are keeping the threads busy, cutting this one up would only add messages.
   const parts = POOL.isBusy ? 1 : POOL.size;
   const cuts = spans(count, Math.max(LEAST_SPAN_ROWS, ceilDiv(count, parts)));
-  return inOrder(cuts.map(({ first, count: length }) => onWorker(work, [{ first, end: first + length }, ...args])));
+  const { module, name } = work;
+  const results = await inOrder(
+    cuts.map(({ first, count: length }) =>
+      POOL.run({ module, name, args, collections, rows: { first, end: first + length } }),
+    ),
+  );
+  return results.flat() as Result[];
 }
 
-/** Like `Promise.all`, but the failure is the first in the list, as it would be on one thread. */
+/** Like `Promise.all`, but it waits for all, and the failure is the first in the list, as it would be on one thread. */
 export async function inOrder<T>(promises: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(promises);
   const results: T[] = [];
-  for (const promise of promises.map(awaitedLater)) results.push(await promise);
+  for (const promise of promises) results.push(await promise);
   return results;
+}
+
+const PAGE_BYTES = 4096;
+const TOUCHED_BYTES = 2 ** 23;
+
+export const touchSpan = task(import.meta.url, 'touchSpan', (bytes: Uint8Array) => {
+  for (let at = 0; at < bytes.length; at += PAGE_BYTES) Atomics.or(bytes, at, 0);
+});
+
+/** Has the workers ask the system for the pages of large shared arrays, which is most of the cost of filling them. It changes no value. */
+export function touchPages(arrays: readonly ArrayBufferView[]): void {
+  for (const { buffer, byteOffset, byteLength } of arrays) {
+    if (!(buffer instanceof SharedArrayBuffer) || byteLength < 2 * TOUCHED_BYTES || POOL.size < 3) continue;
+    for (const { first, count } of spans(byteLength, TOUCHED_BYTES))
+      void awaitedLater(onWorker(touchSpan, [new Uint8Array(buffer, byteOffset + first, count)]));
+  }
 }

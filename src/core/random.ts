@@ -51,3 +51,10 @@ export class Random {
     return order;
   }
 }
+
+/** Mixes all 32 bits, as wgsl/common/hash.wgsl does. The result is signed. */
+export function scramble(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}

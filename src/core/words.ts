@@ -1,7 +1,8 @@
 /** Numbers in sentences. */
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  // toLocaleString takes 10 ms to load its tables.
+  return `${String(count).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
 }
 
 /** Four significant digits, or as many as tell it from a number `apart` away. */

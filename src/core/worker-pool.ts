@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { FlurryError, messageOf, systemError, type ErrorKind } from './errors.js';
 import { usableCores } from './host.js';
+import type { Span } from './math.js';
 import { packageFile } from './package.js';
 
 /** Idle threads end after this long, which also frees any shared memory that they have seen. */
@@ -12,7 +13,11 @@ const QUIET_MS = 6;
 export interface Request {
   readonly module: string;
   readonly name: string;
+  /** For a task that reads a file, or that scans one to find what to read. */
+  readonly role?: 'read' | 'scan';
   readonly args: readonly unknown[];
+  /** If there are any, it is run for each block of them. */
+  readonly rows?: Span;
   /** How often the main thread has collected shared memory. A worker does so too when this has risen. */
   readonly collections: number;
 }
@@ -35,38 +40,37 @@ export class WorkerPool {
   /** Each thread's jobs, in the order that it answers them. */
   private readonly threads = new Map<Worker, Job[]>();
   private idleTimer: NodeJS.Timeout | undefined;
-  private onBacklog: (() => void) | undefined;
+  private onChange: (() => void) | undefined;
 
   get isBusy(): boolean {
     return this.waiting.length > 0;
   }
 
-  /** Starts every thread now, with a module that they will need, so that they load while this one does other work. */
-  start(module: string): void {
-    while (this.threads.size < this.size) this.spawn(module);
+  /** Starts every thread now, so that they load, with any modules that they will need, while this one does other work. */
+  start(...modules: string[]): void {
+    while (this.size > 1 && this.threads.size < this.size) this.spawn();
+    for (const worker of this.threads.keys()) for (const module of modules) worker.postMessage(module);
   }
 
   run(request: Request, signal?: AbortSignal): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ request, signal, resolve, reject });
       this.handOut(TASKS_PER_THREAD);
-      this.onBacklog?.();
+      if (request.role) this.onChange?.();
     });
   }
 
-  /** Resolves once tasks named so are waiting and no more are arriving, having given them all to the threads. This one is then free to block. */
-  whenBacklogged(names: readonly string[]): Promise<void> {
+  /** Resolves once reads are under way and no more are arriving, having given them all to the threads. This one is then free to block. */
+  whenReading(): Promise<void> {
     return new Promise((resolve) => {
-      let timer: NodeJS.Timeout | undefined;
-      this.onBacklog = () => {
-        if (!names.includes(this.waiting.at(-1)?.request.name ?? '')) return;
-        clearTimeout(timer);
-        timer = setTimeout(() => {
-          this.onBacklog = undefined;
-          this.handOut(Infinity);
-          resolve();
-        }, QUIET_MS);
-      };
+      const timer = setTimeout(() => {
+        const roles = [this.waiting, ...this.threads.values()].flat().map(({ request }) => request.role);
+        if (roles.includes('scan') || !roles.includes('read') || !this.onChange) return;
+        this.onChange = undefined;
+        this.handOut(Infinity);
+        resolve();
+      }, QUIET_MS).unref();
+      this.onChange = () => timer.refresh();
     });
   }
 
@@ -90,9 +94,9 @@ export class WorkerPool {
     }
   }
 
-  private spawn(module?: string): [Worker, Job[]] {
+  private spawn(): [Worker, Job[]] {
     // The parent's flags, such as a TypeScript loader or --input-type, do not apply to compiled scripts.
-    const worker = new Worker(packageFile('dist/core/worker.js'), { execArgv: [], workerData: module });
+    const worker = new Worker(packageFile('dist/core/worker.js'), { execArgv: [] });
     const jobs: Job[] = [];
     this.threads.set(worker, jobs);
     worker.on('message', (reply: Reply) => {
@@ -100,6 +104,7 @@ export class WorkerPool {
       if ('result' in reply) job?.resolve(reply.result);
       else job?.reject(reply.kind ? new FlurryError(reply.kind, messageOf(reply.error)) : reply.error);
       if (jobs.length === 0) worker.unref();
+      if (job?.request.role === 'scan') this.onChange?.();
       this.handOut(TASKS_PER_THREAD);
       (this.idleTimer ??= setTimeout(() => this.endIdleThreads(), IDLE_MS).unref()).refresh();
     });

@@ -1,8 +1,8 @@
 /** Columns of numbers or of text, and their limits. */
 import { inputError } from '../core/errors.js';
-import { sum } from '../core/math.js';
+import { sum, type Span } from '../core/math.js';
 import { compareNaturally } from '../core/order.js';
-import { allocate, onWorker, overRows, task, type Span } from '../core/parallel.js';
+import { allocate, onWorker, overRows, task } from '../core/parallel.js';
 
 export const MAX_ROWS = 2 ** 27;
 const MAX_COLUMNS = 4096;
@@ -108,10 +108,7 @@ export const gatherSpan = task(
 );
 
 /** `pickRows` for several columns, on all cores. */
-export async function gatherRows<C extends Column | Uint32Array>(
-  columns: readonly C[],
-  rows: Uint32Array,
-): Promise<C[]> {
+export async function gatherRows<C extends Labels | Values>(columns: readonly C[], rows: Uint32Array): Promise<C[]> {
   const sources = columns.map((column): Values => ('codes' in column ? column.codes : column));
   const targets = sources.map((values) => allocate<Values>(values.constructor as Float64ArrayConstructor, rows.length));
   await overRows(gatherSpan, rows.length, sources, rows, targets);
@@ -143,14 +140,16 @@ export function joinColumns(parts: readonly Column[]): Column {
   const total = requireRowCount(sum(parts.map((part) => (isLabels(part) ? part.codes : part).length)));
   let at = 0;
   if (!parts.some(isLabels)) {
-    const values = new (parts.every((part) => part instanceof Float32Array) ? Float32Array : Float64Array)(total);
+    const values = parts.every((part) => part instanceof Float32Array)
+      ? allocate(Float32Array, total)
+      : allocate(Float64Array, total);
     for (const part of parts as Numbers[]) {
       values.set(part, at);
       at += part.length;
     }
     return values;
   }
-  const [set, joined] = [new LabelSet(), new Int32Array(total)];
+  const [set, joined] = [new LabelSet(), allocate(Int32Array, total)];
   for (const { codes, labels } of parts.map(asLabels)) {
     const shared = Int32Array.from([-1, ...labels.map((label) => set.codeOf(label))]);
     for (let i = 0; i < codes.length; i++) joined[at++] = shared[codes[i] + 1];

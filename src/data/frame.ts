@@ -1,6 +1,6 @@
 /** One moment of a run, or a whole table. */
 import type { Basis, Vector } from '../core/vector.js';
-import { pickRows, type Column } from './column.js';
+import { gatherRows, type Column } from './column.js';
 import type { Field } from './field.js';
 
 /** A point at fractions f of the cell is at origin + Σ f[i]·edges[i]. */
@@ -31,13 +31,17 @@ function bondsAmong(bonds: Uint32Array, rows: Uint32Array, count: number): Uint3
 }
 
 /** The given rows, in that order, with the bonds between them. */
-export function selectRows(frame: Frame, rows: Uint32Array): Frame {
+export async function selectRows(frame: Frame, rows: Uint32Array): Promise<Frame> {
   const { columns, source, bonds, count } = frame;
+  const [picked, [sourceRows = rows]] = await Promise.all([
+    gatherRows([...columns.values()], rows),
+    gatherRows(source ? [source.rows] : [], rows),
+  ]);
   return {
     ...frame,
     count: rows.length,
-    columns: new Map([...columns].map(([field, column]) => [field, pickRows(column, rows)])),
-    source: source ? { ...source, rows: rows.map((row) => source.rows[row]) } : { rows, count },
+    columns: new Map([...columns.keys()].map((field, i) => [field, picked[i]])),
+    source: { rows: sourceRows, count: source?.count ?? count },
     bonds: bonds && bondsAmong(bonds, rows, count),
   };
 }
@@ -49,4 +53,14 @@ export function cellOfLengths([a, b, c]: Vector, angles: Vector): Cell {
   const lean = (alpha - beta * gamma) / sine;
   const edges = [[a, 0, 0], [b * gamma, b * sine, 0], [c * beta, c * lean, c * Math.sqrt(1 - beta * beta - lean * lean)]] as const; // prettier-ignore
   return { origin: [0, 0, 0], edges, isPeriodic: [true, true, true] };
+}
+
+/** Joins the rows that each span has listed from its own first place. */
+export function joinKept(rows: Uint32Array, parts: readonly { first: number; kept: number }[]): Uint32Array {
+  let end = 0;
+  for (const { first, kept } of parts) {
+    rows.copyWithin(end, first, first + kept);
+    end += kept;
+  }
+  return rows.subarray(0, end);
 }

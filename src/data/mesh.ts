@@ -1,4 +1,7 @@
-import { cross, dot, subtract, vector, vectorAt, type Vector } from '../core/vector.js';
+import { roundUp, type Span } from '../core/math.js';
+import { overRows, task } from '../core/parallel.js';
+import { scramble } from '../core/random.js';
+import { add, cross, subtract, vector, vectorAt, type Vector } from '../core/vector.js';
 import type { WorldSpace } from './volume.js';
 
 /** Triangles that share their vertices, wound anticlockwise as seen from outside. */
@@ -25,13 +28,32 @@ export interface MeshMeasures {
   readonly max: Vector;
 }
 
-export function boundsOf(positions: ArrayLike<number>): { min: Vector; max: Vector } {
-  const [min, max] = [[Infinity, Infinity, Infinity], [-Infinity, -Infinity, -Infinity]]; // prettier-ignore
-  for (let at = 0; at < positions.length; at++) {
-    min[at % 3] = Math.min(min[at % 3], positions[at]);
-    max[at % 3] = Math.max(max[at % 3], positions[at]);
+type Bounds = Readonly<Record<'min' | 'max', Vector>>;
+
+/** Of the points from `first` up to `end`. A NaN makes its axis NaN. */
+export function boundsOf(positions: ArrayLike<number>, first = 0, end = positions.length / 3): Bounds {
+  let [x0, y0, z0, x1, y1, z1] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let at = 3 * first; at < 3 * end; at += 3) {
+    const x = positions[at], y = positions[at + 1], z = positions[at + 2]; // prettier-ignore
+    if (!(x >= x0)) x0 = Math.min(x0, x);
+    if (!(y >= y0)) y0 = Math.min(y0, y);
+    if (!(z >= z0)) z0 = Math.min(z0, z);
+    if (x > x1) x1 = x;
+    if (y > y1) y1 = y;
+    if (z > z1) z1 = z;
   }
-  return positions.length > 0 ? { min: vectorAt(min, 0), max: vectorAt(max, 0) } : { min: [0, 0, 0], max: [0, 0, 0] };
+  return end > first ? { min: [x0, y0, z0], max: [x1, y1, z1] } : { min: [0, 0, 0], max: [0, 0, 0] };
+}
+
+export const boundSpan = task(import.meta.url, 'boundSpan', ({ first, end }: Span, positions: ArrayLike<number>) =>
+  boundsOf(positions, first, end),
+);
+
+/** `boundsOf`, on all cores. */
+export async function findBounds(positions: ArrayLike<number>): Promise<Bounds> {
+  return boundsOf(
+    (await overRows(boundSpan, positions.length / 3, positions)).flatMap(({ min, max }) => [...min, ...max]),
+  );
 }
 
 /** As long as twice the triangle's area. */
@@ -42,28 +64,73 @@ export function faceNormal({ positions, indices }: Omit<Mesh, 'normals'>, triang
   return cross(subtract(b, a), subtract(c, a));
 }
 
-export function measureMesh(mesh: Mesh): MeshMeasures {
-  const { positions, indices } = mesh;
-  const bounds = boundsOf(positions);
-  const middle = vector((axis) => (bounds.min[axis] + bounds.max[axis]) / 2);
-  // Round a vertex inside the surface, each neighbour comes once before it in a triangle and once after.
-  const balances = new Int32Array(positions.length / 3);
-  let [area, volume] = [0, 0];
+/** Sums are made in blocks of this many triangles, so that they do not depend on the number of threads. */
+const BLOCK = 2 ** 12;
+
+function edgeHash(from: number, to: number): number {
+  return Math.imul(scramble(from ^ to), from - to);
+}
+
+/** The area and the volume, and a sum over the edges in which one cancels its opposite. */
+// prettier-ignore
+function sumBlock(p: Float32Array, indices: Uint32Array, x: number, y: number, z: number): Vector {
+  let area = 0, volume = 0, edges = 0;
   for (let at = 0; at < indices.length; at += 3) {
-    const normal = faceNormal(mesh, at / 3);
-    area += Math.sqrt(dot(normal, normal)) / 2;
-    volume += dot(normal, subtract(vectorAt(positions, indices[at]), middle)) / 6;
-    for (let corner = 0; corner < 3; corner++) {
-      balances[indices[at + corner]] += indices[at + ((corner + 1) % 3)] - indices[at + ((corner + 2) % 3)];
-    }
+    const a = 3 * indices[at], b = 3 * indices[at + 1], c = 3 * indices[at + 2];
+    const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
+    const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];
+    const nx = uy * vz - uz * vy, ny = uz * vx - ux * vz, nz = ux * vy - uy * vx;
+    area += Math.sqrt(nx * nx + ny * ny + nz * nz) / 2;
+    volume += (nx * (p[a] - x) + ny * (p[a + 1] - y) + nz * (p[a + 2] - z)) / 6;
+    edges = (edges + edgeHash(a, b) + edgeHash(b, c) + edgeHash(c, a)) | 0;
   }
-  const closed = balances.every((balance) => balance === 0);
+  return [area, volume, edges];
+}
+
+/** Of each block that starts in the span. */
+export const sumTriangles = task(
+  import.meta.url,
+  'sumTriangles',
+  ({ first, end }: Span, positions: Float32Array, indices: Uint32Array, middle: Vector) => {
+    const blocks: Vector[] = [];
+    for (let start = roundUp(first, BLOCK); start < end; start += BLOCK)
+      blocks.push(sumBlock(positions, indices.subarray(3 * start, 3 * (start + BLOCK)), ...middle));
+    return blocks;
+  },
+);
+
+function middleOf({ min, max }: Bounds): Vector {
+  return vector((axis) => (min[axis] + max[axis]) / 2);
+}
+
+function measuresOf({ positions, indices }: Mesh, bounds: Bounds, blocks: readonly Vector[]): MeshMeasures {
+  const [area, volume, edges] = blocks.reduce(add, [0, 0, 0]);
+  const closed = (edges | 0) === 0;
   return {
-    vertices: balances.length,
+    vertices: positions.length / 3,
     triangles: indices.length / 3,
     area,
     closed,
     ...(closed && { volume: Math.abs(volume), inverted: volume < 0 }),
     ...bounds,
   };
+}
+
+export function measureMesh(mesh: Mesh): MeshMeasures {
+  const bounds = boundsOf(mesh.positions);
+  return measuresOf(
+    mesh,
+    bounds,
+    sumTriangles.run({ first: 0, end: mesh.indices.length / 3 }, mesh.positions, mesh.indices, middleOf(bounds)),
+  );
+}
+
+/** @internal `measureMesh`, on all cores. */
+export async function measureLargeMesh(mesh: Mesh): Promise<MeshMeasures> {
+  const bounds = await findBounds(mesh.positions);
+  return measuresOf(
+    mesh,
+    bounds,
+    (await overRows(sumTriangles, mesh.indices.length / 3, mesh.positions, mesh.indices, middleOf(bounds))).flat(),
+  );
 }

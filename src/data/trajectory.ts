@@ -23,6 +23,8 @@ export interface Trajectory {
   readonly schema: Schema;
   /** What was wrong with the frames read so far. */
   readonly warnings: Set<string>;
+  /** About how many rows a frame has, where that is known before any is read. */
+  readonly typicalRows?: number;
   /** The number of frames, which may take a pass over the file to find. */
   length(): Promise<number>;
   /** Undefined past the last frame. */

@@ -55,6 +55,18 @@ export class ByteReader {
     return this.file.gzip?.isCutShort ?? false;
   }
 
+  /** Goes on from a later offset, with so many lines before it. */
+  seek(offset: number, line = this.line): void {
+    if (offset === this.offset) return;
+    [this.buffer, this.position, this.next, this.line, this.step] = [
+      Buffer.alloc(0),
+      0,
+      offset,
+      line,
+      READ_BYTES.first,
+    ];
+  }
+
   /** Fewer than `count` bytes only at the end of the file. */
   async peek(count: number): Promise<Buffer> {
     const parts = [this.buffer.subarray(this.position)];
@@ -98,7 +110,8 @@ export class ByteReader {
       const unread = this.buffer.subarray(this.position);
       // A CR in the last place may be half of a CRLF.
       const settled = unread.at(-1) === CR && !this.isDrained ? unread.subarray(0, -1) : unread;
-      const length = settled.findLastIndex((byte) => byte === LF || byte === CR) + 1;
+      let { length } = settled;
+      while (length > 0 && settled[length - 1] !== LF && settled[length - 1] !== CR) length--;
       if (length > beyond) return this.position + length;
       if (unread.length > MAX_LINE_BYTES) throw inputError(`line ${this.line + 1} is longer than the limit of 1 MiB`);
       if (!this.isDrained) await this.peek(unread.length + 1);
@@ -137,11 +150,12 @@ export class ByteReader {
     }
   }
 
-  /** Passes over so many lines of data, and returns how many there were. */
-  async skipFilledLines(count: number): Promise<number> {
+  /** Passes over so many lines of data, or up to the offset `until`, and returns how many there were. */
+  async skipFilledLines(count: number, until = Infinity): Promise<number> {
     let skipped = 0;
-    for (let end; skipped < count && (end = await this.wholeLines()) !== undefined;) {
+    for (let end; skipped < count && this.offset < until && (end = await this.wholeLines()) !== undefined;) {
       const { buffer } = this;
+      end = Math.min(end, this.position + until - this.offset);
       let { position: at, line } = this;
       for (; at < end && skipped < count; at = afterLineEnd(buffer, at), line++) {
         while (buffer[at] === SPACE || buffer[at] === TAB) at++;

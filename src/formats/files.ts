@@ -29,7 +29,7 @@ export async function makeFolder(path: string): Promise<void> {
 const unfinished = new Set<string>();
 
 function removeUnfinishedFiles(): void {
-  for (const path of unfinished) rmSync(path, { force: true });
+  for (const path of unfinished) rmSync(path, { force: true, recursive: true });
 }
 
 function removeAtExit(path: string): string {
@@ -38,7 +38,7 @@ function removeAtExit(path: string): string {
   return path;
 }
 
-/** A name for a file that lasts as long as the process. */
+/** A name for a file or a folder that lasts as long as the process. */
 export function scratchFile(): string {
   return removeAtExit(join(tmpdir(), `flurry-${crypto.randomUUID()}`));
 }

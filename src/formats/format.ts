@@ -18,6 +18,8 @@ export interface StoredRows {
 /** A frame that has been found in a file, and whose rows can be read at any time, any number of times. */
 export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
   readonly schema: Schema;
+  /** Its rows, where that is known without reading them. */
+  readonly count?: number;
   read(selection: Selection): Promise<StoredRows>;
 }
 

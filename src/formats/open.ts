@@ -4,11 +4,11 @@ import { applyRowOptions } from '../data/operators/select.js';
 import type { Trajectory } from '../data/trajectory.js';
 import type { TableOptions } from '../options/particles.js';
 import { isInput, resolveInputs, type Input } from './inputs.js';
-import { fileTrajectory } from './trajectory.js';
+import { fileTrajectory, type FileOptions } from './trajectory.js';
 
 export type ParticleSource = Input | readonly Input[] | TableData | readonly TableData[];
 
-export async function openTrajectory(source: ParticleSource, options: TableOptions): Promise<Trajectory> {
+export async function openTrajectory(source: ParticleSource, options: TableOptions & FileOptions): Promise<Trajectory> {
   options.signal?.throwIfAborted();
   const isFiles = Array.isArray(source) ? isInput(source[0]) : isInput(source);
   const trajectory = isFiles

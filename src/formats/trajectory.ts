@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { awaitedLater, inputError } from '../core/errors.js';
 import { sum } from '../core/math.js';
+import { POOL } from '../core/parallel.js';
 import { quoted } from '../core/words.js';
 import { isLabels, type Column } from '../data/column.js';
 import { placeOf, type Schema, type Trajectory } from '../data/trajectory.js';
@@ -36,6 +37,7 @@ async function* entriesOf(
     ),
   );
   let done = 0;
+  if (total >= LEAST_PARALLEL_BYTES) POOL.start();
   for (const { source, name } of files) {
     try {
       const file = new InputFile(source, { name, onRead: (bytes) => onRead?.((done += bytes), total) });
@@ -78,12 +80,13 @@ export async function fileTrajectory(files: readonly Located[], options: FileOpt
     return index[place];
   }
 
-  const schema = (await entryAt(0))?.stored.schema;
+  const { schema, count } = (await entryAt(0))?.stored ?? {};
   if (!schema) throw inputError(`${name} holds no frames`);
   return {
     name,
     schema,
     warnings,
+    typicalRows: count,
     async length() {
       await entryAt(Infinity);
       return index.length - 1;

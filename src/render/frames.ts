@@ -68,8 +68,15 @@ export async function* drawFrames(
 
   const view = await fitView(scene, size, options, signal);
   const png = format === 'png' && compression === 'fast';
-  const reference = check || !gpu ? await ReferenceScene.open(scene, signal) : undefined;
-  const onGpu = gpu && (await GpuScene.open(gpu, scene, size, { png, image: check || !png, states: check }));
+  const places = only && new Map(only.map((index, place) => [index, place]));
+  const frameAfter = (index: number) => {
+    const next = 1 + (places?.get(index) ?? (index - range.start) / range.stride);
+    return next < count ? indexAt(next) : undefined;
+  };
+  const reference =
+    check || !gpu ? await ReferenceScene.open(scene, { isPlain: check, frameAfter, signal }) : undefined;
+  const onGpu =
+    gpu && (await GpuScene.open(gpu, scene, size, { png, image: check || !png, states: check }, frameAfter));
 
   const wanted = format === 'png' && !(gpu && png) ? POOL.size + 1 : MAX_IN_FLIGHT;
   const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);
@@ -83,7 +90,9 @@ export async function* drawFrames(
   async function encode(drawn: Drawn): Promise<Drawn> {
     if (format === 'rgba' || drawn.png || !drawn.image) return drawn;
     const began = performance.now();
-    const encoded = await onWorker(encodeFrame, [drawn.image, isTransparent(scene.background), compression], signal);
+    const args = [drawn.image, isTransparent(scene.background), compression] as const;
+    const encoded =
+      count === 1 && compression === 'fast' ? encodeFrame.run(...args) : await onWorker(encodeFrame, [...args], signal);
     return { ...drawn, png: encoded, times: { ...drawn.times, encode: performance.now() - began } };
   }
 

@@ -6,7 +6,7 @@ import type { Gpu } from '../gpu/device.js';
 import { isTransparent } from '../scene/background.js';
 import type { Scene } from '../scene/scene.js';
 import type { View } from '../scene/view.js';
-import { disposeAll, type GpuLayer } from './layer.js';
+import { disposeAll, type FrameAfter, type GpuLayer } from './layer.js';
 import { renderersOf } from './layers.js';
 import { GpuPngEncoder } from './png/gpu-encoder.js';
 import { RenderTarget } from './target.js';
@@ -32,10 +32,16 @@ export class GpuScene {
   ) {}
 
   /** Starts compiling, so that the driver works while the first frame's data is made. */
-  static async open(gpu: Gpu, { layers, background }: Scene, size: Size, outputs: Outputs = {}): Promise<GpuScene> {
+  static async open(
+    gpu: Gpu,
+    { layers, background }: Scene,
+    size: Size,
+    outputs: Outputs = {},
+    frameAfter: FrameAfter = () => undefined,
+  ): Promise<GpuScene> {
     const modules = await Promise.all(layers.map((layer) => renderersOf(layer).gpu()));
     const [queue, target] = [new CommandQueue(gpu), new RenderTarget(gpu, size)];
-    const opened = layers.map((layer, i) => modules[i].openOnGpu(layer, { queue, target, background }));
+    const opened = layers.map((layer, i) => modules[i].openOnGpu(layer, { queue, target, background, frameAfter }));
     const encoder = outputs.png
       ? awaitedLater(GpuPngEncoder.create(queue, target, isTransparent(background)))
       : undefined;

@@ -5,7 +5,11 @@ import type { Background } from '../scene/background.js';
 import type { View } from '../scene/view.js';
 import type { RenderTarget } from './target.js';
 
+/** The frame that will be drawn after this one, if any is. */
+export type FrameAfter = (frame: number) => number | undefined;
+
 export interface GpuContext {
+  readonly frameAfter: FrameAfter;
   readonly queue: CommandQueue;
   readonly target: RenderTarget;
   readonly background: Background;
@@ -23,6 +27,9 @@ export interface GpuLayer<State = unknown> {
 }
 
 export interface ReferenceContext {
+  readonly frameAfter: FrameAfter;
+  /** The picture is wanted as its definition gives it, for a check, and not from the CPU's tuned renderer. */
+  readonly isPlain: boolean;
   readonly background: Background;
   readonly signal?: AbortSignal;
 }

@@ -7,6 +7,9 @@ const KEY_DIRECTION: Vector = [-0.4, 0.52, 0.7547];
 /** Between the key light and the viewer. */
 const HALFWAY: Vector = [-0.2135, 0.2776, 0.9367];
 
+/** In the order that wasm/circles.ts reads them. */
+export const LIGHT_VALUES = [...Object.values(STRENGTHS), ...KEY_DIRECTION, ...HALFWAY];
+
 export const LIGHTS = {
   name: 'render/lighting.ts',
   code: [

@@ -2,16 +2,19 @@ import type { Image } from '../core/image.js';
 import type { StageTimes } from '../gpu/commands.js';
 import type { Layer, Scene } from '../scene/scene.js';
 import type { View } from '../scene/view.js';
-import type { ReferenceLayer } from './layer.js';
+import type { ReferenceContext, ReferenceLayer } from './layer.js';
 import { renderersOf } from './layers.js';
 
 /** A scene open on the CPU, where each layer's reference draws it. */
 export class ReferenceScene {
   private constructor(private readonly layers: readonly ReferenceLayer[]) {}
 
-  static async open({ layers, background }: Scene, signal?: AbortSignal): Promise<ReferenceScene> {
+  static async open(
+    { layers, background }: Scene,
+    { isPlain = true, frameAfter = () => undefined, signal }: Partial<ReferenceContext> = {},
+  ): Promise<ReferenceScene> {
     const open = async (layer: Layer) =>
-      (await renderersOf(layer).reference()).openReference(layer, { background, signal });
+      (await renderersOf(layer).reference()).openReference(layer, { background, isPlain, frameAfter, signal });
     return new ReferenceScene(await Promise.all(layers.map(open)));
   }
 

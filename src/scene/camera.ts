@@ -59,9 +59,14 @@ export function cameraAxes({ azimuth, elevation, upAxis }: Camera, turns = 0): C
   };
 }
 
+/** How much of a point's height, and of its distance from the up axis, shows as height in an orbit. */
+export function orbitFactors({ elevation }: Camera): number[] {
+  return cosineAndSine(elevation).map(Math.abs);
+}
+
 /** How far across and up from the pivot a point at some offset from it comes, in a whole orbit. */
-export function orbitReach({ elevation, upAxis }: Camera): (offset: Vector) => [number, number] {
-  const [cosE, sinE] = cosineAndSine(elevation).map(Math.abs);
+export function orbitReach(camera: Camera): (offset: Vector) => [number, number] {
+  const [[cosE, sinE], { upAxis }] = [orbitFactors(camera), camera];
   return (offset) => {
     const radius = Math.sqrt(offset[(upAxis + 1) % 3] ** 2 + offset[(upAxis + 2) % 3] ** 2);
     return [radius, radius * sinE + Math.abs(offset[upAxis]) * cosE];

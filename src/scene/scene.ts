@@ -27,11 +27,6 @@ export interface Scene {
   readonly orbit?: number;
 }
 
-/** @internal A user's WGSL has no CPU version. */
-export function needsGpu({ layers }: Scene): boolean {
-  return layers.some((layer) => 'animation' in layer && layer.animation !== undefined && !layer.animation.step);
-}
-
 export interface ParticleScene extends Scene {
   /** Rows that were dropped, a last frame that was cut short, and the like. */
   readonly warnings: readonly string[];
@@ -39,4 +34,6 @@ export interface ParticleScene extends Scene {
   choices(size: Size): Record<string, string>;
   /** @internal `warnings` is this at the default size. */
   warningsAt(size: Size): string[];
+  /** @internal Milliseconds that making it took, by stage. */
+  readonly times: Readonly<Record<string, number>>;
 }

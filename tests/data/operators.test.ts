@@ -34,9 +34,9 @@ test('frames come by index in any order, with their cell and clock, from plain a
   }
 });
 
-test('selected rows keep their numbers in the file, and their bonds', () => {
+test('selected rows keep their numbers in the file, and their bonds', async () => {
   const frame = { count: 5, columns: new Map(), bonds: Uint32Array.of(0, 1, 1, 3, 3, 4) };
-  const { source, bonds } = selectRows(selectRows(frame, Uint32Array.of(1, 3, 4)), Uint32Array.of(1, 2));
+  const { source, bonds } = await selectRows(await selectRows(frame, Uint32Array.of(1, 3, 4)), Uint32Array.of(1, 2));
   assert.deepEqual([[...source.rows], source.count, [...bonds]], [[3, 4], 5, [0, 1]]);
 });
 

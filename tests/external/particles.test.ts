@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { readImage } from '../../src/formats/picture.js';
 import { fileScene, inspectParticles } from '../../src/index.js';
 import { testGpu } from '../support/gpu.js';
-import { assertWithin, drawImage } from '../support/pictures.js';
+import { assertWithin, drawImage, referenceImage } from '../support/pictures.js';
 import { expectations } from './expectations.js';
 
 const gpu = await testGpu();
@@ -26,7 +26,7 @@ for (const row of expectations('particles')) {
     });
     const scene = await fileScene(row.path);
     const options = { width: 200, start: frames - 1 };
-    await assertWithin(1, await drawImage(undefined, scene, options), await drawImage(gpu, scene, options), row.file);
+    await assertWithin(1, await referenceImage(scene, options), await drawImage(gpu, scene, options), row.file);
   });
 }
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { Random } from '../../src/core/random.js';
-import { scanNumber } from '../../src/formats/text/cells.js';
+
 import { fileOf, readAll } from '../support/tables.js';
 
 const read = async (text, options?) => (await readAll(fileOf('table.csv', text), undefined, options)).frames[0];
@@ -73,18 +73,28 @@ test('rows that straddle the blocks in which a file is read', async () => {
   assert.ok(x.every((value, i) => value === i && y[i] === i / 7 && kind[i] === `k\r\n${i % 3}`));
 });
 
-test('numbers scanned from bytes are those that JavaScript parses', () => {
+test('numbers read from bytes are those that JavaScript parses', async () => {
   const random = new Random(1);
-  const value = new Float64Array(1);
-  let scanned = 0;
-  for (let i = 0; i < 50_000; i++) {
-    const number = (random.draw() - 2 ** 30) / (random.draw() + 1) / 10 ** (random.draw() % 8);
-    const text = [String(number), number.toExponential(18), number.toFixed(i % 20)][i % 3];
-    if (scanNumber(Buffer.from(`${text}\n`), 0, 46, value, 0) === 0) continue;
-    assert.equal(value[0], Number(text), text);
-    scanned++;
-  }
-  assert.ok(scanned > 35_000);
+  const texts = Array.from({ length: 60_000 }, (_, i) => {
+    const number =
+      ((random.draw() - 2 ** 30) / (random.draw() + 1)) *
+      10 ** (i % 7 === 0 ? (random.draw() % 600) - 310 : -(random.draw() % 8));
+    return [String(number), number.toExponential(i % 30), number.toFixed(i % 25), `${random.draw()}${random.draw()}`][
+      i % 4
+    ];
+  });
+  // Exact ties, and their neighbours.
+  texts.push(
+    '9007199254740993',
+    '9007199254740993.0000000001',
+    '1.00000000000000011102230246251565404236316680908203125',
+    '1e23',
+    '-0',
+    '+.5e+1',
+    '5e-324',
+    '0e400',
+  );
+  assert.deepEqual((await read(`x\ty\n${texts.map((text) => `${text}\t0\n`).join('')}`)).x, texts.map(Number));
 });
 
 test('headers among titles and units, with numbers or units in their names, or as NumPy writes them', async () => {

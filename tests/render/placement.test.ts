@@ -22,7 +22,7 @@ async function assertPlacedAsOnCpu(columns, placement) {
   batch.run(uploaded.place(kernel, buffers, placement, slices));
   const actual = downloadSlices(batch, slices);
   await batch.submit();
-  const expected = placeCircles(columns, placement);
+  const expected = await placeCircles(columns, placement);
   const wrong = expected.findIndex((value, i) => value !== actual[i]);
   assert.equal(wrong, -1, `${actual[wrong]} for ${expected[wrong]} with ${JSON.stringify(placement[wrong % 8])}`);
   await disposeAll(uploaded, buffers, queue);
@@ -58,7 +58,7 @@ test('halves round to even', async () => {
 test('rows go in the order of their keys, across chunks', async () => {
   const count = CHUNK_ROWS + 77;
   const rows = Float32Array.from({ length: count }, (_, i) => i);
-  const columns = { count, parts: [rows, ...Array(7).fill(undefined)], palette: [[1, 0, 0, 1], [0, 1, 0, 0.5]], picks: Uint32Array.from(rows, (row) => row % 2) }; // prettier-ignore
+  const columns = { count, parts: [rows, ...Array(7).fill(undefined)], palette: [[1, 0, 0, 1], [0, 1, 0, 0.5]], picks: Int32Array.from(rows, (row) => (row % 2) - 1) }; // prettier-ignore
   const placement = Array(8).fill({ origin: 0, scale: 1, least: 0.5 });
   await assertPlacedAsOnCpu(columns, placement);
   await assertPlacedAsOnCpu({ ...columns, keys: Uint32Array.from(rows, () => random.draw() % 1000) }, placement);

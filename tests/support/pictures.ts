@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { ReferenceScene } from '../../src/render/reference-scene.js';
+import { fitView } from '../../src/scene/fit.js';
 import { PNG } from 'pngjs';
 import { compareImages, describeComparison } from '../../src/core/compare.js';
 import { writeEvidence } from '../../src/output/evidence.js';
@@ -38,6 +40,14 @@ export function sceneOfCircles(circles, look = FLAT_LOOK) {
 /** The scene with some of its first layer changed. */
 export function withLayer(scene, changes) {
   return { ...scene, layers: [{ ...scene.layers[0], ...changes }] };
+}
+
+/** As the plain reference defines it. */
+export async function referenceImage(scene, { width, height = width, start = 0, ...options }) {
+  const reference = await ReferenceScene.open(scene);
+  const { image } = await reference.draw(start, await fitView(scene, { width, height }, options));
+  reference.dispose();
+  return image;
 }
 
 /** With no `gpu`, the CPU renderer draws. */

@@ -1,5 +1,6 @@
 // Runs the drawing command on a scene that hands the GPU two overlapping circles in the wrong order.
 import { drawScene } from '../../src/cli/draw.js';
+import { withRenderer } from '../../src/cli/renderer.js';
 import { sceneOfCircles, withLayer } from './pictures.js';
 
 const red = [0.4, 0.5, 0, 0.3, 1, 0, 0, 0.5];
@@ -11,9 +12,15 @@ const scenes = [
 // The GPU asks for its circles first.
 const scene = withLayer(scenes[0], { initial: () => scenes.shift().layers[0].initial() });
 
-process.exitCode = await drawScene(scene, {
-  check: true,
-  start: 3,
-  size: { width: 40, height: 40 },
-  out: process.argv[2],
-});
+process.exitCode = await withRenderer({ check: true }, (open) =>
+  drawScene(
+    scene,
+    {
+      check: true,
+      start: 3,
+      size: { width: 40, height: 40 },
+      out: process.argv[2],
+    },
+    { open },
+  ),
+);

@@ -1,4 +1,5 @@
-import { sum } from '../../core/math.js';
+import { sum, type Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
 import type { Mesh } from '../../data/mesh.js';
 import { Buffers } from '../../gpu/buffers.js';
 import type { Batch, CommandQueue, StageTimes } from '../../gpu/commands.js';
@@ -62,6 +63,7 @@ export class Extractor {
     };
     try {
       const slabs = planSlabs(grid, gpu.limits.bindingBytes).map((layers) => new Slab(buffers, stages, grid, layers));
+      for (const slab of slabs) await slab.sendSamples();
       return new Extractor(queue, grid, buffers, table, slabs);
     } catch (error) {
       buffers.dispose();
@@ -93,13 +95,25 @@ export class Extractor {
   }
 }
 
-/** Call the result, once, when the batch has completed. */
-export function downloadMesh(batch: Batch, parts: readonly MeshPart[]): () => Mesh {
+export const shiftIndices = task(
+  import.meta.url,
+  'shiftIndices',
+  ({ first, end }: Span, indices: Uint32Array, by: number) => {
+    for (let i = first; i < end; i++) indices[i] += by;
+  },
+);
+
+/** Call the result, once, when the downloads have completed. */
+export function downloadMesh(
+  batch: Pick<Batch, 'download'>,
+  parts: readonly MeshPart[],
+  isShared = false,
+): () => Promise<Mesh> {
   const vertices = sum(parts.map(({ ownVertices }) => ownVertices));
   const mesh = {
-    positions: new Float32Array(3 * vertices),
-    normals: new Float32Array(3 * vertices),
-    indices: new Uint32Array(3 * sum(parts.map(({ triangles }) => triangles))),
+    positions: allocate(Float32Array, 3 * vertices, isShared),
+    normals: allocate(Float32Array, 3 * vertices, isShared),
+    indices: allocate(Uint32Array, 3 * sum(parts.map(({ triangles }) => triangles)), isShared),
   };
   let [firstVertex, firstTriangle] = [0, 0];
   const renumberings = parts.map(({ ownVertices, triangles, ...buffers }) => {
@@ -116,8 +130,8 @@ export function downloadMesh(batch: Batch, parts: readonly MeshPart[]): () => Me
     firstTriangle += triangles;
     return renumbering;
   });
-  return () => {
-    for (const { by, indices } of renumberings) for (let i = 0; i < indices.length; i++) indices[i] += by;
+  return async () => {
+    for (const { by, indices } of renumberings) if (by > 0) await overRows(shiftIndices, indices.length, indices, by);
     return mesh;
   };
 }

@@ -36,6 +36,8 @@ export function planSlabs(grid: Grid, bindingBytes: number): { first: number; co
 }
 
 export class Slab {
+  /** It must have finished before the slab is counted. */
+  readonly sendSamples: () => Promise<unknown>;
   private readonly bindings: Record<
     'job' | 'samples' | 'vertex_starts' | 'triangle_starts' | 'cell_starts',
     GPUBuffer
@@ -83,14 +85,13 @@ export class Slab {
     this.ownWords = layers.first + layers.count === depth - 1 ? words : words - planeWords;
 
     const [from, to] = [firstHeld, firstHeld + heldPlanes].map((z) => z * size[0] * size[1]);
+    const own = 'samples' in values ? values.samples.subarray(from, to) : undefined;
+    this.sendSamples = async () => own && buffers.send(bindings.samples, own);
     // One more start holds the total.
     const starts = (name: string) => buffers.create(name, 4 * (words + 1));
     const bindings = (this.bindings = {
       job: buffers.uniform('job', SlabJob.pack({ ...this.job, iso: 0 })),
-      samples:
-        'samples' in values
-          ? buffers.upload('samples', values.samples.subarray(from, to))
-          : buffers.create('samples', 4 * (to - from)),
+      samples: buffers.create('samples', own?.byteLength ?? 4 * (to - from)),
       inside: buffers.create('inside', 4 * (words + planeWords)),
       edges: buffers.create('edges', 16 * words),
       vertex_starts: starts('vertex starts'),

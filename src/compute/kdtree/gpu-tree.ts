@@ -1,5 +1,6 @@
 import { awaitedLater } from '../../core/errors.js';
 import { ceilDiv, spans } from '../../core/math.js';
+import { touchPages } from '../../core/parallel.js';
 import type { StructValue } from '../../core/struct.js';
 import { Buffers } from '../../gpu/buffers.js';
 import { CommandQueue } from '../../gpu/commands.js';
@@ -99,6 +100,7 @@ export class GpuTree implements Searcher {
     const { gpu } = this.queue;
     const total = request.queries?.count ?? this.count;
     const found = allocateNeighbors(request, total);
+    touchPages([found.indices, found.distances]);
     const width = request.k - (request.firstRank ?? 0);
     const rowBytes = 4 * Math.max(width, Point.words);
     for (const rows of spans(total, Math.floor(Math.min(gpu.limits.bindingBytes, MAX_RESULT_BYTES) / rowBytes))) {

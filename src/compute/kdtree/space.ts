@@ -1,7 +1,7 @@
 /** Takes a caller's coordinates to the float32 ones that are searched. */
 import { inputError } from '../../core/errors.js';
-import { evenSample, quantile } from '../../core/math.js';
-import { allocate, overRows, task, type Span } from '../../core/parallel.js';
+import { evenSample, quantile, type Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
 import { NO_INDEX, Point } from './layout.js';
 import { Points } from './searcher.js';
 

@@ -1,14 +1,25 @@
 /** What is allowed in a scene, and is probably a mistake. */
-import { add, scaled, unit, vectorAt } from '../../core/vector.js';
+import { add, scaled, unit, vectorAt, type Vector } from '../../core/vector.js';
 import { boundaryOf, toleranceOf } from './reference-boundary.js';
 import { distanceTo, normalOf, type RayHit } from './reference-rays.js';
-import type { World } from './world.js';
+import { RUN_TRIANGLES, type World } from './world.js';
 
-/** Each probe tries every triangle, so a large scene has only its first solids probed. */
+/** A probe may try every triangle, so a large scene has only its first solids probed. */
 const MOST_TESTS = 2e7;
 const MOST_SHOWN = 3;
 /** Keeps a probe off the edges and axes that built shapes line up along. */
 const SKEW = [0.13, 0.07, 0.03] as const;
+
+function lineMeets(bounds: Float32Array, run: number, origin: Vector, direction: Vector, margin: number): boolean {
+  let [entry, exit] = [-Infinity, Infinity];
+  for (let axis = 0; axis < 3; axis++) {
+    const low = (bounds[6 * run + axis] - margin - origin[axis]) / direction[axis];
+    const high = (bounds[6 * run + 3 + axis] + margin - origin[axis]) / direction[axis];
+    entry = Math.max(entry, Math.min(low, high));
+    exit = Math.min(exit, Math.max(low, high));
+  }
+  return !(entry > exit);
+}
 
 /** What a ray from the middle of a solid's first triangle, towards one side of it, leaves and next meets. */
 function probe(world: World, solid: number, side: number) {
@@ -19,6 +30,13 @@ function probe(world: World, solid: number, side: number) {
   const tolerance = toleranceOf(corners, first);
   const hits: RayHit[] = [];
   for (let triangle = 0; triangle < solids.length; triangle++) {
+    if (
+      triangle % RUN_TRIANGLES === 0 &&
+      !lineMeets(world.runBounds, triangle / RUN_TRIANGLES, origin, direction, tolerance)
+    ) {
+      triangle += RUN_TRIANGLES - 1;
+      continue;
+    }
     const distance = distanceTo(corners, triangle, origin, direction);
     if (distance > -tolerance) hits.push({ triangle, distance });
   }

@@ -1,5 +1,6 @@
 import { awaitedLater } from '../../core/errors.js';
 import { ceilDiv, clamp } from '../../core/math.js';
+import { allocate, touchPages } from '../../core/parallel.js';
 import { Buffers } from '../../gpu/buffers.js';
 import { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
@@ -27,7 +28,7 @@ export class GpuTransport implements Transport {
   private constructor(
     private readonly buffers: Buffers,
     private readonly world: World,
-    private readonly uploaded: ReturnType<typeof uploadWorld>,
+    private readonly uploaded: Awaited<ReturnType<typeof uploadWorld>>,
     private readonly kernel: Promise<Kernel>,
   ) {
     this.queue = new CommandQueue(buffers.gpu);
@@ -35,13 +36,13 @@ export class GpuTransport implements Transport {
     this.slots = buffers.create('slots', this.workgroups * THREADS * SLOT_BYTES);
   }
 
-  static create(gpu: Gpu, world: World): GpuTransport {
+  static async create(gpu: Gpu, world: World): Promise<GpuTransport> {
     const kernel = awaitedLater(
       Kernel.compile(gpu, { source: 'compute/photons/transport.wgsl', includes: { layout: photonLayout() } }),
     );
     const buffers = new Buffers(gpu, 'photons');
     try {
-      return new GpuTransport(buffers, world, uploadWorld(buffers, world), kernel);
+      return new GpuTransport(buffers, world, await uploadWorld(buffers, world), kernel);
     } catch (error) {
       buffers.dispose();
       throw error;
@@ -95,11 +96,10 @@ export class GpuTransport implements Transport {
         const growth = Math.min(head[TALLY.STARTED] < count ? 4 : 1, BUDGET.wantedMs / (performance.now() - began));
         this.budget = clamp(Math.round(this.budget * growth), BUDGET.first, BUDGET.most);
       }
-      const [words, kept] = await Promise.all([
-        queue.read(bindings.tally),
-        queue.read(bindings.kept, PHOTON_BYTES * head[TALLY.KEPT]),
-      ]);
-      return [{ first, words: new Uint32Array(words.buffer), kept: new Float32Array(kept.buffer) }];
+      const kept = allocate(Float32Array, Photon.words * head[TALLY.KEPT]);
+      touchPages([kept]);
+      const [words] = await Promise.all([queue.read(bindings.tally), queue.readInto(bindings.kept, kept)]);
+      return [{ first, words: new Uint32Array(words.buffer), kept }];
     } finally {
       scratch.dispose();
     }

@@ -3,7 +3,7 @@ import { sum } from '../../core/math.js';
 import { packAll, type StructValue } from '../../core/struct.js';
 import { unit } from '../../core/vector.js';
 import type { Buffers } from '../../gpu/buffers.js';
-import { buildBvh } from './bvh.js';
+import { geometryOf } from './geometry.js';
 import {
   Component,
   Material,
@@ -14,7 +14,6 @@ import {
   Surface,
   SURFACE_KINDS,
   TOUCHING,
-  Triangle,
 } from './layout.js';
 import { mistakeAt } from './parse.js';
 import type { Distribution, Property, SceneFile } from './schema.js';
@@ -129,42 +128,10 @@ function packSources({ scene: { sources }, epochs, timeRange }: World, tables: T
   return packAll(Source, packed, MAX_KINDS);
 }
 
-/** Building this takes longer than most runs, so it is kept with its world. */
-const geometries = new WeakMap<World, Record<'bvh' | 'triangles', Float32Array>>();
-
-function packGeometry(world: World): Record<'bvh' | 'triangles', Float32Array> {
-  const { scene, corners, solids, channels, copies } = world;
-  const { nodes, order } = buildBvh(corners);
-  const code = (names: object, name: string | undefined) =>
-    name === undefined ? 0 : Object.keys(names).indexOf(name) + 1;
-  const sides = scene.solids.map(
-    ({ outside = scene.medium, inside = outside, surface, cutaway }) =>
-      code(scene.materials, inside) |
-      (code(scene.materials, outside) << 8) |
-      (code(scene.surfaces, surface) << 16) |
-      (Number(cutaway) << 24),
-  );
-  const triangles = new Float32Array(Triangle.words * order.length);
-  const words = new Uint32Array(triangles.buffer);
-  const { offsets } = Triangle;
-  order.forEach((triangle, place) => {
-    const at = place * Triangle.words;
-    for (let axis = 0; axis < 3; axis++) {
-      triangles[at + offsets.a + axis] = corners[9 * triangle + axis];
-      triangles[at + offsets.b + axis] = corners[9 * triangle + 3 + axis];
-      triangles[at + offsets.c + axis] = corners[9 * triangle + 6 + axis];
-    }
-    words[at + offsets.sides] = sides[solids[triangle]];
-    words[at + offsets.channel] = channels[triangle];
-    words[at + offsets.copy] = copies[triangle];
-  });
-  return { bvh: nodes, triangles };
-}
-
-export function uploadWorld(
+export async function uploadWorld(
   buffers: Buffers,
   world: World,
-): { bindings: Record<string, GPUBuffer>; jitter: number; charge: number; near_tie: number } {
+): Promise<{ bindings: Record<string, GPUBuffer>; jitter: number; charge: number; near_tie: number }> {
   const { scene } = world;
   const tables = new Tables();
   const uniforms = {
@@ -173,13 +140,9 @@ export function uploadWorld(
     sources: packSources(world, tables),
   };
   const [jitter, charge] = [tables.distribution(scene.readout.jitter), tables.distribution(scene.readout.charge)];
-  const geometry = geometries.get(world) ?? packGeometry(world);
-  geometries.set(world, geometry);
-  const stored = { ...geometry, tables: Float32Array.from(tables.values) };
-  const bindings = [
-    ...Object.entries(uniforms).map(([name, data]) => [name, buffers.uniform(name, data)] as const),
-    ...Object.entries(stored).map(([name, data]) => [name, buffers.upload(name, data)] as const),
-  ];
+  const stored = { ...(await geometryOf(world)), tables: Float32Array.from(tables.values) };
+  const bindings = [...Object.entries(uniforms).map(([name, data]) => [name, buffers.uniform(name, data)] as const)];
+  for (const [name, data] of Object.entries(stored)) bindings.push([name, await buffers.load(name, data)]);
   // Two faces in one place are up to TOUCHING over the cosine apart along a ray. This covers all but the most grazing.
   const reach = 256 * TOUCHING * Math.max(...[...world.min, ...world.max].map(Math.abs));
   return { bindings: Object.fromEntries(bindings), jitter, charge, near_tie: world.copies.at(-1) ? reach : 0 };

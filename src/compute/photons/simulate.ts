@@ -14,16 +14,20 @@ import type { World } from './world.js';
 const DEFAULT_PHOTONS = 1e6;
 const PRECISION = { firstRound: 1e5, mostGrowth: 100, most: 1e10 };
 
+/** @internal For each photon of a batch in turn, the place of its record, or −1. */
+export function placesByNumber(kept: Float32Array): Int32Array {
+  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
+  const [stride, offset] = [Photon.words, Photon.offsets.number];
+  let span = 0;
+  for (let at = offset; at < words.length; at += stride) span = Math.max(span, words[at] + 1);
+  const places = new Int32Array(span).fill(-1);
+  for (let at = offset, place = 0; at < words.length; at += stride) places[words[at]] = place++;
+  return places;
+}
+
 function recordsOf({ first, kept }: BatchResult, epochs: World['epochs']): PhotonRecords {
   const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
-  const count = kept.length / Photon.words;
-  const [stride, numberOffset] = [Photon.words, Photon.offsets.number];
-  const numberAt = (place: number) => words[place * stride + numberOffset];
-  let span = 0;
-  for (let place = 0; place < count; place++) span = Math.max(span, numberAt(place) + 1);
-  const byNumber = new Int32Array(span).fill(-1);
-  for (let place = 0; place < count; place++) byNumber[numberAt(place)] = place;
-
+  const [count, stride, byNumber] = [kept.length / Photon.words, Photon.words, placesByNumber(kept)];
   // Copied as words, and each record in one go, since the records are not read in sequence.
   const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
   const preciseTime = new Float64Array(count);
@@ -31,7 +35,7 @@ function recordsOf({ first, kept }: BatchResult, epochs: World['epochs']): Photo
     (name) => Photon.offsets[name],
   );
   const vectorOffsets = (['position', 'direction', 'polarization'] as const).map((name) => Photon.offsets[name]);
-  for (let number = 0, i = 0; number < span; number++) {
+  for (let number = 0, i = 0; number < byNumber.length; number++) {
     const at = byNumber[number] * stride;
     if (at < 0) continue;
     for (let field = 0; field < 6; field++) scalars[field * count + i] = words[at + scalarOffsets[field]];
@@ -75,16 +79,22 @@ export function precisionOf({ interval, efficiency }: PhotonResults): number {
 }
 
 /** @internal */
-export function transportOn({ gpu }: Backend, { world }: OpticalScene): Transport {
+export async function transportOn({ gpu }: Backend, { world }: OpticalScene): Promise<Transport> {
   return gpu ? GpuTransport.create(gpu, world) : new CpuTransport(world);
 }
 
-/** @internal Batches that start at the number `recordUpTo` or later are not recorded. */
+/** @internal Takes the batches that start before the number `upTo`, as they were recorded. */
+export interface BatchSink {
+  readonly upTo: number;
+  add(batch: BatchResult): void;
+}
+
+/** @internal */
 export async function countPhotons(
   transport: Transport,
   scene: OpticalScene,
   options: PhotonOptions,
-  recordUpTo = Infinity,
+  sink?: BatchSink,
 ): Promise<Counted> {
   const {
     precision,
@@ -110,14 +120,18 @@ export async function countPhotons(
   let expected = precision === undefined ? most : Math.min(most, PRECISION.firstRound);
   // Each round's size follows from the tallies alone, so the batches still change nothing.
   for (let done = 0, goal = expected; done < goal;) {
-    const isRecorded = onRecords !== undefined && first + done < recordUpTo;
+    const isRecorded = onRecords !== undefined || first + done < (sink?.upTo ?? 0);
     const keep = isRecorded ? kept : epochs && channelCount > 0 ? 'hits' : 'none';
     const count = Math.min(goal - done, transport.batchSize(keep));
     signal?.throwIfAborted();
     for (const result of await transport.run({ ...request, keep, first: first + done, count }, signal)) {
-      const records = recordsOf(result, epochs);
-      tally = addTallies(tally, epochs ? withEarliest(tallyOf(result.words), records) : tallyOf(result.words));
-      if (isRecorded) await onRecords(records);
+      const records = (onRecords ?? epochs) && recordsOf(result, epochs);
+      tally = addTallies(
+        tally,
+        epochs && records ? withEarliest(tallyOf(result.words), records) : tallyOf(result.words),
+      );
+      if (sink && result.first < sink.upTo) sink.add(result);
+      if (records) await onRecords?.(records);
     }
     done += count;
     if (done === goal && precision !== undefined) {
@@ -137,6 +151,6 @@ export async function simulatePhotons(
   options: PhotonOptions = {},
 ): Promise<PhotonResults> {
   const checked = checkOptions(PHOTON_OPTIONS, options);
-  const transport = transportOn(renderer, scene);
+  const transport = await transportOn(renderer, scene);
   return resultsOf(await countPhotons(transport, scene, checked).finally(() => transport.dispose()));
 }

@@ -1,8 +1,10 @@
 /** A checked scene with its geometry as triangles: what both the kernels and the reference start from. */
 import { resolve } from 'node:path';
 import { FlurryError, inputError } from '../../core/errors.js';
+import { ceilDiv, spans } from '../../core/math.js';
+import { POOL } from '../../core/parallel.js';
 import { Range } from '../../core/range.js';
-import { combine, determinant, subtract, vectorAt, type Vector } from '../../core/vector.js';
+import { determinant, subtract, type Basis, type Vector } from '../../core/vector.js';
 import { boundsOf } from '../../data/mesh.js';
 import { MAX_TRIANGLES, readTriangles } from '../../formats/meshes/read.js';
 import { LIGHT_SPEED, Photon } from './layout.js';
@@ -26,6 +28,8 @@ export interface World {
   readonly channelCount: number;
   readonly min: Vector;
   readonly max: Vector;
+  /** The low and the high corner of each run of RUN_TRIANGLES triangles. */
+  readonly runBounds: Float32Array;
   readonly timeRange: readonly [number, number];
   readonly largestCharge: number;
   /** Records of `Photon`, for a source that is a file. */
@@ -34,6 +38,8 @@ export interface World {
   readonly epochs?: Float64Array;
 }
 
+export const RUN_TRIANGLES = 256;
+export const LEAST_PARALLEL_TRIANGLES = 2 ** 17;
 /** By default, arrival times are binned up to this many crossings of the scene. */
 const CROSSINGS = 8;
 /** In ns. Up to here float32 keeps half a picosecond. */
@@ -57,6 +63,23 @@ async function readSolid(path: string, { inside }: SceneFile['solids'][number]):
   if (winding === 'mixed' && inside !== undefined)
     throw inputError(`some faces of ${path} are wound the wrong way, so it has no inside: recompute its normals`);
   return winding === 'inward' ? turnedOver(corners) : corners;
+}
+
+function placeTriangles(
+  shape: ArrayLike<number>,
+  [a, b, c]: Basis,
+  offset: Vector,
+  order: readonly number[],
+  corners: Float32Array,
+): void {
+  const [[ax, ay, az], [bx, by, bz], [cx, cy, cz], [dx, dy, dz]] = [a, b, c, offset];
+  // prettier-ignore
+  for (let to = 0, corner = 0; to < shape.length; to += 3, corner = corner === 2 ? 0 : corner + 1) {
+  const from = to + 3 * (order[corner] - corner), x = shape[from], y = shape[from + 1], z = shape[from + 2];
+  corners[to] = ax * x + bx * y + cx * z + dx;
+  corners[to + 1] = ay * x + by * y + cy * z + dy;
+  corners[to + 2] = az * x + bz * y + cz * z + dz;
+}
 }
 
 function defaultTimeRange(
@@ -104,6 +127,7 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
       throw mistakeAt(['solids', i, 'channel'], `its copies run past the limit of ${MAX_CHANNELS} channels`);
   }
 
+  if (total >= LEAST_PARALLEL_TRIANGLES) POOL.start();
   const [corners, solids, channels] = [
     new Float32Array(shared(36 * total)),
     new Uint16Array(shared(2 * total)),
@@ -117,16 +141,18 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
     for (const { basis, offset } of placements(solid)) {
       // A mirror would turn the triangles inside out.
       const order = determinant(basis) < 0 ? [0, 2, 1] : [0, 1, 2];
-      for (let vertex = 0; vertex < 3 * count; vertex++) {
-        const point = combine(basis, vectorAt(shapes[i], vertex - (vertex % 3) + order[vertex % 3]));
-        for (let axis = 0; axis < 3; axis++) corners[9 * first + 3 * vertex + axis] = point[axis] + offset[axis];
-      }
+      placeTriangles(shapes[i], basis, offset, order, corners.subarray(9 * first));
       solids.fill(i, first, first + count);
       copies.fill(placed++, first, first + count);
       channels.fill(solid.channel === undefined ? -1 : solid.channel + copy++, first, (first += count));
     }
   });
-  const { min, max } = boundsOf(corners);
+  const runBounds = new Float32Array(6 * ceilDiv(total, RUN_TRIANGLES));
+  for (const [run, { first: start, count }] of spans(total, RUN_TRIANGLES).entries()) {
+    const bounds = boundsOf(corners, 3 * start, 3 * (start + count));
+    runBounds.set([...bounds.min, ...bounds.max], 6 * run);
+  }
+  const { min, max } = boundsOf(runBounds);
   if (![...min, ...max].every((bound) => Math.abs(bound) <= 1e9))
     throw mistakeAt(['solids'], 'they must lie within 10⁹ mm of the origin');
 
@@ -145,7 +171,7 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
   });
   return {
     scene: { ...scene, solids: scene.solids.map((solid) => ({ ...solid, place: [] })) },
-    ...{ corners, solids, channels, copies, channelCount, min, max, timeRange, epochs },
+    ...{ corners, solids, channels, copies, channelCount, min, max, runBounds, timeRange, epochs },
     largestCharge: inverseCdf(scene.readout.charge).reduce((most, [, charge]) => Math.max(most, charge), 0) || 1,
     given: file?.records,
   };

@@ -1,6 +1,6 @@
 /** Checks an expression against a table's columns, and evaluates it for a frame. */
 import type { FlurryError } from '../../core/errors.js';
-import { spans } from '../../core/math.js';
+import { spans, type Span } from '../../core/math.js';
 import { closestName, didYouMean } from '../../core/suggest.js';
 import { counted, quoted } from '../../core/words.js';
 import { asLabels, isLabels, LabelSet, type Labels, type Numbers } from '../column.js';
@@ -32,13 +32,22 @@ interface Value {
   readonly open: (context: Context) => Reader;
 }
 
+/** What another thread needs in order to compile it again. */
+export type FormulaSource = readonly [Expression, readonly Field[], 'value' | 'condition'];
+
 export interface Formula {
+  readonly source: FormulaSource;
   readonly isText: boolean;
   readonly fields: ReadonlySet<Field>;
   /** It uses the frame's number. */
   readonly usesFrame: boolean;
   /** Hands the values to `take` a block at a time. For text they are codes in the labels that it returns. */
-  evaluate(frame: Frame, index: number, take: (values: Float64Array, first: number, count: number) => void): string[];
+  evaluate(
+    frame: Frame,
+    index: number,
+    rows: Span,
+    take: (values: Float64Array, first: number, count: number) => void,
+  ): string[];
 }
 
 function constant(kind: ValueKind, valueIn: (context: Context) => number): Value {
@@ -276,13 +285,14 @@ export function compileExpression(
   const compiler = new Compiler(expression, fields);
   const value = compiler[as](parseExpression(expression));
   return {
+    source: [expression, fields, as],
     isText: value.kind === 'text',
     fields: compiler.fields,
     usesFrame: compiler.usesFrame,
-    evaluate(frame, index, take) {
+    evaluate(frame, index, { first: start, end }, take) {
       const labels = new LabelSet();
       const read = value.open({ frame, index, labels });
-      for (const { first, count } of spans(frame.count, BLOCK)) take(read(first, count), first, count);
+      for (const { first, count } of spans(end - start, BLOCK)) take(read(start + first, count), start + first, count);
       return labels.labels;
     },
   };

@@ -1,5 +1,7 @@
 /** Makes one table of all a trajectory's frames. */
 import { inputError } from '../../core/errors.js';
+import { readAhead } from '../../core/pace.js';
+import { POOL } from '../../core/parallel.js';
 import { joinColumns, requireRowCount } from '../column.js';
 import type { Field } from '../field.js';
 import type { Frame } from '../frame.js';
@@ -14,9 +16,13 @@ export function concat(source: Trajectory): Trajectory {
       const parts: Frame[] = [];
       const bonds: number[] = [];
       let count = 0;
-      for (let part; (part = await source.frame(parts.length, wanted)); count = requireRowCount(count + part.count)) {
+      for await (const part of readAhead(
+        (place) => source.frame(place, wanted),
+        () => POOL.size,
+      )) {
         for (const row of part.bonds ?? []) bonds.push(count + row);
         parts.push(part);
+        count = requireRowCount(count + part.count);
       }
       // A part with no rows cannot say whether a column holds text.
       const filled = count > 0 ? parts.filter((part) => part.count > 0) : parts.slice(0, 1);

@@ -62,7 +62,7 @@ export function frameBy(source: Trajectory, field: Field): Trajectory {
     async frame(index, wanted) {
       const { table, groups } = await load(wanted);
       const group = groups.at(index);
-      return group && { ...selectRows(onlyColumns(table, wanted), group.rows), time: group.time };
+      return group && { ...(await selectRows(onlyColumns(table, wanted), group.rows)), time: group.time };
     },
   };
 }

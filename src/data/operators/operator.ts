@@ -9,7 +9,7 @@ export interface Operator {
   /** The columns that it needs in order to give those `wanted`. */
   needs(wanted: ColumnRequest): Iterable<Field>;
   /** Its result need hold only the columns `wanted`. */
-  apply(frame: Frame, index: number, wanted: ColumnRequest): Frame;
+  apply(frame: Frame, index: number, wanted: ColumnRequest): Promise<Frame>;
 }
 
 /** Adds fields to a request. A mixed column is then read as it is stored, since the rows with words may yet be left out. */
@@ -19,7 +19,7 @@ export function withFields(request: ColumnRequest, fields: Iterable<Field>): Map
   return joined;
 }
 
-export function onlyColumns(frame: Frame, wanted: ColumnRequest): Frame {
+export function onlyColumns(frame: Frame, wanted: Pick<ColumnRequest, 'has'>): Frame {
   return { ...frame, columns: new Map([...frame.columns].filter(([field]) => wanted.has(field))) };
 }
 
@@ -39,7 +39,7 @@ export function applyOperator(source: Trajectory, operator: Operator): Trajector
       const request = withFields(wanted, operator.needs(wanted));
       if (field) request.delete(field);
       const frame = await source.frame(index, request);
-      return frame && onlyColumns(operator.apply(frame, index, wanted), wanted);
+      return frame && onlyColumns(await operator.apply(frame, index, wanted), wanted);
     },
   };
 }

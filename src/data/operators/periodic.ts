@@ -1,5 +1,6 @@
 /** Wraps particles into the periodic cell, and makes copies of it. */
 import { inputError } from '../../core/errors.js';
+import { allocate } from '../../core/parallel.js';
 import { combine, determinant, reciprocalBasis, scaled, vector, type Vector } from '../../core/vector.js';
 import { isLabels, requireRowCount } from '../column.js';
 import { findField, isNumeric, type Field } from '../field.js';
@@ -19,22 +20,25 @@ function positionFields(fields: readonly Field[]): Field[][] {
 function cellOperator(
   { name, schema }: Trajectory,
   verb: string,
-  change: (frame: Frame, cell: Cell) => { frame: Frame; move: (axes: Float64Array[]) => void },
+  change: (frame: Frame, cell: Cell) => { frame: Frame | Promise<Frame>; move: (axes: Float64Array[]) => void },
 ): Operator {
   const sets = positionFields(schema.fields);
   const wantedSets = (wanted: ColumnRequest) => sets.filter((axes) => axes.some((field) => wanted.has(field)));
   return {
     needs: (wanted) => wantedSets(wanted).flat(),
-    apply(given, index, wanted) {
+    async apply(given, index, wanted) {
       if (!given.cell || determinant(given.cell.edges) === 0)
         throw inputError(`${index > 0 ? `frame ${index} of ` : ''}${name} has no periodic cell to ${verb}`);
-      const { frame, move } = change(given, given.cell);
+      const { move, ...changed } = change(given, given.cell);
+      const frame = await changed.frame;
       const columns = new Map(frame.columns);
       for (const fields of wantedSets(wanted)) {
         const axes = fields.map((field) => {
           const column = columns.get(field);
           if (!column || isLabels(column)) throw inputError(`frame ${index} has no numbers for "${field.name}"`);
-          return Float64Array.from(column);
+          const copy = allocate(Float64Array, column.length);
+          copy.set(column);
+          return copy;
         });
         move(axes);
         fields.forEach((field, axis) => columns.set(field, axes[axis]));
@@ -72,11 +76,9 @@ export function replicate(source: Trajectory, counts: Vector): Operator {
     const { count } = given;
     requireRowCount(Math.max(1, count) * copies);
     const [a, b, c] = cell.edges.map((edge, i) => scaled(edge, counts[i]));
-    const frame = {
-      ...selectRows(
-        given,
-        new Uint32Array(count * copies).map((_, i) => i % count),
-      ),
+    const rows = allocate(Uint32Array, count * copies);
+    for (let i = 0; i < rows.length; i++) rows[i] = i % count;
+    const grown = {
       cell: { ...cell, edges: [a, b, c] as const },
       bonds:
         bonds &&
@@ -93,6 +95,6 @@ export function replicate(source: Trajectory, counts: Vector): Operator {
         });
       }
     };
-    return { frame, move };
+    return { frame: selectRows(given, rows).then((frame) => ({ ...frame, ...grown })), move };
   });
 }

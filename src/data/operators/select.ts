@@ -4,18 +4,20 @@ import type { Formula } from '../expression/compile.js';
 import { requireField, type Field } from '../field.js';
 import type { Trajectory } from '../trajectory.js';
 import { concat } from './concat.js';
-import { define, parseDefinitions } from './define.js';
 import { frameBy } from './frame-by.js';
 import { addField, applyOperator, type Operator } from './operator.js';
 import { replicate, wrap } from './periodic.js';
-import { where } from './where.js';
 
 async function withExpressions(
   source: Trajectory,
   options: TableOptions,
   split: (table: Trajectory) => Trajectory,
 ): Promise<Trajectory> {
-  const { compileExpression } = await import('../expression/compile.js');
+  const [{ compileExpression }, { define, parseDefinitions }, { where }] = await Promise.all([
+    import('../expression/compile.js'),
+    import('./define.js'),
+    import('./where.js'),
+  ]);
   let { fields } = source.schema;
   // What uses `frame` must wait until the table has been split into frames. The rest comes first, so that a
   // definition can split it, and a value with no rows left gets no frame.

@@ -1,58 +1,101 @@
 /** Meshes as binary PLY, binary STL, OBJ and GLB. */
+import { writeSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { inputError } from '../../core/errors.js';
-import { spans } from '../../core/math.js';
-import { faceNormal, type Mesh } from '../../data/mesh.js';
+import { spans, type Span } from '../../core/math.js';
+import { overRows, task } from '../../core/parallel.js';
 import { unit } from '../../core/vector.js';
-import { makeFolder, writeWhole } from '../files.js';
+import { faceNormal, type Mesh } from '../../data/mesh.js';
+import { makeFolder, PendingFile, writeWhole } from '../files.js';
 
 const ITEMS_PER_CHUNK = 2 ** 15;
-
-/** Records of one size, a chunk at a time, so that a file never has to fit in memory. */
-function* records(
-  count: number,
-  bytes: number,
-  put: (view: DataView, at: number, item: number) => void,
-): Generator<Uint8Array> {
-  for (const chunk of spans(count, ITEMS_PER_CHUNK)) {
-    const view = new DataView(new ArrayBuffer(chunk.count * bytes));
-    for (let i = 0; i < chunk.count; i++) put(view, i * bytes, chunk.first + i);
-    yield new Uint8Array(view.buffer);
-  }
-}
 
 function putVector(view: DataView, at: number, values: ArrayLike<number>, index: number): void {
   for (let axis = 0; axis < 3; axis++) view.setFloat32(at + 4 * axis, values[3 * index + axis], true);
 }
 
-function* ply({ positions, normals, indices }: Mesh): Generator<Uint8Array | string> {
-  const properties = ['x', 'y', 'z', 'nx', 'ny', 'nz'].map((name) => `property float ${name}\n`).join('');
-  yield `ply\nformat binary_little_endian 1.0\nelement vertex ${positions.length / 3}\n${properties}`;
-  yield `element face ${indices.length / 3}\nproperty list uchar int vertex_indices\nend_header\n`;
-  yield* records(positions.length / 3, 24, (view, at, vertex) => {
-    putVector(view, at, positions, vertex);
-    putVector(view, at + 12, normals, vertex);
-  });
-  yield* records(indices.length / 3, 13, (view, at, triangle) => {
-    view.setUint8(at, 3);
-    for (let corner = 0; corner < 3; corner++) view.setInt32(at + 1 + 4 * corner, indices[3 * triangle + corner], true);
-  });
+const RECORDS = {
+  plyVertex: {
+    bytes: 24,
+    put(view: DataView, at: number, { positions, normals }: Mesh, vertex: number) {
+      putVector(view, at, positions, vertex);
+      putVector(view, at + 12, normals, vertex);
+    },
+  },
+  plyFace: {
+    bytes: 13,
+    put(view: DataView, at: number, { indices }: Mesh, triangle: number) {
+      view.setUint8(at, 3);
+      for (let corner = 0; corner < 3; corner++)
+        view.setInt32(at + 1 + 4 * corner, indices[3 * triangle + corner], true);
+    },
+  },
+  stlFace: {
+    bytes: 50,
+    put(view: DataView, at: number, mesh: Mesh, triangle: number) {
+      putVector(
+        view,
+        at,
+        unit(faceNormal(mesh, triangle)).map((value) => value || 0),
+        0,
+      );
+      for (let corner = 0; corner < 3; corner++)
+        putVector(view, at + 12 + 12 * corner, mesh.positions, mesh.indices[3 * triangle + corner]);
+    },
+  },
+};
+
+let view = new DataView(new ArrayBuffer(0));
+
+/** `start` is where in the file the first of all the records goes. */
+export const writeRecords = task(
+  import.meta.url,
+  'writeRecords',
+  ({ first, end }: Span, descriptor: number, start: number, kind: keyof typeof RECORDS, mesh: Mesh) => {
+    const record = RECORDS[kind];
+    const { bytes } = record;
+    const length = (end - first) * bytes;
+    if (view.byteLength < length) view = new DataView(new ArrayBuffer(length));
+    for (let i = first; i < end; i++) record.put(view, (i - first) * bytes, mesh, i);
+    for (let done = 0; done < length;)
+      done += writeSync(descriptor, view, done, length - done, start + first * bytes + done);
+  },
+);
+
+async function writeSections(
+  path: string,
+  mesh: Mesh,
+  header: Buffer,
+  sections: [keyof typeof RECORDS, number][],
+): Promise<void> {
+  const file = new PendingFile(path);
+  const handle = await file.open();
+  const write = async () => {
+    await handle.writeFile(header);
+    let start = header.length;
+    for (const [kind, count] of sections) {
+      await overRows(writeRecords, count, handle.fd, start, kind, mesh);
+      start += count * RECORDS[kind].bytes;
+    }
+  };
+  await file.attempt(write().finally(() => handle.close()));
+  await file.commit();
 }
 
-function* stl(mesh: Mesh): Generator<Uint8Array | string> {
-  const triangles = mesh.indices.length / 3;
-  yield 'Flurry isosurface'.padEnd(80);
-  yield* records(1, 4, (view) => view.setUint32(0, triangles, true));
-  yield* records(triangles, 50, (view, at, triangle) => {
-    putVector(
-      view,
-      at,
-      unit(faceNormal(mesh, triangle)).map((value) => value || 0),
-      0,
-    );
-    for (let corner = 0; corner < 3; corner++)
-      putVector(view, at + 12 + 12 * corner, mesh.positions, mesh.indices[3 * triangle + corner]);
-  });
+function writePly(path: string, mesh: Mesh): Promise<void> {
+  const [vertices, faces] = [mesh.positions.length / 3, mesh.indices.length / 3];
+  const properties = ['x', 'y', 'z', 'nx', 'ny', 'nz'].map((name) => `property float ${name}\n`).join('');
+  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${vertices}\n${properties}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
+  return writeSections(path, mesh, Buffer.from(header), [
+    ['plyVertex', vertices],
+    ['plyFace', faces],
+  ]);
+}
+
+function writeStl(path: string, mesh: Mesh): Promise<void> {
+  const header = Buffer.from('Flurry isosurface'.padEnd(84));
+  header.writeUInt32LE(mesh.indices.length / 3, 80);
+  return writeSections(path, mesh, header, [['stlFace', mesh.indices.length / 3]]);
 }
 
 function* obj({ positions, normals, indices }: Mesh): Generator<string> {
@@ -106,10 +149,17 @@ async function* glb(mesh: Mesh): AsyncGenerator<Uint8Array> {
   yield await new NodeIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }
 
-const WRITERS = new Map(Object.entries({ '.ply': ply, '.stl': stl, '.obj': obj, '.glb': glb }));
+type MeshWriter = (path: string, mesh: Mesh) => Promise<void>;
+
+const WRITERS = new Map<string, MeshWriter>([
+  ['.ply', writePly],
+  ['.stl', writeStl],
+  ['.obj', (path, mesh) => writeWhole(path, obj(mesh))],
+  ['.glb', (path, mesh) => writeWhole(path, glb(mesh))],
+]);
 
 /** @internal */
-export function meshWriter(path: string): (mesh: Mesh) => Parameters<typeof writeWhole>[1] {
+export function meshWriter(path: string): MeshWriter {
   const writer = WRITERS.get(extname(path).toLowerCase());
   if (!writer) throw inputError(`a mesh is written as .ply, .stl, .obj or .glb, not as ${path}`);
   return writer;
@@ -120,5 +170,5 @@ export async function writeMesh(path: string, mesh: Mesh): Promise<void> {
   const writer = meshWriter(path);
   if (mesh.indices.length === 0) throw inputError(`the mesh for ${path} is empty`);
   await makeFolder(dirname(path));
-  await writeWhole(path, writer(mesh));
+  await writer(path, mesh);
 }

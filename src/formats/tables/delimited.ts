@@ -6,12 +6,14 @@ import type { Schema } from '../../data/trajectory.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { readRows, type Dialect } from '../text/rows.js';
+import type { Dialect } from '../text/row-parser.js';
+import { readTable } from '../text/rows.js';
 import { sniff } from '../text/sniff.js';
 
 const SAMPLE_BYTES = 2 ** 18;
 
-export async function* findFrames(file: InputFile, { decimal, warn }: ReadOptions): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
+  const { decimal, warn } = options;
   const reader = await ByteReader.ofText(file);
   await reader.peek(SAMPLE_BYTES);
   let end = (await reader.wholeLines()) ?? reader.position;
@@ -27,7 +29,7 @@ export async function* findFrames(file: InputFile, { decimal, warn }: ReadOption
   if (unexplainedLines > 0)
     warn(`no header was found, and ${counted(unexplainedLines, 'line')} above the numbers went unread`);
   const layout = { schema: { format: 'text table', fields, notes }, dialect, hiddenRows };
-  yield storedTable(file, { start: reader.offset, line: reader.line }, layout, warn);
+  yield storedTable(file, { start: reader.offset, line: reader.line }, layout, options);
 }
 
 /** Only a spreadsheet has such a row, and none holds more rows than this. */
@@ -56,13 +58,14 @@ function storedTable(
   file: InputFile,
   body: Stretch,
   { schema, dialect, hiddenRows }: { schema: Schema; dialect: Dialect; hiddenRows: number },
-  warn: ReadOptions['warn'],
+  options: ReadOptions,
 ): StoredFrame {
+  const { warn } = options;
   const names = schema.fields.map(({ name }) => name);
   return {
     schema,
     async read(selection) {
-      const { count, columns, ...rows } = await readRows(new ByteReader(file, body), dialect, names, selection);
+      const { count, columns, ...rows } = await readTable(file, body, { dialect, names, selection }, options);
       if (file.gzip?.isCutShort) throw inputError('its gzip data is cut short');
       const hidden = hiddenRows + rows.hiddenRows;
       if (hidden > 0) warn(`${counted(hidden, 'line')} starting with # looked like rows, and were skipped as comments`);

@@ -11,7 +11,7 @@ import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { parseNumber } from '../text/cells.js';
 import { findTextFrames, kindOfWord, parseCount, peekWords, requireLine, type FrameHeader } from '../text/frames.js';
-import { SPACED } from '../text/rows.js';
+import { SPACED } from '../text/row-parser.js';
 
 const AXES = ['x', 'y', 'z'];
 /** Plain, scaled, unwrapped, and scaled unwrapped: in order of preference. */

@@ -83,7 +83,7 @@ function part(column: Column, first: number, count: number): Column {
   return isLabels(column) ? { ...column, codes: column.codes.subarray(first, end) } : column.subarray(first, end);
 }
 
-export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = new ByteReader(file);
   const { descr, isFortranOrder, shape } = await readNpyHeader(reader);
   const element = new Element().add('', descr);
@@ -114,7 +114,8 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
   ): Promise<Column[]> {
     const end = offset + layout.count * layout.stride;
     const isThere = file.gzip !== undefined || end <= file.size;
-    const columns = isThere && (await readRecords(new ByteReader(file, { start: offset, end }), layout, wanted));
+    const columns =
+      isThere && (await readRecords(new ByteReader(file, { start: offset, end }), layout, wanted, options));
     if (!columns) throw inputError(`it is cut short of its shape, (${shape.join(', ')})`);
     return columns;
   }
@@ -147,11 +148,13 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     if (frame > 0 && !(await file.reaches(start + (isInterleaved ? frames : frame + 1) * frameBytes))) {
       if (isInterleaved || !(await file.reaches(start + frameBytes)))
         throw inputError(`it is cut short of its shape, (${shape.join(', ')})`);
-      warn(`it is cut short, so only ${frame} of its ${frames} frames can be drawn`);
+      options.warn(`it is cut short, so only ${frame} of its ${frames} frames can be drawn`);
       return;
     }
     yield {
       schema,
+      // Frames that share a pass over the file are not worth reading ahead.
+      count: isInterleaved ? undefined : count,
       async read(selection) {
         const wanted = [...selection.keys()];
         const columns = await (isInterleaved

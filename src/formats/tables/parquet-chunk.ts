@@ -109,4 +109,5 @@ export const decodeChunks = task(
     }
     return set.labels;
   },
+  'read',
 );

@@ -3,11 +3,13 @@ import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
 import type { Column } from '../../data/column.js';
 import { ByteReader } from '../bytes.js';
-import type { StoredFrame } from '../format.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { readPlyHeader, readPlyItems, type PlyElement, type PlyHeader } from '../ply.js';
 import { readCountedRows } from '../text/frames.js';
-import { SPACED } from '../text/rows.js';
+import { LineIndex } from '../text/line-index.js';
+import { SPACED } from '../text/row-parser.js';
+import { readPieces } from '../text/rows.js';
 import { fieldOf, readRecords } from './records.js';
 
 /** The properties at the `wanted` indices. */
@@ -16,6 +18,7 @@ export async function readPlyColumns(
   header: PlyHeader,
   element: PlyElement,
   wanted: readonly number[],
+  options?: ReadOptions,
 ): Promise<Column[]> {
   const { properties, count } = element;
   if (properties.some(({ lengthType }) => lengthType)) {
@@ -27,23 +30,27 @@ export async function readPlyColumns(
   }
   if (header.encoding === 'ascii') {
     const names = properties.map(({ name }) => name);
-    const columns = await readCountedRows(
-      reader,
-      SPACED,
+    const plan = {
+      dialect: SPACED,
       names,
-      new Map(wanted.map((index) => [index, 'number'])),
+      selection: new Map(wanted.map((index) => [index, 'number' as const])),
       count,
-    );
+    };
+    const rest = { start: reader.offset, line: reader.line };
+    const pieces = options && (await LineIndex.of(reader.file, options)?.cut(new ByteReader(reader.file, rest), count));
+    const columns =
+      (await readPieces(reader.file, pieces ?? [], plan, options?.signal))?.columns ??
+      (await readCountedRows(reader, plan, options?.signal));
     return wanted.map((index) => columns.get(index) as Column);
   }
   const sizes = properties.map(({ type }) => type.bytes);
   const slots = wanted.map((index) => ({ ...properties[index], offset: sum(sizes.slice(0, index)) }));
-  const columns = await readRecords(reader, { count, stride: sum(sizes) }, slots);
+  const columns = await readRecords(reader, { count, stride: sum(sizes) }, slots, options);
   if (!columns) throw inputError(`it is cut short of its ${count} vertices`);
   return columns;
 }
 
-export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
   const header = await readPlyHeader(reader);
   for (const element of header.elements) {
@@ -61,7 +68,7 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
       schema: { format: 'PLY', fields, nature: 'points', notes: [header.encoding.replaceAll('_', ' ')] },
       async read(selection) {
         const wanted = [...selection.keys()];
-        const columns = await readPlyColumns(new ByteReader(file, vertices), header, element, wanted);
+        const columns = await readPlyColumns(new ByteReader(file, vertices), header, element, wanted, options);
         return { count: element.count, columns: new Map(wanted.map((index, i) => [index, columns[i]])) };
       },
     };

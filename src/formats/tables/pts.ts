@@ -4,7 +4,8 @@ import { ByteReader } from '../bytes.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { peekWords } from '../text/frames.js';
-import { readRows, SPACED } from '../text/rows.js';
+import { SPACED } from '../text/row-parser.js';
+import { readTable } from '../text/rows.js';
 
 const NAMES: Partial<Record<number, string>> = {
   3: 'x y z',
@@ -19,7 +20,7 @@ export function confirm(head: string): boolean {
   return row !== undefined && row.trim().split(/\s+/).length in NAMES;
 }
 
-export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
   const declared = Number(await reader.nextDataLine());
   const names = NAMES[(await peekWords(reader)).length]?.split(' ') ?? [];
@@ -27,13 +28,13 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
   yield {
     schema: { format: 'PTS', fields: names.map((name) => ({ name, kind: 'number' })), notes: [] },
     async read(selection) {
-      const { count, columns } = await readRows(
-        new ByteReader(file, body),
-        { ...SPACED, hasCounts: true },
-        names,
-        selection,
+      const { count, columns } = await readTable(
+        file,
+        body,
+        { dialect: { ...SPACED, hasCounts: true }, names, selection },
+        options,
       );
-      if (count < declared) warn(`it declares ${counted(declared, 'point')}, and has ${count}`);
+      if (count < declared) options.warn(`it declares ${counted(declared, 'point')}, and has ${count}`);
       return { count, columns };
     },
   };

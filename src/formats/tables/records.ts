@@ -1,8 +1,13 @@
 /** Binary records of one size into columns. */
 import { inputError } from '../../core/errors.js';
+import { spans } from '../../core/math.js';
+import { pause } from '../../core/pace.js';
+import { allocate, onWorker, task } from '../../core/parallel.js';
 import { ColumnBuilder, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import type { ByteReader } from '../bytes.js';
+import { readStored, type FileVersion } from '../file-version.js';
+import type { ReadOptions } from '../format.js';
 import { fitsFloat32, scalarReader, viewOf, type ScalarReader, type ScalarType } from '../scalars.js';
 
 /** One value of a record. */
@@ -32,6 +37,26 @@ function copyValues(read: ScalarReader, view: DataView, offset: number, stride: 
   for (let i = 0; i < values.length; i++) values[i] = read(view, offset + i * stride);
 }
 
+type NumberSlot = Extract<Slot, { type: unknown }>;
+
+function fillNumbers(
+  records: Buffer,
+  { name, type, convert, offset }: NumberSlot,
+  stride: number,
+  values: Numbers,
+): void {
+  const stored = scalarReader(type);
+  if (!stored) throw inputError(`${name} has a type of ${type.bytes} bytes that cannot be read`);
+  const isFloat = type.kind === 'f' && type.isLittleEndian && type.bytes === values.BYTES_PER_ELEMENT;
+  if (isFloat && (records.byteOffset | offset | stride) % type.bytes === 0)
+    copyAsStored(records, offset, stride, values);
+  else copyValues(convert ? (view, at) => convert(stored(view, at)) : stored, viewOf(records), offset, stride, values);
+}
+
+function allocateNumbers({ type }: NumberSlot, count: number, isShared?: boolean): Numbers {
+  return fitsFloat32(type) ? allocate(Float32Array, count, isShared) : allocate(Float64Array, count, isShared);
+}
+
 /** Returns a column, and a way to fill it from consecutive records. */
 function collector(slot: Slot, count: number, stride: number): [Column, (records: Buffer, first: number) => void] {
   if ('text' in slot) {
@@ -40,19 +65,60 @@ function collector(slot: Slot, count: number, stride: number): [Column, (records
       Array.from({ length: records.length / stride }, (_, i) => slot.text(records, slot.offset + i * stride));
     return [builder.column, (records, first) => builder.set(texts(records), first)];
   }
-  const { type, convert, offset } = slot;
-  const stored = scalarReader(type);
-  if (!stored) throw inputError(`${slot.name} has a type of ${type.bytes} bytes that cannot be read`);
-  const read: ScalarReader = convert ? (view, at) => convert(stored(view, at)) : stored;
-  const values = fitsFloat32(type) ? new Float32Array(count) : new Float64Array(count);
-  const isFloat = type.kind === 'f' && type.isLittleEndian && type.bytes === values.BYTES_PER_ELEMENT;
-  const fill = (records: Buffer, first: number) => {
-    const part = values.subarray(first, first + records.length / stride);
-    if (isFloat && (records.byteOffset | offset | stride) % type.bytes === 0)
-      copyAsStored(records, offset, stride, part);
-    else copyValues(read, viewOf(records), offset, stride, part);
-  };
-  return [values, fill];
+  const values = allocateNumbers(slot, count);
+  return [
+    values,
+    (records, first) => fillNumbers(records, slot, stride, values.subarray(first, first + records.length / stride)),
+  ];
+}
+
+const TASK_BYTES = 2 ** 22;
+const LEAST_PARALLEL_BYTES = 2 ** 18;
+let taskBytes: Buffer | undefined;
+
+export const readRecordSpan = task(
+  import.meta.url,
+  'readRecordSpan',
+  (version: FileVersion, start: number, stride: number, slots: readonly NumberSlot[], columns: readonly Numbers[]) => {
+    const records = readStored(
+      version,
+      start,
+      columns[0].length * stride,
+      (taskBytes ??= Buffer.allocUnsafeSlow(TASK_BYTES)),
+    );
+    slots.forEach((slot, i) => fillNumbers(records, slot, stride, columns[i]));
+  },
+  'read',
+);
+
+async function readOnWorkers(
+  reader: ByteReader,
+  version: FileVersion,
+  count: number,
+  stride: number,
+  slots: readonly NumberSlot[],
+  signal?: AbortSignal,
+): Promise<Numbers[]> {
+  const columns = slots.map((slot) => allocateNumbers(slot, count, true));
+  const { offset, file } = reader;
+  reader.seek(offset + count * stride);
+  await Promise.all(
+    spans(count, Math.floor(TASK_BYTES / stride)).map(async ({ first, count: rows }) => {
+      await onWorker(
+        readRecordSpan,
+        [
+          version,
+          offset + first * stride,
+          stride,
+          slots,
+          columns.map((values) => values.subarray(first, first + rows)),
+        ],
+        signal,
+      );
+      file.countRead(rows * stride);
+    }),
+  );
+  return columns;
 }
 
 /** A column for each slot, or undefined if the file ends first. */
@@ -60,12 +126,27 @@ export async function readRecords(
   reader: ByteReader,
   { count, stride }: { count: number; stride: number },
   slots: readonly Slot[],
+  { isLarge, signal }: Partial<ReadOptions> = {},
 ): Promise<Column[] | undefined> {
+  const { version } = reader.file;
+  if (version && reader.offset + count * stride > version.size) return undefined;
+  const isPlain = (slot: Slot): slot is NumberSlot => 'type' in slot && !slot.convert;
+  if (
+    version &&
+    isLarge &&
+    count * stride >= LEAST_PARALLEL_BYTES &&
+    stride <= TASK_BYTES &&
+    slots.length > 0 &&
+    slots.every(isPlain)
+  )
+    return readOnWorkers(reader, version, count, stride, slots, signal);
   const collectors = slots.map((slot) => collector(slot, count, stride));
   for (let first = 0; first < count;) {
     // Taking just what has been read, where that is a whole record or more, saves joining one block to the next.
     const step = Math.min(count - first, Math.max(1, Math.floor((reader.buffer.length - reader.position) / stride)));
+    await pause(signal);
     const records = await reader.take(step * stride);
+    reader.file.countRead(records.length);
     if (records.length < step * stride) return undefined;
     for (const [, fill] of collectors) fill(records, first);
     first += step;

@@ -5,7 +5,7 @@ import type { Schema } from '../../data/trajectory.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { findTextFrames, parseCount, peekWords } from '../text/frames.js';
-import { SPACED } from '../text/rows.js';
+import { SPACED } from '../text/row-parser.js';
 
 const SCHEMA: Schema = {
   format: 'Tinker XYZ',

@@ -9,7 +9,7 @@ import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { parseNumber } from '../text/cells.js';
 import { findTextFrames, kindOfWord, parseCount, peekWords, requireLine } from '../text/frames.js';
-import { SPACED } from '../text/rows.js';
+import { SPACED } from '../text/row-parser.js';
 
 function valueOf(key: string, comment: string): string | undefined {
   return new RegExp(`(?:^|[\\s,])(?:${key})\\s*[=:]\\s*"?([^\\s",]+)`, 'i').exec(comment)?.[1];

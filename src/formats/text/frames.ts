@@ -1,13 +1,16 @@
 /** What the text formats with a header for each frame have in common. */
 import { isDeepStrictEqual } from 'node:util';
 import { FlurryError, inputError } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
 import { quoted } from '../../core/words.js';
 import { requireRowCount, type Column } from '../../data/column.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import type { ReadOptions, Selection, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { parseNumber } from './cells.js';
-import { readRows, type Dialect } from './rows.js';
+import { LineIndex, type Piece } from './line-index.js';
+import type { Dialect, RowPlan } from './row-parser.js';
+import { readPieces, readRows } from './rows.js';
 
 class CutShort extends FlurryError {
   constructor(what: string) {
@@ -37,13 +40,11 @@ export function kindOfWord(word = ''): 'number' | 'text' {
 
 export async function readCountedRows(
   reader: ByteReader,
-  dialect: Dialect,
-  names: readonly string[],
-  selection: Selection,
-  count: number,
+  plan: Required<RowPlan>,
+  signal?: AbortSignal,
 ): Promise<Map<number, Column>> {
-  const rows = await readRows(reader, dialect, names, selection, count);
-  if (rows.count < count) throw new CutShort(`after ${rows.count} of a frame's ${count} rows`);
+  const rows = await readRows(reader, plan, signal);
+  if (rows.count < plan.count) throw new CutShort(`after ${rows.count} of a frame's ${plan.count} rows`);
   return rows.columns;
 }
 
@@ -66,9 +67,16 @@ export interface FrameHeader extends Omit<StoredFrame, 'read'> {
   ) => Promise<Map<number, Column>>;
 }
 
-function readFrameRows(reader: ByteReader, { schema, dialect, count }: FrameHeader, selection: Selection) {
-  const names = schema.fields.filter(({ isDerived }) => !isDerived).map(({ name }) => name);
-  return readCountedRows(reader, dialect, names, selection, count);
+/** A smaller frame is not worth a message to a worker. */
+const LEAST_PARALLEL_ROWS = 2 ** 11;
+
+function planOf({ schema, dialect, count }: FrameHeader, selection: Selection): Required<RowPlan> {
+  return {
+    dialect,
+    names: schema.fields.filter(({ isDerived }) => !isDerived).map(({ name }) => name),
+    selection,
+    count,
+  };
 }
 
 /** The fault that reading these rows meets, if any. It is a CutShort if the rows end, or fail, with the file. */
@@ -80,7 +88,7 @@ async function faultIn(
 ): Promise<Error | undefined> {
   const reader = new ByteReader(file, rows);
   try {
-    await readFrameRows(reader, header, selection);
+    await readCountedRows(reader, planOf(header, selection));
     return undefined;
   } catch (error) {
     if (!(error instanceof FlurryError)) throw error;
@@ -89,9 +97,15 @@ async function faultIn(
 }
 
 /** Passes over a frame's rows, and throws if they are not all there. */
-async function skipFrameRows(reader: ByteReader, header: FrameHeader, isFirst: boolean): Promise<Stretch> {
+async function skipFrameRows(
+  reader: ByteReader,
+  header: FrameHeader,
+  isFirst: boolean,
+  index?: LineIndex,
+): Promise<Stretch & { pieces?: Piece[] }> {
   const rows = { start: reader.offset, line: reader.line };
-  if ((await reader.skipFilledLines(header.count)) < header.count)
+  const pieces = header.count < LEAST_PARALLEL_ROWS ? undefined : await index?.cut(reader, header.count);
+  if ((pieces ? sum(pieces.map(({ filled }) => filled)) : await reader.skipFilledLines(header.count)) < header.count)
     throw (await faultIn(reader.file, rows, header, new Map())) ?? new CutShort('inside a frame');
   if ((await reader.peek(1)).length === 0 && reader.hasUnendedLine && header.count > 0) {
     if (reader.isCutShort) throw new CutShort('inside a row');
@@ -99,7 +113,7 @@ async function skipFrameRows(reader: ByteReader, header: FrameHeader, isFirst: b
     const fault = isFirst ? undefined : await faultIn(reader.file, rows, header, new Map(numbers));
     if (fault instanceof CutShort) throw fault;
   }
-  return { ...rows, end: reader.offset };
+  return { ...rows, end: reader.offset, pieces };
 }
 
 /** A few lines of notes that end the file, as QM9 has. A row that a frame's count left out is no such thing. */
@@ -116,10 +130,11 @@ async function isTrailer(reader: ByteReader, line: string, { schema, allowsTrail
 /** Calls `readHeader` with each frame's first line. A last frame that was cut short is left out, with a warning. */
 export async function* findTextFrames(
   file: InputFile,
-  { warn }: ReadOptions,
+  options: ReadOptions,
   readHeader: (reader: ByteReader, firstLine: string) => Promise<FrameHeader>,
 ): AsyncGenerator<StoredFrame> {
-  const reader = await ByteReader.ofText(file);
+  const { warn, signal } = options;
+  const [reader, index] = [await ByteReader.ofText(file), LineIndex.of(file, options)];
   let last: { header: FrameHeader; rows: Stretch } | undefined;
   for (let whole = 0; ; whole++) {
     try {
@@ -139,14 +154,18 @@ export async function* findTextFrames(
       // Frames share one schema where they can, which keeps the index of a long run small.
       const header =
         last && isDeepStrictEqual(last.header.schema, found.schema) ? { ...found, schema: last.header.schema } : found;
-      const { rows } = (last = { header, rows: await skipFrameRows(reader, header, whole === 0) });
-      const readOwn = (own: Selection) => readFrameRows(new ByteReader(file, rows), header, own);
+      const { pieces = [], ...rows } = await skipFrameRows(reader, header, whole === 0, index);
+      last = { header, rows };
+      const readOwn = async (own: Selection) =>
+        (await readPieces(file, pieces, planOf(header, own), signal))?.columns ??
+        readCountedRows(new ByteReader(file, rows), planOf(header, own), signal);
       const { schema, cell, step, time, count, derive } = header;
       yield {
         schema,
         cell,
         step,
         time,
+        count,
         read: async (selection) => ({ count, columns: await (derive?.(selection, readOwn) ?? readOwn(selection)) }),
       };
     } catch (error) {

@@ -1,241 +1,147 @@
-/** Rows of text into columns. Every text format reads its rows here. */
-import { inputError } from '../../core/errors.js';
-import { counted, quoted } from '../../core/words.js';
-import { LabelSet, requireRowCount, type Column } from '../../data/column.js';
-import { afterLineEnd, CR, HASH, LF, QUOTE, SPACE, TAB, type ByteReader } from '../bytes.js';
-import type { Selection } from '../format.js';
-import { isLikeRow, isMissingLabel, parseNumber, scanNumber, startsComment, type DecimalMark } from './cells.js';
+/** Reads a stretch of rows: in order on this thread, or in pieces on all cores. The result is the same. */
+import { awaitedLater, inputError } from '../../core/errors.js';
+import { sum, type Span } from '../../core/math.js';
+import { pause } from '../../core/pace.js';
+import { allocate, onWorker, task } from '../../core/parallel.js';
+import { joinLabels, MAX_ROWS, requireRowCount, type Column } from '../../data/column.js';
+import { ByteReader, LF, type Stretch } from '../bytes.js';
+import { readStored, type FileVersion } from '../file-version.js';
+import type { ReadOptions } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { LineIndex, MOST_PIECE_BYTES, type Piece } from './line-index.js';
+import { rowKernel, RowParser, type RowPlan, type Targets } from './row-parser.js';
 
-export interface Dialect {
-  /** A space stands for any run of spaces and tabs. */
-  readonly separator: string;
-  readonly decimal: DecimalMark;
-  /** Lines that start with # are skipped. */
-  readonly hasComments: boolean;
-  /** Cells after the named columns are ignored instead of refused. */
-  readonly allowsSurplus?: boolean;
-  /** A line with one cell is the count of the block of rows under it, and is skipped. */
-  readonly hasCounts?: boolean;
-  /** NA is a label like any other, as it is for sodium. */
-  readonly keepsAllLabels?: boolean;
+export interface Rows {
+  readonly count: number;
+  readonly columns: Map<number, Column>;
+  /** Comments that might be rows. */
+  readonly hiddenRows: number;
 }
 
-export const SPACED: Dialect = { separator: ' ', decimal: 'point', hasComments: true, keepsAllLabels: true };
-
-const INCOMPLETE = -1;
-const RECENT_LABELS = 1024;
-
-/** Finds the bounds of cells, as RFC 4180 quotes them, in bytes that end with a line end. */
-export class CellScanner {
-  protected readonly separator: number;
-  protected readonly isSpaced: boolean;
-  /** Line ends passed inside quotes. */
-  protected innerLines = 0;
-
-  constructor(separator: string) {
-    this.separator = separator.charCodeAt(0);
-    this.isSpaced = this.separator === SPACE;
-  }
-
-  /** The cells of the row at `start` and where the next row begins, or undefined if its quotes do not close by `end`. */
-  split(bytes: Buffer, start: number, end: number): { cells: string[]; next: number } | undefined {
-    const cells: string[] = [];
-    let at = this.skipBlanks(bytes, start);
-    while (!(this.isSpaced && isLineEnd(bytes[at]))) {
-      const stop = this.cellEnd(bytes, at, end);
-      if (stop === INCOMPLETE) return undefined;
-      cells.push(cellText(bytes, at, stop));
-      at = stop;
-      if (isLineEnd(bytes[at])) break;
-      at = this.skipBlanks(bytes, at + 1);
-    }
-    return { cells, next: afterLineEnd(bytes, at) };
-  }
-
-  protected endsCell(byte: number): boolean {
-    return byte === this.separator || byte === LF || byte === CR || (byte === TAB && this.isSpaced);
-  }
-
-  protected skipBlanks(bytes: Uint8Array, start: number): number {
-    let at = start;
-    while (bytes[at] === SPACE || (bytes[at] === TAB && this.separator !== TAB)) at++;
-    return at;
-  }
-
-  protected cellEnd(bytes: Uint8Array, start: number, end: number): number {
-    let at = start;
-    // A doubled quote closes the quotes and opens them again.
-    while (bytes[at] === QUOTE) {
-      for (at++; at < end && bytes[at] !== QUOTE; at++) if (bytes[at] === LF) this.innerLines++;
-      if (at++ >= end) return INCOMPLETE;
-    }
-    while (!this.endsCell(bytes[at])) at++;
-    return at;
-  }
+function allocateTargets({ selection }: RowPlan, rows: number, isShared?: boolean): Targets {
+  return [...selection.values()].map((kind) =>
+    kind === 'text' ? allocate(Int32Array, rows, isShared) : allocate(Float64Array, rows, isShared),
+  );
 }
 
-function isLineEnd(byte: number): boolean {
-  return byte === LF || byte === CR;
-}
-
-function cellText(bytes: Buffer, start: number, end: number): string {
-  const text = bytes.toString('utf8', start, end).trim();
-  return text.length > 1 && text.startsWith('"') && text.endsWith('"')
-    ? text.slice(1, -1).replaceAll('""', '"').trim()
-    : text;
-}
-
-/** One wanted column while it grows. Text is held as codes until the end. */
-class Collector {
-  values = new Float64Array(0);
-  private readonly labels = new LabelSet();
-  private readonly recent = new Array<{ bytes: Uint8Array; code: number } | undefined>(RECENT_LABELS);
-
-  constructor(
-    readonly isText: boolean,
-    private readonly dialect: Dialect,
-  ) {}
-
-  reserve(rows: number): void {
-    const larger = new Float64Array(rows);
-    larger.set(this.values);
-    this.values = larger;
-  }
-
-  /** Most cells repeat a label, which is then recognised by its bytes without making a string. */
-  codeOf(bytes: Buffer, start: number, end: number): number {
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + bytes[at]) | 0;
-    const known = this.recent[hash & (RECENT_LABELS - 1)];
-    if (known?.bytes.length === end - start) {
-      let same = 0;
-      while (start + same < end && known.bytes[same] === bytes[start + same]) same++;
-      if (start + same === end) return known.code;
-    }
-    const text = cellText(bytes, start, end);
-    const code = isMissingLabel(text) && !this.dialect.keepsAllLabels ? -1 : this.labels.codeOf(text);
-    this.recent[hash & (RECENT_LABELS - 1)] = { bytes: new Uint8Array(bytes.subarray(start, end)), code };
-    return code;
-  }
-
-  finish(count: number): Column {
-    const values = this.values.subarray(0, count);
-    return this.isText ? { codes: new Int32Array(values), labels: this.labels.labels } : values;
-  }
-}
-
-class RowParser extends CellScanner {
-  count = 0;
-  hiddenRows = 0;
-  readonly collectors: (Collector | undefined)[];
-  private capacity = 0;
-  private readonly mark: number;
-
-  constructor(
-    private readonly reader: ByteReader,
-    private readonly dialect: Dialect,
-    private readonly names: readonly string[],
-    selection: Selection,
-    private readonly wanted: number,
-  ) {
-    super(dialect.separator);
-    this.mark = (dialect.decimal === 'comma' ? ',' : '.').charCodeAt(0);
-    this.collectors = names.map((_, i) =>
-      selection.has(i) ? new Collector(selection.get(i) === 'text', dialect) : undefined,
-    );
-  }
-
-  /** Takes rows up to `end`, and stops early at one whose quotes run on past it. */
-  parse(end: number): void {
-    const { reader } = this;
-    while (reader.position < end && this.count < this.wanted) {
-      if (this.count === this.capacity) this.grow();
-      this.innerLines = 0;
-      const lineEnd = this.parseRow(reader.buffer, reader.position, end);
-      if (lineEnd === INCOMPLETE) return;
-      reader.position = afterLineEnd(reader.buffer, lineEnd);
-      reader.line += 1 + this.innerLines;
-    }
-  }
-
-  private grow(): void {
-    this.capacity = Math.min(this.wanted, Math.max(4096, 2 * requireRowCount(this.count + 1) - 2));
-    for (const collector of this.collectors) collector?.reserve(this.capacity);
-  }
-
-  private parseRow(bytes: Buffer, start: number, end: number): number {
-    const { collectors, count, isSpaced } = this;
-    let at = this.skipBlanks(bytes, start);
-    if (
-      bytes[at] === HASH &&
-      this.dialect.hasComments &&
-      (this.wanted < Infinity || startsComment(bytes.toString('latin1', at, at + 10)))
-    ) {
-      while (!isLineEnd(bytes[at])) at++;
-      if (isLikeRow(bytes.toString('latin1', start, Math.min(at, start + 200)).trim())) this.hiddenRows++;
-      return at;
-    }
-    let cells = 0;
-    let filledCells = 0;
-    while (!(isSpaced && isLineEnd(bytes[at]))) {
-      const collector = cells < collectors.length ? collectors[cells] : undefined;
-      let stop = collector && !collector.isText ? scanNumber(bytes, at, this.mark, collector.values, count) : at;
-      if (stop === at || !this.endsCell(bytes[stop])) {
-        stop = this.cellEnd(bytes, at, end);
-        if (stop === INCOMPLETE) return INCOMPLETE;
-        if (collector?.isText) collector.values[count] = collector.codeOf(bytes, at, stop);
-        else if (collector) collector.values[count] = this.unusualNumber(cellText(bytes, at, stop), cells);
-      }
-      cells++;
-      if (stop - at > 2 || (stop > at && bytes[at] !== QUOTE)) filledCells = cells;
-      at = stop;
-      if (isLineEnd(bytes[at])) break;
-      at = this.skipBlanks(bytes, at + 1);
-    }
-    if (filledCells === 0 || (cells === 1 && this.dialect.hasCounts)) return at;
-    if (cells < this.names.length || (filledCells > this.names.length && !this.dialect.allowsSurplus)) {
-      throw inputError(
-        `line ${this.reader.line + 1} has ${counted(cells, 'column')} where ${this.names.length} are expected`,
-      );
-    }
-    this.count++;
-    return at;
-  }
-
-  private unusualNumber(text: string, column: number): number {
-    const { decimal } = this.dialect;
-    const value = parseNumber(text, decimal);
-    if (value !== undefined) return value;
-    const hasOtherMark = parseNumber(text, decimal === 'point' ? 'comma' : 'point') !== undefined;
-    const hint = /^\d+\/\d+\/\d+/.test(text)
-      ? ': write dates as 2024-01-31'
-      : hasOtherMark
-        ? ` with a decimal ${decimal}`
-        : text === this.names[column]
-          ? ': the header is repeated'
-          : '';
-    const place = `line ${this.reader.line + 1}, column ${column + 1} (${this.names[column]})`;
-    throw inputError(`${place}: ${quoted(text)} is not a number${hint}`);
-  }
-}
-
-/** Reads `wanted` rows, or as many as there are. Empty rows do not count. `hiddenRows` are comments that might be rows. */
-export async function readRows(
-  reader: ByteReader,
-  dialect: Dialect,
-  names: readonly string[],
-  selection: Selection,
-  wanted = Infinity,
-): Promise<{ count: number; columns: Map<number, Column>; hiddenRows: number }> {
-  const parser = new RowParser(reader, dialect, names, selection, wanted);
+/** Reads the plan's count of rows, or as many as there are. Empty rows do not count. */
+export async function readRows(reader: ByteReader, plan: RowPlan, signal?: AbortSignal): Promise<Rows> {
+  const { count: wanted = Infinity } = plan;
+  const parser = new RowParser(plan, reader.line);
+  let [targets, capacity] = [allocateTargets(plan, 0), 0];
+  const targetsFor = (rows: number) => {
+    if (rows <= capacity) return targets;
+    capacity = Math.min(wanted, MAX_ROWS, 4 * requireRowCount(rows));
+    const larger = allocateTargets(plan, capacity);
+    larger.forEach((target, slot) => target.set(targets[slot]));
+    return (targets = larger);
+  };
   for (let pending = 0; parser.count < wanted;) {
+    await pause(signal);
     const end = await reader.wholeLines(pending);
     if (end === undefined && pending > 0) throw inputError(`line ${reader.line + 1} opens a quote that never closes`);
     if (end === undefined) break;
-    parser.parse(end);
-    pending = end - reader.position;
+    const length = reader.buffer.copy(rowKernel().text, 0, reader.position, end);
+    try {
+      parser.parse(length, wanted, targetsFor);
+    } finally {
+      // After a fault too, so that a caller can see whether it was in the last line.
+      reader.position += rowKernel().kernel.bytesTaken();
+    }
+    reader.file.countRead(rowKernel().kernel.bytesTaken());
+    [pending, reader.line] = [end - reader.position, parser.line];
   }
-  const columns = new Map<number, Column>();
-  parser.collectors.forEach((collector, i) => collector && columns.set(i, collector.finish(parser.count)));
-  return { count: parser.count, columns, hiddenRows: parser.hiddenRows };
+  const { count, hiddenRows, labels } = parser;
+  const columns = [...plan.selection.keys()].map((column, slot): [number, Column] => {
+    const values = targets[slot].subarray(0, count);
+    return [
+      column,
+      values instanceof Int32Array ? { codes: values, labels: labels.get(column)?.labels ?? [] } : values,
+    ];
+  });
+  return { count, columns: new Map(columns), hiddenRows };
+}
+
+/** Undefined if the piece ends inside quotes, and so was cut in the wrong place. */
+export const parsePiece = task(
+  import.meta.url,
+  'parsePiece',
+  (version: FileVersion, { start, end, line }: Piece, plan: RowPlan, room: number, targets: Targets) => {
+    const { text } = rowKernel();
+    let { length } = readStored(version, start, end - start, text);
+    if (text[length - 1] !== LF) text[length++] = LF;
+    const parser = new RowParser(plan, line);
+    const taken = parser.parse(length, room, () => targets);
+    if (taken < length && parser.count < room) return undefined;
+    return {
+      count: parser.count,
+      hiddenRows: parser.hiddenRows,
+      labels: new Map([...parser.labels].map(([column, { labels }]) => [column, labels])),
+    };
+  },
+  'read',
+);
+
+/** Undefined where the rows must be read in order after all. */
+export async function readPieces(
+  file: InputFile,
+  pieces: readonly Piece[],
+  plan: RowPlan,
+  signal?: AbortSignal,
+): Promise<Rows | undefined> {
+  const { version } = file;
+  if (!version || pieces.length === 0 || pieces.some(({ start, end }) => end - start > MOST_PIECE_BYTES))
+    return undefined;
+  // In a table, a line that starts with # may be a row.
+  const rooms = pieces.map(({ lines, filled }) => (plan.count === undefined ? lines : filled));
+  requireRowCount(sum(pieces.map(({ filled }) => filled)));
+  const targets = allocateTargets(plan, sum(rooms), true);
+  const stop = new AbortController();
+  const either = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
+  let next = 0;
+  const jobs = pieces.map((piece, i) => {
+    const [first, end] = [next, (next += rooms[i])];
+    const parsing = onWorker(
+      parsePiece,
+      [version, piece, plan, rooms[i], targets.map((target) => target.subarray(first, end))],
+      either,
+    );
+    return { first, parsing: awaitedLater(parsing.finally(() => file.countRead(piece.end - piece.start))) };
+  });
+  const parts: (Span & { labels: Map<number, string[]> })[] = [];
+  let [count, hiddenRows] = [0, 0];
+  try {
+    for (const { first, parsing } of jobs) {
+      const part = await parsing;
+      if (!part) return undefined;
+      if (first > count) for (const target of targets) target.copyWithin(count, first, first + part.count);
+      parts.push({ first: count, end: (count += part.count), labels: part.labels });
+      hiddenRows += part.hiddenRows;
+    }
+  } finally {
+    stop.abort();
+  }
+  if (count !== (plan.count ?? count)) return undefined;
+  const columns = [...plan.selection.keys()].map(async (column, slot): Promise<[number, Column]> => {
+    const values = targets[slot].subarray(0, count);
+    return [
+      column,
+      values instanceof Int32Array
+        ? await joinLabels(
+            values,
+            parts.map((part) => ({ ...part, labels: part.labels.get(column) ?? [] })),
+          )
+        : values,
+    ];
+  });
+  return { count, columns: new Map(await Promise.all(columns)), hiddenRows };
+}
+
+/** All the rows from the start of `body` to the end of the file. */
+export async function readTable(file: InputFile, body: Stretch, plan: RowPlan, options: ReadOptions): Promise<Rows> {
+  const pieces = await LineIndex.of(file, options)?.cut(new ByteReader(file, body), Infinity);
+  return (
+    (pieces && (await readPieces(file, pieces, plan, options.signal))) ??
+    readRows(new ByteReader(file, body), plan, options.signal)
+  );
 }

@@ -4,9 +4,10 @@ import { quoted } from '../../core/words.js';
 import { defaultNames, requireColumnCount } from '../../data/column.js';
 import { isDate } from '../../data/dates.js';
 import type { Field } from '../../data/field.js';
+import { CellScanner } from './cell-scanner.js';
 import { isLikeRow, isWord, looksNumeric, parseNumber, startsComment, type DecimalMark } from './cells.js';
 import { findData, type Row, type SplitSample } from './header.js';
-import { CellScanner, type Dialect } from './rows.js';
+import type { Dialect } from './row-parser.js';
 
 /** In order of preference: a file that splits well at semicolons has commas only inside its cells. */
 const SEPARATORS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas', ' ': 'spaces' };

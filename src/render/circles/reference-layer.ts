@@ -4,7 +4,7 @@ import type { InitialState, LentCircles, State } from '../../scene/circles/anima
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import { Circle, VELOCITY_WORDS } from '../../scene/circles/layout.js';
 import type { ReferenceContext, ReferenceLayer } from '../layer.js';
-import { ReferencePool } from './reference-pool.js';
+import { CpuRenderer } from './cpu-renderer.js';
 
 const FIELD_NAMES = {
   circles: ['x', 'y', 'z', 'radius', 'red', 'green', 'blue', 'opacity'],
@@ -55,18 +55,18 @@ export class ReferenceAnimation {
   }
 }
 
-export function openReference(layer: CircleLayer, { signal }: ReferenceContext): ReferenceLayer<State> {
+export function openReference(layer: CircleLayer, { isPlain, signal }: ReferenceContext): ReferenceLayer<State> {
   const animation = new ReferenceAnimation(layer, signal);
-  const pool = new ReferencePool();
+  const renderer = new CpuRenderer(isPlain);
   return {
     async draw(frame, _, image, gpuState) {
       const began = performance.now();
       const state = await animation.advanceTo(frame, gpuState);
       const advanced = performance.now();
-      await pool.draw(state.circles, layer.look, image);
+      await renderer.draw(state.circles, layer.look, image);
       const times = { ...(layer.animation && { animate: advanced - began }), shade: performance.now() - advanced };
       return { times, problem: gpuState && gpuState !== state ? stateMismatch(state, gpuState) : undefined };
     },
-    dispose: () => pool.dispose(),
+    dispose: () => renderer.dispose(),
   };
 }

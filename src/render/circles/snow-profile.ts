@@ -16,3 +16,10 @@ export function snowProfile(): Uint32Array {
     return float16Bits(Math.exp(-4 * q2)) | (float16Bits(green) << 16);
   });
 }
+
+/** The same table, as the float32 pairs that it unpacks to. */
+export function snowProfileFloats(): Float32Array {
+  return new Float32Array(
+    Uint32Array.from(new Uint16Array(snowProfile().buffer), (half) => (half + ((127 - 15) << 10)) << 13).buffer,
+  );
+}

@@ -67,7 +67,7 @@ export function openOnGpu(
         (await rasterizer).prepare(
           mesh.parts,
           cellDiagonal,
-          meshView(layer, view, frame),
+          await meshView(layer, view, frame),
           meshColors(layer, background),
         ),
       );
@@ -76,7 +76,7 @@ export function openOnGpu(
     downloadState(batch) {
       if (downloaded?.parts !== mesh.parts) {
         const collect = downloadMesh(batch, mesh.parts);
-        let whole: Mesh | undefined;
+        let whole: Promise<Mesh> | undefined;
         downloaded = { parts: mesh.parts, state: () => (whole ??= collect()) };
       }
       return downloaded.state;

@@ -32,7 +32,8 @@ export function meshColors({ color }: IsosurfaceLayer, { top }: Background): Mes
 }
 
 /** For positions that are relative to the grid's origin. */
-export function meshView({ grid, fit }: IsosurfaceLayer, view: View, frame: number): MeshView {
+export async function meshView(layer: IsosurfaceLayer, view: View, frame: number): Promise<MeshView> {
+  const [{ grid }, fit] = [layer, await layer.fit()];
   const {
     area,
     scale: [scale],

@@ -9,7 +9,7 @@ import { meshColors, meshView } from './projection.js';
 import { drawMesh } from './reference-raster.js';
 
 /** Gives the GPU's mesh, once its batch has completed. */
-export type MeshState = () => Mesh;
+export type MeshState = () => Promise<Mesh>;
 
 /** As fractions of the volume's extent, and of a unit normal. */
 const POSITION_TOLERANCE = 1e-6;
@@ -45,13 +45,13 @@ export function openReference(
         // The two meshes differ by rounding, which would move a silhouette across a sample here and there.
         current = {
           key: surface.join(),
-          mesh: gpuState?.() ?? mesh,
-          problem: gpuState && meshMismatch(layer.grid, mesh, gpuState()),
+          mesh: (await gpuState?.()) ?? mesh,
+          problem: gpuState && meshMismatch(layer.grid, mesh, await gpuState()),
         };
       }
       const meshed = performance.now();
       image.pixels.set(
-        drawMesh(current.mesh, meshView(layer, view, frame), meshColors(layer, background), image).pixels,
+        drawMesh(current.mesh, await meshView(layer, view, frame), meshColors(layer, background), image).pixels,
       );
       return {
         times: { ...(isNew && { mesh: meshed - began }), raster: performance.now() - meshed },

@@ -23,6 +23,10 @@ export function compilePlacing(gpu: Gpu): Promise<Kernel> {
   return Kernel.compile(gpu, { source: 'render/particles/place.wgsl', includes: { layout: PLACE_LAYOUT } });
 }
 
+export function compileOrdering(gpu: Gpu): Promise<[Sort, Kernel]> {
+  return Promise.all([Sort.create(gpu), Kernel.compile(gpu, { source: 'gpu/number.wgsl' })]);
+}
+
 export class GpuColumns {
   readonly count: number;
   /** For each part of a circle, and then for the picks. */
@@ -39,25 +43,23 @@ export class GpuColumns {
     this.count = count;
     this.words = columns.map(wordsOf);
     this.palette = buffers.upload('palette', Float32Array.from(palette.flat()));
-    this.chunks = spans(count, CHUNK_ROWS).map((chunk) => {
-      const buffer = buffers.create('columns', 4 * chunk.count * sum(this.words));
-      columns.forEach((column, i) => {
-        if (column)
-          buffers.write(
-            buffer,
-            column.subarray(chunk.first, chunk.first + chunk.count),
-            4 * chunk.count * this.wordsBefore(i),
-          );
-      });
-      return { ...chunk, columns: buffer };
-    });
+    this.chunks = spans(count, CHUNK_ROWS).map((chunk) => ({
+      ...chunk,
+      columns: buffers.create('columns', 4 * chunk.count * sum(this.words)),
+    }));
   }
 
   static async upload(queue: CommandQueue, given: CircleColumns): Promise<GpuColumns> {
     const buffers = new Buffers(queue.gpu, 'particles');
     try {
-      const columns = 4 * given.count > queue.gpu.limits.bindingBytes ? inDrawOrder(given) : given;
+      const columns = 4 * given.count > queue.gpu.limits.bindingBytes ? await inDrawOrder(given) : given;
       const uploaded = new GpuColumns(buffers, columns);
+      for (const { first, count, columns: buffer } of uploaded.chunks) {
+        for (const [i, column] of [...columns.parts, columns.picks].entries()) {
+          if (column)
+            await buffers.send(buffer, column.subarray(first, first + count), 4 * count * uploaded.wordsBefore(i));
+        }
+      }
       if (columns.keys) await uploaded.sortBy(queue, columns.keys);
       return uploaded;
     } catch (error) {
@@ -114,13 +116,14 @@ export class GpuColumns {
   }
 
   private async sortBy(queue: CommandQueue, keys: Uint32Array): Promise<void> {
-    const sort = await Sort.create(queue.gpu);
     const scratch = new Buffers(queue.gpu, 'draw order');
-    const rows = new Uint32Array(keys.length);
-    for (let row = 0; row < rows.length; row++) rows[row] = row;
-    this.order = this.buffers.upload('order', rows);
+    const [[sort, numbering], buffer] = await Promise.all([compileOrdering(queue.gpu), scratch.load('keys', keys)]);
+    const values = (this.order = this.buffers.create('order', 4 * keys.length));
     const batch = queue.batch();
-    batch.run(sort.prepare('order', scratch, { keys: scratch.upload('keys', keys), values: this.order }, keys.length));
+    batch.run([
+      numbering.dispatch('order', ceilDiv(keys.length, THREADS), { values }),
+      ...sort.prepare('order', scratch, { keys: buffer, values }, keys.length),
+    ]);
     await batch.submit().finally(() => scratch.dispose());
   }
 }

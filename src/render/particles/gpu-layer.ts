@@ -1,11 +1,11 @@
 /** A layer of particles on the GPU: upload a frame's columns, place them for the view, sort by depth, and draw. */
 import { awaitedLater } from '../../core/errors.js';
 import { Buffers } from '../../gpu/buffers.js';
-import type { Batch } from '../../gpu/commands.js';
+import type { Batch, StageTimes } from '../../gpu/commands.js';
 import type { Dispatch } from '../../gpu/kernel.js';
 import { NOTHING, stillState, type State } from '../../scene/circles/animation.js';
 import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
-import { circleColumns } from '../../scene/particles/columns.js';
+import { circleColumns, preparingAhead } from '../../scene/particles/columns.js';
 import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
 import { isTooDeep, placementOf, projectedColumns, projectionAt } from '../../scene/particles/placement.js';
 import type { View } from '../../scene/view.js';
@@ -16,7 +16,7 @@ import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
 import { compilePlacing, GpuColumns } from './gpu-columns.js';
 import { Projector } from './projector.js';
 
-export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): GpuLayer<State> {
+export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: GpuContext): GpuLayer<State> {
   const { gpu } = queue;
   const { look, animation, summary } = layer;
   const circles = new Buffers(gpu, 'placed');
@@ -30,6 +30,7 @@ export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): 
       renderer.kernelsFor(summary.mostParticles),
     ]),
   );
+  const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
   let uploaded: { key: readonly unknown[]; columns: GpuColumns } | undefined;
   let placed: { view: View; drawing: Dispatch[]; animator?: Animator } | undefined;
 
@@ -38,8 +39,8 @@ export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): 
     uploaded = placed = undefined;
     const kept = gpu.resident.take(key) as GpuColumns | undefined;
     if (kept) return kept;
-    const columns = circleColumns(layer, await layer.particles.require(dataFrameAt(layer, frame)));
-    return GpuColumns.upload(queue, isTooDeep(layer, view) ? projectedColumns(columns, view, frame) : columns);
+    const columns = await columnsOf(frame);
+    return GpuColumns.upload(queue, isTooDeep(layer, view) ? await projectedColumns(columns, view, frame) : columns);
   }
 
   async function place(columns: GpuColumns, view: View, batch: Batch): Promise<NonNullable<typeof placed>> {
@@ -61,13 +62,15 @@ export function openOnGpu(layer: ParticleLayer, { queue, target }: GpuContext): 
   return {
     async draw(frame, view, batch) {
       const key = isTooDeep(layer, view) ? [layer, frame, view] : [layer, dataFrameAt(layer, frame), undefined];
+      const [began, before] = [performance.now(), uploaded];
       if (!uploaded?.key.every((part, i) => part === key[i]))
         uploaded = { key, columns: await upload(key, frame, view) };
+      const times: StageTimes = uploaded === before ? {} : { upload: performance.now() - began };
       if (placed?.view !== view) placed = await place(uploaded.columns, view, batch);
       (await projecting)?.aim(projectionAt(view, frame));
       await placed.animator?.advanceTo(frame + 1, batch, queue);
       batch.run(placed.drawing);
-      return {};
+      return times;
     },
     downloadState: (batch) => placed?.animator?.downloadState(batch),
     async dispose() {

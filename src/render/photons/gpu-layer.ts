@@ -49,7 +49,7 @@ class GpuMap {
       Array.from({ length: MAP.SPECTRUM_SIZE }, (_, nm) => [...spectralColor(nm + 0.5), 0]).flat(),
     );
     try {
-      const { near_tie, ...world } = uploadWorld(buffers, map.world);
+      const { near_tie, ...world } = await uploadWorld(buffers, map.world);
       const bindings = {
         ...world.bindings,
         ...tree.buffers,

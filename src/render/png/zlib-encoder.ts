@@ -2,6 +2,7 @@
 import { constants, deflateSync, type ZlibOptions } from 'node:zlib';
 import type { Image } from '../../core/image.js';
 import { task } from '../../core/parallel.js';
+import { instantiate } from '../../core/wasm.js';
 import { pngFile } from './container.js';
 
 export type Compression = 'fast' | 'best';
@@ -16,28 +17,27 @@ const ATTEMPTS: Record<Compression, readonly Attempt[]> = {
   best: [RUN_LENGTH, ['paeth', { level: 9, strategy: constants.Z_FILTERED }], ['none', { level: 9 }]],
 };
 
-function paeth(left: number, above: number, corner: number): number {
-  const fromLeft = Math.abs(above - corner);
-  const fromAbove = Math.abs(left - corner);
-  const fromCorner = Math.abs(left + above - 2 * corner);
-  if (fromLeft <= fromAbove && fromLeft <= fromCorner) return left;
-  return fromAbove <= fromCorner ? above : corner;
+interface PaethKernel {
+  readonly memory: WebAssembly.Memory;
+  filterRow(row: number, above: number, width: number, channels: number, out: number): void;
 }
 
+/** A row of the widest picture, with room either side. */
+const ROW_BYTES = 2 ** 17;
+let kernel: PaethKernel | undefined;
+
 function filterRows({ width, height, pixels }: Image, channels: number, filter: number): Uint8Array {
-  const filtered = new Uint8Array(height * (1 + width * channels));
-  const stride = 4 * width;
-  let out = 0;
+  if (!kernel) (kernel = instantiate('paeth') as PaethKernel).memory.grow((4 * ROW_BYTES) / 2 ** 16);
+  const memory = new Uint8Array(kernel.memory.buffer).fill(0, 0, 2 * ROW_BYTES);
+  const [length, out] = [width * channels, 2 * ROW_BYTES];
+  const filtered = new Uint8Array(height * (1 + length));
   for (let y = 0; y < height; y++) {
-    filtered[out++] = filter;
-    for (let x = 0; x < width; x++) {
-      for (let at = y * stride + 4 * x, end = at + channels; at < end; at++) {
-        const left = x > 0 ? pixels[at - 4] : 0;
-        const above = y > 0 ? pixels[at - stride] : 0;
-        const corner = x > 0 && y > 0 ? pixels[at - stride - 4] : 0;
-        filtered[out++] = pixels[at] - (filter === FILTERS.paeth ? paeth(left, above, corner) : 0);
-      }
-    }
+    const [row, above] = [y % 2, 1 - (y % 2)].map((half) => 4 + half * ROW_BYTES);
+    memory.set(pixels.subarray(4 * width * y, 4 * width * (y + 1)), row);
+    if (filter === FILTERS.paeth) kernel.filterRow(row, above, width, channels, out);
+    else for (let i = 0; i < length; i++) memory[out + i] = memory[row + 4 * Math.floor(i / channels) + (i % channels)];
+    filtered[y * (1 + length)] = filter;
+    filtered.set(memory.subarray(out, out + length), y * (1 + length) + 1);
   }
   return filtered;
 }

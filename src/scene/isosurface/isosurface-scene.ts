@@ -2,8 +2,7 @@ import type { Grid } from '../../compute/isosurface/grid.js';
 import { gridOf, isovalueFor, type BuiltInVolume } from '../../compute/isosurface/volume-grid.js';
 import { fromHex, parseColor } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
-import { combine, dot, subtract, vector, vectorAt } from '../../core/vector.js';
-import { boundsOf } from '../../data/mesh.js';
+import { combine, vector } from '../../core/vector.js';
 import type { Volume } from '../../data/volume.js';
 import { checkOptions } from '../../options/check.js';
 import { ISOSURFACE_OPTIONS, type IsosurfaceOptions } from '../../options/isosurface.js';
@@ -11,7 +10,7 @@ import { pickOptions, withDefaults } from '../../options/option.js';
 import { CAMERA_OPTIONS } from '../../options/view.js';
 import { parseBackground } from '../background.js';
 import type { Scene } from '../scene.js';
-import type { IsosurfaceLayer } from './layer.js';
+import { fitTo } from './layer.js';
 
 const IVORY = fromHex(0xf2dcb8);
 
@@ -22,17 +21,6 @@ function cornersOf({ size, axes, origin }: Grid): number[] {
       vector((axis) => ((corner >> axis) & 1) * (size[axis] - 1)),
     );
   return Array.from({ length: 24 }, (_, i) => origin[i % 3] + offset(Math.floor(i / 3))[i % 3]);
-}
-
-function fitTo(points: ArrayLike<number>): IsosurfaceLayer['fit'] {
-  const { min, max } = boundsOf(points);
-  const middle = vector((axis) => (min[axis] + max[axis]) / 2);
-  let radius2 = 0;
-  for (let i = 0; i < points.length / 3; i++) {
-    const offset = subtract(vectorAt(points, i), middle);
-    radius2 = Math.max(radius2, dot(offset, offset));
-  }
-  return { points, middle, radius: Math.sqrt(radius2) };
 }
 
 /** Frames that orbit a volume's isosurface. It is meshed again whenever the isovalue or the volume changes. */

@@ -2,9 +2,12 @@
 import type { Grid } from '../../compute/isosurface/grid.js';
 import type { Color } from '../../core/color.js';
 import type { Size } from '../../core/image.js';
-import { dot, subtract, vectorAt, type Vector } from '../../core/vector.js';
+import type { Span } from '../../core/math.js';
+import { overRows, task } from '../../core/parallel.js';
+import { vector, type Vector } from '../../core/vector.js';
+import { boundsOf, findBounds } from '../../data/mesh.js';
 import type { CameraOptions } from '../../options/view.js';
-import { cameraAxes, chooseCamera, orbitReach } from '../camera.js';
+import { cameraAxes, chooseCamera, orbitFactors, type Camera } from '../camera.js';
 import { seenBy, windowAround, type Extent } from '../view.js';
 
 export interface IsosurfaceLayer {
@@ -14,31 +17,77 @@ export interface IsosurfaceLayer {
   readonly iso: readonly [number, number];
   readonly frames: number;
   readonly color: Color;
-  /** The points that the view is fitted to, their middle, and how far from it they reach. */
-  readonly fit: { readonly points: ArrayLike<number>; readonly middle: Vector; readonly radius: number };
+  readonly fit: () => Promise<Fit>;
+}
+
+/** The points that the view is fitted to, their middle, and how far from it they reach. */
+export interface Fit {
+  readonly points: ArrayLike<number>;
+  readonly middle: Vector;
+  readonly radius: number;
+}
+
+/** The greatest distance from the middle; and across and up as a camera sees it, in one frame or in a whole orbit. */
+export const reachOfSpan = task(
+  import.meta.url,
+  'reachOfSpan',
+  ({ first, end }: Span, points: ArrayLike<number>, middle: Vector, camera: Camera, isOrbiting: boolean): Vector => {
+    const { right, up } = cameraAxes(camera);
+    const [cosine, sine] = orbitFactors(camera);
+    let [radius2, across, upward] = [0, 0, 0];
+    // prettier-ignore
+    for (let at = 3 * first; at < 3 * end; at += 3) {
+    const x = points[at] - middle[0], y = points[at + 1] - middle[1], z = points[at + 2] - middle[2];
+    radius2 = Math.max(radius2, x * x + y * y + z * z);
+    if (isOrbiting) {
+      const height = camera.upAxis === 0 ? x : camera.upAxis === 1 ? y : z;
+      const around = Math.sqrt(camera.upAxis === 0 ? y * y + z * z : camera.upAxis === 1 ? z * z + x * x : x * x + y * y);
+      across = Math.max(across, around);
+      upward = Math.max(upward, around * sine + Math.abs(height) * cosine);
+    } else {
+      across = Math.max(across, Math.abs(right[0] * x + right[1] * y + right[2] * z));
+      upward = Math.max(upward, Math.abs(up[0] * x + up[1] * y + up[2] * z));
+    }
+  }
+    return [Math.sqrt(radius2), across, upward];
+  },
+);
+
+async function reachOf(
+  points: ArrayLike<number>,
+  middle: Vector,
+  camera: Camera,
+  isOrbiting: boolean,
+): Promise<Vector> {
+  return boundsOf((await overRows(reachOfSpan, points.length / 3, points, middle, camera, isOrbiting)).flat()).max;
+}
+
+/** It is found when it is first wanted. */
+export function fitTo(points: ArrayLike<number>): () => Promise<Fit> {
+  let fit: Promise<Fit> | undefined;
+  const find = async () => {
+    const { min, max } = await findBounds(points);
+    const middle = vector((axis) => (min[axis] + max[axis]) / 2);
+    return { points, middle, radius: (await reachOf(points, middle, chooseCamera({}), false))[0] };
+  };
+  return () => (fit ??= find());
 }
 
 /** The part of the picture that the surface fills. */
 const FILL = 0.94;
 
-export function isosurfaceExtent(
-  { fit: { points, middle, radius } }: IsosurfaceLayer,
+export async function isosurfaceExtent(
+  layer: IsosurfaceLayer,
   size: Size,
   options: CameraOptions,
   orbit?: number,
-): Extent {
-  const camera = chooseCamera(options);
-  const [{ right, up }, reach] = [cameraAxes(camera), orbitReach(camera)];
+): Promise<Extent> {
+  const [{ points, middle }, camera] = [await layer.fit(), chooseCamera(options)];
+  const [radius, ...reach] = await reachOf(points, middle, camera, Boolean(orbit));
   // A rod seen from its end is not enlarged without limit.
-  let [halfWidth, halfHeight] = [size.width, size.height].map(
-    (side) => (radius * side) / (4 * Math.max(size.width, size.height)),
+  const [halfWidth, halfHeight] = [size.width, size.height].map((side, axis) =>
+    Math.max(reach[axis], (radius * side) / (4 * Math.max(size.width, size.height))),
   );
-  for (let i = 0; i < points.length / 3; i++) {
-    const offset = subtract(vectorAt(points, i), middle);
-    const [across, upward] = orbit ? reach(offset) : [dot(right, offset), dot(up, offset)];
-    halfWidth = Math.max(halfWidth, Math.abs(across));
-    halfHeight = Math.max(halfHeight, Math.abs(upward));
-  }
   const window = windowAround(seenBy(camera, middle), [halfWidth / FILL, halfHeight / FILL]);
   return { window, isEqual: true, padding: 0, camera, pivot: middle };
 }

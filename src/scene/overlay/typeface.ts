@@ -13,7 +13,7 @@ let loaded: Font | undefined;
 
 function font(): Font {
   const path = () => createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
-  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(path())).buffer));
+  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(path())).buffer, { lowMemory: true }));
 }
 
 /** Each glyph with its distance from the start, and the whole width. */

@@ -2,8 +2,10 @@
 import { inputError } from '../../core/errors.js';
 import { requireSize, type Size } from '../../core/image.js';
 import type { Field } from '../../data/field.js';
-import type { Trajectory } from '../../data/trajectory.js';
+import type { Schema, Trajectory } from '../../data/trajectory.js';
 import { openTrajectory, type ParticleSource } from '../../formats/open.js';
+import type { FileOptions } from '../../formats/trajectory.js';
+import type { Backend } from '../../gpu/backend.js';
 import { FRAME_OPTIONS, RANGE_OPTIONS } from '../../options/frames.js';
 import { pickOptions } from '../../options/option.js';
 import type { ParticleOptions } from '../../options/particles.js';
@@ -20,14 +22,37 @@ import { describeChoices } from './choices.js';
 import { chooseColoring } from './coloring.js';
 import { chooseRadius } from './defaults.js';
 import { particleCamera, particleExtent } from './extent.js';
-import { dataFrameAt, type ParticleLayer } from './layer.js';
+import { dataFrameAt, type LayerGuess, type ParticleLayer } from './layer.js';
 import { parseLength } from './length.js';
 import { ParticleFrames } from './particles.js';
-import { chooseRoles } from './roles.js';
+import { chooseRoles, type Roles } from './roles.js';
 import { RunSummary } from './summary.js';
 import { blankWarnings, dataWarnings, fontWarnings, reasonForNone } from './warnings.js';
 
 const STILL_ORBIT_FRAMES = 120;
+
+/** What lets a command work while the scene is being made. */
+export interface BuildHooks extends Pick<FileOptions, 'onRead'> {
+  /** In place of the option, for one that may not be open yet. */
+  readonly renderer?: () => Promise<Backend>;
+  /** Called before any row is read, with what the layer will probably be. */
+  readonly onGuess?: (guess: LayerGuess) => void;
+}
+
+function shadingOf(
+  { nature }: Schema,
+  style: ParticleOptions,
+  hasZ: boolean,
+): Pick<ParticleLayer, 'look' | 'hasDepth'> {
+  const isSnow = (style.shading ?? (nature === 'flakes' && !wantsCamera(style) ? 'snow' : undefined)) === 'snow';
+  const hasDepth = hasZ && !isSnow;
+  const shading = style.shading ?? (isSnow ? 'snow' : hasDepth || nature === 'atoms' ? 'sphere' : 'flat');
+  return { hasDepth, look: chooseLook({ ...style, shading }) };
+}
+
+function wantsCamera({ camera, orbit }: ParticleOptions): boolean {
+  return camera !== undefined || Boolean(orbit);
+}
 
 function validateStyle(style: ParticleOptions): void {
   const { alpha } = style;
@@ -45,29 +70,57 @@ function validateStyle(style: ParticleOptions): void {
   parseBackground(style.background);
 }
 
+/** Whether the flags settle all that a pass over the run would, given what its first frame holds. */
+function leavesNothingToFit(roles: Roles, style: ParticleOptions, { ranges, sample }: RunSummary): boolean {
+  const hasColors = roles.color ? style.colorRange !== undefined : !roles.red || roles.red.fullScale !== undefined;
+  const hasDepth = roles.z !== undefined && ranges.z.extent > 0;
+  const hasAlpha = roles.alpha ? roles.alpha.fullScale !== undefined : style.alpha !== undefined || hasDepth;
+  return sample !== undefined && hasColors && hasAlpha && (hasDepth || !roles.z);
+}
+
+async function summarizeRun(particles: ParticleFrames, style: ParticleOptions): Promise<RunSummary> {
+  const { roles, trajectory } = particles;
+  const fresh = () => new RunSummary(particleCamera(style, Boolean(style.orbit)), style.colorScale === 'category');
+  if (style.view && !style.orbit && (style.radius ?? roles.radius) !== undefined) {
+    const [summary, first] = [fresh(), await particles.require(0)];
+    summary.add(first, await summary.measure(first));
+    if (leavesNothingToFit(roles, style, summary)) {
+      summary.frames = await trajectory.length();
+      summary.isPartial = summary.frames > 1;
+      return summary;
+    }
+  }
+  return fresh().addRun(particles, style.signal);
+}
+
 async function particleLayer(
   trajectory: Trajectory,
   style: ParticleOptions,
-  animation?: Animation,
+  animation: Animation | undefined,
+  { renderer, onGuess, onSummary }: BuildHooks & { onSummary: () => void },
 ): Promise<ParticleLayer> {
   const roles = chooseRoles(trajectory.schema, style, (doubt) => trajectory.warnings.add(doubt));
   const particles = new ParticleFrames(trajectory, roles, async (frame) =>
-    (await import('./density.js')).densityOf(frame, roles, style),
+    (await import('./density.js')).densityOf(frame, roles, (await renderer?.()) ?? style.renderer, style.signal),
   );
-  const summary = new RunSummary(particleCamera(style, Boolean(style.orbit)), style.colorScale === 'category');
-  for await (const frame of particles.all(style.signal)) summary.add(frame);
+  onGuess?.({
+    ...shadingOf(trajectory.schema, style, roles.z !== undefined),
+    hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
+  });
+  const summary = await summarizeRun(particles, style);
+  onSummary();
   if (!summary.sample && !style.view)
-    throw inputError(`${trajectory.name} has nothing to draw: ${reasonForNone(particles, summary.dropped, style)}`);
+    throw inputError(`${trajectory.name} has nothing to draw: ${reasonForNone(particles, particles.dropped, style)}`);
 
-  const { nature } = trajectory.schema;
-  const wantsCamera = style.camera !== undefined || Boolean(style.orbit);
-  const isSnow = (style.shading ?? (nature === 'flakes' && !wantsCamera ? 'snow' : undefined)) === 'snow';
-  const hasDepth = roles.z !== undefined && !isSnow && (summary.ranges.z.extent > 0 || wantsCamera);
-  if (wantsCamera && !hasDepth)
+  const { look, hasDepth } = shadingOf(
+    trajectory.schema,
+    style,
+    roles.z !== undefined && (summary.ranges.z.extent > 0 || wantsCamera(style)),
+  );
+  if (wantsCamera(style) && !hasDepth)
     throw inputError('a camera or an orbit needs 3-D data, with a z column and without snow shading');
   if (animation && (summary.frames > 1 || hasDepth))
     throw inputError('a WGSL step starts from a single frame of flat particles');
-  const shading = style.shading ?? (isSnow ? 'snow' : hasDepth || nature === 'atoms' ? 'sphere' : 'flat');
   const coloring = await chooseColoring(roles, summary, style);
   const radius = chooseRadius(particles, summary, style, hasDepth);
   return {
@@ -79,7 +132,7 @@ async function particleLayer(
     radius,
     hasDepth,
     animation,
-    look: chooseLook({ ...style, shading }),
+    look,
   };
 }
 
@@ -108,22 +161,30 @@ export async function buildParticleScene(
   source: ParticleSource,
   options: ParticleOptions,
   earlierWarnings: readonly string[],
+  hooks: BuildHooks,
 ): Promise<ParticleScene> {
   const animation = userAnimation(options);
   const style = animation ? { z: 'none', ...options } : options;
   validateStyle(style);
-  const trajectory = await openTrajectory(source, style);
-  const layer = await particleLayer(trajectory, style, animation);
+  const began = performance.now();
+  let read = began;
+  const trajectory = await openTrajectory(source, { ...style, onRead: hooks.onRead });
+  const layer = await particleLayer(trajectory, style, animation, {
+    ...hooks,
+    onSummary: () => (read = performance.now()),
+  });
   const overlay = overlayFor(layer);
   const margins = overlay && (await import('../overlay/margins.js'));
   const { frames } = layer.summary;
   const orbit = style.orbit === true ? (frames > 1 ? frames : STILL_ORBIT_FRAMES) : style.orbit || undefined;
-  const warnings = [...earlierWarnings, ...dataWarnings(layer), ...(overlay ? await fontWarnings(overlay, style) : [])];
+  const aboutFonts = overlay ? await fontWarnings(overlay, style) : [];
+  // Frames that are first read when they are drawn may add to these.
+  const warnings = () => [...earlierWarnings, ...dataWarnings(layer), ...aboutFonts];
   function viewAt(size: Size): View {
     const extent = zoomed(particleExtent(layer, requireSize(size), style, orbit), style);
     return margins?.fitWithMargins(extent, size, overlay as OverlayLayer, orbit) ?? fitExtent(extent, size);
   }
-  const warningsAt = (size: Size) => [...warnings, ...blankWarnings(layer, viewAt(size))];
+  const warningsAt = (size: Size) => [...warnings(), ...blankWarnings(layer, viewAt(size))];
   return {
     name: trajectory.name,
     frameCount: animation ? undefined : frames > 1 ? frames : (orbit ?? 1),
@@ -134,9 +195,10 @@ export async function buildParticleScene(
     get warnings() {
       const side = FRAME_OPTIONS.width.default;
       const extent = zoomed(particleExtent(layer, { width: side, height: side }, style, orbit), style);
-      return [...warnings, ...blankWarnings(layer, fitExtent(extent, { width: side, height: side }))];
+      return [...warnings(), ...blankWarnings(layer, fitExtent(extent, { width: side, height: side }))];
     },
     warningsAt,
+    times: { read: read - began, fit: performance.now() - read },
     choices: (size) => describeChoices(layer, viewAt(size), orbit),
   };
 }

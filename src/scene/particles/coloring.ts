@@ -1,17 +1,13 @@
-/** Gives each particle its colour, by a rule fitted to the whole run. */
+/** Fits a rule for colours to the whole run. */
 import { parseColor, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
-import { clamp } from '../../core/math.js';
 import { compareNaturally } from '../../core/order.js';
 import { counted, shortNumber } from '../../core/words.js';
-import { isLabels } from '../../data/column.js';
 import { areAtomNames, elementsOf } from '../../data/elements.js';
 import type { Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
-import type { Legend } from '../overlay/layer.js';
 import { categoryColor, colormap, DEFAULT_COLOR, GREY } from '../palettes.js';
-import type { CircleColumns } from './columns.js';
-import type { Particles } from './particles.js';
+import type { Coloring } from './colors.js';
 import { DENSITY, type Roles } from './roles.js';
 import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
 
@@ -19,26 +15,8 @@ import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
 const FEW_CATEGORIES = 12;
 const CATEGORY_NAMES = /type|cluster|label|class|group|categor|species|leiden|louvain|phase|^mol$/i;
 
-export interface Coloring {
-  readonly description: string;
-  readonly legend?: Legend;
-  /** A particle's colour is `palette[picks[row]]`, or else the first, times any `channels`. */
-  colors(columns: Particles['columns']): { palette: readonly Color[]; picks?: Uint32Array; channels?: Float32Array[] };
-}
-
 function plain(description: string, color: Color): Coloring {
-  return { description, colors: () => ({ palette: [color] }) };
-}
-
-/** `pick` gives an index into `colors`, or −1 for grey. */
-function picked(
-  count: number,
-  colors: readonly Color[],
-  pick: (row: number) => number,
-): ReturnType<Coloring['colors']> {
-  const picks = new Uint32Array(count);
-  for (let row = 0; row < count; row++) picks[row] = pick(row) + 1;
-  return { palette: [GREY, ...colors], picks };
+  return { description, rule: { kind: 'plain' }, colors: [color] };
 }
 
 /** What a channel is divided by: 1, 255 or 65535, whichever first holds its values. */
@@ -50,15 +28,8 @@ function byChannels(fields: readonly Field[], { ranges }: RunSummary): Coloring 
   const full = fullScale(fields[0], Math.max(ranges.red.max, ranges.green.max, ranges.blue.max));
   return {
     description: `${fields.map(({ name }) => name).join(', ')}, from 0 to ${full}`,
-    colors({ red, green, blue }) {
-      if (!red || !green || !blue) return { palette: [GREY] };
-      const level = (value: number, i: number) =>
-        Number.isNaN(red[i] + green[i] + blue[i]) ? GREY[0] : clamp(value / full, 0, 2);
-      return {
-        palette: [[1, 1, 1, 1]],
-        channels: [red, green, blue].map((values) => new Float32Array(values).map(level)),
-      };
-    },
+    rule: { kind: 'channels', full },
+    colors: [[1, 1, 1, 1]],
   };
 }
 
@@ -83,8 +54,7 @@ async function byCategory(
     return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
   };
   const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
-  const byNumber = new Map(labels.map((label, i) => [Number(label), i]));
-  byNumber.delete(NaN);
+
   const [kind, kinds] = isCss
     ? ['CSS colour']
     : elements.some(Boolean)
@@ -96,15 +66,8 @@ async function byCategory(
       title: field.name,
       swatches: [...colors, ...(summary.uncolored > 0 ? [['missing', GREY] as const] : [])],
     },
-    colors({ x, color }) {
-      if (!color || !isLabels(color))
-        return picked(x.length, [...colors.values()], (row) => byNumber.get(color?.[row] ?? NaN) ?? -1);
-      return picked(
-        x.length,
-        color.labels.map((label) => colors.get(label) ?? GREY),
-        (row) => color.codes[row],
-      );
-    },
+    rule: { kind: 'categories', labels },
+    colors: [...colors.values()],
   };
 }
 
@@ -116,21 +79,12 @@ async function byQuantity(field: Field, { ranges }: RunSummary, style: ParticleO
   if (isLog && !(low > 0 && low <= high)) throw inputError(`a log scale needs values of ${field.name} above 0`);
   const name = style.colormap ?? 'viridis';
   const ramp = await colormap(name);
-  const scale = (value: number) => (isLog ? Math.log(Math.max(value, low)) : value);
-  // Halves, since a whole span may overflow.
-  const [start, span] = [scale(low) / 2, scale(high) / 2 - scale(low) / 2];
+
   return {
     description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : ''}`,
     legend: { title: field.name, ramp, low, high, scale: isLog ? 'log' : field.isDate ? 'date' : 'linear' },
-    colors({ color }) {
-      if (!color || isLabels(color)) return { palette: [GREY] };
-      const fraction = (value: number) => (span > 0 ? clamp((scale(value) / 2 - start) / span, 0, 1) : 0.5);
-      return picked(color.length, ramp, (row) =>
-        Number.isFinite(color[row]) && (color[row] > 0 || !isLog)
-          ? Math.round(fraction(color[row]) * (ramp.length - 1))
-          : -1,
-      );
-    },
+    rule: { kind: 'quantity', low, high, isLog },
+    colors: ramp,
   };
 }
 

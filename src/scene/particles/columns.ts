@@ -1,42 +1,80 @@
 /** A frame's particles as the columns of their circles. Nothing here depends on the view. */
-import type { Color } from '../../core/color.js';
+import { awaitedLater } from '../../core/errors.js';
+import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
-import { pickRows, type Numbers } from '../../data/column.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import { gatherRows, isLabels, type Numbers } from '../../data/column.js';
+import { colorsOf, type Colors } from './colors.js';
 import { relativeSizes } from './defaults.js';
-import type { ParticleLayer } from './layer.js';
+import { dataFrameAt, type ParticleLayer } from './layer.js';
 import { drawKeys } from './ordering.js';
 import type { Particles } from './particles.js';
 
-export interface CircleColumns {
+export interface CircleColumns extends Omit<Colors, 'channels'> {
   readonly count: number;
   /** In the order of a record of `Circle`, and in data units. A part with no column is 1 for every circle. */
   readonly parts: readonly (Numbers | undefined)[];
-  /** A circle's colour and opacity are multiplied by one of these: the first, unless there are `picks`. */
-  readonly palette: readonly Color[];
-  readonly picks?: Uint32Array;
   /** Circles are drawn by rising key, and equals in their given order. */
   readonly keys?: Uint32Array;
 }
 
-export function circleColumns({ coloring, radius, style }: ParticleLayer, particles: Particles): CircleColumns {
-  const { count, columns } = particles;
-  const { x, y, z, alpha, element } = columns;
-  const sizeOf = relativeSizes(element);
-  const sizes =
-    columns.radius ??
-    (radius?.isAutomatic && element ? new Float64Array(count).map((_, row) => sizeOf(row)) : undefined);
-  const { channels = [], ...palette } = coloring.colors(columns);
-  const [red, green, blue] = [0, 1, 2].map((channel) => channels.at(channel));
-  return { count, parts: [x, y, z, sizes, red, green, blue, alpha], ...palette, keys: drawKeys(particles, style) };
+export const lookUp = task(
+  import.meta.url,
+  'lookUp',
+  ({ first, end }: Span, codes: Int32Array, table: readonly number[], values: Float64Array) => {
+    for (let i = first; i < end; i++) values[i] = table[codes[i] + 1];
+  },
+);
+
+async function sizesOf(
+  { radius }: ParticleLayer,
+  { count, columns: { element, radius: own } }: Particles,
+): Promise<Numbers | undefined> {
+  if (own || !radius?.isAutomatic || !element || !isLabels(element)) return own;
+  const sizes = allocate(Float64Array, count);
+  await overRows(lookUp, count, element.codes, relativeSizes(element), sizes);
+  return sizes;
 }
 
-export function inDrawOrder({ keys, ...columns }: CircleColumns): CircleColumns {
-  if (!keys) return columns;
-  const { parts, picks } = columns;
-  const order = stableOrder(keys);
-  return {
-    ...columns,
-    parts: parts.map((part) => part && pickRows(part, order)),
-    picks: picks && order.map((row) => picks[row]),
+export async function circleColumns(layer: ParticleLayer, frame: number): Promise<CircleColumns> {
+  const particles = await layer.particles.require(dataFrameAt(layer, frame));
+  const { x, y, z, alpha } = particles.columns;
+  const [sizes, { channels = [], ...palette }, keys] = await Promise.all([
+    sizesOf(layer, particles),
+    colorsOf(layer.coloring, particles),
+    drawKeys(particles, layer.style),
+  ]);
+  const [red, green, blue] = [0, 1, 2].map((channel) => channels.at(channel));
+  return { count: particles.count, parts: [x, y, z, sizes, red, green, blue, alpha], ...palette, keys };
+}
+
+const MOST_PREPARED = 8;
+
+/** Gives what `prepare` makes of a frame, and starts on the frames that will be drawn next. */
+export function preparingAhead<T>(
+  layer: ParticleLayer,
+  prepare: (frame: number) => Promise<T>,
+  frameAfter: (frame: number) => number | undefined,
+): (frame: number) => Promise<T> {
+  const prepared = new Map<number, Promise<T>>();
+  return (frame) => {
+    const own = prepared.get(frame) ?? prepare(frame);
+    prepared.delete(frame);
+    const lead = layer.summary.frames > 1 ? Math.min(layer.particles.lead - 1, MOST_PREPARED) : 0;
+    for (
+      let [step, next] = [0, frameAfter(frame)];
+      step < lead && next !== undefined;
+      step++, next = frameAfter(next)
+    ) {
+      if (!prepared.has(next)) prepared.set(next, awaitedLater(prepare(next)));
+    }
+    return own;
   };
+}
+
+export async function inDrawOrder({ keys, ...columns }: CircleColumns): Promise<CircleColumns> {
+  if (!keys) return columns;
+  const order = stableOrder(keys);
+  const gather = async <C extends Numbers | Int32Array>(values?: C) => values && (await gatherRows([values], order))[0];
+  return { ...columns, parts: await Promise.all(columns.parts.map(gather)), picks: await gather(columns.picks) };
 }

@@ -1,12 +1,14 @@
 /** The radius and opacity that suit the data, where the user gives none. */
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
-import { clamp, quantile } from '../../core/math.js';
-import { isLabels, type Column } from '../../data/column.js';
+import { clamp, quantile, sortedQuantile } from '../../core/math.js';
+import { stableOrder } from '../../core/order.js';
+import { isLabels, type Labels } from '../../data/column.js';
 import { elementsOf } from '../../data/elements.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { ParticleLayer } from './layer.js';
 import { parseLength, type RadiusRule } from './length.js';
+import { placesIn } from './ordering.js';
 import type { ParticleFrames, Particles } from './particles.js';
 import type { RunSummary } from './summary.js';
 
@@ -47,12 +49,10 @@ export function radiusIn({ radius, summary }: ParticleLayer, { width, height }: 
   return radius ?? { value: markerRadius(summary.mostParticles, Math.min(width, height)), isPixels: true };
 }
 
-/** Each particle's size relative to the others: by element where there are elements. */
-export function relativeSizes(element: Column | undefined): (row: number) => number {
-  if (!element || !isLabels(element)) return () => 1;
+/** Each element's size relative to the others, by 1 + its code. */
+export function relativeSizes({ labels }: Labels): number[] {
   // Enlarging the small atoms most keeps hydrogen in sight.
-  const sizes = [1, ...elementsOf(element.labels).map((found) => 0.25 + 0.75 * (found?.radius ?? 1))];
-  return (row) => sizes[element.codes[row] + 1];
+  return [1, ...elementsOf(labels).map((found) => 0.25 + 0.75 * (found?.radius ?? 1))];
 }
 
 /** The factor on `relativeSizes`, in data units, at which a typical particle touches its nearest neighbour. */
@@ -61,14 +61,26 @@ function touchingScale(
   total: number,
   dimensions: number,
 ): number | undefined {
-  const sizeOf = relativeSizes(element);
+  const [sizes, codes] = element && isLabels(element) ? [relativeSizes(element), element.codes] : [];
+  const sizeOf = (row: number) => (sizes && codes ? sizes[codes[row] + 1] : 1);
   const scales: number[] = [];
+  const order = stableOrder(x);
+  const places = placesIn(order);
   for (let query = 0; query < Math.min(count, NEIGHBOR_QUERIES); query++) {
     const i = Math.floor(query * Math.max(1, count / NEIGHBOR_QUERIES));
     let [least, nearest] = [Infinity, -1];
-    for (let j = 0; j < count; j++) {
-      const distance2 = (x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2 + (z ? (z[i] - z[j]) ** 2 : 0);
-      if (distance2 < least && distance2 > 0) [least, nearest] = [distance2, j];
+    // Outwards along x, for as long as that alone leaves room for a nearer one.
+    for (const step of [-1, 1]) {
+      for (
+        let place = places[i] + step;
+        place >= 0 && place < count && (x[i] - x[order[place]]) ** 2 <= least;
+        place += step
+      ) {
+        const j = order[place];
+        const distance2 = (x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2 + (z ? (z[i] - z[j]) ** 2 : 0);
+        if (distance2 > 0 && (distance2 < least || (distance2 === least && j < nearest)))
+          [least, nearest] = [distance2, j];
+      }
     }
     if (nearest >= 0) scales.push(Math.sqrt(least) / (sizeOf(i) + sizeOf(nearest)));
   }
@@ -84,23 +96,16 @@ function touchingScale(
 export function crowdOpacity(xs: Float64Array, ys: Float64Array, total: number, area: number, side: number): number {
   const cell = side / CELLS_ACROSS;
   const counts = new Float64Array(CELLS_ACROSS ** 2);
-  const cells = Array.from(xs, (x, i) =>
-    Math.min(x, ys[i]) >= 0 && Math.max(x, ys[i]) < side
-      ? Math.floor(ys[i] / cell) * CELLS_ACROSS + Math.floor(x / cell)
-      : -1,
-  );
-  const inView = cells.filter((index) => index >= 0);
-  if (inView.length === 0) return 1;
-  for (const index of inView) counts[index]++;
-  const layers =
-    ((quantile(
-      inView.map((index) => counts[index]),
-      0.6,
-    ) -
-      1) *
-      area *
-      total) /
-    xs.length /
-    cell ** 2;
+  let inView = 0;
+  for (let i = 0; i < xs.length; i++) {
+    if (!(Math.min(xs[i], ys[i]) >= 0 && Math.max(xs[i], ys[i]) < side)) continue;
+    counts[Math.floor(ys[i] / cell) * CELLS_ACROSS + Math.floor(xs[i] / cell)]++;
+    inView++;
+  }
+  if (inView === 0) return 1;
+  // For each point in the view, the count of its cell.
+  const crowding = new Float64Array(inView);
+  counts.sort().reduce((end, count) => (crowding.fill(count, end, end + count), end + count), 0);
+  const layers = ((sortedQuantile(crowding, 0.6) - 1) * area * total) / xs.length / cell ** 2;
   return Number(clamp(2 / layers, clamp(100 / Math.sqrt(total), 0.02, 0.6), 1).toPrecision(2));
 }

@@ -2,17 +2,18 @@
 import { compileTreeEarly } from '../../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
 import { cloudOfColumns } from '../../compute/kdtree/space.js';
-import { clamp, nextPowerOfTwo } from '../../core/math.js';
+import { clamp, nextPowerOfTwo, type Span } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
-import { allocate, overRows, task, type Span } from '../../core/parallel.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import { scramble } from '../../core/random.js';
 import { bulkWithin, rangeOf } from '../../core/range.js';
 import { gatherRows, type Numbers } from '../../data/column.js';
 import { backendOn, type Backend } from '../../gpu/backend.js';
-import { scramble } from './ordering.js';
+import type { Gpu } from '../../gpu/device.js';
 import type { Particles } from './particles.js';
 import { areAxes, type Roles } from './roles.js';
 
-export const DENSITY_NEIGHBORS = 24;
+const DENSITY_NEIGHBORS = 24;
 /** Beyond this, an even share of the points stands for all. */
 const MAX_TREE_POINTS = 2 ** 21;
 /** Data is taken to be rounded when more than this share of its points have a twin. */
@@ -163,9 +164,9 @@ const FAR_EXTENTS = 2 ** 20;
 export async function densityOf(
   { columns: { x, y, z }, count }: Particles,
   roles: Roles,
-  { renderer = backendOn(undefined), signal }: { renderer?: Backend; signal?: AbortSignal },
+  renderer: Backend = backendOn(undefined),
+  signal?: AbortSignal,
 ): Promise<Numbers> {
-  if (renderer.gpu) compileTreeEarly(renderer.gpu, Math.min(DENSITY_NEIGHBORS, Math.max(1, count)));
   const isOneSpace = areAxes(roles.x.name, roles.y.name);
   const prepare = async (values: Numbers) => {
     const whole = await rangeOf(values);
@@ -186,4 +187,8 @@ export async function densityOf(
     return [results];
   };
   return densities(renderer, (await Promise.all((z ? [x, y, z] : [x, y]).map(prepare))).flat(), signal);
+}
+
+export function compileDensityEarly(gpu: Gpu): void {
+  compileTreeEarly(gpu, DENSITY_NEIGHBORS);
 }

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
-import { Range } from '../../core/range.js';
+import type { Range } from '../../core/range.js';
 import { vector } from '../../core/vector.js';
 import type { ViewOptions } from '../../options/view.js';
 import { chooseCamera, orbitReach, type Camera } from '../camera.js';
@@ -11,7 +11,7 @@ import { seenBy, windowAround, type Extent, type Window } from '../view.js';
 import { radiusIn } from './defaults.js';
 import type { ParticleLayer } from './layer.js';
 import { areAxes } from './roles.js';
-import { addSeen } from './summary.js';
+import { RunSummary } from './summary.js';
 
 /** Axes of one space are drawn to one scale, unless that would leave a sliver this much longer than it is wide. */
 const MAX_SLENDERNESS = 12;
@@ -96,7 +96,6 @@ export async function measureExtent(
   const camera = particleCamera(options, orbit !== undefined);
   if (!layer.hasDepth || orbit || options.view || isDeepStrictEqual(camera, layer.summary.camera))
     return particleExtent(layer, size, options, orbit);
-  const seen = [new Range(), new Range()];
-  for await (const particles of layer.particles.all(signal)) addSeen(seen, particles, camera);
+  const { seen } = await new RunSummary(camera, false).addRun(layer.particles, signal);
   return particleExtent(layer, size, options, orbit, seen);
 }

@@ -1,4 +1,4 @@
-import { Range } from '../../core/range.js';
+import { rangeOf } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
 import { selectFrames, type Trajectory } from '../../data/trajectory.js';
 import { withDefaults } from '../../options/option.js';
@@ -36,12 +36,14 @@ export async function inspectTrajectory(trajectory: Trajectory, options: TableOp
   // Every frame is read, so that a fault anywhere is found.
   frames.bytesLeft = 0;
   let length = 0;
-  for (const all = frames.all(signal); !(await all.next()).done;) length++;
+  for (const all = frames.each(() => Promise.resolve(), signal); !(await all.next()).done;) length++;
   const selected = selectFrames(name, length, start, stride);
   const { count, dropped, columns } = await frames.require(selected.first);
   const own = schema.fields.filter(({ isDerived }) => !isDerived);
-  const ranges = Object.entries(count > 0 ? columns : {}).map(
-    ([axis, values]) => [axis, new Range().add(values as Numbers)] as const,
+  const ranges = await Promise.all(
+    Object.entries(count > 0 ? columns : {}).map(
+      async ([axis, values]) => [axis, await rangeOf(values as Numbers)] as const,
+    ),
   );
   const { x, y, z } = frames.roles;
   return {

@@ -1,7 +1,7 @@
 import type { ParticleOptions } from '../../options/particles.js';
 import type { Animation } from '../circles/animation.js';
 import type { Look } from '../circles/look.js';
-import type { Coloring } from './coloring.js';
+import type { Coloring } from './colors.js';
 import type { RadiusRule } from './length.js';
 import type { ParticleFrames } from './particles.js';
 import type { RunSummary } from './summary.js';
@@ -25,3 +25,6 @@ export interface ParticleLayer {
 export function dataFrameAt({ summary }: Pick<ParticleLayer, 'summary'>, frame: number): number {
   return summary.frames > 1 ? frame : 0;
 }
+
+/** Enough of a layer to compile its kernels. */
+export type LayerGuess = Pick<ParticleLayer, 'look' | 'hasDepth'> & { readonly hasKeys: boolean };

@@ -1,15 +1,12 @@
 /** The order in which particles are drawn. */
+import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import { scramble } from '../../core/random.js';
 import { ranksOf, type Numbers } from '../../data/column.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { Particles } from './particles.js';
 import type { Roles } from './roles.js';
-
-export function scramble(value: number): number {
-  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
-}
 
 /** Each row's place in an order. */
 export function placesIn(order: Uint32Array): Uint32Array {
@@ -18,23 +15,42 @@ export function placesIn(order: Uint32Array): Uint32Array {
   return places;
 }
 
-/** Ids are nearly always small whole numbers, and then are their own keys. */
-function idKeys(ids: Numbers): Uint32Array | undefined {
-  const keys = new Uint32Array(ids);
+export const copyIds = task(import.meta.url, 'copyIds', ({ first, end }: Span, ids: Numbers, keys: Uint32Array) => {
   let [isSorted, isExact] = [true, true];
-  for (let i = 0; i < ids.length; i++) {
+  for (let i = first; i < end; i++) {
+    keys[i] = ids[i];
     if (keys[i] !== ids[i]) isExact = false;
     if (i > 0 && !(ids[i - 1] <= ids[i])) isSorted = false;
   }
-  return isSorted ? undefined : isExact ? keys : placesIn(stableOrder(ids));
+  return { isSorted, isExact };
+});
+
+/** Ids are nearly always small whole numbers, and then are their own keys. */
+async function idKeys(ids: Numbers): Promise<Uint32Array | undefined> {
+  const keys = allocate(Uint32Array, ids.length);
+  const parts = await overRows(copyIds, ids.length, ids, keys);
+  if (parts.every(({ isSorted }) => isSorted)) return undefined;
+  return parts.every(({ isExact }) => isExact) ? keys : placesIn(stableOrder(ids));
 }
 
+/** A particle's place depends on its id alone, so it keeps that place as others come and go. */
+export const shuffleKeys = task(
+  import.meta.url,
+  'shuffleKeys',
+  ({ first, end }: Span, ids: Numbers | undefined, salt: number, keys: Uint32Array) => {
+    for (let row = first; row < end; row++) keys[row] = scramble(scramble(ids ? ids[row] : row) + salt) + 2 ** 31;
+  },
+);
+
 /** Rows are drawn by rising key. Undefined means file order. Ties in a sort keep id order. */
-export function drawKeys({ columns: { id, sort }, count }: Particles, style: ParticleOptions): Uint32Array | undefined {
+export async function drawKeys(
+  { columns: { id, sort }, count }: Particles,
+  style: ParticleOptions,
+): Promise<Uint32Array | undefined> {
   if (style.shuffle) {
-    // A particle's place depends on its id alone, so it keeps that place as others come and go.
-    const salt = scramble((style.seed ?? 0) + 1);
-    return new Uint32Array(count).map((_, row) => scramble(scramble(id ? id[row] : row) + salt) + 2 ** 31);
+    const keys = allocate(Uint32Array, count);
+    await overRows(shuffleKeys, count, id, scramble((style.seed ?? 0) + 1), keys);
+    return keys;
   }
   if (!sort) return id && idKeys(id);
   const [ranks, sign] = [ranksOf(sort), /:desc$/i.test(style.sort ?? '') ? -1 : 1];

@@ -6,15 +6,21 @@ import type { ParticleSource } from '../../formats/open.js';
 import { checkOptions, warnOnce } from '../../options/check.js';
 import { PARTICLE_OPTIONS, TABLE_OPTIONS, type ParticleOptions, type TableOptions } from '../../options/particles.js';
 import type { ParticleScene } from '../scene.js';
+import type { BuildHooks } from './build.js';
 import type { Inspection } from './inspect.js';
 
-async function sceneOfSource(source: ParticleSource, given: ParticleOptions): Promise<ParticleScene> {
+/** @internal */
+export async function sceneOfSource(
+  source: ParticleSource,
+  given: ParticleOptions,
+  hooks: BuildHooks = {},
+): Promise<ParticleScene> {
   const warnings: string[] = [];
   const options = checkOptions(PARTICLE_OPTIONS, given, (message) => {
     warnings.push(message);
     warnOnce(message);
   });
-  return (await import('./build.js')).buildParticleScene(source, options, warnings);
+  return (await import('./build.js')).buildParticleScene(source, options, warnings, hooks);
 }
 
 /**

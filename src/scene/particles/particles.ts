@@ -2,10 +2,13 @@
 
 import { inputError } from '../../core/errors.js';
 import { usableMemory } from '../../core/host.js';
-import { sum } from '../../core/math.js';
-import { isLabels, mapLabels, pickRows, type Column, type Numbers } from '../../data/column.js';
+import { clamp, sum, type Span } from '../../core/math.js';
+import { pause, readAhead } from '../../core/pace.js';
+import { allocate, overRows, POOL, task } from '../../core/parallel.js';
+import { countUnusable } from '../../core/range.js';
+import { gatherRows, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
-import { selectRows, type Frame } from '../../data/frame.js';
+import { joinKept, selectRows, type Frame } from '../../data/frame.js';
 import type { ColumnRequest, Schema, Trajectory } from '../../data/trajectory.js';
 import { parseNumber } from '../../formats/text/cells.js';
 import { DENSITY, type Role, type Roles } from './roles.js';
@@ -27,46 +30,44 @@ export interface Particles extends Omit<Frame, 'columns'> {
   readonly columns: Readonly<RoleColumns>;
 }
 
-export function pickParticles(columns: Readonly<RoleColumns>, rows: Uint32Array): RoleColumns {
-  return Object.fromEntries(
-    Object.entries(columns).map(([role, column]) => [role, pickRows(column, rows)]),
-  ) as RoleColumns;
-}
-
-/** A sum is finite only if all its terms are, and is far quicker to find than the rows that are not. */
-function hasFiniteSum(values: Numbers): boolean {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return Number.isFinite(total);
-}
-
-function markUndrawable(values: Numbers, least: number, marks: Uint8Array): number {
-  let marked = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] >= least && values[i] < Infinity) continue;
-    marked += 1 - marks[i];
-    marks[i] = 1;
-  }
-  return marked;
-}
+/** Counts the rows that can be drawn, and lists them if there is a list. */
+export const findDrawable = task(
+  import.meta.url,
+  'findDrawable',
+  ({ first, end }: Span, measures: readonly (readonly [Numbers, number])[], rows: Uint32Array | undefined) => {
+    let marks: Uint8Array | undefined;
+    for (const [values, least] of measures) {
+      if (countUnusable(values.subarray(first, end), least < 0 ? -Infinity : -Number.MIN_VALUE) === 0) continue;
+      for (let i = first; i < end; i++)
+        if (!(values[i] >= least && values[i] < Infinity)) (marks ??= new Uint8Array(end - first))[i - first] = 1;
+    }
+    if (!marks && !rows) return { first, kept: end - first };
+    let kept = 0;
+    for (let i = first; i < end; i++) {
+      if (rows) rows[first + kept] = i;
+      kept += 1 - (marks?.[i - first] ?? 0);
+    }
+    return { first, kept };
+  },
+);
 
 /** Undefined if all rows can be drawn. */
-function drawableRows(columns: RoleColumns, total: number): Uint32Array | undefined {
-  const marks = new Uint8Array(total);
-  let dropped = 0;
-  for (const role of MEASURES) {
-    if (columns[role] && (role === 'radius' || !hasFiniteSum(columns[role])))
-      dropped += markUndrawable(columns[role], role === 'radius' ? 0 : -Number.MAX_VALUE, marks);
-  }
-  if (dropped === 0) return undefined;
-  const rows = new Uint32Array(total - dropped);
-  for (let i = 0, kept = 0; i < total; i++) if (!marks[i]) rows[kept++] = i;
-  return rows;
+async function drawableRows(columns: RoleColumns, total: number): Promise<Uint32Array | undefined> {
+  const measures = MEASURES.flatMap((role) =>
+    columns[role] ? [[columns[role], role === 'radius' ? 0 : -Number.MAX_VALUE] as const] : [],
+  );
+  if (sum((await overRows(findDrawable, total, measures, undefined)).map(({ kept }) => kept)) === total)
+    return undefined;
+  const rows = allocate(Uint32Array, total);
+  return joinKept(rows, await overRows(findDrawable, total, measures, rows));
 }
+
+const MOST_FRAMES_AHEAD = 64;
+let budget: number | undefined;
 
 /** Bytes of columns that one scene keeps in memory. Frames beyond it are read again when they are drawn. */
 function memoryBudget(): number {
-  return Math.min(2 ** 31, usableMemory() / 4);
+  return (budget ??= Math.min(2 ** 31, usableMemory() / 4));
 }
 
 function bytesOf({ columns, source }: Particles): number {
@@ -82,6 +83,9 @@ export class ParticleFrames {
   /** The first frames that fit: dropping the oldest would leave nothing for a second pass in order. */
   private readonly kept = new Map<number, Particles>();
   private last: { index: number; particles: Particles } | undefined;
+  private readonly reading = new Map<number, Promise<Particles | undefined>>();
+  private readonly droppedIn = new Map<number, number>();
+  private frameBytes: number;
 
   constructor(
     readonly trajectory: Trajectory,
@@ -94,23 +98,32 @@ export class ParticleFrames {
     );
     const needsNumbers = (field: Field) => NUMERIC_ROLES.some((role) => roles[role] === field);
     this.request = new Map(this.used.map(([, field]) => [field, needsNumbers(field) ? 'number' : 'any']));
+    this.frameBytes = 8 * this.request.size * (trajectory.typicalRows ?? Infinity);
   }
 
   get schema(): Schema {
     return this.trajectory.schema;
   }
 
+  /** Rows left out of the frames read so far. */
+  get dropped(): number {
+    return sum([...this.droppedIn.values()]);
+  }
+
+  /** How many frames to have under way at once: as many as half the budget holds. Densities take the whole GPU. */
+  get lead(): number {
+    return this.roles.color === DENSITY
+      ? 1
+      : clamp(Math.floor(memoryBudget() / 2 / (1 + this.frameBytes)), 1, MOST_FRAMES_AHEAD);
+  }
+
   /** Undefined past the last frame. */
   async at(index: number): Promise<Particles | undefined> {
     const known = this.kept.get(index) ?? (this.last?.index === index ? this.last.particles : undefined);
-    const particles = known ?? (await this.read(index));
-    if (known || !particles) return particles;
-    this.last = { index, particles };
-    if (bytesOf(particles) <= this.bytesLeft && !this.kept.has(index)) {
-      this.kept.set(index, particles);
-      this.bytesLeft -= bytesOf(particles);
-    }
-    return particles;
+    if (known) return known;
+    const reading = this.reading.get(index) ?? this.readAndKeep(index).finally(() => this.reading.delete(index));
+    this.reading.set(index, reading);
+    return reading;
   }
 
   async require(index: number): Promise<Particles> {
@@ -119,11 +132,34 @@ export class ParticleFrames {
     return particles;
   }
 
-  async *all(signal?: AbortSignal): AsyncGenerator<Particles> {
-    for (let index = 0, particles; (particles = await this.at(index)); index++) {
+  /** What `measure` finds in each frame, in order. */
+  async *each<T>(
+    measure: (particles: Particles) => Promise<T>,
+    signal?: AbortSignal,
+  ): AsyncGenerator<{ particles: Particles; found: T }> {
+    const read = async (index: number) => {
+      const particles = await this.at(index);
+      return particles && { particles, found: await measure(particles) };
+    };
+    for await (const frame of readAhead(read, () => this.lead)) {
+      await pause(signal);
       signal?.throwIfAborted();
-      yield particles;
+      yield frame;
     }
+  }
+
+  private async readAndKeep(index: number): Promise<Particles | undefined> {
+    const particles = await this.read(index);
+    if (!particles) return undefined;
+    const bytes = (this.frameBytes = bytesOf(particles));
+    this.last = { index, particles };
+    if (particles.dropped > 0) this.droppedIn.set(index, particles.dropped);
+    if (bytes > this.bytesLeft) POOL.isStreaming = true;
+    else {
+      this.kept.set(index, particles);
+      this.bytesLeft -= bytes;
+    }
+    return particles;
   }
 
   private async read(index: number): Promise<Particles | undefined> {
@@ -132,11 +168,12 @@ export class ParticleFrames {
     const all = Object.fromEntries(
       this.used.flatMap(([role, field]) => this.columnFor(role, field, frame, index)),
     ) as RoleColumns;
-    const rows = drawableRows(all, frame.count);
+    const rows = await drawableRows(all, frame.count);
+    const picked = rows ? await gatherRows(Object.values(all), rows) : [];
     const particles = rows
       ? {
-          ...selectRows({ ...frame, columns: new Map() }, rows),
-          columns: pickParticles(all, rows),
+          ...(await selectRows({ ...frame, columns: new Map() }, rows)),
+          columns: Object.fromEntries(Object.keys(all).map((role, i) => [role, picked[i]])) as RoleColumns,
           dropped: frame.count - rows.length,
         }
       : { ...frame, columns: all, dropped: 0 };

@@ -61,8 +61,8 @@ export function isTooDeep({ summary: { ranges } }: ParticleLayer, view: View): b
 }
 
 /** The columns as a flat picture of them in one frame: projected and ordered by depth on the host, in float64. */
-export function projectedColumns(given: CircleColumns, view: View, frame: number): CircleColumns {
-  const columns = inDrawOrder(given);
+export async function projectedColumns(given: CircleColumns, view: View, frame: number): Promise<CircleColumns> {
+  const columns = await inDrawOrder(given);
   const [x, y, z] = columns.parts as Numbers[];
   const [first, axes] = [axesAt(view, 0), axesAt(view, frame)];
   const [across, upward, nearness] = (['right', 'up', 'toward'] as const).map((name) => {

@@ -1,27 +1,73 @@
 /** One pass over the whole run, so that the view and the colours can be fitted once and nothing flickers. */
+import type { Span } from '../../core/math.js';
+import { overRows, task } from '../../core/parallel.js';
 import { Random } from '../../core/random.js';
-import { bulkWithin, Range } from '../../core/range.js';
-import { isLabels, LabelSet, type Column } from '../../data/column.js';
+import { bulkWithin, countUnusable, Range, rangesAlong } from '../../core/range.js';
+import { isLabels, LabelSet, pickRows, type Numbers } from '../../data/column.js';
 import { cameraAxes, type Camera } from '../camera.js';
-import { pickParticles, type Particles } from './particles.js';
+import type { ParticleFrames, Particles } from './particles.js';
 
 const SAMPLE_SIZE = 2 ** 16;
 /** More distinct numbers than this are a quantity, unless the user says otherwise. */
 export const MAX_NUMBERED_CATEGORIES = 256;
+const RANGED = ['x', 'y', 'z', 'radius', 'alpha', 'red', 'green', 'blue'] as const;
 
-/** Widens the ranges along a camera's right and up. */
-export function addSeen([across, upward]: readonly Range[], { columns: { x, y, z } }: Particles, camera: Camera): void {
-  if (!z) return;
-  const { right, up } = cameraAxes(camera);
-  across.addProjected([x, y, z], right);
-  upward.addProjected([x, y, z], up);
+type RangeName = (typeof RANGED)[number] | 'color' | 'positiveColor';
+
+/** What some rows of one frame add to a summary. */
+interface Measures {
+  readonly ranges: Partial<Record<RangeName, Range>>;
+  readonly seen: readonly Range[];
+  readonly uncolored: number;
+  readonly notPositive: number;
+  /** The colour column's distinct codes or numbers. */
+  readonly distinct: readonly number[];
 }
 
-const RANGED = ['x', 'y', 'z', 'radius', 'alpha', 'red', 'green', 'blue'] as const;
+/** Stops listing numbers once they cannot be categories. */
+function measureColors(values: Numbers | Int32Array, wantsAll: boolean): Omit<Measures, 'ranges' | 'seen'> {
+  const distinct = new Set<number>();
+  const recent = new Float64Array(1024).fill(NaN);
+  const isText = values instanceof Int32Array;
+  let uncolored = isText ? 0 : countUnusable(values, -Infinity);
+  const notPositive = isText ? 0 : countUnusable(values, 0) - uncolored;
+  for (let i = 0, { length } = values; i < length; i++) {
+    const value = values[i];
+    if (recent[value & 1023] === value) continue;
+    if (isText && value < 0) uncolored++;
+    else if (Number.isFinite(value)) distinct.add((recent[value & 1023] = value));
+    else continue;
+    if (!isText && !wantsAll && (!Number.isInteger(value) || distinct.size > MAX_NUMBERED_CATEGORIES)) break;
+  }
+  return { uncolored, notPositive, distinct: [...distinct] };
+}
+
+type Measured = Partial<Record<(typeof RANGED)[number], Numbers>> & { color?: Numbers | Int32Array };
+
+export const measureSpan = task(
+  import.meta.url,
+  'measureSpan',
+  ({ first, end }: Span, whole: Measured, camera: Camera, wantsCategories: boolean): Measures => {
+    const columns = Object.fromEntries(
+      Object.entries(whole).map(([role, values]) => [role, values.subarray(first, end)]),
+    ) as Measured;
+    const { x, y, z, color = new Int32Array(0) } = columns;
+    const ranges: Measures['ranges'] = {};
+    const { right, up } = cameraAxes(camera);
+    const along = x && y && z ? rangesAlong([x, y, z], [right, up]) : [];
+    RANGED.forEach(
+      (role, i) => columns[role] && (ranges[role] = i < 3 && z ? along[i] : new Range().add(columns[role])),
+    );
+    if (!(color instanceof Int32Array)) {
+      ranges.color = new Range().add(color);
+      ranges.positiveColor = ranges.color.min > 0 ? ranges.color : new Range().add(color, 0);
+    }
+    return { ranges, seen: along.slice(3), ...measureColors(color, wantsCategories) };
+  },
+);
 
 export class RunSummary {
   frames = 0;
-  dropped = 0;
   mostParticles = 0;
   /** Particles whose colour column has no value. */
   uncolored = 0;
@@ -29,7 +75,7 @@ export class RunSummary {
   notPositive = 0;
   readonly ranges = Object.fromEntries(
     [...RANGED, 'color', 'positiveColor'].map((name) => [name, new Range()]),
-  ) as Record<(typeof RANGED)[number] | 'color' | 'positiveColor', Range>;
+  ) as Record<RangeName, Range>;
   /** Along the right and the up of `camera`. */
   readonly seen = [new Range(), new Range()];
   /** The colour column's distinct values, as text. A column of numbers stops adding once it has too many. */
@@ -38,6 +84,8 @@ export class RunSummary {
   hasTime = false;
   hasTextColors = false;
   hasWholeColors = true;
+  /** It is of the first frame alone, since the flags leave nothing to fit. */
+  isPartial = false;
   /** Some of the fullest frame's particles, from which sizes and opacities are judged. */
   sample: Particles | undefined;
 
@@ -46,54 +94,53 @@ export class RunSummary {
     private readonly wantsCategories: boolean,
   ) {}
 
-  add(particles: Particles): void {
-    const { columns, count } = particles;
-    const { ranges } = this;
+  async addRun(frames: ParticleFrames, signal?: AbortSignal): Promise<this> {
+    for await (const { particles, found } of frames.each((frame) => this.measure(frame), signal))
+      this.add(particles, found);
+    return this;
+  }
+
+  measure({ columns, count }: Particles): Promise<Measures[]> {
+    const measured = [...RANGED, 'color' as const].flatMap((role) => {
+      const column = columns[role];
+      return column ? [[role, isLabels(column) ? column.codes : column] as const] : [];
+    });
+    return overRows(measureSpan, count, Object.fromEntries(measured), this.camera, this.wantsCategories);
+  }
+
+  add(particles: Particles, parts: readonly Measures[]): void {
+    const {
+      columns: { color },
+      count,
+    } = particles;
+    const labels = color && isLabels(color) ? color.labels : undefined;
     this.frames++;
     this.hasStep ||= particles.step !== undefined;
     this.hasTime ||= particles.time !== undefined;
-    this.dropped += particles.dropped;
-    for (const role of RANGED) if (columns[role]) ranges[role].add(columns[role]);
-    addSeen(this.seen, particles, this.camera);
-    if (columns.color) this.addColors(columns.color);
-    if (count > this.mostParticles) {
-      this.mostParticles = count;
-      this.sample = sampleOf(particles);
+    this.hasTextColors ||= labels !== undefined;
+    for (const { ranges, seen, uncolored, notPositive, distinct } of parts) {
+      for (const [name, range] of Object.entries(ranges)) this.ranges[name as RangeName].join(range);
+      seen.forEach((range, axis) => this.seen[axis].join(range));
+      this.uncolored += uncolored;
+      this.notPositive += notPositive;
+      for (const value of distinct) {
+        if (
+          !labels &&
+          !this.wantsCategories &&
+          !(this.hasWholeColors && this.categories.labels.length <= MAX_NUMBERED_CATEGORIES)
+        )
+          break;
+        this.categories.codeOf(labels?.[value] ?? String(value));
+        this.hasWholeColors &&= Number.isInteger(value);
+      }
     }
+    if (count > this.mostParticles) [this.mostParticles, this.sample] = [count, sampleOf(particles)];
   }
 
   /** The range of most of a role's values, if a few others lie so far beyond it that it is lost among them. */
   bulkOf(role: 'x' | 'y' | 'z' | 'color'): Range | undefined {
     const column = this.sample?.columns[role];
     return column && !isLabels(column) ? bulkWithin(this.ranges[role], column) : undefined;
-  }
-
-  private addColors(column: Column): void {
-    const { categories } = this;
-    if (isLabels(column)) {
-      const isUsed = new Uint8Array(column.labels.length);
-      for (const code of column.codes) {
-        if (code < 0) this.uncolored++;
-        else isUsed[code] = 1;
-      }
-      column.labels.forEach((label, code) => isUsed[code] && categories.codeOf(label));
-      this.hasTextColors = true;
-      return;
-    }
-    this.ranges.color.add(column);
-    this.ranges.positiveColor.add(column, 0);
-    const distinct = new Set<number>();
-    for (let i = 0; i < column.length; i++) {
-      const value = column[i];
-      if (value <= 0) this.notPositive++;
-      if (!Number.isFinite(value)) this.uncolored++;
-      else if (this.wantsCategories || (this.hasWholeColors && categories.labels.length <= MAX_NUMBERED_CATEGORIES)) {
-        if (distinct.has(value)) continue;
-        distinct.add(value);
-        categories.codeOf(String(value));
-        this.hasWholeColors &&= Number.isInteger(value);
-      }
-    }
   }
 }
 
@@ -102,6 +149,8 @@ function sampleOf(particles: Particles): Particles {
   const random = new Random(1);
   const count = Math.min(particles.count, SAMPLE_SIZE);
   const stride = particles.count / count;
-  const rows = new Uint32Array(count).map((_, i) => Math.floor(i * stride) + (random.draw() % Math.floor(stride)));
-  return { ...particles, count, columns: pickParticles(particles.columns, rows) };
+  const rows = new Uint32Array(count);
+  for (let i = 0; i < count; i++) rows[i] = Math.floor(i * stride) + (random.draw() % Math.floor(stride));
+  const columns = Object.entries(particles.columns).map(([role, column]) => [role, pickRows(column, rows)] as const);
+  return { ...particles, count, source: undefined, columns: Object.fromEntries(columns) as Particles['columns'] };
 }

@@ -8,6 +8,7 @@ import type { ParticleOptions, TableOptions } from '../../options/particles.js';
 import { RADIUS } from '../circles/layout.js';
 import type { OverlayLayer } from '../overlay/layer.js';
 import type { View } from '../view.js';
+import { sampleColors } from './colors.js';
 import type { ParticleLayer } from './layer.js';
 import type { ParticleFrames } from './particles.js';
 import { opacityIn, placementOf } from './placement.js';
@@ -24,8 +25,8 @@ export function reasonForNone({ roles }: ParticleFrames, dropped: number, { wher
 }
 
 export function dataWarnings({ summary, particles, style, hasDepth }: ParticleLayer): string[] {
-  const { dropped, uncolored, notPositive, ranges, sample } = summary;
-  const { roles, trajectory } = particles;
+  const { uncolored, notPositive, ranges, sample } = summary;
+  const { roles, trajectory, dropped } = particles;
   const { colorScale, view } = style;
   const element = sample?.columns.element;
   const misses = ({ min, max }: Range, from: number, to: number) =>
@@ -42,7 +43,7 @@ export function dataWarnings({ summary, particles, style, hasDepth }: ParticleLa
       `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`,
     view &&
       (misses(across, view[0], view[2]) || misses(up, view[1], view[3])) &&
-      'no particle has its centre in the view',
+      `no particle${summary.isPartial ? ' of the first frame' : ''} has its centre in the view`,
     ...(view ? [] : (['x', 'y', 'z'] as const)).map(
       (axis) =>
         (hasDepth || axis !== 'z') &&
@@ -96,8 +97,8 @@ export function blankWarnings(layer: ParticleLayer, view: View): string[] {
   if (opacity * Math.max(1, area) * layers < FAINTEST && opacity * mostParticles < 0.5)
     return [`the largest opacity is ${shortNumber(opacity)}, so nothing can be seen: --alpha overrules that`];
 
-  const { palette, picks = [0], channels } = coloring.colors(sample.columns);
-  const [top, used] = [look.background.top, [...new Set(picks)].map((pick) => palette[pick])];
+  const { palette, picks = [-1], channels } = sampleColors(coloring, sample);
+  const [top, used] = [look.background.top, [...new Set(picks)].map((pick) => palette[pick + 1])];
   if (used.every(([, , , alpha]) => alpha === 0)) return ['every colour is transparent, so nothing can be seen'];
   const isHidden = (color: Color) =>
     [0, 1, 2].every((i) =>

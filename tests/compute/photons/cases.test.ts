@@ -365,7 +365,7 @@ test('late times keep their nanoseconds', async () => {
     const times = [];
     await simulatePhotons(renderer, await readOpticalScene('fixtures/cases/late.json'), {
       keep: 'hits',
-      onRecords: (records) => void times.push(...records.time),
+      onRecords: (records) => void times.push(...records.preciseTime),
     });
     assert.deepEqual(
       times.map((time) => Math.round(time - 1e9)),

@@ -13,6 +13,7 @@ test('the hashes were made on a hardware GPU', () => assert.equal(adapter.softwa
 for (const name of SCENE_NAMES) {
   test(`${name} has the pixels that it has on ${adapter.name}`, async () => {
     assert.equal(await frameHash(gpu, name, frame), sha256[name]);
+    assert.equal(await frameHash(undefined, name, frame), sha256[name], 'on the CPU');
   });
 }
 

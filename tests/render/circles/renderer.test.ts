@@ -29,6 +29,7 @@ async function prove(name, circles, size, look = FLAT_LOOK) {
     actual,
     name,
   );
+  await assertWithin(0, actual, await drawImage(undefined, sceneOfCircles(circles, look), size), `${name} on the CPU`);
   return actual;
 }
 

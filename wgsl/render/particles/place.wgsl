@@ -50,7 +50,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   var pick = 0u;
   if job.pick_words > 0u {
-    pick = columns[job.words_before_picks * job.chunk_rows + row];
+    pick = columns[job.words_before_picks * job.chunk_rows + row] + 1u;
   }
   circles[place - job.slice_first] = Circle(floats[0], floats[1] * palette[pick]);
 }

@@ -1,0 +1,179 @@
+/** Lines that time a whole `render` process, from a user's file to its results. */
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { extractMesh } from '../compute/isosurface/extract.js';
+import { bruteNearest } from '../compute/kdtree/reference.js';
+import { cloudOfPacked, Space } from '../compute/kdtree/space.js';
+import { evenSample } from '../core/math.js';
+import { readImage } from '../formats/picture.js';
+import type { ParticleOptions } from '../options/particles.js';
+import { framePath } from '../output/pictures.js';
+import { stageMedians, type Report } from '../output/report.js';
+import { rendererOn } from '../render/renderer.js';
+import { builtInScene } from '../scene/circles/built-in-scene.js';
+import { fileScene, particleScene } from '../scene/particles/particle-scene.js';
+import type { Scene } from '../scene/scene.js';
+import { measureProcess, readReport, repeatProcess, timeCommand } from './files.js';
+import {
+  cloud,
+  cloudNpy,
+  dump,
+  embedding,
+  embeddingCsv,
+  embeddingNpy,
+  embeddingParquet,
+  FRAMES,
+  longDump,
+  once,
+  trajectoryNpy,
+} from './inputs.js';
+import { gyroidResolution } from './isosurface.js';
+import { verify, WrongResult, type BenchContext, type Line } from './line.js';
+import { timePython } from './peers.js';
+import { detectorPhotons, photonProblems } from './photons.js';
+
+const NEIGHBORS = 8;
+const POINTS_CHECKED = 8;
+
+/** `expected` makes the scene that the command should draw, by a route that shares no threads with the command's. */
+function pictureLine(
+  name: string,
+  input: (context: BenchContext) => Promise<string>,
+  flags: string,
+  expected: (context: BenchContext) => Promise<Scene>,
+): Line {
+  return {
+    name,
+    async measure(context) {
+      const args = ['--input', await input(context), ...flags.split(' ').filter(Boolean)];
+      return {
+        ...(await measureProcess(await expected(context), args, context)),
+        peers: await timePython(name, context),
+      };
+    },
+  };
+}
+
+function ofEmbedding(options: ParticleOptions = {}): (context: BenchContext) => Promise<Scene> {
+  return async (context) => {
+    const { x, y, cluster } = await embedding(context);
+    return particleScene(
+      { x: x.slice(), y: y.slice(), ...(options.color === 'cluster' && { cluster }) },
+      { ...options, renderer: rendererOn(context.gpu) },
+    );
+  };
+}
+
+/** A Buffer is read in order, on one thread. */
+const ofBytes = (input: (context: BenchContext) => Promise<string>) =>
+  once(async (context) => fileScene(await readFile(await input(context))));
+const dumpScene = ofBytes(dump);
+
+const NEIGHBORS_LINE: Line = {
+  name: 'process-neighbors',
+  async measure(context) {
+    const out = join(context.scratch, 'neighbors.npy');
+    const args = ['neighbors', '--input', await cloudNpy(context), '--k', String(NEIGHBORS), '--out', out];
+    const samples = await repeatProcess(context, out, () => timeCommand(args));
+    const coordinates = cloudOfPacked(await cloud(context), 3);
+    const points = await (await Space.around(coordinates)).points(coordinates, 'point');
+    const table = (await readFile(out)).subarray(-4 * NEIGHBORS * points.count);
+    for (const point of evenSample(points.count, POINTS_CHECKED)) {
+      if (
+        bruteNearest(points, points, point, NEIGHBORS).some(
+          (index, i) => index !== table.readInt32LE(4 * (NEIGHBORS * point + i)),
+        )
+      )
+        throw new WrongResult(`point ${point} has the wrong neighbours`);
+    }
+    return { samples, peers: await timePython('process-neighbors', context) };
+  },
+};
+
+/** `problemIn` says what is wrong with the report of the last run, if anything is. */
+function reportLine(
+  name: string,
+  argsFor: (context: BenchContext, out: string) => string[],
+  problemIn: (report: Report, context: BenchContext, out: string) => Promise<string | undefined>,
+): Line {
+  return {
+    name,
+    async measure(context) {
+      const out = join(context.scratch, 'out');
+      const samples = await repeatProcess(context, out, () => timeCommand([...argsFor(context, out), '--out', out]));
+      const report = await readReport(out);
+      const problem = await problemIn(report, context, out);
+      if (problem) throw new WrongResult(problem);
+      return { samples, stages: stageMedians(report.timing.stages), hostPeakBytes: report.memory.hostPeakBytes };
+    },
+  };
+}
+
+const ISOSURFACE_LINE = reportLine(
+  'process-isosurface',
+  ({ gpu }, out) => [
+    'isosurface',
+    '--scene',
+    'gyroid',
+    '--resolution',
+    String(gyroidResolution(gpu)),
+    '--mesh',
+    join(out, 'gyroid.ply'),
+  ],
+  // The isosurface line holds this mesh to the reference.
+  async (_, { gpu }, out) => {
+    const { positions, indices } = await extractMesh(rendererOn(gpu), {
+      builtIn: 'gyroid',
+      resolution: gyroidResolution(gpu),
+    });
+    const faces = (await readFile(join(out, 'gyroid.ply'))).subarray(
+      -(8 * positions.length + (13 * indices.length) / 3),
+    );
+    const isWrong = (corner: number) => {
+      const vertex = faces.readInt32LE(8 * positions.length + 13 * Math.floor(corner / 3) + 1 + 4 * (corner % 3));
+      return vertex !== indices[corner] || faces.readFloatLE(24 * vertex) !== positions[3 * vertex];
+    };
+    return evenSample(indices.length, 2 ** 16).some(isWrong) ? 'the file does not hold the mesh' : undefined;
+  },
+);
+
+const PHOTONS_LINE = reportLine(
+  'process-photons',
+  ({ gpu }) => ['photons', '--scene', 'detector', '--photons', String(detectorPhotons(gpu))],
+  async ({ photons }) => (photons ? (await photonProblems(photons)).join('; ') : 'it reported no photons'),
+);
+
+export const COMMAND_LINES: readonly Line[] = [
+  pictureLine('process-dump', dump, '', dumpScene),
+  pictureLine('process-last-frame', dump, '--start -1', dumpScene),
+  pictureLine('process-trajectory-npy', trajectoryNpy, '', ofBytes(trajectoryNpy)),
+  pictureLine('process-csv', embeddingCsv, '--size 2048', ofEmbedding()),
+  pictureLine('process-parquet', embeddingParquet, '--size 2048 --color cluster', ofEmbedding({ color: 'cluster' })),
+  pictureLine('process-npy', embeddingNpy, '--size 2048', ofEmbedding()),
+  pictureLine('process-where', embeddingNpy, '--size 2048 --where x>y', ofEmbedding({ where: 'x>y' })),
+  pictureLine('process-density', embeddingParquet, '--size 2048 --color density', ofEmbedding({ color: 'density' })),
+  NEIGHBORS_LINE,
+  ISOSURFACE_LINE,
+  PHOTONS_LINE,
+  {
+    name: 'process-snowflakes',
+    measure: (context) =>
+      measureProcess(builtInScene('snowflakes'), ['--scene', 'snowflakes', '--frames', '60'], context),
+  },
+];
+
+/** Ten times the frames, most of which do not fit the memory budget and are read twice. */
+export const LONG_DUMP: Line = {
+  name: 'process-dump-300',
+  async measure(context) {
+    const out = join(context.scratch, 'out');
+    const ms = await timeCommand(['--input', await longDump(context), '--out', out]);
+    const { frames, memory } = await readReport(out);
+    const { maxError } = await verify(
+      await dumpScene(context),
+      FRAMES - 1,
+      await readImage(framePath(out, frames - 1)),
+    );
+    return { samples: [ms], maxError, hostPeakBytes: memory.hostPeakBytes };
+  },
+};

@@ -1,0 +1,53 @@
+/** Opens the renderer that the flags ask for. */
+import { awaitedLater, inputError } from '../core/errors.js';
+import { POOL } from '../core/parallel.js';
+import { cardWarning } from '../gpu/advice.js';
+import type { Gpu } from '../gpu/device.js';
+import type { DrawFlags } from '../options/commands.js';
+import type { RendererOptions } from '../options/frames.js';
+import { disposeAll } from '../render/layer.js';
+import { createRenderer, type Renderer } from '../render/renderer.js';
+import { notice } from './text.js';
+
+type RendererFlags = Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'>;
+
+export function rendererKind({ check, renderer }: RendererFlags): RendererOptions['renderer'] {
+  if (check && renderer === 'cpu')
+    throw inputError('--check compares the GPU with the CPU reference, so it cannot use the CPU renderer');
+  return check ? 'gpu' : renderer;
+}
+
+async function openRenderer(flags: RendererFlags): Promise<Renderer> {
+  const renderer = await createRenderer({ renderer: rendererKind(flags), adapter: flags.adapter });
+  if (renderer.fallbackReason && !flags.quiet)
+    notice(`Working on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
+  const doubt = renderer.kind === 'gpu' && cardWarning(renderer.adapter);
+  if (doubt) notice(`warning: ${doubt}`);
+  return renderer;
+}
+
+/**
+ * Runs `work`, which opens the renderer by calling `open`. Opening blocks this thread for a long while, so it is done
+ * sooner if workers have a file to read meanwhile, and `onEarly` may then start compiling.
+ */
+export async function withRenderer<T>(
+  flags: RendererFlags,
+  work: (open: () => Promise<Renderer>) => Promise<T>,
+  onEarly?: (gpu: Gpu) => unknown,
+): Promise<T> {
+  rendererKind(flags);
+  let opening: Promise<Renderer> | undefined;
+  let early: Promise<unknown> | undefined;
+  let isOver = false;
+  const open = () => (opening ??= openRenderer(flags));
+  void POOL.whenReading().then(
+    () => (early = isOver ? undefined : awaitedLater(open().then(({ gpu }) => gpu && onEarly?.(gpu)))),
+  );
+  try {
+    return await work(open);
+  } finally {
+    isOver = true;
+    await Promise.allSettled([early]);
+    await disposeAll(opening);
+  }
+}

@@ -1,0 +1,91 @@
+/** A world's triangles and their tree in the GPU's records. A large one's subtrees are built on all cores. */
+import { awaitedLater } from '../../core/errors.js';
+import { allocate, onWorker, POOL, task } from '../../core/parallel.js';
+import { allocateBvh, BvhBuilder, type Built, type Bvh, type Subtree } from './bvh.js';
+import { Triangle } from './layout.js';
+import { LEAST_PARALLEL_TRIANGLES, type World } from './world.js';
+
+/** Subtrees are uneven, so each core gets several. */
+const SUBTREES_PER_CORE = 3;
+
+export type Geometry = Readonly<Record<'bvh' | 'triangles', Float32Array>>;
+
+type Triangles = Pick<World, 'corners' | 'solids' | 'channels' | 'copies'> & { readonly sides: readonly number[] };
+
+export const planTree = task(import.meta.url, 'planTree', (bvh: Bvh, corners: Float32Array, most: number) =>
+  new BvhBuilder(bvh).plan(corners, most),
+);
+
+export const buildSubtree = task(
+  import.meta.url,
+  'buildSubtree',
+  (
+    bvh: Bvh,
+    subtree: Subtree,
+    { corners, solids, channels, copies, sides }: Triangles,
+    records: Float32Array,
+  ): Built => {
+    const built = new BvhBuilder(bvh).build(subtree);
+    const words = new Uint32Array(records.buffer);
+    const { offsets } = Triangle;
+    for (let place = subtree.first; place < subtree.end; place++) {
+      const triangle = bvh.order[place];
+      const at = place * Triangle.words;
+      for (let axis = 0; axis < 3; axis++) {
+        records[at + offsets.a + axis] = corners[9 * triangle + axis];
+        records[at + offsets.b + axis] = corners[9 * triangle + 3 + axis];
+        records[at + offsets.c + axis] = corners[9 * triangle + 6 + axis];
+      }
+      words[at + offsets.sides] = sides[solids[triangle]];
+      words[at + offsets.channel] = channels[triangle];
+      words[at + offsets.copy] = copies[triangle];
+    }
+    return built;
+  },
+);
+
+function sidesOf({ scene }: World): number[] {
+  const code = (names: object, name: string | undefined) =>
+    name === undefined ? 0 : Object.keys(names).indexOf(name) + 1;
+  return scene.solids.map(
+    ({ outside = scene.medium, inside = outside, surface, cutaway }) =>
+      code(scene.materials, inside) |
+      (code(scene.materials, outside) << 8) |
+      (code(scene.surfaces, surface) << 16) |
+      (Number(cutaway) << 24),
+  );
+}
+
+function leavesOf(subtree: Subtree): Subtree[] {
+  return subtree.children?.flatMap(leavesOf) ?? [subtree];
+}
+
+async function packGeometry(world: World): Promise<Geometry> {
+  const { corners, solids, channels, copies } = world;
+  const count = solids.length;
+  const isParallel = count >= LEAST_PARALLEL_TRIANGLES && POOL.size > 1;
+  const [bvh, triangles] = [allocateBvh(count, isParallel), allocate(Float32Array, Triangle.words * count, isParallel)];
+  if (isParallel) POOL.start(buildSubtree.module);
+  const root = isParallel
+    ? await onWorker(planTree, [bvh, corners, Math.max(64, count / (SUBTREES_PER_CORE * POOL.size))])
+    : planTree.run(bvh, corners, count);
+  const given = { corners, solids, channels, copies, sides: sidesOf(world) };
+  const built = await Promise.all(
+    leavesOf(root).map(async (subtree) =>
+      isParallel
+        ? onWorker(buildSubtree, [bvh, subtree, given, triangles])
+        : buildSubtree.run(bvh, subtree, given, triangles),
+    ),
+  );
+  new BvhBuilder(bvh).finish(root, () => built.splice(0, 1)[0]);
+  return { bvh: bvh.nodes, triangles };
+}
+
+/** Building this takes longer than most runs, so it is kept with its world. */
+const geometries = new WeakMap<World, Promise<Geometry>>();
+
+export function geometryOf(world: World): Promise<Geometry> {
+  const geometry = geometries.get(world) ?? awaitedLater(packGeometry(world));
+  geometries.set(world, geometry);
+  return geometry;
+}

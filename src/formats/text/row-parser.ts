@@ -1,0 +1,169 @@
+/** Rows of text into columns, by wasm/rows.ts. Every text format's rows pass through here. */
+import { inputError } from '../../core/errors.js';
+import { instantiate } from '../../core/wasm.js';
+import { counted, quoted } from '../../core/words.js';
+import { LabelSet } from '../../data/column.js';
+import type { Selection } from '../format.js';
+import { cellText } from './cell-scanner.js';
+import { isLikeRow, isMissingLabel, parseNumber, startsComment, type DecimalMark } from './cells.js';
+
+export interface Dialect {
+  /** A space stands for any run of spaces and tabs. */
+  readonly separator: string;
+  readonly decimal: DecimalMark;
+  /** Lines that start with # are skipped. */
+  readonly hasComments: boolean;
+  /** Cells after the named columns are ignored instead of refused. */
+  readonly allowsSurplus?: boolean;
+  /** A line with one cell is the count of the block of rows under it, and is skipped. */
+  readonly hasCounts?: boolean;
+  /** NA is a label like any other, as it is for sodium. */
+  readonly keepsAllLabels?: boolean;
+}
+
+export const SPACED: Dialect = { separator: ' ', decimal: 'point', hasComments: true, keepsAllLabels: true };
+
+/** What to read from some rows. */
+export interface RowPlan {
+  readonly dialect: Dialect;
+  readonly names: readonly string[];
+  readonly selection: Selection;
+  /** Where a header states it. Every line that starts with # is then a comment. */
+  readonly count?: number;
+}
+
+/** For each selected column in turn: numbers, or the codes of labels. */
+export type Targets = (Float64Array | Int32Array)[];
+
+interface RowKernel extends Record<'COLUMNS' | 'VALUES' | 'VALUE_COUNT' | 'TEXT' | 'TEXT_BYTES', { value: number }> {
+  readonly memory: WebAssembly.Memory;
+  start(): void;
+  configure(
+    owner: number,
+    columns: number,
+    separator: number,
+    mark: number,
+    allowsSurplus?: boolean,
+    hasCounts?: boolean,
+  ): void;
+  parse(length: number, most: number): number;
+  bytesTaken(): number;
+  linesTaken(): number;
+  countLines(from: number, to: number): void;
+}
+
+const BATCH_ROWS = 2 ** 13;
+
+let loaded: { kernel: RowKernel; bytes: Buffer; text: Buffer; values: Float64Array; columns: Int32Array } | undefined;
+/** The one that the kernel is working for. */
+let current: RowParser;
+let parsers = 0;
+
+/** This thread's kernel, and views of its memory. */
+export function rowKernel(): NonNullable<typeof loaded> {
+  if (loaded) return loaded;
+  const kernel = instantiate('rows', {
+    meaningOf: (start: number, end: number, column: number) =>
+      current.meaningOf(cellText(rowKernel().bytes, start, end), column),
+    isComment: (start: number, end: number) =>
+      current.isComment(rowKernel().bytes.toString('latin1', start, Math.min(end + 1, start + 200))),
+    refuseRow: (cells: number) => current.refuseRow(cells),
+  }) as RowKernel;
+  kernel.start();
+  const { buffer } = kernel.memory;
+  return (loaded = {
+    kernel,
+    bytes: Buffer.from(buffer),
+    text: Buffer.from(buffer, kernel.TEXT.value, kernel.TEXT_BYTES.value),
+    values: new Float64Array(buffer, kernel.VALUES.value, kernel.VALUE_COUNT.value),
+    columns: new Int32Array(buffer, kernel.COLUMNS.value),
+  });
+}
+
+export class RowParser {
+  count = 0;
+  /** Comments that might be rows. */
+  hiddenRows = 0;
+  /** For each text column. */
+  readonly labels: ReadonlyMap<number, LabelSet>;
+  private readonly number = ++parsers;
+
+  /** `line` is the number of lines before the rows. */
+  constructor(
+    private readonly plan: RowPlan,
+    public line: number,
+  ) {
+    this.labels = new Map(
+      [...plan.selection].flatMap(([column, kind]) => (kind === 'text' ? [[column, new LabelSet()]] : [])),
+    );
+  }
+
+  /**
+   * Takes rows from the first `length` bytes of the kernel's text until it has `most` in all, and returns the bytes
+   * taken. It stops early at a row whose quotes run on. `targetsFor` gives columns with room for so many rows.
+   */
+  parse(length: number, most: number, targetsFor: (rows: number) => Targets): number {
+    const { kernel, values, columns } = rowKernel();
+    const { dialect, names, selection } = this.plan;
+    const batch = Math.min(BATCH_ROWS, Math.floor(values.length / Math.max(1, selection.size)));
+    columns.fill(0, 0, names.length);
+    [...selection].forEach(
+      ([column, kind], slot) =>
+        column < names.length && (columns[column] = (kind === 'text' ? -1 : 1) * (1 + slot * batch)),
+    );
+    const mark = dialect.decimal === 'comma' ? ',' : '.';
+    kernel.configure(
+      this.number,
+      names.length,
+      dialect.separator.charCodeAt(0),
+      mark.charCodeAt(0),
+      dialect.allowsSurplus,
+      dialect.hasCounts,
+    );
+    // eslint-disable-next-line @typescript-eslint/no-this-alias
+    current = this;
+    for (let rows; (rows = kernel.parse(length, Math.min(batch, most - this.count))) > 0; this.count += rows) {
+      for (const [slot, target] of targetsFor(this.count + rows).entries())
+        target.set(values.subarray(slot * batch, slot * batch + rows), this.count);
+    }
+    this.line += kernel.linesTaken();
+    return kernel.bytesTaken();
+  }
+
+  meaningOf(text: string, column: number): number {
+    const {
+      dialect: { decimal, keepsAllLabels },
+      names,
+    } = this.plan;
+    const labels = this.labels.get(column);
+    if (labels) return isMissingLabel(text) && !keepsAllLabels ? -1 : labels.codeOf(text);
+    const value = parseNumber(text, decimal);
+    if (value !== undefined) return value;
+    const hasOtherMark = parseNumber(text, decimal === 'point' ? 'comma' : 'point') !== undefined;
+    const hint = /^\d+\/\d+\/\d+/.test(text)
+      ? ': write dates as 2024-01-31'
+      : hasOtherMark
+        ? ` with a decimal ${decimal}`
+        : text === names[column]
+          ? ': the header is repeated'
+          : '';
+    throw inputError(
+      `${this.place()}, column ${column + 1} (${names[column]}): ${quoted(text)} is not a number${hint}`,
+    );
+  }
+
+  isComment(line: string): boolean {
+    const { dialect, count } = this.plan;
+    if (!dialect.hasComments || !(count !== undefined || startsComment(line))) return false;
+    if (isLikeRow(line.trim())) this.hiddenRows++;
+    return true;
+  }
+
+  refuseRow(cells: number): never {
+    throw inputError(`${this.place()} has ${counted(cells, 'column')} where ${this.plan.names.length} are expected`);
+  }
+
+  private place(): string {
+    return `line ${this.line + rowKernel().kernel.linesTaken() + 1}`;
+  }
+}

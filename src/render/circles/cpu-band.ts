@@ -1,0 +1,95 @@
+/** Draws one band of rows with wasm/circles.ts, in the slices and layers that the GPU uses. */
+import type { Size } from '../../core/image.js';
+import { spans } from '../../core/math.js';
+import { task } from '../../core/parallel.js';
+import { instantiate } from '../../core/wasm.js';
+import { isTransparent } from '../../scene/background.js';
+import { Circle } from '../../scene/circles/layout.js';
+import type { Look } from '../../scene/circles/look.js';
+import { LIGHT_VALUES } from '../lighting.js';
+import { LAYER_SIZE, SLICE_SIZE } from './layout.js';
+import { planPicture, planSlice, type SlicePlan } from './plan.js';
+import type { Rows } from './reference.js';
+import { snowProfileFloats } from './snow-profile.js';
+
+interface CircleKernel extends Record<'MOST_CIRCLES' | 'LIGHTS' | 'SNOW_PROFILE' | 'CIRCLES', { value: number }> {
+  readonly memory: WebAssembly.Memory;
+  begin(...values: (number | boolean)[]): void;
+  voteOf(rank: number): number;
+  blend(count: number): number;
+  beginCrowd(tile: number): void;
+  endLayer(tile: number): void;
+  endCrowd(tile: number): void;
+  finish(isTransparent: boolean): number;
+}
+
+const SHADINGS = ['flat', 'sphere', 'snow'];
+
+let kernel: CircleKernel | undefined;
+
+function loadKernel(): CircleKernel {
+  const loaded = instantiate('circles') as CircleKernel;
+  loaded.memory.grow(1);
+  const floats = new Float32Array(loaded.memory.buffer);
+  floats.set(LIGHT_VALUES, loaded.LIGHTS.value / 4);
+  floats.set(snowProfileFloats(), loaded.SNOW_PROFILE.value / 4);
+  return loaded;
+}
+
+/** `staged` is where the kernel reads circles. */
+function crowdedTiles(
+  own: CircleKernel,
+  staged: Float32Array,
+  slice: Float32Array,
+  { count, layers, vote_stride, vote_limit }: SlicePlan,
+): number[] {
+  const votes = new Map<number, number>();
+  for (let rank = 0; rank < count && layers > 1; rank += vote_stride) {
+    for (let word = 0; word < Circle.words; word++) staged[word] = slice[(count - 1 - rank) * Circle.words + word];
+    const tile = own.voteOf(rank);
+    if (tile >= 0) votes.set(tile, (votes.get(tile) ?? 0) + 1);
+  }
+  return [...votes].filter(([, total]) => total > vote_limit).map(([tile]) => tile);
+}
+
+/** RGBA of the given rows, the first of which is a multiple of TILE. */
+export const shadeBand = task(
+  import.meta.url,
+  'shadeBand',
+  (circles: Float32Array, look: Look, size: Size, rows: Rows): Uint8Array => {
+    const own = (kernel ??= loadKernel());
+    const { first_sample, side, pixel_size, background, background_step } = planPicture(size, look);
+    own.begin(
+      size.width,
+      size.height,
+      rows.first,
+      rows.count,
+      ...first_sample,
+      side,
+      pixel_size,
+      SHADINGS.indexOf(look.shading),
+      look.antialias === true,
+    );
+    const step = own.MOST_CIRCLES.value;
+    const staged = new Float32Array(own.memory.buffer, own.CIRCLES.value, Circle.words * step);
+    for (const { first, count } of spans(circles.length / Circle.words, SLICE_SIZE).reverse()) {
+      const slice = circles.subarray(first * Circle.words, (first + count) * Circle.words);
+      const crowded = crowdedTiles(own, staged, slice, planSlice(count, 1));
+      for (const tile of crowded) own.beginCrowd(tile);
+      for (let layerEnd = count; layerEnd > 0; layerEnd -= LAYER_SIZE) {
+        for (let end = layerEnd; end > Math.max(0, layerEnd - LAYER_SIZE); end -= step) {
+          staged.set(slice.subarray(Math.max(0, end - step) * Circle.words, end * Circle.words));
+          if (!own.blend(Math.min(end, step))) break;
+        }
+        for (const tile of crowded) own.endLayer(tile);
+      }
+      for (const tile of crowded) own.endCrowd(tile);
+    }
+    staged.set([...background, ...background_step]);
+    return new Uint8Array(
+      own.memory.buffer,
+      own.finish(isTransparent(look.background)),
+      4 * size.width * rows.count,
+    ).slice();
+  },
+);

@@ -1,0 +1,111 @@
+/** Applies a colouring to a frame's particles. */
+import type { Color } from '../../core/color.js';
+import { clamp, type Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import { isLabels, type Numbers } from '../../data/column.js';
+import type { Legend } from '../overlay/layer.js';
+import { GREY } from '../palettes.js';
+import type { Particles } from './particles.js';
+
+/** How a row's numbers become its colour, as plain data that a worker can be given. */
+export type ColorRule =
+  | { readonly kind: 'plain' }
+  | { readonly kind: 'channels'; readonly full: number }
+  | { readonly kind: 'categories'; readonly labels: readonly string[] }
+  | { readonly kind: 'quantity'; readonly low: number; readonly high: number; readonly isLog: boolean };
+
+export interface Coloring {
+  readonly description: string;
+  readonly legend?: Legend;
+  readonly rule: ColorRule;
+  /** The one colour, those of the categories, or the ramp. */
+  readonly colors: readonly Color[];
+}
+
+/** A particle's colour is `palette[picks[row] + 1]`, or else the first, times any `channels`. */
+export interface Colors {
+  readonly palette: readonly Color[];
+  readonly picks?: Int32Array;
+  readonly channels?: Float32Array[];
+}
+
+function fillChannels(
+  { first, end }: Span,
+  full: number,
+  [red, green, blue]: readonly Numbers[],
+  channels: readonly Float32Array[],
+): void {
+  [red, green, blue].forEach((values, channel) => {
+    const levels = channels[channel];
+    for (let i = first; i < end; i++)
+      levels[i] = Number.isNaN(red[i] + green[i] + blue[i]) ? GREY[0] : clamp(values[i] / full, 0, 2);
+  });
+}
+
+function pickCategories({ first, end }: Span, labels: readonly string[], values: Numbers, picks: Int32Array): void {
+  const byNumber = new Map(labels.map((label, i) => [Number(label), i]));
+  byNumber.delete(NaN);
+  const small = new Int32Array(1024).map((_, value) => byNumber.get(value) ?? -1);
+  for (let i = first; i < end; i++)
+    picks[i] = (values[i] & 1023) === values[i] ? small[values[i] & 1023] : (byNumber.get(values[i]) ?? -1);
+}
+
+function pickSteps(
+  { first, end }: Span,
+  { low, high, isLog }: Extract<ColorRule, { kind: 'quantity' }>,
+  steps: number,
+  values: Numbers,
+  picks: Int32Array,
+): void {
+  const scale = (value: number) => (isLog ? Math.log(Math.max(value, low)) : value);
+  // Halves, since a whole span may overflow.
+  const [start, span] = [scale(low) / 2, scale(high) / 2 - scale(low) / 2];
+  for (let i = first; i < end; i++) {
+    const fraction = span > 0 ? clamp((scale(values[i]) / 2 - start) / span, 0, 1) : 0.5;
+    picks[i] = Number.isFinite(values[i]) && (values[i] > 0 || !isLog) ? Math.round(fraction * (steps - 1)) : -1;
+  }
+}
+
+type Filling = [rule: ColorRule, steps: number, sources: Numbers[], targets: Omit<Colors, 'palette'>];
+
+export const fillColors = task(
+  import.meta.url,
+  'fillColors',
+  (span: Span, ...[rule, steps, sources, { picks, channels }]: Filling) => {
+    if (rule.kind === 'channels' && channels) fillChannels(span, rule.full, sources, channels);
+    if (rule.kind === 'categories' && picks) pickCategories(span, rule.labels, sources[0], picks);
+    if (rule.kind === 'quantity' && picks) pickSteps(span, rule, steps, sources[0], picks);
+  },
+);
+
+/** The colours, and the work that has yet to fill their arrays. */
+function planColors(
+  { rule, colors }: Coloring,
+  { count, columns: { color, red, green, blue } }: Particles,
+): [Colors, Filling?] {
+  if (rule.kind === 'plain') return [{ palette: colors }];
+  if (rule.kind === 'channels' && red && green && blue) {
+    const channels = [red, green, blue].map(() => allocate(Float32Array, count));
+    return [{ palette: colors, channels }, [rule, 0, [red, green, blue], { channels }]];
+  }
+  if (rule.kind === 'categories' && color && isLabels(color)) {
+    const byLabel = new Map(rule.labels.map((label, i) => [label, colors[i]]));
+    return [{ palette: [GREY, ...color.labels.map((label) => byLabel.get(label) ?? GREY)], picks: color.codes }];
+  }
+  if (rule.kind === 'channels' || !color || isLabels(color)) return [{ palette: [GREY] }];
+  const picks = allocate(Int32Array, count);
+  return [{ palette: [GREY, ...colors], picks }, [rule, colors.length, [color], { picks }]];
+}
+
+export async function colorsOf(coloring: Coloring, particles: Particles): Promise<Colors> {
+  const [colors, filling] = planColors(coloring, particles);
+  if (filling) await overRows(fillColors, particles.count, ...filling);
+  return colors;
+}
+
+/** For a few particles, at once. */
+export function sampleColors(coloring: Coloring, sample: Particles): Colors {
+  const [colors, filling] = planColors(coloring, sample);
+  if (filling) fillColors.run({ first: 0, end: sample.count }, ...filling);
+  return colors;
+}

@@ -1,0 +1,141 @@
+// A large file is read in pieces by workers, and the same bytes in a Buffer are read in order on one thread.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { test } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
+import { Random } from '../../src/core/random.js';
+import { npyHeader } from '../../src/formats/npy.js';
+import { openTrajectory } from '../../src/formats/open.js';
+import { fileScene } from '../../src/index.js';
+import { workspace } from '../support/cli.js';
+import { assertWithin, drawImage } from '../support/pictures.js';
+import { fileOf, lammpsFrame } from '../support/tables.js';
+
+const random = new Random(13);
+const ROWS = Array.from(
+  { length: 540_000 },
+  (_, i) => `${i},${random.unit()},${random.draw() % 1000},kind${Math.floor(i / 1e5) + (i % 3)}`,
+);
+
+async function outcome(source, options) {
+  try {
+    const trajectory = await openTrajectory(source, options);
+    const request = new Map(trajectory.schema.fields.map((field) => [field, 'any']));
+    const frames = [];
+    for (let frame; (frame = await trajectory.frame(frames.length, request));) {
+      const plain = (column) =>
+        column.codes ? [column.labels, Buffer.from(column.codes.slice().buffer)] : Buffer.from(column.slice().buffer);
+      frames.push([frame.count, frame.step, frame.source?.rows.slice(), ...[...frame.columns.values()].map(plain)]);
+    }
+    return { frames, warnings: [...trajectory.warnings].map((warning) => warning.replace(/^.*?: /, '')) };
+  } catch (error) {
+    return { error: error.message.replace(/^.*?: /, '') };
+  }
+}
+
+async function same(content, options = {}) {
+  assert.ok(content.length > 2 ** 24);
+  const [pieces, whole] = [
+    await outcome(fileOf('large', content), options),
+    await outcome(Buffer.from(content), options),
+  ];
+  assert.ok(
+    JSON.stringify(pieces.error ?? pieces.warnings) === JSON.stringify(whole.error ?? whole.warnings),
+    `${pieces.error} and ${whole.error}`,
+  );
+  assert.ok(isDeepStrictEqual(pieces, whole));
+  return pieces;
+}
+
+const table = (changes, end = '\n') => ['i,x,y,kind', ...Object.assign([...ROWS], changes)].join(end);
+
+test('a table with late categories, empty rows and comments, under each line end', async () => {
+  for (const end of ['\n', '\r\n', '\r']) {
+    const { frames, warnings } = await same(
+      table({ 200_000: '', 300_000: ',,,', 300_001: '#7,1,2,a', 400_000: '1,NA,,' }, end),
+    );
+    assert.deepEqual([frames[0][0], warnings.length], [ROWS.length - 3, 1]);
+  }
+});
+
+test('quoted line ends, wherever the cuts fall', async () => {
+  const { frames } = await same(
+    ['i,x,y,kind', ...ROWS.map((row, i) => (i < 9000 ? row : '1,2,3,"a\n4,5,6,b\n7,8,9,c\n1,2,3,d\n\n"'))].join('\n'),
+  );
+  assert.equal(frames[0][0], ROWS.length);
+});
+
+test('the first fault is the one reported, with its line', async () => {
+  assert.match(
+    (await same(table({ 250_000: '1,"2,5",3,a', 500_000: '1,2' }))).error,
+    /^line 250002, column 2.*decimal point/,
+  );
+  assert.match((await same(table({ 539_000: '1,2' }))).error, /^line 539002 has 2 columns/);
+  assert.match((await same(table({ 539_000: '1,2,3,"a' }))).error, /^line 539002 opens a quote/);
+});
+
+test('filters and definitions', async () => {
+  const { frames } = await same(table({}), {
+    define: { half: 'x / 2', side: 'row > 5e5 ? "late" : kind' },
+    where: 'half > 0.2 && kind != "kind2"',
+  });
+  assert.ok(frames[0][0] > 2e5 && frames[0][0] < 3e5);
+});
+
+const ATOMS = ROWS.map((row) => row.replaceAll(',', ' '));
+const dump = (atoms) =>
+  [3000, 300_000, 10, 200_000, 20_000].map((count) => lammpsFrame('id x y kind', atoms.slice(0, count)));
+
+test('frames of many sizes, whole, cut short or damaged', async () => {
+  assert.equal((await same(dump(ATOMS).join('# between\n'))).frames.length, 5);
+  assert.equal((await same(dump(ATOMS.with(150_000, `\n  # inside\n${ATOMS[0]}`)).join(''))).frames.length, 5);
+  assert.match((await same(dump(ATOMS).join('').slice(0, -100_005))).warnings[0], /cut short, so only the 4/);
+  assert.match((await same(dump(ATOMS.with(250_000, '1 x 3 a')).join(''))).error, /^line 253019, column 2/);
+  assert.match((await same(dump(ATOMS.with(250_000, '')).join(''))).error, /^line/);
+});
+
+test('binary records', async () => {
+  const values = new Float32Array(3 * 1.5e6).map(() => random.unit());
+  assert.equal(
+    (await same(Buffer.concat([npyHeader("'<f4'", [3, 5e5, 3]), Buffer.from(values.buffer)]))).frames.length,
+    3,
+  );
+});
+
+test('the picture is that of one thread', async () => {
+  const { render, picture } = workspace();
+  const path = fileOf('a.csv', table({ 77: '1,,2,a' }));
+  for (const threads of ['1', '2'])
+    assert.equal(
+      render(`-i ${path} --color i --shuffle -r cpu -s 200 -o ${threads}.png`, { env: { FLURRY_THREADS: threads } })
+        .status,
+      0,
+    );
+  await assertWithin(0, picture('1.png'), picture('2.png'), 'threads');
+});
+
+test('a small file starts no thread', () => {
+  const program = `process.on('worker', () => process.exit(9));
+    const { createRenderer, fileScene } = await import('./dist/index.js');
+    await (await createRenderer({ renderer: 'cpu' })).frame(await fileScene('fixtures/cases/t20.xyz'));`;
+  assert.equal(spawnSync(process.execPath, ['--input-type=module', '-e', program]).status, 0);
+});
+
+test('an abort stops a long read', async () => {
+  const reading = fileScene(fileOf('a.csv', table({})), { signal: AbortSignal.timeout(1) });
+  await assert.rejects(reading, { name: 'TimeoutError' });
+});
+
+test('where the flags leave nothing to fit, only the first frame and those drawn are parsed', async () => {
+  const frames = ['1 1 1 1', '1 x 1 1', '1 2 2 2'].map((row) => lammpsFrame('id x y z', [row, '2 5 5 5']));
+  const path = fileOf('a.dump', frames.join(''));
+  const options = { view: [0, 0, 6, 6], radius: 1, color: 'red' };
+  await assert.rejects(fileScene(path), /"x" is not a number/);
+  const [late, alone] = [await fileScene(path, options), await fileScene(fileOf('b.dump', frames[2]), options)];
+  await assertWithin(
+    0,
+    await drawImage(undefined, alone, { width: 64 }),
+    await drawImage(undefined, late, { width: 64, start: -1 }),
+    'late frame',
+  );
+});

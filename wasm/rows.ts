@@ -1,0 +1,273 @@
+// Cuts rows of text into cells and reads their numbers, in AssemblyScript. src/formats/text/row-parser.ts is its host.
+
+/** For any cell that is not a plain number: its value, or its label's code. */
+declare function meaningOf(start: usize, end: usize, column: i32): f64;
+/** For a line that starts with #. */
+declare function isComment(start: usize, end: usize): bool;
+/** Throws. */
+declare function refuseRow(cells: i32): void;
+
+const TAB: u8 = 9;
+const LF: u8 = 10;
+const CR: u8 = 13;
+const SPACE: u8 = 32;
+const QUOTE: u8 = 34;
+const HASH: u8 = 35;
+const PLUS: u8 = 43;
+const MINUS: u8 = 45;
+
+const MAX_COLUMNS = 4096;
+const MAX_POWER = 250;
+/** A remembered cell has its owner, its length and column, its meaning, and up to 48 bytes. */
+const MEMORY_SLOTS = 2048;
+const SLOT_BYTES = 64;
+const SLOT_TEXT = 16;
+
+export const VALUE_COUNT = 1 << 17;
+export const TEXT_BYTES = 1 << 23;
+
+/** For each column: 0 if it is not wanted, else 1 + where its values start, negated for text. */
+export const COLUMNS: usize = 1024;
+const POWERS: usize = COLUMNS + 4 * MAX_COLUMNS;
+const WHOLE_POWERS: usize = POWERS + 16 * (2 * MAX_POWER + 1);
+const REMEMBERED: usize = WHOLE_POWERS + 8 * 20;
+export const VALUES: usize = REMEMBERED + MEMORY_SLOTS * SLOT_BYTES;
+export const TEXT: usize = VALUES + 8 * VALUE_COUNT;
+
+let owner = 0;
+let columnCount = 0;
+let separator: u8 = 0;
+let mark: u8 = 0;
+let allowsSurplus = false;
+let hasCounts = false;
+let position: usize = 0;
+let lines = 0;
+let innerLines = 0;
+
+/** What rounding takes from the product a·b, by Dekker's splitting. */
+function productError(a: f64, b: f64): f64 {
+  const aHigh = 134217729 * a - (134217729 * a - a);
+  const bHigh = 134217729 * b - (134217729 * b - b);
+  return aHigh * bHigh - a * b + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
+}
+
+function powerAt(power: i32): usize {
+  return POWERS + 16 * (MAX_POWER + power);
+}
+
+function storePower(power: i32, high: f64, low: f64): void {
+  store<f64>(powerAt(power), high + low);
+  store<f64>(powerAt(power), low - (high + low - high), 8);
+}
+
+/** Powers of ten as sums of two doubles, good to about 2⁻⁹⁶. */
+export function start(): void {
+  memory.grow(<i32>((TEXT + TEXT_BYTES) >> 16) + 2);
+  storePower(0, 1, 0);
+  for (let power = 1; power <= MAX_POWER; power++) {
+    const large = load<f64>(powerAt(power - 1));
+    storePower(power, 10 * large, productError(large, 10) + 10 * load<f64>(powerAt(power - 1), 8));
+    const small = load<f64>(powerAt(1 - power));
+    const tenth = small / 10;
+    storePower(-power, tenth, (small - 10 * tenth - productError(tenth, 10) + load<f64>(powerAt(1 - power), 8)) / 10);
+  }
+  for (let power = 0, value: u64 = 1; power < 20; power++, value *= 10) store<u64>(WHOLE_POWERS + 8 * power, value);
+}
+
+/** `number` tells one reader's remembered cells from another's. */
+export function configure(
+  number: i32,
+  columns: i32,
+  separatorByte: u8,
+  markByte: u8,
+  surplus: bool,
+  counts: bool,
+): void {
+  owner = number;
+  columnCount = columns;
+  separator = separatorByte;
+  mark = markByte;
+  allowsSurplus = surplus;
+  hasCounts = counts;
+  position = TEXT;
+  lines = 0;
+}
+
+export function bytesTaken(): usize {
+  return position - TEXT;
+}
+
+export function linesTaken(): i32 {
+  return lines;
+}
+
+/** mantissa·10^power, correctly rounded; or NaN where two doubles cannot tell which way it rounds. */
+function scaled(mantissa: u64, power: i32, isCut: bool): f64 {
+  const high = <f64>mantissa;
+  const low = <f64>(<i64>(mantissa - <u64>high));
+  const factor = load<f64>(powerAt(power));
+  const product = high * factor;
+  const rest = productError(high, factor) + high * load<f64>(powerAt(power), 8) + low * factor;
+  const doubt = product * (isCut ? 2e-18 : 1e-24);
+  return product + (rest + doubt) == product + (rest - doubt) ? product + rest : NaN;
+}
+
+/** Stores a plain decimal number at `target`, and returns where it ends. Returns `start` for anything else. */
+function scanNumber(start: usize, target: usize): usize {
+  const sign = load<u8>(start);
+  const first = start + <usize>((<i32>(sign == MINUS)) | (<i32>(sign == PLUS)));
+  let at = first;
+  let fraction: usize = 0;
+  let mantissa: u64 = 0;
+  let dropped = 0;
+  while (true) {
+    // Up to eight digits at once.
+    let digits = load<u64>(at) ^ 0x3030303030303030;
+    const count = <i32>(ctz(((digits + 0x7676767676767676) | digits) & 0x8080808080808080) >> 3);
+    if (count > 0 && mantissa < load<u64>(WHOLE_POWERS + 8 * (19 - count))) {
+      digits <<= 64 - 8 * count;
+      digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+      digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+      mantissa = mantissa * load<u64>(WHOLE_POWERS + 8 * count) + ((digits * 10000 + (digits >> 32)) & 0xffffffff);
+    } else {
+      for (let i = 0; i < count; i++) {
+        if (mantissa < 1000000000000000000) mantissa = 10 * mantissa + ((digits >> (8 * i)) & 15);
+        else dropped++;
+      }
+    }
+    at += count;
+    if (count == 8) continue;
+    if (fraction != 0 || load<u8>(at) != mark) break;
+    fraction = ++at;
+  }
+  if (at - first == <usize>(fraction != 0)) return start;
+  let power = dropped - (fraction != 0 ? <i32>(at - fraction) : 0);
+  if ((load<u8>(at) | 32) == 101) {
+    const direction = load<u8>(++at);
+    if (direction == MINUS || direction == PLUS) at++;
+    const exponentAt = at;
+    let exponent = 0;
+    for (; <u32>load<u8>(at) - 48 < 10 && exponent < 1000; at++) exponent = 10 * exponent + load<u8>(at) - 48;
+    if (at == exponentAt) return start;
+    power += direction == MINUS ? -exponent : exponent;
+  }
+  let value: f64;
+  if (mantissa >> 53 == 0 && <u32>(power + 22) <= 22) value = <f64>(<i64>mantissa) / load<f64>(powerAt(-power));
+  else if (abs(power) > MAX_POWER || isNaN((value = scaled(mantissa, power, dropped > 0)))) return start;
+  store<u64>(target, reinterpret<u64>(value) | ((<u64>(sign == MINUS)) << 63));
+  return at;
+}
+
+/** Most cells that are not numbers repeat, and are then known by their bytes without making a string. */
+function rememberedMeaning(start: usize, end: usize, column: i32): f64 {
+  const length = end - start;
+  if (length > <usize>(SLOT_BYTES - SLOT_TEXT)) return meaningOf(start, end, column);
+  const key = <i32>length * MAX_COLUMNS + column;
+  let hash = <u32>column;
+  for (let at = start; at < end; at++) hash = 31 * hash + load<u8>(at);
+  const slot = REMEMBERED + SLOT_BYTES * (hash % MEMORY_SLOTS);
+  let isKnown = load<i32>(slot) == owner && load<i32>(slot, 4) == key;
+  for (let i: usize = 0; isKnown && i < length; i++) isKnown = load<u8>(slot + i, SLOT_TEXT) == load<u8>(start + i);
+  if (!isKnown) {
+    store<f64>(slot, meaningOf(start, end, column), 8);
+    store<i32>(slot, owner);
+    store<i32>(slot, key, 4);
+    memory.copy(slot + SLOT_TEXT, start, length);
+  }
+  return load<f64>(slot, 8);
+}
+
+function isLineEnd(byte: u8): bool {
+  return byte == LF || byte == CR;
+}
+
+function endsCell(byte: u8): bool {
+  return byte == separator || byte == LF || byte == CR || (byte == TAB && separator == SPACE);
+}
+
+function skipBlanks(start: usize): usize {
+  let at = start;
+  while (load<u8>(at) == SPACE || (load<u8>(at) == TAB && separator != TAB)) at++;
+  return at;
+}
+
+/** As RFC 4180 quotes cells. 0 if its quotes do not close by `end`. */
+function cellEnd(start: usize, end: usize): usize {
+  let at = start;
+  // A doubled quote closes the quotes and opens them again.
+  while (load<u8>(at) == QUOTE) {
+    for (at++; at < end && load<u8>(at) != QUOTE; at++) if (load<u8>(at) == LF) innerLines++;
+    if (at++ >= end) return 0;
+  }
+  while (!endsCell(load<u8>(at))) at++;
+  return at;
+}
+
+function afterLineEnd(at: usize): usize {
+  return at + (load<u8>(at) == CR && load<u8>(at + 1) == LF ? 2 : 1);
+}
+
+/** Takes up to `most` rows from text that ends with a line end, and stops early at one whose quotes run on past it. */
+export function parse(length: usize, most: i32): i32 {
+  const end = TEXT + length;
+  const isSpaced = separator == SPACE;
+  let rows = 0;
+  while (position < end && rows < most) {
+    let at = skipBlanks(position);
+    if (load<u8>(at) == HASH) {
+      let stop = at;
+      while (!isLineEnd(load<u8>(stop))) stop++;
+      if (isComment(at, stop)) at = stop;
+    }
+    let cells = 0;
+    let filledCells = 0;
+    innerLines = 0;
+    while (!((isSpaced || cells == 0) && isLineEnd(load<u8>(at)))) {
+      const wanted = cells < columnCount ? load<i32>(COLUMNS + 4 * cells) : 0;
+      const target = VALUES + 8 * (abs(wanted) - 1 + rows);
+      let stop = wanted > 0 ? scanNumber(at, target) : at;
+      if (stop == at || !endsCell(load<u8>(stop))) {
+        stop = cellEnd(at, end);
+        if (stop == 0) return rows;
+        if (wanted != 0) store<f64>(target, rememberedMeaning(at, stop, cells));
+      }
+      cells++;
+      if (stop - at > 2 || (stop > at && load<u8>(at) != QUOTE)) filledCells = cells;
+      at = stop;
+      if (isLineEnd(load<u8>(at))) break;
+      at = skipBlanks(at + 1);
+    }
+    if (filledCells > 0 && !(cells == 1 && hasCounts)) {
+      if (cells < columnCount || (filledCells > columnCount && !allowsSurplus)) refuseRow(cells);
+      rows++;
+    }
+    position = min(afterLineEnd(at), end);
+    lines += 1 + innerLines;
+  }
+  return rows;
+}
+
+/**
+ * Counts the lines that start from `from` up to `to`, and those of them that are neither blank nor a comment.
+ * VALUES gets the two counts and the first line's start. The byte before `from` must be there.
+ */
+export function countLines(from: usize, to: usize): void {
+  let count = 0;
+  let filled = 0;
+  let first: usize = 0;
+  for (let block = TEXT + from - 1; block < TEXT + to - 1; block += 16) {
+    const bytes = v128.load(block);
+    const feeds = i8x16.eq(bytes, i8x16.splat(LF));
+    const returns = v128.andnot(i8x16.eq(bytes, i8x16.splat(CR)), i8x16.eq(v128.load(block, 1), i8x16.splat(LF)));
+    for (let ends = i8x16.bitmask(v128.or(feeds, returns)); ends != 0; ends &= ends - 1) {
+      let at = block + ctz(ends) + 1;
+      if (at >= TEXT + to) break;
+      if (count++ == 0) first = at - TEXT;
+      while (load<u8>(at) == SPACE || load<u8>(at) == TAB) at++;
+      if (!isLineEnd(load<u8>(at)) && load<u8>(at) != HASH) filled++;
+    }
+  }
+  store<f64>(VALUES, count);
+  store<f64>(VALUES, filled, 8);
+  store<f64>(VALUES, <f64>first, 16);
+}
