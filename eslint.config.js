@@ -60,5 +60,7 @@ export default tseslint.config(
       '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
     },
   },
+  // AssemblyScript has whole numbers of 64 bits.
+  { files: ['wasm/*.ts'], rules: { 'no-loss-of-precision': 'off' } },
   layers,
 );

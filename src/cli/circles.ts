@@ -4,18 +4,16 @@ import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { closestName } from '../core/suggest.js';
 import { readText } from '../formats/files.js';
-import type { Gpu } from '../gpu/device.js';
 import type { ParticleScene, Renderer, Scene } from '../index.js';
 import { PARTICLE_FLAGS, SOURCE_FLAGS, TABLE_FLAGS, type RenderFlags } from '../options/commands.js';
-import { FRAME_OPTIONS } from '../options/frames.js';
 import { flagOf, pickOptions, type Options } from '../options/option.js';
 import { APPEARANCE_OPTIONS, CUSTOM_SCENE_OPTIONS, PARTICLE_OPTIONS } from '../options/particles.js';
 import { builtInScene, listScenes } from '../scene/circles/built-in-scene.js';
 import type { BuildHooks } from '../scene/particles/build.js';
-import type { LayerGuess } from '../scene/particles/layer.js';
 import { outputType } from './destination.js';
 import { drawScene, framesSpanned, planFrames, type Extras } from './draw.js';
 import type { ExitStatus } from './exit.js';
+import { headStart } from './head-start.js';
 import { whileReading } from './progress.js';
 import { withRenderer } from './renderer.js';
 
@@ -91,10 +89,10 @@ export async function drawCircles(argument: string | undefined, flags: RenderFla
   // A user's WGSL has no CPU version, so a software driver is better than nothing.
   const hasWgsl = flags.input ? flags.step !== undefined : /\.wgsl$/i.test(argument ?? flags.scene ?? '');
   const settled = hasWgsl && flags.renderer !== 'cpu' ? { ...flags, renderer: 'gpu' as const } : flags;
-  let guess: LayerGuess | undefined;
+  const { hooks, onOpen } = headStart(flags);
 
   async function draw(open: () => Promise<Renderer>): Promise<ExitStatus> {
-    const scene = await chooseScene(argument, flags, usage, { renderer: open, onGuess: (given) => (guess = given) });
+    const scene = await chooseScene(argument, flags, usage, { ...hooks, renderer: open });
     const [layer] = scene.layers;
     const step = 'animation' in layer ? layer.animation?.wgsl : undefined;
     const about = 'choices' in scene ? describeParticles(scene, planFrames(scene, flags).size) : {};
@@ -106,12 +104,5 @@ export async function drawCircles(argument: string | undefined, flags: RenderFla
     });
   }
 
-  async function compileEarly(gpu: Gpu): Promise<unknown> {
-    const { width = FRAME_OPTIONS.width.default, height = width } = flags.size ?? {};
-    if (flags.color?.toLowerCase() === 'density')
-      (await import('../scene/particles/density.js')).compileDensityEarly(gpu);
-    return guess && (await import('../render/particles/warm-up.js')).warmUp(gpu, guess, { width, height });
-  }
-
-  return withRenderer(settled, draw, compileEarly);
+  return withRenderer(settled, draw, onOpen);
 }

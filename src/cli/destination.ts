@@ -57,7 +57,7 @@ function destinationOf(flags: DrawFlags, size: Size, frames: number, isTranspare
     if (frames > 1) throw inputError(`${out} holds one frame, not ${frames}: give a folder or a movie, or --frames 1`);
     if (out !== '-') return { ...single, open: () => pictureSink('png', () => out) };
     if (process.stdout.isTTY) throw inputError('--out - writes a PNG to stdout, which is a terminal: redirect it');
-    const sink: Sink = { format: 'png', concurrency: 1, write: ({ data }) => Promise.resolve(writeOut(data)) };
+    const sink: Sink = { format: 'png', concurrency: 1, write: ({ data }) => Promise.resolve(data).then(writeOut) };
     return { name: 'stdout', ...beside('stdout'), open: () => Promise.resolve(sink) };
   }
   if (type === 'apng') return { ...single, open: async () => (await import('../output/apng.js')).apngSink(out, movie) };

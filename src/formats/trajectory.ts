@@ -1,9 +1,7 @@
 /** A file, or a series of files, as one trajectory. Frames are indexed as far as they have been asked for. */
-import { statSync } from 'node:fs';
+
 import { basename } from 'node:path';
 import { awaitedLater, inputError } from '../core/errors.js';
-import { sum } from '../core/math.js';
-import { POOL } from '../core/parallel.js';
 import { quoted } from '../core/words.js';
 import { isLabels, type Column } from '../data/column.js';
 import { placeOf, type Schema, type Trajectory } from '../data/trajectory.js';
@@ -11,6 +9,7 @@ import { explained } from './file-errors.js';
 import type { ReadOptions, StoredFrame, StoredRows } from './format.js';
 import { InputFile } from './input-file.js';
 import type { Located } from './inputs.js';
+import { startThreadsFor } from './large.js';
 import { frameReaderFor } from './registry.js';
 
 interface Entry {
@@ -18,8 +17,7 @@ interface Entry {
   readonly stored: StoredFrame;
 }
 
-/** Below this, starting threads costs more than they save. */
-const LEAST_PARALLEL_BYTES = 2 ** 24;
+
 
 export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'signal'> {
   /** Called with the bytes that have been parsed, and those of all the files. */
@@ -31,20 +29,15 @@ async function* entriesOf(
   { decimal, signal, onRead }: FileOptions,
   warnings: Set<string>,
 ): AsyncGenerator<Entry, void> {
-  const total = sum(
-    files.map(({ source }) =>
-      typeof source === 'string' ? (statSync(source, { throwIfNoEntry: false })?.size ?? 0) : source.length,
-    ),
-  );
-  let done = 0;
-  if (total >= LEAST_PARALLEL_BYTES) POOL.start();
-  for (const { source, name } of files) {
+  const { bytes: total, isLarge } = startThreadsFor(files.map(({ source }) => source));
+let done = 0;
+for (const { source, name } of files) {
     try {
       const file = new InputFile(source, { name, onRead: (bytes) => onRead?.((done += bytes), total) });
       const options = {
         decimal,
         signal,
-        isLarge: total >= LEAST_PARALLEL_BYTES,
+        isLarge,
         warn: (message: string) => warnings.add(`${name}: ${message}`),
       };
       for await (const stored of (await frameReaderFor(file)).findFrames(file, options)) yield { file, stored };

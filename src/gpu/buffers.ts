@@ -28,7 +28,7 @@ export class Buffers {
     const { memory } = this.gpu;
     memory.bytes += size;
     memory.peakBytes = Math.max(memory.peakBytes, memory.bytes);
-    const buffer = this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
+    const buffer = this.gpu.spares.take(size, usage) ?? this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
     this.live.add(buffer);
     return buffer;
   }
@@ -80,7 +80,7 @@ export class Buffers {
   release(buffer: GPUBuffer): void {
     if (!this.live.delete(buffer)) return;
     this.gpu.memory.bytes -= buffer.size;
-    buffer.destroy();
+    this.gpu.spares.give(buffer);
   }
 
   dispose(): void {

@@ -93,7 +93,12 @@ export class Batch {
     }
   }
 
-  clear(buffer: GPUBuffer): void {
+  copy(source: GPUBuffer, from: number, target: GPUBuffer, to: number, bytes: number): void {
+  this.endPass();
+  this.encoder.copyBufferToBuffer(source, from, target, to, bytes);
+}
+
+clear(buffer: GPUBuffer): void {
     this.endPass();
     this.encoder.clearBuffer(buffer);
   }

@@ -2,6 +2,7 @@ import type { AdapterInfo } from '../core/adapter.js';
 import { messageOf, systemError, type FlurryError } from '../core/errors.js';
 import { describeAdapter, findAnyAdapter, findNamedAdapter, type FoundAdapter } from './adapters.js';
 import { Resident } from './resident.js';
+import { Spares } from './spares.js';
 import { Uploader } from './uploader.js';
 
 /** The limits that plans depend on. None of them changes a pixel. */
@@ -27,6 +28,7 @@ export class Gpu {
   readonly memory = { bytes: 0, peakBytes: 0, uploadedBytes: 0 };
   readonly resident = new Resident();
   readonly uploader: Uploader;
+readonly spares: Spares;
   private failure: FlurryError | undefined;
 
   private constructor(
@@ -40,6 +42,7 @@ export class Gpu {
       workgroupBytes: device.limits.maxComputeWorkgroupStorageSize,
     };
     this.uploader = new Uploader(device);
+this.spares = new Spares(device);
     device.addEventListener('uncapturederror', this.onError);
     void device.lost.then(({ message }) => (this.failure ??= systemError(`the GPU device was lost: ${message}`)));
   }
@@ -89,6 +92,7 @@ export class Gpu {
   dispose(): void {
     this.resident.close();
     this.uploader.dispose();
+this.spares.close();
     this.device.removeEventListener('uncapturederror', this.onError);
     if (this.origin) this.device.destroy();
   }

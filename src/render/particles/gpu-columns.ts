@@ -1,6 +1,7 @@
 /** One frame's columns on the GPU. They do not depend on the view, so every view of the frame can use them. */
 import { ceilDiv, spans, sum } from '../../core/math.js';
 import { packAll } from '../../core/struct.js';
+import type { Numbers } from '../../data/column.js';
 import { Buffers } from '../../gpu/buffers.js';
 import type { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
@@ -10,6 +11,7 @@ import { Circle } from '../../scene/circles/layout.js';
 import { inDrawOrder, type CircleColumns } from '../../scene/particles/columns.js';
 import { PLACED_LIMIT, placedValue, type Placement } from '../../scene/particles/placement.js';
 import type { Slice } from '../circles/slices.js';
+import { earlyColumns } from './early-columns.js';
 import { CHUNK_ROWS, Part, PLACE_LAYOUT, PlaceJob } from './layout.js';
 
 const wordsOf = (column?: ArrayBufferView & { BYTES_PER_ELEMENT: number }) => (column?.BYTES_PER_ELEMENT ?? 0) / 4;
@@ -54,13 +56,8 @@ export class GpuColumns {
     try {
       const columns = 4 * given.count > queue.gpu.limits.bindingBytes ? await inDrawOrder(given) : given;
       const uploaded = new GpuColumns(buffers, columns);
-      for (const { first, count, columns: buffer } of uploaded.chunks) {
-        for (const [i, column] of [...columns.parts, columns.picks].entries()) {
-          if (column)
-            await buffers.send(buffer, column.subarray(first, first + count), 4 * count * uploaded.wordsBefore(i));
-        }
-      }
-      if (columns.keys) await uploaded.sortBy(queue, columns.keys);
+      for (const [i, column] of [...columns.parts, columns.picks].entries()) if (column) await uploaded.fill(queue, i, column);
+if (columns.keys) await uploaded.sortBy(queue, columns.keys);
       return uploaded;
     } catch (error) {
       buffers.dispose();
@@ -111,7 +108,19 @@ export class GpuColumns {
     this.buffers.dispose();
   }
 
-  private wordsBefore(column: number): number {
+  private async fill(queue: CommandQueue, place: number, column: Numbers | Int32Array): Promise<void> {
+  const [early, size] = [await earlyColumns(queue.gpu).take(column), column.BYTES_PER_ELEMENT];
+  const batch = early && queue.batch();
+  for (const { first, count, columns } of this.chunks) {
+    const offset = 4 * count * this.wordsBefore(place);
+    if (early) batch?.copy(early.buffer, size * first, columns, offset, size * count);
+    else await this.buffers.send(columns, column.subarray(first, first + count), offset);
+  }
+  await batch?.submit();
+  early?.release();
+}
+
+private wordsBefore(column: number): number {
     return sum(this.words.slice(0, column));
   }
 

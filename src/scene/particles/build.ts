@@ -37,6 +37,8 @@ export interface BuildHooks extends Pick<FileOptions, 'onRead'> {
   readonly renderer?: () => Promise<Backend>;
   /** Called before any row is read, with what the layer will probably be. */
   readonly onGuess?: (guess: LayerGuess) => void;
+/** Called for each frame that is kept, until all have been read. */
+readonly onKept?: ParticleFrames['onKept'];
 }
 
 function shadingOf(
@@ -97,7 +99,7 @@ async function particleLayer(
   trajectory: Trajectory,
   style: ParticleOptions,
   animation: Animation | undefined,
-  { renderer, onGuess, onSummary }: BuildHooks & { onSummary: () => void },
+  { renderer, onGuess, onKept, onSummary }: BuildHooks & { onSummary: () => void },
 ): Promise<ParticleLayer> {
   const roles = chooseRoles(trajectory.schema, style, (doubt) => trajectory.warnings.add(doubt));
   const particles = new ParticleFrames(trajectory, roles, async (frame) =>
@@ -107,7 +109,9 @@ async function particleLayer(
     ...shadingOf(trajectory.schema, style, roles.z !== undefined),
     hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
   });
-  const summary = await summarizeRun(particles, style);
+  particles.onKept = onKept;
+const summary = await summarizeRun(particles, style);
+particles.onKept = undefined;
   onSummary();
   if (!summary.sample && !style.view)
     throw inputError(`${trajectory.name} has nothing to draw: ${reasonForNone(particles, particles.dropped, style)}`);

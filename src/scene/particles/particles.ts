@@ -78,7 +78,9 @@ function bytesOf({ columns, source }: Particles): number {
 export class ParticleFrames {
   /** Tests lower this. */
   bytesLeft = memoryBudget();
-  private readonly used: readonly [Role, Field][];
+  /** Called with each frame that is read and stays in memory. */
+onKept: ((particles: Particles) => void) | undefined;
+private readonly used: readonly [Role, Field][];
   private readonly request: ColumnRequest;
   /** The first frames that fit: dropping the oldest would leave nothing for a second pass in order. */
   private readonly kept = new Map<number, Particles>();
@@ -157,6 +159,7 @@ export class ParticleFrames {
     if (bytes > this.bytesLeft) POOL.isStreaming = true;
     else {
       this.kept.set(index, particles);
+this.onKept?.(particles);
       this.bytesLeft -= bytes;
     }
     return particles;

@@ -99,8 +99,18 @@ export function radiusInPixels(layer: ParticleLayer, view: View): number {
   return value * (isPixels ? 1 : Math.abs(view.scale[0]));
 }
 
+const lastOpacities = new WeakMap<ParticleLayer, { key: string; opacity: number }>();
+
 /** Every particle's opacity, or the factor on its column. */
 export function opacityIn(layer: ParticleLayer, view: View): number {
+  const key = JSON.stringify([view.size, view.area, view.window, view.scale]);
+  const last = lastOpacities.get(layer);
+  const opacity = last?.key === key ? last.opacity : findOpacity(layer, view);
+  lastOpacities.set(layer, { key, opacity });
+  return opacity;
+}
+
+function findOpacity(layer: ParticleLayer, view: View): number {
   const {
     style,
     particles: { roles },

@@ -11,11 +11,13 @@ const FAR = 1e30;
 // `weights` are those of the triangle's corners.
 struct Hit { distance: f32, triangle: u32, weights: vec3f, runner_up: f32 }
 
-// Triangles that lie in one place make one boundary. These are the materials before and beyond the solids that it
-// leaves, those of the solids that it enters, and the triangle whose surface acts.
-struct Stack { left: vec2u, entered: vec2u, surfaced: u32, first_copy: u32, is_shared: bool }
+// Triangles that lie in one place make one boundary. `media` has a byte each for the materials before and beyond the
+// solids that it leaves, and those of the solids that it enters; equal bytes mean none. `surfaced` is the triangle
+// whose surface acts. It is small because it takes registers from every ray.
+struct Stack { media: u32, surfaced: u32, first_copy: u32 }
 
-const NO_MEDIA = vec2u(0xffffffffu);
+// Set in `first_copy` once another solid's triangle has been found.
+const IS_SHARED = 0x80000000u;
 var<private> stack: Stack;
 
 fn outward_of(triangle: Triangle) -> vec3f {
@@ -24,7 +26,7 @@ fn outward_of(triangle: Triangle) -> vec3f {
 
 // Where one solid lies within another, a passage through one leads on to the passage through the other.
 fn chained(known: vec2u, media: vec2u) -> vec2u {
-  if all(known == NO_MEDIA) {
+  if known.x == known.y {
     return media;
   }
   return select(select(known, vec2u(media.x, known.y), media.y == known.x), vec2u(known.x, media.y), known.y == media.x);
@@ -32,10 +34,9 @@ fn chained(known: vec2u, media: vec2u) -> vec2u {
 
 fn add_to_stack(index: u32, is_from_outside: bool) {
   let sides = unpack4xU8(triangles[index].sides);
-  if sides.x != sides.y && is_from_outside {
-    stack.entered = chained(stack.entered, sides.yx);
-  } else if sides.x != sides.y {
-    stack.left = chained(stack.left, sides.xy);
+  let media = unpack4xU8(stack.media);
+  if sides.x != sides.y {
+    stack.media = pack4xU8(select(vec4u(chained(media.xy, sides.xy), media.zw), vec4u(media.xy, chained(media.zw, sides.yx)), is_from_outside));
   }
   let rival = triangles[stack.surfaced];
   if sides.z != 0u && (unpack4xU8(rival.sides).z == 0u || triangles[index].copy > rival.copy) {
@@ -124,8 +125,8 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32, probe_length: f32) -> Hi
           hit.runner_up = min(hit.runner_up, distance);
         } else if probe_length == 0.0 {
           hit = Hit(distance, index, refined / total, hit.distance);
-        } else if triangle.copy != stack.first_copy {
-          stack.is_shared = true;
+        } else if triangle.copy != (stack.first_copy & ~IS_SHARED) {
+          stack.first_copy |= IS_SHARED;
           add_to_stack(index, dot(outward_of(triangle), direction) < 0.0);
         }
       }
@@ -176,27 +177,38 @@ fn contact_at(hit: Hit, direction: vec3f) -> Contact {
 // Solids that touch have faces in one place, and which of them a ray meets first is a matter of rounding.
 // So where a second is nearly as near, a short probe through the first finds all that make the boundary.
 fn next_contact(origin: vec3f, direction: vec3f, skipped: u32) -> Contact {
-  var contact: Contact;
-  contact.triangle = NO_TRIANGLE;
+  var first: Hit;
+  var start = origin;
+  var along = direction;
+  var probe_length = 0.0;
+  stack.first_copy = 0u;
   // One call of `trace` serves both rays, which halves the code.
-  for (var turn = 0u; turn < 2u; turn++) {
-    let is_probe = turn == 1u;
-    let start = select(origin, contact.position + contact.clearance * contact.normal, is_probe);
-    let hit = trace(start, select(direction, -contact.normal, is_probe), skipped, select(0.0, 2.0 * contact.clearance, is_probe));
-    if hit.triangle == NO_TRIANGLE {
+  loop {
+    let hit = trace(start, along, skipped, probe_length);
+    if probe_length > 0.0 {
       break;
     }
-    contact = contact_at(hit, direction);
-    if hit.runner_up > hit.distance + job.near_tie {
-      return contact;
+    first = hit;
+    if hit.triangle == NO_TRIANGLE || hit.runner_up > hit.distance + job.near_tie {
+      break;
     }
-    stack = Stack(NO_MEDIA, NO_MEDIA, hit.triangle, triangles[hit.triangle].copy, false);
-    add_to_stack(hit.triangle, contact.is_from_outside);
+    let met = contact_at(hit, direction);
+    start = met.position + met.clearance * met.normal;
+    along = -met.normal;
+    probe_length = max(2.0 * met.clearance, 1e-30);
+    stack = Stack(0u, hit.triangle, triangles[hit.triangle].copy);
+    add_to_stack(hit.triangle, met.is_from_outside);
   }
-  if contact.triangle != NO_TRIANGLE && stack.is_shared {
-    let has = vec2(any(stack.left != NO_MEDIA), any(stack.entered != NO_MEDIA));
-    contact.before = select(select(contact.before, stack.entered.x, has.y), stack.left.x, has.x);
-    contact.beyond = select(select(contact.beyond, stack.left.y, has.x), stack.entered.y, has.y);
+  var contact: Contact;
+  contact.triangle = NO_TRIANGLE;
+  if first.triangle != NO_TRIANGLE {
+    contact = contact_at(first, direction);
+  }
+  if stack.first_copy >= IS_SHARED {
+    let media = unpack4xU8(stack.media);
+    let has = media.xz != media.yw;
+    contact.before = select(select(contact.before, media.z, has.y), media.x, has.x);
+    contact.beyond = select(select(contact.beyond, media.y, has.x), media.w, has.y);
     contact.triangle = stack.surfaced;
     contact.surface = unpack4xU8(triangles[stack.surfaced].sides).z;
     contact.clearance *= 2.0;
