@@ -31,6 +31,7 @@ import { gyroidResolution } from './isosurface.js';
 import { verify, WrongResult, type BenchContext, type Line } from './line.js';
 import { timePython } from './peers.js';
 import { detectorPhotons, photonProblems } from './photons.js';
+import { dcd, xtc } from './trajectories.js';
 
 const NEIGHBORS = 8;
 const POINTS_CHECKED = 8;
@@ -147,6 +148,16 @@ export const COMMAND_LINES: readonly Line[] = [
   pictureLine('process-dump', dump, '', dumpScene),
   pictureLine('process-last-frame', dump, '--start -1', dumpScene),
   pictureLine('process-trajectory-npy', trajectoryNpy, '', ofBytes(trajectoryNpy)),
+  pictureLine('process-dcd', dcd, '', ofBytes(dcd)),
+  pictureLine('process-xtc', xtc, '', ofBytes(xtc)),
+  ...[0, -1].map((start) =>
+    pictureLine(
+      `process-xtc-${start ? 'last' : 'first'}`,
+      xtc,
+      `--view 0,0,110,110 --frames 1 --start ${start}`,
+      async (context) => fileScene(await readFile(await xtc(context)), { view: [0, 0, 110, 110] }),
+    ),
+  ),
   pictureLine('process-csv', embeddingCsv, '--size 2048', ofEmbedding()),
   pictureLine('process-parquet', embeddingParquet, '--size 2048 --color cluster', ofEmbedding({ color: 'cluster' })),
   pictureLine('process-npy', embeddingNpy, '--size 2048', ofEmbedding()),

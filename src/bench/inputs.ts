@@ -2,11 +2,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readAhead } from '../core/pace.js';
-import { allocate, onWorker, POOL, task } from '../core/parallel.js';
+import { allocate, onWorker, POOL, task, type Task } from '../core/parallel.js';
 import { Random } from '../core/random.js';
+import { packed } from '../data/column.js';
 import { writeWhole } from '../formats/files.js';
 import { npyHeader } from '../formats/npy.js';
-import { packed } from '../scene/particles/positions.js';
 import type { BenchContext } from './line.js';
 
 const BLOBS = 12;
@@ -87,7 +87,7 @@ export const embeddingParquet = file('points.parquet', async (path, context) => 
 });
 
 /** A cube of atoms that shake about their sites, in a new order in each frame. */
-function atomsOf(side: number, frame: number): { ids: Uint32Array; positions: Float32Array } {
+export function atomsOf(side: number, frame: number): { ids: Uint32Array; positions: Float32Array } {
   const random = new Random(1 + frame);
   const ids = new Uint32Array(side ** 3);
   for (let i = 0; i < ids.length; i++) {
@@ -119,15 +119,23 @@ export const dumpFrame = task(import.meta.url, 'dumpFrame', (side: number, frame
 
 const sideFor = ({ gpu }: BenchContext) => (gpu.info.software ? 15 : 100);
 
-export const dump = file('atoms.dump', (path, context) =>
-  writeWhole(
-    path,
-    readAhead(
-      async (frame) => (frame < FRAMES ? onWorker(dumpFrame, [sideFor(context), frame]) : undefined),
-      () => POOL.size,
+/** A file of what `makeFrame` gives for each frame of the cube. */
+export function framesFile(
+  name: string,
+  makeFrame: Task<[number, number], Uint8Array>,
+): (context: BenchContext) => Promise<string> {
+  return file(name, (path, context) =>
+    writeWhole(
+      path,
+      readAhead(
+        async (frame) => (frame < FRAMES ? onWorker(makeFrame, [sideFor(context), frame]) : undefined),
+        () => POOL.size,
+      ),
     ),
-  ),
-);
+  );
+}
+
+export const dump = framesFile('atoms.dump', dumpFrame);
 
 /** The same frames, ten times over. */
 export const longDump = file('long.dump', async (path, context) =>

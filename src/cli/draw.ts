@@ -36,7 +36,8 @@ export function planFrames(
   scene: Scene,
   flags: DrawFlags,
 ): { options: FrameOptions; size: Size; range: FrameRange; destination: Destination } {
-  const options = { ...pickOptions(FRAME_OPTIONS, flags), ...flags.size, ...flags.bench };
+  // The flag --format is the input's.
+  const options = { ...pickOptions(FRAME_OPTIONS, { ...flags, format: undefined }), ...flags.size, ...flags.bench };
   const { size, range } = resolveFrameOptions(scene, options);
   return {
     options,

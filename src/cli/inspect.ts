@@ -1,11 +1,11 @@
+import { statSync } from 'node:fs';
 import { otsuThreshold } from '../compute/isosurface/threshold.js';
-import { inputError } from '../core/errors.js';
-import { counted } from '../core/words.js';
-import { applyRowOptions } from '../data/operators/select.js';
+import { counted, shortNumber } from '../core/words.js';
 import { valueRange } from '../data/volume.js';
 import { resolveInputs, type Located } from '../formats/inputs.js';
+import { withTableOptions } from '../formats/open.js';
 import { fileTrajectory } from '../formats/trajectory.js';
-import { looksLikeVolume, readVolumeFile } from '../formats/volumes/volume.js';
+import { looksLikeVolume, readVolumeFiles } from '../formats/volumes/volume.js';
 import type { InspectFlags } from '../options/commands.js';
 import { inspectTrajectory, type Inspection } from '../scene/particles/inspect.js';
 import { EXIT, type ExitStatus } from './exit.js';
@@ -26,6 +26,8 @@ function describe({
   dropped,
   axes,
   bounds,
+  cell,
+  bonds,
 }: Inspection): string {
   const rows = [
     ['format', [format, ...notes].join('; ')],
@@ -36,12 +38,16 @@ function describe({
       axis,
       `${axes[axis as keyof typeof axes]}, from ${min} to ${max}`,
     ]),
+    ...(cell
+      ? [['cell', cell.edges.map((edge) => `(${edge.map((value) => shortNumber(value)).join(', ')})`).join(' ')]]
+      : []),
+    ...(bonds ? [['bonds', bonds.toLocaleString('en')]] : []),
   ];
   return table(rows, 'll');
 }
 
-async function inspectVolume(file: Located, flags: InspectFlags): Promise<Finding> {
-  const { samples, ...volume } = await readVolumeFile(file, flags);
+async function inspectVolume(files: readonly Located[], flags: InspectFlags): Promise<Finding> {
+  const { samples, ...volume } = await readVolumeFiles(files, flags);
   const { format, type, size, axes, origin, space } = volume;
   const spacing = axes.map((axis) => Math.hypot(...axis));
   const [range, iso] = [valueRange(samples), otsuThreshold(samples)];
@@ -58,16 +64,19 @@ async function inspectVolume(file: Located, flags: InspectFlags): Promise<Findin
 }
 
 async function inspectTables(files: readonly Located[], flags: InspectFlags): Promise<Finding> {
-  const inspection = await inspectTrajectory(await applyRowOptions(await fileTrajectory(files, flags), flags), flags);
+  const inspection = await inspectTrajectory(await withTableOptions(await fileTrajectory(files, flags), flags), flags);
   return { facts: { kind: 'particles', ...inspection }, text: describe(inspection) };
 }
 
 export async function inspect(names: string[], flags: InspectFlags): Promise<ExitStatus> {
-  const files = await resolveInputs(names, { takesFolder: flags.concat });
+  const files = await resolveInputs(names, { takesFolder: true });
   const isVolume =
-    flags.volume ?? (flags.dims !== undefined || (flags.x === undefined && (await looksLikeVolume(files[0]))));
-  if (isVolume && files.length > 1) throw inputError('volumes are inspected one at a time');
-  const { facts, text } = await (isVolume ? inspectVolume(files[0], flags) : inspectTables(files, flags));
+    flags.volume ??
+    (flags.dims !== undefined || (flags.x === undefined && (await looksLikeVolume(files, flags.format))));
+  // A folder of tables is refused, unless they are parts of one.
+  const folder = names.find((name) => statSync(name, { throwIfNoEntry: false })?.isDirectory());
+  if (folder !== undefined && !isVolume && !flags.concat) await resolveInputs(folder);
+  const { facts, text } = await (isVolume ? inspectVolume(files, flags) : inspectTables(files, flags));
   for (const warning of facts.warnings) notice(`warning: ${warning}`);
   if (flags.json) printJson({ version: 1, ...facts });
   else print(text);

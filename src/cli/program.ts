@@ -3,7 +3,17 @@ import { Command } from 'commander';
 import { packageVersion } from '../core/package.js';
 import { protectInputs } from '../formats/guards.js';
 import { startThreadsFor } from '../formats/large.js';
-import { COMMAND_FLAGS, type BenchFlags, type DiffFlags, type InspectFlags, type IsosurfaceFlags, type MergeFlags, type NeighborFlags, type PhotonFlags, type RenderFlags } from '../options/commands.js';
+import {
+  COMMAND_FLAGS,
+  type BenchFlags,
+  type DiffFlags,
+  type InspectFlags,
+  type IsosurfaceFlags,
+  type MergeFlags,
+  type NeighborFlags,
+  type PhotonFlags,
+  type RenderFlags,
+} from '../options/commands.js';
 import type { ExitStatus } from './exit.js';
 import { addFlags } from './flags.js';
 
@@ -37,7 +47,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     const typed = Object.keys(flags).filter((name) => program.getOptionValueSource(name) === 'cli');
     if (scene === undefined && typed.length === 0) program.help({ error: true });
     const commands = program.commands.map((command) => command.name());
-startThreadsFor(flags.input ?? []);
+    startThreadsFor(flags.input ?? []);
     finish(await (await import('./circles.js')).drawCircles(scene, flags, { commands, typed }));
   });
 

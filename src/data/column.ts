@@ -183,3 +183,12 @@ export async function joinLabels(
   await Promise.all(recodings);
   return { codes, labels: set.labels };
 }
+
+/** The columns' values for each row in turn. */
+export function packed(columns: readonly Numbers[]): Float64Array {
+  const values = new Float64Array(columns.length * columns[0].length);
+  columns.forEach((column, place) => {
+    for (let i = 0; i < column.length; i++) values[i * columns.length + place] = column[i];
+  });
+  return values;
+}

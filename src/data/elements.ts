@@ -29,6 +29,49 @@ export interface Element {
   readonly radius: number;
 }
 
+/** In daltons, in the order of SYMBOLS, as far as uranium. */
+const MASSES =
+  `1.008 4.003 6.94 9.012 10.81 12.011 14.007 15.999 18.998 20.18 22.99 24.305 26.982 28.085 30.974 32.06 35.45 39.948 39.098
+40.078 44.956 47.867 50.942 51.996 54.938 55.845 58.933 58.693 63.546 65.38 69.723 72.63 74.922 78.971 79.904 83.798 85.468 87.62 88.906
+91.224 92.906 95.95 98 101.07 102.906 106.42 107.868 112.414 114.818 118.71 121.76 127.6 126.904 131.293 132.905 137.327 138.905 140.116
+140.908 144.242 145 150.36 151.964 157.25 158.925 162.5 164.93 167.259 168.934 173.045 174.967 178.49 180.948 183.84 186.207 190.23 192.217
+195.084 196.967 200.592 204.38 207.2 208.98 209 210 222 223 226 227 232.038 231.036 238.029`
+    .split(/\s+/)
+    .map(Number);
+
+/** A mass of exactly 1 is that of reduced units, and no hydrogen. */
+export function elementOfMass(mass: number): string | undefined {
+  return mass === 1 ? undefined : SYMBOLS[MASSES.findIndex((known) => Math.abs(known - mass) < 0.02)];
+}
+
+/** With its usual capital. Undefined for text that is no element's symbol. */
+export function symbolOf(text: string): string | undefined {
+  const spelled = text.charAt(0).toUpperCase() + text.slice(1).toLowerCase();
+  return spelled === 'D' ? 'H' : SYMBOLS.includes(spelled) ? spelled : undefined;
+}
+
+const CHARMM_IONS: Partial<Record<string, string>> = {
+  SOD: 'Na',
+  CLA: 'Cl',
+  POT: 'K',
+  CAL: 'Ca',
+  CES: 'Cs',
+  LIT: 'Li',
+};
+
+/** From the names in a structure that gives no elements. An ion is a residue of its own. It is empty for a virtual site. */
+export function guessElement(atom: string, residue: string): string {
+  const [name, group] = [atom, residue].map((text) => /[A-Z]+/.exec(text.toUpperCase())?.[0] ?? '');
+  const ion = name === group || group === 'ION' ? (CHARMM_IONS[name] ?? symbolOf(name)) : undefined;
+  return (
+    ion ??
+    (/^(CL|BR|FE|ZN|MG|MN|CU|SE|SI)$/.test(name)
+      ? symbolOf(name)
+      : symbolOf(name.startsWith('D') ? '' : name.charAt(0))) ??
+    ''
+  );
+}
+
 /** A protein's atoms are named by element and Greek letter, as CB and HD1; water's are OW and HW. */
 const ATOM_NAME = /^\d?([CHNOS])([ABGDEZHW]|XT)\d*$/;
 

@@ -12,6 +12,12 @@ export interface Field {
   readonly kind: 'number' | 'text' | 'mixed' | 'other';
   /** Computed from the file's own columns. */
   readonly isDerived?: boolean;
+  /** One of thousands, such as a gene, which is used only when it is named. */
+  readonly isExtra?: boolean;
+  /** It is the same in every frame. */
+  readonly isConstant?: boolean;
+  /** The order of its categories, with any CSS colours that the file gives them. */
+  readonly categories?: readonly (readonly [label: string, color?: string])[];
   /** Its numbers are seconds since 1970. */
   readonly isDate?: boolean;
   /** The value of full intensity, where the file's type says. */

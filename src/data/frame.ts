@@ -1,5 +1,5 @@
 /** One moment of a run, or a whole table. */
-import type { Basis, Vector } from '../core/vector.js';
+import { determinant, vectorAt, type Basis, type Vector } from '../core/vector.js';
 import { gatherRows, type Column } from './column.js';
 import type { Field } from './field.js';
 
@@ -53,6 +53,25 @@ export function cellOfLengths([a, b, c]: Vector, angles: Vector): Cell {
   const lean = (alpha - beta * gamma) / sine;
   const edges = [[a, 0, 0], [b * gamma, b * sine, 0], [c * beta, c * lean, c * Math.sqrt(1 - beta * beta - lean * lean)]] as const; // prettier-ignore
   return { origin: [0, 0, 0], edges, isPeriodic: [true, true, true] };
+}
+
+/** Undefined where the edges span no space, which is how files say that there is no cell. */
+export function cellOfEdges(
+  values: ArrayLike<number>,
+  origin: Vector = [0, 0, 0],
+  isPeriodic: Cell['isPeriodic'] = [true, true, true],
+): Cell | undefined {
+  const edges = [vectorAt(values, 0), vectorAt(values, 1), vectorAt(values, 2)] as const;
+  return Math.abs(determinant(edges)) > 0 && Number.isFinite(determinant(edges))
+    ? { origin, edges, isPeriodic }
+    : undefined;
+}
+
+/** `cellOfLengths`, or undefined for the lengths of 0 or 1 that stand for none. */
+export function statedCell(values: readonly number[]): Cell | undefined {
+  return values.slice(0, 3).every((length) => length === 1)
+    ? undefined
+    : cellOfEdges(cellOfLengths(vectorAt(values, 0), vectorAt(values, 1)).edges.flat());
 }
 
 /** Joins the rows that each span has listed from its own first place. */

@@ -10,6 +10,10 @@ export interface Schema {
   readonly fields: readonly Field[];
   /** What the rows are, where the format says. */
   readonly nature?: 'atoms' | 'points' | 'flakes';
+  /** Every frame has the same particles. */
+  readonly hasFixedRows?: boolean;
+  /** What a picture of such a file has, where the flags do not say. */
+  readonly defaults?: Readonly<Partial<Record<'x' | 'y' | 'z' | 'color', string>>>;
   /** How the file was understood, as phrases. */
   readonly notes: readonly string[];
 }

@@ -134,6 +134,19 @@ export class ByteReader {
     return buffer.toString('utf8', position, end);
   }
 
+  /** Gives each line to `take`, as Latin-1, until that returns true. That line is left unread. Returns whether there was one. */
+  async eachLine(take: (line: string) => unknown): Promise<boolean> {
+    for (let end; (end = await this.wholeLines()) !== undefined;) {
+      for (const { buffer } = this; this.position < end; this.line++) {
+        let stop = this.position;
+        while (buffer[stop] > CR || (buffer[stop] !== LF && buffer[stop] !== CR)) stop++;
+        if (take(buffer.toString('latin1', this.position, stop)) === true) return true;
+        this.position = afterLineEnd(buffer, stop);
+      }
+    }
+    return false;
+  }
+
   /** The next line that holds anything, trimmed. */
   async nextFilledLine(): Promise<string | undefined> {
     while (true) {

@@ -25,6 +25,8 @@ export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
 
 export interface ReadOptions {
   readonly decimal?: DecimalMark;
+  /** The part to read, of a file that has several. */
+  readonly group?: string;
   readonly warn: (message: string) => void;
   /** All the inputs together are worth starting threads for, even if this one is small. */
   readonly isLarge: boolean;
@@ -39,7 +41,11 @@ export interface FrameReader {
 }
 
 export interface VolumeReader {
-  read(file: InputFile): Promise<VolumeFile>;
+  /** `others` are the rest of a series of slices, which only some formats take. */
+  read(
+    file: InputFile,
+    options: { readonly group?: string; readonly others: readonly InputFile[] },
+  ): Promise<VolumeFile>;
 }
 
 /** Loads a large value again only if it has been collected, so that a long series of files does not pile up. */

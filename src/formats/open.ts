@@ -8,11 +8,28 @@ import { fileTrajectory, type FileOptions } from './trajectory.js';
 
 export type ParticleSource = Input | readonly Input[] | TableData | readonly TableData[];
 
+export async function withTableOptions(trajectory: Trajectory, options: TableOptions): Promise<Trajectory> {
+  if (options.topology === undefined) return applyRowOptions(trajectory, options);
+  const [{ withTopology }, files] = await Promise.all([
+    import('../data/operators/topology.js'),
+    resolveInputs(options.topology),
+  ]);
+  return applyRowOptions(
+    await withTopology(trajectory, await fileTrajectory(files, { signal: options.signal })),
+    options,
+  );
+}
+
 export async function openTrajectory(source: ParticleSource, options: TableOptions & FileOptions): Promise<Trajectory> {
   options.signal?.throwIfAborted();
   const isFiles = Array.isArray(source) ? isInput(source[0]) : isInput(source);
+  // A program may give one object of options to a scene and to its frames, whose format is another thing.
+  const format = /^(png|rgba)$/.test(options.format ?? '') ? undefined : options.format;
   const trajectory = isFiles
-    ? await fileTrajectory(await resolveInputs(source as Input, { takesFolder: options.concat }), options)
+    ? await fileTrajectory(await resolveInputs(source as Input, { takesFolder: options.concat }), {
+        ...options,
+        format,
+      })
     : memoryTrajectory(source as TableData);
-  return applyRowOptions(trajectory, options);
+  return withTableOptions(trajectory, options);
 }

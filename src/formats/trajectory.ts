@@ -17,30 +17,30 @@ interface Entry {
   readonly stored: StoredFrame;
 }
 
-
-
-export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'signal'> {
+export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'signal'> {
+  readonly format?: string;
   /** Called with the bytes that have been parsed, and those of all the files. */
   readonly onRead?: (done: number, total: number) => void;
 }
 
 async function* entriesOf(
   files: readonly Located[],
-  { decimal, signal, onRead }: FileOptions,
+  { decimal, group, format, signal, onRead }: FileOptions,
   warnings: Set<string>,
 ): AsyncGenerator<Entry, void> {
   const { bytes: total, isLarge } = startThreadsFor(files.map(({ source }) => source));
-let done = 0;
-for (const { source, name } of files) {
+  let done = 0;
+  for (const { source, name } of files) {
     try {
       const file = new InputFile(source, { name, onRead: (bytes) => onRead?.((done += bytes), total) });
       const options = {
         decimal,
+        group,
         signal,
         isLarge,
         warn: (message: string) => warnings.add(`${name}: ${message}`),
       };
-      for await (const stored of (await frameReaderFor(file)).findFrames(file, options)) yield { file, stored };
+      for await (const stored of (await frameReaderFor(file, format)).findFrames(file, options)) yield { file, stored };
       // Gzip's checksum is at its end, which a binary reader has no other need to reach.
       await file.reaches(Infinity);
     } catch (error) {

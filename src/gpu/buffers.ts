@@ -28,7 +28,9 @@ export class Buffers {
     const { memory } = this.gpu;
     memory.bytes += size;
     memory.peakBytes = Math.max(memory.peakBytes, memory.bytes);
-    const buffer = this.gpu.spares.take(size, usage) ?? this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
+    const buffer =
+      this.gpu.spares.take(size, usage) ??
+      this.gpu.device.createBuffer({ label: `${this.owner} ${name}`, size, usage });
     this.live.add(buffer);
     return buffer;
   }

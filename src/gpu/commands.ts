@@ -94,11 +94,11 @@ export class Batch {
   }
 
   copy(source: GPUBuffer, from: number, target: GPUBuffer, to: number, bytes: number): void {
-  this.endPass();
-  this.encoder.copyBufferToBuffer(source, from, target, to, bytes);
-}
+    this.endPass();
+    this.encoder.copyBufferToBuffer(source, from, target, to, bytes);
+  }
 
-clear(buffer: GPUBuffer): void {
+  clear(buffer: GPUBuffer): void {
     this.endPass();
     this.encoder.clearBuffer(buffer);
   }

@@ -28,7 +28,7 @@ export class Gpu {
   readonly memory = { bytes: 0, peakBytes: 0, uploadedBytes: 0 };
   readonly resident = new Resident();
   readonly uploader: Uploader;
-readonly spares: Spares;
+  readonly spares: Spares;
   private failure: FlurryError | undefined;
 
   private constructor(
@@ -42,7 +42,7 @@ readonly spares: Spares;
       workgroupBytes: device.limits.maxComputeWorkgroupStorageSize,
     };
     this.uploader = new Uploader(device);
-this.spares = new Spares(device);
+    this.spares = new Spares(device);
     device.addEventListener('uncapturederror', this.onError);
     void device.lost.then(({ message }) => (this.failure ??= systemError(`the GPU device was lost: ${message}`)));
   }
@@ -92,7 +92,7 @@ this.spares = new Spares(device);
   dispose(): void {
     this.resident.close();
     this.uploader.dispose();
-this.spares.close();
+    this.spares.close();
     this.device.removeEventListener('uncapturederror', this.onError);
     if (this.origin) this.device.destroy();
   }

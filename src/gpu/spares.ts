@@ -14,7 +14,8 @@ export class Spares {
 
   /** Zeroed, for all work that is submitted from now on. */
   take(size: number, usage: number): GPUBuffer | undefined {
-    const place = size < LEAST_BYTES ? -1 : this.kept.findIndex((buffer) => buffer.size === size && buffer.usage === usage);
+    const place =
+      size < LEAST_BYTES ? -1 : this.kept.findIndex((buffer) => buffer.size === size && buffer.usage === usage);
     if (place < 0) return undefined;
     const [buffer] = this.kept.splice(place, 1);
     const encoder = this.device.createCommandEncoder();
@@ -25,7 +26,8 @@ export class Spares {
 
   /** Keeps it, or destroys it. */
   give(buffer: GPUBuffer): void {
-    const isUseful = !this.isClosed && buffer.size >= LEAST_BYTES && buffer.size <= MOST_BYTES / 4 && buffer.usage & Usage.STORAGE;
+    const isUseful =
+      !this.isClosed && buffer.size >= LEAST_BYTES && buffer.size <= MOST_BYTES / 4 && buffer.usage & Usage.STORAGE;
     if (isUseful) this.kept.push(buffer);
     else buffer.destroy();
     while (sum(this.kept.map(({ size }) => size)) > MOST_BYTES) this.kept.shift()?.destroy();

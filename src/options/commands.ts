@@ -80,7 +80,7 @@ export const SOURCE_FLAGS = {
     type: TEXTS,
     short: 'i',
     value: '<files...>',
-    help: 'particles: CSV, Parquet, Arrow, .npy, PLY, XYZ, LAMMPS or .par; - is stdin',
+    help: 'a table, a trajectory, a structure or a cloud, in any of 30 formats; - is stdin',
   },
 } as const satisfies Options;
 
@@ -100,7 +100,12 @@ export const COURSE_FLAGS = {
 } as const satisfies Options;
 
 export const ISOSURFACE_FLAGS = {
-  input: { type: TEXT, short: 'i', value: '<file>', help: 'NRRD, NIfTI, .npy, or raw samples' },
+  input: {
+    type: TEXT,
+    short: 'i',
+    value: '<file>',
+    help: 'a folder of DICOM or TIFF; NRRD, NIfTI, MetaImage, MRC, cube, .npy or raw',
+  },
   scene: { type: TEXT, value: '<name>', help: 'a built-in volume: sphere, gyroid or metaballs', conflicts: ['input'] },
   resolution: {
     type: wholeNumber(2, 1290),
@@ -148,7 +153,12 @@ export const NEIGHBOR_FLAGS = {
 export const INSPECT_FLAGS = {
   ...RANGE_OPTIONS,
   volume: { type: SWITCH, help: 'take a small .npy array of three axes for a volume' },
-  ...VOLUME_OPTIONS,
+  ...{
+    dims: VOLUME_OPTIONS.dims,
+    type: VOLUME_OPTIONS.type,
+    endian: VOLUME_OPTIONS.endian,
+    spacing: VOLUME_OPTIONS.spacing,
+  },
   json,
 } as const satisfies Options;
 

@@ -2,7 +2,7 @@
 import type { Vector } from '../core/vector.js';
 import { FRAME_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
-import { APPEARANCE_OPTIONS } from './particles.js';
+import { APPEARANCE_OPTIONS, PART_OPTIONS } from './particles.js';
 import { either, numberIn, numbers, objectWith, oneOf, SWITCH, TEXT, wholeNumber } from './types.js';
 import { CAMERA_OPTIONS } from './view.js';
 
@@ -21,6 +21,7 @@ export const VOLUME_OPTIONS = {
     value: '<x,y,z>',
     help: "the distances between samples, in place of the file's own",
   },
+  ...PART_OPTIONS,
 } as const satisfies Options;
 
 export const MESH_OPTIONS = {

@@ -17,6 +17,11 @@ import {
 } from './types.js';
 import { VIEW_OPTIONS } from './view.js';
 
+export const PART_OPTIONS = {
+  format: { type: TEXT, value: '<name>', help: "the input's format, where it is not told right from its content" },
+  group: { type: TEXT, value: '<name>', help: 'a part of an HDF5 file, or a series among DICOM files' },
+} as const satisfies Options;
+
 export const COLUMN_OPTIONS = {
   x: { type: TEXT, value: '<column>', help: 'the column for x (default: x, else a likely pair of columns)' },
   y: { type: TEXT, value: '<column>', help: 'the column for y' },
@@ -26,6 +31,16 @@ export const COLUMN_OPTIONS = {
     value: '<mark>',
     help: 'the decimal mark, where a table leaves it in doubt',
   },
+  topology: {
+    type: valueType<string | URL | Uint8Array>(
+      'a path, a file URL or a Buffer',
+      (value) => TEXT.accepts(value) || value instanceof URL || value instanceof Uint8Array,
+      String,
+    ),
+    value: '<file>',
+    help: 'names, elements and bonds for a file that has only positions',
+  },
+  ...PART_OPTIONS,
 } as const satisfies Options;
 
 export const ROW_OPTIONS = {

@@ -9,6 +9,7 @@ import { readImage } from '../../src/formats/picture.js';
 import { FlurryError, readOpticalScene, readVolume, writeMesh } from '../../src/index.js';
 import { encodePng } from '../../src/render/png/zlib-encoder.js';
 import { workspace } from '../support/cli.js';
+import { at } from '../support/formats.js';
 import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
 import { LITTLE, nifti, nrrd } from '../support/volumes.js';
 
@@ -58,6 +59,12 @@ for (const [name, original, read] of [
   ['a.xyz', '2\nProperties=species:S:1:pos:R:3 Time=1\nO 0 1 2\nH 3 4 5\n'.repeat(2), tables],
   ['a.par', '2\n0.1 0.2 0.3 0 0 0 0.01\n0.4 0.5 0.6 0 0 0 0.02\n', tables],
   ...['structured.npy', 'frames_fortran.npy'].map((file) => [file, readFileSync(`fixtures/tables/${file}`), tables]),
+  ...'water.pdb water.cif water.gro water.data water.dcd water.xtc water.trr water.ncdf water.gsd water.h5md swift.hdf5 csr.h5ad text.vtk binary.vtk inline.vtp lz4.vtu new.las old.laz new.laz'
+    .split(' ')
+    .map((file) => [file, readFileSync(at(file)), tables]),
+  ...['packed.mha', 'little.mrc', 'density.cube', 'signed.tif'].map((file) => [file, readFileSync(at(file)), volume]),
+  ['1-0', readFileSync(at('dicom/1-0')), (path) => readVolume([path, at('dicom/1-1')])],
+  ['rows.json', '[{"x": 1, "y": [2, 3], "name": "a"}, {"x": 4, "y": [5, 6]}]', tables],
   ['points.ply', await meshFile('ply'), tables],
   [
     'a.nrrd',

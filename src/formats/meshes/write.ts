@@ -85,7 +85,7 @@ async function writeSections(
 function writePly(path: string, mesh: Mesh): Promise<void> {
   const [vertices, faces] = [mesh.positions.length / 3, mesh.indices.length / 3];
   const properties = ['x', 'y', 'z', 'nx', 'ny', 'nz'].map((name) => `property float ${name}\n`).join('');
-  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${vertices}\n${properties}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
+  const header = `ply\nformat binary_little_endian 1.0\n${mesh.space ? `comment SPACE=${mesh.space}\n` : ''}element vertex ${vertices}\n${properties}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
   return writeSections(path, mesh, Buffer.from(header), [
     ['plyVertex', vertices],
     ['plyFace', faces],
@@ -93,12 +93,13 @@ function writePly(path: string, mesh: Mesh): Promise<void> {
 }
 
 function writeStl(path: string, mesh: Mesh): Promise<void> {
-  const header = Buffer.from('Flurry isosurface'.padEnd(84));
+  const header = Buffer.from(`Flurry isosurface${mesh.space ? ` SPACE=${mesh.space}` : ''}`.padEnd(84));
   header.writeUInt32LE(mesh.indices.length / 3, 80);
   return writeSections(path, mesh, header, [['stlFace', mesh.indices.length / 3]]);
 }
 
-function* obj({ positions, normals, indices }: Mesh): Generator<string> {
+function* obj({ positions, normals, indices, space }: Mesh): Generator<string> {
+  if (space) yield `# SPACE=${space}\n`;
   // Nine digits bring any float32 back exactly.
   const lists = [
     ['v', positions, (value: number) => Number(value.toPrecision(9))],

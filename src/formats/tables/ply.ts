@@ -1,8 +1,10 @@
 /** The vertices of a PLY file. */
 import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
-import type { Column } from '../../data/column.js';
+import type { Column, Numbers } from '../../data/column.js';
 import { ByteReader } from '../bytes.js';
+import { packedSplats, splatColors } from '../clouds/splats.js';
+import { frameOf, type ColumnSource } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { readPlyHeader, readPlyItems, type PlyElement, type PlyHeader } from '../ply.js';
@@ -53,13 +55,47 @@ export async function readPlyColumns(
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
   const header = await readPlyHeader(reader);
+  const has = ({ properties }: PlyElement, ...names: string[]) =>
+    names.every((name) => properties.some((property) => property.name === name));
+  const propertiesOf =
+    (element: PlyElement, stretch = { start: reader.offset, line: reader.line }) =>
+    (...names: string[]) => {
+      const wanted = names.map((name) => element.properties.findIndex((property) => property.name === name));
+      if (wanted.includes(-1)) throw inputError(`its ${element.name} element lacks one of ${names.join(', ')}`);
+      return readPlyColumns(new ByteReader(file, stretch), header, element, wanted, options) as Promise<Numbers[]>;
+    };
+  let chunks: { read: ReturnType<typeof propertiesOf>; hasColors: boolean } | undefined;
   for (const element of header.elements) {
+    if (element.name === 'chunk' && has(element, 'min_x'))
+      chunks = { read: propertiesOf(element), hasColors: has(element, 'min_r') };
     if (element.name !== 'vertex') {
       await readPlyItems(reader, header, element, () => undefined);
       continue;
     }
-    if (element.properties.some(({ name }) => name === 'packed_position'))
-      throw inputError('it has no positions, since it holds packed splats: save it as an uncompressed PLY');
+    const splats = {
+      format: 'PLY',
+      nature: 'points',
+      notes: ['Gaussian splats, as coloured points'],
+      count: element.count,
+    } as const;
+    if (has(element, 'packed_position')) {
+      if (!chunks)
+        throw inputError(
+          'it has no positions, since it holds packed splats and not the ranges of their chunks: save it as an uncompressed PLY',
+        );
+      yield frameOf(splats, packedSplats(propertiesOf(element), chunks.read, chunks.hasColors));
+      return;
+    }
+    if (has(element, 'f_dc_0', 'f_dc_1', 'f_dc_2', 'opacity') && !has(element, 'red')) {
+      const read = propertiesOf(element);
+      const own = element.properties.map(({ name }): ColumnSource => ({
+        name,
+        kind: 'number',
+        load: async () => (await read(name))[0],
+      }));
+      yield frameOf(splats, [...own, ...splatColors(read)]);
+      return;
+    }
     const fields = element.properties.map((property) =>
       property.lengthType ? ({ name: property.name, kind: 'other' } as const) : fieldOf({ ...property, offset: 0 }),
     );

@@ -12,7 +12,17 @@ import { fitsFloat32, scalarReader, viewOf, type ScalarReader, type ScalarType }
 
 /** One value of a record. */
 export type Slot = { readonly name: string; readonly offset: number } & (
-  | { readonly type: ScalarType; readonly convert?: (stored: number) => number; readonly isDate?: boolean }
+  | {
+      readonly type: ScalarType;
+      /** Of a whole number: the shift and the mask that pick some of its bits. */
+      readonly bits?: readonly [number, number];
+      /** The value is what is stored times `scale`, plus `origin`. */
+      readonly scale?: number;
+      readonly origin?: number;
+      /** For anything more. Workers cannot be given it. */
+      readonly convert?: (stored: number) => number;
+      readonly isDate?: boolean;
+    }
   | { readonly text: (record: Buffer, at: number) => string }
 );
 
@@ -37,11 +47,11 @@ function copyValues(read: ScalarReader, view: DataView, offset: number, stride: 
   for (let i = 0; i < values.length; i++) values[i] = read(view, offset + i * stride);
 }
 
-type NumberSlot = Extract<Slot, { type: unknown }>;
+export type NumberSlot = Extract<Slot, { type: unknown }>;
 
-function fillNumbers(
+export function fillNumbers(
   records: Buffer,
-  { name, type, convert, offset }: NumberSlot,
+  { name, type, bits, scale = 1, origin = 0, convert, offset }: NumberSlot,
   stride: number,
   values: Numbers,
 ): void {
@@ -51,10 +61,14 @@ function fillNumbers(
   if (isFloat && (records.byteOffset | offset | stride) % type.bytes === 0)
     copyAsStored(records, offset, stride, values);
   else copyValues(convert ? (view, at) => convert(stored(view, at)) : stored, viewOf(records), offset, stride, values);
+  if (bits) for (let i = 0; i < values.length; i++) values[i] = (values[i] >> bits[0]) & bits[1];
+  if (scale !== 1 || origin !== 0) for (let i = 0; i < values.length; i++) values[i] = values[i] * scale + origin;
 }
 
-function allocateNumbers({ type }: NumberSlot, count: number, isShared?: boolean): Numbers {
-  return fitsFloat32(type) ? allocate(Float32Array, count, isShared) : allocate(Float64Array, count, isShared);
+export function allocateNumbers({ type, origin }: NumberSlot, count: number, isShared?: boolean): Numbers {
+  return fitsFloat32(type) && origin === undefined
+    ? allocate(Float32Array, count, isShared)
+    : allocate(Float64Array, count, isShared);
 }
 
 /** Returns a column, and a way to fill it from consecutive records. */

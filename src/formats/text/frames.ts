@@ -4,6 +4,7 @@ import { FlurryError, inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
 import { quoted } from '../../core/words.js';
 import { requireRowCount, type Column } from '../../data/column.js';
+import { cutShort } from '../binary.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import type { ReadOptions, Selection, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
@@ -170,9 +171,7 @@ export async function* findTextFrames(
       };
     } catch (error) {
       if (!(error instanceof CutShort) || whole === 0) throw error;
-      warn(
-        `the last frame is cut short, so only the ${whole === 1 ? 'whole frame' : `${whole} whole frames`} before the cut can be drawn`,
-      );
+      cutShort(whole, options);
       return;
     }
   }

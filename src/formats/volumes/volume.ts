@@ -1,4 +1,5 @@
 /** Volume files, told apart by their content. */
+import { dirname } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import { scaled, unit } from '../../core/vector.js';
 import { requirePlacement, spacedAxes } from '../../data/volume.js';
@@ -9,7 +10,7 @@ import { explained } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
 import { resolveInputs, type Input, type Located } from '../inputs.js';
 import { readNpyHeader } from '../npy.js';
-import { volumeFormatOf } from '../registry.js';
+import { refusalFor, volumeFormatOf } from '../registry.js';
 import { namedScalarType } from '../scalars.js';
 import { readSamples, roundingWarnings, typeName, type VolumeFile } from './samples.js';
 
@@ -19,7 +20,7 @@ const MOST_PARTICLE_COLUMNS = 12;
 async function readRaw(reader: ByteReader, { dims, type: name, endian }: VolumeOptions): Promise<VolumeFile> {
   if (!dims || name === undefined) {
     throw inputError(
-      'it is not NRRD, NIfTI or .npy; name the header if it has one apart, or for raw samples give their size and type, as in --dims 256x256x128 --type uint8',
+      'it is in no format of volumes that Flurry knows; name the header if it has one apart, or for raw samples give their size and type, as in --dims 256x256x128 --type uint8',
     );
   }
   const type = namedScalarType(name, endian !== 'big');
@@ -38,16 +39,37 @@ async function readRaw(reader: ByteReader, { dims, type: name, endian }: VolumeO
   };
 }
 
-export async function readVolumeFile({ source, name }: Located, options: VolumeOptions): Promise<VolumeFile> {
+/** Of a folder's files, or of several: those in the format of the first that may be a slice. */
+async function slicesAmong(files: readonly Located[], name?: string): Promise<InputFile[]> {
+  const found: { file: InputFile; format?: string }[] = [];
+  for (const { source, name: own } of files) {
+    const file = new InputFile(source, { name: own });
+    const format = await volumeFormatOf(file, name);
+    if (format?.isSliced) found.push({ file, format: format.name });
+  }
+  const kind = found.some(({ format }) => format === 'dicom') ? 'dicom' : found.at(0)?.format;
+  return found.filter(({ format }) => format === kind).map(({ file }) => file);
+}
+
+export async function readVolumeFiles(files: readonly Located[], options: VolumeOptions): Promise<VolumeFile> {
+  const [{ source, name }] = files;
   try {
     // Raw samples may begin with any bytes, those of gzip too.
-    const file = new InputFile(source, {
-      name,
-      ...(options.dims && !/\.gz$|^stdin$/i.test(name) && { isGzip: false }),
-    });
-    const load = (await volumeFormatOf(file))?.volume;
+    const isGzip = options.dims && !/\.gz$|^stdin$/i.test(name) ? false : undefined;
+    const opened =
+      files.length > 1 ? await slicesAmong(files, options.format) : [new InputFile(source, { name, isGzip })];
+    if (opened.length === 0)
+      throw inputError(`it is one of ${files.length} files, and only DICOM or TIFF slices make one volume of several`);
+    const [file, ...others] = opened;
+    const format = await volumeFormatOf(file, options.format);
+    // A few bytes of raw samples may look like the start of a TIFF file or an archive.
+    const load = options.dims && !/^(npy|nrrd|nifti)$/.test(format?.name ?? '') ? undefined : format?.volume;
     if (load && options.dims) throw inputError('it has a header of its own, so it takes no size or type');
-    const volume = await (load ? (await load()).read(file) : readRaw(new ByteReader(file), options));
+    const refusal = options.dims ? undefined : await refusalFor(file);
+    if (refusal) throw inputError(refusal);
+    const volume = await (load
+      ? (await load()).read(file, { group: options.group, others })
+      : readRaw(new ByteReader(file), options));
     const { spacing } = options;
     const order = (axis: number) => (volume.format === 'NumPy array' ? volume.axes[axis].indexOf(1) : axis);
     const [a, b, c] = volume.axes.map((step, axis) => (spacing ? scaled(unit(step), spacing[order(axis)]) : step));
@@ -55,23 +77,24 @@ export async function readVolumeFile({ source, name }: Located, options: VolumeO
     const placed = { ...volume, axes: [a, b, c] as const };
     return { ...placed, warnings: [...volume.warnings, ...roundingWarnings(placed)] };
   } catch (error) {
-    throw explained(name, error);
+    throw explained(files.length > 1 ? dirname(name) : name, error);
   }
 }
 
-/** NRRD, NIfTI, .npy, or raw samples. */
+/** A file in any format of volumes, or a folder of DICOM or TIFF slices. */
 export async function readVolume(input: Input, options: VolumeOptions = {}): Promise<VolumeFile> {
   const checked = checkOptions(VOLUME_OPTIONS, options);
-  const files = await resolveInputs(input);
-  if (files.length > 1) throw inputError(`${files[0].name} is one of ${files.length} files, and a volume is one`);
-  return readVolumeFile(files[0], checked);
+  return readVolumeFiles(await resolveInputs(input, { takesFolder: true }), checked);
 }
 
 /** @internal */
-export async function looksLikeVolume({ source, name }: Located): Promise<boolean> {
+export async function looksLikeVolume(files: readonly Located[], named?: string): Promise<boolean> {
   try {
+    const [{ source, name }] = files;
     const file = new InputFile(source, { name });
-    const format = await volumeFormatOf(file);
+    const format = await volumeFormatOf(file, named);
+    if (files.length > 1 && !format) return (await slicesAmong(files.slice(0, 16))).length > 0;
+    if (format?.name === 'zip') return /\.zip$/i.test(name);
     if (format?.name !== 'npy') return format !== undefined;
     const { shape } = await readNpyHeader(new ByteReader(file));
     return shape.length >= 3 && shape[2] > MOST_PARTICLE_COLUMNS;

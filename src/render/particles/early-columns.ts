@@ -16,11 +16,15 @@ class EarlyColumns {
   }
 
   send(column: ArrayBufferView): void {
-    if (this.sent.has(column) || this.bytes + column.byteLength > Math.min(MOST_BYTES, this.buffers.gpu.limits.bindingBytes)) return;
+    if (
+      this.sent.has(column) ||
+      this.bytes + column.byteLength > Math.min(MOST_BYTES, this.buffers.gpu.limits.bindingBytes)
+    )
+      return;
     this.bytes += column.byteLength;
     const loading = awaitedLater(this.sending.then(() => this.buffers.load('column', column)));
-this.sent.set(column, loading);
-this.sending = loading;
+    this.sent.set(column, loading);
+    this.sending = loading;
   }
 
   /** Undefined if it was not sent. Once its copies have been submitted, the caller must release it. */

@@ -56,8 +56,9 @@ export class GpuColumns {
     try {
       const columns = 4 * given.count > queue.gpu.limits.bindingBytes ? await inDrawOrder(given) : given;
       const uploaded = new GpuColumns(buffers, columns);
-      for (const [i, column] of [...columns.parts, columns.picks].entries()) if (column) await uploaded.fill(queue, i, column);
-if (columns.keys) await uploaded.sortBy(queue, columns.keys);
+      for (const [i, column] of [...columns.parts, columns.picks].entries())
+        if (column) await uploaded.fill(queue, i, column);
+      if (columns.keys) await uploaded.sortBy(queue, columns.keys);
       return uploaded;
     } catch (error) {
       buffers.dispose();
@@ -109,18 +110,18 @@ if (columns.keys) await uploaded.sortBy(queue, columns.keys);
   }
 
   private async fill(queue: CommandQueue, place: number, column: Numbers | Int32Array): Promise<void> {
-  const [early, size] = [await earlyColumns(queue.gpu).take(column), column.BYTES_PER_ELEMENT];
-  const batch = early && queue.batch();
-  for (const { first, count, columns } of this.chunks) {
-    const offset = 4 * count * this.wordsBefore(place);
-    if (early) batch?.copy(early.buffer, size * first, columns, offset, size * count);
-    else await this.buffers.send(columns, column.subarray(first, first + count), offset);
+    const [early, size] = [await earlyColumns(queue.gpu).take(column), column.BYTES_PER_ELEMENT];
+    const batch = early && queue.batch();
+    for (const { first, count, columns } of this.chunks) {
+      const offset = 4 * count * this.wordsBefore(place);
+      if (early) batch?.copy(early.buffer, size * first, columns, offset, size * count);
+      else await this.buffers.send(columns, column.subarray(first, first + count), offset);
+    }
+    await batch?.submit();
+    early?.release();
   }
-  await batch?.submit();
-  early?.release();
-}
 
-private wordsBefore(column: number): number {
+  private wordsBefore(column: number): number {
     return sum(this.words.slice(0, column));
   }
 

@@ -37,8 +37,8 @@ export interface BuildHooks extends Pick<FileOptions, 'onRead'> {
   readonly renderer?: () => Promise<Backend>;
   /** Called before any row is read, with what the layer will probably be. */
   readonly onGuess?: (guess: LayerGuess) => void;
-/** Called for each frame that is kept, until all have been read. */
-readonly onKept?: ParticleFrames['onKept'];
+  /** Called for each frame that is kept, until all have been read. */
+  readonly onKept?: ParticleFrames['onKept'];
 }
 
 function shadingOf(
@@ -74,7 +74,9 @@ function validateStyle(style: ParticleOptions): void {
 
 /** Whether the flags settle all that a pass over the run would, given what its first frame holds. */
 function leavesNothingToFit(roles: Roles, style: ParticleOptions, { ranges, sample }: RunSummary): boolean {
-  const hasColors = roles.color ? style.colorRange !== undefined : !roles.red || roles.red.fullScale !== undefined;
+  const hasColors = roles.color
+    ? style.colorRange !== undefined || (roles.color.isConstant === true && style.where === undefined)
+    : !roles.red || roles.red.fullScale !== undefined;
   const hasDepth = roles.z !== undefined && ranges.z.extent > 0;
   const hasAlpha = roles.alpha ? roles.alpha.fullScale !== undefined : style.alpha !== undefined || hasDepth;
   return sample !== undefined && hasColors && hasAlpha && (hasDepth || !roles.z);
@@ -83,7 +85,11 @@ function leavesNothingToFit(roles: Roles, style: ParticleOptions, { ranges, samp
 async function summarizeRun(particles: ParticleFrames, style: ParticleOptions): Promise<RunSummary> {
   const { roles, trajectory } = particles;
   const fresh = () => new RunSummary(particleCamera(style, Boolean(style.orbit)), style.colorScale === 'category');
-  if (style.view && !style.orbit && (style.radius ?? roles.radius) !== undefined) {
+  if (
+    style.view &&
+    !style.orbit &&
+    ((style.radius ?? roles.radius) !== undefined || (trajectory.schema.hasFixedRows && style.where === undefined))
+  ) {
     const [summary, first] = [fresh(), await particles.require(0)];
     summary.add(first, await summary.measure(first));
     if (leavesNothingToFit(roles, style, summary)) {
@@ -110,8 +116,8 @@ async function particleLayer(
     hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
   });
   particles.onKept = onKept;
-const summary = await summarizeRun(particles, style);
-particles.onKept = undefined;
+  const summary = await summarizeRun(particles, style);
+  particles.onKept = undefined;
   onSummary();
   if (!summary.sample && !style.view)
     throw inputError(`${trajectory.name} has nothing to draw: ${reasonForNone(particles, particles.dropped, style)}`);

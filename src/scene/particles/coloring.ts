@@ -39,7 +39,11 @@ async function byCategory(
   summary: RunSummary,
   style: ParticleOptions,
 ): Promise<Coloring> {
-  const labels = summary.categories.labels.toSorted((a, b) => Number(a) - Number(b) || compareNaturally(a, b));
+  const stored = new Map(field.categories?.map(([label, color], place) => [label, { place, color }]));
+  const placeOf = (label: string) => stored.get(label)?.place ?? stored.size;
+  const labels = summary.categories.labels.toSorted(
+    (a, b) => placeOf(a) - placeOf(b) || Number(a) - Number(b) || compareNaturally(a, b),
+  );
   // A word such as "bad" parses as hex digits; and a category that happens to be called white would vanish.
   const isCss = labels.every(
     (label) =>
@@ -49,7 +53,8 @@ async function byCategory(
   const elements = isElements ? elementsOf(labels) : [];
   let used = 0;
   const colorOf = (label: string, i: number): Color => {
-    const own = mapped?.[i] ?? (isCss ? parseColor(label) : elements[i]?.color);
+    const own =
+      mapped?.[i] ?? parseColor(stored.get(label)?.color ?? '') ?? (isCss ? parseColor(label) : elements[i]?.color);
     // Clustering programs call their noise −1.
     return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
   };

@@ -1,5 +1,6 @@
 import { rangeOf } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
+import type { Cell } from '../../data/frame.js';
 import { selectFrames, type Trajectory } from '../../data/trajectory.js';
 import { withDefaults } from '../../options/option.js';
 import { TABLE_OPTIONS, type TableOptions } from '../../options/particles.js';
@@ -21,6 +22,9 @@ export interface Inspection {
   readonly dropped: number;
   /** The least and the greatest value along each axis. */
   readonly bounds: Partial<Record<'x' | 'y' | 'z', readonly [number, number]>>;
+  /** The first frame's cell and number of bonds, where the file has them. */
+  readonly cell?: Cell;
+  readonly bonds?: number;
   readonly notes: readonly string[];
   readonly warnings: readonly string[];
 }
@@ -38,8 +42,8 @@ export async function inspectTrajectory(trajectory: Trajectory, options: TableOp
   let length = 0;
   for (const all = frames.each(() => Promise.resolve(), signal); !(await all.next()).done;) length++;
   const selected = selectFrames(name, length, start, stride);
-  const { count, dropped, columns } = await frames.require(selected.first);
-  const own = schema.fields.filter(({ isDerived }) => !isDerived);
+  const { count, dropped, columns, cell, bonds } = await frames.require(selected.first);
+  const own = schema.fields.filter(({ isDerived, isExtra }) => !isDerived && !isExtra);
   const ranges = await Promise.all(
     Object.entries(count > 0 ? columns : {}).map(
       async ([axis, values]) => [axis, await rangeOf(values as Numbers)] as const,
@@ -53,6 +57,8 @@ export async function inspectTrajectory(trajectory: Trajectory, options: TableOp
     particles: count,
     dropped,
     bounds: Object.fromEntries(ranges.map(([axis, { min, max }]) => [axis, [min, max]])),
+    ...(cell && { cell }),
+    ...(bonds && { bonds: bonds.length / 2 }),
     notes: schema.notes,
     frames: selected.count,
     axes: { x: x.name, y: y.name, z: z?.name },

@@ -79,8 +79,8 @@ export class ParticleFrames {
   /** Tests lower this. */
   bytesLeft = memoryBudget();
   /** Called with each frame that is read and stays in memory. */
-onKept: ((particles: Particles) => void) | undefined;
-private readonly used: readonly [Role, Field][];
+  onKept: ((particles: Particles) => void) | undefined;
+  private readonly used: readonly [Role, Field][];
   private readonly request: ColumnRequest;
   /** The first frames that fit: dropping the oldest would leave nothing for a second pass in order. */
   private readonly kept = new Map<number, Particles>();
@@ -159,7 +159,7 @@ private readonly used: readonly [Role, Field][];
     if (bytes > this.bytesLeft) POOL.isStreaming = true;
     else {
       this.kept.set(index, particles);
-this.onKept?.(particles);
+      this.onKept?.(particles);
       this.bytesLeft -= bytes;
     }
     return particles;

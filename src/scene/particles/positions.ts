@@ -9,15 +9,6 @@ import { ParticleFrames, type Particles } from './particles.js';
 import { areAxes, choosePositions } from './roles.js';
 import { reasonForNone } from './warnings.js';
 
-/** The axes' values for each point in turn. */
-export function packed(axes: readonly Numbers[]): Float64Array {
-  const coordinates = new Float64Array(axes.length * axes[0].length);
-  axes.forEach((values, axis) => {
-    for (let i = 0; i < values.length; i++) coordinates[i * axes.length + axis] = values[i];
-  });
-  return coordinates;
-}
-
 /** Of the frame at `options.start`. */
 export async function readPositions(
   trajectory: Trajectory,

@@ -43,12 +43,29 @@ export function areAxes(a: string, b: string): boolean {
   return a !== b && stem(a) === stem(b);
 }
 
+/** A column that is one of thousands takes part only if an option names it. */
+function withNamedExtras(schema: Schema, { x, y, z, color, radius, alpha, sort }: ParticleOptions): Schema {
+  const names = [x, y, z, radius, alpha, sort?.replace(/:(desc|asc)$/i, ''), ...(color?.split(',') ?? [])].map((name) =>
+    String(name).toLowerCase(),
+  );
+  return {
+    ...schema,
+    fields: schema.fields.filter(({ name, isExtra }) => !isExtra || names.includes(name.toLowerCase())),
+  };
+}
+
 /** `doubt` is told of a guess that the names do not settle. */
 export function choosePositions(
-  { fields }: Schema,
-  style: TableOptions,
+  schema: Schema,
+  given: TableOptions,
   doubt: (warning: string) => void,
 ): Pick<Roles, 'x' | 'y' | 'z'> {
+  const { fields } = withNamedExtras(schema, given);
+  const style = {
+    x: given.x ?? schema.defaults?.x,
+    y: given.y ?? schema.defaults?.y,
+    z: given.z ?? schema.defaults?.z,
+  };
   let x =
     style.x === undefined
       ? firstOf(fields, 'x', 'longitude', 'lon', 'long', 'lng', 'easting')
@@ -85,7 +102,8 @@ export function choosePositions(
   return { x, y, z: isNumeric(z) ? z : undefined };
 }
 
-function chooseColors({ fields, nature }: Schema, { color }: ParticleOptions, element?: Field): Partial<Roles> {
+function chooseColors(schema: Schema, style: ParticleOptions, element?: Field): Partial<Roles> {
+  const [{ fields, nature }, { color = schema.defaults?.color }] = [withNamedExtras(schema, style), style];
   const triple =
     CHANNEL_NAMES.map((names) => names.map((name) => findField(fields, name))).find((found) =>
       found.every(isNumeric),
@@ -106,14 +124,15 @@ function chooseColors({ fields, nature }: Schema, { color }: ParticleOptions, el
   if (triple && /^rgb$/i.test(color)) return channels(triple);
   if (/^[^,()]+(,[^,()]+){2}$/.test(color))
     return channels(color.split(',').map((name) => requireField(fields, name, 'a channel')));
-  if (parseColor(color)) return {};
+  // Among genes, CD4 is not the hex digits of a colour.
+  if (parseColor(color) && !(/^[\da-f]+$/i.test(color) && schema.fields.some(({ isExtra }) => isExtra))) return {};
   const own = namedChannels(fields, color);
   if (own) return channels(own);
-  throw inputError(withColumnHint(fields, color, `"${color}" is neither a CSS colour nor a column`));
+  throw inputError(withColumnHint(schema.fields, color, `"${color}" is neither a CSS colour nor a column`));
 }
 
 export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warning: string) => void): Roles {
-  const { fields, nature } = schema;
+  const { fields, nature } = withNamedExtras(schema, style);
   const numbersIn = (...names: string[]) => [firstOf(fields, ...names)].find((field) => field?.kind === 'number');
   const measure = (what: string, given: number | string | undefined, ...names: string[]) =>
     given === undefined

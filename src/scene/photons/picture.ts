@@ -2,13 +2,13 @@
 import type { OpticalScene } from '../../compute/photons/optical-scene.js';
 import { countPhotons, plannedPhotons, transportOn } from '../../compute/photons/simulate.js';
 import { sortedQuantile } from '../../core/math.js';
+import { packed } from '../../data/column.js';
 import type { Backend } from '../../gpu/backend.js';
 import { checkOptions } from '../../options/check.js';
 import { withDefaults } from '../../options/option.js';
 import { PHOTON_PICTURE_OPTIONS, type PhotonPictureOptions } from '../../options/photons.js';
 import { plainBackground } from '../background.js';
 import { particleScene } from '../particles/particle-scene.js';
-import { packed } from '../particles/positions.js';
 import type { Scene } from '../scene.js';
 import { LandingList } from './landings.js';
 import { photonMap } from './map.js';

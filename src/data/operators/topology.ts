@@ -1,0 +1,67 @@
+/** Gives a trajectory of positions the names, elements and bonds of another file. */
+import { inputError } from '../../core/errors.js';
+import { stableOrder } from '../../core/order.js';
+import { counted } from '../../core/words.js';
+import { isLabels, type Column, type Numbers } from '../column.js';
+import { findField, isNumeric, type Field } from '../field.js';
+import { selectRows, type Frame } from '../frame.js';
+import type { Trajectory } from '../trajectory.js';
+import { onlyColumns, withFields } from './operator.js';
+
+/** These belong to the moment at which the topology was written. */
+const MOMENTARY = /^([vfi]?[xyz]|[xyz](s|u|su))$/i;
+
+export async function withTopology(source: Trajectory, topology: Trajectory): Promise<Trajectory> {
+  const own = source.schema.fields;
+  const idOf = (fields: readonly Field[]) => [findField(fields, 'id')].find(isNumeric);
+  const [ownId, theirId] = [idOf(own), idOf(topology.schema.fields)];
+  const taken = topology.schema.fields.filter(
+    ({ name, kind }) => kind !== 'other' && !MOMENTARY.test(name) && !findField(own, name),
+  );
+  const stored = (await topology.frame(
+    0,
+    new Map([...taken, ...(theirId ? [theirId] : [])].map((field) => [field, 'any'])),
+  )) as Frame;
+  const ids = theirId && (stored.columns.get(theirId) as Numbers);
+  // A trajectory with no ids of its own has its atoms in the order of the ids.
+  const whole = ids ? await selectRows(stored, stableOrder(ids)) : stored;
+  const rowsById = ids && ownId && new Map(Array.from(whole.columns.get(theirId) as Numbers, (id, row) => [id, row]));
+  const fields = new Map<Field, Field>(taken.map((field) => [{ ...field, isConstant: true }, field]));
+  for (const warning of topology.warnings) source.warnings.add(warning);
+
+  function inOrderOf(frame: Frame): Promise<Frame> | Frame {
+    const frameIds = ownId && frame.columns.get(ownId);
+    if (!rowsById || !frameIds || isLabels(frameIds)) return whole;
+    const rowOf = (id: number) => {
+      const row = rowsById.get(id);
+      if (row === undefined) throw inputError(`${topology.name} has no atom with the id ${id}`);
+      return row;
+    };
+    return selectRows(whole, Uint32Array.from(frameIds, rowOf));
+  }
+
+  const { nature = source.schema.nature, defaults } = topology.schema;
+  const notes = [...source.schema.notes, `topology from ${topology.name}`];
+  return {
+    ...source,
+    schema: {
+      ...source.schema,
+      nature,
+      defaults: { ...source.schema.defaults, ...defaults },
+      notes,
+      fields: [...own, ...fields.keys()],
+    },
+    async frame(index, wanted) {
+      const request = new Map([...wanted].filter(([field]) => !fields.has(field)));
+      const frame = await source.frame(index, withFields(request, rowsById ? [ownId] : []));
+      if (!frame) return undefined;
+      if (frame.count !== whole.count)
+        throw inputError(
+          `${topology.name} has ${counted(whole.count, 'atom')}, and ${index > 0 ? `frame ${index} of ` : ''}${source.name} has ${frame.count.toLocaleString('en')}`,
+        );
+      const { columns, bonds = frame.bonds } = await inOrderOf(frame);
+      const added = [...fields].map(([field, theirs]) => [field, columns.get(theirs) as Column] as const);
+      return onlyColumns({ ...frame, bonds, columns: new Map([...frame.columns, ...added]) }, wanted);
+    },
+  };
+}

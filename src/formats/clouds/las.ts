@@ -1,0 +1,163 @@
+/** LAS 1.0 to 1.4, with any extra bytes; and LAZ and COPC, which are the same records compressed in chunks. */
+import { inputError } from '../../core/errors.js';
+import { counted } from '../../core/words.js';
+import { requireRowCount, type Numbers } from '../../data/column.js';
+import type { Field } from '../../data/field.js';
+import { bytesAt, requireSpan } from '../binary.js';
+import { ByteReader } from '../bytes.js';
+import { componentNames } from '../columns.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import type { ScalarType } from '../scalars.js';
+import { readRecords, type NumberSlot } from '../tables/records.js';
+
+const number = (kind: ScalarType['kind'], bytes: number): ScalarType => ({ kind, bytes, isLittleEndian: true });
+const [BYTE, WORD] = [number('u', 1), number('u', 2)];
+/** For each point format: its length, and where its time, colour and infrared are. */
+// prettier-ignore
+const FORMATS = [[20], [28, 20], [26, 0, 20], [34, 20, 28], [57, 20], [63, 20, 28], [30, 22], [36, 22, 30], [38, 22, 30, 36], [59, 22], [67, 22, 30, 36]];
+// prettier-ignore
+const EXTRA_TYPES = [BYTE, number('i', 1), WORD, number('i', 2), number('u', 4), number('i', 4), number('u', 8), number('i', 8), number('f', 4), number('f', 8)];
+const EXTRA_BYTES = 192;
+/** The standard classes, as maps colour them: ground, three heights of plants, buildings, noise and water among them. */
+// prettier-ignore
+const CLASS_COLORS = ['#b0b0b0', '#8f99a3', '#a9743f', '#a6d96a', '#4daf4a', '#1a6b34', '#e6550d', '#e7298a', '#c9a227', '#2b83ba', '#7b3294', '#555555'];
+const POINTS_SAMPLED = 4096;
+
+function standardSlots(head: Buffer, format: number): NumberSlot[] {
+  const [, time, color, infrared] = FORMATS[format];
+  const at = (name: string, offset: number, type: ScalarType, more: Partial<NumberSlot> = {}) => ({
+    name,
+    offset,
+    type,
+    ...more,
+  });
+  const flags =
+    format < 6
+      ? [
+          at('return_number', 14, BYTE, { bits: [0, 7] }),
+          at('number_of_returns', 14, BYTE, { bits: [3, 7] }),
+          at('classification', 15, BYTE, { bits: [0, 31] }),
+          at('withheld', 15, BYTE, { bits: [7, 1] }),
+          at('scan_angle', 16, number('i', 1)),
+          at('point_source_id', 18, WORD),
+        ]
+      : [
+          at('return_number', 14, BYTE, { bits: [0, 15] }),
+          at('number_of_returns', 14, BYTE, { bits: [4, 15] }),
+          at('classification', 16, BYTE),
+          at('withheld', 15, BYTE, { bits: [2, 1] }),
+          at('scan_angle', 18, number('i', 2), { scale: 0.006 }),
+          at('point_source_id', 20, WORD),
+        ];
+  return [
+    ...['x', 'y', 'z'].map((name, axis) =>
+      at(name, 4 * axis, number('i', 4), {
+        scale: head.readDoubleLE(131 + 8 * axis),
+        origin: head.readDoubleLE(155 + 8 * axis),
+      }),
+    ),
+    at('intensity', 12, WORD),
+    ...flags,
+    at('user_data', 17, BYTE),
+    ...(time ? [at('gps_time', time, number('f', 8))] : []),
+    ...(color ? ['red', 'green', 'blue'].map((name, i) => at(name, color + 2 * i, WORD)) : []),
+    ...(infrared ? [at('nir', infrared, WORD)] : []),
+  ];
+}
+
+function extraSlots(descriptors: Buffer, first: number, stride: number): NumberSlot[] {
+  const slots: NumberSlot[] = [];
+  for (let [at, offset] = [0, first]; at + EXTRA_BYTES <= descriptors.length; at += EXTRA_BYTES) {
+    const [code, flags, type] = [descriptors[at + 2], descriptors[at + 3], EXTRA_TYPES[(descriptors[at + 2] + 9) % 10]];
+    if (code === 0) offset += flags;
+    for (const [i, name] of componentNames(
+      descriptors.toString('utf8', at + 4, at + 36).split('\0')[0],
+      Math.ceil(code / 10),
+    )
+      .slice(0, 3)
+      .entries()) {
+      const [scale, origin] = [
+        flags & 8 ? descriptors.readDoubleLE(at + 112 + 8 * i) : 1,
+        flags & 16 ? descriptors.readDoubleLE(at + 136 + 8 * i) : 0,
+      ];
+      if (offset + type.bytes <= stride) slots.push({ name, offset, type, ...(flags & 24 && { scale, origin }) });
+      offset += type.bytes;
+    }
+  }
+  return slots;
+}
+
+/** By their user and number, such as "LASF_Spec 4". */
+async function variableRecords(file: InputFile, head: Buffer): Promise<Map<string, Buffer>> {
+  const [records, start] = [new Map<string, Buffer>(), head.readUInt16LE(94)];
+  const bytes = await bytesAt(file, start, head.readUInt32LE(96) - start, 'its header');
+  for (let [at, left] = [0, head.readUInt32LE(100)]; left > 0 && at + 54 <= bytes.length; left--) {
+    const key = `${bytes.toString('latin1', at + 2, at + 18).split('\0')[0]} ${bytes.readUInt16LE(at + 18)}`;
+    records.set(key, bytes.subarray(at + 54, (at += 54 + bytes.readUInt16LE(at + 20))));
+  }
+  return records;
+}
+
+export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
+  const isLong = (await bytesAt(file, 0, 227, 'its header'))[25] >= 4;
+  const head = await bytesAt(file, 0, isLong ? 375 : 227, 'its header');
+  const [format, isPacked, stride, start] = [
+    head[104] & 63,
+    head[104] >= 128,
+    head.readUInt16LE(105),
+    head.readUInt32LE(96),
+  ];
+  const count = requireRowCount((isLong && Number(head.readBigUInt64LE(247))) || head.readUInt32LE(107));
+  if (format >= FORMATS.length || stride < FORMATS[format][0])
+    throw inputError(`its point format, ${format} in ${stride} bytes, is not known`);
+  const records = await variableRecords(file, head);
+  const slots = [
+    ...standardSlots(head, format),
+    ...extraSlots(records.get('LASF_Spec 4') ?? Buffer.alloc(0), FORMATS[format][0], stride),
+  ];
+
+  if (!isPacked) await requireSpan(file, start, count * stride, `its ${counted(count, 'point')}`);
+  const read = isPacked
+    ? await (
+        await import('./laz.js')
+      ).openLaz(file, { start, count, format, stride }, records.get('laszip encoded 22204'), options)
+    : async (wanted: readonly NumberSlot[], rows: number) =>
+        (await readRecords(
+          new ByteReader(file, { start, end: start + rows * stride }),
+          { count: rows, stride },
+          wanted,
+          options,
+        )) as Numbers[];
+  // Many files have room for colours, and none in it.
+  const channels = slots.filter(({ name }) => /^(red|green|blue)$/.test(name));
+  const hasColors =
+    channels.length > 0 &&
+    (await read(channels, Math.min(count, POINTS_SAMPLED))).some((values) =>
+      values.some((level) => level !== values[0] || level > 0),
+    );
+  const fields = slots.map(({ name }): Field => ({
+    name,
+    kind: 'number',
+    ...(name === 'classification' && { categories: CLASS_COLORS.map((color, i) => [String(i), color]) }),
+  }));
+  const name = records.has('copc 1') ? 'COPC' : isPacked ? 'LAZ' : 'LAS';
+  yield {
+    schema: {
+      format: name,
+      fields,
+      nature: 'points',
+      notes: [`version ${head[24]}.${head[25]}, point format ${format}`],
+      defaults: hasColors ? {} : { color: 'z' },
+    },
+    count,
+    async read(selection) {
+      const places = [...selection.keys()];
+      const columns = await read(
+        places.map((place) => slots[place]),
+        count,
+      );
+      return { count, columns: new Map(places.map((place, i) => [place, columns[i]])) };
+    },
+  };
+}

@@ -1,0 +1,127 @@
+/** For readers whose files hold whole arrays: a frame from columns that load when they are asked for. */
+import { inputError } from '../core/errors.js';
+import { allocate } from '../core/parallel.js';
+import { counted } from '../core/words.js';
+import {
+  ColumnBuilder,
+  isLabels,
+  LabelSet,
+  requireColumnCount,
+  requireRowCount,
+  type Column,
+  type Labels,
+  type Numbers,
+} from '../data/column.js';
+import type { Field } from '../data/field.js';
+import type { Schema } from '../data/trajectory.js';
+import type { StoredFrame } from './format.js';
+
+export interface ColumnSource extends Field {
+  readonly load: () => Column | Promise<Column>;
+}
+
+/** What is said of a frame beside its columns. */
+export interface About extends Omit<Schema, 'fields' | 'notes'>, Pick<StoredFrame, 'cell' | 'step' | 'time'> {
+  readonly count: number;
+  readonly notes?: readonly string[];
+  readonly bonds?: () => Uint32Array | undefined | Promise<Uint32Array | undefined>;
+}
+
+export function frameOf(
+  { count, cell, step, time, bonds, notes = [], ...about }: About,
+  sources: readonly ColumnSource[],
+): StoredFrame {
+  const fields = sources.map((source) => ({ ...source, load: undefined }));
+  return {
+    schema: { ...about, notes, fields },
+    ...{ count: requireRowCount(count), cell, step, time },
+    async read(selection) {
+      const load = async (place: number) => {
+        const column = await sources[place].load();
+        const { length } = isLabels(column) ? column.codes : column;
+        if (length !== count)
+          throw inputError(`it has ${counted(length, 'value')} of ${sources[place].name} for ${counted(count, 'row')}`);
+        return [place, column] as const;
+      };
+      return { count, columns: new Map(await Promise.all([...selection.keys()].map(load))), bonds: await bonds?.() };
+    },
+  };
+}
+
+const VECTORS = [
+  [/^(pos(itions?)?|coord(inate)?s?|points|xyz)$/i, ''],
+  [/^(v|vel(ocity|ocities)?)$/i, 'v'],
+  [/^(f|forces?)$/i, 'f'],
+] as const;
+
+/** x, y and z for a position; vx and so on for a velocity; else name[1], name[2] and so on. */
+export function componentNames(name: string, width: number): string[] {
+  const prefix = width === 2 || width === 3 ? VECTORS.find(([test]) => test.test(name))?.[1] : undefined;
+  return Array.from({ length: requireColumnCount(width) }, (_, i) =>
+    prefix === undefined ? (width === 1 ? name : `${name}[${i + 1}]`) : prefix + 'xyz'[i],
+  );
+}
+
+/** Gives callers that ask while it is loading the one result, and keeps nothing afterwards. */
+export function together<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () => (loading ??= load().finally(() => (loading = undefined)));
+}
+
+/** A source for each component of an array, all of which `load` gives at once. */
+export function vectorSources(
+  name: string,
+  width: number,
+  load: () => Promise<readonly Column[]>,
+  more: Partial<Field> = {},
+): ColumnSource[] {
+  const shared = together(load);
+  return componentNames(name, width).map((own, i) => ({
+    name: own,
+    kind: 'number',
+    ...more,
+    load: async () => (await shared())[i],
+  }));
+}
+
+/** From values that are stored a row at a time. */
+export function splitRows(values: ArrayLike<number | bigint>, width: number): Numbers[] {
+  const isSmall =
+    values instanceof Float32Array || (ArrayBuffer.isView(values) && values.byteLength <= 2 * values.length);
+  return Array.from({ length: width }, (_, axis) => {
+    const count = Math.floor(values.length / width);
+    const column = isSmall ? allocate(Float32Array, count) : allocate(Float64Array, count);
+    for (let i = 0; i < count; i++) column[i] = Number(values[i * width + axis]);
+    return column;
+  });
+}
+
+export function scaleColumns<C extends readonly Numbers[]>(columns: C, factor: number): C {
+  for (const values of factor === 1 ? [] : columns) for (let i = 0; i < values.length; i++) values[i] *= factor;
+  return columns;
+}
+
+/** `codes` index `names`, and any that does not is missing. */
+export function labelsOf(codes: ArrayLike<number>, names: readonly string[]): Labels {
+  const set = new LabelSet();
+  const known = names.map((name) => (name === '' ? -1 : set.codeOf(name)));
+  const column = allocate(Int32Array, codes.length);
+  for (let i = 0; i < codes.length; i++) column[i] = codes[i] >= 0 && codes[i] < known.length ? known[codes[i]] : -1;
+  return { codes: column, labels: set.labels };
+}
+
+export function textColumn(values: ArrayLike<unknown>): Column {
+  return new ColumnBuilder(values.length, 'text').set(values).column;
+}
+
+/** Pairs of rows, without any that name no row. */
+export function validBonds(pairs: ArrayLike<number>, count: number): Uint32Array | undefined {
+  const isRow = (i: number) => pairs[i] >= 0 && pairs[i] < count;
+  const kept = Array.from(pairs).filter((_, i) => isRow(i) && isRow(i ^ 1) && pairs[i] !== pairs[i ^ 1]);
+  return kept.length > 0 ? Uint32Array.from(kept) : undefined;
+}
+
+/** A clock's reading, without the noise of float32. */
+export function spellTime(time: number): string {
+  return String(Number(time.toPrecision(7)));
+}

@@ -1,0 +1,139 @@
+/** AnnData: the cells' embeddings and annotations, and any gene by its name. */
+import { inputError } from '../../core/errors.js';
+import { spans } from '../../core/math.js';
+import { pause } from '../../core/pace.js';
+import { counted } from '../../core/words.js';
+import { isLabels, type Numbers } from '../../data/column.js';
+import { frameOf, labelsOf, splitRows, type ColumnSource } from '../columns.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
+import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.js';
+
+/** In order of preference. */
+const EMBEDDINGS = ['umap', 'tsne', 'spatial', 'draw_graph', 'phate', 'diffmap', 'pca'];
+const ANNOTATIONS = [/^cell.?type/i, /label|annotation/i, /^(leiden|louvain|seurat_clusters)/i, /cluster/i];
+const COMPONENTS_LISTED = 3;
+const ENTRIES_AT_ONCE = 2 ** 22;
+
+/** A column of a data frame that is a group: categories with codes, or values with a mask. */
+function groupSource(tree: Hdf5Tree, path: string, name: string): ColumnSource[] {
+  const [codes, values, mask] = ['codes', 'values', 'mask'].map((part) => tree.dataset(`${path}/${part}`));
+  if (codes) return [categorical(tree, name, codes, textsAt(tree, `${path}/categories`))];
+  const masked = async (load: ColumnSource['load']) => {
+    const [column, missing] = [await load(), mask ? tree.read(mask) : []];
+    for (let i = 0; i < missing.length; i++)
+      if (missing[i]) (isLabels(column) ? column.codes : column)[i] = isLabels(column) ? -1 : NaN;
+    return column;
+  };
+  return (values ? tree.sources(values, name) : []).map((source) => ({ ...source, load: () => masked(source.load) }));
+}
+
+function textsAt(tree: Hdf5Tree, path: string): string[] {
+  const info = tree.dataset(path) ?? tree.dataset(`${path}/values`);
+  if (info) return tree.texts(info);
+  const codes = tree.dataset(`${path}/codes`);
+  const labels = codes ? textsAt(tree, `${path}/categories`) : [];
+  return codes ? Array.from(tree.read(codes), (code) => labels[Number(code)] ?? '') : [];
+}
+
+function categorical(tree: Hdf5Tree, name: string, codes: DatasetInfo, labels: readonly string[]): ColumnSource {
+  const colors = textsAt(tree, `uns/${name}_colors`);
+  return {
+    name,
+    kind: 'text',
+    categories: labels.map((label, i) => [label.normalize(), colors.at(i)]),
+    load: async () => labelsOf((await tree.columns(codes))[0] as Numbers, labels),
+  };
+}
+
+function annotations(tree: Hdf5Tree): ColumnSource[] {
+  const index = String(tree.attribute('obs', '_index').at(0));
+  const plain = tree.datasets('obs').flatMap((info) => {
+    // Before version 0.8, categories were kept apart from their codes.
+    const labels = textsAt(tree, `obs/__categories/${info.name}`);
+    return labels.length > 0 ? [categorical(tree, info.name, info, labels)] : tree.sources(info);
+  });
+  const order = [...tree.attribute('obs', 'column-order'), index];
+  return [...plain, ...tree.groups('obs').flatMap((name) => groupSource(tree, `obs/${name}`, name))].sort(
+    (a, b) => order.indexOf(a.name) - order.indexOf(b.name),
+  );
+}
+
+/** One column of a dense matrix, or of a sparse one in either order. */
+async function matrixColumn(tree: Hdf5Tree, path: string, column: number, count: number): Promise<Numbers> {
+  const dense = tree.dataset(path);
+  if (dense) return splitRows(tree.read(dense, [], [column, column + 1]), 1)[0];
+  const [data, indices, pointers] = ['data', 'indices', 'indptr'].map((part) => tree.dataset(`${path}/${part}`));
+  if (!data || !indices || !pointers) throw inputError(`${path} is neither a dense nor a sparse matrix`);
+  const starts = Float64Array.from(tree.read(pointers), Number);
+  const isByColumn = /^csc/.test(
+    String([...tree.attribute(path, 'encoding-type'), ...tree.attribute(path, 'h5sparse_format')]),
+  );
+  const [from, to] = isByColumn ? [starts[column], starts[column + 1]] : [0, indices.shape[0]];
+  const values = new Float64Array(count);
+  let row = 0;
+  for (const { first, count: length } of spans(Math.min(to, indices.shape[0]) - from, ENTRIES_AT_ONCE)) {
+    await pause();
+    const [places, entries] = [indices, data].map((info) => tree.read(info, [from + first, from + first + length]));
+    for (let i = 0; i < length; i++) {
+      if (isByColumn) values[Number(places[i])] += Number(entries[i]);
+      else if (Number(places[i]) === column) {
+        while (starts[row + 1] <= first + i) row++;
+        values[row] += Number(entries[i]);
+      }
+    }
+  }
+  return values;
+}
+
+export function annDataFrame(tree: Hdf5Tree, { group }: ReadOptions): StoredFrame {
+  if (tree.dataset('obs'))
+    throw inputError(
+      "it is AnnData from before version 0.7: save it again, as anndata.read_h5ad(FILE).write('a.h5ad') does",
+    );
+  const stemOf = ({ name }: DatasetInfo) => name.replace(/^X_/, '').replace(/\d$/, '$&_');
+  const rank = (info: DatasetInfo) =>
+    (EMBEDDINGS.findIndex((known) => stemOf(info).toLowerCase().startsWith(known)) + EMBEDDINGS.length + 1) %
+    (EMBEDDINGS.length + 1);
+  const embeddings = tree
+    .datasets('obsm')
+    .filter(({ shape, kind }) => kind === 'number' && shape.length === 2 && shape[1] >= 2 && shape[1] <= 1024)
+    .sort((a, b) => rank(a) - rank(b));
+  const index = (frame: string) => textsAt(tree, `${frame}/${String(tree.attribute(frame, '_index').at(0))}`);
+  const count = embeddings.at(0)?.shape[0] ?? index('obs').length;
+  const names = embeddings.map(({ name }) => name);
+  const chosen =
+    names.length > 0 || group !== undefined ? embeddings[names.indexOf(chooseGroup(names, group))] : undefined;
+  const own = [
+    ...embeddings.flatMap((info) =>
+      Array.from({ length: info.shape[1] }, (_, i): ColumnSource => ({
+        name: `${stemOf(info)}${i + 1}`,
+        kind: 'number',
+        isExtra: i >= COMPONENTS_LISTED,
+        load: () => matrixColumn(tree, info.path, i, count),
+      })),
+    ),
+    ...annotations(tree),
+  ];
+  // As in scanpy, a gene's values are the raw ones where the file has those.
+  const root = tree.has('raw/X') ? 'raw/' : '';
+  const taken = new Set(own.map(({ name }) => name));
+  const genes = (tree.has(`${root}X`) ? index(`${root}var`) : []).flatMap((name, i): ColumnSource[] =>
+    taken.has(name)
+      ? []
+      : (taken.add(name),
+        [{ name, kind: 'number', isExtra: true, load: () => matrixColumn(tree, `${root}X`, i, count) }]),
+  );
+  const color = ANNOTATIONS.map((test) => own.find(({ name, categories }) => categories && test.test(name))).find(
+    Boolean,
+  )?.name;
+  const defaults = { ...(chosen && { x: `${stemOf(chosen)}1`, y: `${stemOf(chosen)}2` }), color };
+  const notes = [
+    ...(chosen ? [groupNote(chosen.name, names)] : []),
+    `${counted(genes.length, 'gene')} by name, from ${root}X`,
+  ];
+  return frameOf({ format: 'AnnData', notes, defaults, count }, [
+    ...own.filter(({ isExtra }) => !isExtra),
+    ...own.filter(({ isExtra }) => isExtra),
+    ...genes,
+  ]);
+}

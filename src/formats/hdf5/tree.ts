@@ -1,0 +1,209 @@
+/** An HDF5 file's groups and datasets, through h5wasm, which reads from the disk only what is asked for. */
+import { writeFile } from 'node:fs/promises';
+import h5wasm, { type Dataset, type Group } from 'h5wasm/node';
+import { FlurryError, inputError, messageOf } from '../../core/errors.js';
+import { ceilDiv, spans } from '../../core/math.js';
+import { pause } from '../../core/pace.js';
+import { quoted } from '../../core/words.js';
+import { joinColumns, type Column } from '../../data/column.js';
+import { wholeFile } from '../bytes.js';
+import { labelsOf, splitRows, textColumn, together, vectorSources, type ColumnSource } from '../columns.js';
+import { withUnchanged } from '../file-version.js';
+import { scratchFile } from '../files.js';
+import type { InputFile } from '../input-file.js';
+
+/** h5wasm copies what it reads through its own memory, which is small. */
+const VALUES_AT_ONCE = 2 ** 22;
+const CLASSES = { integer: 0, float: 1, text: 3, compound: 6, enumeration: 8 };
+/** Deflate, shuffle, a checksum, SZIP, n-bit and scale-offset. */
+const BUILT_IN_FILTERS = 6;
+
+export type Values = ArrayLike<number | bigint>;
+
+export interface DatasetInfo {
+  readonly path: string;
+  readonly name: string;
+  readonly shape: readonly number[];
+  readonly kind: 'number' | 'text' | 'boolean' | 'records' | 'other';
+  /** Of records. */
+  readonly members: readonly string[];
+}
+
+export class Hdf5Tree {
+  private constructor(
+    private readonly input: InputFile,
+    private readonly path: string,
+  ) {}
+
+  static async open(input: InputFile): Promise<Hdf5Tree> {
+    (await h5wasm.ready).activate_throwing_error_handler();
+    const path = input.version?.path ?? scratchFile();
+    if (!input.version) await writeFile(path, new Uint8Array(await wholeFile(input)), { mode: 0o600 });
+    return new Hdf5Tree(input, path);
+  }
+
+  /** The names of a group's groups. */
+  groups(path: string): string[] {
+    return this.members(path, (member, name) => (member instanceof h5wasm.Group ? [name] : []));
+  }
+
+  datasets(path: string): DatasetInfo[] {
+    return this.members(path, (member) => (member instanceof h5wasm.Dataset ? [infoOf(member)] : []));
+  }
+
+  dataset(path: string): DatasetInfo | undefined {
+    return this.with(path, (found) => (found instanceof h5wasm.Dataset ? infoOf(found) : undefined));
+  }
+
+  has(path: string): boolean {
+    return this.with(path, (found) => found !== undefined);
+  }
+
+  /** As a list, which is empty if there is none. */
+  attribute(path: string, name: string): (string | number)[] {
+    const value = this.with(path, (found) =>
+      found && Object.hasOwn(found.attrs, name) ? found.attrs[name].json_value : [],
+    );
+    return [value].flat(2).flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [item] : []));
+  }
+
+  /** `ranges` are from and up to, for the first axes. */
+  read({ path, shape }: DatasetInfo, ...ranges: ([number, number] | [])[]): Values {
+    return this.with(path, (found) => {
+      const dataset = found as Dataset;
+      const filter = dataset.filters.find(({ id }) => id > BUILT_IN_FILTERS);
+      if (filter)
+        throw inputError(
+          `${path} is compressed with ${filter.name || `filter ${filter.id}`}, which is not read: convert it with h5repack -f GZIP=4 FILE a.h5`,
+        );
+      return (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as Values;
+    });
+  }
+
+  texts(info: DatasetInfo): string[] {
+    return Array.from(this.read(info), String);
+  }
+
+  /** Of a dataset of rows, or of one frame of a dataset of frames. */
+  async columns(info: DatasetInfo, frame?: number): Promise<Column[]> {
+    const [count, ...rest] = info.shape.slice(frame === undefined ? 0 : 1);
+    const width = rest.reduce((product, length) => product * length, 1);
+    const parts: Column[][] = [];
+    for (const { first, count: rows } of count > 0
+      ? spans(count, ceilDiv(VALUES_AT_ONCE, width))
+      : [{ first: 0, count: 0 }]) {
+      await pause();
+      const values =
+        rows === 0
+          ? []
+          : this.read(info, ...(frame === undefined ? [] : [[frame, frame + 1] as [number, number]]), [
+              first,
+              first + rows,
+            ]);
+      if (info.kind === 'text') parts.push([textColumn(values)]);
+      else if (info.kind === 'boolean') parts.push([labelsOf(splitRows(values, 1)[0], ['false', 'true'])]);
+      else if (info.kind !== 'records') parts.push(splitRows(values, width));
+      else
+        parts.push(
+          info.members.map((_, i) => recordColumn(Array.from(values as unknown as unknown[][], (record) => record[i]))),
+        );
+    }
+    return parts[0].map((_, i) => joinColumns(parts.map((part) => part[i])));
+  }
+
+  /** A source for each column of a dataset. */
+  sources(info: DatasetInfo, name = info.name, frame?: number): ColumnSource[] {
+    const load = together(() => this.columns(info, frame));
+    const width = info.shape.slice(frame === undefined ? 1 : 2).reduce((product, length) => product * length, 1);
+    if (info.kind === 'number') return width <= 64 ? vectorSources(name, width, load) : [];
+    if (info.kind === 'other' || width !== 1) return [];
+    const first =
+      info.kind === 'records' && info.shape[0] > 0 ? (this.read(info, [0, 1])[0] as unknown as unknown[]) : [];
+    const kindOf = (value: unknown) =>
+      typeof value === 'object' ? 'other' : typeof value === 'number' || typeof value === 'bigint' ? 'number' : 'text';
+    return (info.kind === 'records' ? info.members : [name]).map((own, i) => ({
+      name: own,
+      kind: kindOf(first[i]),
+      load: async () => (await load())[i],
+    }));
+  }
+
+  private members<T>(path: string, take: (member: unknown, name: string) => T[]): T[] {
+    return this.with(path, (group) =>
+      group instanceof h5wasm.Group
+        ? group
+            .keys()
+            .flatMap((name) => (group.get_type(`${group.path}/${name}`) < 2 ? take(group.get(name), name) : []))
+        : [],
+    );
+  }
+
+  /** The file is open only during `work`, so a long series holds nothing. */
+  private with<T>(path: string, work: (found: Group | Dataset | undefined) => T): T {
+    const open = () => {
+      let file: InstanceType<typeof h5wasm.File> | undefined;
+      try {
+        const step = (at: unknown, name: string) =>
+          at instanceof h5wasm.Group && at.keys().includes(name) ? at.get(name) : undefined;
+        const found = path
+          .split('/')
+          .filter(Boolean)
+          .reduce(step, (file = new h5wasm.File(this.path, 'r')));
+        return work(found instanceof h5wasm.Group || found instanceof h5wasm.Dataset ? found : undefined);
+      } catch (error) {
+        if (error instanceof FlurryError) throw error;
+        throw inputError(
+          `its HDF5 structure is damaged or cut short (${[...messageOf(error).matchAll(/\(\): (.*)/g)].at(-1)?.[1] ?? messageOf(error)})`,
+        );
+      } finally {
+        file?.close();
+      }
+    };
+    return this.input.version ? withUnchanged(this.input.version, open) : open();
+  }
+}
+
+function infoOf({
+  path,
+  shape,
+  metadata: { type, enum_type: enumeration, compound_type: compound },
+}: Dataset): DatasetInfo {
+  const isBoolean = type === CLASSES.enumeration && enumeration !== undefined && 'TRUE' in enumeration.members;
+  const isNumber = [CLASSES.integer, CLASSES.float, CLASSES.enumeration].includes(type);
+  const kind = isBoolean
+    ? 'boolean'
+    : isNumber
+      ? 'number'
+      : type === CLASSES.text
+        ? 'text'
+        : type === CLASSES.compound
+          ? 'records'
+          : 'other';
+  return {
+    path,
+    name: path.slice(path.lastIndexOf('/') + 1),
+    shape: shape ?? [],
+    kind,
+    members: compound?.members.map(({ name }) => name) ?? [],
+  };
+}
+
+function recordColumn(values: readonly unknown[]): Column {
+  return typeof values[0] === 'string' ? textColumn(values) : Float64Array.from(values, Number);
+}
+
+/** The one that `wanted` names, or the first. */
+export function chooseGroup(names: readonly string[], wanted: string | undefined): string {
+  const plain = (name: string) => name.toLowerCase().replace(/^.*\/|^x_/g, '');
+  const found = wanted === undefined ? names.at(0) : names.find((name) => plain(name) === plain(wanted));
+  if (found === undefined)
+    throw inputError(
+      wanted === undefined ? 'it has no particles' : `it has no group ${quoted(wanted)}. They are: ${names.join(', ')}`,
+    );
+  return found;
+}
+
+/** Says which was read, where there are others. */
+export function groupNote(name: string, names: readonly string[]): string {
+  return names.length > 1 ? `${name}, of ${names.join(', ')}, which --group chooses among` : name;
+}

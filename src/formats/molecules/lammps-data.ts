@@ -1,0 +1,133 @@
+/** A LAMMPS data file: its box, and the sections Atoms, Velocities, Masses, Bonds and Atom Type Labels. */
+import { inputError } from '../../core/errors.js';
+import { vectorAt } from '../../core/vector.js';
+import { counted } from '../../core/words.js';
+import { elementOfMass } from '../../data/elements.js';
+import { cellOfEdges, type Cell } from '../../data/frame.js';
+import { ByteReader } from '../bytes.js';
+import { frameOf, validBonds } from '../columns.js';
+import type { StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { atomSources, AtomTable } from './atoms.js';
+
+/** The columns of each atom style, before any image flags. */
+// prettier-ignore
+const STYLES: Partial<Record<string, string>> = {
+  atomic: 'id type x y z', charge: 'id type q x y z', full: 'id mol type q x y z', sphere: 'id type diameter density x y z',
+  molecular: 'id mol type x y z', bond: 'id mol type x y z', angle: 'id mol type x y z', dipole: 'id type q x y z mux muy muz',
+  ellipsoid: 'id type ellipsoidflag density x y z', peri: 'id type volume density x y z', body: 'id type bodyflag mass x y z',
+  sph: 'id type rho esph cv x y z', dpd: 'id type theta x y z', spin: 'id type x y z spx spy spz sp', hybrid: 'id type x y z',
+  'bpm/sphere': 'id mol type diameter density x y z', template: 'id mol template_index template_atom type x y z',
+};
+
+interface Section {
+  readonly comment: string;
+  readonly rows: string[][];
+  readonly lines: number[];
+}
+
+async function readSections(reader: ByteReader): Promise<Map<string, Section>> {
+  let current: Section | undefined = { comment: '', rows: [], lines: [] };
+  const sections = new Map([['header', current]]);
+  await reader.nextLine();
+  await reader.eachLine((line) => {
+    const [text, comment = ''] = line.split('#', 2).map((part) => part.trim());
+    if (/^[a-z][a-z ]*$/i.test(text)) {
+      current = /^(atoms|velocities|masses|bonds|atom type labels)$/i.test(text)
+        ? { comment, rows: [], lines: [] }
+        : undefined;
+      if (current) sections.set(text.toLowerCase(), current);
+    } else if (text !== '') {
+      current?.rows.push(text.split(/\s+/));
+      current?.lines.push(reader.line + 1);
+    }
+  });
+  return sections;
+}
+
+/** Where no comment names the style, the columns must. */
+function guessStyle(rows: readonly string[][], types: number): string | undefined {
+  const isType = (column: number) =>
+    rows.every((row) => /^\d+$/.test(row[column]) && Number(row[column]) >= 1 && Number(row[column]) <= types);
+  const width = rows[0].length > 7 ? rows[0].length - 3 : rows[0].length;
+  return { 5: 'atomic', 6: isType(2) ? 'molecular' : 'charge', 7: isType(2) ? 'full' : 'sphere' }[width];
+}
+
+function boxOf(header: (key: string) => number[] | undefined): Cell | undefined {
+  const general = ['avec', 'bvec', 'cvec'].flatMap((key) => header(key) ?? []);
+  if (general.length === 9) return cellOfEdges(general, vectorAt(header('abc origin') ?? [0, 0, 0], 0));
+  const [x, y, z] = ['x', 'y', 'z'].map((axis) => header(`${axis}lo ${axis}hi`) ?? [-0.5, 0.5]);
+  const [xy, xz, yz] = header('xy xz yz') ?? [0, 0, 0];
+  return cellOfEdges([x[1] - x[0], 0, 0, xy, y[1] - y[0], 0, xz, yz, z[1] - z[0]], [x[0], y[0], z[0]]);
+}
+
+export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+  const sections = await readSections(await ByteReader.ofText(file));
+  const rowsOf = (name: string) => sections.get(name)?.rows ?? [];
+  const header = (key: string) =>
+    rowsOf('header')
+      .find(
+        (row) =>
+          row
+            .filter((word) => Number.isNaN(Number(word)))
+            .join(' ')
+            .toLowerCase() === key,
+      )
+      ?.map(Number)
+      .filter((value) => !Number.isNaN(value));
+  const atoms = sections.get('atoms');
+  if (!atoms?.rows.length) throw inputError('it has no Atoms section');
+  const [count = 0] = header('atoms') ?? [];
+  for (const [name, stated] of [
+    ['atoms', count],
+    ['bonds', header('bonds')?.[0] ?? 0],
+  ] as const) {
+    if (rowsOf(name).length !== stated)
+      throw inputError(`it declares ${stated} ${name}, and has ${rowsOf(name).length}`);
+  }
+  const named = atoms.comment.split(/\s/)[0].toLowerCase().replace(/\/kk$/, '');
+  const style = Object.hasOwn(STYLES, named) ? named : guessStyle(atoms.rows, header('atom types')?.[0] ?? 0);
+  const own = STYLES[style ?? '']?.split(' ');
+  if (!own) throw inputError('its atom style is not known: name it after the word Atoms, as in "Atoms # full"');
+  if (atoms.rows[0].length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
+
+  const labels = new Map(rowsOf('atom type labels').map(([type, label]) => [type, label]));
+  const numbers = new Map([...labels].map(([type, label]) => [label, type]));
+  const masses = new Map(rowsOf('masses').map(([type, mass]) => [numbers.get(type) ?? type, mass]));
+  const elements = new Map([...masses].map(([type, mass]) => [type, elementOfMass(Number(mass))]));
+  const velocities = new Map(rowsOf('velocities').map(([id, ...rest]) => [id, rest]));
+  const more = [
+    ...(labels.size > 0 ? [['*typelabel', (type: string) => labels.get(type)] as const] : []),
+    ...(masses.size > 0 && !own.includes('mass') ? [['mass', (type: string) => masses.get(type)] as const] : []),
+    ...(masses.size > 0 && [...elements.values()].every(Boolean)
+      ? [['*element', (type: string) => elements.get(type)] as const]
+      : []),
+    ...(velocities.size > 0
+      ? ['vx', 'vy', 'vz'].map((name, i) => [name, (_: string, id: string) => velocities.get(id)?.[i]] as const)
+      : []),
+  ];
+  const names = [...own, ...more.map(([name]) => name)].join(' ');
+  const [table, typePlace] = [new AtomTable(names), own.indexOf('type')];
+  atoms.rows.forEach((row, i) => {
+    if (row.length < own.length)
+      throw inputError(`line ${atoms.lines[i]} has ${counted(row.length, 'column')} where ${own.length} are expected`);
+    const type = numbers.get(row[typePlace]) ?? row[typePlace];
+    table.add(
+      [...row.slice(0, own.length).with(typePlace, type), ...more.map(([, valueOf]) => valueOf(type, row[0]))],
+      atoms.lines[i],
+    );
+  });
+  const rowsById = new Map(atoms.rows.map(([id], row) => [id, row]));
+  const bonds = validBonds(
+    rowsOf('bonds').flatMap(([, , first, second]) => [rowsById.get(first) ?? -1, rowsById.get(second) ?? -1]),
+    count,
+  );
+  const notes = [
+    `atom style ${style}${style === named ? '' : ', by its columns'}`,
+    ...(names.includes('*element') ? ['elements from masses'] : []),
+  ];
+  yield frameOf(
+    { format: 'LAMMPS data', nature: 'atoms', notes, count, cell: boxOf(header), bonds: () => bonds },
+    atomSources(names, () => Promise.resolve(table)),
+  );
+}

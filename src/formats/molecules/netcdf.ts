@@ -1,0 +1,86 @@
+/** The header of a classic NetCDF file, in version 1, 2 or 5. */
+import { inputError } from '../../core/errors.js';
+import { roundUp, sum } from '../../core/math.js';
+import { ByteReader } from '../bytes.js';
+import type { InputFile } from '../input-file.js';
+import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
+
+const MOST_HEADER_BYTES = 2 ** 20;
+// prettier-ignore
+const TYPES = [undefined, ['i', 1], ['u', 1], ['i', 2], ['i', 4], ['f', 4], ['f', 8], ['u', 1], ['u', 2], ['u', 4], ['i', 8], ['u', 8]] as const;
+const CHARACTER = 2;
+
+export interface Variable {
+  /** The names of its dimensions, and the lengths of those within a record. */
+  readonly dimensions: readonly string[];
+  readonly shape: readonly number[];
+  readonly isRecorded: boolean;
+  readonly type: ScalarType;
+  readonly start: number;
+  readonly attributes: ReadonlyMap<string, string | number>;
+}
+
+export async function readNetcdfHeader(
+  file: InputFile,
+): Promise<{ variables: Map<string, Variable>; records: number; recordBytes: number }> {
+  const head = await new ByteReader(file).peek(MOST_HEADER_BYTES);
+  let at = 4;
+  const take = (length: number) => {
+    if (at + length > head.length) throw inputError('its header is damaged or cut short');
+    return head.subarray(at, (at += roundUp(length, 4))).subarray(0, length);
+  };
+  const integer = (isLong = head[3] === 5) => (isLong ? Number(take(8).readBigUInt64BE()) : take(4).readUInt32BE());
+  const name = () => take(integer()).toString();
+  const list = <T>(item: () => T, length = (integer(false), integer())) => {
+    const items: T[] = [];
+    while (items.length < length) items.push(item());
+    return items;
+  };
+  const typeOf = (code: number): ScalarType => {
+    const [kind, bytes] = TYPES.at(code) ?? [];
+    if (!kind) throw inputError(`its header has a type of code ${code}`);
+    return { kind, bytes, isLittleEndian: false };
+  };
+  const attribute = (): [string, string | number] => {
+    const [key, code] = [name(), integer(false)];
+    const value = take(integer() * typeOf(code).bytes);
+    return [
+      key,
+      code === CHARACTER || value.length === 0
+        ? value.toString()
+        : (scalarReader(typeOf(code))?.(viewOf(value), 0) ?? NaN),
+    ];
+  };
+
+  const records = integer();
+  const known = list(() => ({ name: name(), length: integer() }));
+  list(attribute);
+  const variables = list((): [string, Variable] => {
+    const key = name();
+    const own = list(() => known.at(integer()) ?? { name: '', length: NaN }, integer());
+    const [attributes, type] = [new Map(list(attribute)), typeOf(integer(false))];
+    integer();
+    const isRecorded = own.at(0)?.length === 0;
+    const shape = own.slice(Number(isRecorded)).map(({ length }) => length);
+    return [
+      key,
+      {
+        dimensions: own.map((dimension) => dimension.name),
+        shape,
+        isRecorded,
+        type,
+        attributes,
+        start: integer(head[3] > 1),
+      },
+    ];
+  });
+  const sizes = variables.flatMap(([, { isRecorded, shape, type }]) =>
+    isRecorded ? [shape.reduce((product, length) => product * length, type.bytes)] : [],
+  );
+  // A file that is being streamed has all ones for its count.
+  return {
+    variables: new Map(variables),
+    records: records === 2 ** 32 - 1 ? Infinity : records,
+    recordBytes: sum(sizes.map((size) => (sizes.length > 1 ? roundUp(size, 4) : size))),
+  };
+}

@@ -1,0 +1,102 @@
+/** JSON: a list of row objects, one object a line, an object of columns, or pandas's "split". */
+import { inputError, messageOf } from '../../core/errors.js';
+import { requireColumnCount } from '../../data/column.js';
+import { parseDate } from '../../data/dates.js';
+import { ByteReader } from '../bytes.js';
+import { componentNames, frameOf, textColumn, type ColumnSource } from '../columns.js';
+import type { StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+
+const MOST_CHARACTERS = 2 ** 29 - 2 ** 10;
+const MOST_COMPONENTS = 16;
+
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+
+function parse(text: string, place: string): unknown {
+  try {
+    // Python writes these bare, though JSON has no such words.
+    return JSON.parse(
+      /NaN|Infinity/.test(text)
+        ? text.replace(/"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)/g, (whole, word?: string) => (word ? 'null' : whole))
+        : text,
+    );
+  } catch (error) {
+    throw inputError(`${place} is not JSON: ${messageOf(error)}`);
+  }
+}
+
+async function readLines(reader: ByteReader): Promise<unknown[]> {
+  const rows: unknown[] = [];
+  await reader.eachLine(
+    (line) => line.trim() && void rows.push(parse(Buffer.from(line, 'latin1').toString(), `line ${reader.line + 1}`)),
+  );
+  return rows;
+}
+
+function rowsIn(whole: unknown): unknown[] {
+  if (Array.isArray(whole) || !isRecord(whole)) return [whole].flat();
+  const [{ columns, data }, entries] = [whole, Object.entries(whole)];
+  if (Array.isArray(columns) && Array.isArray(data))
+    return data.map((row) =>
+      Object.fromEntries(columns.map((name, i) => [String(name), isRecord(row) ? row[i] : null])),
+    );
+  const list = entries
+    .map(([, value]) => value)
+    .find((value) => Array.isArray(value) && isRecord(value[0]) && !Array.isArray(value[0]));
+  if (list) return list as unknown[];
+  const [first] = Object.values(whole);
+  if (!isRecord(first) || !entries.every(([, values]) => isRecord(values))) return [whole];
+  return [...new Set(entries.flatMap(([, values]) => Object.keys(values as object)))].map((row) =>
+    Object.fromEntries(entries.map(([name, values]) => [name, (values as typeof first)[row]])),
+  );
+}
+
+/** Short lists and nested objects become columns of their own, as pos[1] or pos.x. */
+function columnsOf(rows: readonly unknown[]): Map<string, unknown[]> {
+  const columns = new Map<string, unknown[]>();
+  const put = (name: string, value: unknown, row: number, depth: number) => {
+    if (isRecord(value)) {
+      const names = Array.isArray(value)
+        ? value.length <= MOST_COMPONENTS
+          ? componentNames(name.replace(/^geometry\./, ''), value.length)
+          : []
+        : Object.keys(value).map((key) => (name ? `${name}.${key}` : key));
+      if (depth < 4)
+        Object.values(value).forEach((member, i) => i < names.length && put(names[i], member, row, depth + 1));
+      return;
+    }
+    if (!columns.has(name)) requireColumnCount(columns.set(name, new Array<unknown>(rows.length).fill(null)).size);
+    (columns.get(name) as unknown[])[row] = value;
+  };
+  rows.forEach((row, i) => {
+    if (!isRecord(row) || Array.isArray(row))
+      throw inputError(`row ${i + 1} is not an object, such as {"x": 1, "y": 2}`);
+    put('', row, i, 0);
+  });
+  return columns;
+}
+
+function sourceOf([name, values]: [string, unknown[]]): ColumnSource {
+  const texts = values.filter((value) => typeof value === 'string' || typeof value === 'boolean');
+  const isDate = texts.length > 0 && texts.every((text) => parseDate(String(text)) !== undefined);
+  if (texts.length > 0 && !isDate) return { name, kind: 'text', load: () => textColumn(values) };
+  return {
+    name,
+    kind: 'number',
+    isDate,
+    load: () =>
+      Float64Array.from(values, (value) =>
+        typeof value === 'string' ? (parseDate(value) ?? NaN) : Number(value ?? NaN),
+      ),
+  };
+}
+
+export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+  const reader = await ByteReader.ofText(file);
+  const isLines = /^\s*\{.*\}\s*[\r\n]\s*\{/.test((await reader.peek(2 ** 20)).toString('latin1'));
+  if (!isLines && (await file.reaches(MOST_CHARACTERS)))
+    throw inputError('it is over the limit of 512 MiB for one JSON value: write JSON Lines or Parquet');
+  const rows = isLines ? await readLines(reader) : rowsIn(parse((await reader.take(MOST_CHARACTERS)).toString(), 'it'));
+  if (reader.isCutShort) throw inputError('its gzip data is cut short');
+  yield frameOf({ format: isLines ? 'JSON Lines' : 'JSON', count: rows.length }, [...columnsOf(rows)].map(sourceOf));
+}

@@ -1,0 +1,63 @@
+/** MRC and CCP4 maps, in ångströms, with their axes in any order and a cell of any angles. */
+import { inputError } from '../../core/errors.js';
+import { combine, vector } from '../../core/vector.js';
+import { cellOfLengths } from '../../data/frame.js';
+import { requireVolumeSize } from '../../data/volume.js';
+import { bytesAt, requireSpan } from '../binary.js';
+import { ByteReader } from '../bytes.js';
+import type { InputFile } from '../input-file.js';
+import { viewOf, type ScalarType } from '../scalars.js';
+import { readSamples, typeName, type VolumeFile } from './samples.js';
+
+const HEADER_BYTES = 1024;
+const MODES: Partial<Record<number, readonly [ScalarType['kind'], number]>> = {
+  0: ['i', 1],
+  1: ['i', 2],
+  2: ['f', 4],
+  6: ['u', 2],
+  12: ['f', 2],
+};
+const IMOD_STAMP = 1146047817;
+
+export async function read(file: InputFile): Promise<VolumeFile> {
+  const head = viewOf(await bytesAt(file, 0, HEADER_BYTES, 'its header'));
+  // Old files have no stamp, so the order of the first axis decides: it is 1, 2 or 3.
+  const isLittleEndian = head.getUint32(64, true) <= 3 && head.getUint32(0, true) < 2 ** 16;
+  const integers = (word: number) => vector((i) => head.getInt32(4 * (word + i), isLittleEndian));
+  const reals = (word: number) => vector((i) => head.getFloat32(4 * (word + i), isLittleEndian));
+  const [size, [mode], starts, divisions, lengths, angles, [extension]] = [
+    integers(0),
+    integers(3),
+    integers(4),
+    integers(7),
+    reals(10),
+    reals(13),
+    integers(23),
+  ];
+  const order = integers(16).toSorted().join() === '1,2,3' ? integers(16) : [1, 2, 3];
+  const [kind, bytes] = MODES[mode] ?? [];
+  if (!kind || !bytes) throw inputError(`its mode, ${mode}, is not one real number a voxel`);
+  // IMOD's bytes have no sign unless a flag says so.
+  const [stamp, flags] = integers(38);
+  const type = { kind: mode === 0 && stamp === IMOD_STAMP && !(flags & 1) ? 'u' : kind, bytes, isLittleEndian };
+  await requireSpan(file, HEADER_BYTES + extension, requireVolumeSize(size) * bytes, 'its samples');
+  const samples = await readSamples(new ByteReader(file, { start: HEADER_BYTES + extension }), size, type);
+
+  const isPlaced = [...lengths, ...divisions].every((value) => value > 0);
+  const { edges } = cellOfLengths(
+    vector((axis) => (isPlaced ? lengths[axis] / divisions[axis] : 1)),
+    vector((axis) => angles[axis] || 90),
+  );
+  const axes = [edges[order[0] - 1], edges[order[1] - 1], edges[order[2] - 1]] as const;
+  const origin = reals(49).some(Boolean) ? reals(49) : combine(axes, starts);
+  return {
+    format: 'MRC',
+    type: typeName(type),
+    size,
+    samples,
+    axes,
+    origin,
+    metres: isPlaced ? 1e-10 : undefined,
+    warnings: isPlaced ? [] : ['it gives no size of a voxel, so that is 1'],
+  };
+}

@@ -1,0 +1,165 @@
+/** VTK's legacy format, as text or big-endian binary: the points and their data. */
+import { inputError } from '../../core/errors.js';
+import { quoted } from '../../core/words.js';
+import { requireRowCount } from '../../data/column.js';
+import { afterLineEnd, CR, LF, SPACE, wholeFile } from '../bytes.js';
+import { spellTime, together, validBonds, type About } from '../columns.js';
+import { weakly, type StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { namedScalarType } from '../scalars.js';
+import { decodeValues, NO_POINTS, parseValues, segmentsOf, vtkFrame, type PointArray } from './arrays.js';
+
+// prettier-ignore
+const TYPES: Partial<Record<string, string>> = {
+  unsigned_char: 'uint8', signed_char: 'int8', unsigned_short: 'uint16', unsigned_int: 'uint32', long: 'int64', unsigned_long: 'uint64',
+  vtkidtype: 'int32', vtktypeint64: 'int64', vtktypeuint64: 'uint64', vtktypeint32: 'int32',
+};
+const WIDTHS: Partial<Record<string, number>> = {
+  vectors: 3,
+  normals: 3,
+  tensors: 9,
+  tensors6: 6,
+  global_ids: 1,
+  pedigree_ids: 1,
+  edge_flags: 1,
+};
+
+class Scanner {
+  isBinary = false;
+  private at = 0;
+
+  constructor(private readonly bytes: Buffer) {}
+
+  line(): string | undefined {
+    const { bytes, at: start } = this;
+    if (start >= bytes.length) return undefined;
+    while (this.at < bytes.length && bytes[this.at] !== LF && bytes[this.at] !== CR) this.at++;
+    const line = bytes.toString('utf8', start, Math.min(this.at, start + 1024));
+    this.at = afterLineEnd(bytes, this.at);
+    return line;
+  }
+
+  /** Of the next line that has any. Empty at the end. */
+  words(): string[] {
+    for (let line; (line = this.line()?.trim()) !== undefined;) {
+      if (/^METADATA$/i.test(line)) while (this.line()?.trim());
+      else if (line !== '') return line.split(/\s+/);
+    }
+    return [];
+  }
+
+  /** Takes the next line only if it starts with `keyword`. */
+  optional(keyword: string): string[] | undefined {
+    const [start, words] = [this.at, this.words()];
+    if (words.at(0)?.toLowerCase() === keyword) return words;
+    this.at = start;
+    return undefined;
+  }
+
+  /** Passes over an array, and gives the way to read it. */
+  array(name: string, count: number, width: number, typeName = ''): PointArray {
+    const { bytes, at: start, isBinary } = this;
+    const [type, length] = [
+      namedScalarType(TYPES[typeName.toLowerCase()] ?? typeName.toLowerCase(), false),
+      count * width,
+    ];
+    if (!type) throw inputError(`the type ${quoted(typeName)} of ${name} is not read`);
+    if (!(Number.isSafeInteger(length) && count >= 0 && width >= 1)) throw inputError(`the size of ${name} is damaged`);
+    let left = isBinary ? 0 : length;
+    for (this.at += isBinary ? length * type.bytes : 0; left > 0 && this.at < bytes.length; left--) {
+      while (bytes[this.at] <= SPACE) this.at++;
+      if (this.at === bytes.length) break;
+      while (bytes[this.at] > SPACE) this.at++;
+    }
+    if (left > 0 || this.at > bytes.length) throw inputError(`it is cut short inside ${name}`);
+    const stored = bytes.subarray(start, this.at);
+    const load = () =>
+      Promise.resolve().then(() =>
+        isBinary ? decodeValues(stored, type) : parseValues(stored.toString('latin1'), type),
+      );
+    return {
+      name: name.replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16))),
+      width,
+      type,
+      load,
+    };
+  }
+}
+
+/** Passes over a list of cells, and gives the way to read them as polylines. */
+function scanCells(scanner: Scanner, count: number, size: number): () => Promise<number[]> {
+  const offsets = scanner.optional('offsets');
+  if (offsets) {
+    const ends = scanner.array('the offsets', count, 1, offsets[1]);
+    const points = scanner.array('the cells', size, 1, scanner.optional('connectivity')?.[1]);
+    return async () => segmentsOf(await points.load(), await ends.load());
+  }
+  const cells = scanner.array('the cells', size, 1, 'int');
+  return async () => {
+    const [values, pairs] = [Array.from(await cells.load()), [] as number[][]];
+    for (let at = 0; at < values.length && values[at] >= 0; at += 1 + values[at])
+      pairs.push(segmentsOf(values.slice(at + 1, at + 1 + values[at]), []));
+    return pairs.flat();
+  };
+}
+
+async function scanFile(
+  file: InputFile,
+): Promise<{ count: number; arrays: PointArray[]; time?: string; lines?: () => Promise<number[]> }> {
+  const scanner = new Scanner(Buffer.from(await wholeFile(file)));
+  scanner.words();
+  scanner.line();
+  scanner.isBinary = /^binary$/i.test(scanner.words().at(0) ?? '');
+  const found: Awaited<ReturnType<typeof scanFile>> = { count: 0, arrays: [] };
+  let [owner, rows] = ['', 0];
+  const keep = (array: PointArray) => owner === 'point_data' && found.arrays.push(array);
+  const byteType = scanner.isBinary ? 'uchar' : 'float';
+  for (let words; (words = scanner.words()).length > 0;) {
+    const [keyword, [, name = '', second, third]] = [words[0].toLowerCase(), words];
+    if (keyword === 'dataset' && /^(structured_points|rectilinear_grid)$/i.test(name)) throw inputError(NO_POINTS);
+    if (keyword === 'points')
+      found.arrays = [scanner.array('the points', (found.count = requireRowCount(Number(name))), 3, second)];
+    else if (keyword === 'point_data' || keyword === 'cell_data') [owner, rows] = [keyword, Number(name)];
+    else if (keyword === 'lines') found.lines = scanCells(scanner, Number(name), Number(second));
+    else if (/^(vertices|polygons|triangle_strips|cells)$/.test(keyword))
+      scanCells(scanner, Number(name), Number(second));
+    else if (keyword === 'cell_types') scanner.array('the cell types', Number(name), 1, 'int');
+    else if (keyword === 'scalars')
+      keep((scanner.optional('lookup_table'), scanner.array(name, rows, Number(words.at(3) ?? 1), second)));
+    else if (keyword === 'color_scalars') keep(scanner.array(name, rows, Number(second), byteType));
+    else if (keyword === 'texture_coordinates') keep(scanner.array(name, rows, Number(second), third));
+    else if (keyword === 'lookup_table') scanner.array(name, Number(second), 4, byteType);
+    else if (Object.hasOwn(WIDTHS, keyword)) keep(scanner.array(name, rows, WIDTHS[keyword] ?? 1, second));
+    else if (keyword === 'field') {
+      for (let left = Number(second); left > 0; left--) {
+        const [own = '', width, count, type] = scanner.words();
+        const array = own === 'NULL_ARRAY' ? undefined : scanner.array(own, Number(count), Number(width), type);
+        if (array && owner === '' && /^time(value)?$/i.test(own))
+          found.time = Array.from(await array.load(), spellTime).at(0);
+        if (array && Number(count) === found.count) keep(array);
+      }
+    } else if (!/^(dataset|dimensions)$/.test(keyword))
+      throw inputError(`${quoted(words[0])} does not belong in a VTK file`);
+  }
+  if (found.arrays.at(0)?.name !== 'the points') throw inputError('it has no POINTS');
+  return found;
+}
+
+export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+  const scanned = together(weakly(() => scanFile(file)));
+  const { count, time, arrays } = await scanned();
+  // These go by way of `scanned`, so that a long series of files does not stay in memory.
+  const lasting = arrays.map(({ name, width, type }, i) => ({ name, width, type, load: loaderOf(scanned, i) }));
+  yield vtkFrame({ format: 'VTK', count, time, bonds: bondsOf(scanned) }, lasting);
+}
+
+function loaderOf(scanned: () => ReturnType<typeof scanFile>, place: number): PointArray['load'] {
+  return async () => (await scanned()).arrays[place].load();
+}
+
+function bondsOf(scanned: () => ReturnType<typeof scanFile>): About['bonds'] {
+  return async () => {
+    const { lines, count } = await scanned();
+    return lines && validBonds(await lines(), count);
+  };
+}

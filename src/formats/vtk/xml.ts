@@ -1,0 +1,210 @@
+/** VTK's XML formats with points, such as VTU and VTP: arrays as text, base64 or appended, plain or compressed. */
+import { inflateSync } from 'node:zlib';
+import { inputError, messageOf } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
+import { joinColumns, type Numbers } from '../../data/column.js';
+import { bytesAt } from '../binary.js';
+import { wholeFile } from '../bytes.js';
+import { spellTime, validBonds } from '../columns.js';
+import type { StoredFrame } from '../format.js';
+import type { InputFile } from '../input-file.js';
+import { namedScalarType, type ScalarType } from '../scalars.js';
+import { decodeValues, NO_POINTS, parseValues, segmentsOf, vtkFrame, type PointArray } from './arrays.js';
+
+type Attributes = Partial<Record<string, string>>;
+
+/** An array's attributes, the element that holds it, and its bytes in the file. */
+interface StoredArray {
+  readonly attributes: Attributes;
+  readonly parent: string;
+  readonly piece: number;
+  readonly start: number;
+  end: number;
+}
+
+interface Layout {
+  readonly root: Attributes;
+  readonly counts: number[];
+  readonly arrays: StoredArray[];
+  readonly isRaw: boolean;
+}
+
+const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+/** Neither compressor reaches this. */
+const MOST_RATIO = 1100;
+
+function attributesIn(tag: string): Attributes {
+  const plain = (text: string) => text.replace(/&(\w+);/g, (whole, name: string) => ENTITIES[name] ?? whole);
+  return Object.fromEntries(
+    [...tag.matchAll(/(\w+)\s*=\s*(["'])([^]*?)\2/g)].map(([, name, , value]) => [name.toLowerCase(), plain(value)]),
+  );
+}
+
+/** Appended data is not XML, so an XML parser cannot be given the file. */
+function layoutOf(bytes: Buffer): Layout {
+  const layout = { root: {} as Attributes, counts: [] as number[], arrays: [] as StoredArray[], isRaw: false };
+  let parent = '';
+  for (let at = bytes.indexOf('<'); at >= 0; at = bytes.indexOf('<', at)) {
+    const end = bytes.indexOf('>', at) + 1;
+    if (end === 0) break;
+    const tag = bytes.toString('utf8', at, Math.min(end, at + 4096));
+    const [name = '', attributes] = [/^<(\/?\w+)/.exec(tag)?.[1].toLowerCase(), attributesIn(tag)];
+    at = end;
+    if (name === 'vtkfile') layout.root = attributes;
+    else if (name === '/vtkfile') return layout;
+    else if (name === 'piece')
+      layout.counts.push(
+        Number(
+          attributes.numberofpoints ??
+            (attributes.extent?.match(/-?\d+\s+-?\d+/g) ?? []).reduce(
+              (points, pair) =>
+                points *
+                (1 -
+                  pair
+                    .split(/\s+/)
+                    .map(Number)
+                    .reduce((low, high) => low - high)),
+              1,
+            ),
+        ),
+      );
+    else if (/^(points|pointdata|celldata|fielddata|cells|verts|lines|strips|polys)$/.test(name)) parent = name;
+    else if (name === 'dataarray')
+      layout.arrays.push({
+        attributes,
+        parent,
+        piece: layout.counts.length - 1,
+        start: end,
+        end: bytes.indexOf('<', end),
+      });
+    else if (name === 'appendeddata') {
+      const origin = bytes.indexOf('_', end) + 1;
+      const starts = layout.arrays.flatMap(({ attributes: { offset } }) =>
+        offset === undefined ? [] : [origin + Number(offset)],
+      );
+      const placed = (array: StoredArray, start = origin + Number(array.attributes.offset)) =>
+        /^appended$/i.test(array.attributes.format ?? '')
+          ? { ...array, start, end: Math.min(bytes.length, ...starts.filter((other) => other > start)) }
+          : array;
+      return {
+        ...layout,
+        arrays: layout.arrays.map((array) => placed(array)),
+        isRaw: /^raw$/i.test(attributes.encoding ?? ''),
+      };
+    }
+  }
+  throw inputError('it is cut short');
+}
+
+/** A header of lengths, then the data: whole, or in compressed blocks. */
+async function unpack(
+  stream: Buffer,
+  { compressor, header_type: headerType, byte_order: order }: Attributes,
+): Promise<Buffer> {
+  const size = /64/.test(headerType ?? '') ? 8 : 4;
+  const take = (start: number, length: number) => {
+    if (start + length > stream.length) throw inputError('an array is cut short');
+    return stream.subarray(start, start + length);
+  };
+  const word = (i: number) =>
+    decodeValues(take(i * size, size), { kind: 'u', bytes: size, isLittleEndian: !/^big/i.test(order ?? '') })[0];
+  if (!compressor) return take(size, word(0));
+  if (!/zlib|lz4/i.test(compressor))
+    throw inputError(`its compressor, ${compressor}, is not read: save it from ParaView with ZLib or LZ4`);
+  const lz4 = /lz4/i.test(compressor) ? await import('lz4js') : undefined;
+  const blocks: Buffer[] = [];
+  for (let [i, at] = [0, size * (3 + word(0))]; i < word(0); at += word(3 + i++)) {
+    const [block, length] = [take(at, word(3 + i)), (i === word(0) - 1 && word(2)) || word(1)];
+    if (length > MOST_RATIO * block.length) throw inputError("an array's header is damaged");
+    const plain = Buffer.alloc(lz4 ? length : 0);
+    try {
+      blocks.push(
+        lz4
+          ? plain.subarray(0, lz4.decompressBlock(block, plain, 0, block.length, 0))
+          : inflateSync(block, { maxOutputLength: Math.max(1, length) }),
+      );
+    } catch (error) {
+      throw inputError(`an array's compressed data is damaged (${messageOf(error)})`);
+    }
+  }
+  return Buffer.concat(blocks);
+}
+
+function typeOf({ attributes }: StoredArray, root: Attributes): ScalarType | undefined {
+  return namedScalarType(attributes.type?.toLowerCase() ?? '', !/^big/i.test(root.byte_order ?? ''));
+}
+
+async function readArray(file: InputFile, { root, isRaw }: Layout, array: StoredArray | undefined): Promise<Numbers> {
+  const type = array && typeOf(array, root);
+  if (!type) throw inputError('a piece lacks an array that another has');
+  const [stored, format] = [
+    await bytesAt(file, array.start, array.end - array.start, 'an array'),
+    array.attributes.format?.toLowerCase(),
+  ];
+  if (format === 'ascii') return parseValues(stored.toString('latin1'), type);
+  // The header and the data may each be encoded and padded by itself.
+  const decoded = () =>
+    Buffer.concat(
+      (stored.toString('latin1').split('<')[0].match(/[^=]+/g) ?? []).map((part) => Buffer.from(part, 'base64')),
+    );
+  return decodeValues(await unpack(format === 'appended' && isRaw ? stored : decoded(), root), type);
+}
+
+export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+  const layout = layoutOf(Buffer.from(await wholeFile(file)));
+  const { root, counts, arrays } = layout;
+  if (/^(P[A-Z]\w*(Grid|Data)|Collection|vtkMulti)/.test(root.type ?? ''))
+    throw inputError('it only lists other VTK files: give those, with --concat if they are parts of one frame');
+  const points = arrays.find(({ parent }) => parent === 'points');
+  if (!points) throw inputError(/image|rectilinear/i.test(root.type ?? '') ? NO_POINTS : 'it has no points');
+  if (!counts.every((count) => Number.isInteger(count) && count >= 0))
+    throw inputError("a piece's number of points is damaged");
+  const inPieces = (parent: string, name?: string) =>
+    Promise.all(
+      counts.map((_, piece) =>
+        readArray(
+          file,
+          layout,
+          arrays.find(
+            (array) =>
+              array.piece === piece &&
+              array.parent === parent &&
+              (name === undefined ||
+                name === (parent === 'lines' ? array.attributes.name?.toLowerCase() : array.attributes.name)),
+          ),
+        ),
+      ),
+    );
+  const own = [
+    points,
+    ...arrays.filter((array) => array.parent === 'pointdata' && array.piece === points.piece),
+  ].flatMap((array): PointArray[] => {
+    const [{ name, numberofcomponents: width = 1 }, type] = [array.attributes, typeOf(array, root)];
+    if (!(Number.isInteger(Number(width)) && Number(width) >= 1) || (array === points && !type))
+      throw inputError(`the type of ${name ?? 'an array'} is damaged`);
+    return type
+      ? [
+          {
+            name: name ?? '',
+            width: Number(width),
+            type,
+            load: async () => joinColumns(await inPieces(array.parent, name)) as Numbers,
+          },
+        ]
+      : [];
+  });
+  const bonds = async () => {
+    const lines = arrays.filter(({ parent }) => parent === 'lines');
+    if (lines.length < 2 * counts.length) return undefined;
+    const [joined, ends] = await Promise.all([inPieces('lines', 'connectivity'), inPieces('lines', 'offsets')]);
+    return validBonds(
+      joined.flatMap((values, piece) => segmentsOf(values, ends[piece], sum(counts.slice(0, piece)))),
+      sum(counts),
+    );
+  };
+  const clock = arrays.find(
+    ({ parent, attributes }) => parent === 'fielddata' && /^time(value)?$/i.test(attributes.name ?? ''),
+  );
+  const time = clock && Array.from(await readArray(file, layout, clock), spellTime).at(0);
+  yield vtkFrame({ format: `VTK XML ${root.type ?? ''}`, count: sum(counts), time, bonds }, own);
+}
