@@ -37,7 +37,11 @@ const layers = ROWS.flatMap((row, level) =>
     if (folder === 'gpu') return [restrict(all, below)];
     if (WITHOUT_GPU.includes(folder)) return [restrict(all, [...below, 'gpu'], WEBGPU)];
     // A reference may name the GPU's types, to take its state for a check, but runs none of its code.
-    const types = { group: ['**/gpu/**'], allowTypeImports: true, message: 'A reference never uses the GPU.' };
+    const types = {
+      group: ['**/gpu/**', '!**/gpu/backend.js'],
+      allowTypeImports: true,
+      message: 'A reference never uses the GPU.',
+    };
     return [restrict(all, below, WEBGPU), restrict([`src/${folder}/**/reference*.ts`], below, WEBGPU, types)];
   }),
 );

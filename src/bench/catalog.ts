@@ -12,6 +12,7 @@ import type { Line } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
 import { PHOTONS } from './photons.js';
 import { REDUCE, SORT } from './primitives.js';
+import { solidLine } from './solids.js';
 import { evenDust, mixedSizes } from './stress-scenes.js';
 
 const sceneLine = (name: string) => drawingLine(sceneOf(findScene(name)));
@@ -22,6 +23,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
     drawingLine(mixedSizes('mixed5M', { sorted: false })),
     drawingLine(mixedSizes('mixed5M-sorted', { sorted: true })),
   ],
+  solids: [solidLine('solid1M', 100), solidLine('solid10M', 216)],
   files: [pngLine('snowflakes'), pngLine('fireworks')],
   commands: COMMAND_LINES,
   particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
@@ -37,7 +39,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   ],
 };
 
-const DEFAULT_ON_HARDWARE = ['circles', 'files', 'commands', 'systems'];
+const DEFAULT_ON_HARDWARE = ['circles', 'solids', 'files', 'commands', 'systems'];
 const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
 
 export function defaultNames(software: boolean): string[] {

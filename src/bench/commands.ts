@@ -146,6 +146,9 @@ const PHOTONS_LINE = reportLine(
 
 export const COMMAND_LINES: readonly Line[] = [
   pictureLine('process-dump', dump, '', dumpScene),
+  pictureLine('process-solid', dump, '--style solid', async (context) =>
+    fileScene(await readFile(await dump(context)), { style: 'solid' }),
+  ),
   pictureLine('process-last-frame', dump, '--start -1', dumpScene),
   pictureLine('process-trajectory-npy', trajectoryNpy, '', ofBytes(trajectoryNpy)),
   pictureLine('process-dcd', dcd, '', ofBytes(dcd)),

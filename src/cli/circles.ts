@@ -76,9 +76,29 @@ async function chooseScene(
   };
 }
 
+async function surfaceWriter(
+  scene: Scene | ParticleScene,
+  flags: RenderFlags,
+  open: () => Promise<Renderer>,
+): Promise<Extras['saveResults']> {
+  const { mesh: path, shard } = flags;
+  if (path === undefined) return undefined;
+  if (!('particles' in scene) || scene.particles.solidStyle !== 'surface')
+    throw inputError('--mesh saves the surface of --style surface');
+  const [{ meshWriter, writeMesh }, { particleSurface }] = await Promise.all([
+    import('../formats/meshes/write.js'),
+    import('../scene/solids/of-particles.js'),
+  ]);
+  meshWriter(path);
+  const { start } = planFrames(scene, flags).range;
+  return (shard?.index ?? 1) === 1
+    ? async () => writeMesh(path, await particleSurface(scene.particles, start, await open()))
+    : undefined;
+}
+
 function describeParticles(scene: ParticleScene, size: Size): Partial<Extras> {
-  const [results, layer] = [{ choices: scene.choices(size), warnings: scene.warningsAt(size) }, scene.layers[0]];
-  const isPartial = layer.kind === 'particles' && layer.summary.isPartial;
+  const [results, layer] = [{ choices: scene.choices(size), warnings: scene.warningsAt(size) }, scene.particles];
+  const { isPartial } = layer.summary;
   return { results, times: scene.times, finalWarnings: isPartial ? () => scene.warningsAt(size) : undefined };
 }
 
@@ -96,7 +116,9 @@ export async function drawCircles(argument: string | undefined, flags: RenderFla
     const [layer] = scene.layers;
     const step = 'animation' in layer ? layer.animation?.wgsl : undefined;
     const about = 'choices' in scene ? describeParticles(scene, planFrames(scene, flags).size) : {};
+    const saveResults = await surfaceWriter(scene, flags, open);
     return drawScene(scene, settled, {
+      saveResults,
       ...about,
       open,
       isCourseStyle,

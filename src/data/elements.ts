@@ -27,7 +27,16 @@ export interface Element {
   /** Undefined for a rarer element, which takes a colour from the palette. */
   readonly color?: Color;
   readonly radius: number;
+  readonly vanDerWaals: number;
 }
+
+/** Bondi's radii, with Mantina's for the main group elements that he left out. A metal with none is taken as 2. */
+// prettier-ignore
+const VAN_DER_WAALS: Partial<Record<string, number>> = {
+  H: 1.2, He: 1.4, Li: 1.82, Be: 1.53, B: 1.92, C: 1.7, N: 1.55, O: 1.52, F: 1.47, Ne: 1.54, Na: 2.27, Mg: 1.73, Al: 1.84, Si: 2.1, P: 1.8, S: 1.8,
+  Cl: 1.75, Ar: 1.88, K: 2.75, Ca: 2.31, Ni: 1.63, Cu: 1.4, Zn: 1.39, Ga: 1.87, Ge: 2.11, As: 1.85, Se: 1.9, Br: 1.85, Kr: 2.02, Rb: 3.03, Sr: 2.49,
+  Pd: 1.63, Ag: 1.72, Cd: 1.58, In: 1.93, Sn: 2.17, Sb: 2.06, Te: 2.06, I: 1.98, Xe: 2.16, Cs: 3.43, Ba: 2.68, Pt: 1.75, Au: 1.66, Hg: 1.55, Pb: 2.02, U: 1.86,
+};
 
 /** In daltons, in the order of SYMBOLS, as far as uranium. */
 const MASSES =
@@ -92,5 +101,9 @@ function findElement(label: string): Element | undefined {
   const symbol = SYMBOLS.find((known) => known.toLowerCase() === typed);
   if (!symbol) return undefined;
   const known = KNOWN[symbol];
-  return known ? { color: fromHex(known[0]), radius: known[1] } : { radius: OTHER_RADIUS };
+  return {
+    color: known && fromHex(known[0]),
+    radius: known?.[1] ?? OTHER_RADIUS,
+    vanDerWaals: VAN_DER_WAALS[symbol] ?? 2,
+  };
 }

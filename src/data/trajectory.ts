@@ -10,6 +10,10 @@ export interface Schema {
   readonly fields: readonly Field[];
   /** What the rows are, where the format says. */
   readonly nature?: 'atoms' | 'points' | 'flakes';
+  /** Its particles are drawn as solids, where the flags do not say. */
+  readonly isSolid?: boolean;
+  /** Its cell is a crystal's, which the molecule does not lie in. */
+  readonly isCrystal?: boolean;
   /** Every frame has the same particles. */
   readonly hasFixedRows?: boolean;
   /** What a picture of such a file has, where the flags do not say. */

@@ -33,7 +33,7 @@ export function frameOf(
 ): StoredFrame {
   const fields = sources.map((source) => ({ ...source, load: undefined }));
   return {
-    schema: { ...about, notes, fields },
+    schema: { isSolid: about.nature === 'atoms', ...about, notes, fields },
     ...{ count: requireRowCount(count), cell, step, time },
     async read(selection) {
       const load = async (place: number) => {

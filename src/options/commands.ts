@@ -5,6 +5,7 @@ import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
 import type { Options, Values, ValueType } from './option.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS, STEP_OPTIONS, STYLE_OPTIONS } from './particles.js';
 import { PHOTON_OPTIONS } from './photons.js';
+import { SOLID_OPTIONS } from './solids.js';
 import { either, numberIn, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from './types.js';
 import { VIEW_OPTIONS } from './view.js';
 
@@ -86,7 +87,14 @@ export const SOURCE_FLAGS = {
 
 export const TABLE_FLAGS = { ...COLUMN_OPTIONS, ...ROW_OPTIONS } as const satisfies Options;
 
-export const PARTICLE_FLAGS = { ...STYLE_OPTIONS, ...VIEW_OPTIONS, step: STEP_OPTIONS.step } as const satisfies Options;
+const DISC_FLAGS = { ...STYLE_OPTIONS, ...VIEW_OPTIONS, step: STEP_OPTIONS.step } as const satisfies Options;
+
+const SOLID_FLAGS = {
+  ...SOLID_OPTIONS,
+  mesh: { type: TEXT, value: '<file>', help: "write the first frame's surface as .ply, .stl, .obj or .glb" },
+} as const satisfies Options;
+
+export const PARTICLE_FLAGS = { ...DISC_FLAGS, ...SOLID_FLAGS } as const satisfies Options;
 
 export const COURSE_FLAGS = {
   bench: {
@@ -210,7 +218,8 @@ export const COMMAND_FLAGS = {
     'What to draw': SOURCE_FLAGS,
     ...DRAWING,
     ...TABLES,
-    'Particles, with --input': PARTICLE_FLAGS,
+    'Particles, with --input': DISC_FLAGS,
+    'Solids, with --input': SOLID_FLAGS,
     "For the CS149 course's scripts, which name the scene as an argument": COURSE_FLAGS,
   },
   isosurface: { Options: ISOSURFACE_FLAGS, ...DRAWING },

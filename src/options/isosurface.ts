@@ -3,6 +3,7 @@ import type { Vector } from '../core/vector.js';
 import { FRAME_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
 import { APPEARANCE_OPTIONS, PART_OPTIONS } from './particles.js';
+import { LIGHT_OPTIONS } from './solids.js';
 import { either, numberIn, numbers, objectWith, oneOf, SWITCH, TEXT, wholeNumber } from './types.js';
 import { CAMERA_OPTIONS } from './view.js';
 
@@ -49,6 +50,12 @@ export const ISOSURFACE_OPTIONS = {
   orbit: { type: SWITCH, help: 'keep the camera still', default: true },
   color: { type: TEXT, value: '<color>', help: "the surface's CSS colour" },
   background: APPEARANCE_OPTIONS.background,
+  style: {
+    type: oneOf('solid'),
+    value: '<name>',
+    help: 'solid traces rays, with ambient occlusion and any opacity of --color',
+  },
+  ...LIGHT_OPTIONS,
   /** The frames that an orbit or a sweep takes. */
   frames: { type: FRAME_OPTIONS.frames.type, default: 1 },
   /** A mesh to fill the picture with. The default is to show the whole volume. */

@@ -56,7 +56,7 @@ export function spellFlag(name: string, option: Option): string {
 
 /** The help, with the choices and the default. */
 export function describeOption({ help = '', type: { choices }, default: usual }: Option): string {
-  const list = choices ? `: ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}` : '';
+  const list = choices && choices.length > 1 ? `: ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}` : '';
   const isShown = typeof usual === 'string' || typeof usual === 'number';
   return `${help}${list}${isShown ? ` (default: ${usual})` : ''}`;
 }

@@ -3,6 +3,7 @@ import type { Vector } from '../core/vector.js';
 import type { Backend } from '../gpu/backend.js';
 import { RANGE_OPTIONS, SEED_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
+import { SOLID_OPTIONS } from './solids.js';
 import {
   either,
   NUMBER_OR_TEXT,
@@ -93,8 +94,14 @@ export const STYLE_OPTIONS = {
     help: 'what 1 in the radius column stands for, such as 0.5 or 0.5px',
   },
   minRadius: { type: NUMBER_OR_TEXT, value: '<size>', help: 'a floor on the radius, such as 1px' },
+  radii: { type: TEXT, value: '<name=r,...>', help: 'radii by element or type, such as O=1.5,H=1' },
   color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or density' },
   colormap: { type: TEXT, value: '<name>', help: 'viridis, magma, turbo, RdBu and so on; NAME_r reverses it' },
+  palette: {
+    type: TEXT,
+    value: '<colors>',
+    help: "categories' colours: a set such as Set1, a list of CSS colours, or NAME=CSS,...",
+  },
   colorScale: { type: oneOf('linear', 'log', 'category'), value: '<kind>', help: 'how values become colours' },
   colorRange: {
     type: numbers<readonly [number, number]>('LOW,HIGH', {
@@ -137,6 +144,7 @@ export const STEP_OPTIONS = {
 export const PARTICLE_OPTIONS = {
   ...TABLE_OPTIONS,
   ...STYLE_OPTIONS,
+  ...SOLID_OPTIONS,
   ...VIEW_OPTIONS,
   ...STEP_OPTIONS,
   /** Finds the neighbours for `color: 'density'`, and must last as long as the scene. The default is the CPU. */

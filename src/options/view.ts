@@ -1,7 +1,7 @@
 /** How a scene is seen. These may be given when it is made, and again with each draw. */
 import type { Vector } from '../core/vector.js';
 import type { Options, Values } from './option.js';
-import { either, numberIn, numbers, oneOf } from './types.js';
+import { either, numberIn, numbers, oneOf, SWITCH } from './types.js';
 
 export const CAMERA_OPTIONS = {
   camera: {
@@ -15,6 +15,11 @@ export const CAMERA_OPTIONS = {
     type: either(numbers<Vector>('X,Y,Z'), numbers<readonly [number, number]>('X,Y')),
     value: '<x,y,z>',
     help: 'the point to centre on and turn about',
+  },
+  perspective: {
+    type: either(numberIn(1, 150), SWITCH),
+    value: '[degrees]',
+    help: 'see solids in perspective, with this angle across the shorter side (default: 30)',
   },
 } as const satisfies Options;
 

@@ -66,7 +66,10 @@ export class GpuScene {
       image,
       states,
       png: await collectPng?.(),
-      times: { ...earlier, ...times },
+      times: {
+        ...earlier,
+        ...Object.fromEntries(Object.entries(times).map(([stage, ms]) => [stage, ms + (earlier[stage] ?? 0)])),
+      },
     });
     return { finished: batch.submit().then(collect) };
   }

@@ -1,4 +1,5 @@
 /** Fits a view to a scene. */
+import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { warnOnce } from '../options/check.js';
 import { pickOptions } from '../options/option.js';
@@ -18,6 +19,8 @@ async function extentOf(
     for (const option of names)
       if (option in options) warnOnce(`the option ${option} does not apply to ${name}, so it is ignored`);
   };
+  if (layer.kind === 'solids') return layer.extent(size, options, orbit, signal);
+  if (options.perspective) throw inputError(`perspective is for solids, and ${name} was not made with the style solid`);
   if (layer.kind === 'particles')
     return (await import('./particles/extent.js')).measureExtent(layer, size, options, orbit, signal);
   ignore('view', 'aspect');

@@ -2,6 +2,7 @@
 import { fromHex, parseColor, type Color } from '../core/color.js';
 import { inputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
+import { quoted } from '../core/words.js';
 
 const COLORMAP_STEPS = 1024;
 export const DEFAULT_COLOR = fromHex(0x2f6db5);
@@ -9,6 +10,11 @@ export const GREY = fromHex(0xb4b4b4);
 
 /** Ten hues that stay apart at the size of a dot. */
 const PALETTE = [0x2f6db5, 0xf08a24, 0x35a04a, 0xd63a3a, 0x8e5cc2, 0x1fb5c4, 0xe36fb8, 0xb5b521, 0x8c5a44, 0x4d5a66];
+/** matplotlib's, which d3 lacks. */
+const TAB20 =
+  '1f77b4 aec7e8 ff7f0e ffbb78 2ca02c 98df8a d62728 ff9896 9467bd c5b0d5 8c564b c49c94 e377c2 f7b6d2 7f7f7f c7c7c7 bcbd22 dbdb8d 17becf 9edae5'
+    .split(' ')
+    .map((digits) => `#${digits}`);
 const GOLDEN_ANGLE = 137.508;
 
 export function categoryColor(index: number): Color {
@@ -33,4 +39,29 @@ export async function colormap(name: string, steps = COLORMAP_STEPS): Promise<Co
     (_, i) => parseColor(found.map(steps > 1 ? i / (steps - 1) : 0.5)) ?? GREY,
   );
   return base === name ? colors : colors.reverse();
+}
+
+/** The colours that a user has chosen for categories: some by name, or all in turn. */
+export async function parsePalette(text: string): Promise<{ named: Map<string, Color>; list: Color[] }> {
+  const schemes = Object.entries(await import('d3-scale-chromatic')).filter(
+    ([key, value]) => key.startsWith('scheme') && typeof (value as unknown[])[0] === 'string',
+  );
+  const sets = new Map([
+    ...schemes.map(([key, colors]) => [key.slice(6).toLowerCase(), colors as string[]] as const),
+    ['tab10', TAB20.filter((_, i) => i % 2 === 0)],
+    ['tab20', TAB20],
+  ]);
+  const result = { named: new Map<string, Color>(), list: [] as Color[] };
+  // A comma inside brackets is part of a colour.
+  for (const part of sets.get(text.toLowerCase()) ?? text.split(/,(?![^(]*\))/)) {
+    const [, name, own = part] = /^(.*)=([^=]*)$/.exec(part) ?? [];
+    const color = parseColor(own.trim());
+    if (!color)
+      throw inputError(
+        `${quoted(own)} in the palette is not a CSS colour, or one of the sets ${[...sets.keys()].join(', ')}`,
+      );
+    if (name) result.named.set(name.trim().normalize().toLowerCase(), color);
+    else result.list.push(color);
+  }
+  return result;
 }

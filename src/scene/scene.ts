@@ -8,9 +8,10 @@ import type { IsosurfaceLayer } from './isosurface/layer.js';
 import type { OverlayLayer } from './overlay/layer.js';
 import type { ParticleLayer } from './particles/layer.js';
 import type { PhotonMapLayer } from './photons/map.js';
+import type { SolidLayer } from './solids/layer.js';
 
 /** @internal */
-export type Layer = CircleLayer | ParticleLayer | IsosurfaceLayer | PhotonMapLayer | OverlayLayer;
+export type Layer = CircleLayer | ParticleLayer | SolidLayer | IsosurfaceLayer | PhotonMapLayer | OverlayLayer;
 
 /** Something to draw. One scene can be drawn any number of times, at any size, from any view, by any renderer. */
 export interface Scene {
@@ -28,6 +29,8 @@ export interface Scene {
 }
 
 export interface ParticleScene extends Scene {
+  /** @internal */
+  readonly particles: ParticleLayer;
   /** Rows that were dropped, a last frame that was cut short, and the like. */
   readonly warnings: readonly string[];
   /** The columns, radius, colours, opacity, order and view that a picture of this size gets, as a phrase each. */

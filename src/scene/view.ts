@@ -17,6 +17,8 @@ export interface Extent {
   readonly padding: number;
   /** Undefined for flat data. */
   readonly camera?: Camera;
+  /** Degrees across the shorter side, for a camera that is not orthographic. The window then lies at the pivot's depth. */
+  readonly perspective?: number;
   /** The point that the camera turns about. */
   readonly pivot: Vector;
 }

@@ -86,7 +86,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   const cell = statedCell(CELL_ITEMS.map((item) => Number(parser.items.get(`_cell.${item}`))));
   for (const table of models)
     yield frameOf(
-      { format: 'mmCIF', nature: 'atoms', count: table.count, cell },
+      { format: 'mmCIF', nature: 'atoms', isCrystal: true, count: table.count, cell },
       atomSources(COLUMNS, () => Promise.resolve(table)),
     );
 }

@@ -41,7 +41,14 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   }[] = [];
   const rowsBySerial = new Map<string, number>();
   const links = new Map<string, string[]>();
-  const seen = { cell: undefined as Cell | undefined, title: '', isOpen: false, isGuessed: false, isShort: false };
+  const seen = {
+    cell: undefined as Cell | undefined,
+    title: '',
+    isOpen: false,
+    isGuessed: false,
+    isShort: false,
+    isCrystal: false,
+  };
   await reader.eachLine((line) => {
     const record = line.slice(0, 6).trimEnd().toUpperCase();
     if (isAtom(line)) {
@@ -66,6 +73,9 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       seen.cell = statedCell(
         [6, 15, 24, 33, 40, 47].map((start, i) => Number(line.slice(start, start + (i < 3 ? 9 : 7)))),
       );
+      seen.isCrystal ||= !/^(p ?1)?$/i.test(line.slice(55, 66).trim());
+    } else if (record === 'EXPDTA') {
+      seen.isCrystal = true;
     } else if (record === 'TITLE') {
       seen.title = line;
     } else if (record === 'CONECT') {
@@ -88,6 +98,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     const about = {
       format: 'PDB',
       nature: 'atoms',
+      isCrystal: seen.isCrystal,
       notes: seen.isGuessed ? [GUESSED] : [],
       count,
       cell,

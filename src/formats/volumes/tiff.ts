@@ -59,7 +59,7 @@ export async function read(file: InputFile, { others }: { others: readonly Input
   if (all.length === 0) throw inputError('it has no pages');
   const [first] = all;
   const { width, height, components, bitsPerSample, sampleFormat } = first;
-  const notes = String(first.imageDescription ?? '');
+  const notes = first.imageDescription ?? '';
   const noted = (...keys: string[]) =>
     keys.map((key) => new RegExp(`(?:^|\\s)${key}="?([^\\s"]+)`).exec(notes)?.[1]).find(Boolean);
   const [channels, moments] = [noted('channels', 'SizeC'), noted('frames', 'SizeT')].map((count) =>

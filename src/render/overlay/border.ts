@@ -40,6 +40,7 @@ export class Border {
     for (const mark of marks) {
       if (mark.kind === 'rectangle') this.rectangle(mark, mark.color);
       else if (mark.kind === 'disc') this.disc(mark.x, mark.y, mark.radius, mark.color);
+      else if (mark.kind === 'polygon') this.fill([[...mark.corners]], mark.color);
       else this.text(mark.text, mark.size, mark);
     }
     return this;

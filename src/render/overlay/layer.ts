@@ -4,14 +4,14 @@ import { paste, type Patch } from '../../core/image.js';
 import type { Dispatch } from '../../gpu/kernel.js';
 import type { Background } from '../../scene/background.js';
 import type { OverlayLayer } from '../../scene/overlay/layer.js';
-import type { View } from '../../scene/view.js';
+import { axesAt, type View } from '../../scene/view.js';
 import { disposeAll, type GpuContext, type GpuLayer, type ReferenceContext, type ReferenceLayer } from '../layer.js';
 import { Border } from './border.js';
 import { PatchWriter } from './patch-writer.js';
 
 /** The same array means the same pixels. */
 function patchSource(
-  { labelAt }: OverlayLayer,
+  { labelAt, hasTripod }: OverlayLayer,
   background: Background,
 ): (frame: number, view: View) => Promise<readonly Patch[]> {
   let last: { view: View; border: Border } | undefined;
@@ -20,7 +20,9 @@ function patchSource(
     if (last?.view !== view)
       last = { view, border: Border.around(size, area, background.bottom).draw(margins?.marks ?? []) };
     const { border } = last;
-    return labelAt && margins ? border.copy().draw([margins.label(await labelAt(frame))]).patches : border.patches;
+    if (!margins || !(labelAt || hasTripod)) return border.patches;
+    const label = labelAt ? [margins.label(await labelAt(frame))] : [];
+    return border.copy().draw([...label, ...(hasTripod ? margins.tripod(axesAt(view, frame)) : [])]).patches;
   };
 }
 

@@ -11,15 +11,18 @@ import { RenderTarget } from '../target.js';
 import { compileOrdering, compilePlacing } from './gpu-columns.js';
 import { Projector } from './projector.js';
 
-export async function warmUp(gpu: Gpu, { look, hasDepth, hasKeys }: LayerGuess, size: Size): Promise<void> {
+export async function warmUp(gpu: Gpu, { look, hasDepth, hasKeys, isTraced }: LayerGuess, size: Size): Promise<void> {
   const [queue, target] = [new CommandQueue(gpu), new RenderTarget(gpu, size)];
   const encoder = GpuPngEncoder.create(queue, target, isTransparent(look.background));
-  await Promise.allSettled([
+  const circles = () => [
     compilePlacing(gpu),
     hasKeys && compileOrdering(gpu),
     hasDepth && Projector.create(gpu),
     new CircleRenderer(gpu, target, look).kernelsFor(Infinity),
+  ];
+  await Promise.allSettled([
     encoder,
+    ...(isTraced ? [(await import('../solids/gpu-layer.js')).compileSolids(gpu)] : circles()),
   ]);
   await disposeAll(encoder, target, queue);
 }

@@ -10,6 +10,7 @@ import { pickOptions, withDefaults } from '../../options/option.js';
 import { CAMERA_OPTIONS } from '../../options/view.js';
 import { parseBackground } from '../background.js';
 import type { Scene } from '../scene.js';
+import { isosurfaceSolids } from '../solids/of-isosurface.js';
 import { fitTo } from './layer.js';
 
 const IVORY = fromHex(0xf2dcb8);
@@ -32,10 +33,13 @@ export function isosurfaceScene(volume: Volume | BuiltInVolume, given: Isosurfac
   const color = options.color === undefined ? IVORY : parseColor(options.color);
   if (!color) throw inputError(`the colour must be a CSS colour, not "${options.color}"`);
   const points = fit?.positions.length ? fit.positions : cornersOf(grid);
+  const layer = { kind: 'isosurface', grid, iso: [first, last], frames, color, fit: fitTo(points) } as const;
+  const isSolid =
+    Boolean(options.style ?? (options.perspective || options.shadows)) || (options.quality ?? 'normal') !== 'normal';
   return {
     name: 'builtIn' in volume ? volume.builtIn : 'isosurface',
     frameCount: frames,
-    layers: [{ kind: 'isosurface', grid, iso: [first, last], frames, color, fit: fitTo(points) }],
+    layers: [isSolid ? isosurfaceSolids(layer, volume, options) : layer],
     background: parseBackground(background),
     defaults: pickOptions(CAMERA_OPTIONS, options),
     orbit: orbit && frames > 1 ? frames : undefined,

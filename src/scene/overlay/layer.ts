@@ -12,6 +12,7 @@ export interface OverlayLayer {
   /** What is measured along x, y and z. */
   readonly axes?: readonly Ruler[];
   readonly legend?: Legend;
+  readonly hasTripod?: boolean;
   /** The text above a frame. */
   readonly labelAt?: (frame: number) => Promise<string>;
 }

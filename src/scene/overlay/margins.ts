@@ -1,8 +1,8 @@
 /** Makes room around the plot for an overlay, and lays it out there. */
-import type { Color } from '../../core/color.js';
+import { fromHex, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import { formatSize, type Area, type Size } from '../../core/image.js';
-import { cameraAxes, type Camera } from '../camera.js';
+import { cameraAxes, type Camera, type CameraAxes } from '../camera.js';
 import { fitExtent, type Extent, type View } from '../view.js';
 import type { Legend, OverlayLayer } from './layer.js';
 import { MarkList, type Margins, type Mark } from './marks.js';
@@ -12,6 +12,11 @@ import { fitText, textWidth } from './typeface.js';
 // Lengths here are in ems.
 const ROW = 1.45;
 const TICK = 0.35;
+/** From a tripod's origin to the edge of its room. */
+const TRIPOD = 3.2;
+/** Half an arrow's outline: along it, and across. */
+const ARROW = [[0, 0.08], [1.4, 0.08], [1.4, 0.26], [2, 0]]; // prettier-ignore
+const AXIS_COLORS = [0xd63a3a, 0x35a04a, 0x2f6db5].map(fromHex);
 
 function rulersFor(axes: readonly Ruler[], camera: Camera | undefined, orbit: number | undefined): [Ruler, Ruler] {
   if (!camera) return [axes[0], axes[1]];
@@ -22,6 +27,8 @@ function rulersFor(axes: readonly Ruler[], camera: Camera | undefined, orbit: nu
 }
 
 export function fitWithMargins(extent: Extent, size: Size, overlay: OverlayLayer, orbit?: number): View {
+  if (overlay.axes && extent.perspective)
+    throw inputError('axes have no one scale in perspective: --tripod shows their directions');
   const axes = overlay.axes && rulersFor(overlay.axes, extent.camera, orbit);
   const margins = new MarginLayout(size, axes, overlay, (area) => fitExtent(extent, size, area));
   return { ...margins.view, margins };
@@ -37,7 +44,7 @@ class MarginLayout implements Margins {
   constructor(
     private readonly size: Size,
     axes: readonly [Ruler, Ruler] | undefined,
-    { legend, labelAt }: OverlayLayer,
+    { legend, labelAt, hasTripod }: OverlayLayer,
     fit: (area: Area) => View,
   ) {
     const em = (this.em = Math.max(9, Math.min(size.width, size.height) / 46));
@@ -57,7 +64,7 @@ class MarginLayout implements Margins {
     };
     // The room for the y axis depends on its numbers, which depend a little on that room.
     const widest = axes ? this.widest(this.yAxis(axes[1], fit(areaFrom(4 * em))).ticks.map(({ text }) => text)) : 0;
-    const whole = fit(areaFrom(axes ? widest + 3 * em : 0));
+    const whole = fit(areaFrom((axes ? widest + 3 * em : 0) + (hasTripod ? 2 * TRIPOD * em : 0)));
     this.view = axes ? fit(whole.needed) : whole;
     if (axes) this.drawAxes(axes);
     if (legend) this.drawLegend(legend, legendWidth, height);
@@ -78,6 +85,26 @@ class MarginLayout implements Margins {
       x,
       y: view.area.y - 1.3 * em,
     };
+  }
+
+  tripod({ right, up, toward }: CameraAxes): readonly Mark[] {
+    const [{ em }, list] = [this, new MarkList()];
+    for (const axis of [0, 1, 2].sort((a, b) => toward[a] - toward[b])) {
+      const at = (length: number) => ({
+        x: (TRIPOD + length * right[axis]) * em,
+        y: this.size.height - (TRIPOD + length * up[axis]) * em,
+      });
+      const flat = Math.hypot(right[axis], up[axis]) || 1;
+      const corner = (length: number, side: number) =>
+        [at(length).x + (side * em * up[axis]) / flat, at(length).y + (side * em * right[axis]) / flat] as const;
+      const corners = [
+        ...ARROW.map(([length, side]) => corner(length, side)),
+        ...ARROW.toReversed().map(([length, side]) => corner(length, -side)),
+      ];
+      list.marks.push({ kind: 'polygon', corners, color: AXIS_COLORS[axis] });
+      if (Math.abs(toward[axis]) < 0.98) list.text('xyz'[axis], em, { ...at(2 + 0.6 / flat), align: 0.5 });
+    }
+    return list.marks;
   }
 
   private widest(texts: readonly string[]): number {

@@ -1,6 +1,7 @@
 /** The shapes that an overlay is made of, in pixels from the picture's top left. One with no colour is in ink. */
 import type { Color } from '../../core/color.js';
 import type { Area } from '../../core/image.js';
+import type { CameraAxes } from '../camera.js';
 
 export interface TextPlace {
   readonly x: number;
@@ -15,11 +16,13 @@ export interface TextPlace {
 export type Mark =
   | (Area & { readonly kind: 'rectangle'; readonly color?: Color })
   | { readonly kind: 'disc'; readonly x: number; readonly y: number; readonly radius: number; readonly color: Color }
+  | { readonly kind: 'polygon'; readonly corners: readonly (readonly [number, number])[]; readonly color: Color }
   | (TextPlace & { readonly kind: 'text'; readonly text: string; readonly size: number });
 
 export interface Margins {
   readonly marks: readonly Mark[];
   label(text: string): Mark;
+  tripod(axes: CameraAxes): readonly Mark[];
 }
 
 export class MarkList {

@@ -17,7 +17,7 @@ import { chooseLook } from '../circles/look.js';
 import { fillLabel, type OverlayLayer } from '../overlay/layer.js';
 import type { Ruler } from '../overlay/ticks.js';
 import type { ParticleScene } from '../scene.js';
-import { fitExtent, zoomed, type View } from '../view.js';
+import { fitExtent, zoomed, type Extent, type View } from '../view.js';
 import { describeChoices } from './choices.js';
 import { chooseColoring } from './coloring.js';
 import { chooseRadius } from './defaults.js';
@@ -26,6 +26,7 @@ import { dataFrameAt, type LayerGuess, type ParticleLayer } from './layer.js';
 import { parseLength } from './length.js';
 import { ParticleFrames } from './particles.js';
 import { chooseRoles, type Roles } from './roles.js';
+import { chooseStyle, styledRadius, wantsSolids } from './styles.js';
 import { RunSummary } from './summary.js';
 import { blankWarnings, dataWarnings, fontWarnings, reasonForNone } from './warnings.js';
 
@@ -84,7 +85,11 @@ function leavesNothingToFit(roles: Roles, style: ParticleOptions, { ranges, samp
 
 async function summarizeRun(particles: ParticleFrames, style: ParticleOptions): Promise<RunSummary> {
   const { roles, trajectory } = particles;
-  const fresh = () => new RunSummary(particleCamera(style, Boolean(style.orbit)), style.colorScale === 'category');
+  const fresh = () =>
+    new RunSummary(
+      particleCamera(style, Boolean(style.orbit)),
+      style.colorScale === 'category' || style.palette !== undefined,
+    );
   if (
     style.view &&
     !style.orbit &&
@@ -111,7 +116,9 @@ async function particleLayer(
   const particles = new ParticleFrames(trajectory, roles, async (frame) =>
     (await import('./density.js')).densityOf(frame, roles, (await renderer?.()) ?? style.renderer, style.signal),
   );
+  const isTraced = wantsSolids(trajectory.schema, style);
   onGuess?.({
+    isTraced,
     ...shadingOf(trajectory.schema, style, roles.z !== undefined),
     hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
   });
@@ -131,8 +138,18 @@ async function particleLayer(
     throw inputError('a camera or an orbit needs 3-D data, with a z column and without snow shading');
   if (animation && (summary.frames > 1 || hasDepth))
     throw inputError('a WGSL step starts from a single frame of flat particles');
+  if (isTraced && !hasDepth && wantsSolids({ ...trajectory.schema, isSolid: false }, style))
+    throw inputError('solids need 3-D data, with a z column that varies or a --camera, and without snow shading');
+  if (style.tripod && !hasDepth) throw inputError('a tripod needs 3-D data');
+  const solidStyle = isTraced && hasDepth ? chooseStyle(trajectory.schema, roles, summary, style) : undefined;
   const coloring = await chooseColoring(roles, summary, style);
-  const radius = chooseRadius(particles, summary, style, hasDepth);
+  const radius = styledRadius(
+    chooseRadius(particles, summary, style, hasDepth, solidStyle !== undefined),
+    solidStyle,
+    roles,
+    summary,
+    style,
+  );
   return {
     kind: 'particles',
     particles,
@@ -141,6 +158,7 @@ async function particleLayer(
     coloring,
     radius,
     hasDepth,
+    solidStyle,
     animation,
     look,
   };
@@ -151,14 +169,15 @@ function overlayFor(layer: ParticleLayer): OverlayLayer | undefined {
     particles,
     coloring,
     summary,
-    style: { axes, legend, label },
+    style: { axes, legend, label, tripod },
   } = layer;
   if (legend && !coloring.legend && summary.sample) throw inputError('a legend needs a column to colour by');
-  if (!axes && !legend && !label) return undefined;
+  if (!axes && !legend && !label && !tripod) return undefined;
   const { x, y, z } = particles.roles;
   const rulerOf = ({ name, isDate }: Field): Ruler => ({ title: name, scale: isDate ? 'date' : 'linear' });
   return {
     kind: 'overlay',
+    hasTripod: tripod,
     axes: axes ? [x, y, ...(z ? [z] : [])].map(rulerOf) : undefined,
     legend: legend ? coloring.legend : undefined,
     labelAt: label
@@ -190,21 +209,30 @@ export async function buildParticleScene(
   const aboutFonts = overlay ? await fontWarnings(overlay, style) : [];
   // Frames that are first read when they are drawn may add to these.
   const warnings = () => [...earlierWarnings, ...dataWarnings(layer), ...aboutFonts];
+  const solids =
+    layer.solidStyle && (await (await import('../solids/of-particles.js')).particleSolids(layer, layer.solidStyle));
+
+  function extentAt(size: Size): Extent {
+    const extent = particleExtent(layer, size, style, orbit);
+    return zoomed(solids?.fit(extent, size, style, orbit) ?? extent, style);
+  }
+
   function viewAt(size: Size): View {
-    const extent = zoomed(particleExtent(layer, requireSize(size), style, orbit), style);
+    const extent = extentAt(requireSize(size));
     return margins?.fitWithMargins(extent, size, overlay as OverlayLayer, orbit) ?? fitExtent(extent, size);
   }
   const warningsAt = (size: Size) => [...warnings(), ...blankWarnings(layer, viewAt(size))];
   return {
     name: trajectory.name,
     frameCount: animation ? undefined : frames > 1 ? frames : (orbit ?? 1),
-    layers: overlay ? [layer, overlay] : [layer],
+    particles: layer,
+    layers: [solids ?? layer, ...(overlay ? [overlay] : [])],
     background: layer.look.background,
     defaults: pickOptions({ ...VIEW_OPTIONS, ...RANGE_OPTIONS }, style),
     orbit,
     get warnings() {
       const side = FRAME_OPTIONS.width.default;
-      const extent = zoomed(particleExtent(layer, { width: side, height: side }, style, orbit), style);
+      const extent = extentAt({ width: side, height: side });
       return [...warnings(), ...blankWarnings(layer, fitExtent(extent, { width: side, height: side }))];
     },
     warningsAt,

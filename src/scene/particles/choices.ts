@@ -14,7 +14,7 @@ export function describeChoices(layer: ParticleLayer, view: View, orbit: number 
     particles: { roles, schema },
   } = layer;
   const { window, camera } = view;
-  const { value, isPixels, isAutomatic } = radiusIn(layer, view.size);
+  const { value, isPixels, isAutomatic, largest } = radiusIn(layer, view.size);
   const length = `${shortNumber(value)}${isPixels ? 'px' : ''}`;
   const opacity = opacityIn(layer, view);
   const positions = [roles.x, roles.y, ...(camera && roles.z ? [roles.z] : [])].map(({ name }) => name).join(', ');
@@ -22,11 +22,15 @@ export function describeChoices(layer: ParticleLayer, view: View, orbit: number 
   return {
     ...(style.where !== undefined && { rows: `where ${style.where}` }),
     position: [positions, ...(roles.x.isDerived ? schema.notes : [])].join(': '),
-    radius: roles.radius
-      ? `${roles.radius.name} × ${length}`
-      : isAutomatic && roles.element
-        ? `${length} × each element's size`
-        : length,
+    ...(camera && { style: layer.solidStyle ?? 'discs; --style solid traces spheres that intersect' }),
+    radius:
+      largest !== undefined
+        ? `by ${(roles.kind ?? roles.element)?.name}, up to ${shortNumber(largest)}`
+        : roles.radius
+          ? `${roles.radius.name} × ${length}`
+          : isAutomatic && roles.element
+            ? `${length} × each element's size`
+            : length,
     color: coloring.description,
     alpha: roles.alpha ? `${roles.alpha.name} × ${shortNumber(opacity)}` : String(opacity),
     order: camera ? 'by depth' : describeOrder(roles, style),

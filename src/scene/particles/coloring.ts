@@ -6,7 +6,7 @@ import { counted, shortNumber } from '../../core/words.js';
 import { areAtomNames, elementsOf } from '../../data/elements.js';
 import type { Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
-import { categoryColor, colormap, DEFAULT_COLOR, GREY } from '../palettes.js';
+import { categoryColor, colormap, DEFAULT_COLOR, GREY, parsePalette } from '../palettes.js';
 import type { Coloring } from './colors.js';
 import { DENSITY, type Roles } from './roles.js';
 import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
@@ -51,10 +51,15 @@ async function byCategory(
   );
   const mapped = style.colormap === undefined ? undefined : await colormap(style.colormap, labels.length);
   const elements = isElements ? elementsOf(labels) : [];
+  const { named, list = [] } = style.palette === undefined ? {} : await parsePalette(style.palette);
   let used = 0;
   const colorOf = (label: string, i: number): Color => {
     const own =
-      mapped?.[i] ?? parseColor(stored.get(label)?.color ?? '') ?? (isCss ? parseColor(label) : elements[i]?.color);
+      named?.get(label.toLowerCase()) ??
+      list.at(i % list.length) ??
+      mapped?.[i] ??
+      parseColor(stored.get(label)?.color ?? '') ??
+      (isCss ? parseColor(label) : elements[i]?.color);
     // Clustering programs call their noise −1.
     return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
   };
@@ -96,8 +101,8 @@ async function byQuantity(field: Field, { ranges }: RunSummary, style: ParticleO
 export async function chooseColoring(roles: Roles, summary: RunSummary, style: ParticleOptions): Promise<Coloring> {
   const { color: field, red, green, blue } = roles;
   const isQuantity = (style.colorScale ?? 'category') !== 'category' || style.colorRange !== undefined;
-  if (!field && (isQuantity || style.colormap !== undefined))
-    throw inputError('a colour map, scale or range needs a column to colour by');
+  if (!field && (isQuantity || (style.colormap ?? style.palette) !== undefined))
+    throw inputError('a colour map, palette, scale or range needs a column to colour by');
   if (red && green && blue) return byChannels([red, green, blue], summary);
   if (field === DENSITY) return byQuantity(field, summary, { ...style, colorScale: style.colorScale ?? 'log' });
   if (!field)
@@ -114,7 +119,7 @@ export async function chooseColoring(roles: Roles, summary: RunSummary, style: P
     !isQuantity &&
     style.colormap === undefined &&
     !field.isDate;
-  if (summary.hasTextColors || style.colorScale === 'category' || looksNumbered) {
+  if (summary.hasTextColors || style.colorScale === 'category' || looksNumbered || style.palette !== undefined) {
     return byCategory(field, field === roles.element, summary, style);
   }
   return byQuantity(field, summary, style);

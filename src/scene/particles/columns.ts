@@ -3,9 +3,8 @@ import { awaitedLater } from '../../core/errors.js';
 import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
-import { gatherRows, isLabels, type Numbers } from '../../data/column.js';
+import { asLabels, gatherRows, type Numbers } from '../../data/column.js';
 import { colorsOf, type Colors } from './colors.js';
-import { relativeSizes } from './defaults.js';
 import { dataFrameAt, type ParticleLayer } from './layer.js';
 import { drawKeys } from './ordering.js';
 import type { Particles } from './particles.js';
@@ -28,21 +27,22 @@ export const lookUp = task(
 
 async function sizesOf(
   { radius }: ParticleLayer,
-  { count, columns: { element, radius: own } }: Particles,
+  { count, columns: { element, kind = element, radius: own } }: Particles,
 ): Promise<Numbers | undefined> {
-  if (own || !radius?.isAutomatic || !element || !isLabels(element)) return own;
+  if (own || !radius?.sizesOf || !kind) return own;
+  const { codes, labels } = asLabels(kind);
   const sizes = allocate(Float64Array, count);
-  await overRows(lookUp, count, element.codes, relativeSizes(element), sizes);
+  await overRows(lookUp, count, codes, radius.sizesOf(labels), sizes);
   return sizes;
 }
 
-export async function circleColumns(layer: ParticleLayer, frame: number): Promise<CircleColumns> {
+export async function circleColumns(layer: ParticleLayer, frame: number, isOrdered = true): Promise<CircleColumns> {
   const particles = await layer.particles.require(dataFrameAt(layer, frame));
   const { x, y, z, alpha } = particles.columns;
   const [sizes, { channels = [], ...palette }, keys] = await Promise.all([
     sizesOf(layer, particles),
     colorsOf(layer.coloring, particles),
-    drawKeys(particles, layer.style),
+    isOrdered ? drawKeys(particles, layer.style) : undefined,
   ]);
   const [red, green, blue] = [0, 1, 2].map((channel) => channels.at(channel));
   return { count: particles.count, parts: [x, y, z, sizes, red, green, blue, alpha], ...palette, keys };

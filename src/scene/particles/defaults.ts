@@ -3,7 +3,7 @@ import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
 import { clamp, quantile, sortedQuantile } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
-import { isLabels, type Labels } from '../../data/column.js';
+import { isLabels } from '../../data/column.js';
 import { elementsOf } from '../../data/elements.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { ParticleLayer } from './layer.js';
@@ -29,6 +29,7 @@ export function chooseRadius(
   summary: RunSummary,
   style: ParticleOptions,
   hasDepth: boolean,
+  isTraced: boolean,
 ): RadiusRule | undefined {
   const scale = parseLength('the radius scale', style.radiusScale);
   const isDiameter = style.radius === undefined && /^diameter/i.test(roles.radius?.name ?? '');
@@ -36,13 +37,22 @@ export function chooseRadius(
   if (scale) throw inputError('a radius scale needs a radius column');
   const given = parseLength('the radius', style.radius);
   if (given) return given;
-  const isSolid = nature === 'atoms' || (hasDepth && nature === 'points');
+  const isSolid = isTraced || roles.kind !== undefined || nature === 'atoms' || (hasDepth && nature === 'points');
   const touching =
     isSolid &&
     summary.sample &&
-    touchingScale(summary.sample, summary.mostParticles, hasDepth && nature === 'atoms' ? 3 : 2);
-  if (!touching) return undefined;
-  return { value: touching * (roles.element ? 1.2 : nature === 'atoms' ? 0.9 : 1), isPixels: false, isAutomatic: true };
+    touchingScale(
+      summary.sample,
+      summary.mostParticles,
+      hasDepth && (nature === 'atoms' || (isTraced && !nature)) ? 3 : 2,
+    );
+  if (!touching) return isTraced || roles.kind ? { value: 1, isPixels: false } : undefined;
+  return {
+    value: touching * (roles.element ? 1.2 : nature === 'atoms' ? 0.9 : 1),
+    isPixels: false,
+    isAutomatic: true,
+    sizesOf: roles.element && relativeSizes,
+  };
 }
 
 export function radiusIn({ radius, summary }: ParticleLayer, { width, height }: Size): RadiusRule {
@@ -50,7 +60,7 @@ export function radiusIn({ radius, summary }: ParticleLayer, { width, height }: 
 }
 
 /** Each element's size relative to the others, by 1 + its code. */
-export function relativeSizes({ labels }: Labels): number[] {
+function relativeSizes(labels: readonly string[]): number[] {
   // Enlarging the small atoms most keeps hydrogen in sight.
   return [1, ...elementsOf(labels).map((found) => 0.25 + 0.75 * (found?.radius ?? 1))];
 }
@@ -61,7 +71,7 @@ function touchingScale(
   total: number,
   dimensions: number,
 ): number | undefined {
-  const [sizes, codes] = element && isLabels(element) ? [relativeSizes(element), element.codes] : [];
+  const [sizes, codes] = element && isLabels(element) ? [relativeSizes(element.labels), element.codes] : [];
   const sizeOf = (row: number) => (sizes && codes ? sizes[codes[row] + 1] : 1);
   const scales: number[] = [];
   const order = stableOrder(x);

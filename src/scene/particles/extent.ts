@@ -69,7 +69,8 @@ export function particleExtent(
     throw inputError('3-D data cannot be stretched; --z none draws it flat');
   const camera = hasDepth ? particleCamera(options, orbit !== undefined) : undefined;
   const radius = radiusIn(layer, size);
-  const largest = radius.value * (roles.radius ? Math.max(0, ranges.radius.max) : radius.isAutomatic ? 1.2 : 1);
+  const largest =
+    radius.value * (roles.radius ? Math.max(0, ranges.radius.max) : (radius.largest ?? (radius.isAutomatic ? 1.2 : 1)));
   const given =
     options.view ?? (layer.look.shading === 'snow' && schema.nature === 'flakes' ? ([0, 0, 1, 1] as const) : undefined);
   const window = given ?? dataWindow(layer, camera, camera && !orbit ? seen : undefined, radius.isPixels ? 0 : largest);

@@ -1,4 +1,5 @@
 import type { ParticleOptions } from '../../options/particles.js';
+import type { SolidStyle } from '../../options/solids.js';
 import type { Animation } from '../circles/animation.js';
 import type { Look } from '../circles/look.js';
 import type { Coloring } from './colors.js';
@@ -18,6 +19,8 @@ export interface ParticleLayer {
   readonly radius: RadiusRule | undefined;
   /** They are seen through a camera, and drawn by depth. */
   readonly hasDepth: boolean;
+  /** Set where they are traced as solids, and this layer only says what those are. */
+  readonly solidStyle?: SolidStyle;
   readonly animation?: Animation;
 }
 
@@ -27,4 +30,4 @@ export function dataFrameAt({ summary }: Pick<ParticleLayer, 'summary'>, frame: 
 }
 
 /** Enough of a layer to compile its kernels. */
-export type LayerGuess = Pick<ParticleLayer, 'look' | 'hasDepth'> & { readonly hasKeys: boolean };
+export type LayerGuess = Pick<ParticleLayer, 'look' | 'hasDepth'> & Readonly<Record<'hasKeys' | 'isTraced', boolean>>;

@@ -9,6 +9,11 @@ export interface Length {
 /** Each particle's radius is `value` times its radius column or its element's size, if there is either. */
 export interface RadiusRule extends Length {
   readonly isAutomatic?: boolean;
+  /** Each element's or type's size, by 1 + its code, and the largest of those that there are. */
+  readonly sizesOf?: (labels: readonly string[]) => number[];
+  readonly largest?: number;
+  /** A bond's radius, where the style settles it. */
+  readonly stick?: number;
 }
 
 /** Undefined for text that is no number, and so names a column. */

@@ -21,7 +21,7 @@ const OPTIONAL_ROLES: readonly Role[] = ['color', 'red', 'green', 'blue', 'eleme
 type RoleColumns = Record<'x' | 'y', Numbers> &
   Partial<
     Record<'z' | 'radius' | 'alpha' | 'red' | 'green' | 'blue' | 'id', Numbers> &
-      Record<'color' | 'element' | 'sort', Column>
+      Record<'color' | 'element' | 'kind' | 'sort', Column>
   >;
 
 export interface Particles extends Omit<Frame, 'columns'> {

@@ -110,6 +110,12 @@ export function opacityIn(layer: ParticleLayer, view: View): number {
   return opacity;
 }
 
+/** Where crowding has no say in it. */
+export function solidOpacity({ style, particles: { roles }, summary }: ParticleLayer): number {
+  if (roles.alpha) return 1 / (roles.alpha.fullScale ?? Math.max(1, summary.ranges.alpha.max));
+  return parseLength('the opacity', style.alpha)?.value ?? 1;
+}
+
 function findOpacity(layer: ParticleLayer, view: View): number {
   const {
     style,
@@ -117,9 +123,7 @@ function findOpacity(layer: ParticleLayer, view: View): number {
     summary,
     look,
   } = layer;
-  if (roles.alpha) return 1 / (roles.alpha.fullScale ?? Math.max(1, summary.ranges.alpha.max));
-  const given = parseLength('the opacity', style.alpha);
-  if (given) return given.value;
+  if (roles.alpha ?? style.alpha !== undefined) return solidOpacity(layer);
   if (look.shading !== 'flat' || layer.hasDepth || !summary.sample) return look.shading === 'snow' ? 0.5 : 1;
   const {
     columns: { x, y, radius },

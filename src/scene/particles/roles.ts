@@ -8,7 +8,7 @@ import { columnAndRow, namedChannels, namedPosition } from './column-names.js';
 import { parseLength } from './length.js';
 
 export type Role =
-  'x' | 'y' | 'z' | 'radius' | 'alpha' | 'color' | 'red' | 'green' | 'blue' | 'element' | 'sort' | 'id';
+  'x' | 'y' | 'z' | 'radius' | 'alpha' | 'color' | 'red' | 'green' | 'blue' | 'element' | 'kind' | 'sort' | 'id';
 
 export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Field>>;
 
@@ -147,7 +147,11 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
     ...choosePositions(schema, style, doubt),
     ...chooseColors(schema, style, element),
     element,
-    radius: measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : [])),
+    kind: style.radii === undefined ? undefined : (element ?? firstOf(fields, 'type', 'typelabel', 'species')),
+    radius:
+      style.radii === undefined
+        ? measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : []))
+        : undefined,
     alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
     sort: sortName === undefined || /^none$/i.test(sortName) ? undefined : requireField(fields, sortName, 'sorting'),
     id: /^none$/i.test(sortName ?? '') ? undefined : numbersIn('id'),

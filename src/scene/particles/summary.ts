@@ -4,6 +4,7 @@ import { overRows, task } from '../../core/parallel.js';
 import { Random } from '../../core/random.js';
 import { bulkWithin, countUnusable, Range, rangesAlong } from '../../core/range.js';
 import { isLabels, LabelSet, pickRows, type Numbers } from '../../data/column.js';
+import type { Cell } from '../../data/frame.js';
 import { cameraAxes, type Camera } from '../camera.js';
 import type { ParticleFrames, Particles } from './particles.js';
 
@@ -80,6 +81,8 @@ export class RunSummary {
   readonly seen = [new Range(), new Range()];
   /** The colour column's distinct values, as text. A column of numbers stops adding once it has too many. */
   readonly categories = new LabelSet();
+  /** The first cell and the largest. */
+  readonly cells: Cell[] = [];
   hasStep = false;
   hasTime = false;
   hasTextColors = false;
@@ -114,6 +117,9 @@ export class RunSummary {
       count,
     } = particles;
     const labels = color && isLabels(color) ? color.labels : undefined;
+    const lengthOf = (cell?: Cell) => Math.hypot(...(cell?.edges.flat() ?? []));
+    if (particles.cell && lengthOf(particles.cell) > lengthOf(this.cells.at(-1)))
+      this.cells.splice(1, 1, particles.cell);
     this.frames++;
     this.hasStep ||= particles.step !== undefined;
     this.hasTime ||= particles.time !== undefined;

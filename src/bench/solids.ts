@@ -1,0 +1,64 @@
+/** Lines that build a tree over spheres and trace it, and leave the picture on the GPU. */
+import { Random } from '../core/random.js';
+import { backendOn } from '../gpu/backend.js';
+import { GpuScene } from '../render/gpu-scene.js';
+import { disposeAll } from '../render/layer.js';
+import { rendererOn } from '../render/renderer.js';
+import { compileSolids, GpuSolids, Tracer } from '../render/solids/gpu-layer.js';
+import { raysOf } from '../render/solids/rays.js';
+import { fitView } from '../scene/fit.js';
+import { particleScene } from '../scene/particles/particle-scene.js';
+import type { Sampling, SolidLayer } from '../scene/solids/layer.js';
+import { timeDispatches, verify, type Line } from './line.js';
+
+const SIZE = { width: 1024, height: 1024 };
+const SAMPLING: Sampling = { samples: 4, occlusionRays: 8, shadowRays: 0, isLit: true };
+
+/** A jittered lattice of overlapping spheres, with a bite out of the corner that faces the camera. */
+function bittenBlock(side: number): Record<'x' | 'y' | 'z', Float32Array> {
+  const random = new Random(side);
+  const axes = [0, 1, 2].map(() => new Float32Array(side ** 3));
+  let count = 0;
+  for (let i = 0; i < side ** 3; i++) {
+    const [x, y, z] = [i % side, Math.floor(i / side) % side, Math.floor(i / side ** 2)];
+    if ((side - x) ** 2 + y ** 2 + (side - z) ** 2 < (0.4 * side) ** 2) continue;
+    axes[0][count] = x + 0.3 * random.unit();
+    axes[1][count] = y + 0.3 * random.unit();
+    axes[2][count++] = z + 0.3 * random.unit();
+  }
+  const [x, y, z] = axes.map((values) => values.slice(0, count));
+  return { x, y, z };
+}
+
+export function solidLine(name: string, side: number): Line {
+  return {
+    name,
+    async measure({ gpu }) {
+      const size = gpu.info.software ? { width: 128, height: 128 } : SIZE;
+      const usual = await particleScene(bittenBlock(gpu.info.software ? side / 4 : side), {
+        style: 'solid',
+        radius: 0.6,
+        color: 'z',
+        renderer: rendererOn(gpu),
+      });
+      const layer = { ...(usual.layers[0] as SolidLayer), sampling: SAMPLING };
+      const scene = { ...usual, layers: [layer] };
+      const view = await fitView(scene, size, {});
+      const onGpu = await GpuScene.open(gpu, scene, size);
+      const solids = await layer.open(backendOn(gpu), () => undefined)(0);
+      const built = await GpuSolids.create(onGpu.queue, solids, layer.placement(view), layer.space);
+      const tracer = new Tracer(gpu, (await compileSolids(gpu))[2], onGpu.target, SAMPLING);
+      try {
+        const rays = raysOf(layer, view, 0, scene.background, solids.spheres?.count ?? 0);
+        const times = await timeDispatches(gpu, [...built.building, ...tracer.prepare(built, rays)]);
+        const batch = onGpu.queue.batch();
+        const image = onGpu.target.download(batch);
+        await batch.submit();
+        return { ...times, maxError: (await verify(scene, 0, image)).maxError };
+      } finally {
+        await disposeAll(tracer, built);
+        await onGpu.dispose();
+      }
+    },
+  };
+}

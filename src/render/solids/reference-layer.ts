@@ -1,0 +1,142 @@
+/** A layer of solids on the CPU, by wasm/solids.ts, with strips of rows spread over the cores. */
+import { randomUUID } from 'node:crypto';
+import { inputError } from '../../core/errors.js';
+import { ceilDiv, nextPowerOfTwo, roundUp, spans } from '../../core/math.js';
+import { allocate, onWorker, task } from '../../core/parallel.js';
+import { instantiate } from '../../core/wasm.js';
+import { counted } from '../../core/words.js';
+import { backendOn } from '../../gpu/backend.js';
+import { Circle } from '../../scene/circles/layout.js';
+import type { SolidLayer, Solids } from '../../scene/solids/layer.js';
+import { LINK_WORDS, type Shapes } from '../../scene/solids/shapes.js';
+import type { Rows } from '../circles/reference.js';
+import type { ReferenceContext, ReferenceLayer } from '../layer.js';
+import { placeCircles } from '../particles/reference-layer.js';
+import { TraceJob } from './layout.js';
+import { raysOf, sampleTable, type Rays } from './rays.js';
+
+interface SolidKernel {
+  readonly memory: WebAssembly.Memory;
+  attach(
+    vertices: number,
+    links: number,
+    order: number,
+    boxes: number,
+    spheres: number,
+    count: number,
+    mostInLeaf: number,
+  ): void;
+  build(): void;
+  drawRow(job: number, table: number, row: number, pixels: number): void;
+}
+
+/** Solids and their tree as the bytes that a kernel's memory starts with. */
+export interface SolidImage {
+  readonly key: string;
+  readonly bytes: Uint8Array;
+  readonly places: Parameters<SolidKernel['attach']>;
+}
+
+const MOST_BYTES = 2 ** 31 - 2 ** 20;
+/** After the image: the job, the table and a row. */
+const WORKING = { job: 0, table: 256, row: 2 ** 17, end: 2 ** 18 };
+const ROWS_PER_TASK = 4;
+/** Work of up to so many rays is done before a thread would have started. */
+const QUICK_RAYS = 2 ** 17;
+
+let loaded: { kernel: SolidKernel; key?: string } | undefined;
+
+function kernelWith(bytes: number): SolidKernel {
+  const { kernel } = (loaded = { kernel: loaded?.kernel ?? (instantiate('solids') as SolidKernel) });
+  kernel.memory.grow(Math.max(0, ceilDiv(bytes + WORKING.end - kernel.memory.buffer.byteLength, 2 ** 16)));
+  return kernel;
+}
+
+/** A leaf of any size tries every solid, which is how the tree is tested. */
+export function imageOf(circles: Float32Array, { vertices, links }: Shapes, mostInLeaf = 2): SolidImage {
+  const [spheres, start] = [circles.length / Circle.words, 1024];
+  const count = spheres + links.length / LINK_WORDS;
+  const linksAt = start + circles.byteLength + vertices.byteLength;
+  const [orderAt, boxesAt] = [linksAt + links.byteLength, linksAt + links.byteLength + 4 * count];
+  const length = roundUp(boxesAt + 48 * nextPowerOfTwo(count / mostInLeaf), 16);
+  if (length > MOST_BYTES) throw inputError(`${counted(count, 'solid')} are over the CPU renderer's limit of 2 GiB`);
+  const kernel = kernelWith(length);
+  const memory = new Uint8Array(kernel.memory.buffer);
+  [circles, vertices, links].reduce(
+    (at, { buffer, byteOffset, byteLength }) => (
+      memory.set(new Uint8Array(buffer, byteOffset, byteLength), at),
+      at + byteLength
+    ),
+    start,
+  );
+  const places: SolidImage['places'] = [start, linksAt, orderAt, boxesAt, spheres, count, mostInLeaf];
+  kernel.attach(...places);
+  kernel.build();
+  const bytes = allocate(Uint8Array, length, true);
+  bytes.set(memory.subarray(0, length));
+  return { key: randomUUID(), bytes, places };
+}
+
+export const traceRows = task(
+  import.meta.url,
+  'traceRows',
+  ({ key, bytes, places }: SolidImage, rays: Rays, table: Float32Array, rows: Rows): Uint8Array => {
+    if (loaded?.key !== key) {
+      const kernel = kernelWith(bytes.length);
+      new Uint8Array(kernel.memory.buffer).set(bytes);
+      kernel.attach(...places);
+      loaded = { kernel, key };
+    }
+    const { kernel } = loaded;
+    const [jobAt, tableAt, rowAt] = [WORKING.job, WORKING.table, WORKING.row].map((offset) => bytes.length + offset);
+    new Uint32Array(kernel.memory.buffer, jobAt).set(
+      TraceJob.pack({ ...rays, band_top: 0, rows: 0, first_phase: 0, phases: 0, period: 0 }),
+    );
+    new Float32Array(kernel.memory.buffer, tableAt).set(table);
+    const pixels = new Uint8Array(4 * rays.width * rows.count);
+    for (let row = 0; row < rows.count; row++) {
+      kernel.drawRow(jobAt, tableAt, rows.first + row, rowAt);
+      pixels.set(new Uint8Array(kernel.memory.buffer, rowAt, 4 * rays.width), 4 * rays.width * row);
+    }
+    return pixels;
+  },
+);
+
+export function openReference(
+  layer: SolidLayer,
+  { background, frameAfter, signal }: ReferenceContext,
+): ReferenceLayer<Solids> {
+  const [solidsAt, table, disposal] = [
+    layer.open(backendOn(undefined), frameAfter),
+    sampleTable(layer.sampling),
+    new AbortController(),
+  ];
+  const either = signal ? AbortSignal.any([signal, disposal.signal]) : disposal.signal;
+  let current: { key: string; image: SolidImage } | undefined;
+  return {
+    async draw(frame, view, { width, height, pixels }, gpuSolids) {
+      const [began, placement] = [performance.now(), layer.placement(view)];
+      const key = JSON.stringify([layer.keyOf(frame), placement]);
+      if (current?.key !== key) {
+        const { spheres, shapes } = gpuSolids ?? (await solidsAt(frame));
+        current = {
+          key,
+          image: imageOf(spheres ? await placeCircles(spheres, placement) : new Float32Array(0), shapes),
+        };
+      }
+      const [{ image }, built] = [current, performance.now()];
+      const rays = raysOf(layer, view, frame, background, image.places[4]);
+      const isQuick = width * height * rays.samples * (1 + rays.occlusion_rays) <= QUICK_RAYS;
+      const trace = async (rows: Rows) =>
+        pixels.set(
+          isQuick
+            ? traceRows.run(image, rays, table, rows)
+            : await onWorker(traceRows, [image, rays, table, rows], either),
+          4 * width * rows.first,
+        );
+      await Promise.all(spans(height, ROWS_PER_TASK).map(trace));
+      return { times: { tree: built - began, trace: performance.now() - built } };
+    },
+    dispose: () => disposal.abort(),
+  };
+}

@@ -1,0 +1,80 @@
+/** Builds the tree over a frame's solids on the GPU. */
+import { ceilDiv, evenSample, sortedQuantile, sum } from '../../core/math.js';
+import { scaled, vector } from '../../core/vector.js';
+import type { Buffers } from '../../gpu/buffers.js';
+import type { Gpu } from '../../gpu/device.js';
+import { Kernel, THREADS, type Bindings, type Dispatch } from '../../gpu/kernel.js';
+import { Sort } from '../../gpu/primitives/sort.js';
+import { placedValue } from '../../scene/particles/placement.js';
+import type { Solids, SolidSpace } from '../../scene/solids/layer.js';
+import { FAN_OUT, QUANTILES, SolidBox, solidLayout, SolidNode, TreeJob } from './layout.js';
+
+/** Quantiles of a sample along each axis, and what share of the keys' range each axis gets, by the extent of most of it. */
+function measureSpread({ axes, size }: Solids['sample'], { origin, scale }: SolidSpace) {
+  const sorted = axes.map((values, axis) =>
+    Float64Array.from(evenSample(values.length, 4096), (i) => placedValue(values[i], origin[axis], scale)).sort(),
+  );
+  const at = (axis: number, fraction: number) => sortedQuantile(sorted[axis], fraction) || 0;
+  const extents = vector((axis) => at(axis, 0.9) - at(axis, 0.1));
+  const widest = Math.max(...extents, 1e-20);
+  const quantiles = new Float32Array(4 * (QUANTILES + 1)).map((_, i) =>
+    i % 4 < 3 ? at(i % 4, Math.floor(i / 4) / QUANTILES) : 0,
+  );
+  return { quantiles, spread: scaled(extents, 1 / widest), usual_size: 2 * size * scale || widest / 100 };
+}
+
+export class TreeKernels {
+  private constructor(
+    private readonly sort: Sort,
+    private readonly kernels: readonly Kernel[],
+  ) {}
+
+  static async create(gpu: Gpu): Promise<TreeKernels> {
+    const compile = (name: string) =>
+      Kernel.compile(gpu, { source: `render/solids/${name}.wgsl`, includes: { layout: solidLayout() } });
+    const [sort, ...kernels] = await Promise.all([
+      Sort.create(gpu),
+      ...['keys', 'leaves', 'pyramid', 'nodes'].map(compile),
+    ]);
+    return new TreeKernels(sort, kernels);
+  }
+
+  /** There must be at least one solid. */
+  prepare(
+    buffers: Buffers,
+    solids: Bindings,
+    counts: { spheres: number; count: number },
+    sample: Solids['sample'],
+    space: SolidSpace,
+  ): { dispatches: Dispatch[]; tree: Bindings } {
+    const [[keying, leaves, pyramid, linking], { count }] = [this.kernels, counts];
+    const { quantiles, ...spread } = measureSpread(sample, space);
+    const levels = [{ first: 0, items: count }];
+    for (let last = levels[0]; last.items > 1; levels.push(last))
+      last = { first: last.first + last.items, items: ceilDiv(last.items, FAN_OUT) };
+    const pairs = { keys: buffers.create('keys', 4 * count), values: buffers.create('order', 4 * count) };
+    const tree = {
+      nodes: buffers.create('nodes', 4 * SolidNode.words * count),
+      shapes: buffers.create('shapes', 16 * count),
+      order: pairs.values,
+    };
+    const boxes = buffers.create('boxes', 4 * SolidBox.words * sum(levels.map(({ items }) => items)));
+    const bindings = { ...solids, ...pairs, ...tree, boxes, quantiles: buffers.uniform('quantiles', quantiles) };
+    const dispatch = (kernel: Kernel, level = levels[0], items = count) =>
+      kernel.dispatch('tree', ceilDiv(items, THREADS), {
+        ...bindings,
+        job: buffers.uniform('job', TreeJob.pack({ ...spread, ...counts, ...level })),
+      });
+    const joining = levels.slice(1).map(({ items }, below) => dispatch(pyramid, levels[below], items));
+    return {
+      tree,
+      dispatches: [
+        dispatch(keying),
+        ...this.sort.prepare('tree', buffers, pairs, count),
+        dispatch(leaves),
+        ...joining,
+        dispatch(linking),
+      ],
+    };
+  }
+}

@@ -1,0 +1,98 @@
+// Each thread makes one pixel: for every sample, the solids along its ray from the nearest, each in its light.
+// #include <threads>
+// #include "render/solids/search.wgsl"
+
+@group(0) @binding(0) var<uniform> job: TraceJob;
+@group(0) @binding(6) var<storage> table: array<vec4f>;
+@group(0) @binding(7) var<storage, read_write> pixels: array<u32>;
+
+// Every distance in the scene is less than this.
+const ENDLESS = 1e29;
+const SEE_THROUGH = 1.0 / 1024.0;
+// The key light's radius, in radians.
+const SOFTNESS = 0.1;
+const GLINT = 0.3;
+
+// The share of some rays that reach their end. Their points in the table start at `first`, a sample count apart.
+fn open_share(start: vec3f, solid: u32, centre: vec3f, spread: f32, reach: f32, first: u32, rays: u32) -> f32 {
+  var open = 0u;
+  for (var i = 0u; i < rays; i++) {
+    let direction = normalized(along(centre, table[first + i * job.samples].xyz, spread));
+    open += u32(search(Ray(start, direction), Hit(0.0, solid), reach, true).solid == NO_SOLID);
+  }
+  // The counts are powers of two.
+  return select(f32(open) * bitcast<f32>((127u - firstTrailingBit(rays)) << 23u), 1.0, rays == 0u);
+}
+
+fn lit(surface: Surface, hit: Hit, first: u32) -> vec3f {
+  let normal = surface.normal;
+  let facing = max(inner(normal, job.key), 0.0);
+  var open = 1.0;
+  var sun = 1.0;
+  if is_opaque(hit.solid) {
+    let size = abs(surface.position);
+    let start = along(surface.position, surface.outward, 0x1p-17 * exact(max(max(size.x, size.y), size.z) + abs(hit.distance)));
+    // A normal plus an even point of the unit sphere is a direction weighted by its cosine.
+    open = open_share(start, hit.solid, normal, 0.998, job.reach, first, job.occlusion_rays);
+    sun = exact(0.2 + exact(0.8 * open));
+    if job.shadow_rays > 0u && facing > 0.0 {
+      sun = open_share(start, hit.solid, job.key, SOFTNESS, ENDLESS, first + job.samples * job.occlusion_rays, job.shadow_rays);
+    }
+  }
+  var glint = max(inner(normal, job.halfway), 0.5);
+  for (var turn = 0; turn < 6; turn++) {
+    glint = exact(glint * glint);
+  }
+  let ambient = inner(job.strengths.xyz, vec3f(1.0, inner(normal, job.up), max(inner(normal, job.toward), 0.0)));
+  let light = exact(exact(exact(ambient * open) * exact(0.4 + exact(0.6 * open))) + exact(exact(job.strengths.w * facing) * sun));
+  // Light adds in the squares of the stored levels, which is nearly how a screen shows them.
+  let squares = min(exact3(exact3(exact3(surface.color.rgb * surface.color.rgb) * light) + exact(exact(GLINT * glint) * sun)), vec3f(1.0));
+  return vec3f(root(squares.r), root(squares.g), root(squares.b));
+}
+
+// Premultiplied.
+fn sample_color(ray: Ray, first: u32) -> vec4f {
+  var total = vec4f(0.0);
+  var through = 1.0;
+  var hit = Hit(select(-ENDLESS, 0.0, job.is_perspective == 1u), NO_SOLID);
+  while through > SEE_THROUGH {
+    hit = search(ray, hit, ENDLESS, false);
+    if hit.solid == NO_SOLID {
+      break;
+    }
+    let surface = surface_of(ray, hit.solid, hit.distance);
+    var color = saturate(surface.color.rgb);
+    if job.is_lit == 1u {
+      color = lit(surface, hit, first);
+    }
+    let weight = exact(through * saturate(surface.color.a));
+    total = exact4(total + exact4(vec4f(color, 1.0) * weight));
+    through = exact(through - weight);
+  }
+  return exact4(total + exact4(job.background * through));
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let number = group.y * grid.x + group.x;
+  let across = (job.width + STRIP_ROWS - 1u) / STRIP_ROWS;
+  let strip = (number / across / job.phases) * job.period + job.first_phase + (number / across) % job.phases;
+  // Every 32 threads take 8×4 pixels, so that threads which run together meet the same solids.
+  let pixel = STRIP_ROWS * vec2u(number % across, strip) + vec2u((thread & 7u) | ((thread >> 2u) & 8u), ((thread >> 3u) & 3u) | ((thread >> 4u) & 12u));
+  if pixel.x >= job.width || pixel.y >= job.rows {
+    return;
+  }
+  let row = job.band_top + pixel.y;
+  let first = MOST_SAMPLES + (PATTERN_SIDE * (row % PATTERN_SIDE) + pixel.x % PATTERN_SIDE) * job.samples * (job.occlusion_rays + job.shadow_rays);
+  var total = vec4f(0.0);
+  for (var sample = 0u; sample < job.samples; sample++) {
+    let place = exact2(vec2f(vec2u(pixel.x, row)) + table[sample].xy);
+    var ray = Ray(along(along(job.corner, job.across, place.x), job.down, place.y), -job.toward);
+    if job.is_perspective == 1u {
+      ray = Ray(job.eye, normalized(exact3(ray.origin - job.eye)));
+    }
+    total = exact4(total + sample_color(ray, first + sample));
+  }
+  let color = vec4f(total.rgb * exact_reciprocal(max(total.a, 1e-20)), total.a * bitcast<f32>((127u - firstTrailingBit(job.samples)) << 23u));
+  pixels[pixel.y * job.width + pixel.x] = pack4xU8(vec4u(exact4(exact4(saturate(exact4(color)) * 255.0) + 0.5)));
+}
