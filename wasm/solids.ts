@@ -257,32 +257,48 @@ function partAt(first: i32, end: i32, middle: i32, axis: i32): void {
 }
 
 /** The children of node n are 2n and 2n + 1. */
-function buildNode(node: i32, first: i32, end: i32): void {
-  const box = boxes + BOX_BYTES * node;
+/** The axis along which a few of the solids are spread the most. */
+function widestAxis(first: i32, end: i32): i32 {
   let widest = 0;
   let longest: f64 = -1;
-  let largest: f64 = 0;
   for (let axis = 0; axis < 3; axis++) {
     let low = Infinity;
     let high = -Infinity;
-    let lastLow = -Infinity;
-    for (let place = first; place < end; place++) {
+    for (let place = first; place < end; place += 1 + (end - first) / 61) {
       low = min(low, edgeOf(solidAt(place), axis, -1));
-      lastLow = max(lastLow, edgeOf(solidAt(place), axis, -1));
-      high = max(high, edgeOf(solidAt(place), axis, 1));
+      high = max(high, edgeOf(solidAt(place), axis, -1));
     }
-    if (lastLow - low > longest) widest = axis;
-    longest = max(longest, lastLow - low);
-    largest = max(largest, max(abs(low), abs(high)));
-    store<f32>(box + 4 * axis, <f32>low);
-    store<f32>(box + 4 * axis, <f32>high, 12);
+    if (high - low > longest) widest = axis;
+    longest = max(longest, high - low);
+  }
+  return widest;
+}
+
+function boundLeaf(box: usize, first: i32, end: i32): void {
+  let largest: f64 = 0;
+  for (let side = 0; side < 6; side++) {
+    const sign: f64 = side < 3 ? -1 : 1;
+    let farthest = -Infinity;
+    for (let place = first; place < end; place++)
+      farthest = max(farthest, sign * edgeOf(solidAt(place), side % 3, sign));
+    store<f32>(box + 4 * side, <f32>(sign * farthest));
+    largest = max(largest, abs(farthest));
   }
   for (let side = 0; side < 6; side++)
     store<f32>(box + 4 * side, load<f32>(box + 4 * side) + <f32>((side < 3 ? -1e-5 : 1e-5) * largest));
-  if (end - first <= leafSize) return;
-  partAt(first, end, (first + end) >> 1, widest);
+}
+
+function buildNode(node: i32, first: i32, end: i32): void {
+  const box = boxes + BOX_BYTES * node;
+  if (end - first <= leafSize) return boundLeaf(box, first, end);
+  partAt(first, end, (first + end) >> 1, widestAxis(first, end));
   buildNode(2 * node, first, (first + end) >> 1);
   buildNode(2 * node + 1, (first + end) >> 1, end);
+  for (let side = 0; side < 6; side++) {
+    const left = load<f32>(boxes + BOX_BYTES * 2 * node + 4 * side);
+    const right = load<f32>(boxes + BOX_BYTES * (2 * node + 1) + 4 * side);
+    store<f32>(box + 4 * side, side < 3 ? min(left, right) : max(left, right));
+  }
 }
 
 export function build(): void {

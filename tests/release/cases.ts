@@ -27,6 +27,22 @@ export const CASES = {
   gyroid: 'isosurface --scene gyroid --resolution 24 --camera 10,50 --up y -s 120x150',
 };
 
-export const argumentsOf = (name, out) => [...CASES[name].split(' '), '-q', '-r', 'gpu', '-o', out];
+/** These have hashes alone. */
+export const SOLID_CASES = {
+  'solid-cloud': `${CLOUD} --style solid --radius size --color group --shadows -s 80x60`,
+  'solid-glass': `${CLOUD} --style solid --radius size --color mass --alpha 0.5 --background transparent -s 64`,
+  'solid-crystal':
+    '-i inputs/crystal.dump --style solid --perspective --tripod --orbit 7 --start 1 --frames 1 -s 128x64',
+  'solid-sticks': '-i inputs/water.xyz --style ball-and-stick -s 64',
+};
+
+export const argumentsOf = (name, out) => [
+  ...(CASES[name] ?? SOLID_CASES[name]).split(' '),
+  '-q',
+  '-r',
+  'gpu',
+  '-o',
+  out,
+];
 
 export const hashOf = ({ pixels }) => createHash('sha256').update(pixels).digest('hex');

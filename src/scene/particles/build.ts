@@ -129,6 +129,10 @@ async function particleLayer(
   if (!summary.sample && !style.view)
     throw inputError(`${trajectory.name} has nothing to draw: ${reasonForNone(particles, particles.dropped, style)}`);
 
+  // A planar molecule is seen face on.
+  const isAsked = wantsSolids({ ...trajectory.schema, isSolid: false }, style);
+  if (isTraced && roles.z && summary.ranges.z.extent === 0 && (isAsked || roles.element))
+    style = { ...style, camera: style.camera ?? 'xy' };
   const { look, hasDepth } = shadingOf(
     trajectory.schema,
     style,
@@ -138,8 +142,7 @@ async function particleLayer(
     throw inputError('a camera or an orbit needs 3-D data, with a z column and without snow shading');
   if (animation && (summary.frames > 1 || hasDepth))
     throw inputError('a WGSL step starts from a single frame of flat particles');
-  if (isTraced && !hasDepth && wantsSolids({ ...trajectory.schema, isSolid: false }, style))
-    throw inputError('solids need 3-D data, with a z column that varies or a --camera, and without snow shading');
+  if (isAsked && !hasDepth) throw inputError('solids need 3-D data, with a z column, and without snow shading');
   if (style.tripod && !hasDepth) throw inputError('a tripod needs 3-D data');
   const solidStyle = isTraced && hasDepth ? chooseStyle(trajectory.schema, roles, summary, style) : undefined;
   const coloring = await chooseColoring(roles, summary, style);

@@ -1,13 +1,17 @@
 // Walks the tree along a ray. It only skips what cannot be hit, so the tree's shape changes no pixel.
 // #include "render/solids/hits.wgsl"
 
-@group(0) @binding(3) var<storage> nodes: array<SolidNode>;
+@group(0) @binding(3) var<storage> nodes: array<vec4u>;
 @group(0) @binding(4) var<storage> shapes: array<vec4f>;
 @group(0) @binding(5) var<storage> order: array<u32>;
 
 const NO_SOLID = 0xffffffffu;
 // The bits of a key, and of a place among equal keys.
 const MOST_DEPTH = 60u;
+
+const MOST_AROUND = 28u;
+// Every distance in the scene is less than this.
+const ENDLESS = 1e29;
 
 struct Hit { distance: f32, solid: u32 }
 
@@ -16,33 +20,61 @@ fn precedes(a: Hit, b: Hit) -> bool {
   return a.distance < b.distance || (a.distance == b.distance && a.solid < b.solid);
 }
 
+// A ray reaches a plane at its coordinate · inverse + low or high.
+struct Slabs { inverse: vec3f, low: vec3f, high: vec3f }
+
 // Where the ray enters a box between two distances, or FAR.
-fn entry(low: vec3f, high: vec3f, origins: mat2x3f, inverse: vec3f, least: f32, most: f32) -> f32 {
-  let to_low = (low - origins[0]) * inverse;
-  let to_high = (high - origins[1]) * inverse;
+fn entry(low: vec3f, high: vec3f, slabs: Slabs, least: f32, most: f32) -> f32 {
+  let to_low = fma(low, slabs.inverse, slabs.low);
+  let to_high = fma(high, slabs.inverse, slabs.high);
   let enters = min(to_low, to_high);
   let leaves = max(to_low, to_high);
   let first = max(max(enters.x, enters.y), max(enters.z, least));
   return select(FAR, first, first <= min(min(leaves.x, leaves.y), min(leaves.z, most)));
 }
 
-// With `wants_any`: some opaque solid but `after`'s that the ray is in between `after` and `limit`.
-// Otherwise: the first solid that it enters after `after`.
-fn search(ray: Ray, after: Hit, limit: f32, wants_any: bool) -> Hit {
-  let size = abs(ray.origin);
+// Subtrees that are still to be searched.
+var<private> later: array<u32, MOST_AROUND + MOST_DEPTH>;
+
+// Four whole loads are quicker than a struct's.
+fn node_at(link: u32) -> SolidNode {
+  let words = array(nodes[link / 2u], nodes[link / 2u + 1u], nodes[link / 2u + 2u], nodes[link / 2u + 3u]);
+  return SolidNode(bitcast<vec3f>(words[0].xyz), words[0].w, bitcast<vec3f>(words[1].xyz), words[1].w, bitcast<vec3f>(words[2].xyz), bitcast<vec3f>(words[3].xyz));
+}
+
+// Boxes grow by what rounding can move a ray from this origin.
+fn padded(origin: vec3f) -> mat2x3f {
+  let size = abs(origin);
   let padding = 0x1p-19 * max(max(size.x, size.y), size.z);
-  let origins = mat2x3f(ray.origin + padding, ray.origin - padding);
-  let inverse = 1.0 / select(ray.direction, vec3f(1e-18), abs(ray.direction) < vec3f(1e-18));
-  var best = Hit(limit, NO_SOLID);
-  var later: array<u32, MOST_DEPTH>;
+  return mat2x3f(origin + padding, origin - padding);
+}
+
+// The least slope is well within the padding, and lets nothing overflow.
+fn slabs_of(origins: mat2x3f, direction: vec3f) -> Slabs {
+  let inverse = 1.0 / select(direction, vec3f(0x1p-24), abs(direction) < vec3f(0x1p-24));
+  return Slabs(inverse, -origins[0] * inverse, -origins[1] * inverse);
+}
+
+fn through_shape(ray: Ray, place: u32) -> Passage {
+  let shape = shapes[place];
+  if shape.w >= 0.0 {
+    return through_sphere(ray, shape);
+  }
+  return through_link(ray, links[order[place] - job.spheres]);
+}
+
+// The first solid that the ray enters after `after`.
+fn next_hit(ray: Ray, after: Hit) -> Hit {
+  let slabs = slabs_of(padded(ray.origin), ray.direction);
+  var best = Hit(ENDLESS, NO_SOLID);
   var waiting = 0u;
   var link = 0u;
   loop {
     // Threads that have reached a leaf wait for the others, so that they test their solids together.
     while link % 8u == 0u {
-      let node = nodes[link / 8u];
-      let to_left = entry(node.left_low, node.left_high, origins, inverse, after.distance, best.distance);
-      let to_right = entry(node.right_low, node.right_high, origins, inverse, after.distance, best.distance);
+      let node = node_at(link);
+      let to_left = entry(node.left_low, node.left_high, slabs, after.distance, best.distance);
+      let to_right = entry(node.right_low, node.right_high, slabs, after.distance, best.distance);
       link = select(node.left, node.right, to_right < to_left);
       if max(to_left, to_right) < FAR {
         later[waiting] = select(node.right, node.left, to_right < to_left);
@@ -56,23 +88,12 @@ fn search(ray: Ray, after: Hit, limit: f32, wants_any: bool) -> Hit {
       }
     }
     for (var place = link / 8u; place < link / 8u + link % 8u; place++) {
-      let shape = shapes[place];
-      var passage: Passage;
-      if shape.w >= 0.0 {
-        passage = through_sphere(ray, shape);
-      } else {
-        passage = through_link(ray, links[order[place] - job.spheres]);
-      }
-      if passage.enter > best.distance || passage.leave < after.distance {
-        continue;
-      }
-      let hit = Hit(passage.enter, order[place]);
-      if wants_any {
-        if hit.solid != after.solid && is_opaque(hit.solid) {
-          return hit;
+      let passage = through_shape(ray, place);
+      if passage.enter <= best.distance && passage.leave >= after.distance {
+        let hit = Hit(passage.enter, order[place]);
+        if precedes(after, hit) && precedes(hit, best) {
+          best = hit;
         }
-      } else if precedes(after, hit) && precedes(hit, best) {
-        best = hit;
       }
     }
     if waiting == 0u {

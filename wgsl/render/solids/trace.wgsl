@@ -1,28 +1,14 @@
 // Each thread makes one pixel: for every sample, the solids along its ray from the nearest, each in its light.
 // #include <threads>
-// #include "render/solids/search.wgsl"
+// #include "render/solids/occlusion.wgsl"
 
 @group(0) @binding(0) var<uniform> job: TraceJob;
-@group(0) @binding(6) var<storage> table: array<vec4f>;
 @group(0) @binding(7) var<storage, read_write> pixels: array<u32>;
 
-// Every distance in the scene is less than this.
-const ENDLESS = 1e29;
 const SEE_THROUGH = 1.0 / 1024.0;
 // The key light's radius, in radians.
 const SOFTNESS = 0.1;
 const GLINT = 0.3;
-
-// The share of some rays that reach their end. Their points in the table start at `first`, a sample count apart.
-fn open_share(start: vec3f, solid: u32, centre: vec3f, spread: f32, reach: f32, first: u32, rays: u32) -> f32 {
-  var open = 0u;
-  for (var i = 0u; i < rays; i++) {
-    let direction = normalized(along(centre, table[first + i * job.samples].xyz, spread));
-    open += u32(search(Ray(start, direction), Hit(0.0, solid), reach, true).solid == NO_SOLID);
-  }
-  // The counts are powers of two.
-  return select(f32(open) * bitcast<f32>((127u - firstTrailingBit(rays)) << 23u), 1.0, rays == 0u);
-}
 
 fn lit(surface: Surface, hit: Hit, first: u32) -> vec3f {
   let normal = surface.normal;
@@ -56,7 +42,7 @@ fn sample_color(ray: Ray, first: u32) -> vec4f {
   var through = 1.0;
   var hit = Hit(select(-ENDLESS, 0.0, job.is_perspective == 1u), NO_SOLID);
   while through > SEE_THROUGH {
-    hit = search(ray, hit, ENDLESS, false);
+    hit = next_hit(ray, hit);
     if hit.solid == NO_SOLID {
       break;
     }
