@@ -38,7 +38,9 @@ function edgesOf(descriptor: number, size: number): number {
 
 export function versionOf(path: string): FileVersion {
   return withFile(path, (descriptor) => {
-    const { size, mtimeMs, ino } = fstatSync(descriptor);
+    const stats = fstatSync(descriptor);
+    if (stats.isDirectory()) throw inputError(`${path} is a folder`);
+    const { size, mtimeMs, ino } = stats;
     return { path, size, mtimeMs, ino, edges: edgesOf(descriptor, size) };
   });
 }

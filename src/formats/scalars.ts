@@ -9,7 +9,7 @@ export interface ScalarType {
   readonly isLittleEndian: boolean;
 }
 
-function float16(bits: number): number {
+export function float16(bits: number): number {
   const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
   const size =
     exponent === 31 ? (fraction ? NaN : Infinity) : (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);

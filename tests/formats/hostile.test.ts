@@ -88,7 +88,10 @@ for (const [name, original, read] of [
         // A programming error that has been caught and wrapped still counts as a crash.
         const root = (cause) => (cause.cause ? root(cause.cause) : cause);
         assert.ok(
-          error.kind === 'input' && (root(error) instanceof FlurryError || root(error) instanceof SyntaxError),
+          error.kind === 'input' &&
+            (root(error) instanceof FlurryError ||
+              root(error) instanceof SyntaxError ||
+              /its data file.*no such file/.test(error.message)),
           `mutation ${i}: ${root(error).stack}`,
         );
         refused++;

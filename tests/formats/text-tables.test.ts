@@ -140,8 +140,16 @@ test('a mark that may part thousands is not guessed at', async () => {
 
 test('other formats do not pass for tables', async () => {
   const atoms = '1 1 0.5 0.5 0.5\n2 1 1.5 0.5 0.5\n';
-  await assert.rejects(read(`water\n\n2 atoms\n1 atom types\n\nAtoms\n\n${atoms}`), /does not read this format/);
-  await assert.rejects(readAll(fileOf('a.gro', `water\n2\n${atoms}`)), /does not read this format/);
+  const data = await read(`water\n\n2 atoms\n1 atom types\n\nAtoms\n\n${atoms}`);
+  assert.deepEqual(
+    [data.id, data.x],
+    [
+      [1, 2],
+      [0.5, 1.5],
+    ],
+  );
+  await assert.rejects(readAll(fileOf('a.gro', `water\n2\n${atoms}`)), /a\.gro/);
+  await assert.rejects(readAll(fileOf('a.mol2', atoms)), /convert it with obabel/);
   assert.match(
     (await readAll(fileOf('a.txt', `water\nsolvated\n${atoms}`))).warnings.join(),
     /2 lines above the numbers/,

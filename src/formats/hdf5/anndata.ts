@@ -12,6 +12,7 @@ import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.
 const EMBEDDINGS = ['umap', 'tsne', 'spatial', 'draw_graph', 'phate', 'diffmap', 'pca'];
 const ANNOTATIONS = [/^cell.?type/i, /label|annotation/i, /^(leiden|louvain|seurat_clusters)/i, /cluster/i];
 const COMPONENTS_LISTED = 3;
+const MOST_COMPONENTS = 1024;
 const ENTRIES_AT_ONCE = 2 ** 22;
 
 /** A column of a data frame that is a group: categories with codes, or values with a mask. */
@@ -85,31 +86,59 @@ async function matrixColumn(tree: Hdf5Tree, path: string, column: number, count:
   return values;
 }
 
+interface Embedding {
+  readonly name: string;
+  readonly count: number;
+  readonly loaders: readonly ColumnSource['load'][];
+}
+
+/** The matrices in obsm, and the columns of numbers of its data frames. */
+function embeddingsIn(tree: Hdf5Tree): Embedding[] {
+  const matrices = tree
+    .datasets('obsm')
+    .filter(({ shape, kind }) => kind === 'number' && shape.length === 2 && shape[1] <= MOST_COMPONENTS)
+    .map(({ name, path, shape: [count, width] }) => ({
+      name,
+      count,
+      loaders: Array.from({ length: width }, (_, i) => () => matrixColumn(tree, path, i, count)),
+    }));
+  const frames = tree.groups('obsm').map((name) => {
+    const order = tree.attribute(`obsm/${name}`, 'column-order');
+    const columns = tree
+      .datasets(`obsm/${name}`)
+      .filter((info) => info.kind === 'number' && info.shape.length === 1 && order.includes(info.name))
+      .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+    return {
+      name,
+      count: columns.at(0)?.shape[0] ?? 0,
+      loaders: columns.map((info) => async () => (await tree.columns(info))[0]),
+    };
+  });
+  return [...matrices, ...frames].filter(({ loaders }) => loaders.length >= 2 && loaders.length <= MOST_COMPONENTS);
+}
+
 export function annDataFrame(tree: Hdf5Tree, { group }: ReadOptions): StoredFrame {
   if (tree.dataset('obs'))
     throw inputError(
       "it is AnnData from before version 0.7: save it again, as anndata.read_h5ad(FILE).write('a.h5ad') does",
     );
-  const stemOf = ({ name }: DatasetInfo) => name.replace(/^X_/, '').replace(/\d$/, '$&_');
-  const rank = (info: DatasetInfo) =>
+  const stemOf = ({ name }: Embedding) => name.replace(/^X_/, '').replace(/\d$/, '$&_');
+  const rank = (info: Embedding) =>
     (EMBEDDINGS.findIndex((known) => stemOf(info).toLowerCase().startsWith(known)) + EMBEDDINGS.length + 1) %
     (EMBEDDINGS.length + 1);
-  const embeddings = tree
-    .datasets('obsm')
-    .filter(({ shape, kind }) => kind === 'number' && shape.length === 2 && shape[1] >= 2 && shape[1] <= 1024)
-    .sort((a, b) => rank(a) - rank(b));
+  const embeddings = embeddingsIn(tree).sort((a, b) => rank(a) - rank(b));
   const index = (frame: string) => textsAt(tree, `${frame}/${String(tree.attribute(frame, '_index').at(0))}`);
-  const count = embeddings.at(0)?.shape[0] ?? index('obs').length;
+  const count = embeddings.at(0)?.count ?? index('obs').length;
   const names = embeddings.map(({ name }) => name);
   const chosen =
     names.length > 0 || group !== undefined ? embeddings[names.indexOf(chooseGroup(names, group))] : undefined;
   const own = [
     ...embeddings.flatMap((info) =>
-      Array.from({ length: info.shape[1] }, (_, i): ColumnSource => ({
+      info.loaders.map((load, i): ColumnSource => ({
         name: `${stemOf(info)}${i + 1}`,
         kind: 'number',
         isExtra: i >= COMPONENTS_LISTED,
-        load: () => matrixColumn(tree, info.path, i, count),
+        load,
       })),
     ),
     ...annotations(tree),

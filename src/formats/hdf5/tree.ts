@@ -11,6 +11,7 @@ import { labelsOf, splitRows, textColumn, together, vectorSources, type ColumnSo
 import { withUnchanged } from '../file-version.js';
 import { scratchFile } from '../files.js';
 import type { InputFile } from '../input-file.js';
+import { float16 } from '../scalars.js';
 
 /** h5wasm copies what it reads through its own memory, which is small. */
 const VALUES_AT_ONCE = 2 ** 22;
@@ -76,7 +77,13 @@ export class Hdf5Tree {
         throw inputError(
           `${path} is compressed with ${filter.name || `filter ${filter.id}`}, which is not read: convert it with h5repack -f GZIP=4 FILE a.h5`,
         );
-      return (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as Values;
+      const { metadata } = dataset;
+      const isHalf = metadata.type === CLASSES.float && metadata.size === 2;
+      // h5wasm has no float16, but gives the bits of what it takes for uint16.
+      if (isHalf)
+        Object.defineProperty(dataset, 'metadata', { value: { ...metadata, type: CLASSES.integer, signed: false } });
+      const values = (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as Values;
+      return isHalf ? Float32Array.from(values as ArrayLike<number>, float16) : values;
     });
   }
 

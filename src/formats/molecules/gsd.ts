@@ -16,6 +16,12 @@ const NAME_BYTES = 64;
 const TYPES = [undefined, ['u', 1], ['u', 2], ['u', 4], ['u', 8], ['i', 1], ['i', 2], ['i', 4], ['i', 8], ['f', 4], ['f', 8], ['u', 1]] as const;
 const PER_PARTICLE =
   /^(?:particles\/(?!N$|types$|typeid$|type_shapes$|position$|diameter$)|log\/particles\/(?:.*\/)?)(.+)/;
+/** Any other value, or component, is 0. */
+const DEFAULTS: Partial<Record<string, number[]>> = {
+  'particles/mass': [1],
+  'particles/body': [-1],
+  'particles/orientation': [1, 0, 0, 0],
+};
 
 interface Chunk {
   readonly start: number;
@@ -76,11 +82,11 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     );
     if (count > 0 && chunkOf('particles/position')?.count !== count && count > file.size)
       throw inputError(`it has no positions for ${counted(count, 'particle')}`);
-    const array = async (name: string, width: number, usual = 0) => {
+    const array = async (name: string, width: number, usual: readonly number[] = []) => {
       const chunk = chunkOf(name);
       return chunk?.count === count && chunk.width === width
         ? read(chunk)
-        : Array.from({ length: width }, () => new Float32Array(count).fill(usual));
+        : Array.from({ length: width }, (_, i) => new Float32Array(count).fill(usual.at(i) ?? 0));
     };
     const types = async () => {
       const chunk = chunkOf('particles/types');
@@ -108,11 +114,9 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     yield frameOf({ format: 'GSD', nature: 'atoms', count, cell, step: String(step), bonds }, [
       ...vectorSources('position', 3, () => array('particles/position', 3)),
       { name: 'type', kind: 'text', load: types },
-      ...vectorSources('diameter', 1, () => array('particles/diameter', 1, 1)),
+      ...vectorSources('diameter', 1, () => array('particles/diameter', 1, [1])),
       ...[...extras].flatMap(([name, width]) =>
-        vectorSources(PER_PARTICLE.exec(name)?.[1] ?? name, width, () =>
-          array(name, width, name.endsWith('/mass') ? 1 : name.endsWith('/body') ? -1 : 0),
-        ),
+        vectorSources(PER_PARTICLE.exec(name)?.[1] ?? name, width, () => array(name, width, DEFAULTS[name])),
       ),
     ]);
   }

@@ -6,7 +6,7 @@ import { elementOfMass } from '../../data/elements.js';
 import { cellOfEdges, type Cell } from '../../data/frame.js';
 import { ByteReader } from '../bytes.js';
 import { frameOf, validBonds } from '../columns.js';
-import type { StoredFrame } from '../format.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { atomSources, AtomTable } from './atoms.js';
 
@@ -45,12 +45,19 @@ async function readSections(reader: ByteReader): Promise<Map<string, Section>> {
   return sections;
 }
 
-/** Where no comment names the style, the columns must. */
-function guessStyle(rows: readonly string[][], types: number): string | undefined {
-  const isType = (column: number) =>
-    rows.every((row) => /^\d+$/.test(row[column]) && Number(row[column]) >= 1 && Number(row[column]) <= types);
-  const width = rows[0].length > 7 ? rows[0].length - 3 : rows[0].length;
-  return { 5: 'atomic', 6: isType(2) ? 'molecular' : 'charge', 7: isType(2) ? 'full' : 'sphere' }[width];
+/** Where no comment names the style, the columns must. These are the usual styles that fit, the likeliest first. */
+function fittingStyles(rows: readonly string[][], types: number, labels: ReadonlyMap<string, string>): string[] {
+  const isWhole = (word: string) => Number.isInteger(Number(word));
+  const isType = (word: string) =>
+    labels.has(word) || (/^\d+$/.test(word) && Number(word) >= 1 && Number(word) <= types);
+  return ['atomic', 'molecular', 'charge', 'full', 'sphere', 'dipole'].filter((style) => {
+    const names = STYLES[style]?.split(' ') ?? [];
+    const type = names.indexOf('type');
+    // A row that is too short is reported later, with its line.
+    const fits = (row: string[]) =>
+      row.length < names.length || (isType(row[type]) && row.slice(names.length).every(isWhole));
+    return [0, 3].includes(rows[0].length - names.length) && rows.every(fits);
+  });
 }
 
 function boxOf(header: (key: string) => number[] | undefined): Cell | undefined {
@@ -61,7 +68,7 @@ function boxOf(header: (key: string) => number[] | undefined): Cell | undefined 
   return cellOfEdges([x[1] - x[0], 0, 0, xy, y[1] - y[0], 0, xz, yz, z[1] - z[0]], [x[0], y[0], z[0]]);
 }
 
-export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
   const sections = await readSections(await ByteReader.ofText(file));
   const rowsOf = (name: string) => sections.get(name)?.rows ?? [];
   const header = (key: string) =>
@@ -85,14 +92,21 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
     if (rowsOf(name).length !== stated)
       throw inputError(`it declares ${stated} ${name}, and has ${rowsOf(name).length}`);
   }
-  const named = atoms.comment.split(/\s/)[0].toLowerCase().replace(/\/kk$/, '');
-  const style = Object.hasOwn(STYLES, named) ? named : guessStyle(atoms.rows, header('atom types')?.[0] ?? 0);
-  const own = STYLES[style ?? '']?.split(' ');
-  if (!own) throw inputError('its atom style is not known: name it after the word Atoms, as in "Atoms # full"');
-  if (atoms.rows[0].length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
-
   const labels = new Map(rowsOf('atom type labels').map(([type, label]) => [type, label]));
   const numbers = new Map([...labels].map(([type, label]) => [label, type]));
+  const named = atoms.comment.split(/\s/)[0].toLowerCase().replace(/\/kk$/, '');
+  const styles = Object.hasOwn(STYLES, named)
+    ? [named]
+    : fittingStyles(atoms.rows, header('atom types')?.[0] ?? 0, numbers);
+  const [style = '', ...others] = styles;
+  const own = STYLES[style]?.split(' ');
+  if (!own) throw inputError('its atom style is not known: name it after the word Atoms, as in "Atoms # full"');
+  if (others.length > 0)
+    warn(
+      `its atom style is taken to be ${style}, but its columns also fit ${others.join(' and ')}: name it after the word Atoms, as in "Atoms # ${others[0]}"`,
+    );
+  if (atoms.rows[0].length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
+
   const masses = new Map(rowsOf('masses').map(([type, mass]) => [numbers.get(type) ?? type, mass]));
   const elements = new Map([...masses].map(([type, mass]) => [type, elementOfMass(Number(mass))]));
   const velocities = new Map(rowsOf('velocities').map(([id, ...rest]) => [id, rest]));

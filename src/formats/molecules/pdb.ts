@@ -15,6 +15,13 @@ export function confirm(head: string, name: string): boolean {
   return /^(HEADER|CRYST1|ATOM |HETATM|REMARK|MODEL |TITLE )/im.test(head) || /\.pdb/i.test(name);
 }
 
+/** Hybrid-36 goes on from 9999 with A000 to ZZZZ, and then a000 to zzzz. */
+function decimalOf(field: string): string {
+  if (!/^([A-Z][A-Z\d]+|[a-z][a-z\d]+)$/.test(field)) return field;
+  const perLetter = 36 ** (field.length - 1);
+  return String(10 ** field.length + parseInt(field, 36) + (field >= 'a' ? 16 : -10) * perLetter);
+}
+
 async function readAtoms(file: InputFile, stretch: Stretch): Promise<AtomTable> {
   const [reader, table] = [new ByteReader(file, stretch), new AtomTable(COLUMNS)];
   await reader.eachLine((line) => {
@@ -22,7 +29,7 @@ async function readAtoms(file: InputFile, stretch: Stretch): Promise<AtomTable> 
     const at = (start: number, end: number) => line.slice(start, end);
     const [name, residue] = [at(12, 16), at(17, 21)];
     // prettier-ignore
-    table.add([at(6, 11), name, at(16, 17), residue, at(21, 22), at(22, 26), at(30, 38), at(38, 46), at(46, 54), at(54, 60), at(60, 66), at(72, 76),
+    table.add([decimalOf(at(6, 11)), name, at(16, 17), residue, at(21, 22), decimalOf(at(22, 26)), at(30, 38), at(38, 46), at(46, 54), at(54, 60), at(60, 66), at(72, 76),
       elementFor(at(76, 78), name, residue), at(0, 6).toUpperCase().replace(/\d/, '')], reader.line + 1);
   });
   return table;

@@ -1,6 +1,7 @@
-/** JSON: a list of row objects, one object a line, an object of columns, or pandas's "split". */
+/** JSON: a list of rows as objects or lists, one object a line, an object of columns, or pandas's "split". */
 import { inputError, messageOf } from '../../core/errors.js';
-import { requireColumnCount } from '../../data/column.js';
+import { counted } from '../../core/words.js';
+import { defaultNames, requireColumnCount } from '../../data/column.js';
 import { parseDate } from '../../data/dates.js';
 import { ByteReader } from '../bytes.js';
 import { componentNames, frameOf, textColumn, type ColumnSource } from '../columns.js';
@@ -33,7 +34,19 @@ async function readLines(reader: ByteReader): Promise<unknown[]> {
   return rows;
 }
 
+/** Rows that are lists have the names of a table with no header. */
+function namedRows(rows: readonly unknown[][]): unknown[] {
+  requireColumnCount(rows[0].length);
+  const names = defaultNames(rows[0].map((value) => value === null || typeof value === 'number'));
+  return rows.map((row, i) => {
+    if (row.length !== names.length)
+      throw inputError(`row ${i + 1} has ${counted(row.length, 'value')} where the first has ${names.length}`);
+    return Object.fromEntries(names.map((name, place) => [name, row[place]]));
+  });
+}
+
 function rowsIn(whole: unknown): unknown[] {
+  if (Array.isArray(whole) && whole.length > 0 && whole.every(Array.isArray)) return namedRows(whole);
   if (Array.isArray(whole) || !isRecord(whole)) return [whole].flat();
   const [{ columns, data }, entries] = [whole, Object.entries(whole)];
   if (Array.isArray(columns) && Array.isArray(data))

@@ -51,12 +51,17 @@ export async function read(file: InputFile): Promise<VolumeFile> {
   const bytes = requireVolumeSize(size) * type.bytes;
   const isLocal = /^local$/i.test(source);
   const warnings = dimensions.slice(3).some((length) => length > 1) ? ['only the first of its volumes is used'] : [];
+  const openApart = () => {
+    try {
+      return new InputFile(resolve(dirname(file.requirePath()), source), {
+        isGzip: /\.gz$/i.test(source) && !isSet('CompressedData'),
+      });
+    } catch (error) {
+      throw readError(`its data file, ${quoted(source)}`, error);
+    }
+  };
   const readData = async () => {
-    const data = isLocal
-      ? file
-      : new InputFile(resolve(dirname(file.requirePath()), source), {
-          isGzip: /\.gz$/i.test(source) && !isSet('CompressedData'),
-        });
+    const data = isLocal ? file : openApart();
     const skip = Number(valueOf('HeaderSize') ?? 0);
     const start = skip < 0 ? data.size - bytes : isLocal ? reader.offset : skip;
     if (!isSet('CompressedData'))

@@ -29,18 +29,32 @@ export function parseValues(text: string, type: ScalarType): Numbers {
   const parse = (word: string) => {
     const value = Number(word);
     if (Number.isNaN(value) && parseNumber(word) === undefined) throw inputError(`${quoted(word)} is not a number`);
-    return value;
+    // Where C's char is unsigned, VTK writes -9 as 247.
+    return type.kind === 'i' && type.bytes === 1 && value > 127 ? value - 256 : value;
   };
   const words = text.split(/\s+/).filter(Boolean);
   return fitsFloat32(type) ? Float32Array.from(words, parse) : Float64Array.from(words, parse);
 }
 
-/** Each polyline's segments, given where each ends among `points`. */
-export function segmentsOf(points: ArrayLike<number>, ends: ArrayLike<number>, firstRow = 0): number[] {
-  const isLast = new Set(Array.from(ends, (end) => end - 1));
-  return Array.from(points).flatMap((point, i) =>
-    isLast.has(i) || i + 1 === points.length ? [] : [firstRow + point, firstRow + points[i + 1]],
-  );
+/** Of an unstructured grid's types of cell: a line or a polyline. */
+export const isLine = (type: number) => type === 3 || type === 4;
+
+/** Each polyline's segments, given where each cell ends among `points`. With no `types`, every cell is a polyline. */
+export function segmentsOf(
+  points: ArrayLike<number>,
+  ends: ArrayLike<number>,
+  types?: ArrayLike<number>,
+  firstRow = 0,
+): number[] {
+  const pairs: number[] = [];
+  for (let [cell, at] = [0, 0]; cell < ends.length; cell++)
+    for (const end = Math.min(ends[cell], points.length); at < end; at++)
+      if (at + 1 < end && (!types || isLine(types[cell]))) pairs.push(firstRow + points[at], firstRow + points[at + 1]);
+  return pairs;
+}
+
+export function unreadArray(name: string, type: string): string {
+  return `its array ${quoted(name)} is left out, since the type ${type.toLowerCase()} is not read`;
 }
 
 /** The first array is the points themselves. */

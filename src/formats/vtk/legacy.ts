@@ -4,10 +4,19 @@ import { quoted } from '../../core/words.js';
 import { requireRowCount } from '../../data/column.js';
 import { afterLineEnd, CR, LF, SPACE, wholeFile } from '../bytes.js';
 import { spellTime, together, validBonds, type About } from '../columns.js';
-import { weakly, type StoredFrame } from '../format.js';
+import { weakly, type ReadOptions, type StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { namedScalarType } from '../scalars.js';
-import { decodeValues, NO_POINTS, parseValues, segmentsOf, vtkFrame, type PointArray } from './arrays.js';
+import {
+  decodeValues,
+  isLine,
+  NO_POINTS,
+  parseValues,
+  segmentsOf,
+  unreadArray,
+  vtkFrame,
+  type PointArray,
+} from './arrays.js';
 
 // prettier-ignore
 const TYPES: Partial<Record<string, string>> = {
@@ -27,6 +36,8 @@ const WIDTHS: Partial<Record<string, number>> = {
 class Scanner {
   isBinary = false;
   private at = 0;
+  /** Of the last array, which any METADATA describes. */
+  private width = 0;
 
   constructor(private readonly bytes: Buffer) {}
 
@@ -42,10 +53,44 @@ class Scanner {
   /** Of the next line that has any. Empty at the end. */
   words(): string[] {
     for (let line; (line = this.line()?.trim()) !== undefined;) {
-      if (/^METADATA$/i.test(line)) while (this.line()?.trim());
+      if (/^METADATA$/i.test(line)) this.skipMetadata();
       else if (line !== '') return line.split(/\s+/);
     }
     return [];
+  }
+
+  /** A blank line ends it, unless that stands for a component with no name. */
+  private skipMetadata(): void {
+    for (let line; (line = this.line()?.trim());) if (/^COMPONENT_NAMES$/i.test(line)) this.skipLines(this.width);
+  }
+
+  private skipLines(count: number): boolean {
+    while (count > 0 && this.line() !== undefined) count--;
+    return count === 0;
+  }
+
+  /** Passes over an array of strings or bits. */
+  skip(name: string, count: number, width: number, isBits: boolean): void {
+    const { bytes, isBinary } = this;
+    let left = this.lengthOf(name, count, width);
+    if (isBits) {
+      this.array(name, isBinary ? Math.ceil(left / 8) : left, 1, 'uchar');
+      this.width = width;
+      return;
+    }
+    for (; isBinary && left > 0 && this.at < bytes.length; left--) {
+      // The top two bits of a string's length say how many bytes that length has.
+      const head = bytes.subarray(this.at, (this.at += 8 >> (bytes[this.at] >> 6)));
+      this.at += head.reduce((length, byte, i) => 256 * length + (i === 0 ? byte & 63 : byte), 0);
+    }
+    if (!this.skipLines(left) || this.at > bytes.length + 1) throw inputError(`it is cut short inside ${name}`);
+  }
+
+  private lengthOf(name: string, count: number, width: number): number {
+    if (!(Number.isSafeInteger(count * width) && count >= 0 && width >= 1))
+      throw inputError(`the size of ${name} is damaged`);
+    this.width = width;
+    return count * width;
   }
 
   /** Takes the next line only if it starts with `keyword`. */
@@ -59,12 +104,9 @@ class Scanner {
   /** Passes over an array, and gives the way to read it. */
   array(name: string, count: number, width: number, typeName = ''): PointArray {
     const { bytes, at: start, isBinary } = this;
-    const [type, length] = [
-      namedScalarType(TYPES[typeName.toLowerCase()] ?? typeName.toLowerCase(), false),
-      count * width,
-    ];
+    const type = namedScalarType(TYPES[typeName.toLowerCase()] ?? typeName.toLowerCase(), false);
     if (!type) throw inputError(`the type ${quoted(typeName)} of ${name} is not read`);
-    if (!(Number.isSafeInteger(length) && count >= 0 && width >= 1)) throw inputError(`the size of ${name} is damaged`);
+    const length = this.lengthOf(name, count, width);
     let left = isBinary ? 0 : length;
     for (this.at += isBinary ? length * type.bytes : 0; left > 0 && this.at < bytes.length; left--) {
       while (bytes[this.at] <= SPACE) this.at++;
@@ -86,34 +128,56 @@ class Scanner {
   }
 }
 
+type Segments = (types?: ArrayLike<number>) => Promise<number[]>;
+
 /** Passes over a list of cells, and gives the way to read them as polylines. */
-function scanCells(scanner: Scanner, count: number, size: number): () => Promise<number[]> {
+function scanCells(scanner: Scanner, count: number, size: number): Segments {
   const offsets = scanner.optional('offsets');
   if (offsets) {
-    const ends = scanner.array('the offsets', count, 1, offsets[1]);
+    const starts = scanner.array('the offsets', count, 1, offsets[1]);
     const points = scanner.array('the cells', size, 1, scanner.optional('connectivity')?.[1]);
-    return async () => segmentsOf(await points.load(), await ends.load());
+    return async (types) => segmentsOf(await points.load(), Array.from(await starts.load()).slice(1), types);
   }
   const cells = scanner.array('the cells', size, 1, 'int');
-  return async () => {
-    const [values, pairs] = [Array.from(await cells.load()), [] as number[][]];
-    for (let at = 0; at < values.length && values[at] >= 0; at += 1 + values[at])
-      pairs.push(segmentsOf(values.slice(at + 1, at + 1 + values[at]), []));
-    return pairs.flat();
+  return async (types) => {
+    const [values, points, ends] = [await cells.load(), [] as number[], [] as number[]];
+    for (let at = 0; at < values.length && values[at] >= 0; ends.push(points.length))
+      for (let left = values[at++]; left > 0 && at < values.length; left--) points.push(values[at++]);
+    return segmentsOf(points, ends, types);
   };
 }
 
-async function scanFile(
-  file: InputFile,
-): Promise<{ count: number; arrays: PointArray[]; time?: string; lines?: () => Promise<number[]> }> {
+/** Colours are bytes, which text gives as fractions of 255. */
+function scanColors(scanner: Scanner, name: string, count: number, width: number): PointArray {
+  const array = scanner.array(name, count, width, 'uchar');
+  const load = async () => Float32Array.from(await array.load(), (value) => Math.round(255 * value));
+  return scanner.isBinary ? array : { ...array, load };
+}
+
+interface Contents {
+  count: number;
+  arrays: PointArray[];
+  readonly warnings: string[];
+  time?: string;
+  lines?: Segments;
+  cells?: Segments;
+  cellTypes?: PointArray;
+}
+
+async function scanFile(file: InputFile): Promise<Contents> {
   const scanner = new Scanner(Buffer.from(await wholeFile(file)));
   scanner.words();
   scanner.line();
   scanner.isBinary = /^binary$/i.test(scanner.words().at(0) ?? '');
-  const found: Awaited<ReturnType<typeof scanFile>> = { count: 0, arrays: [] };
+  const found: Contents = { count: 0, arrays: [], warnings: [] };
   let [owner, rows] = ['', 0];
-  const keep = (array: PointArray) => owner === 'point_data' && found.arrays.push(array);
-  const byteType = scanner.isBinary ? 'uchar' : 'float';
+  const keep = (array?: PointArray) => array && owner === 'point_data' && found.arrays.push(array);
+  const scan = (name: string, count: number, width: number, type = '') => {
+    if (!/^(bit|(utf8_)?string)$/i.test(type)) return scanner.array(name, count, width, type);
+    scanner.skip(name, count, width, /^bit$/i.test(type));
+    if (owner === 'point_data') found.warnings.push(unreadArray(name, type));
+    return undefined;
+  };
   for (let words; (words = scanner.words()).length > 0;) {
     const [keyword, [, name = '', second, third]] = [words[0].toLowerCase(), words];
     if (keyword === 'dataset' && /^(structured_points|rectilinear_grid)$/i.test(name)) throw inputError(NO_POINTS);
@@ -121,19 +185,19 @@ async function scanFile(
       found.arrays = [scanner.array('the points', (found.count = requireRowCount(Number(name))), 3, second)];
     else if (keyword === 'point_data' || keyword === 'cell_data') [owner, rows] = [keyword, Number(name)];
     else if (keyword === 'lines') found.lines = scanCells(scanner, Number(name), Number(second));
-    else if (/^(vertices|polygons|triangle_strips|cells)$/.test(keyword))
-      scanCells(scanner, Number(name), Number(second));
-    else if (keyword === 'cell_types') scanner.array('the cell types', Number(name), 1, 'int');
+    else if (keyword === 'cells') found.cells = scanCells(scanner, Number(name), Number(second));
+    else if (/^(vertices|polygons|triangle_strips)$/.test(keyword)) scanCells(scanner, Number(name), Number(second));
+    else if (keyword === 'cell_types') found.cellTypes = scanner.array('the cell types', Number(name), 1, 'int');
     else if (keyword === 'scalars')
-      keep((scanner.optional('lookup_table'), scanner.array(name, rows, Number(words.at(3) ?? 1), second)));
-    else if (keyword === 'color_scalars') keep(scanner.array(name, rows, Number(second), byteType));
+      keep((scanner.optional('lookup_table'), scan(name, rows, Number(words.at(3) ?? 1), second)));
+    else if (keyword === 'color_scalars') keep(scanColors(scanner, name, rows, Number(second)));
     else if (keyword === 'texture_coordinates') keep(scanner.array(name, rows, Number(second), third));
-    else if (keyword === 'lookup_table') scanner.array(name, Number(second), 4, byteType);
-    else if (Object.hasOwn(WIDTHS, keyword)) keep(scanner.array(name, rows, WIDTHS[keyword] ?? 1, second));
+    else if (keyword === 'lookup_table') scanColors(scanner, name, Number(second), 4);
+    else if (Object.hasOwn(WIDTHS, keyword)) keep(scan(name, rows, WIDTHS[keyword] ?? 1, second));
     else if (keyword === 'field') {
       for (let left = Number(second); left > 0; left--) {
         const [own = '', width, count, type] = scanner.words();
-        const array = own === 'NULL_ARRAY' ? undefined : scanner.array(own, Number(count), Number(width), type);
+        const array = own === 'NULL_ARRAY' ? undefined : scan(own, Number(count), Number(width), type);
         if (array && owner === '' && /^time(value)?$/i.test(own))
           found.time = Array.from(await array.load(), spellTime).at(0);
         if (array && Number(count) === found.count) keep(array);
@@ -145,21 +209,24 @@ async function scanFile(
   return found;
 }
 
-export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
   const scanned = together(weakly(() => scanFile(file)));
-  const { count, time, arrays } = await scanned();
+  const { count, time, arrays, warnings } = await scanned();
+  for (const warning of warnings) warn(warning);
   // These go by way of `scanned`, so that a long series of files does not stay in memory.
   const lasting = arrays.map(({ name, width, type }, i) => ({ name, width, type, load: loaderOf(scanned, i) }));
   yield vtkFrame({ format: 'VTK', count, time, bonds: bondsOf(scanned) }, lasting);
 }
 
-function loaderOf(scanned: () => ReturnType<typeof scanFile>, place: number): PointArray['load'] {
+function loaderOf(scanned: () => Promise<Contents>, place: number): PointArray['load'] {
   return async () => (await scanned()).arrays[place].load();
 }
 
-function bondsOf(scanned: () => ReturnType<typeof scanFile>): About['bonds'] {
+function bondsOf(scanned: () => Promise<Contents>): About['bonds'] {
   return async () => {
-    const { lines, count } = await scanned();
-    return lines && validBonds(await lines(), count);
+    const { lines, cells, cellTypes, count } = await scanned();
+    const types = Array.from((await cellTypes?.load()) ?? []);
+    const pairs = await (types.some(isLine) ? cells?.(types) : lines?.());
+    return pairs && validBonds(pairs, count);
   };
 }

@@ -6,10 +6,19 @@ import { joinColumns, type Numbers } from '../../data/column.js';
 import { bytesAt } from '../binary.js';
 import { wholeFile } from '../bytes.js';
 import { spellTime, validBonds } from '../columns.js';
-import type { StoredFrame } from '../format.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { namedScalarType, type ScalarType } from '../scalars.js';
-import { decodeValues, NO_POINTS, parseValues, segmentsOf, vtkFrame, type PointArray } from './arrays.js';
+import {
+  decodeValues,
+  isLine,
+  NO_POINTS,
+  parseValues,
+  segmentsOf,
+  unreadArray,
+  vtkFrame,
+  type PointArray,
+} from './arrays.js';
 
 type Attributes = Partial<Record<string, string>>;
 
@@ -69,7 +78,7 @@ function layoutOf(bytes: Buffer): Layout {
         ),
       );
     else if (/^(points|pointdata|celldata|fielddata|cells|verts|lines|strips|polys)$/.test(name)) parent = name;
-    else if (name === 'dataarray')
+    else if (name === 'dataarray' || name === 'array')
       layout.arrays.push({
         attributes,
         parent,
@@ -150,7 +159,7 @@ async function readArray(file: InputFile, { root, isRaw }: Layout, array: Stored
   return decodeValues(await unpack(format === 'appended' && isRaw ? stored : decoded(), root), type);
 }
 
-export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
   const layout = layoutOf(Buffer.from(await wholeFile(file)));
   const { root, counts, arrays } = layout;
   if (/^(P[A-Z]\w*(Grid|Data)|Collection|vtkMulti)/.test(root.type ?? ''))
@@ -170,7 +179,8 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
               array.piece === piece &&
               array.parent === parent &&
               (name === undefined ||
-                name === (parent === 'lines' ? array.attributes.name?.toLowerCase() : array.attributes.name)),
+                name ===
+                  (/^(lines|cells)$/.test(parent) ? array.attributes.name?.toLowerCase() : array.attributes.name)),
           ),
         ),
       ),
@@ -182,6 +192,7 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
     const [{ name, numberofcomponents: width = 1 }, type] = [array.attributes, typeOf(array, root)];
     if (!(Number.isInteger(Number(width)) && Number(width) >= 1) || (array === points && !type))
       throw inputError(`the type of ${name ?? 'an array'} is damaged`);
+    if (!type) warn(unreadArray(name ?? '', array.attributes.type ?? 'none'));
     return type
       ? [
           {
@@ -194,16 +205,20 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
       : [];
   });
   const bonds = async () => {
-    const lines = arrays.filter(({ parent }) => parent === 'lines');
-    if (lines.length < 2 * counts.length) return undefined;
-    const [joined, ends] = await Promise.all([inPieces('lines', 'connectivity'), inPieces('lines', 'offsets')]);
+    const has = (parent: string, each: number) =>
+      arrays.filter((array) => array.parent === parent).length >= each * counts.length;
+    const types = has('cells', 3) ? await inPieces('cells', 'types') : undefined;
+    if (!(types ? types.some((values) => values.some(isLine)) : has('lines', 2))) return undefined;
+    const parent = types ? 'cells' : 'lines';
+    const [joined, ends] = await Promise.all([inPieces(parent, 'connectivity'), inPieces(parent, 'offsets')]);
     return validBonds(
-      joined.flatMap((values, piece) => segmentsOf(values, ends[piece], sum(counts.slice(0, piece)))),
+      joined.flatMap((values, piece) => segmentsOf(values, ends[piece], types?.[piece], sum(counts.slice(0, piece)))),
       sum(counts),
     );
   };
   const clock = arrays.find(
-    ({ parent, attributes }) => parent === 'fielddata' && /^time(value)?$/i.test(attributes.name ?? ''),
+    (array) =>
+      array.parent === 'fielddata' && /^time(value)?$/i.test(array.attributes.name ?? '') && typeOf(array, root),
   );
   const time = clock && Array.from(await readArray(file, layout, clock), spellTime).at(0);
   yield vtkFrame({ format: `VTK XML ${root.type ?? ''}`, count: sum(counts), time, bonds }, own);

@@ -6,7 +6,8 @@ import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS, type Bindings, type Dispatch } from '../../gpu/kernel.js';
 import { Sort } from '../../gpu/primitives/sort.js';
 import { placedValue } from '../../scene/particles/placement.js';
-import type { Solids, SolidSpace } from '../../scene/solids/layer.js';
+import type { Solids } from '../../scene/solids/layer.js';
+import type { SolidSpace } from '../../scene/solids/shapes.js';
 import { FAN_OUT, QUANTILES, SolidBox, solidLayout, SolidNode, TreeJob } from './layout.js';
 
 /** Quantiles of a sample along each axis, and what share of the keys' range each axis gets, by the extent of most of it. */

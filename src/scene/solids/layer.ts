@@ -11,13 +11,7 @@ import type { ViewOptions } from '../../options/view.js';
 import type { CircleColumns } from '../particles/columns.js';
 import type { Placement } from '../particles/placement.js';
 import type { Extent, View } from '../view.js';
-import type { Shapes } from './shapes.js';
-
-/** Solids are traced in float32, at (data − origin)·scale, where most of them lie within about 1 of zero. */
-export interface SolidSpace {
-  readonly origin: Vector;
-  readonly scale: number;
-}
+import type { Shapes, SolidSpace } from './shapes.js';
 
 export interface Sampling {
   /** In a pixel: 1, 4 or 16. */

@@ -4,13 +4,18 @@ import { clamp } from '../../core/math.js';
 import { struct } from '../../core/struct.js';
 import type { Vector } from '../../core/vector.js';
 import { placedValue } from '../particles/placement.js';
-import type { SolidSpace } from './layer.js';
 
 /** The same size as a `Circle`. `detail` is a sphere's radius, or a corner's normal in three parts of 10 bits, or 0 for a flat one. */
 export const Vertex = struct('Vertex', { position: 'vec3f', detail: 'u32', color: 'vec4f' });
 
 /** A link is four words: a triangle's corners and 0, or a cylinder's ends, the float32 of its radius and 1. */
 export const LINK_WORDS = 4;
+
+/** Solids are traced in float32, at (data − origin)·scale, where most of them lie within about 1 of zero. */
+export interface SolidSpace {
+  readonly origin: Vector;
+  readonly scale: number;
+}
 
 export interface Shapes {
   readonly vertices: Float32Array;
