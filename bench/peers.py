@@ -54,6 +54,8 @@ def read_table():
 
     if LINE == "process-parquet":
         return parquet.read_table("points.parquet")
+    if LINE == "process-aggregate":
+        return parquet.read_table("points.parquet", columns=["x", "y"])
     if LINE == "process-csv":
         return csv.read_csv("points.csv")
     # The frames' headers have other numbers of cells, and are skipped.
@@ -141,6 +143,7 @@ PEERS = {
     "process-dump": [pyarrow_read],
     "process-csv": [pyarrow_read, datashader_plot],
     "process-parquet": [pyarrow_read, datashader_plot],
+    "process-aggregate": [pyarrow_read, datashader_plot],
     "process-neighbors": [scipy_neighbors],
     "isosurface": [marching_cubes],
     "reduce": [torch_variance],

@@ -17,6 +17,7 @@ export { readImage } from './formats/picture.js';
 export type { FrameOptions, RendererOptions } from './options/frames.js';
 export type { RenderedFrame as Frame } from './render/frames.js';
 export { createRenderer, type Renderer } from './render/renderer.js';
+export type { Grid } from './render/aggregates/grid.js';
 export type { ParticleScene, Scene } from './scene/scene.js';
 
 // Circles

@@ -3,7 +3,7 @@ import { inputError } from '../core/errors.js';
 import { readError } from '../formats/file-errors.js';
 import { readText } from '../formats/files.js';
 
-export interface Figure {
+export interface Timing {
   readonly name: string;
   readonly ms: number;
   readonly spread: number;
@@ -11,7 +11,7 @@ export interface Figure {
 
 export interface Baseline {
   readonly adapter: { readonly name: string };
-  readonly results: readonly Figure[];
+  readonly results: readonly Timing[];
 }
 
 /** Runs differ by more than their own repeats do, so a spread near zero is not believed. */
@@ -21,7 +21,7 @@ export async function readBaseline(path: string): Promise<Baseline> {
   const text = await readText(path);
   try {
     const { adapter, results } = (JSON.parse(text) ?? {}) as Partial<Baseline>;
-    const isFigure = (figure: Partial<Figure> | null) => Number.isFinite(figure?.ms) && Number.isFinite(figure?.spread);
+    const isFigure = (figure: Partial<Timing> | null) => Number.isFinite(figure?.ms) && Number.isFinite(figure?.spread);
     if (typeof adapter?.name === 'string' && results instanceof Array && results.every(isFigure))
       return { adapter, results };
     throw inputError('it was not written by `render bench --json`');
@@ -31,7 +31,7 @@ export async function readBaseline(path: string): Promise<Baseline> {
 }
 
 /** The earlier figure of each line that has slowed by more than 10% and by more than both spreads together. */
-export function slowdowns(baseline: Baseline, results: readonly Figure[]): { now: Figure; before: Figure }[] {
+export function slowdowns(baseline: Baseline, results: readonly Timing[]): { now: Timing; before: Timing }[] {
   return results.flatMap((now) => {
     const before = baseline.results.find(({ name }) => name === now.name);
     if (!before) return [];

@@ -6,11 +6,11 @@ import { quantile } from '../core/math.js';
 import { Buffers } from '../gpu/buffers.js';
 import { Gpu } from '../gpu/device.js';
 import { Kernel, THREADS } from '../gpu/kernel.js';
-import type { Figure } from './baseline.js';
+import type { Timing } from './baseline.js';
 import { medianAndSpread, timeDispatches, type BenchContext, type Line, type Measurement } from './line.js';
 import { CUDA_ON_H100 } from './peers.js';
 
-export interface BenchResult extends Figure, Omit<Measurement, 'leastBytes'> {
+export interface BenchResult extends Timing, Omit<Measurement, 'leastBytes'> {
   readonly gpuPeakBytes: number;
   readonly hostPeakBytes: number;
   /** The time to move the line's least bytes at the card's copy bandwidth. */

@@ -2,6 +2,7 @@ import { inputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import { listScenes, sceneOf } from '../scene/circles/built-in-scene.js';
 import { findScene } from '../scene/circles/built-in/catalog.js';
+import { aggregateLine, BILLION_ROWS } from './aggregates.js';
 import { COMMAND_LINES, LONG_DUMP } from './commands.js';
 import { cpuLine } from './cpu.js';
 import { drawingLine } from './drawing.js';
@@ -24,6 +25,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
     drawingLine(mixedSizes('mixed5M-sorted', { sorted: true })),
   ],
   solids: [solidLine('solid1M', 100), solidLine('solid10M', 216)],
+  aggregates: [aggregateLine('count100M', 1e8, false), aggregateLine('smooth10M', 1e7, true)],
   files: [pngLine('snowflakes'), pngLine('fireworks')],
   commands: COMMAND_LINES,
   particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
@@ -36,10 +38,11 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
     ),
     drawingLine(sceneOf(findScene('dust10M')), { width: 3840, height: 2160 }, 'dust10M-4k'),
     LONG_DUMP,
+    BILLION_ROWS,
   ],
 };
 
-const DEFAULT_ON_HARDWARE = ['circles', 'solids', 'files', 'commands', 'systems'];
+const DEFAULT_ON_HARDWARE = ['circles', 'solids', 'aggregates', 'files', 'commands', 'systems'];
 const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
 
 export function defaultNames(software: boolean): string[] {

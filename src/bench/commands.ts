@@ -166,6 +166,12 @@ export const COMMAND_LINES: readonly Line[] = [
   pictureLine('process-npy', embeddingNpy, '--size 2048', ofEmbedding()),
   pictureLine('process-where', embeddingNpy, '--size 2048 --where x>y', ofEmbedding({ where: 'x>y' })),
   pictureLine('process-density', embeddingParquet, '--size 2048 --color density', ofEmbedding({ color: 'density' })),
+  pictureLine(
+    'process-aggregate',
+    embeddingParquet,
+    '--size 2048 --aggregate count',
+    ofEmbedding({ aggregate: 'count' }),
+  ),
   NEIGHBORS_LINE,
   ISOSURFACE_LINE,
   PHOTONS_LINE,

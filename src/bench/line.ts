@@ -6,8 +6,8 @@ import { CommandQueue } from '../gpu/commands.js';
 import type { Gpu } from '../gpu/device.js';
 import type { Dispatch } from '../gpu/kernel.js';
 import { CHECK_TOLERANCE } from '../render/check.js';
+import { settleView } from '../render/frames.js';
 import { ReferenceScene } from '../render/reference-scene.js';
-import { fitView } from '../scene/fit.js';
 import type { Scene } from '../scene/scene.js';
 
 export interface BenchContext {
@@ -79,16 +79,18 @@ export async function repeat(repeats: number, sample: () => Promise<number>): Pr
 /** Quick work is run more often, so that the first submission and the last wait weigh little. */
 export const SHORTEST_REPEAT_MS = 50;
 
-/** Wall time for each run of `dispatches`, with one wait after many. */
+/** Wall time for each run of `dispatches`, with one wait after many. Each run first zeroes `cleared`. */
 export async function timeDispatches(
   gpu: Gpu,
   dispatches: readonly Dispatch[],
+  cleared: readonly GPUBuffer[] = [],
 ): Promise<Pick<Measurement, 'samples' | 'stages'>> {
   const queue = new CommandQueue(gpu);
   let runs = 1;
   const runAll = () => {
     for (let run = 0; run < runs; run++) {
       const batch = queue.batch();
+      for (const buffer of cleared) batch.clear(buffer);
       batch.run(dispatches);
       void batch.submit();
     }
@@ -100,6 +102,7 @@ export async function timeDispatches(
     return ms / count;
   });
   const timed = queue.batch({ timed: true });
+  for (const buffer of cleared) timed.clear(buffer);
   timed.run(dispatches);
   const stages = await timed.submit();
   queue.dispose();
@@ -112,7 +115,7 @@ export async function verify(
   frame: number,
   actual: Image,
 ): Promise<{ maxError: number; referenceMs: number }> {
-  const view = await fitView(scene, { width: actual.width, height: actual.height }, {});
+  const view = await settleView(undefined, scene, { width: actual.width, height: actual.height }, {});
   const reference = await ReferenceScene.open(scene);
   try {
     const { image, times } = await reference.draw(frame, view);

@@ -1,16 +1,16 @@
 /** The default command: a built-in scene, a user's particles, or a user's WGSL. */
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { closestName } from '../core/suggest.js';
-import { readText } from '../formats/files.js';
+import { makeFolder, readText, writeWhole } from '../formats/files.js';
 import type { ParticleScene, Renderer, Scene } from '../index.js';
 import { PARTICLE_FLAGS, SOURCE_FLAGS, TABLE_FLAGS, type RenderFlags } from '../options/commands.js';
 import { flagOf, pickOptions, type Options } from '../options/option.js';
 import { APPEARANCE_OPTIONS, CUSTOM_SCENE_OPTIONS, PARTICLE_OPTIONS } from '../options/particles.js';
 import { builtInScene, listScenes } from '../scene/circles/built-in-scene.js';
 import type { BuildHooks } from '../scene/particles/build.js';
-import { outputType } from './destination.js';
+import { outputType, withPrintSize } from './destination.js';
 import { drawScene, framesSpanned, planFrames, type Extras } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { headStart } from './head-start.js';
@@ -96,15 +96,30 @@ async function surfaceWriter(
     : undefined;
 }
 
+function gridWriter(scene: Scene, flags: RenderFlags, open: () => Promise<Renderer>): Extras['saveResults'] {
+  const { grid: path, shard } = flags;
+  if (path === undefined) return undefined;
+  if (scene.layers[0].kind !== 'aggregate') throw inputError('--grid saves the values of --aggregate or --smoothing');
+  const { options } = planFrames(scene, flags);
+  return async () => {
+    if ((shard?.index ?? 1) !== 1) return;
+    const { width, height, values } = await (await open()).grid(scene, options);
+    await makeFolder(dirname(path));
+    await writeWhole(path, [(await import('../formats/npy.js')).npyHeader("'<f8'", [height, width]), values]);
+  };
+}
+
 function describeParticles(scene: ParticleScene, size: Size): Partial<Extras> {
   const [results, layer] = [{ choices: scene.choices(size), warnings: scene.warningsAt(size) }, scene.particles];
   const { isPartial } = layer.summary;
   return { results, times: scene.times, finalWarnings: isPartial ? () => scene.warningsAt(size) : undefined };
 }
 
-export async function drawCircles(argument: string | undefined, flags: RenderFlags, usage: Usage): Promise<ExitStatus> {
-  // This fails now, and not after a long read.
+export async function drawCircles(argument: string | undefined, given: RenderFlags, usage: Usage): Promise<ExitStatus> {
+  const flags = withPrintSize(given);
+  // These fail now, and not after a long read.
   outputType(flags.out);
+  if (!/\.npy$/i.test(flags.grid ?? '.npy')) throw inputError('--grid writes NAME.npy');
   const isCourseStyle = (argument ?? flags.bench ?? flags.file) !== undefined;
   // A user's WGSL has no CPU version, so a software driver is better than nothing.
   const hasWgsl = flags.input ? flags.step !== undefined : /\.wgsl$/i.test(argument ?? flags.scene ?? '');
@@ -116,7 +131,7 @@ export async function drawCircles(argument: string | undefined, flags: RenderFla
     const [layer] = scene.layers;
     const step = 'animation' in layer ? layer.animation?.wgsl : undefined;
     const about = 'choices' in scene ? describeParticles(scene, planFrames(scene, flags).size) : {};
-    const saveResults = await surfaceWriter(scene, flags, open);
+    const saveResults = (await surfaceWriter(scene, flags, open)) ?? gridWriter(scene, flags, open);
     return drawScene(scene, settled, {
       saveResults,
       ...about,

@@ -1,7 +1,7 @@
 /** Turns --out and -f into somewhere to write. */
 import { dirname, extname, join, parse } from 'node:path';
 import { inputError } from '../core/errors.js';
-import type { Size } from '../core/image.js';
+import { requireSize, type Size } from '../core/image.js';
 import { requireWritableFile, requireWritableFolder } from '../formats/guards.js';
 import { OUTPUT_FLAGS, type DrawFlags } from '../options/commands.js';
 import { withDefaults } from '../options/option.js';
@@ -9,12 +9,15 @@ import { requireOwn } from '../output/own.js';
 import { folderSink, frameNumber, pictureSink } from '../output/pictures.js';
 import { shardPath } from '../output/shard.js';
 import type { Sink } from '../output/sink.js';
+import { isTransparent, WHITE_BACKGROUND, type Background } from '../scene/background.js';
 import { writeOut } from './text.js';
 
 export interface Destination {
   readonly name: string;
   /** Set when the frames go into a folder as PNG files. */
   readonly folder?: string;
+  /** It draws the overlay itself. */
+  readonly isVector?: boolean;
   readonly reportPath: string | undefined;
   readonly pagePath: string | undefined;
   readonly evidenceFolder: string;
@@ -23,23 +26,37 @@ export interface Destination {
 }
 
 const MAX_GIF_FPS = 50;
+const PRINT_POINTS = 8;
 
 /** Names that a user surely means as a file, though Flurry cannot write one. */
 const OTHER_FILES =
-  /^\.(jpe?g|webp|avif|tiff?|bmp|ppm|exr|svg|pdf|mov|avi|mkv|m4v|mpe?g|html?|ply|stl|obj|glb|csv|npy|json)$/;
+  /^\.(jpe?g|webp|avif|tiff?|bmp|ppm|exr|eps|mov|avi|mkv|m4v|mpe?g|html?|ply|stl|obj|glb|csv|npy|json)$/;
 
 /** Empty for a folder. */
 export function outputType(out = ''): string {
   const extension = /[\\/]$/.test(out) ? '' : extname(out).toLowerCase();
   if (OTHER_FILES.test(extension)) {
-    throw inputError(`cannot write ${extension} files: --out takes a folder, or NAME.png, .apng, .mp4, .webm or .gif`);
+    throw inputError(
+      `cannot write ${extension} files: --out takes a folder, or NAME.png, .svg, .pdf, .apng, .mp4, .webm or .gif`,
+    );
   }
-  return /^\.(a?png|mp4|webm|gif)$/.test(extension) ? extension.slice(1) : '';
+  return /^\.(a?png|svg|pdf|mp4|webm|gif)$/.test(extension) ? extension.slice(1) : '';
 }
 
-function destinationOf(flags: DrawFlags, size: Size, frames: number, isTransparent: boolean): Destination {
-  const { file } = flags;
-  const { out, report, html, fps } = withDefaults(OUTPUT_FLAGS, flags);
+/** The size in pixels, and that of text, which a size on paper implies. */
+export function withPrintSize<F extends DrawFlags & { fontSize?: number }>(flags: F): F {
+  const { printSize, dpi } = withDefaults(OUTPUT_FLAGS, flags);
+  if (!printSize) return flags;
+  const { width, height = width } = printSize;
+  const size = flags.size ?? requireSize({ width: Math.round(width * dpi), height: Math.round(height * dpi) });
+  if (printSize.height !== undefined && Math.abs((size.width * height) / width - size.height) > 2)
+    throw inputError('--size and --print-size have different shapes: give --print-size a width alone, or use --dpi');
+  return { ...flags, size, fontSize: flags.fontSize ?? Math.max(4, (PRINT_POINTS / 72) * (size.width / width)) };
+}
+
+function destinationOf(flags: DrawFlags, size: Size, frames: number, background: Background): Destination {
+  const [{ file }, isClear] = [flags, isTransparent(background)];
+  const { out, report, html, fps, printSize, dpi } = withDefaults(OUTPUT_FLAGS, flags);
   const beside = (stem: string) => ({
     reportPath: report,
     pagePath: html === true ? `${stem}.html` : html || undefined,
@@ -53,15 +70,24 @@ function destinationOf(flags: DrawFlags, size: Size, frames: number, isTranspare
   const type = out === '-' ? 'png' : outputType(out);
   const single = { name: out, ...beside(join(dirname(out), parse(out).name)) };
   const movie = { ...size, frames, fps };
+  if (frames > 1 && /^(png|svg|pdf)$/.test(type))
+    throw inputError(`${out} holds one frame, not ${frames}: give a folder or a movie, or --frames 1`);
+  if (type === 'svg' || type === 'pdf') {
+    const inches = printSize?.width ?? size.width / dpi;
+    return {
+      ...single,
+      isVector: true,
+      open: async () => (await import('../output/figures/sink.js')).figureSink(type, out, inches, background),
+    };
+  }
   if (type === 'png') {
-    if (frames > 1) throw inputError(`${out} holds one frame, not ${frames}: give a folder or a movie, or --frames 1`);
     if (out !== '-') return { ...single, open: () => pictureSink('png', () => out) };
     if (process.stdout.isTTY) throw inputError('--out - writes a PNG to stdout, which is a terminal: redirect it');
     const sink: Sink = { format: 'png', concurrency: 1, write: ({ data }) => Promise.resolve(data).then(writeOut) };
     return { name: 'stdout', ...beside('stdout'), open: () => Promise.resolve(sink) };
   }
   if (type === 'apng') return { ...single, open: async () => (await import('../output/apng.js')).apngSink(out, movie) };
-  if (type === 'mp4' && isTransparent)
+  if (type === 'mp4' && isClear)
     throw inputError('MP4 cannot be transparent: use .webm, .apng or .gif, or a solid background');
   if (type === 'gif' && fps > MAX_GIF_FPS)
     throw inputError(
@@ -70,7 +96,7 @@ function destinationOf(flags: DrawFlags, size: Size, frames: number, isTranspare
   if (type === 'mp4' || type === 'webm' || type === 'gif') {
     return {
       ...single,
-      open: async () => (await import('../output/video.js')).videoSink(out, type, movie, isTransparent),
+      open: async () => (await import('../output/video.js')).videoSink(out, type, movie, isClear),
     };
   }
   return {
@@ -93,9 +119,14 @@ function requireDistinctFiles(paths: readonly (string | undefined)[]): void {
 }
 
 /** Touches nothing on disk until `open`. */
-export function chooseDestination(flags: DrawFlags, size: Size, frames: number, isTransparent: boolean): Destination {
-  const { shard, resume, mesh, hits, channels } = flags;
-  const destination = destinationOf(flags, size, frames, isTransparent);
+export function chooseDestination(
+  flags: DrawFlags,
+  size: Size,
+  frames: number,
+  background = WHITE_BACKGROUND,
+): Destination {
+  const { shard, resume, mesh, hits, channels, grid } = flags;
+  const destination = destinationOf(flags, size, frames, background);
   if ((shard ?? resume) && destination.folder === undefined)
     throw inputError(`${shard ? '--shard' : '--resume'} needs --out to be a folder`);
   const [reportPath, pagePath, ...tables] = [destination.reportPath, destination.pagePath, hits, channels].map((path) =>
@@ -109,6 +140,7 @@ export function chooseDestination(flags: DrawFlags, size: Size, frames: number, 
     reportPath,
     pagePath,
     mesh,
+    grid,
     ...tables,
   ]);
   return { ...destination, reportPath, pagePath };

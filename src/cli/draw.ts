@@ -18,8 +18,7 @@ import { baseReport, StageLog, type Report } from '../output/report.js';
 import { runDigest, settingsDigest, shareOf } from '../output/shard.js';
 import { writeFrames } from '../output/write-frames.js';
 import { framesOf, resolveFrameOptions, type FrameRange, type RenderedFrame } from '../render/frames.js';
-import { isTransparent } from '../scene/background.js';
-import { chooseDestination, type Destination } from './destination.js';
+import { chooseDestination, withPrintSize, type Destination } from './destination.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
@@ -37,13 +36,17 @@ export function planFrames(
   flags: DrawFlags,
 ): { options: FrameOptions; size: Size; range: FrameRange; destination: Destination } {
   // The flag --format is the input's.
-  const options = { ...pickOptions(FRAME_OPTIONS, { ...flags, format: undefined }), ...flags.size, ...flags.bench };
+  const options = {
+    ...pickOptions(FRAME_OPTIONS, { ...flags, format: undefined }),
+    ...withPrintSize(flags).size,
+    ...flags.bench,
+  };
   const { size, range } = resolveFrameOptions(scene, options);
   return {
     options,
     size,
     range,
-    destination: chooseDestination(flags, size, range.frames, isTransparent(scene.background)),
+    destination: chooseDestination(flags, size, range.frames, scene.background),
   };
 }
 
@@ -163,6 +166,8 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras):
     if (isResuming && !flags.quiet) notice(`${resumed} of ${counted(own.frames, 'frame')} are there already`);
     const sink = await destination.open(run ?? '');
     const saving = awaitedLater(Promise.resolve(extras.saveResults?.()));
+    // Its grid and its picture come from the same cells.
+    if (flags.grid !== undefined) await saving;
     let staleReport = folder === undefined ? undefined : destination.reportPath;
     const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
     const onFrame = (frame: RenderedFrame) => {
@@ -171,7 +176,10 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras):
       progress?.advance();
       page?.add(frame, sink.format);
     };
-    const report = await writeFrames(renderer, scene, sink, {
+    const layers = scene.layers.map((layer) =>
+      layer.kind === 'overlay' && destination.isVector ? { ...layer, isVector: true } : layer,
+    );
+    const report = await writeFrames(renderer, destination.isVector ? { ...scene, layers } : scene, sink, {
       ...options,
       only,
       evidenceFolder,
@@ -191,7 +199,7 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras):
 
 /** For a command that has results and nothing to draw. */
 export async function reportWithoutFrames(name: string, flags: DrawFlags, extras: Extras): Promise<ExitStatus> {
-  const destination = chooseDestination(flags, { width: 1, height: 1 }, 0, false);
+  const destination = chooseDestination(flags, { width: 1, height: 1 }, 0);
   announce(flags, extras);
   await extras.saveResults?.();
   const log = new StageLog();

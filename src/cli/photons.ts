@@ -64,7 +64,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   const kind = shard ? 'none' : flags.picture;
   for (const path of [flags.hits, flags.channels]) if (path !== undefined) tableType(path);
   const scene = await loadScene(flags);
-  chooseDestination(flags, size, frames, false);
+  chooseDestination(flags, size, frames);
   if (((flags.hits ?? flags.channels) !== undefined || kind === 'hits') && scene.world.channelCount === 0)
     throw inputError('hits and channels need a solid that has a channel');
 

@@ -105,7 +105,10 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--json before.json',
     'rand1M files --baseline before.json',
   )
-    .argument('[names...]', 'lines, scenes, or the groups circles, files, commands, systems, cpu, scaling and all')
+    .argument(
+      '[names...]',
+      'lines, scenes, or the groups circles, solids, aggregates, files, commands, systems, cpu, scaling and all',
+    )
     .action(async (names: string[], flags: BenchFlags) =>
       finish(await (await import('./bench.js')).bench(names, flags)),
     );

@@ -27,12 +27,31 @@ export function formatSize({ width, height }: Size): string {
 export interface Patch extends Image {
   readonly x: number;
   readonly y: number;
+  /** It is laid over what is there, and does not replace it. */
+  readonly isBlended?: boolean;
 }
 
-export function paste(image: Image, { x, y, width, height, pixels }: Patch): void {
+export function paste(image: Image, { x, y, width, height, pixels, isBlended }: Patch): void {
   for (let row = 0; row < height; row++) {
-    image.pixels.set(pixels.subarray(4 * width * row, 4 * width * (row + 1)), 4 * ((y + row) * image.width + x));
+    const [from, to] = [
+      pixels.subarray(4 * width * row, 4 * width * (row + 1)),
+      image.pixels.subarray(4 * ((y + row) * image.width + x)),
+    ];
+    if (!isBlended) to.set(from);
+    for (let at = 0; isBlended && at < from.length; at += 4) {
+      const [front, behind] = [255 * from[at + 3], to[at + 3] * (255 - from[at + 3])];
+      for (let i = at; i < at + 3 && front > 0; i++)
+        to[i] = Math.round((from[i] * front + to[i] * behind) / (front + behind));
+      to[at + 3] = Math.round((front + behind) / 255);
+    }
   }
+}
+
+export function crop({ width, pixels }: Image, area: Area): Image {
+  const kept = new Uint8Array(4 * area.width * area.height);
+  for (let row = 0, at = 4 * (area.y * width + area.x); row < area.height; row++, at += 4 * width)
+    kept.set(pixels.subarray(at, at + 4 * area.width), 4 * row * area.width);
+  return { width: area.width, height: area.height, pixels: kept };
 }
 
 /** In pixels, from a picture's top left. */

@@ -1,5 +1,6 @@
 /** What a column is called and what it holds, and how a user's word finds it. */
 import { inputError } from '../core/errors.js';
+import { compareNaturally } from '../core/order.js';
 import { didYouMean } from '../core/suggest.js';
 
 const MAX_NAMES_SHOWN = 24;
@@ -56,4 +57,11 @@ export function requireField(fields: readonly Field[], name: string, purpose: st
   if (field.kind === 'other')
     throw inputError(`column "${field.name}" holds lists or records, and cannot be ${purpose}`);
   return field;
+}
+
+/** As the file orders them, else by number, else naturally. */
+export function inCategoryOrder({ categories }: Field, labels: readonly string[]): string[] {
+  const places = new Map(categories?.map(([label], place) => [label, place]));
+  const placeOf = (label: string) => places.get(label) ?? places.size;
+  return labels.toSorted((a, b) => placeOf(a) - placeOf(b) || Number(a) - Number(b) || compareNaturally(a, b));
 }

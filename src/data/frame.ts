@@ -16,6 +16,8 @@ export interface Frame {
   readonly columns: ReadonlyMap<Field, Column>;
   /** Where rows have been left out or repeated: each one's number in the file's frame, and how many that frame has. */
   readonly source?: { readonly rows: Uint32Array; readonly count: number };
+  /** Set where this is one part of a table: the rows of the parts before it. */
+  readonly firstRow?: number;
   readonly cell?: Cell;
   /** Pairs of rows of this frame. */
   readonly bonds?: Uint32Array;

@@ -17,7 +17,7 @@ export interface Schema {
   /** Every frame has the same particles. */
   readonly hasFixedRows?: boolean;
   /** What a picture of such a file has, where the flags do not say. */
-  readonly defaults?: Readonly<Partial<Record<'x' | 'y' | 'z' | 'color', string>>>;
+  readonly defaults?: Readonly<Partial<Record<'x' | 'y' | 'z' | 'color' | 'smoothing' | 'weight', string>>>;
   /** How the file was understood, as phrases. */
   readonly notes: readonly string[];
 }
@@ -33,6 +33,8 @@ export interface Trajectory {
   readonly warnings: Set<string>;
   /** About how many rows a frame has, where that is known before any is read. */
   readonly typicalRows?: number;
+  /** Its frames are the parts of one table, which need never be in memory together. */
+  readonly isInParts?: boolean;
   /** The number of frames, which may take a pass over the file to find. */
   length(): Promise<number>;
   /** Undefined past the last frame. */

@@ -1,4 +1,5 @@
 /** What the reader of a format provides. */
+import { sum } from '../core/math.js';
 import type { Column } from '../data/column.js';
 import type { Frame } from '../data/frame.js';
 import type { Schema } from '../data/trajectory.js';
@@ -20,6 +21,7 @@ export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
   readonly schema: Schema;
   /** Its rows, where that is known without reading them. */
   readonly count?: number;
+  readonly isPart?: boolean;
   read(selection: Selection): Promise<StoredRows>;
 }
 
@@ -31,6 +33,8 @@ export interface ReadOptions {
   /** All the inputs together are worth starting threads for, even if this one is small. */
   readonly isLarge: boolean;
   readonly signal?: AbortSignal;
+  /** Where this is set, a table of more rows may be given as parts, each of an eighth as many. */
+  readonly mostRows?: number;
 }
 
 export interface FrameReader {
@@ -56,4 +60,21 @@ export function weakly<T extends object>(load: () => Promise<T>): () => Promise<
     held = new WeakRef(value);
     return value;
   };
+}
+
+/** Runs of a table's pieces that each make a part, or undefined if it can be read whole. */
+export function partsOf<T>(
+  pieces: readonly T[],
+  rowsOf: (piece: T) => number,
+  { mostRows = Infinity }: ReadOptions,
+): T[][] | undefined {
+  if (sum(pieces.map(rowsOf)) <= mostRows) return undefined;
+  const parts: T[][] = [];
+  let rows = Infinity;
+  for (const piece of pieces) {
+    if (rows >= mostRows / 8) [rows] = [0, parts.push([])];
+    parts[parts.length - 1].push(piece);
+    rows += rowsOf(piece);
+  }
+  return parts;
 }

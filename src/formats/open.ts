@@ -25,11 +25,11 @@ export async function openTrajectory(source: ParticleSource, options: TableOptio
   const isFiles = Array.isArray(source) ? isInput(source[0]) : isInput(source);
   // A program may give one object of options to a scene and to its frames, whose format is another thing.
   const format = /^(png|rgba)$/.test(options.format ?? '') ? undefined : options.format;
-  const trajectory = isFiles
-    ? await fileTrajectory(await resolveInputs(source as Input, { takesFolder: options.concat }), {
-        ...options,
-        format,
-      })
+  const files = isFiles ? await resolveInputs(source as Input, { takesFolder: options.concat }) : undefined;
+  const isOneTable = options.frameBy === undefined && (options.concat === true || files?.length === 1);
+  const mostRows = isOneTable ? options.mostRows : undefined;
+  const trajectory = files
+    ? await fileTrajectory(files, { ...options, format, mostRows })
     : memoryTrajectory(source as TableData);
-  return withTableOptions(trajectory, options);
+  return withTableOptions(mostRows && options.concat ? { ...trajectory, isInParts: true } : trajectory, options);
 }

@@ -17,7 +17,7 @@ interface Entry {
   readonly stored: StoredFrame;
 }
 
-export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'signal'> {
+export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'signal' | 'mostRows'> {
   readonly format?: string;
   /** Called with the bytes that have been parsed, and those of all the files. */
   readonly onRead?: (done: number, total: number) => void;
@@ -25,7 +25,7 @@ export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'si
 
 async function* entriesOf(
   files: readonly Located[],
-  { decimal, group, format, signal, onRead }: FileOptions,
+  { decimal, group, format, signal, onRead, mostRows }: FileOptions,
   warnings: Set<string>,
 ): AsyncGenerator<Entry, void> {
   const { bytes: total, isLarge } = startThreadsFor(files.map(({ source }) => source));
@@ -38,6 +38,7 @@ async function* entriesOf(
         group,
         signal,
         isLarge,
+        mostRows,
         warn: (message: string) => warnings.add(`${name}: ${message}`),
       };
       for await (const stored of (await frameReaderFor(file, format)).findFrames(file, options)) yield { file, stored };
@@ -73,13 +74,14 @@ export async function fileTrajectory(files: readonly Located[], options: FileOpt
     return index[place];
   }
 
-  const { schema, count } = (await entryAt(0))?.stored ?? {};
+  const { schema, count, isPart } = (await entryAt(0))?.stored ?? {};
   if (!schema) throw inputError(`${name} holds no frames`);
   return {
     name,
     schema,
     warnings,
     typicalRows: count,
+    isInParts: isPart,
     async length() {
       await entryAt(Infinity);
       return index.length - 1;

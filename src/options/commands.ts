@@ -1,5 +1,6 @@
 /** The options that only commands have, and which options each command takes, in groups. */
 import { MAX_SIDE, type Size } from '../core/image.js';
+import { AGGREGATE_OPTIONS, FIGURE_OPTIONS } from './figures.js';
 import { FRAME_OPTIONS, RANGE_OPTIONS, RENDERER_OPTIONS, SEED_OPTIONS } from './frames.js';
 import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
 import type { Options, Values, ValueType } from './option.js';
@@ -31,6 +32,19 @@ const SHARD = parsed<Shard>('I/N, such as 2/8, with I from 1 to N', (text) => {
   return index >= 1 && index <= count ? { index, count } : undefined;
 });
 
+const MILLIMETRES: Record<string, number> = { mm: 1, cm: 10, in: 25.4, pt: 25.4 / 72 };
+
+/** In inches. */
+const PRINT_SIZE = parsed<{ width: number; height?: number }>(
+  'W or WxH with mm, cm, in or pt, such as 85x60mm',
+  (text) => {
+    const [, width, height = width, unit = ''] =
+      /^([\d.]+)(?:[a-z]{0,2}[x×]([\d.]+))?\s*(mm|cm|in|pt)$/i.exec(text) ?? [];
+    const [across, up] = [width, height].map((length) => (Number(length) * MILLIMETRES[unit.toLowerCase()]) / 25.4);
+    return across > 0 && up > 0 ? { width: across, height: /[x×]/i.test(text) ? up : undefined } : undefined;
+  },
+);
+
 const FRAME_RANGE = parsed('START:END, such as 0:4, with END after START', (text) => {
   const [start, end] = /^(\d+):(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
   return end > start ? { start, frames: end - start } : undefined;
@@ -54,9 +68,11 @@ export const OUTPUT_FLAGS = {
     type: TEXT,
     short: 'o',
     value: '<path>',
-    help: 'a folder; NAME.png, .apng, .mp4, .webm or .gif; or - for stdout',
+    help: 'a folder; NAME.png, .svg, .pdf, .apng, .mp4, .webm or .gif; or - for stdout',
     default: 'out',
   },
+  printSize: { type: PRINT_SIZE, value: '<WxH>', help: 'the size on paper, such as 85x60mm or 3.5in' },
+  dpi: { type: numberIn(10, 4800), value: '<n>', help: 'pixels to the inch on paper', default: 300 },
   fps: { type: numberIn(0.01, 240), value: '<n>', help: "a movie's frames per second", default: 30 },
   html: {
     type: either(TEXT, SWITCH),
@@ -94,7 +110,17 @@ const SOLID_FLAGS = {
   mesh: { type: TEXT, value: '<file>', help: "write the first frame's surface as .ply, .stl, .obj or .glb" },
 } as const satisfies Options;
 
-export const PARTICLE_FLAGS = { ...DISC_FLAGS, ...SOLID_FLAGS } as const satisfies Options;
+const AGGREGATE_FLAGS = {
+  ...AGGREGATE_OPTIONS,
+  grid: { type: TEXT, value: '<file.npy>', help: "write the first frame's values, as float64 with the top row first" },
+} as const satisfies Options;
+
+export const PARTICLE_FLAGS = {
+  ...DISC_FLAGS,
+  ...SOLID_FLAGS,
+  ...AGGREGATE_FLAGS,
+  ...FIGURE_OPTIONS,
+} as const satisfies Options;
 
 export const COURSE_FLAGS = {
   bench: {
@@ -220,6 +246,8 @@ export const COMMAND_FLAGS = {
     ...TABLES,
     'Particles, with --input': DISC_FLAGS,
     'Solids, with --input': SOLID_FLAGS,
+    'Aggregates, with --input': AGGREGATE_FLAGS,
+    'Figures, with --input': FIGURE_OPTIONS,
     "For the CS149 course's scripts, which name the scene as an argument": COURSE_FLAGS,
   },
   isosurface: { Options: ISOSURFACE_FLAGS, ...DRAWING },
@@ -235,7 +263,7 @@ export const COMMAND_FLAGS = {
 
 export type DrawFlags = Values<typeof FRAME_FLAGS & typeof OUTPUT_FLAGS & typeof COURSE_FLAGS> &
   /** The commands' own output files. */
-  Readonly<Partial<Record<'mesh' | 'hits' | 'channels', string>>>;
+  Readonly<Partial<Record<'mesh' | 'hits' | 'channels' | 'grid', string>>>;
 export type RenderFlags = DrawFlags & Values<typeof SOURCE_FLAGS & typeof TABLE_FLAGS & typeof PARTICLE_FLAGS>;
 export type IsosurfaceFlags = DrawFlags & Values<typeof ISOSURFACE_FLAGS>;
 export type PhotonFlags = DrawFlags & Values<typeof PHOTON_FLAGS>;

@@ -1,6 +1,7 @@
 /** How tables are read, which of their rows are kept, and how those are drawn. */
 import type { Vector } from '../core/vector.js';
 import type { Backend } from '../gpu/backend.js';
+import { AGGREGATE_OPTIONS, FIGURE_OPTIONS } from './figures.js';
 import { RANGE_OPTIONS, SEED_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
 import { SOLID_OPTIONS } from './solids.js';
@@ -96,13 +97,21 @@ export const STYLE_OPTIONS = {
   minRadius: { type: NUMBER_OR_TEXT, value: '<size>', help: 'a floor on the radius, such as 1px' },
   radii: { type: TEXT, value: '<name=r,...>', help: 'radii by element or type, such as O=1.5,H=1' },
   color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or density' },
-  colormap: { type: TEXT, value: '<name>', help: 'viridis, magma, turbo, RdBu and so on; NAME_r reverses it' },
+  colormap: {
+    type: TEXT,
+    value: '<name>',
+    help: 'viridis, magma, RdBu and so on, which NAME_r reverses; or a list of CSS colours',
+  },
   palette: {
     type: TEXT,
     value: '<colors>',
     help: "categories' colours: a set such as Set1, a list of CSS colours, or NAME=CSS,...",
   },
-  colorScale: { type: oneOf('linear', 'log', 'category'), value: '<kind>', help: 'how values become colours' },
+  colorScale: {
+    type: oneOf('linear', 'log', 'equalize', 'category'),
+    value: '<kind>',
+    help: 'how values become colours',
+  },
   colorRange: {
     type: numbers<readonly [number, number]>('LOW,HIGH', {
       says: 'from low to high',
@@ -145,6 +154,8 @@ export const PARTICLE_OPTIONS = {
   ...TABLE_OPTIONS,
   ...STYLE_OPTIONS,
   ...SOLID_OPTIONS,
+  ...AGGREGATE_OPTIONS,
+  ...FIGURE_OPTIONS,
   ...VIEW_OPTIONS,
   ...STEP_OPTIONS,
   /** Finds the neighbours for `color: 'density'`, and must last as long as the scene. The default is the CPU. */

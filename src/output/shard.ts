@@ -17,6 +17,7 @@ const INCIDENTAL = [
   'hits',
   'channels',
   'mesh',
+  'grid',
   'input',
   'step',
 ];

@@ -1,4 +1,5 @@
 /** Keeps several frames in flight and yields them in order. A slow consumer holds everything back. */
+
 import { awaitedLater, inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { ceilDiv, clamp } from '../core/math.js';
@@ -9,7 +10,10 @@ import { FRAME_OPTIONS, type FrameOptions } from '../options/frames.js';
 import { pickOptions, withDefaults } from '../options/option.js';
 import { isTransparent } from '../scene/background.js';
 import { fitView } from '../scene/fit.js';
+import type { OverlayLayer } from '../scene/overlay/layer.js';
+import type { Figure } from '../scene/overlay/marks.js';
 import type { Scene } from '../scene/scene.js';
+import type { View } from '../scene/view.js';
 import { checkFrame, type FrameCheck } from './check.js';
 import { GpuScene, type Drawn } from './gpu-scene.js';
 import { encodeFrame } from './png/zlib-encoder.js';
@@ -21,6 +25,8 @@ export interface RenderedFrame extends Size {
   /** Milliseconds by stage. A GPU's stages are timed on the GPU, and are absent if it has no timestamps. */
   readonly times: Readonly<Record<string, number>>;
   readonly check?: FrameCheck;
+  /** @internal Where the overlay is left to be drawn as vectors. */
+  readonly figure?: Figure;
 }
 
 /** @internal `frames` frames from `start`, `stride` apart. */
@@ -51,6 +57,14 @@ export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size
   return { size: { width, height }, range: { start, stride, frames } };
 }
 
+/** @internal `fitView`, and then whatever must be measured through that view. */
+export async function settleView(gpu: Gpu | undefined, scene: Scene, size: Size, options: FrameOptions): Promise<View> {
+  const [view, [layer]] = [await fitView(scene, size, options, options.signal), scene.layers];
+  return layer.kind === 'aggregate'
+    ? (await import('./aggregates/grid.js')).withColorScale(gpu, layer, view, options.signal)
+    : view;
+}
+
 /** @internal With no `gpu`, the CPU draws. `only` picks some of the frames, in rising order. */
 export async function* drawFrames(
   gpu: Gpu | undefined,
@@ -66,7 +80,10 @@ export async function* drawFrames(
   signal?.throwIfAborted();
   if (count === 0) return;
 
-  const view = await fitView(scene, size, options, signal);
+  const view = await settleView(gpu, scene, size, options);
+  const vectors = scene.layers.find(
+    (layer): layer is OverlayLayer => layer.kind === 'overlay' && layer.isVector === true,
+  );
   const png = format === 'png' && compression === 'fast';
   const places = only && new Map(only.map((index, place) => [index, place]));
   const frameAfter = (index: number) => {
@@ -116,7 +133,9 @@ export async function* drawFrames(
       }
       const frame = await deliver(indexAt(delivered), await inFlight.splice(0, 1)[0]);
       signal?.throwIfAborted();
-      yield frame;
+      yield vectors
+        ? { ...frame, figure: await (await import('./overlay/layer.js')).figureOf(vectors, view, frame.index) }
+        : frame;
     }
   } finally {
     await Promise.allSettled(inFlight);

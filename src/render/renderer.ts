@@ -5,8 +5,10 @@ import { Gpu } from '../gpu/device.js';
 import { checkOptions } from '../options/check.js';
 import { DRAW_OPTIONS, RENDERER_OPTIONS, type FrameOptions, type RendererOptions } from '../options/frames.js';
 import { withDefaults } from '../options/option.js';
+import { fitView } from '../scene/fit.js';
 import type { Scene } from '../scene/scene.js';
-import { drawFrames, type RenderedFrame } from './frames.js';
+import type { Grid } from './aggregates/grid.js';
+import { drawFrames, resolveFrameOptions, type RenderedFrame } from './frames.js';
 
 export interface Renderer extends Backend {
   /** Why `auto` chose the CPU, if it did. */
@@ -15,6 +17,8 @@ export interface Renderer extends Backend {
   frames(scene: Scene, options?: FrameOptions): AsyncGenerator<RenderedFrame, void>;
   /** The one frame at `options.start`. */
   frame(scene: Scene, options?: Omit<FrameOptions, 'frames'>): Promise<RenderedFrame>;
+  /** The numbers behind the picture that `frame` would draw of an aggregate. */
+  grid(scene: Scene, options?: Omit<FrameOptions, 'frames'>): Promise<Grid>;
   dispose(): void;
 }
 
@@ -33,6 +37,13 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
     async frame(scene, options) {
       for await (const frame of frames(scene, options, { frames: 1 })) return frame;
       throw new Error('a scene gave no frame');
+    },
+    async grid(scene, given = {}) {
+      const options = checkOptions(DRAW_OPTIONS, given);
+      disposal.signal.throwIfAborted();
+      const { size, range } = resolveFrameOptions(scene, options);
+      const view = await fitView(scene, size, options, options.signal);
+      return (await import('./aggregates/grid.js')).gridOf(gpu, scene, range.start, view, options.signal);
     },
     dispose() {
       disposal.abort(inputError('the renderer has been disposed'));

@@ -4,6 +4,7 @@ import type { Size } from '../core/image.js';
 import { warnOnce } from '../options/check.js';
 import { pickOptions } from '../options/option.js';
 import { CAMERA_OPTIONS, VIEW_OPTIONS, type ViewOptions } from '../options/view.js';
+import { throughScales } from './axis-scales.js';
 import type { Scene } from './scene.js';
 import { fitExtent, zoomed, type Extent, type View } from './view.js';
 
@@ -19,7 +20,7 @@ async function extentOf(
     for (const option of names)
       if (option in options) warnOnce(`the option ${option} does not apply to ${name}, so it is ignored`);
   };
-  if (layer.kind === 'solids') return layer.extent(size, options, orbit, signal);
+  if (layer.kind === 'solids' || layer.kind === 'aggregate') return layer.extent(size, options, orbit, signal);
   if (options.perspective) throw inputError(`perspective is for solids, and ${name} was not made with the style solid`);
   if (layer.kind === 'particles')
     return (await import('./particles/extent.js')).measureExtent(layer, size, options, orbit, signal);
@@ -33,7 +34,10 @@ async function extentOf(
 
 /** The draw's own options come before the scene's. */
 export async function fitView(scene: Scene, size: Size, given: ViewOptions, signal?: AbortSignal): Promise<View> {
-  const options = { ...pickOptions(VIEW_OPTIONS, scene.defaults ?? {}), ...pickOptions(VIEW_OPTIONS, given) };
+  const options = {
+    ...pickOptions(VIEW_OPTIONS, scene.defaults ?? {}),
+    ...pickOptions(VIEW_OPTIONS, throughScales(given, scene.scales)),
+  };
   const extent = zoomed(await extentOf(scene, size, options, signal), options);
   const overlay = scene.layers.find((layer) => layer.kind === 'overlay');
   const view = overlay

@@ -3,6 +3,7 @@ import { fromHex, parseColor, type Color } from '../core/color.js';
 import { inputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import { quoted } from '../core/words.js';
+import { colorAt } from './color-scale.js';
 
 const COLORMAP_STEPS = 1024;
 export const DEFAULT_COLOR = fromHex(0x2f6db5);
@@ -16,6 +17,8 @@ const TAB20 =
     .split(' ')
     .map((digits) => `#${digits}`);
 const GOLDEN_ANGLE = 137.508;
+/** A comma inside brackets is part of a colour. */
+const OUTER_COMMAS = /,(?![^(]*\))/;
 
 export function categoryColor(index: number): Color {
   if (index < PALETTE.length) return fromHex(PALETTE[index]);
@@ -25,6 +28,15 @@ export function categoryColor(index: number): Color {
 
 /** `steps` colours from one end of a map to the other. */
 export async function colormap(name: string, steps = COLORMAP_STEPS): Promise<Color[]> {
+  const parts = name.split(OUTER_COMMAS);
+  if (parts.length > 1) {
+    const stops = parts.map((part) => {
+      const color = parseColor(part);
+      if (color) return color;
+      throw inputError(`${quoted(part)} in the colour map is not a CSS colour`);
+    });
+    return Array.from({ length: steps }, (_, i) => colorAt(stops, steps > 1 ? i / (steps - 1) : 0.5));
+  }
   const maps = Object.entries(await import('d3-scale-chromatic'))
     .filter(([key]) => key.startsWith('interpolate'))
     .map(([key, map]) => ({ known: key.slice('interpolate'.length), map: map as (fraction: number) => string }));
@@ -52,8 +64,7 @@ export async function parsePalette(text: string): Promise<{ named: Map<string, C
     ['tab20', TAB20],
   ]);
   const result = { named: new Map<string, Color>(), list: [] as Color[] };
-  // A comma inside brackets is part of a colour.
-  for (const part of sets.get(text.toLowerCase()) ?? text.split(/,(?![^(]*\))/)) {
+  for (const part of sets.get(text.toLowerCase()) ?? text.split(OUTER_COMMAS)) {
     const [, name, own = part] = /^(.*)=([^=]*)$/.exec(part) ?? [];
     const color = parseColor(own.trim());
     if (!color)

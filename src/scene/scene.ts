@@ -2,6 +2,8 @@
 import type { Size } from '../core/image.js';
 import type { RangeOptions } from '../options/frames.js';
 import type { ViewOptions } from '../options/view.js';
+import type { AggregateLayer } from './aggregates/layer.js';
+import type { AxisScales } from './axis-scales.js';
 import type { Background } from './background.js';
 import type { CircleLayer } from './circles/layer.js';
 import type { IsosurfaceLayer } from './isosurface/layer.js';
@@ -11,7 +13,8 @@ import type { PhotonMapLayer } from './photons/map.js';
 import type { SolidLayer } from './solids/layer.js';
 
 /** @internal */
-export type Layer = CircleLayer | ParticleLayer | SolidLayer | IsosurfaceLayer | PhotonMapLayer | OverlayLayer;
+export type Layer =
+  CircleLayer | ParticleLayer | SolidLayer | AggregateLayer | IsosurfaceLayer | PhotonMapLayer | OverlayLayer;
 
 /** Something to draw. One scene can be drawn any number of times, at any size, from any view, by any renderer. */
 export interface Scene {
@@ -26,6 +29,8 @@ export interface Scene {
   readonly defaults?: ViewOptions & RangeOptions;
   /** @internal The frames in one turn of the camera, if it turns. */
   readonly orbit?: number;
+  /** @internal `defaults` have been put through these. */
+  readonly scales?: AxisScales;
 }
 
 export interface ParticleScene extends Scene {

@@ -1,8 +1,9 @@
 /** How a scene is seen in one draw: the picture's size, the camera, and where data falls in the picture. */
 import type { Area, Size } from '../core/image.js';
-import { add, dot, scaled, vector, type Vector } from '../core/vector.js';
+import { add, dot, scaled, subtract, vector, type Vector } from '../core/vector.js';
 import { CAMERA_OPTIONS, type CameraOptions } from '../options/view.js';
 import { cameraAxes, chooseCamera, type Camera, type CameraAxes } from './camera.js';
+import type { ColorScale } from './color-scale.js';
 import type { Margins } from './overlay/marks.js';
 
 /** Left, bottom, right and top, in data units: along x and y, or along the camera's right and up. */
@@ -34,6 +35,8 @@ export interface View extends Omit<Extent, 'padding'> {
   /** The frames in one turn of the camera, if it turns. */
   readonly orbit?: number;
   readonly margins?: Margins;
+  /** For an aggregate, whose values depend on the view. */
+  readonly colorScale?: ColorScale;
 }
 
 export function windowAround([x, y]: readonly number[], [halfWidth, halfHeight]: readonly number[]): Window {
@@ -64,7 +67,10 @@ export function fitExtent({ padding, ...extent }: Extent, size: Size, area: Area
   const fitted = lengths.map((length, axis) => Math.max(length / 4, length - 2 * padding) / 2 / halves[axis]);
   const least = Math.min(...fitted.map(Math.abs));
   const [scaleX, scaleY] = extent.isEqual ? fitted.map((scale) => Math.sign(scale) * least) : fitted;
-  const [spareX, spareY] = [scaleX, scaleY].map((scale, axis) => lengths[axis] / 2 / scale - halves[axis]);
+  // A window that fills the area stays exact, since an aggregate's edges come from it.
+  const [spareX, spareY] = [scaleX, scaleY]
+    .map((scale, axis) => lengths[axis] / 2 / scale - halves[axis])
+    .map((spare, axis) => (Math.abs(spare / halves[axis]) < 2 ** -46 ? 0 : spare));
   const window = [wanted[0] - spareX, wanted[1] - spareY, wanted[2] + spareX, wanted[3] + spareY] as const;
   const [width, height] = [scaleX, scaleY].map((scale, axis) =>
     Math.min(lengths[axis], Math.ceil(2 * (scale * halves[axis] + padding))),
@@ -84,4 +90,13 @@ export function centreAt(view: View, frame: number): Vector {
   const { right, up } = axesAt(view, frame);
   const [across, upward] = seenBy(camera, pivot).map((seen, axis) => window[axis] / 2 + window[axis + 2] / 2 - seen);
   return add(pivot, add(scaled(right, across), scaled(up, upward)));
+}
+
+/** Where a point is in an orthographic picture, in pixels from its top left. */
+export function pixelOf(view: View, frame: number, point: Vector): [number, number] {
+  const [{ area, scale }, { right, up }, offset] = [view, axesAt(view, frame), subtract(point, centreAt(view, frame))];
+  return [
+    area.x + area.width / 2 + dot(right, offset) * scale[0],
+    area.y + area.height / 2 - dot(up, offset) * scale[1],
+  ];
 }

@@ -28,16 +28,19 @@ export const CASES = {
 };
 
 /** These have hashes alone. */
-export const SOLID_CASES = {
+export const LATER_CASES = {
   'solid-cloud': `${CLOUD} --style solid --radius size --color group --shadows -s 80x60`,
   'solid-glass': `${CLOUD} --style solid --radius size --color mass --alpha 0.5 --background transparent -s 64`,
   'solid-crystal':
     '-i inputs/crystal.dump --style solid --perspective --tripod --orbit 7 --start 1 --frames 1 -s 128x64',
   'solid-sticks': '-i inputs/water.xyz --style ball-and-stick -s 64',
+  'aggregate-mean': `${CLOUD} --aggregate mean:mass --perspective --color-scale equalize -s 48`,
+  'aggregate-smoothed': `${CLOUD} --aggregate sum:mass --smoothing size --legend -s 200x120`,
+  'aggregate-mix': `${FLAT} --aggregate by:group --smoothing auto --background transparent -s 96`,
 };
 
 export const argumentsOf = (name, out) => [
-  ...(CASES[name] ?? SOLID_CASES[name]).split(' '),
+  ...(CASES[name] ?? LATER_CASES[name]).split(' '),
   '-q',
   '-r',
   'gpu',

@@ -4,12 +4,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { decode } from '../support/pictures.js';
-import { argumentsOf, CASES, FOLDER, hashOf, SOLID_CASES } from './cases.js';
+import { argumentsOf, CASES, FOLDER, hashOf, LATER_CASES } from './cases.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'flurry-hashes-'));
 const [picture, report] = [join(scratch, 'a.png'), join(scratch, 'report.json')];
 const sha256 = {};
-for (const name of Object.keys({ ...CASES, ...SOLID_CASES })) {
+for (const name of Object.keys({ ...CASES, ...LATER_CASES })) {
   const command = [resolve('bin/render.js'), ...argumentsOf(name, picture), '--report', report];
   execFileSync(process.execPath, command, { cwd: FOLDER });
   sha256[name] = hashOf(decode(readFileSync(picture)));

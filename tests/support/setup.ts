@@ -4,8 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { lavapipePrefix } from '../../src/gpu/adapters.js';
 
-/** Independent programs that read what Flurry writes. Their Debian packages have the same names. */
-const PROGRAMS = ['pngcheck', 'ffmpeg', 'chromium', 'parallel'];
+/** Independent programs that read what Flurry writes. Their Debian packages have the same names, but for these. */
+const PROGRAMS = ['pngcheck', 'ffmpeg', 'chromium', 'parallel', 'pdftotext', 'rsvg-convert'];
+const PACKAGES = { pdftotext: 'poppler-utils', 'rsvg-convert': 'librsvg2-bin' };
 
 export function findProgram(name) {
   return (process.env.PATH ?? '')
@@ -64,5 +65,6 @@ export function ensurePrograms() {
   const missing = PROGRAMS.filter((name) => !findProgram(name));
   if (missing.length === 0) return;
   console.log(`The tests check Flurry's files with ${missing.join(', ')}. Installing.`);
-  if (!aptInstall(...missing)) throw new Error(`Install ${missing.join(', ')} and run the tests again.`);
+  if (!aptInstall(...missing.map((name) => PACKAGES[name] ?? name)))
+    throw new Error(`Install ${missing.join(', ')} and run the tests again.`);
 }

@@ -80,3 +80,23 @@ fn float32_bits(value: Double) -> u32 {
   let half = 0x3fu + u32(value.bits.x != 0u || (value.bits.y & 0x80u) != 0u);
   return (u32(clamp(value.exponent + 188, 1, 247)) << 23u) + ((value.bits.y + half) >> 7u);
 }
+
+// a / b, by long division.
+fn quotient(a: Double, b: Double) -> Double {
+  var rest = a.bits;
+  var bits = vec2u(0u);
+  let negated = add64(~b.bits, vec2u(1u, 0u));
+  for (var i = 0; i < 58; i++) {
+    let fits = !is_less(Double(rest, 0), Double(b.bits, 0));
+    rest = shift_left(select(rest, add64(rest, negated), fits), 1u);
+    bits = shift_left(bits, 1u) | vec2u(u32(fits), 0u);
+  }
+  return rounded(bits | vec2u(u32(any(rest != vec2u(0u))), 0u), a.exponent - b.exponent - 57);
+}
+
+// Low word first. What is too small for a normal float64 is 0, and what is too large is the largest.
+fn float64_words(value: Double) -> vec2u {
+  let field = value.exponent + 1085;
+  let words = vec2u((value.bits.x >> 10u) | (value.bits.y << 22u), ((value.bits.y >> 10u) & 0xfffffu) | (u32(field) << 20u));
+  return select(select(words, vec2u(~0u, 0x7fefffffu), field > 2046), vec2u(0u), field < 1);
+}

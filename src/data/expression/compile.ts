@@ -82,12 +82,13 @@ const applied = (kind: ValueKind, name: string, ...operands: Value[]) =>
   computed(kind, () => OPERATIONS[name], operands);
 
 /** Undefined stands for each row's own number. */
-function numbersReader(values: Numbers | Uint32Array | undefined): Reader {
+function numbersReader(values: Numbers | Uint32Array | undefined, offset = 0): Reader {
   if (values instanceof Float64Array) return (first, count) => values.subarray(first, first + count);
   const out = new Float64Array(BLOCK);
   return (first, count) => {
     if (values) out.set(values.subarray(first, first + count));
     else for (let i = 0; i < count; i++) out[i] = first + i;
+    if (offset > 0) for (let i = 0; i < count; i++) out[i] += offset;
     return out;
   };
 }
@@ -152,10 +153,11 @@ class Compiler {
     if (field) return this.column(term, field, wanted);
     const value = CONSTANTS.get(word);
     if (value !== undefined) return constant(/true|false/.test(word) ? 'condition' : 'number', () => value);
-    if (word === 'row') return { kind: 'number', open: ({ frame }) => numbersReader(frame.source?.rows) };
+    if (word === 'row')
+      return { kind: 'number', open: ({ frame }) => numbersReader(frame.source?.rows, frame.firstRow) };
     if (word === 'frame') {
       this.usesFrame = true;
-      return constant('number', ({ index }) => index);
+      return constant('number', ({ frame, index }) => (frame.firstRow === undefined ? index : 0));
     }
     const isMisspelt =
       closestName(

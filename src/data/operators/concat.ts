@@ -1,5 +1,6 @@
 /** Makes one table of all a trajectory's frames. */
-import { inputError } from '../../core/errors.js';
+import { awaitedLater, inputError } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
 import { readAhead } from '../../core/pace.js';
 import { POOL } from '../../core/parallel.js';
 import { joinColumns, requireRowCount } from '../column.js';
@@ -35,6 +36,25 @@ export function concat(source: Trajectory): Trajectory {
       const { cell, step, time } = parts[0];
       const columns = new Map([...wanted.keys()].map((field) => [field, joined(field)]));
       return { count, columns, cell, step, time, bonds: bonds.length > 0 ? Uint32Array.from(bonds) : undefined };
+    },
+  };
+}
+
+/** Like `concat`, for work that can take the parts one at a time. */
+export function inParts(source: Trajectory): Trajectory {
+  const counts: Promise<number>[] = [];
+  const countOf = (reading: Promise<Frame | undefined>) => awaitedLater(reading.then((part) => part?.count ?? 0));
+  return {
+    ...source,
+    isInParts: true,
+    async frame(index, wanted) {
+      for (let place = 0; place < index; place++) counts[place] ??= countOf(source.frame(place, wanted));
+      const reading = source.frame(index, wanted);
+      counts[index] ??= countOf(reading);
+      const [firstRow, part] = [sum(await Promise.all(counts.slice(0, index))), await reading];
+      const missing = part && [...wanted.keys()].find((field) => !part.columns.has(field));
+      if (missing) throw inputError(`part ${index + 1} of ${source.name} has no column "${missing.name}"`);
+      return part && { ...part, firstRow };
     },
   };
 }

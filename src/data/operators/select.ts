@@ -3,7 +3,7 @@ import type { TableOptions } from '../../options/particles.js';
 import type { Formula } from '../expression/compile.js';
 import { requireField, type Field } from '../field.js';
 import type { Trajectory } from '../trajectory.js';
-import { concat } from './concat.js';
+import { concat, inParts } from './concat.js';
 import { frameBy } from './frame-by.js';
 import { addField, applyOperator, type Operator } from './operator.js';
 import { replicate, wrap } from './periodic.js';
@@ -42,7 +42,11 @@ async function withExpressions(
 /** In the order concat, wrap, replicate, define, where, frame-by. */
 export async function applyRowOptions(source: Trajectory, options: TableOptions): Promise<Trajectory> {
   const { frameBy: key, replicate: copies } = options;
-  let table = options.concat === true || key !== undefined ? concat(source) : source;
+  let table = source.isInParts
+    ? inParts(source)
+    : options.concat === true || key !== undefined
+      ? concat(source)
+      : source;
   if (options.wrap) table = applyOperator(table, wrap(table));
   if (copies) table = applyOperator(table, replicate(table, copies));
   const split = (whole: Trajectory) =>

@@ -45,6 +45,7 @@ export function snapshotFrame(tree: Hdf5Tree, { group, warn }: ReadOptions): Sto
     {
       format: isSwift ? 'SWIFT snapshot' : 'Gadget snapshot',
       notes,
+      defaults: { smoothing: lengths ? 'support_radius' : 'auto', weight: (masses ?? shared > 0) ? 'mass' : undefined },
       count,
       cell: cellOfEdges(spacedAxes([x, y, z]).flat()),
       time: header('Time').map(spellTime).at(0),

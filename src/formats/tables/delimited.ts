@@ -4,10 +4,11 @@ import { counted, quoted } from '../../core/words.js';
 import { isLabels, type Column, type Numbers } from '../../data/column.js';
 import type { Schema } from '../../data/trajectory.js';
 import { ByteReader, type Stretch } from '../bytes.js';
-import type { ReadOptions, StoredFrame } from '../format.js';
+import { partsOf, type ReadOptions, type StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
+import { LineIndex, type Piece } from '../text/line-index.js';
 import type { Dialect } from '../text/row-parser.js';
-import { readTable } from '../text/rows.js';
+import { readPieces, readRows, readTable } from '../text/rows.js';
 import { sniff } from '../text/sniff.js';
 
 const SAMPLE_BYTES = 2 ** 18;
@@ -29,7 +30,32 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   if (unexplainedLines > 0)
     warn(`no header was found, and ${counted(unexplainedLines, 'line')} above the numbers went unread`);
   const layout = { schema: { format: 'text table', fields, notes }, dialect, hiddenRows };
-  yield storedTable(file, { start: reader.offset, line: reader.line }, layout, options);
+  const body = { start: reader.offset, line: reader.line };
+  // A row takes four bytes at least.
+  const pieces =
+    file.size > 4 * (options.mostRows ?? Infinity)
+      ? await LineIndex.of(file, options)?.cut(new ByteReader(file, body), Infinity)
+      : undefined;
+  const parts = pieces && partsOf(pieces, ({ filled }) => filled, options);
+  if (!parts) yield storedTable(file, body, layout, options);
+  for (const part of parts ?? []) yield storedPart(file, part, layout, options);
+}
+
+function storedPart(
+  file: InputFile,
+  pieces: readonly Piece[],
+  { schema, dialect }: { schema: Schema; dialect: Dialect },
+  { signal }: ReadOptions,
+): StoredFrame {
+  return {
+    schema,
+    isPart: true,
+    async read(selection) {
+      const plan = { dialect, names: schema.fields.map(({ name }) => name), selection };
+      const whole = { ...pieces[0], end: pieces[pieces.length - 1].end };
+      return (await readPieces(file, pieces, plan, signal)) ?? readRows(new ByteReader(file, whole), plan, signal);
+    },
+  };
 }
 
 /** Only a spreadsheet has such a row, and none holds more rows than this. */

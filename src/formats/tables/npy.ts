@@ -1,6 +1,6 @@
 /** .npy arrays as tables: points × columns or structured points, each with or without a first axis of frames. */
 import { inputError } from '../../core/errors.js';
-import { clamp } from '../../core/math.js';
+import { clamp, spans } from '../../core/math.js';
 import {
   defaultNames,
   isLabels,
@@ -96,7 +96,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   const isTransposed = axes.length === 2 && axes[0] <= 3 && axes[1] > 16;
   if (isTransposed) axes.reverse();
   const [frames, count, width] = axes.length === 3 ? axes : [1, ...axes];
-  requireRowCount(count);
+  const isInterleaved = isFortranOrder !== isTransposed;
+  const { mostRows = Infinity } = options;
+  const parts = count > mostRows && frames === 1 && !isInterleaved ? spans(count, Math.ceil(mostRows / 8)) : undefined;
+  if (!parts) requireRowCount(count);
   if (frames === 0 || (count === 0 && frames > 1)) throw inputError('it holds no points');
   const names = defaultNames(Array.from({ length: requireColumnCount(width) }, () => true));
   const slots = isPoint
@@ -141,7 +144,27 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     return isPoint ? own : wanted.map((index) => part(own[0], index * count, count));
   }
 
-  const isInterleaved = isFortranOrder !== isTransposed;
+  const stride = width * element.bytes;
+  /** The rows of a frame, or of a part, that start at `offset`. */
+  const stored = (frame: number, offset: number, rows: number): StoredFrame => ({
+    schema,
+    // Frames that share a pass over the file are not worth reading ahead.
+    count: isInterleaved ? undefined : rows,
+    isPart: parts !== undefined,
+    async read(selection) {
+      const wanted = [...selection.keys()];
+      const columns = await (isInterleaved
+        ? readInterleaved(frame, wanted)
+        : records(
+            offset,
+            { count: rows, stride },
+            wanted.map((index) => slots[index]),
+          ));
+      return { count: rows, columns: new Map(wanted.map((index, i) => [index, columns[i]])) };
+    },
+  });
+  if (parts) return yield* parts.map(({ first, count: rows }) => stored(0, start + first * stride, rows));
+
   if (isInterleaved && frames * element.bytes > MAX_ROWS)
     throw inputError(`${frames} frames in Fortran order are over the limit`);
   for (let frame = 0; frame < frames; frame++) {
@@ -151,21 +174,6 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       options.warn(`it is cut short, so only ${frame} of its ${frames} frames can be drawn`);
       return;
     }
-    yield {
-      schema,
-      // Frames that share a pass over the file are not worth reading ahead.
-      count: isInterleaved ? undefined : count,
-      async read(selection) {
-        const wanted = [...selection.keys()];
-        const columns = await (isInterleaved
-          ? readInterleaved(frame, wanted)
-          : records(
-              start + frame * frameBytes,
-              { count, stride: width * element.bytes },
-              wanted.map((index) => slots[index]),
-            ));
-        return { count, columns: new Map(wanted.map((index, i) => [index, columns[i]])) };
-      },
-    };
+    yield stored(frame, start + frame * frameBytes, count);
   }
 }

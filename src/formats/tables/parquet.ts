@@ -8,7 +8,7 @@ import { ticksPerSecond } from '../../data/arrow-table.js';
 import { joinLabels, requireRowCount, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import { wholeFile } from '../bytes.js';
-import { weakly, type ReadOptions, type StoredFrame } from '../format.js';
+import { partsOf, weakly, type ReadOptions, type StoredFrame } from '../format.js';
 import { InputFile } from '../input-file.js';
 import { decodeChunks, type Chunk, type ColumnPlan } from './parquet-chunk.js';
 
@@ -55,14 +55,28 @@ async function openParquet(input: InputFile): Promise<{ file: InputFile; metadat
 
 export async function* findFrames(input: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const load = weakly(() => openParquet(input));
-  const fields = parquetSchema((await load()).metadata).children.map(fieldOf);
-  yield {
+  const { metadata } = await load();
+  const fields = parquetSchema(metadata).children.map(fieldOf);
+  const sizes = metadata.row_groups.map((group) => Number(group.num_rows));
+  const parts = partsOf([...sizes.keys()], (group) => sizes[group], options);
+  if (sum(sizes) !== Number(metadata.num_rows))
+    throw inputError(`its row groups do not add up to its ${metadata.num_rows} rows`);
+  for (const groups of parts ?? [[...sizes.keys()]])
+    yield { ...storedGroups(load, fields, groups, options), isPart: parts !== undefined };
+}
+
+function storedGroups(
+  load: () => ReturnType<typeof openParquet>,
+  fields: readonly Field[],
+  groups: readonly number[],
+  options: ReadOptions,
+): StoredFrame {
+  return {
     schema: { format: 'Parquet', fields, notes: [] },
     async read(selection) {
-      const { file, metadata } = await load();
-      const count = requireRowCount(Number(metadata.num_rows));
-      if (sum(metadata.row_groups.map((group) => Number(group.num_rows))) !== count)
-        throw inputError(`its row groups do not add up to its ${count} rows`);
+      const { file, metadata: whole } = await load();
+      const metadata = { ...whole, row_groups: groups.map((group) => whole.row_groups[group]) };
+      const count = requireRowCount(sum(metadata.row_groups.map((group) => Number(group.num_rows))));
       const tree = parquetSchema(metadata);
       const wanted = [...selection.keys()];
       const rates = await tickRates(

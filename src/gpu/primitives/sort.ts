@@ -34,17 +34,18 @@ export class Sort {
     };
   }
 
-  /** Sorts the first `count` pairs in place. */
+  /** Sorts the first `count` pairs in place. Keys that are known to be at most `largest` may take fewer passes. */
   prepare(
     stage: string,
     buffers: Buffers,
     pairs: Pairs,
     count: number,
     { starts, ...spare } = this.scratch(buffers, count),
+    largest = Infinity,
   ): Dispatch[] {
     const blocks = ceilDiv(count, SORT_STEPS * THREADS);
     const scan = this.scan.prepare(stage, buffers, starts, THREADS * blocks + 1);
-    return [0, 8, 16, 24].flatMap((shift) => {
+    return (largest < 2 ** 16 ? [0, 8] : [0, 8, 16, 24]).flatMap((shift) => {
       const [from, to] = shift % 16 === 0 ? [pairs, spare] : [spare, pairs];
       const job = buffers.uniform('sort job', SortJob.pack({ count, blocks, shift }));
       const bindings = { job, starts, ...from, sorted_keys: to.keys, sorted_values: to.values };

@@ -1,9 +1,15 @@
 import type { Color } from '../../core/color.js';
 import type { Area, Patch, Size } from '../../core/image.js';
-import type { Mark, TextPlace } from '../../scene/overlay/marks.js';
+import { haloOn, inkOn } from '../../scene/overlay/layer.js';
+import {
+  CAPITAL_HEIGHT,
+  discParts,
+  HALO,
+  type Mark,
+  type TextMark,
+  type TextPlace,
+} from '../../scene/overlay/marks.js';
 import { fillOutlines, textOutlines, textWidth } from '../../scene/overlay/typeface.js';
-
-const CAPITAL_HEIGHT = 0.73;
 
 /** A surface to draw on: the four strips of a picture around its plot area. */
 export class Border {
@@ -25,8 +31,28 @@ export class Border {
       ...strip,
       pixels: new Uint8Array(4 * strip.width * strip.height).map((_, i) => levels[i & 3]),
     }));
-    const isDark = background[3] > 0.5 && 0.3 * background[0] + 0.6 * background[1] + 0.1 * background[2] < 0.38;
-    return new Border(patches, isDark ? [0.92, 0.92, 0.92, 1] : [0.13, 0.13, 0.13, 1]);
+    return new Border(patches, inkOn(background));
+  }
+
+  /** A name with its halo, to be laid over the plot. */
+  static name(mark: TextMark, area: Area, background: Color): Patch {
+    const half = textWidth(mark.text, mark.size) / 2 + mark.size / 2;
+    const [x, y] = [Math.max(area.x, Math.floor(mark.x - half)), Math.max(area.y, Math.floor(mark.y - mark.size))];
+    const [width, height] = [
+      Math.min(area.x + area.width - x, Math.ceil(2 * half)),
+      Math.min(area.y + area.height - y, Math.ceil(2 * mark.size)),
+    ];
+    const patch = { x, y, width, height, pixels: new Uint8Array(4 * width * height), isBlended: true };
+    const halo = new Border([patch], haloOn(background));
+    for (let step = 0; step < 12; step++)
+      halo.text(
+        mark.text,
+        mark.size,
+        mark,
+        [Math.cos, Math.sin].map((part) => HALO * mark.size * part((step * Math.PI) / 6)),
+      );
+    new Border([patch], inkOn(background)).draw([mark]);
+    return patch;
   }
 
   copy(): Border {
@@ -41,6 +67,7 @@ export class Border {
       if (mark.kind === 'rectangle') this.rectangle(mark, mark.color);
       else if (mark.kind === 'disc') this.disc(mark.x, mark.y, mark.radius, mark.color);
       else if (mark.kind === 'polygon') this.fill([[...mark.corners]], mark.color);
+      else if (mark.kind === 'ramp') this.ramp(mark, mark.colors);
       else this.text(mark.text, mark.size, mark);
     }
     return this;
@@ -50,24 +77,30 @@ export class Border {
     this.fill([[[x, y], [x + width, y], [x + width, y + height], [x, y + height]]], color); // prettier-ignore
   }
 
-  /** With a rim, so that a white one shows on white. */
+  private ramp({ x, y, width, height }: Area, colors: readonly Color[]): void {
+    for (let row = 0; row < height; row++)
+      this.rectangle(
+        { x, y: y + height - 1 - row, width, height: 1 },
+        colors[Math.floor(((row + 0.5) / height) * colors.length)],
+      );
+  }
+
   private disc(x: number, y: number, radius: number, color: Color): void {
     const ring = (size: number) =>
       Array.from(
         { length: 32 },
         (_, i) => [x + size * Math.cos((i * Math.PI) / 16), y + size * Math.sin((i * Math.PI) / 16)] as const,
       );
-    this.fill([ring(radius)], [0.7 * color[0], 0.7 * color[1], 0.7 * color[2], 1]);
-    this.fill([ring(0.86 * radius)], color);
+    for (const [size, own] of discParts(radius, color)) this.fill([ring(size)], own);
   }
 
-  private text(text: string, size: number, { x, y, align = 0, isTurned = false }: TextPlace): void {
+  private text(text: string, size: number, { x, y, align = 0, isTurned = false }: TextPlace, shift = [0, 0]): void {
     const [back, drop] = [align * textWidth(text, size), (CAPITAL_HEIGHT * size) / 2];
     // The baseline lies between pixels, which keeps level strokes sharp.
     const place = ([along, down]: readonly [number, number]) =>
       isTurned
         ? ([Math.round(x + drop) + down, y + back - along] as const)
-        : ([x - back + along, Math.round(y + drop) + down] as const);
+        : ([x - back + along + shift[0], Math.round(y + drop) + down + shift[1]] as const);
     this.fill(
       textOutlines(text, size).map((outline) => outline.map(place)),
       this.ink,

@@ -1,9 +1,11 @@
 /** An overlay is drawn on the host, for both renderers, and replaces the picture's margins. */
+
 import { awaitedLater } from '../../core/errors.js';
 import { paste, type Patch } from '../../core/image.js';
 import type { Dispatch } from '../../gpu/kernel.js';
 import type { Background } from '../../scene/background.js';
-import type { OverlayLayer } from '../../scene/overlay/layer.js';
+import { changingMarks, type OverlayLayer } from '../../scene/overlay/layer.js';
+import type { Figure, Mark } from '../../scene/overlay/marks.js';
 import { axesAt, type View } from '../../scene/view.js';
 import { disposeAll, type GpuContext, type GpuLayer, type ReferenceContext, type ReferenceLayer } from '../layer.js';
 import { Border } from './border.js';
@@ -11,19 +13,34 @@ import { PatchWriter } from './patch-writer.js';
 
 /** The same array means the same pixels. */
 function patchSource(
-  { labelAt, hasTripod }: OverlayLayer,
-  background: Background,
+  layer: OverlayLayer,
+  { bottom }: Background,
 ): (frame: number, view: View) => Promise<readonly Patch[]> {
   let last: { view: View; border: Border } | undefined;
   return async (frame, view) => {
     const { size, area, margins } = view;
-    if (last?.view !== view)
-      last = { view, border: Border.around(size, area, background.bottom).draw(margins?.marks ?? []) };
+    if (layer.isVector) return [];
+    if (last?.view !== view) last = { view, border: Border.around(size, area, bottom).draw(steadyMarks(view)) };
     const { border } = last;
-    if (!margins || !(labelAt || hasTripod)) return border.patches;
-    const label = labelAt ? [margins.label(await labelAt(frame))] : [];
-    return border.copy().draw([...label, ...(hasTripod ? margins.tripod(axesAt(view, frame)) : [])]).patches;
+    if (!margins || !(layer.labelAt ?? (layer.hasTripod || layer.names))) return border.patches;
+    const { patches } = border.copy().draw(await changingMarks(layer, margins, axesAt(view, frame), frame));
+    return [...patches, ...margins.names(frame).map((mark) => Border.name(mark, area, bottom))];
   };
+}
+
+function steadyMarks({ margins, colorScale }: View): readonly Mark[] {
+  return margins ? [...margins.marks, ...(colorScale ? margins.bar(colorScale) : [])] : [];
+}
+
+export async function figureOf(layer: OverlayLayer, view: View, frame: number): Promise<Figure | undefined> {
+  const { margins, area } = view;
+  return (
+    margins && {
+      area,
+      marks: [...steadyMarks(view), ...(await changingMarks(layer, margins, axesAt(view, frame), frame))],
+      names: margins.names(frame),
+    }
+  );
 }
 
 export function openOnGpu(layer: OverlayLayer, { queue, target, background }: GpuContext): GpuLayer {

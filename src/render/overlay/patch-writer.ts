@@ -31,14 +31,17 @@ export class PatchWriter {
   prepare(patches: readonly Patch[]): Dispatch[] {
     const { buffers, target } = this;
     buffers.dispose();
-    return patches.flatMap(({ x, y, width, height, pixels }) =>
+    return patches.flatMap(({ x, y, width, height, pixels, isBlended = false }) =>
       target.bands.flatMap((band) => {
         const [top, bottom] = [Math.max(y, band.top), Math.min(y + height, band.top + band.rows)];
         const count = width * (bottom - top);
         if (count <= 0) return [];
         const corner = (top - band.top) * target.width + x;
         return this.kernel.dispatch('margins', ceilDiv(count, THREADS), {
-          job: buffers.uniform('job', PatchJob.pack({ corner, width, count, target_width: target.width })),
+          job: buffers.uniform(
+            'job',
+            PatchJob.pack({ corner, width, count, target_width: target.width, is_blended: Number(isBlended) }),
+          ),
           source: buffers.upload('pixels', pixels.subarray(4 * width * (top - y), 4 * width * (bottom - y))),
           pixels: band.pixels,
         });

@@ -16,7 +16,7 @@ import { CHUNK_ROWS, Part, PLACE_LAYOUT, PlaceJob } from './layout.js';
 
 const wordsOf = (column?: ArrayBufferView & { BYTES_PER_ELEMENT: number }) => (column?.BYTES_PER_ELEMENT ?? 0) / 4;
 
-function float64Words(value: number): [number, number] {
+export function float64Words(value: number): [number, number] {
   const [low, high] = new Uint32Array(Float64Array.of(value).buffer);
   return [low, high];
 }
@@ -32,30 +32,31 @@ export function compileOrdering(gpu: Gpu): Promise<[Sort, Kernel]> {
 export class GpuColumns {
   readonly count: number;
   /** For each part of a circle, and then for the picks. */
-  private readonly words: readonly number[];
-  private readonly chunks: readonly { first: number; count: number; columns: GPUBuffer }[];
-  private readonly palette: GPUBuffer;
+  readonly words: readonly number[];
+  readonly chunks: readonly { first: number; count: number; columns: GPUBuffer }[];
+  readonly palette: GPUBuffer;
   private order: GPUBuffer | undefined;
 
   private constructor(
     private readonly buffers: Buffers,
     { count, parts, picks, palette }: CircleColumns,
+    chunkRows: number,
   ) {
     const columns = [...parts, picks];
     this.count = count;
     this.words = columns.map(wordsOf);
     this.palette = buffers.upload('palette', Float32Array.from(palette.flat()));
-    this.chunks = spans(count, CHUNK_ROWS).map((chunk) => ({
+    this.chunks = spans(count, chunkRows).map((chunk) => ({
       ...chunk,
       columns: buffers.create('columns', 4 * chunk.count * sum(this.words)),
     }));
   }
 
-  static async upload(queue: CommandQueue, given: CircleColumns): Promise<GpuColumns> {
+  static async upload(queue: CommandQueue, given: CircleColumns, chunkRows = CHUNK_ROWS): Promise<GpuColumns> {
     const buffers = new Buffers(queue.gpu, 'particles');
     try {
       const columns = 4 * given.count > queue.gpu.limits.bindingBytes ? await inDrawOrder(given) : given;
-      const uploaded = new GpuColumns(buffers, columns);
+      const uploaded = new GpuColumns(buffers, columns, chunkRows);
       for (const [i, column] of [...columns.parts, columns.picks].entries())
         if (column) await uploaded.fill(queue, i, column);
       if (columns.keys) await uploaded.sortBy(queue, columns.keys);
@@ -66,9 +67,12 @@ export class GpuColumns {
     }
   }
 
-  /** The dispatches that fill `slices` with the circles. What they need besides comes from `scratch`. */
-  place(kernel: Kernel, scratch: Buffers, placement: Placement, slices: readonly Slice[]): Dispatch[] {
-    const { words, palette, order } = this;
+  /** What tells a kernel where each part is in a chunk, and how to place it. */
+  describe(
+    scratch: Buffers,
+    placement: Placement,
+  ): { parts: GPUBuffer; picks: Record<'words_before_picks' | 'pick_words', number> } {
+    const { words } = this;
     const records = placement.map(({ origin, scale, least = -PLACED_LIMIT }, i) => ({
       origin: float64Words(origin),
       scale: float64Words(scale),
@@ -77,8 +81,15 @@ export class GpuColumns {
       constant: placedValue(1, 0, scale),
       least,
     }));
-    const parts = scratch.uniform('parts', packAll(Part, records));
-    const picks = { words_before_picks: this.wordsBefore(Circle.words), pick_words: words[Circle.words] };
+    return {
+      parts: scratch.uniform('parts', packAll(Part, records, Circle.words)),
+      picks: { words_before_picks: this.wordsBefore(Circle.words), pick_words: words[Circle.words] },
+    };
+  }
+
+  /** The dispatches that fill `slices` with the circles. What they need besides comes from `scratch`. */
+  place(kernel: Kernel, scratch: Buffers, placement: Placement, slices: readonly Slice[]): Dispatch[] {
+    const [{ palette, order }, { parts, picks }] = [this, this.describe(scratch, placement)];
     return slices.flatMap((slice) =>
       this.chunks.flatMap((chunk) => {
         // In file order, a chunk fills only its own places.

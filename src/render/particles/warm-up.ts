@@ -11,7 +11,11 @@ import { RenderTarget } from '../target.js';
 import { compileOrdering, compilePlacing } from './gpu-columns.js';
 import { Projector } from './projector.js';
 
-export async function warmUp(gpu: Gpu, { look, hasDepth, hasKeys, isTraced }: LayerGuess, size: Size): Promise<void> {
+export async function warmUp(
+  gpu: Gpu,
+  { look, hasDepth, hasKeys, isTraced, isAggregate }: LayerGuess,
+  size: Size,
+): Promise<void> {
   const [queue, target] = [new CommandQueue(gpu), new RenderTarget(gpu, size)];
   const encoder = GpuPngEncoder.create(queue, target, isTransparent(look.background));
   const circles = () => [
@@ -22,7 +26,7 @@ export async function warmUp(gpu: Gpu, { look, hasDepth, hasKeys, isTraced }: La
   ];
   await Promise.allSettled([
     encoder,
-    ...(isTraced ? [(await import('../solids/gpu-layer.js')).compileSolids(gpu)] : circles()),
+    ...(isTraced ? [(await import('../solids/gpu-layer.js')).compileSolids(gpu)] : isAggregate ? [] : circles()),
   ]);
   await disposeAll(encoder, target, queue);
 }

@@ -1,17 +1,19 @@
 /** Makes room around the plot for an overlay, and lays it out there. */
-import { fromHex, type Color } from '../../core/color.js';
+import { fromHex } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import { formatSize, type Area, type Size } from '../../core/image.js';
+import { clamp, evenSample } from '../../core/math.js';
 import { cameraAxes, type Camera, type CameraAxes } from '../camera.js';
-import { fitExtent, type Extent, type View } from '../view.js';
-import type { Legend, OverlayLayer } from './layer.js';
-import { MarkList, type Margins, type Mark } from './marks.js';
-import { ticksOf, type Ruler } from './ticks.js';
+import type { ColorScale } from '../color-scale.js';
+import { fitExtent, pixelOf, type Extent, type View } from '../view.js';
+import type { OverlayLayer } from './layer.js';
+import { barPart, bubblePart, swatchPart, TICK, widest, withScale } from './legends.js';
+import { MarkList, type Margins, type Mark, type TextMark } from './marks.js';
+import { axisTicks, type Ruler, type ticksOf } from './ticks.js';
 import { fitText, textWidth } from './typeface.js';
 
 // Lengths here are in ems.
-const ROW = 1.45;
-const TICK = 0.35;
+
 /** From a tripod's origin to the edge of its room. */
 const TRIPOD = 3.2;
 /** Half an arrow's outline: along it, and across. */
@@ -30,7 +32,7 @@ export function fitWithMargins(extent: Extent, size: Size, overlay: OverlayLayer
   if (overlay.axes && extent.perspective)
     throw inputError('axes have no one scale in perspective: --tripod shows their directions');
   const axes = overlay.axes && rulersFor(overlay.axes, extent.camera, orbit);
-  const margins = new MarginLayout(size, axes, overlay, (area) => fitExtent(extent, size, area));
+  const margins = new MarginLayout(size, axes, overlay, (area) => ({ ...fitExtent(extent, size, area), orbit }));
   return { ...margins.view, margins };
 }
 
@@ -39,19 +41,29 @@ class MarginLayout implements Margins {
   private readonly em: number;
   private readonly line: number;
   private readonly list = new MarkList();
+  /** How far the categories along x reach down, where they must be turned to fit. */
+  private turnedWidth = 0;
+  private drawBar: ((list: MarkList, scale: ColorScale) => void) | undefined;
 
   /** `fit` places the data in whatever area is left. */
   constructor(
     private readonly size: Size,
     axes: readonly [Ruler, Ruler] | undefined,
-    { legend, labelAt, hasTripod }: OverlayLayer,
+    private readonly overlay: OverlayLayer,
     fit: (area: Area) => View,
   ) {
-    const em = (this.em = Math.max(9, Math.min(size.width, size.height) / 46));
-    this.line = Math.max(1, Math.round(em / 16));
+    const { legend, labelAt, hasTripod, fontSize } = overlay;
+    const em = (this.em = fontSize ?? Math.max(9, Math.min(size.width, size.height) / 46));
+    const type = { em, line: (this.line = Math.max(1, Math.round(em / 16))) };
+    const categories = axes?.[0].categories ?? [];
+    if ((this.widest(categories) + em / 2) * categories.length > (legend ? 0.55 : 0.8) * size.width)
+      this.turnedWidth = Math.min(this.widest(categories), size.height / 4);
     const top = Math.round(em * (labelAt ? 2.6 : axes ? 1.2 : 0));
-    const height = size.height - top - Math.round(axes ? 3.8 * em : 0);
-    const legendWidth = legend ? this.legendWidth(legend, height) : axes ? 1.8 * em : 0;
+    const height = size.height - top - Math.round(axes ? 3.8 * em + Math.max(0, this.turnedWidth - em) : 0);
+    const bubbles = overlay.bubbles && bubblePart(overlay.bubbles, type, size);
+    const room = Math.max(3 * em, height - (bubbles?.height ?? 0));
+    const colors = legend && ('ramp' in legend ? barPart(legend, type, room) : swatchPart(legend, type, size, room));
+    const legendWidth = Math.max(colors?.width ?? 0, bubbles?.width ?? 0) || (axes ? 1.8 * em : 0);
     const areaFrom = (left: number) => {
       const area = {
         x: Math.round(left),
@@ -67,7 +79,41 @@ class MarginLayout implements Margins {
     const whole = fit(areaFrom((axes ? widest + 3 * em : 0) + (hasTripod ? 2 * TRIPOD * em : 0)));
     this.view = axes ? fit(whole.needed) : whole;
     if (axes) this.drawAxes(axes);
-    if (legend) this.drawLegend(legend, legendWidth, height);
+    const { area } = this.view;
+    const [left, middle] = [Math.round(area.x + area.width + em), area.y + (area.height - height + room) / 2];
+    if (legend && 'ramp' in legend && legend.isPending)
+      this.drawBar = (list, scale) => barPart(withScale(legend, scale), type, room).draw(list, left, middle);
+    else colors?.draw(this.list, left, middle);
+    bubbles?.draw(this.list, left, colors ? middle + height / 2 : area.y + area.height / 2);
+  }
+
+  bar(scale: ColorScale): readonly Mark[] {
+    const list = new MarkList();
+    this.drawBar?.(list, scale);
+    return list.marks;
+  }
+
+  /** One that would cover another moves up or down to the nearest free place. */
+  names(frame: number): readonly TextMark[] {
+    const [{ view }, size, placed] = [this, 0.85 * this.em, [] as (TextMark & { half: number })[]];
+    const { area } = view;
+    for (const { text: whole, point } of this.overlay.names ?? []) {
+      const [across, down] = pixelOf(view, frame, point);
+      if (!(across >= area.x && across <= area.x + area.width && down >= area.y && down <= area.y + area.height))
+        continue;
+      const text = fitText(whole, size, area.width - size);
+      const half = textWidth(text, size) / 2 + 0.3 * size;
+      const x = clamp(across, area.x + half, area.x + area.width - half);
+      const tries = evenSample(41, 41).map((i) =>
+        clamp(down + (i % 2 ? -1 : 1) * ((i + 1) >> 1) * 0.3 * size, area.y + size, area.y + area.height - size),
+      );
+      const y =
+        tries.find((place) =>
+          placed.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - place) > 1.15 * size),
+        ) ?? tries[0];
+      placed.push({ kind: 'text', text, size, x, y, align: 0.5, half });
+    }
+    return placed;
   }
 
   get marks(): readonly Mark[] {
@@ -108,11 +154,23 @@ class MarginLayout implements Margins {
   }
 
   private widest(texts: readonly string[]): number {
-    return Math.max(0, ...texts.map((text) => textWidth(text, this.em)));
+    return widest(texts, this.em);
   }
 
   private yAxis(ruler: Ruler, { window, area }: View): ReturnType<typeof ticksOf> {
-    return ticksOf(ruler, window[1], window[3], Math.min(9, area.height / (3 * this.em)));
+    const { em, size } = this;
+    const { title, ticks } = axisTicks(
+      ruler,
+      window[1],
+      window[3],
+      ruler.categories ? area.height / (1.1 * em) : Math.min(9, area.height / (3 * em)),
+    );
+    return {
+      title,
+      ticks: ruler.categories
+        ? ticks.map((tick) => ({ ...tick, text: fitText(tick.text, em, size.width / 3) }))
+        : ticks,
+    };
   }
 
   private drawAxes([across, upward]: readonly [Ruler, Ruler]): void {
@@ -128,13 +186,25 @@ class MarginLayout implements Margins {
       list.rectangle({ x: area.x - line, y, width: area.width + 2 * line, height: line });
     for (const x of [area.x - line, area.x + area.width]) list.rectangle({ ...area, x, width: line });
 
-    const room = this.widest(ticksOf(across, window[0], window[2], 9).ticks.map(({ text }) => text)) + 2 * em;
-    const { title: xTitle, ticks: xTicks } = ticksOf(across, window[0], window[2], Math.min(9, area.width / room));
+    const { turnedWidth } = this;
+    const room =
+      turnedWidth > 0
+        ? 1.1 * em
+        : this.widest(axisTicks(across, window[0], window[2], 9).ticks.map(({ text }) => text)) +
+          (across.categories ? 0 : 2 * em);
+    const { title: xTitle, ticks: xTicks } = axisTicks(
+      across,
+      window[0],
+      window[2],
+      Math.min(across.categories ? Infinity : 9, area.width / room),
+    );
     for (const { text, fraction } of xTicks) {
       const x = area.x + fraction * area.width;
       list.rectangle({ x: Math.round(x - line / 2), y: bottom, width: line, height: tick });
       const half = textWidth(text, em) / 2;
-      list.text(text, em, { x: Math.min(x, this.size.width - half - line), y: bottom + 1.15 * em, align: 0.5 });
+      if (turnedWidth > 0)
+        list.text(fitText(text, em, turnedWidth), em, { x, y: bottom + 0.7 * em, align: 1, isTurned: true });
+      else list.text(text, em, { x: Math.min(x, this.size.width - half - line), y: bottom + 1.15 * em, align: 0.5 });
     }
     const { title: yTitle, ticks: yTicks } = this.yAxis(upward, this.view);
     for (const { text, fraction } of yTicks) {
@@ -144,74 +214,12 @@ class MarginLayout implements Margins {
     }
     list.text(fitText(xTitle, em, 0.8 * this.size.width), em, {
       x: area.x + area.width / 2,
-      y: bottom + 2.7 * em,
+      y: bottom + 2.7 * em + Math.max(0, turnedWidth - em),
       align: 0.5,
     });
     list.text(fitText(yTitle, em, 0.8 * this.size.height), em, {
       x: area.x - this.widest(yTicks.map(({ text }) => text)) - 1.8 * em,
       y: area.y + area.height / 2,
-      align: 0.5,
-      isTurned: true,
-    });
-  }
-
-  private legendRows(legend: Extract<Legend, { swatches: unknown }>, height: number): (readonly [string, Color?])[] {
-    const room = Math.max(2, Math.floor(height / (ROW * this.em)) - 2);
-    const { swatches } = legend;
-    return swatches.length <= room
-      ? [...swatches]
-      : [...swatches.slice(0, room - 1), [`${swatches.length - room + 1} more`]];
-  }
-
-  private bar(legend: Extract<Legend, { ramp: unknown }>): ReturnType<typeof ticksOf> {
-    return ticksOf(legend, legend.low, legend.high, 7);
-  }
-
-  private legendWidth(legend: Legend, height: number): number {
-    const { em } = this;
-    if ('ramp' in legend) return this.widest(this.bar(legend).ticks.map(({ text }) => text)) + 5.2 * em;
-    const rows =
-      this.widest(this.legendRows(legend, height).map(([text]) => fitText(text, em, this.size.width))) + 1.3 * em;
-    return Math.min(this.size.width / 3, Math.max(rows, this.widest([legend.title])) + 2.1 * em);
-  }
-
-  private drawLegend(legend: Legend, width: number, room: number): void {
-    const {
-      list,
-      em,
-      line,
-      view: { area },
-    } = this;
-    const left = Math.round(area.x + area.width + em);
-    const middle = area.y + area.height / 2;
-    if ('swatches' in legend) {
-      const rows = this.legendRows(legend, room);
-      const top = middle - (rows.length * ROW * em) / 2;
-      list.text(fitText(legend.title, em, width - 2 * em), em, { x: left, y: top });
-      rows.forEach(([text, color], i) => {
-        const y = top + (i + 1) * ROW * em;
-        if (color) list.disc(left + 0.45 * em, y, 0.45 * em, color);
-        list.text(fitText(text, em, width - 3.3 * em), em, { x: left + 1.3 * em, y });
-      });
-      return;
-    }
-    const [barWidth, height] = [Math.round(em), Math.round(0.7 * room)];
-    const bottom = Math.round(middle + height / 2);
-    for (let row = 0; row < height; row++) {
-      list.rectangle(
-        { x: left, y: bottom - 1 - row, width: barWidth, height: 1 },
-        legend.ramp[Math.floor(((row + 0.5) / height) * legend.ramp.length)],
-      );
-    }
-    const { title, ticks } = this.bar(legend);
-    for (const { text, fraction } of ticks) {
-      const y = bottom - fraction * height;
-      list.rectangle({ x: left + barWidth, y: Math.round(y - line / 2), width: Math.round(TICK * em), height: line });
-      list.text(text, em, { x: left + barWidth + 0.6 * em, y });
-    }
-    list.text(fitText(title, em, room), em, {
-      x: left + width - 2.3 * em,
-      y: middle,
       align: 0.5,
       isTurned: true,
     });

@@ -1,10 +1,14 @@
 /** Round values along an axis. */
 import { utcTicks } from 'd3-time';
+import { clamp, evenSample } from '../../core/math.js';
 import { shortNumber } from '../../core/words.js';
+import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
 
 export interface Ruler {
   readonly title: string;
-  readonly scale: 'linear' | 'log' | 'date';
+  readonly scale: AxisScale | 'date';
+  /** These stand at 0, 1, 2 and so on. */
+  readonly categories?: readonly string[];
 }
 
 export interface Tick {
@@ -88,7 +92,110 @@ function dateTicks(start: number, end: number, most: number): { ticks: Tick[]; d
   return { ticks, day };
 }
 
-/** An axis's ticks, and its title with whatever they leave out. */
+/** In order of preference, each that is at least `gap` from those before it. */
+export function spacedOut(candidates: readonly Tick[], gap: number): Tick[] {
+  const kept: Tick[] = [];
+  for (const tick of candidates)
+    if (
+      tick.fraction > -1e-9 &&
+      tick.fraction < 1 + 1e-9 &&
+      kept.every(({ fraction }) => Math.abs(fraction - tick.fraction) >= gap)
+    )
+      kept.push(tick);
+  return kept.sort((a, b) => a.fraction - b.fraction);
+}
+
+/** For a scale of any shape: the roundest values that there is room for. `valueOf` and `placeOf` undo each other. */
+export function roundTicks(
+  valueOf: (fraction: number) => number,
+  placeOf: (value: number) => number,
+  most: number,
+): Tick[] {
+  const rough = evenSample(65, 65).map((i) => valueOf(i / 64));
+  const [low, high] = [Math.min(rough[0], rough[64]), Math.max(rough[0], rough[64])];
+  const powers = rough.map((value) => Math.sign(value) * 10 ** Math.round(Math.log10(Math.abs(value))));
+  const halves = rough.map((value, i) => powers[i] * (Math.abs(value) > Math.abs(powers[i]) ? 2 : 0.5));
+  const finer = (digits: number) => rough.map((value) => Number(value.toPrecision(digits)));
+  const ticksAt = (values: number[]) =>
+    values
+      .map((value) => Number(value.toPrecision(15)))
+      .filter((value) => value >= low && value <= high)
+      .map((value) => ({ text: compact(value), fraction: placeOf(value) }));
+  let ticks = spacedOut(ticksAt([0, ...powers]), 0.6 / most);
+  for (const values of [halves, ...evenSample(15, 15).map((digits) => finer(digits + 1))])
+    if (ticks.length < (values === halves ? 0.7 : 0.6) * most)
+      ticks = [
+        ...ticks,
+        ...spacedOut(
+          ticksAt(values).filter((tick) =>
+            ticks.every(({ fraction }) => Math.abs(fraction - tick.fraction) >= 0.9 / most),
+          ),
+          0.9 / most,
+        ),
+      ];
+  return spacedOut(ticks, 0);
+}
+
+export function compact(value: number): string {
+  const isPlain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e5);
+  const [plain, short] = [String(value), value.toExponential().replace('+', '')];
+  return (isPlain || plain.length < short.length ? plain : short).replaceAll('-', '−');
+}
+
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+
+/** As 10⁶, where all are powers of ten and some would be written with an e. */
+export function asPowers(ticks: Tick[]): Tick[] {
+  const powers = ticks.map(({ text }) => Math.log10(Math.abs(Number(text.replaceAll('−', '-')))));
+  if (
+    !ticks.some(({ text }) => text.includes('e')) ||
+    powers.some((power) => Math.abs(power - Math.round(power)) > 1e-9)
+  )
+    return ticks;
+  const raised = (power: number) =>
+    String(Math.round(power)).replace(/./g, (digit) => (digit === '-' ? '⁻' : SUPERSCRIPTS[Number(digit)]));
+  return ticks.map(({ text, fraction }, i) => ({
+    fraction,
+    text: text === '0' ? text : `${text.startsWith('−') ? '−' : ''}10${raised(powers[i])}`,
+  }));
+}
+
+/** Like `ticksOf`, for an axis, whose ends have been put through its scale. */
+export function axisTicks(ruler: Ruler, start: number, end: number, most: number): ReturnType<typeof ticksOf> {
+  const { title, scale, categories } = ruler;
+  const fractionAt = (place: number) => (place - start) / (end - start);
+  if (categories)
+    return {
+      title,
+      ticks: spacedOut(
+        categories.map((text, i) => ({ text, fraction: fractionAt(i) })),
+        1 / most,
+      ),
+    };
+  if (scale === 'linear' || scale === 'date') return ticksOf(ruler, start, end, most);
+  const { forward, back } = AXIS_SCALES[scale];
+  const [low, high] = [Math.min(start, end), Math.max(start, end)].map((place) =>
+    clamp(back(place), scale === 'log' ? 1e-300 : -1e300, 1e300),
+  );
+  if (scale === 'symlog' && Math.abs(end - start) > 1.5)
+    return {
+      title,
+      ticks: asPowers(
+        roundTicks(
+          (fraction) => back(start + fraction * (end - start)),
+          (value) => fractionAt(forward(value)),
+          most,
+        ),
+      ),
+    };
+  const ticks = (scale === 'log' ? logTicks : linearTicks)(low, high, most).map(({ text }) => ({
+    text,
+    fraction: fractionAt(forward(Number(text.replaceAll('−', '-')))),
+  }));
+  return { title, ticks: scale === 'log' ? asPowers(ticks) : ticks };
+}
+
+/** The ticks between two values, and a title with whatever they leave out. */
 export function ticksOf(
   { title, scale }: Ruler,
   start: number,

@@ -11,9 +11,12 @@ type Point = readonly [number, number];
 
 let loaded: Font | undefined;
 
+export function fontPath(): string {
+  return createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
+}
+
 function font(): Font {
-  const path = () => createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
-  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(path())).buffer, { lowMemory: true }));
+  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(fontPath())).buffer, { lowMemory: true }));
 }
 
 /** Each glyph with its distance from the start, and the whole width. */
@@ -108,4 +111,29 @@ export function fillOutlines(
       });
   }
   for (const [y, row] of rows) for (const [x, coverage] of row) cover(x, y, Math.min(1, coverage));
+}
+
+/** Lines that fit, broken after a space or a mark where there is one. What exceeds `most` lines is cut from the last. */
+export function wrapText(text: string, size: number, width: number, most: number): string[] {
+  const lines: string[] = [];
+  let rest = Array.from(text.replace(/\s+/g, ' ').trim());
+  while (lines.length < most - 1 && textWidth(rest.slice(0, MAX_LETTERS).join(''), size) > width) {
+    let count = 1;
+    while (
+      textWidth(
+        rest
+          .slice(0, count + 1)
+          .join('')
+          .trimEnd(),
+        size,
+      ) <= width &&
+      count < MAX_LETTERS
+    )
+      count++;
+    const after = (marks: RegExp) => rest.slice(0, count).findLastIndex((letter) => marks.test(letter)) + 1;
+    const cut = after(/[ /]/) || after(/[-_.,:;]/) || count;
+    lines.push(rest.slice(0, cut).join('').trimEnd());
+    rest = rest.slice(cut);
+  }
+  return [...lines, fitText(rest.join('').trim(), size, width)];
 }

@@ -1,39 +1,43 @@
 /** Reads a run once, and settles everything about its look that does not depend on the view. */
 import { inputError } from '../../core/errors.js';
 import { requireSize, type Size } from '../../core/image.js';
-import type { Field } from '../../data/field.js';
+import { MAX_ROWS } from '../../data/column.js';
 import type { Schema, Trajectory } from '../../data/trajectory.js';
 import { openTrajectory, type ParticleSource } from '../../formats/open.js';
 import type { FileOptions } from '../../formats/trajectory.js';
 import type { Backend } from '../../gpu/backend.js';
 import { FRAME_OPTIONS, RANGE_OPTIONS } from '../../options/frames.js';
 import { pickOptions } from '../../options/option.js';
-import type { ParticleOptions } from '../../options/particles.js';
+import { PARTICLE_OPTIONS, type ParticleOptions } from '../../options/particles.js';
 import { VIEW_OPTIONS } from '../../options/view.js';
+import { aggregateRequest, aggregateRoles, isAutomatic, type AggregateRequest } from '../aggregates/request.js';
+import { axisScalesOf, throughScales } from '../axis-scales.js';
 import { parseBackground } from '../background.js';
 import type { Animation } from '../circles/animation.js';
 import { userAnimation } from '../circles/custom-scene.js';
 import { chooseLook } from '../circles/look.js';
-import { fillLabel, type OverlayLayer } from '../overlay/layer.js';
-import type { Ruler } from '../overlay/ticks.js';
+import type { OverlayLayer } from '../overlay/layer.js';
 import type { ParticleScene } from '../scene.js';
 import { fitExtent, zoomed, type Extent, type View } from '../view.js';
 import { describeChoices } from './choices.js';
-import { chooseColoring } from './coloring.js';
+import { byCategory, chooseColoring } from './coloring.js';
 import { chooseRadius } from './defaults.js';
 import { particleCamera, particleExtent } from './extent.js';
-import { dataFrameAt, type LayerGuess, type ParticleLayer } from './layer.js';
+import { frameCountOf, type LayerGuess, type ParticleLayer } from './layer.js';
 import { parseLength } from './length.js';
-import { ParticleFrames } from './particles.js';
-import { chooseRoles, type Roles } from './roles.js';
+import { chooseMappings } from './mappings.js';
+import { overlayFor } from './overlay.js';
+import { ParticleFrames, type Particles } from './particles.js';
+import { choosePositions, chooseRoles, type Roles } from './roles.js';
 import { chooseStyle, styledRadius, wantsSolids } from './styles.js';
 import { RunSummary } from './summary.js';
 import { blankWarnings, dataWarnings, fontWarnings, reasonForNone } from './warnings.js';
 
 const STILL_ORBIT_FRAMES = 120;
+const BUBBLE_OPACITY = 0.7;
 
 /** What lets a command work while the scene is being made. */
-export interface BuildHooks extends Pick<FileOptions, 'onRead'> {
+export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows'> {
   /** In place of the option, for one that may not be open yet. */
   readonly renderer?: () => Promise<Backend>;
   /** Called before any row is read, with what the layer will probably be. */
@@ -55,6 +59,20 @@ function shadingOf(
 
 function wantsCamera({ camera, orbit }: ParticleOptions): boolean {
   return camera !== undefined || Boolean(orbit);
+}
+
+/** With what some options imply for others. */
+function completeStyle(options: ParticleOptions): ParticleOptions {
+  const { area, shuffle, step } = options;
+  const scales = axisScalesOf(options);
+  if (scales && (wantsCamera(options) || !/^none$/i.test(options.z ?? 'none')))
+    throw inputError('--x-scale and --y-scale are for flat data, with no z or camera');
+  return {
+    ...((scales ?? step) !== undefined && { z: 'none' }),
+    // Small bubbles go on top.
+    ...(area !== undefined && { alpha: BUBBLE_OPACITY, sort: shuffle ? undefined : `${area}:desc` }),
+    ...pickOptions(PARTICLE_OPTIONS, throughScales(options, scales)),
+  };
 }
 
 function validateStyle(style: ParticleOptions): void {
@@ -83,21 +101,30 @@ function leavesNothingToFit(roles: Roles, style: ParticleOptions, { ranges, samp
   return sample !== undefined && hasColors && hasAlpha && (hasDepth || !roles.z);
 }
 
-async function summarizeRun(particles: ParticleFrames, style: ParticleOptions): Promise<RunSummary> {
+async function summarizeRun(
+  particles: ParticleFrames,
+  style: ParticleOptions,
+  request?: AggregateRequest,
+): Promise<RunSummary> {
   const { roles, trajectory } = particles;
   const fresh = () =>
     new RunSummary(
       particleCamera(style, Boolean(style.orbit)),
-      style.colorScale === 'category' || style.palette !== undefined,
+      style.colorScale === 'category' || style.palette !== undefined || request?.reduction === 'by',
     );
+  const hasSizes =
+    (style.radius ?? roles.radius) !== undefined || (trajectory.schema.hasFixedRows && style.where === undefined);
+  const isPlainCount = !roles.color && !roles.radius && !trajectory.isInParts;
   if (
     style.view &&
     !style.orbit &&
-    ((style.radius ?? roles.radius) !== undefined || (trajectory.schema.hasFixedRows && style.where === undefined))
+    style.area === undefined &&
+    style.colorScale !== 'equalize' &&
+    (request ? isPlainCount : hasSizes)
   ) {
     const [summary, first] = [fresh(), await particles.require(0)];
     summary.add(first, await summary.measure(first));
-    if (leavesNothingToFit(roles, style, summary)) {
+    if (leavesNothingToFit(roles, request ? { ...style, alpha: 1 } : style, summary)) {
       summary.frames = await trajectory.length();
       summary.isPartial = summary.frames > 1;
       return summary;
@@ -110,27 +137,41 @@ async function particleLayer(
   trajectory: Trajectory,
   style: ParticleOptions,
   animation: Animation | undefined,
+  request: AggregateRequest | undefined,
   { renderer, onGuess, onKept, onSummary }: BuildHooks & { onSummary: () => void },
 ): Promise<ParticleLayer> {
-  const roles = chooseRoles(trajectory.schema, style, (doubt) => trajectory.warnings.add(doubt));
-  const particles = new ParticleFrames(trajectory, roles, async (frame) =>
-    (await import('./density.js')).densityOf(frame, roles, (await renderer?.()) ?? style.renderer, style.signal),
-  );
-  const isTraced = wantsSolids(trajectory.schema, style);
+  const { schema } = trajectory;
+  const doubt = (warning: string) => trajectory.warnings.add(warning);
+  const roles = request
+    ? { ...aggregateRoles(schema, request), ...choosePositions(schema, style, doubt) }
+    : chooseRoles(schema, style, doubt);
+  const aggregates = request && (await import('../aggregates/layer.js'));
+  const density = async (frame: Particles) => {
+    const values = await (
+      await import('./density.js')
+    ).densityOf(frame, roles, (await renderer?.()) ?? style.renderer, style.signal);
+    return aggregates?.supportsOf(values, frame) ?? values;
+  };
+  const particles = new ParticleFrames(trajectory, roles, density, await chooseMappings(trajectory, roles, style));
+  const isTraced = !request && wantsSolids(schema, style);
+  // A snapshot is projected along z.
+  if (request && schema.defaults?.smoothing && roles.z && !style.orbit)
+    style = { ...style, camera: style.camera ?? 'xy' };
   onGuess?.({
     isTraced,
+    isAggregate: request !== undefined,
     ...shadingOf(trajectory.schema, style, roles.z !== undefined),
     hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
   });
-  particles.onKept = onKept;
-  const summary = await summarizeRun(particles, style);
+  particles.onKept = trajectory.isInParts ? undefined : onKept;
+  const summary = await summarizeRun(particles, style, request);
   particles.onKept = undefined;
   onSummary();
   if (!summary.sample && !style.view)
     throw inputError(`${trajectory.name} has nothing to draw: ${reasonForNone(particles, particles.dropped, style)}`);
 
   // A planar molecule is seen face on.
-  const isAsked = wantsSolids({ ...trajectory.schema, isSolid: false }, style);
+  const isAsked = !request && wantsSolids({ ...trajectory.schema, isSolid: false }, style);
   if (isTraced && roles.z && summary.ranges.z.extent === 0 && (isAsked || roles.element))
     style = { ...style, camera: style.camera ?? 'xy' };
   const { look, hasDepth } = shadingOf(
@@ -145,14 +186,20 @@ async function particleLayer(
   if (isAsked && !hasDepth) throw inputError('solids need 3-D data, with a z column, and without snow shading');
   if (style.tripod && !hasDepth) throw inputError('a tripod needs 3-D data');
   const solidStyle = isTraced && hasDepth ? chooseStyle(trajectory.schema, roles, summary, style) : undefined;
-  const coloring = await chooseColoring(roles, summary, style);
-  const radius = styledRadius(
-    chooseRadius(particles, summary, style, hasDepth, solidStyle !== undefined),
-    solidStyle,
-    roles,
-    summary,
-    style,
-  );
+  const coloring = await (!request
+    ? chooseColoring(roles, summary, style)
+    : request.reduction === 'by' && roles.color
+      ? byCategory(roles.color, /^element$/i.test(roles.color.name), summary, style)
+      : chooseColoring({ x: roles.x, y: roles.y }, summary, {}));
+  const radius =
+    (request && aggregates?.aggregateRadius(request, roles, summary, schema)) ??
+    styledRadius(
+      chooseRadius(particles, summary, style, hasDepth, solidStyle !== undefined),
+      solidStyle,
+      roles,
+      summary,
+      style,
+    );
   return {
     kind: 'particles',
     particles,
@@ -167,28 +214,6 @@ async function particleLayer(
   };
 }
 
-function overlayFor(layer: ParticleLayer): OverlayLayer | undefined {
-  const {
-    particles,
-    coloring,
-    summary,
-    style: { axes, legend, label, tripod },
-  } = layer;
-  if (legend && !coloring.legend && summary.sample) throw inputError('a legend needs a column to colour by');
-  if (!axes && !legend && !label && !tripod) return undefined;
-  const { x, y, z } = particles.roles;
-  const rulerOf = ({ name, isDate }: Field): Ruler => ({ title: name, scale: isDate ? 'date' : 'linear' });
-  return {
-    kind: 'overlay',
-    hasTripod: tripod,
-    axes: axes ? [x, y, ...(z ? [z] : [])].map(rulerOf) : undefined,
-    legend: legend ? coloring.legend : undefined,
-    labelAt: label
-      ? async (frame) => fillLabel(label, frame, await particles.require(dataFrameAt(layer, frame)))
-      : undefined,
-  };
-}
-
 export async function buildParticleScene(
   source: ParticleSource,
   options: ParticleOptions,
@@ -196,50 +221,66 @@ export async function buildParticleScene(
   hooks: BuildHooks,
 ): Promise<ParticleScene> {
   const animation = userAnimation(options);
-  const style = animation ? { z: 'none', ...options } : options;
-  validateStyle(style);
+  const asked = completeStyle(options);
+  validateStyle(asked);
   const began = performance.now();
   let read = began;
-  const trajectory = await openTrajectory(source, { ...style, onRead: hooks.onRead });
-  const layer = await particleLayer(trajectory, style, animation, {
+  // An automatic radius needs all of a point's neighbours at once.
+  const canStream = (asked.aggregate ?? asked.smoothing) !== undefined && !isAutomatic(asked.smoothing);
+  const open = (mostRows?: number) => openTrajectory(source, { ...asked, onRead: hooks.onRead, mostRows });
+  let trajectory = await open(canStream ? (hooks.mostRows ?? MAX_ROWS) : undefined);
+  const request = aggregateRequest(trajectory.schema, asked);
+  if (trajectory.isInParts && isAutomatic(request?.smoothing)) trajectory = await open();
+  const layer = await particleLayer(trajectory, asked, animation, request, {
     ...hooks,
     onSummary: () => (read = performance.now()),
   });
-  const overlay = overlayFor(layer);
+  const { style } = layer;
+  const aggregates = request && (await import('../aggregates/layer.js'));
+  const aggregate = request && (await aggregates?.aggregateLayer(layer, request));
+  const overlay = overlayFor(layer, aggregate);
   const margins = overlay && (await import('../overlay/margins.js'));
-  const { frames } = layer.summary;
+  const frames = frameCountOf(layer);
   const orbit = style.orbit === true ? (frames > 1 ? frames : STILL_ORBIT_FRAMES) : style.orbit || undefined;
   const aboutFonts = overlay ? await fontWarnings(overlay, style) : [];
   // Frames that are first read when they are drawn may add to these.
-  const warnings = () => [...earlierWarnings, ...dataWarnings(layer), ...aboutFonts];
+  const warnings = () => [...earlierWarnings, ...dataWarnings(layer, request?.reduction), ...aboutFonts];
+  const blank = (view: View) => (aggregate ? [] : blankWarnings(layer, view));
   const solids =
     layer.solidStyle && (await (await import('../solids/of-particles.js')).particleSolids(layer, layer.solidStyle));
 
   function extentAt(size: Size): Extent {
     const extent = particleExtent(layer, size, style, orbit);
-    return zoomed(solids?.fit(extent, size, style, orbit) ?? extent, style);
+    return zoomed(
+      solids?.fit(extent, size, style, orbit) ??
+        aggregates?.withPerspective(layer, extent, size, style, orbit) ??
+        extent,
+      style,
+    );
   }
 
   function viewAt(size: Size): View {
     const extent = extentAt(requireSize(size));
     return margins?.fitWithMargins(extent, size, overlay as OverlayLayer, orbit) ?? fitExtent(extent, size);
   }
-  const warningsAt = (size: Size) => [...warnings(), ...blankWarnings(layer, viewAt(size))];
+  const warningsAt = (size: Size) => [...warnings(), ...blank(viewAt(size))];
   return {
     name: trajectory.name,
     frameCount: animation ? undefined : frames > 1 ? frames : (orbit ?? 1),
     particles: layer,
-    layers: [solids ?? layer, ...(overlay ? [overlay] : [])],
+    scales: axisScalesOf(style),
+    layers: [solids ?? aggregate ?? layer, ...(overlay ? [overlay] : [])],
     background: layer.look.background,
     defaults: pickOptions({ ...VIEW_OPTIONS, ...RANGE_OPTIONS }, style),
     orbit,
     get warnings() {
       const side = FRAME_OPTIONS.width.default;
       const extent = extentAt({ width: side, height: side });
-      return [...warnings(), ...blankWarnings(layer, fitExtent(extent, { width: side, height: side }))];
+      return [...warnings(), ...blank(fitExtent(extent, { width: side, height: side }))];
     },
     warningsAt,
     times: { read: read - began, fit: performance.now() - read },
-    choices: (size) => describeChoices(layer, viewAt(size), orbit),
+    choices: (size) =>
+      describeChoices(layer, viewAt(size), orbit, aggregate && aggregates?.describeAggregate(aggregate)),
   };
 }

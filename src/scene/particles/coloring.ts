@@ -1,11 +1,12 @@
 /** Fits a rule for colours to the whole run. */
 import { parseColor, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
-import { compareNaturally } from '../../core/order.js';
 import { counted, shortNumber } from '../../core/words.js';
+import type { Numbers } from '../../data/column.js';
 import { areAtomNames, elementsOf } from '../../data/elements.js';
-import type { Field } from '../../data/field.js';
+import { inCategoryOrder, type Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
+import { equalized } from '../color-scale.js';
 import { categoryColor, colormap, DEFAULT_COLOR, GREY, parsePalette } from '../palettes.js';
 import type { Coloring } from './colors.js';
 import { DENSITY, type Roles } from './roles.js';
@@ -33,17 +34,14 @@ function byChannels(fields: readonly Field[], { ranges }: RunSummary): Coloring 
   };
 }
 
-async function byCategory(
+export async function byCategory(
   field: Field,
   isElements: boolean,
   summary: RunSummary,
   style: ParticleOptions,
 ): Promise<Coloring> {
-  const stored = new Map(field.categories?.map(([label, color], place) => [label, { place, color }]));
-  const placeOf = (label: string) => stored.get(label)?.place ?? stored.size;
-  const labels = summary.categories.labels.toSorted(
-    (a, b) => placeOf(a) - placeOf(b) || Number(a) - Number(b) || compareNaturally(a, b),
-  );
+  const stored = new Map(field.categories?.map(([label, color]) => [label, color]));
+  const labels = inCategoryOrder(field, summary.categories.labels);
   // A word such as "bad" parses as hex digits; and a category that happens to be called white would vanish.
   const isCss = labels.every(
     (label) =>
@@ -58,7 +56,7 @@ async function byCategory(
       named?.get(label.toLowerCase()) ??
       list.at(i % list.length) ??
       mapped?.[i] ??
-      parseColor(stored.get(label)?.color ?? '') ??
+      parseColor(stored.get(label) ?? '') ??
       (isCss ? parseColor(label) : elements[i]?.color);
     // Clustering programs call their noise −1.
     return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
@@ -81,7 +79,7 @@ async function byCategory(
   };
 }
 
-async function byQuantity(field: Field, { ranges }: RunSummary, style: ParticleOptions): Promise<Coloring> {
+async function byQuantity(field: Field, { ranges, sample }: RunSummary, style: ParticleOptions): Promise<Coloring> {
   const isLog = style.colorScale === 'log';
   const found = isLog ? ranges.positiveColor : ranges.color;
   const [low, high] = style.colorRange ?? [found.min, found.max];
@@ -89,11 +87,13 @@ async function byQuantity(field: Field, { ranges }: RunSummary, style: ParticleO
   if (isLog && !(low > 0 && low <= high)) throw inputError(`a log scale needs values of ${field.name} above 0`);
   const name = style.colormap ?? 'viridis';
   const ramp = await colormap(name);
+  const equalizing =
+    style.colorScale === 'equalize' ? equalized(sample?.columns.color as Numbers, low, high) : undefined;
 
   return {
-    description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : ''}`,
-    legend: { title: field.name, ramp, low, high, scale: isLog ? 'log' : field.isDate ? 'date' : 'linear' },
-    rule: { kind: 'quantity', low, high, isLog },
+    description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : equalizing ? ', equalised' : ''}`,
+    legend: { title: field.name, ramp, low, high, scale: isLog ? 'log' : field.isDate ? 'date' : 'linear', equalizing },
+    rule: { kind: 'quantity', low, high, isLog, equalizing },
     colors: ramp,
   };
 }

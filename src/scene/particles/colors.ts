@@ -3,6 +3,7 @@ import type { Color } from '../../core/color.js';
 import { clamp, type Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { isLabels, type Numbers } from '../../data/column.js';
+import { fractionOf, type ColorScale } from '../color-scale.js';
 import type { Legend } from '../overlay/layer.js';
 import { GREY } from '../palettes.js';
 import type { Particles } from './particles.js';
@@ -12,7 +13,13 @@ export type ColorRule =
   | { readonly kind: 'plain' }
   | { readonly kind: 'channels'; readonly full: number }
   | { readonly kind: 'categories'; readonly labels: readonly string[] }
-  | { readonly kind: 'quantity'; readonly low: number; readonly high: number; readonly isLog: boolean };
+  | {
+      readonly kind: 'quantity';
+      readonly low: number;
+      readonly high: number;
+      readonly isLog: boolean;
+      readonly equalizing?: ColorScale;
+    };
 
 export interface Coloring {
   readonly description: string;
@@ -52,7 +59,7 @@ function pickCategories({ first, end }: Span, labels: readonly string[], values:
 
 function pickSteps(
   { first, end }: Span,
-  { low, high, isLog }: Extract<ColorRule, { kind: 'quantity' }>,
+  { low, high, isLog, equalizing }: Extract<ColorRule, { kind: 'quantity' }>,
   steps: number,
   values: Numbers,
   picks: Int32Array,
@@ -61,7 +68,11 @@ function pickSteps(
   // Halves, since a whole span may overflow.
   const [start, span] = [scale(low) / 2, scale(high) / 2 - scale(low) / 2];
   for (let i = first; i < end; i++) {
-    const fraction = span > 0 ? clamp((scale(values[i]) / 2 - start) / span, 0, 1) : 0.5;
+    const fraction = equalizing
+      ? fractionOf(equalizing, values[i] || 0)
+      : span > 0
+        ? clamp((scale(values[i]) / 2 - start) / span, 0, 1)
+        : 0.5;
     picks[i] = Number.isFinite(values[i]) && (values[i] > 0 || !isLog) ? Math.round(fraction * (steps - 1)) : -1;
   }
 }

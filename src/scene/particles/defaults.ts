@@ -15,6 +15,8 @@ import type { RunSummary } from './summary.js';
 /** The radius of a circle with the area of a pixel. */
 export const ONE_PIXEL_RADIUS = 1 / Math.sqrt(Math.PI);
 
+/** As a share of the shorter side. */
+const LARGEST_BUBBLE = 0.04;
 const NEIGHBOR_QUERIES = 200;
 const CELLS_ACROSS = 48;
 
@@ -31,6 +33,16 @@ export function chooseRadius(
   hasDepth: boolean,
   isTraced: boolean,
 ): RadiusRule | undefined {
+  if (style.area !== undefined) {
+    const largest = parseLength('the radius', style.radius ?? `${LARGEST_BUBBLE}px`);
+    if (!largest?.isPixels || style.radiusScale !== undefined)
+      throw inputError("with --area, --radius is the largest bubble's, in pixels such as 30px");
+    return {
+      value: largest.value / (summary.ranges.radius.max || 1),
+      isPixels: true,
+      isRelative: style.radius === undefined,
+    };
+  }
   const scale = parseLength('the radius scale', style.radiusScale);
   const isDiameter = style.radius === undefined && /^diameter/i.test(roles.radius?.name ?? '');
   if (roles.radius) return scale ?? { value: isDiameter ? 0.5 : 1, isPixels: false };
@@ -56,6 +68,7 @@ export function chooseRadius(
 }
 
 export function radiusIn({ radius, summary }: ParticleLayer, { width, height }: Size): RadiusRule {
+  if (radius?.isRelative) return { ...radius, value: radius.value * Math.min(width, height) };
   return radius ?? { value: markerRadius(summary.mostParticles, Math.min(width, height)), isPixels: true };
 }
 

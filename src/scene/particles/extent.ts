@@ -26,7 +26,7 @@ export function particleCamera(options: ViewOptions, isOrbiting: boolean): Camer
 }
 
 function dataWindow(
-  { summary: { ranges } }: ParticleLayer,
+  { summary: { ranges }, particles: { mappings } }: ParticleLayer,
   camera: Camera | undefined,
   seen: readonly Range[] | undefined,
   margin: number,
@@ -40,7 +40,7 @@ function dataWindow(
     );
   const halves =
     seen || !camera
-      ? (seen ?? box.slice(0, 2)).map(({ half }) => half)
+      ? (seen ?? box.slice(0, 2)).map(({ half }, axis) => half + (typeof mappings[AXES[axis]] === 'object' ? 0.4 : 0))
       : orbitReach(camera)(vector((axis) => box[axis].half));
   // A single point, or a level line, still needs some room around it. So does one that differs only by rounding.
   const real = halves.map((half, axis) => (half + margin > NOISE * Math.abs(middles[axis]) ? half + margin : 0));
@@ -70,16 +70,23 @@ export function particleExtent(
   const camera = hasDepth ? particleCamera(options, orbit !== undefined) : undefined;
   const radius = radiusIn(layer, size);
   const largest =
+    radius.margin ??
     radius.value * (roles.radius ? Math.max(0, ranges.radius.max) : (radius.largest ?? (radius.isAutomatic ? 1.2 : 1)));
   const given =
     options.view ?? (layer.look.shading === 'snow' && schema.nature === 'flakes' ? ([0, 0, 1, 1] as const) : undefined);
   const window = given ?? dataWindow(layer, camera, camera && !orbit ? seen : undefined, radius.isPixels ? 0 : largest);
   const slenderness = Math.abs((window[2] / 2 - window[0] / 2) / (window[3] / 2 - window[1] / 2));
-  const isOneSpace = areAxes(roles.x.name, roles.y.name) && Math.max(slenderness, 1 / slenderness) < MAX_SLENDERNESS;
+  const { x: across, y: upward } = layer.particles.mappings;
+  const isOneSpace =
+    upward === 'mercator'
+      ? !across
+      : across === upward &&
+        areAxes(roles.x.name, roles.y.name) &&
+        Math.max(slenderness, 1 / slenderness) < MAX_SLENDERNESS;
   return {
     window,
     isEqual: options.aspect ? options.aspect === 'equal' : hasDepth || !radius.isPixels || isOneSpace,
-    padding: given ? 0 : PADDING * Math.min(size.width, size.height) + (radius.isPixels ? largest : 0),
+    padding: given || radius.isCut ? 0 : PADDING * Math.min(size.width, size.height) + (radius.isPixels ? largest : 0),
     camera,
     // A far row that the view leaves out must not move the point that the camera turns about.
     pivot: vector((axis) => ((given && camera && layer.summary.bulkOf(AXES[axis])) ?? ranges[AXES[axis]]).middle),

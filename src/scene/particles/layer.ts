@@ -24,10 +24,15 @@ export interface ParticleLayer {
   readonly animation?: Animation;
 }
 
+export function frameCountOf({ summary, particles }: Pick<ParticleLayer, 'summary' | 'particles'>): number {
+  return particles.trajectory.isInParts ? 1 : summary.frames;
+}
+
 /** An orbit or an animation makes many frames of one. */
-export function dataFrameAt({ summary }: Pick<ParticleLayer, 'summary'>, frame: number): number {
-  return summary.frames > 1 ? frame : 0;
+export function dataFrameAt(layer: Pick<ParticleLayer, 'summary' | 'particles'>, frame: number): number {
+  return frameCountOf(layer) > 1 ? frame : 0;
 }
 
 /** Enough of a layer to compile its kernels. */
-export type LayerGuess = Pick<ParticleLayer, 'look' | 'hasDepth'> & Readonly<Record<'hasKeys' | 'isTraced', boolean>>;
+export type LayerGuess = Pick<ParticleLayer, 'look' | 'hasDepth'> &
+  Readonly<Record<'hasKeys' | 'isTraced' | 'isAggregate', boolean>>;

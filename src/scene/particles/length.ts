@@ -9,6 +9,12 @@ export interface Length {
 /** Each particle's radius is `value` times its radius column or its element's size, if there is either. */
 export interface RadiusRule extends Length {
   readonly isAutomatic?: boolean;
+  /** Its pixels are those of a picture whose shorter side is 1. */
+  readonly isRelative?: boolean;
+  /** The room to leave round the centres, where that is not the largest radius. */
+  readonly margin?: number;
+  /** The picture ends where the data does. */
+  readonly isCut?: boolean;
   /** Each element's or type's size, by 1 + its code, and the largest of those that there are. */
   readonly sizesOf?: (labels: readonly string[]) => number[];
   readonly largest?: number;

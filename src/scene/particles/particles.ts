@@ -11,16 +11,17 @@ import type { Field } from '../../data/field.js';
 import { joinKept, selectRows, type Frame } from '../../data/frame.js';
 import type { ColumnRequest, Schema, Trajectory } from '../../data/trajectory.js';
 import { parseNumber } from '../../formats/text/cells.js';
+import { applyMapping, type Mappings } from './mappings.js';
 import { DENSITY, type Role, type Roles } from './roles.js';
 
-const MEASURES = ['x', 'y', 'z', 'radius', 'alpha'] as const;
+const MEASURES = ['x', 'y', 'z', 'radius', 'alpha', 'weight'] as const;
 const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id'];
 /** A frame that lacks one of these columns can still be drawn. */
 const OPTIONAL_ROLES: readonly Role[] = ['color', 'red', 'green', 'blue', 'element', 'id'];
 
 type RoleColumns = Record<'x' | 'y', Numbers> &
   Partial<
-    Record<'z' | 'radius' | 'alpha' | 'red' | 'green' | 'blue' | 'id', Numbers> &
+    Record<'z' | 'radius' | 'alpha' | 'red' | 'green' | 'blue' | 'id' | 'weight', Numbers> &
       Record<'color' | 'element' | 'kind' | 'sort', Column>
   >;
 
@@ -54,7 +55,7 @@ export const findDrawable = task(
 /** Undefined if all rows can be drawn. */
 async function drawableRows(columns: RoleColumns, total: number): Promise<Uint32Array | undefined> {
   const measures = MEASURES.flatMap((role) =>
-    columns[role] ? [[columns[role], role === 'radius' ? 0 : -Number.MAX_VALUE] as const] : [],
+    columns[role] ? [[columns[role], role === 'radius' || role === 'weight' ? 0 : -Number.MAX_VALUE] as const] : [],
   );
   if (sum((await overRows(findDrawable, total, measures, undefined)).map(({ kept }) => kept)) === total)
     return undefined;
@@ -87,18 +88,21 @@ export class ParticleFrames {
   private last: { index: number; particles: Particles } | undefined;
   private readonly reading = new Map<number, Promise<Particles | undefined>>();
   private readonly droppedIn = new Map<number, number>();
+  private readonly lostIn = new Map<number, Partial<Record<Role, number>>>();
   private frameBytes: number;
 
   constructor(
     readonly trajectory: Trajectory,
     readonly roles: Roles,
-    /** Gives the colour column, where that is DENSITY. */
+    /** Gives the column of the role that is DENSITY. */
     private readonly density?: (particles: Particles) => Promise<Numbers>,
+    readonly mappings: Mappings = {},
   ) {
     this.used = (Object.entries(roles) as [Role, Field | undefined][]).filter(
       (entry): entry is [Role, Field] => entry[1] !== undefined && entry[1] !== DENSITY,
     );
-    const needsNumbers = (field: Field) => NUMERIC_ROLES.some((role) => roles[role] === field);
+    const needsNumbers = (field: Field) =>
+      NUMERIC_ROLES.some((role) => roles[role] === field && typeof mappings[role] !== 'object');
     this.request = new Map(this.used.map(([, field]) => [field, needsNumbers(field) ? 'number' : 'any']));
     this.frameBytes = 8 * this.request.size * (trajectory.typicalRows ?? Infinity);
   }
@@ -112,11 +116,14 @@ export class ParticleFrames {
     return sum([...this.droppedIn.values()]);
   }
 
+  /** Values of the frames read so far that a role's mapping had no place for. */
+  lost(role: Role): number {
+    return sum([...this.lostIn.values()].map((counts) => counts[role] ?? 0));
+  }
+
   /** How many frames to have under way at once: as many as half the budget holds. Densities take the whole GPU. */
   get lead(): number {
-    return this.roles.color === DENSITY
-      ? 1
-      : clamp(Math.floor(memoryBudget() / 2 / (1 + this.frameBytes)), 1, MOST_FRAMES_AHEAD);
+    return this.derivedRole ? 1 : clamp(Math.floor(memoryBudget() / 2 / (1 + this.frameBytes)), 1, MOST_FRAMES_AHEAD);
   }
 
   /** Undefined past the last frame. */
@@ -150,6 +157,10 @@ export class ParticleFrames {
     }
   }
 
+  private get derivedRole(): Role | undefined {
+    return (['color', 'radius'] as const).find((role) => this.roles[role] === DENSITY);
+  }
+
   private async readAndKeep(index: number): Promise<Particles | undefined> {
     const particles = await this.read(index);
     if (!particles) return undefined;
@@ -171,6 +182,13 @@ export class ParticleFrames {
     const all = Object.fromEntries(
       this.used.flatMap(([role, field]) => this.columnFor(role, field, frame, index)),
     ) as RoleColumns;
+    for (const role of ['x', 'y', 'radius'] as const) {
+      const [mapping, column] = [this.mappings[role], all[role]];
+      if (!mapping || !column) continue;
+      const { values, lost } = await applyMapping(mapping, column);
+      all[role] = values;
+      this.lostIn.set(index, { ...this.lostIn.get(index), [role]: lost });
+    }
     const rows = await drawableRows(all, frame.count);
     const picked = rows ? await gatherRows(Object.values(all), rows) : [];
     const particles = rows
@@ -180,8 +198,10 @@ export class ParticleFrames {
           dropped: frame.count - rows.length,
         }
       : { ...frame, columns: all, dropped: 0 };
-    const color = this.roles.color === DENSITY ? await this.density?.(particles) : undefined;
-    return color ? { ...particles, columns: { ...particles.columns, color } } : particles;
+    const role = this.derivedRole;
+    return role
+      ? { ...particles, columns: { ...particles.columns, [role]: await this.density?.(particles) } }
+      : particles;
   }
 
   private columnFor(role: Role, field: Field, frame: Frame, index: number): [Role, Column][] {

@@ -8,7 +8,20 @@ import { columnAndRow, namedChannels, namedPosition } from './column-names.js';
 import { parseLength } from './length.js';
 
 export type Role =
-  'x' | 'y' | 'z' | 'radius' | 'alpha' | 'color' | 'red' | 'green' | 'blue' | 'element' | 'kind' | 'sort' | 'id';
+  | 'x'
+  | 'y'
+  | 'z'
+  | 'radius'
+  | 'alpha'
+  | 'color'
+  | 'red'
+  | 'green'
+  | 'blue'
+  | 'element'
+  | 'kind'
+  | 'sort'
+  | 'id'
+  | 'weight';
 
 export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Field>>;
 
@@ -44,9 +57,9 @@ export function areAxes(a: string, b: string): boolean {
 }
 
 /** A column that is one of thousands takes part only if an option names it. */
-function withNamedExtras(schema: Schema, { x, y, z, color, radius, alpha, sort }: ParticleOptions): Schema {
-  const names = [x, y, z, radius, alpha, sort?.replace(/:(desc|asc)$/i, ''), ...(color?.split(',') ?? [])].map((name) =>
-    String(name).toLowerCase(),
+function withNamedExtras(schema: Schema, { x, y, z, color, radius, alpha, sort, area }: ParticleOptions): Schema {
+  const names = [x, y, z, radius, alpha, area, sort?.replace(/:(desc|asc)$/i, ''), ...(color?.split(',') ?? [])].map(
+    (name) => String(name).toLowerCase(),
   );
   return {
     ...schema,
@@ -149,9 +162,11 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
     element,
     kind: style.radii === undefined ? undefined : (element ?? firstOf(fields, 'type', 'typelabel', 'species')),
     radius:
-      style.radii === undefined
-        ? measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : []))
-        : undefined,
+      style.area !== undefined
+        ? requireField(fields, style.area, 'the area')
+        : style.radii === undefined
+          ? measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : []))
+          : undefined,
     alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
     sort: sortName === undefined || /^none$/i.test(sortName) ? undefined : requireField(fields, sortName, 'sorting'),
     id: /^none$/i.test(sortName ?? '') ? undefined : numbersIn('id'),

@@ -11,9 +11,9 @@ import type { ParticleFrames, Particles } from './particles.js';
 const SAMPLE_SIZE = 2 ** 16;
 /** More distinct numbers than this are a quantity, unless the user says otherwise. */
 export const MAX_NUMBERED_CATEGORIES = 256;
-const RANGED = ['x', 'y', 'z', 'radius', 'alpha', 'red', 'green', 'blue'] as const;
+const RANGED = ['x', 'y', 'z', 'radius', 'alpha', 'red', 'green', 'blue', 'weight'] as const;
 
-type RangeName = (typeof RANGED)[number] | 'color' | 'positiveColor';
+type RangeName = (typeof RANGED)[number] | 'color' | 'positiveColor' | 'negativeColor';
 
 /** What some rows of one frame add to a summary. */
 interface Measures {
@@ -43,6 +43,12 @@ function measureColors(values: Numbers | Int32Array, wantsAll: boolean): Omit<Me
   return { uncolored, notPositive, distinct: [...distinct] };
 }
 
+function negativesOf(values: Numbers, min: number): Range {
+  let max = min;
+  for (let i = 0; i < values.length; i++) if (values[i] > max && values[i] < 0) max = values[i];
+  return new Range(min, max);
+}
+
 type Measured = Partial<Record<(typeof RANGED)[number], Numbers>> & { color?: Numbers | Int32Array };
 
 export const measureSpan = task(
@@ -62,6 +68,7 @@ export const measureSpan = task(
     if (!(color instanceof Int32Array)) {
       ranges.color = new Range().add(color);
       ranges.positiveColor = ranges.color.min > 0 ? ranges.color : new Range().add(color, 0);
+      if (ranges.color.min < 0) ranges.negativeColor = negativesOf(color, ranges.color.min);
     }
     return { ranges, seen: along.slice(3), ...measureColors(color, wantsCategories) };
   },
@@ -70,12 +77,13 @@ export const measureSpan = task(
 export class RunSummary {
   frames = 0;
   mostParticles = 0;
+  allParticles = 0;
   /** Particles whose colour column has no value. */
   uncolored = 0;
   /** Those whose value is 0 or less, which a log scale cannot show. */
   notPositive = 0;
   readonly ranges = Object.fromEntries(
-    [...RANGED, 'color', 'positiveColor'].map((name) => [name, new Range()]),
+    [...RANGED, 'color', 'positiveColor', 'negativeColor'].map((name) => [name, new Range()]),
   ) as Record<RangeName, Range>;
   /** Along the right and the up of `camera`. */
   readonly seen = [new Range(), new Range()];
@@ -121,6 +129,7 @@ export class RunSummary {
     if (particles.cell && lengthOf(particles.cell) > lengthOf(this.cells.at(-1)))
       this.cells.splice(1, 1, particles.cell);
     this.frames++;
+    this.allParticles += count;
     this.hasStep ||= particles.step !== undefined;
     this.hasTime ||= particles.time !== undefined;
     this.hasTextColors ||= labels !== undefined;

@@ -1,10 +1,13 @@
 /** What a user should know about a picture of particles, as sentences. */
 import type { Color } from '../../core/color.js';
+import { sum } from '../../core/math.js';
 import type { Range } from '../../core/range.js';
 import { counted, quoted, shortNumber } from '../../core/words.js';
 import { isLabels } from '../../data/column.js';
 import { areAtomNames } from '../../data/elements.js';
 import type { ParticleOptions, TableOptions } from '../../options/particles.js';
+import type { Aggregation } from '../aggregates/request.js';
+import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
 import { RADIUS } from '../circles/layout.js';
 import type { OverlayLayer } from '../overlay/layer.js';
 import type { View } from '../view.js';
@@ -14,17 +17,40 @@ import type { ParticleFrames } from './particles.js';
 import { opacityIn, placementOf } from './placement.js';
 import { DENSITY, type Roles } from './roles.js';
 
-function neededNames({ x, y, z, radius, alpha }: Roles): string {
-  return [x, y, z, radius, alpha].flatMap((field) => field?.name ?? []).join(', ');
+function neededNames({ x, y, z, radius, alpha, weight }: Roles): string {
+  return [x, y, z, radius === DENSITY ? undefined : radius, alpha, weight]
+    .flatMap((field) => field?.name ?? [])
+    .join(', ');
+}
+
+/** For each axis, the values that its scale has no place for. */
+function scaleLosses(frames: ParticleFrames): { count: number; reason: string }[] {
+  return (['x', 'y'] as const).flatMap((axis) => {
+    const [scale, count] = [frames.mappings[axis] as AxisScale, frames.lost(axis)];
+    return count > 0
+      ? [
+          {
+            count,
+            reason: `a ${scale} scale shows only values of ${frames.roles[axis].name} ${AXIS_SCALES[scale].shows}`,
+          },
+        ]
+      : [];
+  });
 }
 
 /** Why there are no particles. */
-export function reasonForNone({ roles }: ParticleFrames, dropped: number, { where }: TableOptions): string {
+export function reasonForNone(frames: ParticleFrames, dropped: number, { where }: TableOptions): string {
+  const [{ roles }, loss] = [frames, scaleLosses(frames).at(0)];
+  if (loss) return loss.reason;
   if (dropped > 0) return `all ${counted(dropped, 'row')} lack one of ${neededNames(roles)}`;
   return where === undefined ? 'it has no rows' : `the filter keeps nothing, since no row has ${where}`;
 }
 
-export function dataWarnings({ summary, particles, style, hasDepth }: ParticleLayer): string[] {
+export function dataWarnings(
+  { summary, particles, style, hasDepth }: ParticleLayer,
+  reduction?: Aggregation,
+): string[] {
+  const losses = scaleLosses(particles);
   const { uncolored, notPositive, ranges, sample } = summary;
   const { roles, trajectory, dropped } = particles;
   const { colorScale, view } = style;
@@ -36,11 +62,17 @@ export function dataWarnings({ summary, particles, style, hasDepth }: ParticleLa
     return [...trajectory.warnings, `only the background is drawn: ${reasonForNone(particles, dropped, style)}`];
   return [
     ...trajectory.warnings,
-    dropped > 0 && `${counted(dropped, 'row')} dropped for lack of a usable value in one of ${neededNames(roles)}`,
-    uncolored > 0 && `${counted(uncolored, 'particle')} drawn grey for a missing ${roles.color?.name}`,
+    ...losses.map(({ count, reason }) => `${counted(count, 'row')} left out, since ${reason}`),
+    dropped > sum(losses.map(({ count }) => count)) &&
+      `${counted(dropped, 'row')} dropped${losses.length > 0 ? ' in all,' : ''} for lack of a usable value in one of ${neededNames(roles)}`,
+    uncolored > 0 &&
+      `${counted(uncolored, 'particle')} ${(reduction ?? 'by') === 'by' ? 'drawn grey' : 'left out'} for a missing ${roles.color?.name}`,
     colorScale === 'log' &&
       notPositive > 0 &&
-      `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`,
+      reduction !== 'by' &&
+      (reduction
+        ? `${roles.color?.name} is 0 or less in ${counted(notPositive, 'row')}, and a log scale gives any such pixel its lowest colour`
+        : `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`),
     view &&
       (misses(across, view[0], view[2]) || misses(up, view[1], view[3])) &&
       `no particle${summary.isPartial ? ' of the first frame' : ''} has its centre in the view`,
@@ -51,6 +83,7 @@ export function dataWarnings({ summary, particles, style, hasDepth }: ParticleLa
         `a few far values of ${roles[axis]?.name} squeeze the rest together: --where or --view leaves them out`,
     ),
     !style.colorRange &&
+      !reduction &&
       roles.color !== DENSITY &&
       !colorScale &&
       summary.bulkOf('color') &&
@@ -109,9 +142,13 @@ export function blankWarnings(layer: ParticleLayer, view: View): string[] {
     : [];
 }
 
-export async function fontWarnings({ axes = [], legend }: OverlayLayer, { label }: ParticleOptions): Promise<string[]> {
+export async function fontWarnings(
+  { axes = [], legend, names = [] }: OverlayLayer,
+  { label }: ParticleOptions,
+): Promise<string[]> {
   const text = (await import('../overlay/typeface.js')).firstUnprintable([
-    ...axes.map(({ title }) => title),
+    ...axes.flatMap(({ title, categories = [] }) => [title, ...categories]),
+    ...names.map(({ text }) => text),
     ...(legend ? [legend.title, ...('swatches' in legend ? legend.swatches.map(([name]) => name) : [])] : []),
     String(label),
   ]);

@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { backendOn } from '../../../src/gpu/backend.js';
 import { fileScene } from '../../../src/scene/particles/particle-scene.js';
-import { argumentsOf, FOLDER, hashOf, SOLID_CASES } from '../../release/cases.js';
+import { argumentsOf, FOLDER, hashOf, LATER_CASES } from '../../release/cases.js';
 import { BIN, workspace } from '../../support/cli.js';
 
 const { adapter, sha256 } = JSON.parse(readFileSync(join(FOLDER, 'hashes.json'), 'utf8'));
 const render = (...args) => spawnSync(process.execPath, [BIN, ...args], { cwd: FOLDER, encoding: 'utf8' });
 
-for (const name of Object.keys(SOLID_CASES)) {
+for (const name of Object.keys(LATER_CASES)) {
   test(`${name} passes its check, and has the pixels that it has on ${adapter.name}`, () => {
     const { path, picture } = workspace();
     const run = render(...argumentsOf(name, path('a.png')), '--check');

@@ -1,0 +1,120 @@
+/** Lines that aggregate rows which are on the GPU, and leave the shaded picture there. */
+
+import { link, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Span } from '../core/math.js';
+import { allocate, overRows, task } from '../core/parallel.js';
+import { Random } from '../core/random.js';
+import { makeFolder } from '../formats/files.js';
+import { Buffers } from '../gpu/buffers.js';
+import { CommandQueue } from '../gpu/commands.js';
+import { GpuGrid } from '../render/aggregates/gpu-grid.js';
+import { settleView } from '../render/frames.js';
+import { disposeAll } from '../render/layer.js';
+import { rendererOn } from '../render/renderer.js';
+import { RenderTarget } from '../render/target.js';
+import { binningOf } from '../scene/aggregates/binning.js';
+import type { AggregateLayer } from '../scene/aggregates/layer.js';
+import { particleScene } from '../scene/particles/particle-scene.js';
+import { readReport, timeCommand } from './files.js';
+import { embedding, embeddingParquet } from './inputs.js';
+import { timeDispatches, verify, WrongResult, type Line } from './line.js';
+
+/** Twelve overlapping blobs, and radii from 1 to 16. */
+export const fillBlobs = task(
+  import.meta.url,
+  'fillBlobs',
+  ({ first, end }: Span, [x, y, size]: Float32Array[], hasSizes: boolean) => {
+    const [layout, random] = [new Random(1), new Random(2 + first)];
+    const centres = Array.from({ length: 24 }, () => 20 * layout.unit());
+    const spread = () => (random.unit() + random.unit() + random.unit() - 1.5) * Math.PI;
+    for (let i = first; i < end; i++) {
+      const blob = random.draw() % 12;
+      x[i] = centres[2 * blob] + spread();
+      y[i] = centres[2 * blob + 1] + spread();
+      if (hasSizes) size[i] = 1 + 15 * random.unit();
+    }
+  },
+);
+
+export function aggregateLine(name: string, rows: number, isSmoothed: boolean): Line {
+  return {
+    name,
+    async measure({ gpu }) {
+      const [count, side] = gpu.info.software ? [rows / 1000, 256] : [rows, 2048];
+      const [x, y, size] = [count, count, isSmoothed ? count : 0].map((length) => allocate(Float32Array, length, true));
+      await overRows(fillBlobs, count, [x, y, size], isSmoothed);
+      const scene = await particleScene(
+        { x, y, ...(isSmoothed && { size }) },
+        {
+          view: [-6, -6, 26, 26],
+          ...(isSmoothed
+            ? { define: `h = size * ${32 / side}`, smoothing: 'h', aggregate: 'sum:size' }
+            : { aggregate: 'count' }),
+        },
+      );
+      const [layer, view] = [
+        scene.layers[0] as AggregateLayer,
+        await settleView(gpu, scene, { width: side, height: side }, {}),
+      ];
+      const [grid, scratch, queue, target] = [
+        GpuGrid.take(gpu, layer),
+        new Buffers(gpu, 'bench'),
+        new CommandQueue(gpu),
+        new RenderTarget(gpu, view.size),
+      ];
+      try {
+        await grid.fill(0, view);
+        const dispatches = [
+          ...(await grid.accumulator.prepare(scratch, grid.resident[0], binningOf(layer, view, 0), grid.bands)),
+          ...(await grid.shade(scratch, target, view, scene.background)),
+        ];
+        const times = await timeDispatches(
+          gpu,
+          dispatches,
+          grid.bands.map(({ cells }) => cells),
+        );
+        const batch = queue.batch();
+        const image = target.download(batch);
+        await batch.submit();
+        return { ...times, maxError: (await verify(scene, 0, image)).maxError };
+      } finally {
+        await disposeAll(grid, scratch, target, queue);
+      }
+    },
+  };
+}
+
+const PARTS = 100;
+
+/** A folder of a hundred names for the Parquet file, whose counts must be a hundred times its own. */
+export const BILLION_ROWS: Line = {
+  name: 'process-billion',
+  async measure(context) {
+    const [parts, out, grid] = ['parts', 'out', 'grid.npy'].map((name) => join(context.scratch, name));
+    await makeFolder(parts);
+    for (let part = 0; part < PARTS; part++)
+      await link(await embeddingParquet(context), join(parts, `${part}.parquet`));
+    const ms = await timeCommand([
+      '--input',
+      parts,
+      '--concat',
+      '--aggregate',
+      'count',
+      '--size',
+      '2048',
+      '--grid',
+      grid,
+      '--out',
+      out,
+    ]);
+    const { x, y } = await embedding(context);
+    const { values } = await rendererOn(undefined).grid(await particleScene({ x, y }, { aggregate: 'count' }), {
+      width: 2048,
+    });
+    const found = (await readFile(grid)).subarray(-values.byteLength);
+    if (values.some((count, i) => found.readDoubleLE(8 * i) !== PARTS * count))
+      throw new WrongResult('the counts are wrong');
+    return { samples: [ms], hostPeakBytes: (await readReport(out)).memory.hostPeakBytes };
+  },
+};

@@ -1,0 +1,38 @@
+/** One frame as a figure for print: the plot as a picture, and all else as vectors. */
+
+import type { Color } from '../../core/color.js';
+import type { Size } from '../../core/image.js';
+import { evenSample } from '../../core/math.js';
+import { colorAt } from '../../scene/color-scale.js';
+import { CAPITAL_HEIGHT, type Figure, type TextMark } from '../../scene/overlay/marks.js';
+
+/** Lengths are in the picture's pixels. */
+export interface Sheet extends Size, Figure {
+  readonly points: Size;
+  readonly png: Uint8Array;
+  readonly background: Color;
+}
+
+const GRADIENT_STOPS = 65;
+
+export function hexOf(color: Color): string {
+  return `#${Buffer.from(color.slice(0, 3).map((level) => Math.round(255 * level))).toString('hex')}`;
+}
+
+export function stopsOf(ramp: readonly Color[]): [fraction: number, color: string][] {
+  return evenSample(GRADIENT_STOPS, Infinity).map((i) => [
+    i / (GRADIENT_STOPS - 1),
+    hexOf(colorAt(ramp, i / (GRADIENT_STOPS - 1))),
+  ]);
+}
+
+/** Where a text's baseline passes its anchor. */
+export function anchorOf({ x, y, size, isTurned }: TextMark): [number, number] {
+  const drop = (CAPITAL_HEIGHT * size) / 2;
+  return isTurned ? [x + drop, y] : [x, y + drop];
+}
+
+/** The background where the plot is not, since the plot has its own and it may be translucent. */
+export function marginsOf({ width, height, area }: Sheet): string {
+  return `M0 0H${width}V${height}H0ZM${area.x} ${area.y}v${area.height}h${area.width}v${-area.height}Z`;
+}

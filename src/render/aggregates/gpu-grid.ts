@@ -1,0 +1,235 @@
+/** An aggregate on the GPU: its rows as far as they fit, and the cells of the frame and view that were filled last. */
+import type { Color } from '../../core/color.js';
+import { awaitedLater } from '../../core/errors.js';
+import type { Size } from '../../core/image.js';
+import { ceilDiv, spans, sum } from '../../core/math.js';
+import type { StructValue } from '../../core/struct.js';
+import { Buffers } from '../../gpu/buffers.js';
+import { CommandQueue, type StageTimes } from '../../gpu/commands.js';
+import type { Gpu } from '../../gpu/device.js';
+import { THREADS, type Bindings, type Dispatch, type Kernel } from '../../gpu/kernel.js';
+import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
+import { requireScale, shadedFraction } from '../../scene/aggregates/fit.js';
+import { aggregateColumns, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
+import type { Background } from '../../scene/background.js';
+import { colorAt, valueAt, type ColorScale } from '../../scene/color-scale.js';
+import { dataFrameAt } from '../../scene/particles/layer.js';
+import type { View } from '../../scene/view.js';
+import { disposeAll } from '../layer.js';
+import { float64Words, GpuColumns } from '../particles/gpu-columns.js';
+import type { RenderTarget } from '../target.js';
+import { Accumulator, sortKeys, type CellBand } from './accumulator.js';
+import { planCells, ResolveJob, SHADES, Splat, TILE, type CellPlan } from './layout.js';
+
+/** Parts beyond this many bytes are sent again for each view. */
+const RESIDENT_BYTES = 2 ** 30;
+/** The smallest binding. Chunks are cut by it on every adapter, since smoothed sums depend on the cuts. */
+const CHUNK_BYTES = 2 ** 27;
+
+const sixteenths = (color: Color) =>
+  color.map((level) => Math.round(16 * 255 * level)) as [number, number, number, number];
+
+function shadeTable({ ramp }: AggregateLayer, scale: ColorScale): Uint32Array {
+  const keys = sortKeys(Float64Array.from({ length: SHADES }, (_, step) => valueAt(scale, step / SHADES)));
+  const table = new Uint32Array(4 * SHADES);
+  for (let step = 0; step < SHADES; step++) {
+    const [red, green, blue, alpha] = sixteenths(colorAt(ramp, shadedFraction(ramp, scale, (step + 0.5) / SHADES)));
+    table.set([keys[2 * step], keys[2 * step + 1], red | (green << 16), blue | (alpha << 16)], 4 * step);
+  }
+  return table;
+}
+
+export class GpuGrid {
+  readonly accumulator: Accumulator;
+  bands: CellBand[] = [];
+  readonly resident: GpuColumns[] = [];
+  private readonly plan: CellPlan;
+  private readonly queue: CommandQueue;
+  private readonly cells: Buffers;
+  private readonly resolving: Promise<Kernel>;
+  private size: Size = { width: 0, height: 0 };
+  private residentFrame = -1;
+  private isAllResident = false;
+  private key = '';
+  private times: StageTimes = {};
+
+  private constructor(
+    private readonly gpu: Gpu,
+    private readonly layer: AggregateLayer,
+  ) {
+    this.plan = planCells(layer);
+    this.queue = new CommandQueue(gpu);
+    this.cells = new Buffers(gpu, 'aggregate');
+    this.accumulator = new Accumulator(gpu, layer, this.plan);
+    this.resolving = awaitedLater(this.accumulator.compile('resolve'));
+  }
+
+  /** The caller must `keep` it or dispose of it. */
+  static take(gpu: Gpu, layer: AggregateLayer): GpuGrid {
+    return (gpu.resident.take([layer]) as GpuGrid | undefined) ?? new GpuGrid(gpu, layer);
+  }
+
+  keep(): void {
+    this.gpu.resident.keep([this.layer], this);
+  }
+
+  /** Does nothing if the cells already hold this frame from this view. */
+  async fill(frame: number, view: View, signal?: AbortSignal): Promise<void> {
+    const { layer, queue, gpu } = this;
+    const [key, binning] = [gridKey(layer, view, frame), binningOf(layer, view, frame)];
+    if (key === this.key) return;
+    this.key = '';
+    this.cells.dispose();
+    const { width, height } = (this.size = binning);
+    const rowBytes = 4 * Math.max(2, this.plan.cellWords) * width;
+    this.bands = spans(height, TILE * Math.max(1, Math.floor(gpu.limits.bindingBytes / rowBytes / TILE))).map(
+      ({ first, count }) => ({
+        top: first,
+        rows: count,
+        cells: this.cells.create('cells', 4 * this.plan.cellWords * width * count),
+      }),
+    );
+    const add = async (columns: GpuColumns) => {
+      const scratch = new Buffers(gpu, 'aggregate');
+      try {
+        const batch = queue.batch({ timed: true });
+        batch.run(await this.accumulator.prepare(scratch, columns, binning, this.bands));
+        this.note(await batch.submit());
+      } finally {
+        scratch.dispose();
+      }
+    };
+    if (this.residentFrame !== dataFrameAt(layer.source, frame)) {
+      await disposeAll(...this.resident.splice(0));
+      [this.residentFrame, this.isAllResident] = [dataFrameAt(layer.source, frame), false];
+    }
+    for (const columns of this.resident) await add(columns);
+    if (!this.isAllResident) await this.stream(frame, add, signal);
+    this.key = key;
+  }
+
+  /** Milliseconds by stage, since the last call. */
+  takeTimes(): StageTimes {
+    const { times } = this;
+    this.times = {};
+    return times;
+  }
+
+  /** Top row first, with NaN where a pixel is empty. */
+  async read(): Promise<Float64Array> {
+    const { width, height } = this.size;
+    const [values, scratch] = [new Float64Array(width * height), new Buffers(this.gpu, 'values')];
+    try {
+      for (const band of this.bands) {
+        const [results, top, batch] = [
+          scratch.create('values', 8 * width * band.rows),
+          this.topOf(band),
+          this.queue.batch(),
+        ];
+        batch.run([
+          await this.resolve(scratch, band, top, band.rows, {}, { results, shades: scratch.create('shades', 0) }),
+        ]);
+        await batch.submit();
+        await this.queue.readInto(results, values.subarray(width * top, width * (top + band.rows)));
+        scratch.dispose();
+      }
+      return values;
+    } finally {
+      scratch.dispose();
+    }
+  }
+
+  /** Valid until the next `fill`. */
+  shade(
+    scratch: Buffers,
+    target: RenderTarget,
+    { area, colorScale }: View,
+    { bottom }: Background,
+  ): Promise<Dispatch[]> {
+    const shades = scratch.upload('shades', shadeTable(this.layer, requireScale(colorScale)));
+    const [background] = new Uint32Array(Uint8Array.from(bottom, (level) => Math.round(255 * level)).buffer);
+    return Promise.all(
+      this.bands.flatMap((band) =>
+        target.bands.flatMap(({ top, rows, pixels }) => {
+          const [first, end] = [
+            Math.max(this.topOf(band), top - area.y),
+            Math.min(this.topOf(band) + band.rows, top + rows - area.y),
+          ];
+          const job = {
+            is_shading: 1,
+            corner: (area.y + first - top) * target.width + area.x,
+            target_width: target.width,
+            background,
+          };
+          return first < end ? [this.resolve(scratch, band, first, end - first, job, { results: pixels, shades })] : [];
+        }),
+      ),
+    );
+  }
+
+  dispose(): void {
+    for (const owner of [...this.resident, this.cells, this.queue]) owner.dispose();
+  }
+
+  private note(times: StageTimes): void {
+    for (const [stage, ms] of Object.entries(times)) this.times[stage] = (this.times[stage] ?? 0) + ms;
+  }
+
+  private async stream(
+    frame: number,
+    add: (columns: GpuColumns) => Promise<void>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    let [place, bytes] = [0, 0];
+    for await (const part of partsAt(this.layer, frame, signal)) {
+      const given = await aggregateColumns(this.layer, part);
+      const rowBytes = sum([...given.parts, given.picks].map((column) => column?.BYTES_PER_ELEMENT ?? 0));
+      bytes += rowBytes * given.count;
+      if (place++ < this.resident.length) continue;
+      const began = performance.now();
+      const chunkRows =
+        2 ** Math.floor(Math.log2(CHUNK_BYTES / Math.max(rowBytes, this.layer.smoothing ? 4 * Splat.words : 0)));
+      const columns = await GpuColumns.upload(this.queue, given, chunkRows);
+      this.note({ upload: performance.now() - began });
+      const isKept = place === 1 || bytes <= RESIDENT_BYTES;
+      if (isKept) this.resident.push(columns);
+      await add(columns).finally(() => isKept || columns.dispose());
+    }
+    this.isAllResident = place === this.resident.length;
+  }
+
+  /** A band's first row in the picture. Smoothed bands count from the bottom. */
+  private topOf({ top, rows }: CellBand): number {
+    return this.layer.smoothing ? this.size.height - top - rows : top;
+  }
+
+  private async resolve(
+    scratch: Buffers,
+    band: CellBand,
+    first: number,
+    rows: number,
+    more: Partial<StructValue<typeof ResolveJob.fields>>,
+    bindings: Bindings,
+  ): Promise<Dispatch> {
+    const [
+      {
+        layer,
+        plan,
+        size: { width },
+      },
+      within,
+    ] = [this, first - this.topOf(band)];
+    const job = ResolveJob.pack({
+      ...{ width, rows, is_shading: 0, corner: 0, target_width: 0, background: 0, ...more },
+      first_row: layer.smoothing ? band.rows - 1 - within : within,
+      empty: sixteenths(layer.empty),
+      exponents: plan.exponents,
+      origin: float64Words(plan.placement[0].origin),
+    });
+    return (await this.resolving).dispatch('shade', ceilDiv(width * rows, THREADS), {
+      ...bindings,
+      job: scratch.uniform('job', job),
+      cells: band.cells,
+    });
+  }
+}

@@ -1,0 +1,144 @@
+/** The records that an aggregate's kernels share with their host, and how wide its sums must be. */
+import { ceilDiv, clamp } from '../../core/math.js';
+import type { Range } from '../../core/range.js';
+import { struct, wgslConstants } from '../../core/struct.js';
+import { MAX_ROWS } from '../../data/column.js';
+import type { ShaderText } from '../../gpu/shader.js';
+import { LEAST_DEPTH } from '../../scene/aggregates/binning.js';
+import type { AggregateLayer } from '../../scene/aggregates/layer.js';
+import { SPLINE_RADII, SPLINE_SAMPLES, SPLINE_STEPS, splineIntegral } from '../../scene/aggregates/spline.js';
+import type { Placement } from '../../scene/particles/placement.js';
+import { PLACE_LAYOUT } from '../particles/layout.js';
+
+export const TILE = 16;
+export const SHADES = 4096;
+/** Smoothed amounts are scaled to about 1 and then by this power of two, to keep float32 clear of both its ends. */
+export const GAIN_EXPONENT = 60;
+const MOST_SUM_WORDS = 8;
+const REDUCTIONS = ['count', 'sum', 'mean', 'min', 'max', 'by'];
+
+/** One chunk of rows, and one band of cells. */
+export const RowJob = struct('RowJob', {
+  right: 'vec4f',
+  up: 'vec4f',
+  depth: 'vec4f',
+  size: 'vec2u',
+  axes: 'vec2u',
+  flips: 'vec2u',
+  guess_origin: 'vec2f',
+  guess_scale: 'vec2f',
+  chunk_rows: 'u32',
+  words_before_picks: 'u32',
+  pick_words: 'u32',
+  band_top: 'u32',
+  band_rows: 'u32',
+  unit_exponent: 'u32',
+  is_second_pass: 'u32',
+  stretch: 'f32',
+  levels: 'u32',
+  bins: 'u32',
+  first_tile: 'u32',
+  tile_stride: 'u32',
+  zero: 'u32',
+});
+
+export const Splat = struct('Splat', { centre: 'vec2f', inverse: 'vec2f', amounts: 'vec4f' });
+
+export const ResolveJob = struct('ResolveJob', {
+  empty: 'vec4u',
+  exponents: 'vec2u',
+  origin: 'vec2u',
+  width: 'u32',
+  rows: 'u32',
+  first_row: 'u32',
+  is_shading: 'u32',
+  corner: 'u32',
+  target_width: 'u32',
+  background: 'u32',
+});
+
+export interface CellPlan {
+  readonly countWords: number;
+  readonly sumWords: number;
+  readonly cellWords: number;
+  /** The powers of two that a count's 1 and a sum's 1 stand for. */
+  readonly exponents: readonly [number, number];
+  /** For a smoothed row's value and weight. */
+  readonly placement: Placement;
+}
+
+/** The least power of two above the size of every value in a range. */
+function exponentAbove({ min, max, isEmpty }: Range, origin = 0): number {
+  return isEmpty ? 0 : clamp(Math.floor(Math.log2(Math.max(origin - min, max - origin))) + 1, -1000, 1024);
+}
+
+export function planCells({ reduction, smoothing, source: { summary, particles } }: AggregateLayer): CellPlan {
+  const { color, positiveColor, negativeColor, weight } = summary.ranges;
+  if (smoothing) {
+    // Float32 would lose the variation of a column with a large offset.
+    const origin = reduction === 'mean' && color.extent <= Math.abs(color.max) / 2 ? color.middle : 0;
+    const [ofValue, ofWeight] = [reduction === 'by' ? 0 : exponentAbove(color, origin), exponentAbove(weight)];
+    return {
+      countWords: 1,
+      sumWords: 1,
+      cellWords: reduction === 'by' ? 8 : 4,
+      exponents: [ofWeight - GAIN_EXPONENT, ofWeight + ofValue - GAIN_EXPONENT],
+      placement: [
+        { origin, scale: 2 ** -ofValue },
+        { origin: 0, scale: 2 ** -ofWeight },
+      ],
+    };
+  }
+  const rowBits = Math.ceil(
+    Math.log2(
+      1 +
+        (particles.trajectory.isInParts ? summary.allParticles : summary.isPartial ? MAX_ROWS : summary.mostParticles),
+    ),
+  );
+  const top = 1 + rowBits + (reduction === 'by' ? 8 : exponentAbove(color));
+  const bottom =
+    reduction === 'by'
+      ? 0
+      : Math.floor(Math.log2(Math.min(positiveColor.min, -negativeColor.max, 2 ** exponentAbove(color)))) - 52;
+  const [countWords, sumWords] = [rowBits > 32 ? 2 : 1, clamp(ceilDiv(top - bottom, 32), 1, MOST_SUM_WORDS)];
+  return {
+    countWords,
+    sumWords,
+    cellWords: countWords + { count: 0, sum: sumWords, mean: sumWords, min: 2, max: 2, by: 3 * sumWords }[reduction],
+    exponents: [0, reduction === 'by' ? 0 : top - 32 * sumWords],
+    placement: [0, 1].map(() => ({ origin: 0, scale: 1 })),
+  };
+}
+
+export function aggregateLayout(
+  { reduction, smoothing }: AggregateLayer,
+  plan: CellPlan,
+  isProjected = true,
+): ShaderText {
+  const lanes = reduction === 'by' ? 4 : 2;
+  const floats = { LEAST_DEPTH, LEAST_RADIUS: SPLINE_RADII[0], MOST_RADIUS: SPLINE_RADII[1], GAIN: 2 ** GAIN_EXPONENT };
+  const smoothed = [
+    `alias Lanes = vec${lanes}f; alias LaneBits = vec${lanes}u;`,
+    `fn lanes_of(all: vec4f) -> Lanes { return all.${'xyzw'.slice(0, lanes)}; }`,
+  ];
+  return {
+    name: 'render/aggregates/layout.ts',
+    code: [
+      PLACE_LAYOUT.code,
+      ...[RowJob, Splat, ResolveJob].map(({ wgsl }) => wgsl),
+      ...Object.entries(floats).map(([name, value]) => `const ${name} = 0x1p${Math.log2(value)}f;`),
+      ...smoothed,
+      `const SPLINE_INTEGRAL = ${smoothing ? splineIntegral() : 0}f;`,
+      wgslConstants({
+        ...Object.fromEntries(REDUCTIONS.map((name, i) => [name.toUpperCase(), i])),
+        ...{ TILE, SHADES, SPLINE_STEPS, SPLINE_SAMPLES },
+        REDUCTION: REDUCTIONS.indexOf(reduction),
+        IS_SMOOTHED: Number(smoothing !== undefined),
+        IS_PROJECTED: Number(isProjected),
+        COUNT_WORDS: plan.countWords,
+        SUM_WORDS: plan.sumWords,
+        CELL_WORDS: plan.cellWords,
+      }),
+    ].join('\n'),
+  };
+}

@@ -1,0 +1,88 @@
+/** Fits one colour scale to an aggregate's values in every frame. */
+import type { Color } from '../../core/color.js';
+import { inputError } from '../../core/errors.js';
+import { evenSample, sortedQuantile } from '../../core/math.js';
+import { countUnusable, Range } from '../../core/range.js';
+import { equalized, type ColorScale } from '../color-scale.js';
+import { frameCountOf } from '../particles/layer.js';
+import type { View } from '../view.js';
+import type { AggregateLayer } from './layer.js';
+
+const SAMPLE_SIZE = 2 ** 16;
+/** A smooth field has no least value, so its scale starts above this share of its pixels. */
+const FAINT_SHARE = 0.1;
+const MOST_FIELD_RANGE = 1e6;
+/** Below these shares of their size, differences are rounding. */
+const NOISE = { exact: 1e-11, smoothed: 1e-5 };
+
+/** The frames that settle the scale: all of a trajectory, or some steps of an orbit. */
+export function fittedFrames({ source }: AggregateLayer, { orbit = 1 }: View): number[] {
+  const frames = frameCountOf(source);
+  return frames > 1 ? evenSample(frames, frames) : evenSample(orbit, 12);
+}
+
+/** `grids` have NaN where a pixel is empty. They are not asked for if the flags settle the scale. */
+export async function fitColorScale(
+  layer: AggregateLayer,
+  frames: readonly number[],
+  gridAt: (frame: number) => Promise<Float64Array>,
+): Promise<ColorScale> {
+  const {
+    reduction,
+    smoothing,
+    source: {
+      style: { colorScale: asked, colorRange },
+      summary,
+    },
+  } = layer;
+  const isAmount =
+    reduction === 'count' || reduction === 'by' || (reduction === 'sum' && summary.ranges.color.min >= 0);
+  let kind = asked === 'category' ? undefined : asked;
+  if (colorRange && kind === 'log' && colorRange[0] <= 0) throw inputError('a log scale needs a colour range above 0');
+  if (colorRange && kind !== 'equalize')
+    return {
+      kind: kind ?? (isAmount && colorRange[0] > 0 ? 'log' : 'linear'),
+      low: colorRange[0],
+      high: colorRange[1],
+    };
+
+  const [all, positive, values] = [new Range(), new Range(), [] as number[]];
+  for (const frame of frames) {
+    const grid = await gridAt(frame);
+    all.add(grid);
+    positive.add(grid, 0);
+    const stride =
+      Math.ceil((grid.length - countUnusable(grid, -Infinity)) / Math.max(256, SAMPLE_SIZE / frames.length)) | 1;
+    for (let i = 0, left = 1; i < grid.length; i++)
+      if (!Number.isNaN(grid[i]) && --left === 0) [left] = [stride, values.push(grid[i])];
+  }
+  if (all.isEmpty) return { kind: 'linear', low: 0, high: 0 };
+  const sample = Float64Array.from(values).sort();
+  const share = (fraction: number) => sortedQuantile(sample, fraction);
+  // A few extreme pixels would leave a linear scale with one colour for the rest.
+  const isSkewed = share(0.98) - share(0.02) < all.extent / 5;
+  kind ??= reduction === 'by' && !smoothing ? 'equalize' : isAmount ? 'log' : isSkewed ? 'equalize' : 'linear';
+  const { min, max } = kind === 'log' && !positive.isEmpty ? positive : all;
+  if (kind === 'log' && positive.isEmpty) kind = 'linear';
+  const floor =
+    smoothing && isAmount && kind !== 'linear' ? Math.max(min, share(FAINT_SHARE), max / MOST_FIELD_RANGE) : min;
+  // A smoothed mean of a column with an offset has had that taken off, so it is as exact as any other.
+  const isConstant =
+    max - floor <=
+    NOISE[
+      smoothing && (reduction !== 'mean' || summary.ranges.color.extent > Math.abs(max) / 2) ? 'smoothed' : 'exact'
+    ] *
+      Math.abs(max);
+  const [low, high] = colorRange ?? [isConstant ? max : floor, max];
+  return kind === 'equalize' ? equalized(sample, low, high) : { kind, low, high };
+}
+
+export function requireScale(scale: ColorScale | undefined): ColorScale {
+  if (scale) return scale;
+  throw new Error('an aggregate was drawn before its colours were fitted');
+}
+
+/** A mix whose pixels all hold as much is opaque. */
+export function shadedFraction(ramp: readonly Color[], { low, high }: ColorScale, fraction: number): number {
+  return high > low || ramp[0][3] === 1 ? fraction : 1;
+}

@@ -1,0 +1,201 @@
+/** A value for each pixel, from the rows that fall in it or are spread over it. */
+import type { Color } from '../../core/color.js';
+import { inputError } from '../../core/errors.js';
+import type { Size } from '../../core/image.js';
+import type { Span } from '../../core/math.js';
+import { overRows, task } from '../../core/parallel.js';
+import { rangeOf } from '../../core/range.js';
+import type { Numbers } from '../../data/column.js';
+import type { Schema } from '../../data/trajectory.js';
+import type { ViewOptions } from '../../options/view.js';
+import { colormap, GREY } from '../palettes.js';
+import { colorsOf } from '../particles/colors.js';
+import type { CircleColumns } from '../particles/columns.js';
+import { measureExtent } from '../particles/extent.js';
+import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
+import { parseLength, type RadiusRule } from '../particles/length.js';
+import type { Particles } from '../particles/particles.js';
+import { areAxes, DENSITY, type Roles } from '../particles/roles.js';
+import type { RunSummary } from '../particles/summary.js';
+import { solidExtent } from '../solids/extent.js';
+import type { Extent } from '../view.js';
+import type { AggregateRequest, Aggregation } from './request.js';
+
+/** So many neighbours lie within an automatic radius. */
+const NEIGHBORS = 32;
+/** Few enough that a ramp between them is smooth, whatever steps the map itself has. */
+const RAMP_STOPS = 256;
+/** The opacity of the emptiest pixel of a mix. */
+const FAINTEST_MIX = 0.45;
+
+export interface Smoothing {
+  /** What a radius of 1 is along x and along y: in data units, or in pixels. It is the radius, where there is no column. */
+  readonly units: readonly [number, number];
+  readonly isPixels: boolean;
+}
+
+export interface AggregateLayer {
+  readonly kind: 'aggregate';
+  readonly source: ParticleLayer;
+  readonly reduction: Aggregation;
+  readonly smoothing?: Smoothing;
+  readonly title: string;
+  /** For a mix, only the opacities count. */
+  readonly ramp: readonly Color[];
+  /** The colour of a pixel with no value, over the background. */
+  readonly empty: Color;
+  extent(size: Size, options: ViewOptions, orbit: number | undefined, signal?: AbortSignal): Promise<Extent>;
+}
+
+export const fillSupports = task(
+  import.meta.url,
+  'fillSupports',
+  ({ first, end }: Span, values: Numbers, isFlat: boolean) => {
+    for (let i = first; i < end; i++)
+      values[i] =
+        (isFlat ? Math.sqrt(NEIGHBORS / Math.PI / values[i]) : Math.cbrt((0.75 * NEIGHBORS) / Math.PI / values[i])) ||
+        0;
+  },
+);
+
+/** Turns densities into automatic radii. */
+export async function supportsOf(densities: Numbers, { columns: { z } }: Particles): Promise<Numbers> {
+  await overRows(fillSupports, densities.length, densities, !z || (await rangeOf(z)).extent === 0);
+  return densities;
+}
+
+function smoothingOf({ smoothing }: AggregateRequest, roles: Roles, summary: RunSummary): Smoothing | undefined {
+  if (smoothing === undefined) return undefined;
+  const { value = 1, isPixels = false } = parseLength('the smoothing', smoothing) ?? {};
+  // As for densities, axes that are not of one space are each measured in their own extent.
+  const unitOf = (axis: 'x' | 'y') =>
+    roles.radius === DENSITY && !areAxes(roles.x.name, roles.y.name)
+      ? (summary.bulkOf(axis) ?? summary.ranges[axis]).extent || 1
+      : value;
+  return { units: [unitOf('x'), unitOf('y')], isPixels };
+}
+
+/** What fitting a view must know of the kernels' size. Those that are large or measured are cut at the data's edge. */
+export function aggregateRadius(
+  request: AggregateRequest,
+  roles: Roles,
+  summary: RunSummary,
+  { defaults }: Schema,
+): RadiusRule {
+  const { units: [unit, other] = [0, 0], isPixels = true } = smoothingOf(request, roles, summary) ?? {};
+  const { x, y, radius } = summary.ranges;
+  const isCut = roles.radius === DENSITY || (defaults?.smoothing !== undefined && roles.radius !== undefined);
+  const largest = isCut ? 0 : unit * (roles.radius ? Math.max(0, radius.max) : 1);
+  return {
+    value: unit,
+    isCut,
+    isPixels: isPixels || unit !== other,
+    margin: isPixels ? largest : Math.min(largest, Math.max(x.half, y.half) / 2 || Infinity),
+  };
+}
+
+export function withPerspective(
+  { summary, hasDepth }: ParticleLayer,
+  extent: Extent,
+  size: Size,
+  options: ViewOptions,
+  orbit?: number,
+): Extent {
+  if (!options.perspective) return extent;
+  if (!hasDepth) throw inputError('perspective needs 3-D data');
+  const { x = new Float64Array(0), y = x, z = x } = summary.sample?.columns ?? {};
+  return solidExtent(extent, [], { axes: [x, y, z], margin: 0 }, size, options, orbit);
+}
+
+export async function aggregateLayer(source: ParticleLayer, request: AggregateRequest): Promise<AggregateLayer> {
+  const {
+    style,
+    summary,
+    particles: { roles },
+  } = source;
+  const { reduction } = request;
+  if (reduction !== 'by' && (style.colorScale === 'category' || style.palette !== undefined || summary.hasTextColors))
+    throw inputError('categories and their palette are for --aggregate by:COLUMN');
+  const smoothing = smoothingOf(request, roles, summary);
+  const isField =
+    smoothing !== undefined && (reduction === 'count' || (reduction === 'sum' && summary.ranges.color.min >= 0));
+  const ramp =
+    reduction === 'by'
+      ? [[0, 0, 0, smoothing ? 0 : FAINTEST_MIX] as const, [0, 0, 0, 1] as const]
+      : await colormap(style.colormap ?? (isField ? 'inferno' : 'viridis'), RAMP_STOPS);
+  const name = roles.color?.name ?? '';
+  return {
+    kind: 'aggregate',
+    source,
+    reduction,
+    smoothing,
+    title: {
+      count: 'count',
+      sum: `sum of ${name}`,
+      mean: `mean ${name}`,
+      min: `least ${name}`,
+      max: `greatest ${name}`,
+      by: name,
+    }[reduction],
+    ramp,
+    // A smooth field falls to nothing, which is the low end of its scale.
+    empty: isField && style.background === undefined ? ramp[0] : [0, 0, 0, 0],
+    extent: async (size, options, orbit, signal) =>
+      withPerspective(source, await measureExtent(source, size, options, orbit, signal), size, options, orbit),
+  };
+}
+
+/** The rows of one frame, a part at a time. */
+export async function* partsAt(
+  { source }: AggregateLayer,
+  frame: number,
+  signal?: AbortSignal,
+): AsyncGenerator<Particles> {
+  const { particles } = source;
+  if (!particles.trajectory.isInParts) return yield await particles.require(dataFrameAt(source, frame));
+  for await (const part of particles.each(() => Promise.resolve(), signal)) yield part.particles;
+}
+
+export function describeAggregate({
+  title,
+  smoothing,
+  reduction,
+  source: {
+    style,
+    coloring,
+    particles: { roles },
+  },
+}: AggregateLayer): Record<string, string> {
+  const radius =
+    roles.radius === DENSITY ? `to about ${NEIGHBORS} neighbours` : (roles.radius?.name ?? String(style.smoothing));
+  return {
+    aggregate: reduction === 'by' ? `a mix of ${coloring.description}` : `${title}, in each pixel`,
+    ...(smoothing && { smoothing: radius + (roles.weight ? `, weighted by ${roles.weight.name}` : '') }),
+  };
+}
+
+/** The parts are x, y, z, the radius, the value and the weight. A mix's colours are whole levels. */
+export async function aggregateColumns(
+  { reduction, source }: AggregateLayer,
+  particles: Particles,
+): Promise<CircleColumns> {
+  const {
+    count,
+    columns: { x, y, z, radius, color, weight },
+  } = particles;
+  const { palette, picks } =
+    reduction === 'by' ? await colorsOf(source.coloring, particles) : { palette: [GREY], picks: undefined };
+  const values =
+    reduction === 'count' || reduction === 'by' ? undefined : ((color ?? new Float32Array(count).fill(NaN)) as Numbers);
+  return {
+    count,
+    parts: [x, y, source.hasDepth ? z : undefined, radius, values, weight, undefined, undefined],
+    palette: palette.map(([red, green, blue]) => [
+      Math.round(255 * red),
+      Math.round(255 * green),
+      Math.round(255 * blue),
+      255,
+    ]),
+    picks,
+  };
+}

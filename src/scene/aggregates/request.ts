@@ -1,0 +1,70 @@
+/** What the flags, or else the format, ask each pixel to hold. */
+import { inputError } from '../../core/errors.js';
+import { requireField } from '../../data/field.js';
+import type { Schema } from '../../data/trajectory.js';
+import { flagOf } from '../../options/option.js';
+import type { ParticleOptions } from '../../options/particles.js';
+import { TEXT } from '../../options/types.js';
+import { parseLength } from '../particles/length.js';
+import { DENSITY, type Roles } from '../particles/roles.js';
+
+export type Aggregation = 'count' | 'sum' | 'mean' | 'min' | 'max' | 'by';
+
+export interface AggregateRequest {
+  readonly reduction: Aggregation;
+  readonly column?: string;
+  readonly smoothing?: number | string;
+  readonly weight?: string;
+}
+
+/** These say how a particle looks, and an aggregate draws none. */
+const PARTICLE_LOOKS = ['color', 'radius', 'radiusScale', 'minRadius', 'radii', 'alpha', 'sort', 'shuffle', 'shading', 'style', 'area', 'step', 'bonds', 'with', 'shadows'] as const; // prettier-ignore
+
+export function isAutomatic(smoothing: number | string | undefined): boolean {
+  return /^auto$/i.test(String(smoothing));
+}
+
+/** Undefined where particles are drawn. */
+export function aggregateRequest({ defaults = {} }: Schema, style: ParticleOptions): AggregateRequest | undefined {
+  const look = PARTICLE_LOOKS.find((name) => style[name] !== undefined && style[name] !== false);
+  const isAsked = (style.aggregate ?? style.smoothing) !== undefined;
+  if (isAsked && look)
+    throw inputError(
+      `${flagOf(look, { type: TEXT })} is for particles, and an aggregate has none${look === 'color' ? ': use --aggregate mean:COLUMN or by:COLUMN, and --colormap' : ''}`,
+    );
+  const usual = defaults.weight === undefined ? 'count' : `sum:${defaults.weight}`;
+  const [, kind, column] = /^(\w+):?(.+)?$/s.exec(style.aggregate ?? usual) ?? [];
+  const reduction = kind.toLowerCase() as Aggregation;
+  const isExtreme = reduction === 'min' || reduction === 'max';
+  const given =
+    style.smoothing ?? (isExtreme || look || /^count$/i.test(style.aggregate ?? '') ? undefined : defaults.smoothing);
+  const smoothing = /^none$/i.test(String(given)) ? undefined : given;
+  if (smoothing !== undefined && isExtreme)
+    throw inputError(`${reduction} cannot be smoothed: count, sum, mean and by can`);
+  const isWeighted = smoothing !== undefined && (reduction === 'mean' || reduction === 'by');
+  if (style.weight !== undefined && !isWeighted) throw inputError('--weight is for a mean or a mix with --smoothing');
+  const weight = style.weight ?? defaults.weight;
+  return isAsked || smoothing !== undefined
+    ? { reduction, column, smoothing, weight: isWeighted && !/^none$/i.test(weight ?? '') ? weight : undefined }
+    : undefined;
+}
+
+/** The column that is reduced is the colour, and the kernel's support is the radius. */
+export function aggregateRoles(
+  { fields }: Schema,
+  { reduction, column, smoothing, weight }: AggregateRequest,
+): Partial<Roles> {
+  const color = column === undefined ? undefined : requireField(fields, column, 'the aggregate');
+  if (color?.kind === 'text' && reduction !== 'by')
+    throw inputError(`column "${color.name}" holds text, so it has no ${reduction}: use by:${color.name}`);
+  const isColumn = smoothing !== undefined && !parseLength('the smoothing', smoothing);
+  return {
+    color,
+    radius: isAutomatic(smoothing)
+      ? DENSITY
+      : isColumn
+        ? requireField(fields, String(smoothing), 'the smoothing')
+        : undefined,
+    weight: weight === undefined ? undefined : requireField(fields, weight, 'the weights'),
+  };
+}

@@ -1,0 +1,129 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { tableFromArrays, tableToIPC } from 'apache-arrow';
+import { rendererOn } from '../../src/render/renderer.js';
+import { fitView } from '../../src/scene/fit.js';
+import { axisTicks } from '../../src/scene/overlay/ticks.js';
+import { particleScene } from '../../src/scene/particles/particle-scene.js';
+import { workspace } from '../support/cli.js';
+import { decode, drawImage, pixelAt } from '../support/pictures.js';
+
+const ODD = '<script>&"x"</script> (a) \\ é';
+const CSV = `dose,effect,size,kind\n${[1, 10, 100, 1000, 0].map((dose, i) => `${dose},${i - 2},${4 ** i},${i < 2 ? 'CD4+/CD45RA+/CD25- Naive T cells of the blood' : `"${ODD.replaceAll('"', '""')}"`}`).join('\n')}\n`;
+
+async function textsOf(data, options, width = 1024) {
+  const { margins } = await fitView(await particleScene(data, options), { width, height: width }, {});
+  return margins.marks.filter(({ kind }) => kind === 'text');
+}
+
+test('scales put values where their ticks are, and count what they cannot show', async () => {
+  for (const [yScale, values, places] of [
+    ['log', [1, 10, 1000], [0, 1, 3]],
+    ['symlog', [-99, 0, 9], [-2, 0, 1]],
+    ['mercator', [0, 45, 60], [0, 0.8813736, 1.3169579]],
+  ]) {
+    const scene = await particleScene(
+      { a: [0, 0, 0, 0], b: [...values, { log: 0, symlog: NaN, mercator: 90 }[yScale]] },
+      { x: 'a', y: 'b', yScale, aggregate: 'count', aspect: 'stretch', view: [-1, values[0], 1, values[2]] },
+    );
+    assert.match(
+      scene.warnings.join(),
+      yScale === 'symlog' ? /1 row dropped/ : /1 row left out, since a \w+ scale shows only/,
+    );
+    const grid = await rendererOn(undefined).grid(scene, { width: 1, height: 100 });
+    const share = (places[1] - places[0]) / (places[2] - places[0]);
+    assert.deepEqual(
+      [...grid.values.keys()].filter((row) => grid.values[row] > 0),
+      [0, 99 - Math.floor(100 * share), 99],
+    );
+    assert.ok(Math.abs(grid.view[3] - values[2]) < 1e-9);
+  }
+  const ticks = (scale, start, end) =>
+    axisTicks({ title: '', scale }, start, end, 9)
+      .ticks.map(({ text, fraction }) => `${text}@${fraction.toFixed(2)}`)
+      .join(' ');
+  assert.equal(ticks('log', 4, 8), '10⁴@0.00 10⁵@0.25 10⁶@0.50 10⁷@0.75 10⁸@1.00');
+  assert.equal(ticks('symlog', -3.1, 3.1), '−1000@0.02 −100@0.18 −10@0.33 0@0.50 10@0.67 100@0.82 1000@0.98');
+  await assert.rejects(
+    particleScene({ x: [1], y: [1] }, { xScale: 'log', view: [0, 0, 1, 1] }),
+    /--view has 0, and a log scale/,
+  );
+});
+
+test('an axis of categories names them in order, under its title', async () => {
+  const texts = await textsOf({ day: ['b10', 'b2', 'a'], n: [1, 2, 3] }, { x: 'day', y: 'n', xTitle: 'The day' });
+  assert.deepEqual(
+    texts
+      .filter(({ text }) => /^[ab]/.test(text))
+      .sort((a, b) => a.x - b.x)
+      .map(({ text }) => text),
+    ['a', 'b2', 'b10'],
+  );
+  assert.ok(texts.some(({ text }) => text === 'The day'));
+});
+
+test("a legend wraps a long name, and a palette's names keep their colours under a filter", async () => {
+  const data = { x: [0, 1], y: [0, 1], kind: ['CD4+/CD45RA+/CD25- Naive T cells of the blood', 'b'] };
+  const lines = (await textsOf(data, { color: 'kind', legend: true })).map(({ text }) => text);
+  assert.equal(lines.join('').replaceAll(' ', ''), `kind${data.kind.toReversed().join('').replaceAll(' ', '')}`);
+  const scene = await particleScene(data, {
+    color: 'kind',
+    palette: 'b=lime',
+    where: 'x > 0',
+    radius: '9px',
+    alpha: 1,
+  });
+  assert.deepEqual(pixelAt(await drawImage(undefined, scene, { width: 32 }), 16, 16), [0, 255, 0, 255]);
+});
+
+test("a bubble's area follows its column", async () => {
+  const scene = await particleScene(
+    { x: [1, 3], y: [1, 1], n: [50, 200] },
+    { area: 'n', radius: '30px', color: 'black', alpha: 1, view: [0, 0, 4, 2] },
+  );
+  const { pixels } = await drawImage(undefined, scene, { width: 200, height: 100 });
+  const ink = [0, 0];
+  for (let i = 0; i < 20_000; i++) ink[Number(i % 200 >= 100)] += 1 - pixels[4 * i] / 255;
+  assert.deepEqual(
+    ink.map((area) => Math.round(Math.sqrt(area / Math.PI))),
+    [15, 30],
+  );
+});
+
+test("a PDF and an SVG have their size, one picture and users' text, for independent readers", () => {
+  const { path, render, shell } = workspace();
+  writeFileSync(path('a.csv'), CSV);
+  for (const type of ['pdf', 'svg', 'png']) {
+    const run = render(
+      `-i a.csv --x dose --y effect --x-scale log --color kind --area size --axes --legend --names --print-size 6x4in --dpi 150 --out a.${type}`,
+    );
+    assert.equal(run.status, 0, run.stderr);
+  }
+  assert.match(shell('pdfinfo a.pdf').stdout, /432 x 288 pts/);
+  assert.match(shell('pdffonts a.pdf').stdout, /DejaVuSans.* yes yes yes/);
+  assert.equal(shell('pdfimages -list a.pdf').stdout.match(/^ +1 +\d+ image /gm).length, 1);
+  assert.ok(shell('pdftotext -raw a.pdf -').stdout.includes(ODD));
+  assert.doesNotMatch(readFileSync(path('a.svg'), 'utf8'), /<script/);
+  const run = shell(
+    'pdftoppm -r 150 -png -singlefile a.pdf pdf && rsvg-convert -d 150 -p 150 a.svg -o svg.png && rsvg-convert -f pdf a.svg | pdftotext -raw - -',
+  );
+  assert.ok(run.stdout.includes('<script>&"x"'), run.stderr);
+  const [ours, ...theirs] = ['a', 'pdf', 'svg'].map((name) => decode(readFileSync(path(`${name}.png`))));
+  for (const picture of theirs) {
+    const drawn = ours.pixels.filter((level) => level < 128).length;
+    assert.ok(ours.pixels.filter((level, i) => Math.abs(level - picture.pixels[i]) > 200).length < drawn / 8);
+  }
+});
+
+test("the manual's notebook command turns an Arrow stream into a PNG", () => {
+  const [, words] = /run\(\["render", (.*?)\]/s.exec(readFileSync('docs/figures.md', 'utf8'));
+  const input = tableToIPC(tableFromArrays({ x: Float64Array.of(0, 1), y: Float64Array.of(0, 1) }), 'stream');
+  const { path, shell, picture } = workspace();
+  writeFileSync(path('in'), input);
+  shell(
+    `render ${words.replace(/["\s]|, \*flags/g, '').replaceAll(',', ' ')} --aggregate count --grid g.npy < in > a.png`,
+  );
+  assert.equal(picture('a.png').width, 1024);
+  assert.match(readFileSync(path('g.npy')).toString('latin1', 0, 128), /'<f8'.*\(1024, 1024,\)/);
+});

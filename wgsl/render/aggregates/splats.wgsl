@@ -1,0 +1,72 @@
+// Projects each row's kernel, scales it so that its pixels add up to the row's amounts, and finds its bin.
+// #include "render/aggregates/rows.wgsl"
+// #include "render/aggregates/spline.wgsl"
+
+@group(0) @binding(4) var<storage> spline: array<f32>;
+@group(0) @binding(5) var<storage, read_write> splats: array<Splat>;
+@group(0) @binding(6) var<storage, read_write> keys: array<u32>;
+@group(0) @binding(7) var<storage, read_write> values: array<u32>;
+
+// Over all pixels, in the picture or not.
+fn total_of(splat: Splat, radii: vec2f) -> f32 {
+  if all(radii >= vec2f(f32(SPLINE_SAMPLES))) {
+    return exact(exact(radii.x * radii.y) * SPLINE_INTEGRAL);
+  }
+  let stride = vec2f(max(vec2u(1u), vec2u(radii) / SPLINE_SAMPLES));
+  let first = ceil(exact2(splat.centre - radii) - 0.5) + 0.5;
+  let last = splat.centre + radii;
+  var total = 0.0;
+  for (var y = first.y; y < last.y; y += stride.y) {
+    var line = 0.0;
+    for (var x = first.x; x < last.x; x += stride.x) {
+      line = exact(line + spline_at(max(0.0, inwardness(splat, vec2f(x, y)))));
+    }
+    total = exact(total + line);
+  }
+  return exact(total * exact(stride.x * stride.y));
+}
+
+fn bin_of(centre: vec2f, radius: f32) -> u32 {
+  var first = 0u;
+  var level = 0u;
+  for (; level + 1u < job.levels && radius > f32(TILE << level); level++) {
+    first += bins_across(level).x * bins_across(level).y;
+  }
+  let bin = vec2u(clamp(centre, vec2f(0.0), vec2f(job.size - 1u))) / (TILE << level);
+  return first + bin.y * bins_across(level).x + bin.x;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(invocation: Invocation) {
+  load_spline(invocation.thread);
+  workgroupBarrier();
+  let row = item_number(invocation);
+  if row >= job.chunk_rows {
+    return;
+  }
+  values[row] = row;
+  keys[row] = job.bins;
+  let seen = project(row);
+  let radius = min(exact(placed(parts[RADIUS], row) * seen.z), MOST_RADIUS);
+  var radii = clamp(vec2f(radius, exact(radius * job.stretch)), vec2f(LEAST_RADIUS), vec2f(MOST_RADIUS));
+  if seen.z == 0.0 || !has_value(row) || any(seen.xy < -radii) || any(seen.xy > vec2f(job.size) + radii) {
+    return;
+  }
+  var splat = Splat(seen.xy, vec2f(exact_reciprocal(radii.x), exact_reciprocal(radii.y)), vec4f());
+  var total = total_of(splat, radii);
+  // One that reaches no pixel's centre goes whole to the pixel that it is in.
+  if total == 0.0 {
+    radii = vec2f(0.5);
+    splat = Splat(pixel_corner(seen.xy) + 0.5, vec2f(2.0), vec4f());
+    total = spline_at(1.0);
+  }
+  var amounts = vec4f(1.0, placed(parts[VALUE], row), 0.0, 0.0);
+  if REDUCTION == BY {
+    amounts = vec4f(1.0, palette[pick_of(row)].rgb);
+  }
+  amounts = exact4(amounts * exact(exact(placed(parts[WEIGHT], row) * GAIN) * exact_reciprocal(total)));
+  // GPUs differ on the tiniest numbers.
+  splat.amounts = select(amounts, vec4f(), abs(amounts) < vec4f(0x1p-50f));
+  splats[row] = splat;
+  keys[row] = bin_of(splat.centre, max(radii.x, radii.y));
+}
