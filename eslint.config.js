@@ -12,6 +12,7 @@ const ROWS = [
   ['scene'],
   ['render'],
   ['output'],
+  ['viewer'],
   ['bench'],
   ['cli'],
 ];

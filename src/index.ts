@@ -14,10 +14,11 @@ export { FlurryError } from './core/errors.js';
 export type { Image } from './core/image.js';
 export type { FrameCheck } from './render/check.js';
 export { readImage } from './formats/picture.js';
-export type { FrameOptions, RendererOptions } from './options/frames.js';
+export type { FrameOptions, PickOptions, RendererOptions } from './options/frames.js';
 export type { RenderedFrame as Frame } from './render/frames.js';
 export { createRenderer, type Renderer } from './render/renderer.js';
 export type { Grid } from './render/aggregates/grid.js';
+export type { PickedParticle, PickedPixel } from './render/picking/pick.js';
 export type { ParticleScene, Scene } from './scene/scene.js';
 
 // Circles

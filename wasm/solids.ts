@@ -256,7 +256,6 @@ function partAt(first: i32, end: i32, middle: i32, axis: i32): void {
   }
 }
 
-/** The children of node n are 2n and 2n + 1. */
 /** The axis along which a few of the solids are spread the most. */
 function widestAxis(first: i32, end: i32): i32 {
   let widest = 0;
@@ -288,6 +287,7 @@ function boundLeaf(box: usize, first: i32, end: i32): void {
     store<f32>(box + 4 * side, load<f32>(box + 4 * side) + <f32>((side < 3 ? -1e-5 : 1e-5) * largest));
 }
 
+/** The children of node n are 2n and 2n + 1. */
 function buildNode(node: i32, first: i32, end: i32): void {
   const box = boxes + BOX_BYTES * node;
   if (end - first <= leafSize) return boundLeaf(box, first, end);
@@ -468,6 +468,27 @@ function saturate(value: f64): f64 {
   return min(max(value, 0), 1);
 }
 
+/** A hit is its position, its distance, its solid, its sphere or cylinder's nearer end or else −1, and its float64 weight. */
+const HIT_BYTES = 32;
+
+// Where the next hit is listed, while a pixel is being picked, and where the list must end.
+let nextHit: usize = 0;
+let hitsEnd: usize = 0;
+
+function listHit(solid: i32, position: v128, distance: f32, weight: f64): void {
+  let vertex = solid < spheres ? solid : -1;
+  if (solid >= spheres && isCylinder(solid)) {
+    const toFirst = f32x4.sub(position, vectorAt(cornerOf(solid, 0)));
+    const toSecond = f32x4.sub(position, vectorAt(cornerOf(solid, 1)));
+    vertex = load<i32>(links + 16 * (solid - spheres) + (inner(toFirst, toFirst) < inner(toSecond, toSecond) ? 0 : 4));
+  }
+  v128.store(nextHit, f32x4.replace_lane(position, 3, distance));
+  store<i32>(nextHit, solid, 16);
+  store<i32>(nextHit, vertex, 20);
+  store<f64>(nextHit, weight, 24);
+  nextHit += HIT_BYTES;
+}
+
 /** Adds one sample's premultiplied colour to the four float64 at `totals`. */
 function addSample(start: v128, heading: v128, first: i32, totals: usize): void {
   let remaining: f64 = 1;
@@ -485,6 +506,7 @@ function addSample(start: v128, heading: v128, first: i32, totals: usize): void 
       const level = channel == 3 ? 1 : setting(IS_LIT) ? sqrt(min(own * own * light + shine, 1)) : saturate(own);
       store<f64>(totals + 8 * channel, load<f64>(totals + 8 * channel) + weight * level);
     }
+    if (nextHit < hitsEnd) listHit(solid, along(start, heading, distance), distance, weight);
     remaining -= weight;
   }
   for (let channel = 0; channel < 4; channel++)
@@ -494,6 +516,34 @@ function addSample(start: v128, heading: v128, first: i32, totals: usize): void 
     );
 }
 
+function addSamples(row: i32, column: i32, totals: usize): void {
+  const samples = setting(SAMPLES);
+  memory.fill(totals, 0, 32);
+  const first = 16 + (4 * (row % 4) + (column % 4)) * samples * (setting(OCCLUSION_RAYS) + setting(SHADOW_RAYS));
+  for (let sample = 0; sample < samples; sample++) {
+    const place = v128.load(table + 16 * sample);
+    const point = along(
+      along(vectorAt(job + CORNER), vectorAt(job + ACROSS), <f32>column + x(place)),
+      vectorAt(job + DOWN),
+      <f32>row + y(place),
+    );
+    if (setting(IS_PERSPECTIVE))
+      addSample(vectorAt(job + EYE), normalized(f32x4.sub(point, vectorAt(job + EYE))), first + sample, totals);
+    else addSample(point, f32x4.neg(vectorAt(job + TOWARD)), first + sample, totals);
+  }
+}
+
+/** Lists the hits of a pixel's samples from `hits` up to `end`, and returns how many. It uses the 32 bytes before them. */
+export function pickPixel(jobStart: usize, tableStart: usize, row: i32, column: i32, hits: usize, end: usize): i32 {
+  job = jobStart;
+  table = tableStart;
+  nextHit = hits;
+  hitsEnd = end;
+  addSamples(row, column, hits - 32);
+  hitsEnd = 0;
+  return <i32>(nextHit - hits) / HIT_BYTES;
+}
+
 /** Writes a row's RGBA at `pixels`, and uses the 32 bytes before that. */
 export function drawRow(jobStart: usize, tableStart: usize, row: i32, pixels: usize): void {
   job = jobStart;
@@ -501,19 +551,7 @@ export function drawRow(jobStart: usize, tableStart: usize, row: i32, pixels: us
   const samples = setting(SAMPLES);
   const totals = pixels - 32;
   for (let column = 0; column < setting(WIDTH); column++) {
-    memory.fill(totals, 0, 32);
-    const first = 16 + (4 * (row % 4) + (column % 4)) * samples * (setting(OCCLUSION_RAYS) + setting(SHADOW_RAYS));
-    for (let sample = 0; sample < samples; sample++) {
-      const place = v128.load(table + 16 * sample);
-      const point = along(
-        along(vectorAt(job + CORNER), vectorAt(job + ACROSS), <f32>column + x(place)),
-        vectorAt(job + DOWN),
-        <f32>row + y(place),
-      );
-      if (setting(IS_PERSPECTIVE))
-        addSample(vectorAt(job + EYE), normalized(f32x4.sub(point, vectorAt(job + EYE))), first + sample, totals);
-      else addSample(point, f32x4.neg(vectorAt(job + TOWARD)), first + sample, totals);
-    }
+    addSamples(row, column, totals);
     const alpha = load<f64>(totals, 24);
     for (let channel = 0; channel < 4; channel++)
       store<u8>(

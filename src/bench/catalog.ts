@@ -15,6 +15,7 @@ import { PHOTONS } from './photons.js';
 import { REDUCE, SORT } from './primitives.js';
 import { solidLine } from './solids.js';
 import { evenDust, mixedSizes } from './stress-scenes.js';
+import { VIEW_LINE } from './viewer.js';
 
 const sceneLine = (name: string) => drawingLine(sceneOf(findScene(name)));
 
@@ -27,7 +28,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   solids: [solidLine('solid1M', 100), solidLine('solid10M', 216)],
   aggregates: [aggregateLine('count100M', 1e8, false), aggregateLine('smooth10M', 1e7, true)],
   files: [pngLine('snowflakes'), pngLine('fireworks')],
-  commands: COMMAND_LINES,
+  commands: [...COMMAND_LINES, VIEW_LINE],
   particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
   cpu: Object.keys(CUDA_ON_H100).map(cpuLine),
   systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, PHOTONS],

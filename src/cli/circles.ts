@@ -43,7 +43,7 @@ function namedScene(name: string, isArgument: boolean, { seed }: RenderFlags, us
   return scene;
 }
 
-async function chooseScene(
+export async function chooseScene(
   argument: string | undefined,
   flags: RenderFlags,
   usage: Usage,
@@ -115,15 +115,19 @@ function describeParticles(scene: ParticleScene, size: Size): Partial<Extras> {
   return { results, times: scene.times, finalWarnings: isPartial ? () => scene.warningsAt(size) : undefined };
 }
 
+/** A user's WGSL has no CPU version, so a software driver is better than nothing. */
+export function withWgslRenderer<F extends RenderFlags>(flags: F, argument?: string): F {
+  const hasWgsl = flags.input ? flags.step !== undefined : /\.wgsl$/i.test(argument ?? flags.scene ?? '');
+  return hasWgsl && flags.renderer !== 'cpu' ? { ...flags, renderer: 'gpu' } : flags;
+}
+
 export async function drawCircles(argument: string | undefined, given: RenderFlags, usage: Usage): Promise<ExitStatus> {
   const flags = withPrintSize(given);
   // These fail now, and not after a long read.
   outputType(flags.out);
   if (!/\.npy$/i.test(flags.grid ?? '.npy')) throw inputError('--grid writes NAME.npy');
   const isCourseStyle = (argument ?? flags.bench ?? flags.file) !== undefined;
-  // A user's WGSL has no CPU version, so a software driver is better than nothing.
-  const hasWgsl = flags.input ? flags.step !== undefined : /\.wgsl$/i.test(argument ?? flags.scene ?? '');
-  const settled = hasWgsl && flags.renderer !== 'cpu' ? { ...flags, renderer: 'gpu' as const } : flags;
+  const settled = withWgslRenderer(flags, argument);
   const { hooks, onOpen } = headStart(flags);
 
   async function draw(open: () => Promise<Renderer>): Promise<ExitStatus> {

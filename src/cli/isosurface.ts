@@ -1,5 +1,4 @@
-import { basename } from 'node:path';
-import { meshOf, movePoints } from '../compute/isosurface/extract.js';
+import { movePoints } from '../compute/isosurface/extract.js';
 import { findScalarField } from '../compute/isosurface/fields.js';
 import { inputError } from '../core/errors.js';
 import { POOL } from '../core/parallel.js';
@@ -7,25 +6,16 @@ import { counted, shortNumber } from '../core/words.js';
 import { measureLargeMesh, type MeshMeasures } from '../data/mesh.js';
 import { valueRange } from '../data/volume.js';
 import { meshWriter, writeMesh, writeRecords } from '../formats/meshes/write.js';
-import { readVolume } from '../formats/volumes/volume.js';
 import type { BuiltInVolume, VolumeFile } from '../index.js';
 import type { IsosurfaceFlags } from '../options/commands.js';
-import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from '../options/isosurface.js';
-import { pickOptions } from '../options/option.js';
 import { isosurfaceScene } from '../scene/isosurface/isosurface-scene.js';
-import { reachOfSpan, sweptValue } from '../scene/isosurface/layer.js';
+import { reachOfSpan } from '../scene/isosurface/layer.js';
 import { outputType } from './destination.js';
 import { drawScene, framesSpanned, planFrames } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { withRenderer } from './renderer.js';
 import { notice, print } from './text.js';
-
-async function chooseVolume(flags: IsosurfaceFlags): Promise<VolumeFile | BuiltInVolume> {
-  const { input, scene, resolution, seed } = flags;
-  if (input !== undefined) return readVolume(input, pickOptions(VOLUME_OPTIONS, flags));
-  if (scene !== undefined) return { builtIn: findScalarField(scene).name, resolution, seed };
-  throw inputError('say what to mesh, such as --input head.nii.gz or --scene gyroid');
-}
+import { chooseVolume, surfaceOptions, volumeScene } from './volume-scene.js';
 
 /** Its mesh will probably be worth starting threads for, while the device opens. */
 const LARGE_VOLUME = 2 ** 25;
@@ -51,26 +41,20 @@ function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures,
 }
 
 export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
-  const { start = 0, iso, quiet } = flags;
+  const { iso, quiet } = flags;
   const frames = framesSpanned(flags);
   if (flags.mesh !== undefined) meshWriter(flags.mesh);
   outputType(flags.out);
   const sweep = typeof iso === 'object' ? iso : undefined;
   if (sweep && frames < 2) throw inputError('a sweep of the isovalue needs --frames');
   const volume = await chooseVolume(flags);
-  const name = 'builtIn' in volume ? volume.builtIn : basename(flags.input ?? '');
-  const { warnings = [], space } = 'builtIn' in volume ? {} : volume;
-  // A scan is seen from its front.
-  const camera = flags.camera ?? (space === 'RAS' || space === 'LAS' ? ([210, 20] as const) : undefined);
-  const options = { ...pickOptions(ISOSURFACE_OPTIONS, flags), camera, frames };
-  planFrames(isosurfaceScene(volume, { ...options, iso: iso ?? 0 }), flags);
+  const { warnings = [] } = 'builtIn' in volume ? {} : volume;
+  planFrames(isosurfaceScene(volume, { ...surfaceOptions(volume, flags), iso: iso ?? 0 }), flags);
 
   return withRenderer(flags, async (open) => {
     if (samplesIn(volume) >= LARGE_VOLUME)
       POOL.start(...[movePoints, writeRecords, reachOfSpan].map(({ module }) => module));
-    const renderer = await open();
-    const first = sweep ? sweptValue(sweep, start, frames) : (iso as number | undefined);
-    const mesh = await meshOf(renderer, volume, { iso: first, cap: flags.cap, frame: start }, true);
+    const { scene, mesh } = await volumeScene(volume, flags, await open());
     if (iso === undefined && !quiet)
       notice(
         `isovalue ${mesh.iso}, ${'builtIn' in volume ? "this volume's own" : "chosen from the histogram by Otsu's method"}`,
@@ -87,13 +71,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
       if (!quiet) print(describe(measures, mesh.iso) + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
     };
 
-    const isChanging = sweep !== undefined || ('builtIn' in volume && findScalarField(volume.builtIn).isAnimated);
-    const scene = isosurfaceScene(volume, {
-      ...options,
-      iso: iso ?? mesh.iso,
-      fit: isChanging && options.frames > 1 ? undefined : mesh,
-    });
-    return drawScene({ ...scene, name }, flags, {
+    return drawScene(scene, flags, {
       open,
       saveResults,
       results: { mesh: { iso: mesh.iso, ...measures }, warnings },

@@ -12,7 +12,9 @@ import {
   type MergeFlags,
   type NeighborFlags,
   type PhotonFlags,
+  type PickFlags,
   type RenderFlags,
+  type ViewerFlags,
 } from '../options/commands.js';
 import type { ExitStatus } from './exit.js';
 import { addFlags } from './flags.js';
@@ -43,8 +45,9 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     .hook('preAction', (_, command) => {
       if (command.name() !== 'bench') protectInputs();
     });
+  const typedIn = (own: Command) => Object.keys(own.opts()).filter((name) => own.getOptionValueSource(name) === 'cli');
   addFlags(program, COMMAND_FLAGS.render).action(async (scene: string | undefined, flags: RenderFlags) => {
-    const typed = Object.keys(flags).filter((name) => program.getOptionValueSource(name) === 'cli');
+    const typed = typedIn(program);
     if (scene === undefined && typed.length === 0) program.help({ error: true });
     const commands = program.commands.map((command) => command.name());
     startThreadsFor(flags.input ?? []);
@@ -56,6 +59,23 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
       'after',
       examples.length > 0 ? `\nExamples:${examples.map((example) => `\n  render ${name} ${example}`).join('')}` : '',
     );
+
+  command(
+    'view',
+    'turn, zoom, play and restyle a picture in a browser',
+    '--input dump.lammpstrj --style solid',
+    '--input head.nii.gz --port 8080 --no-open',
+  ).action(async (flags: ViewerFlags, own: Command) =>
+    finish(await (await import('./view.js')).view(flags, typedIn(own))),
+  );
+
+  command(
+    'pick',
+    'say which rows made a pixel, nearest first',
+    '--input points.parquet --color cluster --at 512,300',
+  ).action(async (flags: PickFlags, own: Command) =>
+    finish(await (await import('./pick.js')).pick(flags, typedIn(own))),
+  );
 
   command(
     'isosurface',

@@ -20,3 +20,10 @@ export function figure(value: number): string {
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
 }
+
+/** The fewest digits that give the same float32 back. */
+export function spellFloat32(value: number): string {
+  let digits = 1;
+  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  return String(Number(value.toPrecision(digits)));
+}

@@ -39,8 +39,8 @@ function removeAtExit(path: string): string {
 }
 
 /** A name for a file or a folder that lasts as long as the process. */
-export function scratchFile(): string {
-  return removeAtExit(join(tmpdir(), `flurry-${crypto.randomUUID()}`));
+export function scratchFile(extension = ''): string {
+  return removeAtExit(join(tmpdir(), `flurry-${crypto.randomUUID()}${extension}`));
 }
 
 /** A file that is written under a hidden name and takes its own only when it is whole. */

@@ -1,7 +1,14 @@
 /** The options that only commands have, and which options each command takes, in groups. */
 import { MAX_SIDE, type Size } from '../core/image.js';
 import { AGGREGATE_OPTIONS, FIGURE_OPTIONS } from './figures.js';
-import { FRAME_OPTIONS, RANGE_OPTIONS, RENDERER_OPTIONS, SEED_OPTIONS } from './frames.js';
+import {
+  FRAME_OPTIONS,
+  PICK_OPTIONS,
+  RANGE_OPTIONS,
+  RENDERER_OPTIONS,
+  SEED_OPTIONS,
+  type PickOptions,
+} from './frames.js';
 import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
 import type { Options, Values, ValueType } from './option.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS, STEP_OPTIONS, STYLE_OPTIONS } from './particles.js';
@@ -236,6 +243,29 @@ export const BENCH_FLAGS = {
   },
 } as const satisfies Options;
 
+const { out, fps, printSize, dpi } = OUTPUT_FLAGS;
+const { iso, cap, resolution, dims, type, endian, spacing } = ISOSURFACE_FLAGS;
+
+export const VIEWER_FLAGS = {
+  port: { type: wholeNumber(0, 65535), value: '<n>', help: 'the port on this machine (default: any that is free)' },
+  open: { type: SWITCH, help: 'do not open a browser', default: true },
+  fps,
+} as const satisfies Options;
+
+export const VIEWED_VOLUME_FLAGS = { iso, cap, resolution, dims, type, endian, spacing } as const satisfies Options;
+
+const PICTURE = {
+  'What to draw': SOURCE_FLAGS,
+  Frames: {
+    ...FRAME_FLAGS,
+    out: { ...out, help: 'ignored, so that any picture’s flags can be given', default: undefined },
+    printSize,
+    dpi,
+    quiet,
+  },
+  'Rows and columns': TABLE_FLAGS,
+  Look: { ...DISC_FLAGS, ...SOLID_OPTIONS, ...AGGREGATE_OPTIONS, ...FIGURE_OPTIONS },
+};
 const DRAWING = { Frames: FRAME_FLAGS, Output: OUTPUT_FLAGS };
 const TABLES = { 'Rows and columns': TABLE_FLAGS };
 
@@ -250,6 +280,8 @@ export const COMMAND_FLAGS = {
     'Figures, with --input': FIGURE_OPTIONS,
     "For the CS149 course's scripts, which name the scene as an argument": COURSE_FLAGS,
   },
+  view: { Options: VIEWER_FLAGS, ...PICTURE, Volumes: VIEWED_VOLUME_FLAGS },
+  pick: { Options: { ...PICK_OPTIONS, json }, ...PICTURE },
   isosurface: { Options: ISOSURFACE_FLAGS, ...DRAWING },
   photons: { Options: PHOTON_FLAGS, ...DRAWING },
   neighbors: { Options: NEIGHBOR_FLAGS, ...TABLES },
@@ -273,3 +305,5 @@ export type InspectFlags = Values<typeof INSPECT_FLAGS & typeof TABLE_FLAGS>;
 export type DiffFlags = Values<typeof DIFF_FLAGS>;
 export type MergeFlags = Values<typeof MERGE_FLAGS>;
 export type BenchFlags = Values<typeof BENCH_FLAGS>;
+export type ViewerFlags = RenderFlags & Values<typeof VIEWER_FLAGS & typeof VIEWED_VOLUME_FLAGS>;
+export type PickFlags = RenderFlags & Pick<PickOptions, 'at' | 'limit'> & { readonly json?: boolean };

@@ -1,7 +1,7 @@
 /** Which frames are drawn, how, and by what. */
 import { MAX_SIDE } from '../core/image.js';
 import type { Options, Values } from './option.js';
-import { objectWith, oneOf, SIGNAL, SWITCH, TEXT, wholeNumber } from './types.js';
+import { numbers, objectWith, oneOf, SIGNAL, SWITCH, TEXT, wholeNumber } from './types.js';
 import { VIEW_OPTIONS } from './view.js';
 
 const MAX_FRAME = 2 ** 31 - 2;
@@ -45,6 +45,23 @@ export const FRAME_OPTIONS = {
 
 export const DRAW_OPTIONS = { ...FRAME_OPTIONS, ...VIEW_OPTIONS } as const satisfies Options;
 
+export const PICK_OPTIONS = {
+  at: {
+    type: numbers<readonly [number, number]>('X,Y', {
+      says: 'whole and from 0',
+      holds: (both) => both.every((value) => Number.isInteger(value) && value >= 0),
+    }),
+    value: '<x,y>',
+    help: 'the pixel, from the top left',
+    isRequired: true,
+  },
+  limit: {
+    type: wholeNumber(0),
+    value: '<n>',
+    help: 'list at most so many rows (default: all, or 1000 of an aggregate)',
+  },
+} as const satisfies Options;
+
 export const RENDERER_OPTIONS = {
   renderer: {
     type: {
@@ -73,3 +90,5 @@ export const RENDERER_OPTIONS = {
 export type RangeOptions = Values<typeof RANGE_OPTIONS>;
 export type FrameOptions = Values<typeof DRAW_OPTIONS>;
 export type RendererOptions = Values<typeof RENDERER_OPTIONS>;
+export type PickOptions = Omit<FrameOptions, 'frames'> &
+  Values<typeof PICK_OPTIONS> & { readonly at: readonly [number, number] };

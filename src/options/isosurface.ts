@@ -5,7 +5,7 @@ import type { Options, Values } from './option.js';
 import { APPEARANCE_OPTIONS, PART_OPTIONS } from './particles.js';
 import { LIGHT_OPTIONS } from './solids.js';
 import { either, numberIn, numbers, objectWith, oneOf, SWITCH, TEXT, wholeNumber } from './types.js';
-import { CAMERA_OPTIONS } from './view.js';
+import { CAMERA_OPTIONS, VIEW_OPTIONS } from './view.js';
 
 const ISOVALUE = numberIn(-3e38, 3e38);
 
@@ -47,6 +47,7 @@ export const ISOSURFACE_OPTIONS = {
   },
   cap: MESH_OPTIONS.cap,
   ...CAMERA_OPTIONS,
+  view: VIEW_OPTIONS.view,
   orbit: { type: SWITCH, help: 'keep the camera still', default: true },
   color: { type: TEXT, value: '<color>', help: "the surface's CSS colour" },
   background: APPEARANCE_OPTIONS.background,

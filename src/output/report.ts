@@ -8,6 +8,7 @@ import { packageVersion } from '../core/package.js';
 import type { MeshMeasures } from '../data/mesh.js';
 import type { fingerprint } from '../formats/file-version.js';
 import type { Backend } from '../gpu/backend.js';
+import type { PickedParticle } from '../render/picking/pick.js';
 
 export interface StageSummary {
   readonly median: number;
@@ -20,6 +21,7 @@ export interface CheckFailure extends Comparison {
   readonly problem: string;
   /** Expected, actual and difference, for the first few failures. */
   readonly pictures: readonly string[];
+  readonly particles?: readonly PickedParticle[];
 }
 
 export interface Report {

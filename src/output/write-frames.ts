@@ -24,10 +24,10 @@ export interface WriteOptions extends Omit<FrameOptions, 'format'> {
 }
 
 async function describeFailure(frame: number, check: FrameCheck, folder: string | undefined): Promise<CheckFailure> {
-  const { maxError, differingPixels, worst, problem = '', expected, actual } = check;
+  const { maxError, differingPixels, worst, problem = '', expected, actual, particles } = check;
   const prefix = folder && join(folder, `frame_${frameNumber(frame)}`);
   const pictures = prefix ? await writeEvidence(prefix, expected, actual, { tolerance: CHECK_TOLERANCE }) : [];
-  return { frame, problem, maxError, differingPixels, worst, pictures };
+  return { frame, problem, maxError, differingPixels, worst, pictures, particles };
 }
 
 export async function writeFrames(renderer: Backend, scene: Scene, sink: Sink, options: WriteOptions): Promise<Report> {

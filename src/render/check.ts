@@ -1,6 +1,7 @@
 /** Proves a GPU frame against the CPU reference, which plays the scene from its start on its own. */
 import { compareImages, describeComparison, type Comparison } from '../core/compare.js';
 import type { Image } from '../core/image.js';
+import type { PickedParticle } from './picking/pick.js';
 
 /** @internal */
 export const CHECK_TOLERANCE = 1;
@@ -10,6 +11,8 @@ export interface FrameCheck extends Comparison {
   readonly passed: boolean;
   /** What is wrong, in words. */
   readonly problem?: string;
+  /** In a failed check, those that should make the worst pixel. */
+  readonly particles?: readonly PickedParticle[];
   readonly expected: Image;
   readonly actual: Image;
 }

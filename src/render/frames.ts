@@ -34,6 +34,7 @@ export type FrameRange = Readonly<Record<'start' | 'stride' | 'frames', number>>
 
 const MAX_FRAME = 2 ** 31 - 1;
 const MAX_IN_FLIGHT = 8;
+const MOST_BLAMED = 100;
 const PIXELS_IN_FLIGHT = 2 ** 24;
 
 /** @internal */
@@ -100,7 +101,9 @@ export async function* drawFrames(
 
   async function start(index: number): Promise<{ finished: Promise<Drawn> }> {
     return (
-      onGpu?.start(index, view) ?? { finished: Promise.resolve(await (reference as ReferenceScene).draw(index, view)) }
+      onGpu?.start(index, view, signal) ?? {
+        finished: Promise.resolve(await (reference as ReferenceScene).draw(index, view)),
+      }
     );
   }
 
@@ -113,12 +116,30 @@ export async function* drawFrames(
     return { ...drawn, png: encoded, times: { ...drawn.times, encode: performance.now() - began } };
   }
 
+  async function withParticles(verdict: FrameCheck, frame: number): Promise<FrameCheck> {
+    if (!verdict.worst || verdict.differingPixels === 0) return verdict;
+    const { canPick, describeParticles, pickPixel } = await import('./picking/pick.js');
+    if (!canPick(scene)) return verdict;
+    const picked = await pickPixel(gpu, scene, {
+      frame,
+      view,
+      at: [verdict.worst.x, verdict.worst.y],
+      limit: MOST_BLAMED,
+      signal,
+    });
+    return {
+      ...verdict,
+      particles: picked.particles,
+      problem: `${verdict.problem}; that pixel is made of ${describeParticles(picked)}`,
+    };
+  }
+
   async function deliver(index: number, { image, png, states, times }: Drawn): Promise<RenderedFrame> {
     const data = png ?? image?.pixels;
     if (!data) throw new Error('a frame has no picture');
     if (!check || !reference || !image) return { index, ...size, data, times };
     const began = performance.now();
-    const verdict = checkFrame(await reference.draw(index, view, states), image);
+    const verdict = await withParticles(checkFrame(await reference.draw(index, view, states), image), index);
     return { index, ...size, data, times: { ...times, check: performance.now() - began }, check: verdict };
   }
 

@@ -49,16 +49,16 @@ export class GpuScene {
   }
 
   /** Records every layer, and returns the times of any work that had to be waited for. */
-  async record(frame: number, view: View, batch: Batch): Promise<StageTimes> {
+  async record(frame: number, view: View, batch: Batch, signal?: AbortSignal): Promise<StageTimes> {
     const times: StageTimes = {};
-    for (const layer of this.layers) Object.assign(times, await layer.draw(frame, view, batch));
+    for (const layer of this.layers) Object.assign(times, await layer.draw(frame, view, batch, signal));
     return times;
   }
 
   /** Resolves when the next frame may be started, which can be long before this one is `finished`. */
-  async start(frame: number, view: View): Promise<{ finished: Promise<Drawn> }> {
+  async start(frame: number, view: View, signal?: AbortSignal): Promise<{ finished: Promise<Drawn> }> {
     const batch = this.queue.batch({ timed: true });
-    const earlier = await this.record(frame, view, batch);
+    const earlier = await this.record(frame, view, batch, signal);
     const collectPng = (await this.encoder)?.record(batch);
     const image = this.outputs.image ? this.target.download(batch) : undefined;
     const states = this.outputs.states ? this.layers.map((layer) => layer.downloadState?.(batch)) : undefined;

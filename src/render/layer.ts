@@ -20,7 +20,7 @@ export interface GpuLayer<State = unknown> {
    * Records what draws the layer into the target, and returns the times of any work that it had to wait for.
    * The batch of the frame before must have been submitted.
    */
-  draw(frame: number, view: View, batch: Batch): Promise<StageTimes>;
+  draw(frame: number, view: View, batch: Batch, signal?: AbortSignal): Promise<StageTimes>;
   /** Filled once the batch has completed. Undefined where the picture is all that there is to check. */
   downloadState?(batch: Batch): State | undefined;
   dispose(): Promise<void>;

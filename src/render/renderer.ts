@@ -3,12 +3,20 @@ import { findSystemAdapter } from '../gpu/adapters.js';
 import { backendOn, type Backend } from '../gpu/backend.js';
 import { Gpu } from '../gpu/device.js';
 import { checkOptions } from '../options/check.js';
-import { DRAW_OPTIONS, RENDERER_OPTIONS, type FrameOptions, type RendererOptions } from '../options/frames.js';
+import {
+  DRAW_OPTIONS,
+  PICK_OPTIONS,
+  RENDERER_OPTIONS,
+  type FrameOptions,
+  type PickOptions,
+  type RendererOptions,
+} from '../options/frames.js';
 import { withDefaults } from '../options/option.js';
 import { fitView } from '../scene/fit.js';
 import type { Scene } from '../scene/scene.js';
 import type { Grid } from './aggregates/grid.js';
 import { drawFrames, resolveFrameOptions, type RenderedFrame } from './frames.js';
+import type { PickedPixel } from './picking/pick.js';
 
 export interface Renderer extends Backend {
   /** Why `auto` chose the CPU, if it did. */
@@ -19,6 +27,8 @@ export interface Renderer extends Backend {
   frame(scene: Scene, options?: Omit<FrameOptions, 'frames'>): Promise<RenderedFrame>;
   /** The numbers behind the picture that `frame` would draw of an aggregate. */
   grid(scene: Scene, options?: Omit<FrameOptions, 'frames'>): Promise<Grid>;
+  /** The rows that make one pixel of the picture that `frame` would draw. */
+  pick(scene: Scene, options: PickOptions): Promise<PickedPixel>;
   dispose(): void;
 }
 
@@ -30,6 +40,11 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
     const signal = options.signal ? AbortSignal.any([disposal.signal, options.signal]) : disposal.signal;
     yield* drawFrames(gpu, scene, { ...options, ...overrides, signal });
   }
+  async function viewOf(scene: Scene, options: FrameOptions) {
+    disposal.signal.throwIfAborted();
+    const [{ size, range }, { signal }] = [resolveFrameOptions(scene, options), options];
+    return { frame: range.start, view: await fitView(scene, size, options, signal), signal };
+  }
   return {
     ...backendOn(gpu),
     fallbackReason,
@@ -39,11 +54,17 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
       throw new Error('a scene gave no frame');
     },
     async grid(scene, given = {}) {
-      const options = checkOptions(DRAW_OPTIONS, given);
-      disposal.signal.throwIfAborted();
-      const { size, range } = resolveFrameOptions(scene, options);
-      const view = await fitView(scene, size, options, options.signal);
-      return (await import('./aggregates/grid.js')).gridOf(gpu, scene, range.start, view, options.signal);
+      const { frame, view, signal } = await viewOf(scene, checkOptions(DRAW_OPTIONS, given));
+      return (await import('./aggregates/grid.js')).aggregateGrid(gpu, scene, frame, view, signal);
+    },
+    async pick(scene, given) {
+      const { at, limit, ...options } = checkOptions({ ...DRAW_OPTIONS, ...PICK_OPTIONS }, given);
+      if (!at) throw inputError('the option at must say which pixel to pick');
+      return (await import('./picking/pick.js')).pickPixel(gpu, scene, {
+        ...(await viewOf(scene, options)),
+        at,
+        limit,
+      });
     },
     dispose() {
       disposal.abort(inputError('the renderer has been disposed'));

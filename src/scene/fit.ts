@@ -24,7 +24,7 @@ async function extentOf(
   if (options.perspective) throw inputError(`perspective is for solids, and ${name} was not made with the style solid`);
   if (layer.kind === 'particles')
     return (await import('./particles/extent.js')).measureExtent(layer, size, options, orbit, signal);
-  ignore('view', 'aspect');
+  ignore('aspect', ...(layer.kind === 'isosurface' ? [] : ['view']));
   if (layer.kind === 'isosurface')
     return (await import('./isosurface/layer.js')).isosurfaceExtent(layer, size, options, orbit);
   if (layer.kind === 'photon map') return (await import('./photons/map.js')).mapExtent(layer, size, options);

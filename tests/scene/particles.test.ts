@@ -169,7 +169,7 @@ test('mistakes in a style are explained', async () => {
   const columns = { x: [1, 2], y: [1, 2], name: ['a', 'b'] };
   for (const [style, message] of [
     [{ color: 'nmae' }, /neither a CSS colour nor a column\. Did you mean name\?/],
-    [{ x: 'name' }, /holds text/],
+    [{ radius: 'name' }, /holds text/],
     [{ alpha: 2 }, /from 0 to 1/],
     [{ radius: '-1px' }, /from 0 up/],
     [{ view: [0, 0, 0, 1] }, /some width/],

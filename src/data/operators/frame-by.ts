@@ -1,6 +1,6 @@
 /** Makes a frame of each value of a column, in rising order. */
 import { stableOrder } from '../../core/order.js';
-import { counted } from '../../core/words.js';
+import { counted, spellFloat32 } from '../../core/words.js';
 import { isLabels, ranksOf, type Column } from '../column.js';
 import { formatDate } from '../dates.js';
 import type { Field } from '../field.js';
@@ -11,13 +11,6 @@ import { onlyColumns, withFields } from './operator.js';
 interface Group {
   readonly rows: Uint32Array;
   readonly time: string;
-}
-
-/** The fewest digits that give the same float32 back. */
-function spellFloat32(value: number): string {
-  let digits = 1;
-  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
-  return String(Number(value.toPrecision(digits)));
 }
 
 function groupRows(field: Field, column: Column): { groups: Group[]; missing: number } {

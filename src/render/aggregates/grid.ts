@@ -50,7 +50,7 @@ export async function withColorScale(
 }
 
 /** @internal */
-export async function gridOf(
+export async function aggregateGrid(
   gpu: Gpu | undefined,
   scene: Scene,
   frame: number,

@@ -39,7 +39,7 @@ function adder(
       counts[pixel] += share;
       results[pixel] += share * values[row];
     };
-  const extreme = Math[reduction];
+  const extreme = (a: number, b: number) => (reduction === 'min' ? Math.min(a, b) : Math.max(a, b));
   return (row, pixel) =>
     void (results[pixel] = counts[pixel]++ > 0 ? extreme(results[pixel], values[row]) : values[row]);
 }

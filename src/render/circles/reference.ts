@@ -16,8 +16,14 @@ export interface Rows {
   readonly count: number;
 }
 
-/** RGBA of the given rows, counted from the top. */
-export function drawRows(circles: Float32Array, look: Look, size: Size, rows: Rows): Uint8Array {
+/** RGBA of the given rows, counted from the top. `onBlend` is told of each circle that is blended into a pixel. */
+export function drawRows(
+  circles: Float32Array,
+  look: Look,
+  size: Size,
+  rows: Rows,
+  onBlend?: (circle: number, column: number, alpha: number) => void,
+): Uint8Array {
   const { width, height } = size;
   const { side, left, bottom } = framing(size, look);
   const pixelSize = f(1 / side);
@@ -77,6 +83,7 @@ export function drawRows(circles: Float32Array, look: Look, size: Size, rows: Ro
           blue = mix(SNOW_COLORS[3 * stop + 2], SNOW_COLORS[3 * stop + 5], 4 * q - stop);
           alpha *= clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1) * Math.exp(-4 * q * q);
         }
+        onBlend?.(at / Circle.words, column, alpha);
         const pixel = 4 * (row * width + column);
         canvas[pixel] = mix(canvas[pixel], red, alpha);
         canvas[pixel + 1] = mix(canvas[pixel + 1], green, alpha);

@@ -55,7 +55,8 @@ export function openOnGpu(
   layer: IsosurfaceLayer,
   { queue: { gpu }, target, background }: GpuContext,
 ): GpuLayer<MeshState> {
-  const key = [layer, gpu.limits, checksumOf(layer.grid)];
+  const { values, ...placing } = layer.grid;
+  const key = [...(Object.values(values) as unknown[]), JSON.stringify(placing), gpu.limits, checksumOf(layer.grid)];
   const mesh = (gpu.resident.take(key) as GpuSurface | undefined) ?? new GpuSurface(gpu, layer.grid);
   const rasterizer = awaitedLater(Rasterizer.create(gpu, target));
   const cellDiagonal = Math.hypot(...layer.grid.axes.flat());

@@ -11,7 +11,7 @@ import { isTooDeep, placementOf, projectedColumns, projectionAt } from '../../sc
 import type { View } from '../../scene/view.js';
 import { Animator, compileAnimation } from '../circles/animator.js';
 import { CircleRenderer } from '../circles/renderer.js';
-import { sliceSpans } from '../circles/slices.js';
+import { sliceSpans, type Slice } from '../circles/slices.js';
 import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
 import { compilePlacing, GpuColumns } from './gpu-columns.js';
 import { Projector } from './projector.js';
@@ -19,7 +19,7 @@ import { Projector } from './projector.js';
 export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: GpuContext): GpuLayer<State> {
   const { gpu } = queue;
   const { look, animation, summary } = layer;
-  const circles = new Buffers(gpu, 'placed');
+  const [circles, scratch] = [new Buffers(gpu, 'placed'), new Buffers(gpu, 'placing')];
   const renderer = new CircleRenderer(gpu, target, look);
   const projecting = layer.hasDepth ? Projector.create(gpu) : undefined;
   const kernels = awaitedLater(
@@ -32,7 +32,7 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
   );
   const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
   let uploaded: { key: readonly unknown[]; columns: GpuColumns } | undefined;
-  let placed: { view: View; drawing: Dispatch[]; animator?: Animator } | undefined;
+  let placed: { view: View; slices: Slice[]; drawing: Dispatch[]; animator?: Animator } | undefined;
 
   async function upload(key: readonly unknown[], frame: number, view: View): Promise<GpuColumns> {
     await disposeAll(uploaded?.columns, placed?.animator);
@@ -45,6 +45,12 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
 
   async function place(columns: GpuColumns, view: View, batch: Batch): Promise<NonNullable<typeof placed>> {
     const [placing, projector, step] = await kernels;
+    scratch.dispose();
+    // A new view moves the circles within the buffers that they have.
+    if (placed && !step) {
+      batch.run(columns.place(placing, scratch, placementOf(layer, view), placed.slices));
+      return { ...placed, view };
+    }
     await disposeAll(circles, placed?.animator);
     const slices = sliceSpans(columns.count).map((span) => ({
       ...span,
@@ -52,11 +58,16 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
     }));
     // A long run of animation steps is submitted ahead of the frame's batch, so their start must be too.
     const filling = step ? queue.batch() : batch;
-    filling.run(columns.place(placing, circles, placementOf(layer, view), slices));
+    filling.run(columns.place(placing, scratch, placementOf(layer, view), slices));
     if (step) await filling.submit();
     const projection = isTooDeep(layer, view) ? undefined : projector?.prepare(slices);
     const drawing = [...(projection?.dispatches ?? []), ...(await renderer.prepare(projection?.slices ?? slices))];
-    return { view, drawing, animator: step && new Animator(gpu, step, slices, stillState(NOTHING), animation?.seed) };
+    return {
+      view,
+      slices,
+      drawing,
+      animator: step && new Animator(gpu, step, slices, stillState(NOTHING), animation?.seed),
+    };
   }
 
   return {
@@ -76,7 +87,7 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
     async dispose() {
       await Promise.allSettled([kernels]);
       if (uploaded) gpu.resident.keep(uploaded.key, uploaded.columns);
-      await disposeAll(renderer, projecting, placed?.animator, circles);
+      await disposeAll(renderer, projecting, placed?.animator, circles, scratch);
     },
   };
 }

@@ -140,13 +140,13 @@ export function openOnGpu(layer: SolidLayer, { queue, target, background, frameA
   }
 
   return {
-    async draw(frame, view, batch) {
+    async draw(frame, view, batch, signal) {
       const [began, placement, log] = [performance.now(), layer.placement(view), [] as StageTimes[]];
       const key = JSON.stringify([layer.keyOf(frame), placement]);
       if (current?.key !== key) {
         current?.built.dispose();
         current = undefined;
-        const kept = gpu.resident.take([layer, key]) as GpuSolids | undefined;
+        const kept = gpu.resident.take([layer.space, key]) as GpuSolids | undefined;
         current = {
           key,
           built: kept ?? (await GpuSolids.create(queue, await solidsAt(frame), placement, layer.space)),
@@ -169,6 +169,7 @@ export function openOnGpu(layer: SolidLayer, { queue, target, background, frameA
           break;
         }
         log.push(await runNow(dispatches));
+        signal?.throwIfAborted();
         phasesAtOnce = clamp(Math.floor((count * DISPATCH_MS) / (performance.now() - start)), 1, PHASES);
       }
       const times: StageTimes = {};
@@ -177,7 +178,7 @@ export function openOnGpu(layer: SolidLayer, { queue, target, background, frameA
     },
     downloadState: () => (layer.hasOwnMesh ? current?.built.solids : undefined),
     async dispose() {
-      if (current) gpu.resident.keep([layer, current.key], current.built);
+      if (current) gpu.resident.keep([layer.space, current.key], current.built);
       await disposeAll(tracer);
     },
   };

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { inputError } from '../../core/errors.js';
 import { ceilDiv, nextPowerOfTwo, roundUp, spans } from '../../core/math.js';
 import { allocate, onWorker, task } from '../../core/parallel.js';
+import { vector, type Vector } from '../../core/vector.js';
 import { instantiate } from '../../core/wasm.js';
 import { counted } from '../../core/words.js';
 import { backendOn } from '../../gpu/backend.js';
@@ -28,6 +29,7 @@ interface SolidKernel {
   ): void;
   build(): void;
   drawRow(job: number, table: number, row: number, pixels: number): void;
+  pickPixel(job: number, table: number, row: number, column: number, hits: number, end: number): number;
 }
 
 /** Solids and their tree as the bytes that a kernel's memory starts with. */
@@ -39,7 +41,7 @@ export interface SolidImage {
 
 const MOST_BYTES = 2 ** 31 - 2 ** 20;
 /** After the image: the job, the table and a row. */
-const WORKING = { job: 0, table: 256, row: 2 ** 17, end: 2 ** 18 };
+const WORKING = { job: 0, table: 256, row: 2 ** 17, end: 2 ** 22 };
 const ROWS_PER_TASK = 4;
 /** Work of up to so many rays is done before a thread would have started. */
 const QUICK_RAYS = 2 ** 17;
@@ -58,7 +60,7 @@ export function imageOf(circles: Float32Array, { vertices, links }: Shapes, most
   const count = spheres + links.length / LINK_WORDS;
   const linksAt = start + circles.byteLength + vertices.byteLength;
   const [orderAt, boxesAt] = [linksAt + links.byteLength, linksAt + links.byteLength + 4 * count];
-  const length = roundUp(boxesAt + 48 * nextPowerOfTwo(count / mostInLeaf), 16);
+  const length = roundUp(boxesAt + 48 * nextPowerOfTwo(count / mostInLeaf), 32);
   if (length > MOST_BYTES) throw inputError(`${counted(count, 'solid')} are over the CPU renderer's limit of 2 GiB`);
   const kernel = kernelWith(length);
   const memory = new Uint8Array(kernel.memory.buffer);
@@ -77,22 +79,57 @@ export function imageOf(circles: Float32Array, { vertices, links }: Shapes, most
   return { key: randomUUID(), bytes, places };
 }
 
+/** The kernel with the solids and the job in its memory, and the addresses of the job, the table and the results. */
+function ready(
+  { key, bytes, places }: SolidImage,
+  rays: Rays,
+  table: Float32Array,
+): [SolidKernel, number, number, number] {
+  if (loaded?.key !== key) {
+    const kernel = kernelWith(bytes.length);
+    new Uint8Array(kernel.memory.buffer).set(bytes);
+    kernel.attach(...places);
+    loaded = { kernel, key };
+  }
+  const { kernel } = loaded;
+  const [jobAt, tableAt, rowAt] = [WORKING.job, WORKING.table, WORKING.row].map((offset) => bytes.length + offset);
+  new Uint32Array(kernel.memory.buffer, jobAt).set(
+    TraceJob.pack({ ...rays, band_top: 0, rows: 0, first_phase: 0, phases: 0, period: 0 }),
+  );
+  new Float32Array(kernel.memory.buffer, tableAt).set(table);
+  return [kernel, jobAt, tableAt, rowAt];
+}
+
+export interface SolidHit {
+  readonly position: Vector;
+  readonly distance: number;
+  readonly solid: number;
+  /** A sphere's own, or the nearer end of a cylinder; −1 for a triangle. */
+  readonly vertex: number;
+  /** Its share of the pixel. */
+  readonly weight: number;
+}
+
+export function hitsAt(image: SolidImage, rays: Rays, table: Float32Array, [x, y]: readonly number[]): SolidHit[] {
+  const [kernel, jobAt, tableAt, hitsStart] = ready(image, { ...rays, is_lit: 0 }, table);
+  const length = kernel.pickPixel(jobAt, tableAt, y, x, hitsStart, jobAt + WORKING.end);
+  const [floats, whole, doubles] = [Float32Array, Int32Array, Float64Array].map(
+    (Type) => new Type(kernel.memory.buffer, hitsStart),
+  );
+  return Array.from({ length }, (_, i) => ({
+    position: vector((axis) => floats[8 * i + axis]),
+    distance: floats[8 * i + 3],
+    solid: whole[8 * i + 4],
+    vertex: whole[8 * i + 5],
+    weight: doubles[4 * i + 3] / rays.samples,
+  }));
+}
+
 export const traceRows = task(
   import.meta.url,
   'traceRows',
-  ({ key, bytes, places }: SolidImage, rays: Rays, table: Float32Array, rows: Rows): Uint8Array => {
-    if (loaded?.key !== key) {
-      const kernel = kernelWith(bytes.length);
-      new Uint8Array(kernel.memory.buffer).set(bytes);
-      kernel.attach(...places);
-      loaded = { kernel, key };
-    }
-    const { kernel } = loaded;
-    const [jobAt, tableAt, rowAt] = [WORKING.job, WORKING.table, WORKING.row].map((offset) => bytes.length + offset);
-    new Uint32Array(kernel.memory.buffer, jobAt).set(
-      TraceJob.pack({ ...rays, band_top: 0, rows: 0, first_phase: 0, phases: 0, period: 0 }),
-    );
-    new Float32Array(kernel.memory.buffer, tableAt).set(table);
+  (image: SolidImage, rays: Rays, table: Float32Array, rows: Rows): Uint8Array => {
+    const [kernel, jobAt, tableAt, rowAt] = ready(image, rays, table);
     const pixels = new Uint8Array(4 * rays.width * rows.count);
     for (let row = 0; row < rows.count; row++) {
       kernel.drawRow(jobAt, tableAt, rows.first + row, rowAt);

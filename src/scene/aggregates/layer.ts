@@ -152,8 +152,8 @@ export async function* partsAt(
   signal?: AbortSignal,
 ): AsyncGenerator<Particles> {
   const { particles } = source;
-  if (!particles.trajectory.isInParts) return yield await particles.require(dataFrameAt(source, frame));
-  for await (const part of particles.each(() => Promise.resolve(), signal)) yield part.particles;
+  if (!particles.trajectory.isInParts) yield await particles.require(dataFrameAt(source, frame));
+  else for await (const part of particles.each(() => Promise.resolve(), signal)) yield part.particles;
 }
 
 export function describeAggregate({

@@ -7,7 +7,7 @@ import type { Volume } from '../../data/volume.js';
 import { checkOptions } from '../../options/check.js';
 import { ISOSURFACE_OPTIONS, type IsosurfaceOptions } from '../../options/isosurface.js';
 import { pickOptions, withDefaults } from '../../options/option.js';
-import { CAMERA_OPTIONS } from '../../options/view.js';
+import { VIEW_OPTIONS } from '../../options/view.js';
 import { parseBackground } from '../background.js';
 import type { Scene } from '../scene.js';
 import { isosurfaceSolids } from '../solids/of-isosurface.js';
@@ -41,7 +41,7 @@ export function isosurfaceScene(volume: Volume | BuiltInVolume, given: Isosurfac
     frameCount: frames,
     layers: [isSolid ? isosurfaceSolids(layer, volume, options) : layer],
     background: parseBackground(background),
-    defaults: pickOptions(CAMERA_OPTIONS, options),
+    defaults: pickOptions(VIEW_OPTIONS, options),
     orbit: orbit && frames > 1 ? frames : undefined,
   };
 }

@@ -6,7 +6,7 @@ import type { Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { vector, type Vector } from '../../core/vector.js';
 import { boundsOf, findBounds } from '../../data/mesh.js';
-import type { CameraOptions } from '../../options/view.js';
+import type { ViewOptions } from '../../options/view.js';
 import { cameraAxes, chooseCamera, orbitFactors, type Camera } from '../camera.js';
 import { seenBy, windowAround, type Extent } from '../view.js';
 
@@ -79,10 +79,11 @@ const FILL = 0.94;
 export async function isosurfaceExtent(
   layer: IsosurfaceLayer,
   size: Size,
-  options: CameraOptions,
+  options: ViewOptions,
   orbit?: number,
 ): Promise<Extent> {
   const [{ points, middle }, camera] = [await layer.fit(), chooseCamera(options)];
+  if (options.view) return { window: options.view, isEqual: true, padding: 0, camera, pivot: middle };
   const [radius, ...reach] = await reachOf(points, middle, camera, Boolean(orbit));
   // A rod seen from its end is not enlarged without limit.
   const [halfWidth, halfHeight] = [size.width, size.height].map((side, axis) =>

@@ -117,6 +117,7 @@ async function summarizeRun(
   const isPlainCount = !roles.color && !roles.radius && !trajectory.isInParts;
   if (
     style.view &&
+    !style.focus &&
     !style.orbit &&
     style.area === undefined &&
     style.colorScale !== 'equalize' &&
@@ -154,8 +155,8 @@ async function particleLayer(
   };
   const particles = new ParticleFrames(trajectory, roles, density, await chooseMappings(trajectory, roles, style));
   const isTraced = !request && wantsSolids(schema, style);
-  // A snapshot is projected along z.
-  if (request && schema.defaults?.smoothing && roles.z && !style.orbit)
+  // A snapshot is projected along z, and so is a plot with axes.
+  if (request && (schema.defaults?.smoothing ?? style.axes ?? style.xTitle ?? style.yTitle) && roles.z && !style.orbit)
     style = { ...style, camera: style.camera ?? 'xy' };
   onGuess?.({
     isTraced,

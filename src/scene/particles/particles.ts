@@ -28,6 +28,8 @@ type RoleColumns = Record<'x' | 'y', Numbers> &
 export interface Particles extends Omit<Frame, 'columns'> {
   /** Rows left out because a position, the radius or the opacity is missing. */
   readonly dropped: number;
+  /** Where some were dropped, each one's row in the trajectory's frame. */
+  readonly frameRows?: Uint32Array;
   readonly columns: Readonly<RoleColumns>;
 }
 
@@ -71,9 +73,9 @@ function memoryBudget(): number {
   return (budget ??= Math.min(2 ** 31, usableMemory() / 4));
 }
 
-function bytesOf({ columns, source }: Particles): number {
+function bytesOf({ columns, source, frameRows }: Particles): number {
   const arrays = [...new Set(Object.values(columns))].map((column) => (isLabels(column) ? column.codes : column));
-  return sum([...arrays, source?.rows].map((array) => array?.byteLength ?? 0));
+  return sum([...arrays, source?.rows, frameRows].map((array) => array?.byteLength ?? 0));
 }
 
 export class ParticleFrames {
@@ -196,6 +198,7 @@ export class ParticleFrames {
           ...(await selectRows({ ...frame, columns: new Map() }, rows)),
           columns: Object.fromEntries(Object.keys(all).map((role, i) => [role, picked[i]])) as RoleColumns,
           dropped: frame.count - rows.length,
+          frameRows: rows,
         }
       : { ...frame, columns: all, dropped: 0 };
     const role = this.derivedRole;

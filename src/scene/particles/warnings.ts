@@ -74,6 +74,7 @@ export function dataWarnings(
         ? `${roles.color?.name} is 0 or less in ${counted(notPositive, 'row')}, and a log scale gives any such pixel its lowest colour`
         : `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`),
     view &&
+      !style.focus &&
       (misses(across, view[0], view[2]) || misses(up, view[1], view[3])) &&
       `no particle${summary.isPartial ? ' of the first frame' : ''} has its centre in the view`,
     ...(view ? [] : (['x', 'y', 'z'] as const)).map(

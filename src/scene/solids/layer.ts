@@ -27,6 +27,8 @@ export interface Solids {
   readonly spheres?: CircleColumns;
   /** The vertices after the spheres, and what joins any vertices. */
   readonly shapes: Shapes;
+  /** So many of the first links are a surface round the particles. */
+  readonly surfaceLinks?: number;
   /** Of some of them, in data units, from which to judge how they are spread. */
   readonly sample: { readonly axes: readonly Numbers[]; readonly size: number };
 }
@@ -66,4 +68,13 @@ export function chooseSampling(options: LightOptions & AppearanceOptions): Sampl
 /** The scale is a power of two, so that scaling rounds nothing. */
 export function spaceAround(origin: Vector, length: number): SolidSpace {
   return { origin, scale: 2 ** -clamp(Math.round(Math.log2(length || 1)), -1000, 1000) };
+}
+
+export function draftOf({ occlusionRays, shadowRays, isLit }: Sampling): Sampling {
+  return chooseSampling({
+    quality: 'draft',
+    occlusion: occlusionRays > 0,
+    shadows: shadowRays > 0,
+    shading: isLit ? 'sphere' : 'flat',
+  });
 }

@@ -93,6 +93,7 @@ export async function particleSolids(
     const own = await particles.require(dataFrameAt(layer, frame));
     const columns = await circleColumns(layer, frame, false);
     const list = new ShapeList(space, style === 'surface' ? 0 : columns.count);
+    let surfaceLinks = 0;
     if (style === 'surface') {
       const [mesh, { parts, palette, picks }] = [await particleSurface(layer, frame, backend), columns];
       const colorOf = (row: number) =>
@@ -103,6 +104,7 @@ export async function particleSolids(
         await import('./surface.js')
       ).surfaceColors(backend, mesh, parts.slice(0, 3) as Numbers[], colorOf);
       list.addMesh(mesh, (vertex) => colors.subarray(4 * vertex, 4 * vertex + 4));
+      surfaceLinks = mesh.indices.length / 3;
     } else if (bonds !== 'none') {
       list.addCylinders(await (await import('./bonds.js')).bondsOf(backend, own, bonds, options.signal), stickRadius);
     }
@@ -113,7 +115,7 @@ export async function particleSolids(
     );
     if (cell) list.addRods(ends, CELL_RADIUS * Math.hypot(...cell.edges.flat()), cellColor);
     for (const { positions, color } of extras) list.addMesh({ positions }, () => color);
-    return { spheres: style === 'surface' ? undefined : columns, shapes: list.finish(), sample };
+    return { spheres: style === 'surface' ? undefined : columns, shapes: list.finish(), sample, surfaceLinks };
   }
 
   const boxes = extras

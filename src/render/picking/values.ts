@@ -1,0 +1,62 @@
+/** A particle's row as its file has it. */
+import { messageOf } from '../../core/errors.js';
+import { spellFloat32 } from '../../core/words.js';
+import { isLabels, type Column } from '../../data/column.js';
+import { formatDate } from '../../data/dates.js';
+import type { Field } from '../../data/field.js';
+import type { Frame } from '../../data/frame.js';
+import { parseNumber } from '../../formats/text/cells.js';
+import type { ParticleFrames } from '../../scene/particles/particles.js';
+import { lastResult } from './shares.js';
+
+/** A date is ISO text, and a missing value is null. */
+export type RowValues = Record<string, number | string | null>;
+
+const lastFrame = lastResult<Frame | undefined>();
+
+function valueIn(field: Field, column: Column, row: number): RowValues[string] {
+  if (isLabels(column)) {
+    const label = column.codes[row] < 0 ? null : column.labels[column.codes[row]];
+    return label !== null && field.kind === 'mixed' ? (parseNumber(label) ?? label) : label;
+  }
+  const value = column[row];
+  return !Number.isFinite(value)
+    ? null
+    : field.isDate
+      ? formatDate(value)
+      : column instanceof Float32Array
+        ? Number(spellFloat32(value))
+        : value;
+}
+
+/** With every column; or, if one that is not drawn cannot be read, with those that are. */
+function wholeFrame({ trajectory, roles }: ParticleFrames, index: number): Promise<Frame | undefined> {
+  const used = Object.values<Field | undefined>(roles);
+  const read = (isWanted: (field: Field) => boolean) =>
+    trajectory.frame(index, new Map(trajectory.schema.fields.filter(isWanted).map((field) => [field, 'any'])));
+  return lastFrame(trajectory, index, () =>
+    read((field) => used.includes(field) || (field.kind !== 'other' && !field.isExtra)).catch((error: unknown) => {
+      trajectory.warnings.add(`only the columns that are drawn are given: ${messageOf(error)}`);
+      return read((field) => used.includes(field));
+    }),
+  );
+}
+
+/** `index` is of a frame, or of a part of one. */
+export async function rowsOf(
+  frames: ParticleFrames,
+  index: number,
+  particles: readonly number[],
+): Promise<{ row: number; values: RowValues }[]> {
+  if (particles.length === 0) return [];
+  const [{ source, frameRows, firstRow = 0 }, frame] = [await frames.require(index), await wholeFrame(frames, index)];
+  return particles.map((particle) => ({
+    row: firstRow + (source?.rows[particle] ?? particle),
+    values: Object.fromEntries(
+      [...(frame?.columns ?? [])].map(([field, column]) => [
+        field.name,
+        valueIn(field, column, frameRows?.[particle] ?? particle),
+      ]),
+    ),
+  }));
+}
