@@ -30,12 +30,18 @@ export { customScene } from './scene/circles/custom-scene.js';
 export { fileScene, inspectParticles, particleScene } from './scene/particles/particle-scene.js';
 
 // Isosurfaces
-export { measureMesh, type Mesh, type MeshMeasures } from './data/mesh.js';
+export { measureMesh, type Mesh, type MeshMeasures, type NamedMesh } from './data/mesh.js';
 export type { Volume } from './data/volume.js';
 export { writeMesh } from './formats/meshes/write.js';
 export type { VolumeFile } from './formats/volumes/samples.js';
-export type { IsosurfaceOptions as SurfaceOptions, MeshOptions, VolumeOptions } from './options/isosurface.js';
+export type {
+  IsosurfaceOptions as SurfaceOptions,
+  MeshOptions,
+  PartsOptions,
+  VolumeOptions,
+} from './options/isosurface.js';
 export { extractMesh } from './compute/isosurface/extract.js';
+export { extractParts } from './scene/isosurface/parts.js';
 export { readVolume } from './formats/volumes/volume.js';
 export type { BuiltInVolume } from './compute/isosurface/volume-grid.js';
 export { isosurfaceScene } from './scene/isosurface/isosurface-scene.js';
@@ -55,6 +61,14 @@ export {
   readOpticalScene,
   type OpticalScene,
 } from './compute/photons/optical-scene.js';
-export type { PhotonOptions, PhotonPictureOptions, PhotonRecords } from './options/photons.js';
+export { channelDistributions, logLikelihood, type ChannelDistributions } from './compute/photons/distributions.js';
+export { lightMap, type LightMap } from './compute/photons/light-map.js';
+export type {
+  LightMapOptions,
+  PhotonEvent,
+  PhotonOptions,
+  PhotonPictureOptions,
+  PhotonRecords,
+} from './options/photons.js';
 export { photonPicture } from './scene/photons/picture.js';
 export { simulatePhotons } from './compute/photons/simulate.js';

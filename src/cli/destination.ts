@@ -125,13 +125,18 @@ export function chooseDestination(
   frames: number,
   background = WHITE_BACKGROUND,
 ): Destination {
-  const { shard, resume, mesh, hits, channels, grid } = flags;
+  const { shard, resume, mesh, hits, channels, grid, events, distributions } = flags;
   const destination = destinationOf(flags, size, frames, background);
   if ((shard ?? resume) && destination.folder === undefined)
     throw inputError(`${shard ? '--shard' : '--resume'} needs --out to be a folder`);
-  const [reportPath, pagePath, ...tables] = [destination.reportPath, destination.pagePath, hits, channels].map((path) =>
-    shardPath(path, shard),
-  );
+  const [reportPath, pagePath, ...tables] = [
+    destination.reportPath,
+    destination.pagePath,
+    hits,
+    channels,
+    events,
+    distributions,
+  ].map((path) => shardPath(path, shard));
   if (destination.folder !== undefined) requireWritableFolder(destination.folder);
   if (reportPath !== undefined && flags.report === undefined) requireOwn(reportPath, '--report');
   if (pagePath !== undefined && flags.html === true) requireOwn(pagePath, '--html');

@@ -3,7 +3,7 @@ import { findScalarField } from '../compute/isosurface/fields.js';
 import { inputError } from '../core/errors.js';
 import { POOL } from '../core/parallel.js';
 import { counted, shortNumber } from '../core/words.js';
-import { measureLargeMesh, type MeshMeasures } from '../data/mesh.js';
+import { measureLargeMesh, measureMesh, type MeshMeasures } from '../data/mesh.js';
 import { valueRange } from '../data/volume.js';
 import { meshWriter, writeMesh, writeRecords } from '../formats/meshes/write.js';
 import type { BuiltInVolume, VolumeFile } from '../index.js';
@@ -32,12 +32,12 @@ function nothingAt(iso: string, min: number, max: number): Error {
   return inputError(`the isovalue ${iso} gives no surface: ${range}`);
 }
 
-function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures, iso: number): string {
+function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures, name: string): string {
   const inside =
     volume === undefined
       ? 'open at the border (--cap closes it)'
       : `enclosing ${shortNumber(volume)}${inverted ? ' of lower values, which its normals face' : ''}`;
-  return `mesh at ${iso}: ${counted(vertices, 'vertex', 'vertices')}, ${counted(triangles, 'triangle')}, area ${shortNumber(area)}, ${inside}`;
+  return `${name}: ${counted(vertices, 'vertex', 'vertices')}, ${counted(triangles, 'triangle')}, area ${shortNumber(area)}, ${inside}`;
 }
 
 export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
@@ -55,26 +55,36 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
     if (samplesIn(volume) >= LARGE_VOLUME)
       POOL.start(...[movePoints, writeRecords, reachOfSpan].map(({ module }) => module));
     const { scene, mesh } = await volumeScene(volume, flags, await open());
-    if (iso === undefined && !quiet)
+    if (iso === undefined && !flags.labels && !quiet)
       notice(
         `isovalue ${mesh.iso}, ${'builtIn' in volume ? "this volume's own" : "chosen from the histogram by Otsu's method"}`,
       );
-    if (mesh.indices.length === 0) {
+    const empty = mesh.parts
+      ? mesh.parts.find(({ indices }) => indices.length === 0)?.value
+      : mesh.indices.length === 0
+        ? mesh.iso
+        : undefined;
+    if (empty !== undefined) {
       const [min, max] = 'builtIn' in volume ? findScalarField(volume.builtIn).range : valueRange(volume.samples);
       const passesThrough = sweep && Math.max(...sweep) > min && Math.min(...sweep) <= max;
       if (!passesThrough || flags.mesh !== undefined)
-        throw nothingAt(sweep && !passesThrough ? sweep.join(':') : String(mesh.iso), min, max);
+        throw nothingAt(sweep && !passesThrough ? sweep.join(':') : String(empty), min, max);
     }
     const measures = await measureLargeMesh(mesh);
+    const parts =
+      (flags.labels ?? typeof iso === 'string')
+        ? mesh.parts?.map((part) => ({ name: part.name, value: part.value, ...measureMesh(part) }))
+        : undefined;
     const saveResults = async () => {
-      if (flags.mesh !== undefined && (flags.shard?.index ?? 1) === 1) await writeMesh(flags.mesh, mesh);
-      if (!quiet) print(describe(measures, mesh.iso) + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
+      if (flags.mesh !== undefined && (flags.shard?.index ?? 1) === 1) await writeMesh(flags.mesh, mesh.parts ?? mesh);
+      const lines = parts?.map((part) => describe(part, part.name)) ?? [describe(measures, `mesh at ${mesh.iso}`)];
+      if (!quiet) print(lines.join('\n') + (flags.mesh === undefined ? '' : ` → ${flags.mesh}`));
     };
 
     return drawScene(scene, flags, {
       open,
       saveResults,
-      results: { mesh: { iso: mesh.iso, ...measures }, warnings },
+      results: { mesh: { iso: mesh.iso, ...measures, parts }, warnings },
     });
   });
 }

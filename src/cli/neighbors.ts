@@ -1,16 +1,24 @@
 import { dirname } from 'node:path';
 import { compileTreeEarly } from '../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../compute/kdtree/kdtree.js';
-import { periodicNearest } from '../compute/kdtree/periodic.js';
-import { brutePeriodicDistances } from '../compute/kdtree/reference.js';
-import type { Neighbors } from '../compute/kdtree/searcher.js';
+import {
+  emptyTable,
+  findNeighborhood,
+  measureNeighbors,
+  type Neighborhood,
+  type NeighborTable,
+} from '../compute/kdtree/neighborhood.js';
+import { matchesBruteForce } from '../compute/kdtree/reference-neighborhood.js';
 import { cloudOfColumns } from '../compute/kdtree/space.js';
 import { inputError } from '../core/errors.js';
 import { evenSample, spans } from '../core/math.js';
-import { determinant } from '../core/vector.js';
+import { allocate, overRows } from '../core/parallel.js';
+import { determinant, vector } from '../core/vector.js';
 import { counted, figure } from '../core/words.js';
 import { packed, type Numbers } from '../data/column.js';
-import type { Cell } from '../data/frame.js';
+import { findField } from '../data/field.js';
+import { cellOfEdges } from '../data/frame.js';
+import { spacedAxes } from '../data/volume.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { requireWritableFile } from '../formats/guards.js';
 import { npyHeader } from '../formats/npy.js';
@@ -27,110 +35,169 @@ import { notice, print } from './text.js';
 /** Brute force takes a few seconds over this many pairs. */
 const PAIRS_CHECKED = 4e8;
 
+type Positions = Awaited<ReturnType<typeof readPositions>>;
+
+interface Search {
+  readonly table: NeighborTable;
+  readonly isBlurred?: boolean;
+  /** The first of so many queries that brute force disagrees on. */
+  readonly check: (queries: number) => string | undefined;
+  /** What a pair costs that check, beside the plainest. */
+  readonly cost: number;
+}
+
 /**
- * In the file's own rows. One that was left out has −1 for every neighbour. With copies of the cell, a row has the
+ * In the files' own rows. One that was left out has −1 for every neighbour. With copies of the cell, a row has the
  * neighbours of its middle copy, which has others on most sides.
  */
-function byRow(indices: Uint32Array, k: number, rows: Uint32Array | undefined, total: number): Int32Array {
-  if (!rows) return new Int32Array(indices.buffer);
-  const [copies, seen] = [new Uint32Array(total), new Uint32Array(total)];
-  for (const row of rows) copies[row]++;
-  const table = new Int32Array(total * k).fill(-1);
-  rows.forEach((row, point) => {
+function byRow(found: NeighborTable, points: Positions, { source }: Positions): NeighborTable {
+  const [{ width }, rows] = [found, points.source?.rows];
+  const indices = rows ? found.indices.map((index) => (index < 0 ? -1 : rows[index])) : found.indices;
+  if (!source) return { ...found, indices };
+  const [copies, seen, table] = [
+    new Uint32Array(source.count),
+    new Uint32Array(source.count),
+    emptyTable(source.count, width),
+  ];
+  for (const row of source.rows) copies[row]++;
+  source.rows.forEach((row, query) => {
     if (seen[row]++ !== copies[row] >> 1) return;
-    for (let i = 0; i < k; i++) table[row * k + i] = rows[indices[point * k + i]];
+    table.indices.set(indices.subarray(query * width, (query + 1) * width), row * width);
+    table.distances.set(found.distances.subarray(query * width, (query + 1) * width), row * width);
   });
   return table;
 }
 
-function* csvOf(table: Int32Array, k: number): Generator<string> {
-  for (const { first, count } of spans(table.length / k, 2 ** 14)) {
+function* csvOf(values: Int32Array | Float64Array, width: number): Generator<string> {
+  for (const { first, count } of spans(values.length / width, 2 ** 14))
     yield Array.from(
       { length: count },
-      (_, i) => `${table.subarray((first + i) * k, (first + i + 1) * k).join()}\n`,
-    ).join('');
-  }
+      (_, i) => `${values.subarray((first + i) * width, (first + i + 1) * width).join()}\n`,
+    )
+      .join('')
+      .replaceAll('Infinity', 'inf');
 }
 
-interface Search {
-  readonly found: Neighbors;
-  readonly isBlurred?: boolean;
-  /** The first of so many points that brute force disagrees on. */
-  readonly check: (points: number) => string | undefined;
+async function writeTable(path: string, values: Int32Array | Float64Array, width: number): Promise<void> {
+  const header = npyHeader(values instanceof Int32Array ? "'<i4'" : "'<f8'", [values.length / width, width]);
+  await makeFolder(dirname(path));
+  await writeWhole(path, tableType(path) === 'csv' ? csvOf(values, width) : [header, values]);
 }
 
-async function search(renderer: Renderer, positions: readonly Numbers[], k: number): Promise<Search> {
-  const tree = await treeOfCloud(renderer, cloudOfColumns(positions));
-  const found = await tree.search({ k, hasDistances: false }).finally(() => tree.dispose());
-  return { found, isBlurred: tree.blurredShare(found, k) > 0.01, check: (points) => tree.findFault(found, k, points) };
-}
-
-async function searchPeriodic(
+async function searchNearest(
   renderer: Renderer,
-  positions: readonly Numbers[],
+  points: readonly Numbers[],
+  queries: readonly Numbers[] | undefined,
   k: number,
-  cell: Cell,
+  hasDistances: boolean,
 ): Promise<Search> {
-  const [coordinates, dimensions] = [packed(positions), positions.length === 3 ? 3 : 2] as const;
-  const found = await periodicNearest(renderer, coordinates, dimensions, cell, k);
-  // The search rounds coordinates to float32.
-  const rounding = 2 ** -20 * Math.hypot(...cell.origin, ...cell.edges.flat());
-  const isWrong = (point: number) =>
-    brutePeriodicDistances(coordinates, dimensions, cell, point, k).some(
-      (distance, i) => !(Math.abs(distance - found.distances[point * k + i]) <= rounding),
-    );
-  const check = (points: number) => {
-    const wrong = evenSample(coordinates.length / dimensions, points).find(isWrong);
-    return wrong === undefined ? undefined : `point ${wrong} has other distances than brute force finds`;
+  const [tree, asked] = [await treeOfCloud(renderer, cloudOfColumns(points)), queries && cloudOfColumns(queries)];
+  const found = await tree.search({ k, queries: asked, hasDistances: false }).finally(() => tree.dispose());
+  const distances = allocate(Float64Array, hasDistances ? found.indices.length : 0);
+  if (hasDistances)
+    await overRows(measureNeighbors, distances.length, points, queries ?? points, found.indices, k, distances);
+  const scaled = asked && (await tree.pointsOf(asked));
+  return {
+    table: { width: k, indices: new Int32Array(found.indices.buffer), distances },
+    isBlurred: !queries && tree.blurredShare(found, k) > 0.01,
+    check: (count) => tree.findFault(found, k, count, scaled),
+    cost: 1,
   };
-  return { found, check };
+}
+
+async function searchNeighborhood(renderer: Renderer, request: Neighborhood): Promise<Search> {
+  const table = await findNeighborhood(renderer, request);
+  const check = (count: number) => {
+    const wrong = evenSample(table.indices.length / table.width, count).find(
+      (query) => !matchesBruteForce(request, table, query),
+    );
+    return wrong === undefined ? undefined : `point ${wrong} has other neighbours than brute force finds`;
+  };
+  return { table, check, cost: request.cell ? 200 : 40 };
+}
+
+/** Queries have the points' columns by name, or else their own. */
+async function readQueries(path: string, { axes }: Positions, { decimal }: NeighborFlags): Promise<Positions> {
+  const trajectory = await openTrajectory(path, { decimal });
+  const [x, y, z = 'none'] = axes;
+  const queries = await readPositions(
+    trajectory,
+    axes.every((name) => findField(trajectory.schema.fields, name)) ? { x, y, z } : {},
+  );
+  for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
+  if (queries.axes.length === axes.length) return queries;
+  throw inputError(`the points are in ${axes.join(', ')}, and the queries in ${queries.axes.join(', ')}`);
 }
 
 export function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
+  const { k, within, out, distances } = flags;
+  if ((k ?? within) === undefined) throw inputError('say which neighbours: --k, --within or both');
+  for (const path of [out, distances ?? out]) tableType(path);
   return withRenderer(
     flags,
     (open) => writeNeighbors(flags, open),
-    (gpu) => compileTreeEarly(gpu, flags.k),
+    (gpu) => k && compileTreeEarly(gpu, k),
   );
 }
 
 async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer>): Promise<ExitStatus> {
-  const { k, out } = flags;
-  const type = tableType(out);
-  const { trajectory, positions, axes, source, count, dropped, cell } = await whileReading(flags, async (onRead) => {
+  const { k, within, out, periodic } = flags;
+  const [trajectory, points] = await whileReading(flags, async (onRead) => {
     const opened = await openTrajectory(flags.input, { ...flags, onRead });
-    return { ...(await readPositions(opened, flags)), trajectory: opened };
+    return [opened, await readPositions(opened, flags)] as const;
   });
-  const total = source?.count ?? count;
-
+  const queries = flags.queries === undefined ? undefined : await readQueries(flags.queries, points, flags);
+  const [{ positions, axes }, { count, dropped }] = [points, queries ?? points];
+  const { box } = flags;
+  const cell = box
+    ? cellOfEdges(spacedAxes(vector((axis) => box.at(axis) || 1)).flat(), undefined, [
+        box[0] > 0,
+        box[1] > 0,
+        Number(box.at(2)) > 0,
+      ])
+    : points.cell;
   const isPeriodic = cell?.isPeriodic.includes(true) === true && determinant(cell.edges) !== 0;
-  if (flags.periodic && !isPeriodic) throw inputError(`${trajectory.name} has no periodic cell`);
-  if (isPeriodic && !flags.periodic)
+  if (periodic && !isPeriodic) throw inputError(`${trajectory.name} has no periodic cell: --box gives one`);
+  if (isPeriodic && !periodic && !box)
     trajectory.warnings.add('the cell is periodic, and neighbours across its faces are found only with --periodic');
-  requireWritableFile(out);
+  const targets = [out, flags.distances].filter((path) => path !== undefined);
+  if (new Set(targets.map(requireWritableFile)).size < targets.length)
+    throw inputError(`two outputs are both called ${out}`);
   for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
   if (dropped > 0) notice(`warning: ${counted(dropped, 'row')} with no position will have −1 for every neighbour`);
 
   const renderer = await open();
   const began = performance.now();
-  const { found, isBlurred, check } = await (flags.periodic && cell
-    ? searchPeriodic(renderer, positions, k, cell)
-    : search(renderer, positions, k));
+  const wrapping = (periodic ?? box) ? cell : undefined;
+  const { table, isBlurred, check, cost } = await (k !== undefined && within === undefined && !wrapping
+    ? searchNearest(renderer, positions, queries?.positions, k, flags.distances !== undefined)
+    : searchNeighborhood(renderer, {
+        points: packed(positions),
+        queries: queries && packed(queries.positions),
+        dimensions: axes.length === 3 ? 3 : 2,
+        k,
+        within,
+        cell: wrapping,
+      }));
   const ms = performance.now() - began;
   if (isBlurred)
     notice(
       'warning: the points are close for the span that they cover, so rounding to float32 may change some neighbours',
     );
-  const table = byRow(found.indices, k, source?.rows, total);
-  await makeFolder(dirname(out));
-  await writeWhole(out, type === 'csv' ? csvOf(table, k) : [npyHeader("'<i4'", [total, k]), table]);
+  const { indices, distances, width } = byRow(table, points, queries ?? points);
+  await writeTable(out, indices, width);
+  if (flags.distances !== undefined) await writeTable(flags.distances, distances, width);
   const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
+  const which = [
+    k === undefined ? `up to ${counted(width, 'neighbour')}` : `the ${k} nearest`,
+    ...(within === undefined ? [] : [`within ${within}`]),
+  ];
   if (!flags.quiet)
     print(
-      `the ${k} nearest of ${counted(count, 'point')} in ${axes.join(', ')}: ${figure(ms)} ms on ${where} → ${out}`,
+      `${which.join(' ')} of ${counted(count, 'point')} in ${axes.join(', ')}: ${figure(ms)} ms on ${where} → ${targets.join(' and ')}`,
     );
   if (!flags.check) return EXIT.done;
-  const checked = Math.min(count, Math.ceil(PAIRS_CHECKED / count / (flags.periodic ? 200 : 1)));
+  const checked = Math.min(count, Math.ceil(PAIRS_CHECKED / points.count / cost));
   const fault = check(checked);
   print(fault ? `check FAILED: ${fault}` : `check passed: ${counted(checked, 'point')} against brute force`);
   return fault ? EXIT.different : EXIT.done;

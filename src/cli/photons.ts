@@ -3,6 +3,7 @@ import { disagreements } from '../compute/photons/agreement.js';
 import { geometryOf } from '../compute/photons/geometry.js';
 import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../compute/photons/optical-scene.js';
 import { resultsOf, type PhotonResults } from '../compute/photons/results.js';
+import { sequenceOf } from '../compute/photons/sequence.js';
 import {
   countPhotons,
   plannedPhotons,
@@ -13,17 +14,19 @@ import {
 import { inputError } from '../core/errors.js';
 import { counted, figure } from '../core/words.js';
 import { tableType } from '../formats/tables/write.js';
+import type { Backend } from '../gpu/backend.js';
 import type { PhotonFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
 import type { PhotonOptions } from '../options/photons.js';
 import { describeEfficiency, openHits, photonSections, writeChannels } from '../output/photons.js';
 import type { Report } from '../output/report.js';
-import { shardPath, shareOf } from '../output/shard.js';
+import { shardPath } from '../output/shard.js';
 import { rendererOn } from '../render/renderer.js';
 import { photonPicture, RecordCollector } from '../scene/photons/picture.js';
 import { chooseDestination } from './destination.js';
 import { drawScene, framesSpanned, reportWithoutFrames } from './draw.js';
 import type { ExitStatus } from './exit.js';
+import { eventOutputs, photonShare } from './photon-events.js';
 import { Progress } from './progress.js';
 import { withRenderer } from './renderer.js';
 import { outcomeTable } from './summary.js';
@@ -37,19 +40,24 @@ function loadScene({ input, scene }: PhotonFlags): Promise<OpticalScene> {
   throw inputError('say what to light, such as --scene prism or --input detector.json');
 }
 
-function contentDigest({ world: { corners, channels, given } }: OpticalScene): string {
-  return [corners, channels, given ?? ''].reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+function contentDigest({ world: { corners, channels }, tables }: OpticalScene): string {
+  return [corners, channels, tables.map(({ checksum }) => checksum).join()]
+    .reduce((hash, part) => hash.update(part), createHash('sha256'))
+    .digest('hex');
 }
 
 async function check(
+  renderer: Backend,
   scene: OpticalScene,
   results: PhotonResults,
   { seed, weights }: PhotonFlags,
 ): Promise<NonNullable<Report['check']>> {
   const photons = Math.min(results.emitted, MOST_CHECKED);
+  const run = (backend: Backend) => simulatePhotons(backend, scene, { photons, seed, weights });
+  // A table's first rows are no fair sample of it, so both renderers take those same rows.
   const problems = disagreements(
-    results,
-    await simulatePhotons(rendererOn(undefined), scene, { photons, seed, weights }),
+    scene.tables.length > 0 ? await run(renderer) : results,
+    await run(rendererOn(undefined)),
   );
   return { passed: problems.length === 0, maxError: 0, tolerance: 0, failures: [], statistical: { photons, problems } };
 }
@@ -62,14 +70,21 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   if (shard && flags.picture && flags.picture !== 'none')
     throw inputError('a shard has only some of the photons, so it draws no picture');
   const kind = shard ? 'none' : flags.picture;
-  for (const path of [flags.hits, flags.channels]) if (path !== undefined) tableType(path);
+  for (const path of [flags.hits, flags.channels, flags.events]) if (path !== undefined) tableType(path);
   const scene = await loadScene(flags);
+  if (flags.lightMap !== undefined) return (await import('./light-map.js')).writeLightMap(flags.lightMap, scene, flags);
+  if (flags.mapSize ?? flags.mapBox) throw inputError('--map-size and --map-box are for --light-map');
   chooseDestination(flags, size, frames);
-  if (((flags.hits ?? flags.channels) !== undefined || kind === 'hits') && scene.world.channelCount === 0)
+  if (
+    ((flags.hits ?? flags.channels ?? flags.events) !== undefined || kind === 'hits') &&
+    scene.world.channelCount === 0
+  )
     throw inputError('hits and channels need a solid that has a channel');
 
-  const share = shareOf(plannedPhotons(scene, flags), shard);
-  if (shard && plannedPhotons(scene, flags) < shard.count) throw inputError('there are more shards than photons');
+  const sequence = await sequenceOf(scene, flags.seed);
+  const share = photonShare(sequence, plannedPhotons(sequence, flags), shard);
+  const events = await eventOutputs(scene, sequence, flags);
+  const hasOrigins = sequence.hasEvents || events !== undefined || scene.world.scene.sources.length > 1;
 
   return withRenderer(flags, async (open) => {
     // Workers build a large scene's tree while the device opens.
@@ -79,7 +94,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     const hits =
       flags.hits === undefined
         ? undefined
-        : await openHits(shardPath(flags.hits, shard), scene.world.epochs ? 'f8' : 'f4');
+        : await openHits(shardPath(flags.hits, shard), scene.world.epochs ? 'f8' : 'f4', hasOrigins);
     const transport = await transportOn(renderer, scene);
     const progress = quiet ? undefined : new Progress(share.count, 'photons');
     const began = performance.now();
@@ -89,6 +104,8 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       ...flags,
       first: share.first,
       photons: share.count,
+      eventCount: undefined,
+      onEvent: events && ((event) => events.onEvent(event)),
       keep: collector?.keep,
       onRecords: hits && ((records) => hits.append(records)),
       onProgress: (done, expected) => progress?.reach(done, expected),
@@ -101,6 +118,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     const results = resultsOf(counts);
     const saveResults = async () => {
       await hits?.finish();
+      await events?.finish();
       if (flags.channels !== undefined) await writeChannels(shardPath(flags.channels, shard), results);
     };
 
@@ -125,7 +143,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
           ...scene.warnings,
           ...(isShort ? [`the precision was not reached in ${counted(results.emitted, 'photon')}`] : []),
         ],
-        ...(flags.check && { check: await check(scene, results, flags) }),
+        ...(flags.check && { check: await check(renderer, scene, results, flags) }),
       },
     };
 

@@ -73,8 +73,11 @@ async function volumeSubject(given: ViewerFlags, typed: readonly string[], rende
   return {
     words: ['render', 'isosurface'],
     options,
-    flags: { ...own, iso: own.iso ?? isovalueFor(gridOf(volume), undefined) },
-    groups: VOLUME_CONTROLS,
+    flags: { ...own, iso: own.labels ? undefined : (own.iso ?? isovalueFor(gridOf(volume), undefined)) },
+    groups: {
+      ...VOLUME_CONTROLS,
+      Surface: VOLUME_CONTROLS.Surface.map((name) => (name === 'iso' && own.labels ? 'labels' : name)),
+    },
     ranges: { iso: field?.range ?? valueRange((volume as VolumeFile).samples) },
     frames: field?.isAnimated ? ANIMATED_VOLUME_FRAMES : 1,
     hasDrafts: true,

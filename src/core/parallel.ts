@@ -69,6 +69,14 @@ export function allocate<T>(
   return new Type(isShared ? (new SharedArrayBuffer(bytes) as unknown as ArrayBuffer) : new ArrayBuffer(bytes));
 }
 
+/** The array itself if threads can see it, and otherwise a copy that they can. */
+export function shared<T extends Float32Array | Float64Array | Int32Array | Uint32Array>(values: T): T {
+  if (values.buffer instanceof SharedArrayBuffer) return values;
+  const copy = allocate(values.constructor as Float64ArrayConstructor, values.length, true);
+  copy.set(values);
+  return copy as T;
+}
+
 /** For an array that a caller gets, since many functions refuse shared memory. */
 export function unshared<T extends { buffer: ArrayBufferLike; slice(): T }>(values: T): T {
   return values.buffer instanceof SharedArrayBuffer ? values.slice() : values;

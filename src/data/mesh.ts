@@ -1,5 +1,6 @@
-import { roundUp, type Span } from '../core/math.js';
-import { overRows, task } from '../core/parallel.js';
+import type { Color } from '../core/color.js';
+import { roundUp, sum, type Span } from '../core/math.js';
+import { allocate, overRows, task } from '../core/parallel.js';
 import { scramble } from '../core/random.js';
 import { add, cross, subtract, vector, vectorAt, type Vector } from '../core/vector.js';
 import type { WorldSpace } from './volume.js';
@@ -133,4 +134,34 @@ export async function measureLargeMesh(mesh: Mesh): Promise<MeshMeasures> {
     bounds,
     (await overRows(sumTriangles, mesh.indices.length / 3, mesh.positions, mesh.indices, middleOf(bounds))).flat(),
   );
+}
+
+/** The mesh of one label or one isovalue. */
+export interface NamedMesh extends Mesh {
+  readonly name: string;
+  readonly value: number;
+  /** Red, green, blue and opacity, from 0 to 1, in sRGB. */
+  readonly color: Color;
+}
+
+/** @internal */
+export function joinMeshes(parts: readonly Mesh[]): Mesh {
+  if (parts.length === 1) return parts[0];
+  const [values, corners] = [
+    sum(parts.map(({ positions }) => positions.length)),
+    sum(parts.map(({ indices }) => indices.length)),
+  ];
+  const whole = {
+    positions: allocate(Float32Array, values),
+    normals: allocate(Float32Array, values),
+    indices: allocate(Uint32Array, corners),
+  };
+  let [at, corner] = [0, 0];
+  for (const { positions, normals, indices } of parts) {
+    whole.positions.set(positions, at);
+    whole.normals.set(normals, at);
+    for (let i = 0; i < indices.length; i++) whole.indices[corner++] = indices[i] + at / 3;
+    at += positions.length;
+  }
+  return { ...whole, space: parts.at(0)?.space, metres: parts.at(0)?.metres };
 }

@@ -1,5 +1,5 @@
 import { inputError } from '../core/errors.js';
-import { determinant, unit, type Basis, type Vector } from '../core/vector.js';
+import { add, combine, determinant, subtract, unit, type Basis, type Vector } from '../core/vector.js';
 
 const MAX_VOXELS = 2 ** 31;
 const MAX_VOLUME_SIDE = 16384;
@@ -63,4 +63,32 @@ export function valueRange(samples: Samples): [number, number] {
     if (value > max && value < Infinity) max = value;
   }
   return [min, max];
+}
+
+/** The samples from `low` up to `high`, where they were. Any beyond the volume are 0. With `label`, they are 1 where they equal it and otherwise 0. */
+export function boxOf(
+  volume: Volume,
+  low: Vector,
+  high: Vector,
+  label?: number,
+): Required<Pick<Volume, 'size' | 'samples' | 'axes' | 'origin'>> {
+  const {
+    size: [width, height, depth],
+    samples: all,
+    axes = spacedAxes([1, 1, 1]),
+    origin = [0, 0, 0],
+  } = volume;
+  const size = subtract(high, low);
+  const samples = new (label === undefined ? (all.constructor as Uint8ArrayConstructor) : Uint8Array)(
+    requireVolumeSize(size),
+  );
+  const [left, right] = [Math.max(0, low[0]), Math.min(width, high[0])];
+  for (let z = Math.max(0, low[2]); z < Math.min(depth, high[2]); z++) {
+    for (let y = Math.max(0, low[1]); y < Math.min(height, high[1]); y++) {
+      const [from, to] = [(z * height + y) * width, ((z - low[2]) * size[1] + y - low[1]) * size[0] - low[0]];
+      if (label === undefined) samples.set(all.subarray(from + left, from + right), to + left);
+      else for (let x = left; x < right; x++) samples[to + x] = Number(all[from + x] === label);
+    }
+  }
+  return { size, samples, axes, origin: add(origin, combine(axes, low)) };
 }

@@ -35,6 +35,8 @@ export interface ReadOptions {
   readonly signal?: AbortSignal;
   /** Where this is set, a table of more rows may be given as parts, each of an eighth as many. */
   readonly mostRows?: number;
+  /** All the inputs are being joined into one table. */
+  readonly concat?: boolean;
 }
 
 export interface FrameReader {

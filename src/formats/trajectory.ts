@@ -10,6 +10,7 @@ import type { ReadOptions, StoredFrame, StoredRows } from './format.js';
 import { InputFile } from './input-file.js';
 import type { Located } from './inputs.js';
 import { startThreadsFor } from './large.js';
+import { withPartitions } from './partitions.js';
 import { frameReaderFor } from './registry.js';
 
 interface Entry {
@@ -17,7 +18,7 @@ interface Entry {
   readonly stored: StoredFrame;
 }
 
-export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'signal' | 'mostRows'> {
+export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'signal' | 'mostRows' | 'concat'> {
   readonly format?: string;
   /** Called with the bytes that have been parsed, and those of all the files. */
   readonly onRead?: (done: number, total: number) => void;
@@ -25,7 +26,7 @@ export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'si
 
 async function* entriesOf(
   files: readonly Located[],
-  { decimal, group, format, signal, onRead, mostRows }: FileOptions,
+  { decimal, group, format, signal, onRead, mostRows, concat }: FileOptions,
   warnings: Set<string>,
 ): AsyncGenerator<Entry, void> {
   const { bytes: total, isLarge } = startThreadsFor(files.map(({ source }) => source));
@@ -39,9 +40,11 @@ async function* entriesOf(
         signal,
         isLarge,
         mostRows,
+        concat,
         warn: (message: string) => warnings.add(`${name}: ${message}`),
       };
-      for await (const stored of (await frameReaderFor(file, format)).findFrames(file, options)) yield { file, stored };
+      for await (const stored of (await frameReaderFor(file, format)).findFrames(file, options))
+        yield { file, stored: concat ? withPartitions(stored, name) : stored };
       // Gzip's checksum is at its end, which a binary reader has no other need to reach.
       await file.reaches(Infinity);
     } catch (error) {
@@ -100,6 +103,11 @@ export async function fileTrajectory(files: readonly Located[], options: FileOpt
         .catch((error: unknown) => {
           throw explained(file.name, error);
         });
+      for (const each of options.concat ? found : [])
+        if (each.as === 'any' && (each.field.kind === 'number') !== (kindOf(each) === 'number') && rows.count > 0)
+          warnings.add(
+            `column "${each.field.name}" holds numbers in some parts and text in others, so a code such as 01 may be two categories`,
+          );
       const garbled = garbledText(stored.schema, rows);
       if (garbled)
         warnings.add(`${file.name}: ${quoted(garbled)} is not UTF-8, so some letters are lost: save the file as UTF-8`);

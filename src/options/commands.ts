@@ -1,5 +1,6 @@
 /** The options that only commands have, and which options each command takes, in groups. */
 import { MAX_SIDE, type Size } from '../core/image.js';
+import type { Vector } from '../core/vector.js';
 import { AGGREGATE_OPTIONS, FIGURE_OPTIONS } from './figures.js';
 import {
   FRAME_OPTIONS,
@@ -9,12 +10,12 @@ import {
   SEED_OPTIONS,
   type PickOptions,
 } from './frames.js';
-import { ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
+import { CLEANING_OPTIONS, ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
 import type { Options, Values, ValueType } from './option.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS, STEP_OPTIONS, STYLE_OPTIONS } from './particles.js';
-import { PHOTON_OPTIONS } from './photons.js';
+import { LIGHT_MAP_OPTIONS, PHOTON_OPTIONS } from './photons.js';
 import { SOLID_OPTIONS } from './solids.js';
-import { either, numberIn, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from './types.js';
+import { either, numberIn, numbers, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from './types.js';
 import { VIEW_OPTIONS } from './view.js';
 
 export interface Shard {
@@ -156,6 +157,7 @@ export const ISOSURFACE_FLAGS = {
   },
   mesh: { type: TEXT, value: '<file>', help: "write the first frame's mesh as .ply, .stl, .obj or .glb" },
   ...ISOSURFACE_OPTIONS,
+  legend: { type: SWITCH, help: 'name the labels or the levels beside the picture' },
   ...VOLUME_OPTIONS,
 } as const satisfies Options;
 
@@ -170,9 +172,35 @@ export const PHOTON_FLAGS = {
   scene: { type: TEXT, value: '<name>', help: 'prism, caustic, integrating-sphere or detector', conflicts: ['input'] },
   photons: PHOTON_OPTIONS.photons,
   precision: PHOTON_OPTIONS.precision,
+  eventCount: PHOTON_OPTIONS.eventCount,
   weights: PHOTON_OPTIONS.weights,
   hits: { type: TEXT, value: '<file>', help: 'write every hit as .csv or .npy' },
   channels,
+  events: {
+    type: TEXT,
+    value: '<file>',
+    help: "write each event's channels, with hits, earliest time and charge, as .csv or .npy",
+  },
+  distributions: {
+    type: TEXT,
+    value: '<file.json>',
+    help: "write each channel's histograms of time and charge over the events",
+    conflicts: ['shard'],
+  },
+  observed: {
+    type: TEXT,
+    value: '<file>',
+    help: 'print the log-likelihood of each event in a table like that of --events',
+    conflicts: ['shard'],
+  },
+  lightMap: {
+    type: TEXT,
+    value: '<file.npy>',
+    help: 'in place of a run, write the efficiency for a grid of source positions',
+    conflicts: ['shard', 'precision', 'eventCount', 'hits', 'channels', 'events', 'distributions', 'observed', 'check'],
+  },
+  mapSize: LIGHT_MAP_OPTIONS.mapSize,
+  mapBox: LIGHT_MAP_OPTIONS.mapBox,
   picture: {
     type: oneOf('map', 'hits', 'none'),
     value: '<kind>',
@@ -180,11 +208,21 @@ export const PHOTON_FLAGS = {
   },
 } as const satisfies Options;
 
+const LENGTHS = { says: 'each from 0 up', holds: (sides: readonly number[]) => sides.every((side) => side >= 0) };
+
 export const NEIGHBOR_FLAGS = {
   input: { ...SOURCE_FLAGS.input, help: 'points, in any format that --input takes', isRequired: true },
-  k: { type: wholeNumber(1, 64), short: 'k', value: '<k>', help: 'how many neighbours, up to 64', isRequired: true },
+  k: { type: wholeNumber(1, 64), short: 'k', value: '<k>', help: 'how many neighbours, up to 64' },
+  within: { type: numberIn(0, 1e300), value: '<distance>', help: 'only those this near; without --k, all of them' },
+  queries: { type: TEXT, value: '<file>', help: "find these points' neighbours among the input's" },
+  distances: { type: TEXT, value: '<file>', help: 'also write their distances, as NAME.csv or NAME.npy' },
   out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy', isRequired: true },
   periodic: { type: SWITCH, help: "measure across the faces of the file's periodic cell" },
+  box: {
+    type: either(numbers<Vector>('X,Y,Z', LENGTHS), numbers<readonly [number, number]>('X,Y', LENGTHS)),
+    value: '<x,y,z>',
+    help: 'the sides of a periodic box, for a file that has no cell; 0 for an open axis',
+  },
   ...RANGE_OPTIONS,
   ...RENDERER_OPTIONS,
   check,
@@ -244,7 +282,7 @@ export const BENCH_FLAGS = {
 } as const satisfies Options;
 
 const { out, fps, printSize, dpi } = OUTPUT_FLAGS;
-const { iso, cap, resolution, dims, type, endian, spacing } = ISOSURFACE_FLAGS;
+const { iso, cap, labels, resolution, dims, type, endian, spacing, crop } = ISOSURFACE_FLAGS;
 
 export const VIEWER_FLAGS = {
   port: { type: wholeNumber(0, 65535), value: '<n>', help: 'the port on this machine (default: any that is free)' },
@@ -252,7 +290,18 @@ export const VIEWER_FLAGS = {
   fps,
 } as const satisfies Options;
 
-export const VIEWED_VOLUME_FLAGS = { iso, cap, resolution, dims, type, endian, spacing } as const satisfies Options;
+export const VIEWED_VOLUME_FLAGS = {
+  iso,
+  cap,
+  labels,
+  ...CLEANING_OPTIONS,
+  resolution,
+  dims,
+  type,
+  endian,
+  spacing,
+  crop,
+} as const satisfies Options;
 
 const PICTURE = {
   'What to draw': SOURCE_FLAGS,
@@ -295,12 +344,12 @@ export const COMMAND_FLAGS = {
 
 export type DrawFlags = Values<typeof FRAME_FLAGS & typeof OUTPUT_FLAGS & typeof COURSE_FLAGS> &
   /** The commands' own output files. */
-  Readonly<Partial<Record<'mesh' | 'hits' | 'channels' | 'grid', string>>>;
+  Readonly<Partial<Record<'mesh' | 'hits' | 'channels' | 'grid' | 'events' | 'distributions', string>>>;
 export type RenderFlags = DrawFlags & Values<typeof SOURCE_FLAGS & typeof TABLE_FLAGS & typeof PARTICLE_FLAGS>;
 export type IsosurfaceFlags = DrawFlags & Values<typeof ISOSURFACE_FLAGS>;
 export type PhotonFlags = DrawFlags & Values<typeof PHOTON_FLAGS>;
 export type NeighborFlags = Values<typeof NEIGHBOR_FLAGS & typeof TABLE_FLAGS> &
-  Required<Pick<Values<typeof NEIGHBOR_FLAGS>, 'input' | 'k' | 'out'>>;
+  Required<Pick<Values<typeof NEIGHBOR_FLAGS>, 'input' | 'out'>>;
 export type InspectFlags = Values<typeof INSPECT_FLAGS & typeof TABLE_FLAGS>;
 export type DiffFlags = Values<typeof DIFF_FLAGS>;
 export type MergeFlags = Values<typeof MERGE_FLAGS>;

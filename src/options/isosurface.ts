@@ -4,7 +4,18 @@ import { FRAME_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
 import { APPEARANCE_OPTIONS, PART_OPTIONS } from './particles.js';
 import { LIGHT_OPTIONS } from './solids.js';
-import { either, numberIn, numbers, objectWith, oneOf, SWITCH, TEXT, wholeNumber } from './types.js';
+import {
+  either,
+  NUMBER_OR_TEXT,
+  numberIn,
+  numbers,
+  objectWith,
+  oneOf,
+  SWITCH,
+  TEXT,
+  valueType,
+  wholeNumber,
+} from './types.js';
 import { CAMERA_OPTIONS, VIEW_OPTIONS } from './view.js';
 
 const ISOVALUE = numberIn(-3e38, 3e38);
@@ -22,10 +33,33 @@ export const VOLUME_OPTIONS = {
     value: '<x,y,z>',
     help: "the distances between samples, in place of the file's own",
   },
+  crop: {
+    type: numbers<readonly [...Vector, ...Vector]>('I0,J0,K0,I1,J1,K1', {
+      says: 'whole and from 0',
+      holds: (bounds) => bounds.every((bound) => Number.isInteger(bound) && bound >= 0),
+    }),
+    value: '<box>',
+    help: 'keep the samples from I0,J0,K0 up to but not including I1,J1,K1',
+  },
   ...PART_OPTIONS,
 } as const satisfies Options;
 
+export const CLEANING_OPTIONS = {
+  largest: {
+    type: either(wholeNumber(1), SWITCH),
+    value: '[n]',
+    help: 'keep only the N connected pieces of most area (default: 1)',
+  },
+  smooth: {
+    type: wholeNumber(0, 1000),
+    value: '<steps>',
+    help: 'smooth the mesh without shrinking it; 10 to 30 steps suit labels',
+  },
+  simplify: { type: numberIn(1e-6, 1), value: '<fraction>', help: 'keep about this fraction of the triangles' },
+} as const satisfies Options;
+
 export const MESH_OPTIONS = {
+  ...CLEANING_OPTIONS,
   /** Samples at or above this are inside. The default is chosen from the histogram. */
   iso: { type: ISOVALUE },
   cap: { type: SWITCH, help: "close the surface at the volume's border" },
@@ -35,21 +69,60 @@ export const MESH_OPTIONS = {
 
 const SWEEP = numbers<readonly [number, number]>('A,B');
 
+const LIST = valueType<readonly number[]>(
+  'a list of numbers',
+  (value) => Array.isArray(value) && value.length > 0 && value.every(ISOVALUE.accepts),
+  (text) => text.split(',').map((part) => ISOVALUE.parse?.(part)),
+);
+
+/** A list in an array would be a sweep. */
+const LEVELS = valueType<string>(
+  'levels',
+  (value) => TEXT.accepts(value) && value.includes(',') && LIST.accepts(LIST.parse?.(value)),
+);
+
+export const PART_LOOK_OPTIONS = {
+  labels: {
+    type: either(oneOf('all'), LIST),
+    value: '<all|a,b>',
+    help: 'mesh each label of a segmentation by itself',
+    conflicts: ['iso'],
+  },
+  /** Several isovalues, each with a mesh of its own. */
+  levels: { type: LIST },
+  color: {
+    type: TEXT,
+    value: '<colors>',
+    help: "the surface's CSS colour; or one for each label or level, in turn or as VALUE=CSS,...",
+  },
+  palette: {
+    type: TEXT,
+    value: '<colors>',
+    help: 'a named set of colours for them, such as tab20',
+    conflicts: ['color'],
+  },
+  alpha: { type: NUMBER_OR_TEXT, value: '<opacity>', help: 'one opacity, one for each in turn, or VALUE=OPACITY,...' },
+} as const satisfies Options;
+
+export const PARTS_OPTIONS = { ...MESH_OPTIONS, ...PART_LOOK_OPTIONS } as const satisfies Options;
+
 export const ISOSURFACE_OPTIONS = {
   iso: {
     type: {
-      ...either(ISOVALUE, SWEEP),
-      expected: 'a number, or a sweep from A to B',
-      parse: (text) => (text.includes(':') ? SWEEP : ISOVALUE).parse?.(text),
+      ...either(either(ISOVALUE, SWEEP), LEVELS),
+      expected: 'a number, or a sweep from A to B, or levels such as 500,1150',
+      parse: (text) => (text.includes(',') ? text : (text.includes(':') ? SWEEP : ISOVALUE).parse?.(text)),
     },
-    value: '<v|a:b>',
-    help: 'the isovalue, or a sweep across the frames (default: from the histogram)',
+    value: '<v|a,b|a:b>',
+    help: 'the isovalue, several, or a sweep across the frames (default: from the histogram)',
   },
+  ...PART_LOOK_OPTIONS,
+  ...CLEANING_OPTIONS,
   cap: MESH_OPTIONS.cap,
   ...CAMERA_OPTIONS,
   view: VIEW_OPTIONS.view,
   orbit: { type: SWITCH, help: 'keep the camera still', default: true },
-  color: { type: TEXT, value: '<color>', help: "the surface's CSS colour" },
+
   background: APPEARANCE_OPTIONS.background,
   style: {
     type: oneOf('solid'),
@@ -66,3 +139,5 @@ export const ISOSURFACE_OPTIONS = {
 export type VolumeOptions = Values<typeof VOLUME_OPTIONS>;
 export type MeshOptions = Values<typeof MESH_OPTIONS>;
 export type IsosurfaceOptions = Values<typeof ISOSURFACE_OPTIONS>;
+export type CleaningOptions = Values<typeof CLEANING_OPTIONS>;
+export type PartsOptions = Values<typeof PARTS_OPTIONS>;

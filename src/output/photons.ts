@@ -1,14 +1,15 @@
 /** A run's results as tables and as part of the page. */
 import { outcomeRows, WEIGHTED_NOTE, type Histogram, type PhotonResults } from '../compute/photons/results.js';
 import { TableWriter } from '../formats/tables/write.js';
-import type { PhotonRecords } from '../options/photons.js';
+import type { PhotonEvent, PhotonRecords } from '../options/photons.js';
 import { lineChart } from './page/chart.js';
 import { markup, table, type Html } from './page/html.js';
 
-/** Times are float32, unless the scene's photons start late. */
+/** Times are float32, unless the scene's photons start late. `hasOrigins` adds each hit's event and source. */
 export async function openHits(
   path: string,
   timeType: 'f4' | 'f8',
+  hasOrigins: boolean,
 ): Promise<{ append(hits: PhotonRecords): Promise<void>; finish(): Promise<void> }> {
   const writer = await TableWriter.open(path, {
     photon: 'i8',
@@ -20,9 +21,10 @@ export async function openHits(
     y: 'f4',
     z: 'f4',
     flags: 'u4',
+    ...(hasOrigins && { event: 'i8', source: 'u4' }),
   });
   return {
-    append({ photon, channel, preciseTime: time, charge, wavelength, position, flags }) {
+    append({ event, source, photon, channel, preciseTime: time, charge, wavelength, position, flags }) {
       const hits = Array.from(channel.keys()).filter((i) => channel[i] >= 0);
       const rowOf = (i: number) => [
         photon[i],
@@ -34,10 +36,36 @@ export async function openHits(
         position[3 * i + 1],
         position[3 * i + 2],
         flags[i],
+        ...(hasOrigins ? [event[i], source[i]] : []),
       ];
       return writer.append(hits.length, (row) => rowOf(hits[row]));
     },
     finish: () => writer.finish(),
+  };
+}
+
+const EVENT_ROWS_AT_ONCE = 2 ** 15;
+
+export async function openEvents(
+  path: string,
+  timeType: 'f4' | 'f8',
+): Promise<{ append(event: PhotonEvent): Promise<void>; finish(): Promise<void> }> {
+  const writer = await TableWriter.open(path, {
+    event: 'i8',
+    channel: 'u4',
+    hits: 'i8',
+    earliest: timeType,
+    charge: 'f8',
+  });
+  const waiting: number[][] = [];
+  const flush = (rows = waiting.splice(0)) => writer.append(rows.length, (row) => rows[row]);
+  return {
+    async append({ event, channels }) {
+      for (const { channel, hits, earliest, charge } of channels)
+        waiting.push([event, channel, hits, earliest, charge]);
+      if (waiting.length >= EVENT_ROWS_AT_ONCE) await flush();
+    },
+    finish: () => flush().then(() => writer.finish()),
   };
 }
 

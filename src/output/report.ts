@@ -5,7 +5,7 @@ import type { Comparison } from '../core/compare.js';
 import { cpuName, usableCores } from '../core/host.js';
 import { quantile, sum } from '../core/math.js';
 import { packageVersion } from '../core/package.js';
-import type { MeshMeasures } from '../data/mesh.js';
+import type { MeshMeasures, NamedMesh } from '../data/mesh.js';
 import type { fingerprint } from '../formats/file-version.js';
 import type { Backend } from '../gpu/backend.js';
 import type { PickedParticle } from '../render/picking/pick.js';
@@ -54,7 +54,10 @@ export interface Report {
   readonly choices?: Readonly<Record<string, string>>;
   readonly warnings?: readonly string[];
   /** The first frame's. */
-  readonly mesh?: MeshMeasures & { readonly iso: number };
+  readonly mesh?: MeshMeasures & {
+    readonly iso: number;
+    readonly parts?: readonly (MeshMeasures & Pick<NamedMesh, 'name' | 'value'>)[];
+  };
   readonly photons?: PhotonResults;
   /** The whole numbers behind `photons`, which `render merge` adds up. */
   readonly counts?: Counted;

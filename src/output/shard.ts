@@ -18,6 +18,7 @@ const INCIDENTAL = [
   'channels',
   'mesh',
   'grid',
+  'events',
   'input',
   'step',
 ];

@@ -12,8 +12,8 @@ export interface ColorScale {
 
 const QUANTILES = 256;
 
-/** Each colour then goes to an equal share of `sample`. The least value, which is often most of it, takes only the first. */
-export function equalized(sample: ArrayLike<number>, low: number, high: number): ColorScale {
+/** Each colour then goes to an equal share of `sample`. The least value, which is often most of it, takes only the first. `isRough` is for values that have been through float32. */
+export function equalized(sample: ArrayLike<number>, low: number, high: number, isRough = false): ColorScale {
   const sorted = Float64Array.from(sample)
     .filter((value) => value > low && value <= high)
     .sort();
@@ -23,7 +23,7 @@ export function equalized(sample: ArrayLike<number>, low: number, high: number):
       step < QUANTILES && sorted.length > 0 ? sorted[Math.floor((step * (sorted.length - 1)) / QUANTILES)] : high;
     const last = knots[knots.length - 1];
     // Values that differ by little more than rounding share a knot.
-    const gap = Math.max(1e-3 * Math.min(Math.abs(value), value - low), 1e-12 * Math.abs(value));
+    const gap = Math.max(1e-3 * Math.min(Math.abs(value), (isRough ? high : value) - low), 1e-12 * Math.abs(value));
     if (value - last[0] > gap) knots.push([value, step / QUANTILES]);
     else if (knots.length > 1) last[1] = step / QUANTILES;
   }

@@ -36,7 +36,8 @@ export const PARTICLE_CONTROLS = {
 };
 
 export const VOLUME_CONTROLS = {
-  Surface: ['iso', 'cap', 'color', 'background'],
+  Surface: ['iso', 'cap', 'color', 'alpha', 'background'],
+  Mesh: ['smooth', 'simplify', 'largest'],
   Style: ['style', 'quality', 'perspective', 'shadows', 'occlusion'],
 };
 

@@ -1,5 +1,5 @@
 import type { Span } from '../../core/math.js';
-import { overRows, task, touchPages } from '../../core/parallel.js';
+import { onWorker, overRows, task, touchPages } from '../../core/parallel.js';
 import type { Vector } from '../../core/vector.js';
 import type { Mesh } from '../../data/mesh.js';
 import type { Volume } from '../../data/volume.js';
@@ -9,6 +9,7 @@ import type { Gpu } from '../../gpu/device.js';
 import { checkOptions } from '../../options/check.js';
 import { MESH_OPTIONS, type MeshOptions } from '../../options/isosurface.js';
 import { withDefaults } from '../../options/option.js';
+import { cleanMesh, needsCleaning } from './cleaning/clean.js';
 import { downloadMesh, Extractor } from './extractor.js';
 import type { Grid } from './grid.js';
 import { marchCubes } from './reference.js';
@@ -66,12 +67,13 @@ export async function meshOf(
   options: MeshOptions,
   isShared: boolean,
 ): Promise<Mesh & { readonly iso: number }> {
-  const { cap, frame, iso: given } = withDefaults(MESH_OPTIONS, checkOptions(MESH_OPTIONS, options));
+  const { cap, frame, iso: given, ...cleaning } = withDefaults(MESH_OPTIONS, checkOptions(MESH_OPTIONS, options));
   const grid = gridOf(volume, cap);
   const iso = isovalueFor(grid, given);
-  const mesh = renderer.gpu
+  const whole = renderer.gpu
     ? await extractOnGpu(renderer.gpu, grid, iso, frame, isShared)
     : await marchCubes(grid, iso, frame);
+  const mesh = needsCleaning(cleaning) ? await onWorker(cleanMesh, [whole, cleaning]) : whole;
   await overRows(movePoints, mesh.positions.length / 3, mesh.positions, grid.origin);
   const { space, metres } = 'builtIn' in volume ? {} : volume;
   return { ...mesh, iso, ...(space && { space }), ...(metres && { metres }) };

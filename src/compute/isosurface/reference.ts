@@ -1,20 +1,32 @@
 /** The definition of a surface: each edge in order, then each cell. Positions are relative to the grid's origin. */
-import { clamp } from '../../core/math.js';
-import type { Mesh } from '../../data/mesh.js';
-import { pause } from '../../core/pace.js';
+import { ceilDiv, clamp, spans, type Span } from '../../core/math.js';
+import { pause, readAhead } from '../../core/pace.js';
+import { onWorker, POOL, task, unshared } from '../../core/parallel.js';
 import { combine, determinant, scaled, subtract, unit, type Vector } from '../../core/vector.js';
+import { joinMeshes, type Mesh } from '../../data/mesh.js';
 import type { Samples } from '../../data/volume.js';
 import { CASES } from './cases.js';
+import { findScalarField } from './fields.js';
 import { normalBasis, type Grid } from './grid.js';
 import { LEAST_SLOPE, MARGIN } from './layout.js';
 
-function samplesOf({ values, size: [width, height, depth] }: Grid, frame: number): Samples {
-  if ('samples' in values) return values.samples;
-  const table = values.field.table(width, frame, values.seed);
-  const samples = new Float32Array(width * height * depth);
-  for (let z = 0, at = 0; z < depth; z++) {
-    for (let y = 0; y < height; y++)
-      for (let x = 0; x < width; x++) samples[at++] = values.field.sample(table, x, y, z);
+/** A grid with only the planes of samples that one slab needs, as plain data. A built-in volume's are made where they are needed. */
+interface GridPart extends Omit<Grid, 'values'> {
+  readonly values: Samples | { readonly name: string; readonly frame: number; readonly seed: number };
+  readonly held: Span;
+}
+
+/** Below this many samples, threads cost more than they save. */
+const LEAST_PARALLEL_SAMPLES = 2 ** 19;
+const SLAB_SAMPLES = 2 ** 22;
+
+function samplesOf({ values, size: [width, height], held }: GridPart): Samples {
+  if (!('name' in values)) return values;
+  const field = findScalarField(values.name);
+  const table = field.table(width, values.frame, values.seed);
+  const samples = new Float32Array(width * height * (held.end - held.first));
+  for (let z = held.first, at = 0; z < held.end; z++) {
+    for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) samples[at++] = field.sample(table, x, y, z);
   }
   return samples;
 }
@@ -28,17 +40,19 @@ function append(values: number[], point: Vector): number {
   return values.push(point[0], point[1], point[2]) / 3 - 1;
 }
 
-export async function marchCubes(grid: Grid, isovalue: number, frame = 0, signal?: AbortSignal): Promise<Mesh> {
+/** The vertices of some planes, and the triangles below those. The vertices of the plane before count back from −1. */
+function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
   const { size, axes } = grid;
   const [width, height, depth] = size;
-  const samples = samplesOf(grid, frame);
+  const samples = samplesOf(grid);
   const iso = Math.fround(isovalue);
   const toNormal = normalBasis(axes);
   const [positions, normals, indices]: number[][] = [[], [], []];
 
   const place = (x: number, y: number) => (y + 1) * (width + 2) + x + 1;
   const holds = (x: number, y: number, z: number) => x >= 0 && y >= 0 && z >= 0 && x < width && y < height && z < depth;
-  const valueAt = (x: number, y: number, z: number) => (holds(x, y, z) ? samples[(z * height + y) * width + x] : NaN);
+  const valueAt = (x: number, y: number, z: number) =>
+    holds(x, y, z) ? samples[((z - grid.held.first) * height + y) * width + x] : NaN;
   const beside = (at: Vector, axis: number, by: number) => {
     const point = moved(at, axis, by);
     return valueAt(point[0], point[1], point[2]);
@@ -58,12 +72,15 @@ export async function marchCubes(grid: Grid, isovalue: number, frame = 0, signal
   /** Whether each sample of a plane is inside, with a border of ones that are not. */
   const classify = (z: number) => {
     const plane = new Uint8Array(place(0, height + 2));
-    for (let y = 0; y < height; y++) {
-      for (let x = 0; x < width; x++)
-        plane[place(x, y)] = Number(valueAt(x, y, z) >= iso && valueAt(x, y, z) < Infinity);
+    for (let y = 0; y < height && holds(0, 0, z); y++) {
+      const [row, start] = [samples.subarray(((z - grid.held.first) * height + y) * width), place(0, y)];
+      for (let x = 0; x < width; x++) if (row[x] >= iso && row[x] < Infinity) plane[start + x] = 1;
     }
     return plane;
   };
+  /** No sample is inside in a row, or in the next, of either plane. */
+  const isEmpty = (y: number, ...planes: Uint8Array[]) =>
+    planes.every((plane) => !Buffer.from(plane.buffer, place(-1, y), 2 * (width + 2)).includes(1));
 
   function addVertex(start: Vector, axis: number, startsInside: number): number {
     const end = moved(start, axis, 1);
@@ -89,13 +106,16 @@ export async function marchCubes(grid: Grid, isovalue: number, frame = 0, signal
   const corners = determinant(axes) < 0 ? [0, 2, 1] : [0, 1, 2];
   // The vertex on each edge that starts in the plane below, and in this one.
   const vertices = [0, 1].map(() => new Uint32Array(3 * place(0, height + 1)));
-  let [below, here, above] = [classify(-1), classify(-1), classify(first)];
-
-  for (let z = first; z <= lastZ; z++) {
+  const start = Math.max(first, planes.first - 1);
+  let [below, here, above] = [classify(-1), classify(-1), classify(start)];
+  let earlier = 0;
+  for (let z = start; z < planes.end; z++) {
+    if (z === planes.first) earlier = positions.length;
     [below, here, above] = [here, above, classify(z + 1)];
     vertices.reverse();
-    await pause(signal);
+
     for (let y = first; y <= lastY; y++) {
+      if (isEmpty(y, here, above)) continue;
       for (let x = first; x <= lastX; x++) {
         const at = place(x, y);
         if (x < lastX && here[at] !== here[at + 1]) vertices[1][3 * at] = addVertex([x, y, z], 0, here[at]);
@@ -104,7 +124,8 @@ export async function marchCubes(grid: Grid, isovalue: number, frame = 0, signal
         if (z < lastZ && here[at] !== above[at]) vertices[1][3 * at + 2] = addVertex([x, y, z], 2, here[at]);
       }
     }
-    for (let y = first; y < lastY && z > first; y++) {
+    for (let y = first; y < lastY && z > start; y++) {
+      if (isEmpty(y, below, here)) continue;
       for (let x = first; x < lastX; x++) {
         let insideCorners = 0;
         for (let c = 0; c < 8; c++)
@@ -118,8 +139,41 @@ export async function marchCubes(grid: Grid, isovalue: number, frame = 0, signal
     }
   }
   return {
-    positions: new Float32Array(positions),
-    normals: new Float32Array(normals),
-    indices: new Uint32Array(indices),
+    positions: new Float32Array(positions).slice(earlier),
+    normals: new Float32Array(normals).slice(earlier),
+    indices: new Uint32Array(indices).map((vertex) => vertex - earlier / 3),
   };
+}
+
+export const marchSlab = task(import.meta.url, 'marchSlab', march);
+
+/** Slabs go to all cores, and give the mesh that one pass would. */
+export async function marchCubes(
+  { values, ...grid }: Grid,
+  isovalue: number,
+  frame = 0,
+  signal?: AbortSignal,
+): Promise<Mesh> {
+  const [area, depth, border] = [grid.size[0] * grid.size[1], grid.size[2], Number(grid.cap)];
+  const isParallel = area * depth >= LEAST_PARALLEL_SAMPLES;
+  const slabs = spans(
+    depth + 2 * border,
+    Math.max(8, Math.min(ceilDiv(depth, 3 * POOL.size), ceilDiv(SLAB_SAMPLES, area))),
+  );
+  const meshOfSlab = async (place: number) => {
+    if (place >= slabs.length) return undefined;
+    const planes = { first: slabs[place].first - border, end: slabs[place].first + slabs[place].count - border };
+    const held = { first: Math.max(0, planes.first - 2), end: Math.min(depth, planes.end + 2) };
+    const own =
+      'samples' in values
+        ? values.samples.slice(area * held.first, area * held.end)
+        : { name: values.field.name, frame, seed: values.seed };
+    await pause(signal);
+    const args: Parameters<typeof march> = [{ ...grid, values: own, held }, isovalue, planes];
+    return isParallel ? onWorker(marchSlab, args, signal) : march(...args);
+  };
+  const meshes: Mesh[] = [];
+  for await (const mesh of readAhead(meshOfSlab, () => 2 * POOL.size)) meshes.push(mesh);
+  const { positions, normals, indices } = joinMeshes(meshes);
+  return { positions: unshared(positions), normals: unshared(normals), indices: unshared(indices) };
 }

@@ -42,7 +42,9 @@ export interface KdTree {
   /** @internal `nearest`, with more choices. Its arrays may be in shared memory. */
   search(request: Omit<NearestRequest, 'queries'> & { queries?: Cloud }): Promise<Neighbors>;
   /** @internal The first of some evenly spread points whose neighbours are not those that brute force finds. */
-  findFault(found: Neighbors, k: number, pointsChecked: number): string | undefined;
+  findFault(found: Neighbors, k: number, pointsChecked: number, queries?: Points): string | undefined;
+  /** @internal Queries as the tree rounds them. */
+  pointsOf(queries: Cloud): Promise<Points>;
   /** @internal About what share of the points rounding has moved by over 1% of the way to their nearest. */
   blurredShare(found: Neighbors, k: number): number;
 }
@@ -149,9 +151,13 @@ export async function treeOfCloud(renderer: Backend, cloud: Cloud): Promise<KdTr
       };
       return sample.filter(isBlurred).length / sample.length;
     },
-    findFault({ indices }, k, pointsChecked) {
-      for (const point of evenSample(count, pointsChecked)) {
-        const [expected, actual] = [bruteNearest(given, given, point, k), indices.subarray(point * k, (point + 1) * k)];
+    pointsOf: (queries) => space.points(queries, 'query'),
+    findFault({ indices }, k, pointsChecked, queries = given) {
+      for (const point of evenSample(queries.count, pointsChecked)) {
+        const [expected, actual] = [
+          bruteNearest(given, queries, point, k),
+          indices.subarray(point * k, (point + 1) * k),
+        ];
         if (actual.some((index, place) => index !== expected[place]))
           return `point ${point} has the neighbours ${actual.join(' ')}, and brute force finds ${expected.join(' ')}`;
       }

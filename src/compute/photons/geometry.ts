@@ -82,10 +82,10 @@ async function packGeometry(world: World): Promise<Geometry> {
 }
 
 /** Building this takes longer than most runs, so it is kept with its world. */
-const geometries = new WeakMap<World, Promise<Geometry>>();
+const geometries = new WeakMap<World['corners'], Promise<Geometry>>();
 
 export function geometryOf(world: World): Promise<Geometry> {
-  const geometry = geometries.get(world) ?? awaitedLater(packGeometry(world));
-  geometries.set(world, geometry);
+  const geometry = geometries.get(world.corners) ?? awaitedLater(packGeometry(world));
+  geometries.set(world.corners, geometry);
   return geometry;
 }

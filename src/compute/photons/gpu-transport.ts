@@ -6,7 +6,8 @@ import { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS } from '../../gpu/kernel.js';
 import { uploadWorld } from './gpu-world.js';
-import { CHARGE_UNITS, KEEP, Photon, photonLayout, TALLY, TIME_BINS, TransportJob } from './layout.js';
+import { CHARGE_UNITS, KEEP, Photon, photonLayout, Spawn, TALLY, TIME_BINS, TransportJob } from './layout.js';
+import { isDrawn } from './schema.js';
 import { finishedIn, tallyWords, type BatchRequest, type BatchResult, type Transport } from './tally.js';
 import type { World } from './world.js';
 
@@ -16,6 +17,7 @@ const SLOT_BYTES = PHOTON_BYTES + 48;
 const WORKGROUPS = { hardware: 1024, software: 8 };
 /** Counts stay within 32 bits, and a batch whose photons are all recorded within the smallest binding. */
 const BATCH = { counted: 2 ** 28, recorded: 2 ** 21 };
+const NO_SPAWNS = { records: new Float32Array(Spawn.words), sources: [], share: 0, phase: 0, offset: 0, period: 0 };
 /** Steps in a dispatch start few, and follow the adapter's speed: far below the time at which a driver resets the GPU. */
 const BUDGET = { first: 8, most: 4096, wantedMs: 50 };
 
@@ -37,8 +39,17 @@ export class GpuTransport implements Transport {
   }
 
   static async create(gpu: Gpu, world: World): Promise<GpuTransport> {
+    // What a scene does not use costs its kernel nothing.
+    const { sources, materials, surfaces, velocity } = world.scene;
+    const uses = {
+      USES_SPAWNS: Number(world.isMoved === true || !sources.every(isDrawn)),
+      USES_VOLUMES: Number(sources.some(({ type }) => type === 'volume')),
+      USES_MIE: Number(Object.values(materials).some(({ mieLength }) => mieLength)),
+      USES_DICHROICS: Number(Object.values(surfaces).some(({ type }) => type === 'dichroic')),
+      USES_GROUP_VELOCITY: Number(velocity === 'group'),
+    };
     const kernel = awaitedLater(
-      Kernel.compile(gpu, { source: 'compute/photons/transport.wgsl', includes: { layout: photonLayout() } }),
+      Kernel.compile(gpu, { source: 'compute/photons/transport.wgsl', includes: { layout: photonLayout(uses) } }),
     );
     const buffers = new Buffers(gpu, 'photons');
     try {
@@ -49,14 +60,17 @@ export class GpuTransport implements Transport {
     }
   }
 
-  batchSize(keep: BatchRequest['keep']): number {
-    return keep === 'none' && !this.world.given
+  batchSize(keep: BatchRequest['keep'], hasSpawns: boolean): number {
+    return keep === 'none' && !hasSpawns
       ? BATCH.counted
       : Math.min(BATCH.recorded, Math.max(1, Math.floor(this.buffers.gpu.limits.bindingBytes / PHOTON_BYTES)));
   }
 
-  async run({ first, count, seed, isWeighted, keep }: BatchRequest, signal?: AbortSignal): Promise<BatchResult[]> {
-    const { world, queue } = this;
+  async run(
+    { first, count, seed, isWeighted, keep, ...request }: BatchRequest,
+    signal?: AbortSignal,
+  ): Promise<BatchResult[]> {
+    const [{ world, queue }, spawns] = [this, request.spawns ?? NO_SPAWNS];
     const scratch = new Buffers(this.buffers.gpu, 'photons');
     const job = {
       ...this.uploaded,
@@ -65,7 +79,12 @@ export class GpuTransport implements Transport {
       max_steps: world.scene.maxSteps,
       is_weighted: Number(isWeighted),
       keep: KEEP[keep],
-      sources: world.given ? 0 : world.scene.sources.length,
+      sources: world.scene.sources.filter(isDrawn).length,
+      spawns: spawns.sources.length,
+      spawn_share: spawns.share % 2 ** 32,
+      spawn_phase: spawns.phase,
+      spawn_offset: spawns.offset,
+      spawn_period: spawns.period,
       charge_unit: world.largestCharge / CHARGE_UNITS,
       bins_per_ns: TIME_BINS / (world.timeRange[1] - world.timeRange[0]),
     };
@@ -76,7 +95,7 @@ export class GpuTransport implements Transport {
         job: scratch.uniform('job', new Uint32Array(TransportJob.words)),
         tally: scratch.create('tally', 4 * tallyWords(world.channelCount)),
         kept: scratch.create('kept', PHOTON_BYTES * (keep === 'none' ? 1 : count)),
-        given: this.uploadGiven(scratch, first, count),
+        spawns: await scratch.load('spawns', spawns.records),
       };
       const dispatch = (await this.kernel).dispatch(
         'transport',
@@ -108,18 +127,5 @@ export class GpuTransport implements Transport {
   dispose(): void {
     this.buffers.dispose();
     this.queue.dispose();
-  }
-
-  /** Photon n is the file's row n, going round again after the last. */
-  private uploadGiven(scratch: Buffers, first: number, count: number): GPUBuffer {
-    const { given } = this.world;
-    if (!given) return scratch.create('given', PHOTON_BYTES);
-    const rows = new Float32Array(count * Photon.words);
-    for (let filled = 0, from = (first * Photon.words) % given.length; filled < rows.length; from = 0) {
-      const part = given.subarray(from, from + rows.length - filled);
-      rows.set(part, filled);
-      filled += part.length;
-    }
-    return scratch.upload('given', rows);
   }
 }

@@ -1,7 +1,7 @@
 /** A world in the GPU's records. */
 import { sum } from '../../core/math.js';
 import { packAll, type StructValue } from '../../core/struct.js';
-import { unit } from '../../core/vector.js';
+import { scaled, unit } from '../../core/vector.js';
 import type { Buffers } from '../../gpu/buffers.js';
 import { geometryOf } from './geometry.js';
 import {
@@ -16,9 +16,9 @@ import {
   TOUCHING,
 } from './layout.js';
 import { mistakeAt } from './parse.js';
-import type { Distribution, Property, SceneFile } from './schema.js';
+import { isDrawn, type Distribution, type DrawnSource, type Property, type SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
-import { breakpoints, inverseCdf, materialOf, type Table } from './tables.js';
+import { breakpoints, decaysOf, inverseCdf, materialOf, timingIndex, type Table } from './tables.js';
 import type { World } from './world.js';
 
 /** Pairs of floats. Each table starts with its number of points. */
@@ -33,7 +33,30 @@ class Tables {
     return distribution ? this.add(inverseCdf(distribution).map(([share, value]) => [share, value - origin])) : 0;
   }
 
-  private add(table: Table): number {
+  /** One whose value at a uniform number is one of some values, by their shares. */
+  choice(options: Table): number {
+    const total = sum(options.map(([, share]) => share));
+    let before = 0;
+    return this.add(
+      options.flatMap(
+        ([value, share]) =>
+          [
+            [before / total, value],
+            [(before += share) / total, value],
+          ] as const,
+      ),
+    );
+  }
+
+  /** From an angle to a place among rows that follow that table, each the places of its two chances. */
+  rows(angles: readonly { angle: number; reflect: Property; transmit: Property }[]): number {
+    const places = angles.flatMap(({ reflect, transmit }) => [this.property(reflect), this.property(transmit)]);
+    const place = this.add(angles.map(({ angle }, i) => [angle, i]));
+    this.values.push(...places, ...places.slice(-2));
+    return place;
+  }
+
+  add(table: Table): number {
     const place = this.values.push(table.length, 0) / 2 - 1;
     for (const [x, y] of table) this.values.push(x, y);
     return place;
@@ -42,31 +65,44 @@ class Tables {
 
 function packMaterials(scene: SceneFile, tables: Tables): Record<'materials' | 'components', Uint32Array> {
   const components: StructValue<typeof Component.fields>[] = [];
-  const packed = [materialOf(scene), ...Object.values(scene.materials)].map(
-    ({ index, scatteringLength, absorptionLength, components: parts }) => {
-      const first = components.length;
-      if (absorptionLength)
-        components.push({ absorption_length: tables.property(absorptionLength), reemission: 0, spectrum: 0, delay: 0 });
-      for (const part of parts) {
-        const [absorption_length, reemission] = [
-          tables.property(part.absorptionLength),
-          tables.property(part.reemission),
-        ];
-        components.push({
-          absorption_length,
-          reemission,
-          spectrum: tables.distribution(part.spectrum),
-          delay: tables.distribution(part.delay),
-        });
-      }
-      return {
-        index: tables.property(index),
-        scattering_length: tables.property(scatteringLength),
-        first_component: first,
-        components: components.length - first,
-      };
-    },
-  );
+  const packed = [materialOf(scene), ...Object.values(scene.materials)].map((material) => {
+    const {
+      index,
+      scatteringLength,
+      absorptionLength,
+      components: parts,
+      mieLength,
+      anisotropy,
+      scintillation,
+    } = material;
+    const first = components.length;
+    if (absorptionLength)
+      components.push({ absorption_length: tables.property(absorptionLength), reemission: 0, spectrum: 0, delay: 0 });
+    for (const part of parts) {
+      const [absorption_length, reemission] = [
+        tables.property(part.absorptionLength),
+        tables.property(part.reemission),
+      ];
+      components.push({
+        absorption_length,
+        reemission,
+        spectrum: tables.distribution(part.spectrum),
+        delay: tables.distribution(part.delay),
+      });
+    }
+    return {
+      index: tables.property(index),
+      scattering_length: tables.property(scatteringLength),
+      first_component: first,
+      components: components.length - first,
+      timing_index: tables.add(timingIndex(scene, material)),
+      mie_length: tables.property(mieLength),
+      anisotropy: tables.property(anisotropy),
+      spectrum: tables.distribution(scintillation?.spectrum),
+      decay: scintillation ? tables.choice(decaysOf(scintillation)) : 0,
+      padding: [0, 0] as const,
+    };
+  });
   if (components.length > MAX_COMPONENTS)
     throw mistakeAt(['materials'], `they have over the limit of ${MAX_COMPONENTS} components`);
   return {
@@ -83,6 +119,7 @@ function packSurfaces({ surfaces }: SceneFile, tables: Tables): Uint32Array {
     spectrum?: Distribution;
     thickness?: number;
     opaque?: boolean;
+    angles?: Parameters<Tables['rows']>[0];
   };
   const all: Any[] = [{ type: 'none' }, ...Object.values(surfaces)];
   const packed = all.map(({ type = 'default', absorb, detect, diffuse, specular, ...surface }) => ({
@@ -99,24 +136,34 @@ function packSurfaces({ surfaces }: SceneFile, tables: Tables): Uint32Array {
     extinction: tables.property(surface.extinction),
     thickness: surface.thickness ?? 0,
     is_opaque: Number(surface.opaque ?? false),
+    rows: surface.angles ? tables.rows(surface.angles) : 0,
   }));
   return packAll(Surface, packed, MAX_KINDS);
 }
 
+/** A source's kind, its `spread`, and the lengths of its `across` and its `upward`. */
+function formOf(source: DrawnSource): [keyof typeof SOURCE_KINDS, readonly number[], (readonly number[])?] {
+  if (source.type === 'point') return ['point', source.angles.map((angle) => Math.cos((angle * Math.PI) / 180))];
+  if (source.type === 'beam' && source.size) return ['sheet', source.size.map((side) => side / 2)];
+  if (source.type !== 'volume') return [source.type, [source.radius, source.radius]];
+  const { shape } = source;
+  const halves =
+    shape.type === 'box'
+      ? scaled(shape.size, 0.5)
+      : [shape.radius, shape.radius, shape.type === 'sphere' ? shape.radius : shape.height / 2];
+  return [shape.type, [halves[2], 0], halves];
+}
+
 function packSources({ scene: { sources }, epochs, timeRange }: World, tables: Tables): Uint32Array {
-  const emitters = sources.filter((source) => source.type !== 'file');
+  const emitters = sources.filter(isDrawn);
   const shares = emitters.map(({ share }) => share);
   const packed = emitters.map((source, i) => {
     const [across, upward, direction] = basisAlong(source.direction);
-    const sheet = source.type === 'beam' ? source.size : undefined;
-    const [first, second] =
-      source.type === 'point'
-        ? source.angles.map((angle) => Math.cos((angle * Math.PI) / 180))
-        : (sheet?.map((side) => side / 2) ?? [source.radius, source.radius]);
+    const [kind, [first, second], lengths = [1, 1]] = formOf(source);
     return {
-      ...{ across, upward, direction },
+      ...{ across: scaled(across, lengths[0]), upward: scaled(upward, lengths[1]), direction },
       position: source.position,
-      kind: SOURCE_KINDS[sheet ? 'sheet' : source.type],
+      kind: SOURCE_KINDS[kind],
       wavelength: tables.distribution(source.wavelength),
       time: tables.distribution(source.time, epochs?.[i]),
       lead: (epochs?.[i] ?? 0) - timeRange[0],

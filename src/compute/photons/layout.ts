@@ -27,8 +27,10 @@ export const EVENTS = {
   scintillation: 11,
 } as const;
 
-export const SURFACE_KINDS = { none: 0, default: 1, shifter: 2, film: 3 } as const;
-export const SOURCE_KINDS = { point: 0, beam: 1, sheet: 2, disc: 3 } as const;
+export const SURFACE_KINDS = { none: 0, default: 1, shifter: 2, film: 3, dichroic: 4 } as const;
+export const SOURCE_KINDS = { point: 0, beam: 1, sheet: 2, disc: 3, box: 4, sphere: 5, cylinder: 6 } as const;
+/** `moved` takes a photon of the drawn sources, and adds its own position. */
+export const SPAWN_KINDS = { photon: 0, cherenkov: 1, scintillation: 2, moved: 3 } as const;
 
 /** Below this weight, or this near certain loss, weights mode draws as the unweighted one does. */
 export const LEAST_WEIGHT = 1e-4;
@@ -51,6 +53,13 @@ export const Material = struct('Material', {
   scattering_length: 'u32',
   first_component: 'u32',
   components: 'u32',
+  timing_index: 'u32',
+  mie_length: 'u32',
+  anisotropy: 'u32',
+  /** Of its scintillation. The decay time is a draw too. */
+  spectrum: 'u32',
+  decay: 'u32',
+  padding: 'vec2u',
 });
 export const Component = struct('Component', {
   absorption_length: 'u32',
@@ -68,6 +77,8 @@ export const Surface = struct('Surface', {
   extinction: 'u32',
   thickness: 'f32',
   is_opaque: 'u32',
+  /** A dichroic's: from an angle to a place among its rows, each of which is two tables' places. */
+  rows: 'u32',
 });
 export const Source = struct('Source', {
   position: 'vec3f',
@@ -81,7 +92,7 @@ export const Source = struct('Source', {
   cumulative_share: 'f32',
   /** Zero for unpolarised light. */
   polarization: 'vec3f',
-  /** A point's cosines, or a beam's or a disc's half sizes. */
+  /** A point's cosines, a beam's or a disc's half sizes, or a volume's half length. A volume's `across` and `upward` are its other half sizes. */
   spread: 'vec2f',
   /** For its photons. */
   lead: 'f32',
@@ -122,10 +133,30 @@ export const Photon = struct('Photon', {
   charge: 'f32',
   /** Counted from the start of its batch. */
   number: 'u32',
-  /** Its source, or its row of a file. Its time counts from that one's epoch. */
+  /** Its drawn source, or MAX_KINDS and its spawn. Its time counts from that one's epoch. */
   source: 'u32',
   /** From the start of the histogram of times to that epoch. */
   lead: 'f32',
+});
+
+/** The photons that one row of a table makes. */
+export const Spawn = struct('Spawn', {
+  position: 'vec3f',
+  wavelength: 'f32',
+  /** For a step, from its start to its end. */
+  direction: 'vec3f',
+  time: 'f32',
+  /** For Cherenkov light: the shortest and the longest wavelength above threshold, and the greatest sin² of its angle. */
+  polarization: 'vec3f',
+  weight: 'f32',
+  flags: 'u32',
+  /** Its first photon, among those of all the batch's spawns. */
+  first: 'u32',
+  lead: 'f32',
+  kind: 'u32',
+  beta: 'f32',
+  duration: 'f32',
+  material: 'u32',
 });
 
 /** `earliest` is the complement of the time's sort key, so that 0 means none and the greatest is the first. */
@@ -144,7 +175,7 @@ export const TALLY = {
 } as const;
 
 /** Which finished photons are recorded. */
-export const KEEP = { none: 0, hits: 1, landings: 2, all: 3 } as const;
+export const KEEP = { none: 0, hits: 1, landings: 2, all: 3, detected: 4 } as const;
 
 export const TransportJob = struct('TransportJob', {
   /** The number of the batch's first photon. */
@@ -156,7 +187,14 @@ export const TransportJob = struct('TransportJob', {
   budget: 'u32',
   is_weighted: 'u32',
   keep: 'u32',
+  /** The drawn ones. */
   sources: 'u32',
+  /** These are as in `Spawns`. A share of 0 stands for all. */
+  spawns: 'u32',
+  spawn_share: 'u32',
+  spawn_phase: 'u32',
+  spawn_offset: 'u32',
+  spawn_period: 'u32',
   jitter: 'u32',
   charge: 'u32',
   charge_unit: 'f32',
@@ -191,6 +229,7 @@ export function photonLayout(constants: Record<string, number> = {}): { name: st
     ...prefixed('', { ...OUTCOMES, ...EVENTS }, (bit) => 2 ** bit),
     ...prefixed('SURFACE_', SURFACE_KINDS),
     ...prefixed('SOURCE_', SOURCE_KINDS),
+    ...prefixed('SPAWN_', SPAWN_KINDS),
     ...prefixed('KEEP_', KEEP),
     ...prefixed('CHANNEL_', { ...Channel.offsets, words: Channel.words }),
     ...TALLY,
@@ -206,7 +245,7 @@ export function photonLayout(constants: Record<string, number> = {}): { name: st
     },
     ...constants,
   };
-  const structs = [Material, Component, Surface, Source, Triangle, BvhNode, Photon, TransportJob, MapJob].map(
+  const structs = [Material, Component, Surface, Source, Spawn, Triangle, BvhNode, Photon, TransportJob, MapJob].map(
     ({ wgsl }) => wgsl,
   );
   return {

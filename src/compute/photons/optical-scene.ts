@@ -1,11 +1,13 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { FlurryError, inputError, messageOf } from '../../core/errors.js';
+import { Range } from '../../core/range.js';
 import { didYouMean } from '../../core/suggest.js';
 import { readText } from '../../formats/files.js';
 import { doubtsAbout } from './doubts.js';
-import { parseScene } from './parse.js';
+import { parseScene, within } from './parse.js';
 import { OPTICAL_SCENES } from './scenes.js';
-import type { OpticalSceneFile } from './schema.js';
+import { isDrawn, type OpticalSceneFile } from './schema.js';
+import { SourceTable } from './source-table.js';
 import { buildWorld, type World } from './world.js';
 
 /** A checked scene with its meshes loaded. It can be run any number of times, on any renderer. */
@@ -16,17 +18,33 @@ export interface OpticalScene {
   readonly warnings: readonly string[];
   /** @internal */
   readonly world: World;
+  /** @internal Its files of photons and of steps. */
+  readonly tables: readonly SourceTable[];
 }
 
 /** From what a scene file holds. The files that it names are found from `folder`. */
 export async function opticalScene(file: OpticalSceneFile, { folder = '.' } = {}): Promise<OpticalScene> {
   const warnings: string[] = [];
-  const world = await buildWorld(parseScene(file), folder, (warning) => warnings.push(warning));
+  const [scene, tables] = [parseScene(file), [] as SourceTable[]];
+  for (const [i, source] of scene.sources.entries())
+    if (!isDrawn(source))
+      tables.push(
+        await within(
+          ['sources', i, 'file'],
+          SourceTable.open(source, i, resolve(folder, source.file), (warning) => warnings.push(warning)),
+        ),
+      );
+  const world = await buildWorld(
+    scene,
+    folder,
+    tables.reduce((all, { times }) => all.join(times), new Range()),
+  );
   return {
     name: world.scene.name ?? 'photons',
     triangles: world.solids.length,
     warnings: [...warnings, ...doubtsAbout(world)],
     world,
+    tables,
   };
 }
 

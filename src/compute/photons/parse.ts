@@ -1,8 +1,8 @@
 /** Checks a scene file, and says where in it any mistake is. */
 import type { z } from 'zod';
-import { inputError, type FlurryError } from '../../core/errors.js';
+import { FlurryError, inputError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
-import { OpticalSceneSchema, type SceneFile } from './schema.js';
+import { isDrawn, OpticalSceneSchema, type Property, type SceneFile } from './schema.js';
 import { breakpoints, valueAt } from './tables.js';
 
 const MAX_MISTAKES_SHOWN = 5;
@@ -31,6 +31,27 @@ function requireName(path: readonly PropertyKey[], name: string | undefined, kin
   throw mistakeAt(path, `there is no ${kind} called "${name}".${didYouMean(name, Object.keys(known))}`);
 }
 
+function requireChances(path: readonly PropertyKey[], properties: readonly Property[]): void {
+  const chances = properties.map(breakpoints);
+  for (const [wavelength] of chances.flat()) {
+    // A table may step, so the sum is taken just before each point too.
+    const sumAt = (x: number) => chances.reduce((sum, table) => sum + valueAt(table, x), 0);
+    const total = Math.max(sumAt(wavelength), sumAt(wavelength * (1 - 1e-14)));
+    if (total > 1 + 1e-9)
+      throw mistakeAt(
+        path,
+        `its chances add up to ${total.toPrecision(4)}${wavelength > 0 ? ` at ${wavelength} nm` : ''}, which is over 1`,
+      );
+  }
+}
+
+/** A user's mistake in `work` is said to be at `path`. */
+export function within<T>(path: readonly PropertyKey[], work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    throw error instanceof FlurryError ? mistakeAt(path, error.message) : error;
+  });
+}
+
 export function parseScene(json: unknown): SceneFile {
   const { data: scene, error } = OpticalSceneSchema.safeParse(json);
   if (!scene)
@@ -49,22 +70,27 @@ export function parseScene(json: unknown): SceneFile {
     requireName(['solids', i, 'surface'], solid.surface, 'surface', scene.surfaces);
   });
   for (const [name, surface] of Object.entries(scene.surfaces)) {
-    if (surface.type === 'film') continue;
-    const chances = [surface.absorb, surface.diffuse, surface.specular, 'detect' in surface ? surface.detect : 0].map(
-      breakpoints,
-    );
-    for (const [wavelength] of chances.flat()) {
-      // A table may step, so the sum is taken just before each point too.
-      const sumAt = (x: number) => chances.reduce((sum, table) => sum + valueAt(table, x), 0);
-      const total = Math.max(sumAt(wavelength), sumAt(wavelength * (1 - 1e-14)));
-      if (total > 1 + 1e-9)
-        throw mistakeAt(
-          ['surfaces', name],
-          `its chances add up to ${total.toPrecision(4)}${wavelength > 0 ? ` at ${wavelength} nm` : ''}, which is over 1`,
-        );
-    }
+    const path = ['surfaces', name];
+    if (surface.type === 'dichroic')
+      surface.angles.forEach(({ reflect, transmit }, i) => requireChances([...path, 'angles', i], [reflect, transmit]));
+    else if (surface.type !== 'film')
+      requireChances(path, [
+        surface.absorb,
+        surface.diffuse,
+        surface.specular,
+        'detect' in surface ? surface.detect : 0,
+      ]);
   }
-  if (scene.sources.length > 1 && scene.sources.some(({ type }) => type === 'file'))
-    throw mistakeAt(['sources'], 'a file must be the only source');
+  for (const [name, { anisotropy, mieLength, groupIndex }] of Object.entries(scene.materials)) {
+    if (anisotropy !== undefined && !mieLength) throw mistakeAt(['materials', name], 'an anisotropy needs a mieLength');
+    if (groupIndex && scene.velocity !== 'group')
+      throw mistakeAt(['materials', name], 'a groupIndex needs "velocity": "group" in the scene');
+  }
+  scene.sources.forEach(
+    (source, i) =>
+      source.type === 'steps' && requireName(['sources', i, 'material'], source.material, 'material', materials),
+  );
+  if (scene.photonsPerEvent && !scene.sources.every(isDrawn))
+    throw mistakeAt(['photonsPerEvent'], "a table's events come from its column called event");
   return scene;
 }

@@ -1,13 +1,14 @@
 /** The optical model, one photon at a time in float64, with random numbers of its own. */
 import { sum } from '../../core/math.js';
-import { add, combine, cross, dot, scaled, subtract, unit, vectorAt, type Vector } from '../../core/vector.js';
-import { EVENTS, LEAST_WEIGHT, LIGHT_SPEED, OUTCOMES, Photon } from './layout.js';
+import { add, combine, cross, dot, scaled, subtract, unit, type Vector } from '../../core/vector.js';
+import { EVENTS, LEAST_WEIGHT, LIGHT_SPEED, OUTCOMES } from './layout.js';
 import { nextBoundary } from './reference-boundary.js';
+import type { Chance, Emission } from './reference-emit.js';
 import { filmResponse } from './reference-film.js';
 import type { RayGrid } from './reference-rays.js';
 import type { Distribution, Property, SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
-import { inverseCdf, materialOf, valueAt, type Table } from './tables.js';
+import { breakpoints, inverseCdf, materialOf, valueAt, type Table } from './tables.js';
 import type { World } from './world.js';
 
 type Material = SceneFile['materials'][string];
@@ -23,7 +24,7 @@ function scramble(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
-export class ReferencePhoton {
+export class ReferencePhoton implements Chance {
   position: Vector = [0, 0, 0];
   direction: Vector = [0, 0, 1];
   polarization: Vector = [1, 0, 0];
@@ -32,7 +33,7 @@ export class ReferencePhoton {
   weight = 1;
   flags = 0;
   triangle = -1;
-  /** Its source, or its row of a file. */
+  /** As in a `Photon`. */
   source = 0;
   /** Those of the boundary that it is on. */
   private faces: readonly number[] = [];
@@ -46,10 +47,13 @@ export class ReferencePhoton {
     private readonly usesWeights: boolean,
     seed: number,
     number: number,
+    start: (chance: Chance) => Emission,
   ) {
     const salt = scramble(seed + 1) + Math.floor(number / 2 ** 32);
     this.keys = [scramble(scramble(number) ^ salt), scramble(number + scramble(salt))];
-    this.emit(number);
+    const { direction, polarization, ...rest } = start(this);
+    Object.assign(this, rest);
+    this.turn(direction, polarization);
     for (let step = 0; step < world.scene.maxSteps && !this.isEnded; step++) this.step();
     if (!this.isEnded) this.mark('stepLimit');
   }
@@ -82,12 +86,12 @@ export class ReferencePhoton {
     return !this.isEnded;
   }
 
-  private pick(weights: readonly number[]): number {
+  pick(weights: readonly number[]): number {
     let left = this.uniform() * sum(weights);
     return weights.findIndex((weight) => (left -= weight) < 0);
   }
 
-  private around(axis: Vector, cosine: number): Vector {
+  around(axis: Vector, cosine: number): Vector {
     const [angle, sine] = [2 * Math.PI * this.uniform(), Math.sqrt(Math.max(0, 1 - cosine * cosine))];
     return combine(basisAlong(axis), [sine * Math.cos(angle), sine * Math.sin(angle), cosine]);
   }
@@ -98,45 +102,11 @@ export class ReferencePhoton {
     this.polarization = dot(across, across) > 1e-6 ? unit(across) : this.around(this.direction, 0);
   }
 
-  private emit(number: number): void {
-    const { given, scene } = this.world;
-    if (given) {
-      this.source = number % (given.length / Photon.words);
-      const record = given.subarray(this.source * Photon.words);
-      const vectorOf = (field: 'position' | 'direction' | 'polarization') =>
-        vectorAt(record.subarray(Photon.offsets[field]), 0);
-      [this.position, this.wavelength, this.time] = [
-        vectorOf('position'),
-        record[Photon.offsets.wavelength],
-        record[Photon.offsets.time],
-      ];
-      this.flags = new Uint32Array(record.buffer, record.byteOffset)[Photon.offsets.flags];
-      this.turn(vectorOf('direction'), vectorOf('polarization'));
-      return;
-    }
-    const sources = scene.sources.filter((source) => source.type !== 'file');
-    this.source = this.pick(sources.map(({ share }) => share));
-    const source = sources[this.source];
-    let [offset, cosine]: [Vector, number] = [[0, 0, 0], 1];
-    if (source.type === 'point') {
-      const [near, far] = source.angles.map((angle) => Math.cos((angle * Math.PI) / 180));
-      cosine = near + (far - near) * this.uniform();
-    } else if (source.type === 'beam' && source.size) {
-      offset = combine(basisAlong(source.direction), [
-        source.size[0] * (this.uniform() - 0.5),
-        source.size[1] * (this.uniform() - 0.5),
-        0,
-      ]);
-    } else {
-      offset = scaled(this.around(source.direction, 0), source.radius * Math.sqrt(this.uniform()));
-      if (source.type === 'disc') cosine = Math.sqrt(this.uniform());
-    }
-    [this.position, this.wavelength, this.time] = [
-      add(source.position, offset),
-      this.draw(source.wavelength),
-      this.draw(source.time) - (this.world.epochs?.[this.source] ?? 0),
-    ];
-    this.turn(this.around(source.direction, cosine), source.polarization && unit(source.polarization));
+  /** n − λ·dn/dλ, from the index a little way on. */
+  private slowness({ index, groupIndex }: Material): number {
+    if (this.world.scene.velocity !== 'group') return this.at(index);
+    const slope = (valueAt(breakpoints(index), this.wavelength * (1 + 1e-8)) - this.at(index)) / 1e-8;
+    return groupIndex ? this.at(groupIndex) : this.at(index) - Math.min(0, slope);
   }
 
   private step(): void {
@@ -159,7 +129,8 @@ export class ReferencePhoton {
   }
 
   /** Returns whether the photon gets all the way. */
-  private travel({ index, absorptionLength, scatteringLength, components }: Material, distance: number): boolean {
+  private travel(material: Material, distance: number): boolean {
+    const { absorptionLength, scatteringLength, components, mieLength, anisotropy = 0 } = material;
     const parts: Material['components'] = absorptionLength
       ? [{ absorptionLength, reemission: 0, delay: 0 }, ...components]
       : components;
@@ -168,12 +139,26 @@ export class ReferencePhoton {
     const drawnRates = isWeighted ? rates.map((rate, i) => rate * this.at(parts[i].reemission)) : rates;
     const toAbsorption = -Math.log(this.uniform()) / sum(drawnRates);
     const toScatter = scatteringLength ? -Math.log(this.uniform()) * this.at(scatteringLength) : Infinity;
-    const travelled = Math.min(toAbsorption, toScatter, distance);
+    const toMie = mieLength ? -Math.log(this.uniform()) * this.at(mieLength) : Infinity;
+    const travelled = Math.min(toAbsorption, toScatter, toMie, distance);
     this.position = add(this.position, scaled(this.direction, travelled));
-    this.time += (travelled * this.at(index)) / LIGHT_SPEED;
-    if (!this.survives(Math.exp((sum(drawnRates) - sum(rates)) * travelled), 'absorbedInBulk')) return false;
+    this.time += (travelled * this.slowness(material)) / LIGHT_SPEED;
+    if (isWeighted && !this.survives(Math.exp((sum(drawnRates) - sum(rates)) * travelled), 'absorbedInBulk'))
+      return false;
     if (travelled === distance) return true;
 
+    if (travelled === toMie) {
+      const [g, even] = [this.at(anisotropy), 2 * this.uniform() - 1];
+      this.mark('scattered');
+      this.turn(
+        this.around(
+          this.direction,
+          Math.abs(g) < 1e-6 ? even : (1 + g * g - ((1 - g * g) / (1 + g * even)) ** 2) / (2 * g),
+        ),
+        this.polarization,
+      );
+      return false;
+    }
     if (travelled === toScatter) {
       let cosine;
       do cosine = 2 * this.uniform() - 1;
@@ -232,6 +217,17 @@ export class ReferencePhoton {
       return;
     }
 
+    if (surface.type === 'dichroic') {
+      const [reflected, transmitted] = (['reflect', 'transmit'] as const).map((way) =>
+        valueAt(
+          surface.angles.map((row) => [row.angle, this.at(row[way])]),
+          (180 / Math.PI) * Math.acos(cosine),
+        ),
+      );
+      const passed = refracted > 0 ? transmitted : 0;
+      this.decide(1 - reflected - transmitted, [[reflected + transmitted - passed, () => leave(true)], [passed, passing(() => leave(false))]]); // prettier-ignore
+      return;
+    }
     if (surface.type === 'film') {
       const film = [this.at(surface.index), this.at(surface.extinction)] as const;
       const { reflected, transmitted } = filmResponse(

@@ -11,10 +11,14 @@ const PHOTONS_PER_TASK = 2 ** 14;
 /** In a worker: the grid of the world that it served last. */
 let known: { key: string; grid: RayGrid } | undefined;
 
-export const followBatch = task(import.meta.url, 'followBatch', (key: string, world: World, request: BatchRequest) => {
-  if (known?.key !== key) known = { key, grid: new RayGrid(world) };
-  return followPhotons(world, known.grid, request);
-});
+export const followBatch = task(
+  import.meta.url,
+  'followBatch',
+  (key: string, world: World, request: BatchRequest, skipped: number) => {
+    if (known?.key !== key) known = { key, grid: new RayGrid(world) };
+    return followPhotons(world, known.grid, request, skipped);
+  },
+);
 
 /** The reference, with a batch spread over the cores. */
 export class CpuTransport implements Transport {
@@ -31,7 +35,7 @@ export class CpuTransport implements Transport {
     const part = ({ first, count }: { first: number; count: number }) =>
       onWorker(
         followBatch,
-        [this.key, this.world, { ...request, first: request.first + first, count }],
+        [this.key, this.world, { ...request, first: request.first + first, count }, first],
         this.disposal.signal,
       );
     return Promise.all(spans(request.count, PHOTONS_PER_TASK).map(part));

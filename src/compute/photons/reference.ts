@@ -3,6 +3,7 @@ import { clamp } from '../../core/math.js';
 import {
   Channel,
   CHARGE_UNITS,
+  MAX_KINDS,
   NO_CHANNEL,
   OUTCOMES,
   Photon,
@@ -12,6 +13,7 @@ import {
   WAVELENGTH_BIN_NM,
   WAVELENGTH_BINS,
 } from './layout.js';
+import { emit } from './reference-emit.js';
 import { ReferencePhoton } from './reference-photon.js';
 import type { RayGrid } from './reference-rays.js';
 import { earliestKey, tallyWords, type BatchRequest, type BatchResult } from './tally.js';
@@ -20,7 +22,9 @@ import type { World } from './world.js';
 export function followPhotons(
   world: World,
   grid: RayGrid,
-  { first, count, seed, isWeighted, keep }: BatchRequest,
+  { first, count, seed, isWeighted, keep, spawns }: BatchRequest,
+  /** The photons of the batch that come before these. */
+  skipped = 0,
 ): BatchResult {
   const { readout } = world.scene;
   const [start, end] = world.timeRange;
@@ -32,9 +36,11 @@ export function followPhotons(
   };
 
   for (let number = 0; number < count; number++) {
-    const photon = new ReferencePhoton(world, grid, isWeighted, seed, first + number);
+    const photon = new ReferencePhoton(world, grid, isWeighted, seed, first + number, (chance) =>
+      emit(world, chance, spawns, skipped + number),
+    );
     const { position, direction, polarization, wavelength, weight, flags, source } = photon;
-    const lead = (world.epochs?.[source] ?? 0) - start;
+    const lead = (world.epochs?.[source] ?? (world.epochs && spawns?.times[source - MAX_KINDS]) ?? 0) - start;
     const has = (bit: number) => (flags & (1 << bit)) !== 0;
     for (let bit = 0; bit < 32; bit++) if (has(bit)) words[TALLY.FLAG_COUNTS + bit]++;
     let [time, channel, charge] = [photon.time, NO_CHANNEL, 0];
@@ -62,6 +68,7 @@ export function followPhotons(
       none: false,
       all: true,
       hits: channel !== NO_CHANNEL,
+      detected: has(OUTCOMES.detected),
       landings: has(OUTCOMES.detected) || has(OUTCOMES.absorbedAtSurface),
     }[keep];
     if (isKept) {

@@ -61,6 +61,24 @@ const Material = z.strictObject({
   absorptionLength: property(positive).optional(),
   scatteringLength: property(positive).optional(),
   components: z.array(Component).max(16).default([]),
+  mieLength: property(positive).optional(),
+  anisotropy: property(z.number().min(-0.999).max(0.999)).optional(),
+  groupIndex: property(z.number().min(0.01).max(100)).optional(),
+  scintillation: z
+    .strictObject({
+      yield: z.number().min(0).max(1e9),
+      spectrum: distribution(wavelength),
+      decay: z
+        .union([
+          length,
+          z
+            .array(z.tuple([length, positive]))
+            .min(1)
+            .max(16),
+        ])
+        .default(0),
+    })
+    .optional(),
 });
 
 const Surface = z.discriminatedUnion('type', [
@@ -88,6 +106,14 @@ const Surface = z.discriminatedUnion('type', [
     detect: chance,
     diffuse: chance,
   }),
+  z.strictObject({
+    type: z.literal('dichroic'),
+    angles: z
+      .array(z.strictObject({ angle: z.number().min(0).max(90), reflect: chance, transmit: chance }))
+      .min(1)
+      .max(256)
+      .refine((rows) => rows.every(({ angle }, i) => i === 0 || angle > rows[i - 1].angle), 'the angles must rise'),
+  }),
 ]);
 
 const segments = z.int().min(3).max(2048);
@@ -103,6 +129,15 @@ const Shape = z.discriminatedUnion('type', [
     radius: extent,
     segments: segments.default(64),
     polar: angleRange.default([0, 180]),
+  }),
+  z.strictObject({
+    type: z.literal('revolved'),
+    profile: z
+      .array(z.tuple([length, real]))
+      .min(2)
+      .max(4096)
+      .refine((points) => points.some(([radius]) => radius > 0), 'a profile must leave the axis'),
+    segments: segments.default(64),
   }),
   z.strictObject({ type: z.literal('mesh'), file: z.string().min(1) }),
 ]);
@@ -140,6 +175,12 @@ const emission = {
   share: positive.default(1),
 };
 
+const Region = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('box'), size: z.tuple([length, length, length]) }),
+  z.strictObject({ type: z.literal('sphere'), radius: length }),
+  z.strictObject({ type: z.literal('cylinder'), radius: length, height: length }),
+]);
+
 const Source = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('point'), ...emission, angles: angleRange.default([0, 180]) }),
   z.strictObject({
@@ -149,7 +190,25 @@ const Source = z.discriminatedUnion('type', [
     size: z.tuple([length, length]).optional(),
   }),
   z.strictObject({ type: z.literal('disc'), ...emission, radius: length }),
-  z.strictObject({ type: z.literal('file'), file: z.string().min(1), wavelength: wavelength.optional() }),
+  z.strictObject({ type: z.literal('volume'), ...emission, shape: Region }),
+  z.strictObject({
+    type: z.literal('file'),
+    file: z.string().min(1),
+    wavelength: wavelength.optional(),
+    share: emission.share,
+  }),
+  z.strictObject({
+    type: z.literal('steps'),
+    file: z.string().min(1),
+    material: z.string().optional(),
+    cherenkov: z
+      .union([
+        z.literal(false),
+        z.tuple([wavelength, wavelength]).refine(([from, to]) => from < to, 'the shorter wavelength comes first'),
+      ])
+      .optional(),
+    share: emission.share,
+  }),
 ]);
 
 function named<T extends z.ZodType>(item: T) {
@@ -175,6 +234,8 @@ export const OpticalSceneSchema = z
     readout: z
       .strictObject({ jitter: distribution(real).default(0), charge: distribution(length).default(1) })
       .prefault({}),
+    velocity: z.enum(['phase', 'group']).optional(),
+    photonsPerEvent: z.int().min(1).max(1e12).optional(),
     maxSteps: z.int().min(1).max(1e6).default(1000),
     timeRange: z
       .tuple([real, real])
@@ -197,3 +258,12 @@ export type OpticalSceneFile = z.input<typeof OpticalSceneSchema>;
 export type SceneFile = z.output<typeof OpticalSceneSchema>;
 export type Property = z.output<ReturnType<typeof property>>;
 export type Distribution = z.output<ReturnType<typeof distribution>>;
+
+export type Medium = SceneFile['materials'][string];
+export type TableSource = Extract<SceneFile['sources'][number], { file: string }>;
+export type DrawnSource = Exclude<SceneFile['sources'][number], TableSource>;
+
+/** One whose photons are drawn at random, and not listed in a table. */
+export function isDrawn(source: SceneFile['sources'][number]): source is DrawnSource {
+  return !('file' in source);
+}

@@ -1,4 +1,5 @@
 /** Simple shapes about the origin as triangles, nine numbers each, and the transforms that place them. */
+import { sum } from '../../core/math.js';
 import { combine, cross, scaled, unit, vector, type Basis, type Vector } from '../../core/vector.js';
 import { spacedAxes } from '../../data/volume.js';
 import type { SceneFile } from './schema.js';
@@ -42,6 +43,16 @@ export function tessellate(shape: Exclude<Solid['shape'], { type: 'mesh' }>): nu
     case 'cylinder': {
       const [radius, top] = [shape.radius, shape.height / 2];
       return lathe([[0, top], [radius, top], [radius, -top], [0, -top]], shape.segments); // prettier-ignore
+    }
+    case 'revolved': {
+      const points = shape.profile.filter(
+        ([radius, z], i, all) => i === 0 || radius !== all[i - 1][0] || z !== all[i - 1][1],
+      );
+      // The volume that it sweeps is positive if it runs up the outside.
+      const swept = sum(
+        points.slice(1).map(([r, z], i) => (r * r + r * points[i][0] + points[i][0] ** 2) * (z - points[i][1])),
+      );
+      return lathe(swept > 0 ? points.toReversed() : points, shape.segments);
     }
     case 'sphere': {
       const [from, to] = shape.polar;

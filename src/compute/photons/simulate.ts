@@ -3,59 +3,24 @@ import type { Backend } from '../../gpu/backend.js';
 import { checkOptions } from '../../options/check.js';
 import { withDefaults } from '../../options/option.js';
 import { PHOTON_OPTIONS, type PhotonOptions, type PhotonRecords } from '../../options/photons.js';
+import { EventBuilder } from './events.js';
 import { GpuTransport } from './gpu-transport.js';
-import { Photon } from './layout.js';
 import type { OpticalScene } from './optical-scene.js';
+import { epochsOf, recordsOf } from './records.js';
 import { CpuTransport } from './reference-pool.js';
 import { resultsOf, type Counted, type PhotonResults } from './results.js';
-import { addTallies, tallyOf, tallyWords, type BatchResult, type Tally, type Transport } from './tally.js';
-import type { World } from './world.js';
+import { sequenceOf, type Sequence } from './sequence.js';
+import {
+  addTallies,
+  tallyOf,
+  tallyWords,
+  type BatchRequest,
+  type BatchResult,
+  type Tally,
+  type Transport,
+} from './tally.js';
 
-const DEFAULT_PHOTONS = 1e6;
 const PRECISION = { firstRound: 1e5, mostGrowth: 100, most: 1e10 };
-
-/** @internal For each photon of a batch in turn, the place of its record, or −1. */
-export function placesByNumber(kept: Float32Array): Int32Array {
-  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
-  const [stride, offset] = [Photon.words, Photon.offsets.number];
-  let span = 0;
-  for (let at = offset; at < words.length; at += stride) span = Math.max(span, words[at] + 1);
-  const places = new Int32Array(span).fill(-1);
-  for (let at = offset, place = 0; at < words.length; at += stride) places[words[at]] = place++;
-  return places;
-}
-
-function recordsOf({ first, kept }: BatchResult, epochs: World['epochs']): PhotonRecords {
-  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
-  const [count, stride, byNumber] = [kept.length / Photon.words, Photon.words, placesByNumber(kept)];
-  // Copied as words, and each record in one go, since the records are not read in sequence.
-  const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
-  const preciseTime = new Float64Array(count);
-  const scalarOffsets = (['wavelength', 'time', 'weight', 'charge', 'flags', 'channel'] as const).map(
-    (name) => Photon.offsets[name],
-  );
-  const vectorOffsets = (['position', 'direction', 'polarization'] as const).map((name) => Photon.offsets[name]);
-  for (let number = 0, i = 0; number < byNumber.length; number++) {
-    const at = byNumber[number] * stride;
-    if (at < 0) continue;
-    for (let field = 0; field < 6; field++) scalars[field * count + i] = words[at + scalarOffsets[field]];
-    for (let field = 0; field < 3; field++) {
-      for (let axis = 0; axis < 3; axis++)
-        vectors[3 * (field * count + i) + axis] = words[at + vectorOffsets[field] + axis];
-    }
-    preciseTime[i] = kept[at + Photon.offsets.time] + (epochs?.[words[at + Photon.offsets.source]] ?? 0);
-    photon[i++] = first + number;
-  }
-  const [position, direction, polarization] = [0, 1, 2].map(
-    (field) => new Float32Array(vectors.buffer, 12 * field * count, 3 * count),
-  );
-  const [wavelength, time, weight, charge] = [0, 1, 2, 3].map(
-    (field) => new Float32Array(scalars.buffer, 4 * field * count, count),
-  );
-  const [flags, channel] = [scalars.subarray(4 * count, 5 * count), new Int32Array(scalars.buffer, 20 * count, count)];
-  time.set(preciseTime);
-  return { photon, position, direction, polarization, wavelength, time, preciseTime, weight, charge, flags, channel };
-}
 
 /** The kernels compare times that count from different epochs, so then the first hits are found from the records. */
 function withEarliest(tally: Tally, { channel, preciseTime }: PhotonRecords): Tally {
@@ -67,10 +32,14 @@ function withEarliest(tally: Tally, { channel, preciseTime }: PhotonRecords): Ta
 }
 
 /** @internal */
-export function plannedPhotons({ world }: OpticalScene, { photons, precision }: PhotonOptions): number {
-  const usual =
-    precision !== undefined ? PRECISION.most : world.given ? world.given.length / Photon.words : DEFAULT_PHOTONS;
-  return photons ?? usual;
+export function plannedPhotons(sequence: Sequence, { photons, precision, eventCount }: PhotonOptions): number {
+  if (eventCount === undefined) return photons ?? (precision === undefined ? sequence.usualPhotons : PRECISION.most);
+  if (!sequence.hasEvents)
+    throw inputError(
+      'the scene has no events to count: give it photonsPerEvent, steps, or a file with a column called event',
+    );
+  if (sequence.startOf(eventCount) === 0) throw inputError('those events make no light');
+  return sequence.startOf(eventCount);
 }
 
 /** @internal Half the interval, as a fraction of the efficiency. */
@@ -93,20 +62,26 @@ export interface BatchSink {
 export async function countPhotons(
   transport: Transport,
   scene: OpticalScene,
-  options: PhotonOptions,
+  options: Omit<PhotonOptions, 'keep'> & Partial<Pick<BatchRequest, 'keep'>> & { sequence?: Sequence },
   sink?: BatchSink,
 ): Promise<Counted> {
   const {
     precision,
     onRecords,
+    onEvent,
     signal,
     first,
     seed,
-    keep: kept,
-    weights: weighted = false,
-  } = withDefaults(PHOTON_OPTIONS, options);
-  const { timeRange, largestCharge, channelCount, epochs } = scene.world;
-  const most = plannedPhotons(scene, options);
+    weights = false,
+  } = withDefaults(PHOTON_OPTIONS, { ...options, keep: undefined });
+  const { world } = scene;
+  const { keep: kept = PHOTON_OPTIONS.keep.default, sequence = await sequenceOf(scene, seed, signal) } = options;
+  const [{ timeRange, largestCharge, channelCount, epochs }, most] = [
+    world,
+    plannedPhotons(sequence, { ...options, keep: undefined }),
+  ];
+  const weighted = weights || scene.tables.some((table) => table.has('weight'));
+  const events = onEvent && new EventBuilder(sequence, first);
 
   if (
     precision !== undefined &&
@@ -114,18 +89,23 @@ export async function countPhotons(
   ) {
     throw inputError('no surface detects anything, so no precision can be reached');
   }
-  const request = { seed, isWeighted: weighted };
+  const request = { seed, isWeighted: weights };
+  let done = 0;
 
   let tally = tallyOf(new Uint32Array(tallyWords(channelCount)));
   let expected = precision === undefined ? most : Math.min(most, PRECISION.firstRound);
   // Each round's size follows from the tallies alone, so the batches still change nothing.
-  for (let done = 0, goal = expected; done < goal;) {
+  for (let goal = expected; done < goal;) {
     const isRecorded = onRecords !== undefined || first + done < (sink?.upTo ?? 0);
-    const keep = isRecorded ? kept : epochs && channelCount > 0 ? 'hits' : 'none';
-    const count = Math.min(goal - done, transport.batchSize(keep));
+    const keep = isRecorded ? kept : (epochs ?? events) && channelCount > 0 ? 'hits' : 'none';
+    const count = Math.min(goal - done, transport.batchSize(keep, sequence.spawnsFor !== undefined));
     signal?.throwIfAborted();
-    for (const result of await transport.run({ ...request, keep, first: first + done, count }, signal)) {
-      const records = (onRecords ?? epochs) && recordsOf(result, epochs);
+    const spawns = await sequence.spawnsFor?.(first + done, count);
+    const ownEpochs = epochsOf(world, spawns);
+    for (const found of await transport.run({ ...request, keep, spawns, first: first + done, count }, signal)) {
+      const result = { ...found, epochs: ownEpochs };
+      const records = (onRecords ?? epochs ?? events) && recordsOf(result, world, sequence, spawns);
+      for (const event of records && events ? events.add(records) : []) await onEvent?.(event);
       tally = addTallies(
         tally,
         epochs && records ? withEarliest(tallyOf(result.words), records) : tallyOf(result.words),
@@ -141,6 +121,7 @@ export async function countPhotons(
     }
     options.onProgress?.(done, expected);
   }
+  for (const event of events?.finish(first + done) ?? []) await onEvent?.(event);
   return { tally, weighted, timeRange, largestCharge };
 }
 

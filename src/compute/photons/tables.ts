@@ -1,5 +1,5 @@
 /** A scene's materials, and their tables: functions that are linear between points and constant beyond their ends. */
-import type { Distribution, Property, SceneFile } from './schema.js';
+import type { Distribution, Medium, Property, SceneFile } from './schema.js';
 
 export type Table = readonly (readonly [number, number])[];
 
@@ -44,4 +44,29 @@ const VACUUM: SceneFile['materials'][string] = { index: 1, components: [] };
 /** Vacuum where a scene names no material, or names that one without declaring it. */
 export function materialOf({ materials }: SceneFile, name?: string): SceneFile['materials'][string] {
   return name !== undefined && Object.hasOwn(materials, name) ? materials[name] : VACUUM;
+}
+
+/** What light's time is counted by. The group index, n − λ·dn/dλ, is constant along each piece of a table, and never below n. */
+export function timingIndex({ velocity }: SceneFile, { index, groupIndex }: Medium): Table {
+  const points = breakpoints(velocity === 'group' ? (groupIndex ?? index) : index);
+  if (velocity !== 'group' || groupIndex) return points;
+  const pieces = points.slice(1).flatMap(([x1, y1], i): Table => {
+    const [x0, y0] = points[i];
+    const group = y0 - (x0 * (y1 - y0)) / (x1 - x0);
+    return x1 > x0 && y1 < y0
+      ? [
+          [x0, group],
+          [x1, group],
+        ]
+      : [
+          [x0, y0],
+          [x1, y1],
+        ];
+  });
+  return [points[0], ...pieces, points[points.length - 1]];
+}
+
+/** Pairs of a decay time and its share of the light. */
+export function decaysOf({ decay }: NonNullable<Medium['scintillation']>): Table {
+  return typeof decay === 'number' ? [[decay, 1]] : decay;
 }

@@ -16,7 +16,24 @@ export interface Tally {
   >;
 }
 
+/**
+ * The part of a scene's tables that a batch needs. Its photon n is a spawned one if floor((phase + n·share) / 2³²) is
+ * less than it is for n + 1. With `offset` added, and modulo `period`, that is also its number among the spawned ones.
+ */
+export interface Spawns {
+  /** Of `Spawn`. */
+  readonly records: Float32Array;
+  /** Each one's place in the scene's list of sources, and its start. */
+  readonly sources: Uint8Array;
+  readonly times: Float64Array;
+  readonly share: number;
+  readonly phase: number;
+  readonly offset: number;
+  readonly period: number;
+}
+
 export interface BatchRequest {
+  readonly spawns?: Spawns;
   readonly first: number;
   readonly count: number;
   readonly seed: number;
@@ -30,11 +47,13 @@ export interface BatchResult {
   readonly first: number;
   readonly words: Uint32Array;
   readonly kept: Float32Array;
+  /** By a record's `source`, where photons start late. */
+  readonly epochs?: Float64Array;
 }
 
 export interface Transport {
   /** The most photons that one batch should have. */
-  batchSize(keep: BatchRequest['keep']): number;
+  batchSize(keep: BatchRequest['keep'], hasSpawns: boolean): number;
   run(request: BatchRequest, signal?: AbortSignal): Promise<BatchResult[]>;
   dispose(): void;
 }

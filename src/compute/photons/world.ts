@@ -1,18 +1,17 @@
 /** A checked scene with its geometry as triangles: what both the kernels and the reference start from. */
 import { resolve } from 'node:path';
-import { FlurryError, inputError } from '../../core/errors.js';
+import { inputError } from '../../core/errors.js';
 import { ceilDiv, spans } from '../../core/math.js';
 import { POOL } from '../../core/parallel.js';
-import { Range } from '../../core/range.js';
+import type { Range } from '../../core/range.js';
 import { determinant, subtract, type Basis, type Vector } from '../../core/vector.js';
 import { boundsOf } from '../../data/mesh.js';
 import { MAX_TRIANGLES, readTriangles } from '../../formats/meshes/read.js';
-import { LIGHT_SPEED, Photon } from './layout.js';
-import { mistakeAt } from './parse.js';
-import { readPhotons } from './photon-file.js';
-import { MAX_CHANNELS, type SceneFile } from './schema.js';
+import { LIGHT_SPEED } from './layout.js';
+import { mistakeAt, within } from './parse.js';
+import { isDrawn, MAX_CHANNELS, type SceneFile } from './schema.js';
 import { countCopies, placements, tessellate } from './shapes.js';
-import { breakpoints, inverseCdf } from './tables.js';
+import { decaysOf, inverseCdf, timingIndex } from './tables.js';
 import { turnedOver, windingOf } from './winding.js';
 
 export interface World {
@@ -32,9 +31,9 @@ export interface World {
   readonly runBounds: Float32Array;
   readonly timeRange: readonly [number, number];
   readonly largestCharge: number;
-  /** Records of `Photon`, for a source that is a file. */
-  readonly given?: Float32Array;
-  /** Where photons start late: the time that each source's, or each row's, count from, since float32 cannot hold the whole. */
+  /** For a light map, whose spawns move the drawn sources. */
+  readonly isMoved?: boolean;
+  /** Where photons start late, float32 cannot hold their times. Then each drawn source's count from its epoch here, and each row's from its own time. */
   readonly epochs?: Float64Array;
 }
 
@@ -42,18 +41,13 @@ export const RUN_TRIANGLES = 256;
 export const LEAST_PARALLEL_TRIANGLES = 2 ** 17;
 /** By default, arrival times are binned up to this many crossings of the scene. */
 const CROSSINGS = 8;
+const DECAYS = 5;
 /** In ns. Up to here float32 keeps half a picosecond. */
 const LATE = 4096;
 
 /** Worker threads see these without a copy. */
-function shared(bytes: number): SharedArrayBuffer {
+function sharedBytes(bytes: number): SharedArrayBuffer {
   return new SharedArrayBuffer(bytes);
-}
-
-function within<T>(path: readonly PropertyKey[], work: Promise<T>): Promise<T> {
-  return work.catch((error: unknown) => {
-    throw error instanceof FlurryError ? mistakeAt(path, error.message) : error;
-  });
 }
 
 /** The inside of a closed mesh is what it encloses, whichever way its file winds it. */
@@ -82,24 +76,26 @@ function placeTriangles(
 }
 }
 
-function defaultTimeRange(
-  { materials, sources, readout }: SceneFile,
-  diagonal: number,
-  given?: Float64Array,
-): [number, number] {
+function defaultTimeRange(scene: SceneFile, diagonal: number, listed: Range): [number, number] {
+  const { materials, sources, readout } = scene;
   const ends = (table: ReturnType<typeof inverseCdf>) => [table[0][1], table[table.length - 1][1]];
-  const range = given && new Range().add(given);
-  const starts = range
-    ? [range.min, range.max]
-    : sources.flatMap((source) => (source.type === 'file' ? [] : ends(inverseCdf(source.time))));
+  const starts = [
+    ...(listed.isEmpty ? [] : [listed.min, listed.max]),
+    ...sources.filter(isDrawn).flatMap(({ time }) => ends(inverseCdf(time))),
+  ];
   const all = Object.values(materials);
   const index = all
-    .flatMap((material) => breakpoints(material.index))
+    .flatMap((material) => timingIndex(scene, material))
     .reduce((most, [, value]) => Math.max(most, value), 1);
-  const delay = Math.max(
-    0,
-    ...all.flatMap(({ components }) => components.flatMap((component) => ends(inverseCdf(component.delay)))),
-  );
+  const decays = sources.some(({ type }) => type === 'steps')
+    ? all.flatMap(({ scintillation }) => (scintillation ? decaysOf(scintillation) : []))
+    : [];
+  const delay =
+    Math.max(
+      0,
+      ...all.flatMap(({ components }) => components.flatMap((component) => ends(inverseCdf(component.delay)))),
+    ) +
+    DECAYS * Math.max(0, ...decays.map(([time]) => time));
   const [early, late] = ends(inverseCdf(readout.jitter));
   return [
     Math.min(...starts) + early,
@@ -107,8 +103,8 @@ function defaultTimeRange(
   ];
 }
 
-/** Files are found from `folder`. */
-export async function buildWorld(scene: SceneFile, folder: string, warn: (message: string) => void): Promise<World> {
+/** Files are found from `folder`. `listed` are the times in the sources' tables. */
+export async function buildWorld(scene: SceneFile, folder: string, listed: Range): Promise<World> {
   const shapes: ArrayLike<number>[] = [];
   let total = 0;
   let channelCount = 0;
@@ -129,11 +125,11 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
 
   if (total >= LEAST_PARALLEL_TRIANGLES) POOL.start();
   const [corners, solids, channels] = [
-    new Float32Array(shared(36 * total)),
-    new Uint16Array(shared(2 * total)),
-    new Int32Array(shared(4 * total)),
+    new Float32Array(sharedBytes(36 * total)),
+    new Uint16Array(sharedBytes(2 * total)),
+    new Int32Array(sharedBytes(4 * total)),
   ];
-  const copies = new Uint32Array(shared(4 * total));
+  const copies = new Uint32Array(sharedBytes(4 * total));
   let [first, placed] = [0, 0];
   scene.solids.forEach((solid, i) => {
     const count = shapes[i].length / 9;
@@ -156,23 +152,12 @@ export async function buildWorld(scene: SceneFile, folder: string, warn: (messag
   if (![...min, ...max].every((bound) => Math.abs(bound) <= 1e9))
     throw mistakeAt(['solids'], 'they must lie within 10⁹ mm of the origin');
 
-  const [source] = scene.sources;
-  const file =
-    source.type === 'file'
-      ? await within(['sources', 0, 'file'], readPhotons(resolve(folder, source.file), source.wavelength, warn))
-      : undefined;
-  const timeRange = scene.timeRange ?? defaultTimeRange(scene, Math.hypot(...subtract(max, min)), file?.times);
-  const starts =
-    file?.times ?? Float64Array.from(scene.sources, (each) => (each.type === 'file' ? 0 : inverseCdf(each.time)[0][1]));
-  const epochs = starts.some((time) => Math.abs(time) > LATE) ? starts : undefined;
-  file?.times.forEach((time, row) => {
-    file.records[row * Photon.words + Photon.offsets.time] = epochs ? 0 : time;
-    file.records[row * Photon.words + Photon.offsets.lead] = (epochs ? time : 0) - timeRange[0];
-  });
+  const timeRange = scene.timeRange ?? defaultTimeRange(scene, Math.hypot(...subtract(max, min)), listed);
+  const starts = Float64Array.from(scene.sources.filter(isDrawn), ({ time }) => inverseCdf(time)[0][1]);
+  const epochs = Math.max(...starts.map(Math.abs), -listed.min, listed.max) > LATE ? starts : undefined;
   return {
     scene: { ...scene, solids: scene.solids.map((solid) => ({ ...solid, place: [] })) },
     ...{ corners, solids, channels, copies, channelCount, min, max, runBounds, timeRange, epochs },
     largestCharge: inverseCdf(scene.readout.charge).reduce((most, [, charge]) => Math.max(most, charge), 0) || 1,
-    given: file?.records,
   };
 }

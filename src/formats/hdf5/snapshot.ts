@@ -10,7 +10,7 @@ import { chooseGroup, groupNote, type Hdf5Tree } from './tree.js';
 /** The ratio of support to smoothing length for the cubic spline, which is SWIFT's default. */
 const SWIFT_GAMMA = 1.825742;
 
-export function snapshotFrame(tree: Hdf5Tree, { group, warn }: ReadOptions): StoredFrame {
+export function snapshotFrame(tree: Hdf5Tree, { group, warn, concat }: ReadOptions): StoredFrame {
   const names = tree
     .groups('/')
     .filter((name) => /^PartType\d+$/.test(name) && (tree.dataset(`${name}/Coordinates`)?.shape[0] ?? 0) > 0);
@@ -38,7 +38,7 @@ export function snapshotFrame(tree: Hdf5Tree, { group, warn }: ReadOptions): Sto
       load: async () => ((await lengths.load()) as Numbers).map((length) => gamma * length),
     });
   const [parts = 1] = header('NumFilesPerSnapshot');
-  if (parts > 1) warn(`it is one of ${parts} parts of a snapshot: --concat joins them`);
+  if (parts > 1 && !concat) warn(`it is one of ${parts} parts of a snapshot: --concat joins them`);
   const [x = 0, y = x, z = x] = header('BoxSize');
   const notes = [groupNote(name, names), ...header('Redshift').map((redshift) => `redshift ${shortNumber(redshift)}`)];
   return frameOf(

@@ -2,10 +2,10 @@
 import { writeSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { inputError } from '../../core/errors.js';
-import { spans, type Span } from '../../core/math.js';
+import { spans, sum, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { unit } from '../../core/vector.js';
-import { faceNormal, type Mesh } from '../../data/mesh.js';
+import { faceNormal, joinMeshes, type Mesh, type NamedMesh } from '../../data/mesh.js';
 import { makeFolder, PendingFile, writeWhole } from '../files.js';
 
 const ITEMS_PER_CHUNK = 2 ** 15;
@@ -98,13 +98,24 @@ function writeStl(path: string, mesh: Mesh): Promise<void> {
   return writeSections(path, mesh, header, [['stlFace', mesh.indices.length / 3]]);
 }
 
-function* obj({ positions, normals, indices, space }: Mesh): Generator<string> {
-  if (space) yield `# SPACE=${space}\n`;
+type Part = Mesh & Partial<Pick<NamedMesh, 'name' | 'color'>>;
+
+function* obj(parts: readonly Part[]): Generator<string> {
+  if (parts[0].space) yield `# SPACE=${parts[0].space}\n`;
+  let first = 1;
+  for (const part of parts) {
+    if (part.name !== undefined) yield `o ${part.name.replace(/\s/g, '_')}\n`;
+    yield* objPart(part, first);
+    first += part.positions.length / 3;
+  }
+}
+
+function* objPart({ positions, normals, indices }: Mesh, firstVertex: number): Generator<string> {
   // Nine digits bring any float32 back exactly.
   const lists = [
     ['v', positions, (value: number) => Number(value.toPrecision(9))],
     ['vn', normals, (value: number) => value.toFixed(5)],
-    ['f', indices, (index: number) => `${index + 1}//${index + 1}`],
+    ['f', indices, (index: number) => `${index + firstVertex}//${index + firstVertex}`],
   ] as const;
   for (const [keyword, values, spell] of lists) {
     for (const { first, count } of spans(values.length / 3, ITEMS_PER_CHUNK)) {
@@ -130,33 +141,46 @@ function inGltfSpace({ positions, normals, indices, space, metres = 1 }: Mesh): 
   return { positions: turned(positions, metres), normals: turned(normals, 1), indices: wound };
 }
 
-async function* glb(mesh: Mesh): AsyncGenerator<Uint8Array> {
-  const { positions, normals, indices } = (mesh.space ?? mesh.metres) ? inGltfSpace(mesh) : mesh;
-  if (2 * positions.byteLength + indices.byteLength > 2 ** 31)
+async function* glb(parts: readonly Part[]): AsyncGenerator<Uint8Array> {
+  if (sum(parts.map(({ positions, indices }) => 2 * positions.byteLength + indices.byteLength)) > 2 ** 31)
     throw inputError('the mesh is over the limit of 2 GiB for GLB: write PLY');
-  const { Document, NodeIO, VertexLayout } = await import('@gltf-transform/core');
+  const { ColorUtils, Document, NodeIO, VertexLayout } = await import('@gltf-transform/core');
   const document = new Document();
   const buffer = document.createBuffer();
   const accessor = (type: 'VEC3' | 'SCALAR', values: Float32Array | Uint32Array) =>
     document.createAccessor('', buffer).setType(type).setArray(values);
-  const primitive = document
-    .createPrimitive()
-    .setAttribute('POSITION', accessor('VEC3', positions))
-    .setAttribute('NORMAL', accessor('VEC3', normals))
-    .setIndices(accessor('SCALAR', indices))
-    .setMaterial(document.createMaterial().setMetallicFactor(0).setRoughnessFactor(0.6).setDoubleSided(true));
-  const node = document.createNode('isosurface').setMesh(document.createMesh().addPrimitive(primitive));
-  document.getRoot().setDefaultScene(document.createScene().addChild(node));
+  const scene = document.createScene();
+  for (const part of parts) {
+    const [{ positions, normals, indices }, { name, color }] = [
+      (part.space ?? part.metres) ? inGltfSpace(part) : part,
+      part,
+    ];
+    const material = document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(0.6).setDoubleSided(true);
+    if (color)
+      material
+        .setBaseColorFactor(ColorUtils.convertSRGBToLinear(color, [...color]) as [number, number, number, number])
+        .setAlphaMode(color[3] < 1 ? 'BLEND' : 'OPAQUE');
+    const primitive = document
+      .createPrimitive()
+      .setAttribute('POSITION', accessor('VEC3', positions))
+      .setAttribute('NORMAL', accessor('VEC3', normals))
+      .setIndices(accessor('SCALAR', indices))
+      .setMaterial(material);
+    scene.addChild(
+      document.createNode(name ?? 'isosurface').setMesh(document.createMesh(name).addPrimitive(primitive)),
+    );
+  }
+  document.getRoot().setDefaultScene(scene);
   yield await new NodeIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }
 
-type MeshWriter = (path: string, mesh: Mesh) => Promise<void>;
+type MeshWriter = (path: string, parts: readonly Part[]) => Promise<void>;
 
 const WRITERS = new Map<string, MeshWriter>([
-  ['.ply', writePly],
-  ['.stl', writeStl],
-  ['.obj', (path, mesh) => writeWhole(path, obj(mesh))],
-  ['.glb', (path, mesh) => writeWhole(path, glb(mesh))],
+  ['.ply', (path, parts) => writePly(path, joinMeshes(parts))],
+  ['.stl', (path, parts) => writeStl(path, joinMeshes(parts))],
+  ['.obj', (path, parts) => writeWhole(path, obj(parts))],
+  ['.glb', (path, parts) => writeWhole(path, glb(parts))],
 ]);
 
 /** @internal */
@@ -166,10 +190,10 @@ export function meshWriter(path: string): MeshWriter {
   return writer;
 }
 
-/** The name's extension chooses the format: .ply, .stl, .obj or .glb. */
-export async function writeMesh(path: string, mesh: Mesh): Promise<void> {
-  const writer = meshWriter(path);
-  if (mesh.indices.length === 0) throw inputError(`the mesh for ${path} is empty`);
+/** The name's extension chooses the format: .ply, .stl, .obj or .glb. The last two keep several meshes apart, by name. */
+export async function writeMesh(path: string, mesh: Mesh | readonly NamedMesh[]): Promise<void> {
+  const [writer, parts] = [meshWriter(path), [mesh].flat().filter(({ indices }) => indices.length > 0)];
+  if (parts.length === 0) throw inputError(`the mesh for ${path} is empty`);
   await makeFolder(dirname(path));
-  await writer(path, mesh);
+  await writer(path, parts);
 }

@@ -1,8 +1,8 @@
 /** Volume files, told apart by their content. */
 import { dirname } from 'node:path';
 import { inputError } from '../../core/errors.js';
-import { scaled, unit } from '../../core/vector.js';
-import { requirePlacement, spacedAxes } from '../../data/volume.js';
+import { scaled, unit, vector } from '../../core/vector.js';
+import { boxOf, requirePlacement, spacedAxes } from '../../data/volume.js';
 import { checkOptions } from '../../options/check.js';
 import { VOLUME_OPTIONS, type VolumeOptions } from '../../options/isosurface.js';
 import { ByteReader } from '../bytes.js';
@@ -51,6 +51,14 @@ async function slicesAmong(files: readonly Located[], name?: string): Promise<In
   return found.filter(({ format }) => format === kind).map(({ file }) => file);
 }
 
+/** `order` gives the place in `crop` of each of the samples' axes. */
+function cropped(volume: VolumeFile, crop: readonly number[], order: (axis: number) => number): VolumeFile {
+  const [low, high] = [0, 3].map((first) => vector((axis) => Math.min(volume.size[axis], crop[first + order(axis)])));
+  if (low.some((bound, axis) => high[axis] - bound < 2))
+    throw inputError(`the crop ${crop.join()} leaves under 2 samples along an axis of its ${volume.size.join('×')}`);
+  return { ...volume, ...boxOf(volume, low, high) };
+}
+
 export async function readVolumeFiles(files: readonly Located[], options: VolumeOptions): Promise<VolumeFile> {
   const [{ source, name }] = files;
   try {
@@ -74,7 +82,8 @@ export async function readVolumeFiles(files: readonly Located[], options: Volume
     const order = (axis: number) => (volume.format === 'NumPy array' ? volume.axes[axis].indexOf(1) : axis);
     const [a, b, c] = volume.axes.map((step, axis) => (spacing ? scaled(unit(step), spacing[order(axis)]) : step));
     requirePlacement([a, b, c], volume.origin);
-    const placed = { ...volume, axes: [a, b, c] as const };
+    const whole = { ...volume, axes: [a, b, c] as const };
+    const placed = options.crop ? cropped(whole, options.crop, order) : whole;
     return { ...placed, warnings: [...volume.warnings, ...roundingWarnings(placed)] };
   } catch (error) {
     throw explained(files.length > 1 ? dirname(name) : name, error);

@@ -1,7 +1,7 @@
 /** An aggregate on the CPU, in float64. Each thread has its own rows of pixels and adds to them in the file's order. */
 import type { Size } from '../../core/image.js';
 import { ceilDiv, spans, type Span } from '../../core/math.js';
-import { allocate, inOrder, onWorker, POOL, task } from '../../core/parallel.js';
+import { allocate, inOrder, onWorker, POOL, shared, task } from '../../core/parallel.js';
 import type { Numbers } from '../../data/column.js';
 import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
 import { aggregateColumns, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
@@ -75,13 +75,6 @@ export const addToBand = task(
   },
 );
 
-function inSharedMemory<T extends Numbers | Int32Array>(values: T | undefined): T | undefined {
-  if (!values || values.buffer instanceof SharedArrayBuffer) return values;
-  const copy = allocate(values.constructor as Float64ArrayConstructor, values.length, true);
-  copy.set(values);
-  return copy as T;
-}
-
 export interface ReferenceGrid extends Totals {
   /** Top row first, with NaN where a pixel is empty. */
   readonly values: Float64Array;
@@ -110,8 +103,8 @@ export async function referenceGrid(
       addToBand.run({ first: 0, end: height }, totals, columns, places);
     else {
       const rows = {
-        parts: columns.parts.map((column, i) => (i < 4 ? undefined : inSharedMemory(column))),
-        picks: inSharedMemory(columns.picks),
+        parts: columns.parts.map((column, i) => (i < 4 ? undefined : column && shared(column))),
+        picks: columns.picks && shared(columns.picks),
         palette: columns.palette,
       };
       const bands = spans(height, ceilDiv(height, POOL.size * (layer.smoothing ? 4 : 1)));

@@ -51,7 +51,7 @@ export function openReference(
       }
       const meshed = performance.now();
       image.pixels.set(
-        drawMesh(current.mesh, await meshView(layer, view, frame), meshColors(layer, background), image).pixels,
+        (await drawMesh(current.mesh, await meshView(layer, view, frame), meshColors(layer, background), image)).pixels,
       );
       return {
         times: { ...(isNew && { mesh: meshed - began }), raster: performance.now() - meshed },

@@ -1,6 +1,7 @@
 /** The definition of a mesh's picture: each triangle against a depth buffer. Coverage and depth are float32, shading float64. */
 import type { Image, Size } from '../../core/image.js';
-import { clamp } from '../../core/math.js';
+import { ceilDiv, clamp, spans, type Span } from '../../core/math.js';
+import { onWorker, POOL, shared, task } from '../../core/parallel.js';
 import { combine, dot, scaled, vectorAt, type Vector } from '../../core/vector.js';
 import type { Mesh } from '../../data/mesh.js';
 import { affine } from '../../scene/camera.js';
@@ -28,14 +29,16 @@ function shadeOf(normal: Vector, { right, up, toward }: MeshView): number {
   return brightness(x, y, z) + glint(x, y, z);
 }
 
-export function drawMesh(
+/** RGBA of the rows from `first` up to `end`. */
+function drawBand(
+  { first, end }: Span,
   { positions, normals, indices }: Mesh,
   view: MeshView,
   colors: MeshColors,
-  { width, height }: Size,
-): Image {
+  width: number,
+): Uint8Array {
   // At equal depth a front beats a back, and then the brighter wins.
-  const ranks = new Uint32Array(SAMPLES * width * height);
+  const ranks = new Uint32Array(SAMPLES * width * (end - first));
   const shades = new Float32Array(ranks.length);
   const rows = [view.column, view.row, view.nearness];
   const projected = positions.map((_, i) => affine(rows[i % 3], positions, i - (i % 3)));
@@ -44,6 +47,10 @@ export function drawMesh(
     [view.cap_x, view.cap_y, view.cap_z].some((row) => Math.abs(affine(row, positions, 3 * vertex)) > 1);
 
   for (let at = 0; at < indices.length; at += 3) {
+    const middle = projected[3 * indices[at] + 1];
+    const reach =
+      1 + Math.abs(projected[3 * indices[at + 1] + 1] - middle) + Math.abs(projected[3 * indices[at + 2] + 1] - middle);
+    if (middle + reach < first || middle - reach > end) continue;
     // A cap is flat up to its rim, whose vertices have the normals of the wall below.
     const cap = indices.subarray(at, at + 3).find(isOnCap);
     const a = vectorAt(projected, indices[at]);
@@ -54,7 +61,7 @@ export function drawMesh(
     const scale = Math.sign(area) * coarseReciprocal(Math.abs(area));
     const [left, right] = [Math.min(a[0], b[0], c[0]), Math.max(a[0], b[0], c[0])];
     const [top, bottom] = [Math.min(a[1], b[1], c[1]), Math.max(a[1], b[1], c[1])];
-    for (let row = Math.max(0, Math.ceil(top - 0.875)); row < Math.min(height, Math.floor(f(bottom + 0.875))); row++) {
+    for (let row = Math.max(first, Math.ceil(top - 0.875)); row < Math.min(end, Math.floor(f(bottom + 0.875))); row++) {
       for (
         let column = Math.max(0, Math.ceil(left - 0.875));
         column < Math.min(width, Math.floor(f(right + 0.875)));
@@ -69,7 +76,7 @@ export function drawMesh(
           if (u < 0 || v < 0 || w < 0) continue;
           const nearness = f(a[2] + f(f(v * f(b[2] - a[2])) + f(w * f(c[2] - a[2]))));
           const rank = 2 * Math.floor(clamp(nearness, 1, NEARNESS_STEPS - 1)) + Number(area < 0);
-          const sample = SAMPLES * (row * width + column) + i;
+          const sample = SAMPLES * ((row - first) * width + column) + i;
           if (rank < ranks[sample]) continue;
           const corners = [
             vectorAt(normals, cap ?? indices[at]),
@@ -83,7 +90,35 @@ export function drawMesh(
       }
     }
   }
-  return { width, height, pixels: resolve(ranks, shades, colors) };
+  return resolve(ranks, shades, colors);
+}
+
+export const drawMeshBand = task(import.meta.url, 'drawMeshBand', drawBand);
+
+/** Below this many pixels and corners, threads cost more than they save. */
+const LEAST_PARALLEL_WORK = 2 ** 18;
+
+export async function drawMesh(
+  mesh: Mesh,
+  view: MeshView,
+  colors: MeshColors,
+  { width, height }: Size,
+): Promise<Image> {
+  if (width * height + mesh.indices.length < LEAST_PARALLEL_WORK)
+    return { width, height, pixels: drawBand({ first: 0, end: height }, mesh, view, colors, width) };
+  const [pixels, own] = [
+    new Uint8Array(4 * width * height),
+    { positions: shared(mesh.positions), normals: shared(mesh.normals), indices: shared(mesh.indices) },
+  ];
+  await Promise.all(
+    spans(height, ceilDiv(height, 2 * POOL.size)).map(async ({ first, count }) =>
+      pixels.set(
+        await onWorker(drawMeshBand, [{ first, end: first + count }, own, view, colors, width]),
+        4 * width * first,
+      ),
+    ),
+  );
+  return { width, height, pixels };
 }
 
 function resolve(ranks: Uint32Array, shades: Float32Array, { front, back, background }: MeshColors): Uint8Array {

@@ -59,6 +59,8 @@ export async function aggregateShares(
   const whole = sum(found.map(partOf));
   return {
     value,
-    shares: found.sort((a, b) => b.nearness - a.nearness).map((row) => ({ ...row, weight: partOf(row) / whole })),
+    shares: found
+      .sort((a, b) => Number(partOf(b) > 0) - Number(partOf(a) > 0) || b.nearness - a.nearness)
+      .map((row) => ({ ...row, weight: partOf(row) / whole })),
   };
 }

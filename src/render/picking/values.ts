@@ -50,6 +50,11 @@ export async function rowsOf(
 ): Promise<{ row: number; values: RowValues }[]> {
   if (particles.length === 0) return [];
   const [{ source, frameRows, firstRow = 0 }, frame] = [await frames.require(index), await wholeFrame(frames, index)];
+  for (const [{ name }, column] of frame?.columns ?? [])
+    if (/id$/i.test(name) && !isLabels(column) && Math.abs(column[frameRows?.[particles[0]] ?? particles[0]]) > 2 ** 53)
+      frames.trajectory.warnings.add(
+        `${name} is read as float64, which loses its last digits: find the exact one by its row`,
+      );
   return particles.map((particle) => ({
     row: firstRow + (source?.rows[particle] ?? particle),
     values: Object.fromEntries(

@@ -74,7 +74,7 @@ export async function fitColorScale(
     ] *
       Math.abs(max);
   const [low, high] = colorRange ?? [isConstant ? max : floor, max];
-  return kind === 'equalize' ? equalized(sample, low, high) : { kind, low, high };
+  return kind === 'equalize' ? equalized(sample, low, high, smoothing !== undefined) : { kind, low, high };
 }
 
 export function requireScale(scale: ColorScale | undefined): ColorScale {

@@ -2,7 +2,7 @@
 import type { Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
-import type { Span } from '../../core/math.js';
+import { evenSample, quantile, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { rangeOf } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
@@ -75,7 +75,7 @@ function smoothingOf({ smoothing }: AggregateRequest, roles: Roles, summary: Run
   return { units: [unitOf('x'), unitOf('y')], isPixels };
 }
 
-/** What fitting a view must know of the kernels' size. Those that are large or measured are cut at the data's edge. */
+/** What fitting a view must know of the kernels' size. Measured radii get room for the typical one, since a few are huge. */
 export function aggregateRadius(
   request: AggregateRequest,
   roles: Roles,
@@ -85,12 +85,13 @@ export function aggregateRadius(
   const { units: [unit, other] = [0, 0], isPixels = true } = smoothingOf(request, roles, summary) ?? {};
   const { x, y, radius } = summary.ranges;
   const isCut = roles.radius === DENSITY || (defaults?.smoothing !== undefined && roles.radius !== undefined);
-  const largest = isCut ? 0 : unit * (roles.radius ? Math.max(0, radius.max) : 1);
+  const typical = unit === other && summary.sample?.columns.radius ? quantile(summary.sample.columns.radius, 0.5) : 0;
+  const largest = isCut ? typical : unit * (roles.radius ? Math.max(0, radius.max) : 1);
   return {
     value: unit,
     isCut,
     isPixels: isPixels || unit !== other,
-    margin: isPixels ? largest : Math.min(largest, Math.max(x.half, y.half) / 2 || Infinity),
+    margin: isPixels || isCut ? largest : Math.min(largest, Math.max(x.half, y.half) / 2 || Infinity),
   };
 }
 
@@ -198,4 +199,28 @@ export async function aggregateColumns(
     ]),
     picks,
   };
+}
+
+/** The orders of magnitude that the kernels' sums keep their accuracy over. */
+const SPANS = { smoothed: 1e22, exact: 1e50 };
+
+/** A fill value may lie so far beyond the rest that only the CPU's float64 can hold both. */
+export function fitsKernels({
+  reduction,
+  smoothing,
+  source: {
+    summary: { sample, ranges },
+  },
+}: AggregateLayer): boolean {
+  const spanOf = (role: 'color' | 'weight') => {
+    const values = (sample?.columns[role] ?? []) as Numbers;
+    const sizes = evenSample(values.length, 1024)
+      .map((i) => Math.abs(values[i]))
+      .filter((size) => size > 0);
+    return sizes.length > 0 ? Math.max(ranges[role].max, -ranges[role].min) / quantile(sizes, 0.02) : 1;
+  };
+  return (
+    (reduction === 'sum' || reduction === 'mean' ? spanOf('color') : 1) * spanOf('weight') <
+    SPANS[smoothing ? 'smoothed' : 'exact']
+  );
 }

@@ -56,7 +56,9 @@ export function aggregateRoles(
 ): Partial<Roles> {
   const color = column === undefined ? undefined : requireField(fields, column, 'the aggregate');
   if (color?.kind === 'text' && reduction !== 'by')
-    throw inputError(`column "${color.name}" holds text, so it has no ${reduction}: use by:${color.name}`);
+    throw inputError(
+      `column "${color.name}" holds text, so it has no ${reduction}: use by:${color.name}, or --define a number from it`,
+    );
   const isColumn = smoothing !== undefined && !parseLength('the smoothing', smoothing);
   return {
     color,

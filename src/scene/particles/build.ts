@@ -27,7 +27,7 @@ import { frameCountOf, type LayerGuess, type ParticleLayer } from './layer.js';
 import { parseLength } from './length.js';
 import { chooseMappings } from './mappings.js';
 import { overlayFor } from './overlay.js';
-import { ParticleFrames, type Particles } from './particles.js';
+import { NUMERIC_ROLES, ParticleFrames, type Particles } from './particles.js';
 import { choosePositions, chooseRoles, type Roles } from './roles.js';
 import { chooseStyle, styledRadius, wantsSolids } from './styles.js';
 import { RunSummary } from './summary.js';
@@ -153,7 +153,13 @@ async function particleLayer(
     ).densityOf(frame, roles, (await renderer?.()) ?? style.renderer, style.signal);
     return aggregates?.supportsOf(values, frame) ?? values;
   };
-  const particles = new ParticleFrames(trajectory, roles, density, await chooseMappings(trajectory, roles, style));
+  const particles = new ParticleFrames(
+    trajectory,
+    roles,
+    density,
+    await chooseMappings(trajectory, roles, style),
+    request && request.reduction !== 'by' ? [...NUMERIC_ROLES, 'color'] : undefined,
+  );
   const isTraced = !request && wantsSolids(schema, style);
   // A snapshot is projected along z, and so is a plot with axes.
   if (request && (schema.defaults?.smoothing ?? style.axes ?? style.xTitle ?? style.yTitle) && roles.z && !style.orbit)
@@ -226,8 +232,8 @@ export async function buildParticleScene(
   validateStyle(asked);
   const began = performance.now();
   let read = began;
-  // An automatic radius needs all of a point's neighbours at once.
-  const canStream = (asked.aggregate ?? asked.smoothing) !== undefined && !isAutomatic(asked.smoothing);
+  // An automatic radius needs all of a point's neighbours at once, and names need a sample of all the rows.
+  const canStream = (asked.aggregate ?? asked.smoothing) !== undefined && !isAutomatic(asked.smoothing) && !asked.names;
   const open = (mostRows?: number) => openTrajectory(source, { ...asked, onRead: hooks.onRead, mostRows });
   let trajectory = await open(canStream ? (hooks.mostRows ?? MAX_ROWS) : undefined);
   const request = aggregateRequest(trajectory.schema, asked);

@@ -15,7 +15,7 @@ import { applyMapping, type Mappings } from './mappings.js';
 import { DENSITY, type Role, type Roles } from './roles.js';
 
 const MEASURES = ['x', 'y', 'z', 'radius', 'alpha', 'weight'] as const;
-const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id'];
+export const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id'];
 /** A frame that lacks one of these columns can still be drawn. */
 const OPTIONAL_ROLES: readonly Role[] = ['color', 'red', 'green', 'blue', 'element', 'id'];
 
@@ -99,12 +99,13 @@ export class ParticleFrames {
     /** Gives the column of the role that is DENSITY. */
     private readonly density?: (particles: Particles) => Promise<Numbers>,
     readonly mappings: Mappings = {},
+    numericRoles = NUMERIC_ROLES,
   ) {
     this.used = (Object.entries(roles) as [Role, Field | undefined][]).filter(
       (entry): entry is [Role, Field] => entry[1] !== undefined && entry[1] !== DENSITY,
     );
     const needsNumbers = (field: Field) =>
-      NUMERIC_ROLES.some((role) => roles[role] === field && typeof mappings[role] !== 'object');
+      numericRoles.some((role) => roles[role] === field && typeof mappings[role] !== 'object');
     this.request = new Map(this.used.map(([, field]) => [field, needsNumbers(field) ? 'number' : 'any']));
     this.frameBytes = 8 * this.request.size * (trajectory.typicalRows ?? Infinity);
   }

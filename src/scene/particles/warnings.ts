@@ -54,6 +54,10 @@ export function dataWarnings(
   const { uncolored, notPositive, ranges, sample } = summary;
   const { roles, trajectory, dropped } = particles;
   const { colorScale, view } = style;
+  const sizes = [
+    (reduction ?? style.area) && roles.radius !== DENSITY ? roles.radius : undefined,
+    roles.weight,
+  ].flatMap((field) => field?.name ?? []);
   const element = sample?.columns.element;
   const misses = ({ min, max }: Range, from: number, to: number) =>
     max < Math.min(from, to) || min > Math.max(from, to);
@@ -64,7 +68,7 @@ export function dataWarnings(
     ...trajectory.warnings,
     ...losses.map(({ count, reason }) => `${counted(count, 'row')} left out, since ${reason}`),
     dropped > sum(losses.map(({ count }) => count)) &&
-      `${counted(dropped, 'row')} dropped${losses.length > 0 ? ' in all,' : ''} for lack of a usable value in one of ${neededNames(roles)}`,
+      `${counted(dropped, 'row')} dropped${losses.length > 0 ? ' in all,' : ''} for lack of a usable value in one of ${neededNames(roles)}${sizes.length > 0 ? `, where a negative ${sizes.join(' or ')} is not usable` : ''}`,
     uncolored > 0 &&
       `${counted(uncolored, 'particle')} ${(reduction ?? 'by') === 'by' ? 'drawn grey' : 'left out'} for a missing ${roles.color?.name}`,
     colorScale === 'log' &&

@@ -1,6 +1,7 @@
 /** Where and when a batch's recorded photons ended, as columns in the order of their numbers. */
 import { Photon } from '../../compute/photons/layout.js';
-import { placesByNumber, type BatchSink } from '../../compute/photons/simulate.js';
+import { placesByNumber } from '../../compute/photons/records.js';
+import type { BatchSink } from '../../compute/photons/simulate.js';
 import type { BatchResult } from '../../compute/photons/tally.js';
 import { awaitedLater } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
@@ -39,16 +40,13 @@ export class LandingList implements BatchSink {
   private end = 0;
 
   /** The system gives the memory only as it is filled. */
-  constructor(
-    readonly upTo: number,
-    private readonly epochs?: Float64Array,
-  ) {
+  constructor(readonly upTo: number) {
     const [x, y, z, wavelength] = [0, 1, 2, 3].map(() => allocate(Float32Array, upTo));
     this.columns = { x, y, z, wavelength, time: allocate(Float64Array, upTo) };
   }
 
-  add({ first, kept }: BatchResult): void {
-    const args = [kept, this.upTo - first, this.epochs, this.part(this.end)] as const;
+  add({ first, kept, epochs }: BatchResult): void {
+    const args = [kept, this.upTo - first, epochs, this.part(this.end)] as const;
     const isShared = [kept, this.columns.x].every(({ buffer }) => buffer instanceof SharedArrayBuffer);
     this.counts.push(
       awaitedLater(isShared ? onWorker(listLandings, [...args]) : Promise.resolve(listLandings.run(...args))),

@@ -1,5 +1,6 @@
 /** Frames that show a run's photons: a map of the light on its surfaces, or its hits as circles. */
 import type { OpticalScene } from '../../compute/photons/optical-scene.js';
+import { sequenceOf } from '../../compute/photons/sequence.js';
 import { countPhotons, plannedPhotons, transportOn } from '../../compute/photons/simulate.js';
 import { sortedQuantile } from '../../core/math.js';
 import { packed } from '../../data/column.js';
@@ -24,7 +25,7 @@ export class RecordCollector extends LandingList {
     private readonly optics: OpticalScene,
     kind = optics.world.scene.picture.kind ?? (optics.world.channelCount > 0 ? 'hits' : 'map'),
   ) {
-    super(MOST_PICTURED, optics.world.epochs);
+    super(MOST_PICTURED);
     this.keep = kind === 'map' ? 'landings' : 'hits';
   }
 
@@ -71,7 +72,7 @@ export async function photonPicture(
     checkOptions(PHOTON_PICTURE_OPTIONS, options),
   );
   const collector = new RecordCollector(scene, kind);
-  const photons = Math.min(MOST_PICTURED, plannedPhotons(scene, options));
+  const photons = Math.min(MOST_PICTURED, plannedPhotons(await sequenceOf(scene, seed, signal), options));
   const transport = await transportOn(renderer, scene);
   await countPhotons(transport, scene, { seed, signal, photons, keep: collector.keep }, collector).finally(() =>
     transport.dispose(),

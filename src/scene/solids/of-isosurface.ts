@@ -1,9 +1,9 @@
 /** A volume's isosurface as a solid. */
-import { extractMesh } from '../../compute/isosurface/extract.js';
-import type { BuiltInVolume } from '../../compute/isosurface/volume-grid.js';
+import type { Color } from '../../core/color.js';
 import { evenSample } from '../../core/math.js';
 import { add, combine, vector } from '../../core/vector.js';
-import type { Volume } from '../../data/volume.js';
+import { joinMeshes, type Mesh } from '../../data/mesh.js';
+import type { Backend } from '../../gpu/backend.js';
 import type { IsosurfaceOptions } from '../../options/isosurface.js';
 import { isosurfaceExtent, surfaceAt, type IsosurfaceLayer } from '../isosurface/layer.js';
 import { solidExtent } from './extent.js';
@@ -12,7 +12,7 @@ import { ShapeList } from './shapes.js';
 
 export function isosurfaceSolids(
   layer: IsosurfaceLayer,
-  volume: Volume | BuiltInVolume,
+  meshesAt: (backend: Backend, iso: number, frame: number) => Promise<readonly (Mesh & { color: Color })[]>,
   options: IsosurfaceOptions,
 ): SolidLayer {
   const { size, axes, origin } = layer.grid;
@@ -39,9 +39,12 @@ export function isosurfaceSolids(
     placement: () => [],
     open: (backend) => async (index) => {
       const [[iso, frame], list] = [surfaceAt(layer, index), new ShapeList(space)];
-      const mesh = await extractMesh(backend, volume, { iso, frame, cap: options.cap });
-      list.addMesh(mesh, () => layer.color);
-      return { shapes: list.finish(), sample: { axes: sampleOf(mesh.positions), size: Math.hypot(...axes.flat()) } };
+      const meshes = await meshesAt(backend, iso, frame);
+      for (const mesh of meshes) if (mesh.color[3] > 0) list.addMesh(mesh, () => mesh.color);
+      return {
+        shapes: list.finish(),
+        sample: { axes: sampleOf(joinMeshes(meshes).positions), size: Math.hypot(...axes.flat()) },
+      };
     },
     async extent(picture, view, orbit) {
       const sample = { axes: sampleOf((await layer.fit()).points), margin: 0.02 * Math.max(...sides) };

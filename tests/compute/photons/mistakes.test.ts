@@ -56,9 +56,9 @@ test('a solid that forgets what it stands in is pointed out', async () => {
 
 test('so are a detector with no channel and columns that go unused', async () => {
   const sensors = [sheet(0, { surface: 'sensor', channel: 0 }), sheet(9, { surface: 'sensor' })];
-  const file = fileOf('photons.csv', 'x,y,z,dx,dy,dz,wavelength,weight\n0,0,-1,0,0,1,400,2\n');
+  const file = fileOf('photons.csv', 'x,y,z,dx,dy,dz,wavelength,energy\n0,0,-1,0,0,1,400,2\n');
   const { warnings } = await sceneOf(sensors, [{ type: 'file', file }]);
-  assert.match(warnings.join(), /not used: weight,solids\[1\] detects but has no channel/);
+  assert.match(warnings.join(), /not used: energy,solids\[1\] detects but has no channel/);
 });
 
 test('the scenes that come with Flurry raise no doubt', async () => {

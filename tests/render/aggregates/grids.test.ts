@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Random } from '../../../src/core/random.js';
 import { packed } from '../../../src/data/column.js';
 import { npyHeader } from '../../../src/formats/npy.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { nextAbove } from '../../../src/scene/aggregates/binning.js';
-import { particleScene, sceneOfSource } from '../../../src/scene/particles/particle-scene.js';
+import { fileScene, particleScene, sceneOfSource } from '../../../src/scene/particles/particle-scene.js';
+import { workspace } from '../../support/cli.js';
 import { testGpu, withLimits } from '../../support/gpu.js';
 import { fileOf } from '../../support/tables.js';
 
@@ -265,6 +267,31 @@ test('a large CSV file is cut into parts too', async () => {
   );
   assert.ok(scene.particles.summary.frames > 1);
   assert.deepEqual([...(await onCpu.grid(scene, { width: 2 })).values], [0, rows / 2, rows / 2, 0]);
+});
+
+test('a fill value costs a smoothed mean nothing, and equal values do not magnify rounding', async () => {
+  const data = table(300);
+  const filled = await particleScene(
+    { ...data, p: data.h.map((value, i) => (i === 5 ? 9.97e36 : 1 + value)) },
+    { aggregate: 'mean:p', smoothing: '3px' },
+  );
+  assert.ok((await onGpu.grid(filled, { width: 60 })).values.every((value) => !(value < 1)));
+  const few = await particleScene(
+    { ...data, t: data.h.map((_, i) => (i % 3 ? 1e4 : 1e4 * (1 + i))) },
+    { aggregate: 'mean:t', smoothing: '4px', colorScale: 'equalize' },
+  );
+  for (const scene of [filled, few])
+    assert.equal((await onGpu.frame(scene, { width: 150, check: true })).check.problem, undefined);
+});
+
+test("a folder's Hive partitions are columns", async () => {
+  const { path } = workspace();
+  for (const [i, folder] of ['year=2020/city=New%20York', 'year=2021/city=Oslo'].entries()) {
+    mkdirSync(path('all', folder), { recursive: true });
+    writeFileSync(path('all', folder, 'part.csv'), `x,y\n${i},0\n`);
+  }
+  const scene = await fileScene(path('all'), { concat: true, aggregate: 'max:year', where: 'city != "New York"' });
+  assert.deepEqual([...(await onCpu.grid(scene, { width: 1 })).values], [2021]);
 });
 
 test('mistakes are explained', async () => {

@@ -50,6 +50,13 @@ fn absorption_rates(component: Component) -> vec2f {
   return vec2f(1.0 - reemission, reemission) / look_up(component.absorption_length, photon.wavelength);
 }
 
+// The cosine of a turn by Henyey and Greenstein's law, in a form that holds as g goes to 0.
+fn henyey_greenstein(g: f32) -> f32 {
+  let even = 2.0 * random() - 1.0;
+  let divisor = 1.0 + g * even;
+  return clamp((even + g) / divisor + 0.5 * g * (1.0 - g * g) * (1.0 - even * even) / (divisor * divisor), -1.0, 1.0);
+}
+
 // Returns whether the photon got as far as the triangle.
 fn cross_bulk(material: Material, index: f32, distance: f32, safe_distance: f32) -> bool {
   var absorption = vec2f(0.0);
@@ -60,12 +67,21 @@ fn cross_bulk(material: Material, index: f32, distance: f32, safe_distance: f32)
   if material.scattering_length > 0u {
     scattering = 1.0 / look_up(material.scattering_length, photon.wavelength);
   }
+  var mie = 0.0;
+  if USES_MIE == 1u && material.mie_length > 0u {
+    mie = 1.0 / look_up(material.mie_length, photon.wavelength);
+    scattering += mie;
+  }
   let loss = select(absorption.x, 0.0, is_weighted());
   let rate = scattering + loss + absorption.y;
   let depth = max(0.0, -log(random()));
   let arrives = depth >= rate * distance;
   let travelled = select(depth / max(rate, 1e-35), distance, arrives);
-  photon.time += travelled * index / LIGHT_SPEED;
+  var slowness = index;
+  if USES_GROUP_VELOCITY == 1u {
+    slowness = look_up(material.timing_index, photon.wavelength);
+  }
+  photon.time += travelled * slowness / LIGHT_SPEED;
   let is_lost = loss < absorption.x && !survives(exp(max(-absorption.x * travelled, -60.0)));
   if arrives && !is_lost {
     return true;
@@ -76,7 +92,13 @@ fn cross_bulk(material: Material, index: f32, distance: f32, safe_distance: f32)
   var pick = random() * rate - scattering;
   if !is_lost && (pick < 0.0 || loss + absorption.y == 0.0) {
     photon.flags |= SCATTERED;
-    turn_to(at_cosine(photon.polarization, 2.0 * sin(asin(2.0 * random() - 1.0) / 3.0)), photon.polarization);
+    var direction: vec3f;
+    if mie > 0.0 && random() * scattering <= mie {
+      direction = at_cosine(photon.direction, henyey_greenstein(look_up(material.anisotropy, photon.wavelength)));
+    } else {
+      direction = at_cosine(photon.polarization, 2.0 * sin(asin(2.0 * random() - 1.0) / 3.0));
+    }
+    turn_to(direction, photon.polarization);
   } else if is_lost || pick < loss || absorption.y == 0.0 {
     photon.flags |= ABSORBED_IN_BULK;
   } else {
@@ -127,6 +149,18 @@ fn choose_fate(chances: array<f32, 6>) -> u32 {
   return fate;
 }
 
+// Reflection and transmission, between those of the angles either side.
+fn dichroic_response(rows: u32, cosine: f32) -> vec2f {
+  let place = look_up(rows, degrees(acos(cosine)));
+  let row = rows + 1u + u32(tables[rows].x) + u32(place);
+  let places = vec4u(vec4f(tables[row], tables[row + 1u]));
+  var chances: vec4f;
+  for (var i = 0u; i < 4u; i++) {
+    chances[i] = look_up(places[i], photon.wavelength);
+  }
+  return mix(chances.xy, chances.zw, fract(place));
+}
+
 fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
   let surface = surfaces[contact.surface];
   let just_short = photon.position + safe_distance * photon.direction;
@@ -152,6 +186,12 @@ fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
       let absorbed = exact(1.0 - response.x) - passed;
       chances = array(absorbed * (1.0 - given.y), absorbed * given.y, response.x * given.z, response.x * (1.0 - given.z), 0.0, passed);
     }
+    if USES_DICHROICS == 1u && surface.kind == SURFACE_DICHROIC {
+      let response = dichroic_response(surface.rows, cosine);
+      let passed = select(response.y, 0.0, before * before * (1.0 - cosine * cosine) >= beyond * beyond && before > beyond);
+      let absorbed = exact(1.0 - response.x) - response.y;
+      chances = array(select(absorbed, 0.0, absorbed < 1e-6), 0.0, 0.0, response.x + (response.y - passed), 0.0, passed);
+    }
     fate = choose_fate(chances);
   }
 
@@ -170,7 +210,7 @@ fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
     photon.flags |= SHIFTED;
     photon.wavelength = draw(surface.spectrum);
     direction = any_direction();
-  } else if fate == MIRRORS && surface.kind != SURFACE_FILM {
+  } else if fate == MIRRORS && surface.kind < SURFACE_FILM {
     photon.flags |= SPECULARLY_REFLECTED;
     polarization = 2.0 * dot(photon.polarization, normal) * normal - photon.polarization;
   } else {
@@ -178,7 +218,7 @@ fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
     let refracted2 = select(1.0 - ratio * ratio * (1.0 - cosine * cosine), cosine * cosine, before == beyond);
     let refracted = sqrt(max(refracted2, 1e-12));
     var reflects = fate == MIRRORS;
-    if surface.kind != SURFACE_FILM && before != beyond {
+    if surface.kind < SURFACE_FILM && before != beyond {
       let terms = select(vec2f(beyond, before), vec2f(before, beyond), is_s) * vec2f(cosine, refracted);
       let amplitude = (terms.x - terms.y) / (terms.x + terms.y);
       reflects = refracted2 <= 0.0 || random() < amplitude * amplitude;

@@ -4,12 +4,11 @@
 // #include "common/bits.wgsl"
 // #include "common/float_order.wgsl"
 // #include "compute/photons/physics.wgsl"
+// #include "compute/photons/emit.wgsl"
 
 struct Slot { photon: Photon, stream: vec4u, remainder: vec3f, last_triangle: u32, steps_left: u32 }
 
 @group(0) @binding(0) var<uniform> job: TransportJob;
-@group(0) @binding(1) var<uniform> sources: array<Source, MAX_KINDS>;
-@group(0) @binding(2) var<storage> given: array<Photon>;
 @group(0) @binding(3) var<storage, read_write> slots: array<Slot>;
 @group(0) @binding(4) var<storage, read_write> tally: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> kept: array<Photon>;
@@ -18,33 +17,6 @@ const ENDED = ESCAPED | ABSORBED_IN_BULK | DETECTED | ABSORBED_AT_SURFACE | STEP
 
 // The tally up to its channels, gathered here first because every thread adds to the same few words.
 var<workgroup> counts: array<atomic<u32>, CHANNELS>;
-
-fn emit(number: u32) {
-  start_stream(job.seed, job.first + vec2u(number, u32(job.first.x + number < number)));
-  last_triangle = NO_TRIANGLE;
-  remainder = vec3f(0.0);
-  if job.sources == 0u {
-    photon = given[number];
-  } else {
-    var chosen = 0u;
-    for (let pick = random(); chosen + 1u < job.sources && sources[chosen].cumulative_share < pick; chosen++) {}
-    let source = sources[chosen];
-    photon = Photon(source.position, draw(source.wavelength), source.direction, draw(source.time), source.polarization, 1.0, 0u, 0u, 0.0, 0u, chosen, source.lead);
-    if source.kind == SOURCE_POINT {
-      photon.direction = at_cosine(source.direction, mix(source.spread.x, source.spread.y, random()));
-    } else if source.kind == SOURCE_SHEET {
-      photon.position += mat2x3f(source.across, source.upward) * (source.spread * (2.0 * vec2f(random(), random()) - 1.0));
-    } else {
-      photon.position += source.spread.x * sqrt(random()) * any_across(source.direction);
-    }
-    if source.kind == SOURCE_DISC {
-      photon.direction = at_cosine(source.direction, sqrt(random()));
-    }
-  }
-  turn_to(photon.direction, photon.polarization);
-  photon.number = number;
-  photon.channel = NO_CHANNEL;
-}
 
 fn add_score(at: u32, score: f32) {
   let units = u32(round(score * f32(SCORE_UNITS)));
@@ -87,8 +59,8 @@ fn finish() {
       read_out();
     }
   }
-  let has_landed = (photon.flags & (DETECTED | ABSORBED_AT_SURFACE)) != 0u;
-  if job.keep == KEEP_ALL || (job.keep == KEEP_HITS && photon.channel != NO_CHANNEL) || (job.keep == KEEP_LANDINGS && has_landed) {
+  let has_landed = (photon.flags & select(DETECTED | ABSORBED_AT_SURFACE, DETECTED, job.keep == KEEP_DETECTED)) != 0u;
+  if job.keep == KEEP_ALL || (job.keep == KEEP_HITS && photon.channel != NO_CHANNEL) || (job.keep >= KEEP_LANDINGS && has_landed) {
     kept[atomicAdd(&tally[KEPT], 1u)] = photon;
   }
 }

@@ -1,0 +1,104 @@
+/** What `render photons` does with events: write them, gather their distributions, and weigh observed ones. */
+
+import { dirname } from 'node:path';
+import { emptyDistributions, logLikelihood } from '../compute/photons/distributions.js';
+import type { OpticalScene } from '../compute/photons/optical-scene.js';
+import { eventsBefore, type Sequence } from '../compute/photons/sequence.js';
+import { inputError } from '../core/errors.js';
+import { counted } from '../core/words.js';
+import type { Numbers } from '../data/column.js';
+import { findField, requireField } from '../data/field.js';
+import type { Frame } from '../data/frame.js';
+import { makeFolder, writeWhole } from '../formats/files.js';
+import { openTrajectory } from '../formats/open.js';
+import type { PhotonFlags, Shard } from '../options/commands.js';
+import type { PhotonEvent } from '../options/photons.js';
+import { openEvents } from '../output/photons.js';
+import { shardPath, shareOf } from '../output/shard.js';
+import { print, table } from './text.js';
+
+type Observed = Map<number, Parameters<typeof logLikelihood>[1][number][]>;
+
+async function readObserved(path: string): Promise<Observed> {
+  const table = await openTrajectory(path, {});
+  const { fields } = table.schema;
+  const wanted = [
+    requireField(fields, 'channel', 'the observed event'),
+    findField(fields, 'earliest') ?? findField(fields, 'time'),
+    findField(fields, 'charge'),
+    findField(fields, 'event'),
+  ];
+  const { count, columns } = (await table.frame(
+    0,
+    new Map(wanted.flatMap((field) => (field ? [[field, 'number']] : []))),
+  )) as Frame;
+  const [channels, times, charges, events] = wanted.map((field) => field && (columns.get(field) as Numbers));
+  const observed: Observed = new Map();
+  for (let row = 0; row < count; row++) {
+    const [event, reading] = [
+      events?.[row] ?? 0,
+      { channel: channels?.[row] ?? NaN, earliest: times?.[row], charge: charges?.[row] },
+    ];
+    if (!observed.get(event)?.push(reading)) observed.set(event, [reading]);
+  }
+  return observed;
+}
+
+/** Undefined if no flag asks for events. */
+export async function eventOutputs(
+  { world }: OpticalScene,
+  sequence: Sequence,
+  flags: PhotonFlags,
+): Promise<{ onEvent(event: PhotonEvent): Promise<void>; finish(): Promise<void> } | undefined> {
+  const isGathered = (flags.distributions ?? flags.observed) !== undefined;
+  if (!isGathered && flags.events === undefined) return undefined;
+  if (!sequence.hasEvents && (isGathered || flags.shard))
+    throw inputError(
+      'the whole run is one event: give the scene photonsPerEvent, steps, or a file with a column called event',
+    );
+  const [distributions, add] = isGathered ? emptyDistributions(world) : [];
+  const observed = flags.observed === undefined ? [] : [...(await readObserved(flags.observed))];
+  const weigh = () =>
+    distributions
+      ? observed.map(([event, readings]) => [String(event), logLikelihood(distributions, readings).toFixed(3)])
+      : [];
+  // This fails now, and not after the run.
+  weigh();
+  const file =
+    flags.events === undefined
+      ? undefined
+      : await openEvents(shardPath(flags.events, flags.shard), world.epochs ? 'f8' : 'f4');
+  return {
+    async onEvent(event) {
+      add?.(event);
+      await file?.append(event);
+    },
+    async finish() {
+      await file?.finish();
+      if (flags.distributions !== undefined) {
+        await makeFolder(dirname(flags.distributions));
+        await writeWhole(flags.distributions, `${JSON.stringify(distributions)}\n`);
+      }
+      if (flags.observed !== undefined)
+        print(
+          table([['event', `log-likelihood under ${counted(distributions?.events ?? 0, 'event')}`], ...weigh()], 'rr'),
+        );
+    },
+  };
+}
+
+/** A shard's photons, which are whole events where there are any. */
+export function photonShare(
+  sequence: Sequence,
+  photons: number,
+  shard: Shard | undefined,
+): { first: number; count: number } {
+  if (!shard || !sequence.hasEvents) {
+    if (photons < (shard?.count ?? 1)) throw inputError('there are more shards than photons');
+    return shareOf(photons, shard);
+  }
+  const { first, count } = shareOf(eventsBefore(sequence, photons), shard);
+  const [start, end] = [first, first + count].map((events) => Math.min(photons, sequence.startOf(events)));
+  if (start === end) throw inputError('there are more shards than events that make light');
+  return { first: start, count: end - start };
+}

@@ -1,0 +1,104 @@
+/** How much of the light from each of a grid of places is detected. */
+import { inputError } from '../../core/errors.js';
+import { vector, type Vector } from '../../core/vector.js';
+import { counted } from '../../core/words.js';
+import type { Backend } from '../../gpu/backend.js';
+import { checkOptions } from '../../options/check.js';
+import { LIGHT_MAP_OPTIONS, type LightMapOptions, type PhotonRecords } from '../../options/photons.js';
+import type { OpticalScene } from './optical-scene.js';
+import { parseScene } from './parse.js';
+import type { Distribution, SceneFile } from './schema.js';
+import { TableSequence } from './sequence.js';
+import { countPhotons, transportOn } from './simulate.js';
+import { runsAt } from './spawners.js';
+
+const USUAL_PHOTONS = 1000;
+const MOST_VALUES = 2 ** 27;
+
+/** Arrays run along x fastest, then y, then z. Errors are standard errors. */
+export interface LightMap {
+  readonly size: Vector;
+  /** The first place, and the steps to the next along each axis, in mm. */
+  readonly origin: Vector;
+  readonly spacing: Vector;
+  /** From each place. */
+  readonly photons: number;
+  readonly efficiency: Float32Array;
+  readonly error: Float32Array;
+  readonly channels: number;
+  /** The same for each channel in turn. */
+  readonly channelEfficiency: Float32Array;
+  readonly channelError: Float32Array;
+}
+
+function spectrumOf({ sources, materials }: SceneFile): Distribution {
+  const spectra = [
+    ...sources.map((source) => ('wavelength' in source ? source.wavelength : undefined)),
+    ...Object.values(materials).map(({ scintillation }) => scintillation?.spectrum),
+  ];
+  const spectrum = spectra.find((found) => found !== undefined);
+  if (spectrum !== undefined) return spectrum;
+  throw inputError('a light map needs a source with a wavelength, or a material with scintillation');
+}
+
+/** Light leaves the middle of each cell in all directions, with the spectrum of the scene's first source. `photons` is for all cells together. */
+export async function lightMap(renderer: Backend, scene: OpticalScene, given: LightMapOptions = {}): Promise<LightMap> {
+  const {
+    mapSize: size = [16, 16, 16],
+    mapBox: box = [...scene.world.min, ...scene.world.max],
+    ...options
+  } = checkOptions(LIGHT_MAP_OPTIONS, given);
+  const [cells, channels] = [size[0] * size[1] * size[2], scene.world.channelCount];
+  const photons = options.photons === undefined ? USUAL_PHOTONS : Math.floor(options.photons / cells);
+  if (photons < 2)
+    throw inputError(`${counted(options.photons ?? 0, 'photon')} are too few for ${counted(cells, 'cell')}`);
+  if (cells * channels > MOST_VALUES)
+    throw inputError(`${counted(cells, 'cell')} of ${counted(channels, 'channel')} are over the limit of 2²⁷ values`);
+  const spacing = vector((axis) => (box[axis + 3] - box[axis]) / size[axis]);
+  const origin = vector((axis) => box[axis] + spacing[axis] / 2);
+  const places = Array.from({ length: cells }, (_, cell) =>
+    vector(
+      (axis) => origin[axis] + spacing[axis] * (Math.floor(cell / [1, size[0], size[0] * size[1]][axis]) % size[axis]),
+    ),
+  );
+  const { sources } = parseScene({
+    version: 1,
+    solids: [{ shape: { type: 'disc', radius: 1 } }],
+    sources: [{ type: 'point', wavelength: spectrumOf(scene.world.scene) }],
+  });
+  const moved = {
+    ...scene,
+    tables: [],
+    world: { ...scene.world, scene: { ...scene.world.scene, sources }, epochs: undefined, isMoved: true },
+  };
+
+  const [scores, squares, hits] = [new Float64Array(cells), new Float64Array(cells), new Uint32Array(cells * channels)];
+  const onRecords = ({ event, weight, channel }: PhotonRecords) => {
+    for (let i = 0; i < event.length; i++) {
+      scores[event[i]] += weight[i];
+      squares[event[i]] += weight[i] ** 2;
+      if (channel[i] >= 0) hits[channel[i] * cells + event[i]]++;
+    }
+  };
+  const [sequence, transport] = [
+    new TableSequence(moved.world, runsAt(places, photons), true),
+    await transportOn(renderer, moved),
+  ];
+  await countPhotons(transport, moved, {
+    ...options,
+    sequence,
+    photons: cells * photons,
+    keep: 'detected',
+    onRecords,
+  }).finally(() => transport.dispose());
+  // A cell that saw none or all still has an error of about one photon.
+  const errorOf = (total: number, square: number) =>
+    Math.sqrt(Math.max(0, square - (total * total) / photons) / (photons - 1) / photons) || 1 / photons;
+  return {
+    ...{ size, origin, spacing, photons, channels },
+    efficiency: Float32Array.from(scores, (total) => total / photons),
+    error: Float32Array.from(scores, (total, cell) => errorOf(total, squares[cell])),
+    channelEfficiency: new Float32Array(hits).map((count) => count / photons),
+    channelError: new Float32Array(hits).map((count) => errorOf(count, count)),
+  };
+}

@@ -1,0 +1,84 @@
+/** From a batch's records to what a user is given. */
+import type { PhotonRecords } from '../../options/photons.js';
+import { MAX_KINDS, Photon } from './layout.js';
+import { isDrawn } from './schema.js';
+import { eventsBefore, type Sequence } from './sequence.js';
+import type { BatchResult, Spawns } from './tally.js';
+import type { World } from './world.js';
+
+/** For each photon of a batch in turn, the place of its record, or −1. */
+export function placesByNumber(kept: Float32Array): Int32Array {
+  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
+  const [stride, offset] = [Photon.words, Photon.offsets.number];
+  let span = 0;
+  for (let at = offset; at < words.length; at += stride) span = Math.max(span, words[at] + 1);
+  const places = new Int32Array(span).fill(-1);
+  for (let at = offset, place = 0; at < words.length; at += stride) places[words[at]] = place++;
+  return places;
+}
+
+/** By a record's `source`. */
+export function epochsOf({ epochs }: World, spawns: Spawns | undefined): Float64Array | undefined {
+  if (!epochs) return undefined;
+  const all = new Float64Array(MAX_KINDS + (spawns?.times.length ?? 0));
+  all.set(epochs);
+  all.set(spawns?.times ?? [], MAX_KINDS);
+  return all;
+}
+
+export function recordsOf(
+  { first, kept, epochs }: BatchResult,
+  { scene }: World,
+  sequence: Sequence,
+  spawns?: Spawns,
+): PhotonRecords {
+  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
+  const [count, stride, byNumber] = [kept.length / Photon.words, Photon.words, placesByNumber(kept)];
+  // Copied as words, and each record in one go, since the records are not read in sequence.
+  const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
+  const [preciseTime, event, source] = [new Float64Array(count), new Float64Array(count), new Uint8Array(count)];
+  const scalarOffsets = (['wavelength', 'time', 'weight', 'charge', 'flags', 'channel'] as const).map(
+    (name) => Photon.offsets[name],
+  );
+  const vectorOffsets = (['position', 'direction', 'polarization'] as const).map((name) => Photon.offsets[name]);
+  const drawn = [...scene.sources.keys()].filter((place) => isDrawn(scene.sources[place]));
+  let [next, nextStart, current] = [Math.max(0, eventsBefore(sequence, first) - 1), 0, 0];
+  for (let number = 0, i = 0; number < byNumber.length; number++) {
+    const at = byNumber[number] * stride;
+    if (at < 0) continue;
+    for (let field = 0; field < 6; field++) scalars[field * count + i] = words[at + scalarOffsets[field]];
+    for (let field = 0; field < 3; field++) {
+      for (let axis = 0; axis < 3; axis++)
+        vectors[3 * (field * count + i) + axis] = words[at + vectorOffsets[field] + axis];
+    }
+    while (first + number >= nextStart) [current, nextStart] = [sequence.numberOf(next), sequence.startOf(++next)];
+    const origin = words[at + Photon.offsets.source];
+    preciseTime[i] = kept[at + Photon.offsets.time] + (epochs?.[origin] ?? 0);
+    source[i] = origin < MAX_KINDS ? drawn[origin] : (spawns?.sources[origin - MAX_KINDS] ?? 0);
+    event[i] = current;
+    photon[i++] = first + number;
+  }
+  const [position, direction, polarization] = [0, 1, 2].map(
+    (field) => new Float32Array(vectors.buffer, 12 * field * count, 3 * count),
+  );
+  const [wavelength, time, weight, charge] = [0, 1, 2, 3].map(
+    (field) => new Float32Array(scalars.buffer, 4 * field * count, count),
+  );
+  const [flags, channel] = [scalars.subarray(4 * count, 5 * count), new Int32Array(scalars.buffer, 20 * count, count)];
+  time.set(preciseTime);
+  return {
+    photon,
+    event,
+    source,
+    position,
+    direction,
+    polarization,
+    wavelength,
+    time,
+    preciseTime,
+    weight,
+    charge,
+    flags,
+    channel,
+  };
+}

@@ -1,0 +1,154 @@
+/** Turns rows of photons, of steps or of positions into spawns. */
+import { inputError } from '../../core/errors.js';
+import { pause } from '../../core/pace.js';
+import { scramble } from '../../core/random.js';
+import type { StructValue } from '../../core/struct.js';
+import { add, scaled, subtract, unit, type Vector } from '../../core/vector.js';
+import { figure } from '../../core/words.js';
+import { EVENTS, LIGHT_SPEED, SPAWN_KINDS, type Spawn } from './layout.js';
+import { nextBoundary } from './reference-boundary.js';
+import { RayGrid } from './reference-rays.js';
+import type { TableSource } from './schema.js';
+import type { SourceTable, TablePart } from './source-table.js';
+import { materialOf } from './tables.js';
+import type { World } from './world.js';
+import { cherenkovLight, poisson } from './yields.js';
+
+/** So many rows at most make a run, so that any photon is quick to find. */
+const RUN_ROWS = 4096;
+const MOST_RUNS = 2 ** 22;
+const MOST_STEP_PHOTONS = 2 ** 31;
+const ORIGINS = (1 << EVENTS.cherenkov) | (1 << EVENTS.scintillation);
+
+/** `time` is whole here, and `source` is a place in the scene's list. */
+export type SpawnFields = Partial<StructValue<typeof Spawn.fields>> & { readonly source: number };
+
+/** Neighbouring rows of one event. */
+export interface Run {
+  readonly event: number;
+  readonly photons: number;
+  /** Calls `visit` for each spawn in turn. Its fields are worked out only if they are asked for. */
+  each(visit: (photons: number, fields: () => SpawnFields) => void): Promise<void>;
+}
+
+type Spawner = (row: number, visit: Parameters<Run['each']>[0]) => void;
+
+/** A photon that weighs more than 1 is as many equal ones as it takes. */
+function photonSpawner({ source, place }: SourceTable, part: TablePart): Spawner {
+  const { x, y, z, dx = x, dy = x, dz = x, ex, ey, ez, wavelength, time, weight, flags } = part;
+  return (row, visit) => {
+    const photons = Math.max(1, Math.ceil(weight?.[row] ?? 1));
+    visit(photons, () => {
+      const polarization = [ex?.[row] ?? 0, ey?.[row] ?? 0, ez?.[row] ?? 0] as const;
+      return {
+        source: place,
+        position: [x[row], y[row], z[row]],
+        direction: unit([dx[row], dy[row], dz[row]]),
+        polarization: polarization.some(Boolean) ? unit(polarization) : polarization,
+        wavelength: wavelength?.[row] ?? (source.type === 'file' ? source.wavelength : undefined),
+        time: time?.[row],
+        weight: (weight?.[row] ?? 1) / photons,
+        flags: (flags?.[row] ?? 0) & ORIGINS,
+      };
+    });
+  };
+}
+
+/** Keeps a probe off the edges and axes that built shapes line up along. */
+const PROBE = unit([0.53, 0.31, 0.79]);
+const grids = new WeakMap<Float32Array, RayGrid>();
+
+function materialAt(world: World, point: Vector): string | undefined {
+  const grid = grids.get(world.corners) ?? new RayGrid(world);
+  grids.set(world.corners, grid);
+  const boundary = nextBoundary(world, grid, point, PROBE, []);
+  return boundary ? boundary.before : world.scene.medium;
+}
+
+function stepSpawner(world: World, { source, place }: SourceTable, part: TablePart, salt: number): Spawner {
+  const { x, y, z, x1 = x, y1 = y, z1 = z, time, beta, charge, edep } = part;
+  const { material: given, cherenkov: band } = source as Extract<TableSource, { type: 'steps' }>;
+  const names = ['', ...Object.keys(world.scene.materials)];
+  const materials = new Int16Array(part.count).fill(-1);
+  return (row, visit) => {
+    const [position, end] = [
+      [x[row], y[row], z[row]],
+      [x1[row], y1[row], z1[row]],
+    ] as const;
+    const direction = subtract(end, position);
+    if (materials[row] < 0)
+      materials[row] = Math.max(
+        0,
+        names.indexOf(given ?? materialAt(world, add(position, scaled(direction, 0.5))) ?? ''),
+      );
+    const [medium, length, speed] = [
+      materialOf(world.scene, names[materials[row]]),
+      Math.hypot(...direction),
+      Math.min(1, beta?.[row] ?? 1),
+    ];
+    const light = beta && band !== false ? cherenkovLight(medium, speed, band) : undefined;
+    const means = {
+      cherenkov: length * (charge?.[row] ?? 1) ** 2 * (light?.perMm ?? 0),
+      scintillation: (edep?.[row] ?? 0) * (medium.scintillation?.yield ?? 0),
+    };
+    for (const kind of ['cherenkov', 'scintillation'] as const) {
+      if (means[kind] > MOST_STEP_PHOTONS)
+        throw inputError(
+          `a step makes ${figure(means[kind])} photons, which is over the limit of 2³¹: lengths are mm, and edep is MeV`,
+        );
+      visit(poisson(means[kind], scramble(salt + row) + SPAWN_KINDS[kind]), () => ({
+        ...{ position, direction, source: place, time: time?.[row], weight: 1, beta: speed, material: materials[row] },
+        polarization: kind === 'cherenkov' ? light?.limits : undefined,
+        duration: length / (speed || 1) / LIGHT_SPEED,
+        kind: SPAWN_KINDS[kind],
+        flags: 1 << EVENTS[kind],
+      }));
+    }
+  };
+}
+
+export async function runsOf(world: World, table: SourceTable, seed: number, signal?: AbortSignal): Promise<Run[]> {
+  const spawners = new WeakMap<TablePart, Spawner>();
+  const open = async (index: number) => {
+    const part = await table.part(index);
+    const salt = scramble(scramble(scramble(seed + 1) + table.place) + index);
+    const spawner =
+      spawners.get(part) ??
+      (table.source.type === 'file' ? photonSpawner(table, part) : stepSpawner(world, table, part, salt));
+    spawners.set(part, spawner);
+    return spawner;
+  };
+  // Made apart from the loop below, so that a run does not keep its part in memory.
+  const runOf = (index: number, first: number, end: number, event: number, photons: number): Run => ({
+    event,
+    photons,
+    async each(visit) {
+      const spawner = await open(index);
+      for (let row = first; row < end; row++) spawner(row, visit);
+    },
+  });
+  const runs: Run[] = [];
+  for (let index = 0; index < table.parts; index++) {
+    const [{ count, event }, spawner] = [await table.part(index), await open(index)];
+    for (let [first, end] = [0, 0]; first < count; first = end) {
+      let photons = 0;
+      for (; end < Math.min(count, first + RUN_ROWS) && event?.[end] === event?.[first]; end++)
+        spawner(end, (more) => (photons += more));
+      if (runs.push(runOf(index, first, end, event?.[first] ?? 0, photons)) > MOST_RUNS)
+        throw inputError(
+          `the event changes over the limit of 2²² times in ${table.source.file}: sort it by event, or split it`,
+        );
+      await pause(signal);
+    }
+  }
+  return runs;
+}
+
+/** Each position is an event of the scene's drawn sources, moved there. */
+export function runsAt(positions: readonly Vector[], photons: number): Run[] {
+  return positions.map((position, event) => ({
+    event,
+    photons,
+    each: (visit) => Promise.resolve(visit(photons, () => ({ source: 0, position, kind: SPAWN_KINDS.moved }))),
+  }));
+}

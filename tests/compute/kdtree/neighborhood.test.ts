@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { findNeighborhood } from '../../../src/compute/kdtree/neighborhood.js';
+import { matchesBruteForce } from '../../../src/compute/kdtree/reference-neighborhood.js';
+import { Random } from '../../../src/core/random.js';
+import { rendererOn } from '../../../src/render/renderer.js';
+import { workspace } from '../../support/cli.js';
+import { testGpu } from '../../support/gpu.js';
+import { lammpsFrame } from '../../support/tables.js';
+
+const renderers = [rendererOn(await testGpu()), rendererOn(undefined)];
+
+test('neighbours in any cell, near or within reach, are those of brute force over images', async () => {
+  for (let seed = 1; seed <= 24; seed++) {
+    const random = new Random(seed);
+    const [dimensions, lean] = [seed % 4 === 0 ? 2 : 3, () => 8 * random.unit() - 4];
+    const edges = [[5, 0, 0], [lean(), 3, 0], dimensions === 2 ? [0, 0, 1] : [lean(), lean(), 4]];
+    const cell =
+      seed % 6 === 0 ? undefined : { origin: [1e5, -2, 0], edges, isPeriodic: [true, seed % 3 > 0, seed % 5 > 0] };
+    // Whole numbers make ties.
+    const scatter = (count) =>
+      Float64Array.from(
+        { length: count * dimensions },
+        (_, i) => (i % dimensions ? 0 : 1e5) + (seed % 7 ? 12 * random.unit() : random.draw() % 5),
+      );
+    const reach = [{ k: 9 }, { within: 1.7 }, { k: 3, within: 0.9 }, { within: 30 }, { k: 39 }][seed % 5];
+    const request = { points: scatter(40), queries: seed % 2 ? scatter(12) : undefined, dimensions, cell, ...reach };
+    const table = await findNeighborhood(renderers[seed % 8 < 2 ? 0 : 1], request);
+    for (let query = 0; query < (seed % 2 ? 12 : 8); query++)
+      assert.ok(matchesBruteForce(request, table, query), `seed ${seed}, query ${query}`);
+    table.indices[0] = (table.indices[0] + 41) % 40;
+    if (seed % 7) assert.ok(!matchesBruteForce(request, table, 0));
+  }
+});
+
+test("the command takes each axis as the file says, and writes the files' own rows and their distances", () => {
+  const { path, render } = workspace();
+  const rows = ['1 0.5 0.5 5', '2 9.5 0.5 5', '3 0.5 9.75 5', '4 0.5 3.5 5'];
+  writeFileSync(path('a.dump'), lammpsFrame('id x y z', rows, { box: 'pp ff pp\n0 10\n0 10\n0 10' }));
+  writeFileSync(path('q.csv'), 'x,y,z\n,,1\n10.5,2.5,5\n');
+  const run = (flags) => {
+    const { status, stderr } = render(`neighbors -i a.dump -o n.csv --distances d.csv --check ${flags}`);
+    assert.equal(status, 0, stderr);
+    return ['n.csv', 'd.csv'].map((name) => readFileSync(path(name), 'utf8').trim().replaceAll('\n', ' '));
+  };
+  assert.deepEqual(run('--periodic -k 1'), ['1 0 3 0', '1 1 6.25 3']);
+  assert.deepEqual(run('--box 0,10,0 --within 1'), ['2 -1 0 -1', '0.75 inf 0.75 inf']);
+  assert.deepEqual(run('--periodic --within 2 --queries q.csv'), ['-1,-1 3,0', 'inf,inf 1,2']);
+  assert.deepEqual(run('-k 1 --queries q.csv --where id!=2'), ['-1 3', `inf ${Math.sqrt(101)}`]);
+});
