@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { createInterface } from 'node:readline';
-import { buffer } from 'node:stream/consumers';
+import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { systemError } from '../core/errors.js';
 import { quantile } from '../core/math.js';
@@ -19,8 +19,8 @@ async function post(url: URL, body: DrawRequest): Promise<{ answer: DrawAnswer; 
   const [response] = (await once(
     request(new URL(`/${url.searchParams.get('token')}/draw`, url), { method: 'POST' }).end(JSON.stringify(body)),
     'response',
-  )) as [NodeJS.ReadableStream];
-  const bytes = await buffer(response);
+  )) as [Readable];
+  const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
   const end = 4 + bytes.readUInt32BE(0);
   return { answer: JSON.parse(bytes.toString('utf8', 4, end)) as DrawAnswer, png: bytes.subarray(end) };
 }

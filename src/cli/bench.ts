@@ -69,7 +69,19 @@ export async function bench(names: string[], flags: BenchFlags): Promise<ExitSta
   const inputs = scratchFile();
   mkdirSync(inputs);
   let isAnyWrong = false;
-  let bandwidth: number;
+  let bandwidth = 0;
+  async function save(): Promise<void> {
+    const host = { cpu: cpuName(), cores: usableCores() };
+    if (flags.json !== undefined)
+      await writeJson(flags.json, {
+        version: 1,
+        flurry: packageVersion(),
+        adapter,
+        host,
+        copyBytesPerSecond: 1000 * bandwidth,
+        results,
+      });
+  }
   try {
     if (baseline && baseline.adapter.name !== adapter.name) {
       throw inputError(`the baseline was measured on ${baseline.adapter.name}, and this is ${adapter.name}`);
@@ -82,6 +94,8 @@ export async function bench(names: string[], flags: BenchFlags): Promise<ExitSta
         const result = await runLine(gpu, line, { peers: flags.peers ?? false, bandwidth, inputs });
         results.push(result);
         notice(`${line.name}: ${figure(result.ms)} ms`);
+        // A long run that is cut short keeps its lines.
+        await save();
       } catch (error) {
         if (!(error instanceof WrongResult)) throw error;
         print(`${line.name} is wrong, so it has no time: ${error.message}`);
@@ -98,16 +112,7 @@ export async function bench(names: string[], flags: BenchFlags): Promise<ExitSta
     print('The CUDA times are a quoted baseline for the H100, not measured in this run.');
   if (speedUp) print(`Geometric mean over the course's scenes: ${times(speedUp)} the faster CUDA program.`);
   if (flags.peers) print(`\n${peersTable(results)}`);
-  if (flags.json !== undefined) {
-    await writeJson(flags.json, {
-      version: 1,
-      flurry: packageVersion(),
-      adapter,
-      host: { cpu: cpuName(), cores: usableCores() },
-      copyBytesPerSecond: 1000 * bandwidth,
-      results,
-    });
-  }
+  await save();
   const status = baseline ? compare(baseline, results) : EXIT.done;
   return isAnyWrong ? EXIT.different : status;
 }

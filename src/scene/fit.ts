@@ -8,10 +8,12 @@ import { throughScales } from './axis-scales.js';
 import type { Scene } from './scene.js';
 import { fitExtent, zoomed, type Extent, type View } from './view.js';
 
+type Seen = Omit<Scene, 'frameCount' | 'background'>;
+
 const UNIT_SQUARE: Extent = { window: [0, 0, 1, 1], isEqual: true, padding: 0, pivot: [0.5, 0.5, 0] };
 
 async function extentOf(
-  { name, layers: [layer], orbit }: Scene,
+  { name, layers: [layer], orbit }: Seen,
   size: Size,
   options: ViewOptions,
   signal?: AbortSignal,
@@ -33,7 +35,7 @@ async function extentOf(
 }
 
 /** The draw's own options come before the scene's. */
-export async function fitView(scene: Scene, size: Size, given: ViewOptions, signal?: AbortSignal): Promise<View> {
+export async function fitView(scene: Seen, size: Size, given: ViewOptions, signal?: AbortSignal): Promise<View> {
   const options = {
     ...pickOptions(VIEW_OPTIONS, scene.defaults ?? {}),
     ...pickOptions(VIEW_OPTIONS, throughScales(given, scene.scales)),

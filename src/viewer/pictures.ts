@@ -42,8 +42,8 @@ interface Kept {
 }
 
 /** Of the scene's own view only its camera is kept, so that a change can take the rest away. */
-function viewOf(scene: Scene, size: Size, flags: Flags): Promise<View> {
-  return fitView({ ...scene, defaults: { camera: scene.defaults?.camera } }, size, flags);
+function viewOf({ name, layers, orbit, scales, defaults }: Scene, size: Size, flags: Flags): Promise<View> {
+  return fitView({ name, layers, orbit, scales, defaults: { camera: defaults?.camera } }, size, flags);
 }
 
 export class Pictures {

@@ -99,6 +99,7 @@ export class RunSummary {
   isPartial = false;
   /** Some of the fullest frame's particles, from which sizes and opacities are judged. */
   sample: Particles | undefined;
+  private readonly bulks = new Map<string, Range | undefined>();
 
   constructor(
     readonly camera: Camera,
@@ -128,6 +129,7 @@ export class RunSummary {
     const lengthOf = (cell?: Cell) => Math.hypot(...(cell?.edges.flat() ?? []));
     if (particles.cell && lengthOf(particles.cell) > lengthOf(this.cells.at(-1)))
       this.cells.splice(1, 1, particles.cell);
+    this.bulks.clear();
     this.frames++;
     this.allParticles += count;
     this.hasStep ||= particles.step !== undefined;
@@ -155,7 +157,9 @@ export class RunSummary {
   /** The range of most of a role's values, if a few others lie so far beyond it that it is lost among them. */
   bulkOf(role: 'x' | 'y' | 'z' | 'color'): Range | undefined {
     const column = this.sample?.columns[role];
-    return column && !isLabels(column) ? bulkWithin(this.ranges[role], column) : undefined;
+    if (!this.bulks.has(role))
+      this.bulks.set(role, column && !isLabels(column) ? bulkWithin(this.ranges[role], column) : undefined);
+    return this.bulks.get(role);
   }
 }
 

@@ -29,9 +29,11 @@ fn exact_lanes(value: Lanes) -> Lanes {
 fn add_near(count: u32, centre: vec2f) {
   for (var first = 0u; first < count; first += RUN) {
     var run = lost;
-    for (var i = first; i < min(count, first + RUN); i++) {
+    // A loop of fixed length is unrolled. What lies past the count is left over from before, and is not added.
+    for (var step = 0u; step < RUN; step++) {
+      let i = first + step;
       let inward = inwardness(near[i], centre);
-      if inward > 0.0 {
+      if inward > 0.0 && i < count {
         run = exact_lanes(run + exact_lanes(spline_at(inward) * lanes_of(near[i].amounts)));
       }
     }

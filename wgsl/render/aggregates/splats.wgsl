@@ -17,8 +17,13 @@ fn total_of(splat: Splat, radii: vec2f) -> f32 {
   let last = splat.centre + radii;
   var total = 0.0;
   for (var y = first.y; y < last.y; y += stride.y) {
+    // Pixels beyond the row's chord add nothing, so its length need not be exact.
+    let height = (y - splat.centre.y) * splat.inverse.y;
+    let half = radii.x * sqrt(max(0.0, 1.001 - height * height)) + 0.01;
+    let start = select(first.x, max(first.x, ceil(splat.centre.x - half - 0.5) + 0.5), stride.x == 1.0);
+    let end = min(last.x, splat.centre.x + half);
     var line = 0.0;
-    for (var x = first.x; x < last.x; x += stride.x) {
+    for (var x = start; x < end; x += stride.x) {
       line = exact(line + spline_at(max(0.0, inwardness(splat, vec2f(x, y)))));
     }
     total = exact(total + line);
@@ -36,11 +41,30 @@ fn bin_of(centre: vec2f, radius: f32) -> u32 {
   return first + bin.y * bins_across(level).x + bin.x;
 }
 
+var<workgroup> alike: array<atomic<u32>, SPLINE_SAMPLES>;
+var<workgroup> by_size: array<u32, THREADS>;
+
+// Deals the workgroup's rows out again by radius, so that threads which run together have as much to sum.
+fn row_by_size(thread: u32, own: u32) -> u32 {
+  if thread < SPLINE_SAMPLES {
+    atomicStore(&alike[thread], 0u);
+  }
+  workgroupBarrier();
+  let size = min(u32(max(0.0, placed(parts[RADIUS], min(own, job.chunk_rows - 1u)))), SPLINE_SAMPLES) % SPLINE_SAMPLES;
+  var place = atomicAdd(&alike[size], 1u);
+  workgroupBarrier();
+  for (var smaller = 0u; smaller < size; smaller++) {
+    place += atomicLoad(&alike[smaller]);
+  }
+  by_size[place] = own;
+  workgroupBarrier();
+  return by_size[thread];
+}
+
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
   load_spline(invocation.thread);
-  workgroupBarrier();
-  let row = item_number(invocation);
+  let row = row_by_size(invocation.thread, item_number(invocation));
   if row >= job.chunk_rows {
     return;
   }

@@ -17,7 +17,7 @@ fn inwardness(splat: Splat, place: vec2f) -> f32 {
 fn spline_at(inward: f32) -> f32 {
   let place = inward * f32(SPLINE_STEPS);
   let step = min(u32(place), SPLINE_STEPS - 1u);
-  return exact(steps[step].x + exact(exact(place - f32(step)) * steps[step].y));
+  return exact(steps[step].x + exact((place - f32(step)) * steps[step].y));
 }
 
 // Each level's bins are twice as wide as the last's, and hold the kernels whose radius they exceed.
