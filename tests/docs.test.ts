@@ -26,6 +26,14 @@ test('the WGSL example runs', () => {
   assert.equal(render('--scene drift.wgsl --size 32 --check').status, 0);
 });
 
+test("the events page's commands run", () => {
+  const { path, shell } = workspace();
+  symlinkSync(resolve('examples'), path('examples'));
+  const run = shell(`set -e; ${blocks('docs/events.md', 'sh')[0].replace('1000', '4').replace('24,24,24', '3,3,3')}`);
+  assert.match(run.stdout, /log-likelihood under 4 events\n +0 +-\d+.*\n +1 +-\d+/);
+  assert.equal(run.status, 0, run.stderr);
+});
+
 test('every link between pages leads to a file', () => {
   for (const page of [
     'README.md',

@@ -1,5 +1,5 @@
 /** The commands. Each one's code is imported only when it runs. */
-import { Command } from 'commander';
+import { Command, type HelpContext } from 'commander';
 import { packageVersion } from '../core/package.js';
 import { protectInputs } from '../formats/guards.js';
 import { startThreadsFor } from '../formats/large.js';
@@ -19,27 +19,43 @@ import {
 import type { ExitStatus } from './exit.js';
 import { addFlags } from './flags.js';
 
-const EXAMPLES = `
-Examples:
-  render --scene snowflakes --frames 60            60 PNG frames and report.json in out/
-  render --scene rand1M --size 3840x2160 --out a.png
-  render --scene fireworks --frames 10 --check     prove each pixel against the CPU reference
-  render --input dump.lammpstrj --color type --out movie.mp4
-  render --input dump.lammpstrj --where 'z < 20' --start -1 --out last.png
-  render --input points.parquet --x umap1 --y umap2 --color cluster --legend --out map.png
-  render diff approved/ out/ --out differences/
+const SUMMARY = `Turns particles, tables and volumes into pictures and movies on the GPU, with no display.
 
-Exit status: 0 done, 1 a difference was found, 2 bad usage or input, 3 the GPU or the system failed.`;
+Examples:
+  render -i protein.pdb --shadows -o protein.png
+  render -i dump.lammpstrj --color type --style solid -o movie.mp4
+  render -i dump.lammpstrj --where 'z < 20' --start -1 -o last.png
+  render -i cells.parquet --x umap1 --y umap2 --color cluster --legend -o map.pdf
+  render -i trips.parquet --aggregate count --axes --legend -o counts.png
+  render --scene snowflakes --frames 60 --check     60 frames in out/, each proved
+
+  render view -i FILE                  turn, zoom and restyle it in a browser
+  render inspect FILE                  say how a file is understood
+  render pick -i FILE --at X,Y         say which rows made a pixel
+  render isosurface -i SCAN --mesh a.stl
+  render neighbors -i FILE -k 8 -o neighbors.npy
+  render photons -i detector.json --events events.csv
+  render diff | merge | bench | scenes | doctor
+
+Exit status: 0 done, 1 a difference was found, 2 bad usage or input, 3 the GPU or the system failed.
+`;
+
+/** A terminal gets only the summary, which fits a screen. */
+class Program extends Command {
+  override helpInformation(context?: HelpContext): string {
+    const isTerminal = (context?.error ? process.stderr : process.stdout).isTTY;
+    return `${SUMMARY}\n${isTerminal ? 'For every flag: render --help | less, or render COMMAND --help\n' : super.helpInformation(context)}`;
+  }
+}
 
 export function buildProgram(finish: (status: ExitStatus) => void): Command {
-  const program = new Command('render')
-    .description('Draws ordered translucent circles on the GPU, with no display.')
+  const program = new Program('render')
     .usage('--scene <name> [options]\n       render --input <files...> [options]\n       render <command> [options]')
     .version(packageVersion())
     .enablePositionalOptions()
     .helpCommand(true)
     .exitOverride()
-    .addHelpText('after', EXAMPLES)
+
     .argument('[scene]')
     // The benchmark reads back and rewrites its own files.
     .hook('preAction', (_, command) => {
@@ -81,6 +97,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     'isosurface',
     "mesh a volume's isosurface, and draw frames that orbit it",
     '--input head.nii.gz --iso 200 --mesh skull.glb --frames 60',
+    '--input organs.nrrd --labels all --smooth 20 --simplify 0.2 --mesh organs.glb',
   ).action(async (flags: IsosurfaceFlags) => finish(await (await import('./isosurface.js')).isosurface(flags)));
 
   command(
@@ -94,6 +111,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     'neighbors',
     "write each point's nearest others, as row numbers from 0, nearest first",
     '--input points.npy --k 8 --out neighbors.npy',
+    '--input dump.lammpstrj --periodic --within 3.5 --out near.npy --distances apart.npy',
   ).action(async (flags: NeighborFlags) => finish(await (await import('./neighbors.js')).neighbors(flags)));
 
   command('inspect', 'say how a particle file or a volume is understood')

@@ -149,6 +149,9 @@ export function runsAt(positions: readonly Vector[], photons: number): Run[] {
   return positions.map((position, event) => ({
     event,
     photons,
-    each: (visit) => Promise.resolve(visit(photons, () => ({ source: 0, position, kind: SPAWN_KINDS.moved }))),
+    each(visit) {
+      visit(photons, () => ({ source: 0, position, kind: SPAWN_KINDS.moved }));
+      return Promise.resolve();
+    },
   }));
 }

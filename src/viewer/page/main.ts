@@ -121,7 +121,6 @@ width.addEventListener(
   'input',
   () => (height.value = String(Math.round((Number(width.value) * session.size.height) / session.size.width))),
 );
-dialog.addEventListener(
-  'close',
-  () => dialog.returnValue === 'save' && savePicture().catch((error: unknown) => showProblem(String(error))),
-);
+dialog.addEventListener('close', () => {
+  if (dialog.returnValue === 'save') savePicture().catch((error: unknown) => showProblem(String(error)));
+});

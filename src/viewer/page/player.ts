@@ -19,10 +19,11 @@ export class Player {
     };
     for (const [id, [key, act]] of Object.entries(actions)) {
       part(id).addEventListener('click', act);
-      part('stage').addEventListener(
-        'keydown',
-        (event) => event.key === key && this.count > 1 && (event.preventDefault(), act()),
-      );
+      part('stage').addEventListener('keydown', (event) => {
+        if (event.key !== key || this.count < 2) return;
+        event.preventDefault();
+        act();
+      });
     }
     this.slider.addEventListener('input', () => this.step(0));
   }
