@@ -1,8 +1,8 @@
-// `npm run chart`: draws the charts of docs/performance.md from bench/h100.json.
+// `npm run chart`: draws the charts of docs/performance.md from bench/h100-scaling.json.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { lineChart } from '../src/output/page/chart.js';
 
-const { results } = JSON.parse(readFileSync('bench/h100.json', 'utf8'));
+const { results } = JSON.parse(readFileSync('bench/h100-scaling.json', 'utf8'));
 
 for (const [prefix, xTitle] of [
   ['count-', 'circles, at 1024×1024'],

@@ -60,15 +60,15 @@ const lastState = lastResult<State>();
 async function animatedState(gpu: Gpu | undefined, scene: Scene, { frame, view, signal }: PickRequest): Promise<State> {
   const [layer] = scene.layers;
   const onGpu = gpu && (await GpuScene.open(gpu, { ...scene, layers: [layer] }, view.size, { states: true }));
-  const drawn = await onGpu
-    ?.start(frame, view)
-    .then(({ finished }) => finished)
-    .finally(() => onGpu.dispose());
-  const state = drawn?.states?.[0] as State | undefined;
-  return (
-    state ??
-    (layer.kind === 'circles' ? new ReferenceAnimation(layer, signal).advanceTo(frame) : requireGpuState(state))
-  );
+  try {
+    const state = (await (await onGpu?.start(frame, view))?.finished)?.states?.[0] as State | undefined;
+    return (
+      state ??
+      (layer.kind === 'circles' ? await new ReferenceAnimation(layer, signal).advanceTo(frame) : requireGpuState(state))
+    );
+  } finally {
+    await onGpu?.dispose();
+  }
 }
 
 /** @internal */
