@@ -17,7 +17,6 @@ import { tableType } from '../formats/tables/write.js';
 import type { Backend } from '../gpu/backend.js';
 import type { PhotonFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
-import type { PhotonOptions } from '../options/photons.js';
 import { describeEfficiency, openHits, photonSections, writeChannels } from '../output/photons.js';
 import type { Report } from '../output/report.js';
 import { shardPath } from '../output/shard.js';
@@ -81,7 +80,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   )
     throw inputError('hits and channels need a solid that has a channel');
 
-  const sequence = await sequenceOf(scene, flags.seed);
+  const sequence = await sequenceOf(scene, flags);
   const share = photonShare(sequence, plannedPhotons(sequence, flags), shard);
   const events = await eventOutputs(scene, sequence, flags);
   const hasOrigins = sequence.hasEvents || events !== undefined || scene.world.scene.sources.length > 1;
@@ -100,11 +99,12 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     const began = performance.now();
     // An unweighted run's own records make its picture.
     const collector = kind === 'none' || flags.weights ? undefined : new RecordCollector(scene, kind);
-    const options: PhotonOptions = {
+    const options: Parameters<typeof countPhotons>[2] = {
       ...flags,
       first: share.first,
       photons: share.count,
-      eventCount: undefined,
+      sequence,
+      eventCount: shard ? undefined : flags.eventCount,
       onEvent: events && ((event) => events.onEvent(event)),
       keep: collector?.keep,
       onRecords: hits && ((records) => hits.append(records)),

@@ -16,6 +16,10 @@ export function labelBoxes({ size: [width, height], samples }: Volume): Map<numb
       if (!label) continue;
       const [y, z] = [row % height, Math.floor(row / height)];
       const box = boxes.get(label) ?? [first, y, z, end, y, z];
+      if (Math.abs(label) > 2 ** 24 && Number.isFinite(label))
+        throw inputError(
+          `a label near ${label} is over the limit of 2²⁴, beyond which float32 would merge labels: number them from 1, as np.unique(a, return_inverse=True) does`,
+        );
       if (!Number.isInteger(label) || boxes.set(label, box).size > MOST_LABELS)
         throw inputError(
           `labels are up to ${MOST_LABELS} whole numbers, and this volume has ${Number.isInteger(label) ? 'more' : shortNumber(label)}: --iso suits it`,

@@ -29,11 +29,9 @@ export class EventBuilder {
     }
   }
 
-  /** The rest of a run that ends before the photon `end`. A table's last events are among them even if they have no photons. */
-  *finish(end: number): Generator<PhotonEvent> {
-    const { sequence } = this;
-    while (sequence.startOf(this.count) < end || (end === sequence.usualPhotons && this.count < sequence.listedEvents))
-      yield this.take();
+  /** The rest of a run that ends before the photon `end`. The first `events` are among them even if the last have no photons. */
+  *finish(end: number, events: number): Generator<PhotonEvent> {
+    while (this.sequence.startOf(this.count) < end || this.count < events) yield this.take();
   }
 
   private take(): PhotonEvent {

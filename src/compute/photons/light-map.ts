@@ -1,5 +1,6 @@
 /** How much of the light from each of a grid of places is detected. */
 import { inputError } from '../../core/errors.js';
+import { evenSample } from '../../core/math.js';
 import { vector, type Vector } from '../../core/vector.js';
 import { counted } from '../../core/words.js';
 import type { Backend } from '../../gpu/backend.js';
@@ -11,6 +12,8 @@ import type { Distribution, SceneFile } from './schema.js';
 import { TableSequence } from './sequence.js';
 import { countPhotons, transportOn } from './simulate.js';
 import { runsAt } from './spawners.js';
+import { materialOf } from './tables.js';
+import { cherenkovBand } from './yields.js';
 
 const USUAL_PHOTONS = 1000;
 const MOST_VALUES = 2 ** 27;
@@ -31,14 +34,19 @@ export interface LightMap {
   readonly channelError: Float32Array;
 }
 
-function spectrumOf({ sources, materials }: SceneFile): Distribution {
+function spectrumOf(scene: SceneFile): Distribution {
+  const { sources, materials, medium } = scene;
   const spectra = [
     ...sources.map((source) => ('wavelength' in source ? source.wavelength : undefined)),
     ...Object.values(materials).map(({ scintillation }) => scintillation?.spectrum),
   ];
   const spectrum = spectra.find((found) => found !== undefined);
   if (spectrum !== undefined) return spectrum;
-  throw inputError('a light map needs a source with a wavelength, or a material with scintillation');
+  const steps = sources.find((source) => source.type === 'steps');
+  if (!steps) throw inputError('a light map needs a source with a wavelength: give one to the file');
+  // Cherenkov light is nearly even in 1/λ.
+  const [low, high] = steps.cherenkov || cherenkovBand(materialOf(scene, steps.material ?? medium));
+  return { cdf: evenSample(65, 65).map((i) => [1 / (1 / low + (i / 64) * (1 / high - 1 / low)), i / 64]) };
 }
 
 /** Light leaves the middle of each cell in all directions, with the spectrum of the scene's first source. `photons` is for all cells together. */

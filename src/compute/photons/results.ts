@@ -67,7 +67,10 @@ export function resultsOf({ tally, weighted, timeRange, largestCharge }: Counted
     weighted,
     efficiency: mean,
     // With no score to go by, the weighted interval would have no width.
-    interval: weighted && outcomes.detected > 0 && emitted > 1 ? interval : wilsonInterval(outcomes.detected, emitted),
+    interval:
+      weighted && outcomes.detected > 0 && emitted > 1
+        ? [Math.max(0, interval[0]), Math.min(1, interval[1])]
+        : wilsonInterval(outcomes.detected, emitted),
     outcomes,
     events: countsOf(EVENTS),
     arrivalTimes: {

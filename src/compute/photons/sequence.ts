@@ -2,6 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { roundUp, sum } from '../../core/math.js';
 import { allocate } from '../../core/parallel.js';
+import type { PhotonOptions } from '../../options/photons.js';
 import { Spawn } from './layout.js';
 import type { SceneFile } from './schema.js';
 import type { SourceTable } from './source-table.js';
@@ -77,7 +78,7 @@ export class TableSequence implements Sequence {
     this.total = this.starts[runs.length];
     if (this.total === 0)
       throw inputError(
-        'the steps make no light: none is above the Cherenkov threshold, or has an edep in a material with scintillation',
+        'the steps make no light: they are too faint, or below the Cherenkov threshold with no edep in a material with scintillation',
       );
     this.share = BigInt(Math.max(1, Math.round(share * WHOLE)));
     this.usualPhotons = this.startOf(this.events.length);
@@ -157,27 +158,33 @@ export class TableSequence implements Sequence {
   }
 }
 
-const known = new WeakMap<World, { seed: number; sequence: Sequence }>();
+/** Steps are given new numbers of photons for so many passes, or rows in all, and then those come round again. */
+const MOST_DRAWN = { passes: 2 ** 17, rows: 2 ** 24 };
 
+/** Enough passes over the tables for the run that the options ask for. */
 export async function sequenceOf(
   { world, tables }: { world: World; tables: readonly SourceTable[] },
-  seed = 0,
-  signal?: AbortSignal,
+  { seed = 0, first = 0, photons = 0, eventCount = 0, signal }: Omit<PhotonOptions, 'keep'> = {},
 ): Promise<Sequence> {
-  const [{ sources }, last] = [world.scene, known.get(world)];
+  const { sources } = world.scene;
   if (tables.length === 0) return drawnSequence(world.scene);
-  if (last?.seed === seed) return last.sequence;
+  const hasSteps = tables.some(({ source }) => source.type === 'steps');
+  const most = hasSteps ? Math.min(MOST_DRAWN.passes, MOST_DRAWN.rows / sum(tables.map(({ rows }) => rows))) : 1;
   const runs: Run[][] = [];
-  for (const table of tables) runs.push(await runsOf(world, table, seed, signal));
+  for (
+    let [pass, events, spawned] = [0, 0, 0];
+    pass === 0 || (pass < most && (events < eventCount || spawned < first + photons));
+    pass++
+  ) {
+    let own: Run[] = [];
+    for (const table of tables) own = own.concat(await runsOf(world, table, seed, pass, signal));
+    const stride = 1 + own.reduce((last, { event }) => Math.max(last, event), 0);
+    runs.push(own.map((run) => ({ ...run, event: pass * stride + run.event })));
+    events += new Set(own.map(({ event }) => event)).size;
+    spawned += sum(own.map((run) => run.photons));
+  }
   const share = sum(tables.map(({ source }) => source.share)) / sum(sources.map((source) => source.share));
-  const sequence = new TableSequence(
-    world,
-    runs.flat(),
-    tables.some((table) => table.has('event') || table.source.type === 'steps'),
-    share,
-  );
-  known.set(world, { seed, sequence });
-  return sequence;
+  return new TableSequence(world, runs.flat(), hasSteps || tables.some((table) => table.has('event')), share);
 }
 
 /** The events that start before a photon. */

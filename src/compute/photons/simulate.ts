@@ -75,7 +75,7 @@ export async function countPhotons(
     weights = false,
   } = withDefaults(PHOTON_OPTIONS, { ...options, keep: undefined });
   const { world } = scene;
-  const { keep: kept = PHOTON_OPTIONS.keep.default, sequence = await sequenceOf(scene, seed, signal) } = options;
+  const { keep: kept = PHOTON_OPTIONS.keep.default, sequence = await sequenceOf(scene, options) } = options;
   const [{ timeRange, largestCharge, channelCount, epochs }, most] = [
     world,
     plannedPhotons(sequence, { ...options, keep: undefined }),
@@ -121,7 +121,8 @@ export async function countPhotons(
     }
     options.onProgress?.(done, expected);
   }
-  for (const event of events?.finish(first + done) ?? []) await onEvent?.(event);
+  const listed = options.eventCount ?? (first + done === sequence.usualPhotons ? sequence.listedEvents : 0);
+  for (const event of events?.finish(first + done, listed) ?? []) await onEvent?.(event);
   return { tally, weighted, timeRange, largestCharge };
 }
 

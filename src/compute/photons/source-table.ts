@@ -42,6 +42,7 @@ function problemIn(part: TablePart, source: TableSource, row: number): string | 
 
 export class SourceTable {
   parts = 0;
+  rows = 0;
   readonly times = new Range();
   /** Of all its numbers. */
   checksum = 0;
@@ -117,11 +118,12 @@ export class SourceTable {
       this.trajectory.isInParts ? await this.trajectory.length() : 1,
       this.source.type === 'file' ? 'photon' : 'step',
     ];
-    let rows = 0;
+
     for (; this.parts < total; this.parts++) {
       const part = await this.part(this.parts);
       const columns = [...this.fields.keys()].map((name) => part[name as 'x']);
-      const refuse = (row: number, problem: string) => inputError(`${path}: ${noun} ${rows + row + 1} has ${problem}`);
+      const refuse = (row: number, problem: string) =>
+        inputError(`${path}: ${noun} ${this.rows + row + 1} has ${problem}`);
       for (const values of columns) {
         const row = values.findIndex((value) => !(Math.abs(value) < 1e12));
         if (row >= 0) throw refuse(row, 'a missing value, or one beyond 10¹²');
@@ -132,8 +134,8 @@ export class SourceTable {
         if (problem) throw refuse(row, problem);
       }
       this.times.add(part.time ?? Float64Array.of(0));
-      rows += part.count;
+      this.rows += part.count;
     }
-    if (rows === 0) throw inputError(`${path} has no ${noun}s`);
+    if (this.rows === 0) throw inputError(`${path} has no ${noun}s`);
   }
 }

@@ -31,7 +31,8 @@ export interface Run {
   each(visit: (photons: number, fields: () => SpawnFields) => void): Promise<void>;
 }
 
-type Spawner = (row: number, visit: Parameters<Run['each']>[0]) => void;
+/** `salt` decides a step's numbers of photons. */
+type Spawner = (row: number, visit: Parameters<Run['each']>[0], salt: number) => void;
 
 /** A photon that weighs more than 1 is as many equal ones as it takes. */
 function photonSpawner({ source, place }: SourceTable, part: TablePart): Spawner {
@@ -65,12 +66,12 @@ function materialAt(world: World, point: Vector): string | undefined {
   return boundary ? boundary.before : world.scene.medium;
 }
 
-function stepSpawner(world: World, { source, place }: SourceTable, part: TablePart, salt: number): Spawner {
+function stepSpawner(world: World, { source, place }: SourceTable, part: TablePart): Spawner {
   const { x, y, z, x1 = x, y1 = y, z1 = z, time, beta, charge, edep } = part;
   const { material: given, cherenkov: band } = source as Extract<TableSource, { type: 'steps' }>;
   const names = ['', ...Object.keys(world.scene.materials)];
   const materials = new Int16Array(part.count).fill(-1);
-  return (row, visit) => {
+  return (row, visit, salt) => {
     const [position, end] = [
       [x[row], y[row], z[row]],
       [x1[row], y1[row], z1[row]],
@@ -107,14 +108,24 @@ function stepSpawner(world: World, { source, place }: SourceTable, part: TablePa
   };
 }
 
-export async function runsOf(world: World, table: SourceTable, seed: number, signal?: AbortSignal): Promise<Run[]> {
-  const spawners = new WeakMap<TablePart, Spawner>();
+const spawners = new WeakMap<TablePart, Spawner>();
+
+/** Each `pass` over a table has numbers of photons of its own. */
+export async function runsOf(
+  world: World,
+  table: SourceTable,
+  seed: number,
+  pass: number,
+  signal?: AbortSignal,
+): Promise<Run[]> {
+  const saltOf = (index: number) =>
+    [pass, table.place, index].reduce((salt, number) => scramble(salt + number), scramble(seed + 1));
   const open = async (index: number) => {
     const part = await table.part(index);
-    const salt = scramble(scramble(scramble(seed + 1) + table.place) + index);
+
     const spawner =
       spawners.get(part) ??
-      (table.source.type === 'file' ? photonSpawner(table, part) : stepSpawner(world, table, part, salt));
+      (table.source.type === 'file' ? photonSpawner(table, part) : stepSpawner(world, table, part));
     spawners.set(part, spawner);
     return spawner;
   };
@@ -123,17 +134,17 @@ export async function runsOf(world: World, table: SourceTable, seed: number, sig
     event,
     photons,
     async each(visit) {
-      const spawner = await open(index);
-      for (let row = first; row < end; row++) spawner(row, visit);
+      const [spawner, salt] = [await open(index), saltOf(index)];
+      for (let row = first; row < end; row++) spawner(row, visit, salt);
     },
   });
   const runs: Run[] = [];
   for (let index = 0; index < table.parts; index++) {
-    const [{ count, event }, spawner] = [await table.part(index), await open(index)];
+    const [{ count, event }, spawner, salt] = [await table.part(index), await open(index), saltOf(index)];
     for (let [first, end] = [0, 0]; first < count; first = end) {
       let photons = 0;
       for (; end < Math.min(count, first + RUN_ROWS) && event?.[end] === event?.[first]; end++)
-        spawner(end, (more) => (photons += more));
+        spawner(end, (more) => (photons += more), salt);
       if (runs.push(runOf(index, first, end, event?.[first] ?? 0, photons)) > MOST_RUNS)
         throw inputError(
           `the event changes over the limit of 2²² times in ${table.source.file}: sort it by event, or split it`,

@@ -16,10 +16,15 @@ export interface CherenkovLight {
   readonly limits: Vector;
 }
 
-/** Frank and Tamm's 2πα·∫ (1 − 1/(βn)²) dλ/λ², by Simpson's rule over each piece of the index's table that is above threshold. */
-export function cherenkovLight({ index }: Medium, beta: number, band?: readonly [number, number]): CherenkovLight {
+/** The wavelengths over which a material makes Cherenkov light, where the source does not say. */
+export function cherenkovBand({ index }: Medium): readonly [number, number] {
   const table = breakpoints(index);
-  const [low, high] = band ?? (table.length > 1 ? [table[0][0], table[table.length - 1][0]] : USUAL_BAND);
+  return table.length > 1 ? [table[0][0], table[table.length - 1][0]] : USUAL_BAND;
+}
+
+/** Frank and Tamm's 2πα·∫ (1 − 1/(βn)²) dλ/λ², by Simpson's rule over each piece of the index's table that is above threshold. */
+export function cherenkovLight(medium: Medium, beta: number, [low, high] = cherenkovBand(medium)): CherenkovLight {
+  const table = breakpoints(medium.index);
   const points = [
     [low, valueAt(table, low)],
     ...table.filter(([x]) => x > low && x <= high),

@@ -72,7 +72,7 @@ export async function photonPicture(
     checkOptions(PHOTON_PICTURE_OPTIONS, options),
   );
   const collector = new RecordCollector(scene, kind);
-  const photons = Math.min(MOST_PICTURED, plannedPhotons(await sequenceOf(scene, seed, signal), options));
+  const photons = Math.min(MOST_PICTURED, plannedPhotons(await sequenceOf(scene, { seed, signal }), options));
   const transport = await transportOn(renderer, scene);
   await countPhotons(transport, scene, { seed, signal, photons, keep: collector.keep }, collector).finally(() =>
     transport.dispose(),

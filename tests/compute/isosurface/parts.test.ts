@@ -106,6 +106,10 @@ test('labels are closed where they lie, and the largest piece can be kept', asyn
     extractParts(onCpu, { size: [2, 2, 2], samples: new Float32Array(8).fill(0.5) }, { labels: 'all' }),
     /whole numbers/,
   );
+  await assert.rejects(
+    extractParts(onCpu, { size: [2, 2, 2], samples: new Float32Array(8).fill(614454277) }, { labels: 'all' }),
+    /would merge labels/,
+  );
 });
 
 test('the command writes levels and labels as named parts, draws them, and crops', async () => {

@@ -133,6 +133,22 @@ test('events hold their hits, whatever the order of the rows, and shards equal o
   );
 });
 
+test("a step that is repeated has Poisson's spread, even a faint one", async () => {
+  for (const mean of [0.3, 40]) {
+    const file = fileOf('a.csv', `x,y,z,x1,y1,z1,edep\n0,0,0,0,0,1,${mean / 50}\n`);
+    const hits = [];
+    const onEvent = ({ event, channels }) => void (hits[event] = sum(channels.map((reading) => reading.hits)));
+    await simulatePhotons(
+      renderer,
+      await opticalScene(tank([{ type: 'steps', file }], { surfaces: { sensor: DETECT } })),
+      { eventCount: 1000, onEvent },
+    );
+    assert.equal(Object.keys(hits).length, 1000);
+    assert.ok(Math.abs(sum(hits) / 1000 - mean) < 5 * Math.sqrt(mean / 1000));
+    assert.ok(Math.abs(sum(hits.map((count) => (count - mean) ** 2)) / 1000 / mean - 1) < 0.3);
+  }
+});
+
 test('a table that is read in parts, in small batches, gives what it gives whole', async () => {
   const random = new Random(1);
   const rows = Float32Array.from({ length: 7 * 500 }, (_, i) => (i % 7 === 6 ? 400 : random.unit() - 0.5));
