@@ -9,8 +9,10 @@ const scenes = [
   [blue, red],
   [red, blue],
 ].map((circles) => sceneOfCircles(Float32Array.from(circles.flat())));
-// The GPU asks for its circles first.
-const scene = withLayer(scenes[0], { initial: () => scenes.shift().layers[0].initial() });
+// Only the first to ask for its circles, which is the GPU, gets the wrong order.
+const scene = withLayer(scenes[0], {
+  initial: () => (scenes.length > 1 ? scenes.shift() : scenes[0]).layers[0].initial(),
+});
 
 process.exitCode = await withRenderer({ check: true }, (open) =>
   drawScene(

@@ -173,3 +173,16 @@ export class Accumulator {
     });
   }
 }
+
+/** A plain count's kernels do not depend on its rows, so they can be compiled while those are read. */
+export function compileCounting(gpu: Gpu, isProjected: boolean): Promise<Kernel>[] {
+  const layout = (name: string) =>
+    aggregateLayout(
+      { reduction: 'count' },
+      { countWords: 1, sumWords: 1, cellWords: 1 },
+      name === 'resolve' || isProjected,
+    );
+  return ['points', 'resolve'].map((name) =>
+    Kernel.compile(gpu, { source: `render/aggregates/${name}.wgsl`, includes: { layout: layout(name) } }),
+  );
+}

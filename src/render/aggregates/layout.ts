@@ -100,7 +100,10 @@ export function planCells({ reduction, smoothing, source: { summary, particles }
     reduction === 'by'
       ? 0
       : Math.floor(Math.log2(Math.min(positiveColor.min, -negativeColor.max, 2 ** exponentAbove(color)))) - 52;
-  const [countWords, sumWords] = [rowBits > 32 ? 2 : 1, clamp(ceilDiv(top - bottom, 32), 1, MOST_SUM_WORDS)];
+  const [countWords, sumWords] = [
+    rowBits > 32 ? 2 : 1,
+    reduction === 'count' ? 1 : clamp(ceilDiv(top - bottom, 32), 1, MOST_SUM_WORDS),
+  ];
   return {
     countWords,
     sumWords,
@@ -111,8 +114,8 @@ export function planCells({ reduction, smoothing, source: { summary, particles }
 }
 
 export function aggregateLayout(
-  { reduction, smoothing }: AggregateLayer,
-  plan: CellPlan,
+  { reduction, smoothing }: Pick<AggregateLayer, 'reduction' | 'smoothing'>,
+  plan: Pick<CellPlan, `${'count' | 'sum' | 'cell'}Words`>,
   isProjected = true,
 ): ShaderText {
   const lanes = reduction === 'by' ? 4 : 2;

@@ -13,20 +13,24 @@ import { Projector } from './projector.js';
 
 export async function warmUp(
   gpu: Gpu,
-  { look, hasDepth, hasKeys, isTraced, isAggregate }: LayerGuess,
+  { look, hasDepth, hasKeys, isTraced, aggregate }: LayerGuess,
   size: Size,
 ): Promise<void> {
   const [queue, target] = [new CommandQueue(gpu), new RenderTarget(gpu, size)];
   const encoder = GpuPngEncoder.create(queue, target, isTransparent(look.background));
-  const circles = () => [
-    compilePlacing(gpu),
-    hasKeys && compileOrdering(gpu),
-    hasDepth && Projector.create(gpu),
-    new CircleRenderer(gpu, target, look).kernelsFor(Infinity),
-  ];
-  await Promise.allSettled([
-    encoder,
-    ...(isTraced ? [(await import('../solids/gpu-layer.js')).compileSolids(gpu)] : isAggregate ? [] : circles()),
-  ]);
+  async function kernels(): Promise<unknown[]> {
+    if (isTraced) return [(await import('../solids/gpu-layer.js')).compileSolids(gpu)];
+    if (aggregate?.reduction === 'count' && aggregate.smoothing === undefined)
+      return (await import('../aggregates/accumulator.js')).compileCounting(gpu, hasDepth);
+    return aggregate
+      ? []
+      : [
+          compilePlacing(gpu),
+          hasKeys && compileOrdering(gpu),
+          hasDepth && Projector.create(gpu),
+          new CircleRenderer(gpu, target, look).kernelsFor(Infinity),
+        ];
+  }
+  await Promise.allSettled([encoder, ...(await kernels())]);
   await disposeAll(encoder, target, queue);
 }

@@ -46,11 +46,14 @@ export async function fitColorScale(
       high: colorRange[1],
     };
 
+  kind ??= isAmount && (reduction !== 'by' || smoothing) ? 'log' : undefined;
+  const needsSample = smoothing !== undefined || kind === undefined || kind === 'equalize';
   const [all, positive, values] = [new Range(), new Range(), [] as number[]];
   for (const frame of frames) {
     const grid = await gridAt(frame);
     all.add(grid);
     positive.add(grid, 0);
+    if (!needsSample) continue;
     const stride =
       Math.ceil((grid.length - countUnusable(grid, -Infinity)) / Math.max(256, SAMPLE_SIZE / frames.length)) | 1;
     for (let i = 0, left = 1; i < grid.length; i++)
@@ -60,8 +63,7 @@ export async function fitColorScale(
   const sample = Float64Array.from(values).sort();
   const share = (fraction: number) => sortedQuantile(sample, fraction);
   // A few extreme pixels would leave a linear scale with one colour for the rest.
-  const isSkewed = share(0.98) - share(0.02) < all.extent / 5;
-  kind ??= reduction === 'by' && !smoothing ? 'equalize' : isAmount ? 'log' : isSkewed ? 'equalize' : 'linear';
+  kind ??= reduction === 'by' || share(0.98) - share(0.02) < all.extent / 5 ? 'equalize' : 'linear';
   const { min, max } = kind === 'log' && !positive.isEmpty ? positive : all;
   if (kind === 'log' && positive.isEmpty) kind = 'linear';
   const floor =

@@ -166,7 +166,7 @@ async function particleLayer(
     style = { ...style, camera: style.camera ?? 'xy' };
   onGuess?.({
     isTraced,
-    isAggregate: request !== undefined,
+    aggregate: request,
     ...shadingOf(trajectory.schema, style, roles.z !== undefined),
     hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
   });

@@ -35,4 +35,6 @@ export function dataFrameAt(layer: Pick<ParticleLayer, 'summary' | 'particles'>,
 
 /** Enough of a layer to compile its kernels. */
 export type LayerGuess = Pick<ParticleLayer, 'look' | 'hasDepth'> &
-  Readonly<Record<'hasKeys' | 'isTraced' | 'isAggregate', boolean>>;
+  Readonly<
+    Record<'hasKeys' | 'isTraced', boolean> & { aggregate?: Pick<ParticleOptions, 'smoothing'> & { reduction: string } }
+  >;
