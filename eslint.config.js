@@ -52,7 +52,7 @@ export default tseslint.config(
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { process: 'readonly' } } },
   {
-    files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts', 'wasm/*.ts'],
+    files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts', 'wasm/**/*.ts'],
     extends: [tseslint.configs.recommended],
   },
   {
@@ -66,6 +66,6 @@ export default tseslint.config(
     },
   },
   // AssemblyScript has whole numbers of 64 bits.
-  { files: ['wasm/*.ts'], rules: { 'no-loss-of-precision': 'off' } },
+  { files: ['wasm/**/*.ts'], rules: { 'no-loss-of-precision': 'off' } },
   layers,
 );

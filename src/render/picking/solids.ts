@@ -10,9 +10,6 @@ import { raysOf, sampleTable } from '../solids/rays.js';
 import { hitsAt, imageOf, type SolidImage } from '../solids/reference-layer.js';
 import { lastResult, type Pixel, type Shares } from './shares.js';
 
-/** For a few rays, trying every solid is quicker than building a tree. */
-const ONE_LEAF = 2 ** 30;
-
 const lastImage = lastResult<{ image: SolidImage; surfaceLinks: number }>();
 
 function nearestTo([a, b, c]: Vector, { count, columns: { x, y, z = x } }: Particles): number {
@@ -36,11 +33,13 @@ export async function solidShares(
   const { image, surfaceLinks } = await lastImage(layer, JSON.stringify([layer.keyOf(frame), placement]), async () => {
     const { spheres, shapes, surfaceLinks = 0 } = await layer.open(backend, () => undefined)(frame);
     return {
-      image: imageOf(spheres ? await placeCircles(spheres, placement) : new Float32Array(0), shapes, ONE_LEAF),
+      image: imageOf(spheres ? await placeCircles(spheres, placement) : new Float32Array(0), shapes, {
+        hasTree: false,
+      }),
       surfaceLinks,
     };
   });
-  const spheres = image.places[4];
+  const { spheres } = image;
   const hits = hitsAt(image, raysOf(layer, view, frame, WHITE_BACKGROUND, spheres), sampleTable(layer.sampling), pixel);
   const weights = new Map<number, number>();
   for (const { solid, vertex, position, weight } of hits.sort((a, b) => a.distance - b.distance)) {

@@ -1,7 +1,7 @@
 /** A layer of solids on the CPU, by wasm/solids.ts, with strips of rows spread over the cores. */
 import { randomUUID } from 'node:crypto';
 import { inputError } from '../../core/errors.js';
-import { ceilDiv, nextPowerOfTwo, roundUp, spans } from '../../core/math.js';
+import { ceilDiv, roundUp, spans } from '../../core/math.js';
 import { allocate, onWorker, task } from '../../core/parallel.js';
 import { vector, type Vector } from '../../core/vector.js';
 import { instantiate } from '../../core/wasm.js';
@@ -18,16 +18,8 @@ import { raysOf, sampleTable, type Rays } from './rays.js';
 
 interface SolidKernel {
   readonly memory: WebAssembly.Memory;
-  attach(
-    vertices: number,
-    links: number,
-    order: number,
-    boxes: number,
-    spheres: number,
-    count: number,
-    mostInLeaf: number,
-  ): void;
-  build(): void;
+  attach(vertices: number, links: number, tree: number, spheres: number, count: number): void;
+  buildTree(root: number, scratch: number, count: number): number;
   drawRow(job: number, table: number, row: number, pixels: number): void;
   pickPixel(job: number, table: number, row: number, column: number, hits: number, end: number): number;
 }
@@ -36,9 +28,11 @@ interface SolidKernel {
 export interface SolidImage {
   readonly key: string;
   readonly bytes: Uint8Array;
+  readonly spheres: number;
   readonly places: Parameters<SolidKernel['attach']>;
 }
 
+const NODE_BYTES = 112;
 const MOST_BYTES = 2 ** 31 - 2 ** 20;
 /** After the image: the job, the table and a row. */
 const WORKING = { job: 0, table: 256, row: 2 ** 17, end: 2 ** 22 };
@@ -54,15 +48,16 @@ function kernelWith(bytes: number): SolidKernel {
   return kernel;
 }
 
-/** A leaf of any size tries every solid, which is how the tree is tested. */
-export function imageOf(circles: Float32Array, { vertices, links }: Shapes, mostInLeaf = 2): SolidImage {
-  const [spheres, start] = [circles.length / Circle.words, 1024];
+/** Without a tree, a ray tries every solid: that is quicker for one pixel, and is how the tree is tested. */
+export function imageOf(circles: Float32Array, { vertices, links }: Shapes, { hasTree = true } = {}): SolidImage {
+  const [spheres, start] = [circles.length / Circle.words, 4096];
   const count = spheres + links.length / LINK_WORDS;
   const linksAt = start + circles.byteLength + vertices.byteLength;
-  const [orderAt, boxesAt] = [linksAt + links.byteLength, linksAt + links.byteLength + 4 * count];
-  const length = roundUp(boxesAt + 48 * nextPowerOfTwo(count / mostInLeaf), 32);
-  if (length > MOST_BYTES) throw inputError(`${counted(count, 'solid')} are over the CPU renderer's limit of 2 GiB`);
-  const kernel = kernelWith(length);
+  const treeAt = linksAt + links.byteLength;
+  const scratchAt = treeAt + NODE_BYTES * (1 + ceilDiv(count, 2));
+  const most = hasTree ? scratchAt + 16 * count : treeAt;
+  if (most > MOST_BYTES) throw inputError(`${counted(count, 'solid')} are over the CPU renderer's limit of 2 GiB`);
+  const kernel = kernelWith(most + 32);
   const memory = new Uint8Array(kernel.memory.buffer);
   [circles, vertices, links].reduce(
     (at, { buffer, byteOffset, byteLength }) => (
@@ -71,12 +66,12 @@ export function imageOf(circles: Float32Array, { vertices, links }: Shapes, most
     ),
     start,
   );
-  const places: SolidImage['places'] = [start, linksAt, orderAt, boxesAt, spheres, count, mostInLeaf];
+  const places: SolidImage['places'] = [start, linksAt, hasTree ? treeAt : 0, spheres, count];
   kernel.attach(...places);
-  kernel.build();
+  const length = roundUp(hasTree ? kernel.buildTree(treeAt, scratchAt, count) : treeAt, 32);
   const bytes = allocate(Uint8Array, length, true);
   bytes.set(memory.subarray(0, length));
-  return { key: randomUUID(), bytes, places };
+  return { key: randomUUID(), bytes, spheres, places };
 }
 
 /** The kernel with the solids and the job in its memory, and the addresses of the job, the table and the results. */
@@ -162,7 +157,7 @@ export function openReference(
         };
       }
       const [{ image }, built] = [current, performance.now()];
-      const rays = raysOf(layer, view, frame, background, image.places[4]);
+      const rays = raysOf(layer, view, frame, background, image.spheres);
       const isQuick = width * height * rays.samples * (1 + rays.occlusion_rays) <= QUICK_RAYS;
       const trace = async (rows: Rows) =>
         pixels.set(

@@ -40,7 +40,7 @@ for (const [name, place] of Object.entries(LAYOUTS)) {
       );
       const [[layer], view] = [scene.layers, await fitView(scene, SIZE, {})];
       const { spheres, shapes } = await layer.open(backendOn(undefined), () => undefined)(0);
-      const solids = imageOf(await placeCircles(spheres, layer.placement(view)), shapes, 1e6);
+      const solids = imageOf(await placeCircles(spheres, layer.placement(view)), shapes, { hasTree: false });
       const pixels = traceRows.run(solids, raysOf(layer, view, 0, scene.background, 200), sampleTable(layer.sampling), {
         first: 0,
         count: SIZE.height,

@@ -1,4 +1,4 @@
-// Where a ray meets one solid, in float32 with every rounding pinned. wasm/solids.ts does the same steps.
+// Where a ray meets one solid, in float32 with every rounding pinned. wasm/solids/hits.ts does the same steps.
 // #include <layout>
 // #include "common/exact.wgsl"
 
