@@ -68,10 +68,14 @@ const CHARMM_IONS: Partial<Record<string, string>> = {
   LIT: 'Li',
 };
 
+const AMINO_ACID = /^(ALA|ARG|AS[NP]|CY[SX]|GL[NUY]|H[IS][SDEP]|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL)$/;
+
 /** From the names in a structure that gives no elements. An ion is a residue of its own. It is empty for a virtual site. */
 export function guessElement(atom: string, residue: string): string {
   const [name, group] = [atom, residue].map((text) => /[A-Z]+/.exec(text.toUpperCase())?.[0] ?? '');
-  const ion = name === group || group === 'ION' ? (CHARMM_IONS[name] ?? symbolOf(name)) : undefined;
+  // Outside a protein, a name that is spelled as a symbol is that element.
+  const isSpelled = /^\s*[A-Z][a-z](?![A-Za-z])/.test(atom) && !AMINO_ACID.test(group);
+  const ion = isSpelled || name === group || group === 'ION' ? (CHARMM_IONS[name] ?? symbolOf(name)) : undefined;
   return (
     ion ??
     (/^(CL|BR|FE|ZN|MG|MN|CU|SE|SI)$/.test(name)

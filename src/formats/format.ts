@@ -54,6 +54,10 @@ export interface VolumeReader {
   ): Promise<VolumeFile>;
 }
 
+/** The mark after the preamble, or with no preamble, one of the elements that come first. */
+export const DICOM_HEAD =
+  /^([^]{128}DICM[^]*\0|(\cB\0[\0\cA\cB\cP]|\cH\0[\0\cA\cE\cH\cR\cV])\0(UL|UI|CS|OB|DA|[^\0]\0\0\0)[^]*1\.2\.840\.10008)/;
+
 /** Loads a large value again only if it has been collected, so that a long series of files does not pile up. */
 export function weakly<T extends object>(load: () => Promise<T>): () => Promise<T> {
   let held: WeakRef<T> | undefined;

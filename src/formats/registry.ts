@@ -3,7 +3,7 @@ import { inputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
 import { quoted } from '../core/words.js';
 import { ByteReader } from './bytes.js';
-import type { FrameReader, VolumeReader } from './format.js';
+import { DICOM_HEAD, type FrameReader, type VolumeReader } from './format.js';
 import type { InputFile } from './input-file.js';
 
 interface Format {
@@ -41,7 +41,7 @@ const FORMATS: readonly Format[] = [
   { name: 'vtk-xml', head: /^\s*(<[?!][^>]*>\s*)*<VTKFile\b/i, frames: () => import('./vtk/xml.js') },
   { name: 'nrrd', head: /^NRRD/i, volume: () => import('./volumes/nrrd.js') },
   { name: 'nifti', head: /^([^]{344}n[+i]1|[^]{4}n[+i]2)\0/, volume: () => import('./volumes/nifti.js') },
-  { name: 'dicom', head: /^[^]{128}DICM[^]*\0/, volume: () => import('./volumes/dicom.js'), isSliced: true },
+  { name: 'dicom', head: DICOM_HEAD, volume: () => import('./volumes/dicom.js'), isSliced: true },
   { name: 'tiff', head: /^(II[*+]\0|MM\0[*+])/, volume: () => import('./volumes/tiff.js'), isSliced: true },
   { name: 'mrc', head: /^(?=[^]{0,15}\0)[^]{208}MAP[ \0]/, file: /\.(mrcs?|ccp4)$/i, volume: () => import('./volumes/mrc.js') },
   { name: 'metaimage', head: /^(?=\s*\w+ *=)(?=[^\0]*\bDimSize *=)[^\0]*\bElementDataFile *=/i, volume: () => import('./volumes/metaimage.js') },
@@ -57,7 +57,7 @@ const FORMATS: readonly Format[] = [
   { name: 'e57', head: /^ASTM-E57/, refusal: 'it is an E57 scan: convert it with pdal translate FILE a.laz' },
   { name: 'utf-16', head: /^(\xff\xfe|\xfe\xff|([^\0]\0){8}|(\0[^\0]){8})/, refusal: 'it is UTF-16 text: save it as UTF-8, as iconv -f UTF-16 -t UTF-8 FILE does' },
   { name: 'binary', head: /\0/, refusal: 'it is neither text nor a binary format that Flurry reads (see docs/formats.md); for a raw volume, give --dims and --type' },
-  { name: 'json', head: /^\s*((\[\s*)?\{\s*"|\[\s*\[)/, frames: () => import('./tables/json.js') },
+  { name: 'json', head: /^\s*((\[\s*)?\{\s*"|\[\s*\[|\[[ \t]*-?\d.*\]\s*[\r\n]\s*\[)/, frames: () => import('./tables/json.js') },
   { name: 'pdb', head: /^(HEADER {4}|CRYST1 |(ATOM {2}|HETATM).{24}([ \d-]{4}\.\d{3}){3})/im, file: /\.(pdb\d*|ent)$/i, frames: () => import('./molecules/pdb.js') },
   { name: 'mmcif', head: /^[ \t]*data_\S*[ \t]*$[^]*^[ \t]*_\w/im, frames: () => import('./molecules/mmcif.js') },
   { name: 'gro', head: /^.*(\r\n?|\n) *\d+ *(\r\n?|\n)[ \d]{4}\d *\S.{0,9}[ \d]{4}\d( *-?\d+\.\d+){3}/, file: /\.gro$/i, frames: () => import('./molecules/gro.js') },

@@ -62,7 +62,11 @@ for (const [name, original, read] of [
   ...'water.pdb water.cif water.gro water.data water.dcd water.xtc water.trr water.ncdf water.gsd water.h5md swift.hdf5 csr.h5ad text.vtk binary.vtk inline.vtp lz4.vtu new.las old.laz new.laz'
     .split(' ')
     .map((file) => [file, readFileSync(at(file)), tables]),
-  ...['packed.mha', 'little.mrc', 'density.cube', 'signed.tif'].map((file) => [file, readFileSync(at(file)), volume]),
+  ...['packed.mha', 'little.mrc', 'density.cube', 'signed.tif', 'large.tif', 'packbits.tif'].map((file) => [
+    file,
+    readFileSync(at(file)),
+    volume,
+  ]),
   ['1-0', readFileSync(at('dicom/1-0')), (path) => readVolume([path, at('dicom/1-1')])],
   ['rows.json', '[{"x": 1, "y": [2, 3], "name": "a"}, {"x": 4, "y": [5, 6]}]', tables],
   ['points.ply', await meshFile('ply'), tables],

@@ -31,11 +31,29 @@ for (const [name, axes, origin, options] of [
   ['density.cube', UPRIGHT.map((axis) => axis.toReversed())],
   ['imagej.tif', UPRIGHT, [0, 0, 0]],
   ['signed.tif', UPRIGHT, [0, 0, 0], { spacing: [1, 2, 3] }],
+  ['large.tif', UPRIGHT, [0, 0, 0], { spacing: [1, 2, 3] }],
+  ['packbits.tif', UPRIGHT, [0, 0, 0], { spacing: [1, 2, 3] }],
+  ['unitless.tif', UPRIGHT, [0, 0, 0]],
+  ['stack.mrc', UPRIGHT],
+  ['dose.dcm', TURNED],
 ]) {
   test(`${name} has its samples in their places`, () => assertVolume(at(name), options, axes, origin));
 }
 
-test('BigTIFF is refused by name', () => assert.rejects(readVolume(at('large.tif')), /BigTIFF.*tifffile/));
+test('a TIFF may have many tiles with a predictor, or many big-endian strips of planes', async () => {
+  const ramp = Uint16Array.from({ length: 3 * 300 * 40 }, (_, i) => i / 7);
+  for (const name of ['tiles.tif', 'strips.tif']) assert.deepEqual((await readVolume(at(name))).samples, ramp, name);
+});
+
+test('TIFF files that are each a whole stack are not joined', async () => {
+  const { warnings } = await assertVolume([at('imagej.tif'), at('unitless.tif')], {}, UPRIGHT, [0, 0, 0]);
+  assert.match(warnings.join(), /each of its 2 files is a whole stack/);
+});
+
+test('DICOM slices with no preamble, and orientations that differ by rounding, are one series', async () => {
+  const { samples, warnings } = await readVolume(at('bare'));
+  assert.deepEqual([[...samples], warnings], [SAMPLES, []]);
+});
 
 test('DICOM slices go by position, with their rescale, from a folder or an archive', async () => {
   const archive = zipSync(

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import h5wasm from 'h5wasm/node';
 import { openTrajectory } from '../../src/formats/open.js';
 import { readVolume } from '../../src/index.js';
-import { at } from '../support/formats.js';
+import { at, ATOMS, positions, rounded } from '../support/formats.js';
 import { fileOf, readAll } from '../support/tables.js';
 
 const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
@@ -56,9 +56,10 @@ test('TIFF samples are as stored', async () => {
 
 test('a TIFF that is not read is refused by its cause', async () => {
   for (const [options, cause] of [
-    [{ Type: Float32Array, tags: { 262: 0, 339: 3 } }, /min-is-white floats.*minisblack/],
-    [{ Type: Uint32Array }, /32-bit samples.*astype\('float32'\)/],
-    [{ tags: { 277: 3, 284: 2 } }, /colour planes.*\[\.\.\., 0, :, :\]/],
+    [{ tags: { 259: 7 } }, /compression of code 7.*tifffile/],
+    [{ Type: Float64Array }, /64-bit integers.*astype\('float32'\)/],
+    [{ tags: { 274: 3 } }, /turned or mirrored/],
+    [{ notes: '{"shape": [5, 2, 2]}' }, /2 pages for its 5 slices/],
   ] as const)
     await assert.rejects(tiff([1, 2], options), cause);
 });
@@ -93,6 +94,7 @@ test("a TIFF's spacing is in the unit of x", async () => {
 
 test('JSON rows may be lists', async () => {
   assert.deepEqual(Object.values((await table('a', '[[1,2,3],[4,5,6]]')).columns), [[1, 4], [2, 5], [3, 6]]); // prettier-ignore
+  assert.deepEqual((await table('a', '[1,2]\n[4,5]\n')).columns, (await table('a', '[[1,2],[4,5]]')).columns);
   await assert.rejects(table('a', '[[1,2,3],[4,5]]'), /row 2 has 2 values/);
 });
 
@@ -189,4 +191,60 @@ test("AnnData's embedding may be a data frame", async () => {
 test('HDF5 may hold float16', async () => {
   // From h5py: x is '<f2' and y is '>f2'.
   assert.deepEqual((await readAll('tests/formats/half.h5')).frames, [{ x: [1.5, 0.25], y: [-2, 1000] }]);
+});
+
+test('H5MD in nm is turned into ångströms, and its bonds go by id within their own group', async () => {
+  const frameOf = async (group) => (await openTrajectory(at('nm.h5md'), { group })).frame(0, new Map());
+  const { cell, bonds } = await frameOf('all');
+  assert.deepEqual(rounded((await readAll(at('nm.h5md'), ['x', 'y', 'z'])).frames), [positions(0)]);
+  assert.deepEqual(rounded([cell.edges[0][0], cell.edges[1][1], ...bonds.slice(0, 6)]), [30, 31, 0, 1, 0, 2, 3, 4]);
+  assert.equal((await frameOf('other')).bonds, undefined);
+});
+
+test("HDF5 may hold big-endian records with arrays, columns × rows, or MDTraj's frames", async () => {
+  const last = async (group, names) => rounded((await readAll(at('layouts.h5'), names, { group })).frames.at(-1));
+  for (const [group, frame] of Object.entries({ records: 0, matlab: 0, mdtraj: 2 }))
+    assert.deepEqual(await last(group, ['x', 'y', 'z', 'id']), { ...positions(frame), id: ATOMS }, group);
+  const { kind, ok } = await last('records', ['kind', 'ok']);
+  assert.deepEqual([kind[0], kind[1], ok[0], ok[1]], ['O', 'H', 'false', 'true']);
+  const { cell, time } = await (await openTrajectory(at('layouts.h5'), { group: 'mdtraj' })).frame(2, new Map());
+  assert.deepEqual(rounded([cell.edges[1], time]), [[15.5, 26.847, 0], '1']);
+});
+
+test("GSD's logs of one name go by their owners", async () => {
+  const [columns] = (await readAll(at('logs.gsd'), ['LJ.energies', 'Harmonic.energies'])).frames;
+  assert.deepEqual(Object.values(columns), [ATOMS, ATOMS.map((i) => 2 * i)]);
+});
+
+test('LAZ whose first points are black has its colours, and its value for none is missing', async () => {
+  assert.deepEqual((await openTrajectory(at('late.laz'), {})).schema.defaults, {});
+  assert.deepEqual((await readAll(at('late.laz'), ['height'])).frames[0].height.slice(0, 3), [3, NaN, 3]);
+});
+
+test('a CONECT bond to a repeated serial number is left out, with a warning', async () => {
+  const atom = (serial) => `HETATM    ${serial}  C   LIG X   1      77.966  55.796  32.563\n`;
+  const text = `${[1, 2, 3, 1].map(atom).join('')}CONECT    2    1    3\n`;
+  assert.deepEqual(await bondsOf('a.pdb', text), [1, 2]);
+  assert.match((await table('a.pdb', text)).warnings, /CONECT/);
+});
+
+test('a name that is spelled as a symbol is that element, outside a protein', async () => {
+  const atom = ([residue, name]) => `    1${residue}  ${name.padStart(5)}    1   0.100   0.100   0.100\n`;
+  const atoms = [['MOL', 'Na'], ['MOL', 'Pt2'], ['MOL', 'NA'], ['ALA', 'Ca']].map(atom).join(''); // prettier-ignore
+  assert.deepEqual((await table('a.gro', `t\n4\n${atoms}1 1 1\n`, ['element'])).columns.element, [
+    'Na',
+    'Pt',
+    'N',
+    'C',
+  ]);
+});
+
+test('VTK XML may have steps in time, and a > in a name; a legacy name is UTF-8', async () => {
+  const array = (attributes, values) => `<DataArray type="Float32" format="ascii" ${attributes}>${values}</DataArray>`;
+  const hot = [0, 1].map((step) => array(`Name="T>300" TimeStep="${step}"`, 7 + step)).join('');
+  const piece = `<PointData>${hot}</PointData><Points>${array('NumberOfComponents="3"', '1 2 3')}</Points>`;
+  const text = `<VTKFile type="PolyData"><PolyData TimeValues="\n0\n0.5\n"><Piece NumberOfPoints="1">${piece}</Piece></PolyData></VTKFile>`;
+  assert.deepEqual((await readAll(fileOf('a.vtp', text), ['T>300'])).frames, [{ 'T>300': [7] }, { 'T>300': [8] }]);
+  const legacy = readFileSync(at('text.vtk'), 'utf8').replace('my%20id', '%C3%A9');
+  assert.deepEqual((await table('a.vtk', legacy, ['é'])).columns.é, ATOMS);
 });

@@ -1,5 +1,6 @@
 /** LAS 1.0 to 1.4, with any extra bytes; and LAZ and COPC, which are the same records compressed in chunks. */
 import { inputError } from '../../core/errors.js';
+import { ceilDiv, spans } from '../../core/math.js';
 import { counted } from '../../core/words.js';
 import { requireRowCount, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
@@ -22,7 +23,9 @@ const EXTRA_BYTES = 192;
 /** The standard classes, as maps colour them: ground, three heights of plants, buildings, noise and water among them. */
 // prettier-ignore
 const CLASS_COLORS = ['#b0b0b0', '#8f99a3', '#a9743f', '#a6d96a', '#4daf4a', '#1a6b34', '#e6550d', '#e7298a', '#c9a227', '#2b83ba', '#7b3294', '#555555'];
-const POINTS_SAMPLED = 4096;
+/** Colours are looked for in so many stretches of so many points. */
+const SAMPLES = 16;
+const SAMPLE_POINTS = 4096;
 
 function standardSlots(head: Buffer, format: number): NumberSlot[] {
   const [, time, color, infrared] = FORMATS[format];
@@ -81,7 +84,14 @@ function extraSlots(descriptors: Buffer, first: number, stride: number): NumberS
         flags & 8 ? descriptors.readDoubleLE(at + 112 + 8 * i) : 1,
         flags & 16 ? descriptors.readDoubleLE(at + 136 + 8 * i) : 0,
       ];
-      if (offset + type.bytes <= stride) slots.push({ name, offset, type, ...(flags & 24 && { scale, origin }) });
+      const stated = descriptors.subarray(at + 40 + 8 * i);
+      const none =
+        type.kind === 'f'
+          ? stated.readDoubleLE()
+          : Number(type.kind === 'i' ? stated.readBigInt64LE() : stated.readBigUInt64LE());
+      const missing = flags & 1 ? (type.kind === 'f' && type.bytes === 4 ? Math.fround(none) : none) : undefined;
+      if (offset + type.bytes <= stride)
+        slots.push({ name, offset, type, missing, ...(flags & 24 && { scale, origin }) });
       offset += type.bytes;
     }
   }
@@ -122,20 +132,27 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     ? await (
         await import('./laz.js')
       ).openLaz(file, { start, count, format, stride }, records.get('laszip encoded 22204'), options)
-    : async (wanted: readonly NumberSlot[], rows: number) =>
+    : async (wanted: readonly NumberSlot[], { first, count: rows }: { first: number; count: number }) =>
         (await readRecords(
-          new ByteReader(file, { start, end: start + rows * stride }),
+          new ByteReader(file, { start: start + first * stride, end: start + (first + rows) * stride }),
           { count: rows, stride },
           wanted,
           options,
         )) as Numbers[];
   // Many files have room for colours, and none in it.
   const channels = slots.filter(({ name }) => /^(red|green|blue)$/.test(name));
-  const hasColors =
-    channels.length > 0 &&
-    (await read(channels, Math.min(count, POINTS_SAMPLED))).some((values) =>
-      values.some((level) => level !== values[0] || level > 0),
-    );
+  const stretches =
+    channels.length === 0
+      ? []
+      : count <= SAMPLES * SAMPLE_POINTS
+        ? [{ first: 0, count }]
+        : spans(count, ceilDiv(count, SAMPLES)).map((span) => ({
+            ...span,
+            count: Math.min(span.count, SAMPLE_POINTS),
+          }));
+  let hasColors = false;
+  for (const rows of stretches)
+    hasColors ||= (await read(channels, rows)).some((values) => values.some((level) => level > 0));
   const fields = slots.map(({ name }): Field => ({
     name,
     kind: 'number',
@@ -155,7 +172,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       const places = [...selection.keys()];
       const columns = await read(
         places.map((place) => slots[place]),
-        count,
+        { first: 0, count },
       );
       return { count, columns: new Map(places.map((place, i) => [place, columns[i]])) };
     },

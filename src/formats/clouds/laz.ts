@@ -101,13 +101,13 @@ async function findChunks(
   return chunks.filter(({ count }) => count > 0);
 }
 
-/** Gives the way to read some columns of its first so many points. */
+/** Gives the way to read some columns of so many points, from the start of the chunk that holds the first. */
 export async function openLaz(
   input: InputFile,
   points: Points,
   description: Buffer | undefined,
   { signal }: ReadOptions,
-): Promise<(slots: readonly NumberSlot[], rows: number) => Promise<Numbers[]>> {
+): Promise<(slots: readonly NumberSlot[], rows: { first: number; count: number }) => Promise<Numbers[]>> {
   if (!description || description.length < 34) throw inputError('it does not say how it is compressed');
   const isOld = description.readUInt16LE(0) < 2 || (description.length >= 40 && description.readUInt16LE(38) < 2);
   if (isOld || [4, 5, 9, 10].includes(points.format))
@@ -116,7 +116,8 @@ export async function openLaz(
     );
   const file = input.gzip ? new InputFile(new Uint8Array(await wholeFile(input))) : input;
   const chunks = await findChunks(file, points, description.readUInt32LE(12));
-  return async (slots, rows) => {
+  return async (slots, { first: wanted, count: rows }) => {
+    const from = chunks.findLast(({ first }) => first <= wanted)?.first ?? 0;
     const version = rows >= LEAST_PARALLEL_POINTS ? file.version : undefined;
     const columns = slots.map((slot) => allocateNumbers(slot, rows, version !== undefined));
     const decode = async ({ first, count, start, length }: (typeof chunks)[number]) => {
@@ -125,14 +126,14 @@ export async function openLaz(
         length,
         points,
         slots,
-        columns.map((values) => values.subarray(first, first + count)),
+        columns.map((values) => values.subarray(first - from, first - from + count)),
       ] as const;
       await (version
         ? onWorker(decodeLazChunk, [version, ...rest], signal)
         : pause(signal).then(() => decodeLazChunk.run(file.version ?? (file.source as Uint8Array), ...rest)));
       file.countRead(length);
     };
-    const needed = chunks.filter(({ first }) => first < rows && slots.length > 0);
+    const needed = chunks.filter(({ first }) => first >= from && first < from + rows && slots.length > 0);
     if (version) await inOrder(needed.map(decode));
     else for (const chunk of needed) await decode(chunk);
     return columns;

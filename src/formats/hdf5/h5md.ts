@@ -1,10 +1,19 @@
 /** H5MD: each element of a group of particles is one array, or a group with an array for each frame. */
-import { vectorAt } from '../../core/vector.js';
+import { vector } from '../../core/vector.js';
 import { cellOfEdges } from '../../data/frame.js';
 import { spacedAxes } from '../../data/volume.js';
 import { frameOf, spellTime, validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
+import { IN_ANGSTROMS } from '../molecules/atoms.js';
 import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.js';
+
+const only = (frame: number | undefined): [number, number][] => (frame === undefined ? [] : [[frame, frame + 1]]);
+
+/** From a box's lengths or its matrix, in two dimensions or three. */
+function edgesOf(box: readonly number[]): number[] {
+  if (box.length === 4) return [box[0], box[1], 0, box[2], box[3], 0, 0, 0, 1];
+  return box.length === 2 || box.length === 3 ? spacedAxes(vector((axis) => box.at(axis) ?? 1)).flat() : [...box];
+}
 
 export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<StoredFrame> {
   const names = tree.groups('particles').filter((name) => tree.has(`particles/${name}/position`));
@@ -22,8 +31,10 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
         : stored;
     };
     const steps = clock('step');
+    const info = values ?? tree.dataset(own);
     return {
-      info: values ?? tree.dataset(own),
+      info,
+      scale: info ? tree.angstromScale(info) : 1,
       varies: values !== undefined,
       steps,
       times: clock('time'),
@@ -40,8 +51,15 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
   const [frames = 0, count = 0] = position.varies ? (position.info?.shape ?? []) : [1, position.info?.shape[0]];
   const boundary = tree.attribute(`${path}/box`, 'boundary');
   const [a, b, c] = [0, 1, 2].map((axis) => boundary.at(axis) === 'periodic');
-  const links = tree.datasets('connectivity').find(({ shape }) => shape.length === 2 && shape[1] === 2);
-  const unit = tree.attribute(`${path}/position/value`, 'unit').map((name) => `positions in ${name}`);
+  const links = tree
+    .datasets('connectivity')
+    .filter(({ shape }) => shape.length === 2 && shape[1] === 2)
+    .find((info) => (tree.referenced(info.path, 'particles_group') ?? `/${path}`) === `/${path}`);
+  const ids = elements.find(({ name }) => name === 'id');
+  const unit =
+    position.scale === 10
+      ? [IN_ANGSTROMS]
+      : tree.attribute(`${path}/position/value`, 'unit').map((name) => `positions in ${name}`);
 
   for (let frame = 0; frame < frames; frame++) {
     /** Elements may be written at other steps than positions are. */
@@ -50,13 +68,24 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
         ? frame
         : element.places.get(position.steps[frame]);
     const boxFrame = edges.varies ? (placeIn(edges) ?? 0) : undefined;
-    const box = numbers(edges.info, ...(boxFrame === undefined ? [] : [[boxFrame, boxFrame + 1] as [number, number]]));
-    const cell = cellOfEdges(box.length === 3 ? spacedAxes(vectorAt(box, 0)).flat() : box, [0, 0, 0], [a, b, c]);
+    const box = numbers(edges.info, ...only(boxFrame)).map((length) => length * edges.scale);
+    const cell = cellOfEdges(edgesOf(box), [0, 0, 0], [a, b, c]);
+    // Where particles have ids, bonds name those.
+    const bonds = () => {
+      const rows =
+        links &&
+        ids &&
+        new Map(numbers(ids.info, ...only(ids.varies ? (placeIn(ids) ?? 0) : undefined)).map((id, row) => [id, row]));
+      return validBonds(
+        numbers(links).map((end) => (rows ? (rows.get(end) ?? -1) : end)),
+        count,
+      );
+    };
     const sources = elements.flatMap((element) => {
-      const { info, varies, name } = element;
+      const { info, varies, name, scale } = element;
       const place = varies ? placeIn(element) : undefined;
       return info?.shape[Number(varies)] === count && (!varies || place !== undefined)
-        ? tree.sources(info, name, place)
+        ? tree.sources(info, name, place, scale)
         : [];
     });
     const [step, time] = [
@@ -76,6 +105,6 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
       step,
       time,
     } as const;
-    yield frameOf({ ...about, bonds: () => validBonds(numbers(links), count) }, sources);
+    yield frameOf({ ...about, bonds }, sources);
   }
 }

@@ -1,21 +1,30 @@
 /** An HDF5 file's groups and datasets, through h5wasm, which reads from the disk only what is asked for. */
 import { writeFile } from 'node:fs/promises';
-import h5wasm, { type Dataset, type Group } from 'h5wasm/node';
+import h5wasm, { Reference, type Dataset, type Group } from 'h5wasm/node';
 import { FlurryError, inputError, messageOf } from '../../core/errors.js';
 import { ceilDiv, spans } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { quoted } from '../../core/words.js';
-import { joinColumns, type Column } from '../../data/column.js';
+import { isLabels, joinColumns, type Column } from '../../data/column.js';
 import { wholeFile } from '../bytes.js';
-import { labelsOf, splitRows, textColumn, together, vectorSources, type ColumnSource } from '../columns.js';
+import {
+  labelsOf,
+  scaleColumns,
+  spellTime,
+  splitRows,
+  textColumn,
+  together,
+  vectorSources,
+  type ColumnSource,
+} from '../columns.js';
 import { withUnchanged } from '../file-version.js';
 import { scratchFile } from '../files.js';
 import type { InputFile } from '../input-file.js';
 import { float16 } from '../scalars.js';
+import { CLASSES, kindOf, memberColumn, membersOf, type Member } from './records.js';
 
 /** h5wasm copies what it reads through its own memory, which is small. */
 const VALUES_AT_ONCE = 2 ** 22;
-const CLASSES = { integer: 0, float: 1, text: 3, compound: 6, enumeration: 8 };
 /** Deflate, shuffle, a checksum, SZIP, n-bit and scale-offset. */
 const BUILT_IN_FILTERS = 6;
 
@@ -25,9 +34,11 @@ export interface DatasetInfo {
   readonly path: string;
   readonly name: string;
   readonly shape: readonly number[];
-  readonly kind: 'number' | 'text' | 'boolean' | 'records' | 'other';
+  readonly kind: ReturnType<typeof kindOf>;
   /** Of records. */
-  readonly members: readonly string[];
+  readonly members: readonly Member[];
+  /** It is stored as columns × rows, and `shape` is the other way round. */
+  readonly isTransposed?: boolean;
 }
 
 export class Hdf5Tree {
@@ -68,8 +79,25 @@ export class Hdf5Tree {
     return [value].flat(2).flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [item] : []));
   }
 
-  /** `ranges` are from and up to, for the first axes. */
-  read({ path, shape }: DatasetInfo, ...ranges: ([number, number] | [])[]): Values {
+  /** The path of what an attribute refers to. */
+  referenced(path: string, name: string): string | undefined {
+    return this.with(path, (found) => {
+      const [value] = found && Object.hasOwn(found.attrs, name) ? [found.attrs[name].value].flat() : [];
+      if (!(found && value instanceof Reference)) return undefined;
+      // Its types cannot tell a reference to a group from one to a region.
+      return (found as unknown as { dereference(to: Reference): Group | null }).dereference(value)?.path;
+    });
+  }
+
+  /** What turns a dataset's nanometres into ångströms, by the unit that it states. */
+  angstromScale({ path }: DatasetInfo): number {
+    const unit = ['unit', 'units'].flatMap((name) => this.attribute(path, name)).join();
+    const match = /(\/ ?)?\b(?:nm|nanometers?)(?![a-z])([-+]?\d)?/i.exec(unit);
+    return match ? 10 ** ((match[1] ? -1 : 1) * Number(match[2] || 1)) : 1;
+  }
+
+  /** `ranges` are from and up to, for the first axes. Records are given as bytes, unless they are of the kind `text`. */
+  read({ path, shape, kind }: DatasetInfo, ...ranges: ([number, number] | [])[]): Values {
     return this.with(path, (found) => {
       const dataset = found as Dataset;
       const filter = dataset.filters.find(({ id }) => id > BUILT_IN_FILTERS);
@@ -80,15 +108,23 @@ export class Hdf5Tree {
       const { metadata } = dataset;
       const isHalf = metadata.type === CLASSES.float && metadata.size === 2;
       // h5wasm has no float16, but gives the bits of what it takes for uint16.
-      if (isHalf)
-        Object.defineProperty(dataset, 'metadata', { value: { ...metadata, type: CLASSES.integer, signed: false } });
+      const type = isHalf ? CLASSES.integer : kind === 'records' ? CLASSES.opaque : undefined;
+      if (type !== undefined)
+        Object.defineProperty(dataset, 'metadata', { value: { ...metadata, type, signed: false } });
       const values = (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as Values;
       return isHalf ? Float32Array.from(values as ArrayLike<number>, float16) : values;
     });
   }
 
   texts(info: DatasetInfo): string[] {
-    return Array.from(this.read(info), String);
+    const values = this.read(info);
+    return Array.from(values, (value) =>
+      info.kind === 'boolean'
+        ? String(value !== 0)
+        : values instanceof Float32Array
+          ? spellTime(Number(value))
+          : String(value),
+    );
   }
 
   /** Of a dataset of rows, or of one frame of a dataset of frames. */
@@ -100,39 +136,46 @@ export class Hdf5Tree {
       ? spans(count, ceilDiv(VALUES_AT_ONCE, width))
       : [{ first: 0, count: 0 }]) {
       await pause();
-      const values =
-        rows === 0
-          ? []
-          : this.read(info, ...(frame === undefined ? [] : [[frame, frame + 1] as [number, number]]), [
-              first,
-              first + rows,
-            ]);
-      if (info.kind === 'text') parts.push([textColumn(values)]);
-      else if (info.kind === 'boolean') parts.push([labelsOf(splitRows(values, 1)[0], ['false', 'true'])]);
-      else if (info.kind !== 'records') parts.push(splitRows(values, width));
-      else
+      const span: [number, number] = [first, first + rows];
+      const ranges: ([number, number] | [])[] = frame === undefined ? [span] : [[frame, frame + 1], span];
+      const read = (own = info, at = ranges) => (rows === 0 ? [] : this.read(own, ...at));
+      if (info.isTransposed)
+        parts.push(Array.from({ length: width }, (_, i) => splitRows(read(info, [[i, i + 1], span]), 1)[0]));
+      else if (info.kind === 'text') parts.push([textColumn(read())]);
+      else if (info.kind === 'boolean') parts.push([labelsOf(splitRows(read(), 1)[0], ['false', 'true'])]);
+      else if (info.kind !== 'records') parts.push(splitRows(read(), width));
+      else {
+        const bytes = read() as Uint8Array;
+        const texts = info.members.some(({ slot, kind }) => !slot && kind === 'text')
+          ? read({ ...info, kind: 'text' })
+          : [];
         parts.push(
-          info.members.map((_, i) => recordColumn(Array.from(values as unknown as unknown[][], (record) => record[i]))),
+          info.members.map(({ slot, kind, place }) =>
+            slot
+              ? memberColumn(slot, kind, bytes, rows)
+              : textColumn(Array.from(texts as unknown as unknown[][], (record) => record[place])),
+          ),
         );
+      }
     }
     return parts[0].map((_, i) => joinColumns(parts.map((part) => part[i])));
   }
 
-  /** A source for each column of a dataset. */
-  sources(info: DatasetInfo, name = info.name, frame?: number): ColumnSource[] {
-    const load = together(() => this.columns(info, frame));
+  /** A source for each column of a dataset, with its numbers times `scale`. */
+  sources(info: DatasetInfo, name = info.name, frame?: number, scale = 1): ColumnSource[] {
+    const load = together(async () =>
+      (await this.columns(info, frame)).map((column) => (isLabels(column) ? column : scaleColumns([column], scale)[0])),
+    );
     const width = info.shape.slice(frame === undefined ? 1 : 2).reduce((product, length) => product * length, 1);
     if (info.kind === 'number') return width <= 64 ? vectorSources(name, width, load) : [];
     if (info.kind === 'other' || width !== 1) return [];
-    const first =
-      info.kind === 'records' && info.shape[0] > 0 ? (this.read(info, [0, 1])[0] as unknown as unknown[]) : [];
-    const kindOf = (value: unknown) =>
-      typeof value === 'object' ? 'other' : typeof value === 'number' || typeof value === 'bigint' ? 'number' : 'text';
-    return (info.kind === 'records' ? info.members : [name]).map((own, i) => ({
-      name: own,
-      kind: kindOf(first[i]),
-      load: async () => (await load())[i],
-    }));
+    return (info.kind === 'records' ? info.members : [{ name, kind: 'text' } as const]).map(
+      ({ name: own, kind }, i) => ({
+        name: own,
+        kind,
+        load: async () => (await load())[i],
+      }),
+    );
   }
 
   private members<T>(path: string, take: (member: unknown, name: string) => T[]): T[] {
@@ -170,33 +213,9 @@ export class Hdf5Tree {
   }
 }
 
-function infoOf({
-  path,
-  shape,
-  metadata: { type, enum_type: enumeration, compound_type: compound },
-}: Dataset): DatasetInfo {
-  const isBoolean = type === CLASSES.enumeration && enumeration !== undefined && 'TRUE' in enumeration.members;
-  const isNumber = [CLASSES.integer, CLASSES.float, CLASSES.enumeration].includes(type);
-  const kind = isBoolean
-    ? 'boolean'
-    : isNumber
-      ? 'number'
-      : type === CLASSES.text
-        ? 'text'
-        : type === CLASSES.compound
-          ? 'records'
-          : 'other';
-  return {
-    path,
-    name: path.slice(path.lastIndexOf('/') + 1),
-    shape: shape ?? [],
-    kind,
-    members: compound?.members.map(({ name }) => name) ?? [],
-  };
-}
-
-function recordColumn(values: readonly unknown[]): Column {
-  return typeof values[0] === 'string' ? textColumn(values) : Float64Array.from(values, Number);
+function infoOf({ path, shape, metadata }: Dataset): DatasetInfo {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return { path, name, shape: shape ?? [], kind: kindOf(metadata), members: membersOf(metadata) };
 }
 
 /** The one that `wanted` names, or the first. */

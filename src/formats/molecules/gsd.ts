@@ -71,6 +71,14 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       [...chunks].filter(([name]) => PER_PARTICLE.test(name)).map(([name, { width }]) => [name, width] as const),
     ),
   );
+  const shortName = (name: string) => PER_PARTICLE.exec(name)?.[1] ?? name;
+  // Logs of the same name go by their owners too, as LJ.energies.
+  const columnName = (name: string) =>
+    name.startsWith('log/') &&
+    [...extras.keys()].some((other) => other !== name && shortName(other) === shortName(name))
+      ? name.split('/').slice(-2).join('.')
+      : shortName(name);
+  const columns = [...extras].map(([name, width]) => ({ name, width, column: columnName(name) }));
   for (const own of frames) {
     const chunkOf = (name: string) => own.get(name) ?? frames[0].get(name);
     const small = async (name: string) => {
@@ -115,8 +123,8 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       ...vectorSources('position', 3, () => array('particles/position', 3)),
       { name: 'type', kind: 'text', load: types },
       ...vectorSources('diameter', 1, () => array('particles/diameter', 1, [1])),
-      ...[...extras].flatMap(([name, width]) =>
-        vectorSources(PER_PARTICLE.exec(name)?.[1] ?? name, width, () => array(name, width, DEFAULTS[name])),
+      ...columns.flatMap(({ name, width, column }) =>
+        vectorSources(column, width, () => array(name, width, DEFAULTS[name])),
       ),
     ]);
   }

@@ -9,6 +9,8 @@ import type { InputFile } from '../input-file.js';
 import { atomSources, AtomTable, elementFor, GUESSED } from './atoms.js';
 
 const COLUMNS = 'serial *name *altloc *resname *chain resid x y z occupancy bfactor *segid *element *record';
+/** Serial numbers start again after 99,999. */
+const REPEATED = -2;
 const isAtom = (line: string) => /^(ATOM |HETATM)/i.test(line);
 
 export function confirm(head: string, name: string): boolean {
@@ -72,7 +74,8 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
           step,
         });
       const model = models[models.length - 1];
-      if (models.length === 1) rowsBySerial.set(line.slice(6, 11).trim(), model.count);
+      const serial = line.slice(6, 11).trim();
+      if (models.length === 1) rowsBySerial.set(serial, rowsBySerial.has(serial) ? REPEATED : model.count);
       model.count++;
       [seen.isOpen, seen.isShort] = [true, line.length < 54];
       seen.isGuessed ||= line.slice(76, 78).trim() === '';
@@ -97,10 +100,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     models.pop();
     cutShort(models.length, options);
   }
-  const bonds = validBonds(
-    [...links.values()].flat().map((serial) => rowsBySerial.get(serial) ?? -1),
-    models[0].count,
-  );
+  const ends = [...links.values()].flat().map((serial) => rowsBySerial.get(serial) ?? -1);
+  if (ends.includes(REPEATED))
+    options.warn('some CONECT bonds are left out, since several atoms have their serial numbers');
+  const bonds = validBonds(ends, models[0].count);
   for (const { count, cell, time, step, ...stretch } of models) {
     const about = {
       format: 'PDB',

@@ -47,20 +47,30 @@ function namedRows(rows: readonly unknown[][]): unknown[] {
 
 function rowsIn(whole: unknown): unknown[] {
   if (Array.isArray(whole) && whole.length > 0 && whole.every(Array.isArray)) return namedRows(whole);
-  if (Array.isArray(whole) || !isRecord(whole)) return [whole].flat();
+  if (Array.isArray(whole)) return whole;
+  if (!isRecord(whole)) return [whole];
   const [{ columns, data }, entries] = [whole, Object.entries(whole)];
   if (Array.isArray(columns) && Array.isArray(data))
     return data.map((row) =>
       Object.fromEntries(columns.map((name, i) => [String(name), isRecord(row) ? row[i] : null])),
     );
-  const list = entries
-    .map(([, value]) => value)
-    .find((value) => Array.isArray(value) && isRecord(value[0]) && !Array.isArray(value[0]));
-  if (list) return list as unknown[];
-  const [first] = Object.values(whole);
-  if (!isRecord(first) || !entries.every(([, values]) => isRecord(values))) return [whole];
-  return [...new Set(entries.flatMap(([, values]) => Object.keys(values as object)))].map((row) =>
-    Object.fromEntries(entries.map(([name, values]) => [name, (values as typeof first)[row]])),
+  const lengthOf = (value: unknown) => (isRecord(value) ? Object.keys(value).length : 0);
+  const [longest] = entries.map(([, value]) => value).sort((a, b) => lengthOf(b) - lengthOf(a));
+  if (Array.isArray(longest) && isRecord(longest[0]) && !Array.isArray(longest[0])) return longest;
+  // Names of rows are numbers, as in pandas's "index".
+  if (entries.every(([name, value]) => /^\d+$/.test(name) && isRecord(value) && !('0' in value)))
+    return Object.values(whole);
+  // Beside lists of one length, anything else is a remark on the whole.
+  const isColumn = (value: unknown) => Array.isArray(value) && value.length === lengthOf(longest);
+  const areAll = entries.every(([, value]) => isRecord(value));
+  const own = entries.filter(([, value]) => areAll || isColumn(value)) as [string, Record<string, unknown>][];
+  if (
+    !areAll &&
+    !(Array.isArray(longest) && (own.length > 1 || longest.length > MOST_COMPONENTS || isRecord(longest[0])))
+  )
+    return [whole];
+  return [...new Set(own.flatMap(([, values]) => Object.keys(values)))].map((row) =>
+    Object.fromEntries(own.map(([name, values]) => [name, values[row]])),
   );
 }
 
@@ -106,10 +116,12 @@ function sourceOf([name, values]: [string, unknown[]]): ColumnSource {
 
 export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
-  const isLines = /^\s*\{.*\}\s*[\r\n]\s*\{/.test((await reader.peek(2 ** 20)).toString('latin1'));
+  const isLines = /^\s*(\{.*\}\s*[\r\n]\s*\{|\[.*\]\s*[\r\n]\s*\[)/.test(
+    (await reader.peek(2 ** 20)).toString('latin1'),
+  );
   if (!isLines && (await file.reaches(MOST_CHARACTERS)))
     throw inputError('it is over the limit of 512 MiB for one JSON value: write JSON Lines or Parquet');
-  const rows = isLines ? await readLines(reader) : rowsIn(parse((await reader.take(MOST_CHARACTERS)).toString(), 'it'));
+  const rows = rowsIn(isLines ? await readLines(reader) : parse((await reader.take(MOST_CHARACTERS)).toString(), 'it'));
   if (reader.isCutShort) throw inputError('its gzip data is cut short');
   yield frameOf({ format: isLines ? 'JSON Lines' : 'JSON', count: rows.length }, [...columnsOf(rows)].map(sourceOf));
 }

@@ -19,6 +19,8 @@ export type Slot = { readonly name: string; readonly offset: number } & (
       /** The value is what is stored times `scale`, plus `origin`. */
       readonly scale?: number;
       readonly origin?: number;
+      /** The stored value that stands for none. */
+      readonly missing?: number;
       /** For anything more. Workers cannot be given it. */
       readonly convert?: (stored: number) => number;
       readonly isDate?: boolean;
@@ -51,7 +53,7 @@ export type NumberSlot = Extract<Slot, { type: unknown }>;
 
 export function fillNumbers(
   records: Buffer,
-  { name, type, bits, scale = 1, origin = 0, convert, offset }: NumberSlot,
+  { name, type, bits, scale = 1, origin = 0, missing, convert, offset }: NumberSlot,
   stride: number,
   values: Numbers,
 ): void {
@@ -62,6 +64,7 @@ export function fillNumbers(
     copyAsStored(records, offset, stride, values);
   else copyValues(convert ? (view, at) => convert(stored(view, at)) : stored, viewOf(records), offset, stride, values);
   if (bits) for (let i = 0; i < values.length; i++) values[i] = (values[i] >> bits[0]) & bits[1];
+  if (missing !== undefined) for (let i = 0; i < values.length; i++) if (values[i] === missing) values[i] = NaN;
   if (scale !== 1 || origin !== 0) for (let i = 0; i < values.length; i++) values[i] = values[i] * scale + origin;
 }
 

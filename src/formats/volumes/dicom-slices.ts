@@ -4,11 +4,14 @@ import dicomParser, { type DataSet } from 'dicom-parser';
 import { inputError, messageOf } from '../../core/errors.js';
 import { add, cross, scaled, vectorAt, type Vector } from '../../core/vector.js';
 import type { Samples } from '../../data/volume.js';
+import { DICOM_HEAD } from '../format.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 
 export interface Slice {
-  /** Slices with the same key belong to one volume. */
+  /** Slices with the same key, which face the same way, belong to one volume. */
   readonly key: string;
+  readonly cosines: readonly number[];
+  readonly hasSpacing: boolean;
   readonly series: { readonly number: string; readonly uid: string; readonly description: string };
   readonly size: readonly [number, number];
   /** The steps from one column to the next and from one row to the next, in mm of LPS. */
@@ -33,11 +36,23 @@ const TAGS = {
   intercept: 'x00281052', slope: 'x00281053', doseScale: 'x3004000e', offsets: 'x3004000c', pixels: 'x7fe00010', shared: 'x52009229', perFrame: 'x52009230',
 };
 
+const IMPLICIT = '1.2.840.10008.1.2';
+
+const hasMark = (bytes: Uint8Array) => Buffer.from(bytes.subarray(128, 132)).toString() === 'DICM';
+
+export const isDicom = (bytes: Uint8Array) => DICOM_HEAD.test(Buffer.from(bytes.subarray(0, 256)).toString('latin1'));
+
 function parse(bytes: Uint8Array): DataSet {
   const inflater = (all: Uint8Array, start: number) =>
     Buffer.concat([all.subarray(0, start), inflateRawSync(all.subarray(start), { maxOutputLength: 2 ** 31 - 1 })]);
   try {
-    return dicomParser.parseDicom(bytes, { inflater });
+    // Older files start with their first element, which may belong to the header.
+    if (hasMark(bytes)) return dicomParser.parseDicom(bytes, { inflater });
+    if (bytes[0] === 2)
+      return dicomParser.parseDicom(Buffer.concat([Buffer.alloc(128), Buffer.from('DICM'), bytes]), { inflater });
+    return dicomParser.parseDicom(bytes, {
+      TransferSyntaxUID: bytes[4] >= 65 && bytes[5] >= 65 ? `${IMPLICIT}.1` : IMPLICIT,
+    });
   } catch (error) {
     throw inputError(
       `it is damaged or cut short (${messageOf((error as { exception?: unknown }).exception ?? error).replace(/^dicomParser\S* /, '')})`,
@@ -53,7 +68,7 @@ export function slicesIn(bytes: Uint8Array): Slice[] {
   const set = parse(bytes);
   if (!(TAGS.pixels in set.elements)) return [];
   const word = (tag: string) => (tag in set.elements && set.elements[tag].length === 2 ? set.uint16(tag) : undefined);
-  const [syntax = '', uid = '', number = '', description = '', echo] = [
+  const [syntax = IMPLICIT, uid = '', number = '', description = '', echo] = [
     TAGS.syntax,
     TAGS.seriesUid,
     TAGS.seriesNumber,
@@ -104,12 +119,16 @@ export function slicesIn(bytes: Uint8Array): Slice[] {
       numbers(TAGS.between) ?? numbers(TAGS.thickness),
     ].map((values) => values?.[0]);
     const [alongRow, alongColumn] = [vectorAt(cosines, 0), vectorAt(cosines, 1)];
-    const offset = perFrame.length > 0 ? 0 : (numbers(TAGS.offsets)?.[frame] ?? frame * thickness);
+    // A dose's offsets may start from its first frame's own height.
+    const offsets = numbers(TAGS.offsets);
+    const offset = perFrame.length > 0 ? 0 : offsets ? offsets[frame] - offsets[0] : frame * thickness;
     const ends = (isSigned ? [-(2 ** (stored - 1)), 2 ** (stored - 1) - 1] : [0, 2 ** stored - 1]).map(
       (value) => slope * value + intercept,
     );
     return {
-      key: [uid, rows, columns, echo, cosines.map((cosine) => Math.round(100 * cosine) + 0)].join(),
+      key: [uid, rows, columns, echo].join(),
+      cosines,
+      hasSpacing: numbers(TAGS.spacing) !== undefined,
       series: { number, uid, description },
       size: [columns, rows],
       steps: [scaled(alongRow, across), scaled(alongColumn, down)],

@@ -9,14 +9,12 @@ import { requireVolumeSize } from '../../data/volume.js';
 import { wholeFile } from '../bytes.js';
 import { explained } from '../file-errors.js';
 import type { InputFile } from '../input-file.js';
-import { slicesIn, type Slice } from './dicom-slices.js';
+import { isDicom, slicesIn, type Slice } from './dicom-slices.js';
 import { typeName, type VolumeFile } from './samples.js';
 
 /** Gaps that differ by more than this share of the usual one are uneven. */
 const EVEN = 0.01;
 const MOST_ARCHIVE_BYTES = 2 ** 32;
-
-const isDicom = (bytes: Uint8Array) => Buffer.from(bytes.subarray(128, 132)).toString() === 'DICM';
 
 async function membersOf(archive: Uint8Array): Promise<[string, Uint8Array][]> {
   const { unzipSync } = await import('fflate');
@@ -51,7 +49,14 @@ async function allSlices(files: readonly InputFile[]): Promise<Slice[]> {
 /** A scout or a screenshot beside one real series is no cause to ask. */
 function chooseSeries(slices: readonly Slice[], wanted: string | undefined, warnings: string[]): Slice[] {
   const byKey = new Map<string, Slice[]>();
-  for (const slice of slices) if (!byKey.get(slice.key)?.push(slice)) byKey.set(slice.key, [slice]);
+  const facings: (readonly number[])[] = [];
+  for (const slice of slices) {
+    const found = facings.findIndex((cosines) =>
+      cosines.every((cosine, i) => Math.abs(cosine - slice.cosines[i]) < 0.01),
+    );
+    const key = `${slice.key} ${found < 0 ? facings.push(slice.cosines) - 1 : found}`;
+    if (!byKey.get(key)?.push(slice)) byKey.set(key, [slice]);
+  }
   const stacks = [...byKey.values()]
     .filter(({ length }) => length > 1)
     .sort((a, b) => compareNaturally(a[0].series.number + a[0].key, b[0].series.number + b[0].key));
@@ -99,6 +104,7 @@ export async function read(
     },
   ] = series;
   const normal = unit(cross(...steps));
+  if (!series[0].hasSpacing) warnings.push('it gives no size of a pixel, so that is 1 mm: --spacing sets it');
   const isPlaced = series.every(({ position }) => position);
   if (!isPlaced) warnings.push(`its slices have no positions, so they go by their numbers, ${thickness} mm apart`);
   const placed = series

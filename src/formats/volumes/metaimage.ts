@@ -40,8 +40,11 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     TYPES[typeText.toUpperCase().replace(/^MET_/, '')] ?? '',
     !isSet('ElementByteOrderMSB', 'BinaryDataByteOrderMSB'),
   );
-  if (!type || Number(valueOf('ElementNumberOfChannels') ?? 1) !== 1)
-    throw inputError(`its type, ${quoted(typeText)}, is not one real number a voxel`);
+  if (!type) throw inputError(`its type, ${quoted(typeText)}, is not one real number a voxel`);
+  if (Number(valueOf('ElementNumberOfChannels') ?? 1) !== 1)
+    throw inputError(
+      'it has several channels: save one with SimpleITK, as WriteImage(VectorIndexSelectionCast(ReadImage(FILE), 0), "a.mha") does',
+    );
   if (/^LIST|%\d*d/i.test(source) || /^f/i.test(valueOf('BinaryData') ?? ''))
     throw inputError(
       `its data is text or in many files: convert it with SimpleITK, as WriteImage(ReadImage(FILE), 'a.mha') does`,

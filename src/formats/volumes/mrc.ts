@@ -25,15 +25,17 @@ export async function read(file: InputFile): Promise<VolumeFile> {
   const isLittleEndian = head.getUint32(64, true) <= 3 && head.getUint32(0, true) < 2 ** 16;
   const integers = (word: number) => vector((i) => head.getInt32(4 * (word + i), isLittleEndian));
   const reals = (word: number) => vector((i) => head.getFloat32(4 * (word + i), isLittleEndian));
-  const [size, [mode], starts, divisions, lengths, angles, [extension]] = [
+  const [stored, [mode], starts, divisions, lengths, angles, [spaceGroup, extension]] = [
     integers(0),
     integers(3),
     integers(4),
     integers(7),
     reals(10),
     reals(13),
-    integers(23),
+    integers(22),
   ];
+  const isStack = spaceGroup > 400 && divisions[2] > 0 && divisions[2] < stored[2];
+  const size = [stored[0], stored[1], isStack ? divisions[2] : stored[2]] as const;
   const order = integers(16).toSorted().join() === '1,2,3' ? integers(16) : [1, 2, 3];
   const [kind, bytes] = MODES[mode] ?? [];
   if (!kind || !bytes) throw inputError(`its mode, ${mode}, is not one real number a voxel`);
@@ -58,6 +60,9 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     axes,
     origin,
     metres: isPlaced ? 1e-10 : undefined,
-    warnings: isPlaced ? [] : ['it gives no size of a voxel, so that is 1'],
+    warnings: [
+      ...(isPlaced ? [] : ['it gives no size of a voxel, so that is 1']),
+      ...(isStack ? ['only the first of its volumes is used'] : []),
+    ],
   };
 }

@@ -1,4 +1,5 @@
 /** VTK's legacy format, as text or big-endian binary: the points and their data. */
+import { unescape } from 'node:querystring';
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import { requireRowCount } from '../../data/column.js';
@@ -120,7 +121,7 @@ class Scanner {
         isBinary ? decodeValues(stored, type) : parseValues(stored.toString('latin1'), type),
       );
     return {
-      name: name.replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16))),
+      name: unescape(name),
       width,
       type,
       load,

@@ -41,6 +41,7 @@ interface Layout {
 const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 /** Neither compressor reaches this. */
 const MOST_RATIO = 1100;
+const MOST_TAG_BYTES = 2 ** 16;
 
 function attributesIn(tag: string): Attributes {
   const plain = (text: string) => text.replace(/&(\w+);/g, (whole, name: string) => ENTITIES[name] ?? whole);
@@ -49,17 +50,24 @@ function attributesIn(tag: string): Attributes {
   );
 }
 
+/** VTK writes a > in a name as it is. It is 0 if there is no end. */
+function tagEnd(bytes: Buffer, start: number): number {
+  const tag = /^<\w(?:[^>"']|"[^"]*"|'[^']*')*>/.exec(bytes.toString('latin1', start, start + MOST_TAG_BYTES));
+  return tag ? start + tag[0].length : bytes.indexOf('>', start) + 1;
+}
+
 /** Appended data is not XML, so an XML parser cannot be given the file. */
 function layoutOf(bytes: Buffer): Layout {
   const layout = { root: {} as Attributes, counts: [] as number[], arrays: [] as StoredArray[], isRaw: false };
   let parent = '';
   for (let at = bytes.indexOf('<'); at >= 0; at = bytes.indexOf('<', at)) {
-    const end = bytes.indexOf('>', at) + 1;
+    const end = tagEnd(bytes, at);
     if (end === 0) break;
-    const tag = bytes.toString('utf8', at, Math.min(end, at + 4096));
+    const tag = bytes.toString('utf8', at, Math.min(end, at + MOST_TAG_BYTES));
     const [name = '', attributes] = [/^<(\/?\w+)/.exec(tag)?.[1].toLowerCase(), attributesIn(tag)];
     at = end;
     if (name === 'vtkfile') layout.root = attributes;
+    else if (attributes.timevalues) layout.root.timevalues = attributes.timevalues;
     else if (name === '/vtkfile') return layout;
     else if (name === 'piece')
       layout.counts.push(
@@ -159,8 +167,7 @@ async function readArray(file: InputFile, { root, isRaw }: Layout, array: Stored
   return decodeValues(await unpack(format === 'appended' && isRaw ? stored : decoded(), root), type);
 }
 
-export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
-  const layout = layoutOf(Buffer.from(await wholeFile(file)));
+async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, stated?: string): Promise<StoredFrame> {
   const { root, counts, arrays } = layout;
   if (/^(P[A-Z]\w*(Grid|Data)|Collection|vtkMulti)/.test(root.type ?? ''))
     throw inputError('it only lists other VTK files: give those, with --concat if they are parts of one frame');
@@ -220,6 +227,15 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     (array) =>
       array.parent === 'fielddata' && /^time(value)?$/i.test(array.attributes.name ?? '') && typeOf(array, root),
   );
-  const time = clock && Array.from(await readArray(file, layout, clock), spellTime).at(0);
-  yield vtkFrame({ format: `VTK XML ${root.type ?? ''}`, count: sum(counts), time, bonds }, own);
+  const time = stated ?? (clock && Array.from(await readArray(file, layout, clock), spellTime).at(0));
+  return vtkFrame({ format: `VTK XML ${root.type ?? ''}`, count: sum(counts), time, bonds }, own);
+}
+
+export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
+  const layout = layoutOf(Buffer.from(await wholeFile(file)));
+  const times = layout.root.timevalues?.match(/\S+/g) ?? [undefined];
+  for (const [step, time] of times.entries()) {
+    const isNow = ({ attributes: { timestep } }: StoredArray) => timestep?.split(/\s+/).includes(String(step)) ?? true;
+    yield await frameIn(file, { ...layout, arrays: layout.arrays.filter(isNow) }, options, time);
+  }
 }
