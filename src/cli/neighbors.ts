@@ -148,7 +148,11 @@ async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer
   });
   const queries = flags.queries === undefined ? undefined : await readQueries(flags.queries, points, flags);
   const [{ positions, axes }, { count, dropped }] = [points, queries ?? points];
-  const { box } = flags;
+  const box = typeof flags.box === 'number' ? axes.map(() => Number(flags.box)) : flags.box;
+  if (box?.at(2) && axes.length < 3)
+    throw inputError(
+      `--box has three sides, and the points are only in ${axes.join(', ')}: --z names their third column`,
+    );
   const cell = box
     ? cellOfEdges(spacedAxes(vector((axis) => box.at(axis) || 1)).flat(), undefined, [
         box[0] > 0,

@@ -115,10 +115,12 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
   ).action(async (flags: NeighborFlags) => finish(await (await import('./neighbors.js')).neighbors(flags)));
 
   command('inspect', 'say how a particle file or a volume is understood')
-    .argument('<files...>')
-    .action(async (files: string[], flags: InspectFlags) =>
-      finish(await (await import('./inspect.js')).inspect(files, flags)),
-    );
+    .argument('[files...]')
+    .action(async (named: string[], flags: InspectFlags, own: Command) => {
+      const files = [...named, ...(flags.input ?? [])];
+      if (files.length === 0) own.error("error: missing required argument 'files'");
+      finish(await (await import('./inspect.js')).inspect(files, flags));
+    });
 
   command(
     'diff',

@@ -6,6 +6,9 @@ import type { MemoryTable } from './trajectory.js';
 interface ArrowType {
   readonly typeId: number;
   readonly dictionary?: ArrowType;
+  /** Of a dictionary, as flechette and apache-arrow spell it. */
+  readonly ordered?: boolean;
+  readonly isOrdered?: boolean;
   readonly scale?: number;
   /** For a time or a duration: seconds, milliseconds, microseconds or nanoseconds. */
   readonly unit?: number;
@@ -13,6 +16,7 @@ interface ArrowType {
 
 interface ArrowColumn extends Iterable<unknown> {
   readonly nullCount: number;
+  readonly data?: readonly { readonly length: number; readonly dictionary?: Iterable<unknown> | null }[];
   toArray(): unknown;
 }
 
@@ -50,6 +54,10 @@ export function ticksPerSecond({ typeId, unit = 0 }: ArrowType): number {
   return typeId === TYPE.duration || typeId === TYPE.time ? 1000 ** unit : 1;
 }
 
+export function isOrdered(type: ArrowType): boolean {
+  return type.ordered ?? type.isOrdered ?? false;
+}
+
 function columnOf(source: ArrowColumn, type: ArrowType, count: number): Column {
   const { typeId, scale = 0 } = type.dictionary ?? type;
   // apache-arrow's arrays show the stored bits, where its iterator gives values and nulls.
@@ -66,10 +74,16 @@ function columnOf(source: ArrowColumn, type: ArrowType, count: number): Column {
 
 export function tableOfArrow(table: ArrowTable): MemoryTable {
   const count = requireRowCount(table.numRows);
-  const fields = table.schema.fields.map(({ name, type }): Field => {
+  const fields = table.schema.fields.map(({ name, type }, place): Field => {
     const { typeId } = type.dictionary ?? type;
     const kind = NUMBERS.includes(typeId) ? 'number' : TEXTS.includes(typeId) ? 'text' : 'other';
-    return { name, kind, isDate: DATES.includes(typeId) };
+    const values = isOrdered(type) && kind === 'text' ? table.getChildAt(place)?.data?.at(-1)?.dictionary : undefined;
+    return {
+      name,
+      kind,
+      isDate: DATES.includes(typeId),
+      ...(values && { order: Array.from(values, (value) => String(value).normalize()) }),
+    };
   });
   return {
     schema: { format: 'Arrow', fields, notes: [] },

@@ -19,6 +19,8 @@ export interface Field {
   readonly isConstant?: boolean;
   /** The order of its categories, with any CSS colours that the file gives them. */
   readonly categories?: readonly (readonly [label: string, color?: string])[];
+  /** The order of its categories, in a format that the first release read without it. */
+  readonly order?: readonly string[];
   /** Its numbers are seconds since 1970. */
   readonly isDate?: boolean;
   /** The value of full intensity, where the file's type says. */
@@ -59,8 +61,28 @@ export function requireField(fields: readonly Field[], name: string, purpose: st
   return field;
 }
 
-/** As the file orders them, else by number, else naturally. */
-export function inCategoryOrder({ categories }: Field, labels: readonly string[]): string[] {
+/** As −2 in "(-2, 0]", or 0.5 in "0.5 mg". */
+function leadingNumber(label: string): number {
+  return Number(/^[[($€£]?(-?(?:\d*\.?\d+(?:e[-+]?\d+)?|inf\b))/.exec(label)?.[1].replace('inf', 'Infinity'));
+}
+
+/** As the file orders them, else by the numbers that they start with, else naturally. */
+export function inCategoryOrder({ order, categories }: Field, labels: readonly string[]): string[] {
+  const places = new Map((order ?? categories?.map(([label]) => label))?.map((label, place) => [label, place]));
+  return labels
+    .map((label) => ({ label, place: places.get(label) ?? places.size, value: leadingNumber(label) }))
+    .sort(
+      (a, b) =>
+        a.place - b.place ||
+        Number(Number.isNaN(a.value)) - Number(Number.isNaN(b.value)) ||
+        a.value - b.value ||
+        compareNaturally(a.label, b.label),
+    )
+    .map(({ label }) => label);
+}
+
+/** The order in which categories take the usual colours, which released pictures depend on. */
+export function inColorOrder({ categories }: Field, labels: readonly string[]): string[] {
   const places = new Map(categories?.map(([label], place) => [label, place]));
   const placeOf = (label: string) => places.get(label) ?? places.size;
   return labels.toSorted((a, b) => placeOf(a) - placeOf(b) || Number(a) - Number(b) || compareNaturally(a, b));

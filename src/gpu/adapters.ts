@@ -72,6 +72,26 @@ async function createInstance(...options: string[]): Promise<GPU> {
   }
 }
 
+/** Where Linux shows a card: Mesa's drivers, NVIDIA's before and after its first use, WSL's, and those of phones and boards. */
+const CARD_PATHS = [
+  '/dev/dri',
+  '/dev/nvidiactl',
+  '/proc/driver/nvidia',
+  '/dev/dxg',
+  '/dev/kgsl-3d0',
+  '/dev/mali0',
+  '/dev/nvmap',
+];
+
+/** False only where it is plain without Dawn, which takes a while to load and then complains of having no driver. */
+export function mayHaveCard(): boolean {
+  return (
+    process.platform !== 'linux' ||
+    process.env.VK_DRIVER_FILES !== undefined ||
+    CARD_PATHS.some((path) => existsSync(path))
+  );
+}
+
 /** The best adapter among those the system lists, or the one whose name contains `name`. */
 export async function findSystemAdapter(name?: string): Promise<FoundAdapter | undefined> {
   const instance = await createInstance(...(name ? [`adapter=${name}`] : []));

@@ -219,7 +219,10 @@ export const NEIGHBOR_FLAGS = {
   out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy', isRequired: true },
   periodic: { type: SWITCH, help: "measure across the faces of the file's periodic cell" },
   box: {
-    type: either(numbers<Vector>('X,Y,Z', LENGTHS), numbers<readonly [number, number]>('X,Y', LENGTHS)),
+    type: either(
+      either(numbers<Vector>('X,Y,Z', LENGTHS), numbers<readonly [number, number]>('X,Y', LENGTHS)),
+      numberIn(1e-300, 1e300),
+    ),
     value: '<x,y,z>',
     help: 'the sides of a periodic box, for a file that has no cell; 0 for an open axis',
   },
@@ -230,6 +233,7 @@ export const NEIGHBOR_FLAGS = {
 } as const satisfies Options;
 
 export const INSPECT_FLAGS = {
+  input: { ...SOURCE_FLAGS.input, help: 'the files, as the other commands take them' },
   ...RANGE_OPTIONS,
   volume: { type: SWITCH, help: 'take a small .npy array of three axes for a volume' },
   ...{

@@ -1,4 +1,5 @@
 /** The types that options' values can have. */
+import { parseDate } from '../core/dates.js';
 import type { ValueType } from './option.js';
 
 export function valueType<T>(
@@ -47,7 +48,7 @@ export function oneOf<const Choice extends string>(...choices: Choice[]): ValueT
   return { ...valueType(`one of ${choices.join(', ')}`, test, (text) => text.toLowerCase()), choices };
 }
 
-/** As many numbers as `form` names, which also pass `rule`. */
+/** As many numbers as `form` names, which also pass `rule`. In a flag, a date stands for its seconds. */
 export function numbers<T extends readonly number[]>(
   form: string,
   rule?: { readonly says: string; readonly holds: (values: T) => boolean },
@@ -57,7 +58,8 @@ export function numbers<T extends readonly number[]>(
     (value as unknown[]).length === form.split(',').length &&
     (value as unknown[]).every(Number.isFinite) &&
     (rule?.holds(value as unknown as T) ?? true);
-  const parse = (text: string) => text.split(/[,:x×]/i).map(toNumber);
+  const parse = (text: string) =>
+    text.split(',').flatMap((part) => parseDate(part.trim()) ?? part.split(/[:x×]/i).map(toNumber));
   return valueType(`the numbers ${form}${rule ? `, ${rule.says}` : ''}`, test, parse);
 }
 

@@ -1,5 +1,5 @@
 import { inputError, messageOf } from '../core/errors.js';
-import { findSystemAdapter } from '../gpu/adapters.js';
+import { findSystemAdapter, mayHaveCard } from '../gpu/adapters.js';
 import { backendOn, type Backend } from '../gpu/backend.js';
 import { Gpu } from '../gpu/device.js';
 import { checkOptions } from '../options/check.js';
@@ -75,7 +75,7 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
 
 async function hardwareElseCpu(): Promise<Renderer> {
   try {
-    const found = await findSystemAdapter();
+    const found = mayHaveCard() ? await findSystemAdapter() : undefined;
     return found && !found.info.software
       ? rendererOn(await Gpu.open(found))
       : rendererOn(undefined, 'no GPU was found');

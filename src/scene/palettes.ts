@@ -1,7 +1,7 @@
 /** Colour maps for quantities, and distinct colours for categories. */
 import { fromHex, parseColor, type Color } from '../core/color.js';
 import { inputError } from '../core/errors.js';
-import { didYouMean } from '../core/suggest.js';
+import { closestName, didYouMean } from '../core/suggest.js';
 import { quoted } from '../core/words.js';
 import { colorAt } from './color-scale.js';
 
@@ -54,7 +54,12 @@ export async function colormap(name: string, steps = COLORMAP_STEPS): Promise<Co
 }
 
 /** The colours that a user has chosen for categories: some by name, or all in turn. */
-export async function parsePalette(text: string): Promise<{ named: Map<string, Color>; list: Color[] }> {
+interface Palette {
+  readonly named: ReadonlyMap<string, Color>;
+  readonly list: readonly Color[];
+}
+
+export async function parsePalette(text: string): Promise<Palette> {
   const schemes = Object.entries(await import('d3-scale-chromatic')).filter(
     ([key, value]) => key.startsWith('scheme') && typeof (value as unknown[])[0] === 'string',
   );
@@ -71,8 +76,43 @@ export async function parsePalette(text: string): Promise<{ named: Map<string, C
       throw inputError(
         `${quoted(own)} in the palette is not a CSS colour, or one of the sets ${[...sets.keys()].join(', ')}`,
       );
-    if (name) result.named.set(name.trim().normalize().toLowerCase(), color);
+    if (name) result.named.set(name.trim().normalize(), color);
     else result.list.push(color);
   }
   return result;
+}
+
+/** A name goes to the category that is spelled so, or else to any that differs only in case. One that fits none may be for another file. */
+export function matchPalette(
+  palette: Palette | undefined,
+  labels: readonly string[],
+): { named: Map<string, Color>; warnings: string[] } {
+  const { named: given = new Map<string, Color>(), list = [] } = palette ?? {};
+  const present = new Set(labels);
+  const loose = new Map(
+    [...given].flatMap(([name, color]) => (present.has(name) ? [] : [[name.toLowerCase(), color] as const])),
+  );
+  const named = new Map(
+    labels.flatMap((label) => {
+      const color = given.get(label) ?? loose.get(label.toLowerCase());
+      return color ? [[label, color] as const] : [];
+    }),
+  );
+  const [others, lowered] = [
+    labels.filter((label) => !named.has(label)),
+    new Set(labels.map((label) => label.toLowerCase())),
+  ];
+  // Short or numbered names are all near each other.
+  const typos = [...loose.keys()].flatMap((name) => {
+    const meant = !lowered.has(name) && /^\D{4,}$/.test(name) && closestName(name, others);
+    return meant ? [`no category is called ${quoted(name)}, as in the palette. Did you mean ${meant}?`] : [];
+  });
+  const repeats = list.length > 1 && others.length > list.length;
+  return {
+    named,
+    warnings: [
+      ...typos,
+      ...(repeats ? [`the palette has ${list.length} colours for ${others.length} categories, so some share one`] : []),
+    ],
+  };
 }

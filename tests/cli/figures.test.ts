@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { tableFromArrays, tableToIPC } from 'apache-arrow';
 import { rendererOn } from '../../src/render/renderer.js';
 import { fitView } from '../../src/scene/fit.js';
 import { axisTicks } from '../../src/scene/overlay/ticks.js';
-import { particleScene } from '../../src/scene/particles/particle-scene.js';
+import { fileScene, particleScene } from '../../src/scene/particles/particle-scene.js';
 import { workspace } from '../support/cli.js';
 import { decode, drawImage, pixelAt } from '../support/pictures.js';
 
@@ -45,6 +45,7 @@ test('scales put values where their ticks are, and count what they cannot show',
       .join(' ');
   assert.equal(ticks('log', 4, 8), '10⁴@0.00 10⁵@0.25 10⁶@0.50 10⁷@0.75 10⁸@1.00');
   assert.equal(ticks('symlog', -3.1, 3.1), '−1000@0.02 −100@0.18 −10@0.33 0@0.50 10@0.67 100@0.82 1000@0.98');
+  assert.match(ticks('symlog', -7.5, 6.5), /^−10⁶@\S+ −10⁴@\S+ −10²@\S+ 0@\S+ 10²@\S+ 10⁴@\S+ 10⁶@\S+$/);
   await assert.rejects(
     particleScene({ x: [1], y: [1] }, { xScale: 'log', view: [0, 0, 1, 1] }),
     /--view has 0, and a log scale/,
@@ -75,6 +76,75 @@ test("a legend wraps a long name, and a palette's names keep their colours under
     alpha: 1,
   });
   assert.deepEqual(pixelAt(await drawImage(undefined, scene, { width: 32 }), 16, 16), [0, 255, 0, 255]);
+});
+
+test("categories go in their file's order, or by the numbers that they start with", async () => {
+  for (const name of readdirSync('fixtures/cases/ordered')) {
+    const scene = await fileScene(`fixtures/cases/ordered/${name}`, {
+      x: 'grade',
+      y: 'n',
+      color: 'grade',
+      palette: 'Set2',
+    });
+    const order = ['low', 'mé;dium', 'high'];
+    assert.deepEqual(
+      [scene.particles.particles.mappings.x.categories, scene.particles.coloring.rule.labels],
+      [order, order],
+      name,
+    );
+  }
+  for (const bin of [
+    ['0.125 mg', '0.25 mg', '0.5 mg', 'none'],
+    ['(-inf, -2]', '(-2, -1]', '(-1, 0.5]', '(0.5, 9]'],
+  ]) {
+    const scene = await particleScene({ bin: bin.toReversed(), n: [1, 2, 3, 4] }, { x: 'bin', y: 'n' });
+    assert.deepEqual(scene.particles.particles.mappings.x.categories, bin);
+  }
+});
+
+test("a palette's names keep their letter case apart, and its likely mistakes are pointed out", async () => {
+  const sceneWith = (palette) =>
+    particleScene({ x: [0, 1, 2], y: [0, 1, 2], kind: ['AA', 'Aa', 'large'] }, { color: 'kind', palette });
+  const scene = await sceneWith('AA=red,Aa=lime,LARGE=blue,elsewhere=grey');
+  assert.deepEqual([scene.particles.coloring.colors, scene.warnings], [[[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]], []]); // prettier-ignore
+  assert.match((await sceneWith('larg=red')).warnings.join(), /Did you mean large/);
+  assert.match((await sceneWith('red,blue')).warnings.join(), /2 colours for 3 categories/);
+});
+
+test('large type leaves an axis two ticks and keeps those of a colour bar apart; a key of bubbles stays within the data', async () => {
+  const data = { a: [2459000.1, 2459000.9], b: [-3.9, 3.9], n: [2700, 6300] };
+  const texts = await textsOf(
+    data,
+    { x: 'a', y: 'b', color: 'b', area: 'n', radius: '6px', axes: true, legend: true, fontSize: 20 },
+    480,
+  );
+  assert.ok(texts.filter(({ text }) => text.startsWith('2459000')).length >= 2);
+  const bar = texts.filter(({ text, x }) => /^−?\d$/.test(text) && x > 240).sort((a, b) => a.y - b.y);
+  assert.ok(bar.length >= 2 && bar.slice(1).every(({ y }, i) => y - bar[i].y >= 20));
+  assert.deepEqual(
+    texts.flatMap(({ text }) => (/^\d{3,4}$/.test(text) ? [text] : [])),
+    ['6000', '5000', '3000'],
+  );
+});
+
+test('automatic smoothing of a slender x and y is that of the same data stretched', async () => {
+  const [x, y] = [7, 13].map((step) => Array.from({ length: 97 }, (_, i) => ((i * step) % 97) / 96));
+  const gridOf = async (factor) => {
+    const scene = await particleScene(
+      { x, y: y.map((value) => value * factor) },
+      { smoothing: 'auto', view: [0, 0, 1, factor], aspect: 'stretch' },
+    );
+    return (await rendererOn(undefined).grid(scene, { width: 16 })).values;
+  };
+  const [square, slender] = [await gridOf(1), await gridOf(2 ** 20)];
+  assert.ok(square.every((value, i) => value > 0 && Math.abs(slender[i] / value - 1) < 1e-4));
+});
+
+test('--view takes dates', () => {
+  const { render, path } = workspace();
+  writeFileSync(path('a.csv'), 'day,n\n2020-06-01,1\n2022-06-01,2\n');
+  const { stdout, stderr } = render('-i a.csv -r cpu -s 32 --view 2020-01-01,0,2021-01-01T00:00,3 -o a.png');
+  assert.match(stdout + stderr, /view +15778\d{5},0,16094\d{5},3/);
 });
 
 test("a bubble's area follows its column", async () => {

@@ -97,6 +97,10 @@ test('neighbours cross a periodic cell when asked to, and say what they leave ou
   assert.match(run(dump), /--periodic\n1\n0\n1\n$/);
   assert.equal(run(dump, '--periodic'), '2\n0\n0\n');
   assert.match(run(fileOf('wide.csv', '1,2,3,4.5\n2,3,4,5.5\n')), /leave out 1 more column/);
+  const centres = fileOf('centres.csv', 'cx,cy,cz\n0.5,0,0\n5,0,0\n9.5,0,0\n');
+  assert.match(run(centres), /leave out 1 more column, from cz/);
+  assert.match(run(centres, '--box', '10,10,10'), /only in cx, cy: --z/);
+  assert.match(run(centres, '--z', 'cz', '--box', '10'), /\n?2\n0\n0\n$/);
 });
 
 test("a scan's GLB is upright and in metres, and a zero sform gives way to the qform", async () => {

@@ -4,7 +4,7 @@ import { spans, type Span } from '../../core/math.js';
 import { closestName, didYouMean } from '../../core/suggest.js';
 import { counted, quoted } from '../../core/words.js';
 import { asLabels, isLabels, LabelSet, type Labels, type Numbers } from '../column.js';
-import { parseDate } from '../dates.js';
+import { parseDate } from '../../core/dates.js';
 import { findField, withColumnHint, type Field } from '../field.js';
 import type { Frame } from '../frame.js';
 import { FUNCTIONS, membership, OPERATIONS, type Operation } from './operations.js';

@@ -2,7 +2,7 @@
 import { stableOrder } from '../../core/order.js';
 import { counted, spellFloat32 } from '../../core/words.js';
 import { isLabels, ranksOf, type Column } from '../column.js';
-import { formatDate } from '../dates.js';
+import { formatDate } from '../../core/dates.js';
 import type { Field } from '../field.js';
 import { selectRows, type Frame } from '../frame.js';
 import type { ColumnRequest, Trajectory } from '../trajectory.js';

@@ -2,7 +2,7 @@
 import { inputError, messageOf } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
 import { defaultNames, requireColumnCount } from '../../data/column.js';
-import { parseDate } from '../../data/dates.js';
+import { parseDate } from '../../core/dates.js';
 import { ByteReader } from '../bytes.js';
 import { componentNames, frameOf, textColumn, type ColumnSource } from '../columns.js';
 import type { StoredFrame } from '../format.js';

@@ -1,10 +1,11 @@
 /** Parquet. Each column of each row group is decoded by itself, so a large file's go to all cores. */
+import type { Field as ArrowField } from '@uwdata/flechette';
 import { parquetMetadataAsync, parquetSchema, type FileMetaData, type SchemaTree } from 'hyparquet';
 import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { allocate, onWorker } from '../../core/parallel.js';
-import { ticksPerSecond } from '../../data/arrow-table.js';
+import { isOrdered, ticksPerSecond } from '../../data/arrow-table.js';
 import { joinLabels, requireRowCount, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import { wholeFile } from '../bytes.js';
@@ -16,6 +17,13 @@ import { decodeChunks, type Chunk, type ColumnPlan } from './parquet-chunk.js';
 const ROWS_PER_TASK = 2 ** 17;
 const LEAST_PARALLEL_VALUES = 2 ** 20;
 
+interface Opened {
+  readonly file: InputFile;
+  readonly metadata: FileMetaData;
+}
+
+const sourceOf = (file: InputFile) => file.version ?? (file.source as Uint8Array);
+
 function fieldOf({ element, children }: SchemaTree): Field {
   const { name, type = '', converted_type: converted, logical_type: logical } = element;
   if (children.length > 0 || element.repetition_type === 'REPEATED') return { name, kind: 'other' };
@@ -25,29 +33,66 @@ function fieldOf({ element, children }: SchemaTree): Field {
   return { name, kind: isText ? 'text' : 'number', isDate, ...(converted === 'UINT_8' && { fullScale: 255 }) };
 }
 
-/** pandas and polars write a duration as a plain integer, and its unit only in the Arrow schema that they attach. */
-async function tickRates(
-  { key_value_metadata: notes }: FileMetaData,
-  columns: readonly SchemaTree[],
-): Promise<number[]> {
+/** pandas and polars keep a duration's unit, and that categories have an order, only in this. */
+async function attachedFields({ key_value_metadata: notes }: FileMetaData): Promise<readonly ArrowField[]> {
   const attached = notes?.find(({ key }) => key === 'ARROW:schema')?.value;
+  if (!attached) return [];
+  const { decodeArrow } = await import('./arrow-ipc.js');
+  return decodeArrow(new Uint8Array(Buffer.from(attached, 'base64')).buffer).then(
+    (table) => table.schema.fields,
+    () => [],
+  );
+}
+
+/** polars lists an Enum's values, each after its length. Otherwise they are the first row group's dictionary. */
+async function orderOf(
+  { file, metadata }: Opened,
+  column: SchemaTree,
+  { metadata: notes }: ArrowField,
+): Promise<string[] | undefined> {
+  const listed = [...new Map(notes)].find(([key]) => key.startsWith('_PL_ENUM_VALUES'))?.[1];
+  const order: string[] = [];
+  for (let rest = Buffer.from(listed ?? ''), start; (start = rest.indexOf(';') + 1) > 0;) {
+    const end = start + Math.max(0, parseInt(rest.toString('latin1', 0, start)) || 0);
+    order.push(rest.toString('utf8', start, end).normalize());
+    rest = rest.subarray(end);
+  }
+  if (listed !== undefined) return order;
+  const chunk = chunksOf(metadata, column.element.name)
+    .flat()
+    .find(({ rows }) => rows > 0);
+  const plan = { root: metadata.schema[0], element: column.element, ticksPerSecond: 1 };
+  return (
+    chunk && [...(await decodeChunks.run(sourceOf(file), plan, [{ ...chunk, first: 0, rows: 1 }], new Int32Array(1)))]
+  );
+}
+
+async function fieldsOf(opened: Opened): Promise<Field[]> {
+  const columns = parquetSchema(opened.metadata).children;
+  const fields = columns.map(fieldOf);
+  const attached = fields.some(({ kind }) => kind === 'text') ? await attachedFields(opened.metadata) : [];
+  return Promise.all(
+    fields.map(async (field, place) => {
+      const own = field.kind === 'text' && attached.find(({ name, type }) => name === field.name && isOrdered(type));
+      return own ? { ...field, order: await orderOf(opened, columns[place], own) } : field;
+    }),
+  );
+}
+
+async function tickRates(metadata: FileMetaData, columns: readonly SchemaTree[]): Promise<number[]> {
   const isPlainInteger = ({ element }: SchemaTree) =>
     element.type === 'INT64' && !element.logical_type && !element.converted_type;
-  const { decodeArrow } = attached && columns.some(isPlainInteger) ? await import('./arrow-ipc.js') : {};
-  const schema = await decodeArrow?.(new Uint8Array(Buffer.from(attached ?? '', 'base64')).buffer).then(
-    (table) => table.schema,
-    () => undefined,
-  );
+  const attached = columns.some(isPlainInteger) ? await attachedFields(metadata) : [];
   return columns.map((column) => {
     const { name, logical_type: logical, converted_type: converted = '' } = column.element;
     const clock = logical?.type === 'TIME' ? logical.unit : /^TIME_(\w+)/.exec(converted)?.[1];
     if (clock) return 1000 ** (1 + ['MILLIS', 'MICROS', 'NANOS'].indexOf(clock));
-    const type = schema?.fields.find((field) => field.name === name)?.type;
+    const type = attached.find((field) => field.name === name)?.type;
     return type && isPlainInteger(column) ? ticksPerSecond(type) : 1;
   });
 }
 
-async function openParquet(input: InputFile): Promise<{ file: InputFile; metadata: FileMetaData }> {
+async function openParquet(input: InputFile): Promise<Opened> {
   const file = input.gzip ? new InputFile(new Uint8Array(await wholeFile(input))) : input;
   const slice = async (start: number, end = file.size) => new Uint8Array(await file.read(start, end - start)).buffer;
   return { file, metadata: await parquetMetadataAsync({ byteLength: file.size, slice }) };
@@ -56,7 +101,7 @@ async function openParquet(input: InputFile): Promise<{ file: InputFile; metadat
 export async function* findFrames(input: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const load = weakly(() => openParquet(input));
   const { metadata } = await load();
-  const fields = parquetSchema(metadata).children.map(fieldOf);
+  const fields = await fieldsOf(await load());
   const sizes = metadata.row_groups.map((group) => Number(group.num_rows));
   const parts = partsOf([...sizes.keys()], (group) => sizes[group], options);
   if (sum(sizes) !== Number(metadata.num_rows))
@@ -66,7 +111,7 @@ export async function* findFrames(input: InputFile, options: ReadOptions): Async
 }
 
 function storedGroups(
-  load: () => ReturnType<typeof openParquet>,
+  load: () => Promise<Opened>,
   fields: readonly Field[],
   groups: readonly number[],
   options: ReadOptions,
@@ -137,7 +182,7 @@ async function readColumn(
   isParallel: boolean,
   { signal }: ReadOptions,
 ): Promise<Column> {
-  const source = file.version ?? (file.source as Uint8Array);
+  const source = sourceOf(file);
   const decode = async (run: readonly Chunk[]) => {
     await pause(signal);
     const labels = await (isParallel

@@ -1,5 +1,5 @@
 /** What the text of one cell means. */
-import { parseDate } from '../../data/dates.js';
+import { parseDate } from '../../core/dates.js';
 
 const MISSING =
   /^(|-+|\.|\?|n\/?a|<na>|[-+]?nan(\(\w*\))?|nat|null|none|missing|\\n|#n\/a|#(div\/0|value|num|ref|null|name)[!?])$/i;

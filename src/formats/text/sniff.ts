@@ -2,7 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import { defaultNames, requireColumnCount } from '../../data/column.js';
-import { isDate } from '../../data/dates.js';
+import { isDate } from '../../core/dates.js';
 import type { Field } from '../../data/field.js';
 import { CellScanner } from './cell-scanner.js';
 import { isLikeRow, isWord, looksNumeric, parseNumber, startsComment, type DecimalMark } from './cells.js';

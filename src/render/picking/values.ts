@@ -2,7 +2,7 @@
 import { messageOf } from '../../core/errors.js';
 import { spellFloat32 } from '../../core/words.js';
 import { isLabels, type Column } from '../../data/column.js';
-import { formatDate } from '../../data/dates.js';
+import { formatDate } from '../../core/dates.js';
 import type { Field } from '../../data/field.js';
 import type { Frame } from '../../data/frame.js';
 import { parseNumber } from '../../formats/text/cells.js';

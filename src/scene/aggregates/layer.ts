@@ -6,16 +6,15 @@ import { evenSample, quantile, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { rangeOf } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
-import type { Schema } from '../../data/trajectory.js';
 import type { ViewOptions } from '../../options/view.js';
 import { colormap, GREY } from '../palettes.js';
 import { colorsOf } from '../particles/colors.js';
 import type { CircleColumns } from '../particles/columns.js';
-import { measureExtent } from '../particles/extent.js';
+import { MAX_SLENDERNESS, measureExtent } from '../particles/extent.js';
 import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
 import { parseLength, type RadiusRule } from '../particles/length.js';
-import type { Particles } from '../particles/particles.js';
-import { areAxes, DENSITY, type Roles } from '../particles/roles.js';
+import type { ParticleFrames, Particles } from '../particles/particles.js';
+import { DENSITY } from '../particles/roles.js';
 import type { RunSummary } from '../particles/summary.js';
 import { solidExtent } from '../solids/extent.js';
 import type { Extent } from '../view.js';
@@ -64,25 +63,32 @@ export async function supportsOf(densities: Numbers, { columns: { z } }: Particl
   return densities;
 }
 
-function smoothingOf({ smoothing }: AggregateRequest, roles: Roles, summary: RunSummary): Smoothing | undefined {
+/** Flat data that would be stretched to fill a picture. */
+export async function isSlender({ columns: { x, y, z } }: Particles): Promise<boolean> {
+  const [across, up] = await Promise.all([rangeOf(x), rangeOf(y)]);
+  return !z && Math.max(across.half / up.half, up.half / across.half) >= MAX_SLENDERNESS;
+}
+
+function smoothingOf(
+  { smoothing }: AggregateRequest,
+  { roles, isOneSpace }: ParticleFrames,
+  summary: RunSummary,
+): Smoothing | undefined {
   if (smoothing === undefined) return undefined;
   const { value = 1, isPixels = false } = parseLength('the smoothing', smoothing) ?? {};
   // As for densities, axes that are not of one space are each measured in their own extent.
   const unitOf = (axis: 'x' | 'y') =>
-    roles.radius === DENSITY && !areAxes(roles.x.name, roles.y.name)
-      ? (summary.bulkOf(axis) ?? summary.ranges[axis]).extent || 1
-      : value;
+    roles.radius === DENSITY && !isOneSpace ? (summary.bulkOf(axis) ?? summary.ranges[axis]).extent || 1 : value;
   return { units: [unitOf('x'), unitOf('y')], isPixels };
 }
 
 /** What fitting a view must know of the kernels' size. Measured radii get room for the typical one, since a few are huge. */
-export function aggregateRadius(
-  request: AggregateRequest,
-  roles: Roles,
-  summary: RunSummary,
-  { defaults }: Schema,
-): RadiusRule {
-  const { units: [unit, other] = [0, 0], isPixels = true } = smoothingOf(request, roles, summary) ?? {};
+export function aggregateRadius(request: AggregateRequest, particles: ParticleFrames, summary: RunSummary): RadiusRule {
+  const {
+    roles,
+    schema: { defaults },
+  } = particles;
+  const { units: [unit, other] = [0, 0], isPixels = true } = smoothingOf(request, particles, summary) ?? {};
   const { x, y, radius } = summary.ranges;
   const isCut = roles.radius === DENSITY || (defaults?.smoothing !== undefined && roles.radius !== undefined);
   const typical = unit === other && summary.sample?.columns.radius ? quantile(summary.sample.columns.radius, 0.5) : 0;
@@ -117,7 +123,7 @@ export async function aggregateLayer(source: ParticleLayer, request: AggregateRe
   const { reduction } = request;
   if (reduction !== 'by' && (style.colorScale === 'category' || style.palette !== undefined || summary.hasTextColors))
     throw inputError('categories and their palette are for --aggregate by:COLUMN');
-  const smoothing = smoothingOf(request, roles, summary);
+  const smoothing = smoothingOf(request, source.particles, summary);
   const isField =
     smoothing !== undefined && (reduction === 'count' || (reduction === 'sum' && summary.ranges.color.min >= 0));
   const ramp =

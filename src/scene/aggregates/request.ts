@@ -18,7 +18,7 @@ export interface AggregateRequest {
 }
 
 /** These say how a particle looks, and an aggregate draws none. */
-const PARTICLE_LOOKS = ['color', 'radius', 'radiusScale', 'minRadius', 'radii', 'alpha', 'sort', 'shuffle', 'shading', 'style', 'area', 'step', 'bonds', 'with', 'shadows'] as const; // prettier-ignore
+const PARTICLE_LOOKS = ['color', 'radius', 'radiusScale', 'minRadius', 'radii', 'area', 'alpha', 'sort', 'shuffle', 'shading', 'style', 'step', 'bonds', 'with', 'shadows'] as const; // prettier-ignore
 
 export function isAutomatic(smoothing: number | string | undefined): boolean {
   return /^auto$/i.test(String(smoothing));

@@ -15,6 +15,8 @@ export interface ColorBar extends Ruler {
   readonly equalizing?: ColorScale;
   /** Its scale comes with the view, so its room cannot depend on its numbers. */
   readonly isPending?: boolean;
+  /** A log scale's numbers are written as 10⁶, like those of the axes beside it. */
+  readonly hasPowers?: boolean;
 }
 
 export type Legend = { readonly title: string; readonly swatches: readonly (readonly [string, Color])[] } | ColorBar;
@@ -25,7 +27,12 @@ export interface OverlayLayer {
   readonly axes?: readonly Ruler[];
   readonly legend?: Legend;
   /** A bubble's radius in pixels is `unitRadius` times the root of its value. */
-  readonly bubbles?: { readonly title: string; readonly largest: number; readonly unitRadius: (size: Size) => number };
+  readonly bubbles?: {
+    readonly title: string;
+    readonly smallest: number;
+    readonly largest: number;
+    readonly unitRadius: (size: Size) => number;
+  };
   /** These alone stand on the plot. */
   readonly names?: readonly { readonly text: string; readonly point: Vector }[];
   readonly hasTripod?: boolean;

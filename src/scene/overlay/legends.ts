@@ -5,7 +5,7 @@ import { sum } from '../../core/math.js';
 import { fractionOf, valueAt, type ColorScale } from '../color-scale.js';
 import type { ColorBar, Legend, OverlayLayer } from './layer.js';
 import { BUBBLE_COLOR, type MarkList } from './marks.js';
-import { asPowers, compact, roundTicks, spacedOut, ticksOf } from './ticks.js';
+import { asPowers, atLeastTwo, compact, linearTicks, roundTicks, spacedOut, ticksOf } from './ticks.js';
 import { fitText, textWidth, wrapText } from './typeface.js';
 
 // Lengths here are in ems.
@@ -16,6 +16,9 @@ const LEADING = 1.1;
 const MOST_LINES = 4;
 /** For the numbers of a pending bar. */
 const BAR_NUMBERS = 3.4;
+/** Of the height that there is room for. */
+const BAR_SHARE = 0.7;
+const MOST_TICKS = 7;
 
 export interface LegendPart {
   readonly width: number;
@@ -27,6 +30,8 @@ export interface Type {
   readonly em: number;
   /** The width of a rule. */
   readonly line: number;
+  /** The size was asked for, so may be large for the picture. The usual size keeps the released ticks. */
+  readonly isSized: boolean;
 }
 
 export function widest(texts: readonly string[], em: number): number {
@@ -92,11 +97,12 @@ export function withScale(bar: ColorBar, scale: ColorScale): ColorBar {
   };
 }
 
-function barTicks(bar: ColorBar): ReturnType<typeof ticksOf> {
-  const { title, low, high, equalizing, scale, isPending } = bar;
+function barTicks(bar: ColorBar, most: number): ReturnType<typeof ticksOf> {
+  const { title, low, high, equalizing, scale, isPending, hasPowers } = bar;
   if (!equalizing || !(high > low)) {
-    const { ticks, ...rest } = ticksOf(bar, low, high, 7);
-    return { ...rest, ticks: isPending && scale === 'log' ? asPowers(ticks) : ticks };
+    const ticksFor = (count: number) => ticksOf(bar, low, high, count);
+    const { ticks, ...rest } = most < MOST_TICKS ? atLeastTwo(most, ticksFor, () => 0.55 / most) : ticksFor(most);
+    return { ...rest, ticks: (isPending ?? hasPowers) && scale === 'log' ? asPowers(ticks) : ticks };
   }
   if (scale !== 'date')
     return {
@@ -104,19 +110,20 @@ function barTicks(bar: ColorBar): ReturnType<typeof ticksOf> {
       ticks: roundTicks(
         (fraction) => valueAt(equalizing, fraction),
         (value) => fractionOf(equalizing, value),
-        9,
+        (9 * most) / MOST_TICKS,
       ),
     };
-  const { ticks, ...rest } = ticksOf(bar, low, high, 7);
+  const { ticks, ...rest } = ticksOf(bar, low, high, most);
   const moved = ticks.map(({ text, fraction }) => ({
     text,
     fraction: fractionOf(equalizing, low + fraction * (high - low)),
   }));
-  return { ...rest, ticks: spacedOut(moved, 0.06) };
+  return { ...rest, ticks: spacedOut(moved, 0.42 / most) };
 }
 
-export function barPart(bar: ColorBar, { em, line }: Type, room: number): LegendPart {
-  const { title, ticks } = barTicks(bar);
+export function barPart(bar: ColorBar, { em, line, isSized }: Type, room: number): LegendPart {
+  const most = isSized || bar.isPending ? Math.min(MOST_TICKS, (BAR_SHARE * room) / (2 * em)) : MOST_TICKS;
+  const { title, ticks } = barTicks(bar, most);
   const needed = widest(
     ticks.map(({ text }) => text),
     em,
@@ -126,7 +133,7 @@ export function barPart(bar: ColorBar, { em, line }: Type, room: number): Legend
   return {
     width,
     draw(list, left, middle) {
-      const [barWidth, height] = [Math.round(em), Math.round(0.7 * room)];
+      const [barWidth, height] = [Math.round(em), Math.round(BAR_SHARE * room)];
       const bottom = Math.round(middle + height / 2);
       list.marks.push({ kind: 'ramp', x: left, y: bottom - height, width: barWidth, height, colors: bar.ramp });
       for (const { text, fraction } of ticks) {
@@ -145,24 +152,30 @@ export function barPart(bar: ColorBar, { em, line }: Type, room: number): Legend
   };
 }
 
-export function bubblePart(
-  { title, largest, unitRadius }: NonNullable<OverlayLayer['bubbles']>,
-  { em }: Type,
-  size: Size,
-): LegendPart & { height: number } {
+/** Up to three round values within the range, from the largest. */
+function keyValues(smallest: number, largest: number): number[] {
   const roundBelow = (value: number) => {
     const power = Math.floor(Math.log10(value));
     return Number(`${[5, 2].find((factor) => factor * 10 ** power <= value) ?? 1}e${power}`);
   };
-  const rows = [1, 4, 20]
-    .map((part) => roundBelow(roundBelow(largest) / part))
-    .map((value) => {
-      const radius = unitRadius(size) * Math.sqrt(value);
-      return { text: compact(value), radius, height: Math.max(ROW * em, 2 * radius + 0.4 * em) };
-    });
+  const wide = [1, 4, 20].map((part) => roundBelow(roundBelow(largest) / part));
+  if (wide[2] >= smallest) return wide;
+  const values = linearTicks(smallest, largest, 6).map(({ text }) => Number(text.replace('−', '-')));
+  return [...new Set([values.length - 1, values.length >> 1, 0])].map((i) => values[i]);
+}
+
+export function bubblePart(
+  { title, smallest, largest, unitRadius }: NonNullable<OverlayLayer['bubbles']>,
+  { em }: Type,
+  size: Size,
+): LegendPart & { height: number } {
+  const rows = keyValues(smallest, largest).map((value) => {
+    const radius = unitRadius(size) * Math.sqrt(value);
+    return { text: compact(value), radius, height: Math.max(ROW * em, 2 * radius + 0.4 * em) };
+  });
   const lines = wrapText(title, em, size.width / 3 - 2 * em, 2);
   const [across, heading] = [2 * rows[0].radius, (ROW + (lines.length - 1) * LEADING) * em];
-  const height = heading + sum(rows.map((row) => row.height));
+  const height = heading + sum(rows.map((row) => row.height)) + 0.6 * em;
   return {
     width:
       Math.max(

@@ -9,7 +9,7 @@ import { fitExtent, pixelOf, type Extent, type View } from '../view.js';
 import type { OverlayLayer } from './layer.js';
 import { barPart, bubblePart, swatchPart, TICK, widest, withScale } from './legends.js';
 import { MarkList, type Margins, type Mark, type TextMark } from './marks.js';
-import { axisTicks, type Ruler, type ticksOf } from './ticks.js';
+import { atLeastTwo, axisTicks, type Ruler, type ticksOf } from './ticks.js';
 import { fitText, textWidth } from './typeface.js';
 
 // Lengths here are in ems.
@@ -40,6 +40,7 @@ class MarginLayout implements Margins {
   readonly view: View;
   private readonly em: number;
   private readonly line: number;
+  private readonly isSized: boolean;
   private readonly list = new MarkList();
   /** How far the categories along x reach down, where they must be turned to fit. */
   private turnedWidth = 0;
@@ -54,7 +55,11 @@ class MarginLayout implements Margins {
   ) {
     const { legend, labelAt, hasTripod, fontSize } = overlay;
     const em = (this.em = fontSize ?? Math.max(9, Math.min(size.width, size.height) / 46));
-    const type = { em, line: (this.line = Math.max(1, Math.round(em / 16))) };
+    const type = {
+      em,
+      line: (this.line = Math.max(1, Math.round(em / 16))),
+      isSized: (this.isSized = fontSize !== undefined),
+    };
     const categories = axes?.[0].categories ?? [];
     if ((this.widest(categories) + em / 2) * categories.length > (legend ? 0.55 : 0.8) * size.width)
       this.turnedWidth = Math.min(this.widest(categories), size.height / 4);
@@ -157,13 +162,25 @@ class MarginLayout implements Margins {
     return widest(texts, this.em);
   }
 
+  private ticksAlong(
+    ruler: Ruler,
+    start: number,
+    end: number,
+    most: number,
+    roomFor: (text: string) => number,
+  ): ReturnType<typeof ticksOf> {
+    const ticksFor = (count: number) => axisTicks(ruler, start, end, count);
+    return this.isSized && !ruler.categories ? atLeastTwo(most, ticksFor, roomFor) : ticksFor(most);
+  }
+
   private yAxis(ruler: Ruler, { window, area }: View): ReturnType<typeof ticksOf> {
     const { em, size } = this;
-    const { title, ticks } = axisTicks(
+    const { title, ticks } = this.ticksAlong(
       ruler,
       window[1],
       window[3],
       ruler.categories ? area.height / (1.1 * em) : Math.min(9, area.height / (3 * em)),
+      () => (1.1 * em) / area.height,
     );
     return {
       title,
@@ -192,11 +209,12 @@ class MarginLayout implements Margins {
         ? 1.1 * em
         : this.widest(axisTicks(across, window[0], window[2], 9).ticks.map(({ text }) => text)) +
           (across.categories ? 0 : 2 * em);
-    const { title: xTitle, ticks: xTicks } = axisTicks(
+    const { title: xTitle, ticks: xTicks } = this.ticksAlong(
       across,
       window[0],
       window[2],
       Math.min(across.categories ? Infinity : 9, area.width / room),
+      (text) => (textWidth(text, em) + em / 2) / area.width,
     );
     for (const { text, fraction } of xTicks) {
       const x = area.x + fraction * area.width;

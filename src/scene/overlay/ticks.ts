@@ -160,6 +160,28 @@ export function asPowers(ticks: Tick[]): Tick[] {
   }));
 }
 
+/** Zero, and the same powers of ten on both sides of it, which are at least `gap` decades apart. */
+function symlogValues(low: number, high: number, gap: number): number[] {
+  const every = Math.max(1, Math.ceil(0.9 * gap));
+  const count = Math.floor(Math.log10(Math.max(1, -low, high)) / every);
+  const powers = Array.from({ length: count }, (_, i) => Number(`1e${every * (i + 1)}`));
+  return [0, ...powers, ...powers.map((value) => -value)].filter((value) => value >= low && value <= high);
+}
+
+/** Asks `ticksFor` for more than `most` until there are two, without which an axis has no scale. `roomFor` is a text's share of the axis. */
+export function atLeastTwo<T extends { ticks: Tick[] }>(
+  most: number,
+  ticksFor: (most: number) => T,
+  roomFor: (text: string) => number,
+): T {
+  for (const factor of [1, 1.3, 1.7, 2.2, 3, 4]) {
+    const found = ticksFor(factor * Math.max(1, most));
+    const ticks = spacedOut(found.ticks, Math.max(0, ...found.ticks.map(({ text }) => roomFor(text))));
+    if (ticks.length > 1) return { ...found, ticks };
+  }
+  return ticksFor(most);
+}
+
 /** Like `ticksOf`, for an axis, whose ends have been put through its scale. */
 export function axisTicks(ruler: Ruler, start: number, end: number, most: number): ReturnType<typeof ticksOf> {
   const { title, scale, categories } = ruler;
@@ -177,17 +199,15 @@ export function axisTicks(ruler: Ruler, start: number, end: number, most: number
   const [low, high] = [Math.min(start, end), Math.max(start, end)].map((place) =>
     clamp(back(place), scale === 'log' ? 1e-300 : -1e300, 1e300),
   );
-  if (scale === 'symlog' && Math.abs(end - start) > 1.5)
-    return {
-      title,
-      ticks: asPowers(
-        roundTicks(
-          (fraction) => back(start + fraction * (end - start)),
-          (value) => fractionAt(forward(value)),
-          most,
-        ),
-      ),
-    };
+  if (scale === 'symlog' && Math.abs(end - start) > 1.5) {
+    const placeOf = (value: number) => fractionAt(forward(value));
+    const powers = symlogValues(low, high, Math.abs(end - start) / most).map((value) => ({
+      text: compact(value),
+      fraction: placeOf(value),
+    }));
+    const valueOf = (fraction: number) => back(start + fraction * (end - start));
+    return { title, ticks: asPowers(powers.length > 2 ? spacedOut(powers, 0) : roundTicks(valueOf, placeOf, most)) };
+  }
   const ticks = (scale === 'log' ? logTicks : linearTicks)(low, high, most).map(({ text }) => ({
     text,
     fraction: fractionAt(forward(Number(text.replaceAll('−', '-')))),

@@ -28,7 +28,7 @@ import { parseLength } from './length.js';
 import { chooseMappings } from './mappings.js';
 import { overlayFor } from './overlay.js';
 import { NUMERIC_ROLES, ParticleFrames, type Particles } from './particles.js';
-import { choosePositions, chooseRoles, type Roles } from './roles.js';
+import { areAxes, choosePositions, chooseRoles, type Roles } from './roles.js';
 import { chooseStyle, styledRadius, wantsSolids } from './styles.js';
 import { RunSummary } from './summary.js';
 import { blankWarnings, dataWarnings, fontWarnings, reasonForNone } from './warnings.js';
@@ -148,12 +148,13 @@ async function particleLayer(
     : chooseRoles(schema, style, doubt);
   const aggregates = request && (await import('../aggregates/layer.js'));
   const density = async (frame: Particles) => {
+    particles.isOneSpace ??= areAxes(roles.x.name, roles.y.name) && !(await aggregates?.isSlender(frame));
     const values = await (
       await import('./density.js')
-    ).densityOf(frame, roles, (await renderer?.()) ?? style.renderer, style.signal);
+    ).densityOf(frame, particles.isOneSpace, (await renderer?.()) ?? style.renderer, style.signal);
     return aggregates?.supportsOf(values, frame) ?? values;
   };
-  const particles = new ParticleFrames(
+  const particles: ParticleFrames = new ParticleFrames(
     trajectory,
     roles,
     density,
@@ -199,7 +200,7 @@ async function particleLayer(
       ? byCategory(roles.color, /^element$/i.test(roles.color.name), summary, style)
       : chooseColoring({ x: roles.x, y: roles.y }, summary, {}));
   const radius =
-    (request && aggregates?.aggregateRadius(request, roles, summary, schema)) ??
+    (request && aggregates?.aggregateRadius(request, particles, summary)) ??
     styledRadius(
       chooseRadius(particles, summary, style, hasDepth, solidStyle !== undefined),
       solidStyle,

@@ -37,7 +37,7 @@ export function describeChoices(
             : length,
     color: coloring.description,
     alpha: roles.alpha ? `${roles.alpha.name} × ${shortNumber(opacity)}` : String(opacity),
-    order: camera ? 'by depth' : describeOrder(roles, style),
+    ...(!layer.solidStyle && { order: camera ? 'by depth' : describeOrder(roles, style) }),
   };
   return {
     ...(style.where !== undefined && { rows: `where ${style.where}` }),

@@ -4,10 +4,10 @@ import { inputError } from '../../core/errors.js';
 import { counted, shortNumber } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
 import { areAtomNames, elementsOf } from '../../data/elements.js';
-import { inCategoryOrder, type Field } from '../../data/field.js';
+import { inCategoryOrder, inColorOrder, type Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { equalized } from '../color-scale.js';
-import { categoryColor, colormap, DEFAULT_COLOR, GREY, parsePalette } from '../palettes.js';
+import { categoryColor, colormap, DEFAULT_COLOR, GREY, matchPalette, parsePalette } from '../palettes.js';
 import type { Coloring } from './colors.js';
 import { DENSITY, type Roles } from './roles.js';
 import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
@@ -15,6 +15,11 @@ import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
 /** Whole numbers are categories up to this many, and up to MAX_NUMBERED_CATEGORIES under a name like these. */
 const FEW_CATEGORIES = 12;
 const CATEGORY_NAMES = /type|cluster|label|class|group|categor|species|leiden|louvain|phase|^mol$/i;
+
+/** The usual colours are passed over where they look like one that a name has, among the first so many. */
+const MOST_SKIPPED = 10;
+
+const areAlike = (a: Color, b: Color) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < 0.25;
 
 function plain(description: string, color: Color): Coloring {
   return { description, rule: { kind: 'plain' }, colors: [color] };
@@ -41,7 +46,10 @@ export async function byCategory(
   style: ParticleOptions,
 ): Promise<Coloring> {
   const stored = new Map(field.categories?.map(([label, color]) => [label, color]));
-  const labels = inCategoryOrder(field, summary.categories.labels);
+  const labels = ((style.palette ?? style.aggregate) === undefined ? inColorOrder : inCategoryOrder)(
+    field,
+    summary.categories.labels,
+  );
   // A word such as "bad" parses as hex digits; and a category that happens to be called white would vanish.
   const isCss = labels.every(
     (label) =>
@@ -49,17 +57,23 @@ export async function byCategory(
   );
   const mapped = style.colormap === undefined ? undefined : await colormap(style.colormap, labels.length);
   const elements = isElements ? elementsOf(labels) : [];
-  const { named, list = [] } = style.palette === undefined ? {} : await parsePalette(style.palette);
+  const palette = style.palette === undefined ? undefined : await parsePalette(style.palette);
+  const { named, warnings } = matchPalette(palette, labels);
+  const list = palette?.list ?? [];
   let used = 0;
+  const nextColor = (): Color => {
+    const color = categoryColor(used++);
+    return used <= MOST_SKIPPED && [...named.values()].some((other) => areAlike(color, other)) ? nextColor() : color;
+  };
   const colorOf = (label: string, i: number): Color => {
     const own =
-      named?.get(label.toLowerCase()) ??
+      named.get(label) ??
       list.at(i % list.length) ??
       mapped?.[i] ??
       parseColor(stored.get(label) ?? '') ??
       (isCss ? parseColor(label) : elements[i]?.color);
     // Clustering programs call their noise −1.
-    return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : categoryColor(used++));
+    return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : nextColor());
   };
   const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
 
@@ -76,6 +90,7 @@ export async function byCategory(
     },
     rule: { kind: 'categories', labels },
     colors: [...colors.values()],
+    warnings,
   };
 }
 

@@ -27,6 +27,7 @@ export interface Coloring {
   readonly rule: ColorRule;
   /** The one colour, those of the categories, or the ramp. */
   readonly colors: readonly Color[];
+  readonly warnings?: readonly string[];
 }
 
 /** A particle's colour is `palette[picks[row] + 1]`, or else the first, times any `channels`. */

@@ -11,7 +11,6 @@ import { gatherRows, type Numbers } from '../../data/column.js';
 import { backendOn, type Backend } from '../../gpu/backend.js';
 import type { Gpu } from '../../gpu/device.js';
 import type { Particles } from './particles.js';
-import { areAxes, type Roles } from './roles.js';
 
 const DENSITY_NEIGHBORS = 24;
 /** Beyond this, an even share of the points stands for all. */
@@ -163,11 +162,10 @@ const FAR_EXTENTS = 2 ** 20;
 /** Axes that are not of one space are each measured in their own extent. */
 export async function densityOf(
   { columns: { x, y, z }, count }: Particles,
-  roles: Roles,
+  isOneSpace: boolean,
   renderer: Backend = backendOn(undefined),
   signal?: AbortSignal,
 ): Promise<Numbers> {
-  const isOneSpace = areAxes(roles.x.name, roles.y.name);
   const prepare = async (values: Numbers) => {
     const whole = await rangeOf(values);
     const bulk = bulkWithin(whole, values);

@@ -14,7 +14,7 @@ import { areAxes } from './roles.js';
 import { RunSummary } from './summary.js';
 
 /** Axes of one space are drawn to one scale, unless that would leave a sliver this much longer than it is wide. */
-const MAX_SLENDERNESS = 12;
+export const MAX_SLENDERNESS = 12;
 const AXES = ['x', 'y', 'z'] as const;
 const PADDING = 0.035;
 /** A spread of under 64 steps of float64 cannot be told from none. */

@@ -4,7 +4,7 @@ import { quantile } from '../../core/math.js';
 import { vector } from '../../core/vector.js';
 import { asLabels } from '../../data/column.js';
 import type { AggregateLayer } from '../aggregates/layer.js';
-import type { AxisScale } from '../axis-scales.js';
+import { axisScalesOf, type AxisScale } from '../axis-scales.js';
 import { fillLabel, type OverlayLayer } from '../overlay/layer.js';
 import type { Ruler } from '../overlay/ticks.js';
 import { radiusIn } from './defaults.js';
@@ -44,6 +44,12 @@ function namesOf({ coloring, summary: { sample, ranges }, style }: ParticleLayer
   });
 }
 
+/** Of those that can be seen. */
+function leastBubble({ summary: { ranges, sample } }: ParticleLayer): number {
+  const roots = ranges.radius.min > 0 ? [ranges.radius.min] : (sample?.columns.radius ?? []);
+  return Array.from(roots).reduce((least, root) => (root > 0 && root < least ? root : least), ranges.radius.max) ** 2;
+}
+
 export function overlayFor(layer: ParticleLayer, aggregate?: AggregateLayer): OverlayLayer | undefined {
   const {
     particles: { roles, mappings },
@@ -79,11 +85,15 @@ export function overlayFor(layer: ParticleLayer, aggregate?: AggregateLayer): Ov
     fontSize: style.fontSize,
     hasTripod: tripod,
     axes: axes ? [...rulerOf('x', xTitle), ...rulerOf('y', yTitle), ...rulerOf('z')] : undefined,
-    legend: hasLegend && legend ? { ...legend, title: colorTitle ?? legend.title } : undefined,
+    legend:
+      hasLegend && legend
+        ? { ...legend, title: colorTitle ?? legend.title, hasPowers: axisScalesOf(style) !== undefined }
+        : undefined,
     bubbles:
       hasLegend && area !== undefined && summary.ranges.radius.max > 0
         ? {
             title: roles.radius?.name ?? area,
+            smallest: leastBubble(layer),
             largest: summary.ranges.radius.max ** 2,
             unitRadius: (size) => radiusIn(layer, size).value,
           }

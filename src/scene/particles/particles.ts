@@ -83,6 +83,8 @@ export class ParticleFrames {
   bytesLeft = memoryBudget();
   /** Called with each frame that is read and stays in memory. */
   onKept: ((particles: Particles) => void) | undefined;
+  /** Whether densities take x and y to have one unit. The first frame settles it. */
+  isOneSpace: boolean | undefined;
   private readonly used: readonly [Role, Field][];
   private readonly request: ColumnRequest;
   /** The first frames that fit: dropping the oldest would leave nothing for a second pass in order. */

@@ -20,8 +20,7 @@ export async function readPositions(
     choosePositions(schema, options, (doubt) => warnings.add(doubt)),
   );
   const used = Object.values<Field | undefined>(frames.roles);
-  const isAxis = ({ name: own }: Field) =>
-    /^column\d+$/.test(own) || (/\d/.test(own) && areAxes(frames.roles.x.name, own));
+  const isAxis = ({ name: own }: Field) => /^column\d+$/.test(own) || areAxes(frames.roles.x.name, own);
   const unused = schema.fields.filter((field) => isNumeric(field) && !used.includes(field) && isAxis(field));
   if (unused.length > 0 && options.z === undefined)
     warnings.add(

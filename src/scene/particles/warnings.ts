@@ -47,7 +47,7 @@ export function reasonForNone(frames: ParticleFrames, dropped: number, { where }
 }
 
 export function dataWarnings(
-  { summary, particles, style, hasDepth }: ParticleLayer,
+  { summary, particles, style, hasDepth, coloring }: ParticleLayer,
   reduction?: Aggregation,
 ): string[] {
   const losses = scaleLosses(particles);
@@ -66,6 +66,7 @@ export function dataWarnings(
     return [...trajectory.warnings, `only the background is drawn: ${reasonForNone(particles, dropped, style)}`];
   return [
     ...trajectory.warnings,
+    ...(coloring.warnings ?? []),
     ...losses.map(({ count, reason }) => `${counted(count, 'row')} left out, since ${reason}`),
     dropped > sum(losses.map(({ count }) => count)) &&
       `${counted(dropped, 'row')} dropped${losses.length > 0 ? ' in all,' : ''} for lack of a usable value in one of ${neededNames(roles)}${sizes.length > 0 ? `, where a negative ${sizes.join(' or ')} is not usable` : ''}`,
