@@ -174,6 +174,10 @@ export class Accumulator {
   }
 }
 
+export function compileExtremes(gpu: Gpu): Promise<Kernel> {
+  return Kernel.compile(gpu, { source: 'render/aggregates/extremes.wgsl' });
+}
+
 /** A plain count's kernels do not depend on its rows, so they can be compiled while those are read. */
 export function compileCounting(gpu: Gpu, isProjected: boolean): Promise<Kernel>[] {
   const layout = (name: string) =>
@@ -182,7 +186,10 @@ export function compileCounting(gpu: Gpu, isProjected: boolean): Promise<Kernel>
       { countWords: 1, sumWords: 1, cellWords: 1 },
       name === 'resolve' || isProjected,
     );
-  return ['points', 'resolve'].map((name) =>
-    Kernel.compile(gpu, { source: `render/aggregates/${name}.wgsl`, includes: { layout: layout(name) } }),
-  );
+  return [
+    compileExtremes(gpu),
+    ...['points', 'resolve'].map((name) =>
+      Kernel.compile(gpu, { source: `render/aggregates/${name}.wgsl`, includes: { layout: layout(name) } }),
+    ),
+  ];
 }

@@ -18,13 +18,14 @@ import type { View } from '../../scene/view.js';
 import { disposeAll } from '../layer.js';
 import { float64Words, GpuColumns } from '../particles/gpu-columns.js';
 import type { RenderTarget } from '../target.js';
-import { Accumulator, sortKeys, type CellBand } from './accumulator.js';
+import { Accumulator, compileExtremes, sortKeys, type CellBand } from './accumulator.js';
 import { planCells, ResolveJob, SHADES, Splat, TILE, type CellPlan } from './layout.js';
 
 /** Parts beyond this many bytes are sent again for each view. */
 const RESIDENT_BYTES = 2 ** 30;
 /** The smallest binding. Chunks are cut by it on every adapter, since smoothed sums depend on the cuts. */
 const CHUNK_BYTES = 2 ** 27;
+const EXTREME_GROUPS = 32;
 
 const sixteenths = (color: Color) =>
   color.map((level) => Math.round(16 * 255 * level)) as [number, number, number, number];
@@ -118,25 +119,27 @@ export class GpuGrid {
   /** Top row first, with NaN where a pixel is empty. */
   async read(): Promise<Float64Array> {
     const { width, height } = this.size;
-    const [values, scratch] = [new Float64Array(width * height), new Buffers(this.gpu, 'values')];
-    try {
-      for (const band of this.bands) {
-        const [results, top, batch] = [
-          scratch.create('values', 8 * width * band.rows),
-          this.topOf(band),
-          this.queue.batch(),
-        ];
-        batch.run([
-          await this.resolve(scratch, band, top, band.rows, {}, { results, shades: scratch.create('shades', 0) }),
-        ]);
-        await batch.submit();
-        await this.queue.readInto(results, values.subarray(width * top, width * (top + band.rows)));
-        scratch.dispose();
-      }
-      return values;
-    } finally {
-      scratch.dispose();
-    }
+    const values = new Float64Array(width * height);
+    await this.eachResolved(async (results, band) => {
+      const top = this.topOf(band);
+      await this.queue.readInto(results, values.subarray(width * top, width * (top + band.rows)));
+    });
+    return values;
+  }
+
+  /** Some of what `read` gives, among them the least, the least above 0 and the greatest. They are far fewer to fetch. */
+  async readExtremes(): Promise<Float64Array> {
+    const compiling = awaitedLater(compileExtremes(this.gpu));
+    const each = 3 * EXTREME_GROUPS * THREADS;
+    const found = new Float64Array(each * this.bands.length);
+    await this.eachResolved(async (values, band, scratch) => {
+      const [extremes, batch] = [scratch.create('extremes', 8 * each), this.queue.batch()];
+      const count = scratch.uniform('count', Uint32Array.of(this.size.width * band.rows));
+      batch.run([(await compiling).dispatch('shade', EXTREME_GROUPS, { values, extremes, count })]);
+      await batch.submit();
+      await this.queue.readInto(extremes, found.subarray(each * this.bands.indexOf(band)).subarray(0, each));
+    });
+    return found;
   }
 
   /** Valid until the next `fill`. */
@@ -169,6 +172,24 @@ export class GpuGrid {
 
   dispose(): void {
     for (const owner of [...this.resident, this.cells, this.queue]) owner.dispose();
+  }
+
+  /** Gives `use` each band's values in turn, as float64. */
+  private async eachResolved(
+    use: (values: GPUBuffer, band: CellBand, scratch: Buffers) => Promise<void>,
+  ): Promise<void> {
+    for (const band of this.bands) {
+      const scratch = new Buffers(this.gpu, 'values');
+      try {
+        const [results, batch] = [scratch.create('values', 8 * this.size.width * band.rows), this.queue.batch()];
+        const bindings = { results, shades: scratch.create('shades', 0) };
+        batch.run([await this.resolve(scratch, band, this.topOf(band), band.rows, {}, bindings)]);
+        await batch.submit();
+        await use(results, band, scratch);
+      } finally {
+        scratch.dispose();
+      }
+    }
   }
 
   private note(times: StageTimes): void {

@@ -16,20 +16,21 @@ export interface Grid extends Size {
   readonly view: readonly [number, number, number, number];
 }
 
-/** @internal With NaN for every empty pixel. */
+/** @internal With NaN for every empty pixel. Without `needsAll`, it may be only some that include the extremes. */
 export async function valuesAt(
   gpu: Gpu | undefined,
   layer: AggregateLayer,
   frame: number,
   view: View,
   signal?: AbortSignal,
+  needsAll = true,
 ): Promise<Float64Array> {
   if (!gpu || !fitsKernels(layer))
     return (await (await import('./reference-grid.js')).referenceGrid(layer, frame, view, signal)).values;
   const grid = (await import('./gpu-grid.js')).GpuGrid.take(gpu, layer);
   try {
     await grid.fill(frame, view, signal);
-    return await grid.read();
+    return await (needsAll ? grid.read() : grid.readExtremes());
   } finally {
     grid.keep();
   }
@@ -44,8 +45,8 @@ export async function withColorScale(
 ): Promise<View> {
   return {
     ...view,
-    colorScale: await fitColorScale(layer, fittedFrames(layer, view), (frame) =>
-      valuesAt(gpu, layer, frame, view, signal),
+    colorScale: await fitColorScale(layer, fittedFrames(layer, view), (frame, needsAll) =>
+      valuesAt(gpu, layer, frame, view, signal, needsAll),
     ),
   };
 }

@@ -21,11 +21,11 @@ export function fittedFrames({ source }: AggregateLayer, { orbit = 1 }: View): n
   return frames > 1 ? evenSample(frames, frames) : evenSample(orbit, 12);
 }
 
-/** `grids` have NaN where a pixel is empty. They are not asked for if the flags settle the scale. */
+/** Grids have NaN where a pixel is empty. They are not asked for if the flags settle the scale. */
 export async function fitColorScale(
   layer: AggregateLayer,
   frames: readonly number[],
-  gridAt: (frame: number) => Promise<Float64Array>,
+  gridAt: (frame: number, needsAll: boolean) => Promise<Float64Array>,
 ): Promise<ColorScale> {
   const {
     reduction,
@@ -50,7 +50,7 @@ export async function fitColorScale(
   const needsSample = smoothing !== undefined || kind === undefined || kind === 'equalize';
   const [all, positive, values] = [new Range(), new Range(), [] as number[]];
   for (const frame of frames) {
-    const grid = await gridAt(frame);
+    const grid = await gridAt(frame, needsSample);
     all.add(grid);
     positive.add(grid, 0);
     if (!needsSample) continue;

@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { Random } from '../../../src/core/random.js';
 import { packed } from '../../../src/data/column.js';
 import { npyHeader } from '../../../src/formats/npy.js';
+import { settleView } from '../../../src/render/frames.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { nextAbove } from '../../../src/scene/aggregates/binning.js';
 import { fileScene, particleScene, sceneOfSource } from '../../../src/scene/particles/particle-scene.js';
@@ -201,6 +202,21 @@ for (const options of [
     assert.deepEqual((await withLimits(gpu, { bindingBytes: 2 ** 17 }, draw)).data, frame.data);
   });
 }
+
+test("a scale that is fitted from the extremes alone is the CPU's, also over several bands", async () => {
+  for (const options of [
+    { aggregate: 'count' },
+    { aggregate: 'sum:v', colorScale: 'log' },
+    { aggregate: 'min:v', colorScale: 'linear' },
+  ]) {
+    const [scene, size] = [await particleScene(table(20_000), { z: 'none', ...options }), { width: 150, height: 130 }];
+    const expected = (await settleView(undefined, scene, size, {})).colorScale;
+    const { low, high } = (await withLimits(gpu, { bindingBytes: 2 ** 17 }, () => settleView(gpu, scene, size, {})))
+      .colorScale;
+    close(low, expected.low, 1e-12, options.aggregate);
+    close(high, expected.high, 1e-12, options.aggregate);
+  }
+});
 
 test("a movie's colours have one scale, and a new view uploads no rows", async () => {
   const heap = (count) => ({ x: [0, ...Array(count).fill(1)], y: [0, ...Array(count).fill(0)] });
