@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { awaitedLater } from './errors.js';
 import { ceilDiv, spans, type Span } from './math.js';
-import { packageFile } from './package.js';
+import { compiledFile } from './package.js';
 import { WorkerPool, type Request } from './worker-pool.js';
 
 /** Below this many rows, starting threads costs more than they save. */
@@ -11,7 +11,7 @@ const LEAST_PARALLEL_ROWS = 2 ** 19;
 const LEAST_SPAN_ROWS = 2 ** 17;
 const COLLECT_EVERY_BYTES = 2 ** 28;
 
-/** A function that a worker can find again: by the module that exports this, under `name`. */
+/** A function that a worker can find again, by loading the module that declares it. */
 export interface Task<Args extends unknown[], Result> {
   readonly module: string;
   readonly name: string;
@@ -19,20 +19,23 @@ export interface Task<Args extends unknown[], Result> {
   readonly role?: Request['role'];
 }
 
-/** `url` is the module's `import.meta.url`. Workers run compiled code, whatever loader the main thread has. */
+const TASKS = new Map<string, Task<never, unknown>>();
+
+/** `url` is the module's `import.meta.url`. No two tasks have one name. */
 export function task<Args extends unknown[], Result>(
   url: string,
   name: string,
   run: (...args: Args) => Result,
   role?: Request['role'],
 ): Task<Args, Result> {
-  const [source, compiled] = ['src/', 'dist/'].map((folder) => packageFile(folder).href);
-  return {
-    module: url.startsWith(source) ? compiled + url.slice(source.length).replace(/\.ts$/, '.js') : url,
-    name,
-    run,
-    role,
-  };
+  const declared = { module: compiledFile(url), name, run, role };
+  TASKS.set(name, declared);
+  return declared;
+}
+
+export async function loadTask({ module, name }: Request): Promise<Task<unknown[], unknown>> {
+  if (!TASKS.has(name)) await import(module);
+  return TASKS.get(name) as Task<unknown[], unknown>;
 }
 
 export const POOL = new WorkerPool();

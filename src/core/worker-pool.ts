@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { FlurryError, messageOf, systemError, type ErrorKind } from './errors.js';
 import { usableCores } from './host.js';
 import type { Span } from './math.js';
-import { packageFile } from './package.js';
+import { compiledFile } from './package.js';
 
 /** Idle threads end after this long, which also frees any shared memory that they have seen. */
 const IDLE_MS = 10_000;
@@ -96,7 +96,7 @@ export class WorkerPool {
 
   private spawn(): [Worker, Job[]] {
     // The parent's flags, such as a TypeScript loader or --input-type, do not apply to compiled scripts.
-    const worker = new Worker(packageFile('dist/core/worker.js'), { execArgv: [] });
+    const worker = new Worker(new URL('worker.js', compiledFile(import.meta.url)), { execArgv: [] });
     const jobs: Job[] = [];
     this.threads.set(worker, jobs);
     worker.on('message', (reply: Reply) => {

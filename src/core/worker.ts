@@ -1,7 +1,7 @@
 /** A thread of the pool. It runs tasks one after another, and answers in that order. */
 import { parentPort } from 'node:worker_threads';
 import { FlurryError } from './errors.js';
-import { collectGarbage, runInBlocks, type Task } from './parallel.js';
+import { collectGarbage, loadTask, runInBlocks } from './parallel.js';
 import type { Reply, Request } from './worker-pool.js';
 
 let collections = 0;
@@ -11,9 +11,8 @@ async function perform(request: Request): Promise<Reply> {
   if (request.collections > collections) collectGarbage();
   collections = request.collections;
   try {
-    const exported = (await import(request.module)) as Record<string, Task<unknown[], unknown>>;
-    const { name, rows, args } = request;
-    return { result: rows ? runInBlocks(exported[name], rows, [...args]) : await exported[name].run(...args) };
+    const [work, { rows, args }] = [await loadTask(request), request];
+    return { result: rows ? runInBlocks(work, rows, [...args]) : await work.run(...args) };
   } catch (error) {
     return { error, kind: error instanceof FlurryError ? error.kind : undefined };
   }
