@@ -1,6 +1,14 @@
 // Joins the command's compiled modules into a few files, since Node takes about a millisecond to load each one, in
 // each thread. The library uses the modules as they are.
-import { isAbsolute } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+
+/** The packages of many small files, which are joined with those that they need. */
+const JOINED = ['@uwdata/flechette', 'hyparquet', 'hyparquet-compressors', 'zod'];
+
+const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const APART = Object.keys({ ...dependencies, ...devDependencies }).filter((name) => !JOINED.includes(name));
 
 /** With all that they import. The first is small, so that threads can start while the second loads. */
 const CHUNKS = {
@@ -26,10 +34,21 @@ const CHUNKS = {
   ],
 };
 
+function licencesOf({ moduleIds }) {
+  const packages = moduleIds.flatMap(
+    (id) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(id.replaceAll('\\', '/'))?.[0] ?? [],
+  );
+  return [...new Set(packages)]
+    .map(
+      (folder) => `/* This file holds code of ${basename(folder)}.\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}*/\n`,
+    )
+    .join('');
+}
+
 export default {
   input: ['dist/cli/main.js', 'dist/core/worker.js'],
-  external: (name) => !/^(\.|dist\/)/.test(name) && !isAbsolute(name),
-  treeshake: false,
+  external: (id) => APART.some((name) => `${id}/`.startsWith(`${name}/`)),
+  plugins: [nodeResolve({ exportConditions: ['node'] })],
   output: {
     // As deep as core/, from where the package's files are found.
     dir: 'dist/command',
@@ -37,9 +56,10 @@ export default {
     minifyInternalExports: false,
     hoistTransitiveImports: false,
     manualChunks: Object.fromEntries(
-      Object.entries(CHUNKS).map(([name, modules]) => [name, modules.map((module) => `dist/${module}.js`)]),
+      Object.entries(CHUNKS).map(([name, modules]) => [name, modules.map((module) => `./dist/${module}.js`)]),
     ),
     // A worker loads its tasks before the first arrives.
     banner: ({ name }) => (name === 'worker' ? "import './draw.js';" : ''),
+    footer: licencesOf,
   },
 };

@@ -5,10 +5,12 @@ import { clamp } from './math.js';
 /** Red, green, blue and opacity, from 0 to 1. */
 export type Color = readonly [number, number, number, number];
 
+let culori: typeof Culori | undefined;
+
 /** Any CSS colour, as stored sRGB values. */
 export function parseColor(text: string): Color | undefined {
   // Its single-file build loads several times faster than its modules, and only when a colour is named.
-  const { rgb } = createRequire(import.meta.url)('culori') as typeof Culori;
+  const { rgb } = (culori ??= createRequire(import.meta.url)('culori') as typeof Culori);
   let color;
   try {
     color = rgb(text.trim().toLowerCase());

@@ -114,7 +114,7 @@ test('a Buffer, a URL, rows and Arrow tables are read as their file is', async (
     [rows],
     table,
     bytes,
-    await decodeArrow(bytes.slice().buffer),
+    decodeArrow(bytes.slice().buffer),
   ];
   for (const source of sources) assert.deepEqual(await framesOf(source), await framesOf(path));
   assert.deepEqual(await framesOf([{ x: 1 }, { y: 2 }]), [{ x: [1, NaN], y: [NaN, 2] }]);

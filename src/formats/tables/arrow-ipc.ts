@@ -1,5 +1,8 @@
 /** Arrow's bytes as a table, by way of flechette. Its version is pinned, since its inner modules are used. */
-import type * as Flechette from '@uwdata/flechette';
+import type { Table } from '@uwdata/flechette';
+import { decodeIPC } from '@uwdata/flechette/src/decode/decode-ipc.js';
+import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
+import { CompressionType, setCompressionCodec } from '@uwdata/flechette/src/index.js';
 import { decompressZstd } from 'hyparquet-compressors';
 import lz4 from 'lz4js';
 import { inputError } from '../../core/errors.js';
@@ -22,16 +25,7 @@ function decompressLz4(frame: Uint8Array, size: number): Uint8Array {
   return output;
 }
 
-const inner = <Module>(path: string) => import(`@uwdata/flechette/src/${path}.js`) as Promise<Module>;
-
-export async function decodeArrow(bytes: ArrayBuffer): Promise<Flechette.Table> {
-  const [{ setCompressionCodec, CompressionType }, { decodeIPC }, { createTable }] = await Promise.all([
-    inner<typeof Flechette>('index'),
-    inner<{ decodeIPC: (bytes: ArrayBuffer) => object }>('decode/decode-ipc'),
-    inner<{ createTable: (data: object, options: Flechette.ExtractionOptions) => Flechette.Table }>(
-      'decode/table-from-ipc',
-    ),
-  ]);
+export function decodeArrow(bytes: ArrayBuffer): Table {
   const encode = (raw: Uint8Array) => raw;
   setCompressionCodec(CompressionType.LZ4_FRAME, { encode, decode: decompressLz4 });
   setCompressionCodec(CompressionType.ZSTD, {

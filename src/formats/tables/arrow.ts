@@ -6,7 +6,7 @@ import type { InputFile } from '../input-file.js';
 import { decodeArrow } from './arrow-ipc.js';
 
 export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
-  const load = weakly(async () => tableOfArrow(await decodeArrow(await wholeFile(file))));
+  const load = weakly(async () => tableOfArrow(decodeArrow(await wholeFile(file))));
   yield {
     schema: (await load()).schema,
     async read(selection) {

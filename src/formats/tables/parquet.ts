@@ -38,10 +38,11 @@ async function attachedFields({ key_value_metadata: notes }: FileMetaData): Prom
   const attached = notes?.find(({ key }) => key === 'ARROW:schema')?.value;
   if (!attached) return [];
   const { decodeArrow } = await import('./arrow-ipc.js');
-  return decodeArrow(new Uint8Array(Buffer.from(attached, 'base64')).buffer).then(
-    (table) => table.schema.fields,
-    () => [],
-  );
+  try {
+    return decodeArrow(new Uint8Array(Buffer.from(attached, 'base64')).buffer).schema.fields;
+  } catch {
+    return [];
+  }
 }
 
 /** polars lists an Enum's values, each after its length. Otherwise they are the first row group's dictionary. */

@@ -26,10 +26,12 @@ export class Border {
       { ...area, x: 0, width: area.x },
       { ...area, x: right, width: width - right },
     ];
-    const levels = background.map((value) => (background[3] > 0 ? Math.round(255 * value) : 0));
+    const levels = Uint8Array.from(background, (value) => (background[3] > 0 ? Math.round(255 * value) : 0));
     const patches = strips.map((strip) => ({
       ...strip,
-      pixels: new Uint8Array(4 * strip.width * strip.height).map((_, i) => levels[i & 3]),
+      pixels: new Uint8Array(
+        new Uint32Array(strip.width * strip.height).fill(new Uint32Array(levels.buffer)[0]).buffer,
+      ),
     }));
     return new Border(patches, inkOn(background));
   }

@@ -1,7 +1,7 @@
 /** Text in the bundled font, DejaVu Sans, as coverage. No system font is used, so labels are the same everywhere. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import opentype, { type Font, type PathCommand } from 'opentype.js';
+import type * as OpenType from 'opentype.js';
 
 const SCANLINES = 8;
 const CURVE_STEPS = 6;
@@ -9,18 +9,23 @@ const MAX_LETTERS = 400;
 
 type Point = readonly [number, number];
 
-let loaded: Font | undefined;
+const require = createRequire(import.meta.url);
+let loaded: OpenType.Font | undefined;
 
 export function fontPath(): string {
-  return createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
+  return require.resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
 }
 
-function font(): Font {
-  return (loaded ??= opentype.parse(new Uint8Array(readFileSync(fontPath())).buffer, { lowMemory: true }));
+function font(): OpenType.Font {
+  // Importing it would take four times as long, since Node would scan it for its exports.
+  return (loaded ??= (require('opentype.js') as typeof OpenType).parse(
+    new Uint8Array(readFileSync(fontPath())).buffer,
+    { lowMemory: true },
+  ));
 }
 
 /** Each glyph with its distance from the start, and the whole width. */
-function layOut(text: string, size: number): { commands: () => PathCommand[]; width: number } {
+function layOut(text: string, size: number): { commands: () => OpenType.PathCommand[]; width: number } {
   let width = 0;
   const placed = Array.from(text, (character) => {
     const glyph = font().charToGlyph(character);
@@ -79,9 +84,13 @@ export function fillOutlines(
   cover: (x: number, y: number, coverage: number) => void,
 ): void {
   const crossings = new Map<number, { x: number; winding: number }[]>();
+  let [left, right] = [Infinity, -Infinity];
   for (const outline of outlines) {
-    outline.forEach(([x0, y0], i) => {
-      const [x1, y1] = outline[(i + 1) % outline.length];
+    for (let i = 0; i < outline.length; i++) {
+      // prettier-ignore
+      const next = outline[(i + 1) % outline.length], x0 = outline[i][0], y0 = outline[i][1], x1 = next[0], y1 = next[1];
+      left = Math.min(left, Math.floor(x0) - 1);
+      right = Math.max(right, Math.ceil(x0) + 1);
       for (
         let line = Math.ceil(Math.min(y0, y1) * SCANLINES - 0.5);
         line + 0.5 < Math.max(y0, y1) * SCANLINES;
@@ -93,24 +102,21 @@ export function fillOutlines(
         };
         if (!crossings.get(line)?.push(crossing)) crossings.set(line, [crossing]);
       }
-    });
+    }
   }
-  const rows = new Map<number, Map<number, number>>();
-  for (const [line, found] of crossings) {
+  const rows = new Map<number, Float64Array>();
+  crossings.forEach((found, line) => {
     const y = Math.floor(line / SCANLINES);
-    const row = rows.get(y) ?? new Map<number, number>();
+    const row = rows.get(y) ?? new Float64Array(right - left);
     rows.set(y, row);
-    let winding = 0;
-    found
-      .sort((a, b) => a.x - b.x)
-      .forEach(({ x: from, winding: turn }, i) => {
-        winding += turn;
-        const to = winding === 0 ? -Infinity : found[i + 1].x;
-        for (let x = Math.floor(from); x < to; x++)
-          row.set(x, (row.get(x) ?? 0) + (Math.min(to, x + 1) - Math.max(from, x)) / SCANLINES);
-      });
-  }
-  for (const [y, row] of rows) for (const [x, coverage] of row) cover(x, y, Math.min(1, coverage));
+    found.sort((a, b) => a.x - b.x);
+    for (let i = 0, winding = 0; i + 1 < found.length; i++) {
+      if ((winding += found[i].winding) === 0) continue;
+      for (let from = found[i].x, to = found[i + 1].x, x = Math.floor(from); x < to; x++)
+        row[x - left] += (Math.min(to, x + 1) - Math.max(from, x)) / SCANLINES;
+    }
+  });
+  rows.forEach((row, y) => row.forEach((coverage, i) => coverage > 0 && cover(left + i, y, Math.min(1, coverage))));
 }
 
 /** Lines that fit, broken after a space or a mark where there is one. What exceeds `most` lines is cut from the last. */
