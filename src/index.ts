@@ -50,6 +50,9 @@ export { isosurfaceScene } from './scene/isosurface/isosurface-scene.js';
 export type { Statistics } from './core/statistics.js';
 export type { Neighbors } from './compute/kdtree/searcher.js';
 export { buildKdTree, type KdNodes, type KdTree, type NeighborLists } from './compute/kdtree/kdtree.js';
+export { findNeighbors } from './compute/kdtree/find-neighbors.js';
+export type { NeighborTable } from './compute/kdtree/neighborhood.js';
+export type { NeighborOptions } from './options/neighbors.js';
 export { segmentStatistics, statistics } from './compute/statistics/statistics.js';
 
 // Photons

@@ -40,6 +40,9 @@ function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures,
   return `${name}: ${counted(vertices, 'vertex', 'vertices')}, ${counted(triangles, 'triangle')}, area ${shortNumber(area)}, ${inside}`;
 }
 
+const mayTouch = (a: MeshMeasures, b: MeshMeasures) =>
+  a.min.every((low, axis) => low <= b.max[axis] && b.min[axis] <= a.max[axis]);
+
 export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
   const { iso, quiet } = flags;
   const frames = framesSpanned(flags);
@@ -48,7 +51,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
   const sweep = typeof iso === 'object' ? iso : undefined;
   if (sweep && frames < 2) throw inputError('a sweep of the isovalue needs --frames');
   const volume = await chooseVolume(flags);
-  const { warnings = [] } = 'builtIn' in volume ? {} : volume;
+  const warnings = 'builtIn' in volume ? [] : [...volume.warnings];
   planFrames(isosurfaceScene(volume, { ...surfaceOptions(volume, flags), iso: iso ?? 0 }), flags);
 
   return withRenderer(flags, async (open) => {
@@ -75,6 +78,14 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
       (flags.labels ?? typeof iso === 'string')
         ? mesh.parts?.map((part) => ({ name: part.name, value: part.value, ...measureMesh(part) }))
         : undefined;
+    if (
+      flags.labels &&
+      /\.stl$/i.test(flags.mesh ?? '') &&
+      parts?.some((part, i) => parts.slice(0, i).some((other) => mayTouch(part, other)))
+    )
+      warnings.push(
+        'STL has no parts, so labels that touch are not manifold in it: write GLB or OBJ, or one label at a time',
+      );
     const saveResults = async () => {
       if (flags.mesh !== undefined && (flags.shard?.index ?? 1) === 1) await writeMesh(flags.mesh, mesh.parts ?? mesh);
       const lines = parts?.map((part) => describe(part, part.name)) ?? [describe(measures, `mesh at ${mesh.iso}`)];

@@ -49,7 +49,7 @@ export async function writeLightMap(path: string, scene: OpticalScene, flags: Ph
   ];
   if (!flags.quiet)
     print(
-      `${map.size.join('×')} places from ${spell(map.origin)}, spaced ${spell(map.spacing)} mm, with ${counted(map.photons, 'photon')} each\nefficiency from ${shortNumber(min)} to ${shortNumber(max)} → ${files.map(([, own]) => own).join(', ')}`,
+      `${map.size.join('×')} places at --origin ${spell(map.origin)} --spacing ${spell(map.spacing)}, in mm\n${counted(map.photons, 'photon')} from each, of ${map.light}\nefficiency from ${shortNumber(min)} to ${shortNumber(max)} → ${files.map(([, own]) => own).join(', ')}`,
     );
   return EXIT.done;
 }

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { cellOfBox } from '../compute/kdtree/find-neighbors.js';
 import { compileTreeEarly } from '../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../compute/kdtree/kdtree.js';
 import {
@@ -13,12 +14,11 @@ import { cloudOfColumns } from '../compute/kdtree/space.js';
 import { inputError } from '../core/errors.js';
 import { evenSample, spans } from '../core/math.js';
 import { allocate, overRows } from '../core/parallel.js';
-import { determinant, vector } from '../core/vector.js';
+import { Range } from '../core/range.js';
 import { counted, figure } from '../core/words.js';
+import { periodicPart } from '../data/cell.js';
 import { packed, type Numbers } from '../data/column.js';
 import { findField } from '../data/field.js';
-import { cellOfEdges } from '../data/frame.js';
-import { spacedAxes } from '../data/volume.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { requireWritableFile } from '../formats/guards.js';
 import { npyHeader } from '../formats/npy.js';
@@ -48,20 +48,18 @@ interface Search {
 
 /**
  * In the files' own rows. One that was left out has −1 for every neighbour. With copies of the cell, a row has the
- * neighbours of its middle copy, which has others on most sides.
+ * neighbours of the copy that is nearest to the middle.
  */
-function byRow(found: NeighborTable, points: Positions, { source }: Positions): NeighborTable {
+function byRow(found: NeighborTable, points: Positions, { source, positions }: Positions): NeighborTable {
   const [{ width }, rows] = [found, points.source?.rows];
   const indices = rows ? found.indices.map((index) => (index < 0 ? -1 : rows[index])) : found.indices;
   if (!source) return { ...found, indices };
-  const [copies, seen, table] = [
-    new Uint32Array(source.count),
-    new Uint32Array(source.count),
-    emptyTable(source.count, width),
-  ];
-  for (const row of source.rows) copies[row]++;
+  const [least, table] = [new Float64Array(source.count).fill(Infinity), emptyTable(source.count, width)];
+  const middles = positions.map((values) => new Range().add(values).middle);
   source.rows.forEach((row, query) => {
-    if (seen[row]++ !== copies[row] >> 1) return;
+    const distance = Math.hypot(...positions.map((values, axis) => values[query] - middles[axis]));
+    if (distance >= least[row]) return;
+    least[row] = distance;
     table.indices.set(indices.subarray(query * width, (query + 1) * width), row * width);
     table.distances.set(found.distances.subarray(query * width, (query + 1) * width), row * width);
   });
@@ -148,21 +146,15 @@ async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer
   });
   const queries = flags.queries === undefined ? undefined : await readQueries(flags.queries, points, flags);
   const [{ positions, axes }, { count, dropped }] = [points, queries ?? points];
-  const box = typeof flags.box === 'number' ? axes.map(() => Number(flags.box)) : flags.box;
-  if (box?.at(2) && axes.length < 3)
+  const { box } = flags;
+  if (typeof box === 'object' && box.at(2) && axes.length < 3)
     throw inputError(
       `--box has three sides, and the points are only in ${axes.join(', ')}: --z names their third column`,
     );
-  const cell = box
-    ? cellOfEdges(spacedAxes(vector((axis) => box.at(axis) || 1)).flat(), undefined, [
-        box[0] > 0,
-        box[1] > 0,
-        Number(box.at(2)) > 0,
-      ])
-    : points.cell;
-  const isPeriodic = cell?.isPeriodic.includes(true) === true && determinant(cell.edges) !== 0;
-  if (periodic && !isPeriodic) throw inputError(`${trajectory.name} has no periodic cell: --box gives one`);
-  if (isPeriodic && !periodic && !box)
+  const cell = box ? cellOfBox(box, axes.length) : points.cell && periodicPart(points.cell, axes.length);
+  if (periodic && !cell)
+    throw inputError(`${trajectory.name} has no periodic cell in ${axes.join(', ')}: --box gives one`);
+  if (cell && !periodic && !box)
     trajectory.warnings.add('the cell is periodic, and neighbours across its faces are found only with --periodic');
   const targets = [out, flags.distances].filter((path) => path !== undefined);
   if (new Set(targets.map(requireWritableFile)).size < targets.length)

@@ -1,7 +1,7 @@
 /** What `render photons` does with events: write them, gather their distributions, and weigh observed ones. */
 
 import { dirname } from 'node:path';
-import { emptyDistributions, logLikelihood } from '../compute/photons/distributions.js';
+import { DistributionBuilder, logLikelihood, type ChannelDistributions } from '../compute/photons/distributions.js';
 import type { OpticalScene } from '../compute/photons/optical-scene.js';
 import { eventsBefore, type Sequence } from '../compute/photons/sequence.js';
 import { inputError } from '../core/errors.js';
@@ -15,7 +15,7 @@ import type { PhotonFlags, Shard } from '../options/commands.js';
 import type { PhotonEvent } from '../options/photons.js';
 import { openEvents } from '../output/photons.js';
 import { shardPath, shareOf } from '../output/shard.js';
-import { print, table } from './text.js';
+import { notice, print, table } from './text.js';
 
 type Observed = Map<number, Parameters<typeof logLikelihood>[1][number][]>;
 
@@ -24,10 +24,14 @@ async function readObserved(path: string): Promise<Observed> {
   const { fields } = table.schema;
   const wanted = [
     requireField(fields, 'channel', 'the observed event'),
-    findField(fields, 'earliest') ?? findField(fields, 'time'),
-    findField(fields, 'charge'),
-    findField(fields, 'event'),
+    ...[
+      ['earliest', 'time', 't'],
+      ['charge', 'q'],
+      ['event', 'event_id', 'eventid'],
+    ].map((names) => names.map((name) => findField(fields, name)).find(Boolean)),
   ];
+  const unused = fields.filter((field) => !wanted.includes(field) && field.name !== 'hits').map(({ name }) => name);
+  if (unused.length > 0) notice(`warning: ${path}: these columns are not used: ${unused.join(', ')}`);
   const { count, columns } = (await table.frame(
     0,
     new Map(wanted.flatMap((field) => (field ? [[field, 'number']] : []))),
@@ -56,35 +60,44 @@ export async function eventOutputs(
     throw inputError(
       'the whole run is one event: give the scene photonsPerEvent, steps, or a file with a column called event',
     );
-  const [distributions, add] = isGathered ? emptyDistributions(world) : [];
+  if (sequence.hasEvents && flags.precision !== undefined)
+    throw inputError('--precision would stop within an event: give --event-count');
+  const builder = isGathered ? new DistributionBuilder(world) : undefined;
   const observed = flags.observed === undefined ? [] : [...(await readObserved(flags.observed))];
-  const weigh = () =>
-    distributions
-      ? observed.map(([event, readings]) => [String(event), logLikelihood(distributions, readings).toFixed(3)])
-      : [];
+  const weigh = (distributions: ChannelDistributions) =>
+    observed.map(([event, readings]) => [String(event), logLikelihood(distributions, readings).toFixed(3)]);
   // This fails now, and not after the run.
-  weigh();
+  if (observed.length > 0) weigh(new DistributionBuilder(world).finish());
   const file =
     flags.events === undefined
       ? undefined
       : await openEvents(shardPath(flags.events, flags.shard), world.epochs ? 'f8' : 'f4');
   return {
     async onEvent(event) {
-      add?.(event);
+      builder?.add(event);
       await file?.append(event);
     },
     async finish() {
       await file?.finish();
+      const distributions = builder?.finish();
       if (flags.distributions !== undefined) {
         await makeFolder(dirname(flags.distributions));
         await writeWhole(flags.distributions, `${JSON.stringify(distributions)}\n`);
       }
-      if (flags.observed !== undefined)
+      if (distributions && flags.observed !== undefined)
         print(
-          table([['event', `log-likelihood under ${counted(distributions?.events ?? 0, 'event')}`], ...weigh()], 'rr'),
+          table(
+            [['event', `log-likelihood under ${counted(distributions.events, 'event')}`], ...weigh(distributions)],
+            'rr',
+          ),
         );
     },
   };
+}
+
+/** Rounded up to the end of an event. */
+export function inWholeEvents(sequence: Sequence, photons: number): number {
+  return sequence.hasEvents ? sequence.startOf(eventsBefore(sequence, photons)) : photons;
 }
 
 /** A shard's photons, which are whole events where there are any. */

@@ -25,7 +25,7 @@ import { photonPicture, RecordCollector } from '../scene/photons/picture.js';
 import { chooseDestination } from './destination.js';
 import { drawScene, framesSpanned, reportWithoutFrames } from './draw.js';
 import type { ExitStatus } from './exit.js';
-import { eventOutputs, photonShare } from './photon-events.js';
+import { eventOutputs, inWholeEvents, photonShare } from './photon-events.js';
 import { Progress } from './progress.js';
 import { withRenderer } from './renderer.js';
 import { outcomeTable } from './summary.js';
@@ -81,7 +81,9 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     throw inputError('hits and channels need a solid that has a channel');
 
   const sequence = await sequenceOf(scene, flags);
-  const share = photonShare(sequence, plannedPhotons(sequence, flags), shard);
+  const planned = plannedPhotons(sequence, flags);
+  const wantsEvents = (flags.events ?? flags.distributions ?? flags.observed) !== undefined && precision === undefined;
+  const share = photonShare(sequence, wantsEvents ? inWholeEvents(sequence, planned) : planned, shard);
   const events = await eventOutputs(scene, sequence, flags);
   const hasOrigins = sequence.hasEvents || events !== undefined || scene.world.scene.sources.length > 1;
 

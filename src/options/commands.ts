@@ -1,6 +1,5 @@
 /** The options that only commands have, and which options each command takes, in groups. */
 import { MAX_SIDE, type Size } from '../core/image.js';
-import type { Vector } from '../core/vector.js';
 import { AGGREGATE_OPTIONS, FIGURE_OPTIONS } from './figures.js';
 import {
   FRAME_OPTIONS,
@@ -13,9 +12,10 @@ import {
 import { CLEANING_OPTIONS, ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
 import type { Options, Values, ValueType } from './option.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS, STEP_OPTIONS, STYLE_OPTIONS } from './particles.js';
+import { BOX_SIDES, NEIGHBOR_OPTIONS } from './neighbors.js';
 import { LIGHT_MAP_OPTIONS, PHOTON_OPTIONS } from './photons.js';
 import { SOLID_OPTIONS } from './solids.js';
-import { either, numberIn, numbers, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from './types.js';
+import { either, numberIn, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from './types.js';
 import { VIEW_OPTIONS } from './view.js';
 
 export interface Shard {
@@ -197,7 +197,22 @@ export const PHOTON_FLAGS = {
     type: TEXT,
     value: '<file.npy>',
     help: 'in place of a run, write the efficiency for a grid of source positions',
-    conflicts: ['shard', 'precision', 'eventCount', 'hits', 'channels', 'events', 'distributions', 'observed', 'check'],
+    conflicts: [
+      'shard',
+      'precision',
+      'eventCount',
+      'hits',
+      'channels',
+      'events',
+      'distributions',
+      'observed',
+      'check',
+      'picture',
+      'out',
+      'html',
+      'report',
+      'frames',
+    ],
   },
   mapSize: LIGHT_MAP_OPTIONS.mapSize,
   mapBox: LIGHT_MAP_OPTIONS.mapBox,
@@ -208,21 +223,16 @@ export const PHOTON_FLAGS = {
   },
 } as const satisfies Options;
 
-const LENGTHS = { says: 'each from 0 up', holds: (sides: readonly number[]) => sides.every((side) => side >= 0) };
-
 export const NEIGHBOR_FLAGS = {
   input: { ...SOURCE_FLAGS.input, help: 'points, in any format that --input takes', isRequired: true },
-  k: { type: wholeNumber(1, 64), short: 'k', value: '<k>', help: 'how many neighbours, up to 64' },
-  within: { type: numberIn(0, 1e300), value: '<distance>', help: 'only those this near; without --k, all of them' },
+  k: NEIGHBOR_OPTIONS.k,
+  within: NEIGHBOR_OPTIONS.within,
   queries: { type: TEXT, value: '<file>', help: "find these points' neighbours among the input's" },
   distances: { type: TEXT, value: '<file>', help: 'also write their distances, as NAME.csv or NAME.npy' },
   out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy', isRequired: true },
   periodic: { type: SWITCH, help: "measure across the faces of the file's periodic cell" },
   box: {
-    type: either(
-      either(numbers<Vector>('X,Y,Z', LENGTHS), numbers<readonly [number, number]>('X,Y', LENGTHS)),
-      numberIn(1e-300, 1e300),
-    ),
+    type: BOX_SIDES,
     value: '<x,y,z>',
     help: 'the sides of a periodic box, for a file that has no cell; 0 for an open axis',
   },
@@ -241,6 +251,7 @@ export const INSPECT_FLAGS = {
     type: VOLUME_OPTIONS.type,
     endian: VOLUME_OPTIONS.endian,
     spacing: VOLUME_OPTIONS.spacing,
+    origin: VOLUME_OPTIONS.origin,
   },
   json,
 } as const satisfies Options;

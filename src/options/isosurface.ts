@@ -33,6 +33,11 @@ export const VOLUME_OPTIONS = {
     value: '<x,y,z>',
     help: "the distances between samples, in place of the file's own",
   },
+  origin: {
+    type: numbers<Vector>('X,Y,Z'),
+    value: '<x,y,z>',
+    help: "where the first sample is, in place of the file's own",
+  },
   crop: {
     type: numbers<readonly [...Vector, ...Vector]>('I0,J0,K0,I1,J1,K1', {
       says: 'whole and from 0',

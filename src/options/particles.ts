@@ -21,7 +21,11 @@ import { VIEW_OPTIONS } from './view.js';
 
 export const PART_OPTIONS = {
   format: { type: TEXT, value: '<name>', help: "the input's format, where it is not told right from its content" },
-  group: { type: TEXT, value: '<name>', help: 'a part of an HDF5 file, or a series among DICOM files' },
+  group: {
+    type: TEXT,
+    value: '<name>',
+    help: 'a part of an HDF5 file, a series among DICOM files, or one volume of a .npy array',
+  },
 } as const satisfies Options;
 
 export const COLUMN_OPTIONS = {

@@ -123,3 +123,26 @@ test('a Buffer, a URL, rows and Arrow tables are read as their file is', async (
   await assert.rejects(framesOf(new URL('https://example.invalid/a.csv')), /not the URL of a file/);
   await assert.rejects(framesOf(7), { kind: 'input' });
 });
+
+test('each frame wraps into its own cell, under any name for a position', async () => {
+  const growing = [10, 20].map((side) => lammpsFrame('x y z', ['15 1 1'], { box: `pp pp pp\n0 ${side}\n0 9\n0 9` }));
+  assert.deepEqual(await framesOf(fileOf('a', growing.join('')), ['x'], { wrap: true, concat: true }), [
+    { x: [5, 15] },
+  ]);
+  const named = (names) => fileOf('a', lammpsFrame(names, ['12 3 4']));
+  assert.deepEqual(await framesOf(named('PosX PosY PosZ'), ['PosX'], { wrap: true }), [{ PosX: [2] }]);
+  assert.deepEqual(await framesOf(named('a b c'), ['a'], { wrap: true, x: 'a', y: 'b' }), [{ a: [2] }]);
+  await assert.rejects(framesOf(named('a b c'), ['a'], { wrap: true }), /--x, --y and --z/);
+  const slab = fileOf('a.xyz', '1\nLattice="4 0 0 0 4 0 0 0 0" Properties=species:S:1:pos:R:3 pbc="T T F"\nC 5 1 7\n');
+  assert.deepEqual(await framesOf(slab, ['x', 'z'], { wrap: true, replicate: [2, 1, 1] }), [{ x: [1, 5], z: [7, 7] }]);
+  await assert.rejects(framesOf(slab, ['x'], { replicate: [1, 1, 2] }), /edge 3 of the cell has no length/);
+});
+
+test('a bond across a face of the cell ends in the next copy', async () => {
+  const atom = (id, x) => `HETATM    ${id}  C   UNK A   1       ${x}   1.000   1.000  1.00  0.00           C\n`;
+  const cell = 'CRYST1   10.000   10.000   10.000  90.00  90.00  90.00 P 1\n';
+  const path = fileOf('a.pdb', `${cell}${atom(1, '0.500')}${atom(2, '9.500')}CONECT    1    2\n`);
+  const trajectory = await openTrajectory(path, { replicate: [3, 1, 1] });
+  const x = trajectory.schema.fields.find(({ name }) => name === 'x');
+  assert.deepEqual([...(await trajectory.frame(0, new Map([[x, 'number']]))).bonds], [0, 5, 2, 1, 4, 3]);
+});

@@ -28,6 +28,16 @@ const CHOICES = [
   ['nfd.csv', { color: 'group' }, 'color', /3 categories/],
   ['noise.csv', { color: 'x', where: 'x == 1' }, 'color', /1 category$/],
 ];
+test('columns that name their axes are taken in the order of the axes', async () => {
+  for (const [names, expected] of [
+    ['lat,lon,v', /^lon, lat/],
+    ['y_obs,x_obs,v', /^x_obs, y_obs/],
+    ['UMAP2,UMAP1,v', /^UMAP1, UMAP2/],
+    ['rx,ry,rz', /^rx, ry, rz/],
+  ])
+    assert.match((await fileScene(fileOf('a.csv', `${names}\n1.5,2,3\n4,5.5,7\n`))).choices(SIZE).position, expected);
+});
+
 for (const [name, options, choice, expected] of CHOICES) {
   test(`${name} has the right ${choice}`, async () =>
     assert.match((await fileScene(at(name), options)).choices(SIZE)[choice], expected));
@@ -41,6 +51,7 @@ const WARNINGS = [
   [at('noise.csv'), { view: [50, 50, 60, 60] }, /view/],
   [at('noise.csv'), { color: 'white' }, /background/],
   [at('protein_names.xyz'), {}, /CA is carbon/],
+  [fileOf('two.csv', 'PC1,PC2,UMAP1,UMAP2\n1,2,3,4\n2,1,5,3\n'), {}, /not the pair from UMAP1/],
   [at('qm9_trailer.xyz'), {}, /went unread/],
   [fileOf('totals.csv', 'name,x,y\na,1,2\nb,3,4\nc,5,1\nTotal,9,7\n'), {}, /totals.*--where/],
 ];

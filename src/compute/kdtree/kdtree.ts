@@ -3,6 +3,9 @@ import { Lease } from '../../core/lease.js';
 import { evenSample } from '../../core/math.js';
 import { unshared } from '../../core/parallel.js';
 import type { Backend } from '../../gpu/backend.js';
+import { checkOptions } from '../../options/check.js';
+import { TREE_OPTIONS } from '../../options/neighbors.js';
+import { withDefaults } from '../../options/option.js';
 import { GpuTree } from './gpu-tree.js';
 import { HostTree } from './host-tree.js';
 import { LEAF, MAX_NEIGHBORS, MAX_POINTS } from './layout.js';
@@ -97,9 +100,9 @@ function unpackNodes(words: Uint32Array, ordered: Points, space: Space, withRang
 export async function buildKdTree(
   renderer: Backend,
   coordinates: Coordinates,
-  { dimensions = 3 }: { dimensions?: 2 | 3 } = {},
+  options: { dimensions?: 2 | 3 } = {},
 ): Promise<KdTree> {
-  requireInteger('the number of dimensions', dimensions, 2, 3);
+  const { dimensions } = withDefaults(TREE_OPTIONS, checkOptions(TREE_OPTIONS, options));
   requireInteger('the number of points', coordinates.length / dimensions, 1, MAX_POINTS);
   return treeOfCloud(renderer, cloudOfPacked(coordinates, dimensions));
 }

@@ -3,11 +3,11 @@
  * each point counts once, at its nearest image.
  */
 import { inputError } from '../../core/errors.js';
-import { evenSample, quantile, spans, sum, type Span } from '../../core/math.js';
+import { evenSample, quantile, sum, type Span } from '../../core/math.js';
 import { task } from '../../core/parallel.js';
 import { Range } from '../../core/range.js';
-import { dot } from '../../core/vector.js';
 import { counted } from '../../core/words.js';
+import { periodicPart } from '../../data/cell.js';
 import type { Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 import type { Backend } from '../../gpu/backend.js';
@@ -67,8 +67,9 @@ function prepared({ points, queries, dimensions, cell }: Neighborhood) {
 }
 
 export async function findNeighborhood(backend: Backend, request: Neighborhood): Promise<NeighborTable> {
-  const { dimensions, k, within = Infinity, cell, queries } = request;
-  const { own, asked, fractions } = prepared(request);
+  const { dimensions, k, within = Infinity, queries } = request;
+  const cell = request.cell && periodicPart(request.cell, dimensions);
+  const { own, asked, fractions } = prepared({ ...request, cell });
   const [count, rows] = [own.length / dimensions, asked.length / dimensions];
   const largest = [own, asked]
     .map((values) => new Range().add(values))
@@ -81,12 +82,8 @@ export async function findNeighborhood(backend: Backend, request: Neighborhood):
     reach = Math.min(within, new Range().add(distances).max);
   }
   const rounding = 2 ** -21 * (largest + reach);
-  // Along the periodic edges, a nearest image is within half of each. Leaning open ones can shift that by as far as the points spread.
-  const lengthOf = (edge: number) => Math.hypot(...(cell?.edges[edge] ?? []));
-  const isLeaning = cell?.edges.some(
-    (edge, i) => !cell.isPeriodic[i] && cell.edges.some((other, j) => i !== j && dot(edge, other) !== 0),
-  );
-  const span = isLeaning ? Infinity : sum([0, 1, 2].map(lengthOf)) / 2;
+  // Along the periodic edges, a nearest image is within half of each.
+  const span = sum(cell?.edges.map((edge, i) => (cell.isPeriodic[i] ? Math.hypot(...edge) / 2 : 0)) ?? []);
   const { all, ownerOf } =
     cell && fractions
       ? withImages(own, fractions, dimensions, cell, Math.min(reach, span) + 2 * rounding)
@@ -145,8 +142,11 @@ export async function findNeighborhood(backend: Backend, request: Neighborhood):
     // Ties, as in a lattice, leave more candidates than were asked for. Queries that reach alike are searched together.
     const reachOf = (query: number) => Math.min(reach, table.distances[(query + 1) * k - 1]);
     unsettled.sort((a, b) => reachOf(a) - reachOf(b));
-    for (const { first, count: length } of spans(unsettled.length, 2 ** 14)) {
-      const some = unsettled.slice(first, first + length);
+    for (let [first, length] = [0, 0]; first < unsettled.length; first += length) {
+      const some = unsettled
+        .slice(first, first + 2 ** 14)
+        .filter((query) => reachOf(query) <= 1.25 * reachOf(unsettled[first]));
+      length = some.length;
       const lists = await tree.within(
         reachOf(some[length - 1]) + 4 * rounding,
         new Float64Array(length * dimensions).map(

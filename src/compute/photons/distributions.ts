@@ -1,6 +1,6 @@
 /** What each channel reads over many events, and how likely one more event is under that. */
 import { inputError } from '../../core/errors.js';
-import { sum } from '../../core/math.js';
+import { clamp, sortedQuantile, sum } from '../../core/math.js';
 import type { Backend } from '../../gpu/backend.js';
 import type { PhotonEvent, PhotonOptions } from '../../options/photons.js';
 import { TIME_BINS } from './layout.js';
@@ -14,6 +14,17 @@ const CHARGE_BINS = 256;
 /** A Poisson count's root has a spread of a half, whatever its mean. */
 const BINS_PER_ROOT = 4;
 const MOST_CHANNELS = 2 ** 16;
+const MOST_HELD = 2 ** 16;
+/** The bins of time are even within a piece, whose width these many times fix to 7%. */
+const TIMES_PER_PIECE = 200;
+const MOST_PIECES = 32;
+/** Added to the span of the bins, so that none is empty where all times are equal. */
+const LEAST_SPAN_NS = 1;
+
+type Counts = { events: number; times: number[]; charges: number[] };
+
+/** From 0 to 1. */
+const steps = (count: number) => Array.from({ length: count + 1 }, (_, i) => i / count);
 
 export interface ChannelDistributions {
   readonly version: 1;
@@ -33,32 +44,62 @@ function binOf(edges: readonly number[], value: number): number {
   return firstWhere((bin) => bin >= edges.length - 2 || value < edges[bin + 1]);
 }
 
-/** @internal Empty distributions, and the function that adds an event to them. */
-export function emptyDistributions({
-  channelCount,
-  timeRange: [start, end],
-  scene,
-}: World): [ChannelDistributions, (event: PhotonEvent) => void] {
-  if (channelCount < 1 || channelCount > MOST_CHANNELS)
-    throw inputError(`distributions need from 1 to ${MOST_CHANNELS} channels, not ${channelCount}`);
-  const typical = valueAt(inverseCdf(scene.readout.charge), 0.5) || 1;
-  const zeros = (length: number) => new Array<number>(length).fill(0);
-  const all = {
-    version: 1 as const,
-    events: 0,
-    timeEdges: zeros(TIME_BINS + 1).map((_, i) => start + ((end - start) * i) / TIME_BINS),
-    chargeEdges: zeros(CHARGE_BINS + 1).map((_, i) => typical * (i / BINS_PER_ROOT) ** 2),
-    channels: zeros(channelCount).map(() => ({ events: 0, times: zeros(TIME_BINS), charges: zeros(CHARGE_BINS) })),
-  };
-  const add = ({ channels }: PhotonEvent) => {
-    all.events++;
-    for (const { channel, earliest, charge } of channels) {
-      all.channels[channel].events++;
-      all.channels[channel].times[binOf(all.timeEdges, earliest)]++;
-      all.channels[channel].charges[binOf(all.chargeEdges, charge)]++;
+/** Even between some quantiles of the times, and out to the scene's range at both ends. */
+function fittedEdges(times: readonly number[], [start, end]: readonly [number, number]): number[] {
+  const sorted = Float64Array.from(times).sort();
+  const pieces = clamp(Math.floor(sorted.length / TIMES_PER_PIECE), 1, MOST_PIECES);
+  const knots = steps(pieces).map((share) => [share, sortedQuantile(sorted, share)] as const);
+  const inner = steps(TIME_BINS - 2).map((share) => valueAt(knots, share) + (share - 0.5) * LEAST_SPAN_NS);
+  return [Math.min(start, inner[0] - LEAST_SPAN_NS), ...inner, Math.max(end, inner[TIME_BINS - 2] + LEAST_SPAN_NS)];
+}
+
+/** @internal Gathers events. The first of them are held until they have set the bins. */
+export class DistributionBuilder {
+  private readonly held: PhotonEvent['channels'][number][] = [];
+  private events = 0;
+  private bins: (Omit<ChannelDistributions, 'version' | 'events'> & { channels: Counts[] }) | undefined;
+
+  constructor(private readonly world: World) {
+    if (world.channelCount < 1 || world.channelCount > MOST_CHANNELS)
+      throw inputError(`distributions need from 1 to ${MOST_CHANNELS} channels, not ${world.channelCount}`);
+  }
+
+  add({ channels }: PhotonEvent): void {
+    this.events++;
+    for (const reading of channels) this.held.push(reading);
+    if (this.bins ?? this.held.length >= MOST_HELD) this.finish();
+  }
+
+  finish(): ChannelDistributions {
+    const { timeEdges, chargeEdges, channels } = (this.bins ??= this.emptyBins());
+    for (const { channel, earliest, charge } of this.held.splice(0)) {
+      channels[channel].events++;
+      channels[channel].times[binOf(timeEdges, earliest)]++;
+      channels[channel].charges[binOf(chargeEdges, charge)]++;
     }
-  };
-  return [all, add];
+    return { version: 1, events: this.events, ...this.bins };
+  }
+
+  private emptyBins() {
+    const [{ held }, { channelCount, timeRange, scene }] = [this, this.world];
+    const typical = valueAt(inverseCdf(scene.readout.charge), 0.5) || 1;
+    const most = held.reduce(
+      (top, { charge }) => Math.max(top, 4 * charge),
+      typical * (CHARGE_BINS / BINS_PER_ROOT) ** 2,
+    );
+    const zeros = (length: number) => new Array<number>(length).fill(0);
+    return {
+      timeEdges:
+        (scene.timeRange ?? held.length === 0)
+          ? steps(TIME_BINS).map((share) => timeRange[0] + share * (timeRange[1] - timeRange[0]))
+          : fittedEdges(
+              held.map(({ earliest }) => earliest),
+              timeRange,
+            ),
+      chargeEdges: steps(CHARGE_BINS).map((share) => most * share ** 2),
+      channels: zeros(channelCount).map(() => ({ events: 0, times: zeros(TIME_BINS), charges: zeros(CHARGE_BINS) })),
+    };
+  }
 }
 
 /** Simulates the scene's events, of which `eventCount` says how many. */
@@ -67,9 +108,9 @@ export async function channelDistributions(
   scene: OpticalScene,
   options: PhotonOptions = {},
 ): Promise<ChannelDistributions> {
-  const [distributions, onEvent] = emptyDistributions(scene.world);
-  await simulatePhotons(renderer, scene, { ...options, onEvent });
-  return distributions;
+  const builder = new DistributionBuilder(scene.world);
+  await simulatePhotons(renderer, scene, { ...options, onEvent: (event) => builder.add(event) });
+  return builder.finish();
 }
 
 /** The bins are blurred by Silverman's rule, and one more event is spread over them all, so that no value is impossible. */
@@ -87,7 +128,8 @@ function densityAt(edges: readonly number[], counts: readonly number[], value: n
         count && count * (bell(own - bin) + bell(own + bin + 1) + bell(2 * counts.length - 1 - own - bin)),
     ),
   );
-  return (blurred + 1 / counts.length) / (total + 1) / (edges[own + 1] - edges[own]);
+  const [span, beyond] = [edges[own + 1] - edges[own], Math.max(0, edges[own] - value, value - edges[own + 1])];
+  return (blurred + 1 / counts.length) / (total + 1) / span / (1 + beyond / span) ** 2;
 }
 
 /** The natural logarithm of an event's density. Channels, and a channel's time and charge, are taken to be independent. */

@@ -1,17 +1,18 @@
 /** How much of the light from each of a grid of places is detected. */
 import { inputError } from '../../core/errors.js';
-import { evenSample } from '../../core/math.js';
+import { evenSample, quantile } from '../../core/math.js';
 import { vector, type Vector } from '../../core/vector.js';
 import { counted } from '../../core/words.js';
 import type { Backend } from '../../gpu/backend.js';
 import { checkOptions } from '../../options/check.js';
 import { LIGHT_MAP_OPTIONS, type LightMapOptions, type PhotonRecords } from '../../options/photons.js';
+import { SPAWN_KINDS } from './layout.js';
 import type { OpticalScene } from './optical-scene.js';
 import { parseScene } from './parse.js';
-import type { Distribution, SceneFile } from './schema.js';
+import type { Distribution } from './schema.js';
 import { TableSequence } from './sequence.js';
 import { countPhotons, transportOn } from './simulate.js';
-import { runsAt } from './spawners.js';
+import { runsAt, runsOf, type SpawnFields } from './spawners.js';
 import { materialOf } from './tables.js';
 import { cherenkovBand } from './yields.js';
 
@@ -26,6 +27,8 @@ export interface LightMap {
   readonly spacing: Vector;
   /** From each place. */
   readonly photons: number;
+  /** Whose spectrum they have, in words. */
+  readonly light: string;
   readonly efficiency: Float32Array;
   readonly error: Float32Array;
   readonly channels: number;
@@ -34,19 +37,46 @@ export interface LightMap {
   readonly channelError: Float32Array;
 }
 
-function spectrumOf(scene: SceneFile): Distribution {
-  const { sources, materials, medium } = scene;
-  const spectra = [
-    ...sources.map((source) => ('wavelength' in source ? source.wavelength : undefined)),
-    ...Object.values(materials).map(({ scintillation }) => scintillation?.spectrum),
-  ];
-  const spectrum = spectra.find((found) => found !== undefined);
-  if (spectrum !== undefined) return spectrum;
-  const steps = sources.find((source) => source.type === 'steps');
-  if (!steps) throw inputError('a light map needs a source with a wavelength: give one to the file');
+const SAMPLED_RUNS = 64;
+
+/** Of a table, it is the kind of light, and the material, that most of a sample of its photons have. */
+async function firstLight({ world, tables }: OpticalScene): Promise<{ wavelength: Distribution; light: string }> {
+  const [source] = world.scene.sources;
+  if (
+    'wavelength' in source &&
+    source.wavelength !== undefined &&
+    !(source.type === 'file' && tables[0].has('wavelength'))
+  )
+    return { wavelength: source.wavelength, light: "the first source's light" };
+  const runs = await runsOf(world, tables[0], 0, 0);
+  const kinds = new Map<string, { photons: number; fields: SpawnFields }>();
+  const wavelengths: number[] = [];
+  for (const i of evenSample(runs.length, SAMPLED_RUNS))
+    await runs[i].each((photons, fieldsOf) => {
+      const fields = fieldsOf();
+      const key = [fields.kind, fields.material].join();
+      const known = kinds.get(key) ?? { photons: 0, fields };
+      if (photons > 0) kinds.set(key, { ...known, photons: known.photons + photons });
+      if (fields.wavelength !== undefined) wavelengths.push(fields.wavelength);
+    });
+  const steps = evenSample(65, 65).map((i) => i / 64);
+  if (source.type !== 'steps')
+    return {
+      wavelength: { cdf: steps.map((share) => [quantile(wavelengths, share), share]) },
+      light: "the first source's light",
+    };
+  const [{ fields } = { fields: undefined }] = [...kinds.values()].sort((a, b) => b.photons - a.photons);
+  if (!fields) throw inputError('the steps make no light, so a light map has no spectrum');
+  const name = Object.keys(world.scene.materials)[Number(fields.material) - 1];
+  const material = materialOf(world.scene, name);
+  if (fields.kind === SPAWN_KINDS.scintillation && material.scintillation)
+    return { wavelength: material.scintillation.spectrum, light: `the scintillation of ${name}` };
   // Cherenkov light is nearly even in 1/λ.
-  const [low, high] = steps.cherenkov || cherenkovBand(materialOf(scene, steps.material ?? medium));
-  return { cdf: evenSample(65, 65).map((i) => [1 / (1 / low + (i / 64) * (1 / high - 1 / low)), i / 64]) };
+  const [low, high] = source.cherenkov || cherenkovBand(material);
+  return {
+    wavelength: { cdf: steps.map((share) => [1 / (1 / low + share * (1 / high - 1 / low)), share]) },
+    light: `Cherenkov light from ${low} to ${high} nm`,
+  };
 }
 
 /** Light leaves the middle of each cell in all directions, with the spectrum of the scene's first source. `photons` is for all cells together. */
@@ -69,10 +99,11 @@ export async function lightMap(renderer: Backend, scene: OpticalScene, given: Li
       (axis) => origin[axis] + spacing[axis] * (Math.floor(cell / [1, size[0], size[0] * size[1]][axis]) % size[axis]),
     ),
   );
+  const { wavelength, light } = await firstLight(scene);
   const { sources } = parseScene({
     version: 1,
     solids: [{ shape: { type: 'disc', radius: 1 } }],
-    sources: [{ type: 'point', wavelength: spectrumOf(scene.world.scene) }],
+    sources: [{ type: 'point', wavelength }],
   });
   const moved = {
     ...scene,
@@ -103,7 +134,7 @@ export async function lightMap(renderer: Backend, scene: OpticalScene, given: Li
   const errorOf = (total: number, square: number) =>
     Math.sqrt(Math.max(0, square - (total * total) / photons) / (photons - 1) / photons) || 1 / photons;
   return {
-    ...{ size, origin, spacing, photons, channels },
+    ...{ size, origin, spacing, photons, light, channels },
     efficiency: Float32Array.from(scores, (total) => total / photons),
     error: Float32Array.from(scores, (total, cell) => errorOf(total, squares[cell])),
     channelEfficiency: new Float32Array(hits).map((count) => count / photons),

@@ -164,7 +164,14 @@ const MOST_DRAWN = { passes: 2 ** 17, rows: 2 ** 24 };
 /** Enough passes over the tables for the run that the options ask for. */
 export async function sequenceOf(
   { world, tables }: { world: World; tables: readonly SourceTable[] },
-  { seed = 0, first = 0, photons = 0, eventCount = 0, signal }: Omit<PhotonOptions, 'keep'> = {},
+  {
+    seed = 0,
+    first = 0,
+    precision,
+    photons = precision ? 4 / precision ** 2 : 0,
+    eventCount = 0,
+    signal,
+  }: Omit<PhotonOptions, 'keep'> = {},
 ): Promise<Sequence> {
   const { sources } = world.scene;
   if (tables.length === 0) return drawnSequence(world.scene);

@@ -2,6 +2,7 @@
 import { crc32 } from 'node:zlib';
 import { inputError } from '../../core/errors.js';
 import { Range } from '../../core/range.js';
+import { shortNumber } from '../../core/words.js';
 import { isLabels, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import type { Trajectory } from '../../data/trajectory.js';
@@ -87,7 +88,11 @@ export class SourceTable {
     const unused = fields.filter((field) => ![...used.values()].includes(field)).map(({ name }) => name);
     if (unused.length > 0) warn(`${path}: these columns are not used: ${unused.join(', ')}`);
     const table = new SourceTable(source, place, trajectory, used);
-    await table.scan(path);
+    const meanWeight = await table.scan(path);
+    if (meanWeight < 0.999)
+      warn(
+        `${path}: the efficiency is the weight detected for each photon, and these weigh ${shortNumber(meanWeight)} on average`,
+      );
     for (const warning of trajectory.warnings) warn(warning);
     return table;
   }
@@ -113,7 +118,9 @@ export class SourceTable {
     return frame && ({ ...Object.fromEntries(columns), count: frame.count } as TablePart);
   }
 
-  private async scan(path: string): Promise<void> {
+  /** Returns the mean weight of its photons, once those above 1 are split. */
+  private async scan(path: string): Promise<number> {
+    let [weights, photons] = [0, 0];
     const [total, noun] = [
       this.trajectory.isInParts ? await this.trajectory.length() : 1,
       this.source.type === 'file' ? 'photon' : 'step',
@@ -132,10 +139,13 @@ export class SourceTable {
       for (let row = 0; row < part.count; row++) {
         const problem = problemIn(part, this.source, row);
         if (problem) throw refuse(row, problem);
+        weights += part.weight?.[row] ?? 1;
+        photons += Math.max(1, Math.ceil(part.weight?.[row] ?? 1));
       }
       this.times.add(part.time ?? Float64Array.of(0));
       this.rows += part.count;
     }
     if (this.rows === 0) throw inputError(`${path} has no ${noun}s`);
+    return weights / photons;
   }
 }

@@ -1,35 +1,45 @@
 /** Wraps particles into the periodic cell, and makes copies of it. */
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
-import { combine, determinant, reciprocalBasis, scaled, vector, type Vector } from '../../core/vector.js';
-import { isLabels, requireRowCount } from '../column.js';
-import { findField, isNumeric, type Field } from '../field.js';
+import { combine, dot, reciprocalBasis, scaled, vector, type Vector } from '../../core/vector.js';
+import { positionFields, squaredOff } from '../cell.js';
+import { isLabels, requireRowCount, type Numbers } from '../column.js';
+import { findField } from '../field.js';
 import { selectRows, type Cell, type Frame } from '../frame.js';
+import type { TableOptions } from '../../options/particles.js';
 import type { ColumnRequest, Trajectory } from '../trajectory.js';
 import type { Operator } from './operator.js';
 
-/** A table's positions: x, y and z, and LAMMPS's unwrapped ones. A flat table has no third. */
-function positionFields(fields: readonly Field[]): Field[][] {
-  return ['', 'u']
-    .map((suffix) => ['x', 'y', 'z'].map((axis) => findField(fields, axis + suffix)))
-    .filter(([x, y]) => x && y)
-    .map((axes) => axes.filter(isNumeric));
-}
-
 /** `change` gives the new frame, and a `move` that changes a copy of each set of positions that is wanted. */
 function cellOperator(
-  { name, schema }: Trajectory,
+  { name, schema, warnings }: Trajectory,
+  options: TableOptions,
   verb: string,
-  change: (frame: Frame, cell: Cell) => { frame: Frame | Promise<Frame>; move: (axes: Float64Array[]) => void },
+  change: (
+    frame: Frame,
+    cell: Cell,
+    positions?: Numbers[],
+  ) => { frame: Frame | Promise<Frame>; move: (axes: Float64Array[]) => void },
 ): Operator {
-  const sets = positionFields(schema.fields);
+  const chosen = [options.x, options.y, options.z].flatMap((own) => (own && findField(schema.fields, own)) || []);
+  const named = positionFields(schema.fields);
+  const sets = named.length > 0 || chosen.length < 2 ? named : [chosen];
+  if (sets.length === 0) throw inputError(`no names say which columns of ${name} to ${verb}: give --x, --y and --z`);
+  if (chosen.length > 1 && !chosen.some((field) => sets.flat().includes(field)))
+    warnings.add(
+      `only ${sets[0].map((field) => field.name).join(', ')} move with the cell, and ${chosen[0].name} and ${chosen[1].name} do not`,
+    );
   const wantedSets = (wanted: ColumnRequest) => sets.filter((axes) => axes.some((field) => wanted.has(field)));
   return {
     needs: (wanted) => wantedSets(wanted).flat(),
     async apply(given, index, wanted) {
-      if (!given.cell || determinant(given.cell.edges) === 0)
+      const cell = given.cell && squaredOff(given.cell, (edge) => !given.cell?.edges[edge].some(Boolean));
+      if (!cell || !given.cell.edges.flat().some(Boolean))
         throw inputError(`${index > 0 ? `frame ${index} of ` : ''}${name} has no periodic cell to ${verb}`);
-      const { move, ...changed } = change(given, given.cell);
+      const positions = wantedSets(wanted)
+        .at(0)
+        ?.map((field) => given.columns.get(field) as Numbers);
+      const { move, ...changed } = change(given, cell, positions);
       const frame = await changed.frame;
       const columns = new Map(frame.columns);
       for (const fields of wantedSets(wanted)) {
@@ -49,8 +59,8 @@ function cellOperator(
 }
 
 /** Along the periodic edges only. A particle that is inside keeps its exact position. */
-export function wrap(source: Trajectory): Operator {
-  return cellOperator(source, 'wrap into', (frame, cell) => {
+export function wrap(source: Trajectory, options: TableOptions): Operator {
+  return cellOperator(source, options, 'wrap', (frame, cell) => {
     const { origin, edges, isPeriodic } = cell;
     if (!isPeriodic.includes(true)) source.warnings.add('the cell is periodic along no edge, so nothing was wrapped');
     const move = (axes: Float64Array[]) => {
@@ -69,27 +79,52 @@ export function wrap(source: Trajectory): Operator {
   });
 }
 
+const stepsOf = (copy: number, counts: Vector) =>
+  vector((edge) => Math.floor(copy / [1, counts[0], counts[0] * counts[1]][edge]) % counts[edge]);
+
+/** A bond that crosses a face of the cell ends in the copy beyond that face. */
+function replicatedBonds(
+  bonds: Uint32Array,
+  count: number,
+  cell: Cell,
+  counts: Vector,
+  positions: readonly Numbers[] = [],
+): Uint32Array {
+  const [rows, copies] = [reciprocalBasis(cell.edges), counts[0] * counts[1] * counts[2]];
+  const all = new Uint32Array(bonds.length * copies);
+  for (let at = 0; at < bonds.length; at += 2) {
+    const [a, b] = [bonds[at], bonds[at + 1]];
+    const apart = vector((axis) => (axis < positions.length ? positions[axis][a] - positions[axis][b] : 0));
+    const crossed = vector((edge) => (cell.isPeriodic[edge] && Math.round(dot(rows[edge], apart))) || 0);
+    for (let copy = 0; copy < copies; copy++) {
+      const [i, j, k] = stepsOf(copy, counts).map(
+        (step, edge) => (((step + crossed[edge]) % counts[edge]) + counts[edge]) % counts[edge],
+      );
+      all[copy * bonds.length + at] = a + count * copy;
+      all[copy * bonds.length + at + 1] = b + count * (i + counts[0] * (j + counts[1] * k));
+    }
+  }
+  return all;
+}
+
 /** Whole copies in turn, with the first edge running fastest. The cell grows to hold them. */
-export function replicate(source: Trajectory, counts: Vector): Operator {
+export function replicate(source: Trajectory, counts: Vector, options: TableOptions): Operator {
   const copies = counts[0] * counts[1] * counts[2];
-  return cellOperator(source, 'replicate', ({ bonds, ...given }, cell) => {
-    const { count } = given;
+  return cellOperator(source, options, 'replicate', ({ bonds, ...given }, cell, positions) => {
+    const { count, cell: { edges } = cell } = given;
     requireRowCount(Math.max(1, count) * copies);
-    const [a, b, c] = cell.edges.map((edge, i) => scaled(edge, counts[i]));
+    const flat = edges.findIndex((edge, i) => counts[i] > 1 && !edge.some(Boolean));
+    if (flat >= 0) throw inputError(`edge ${flat + 1} of the cell has no length, so there can be only 1 copy along it`);
+    const [a, b, c] = edges.map((edge, i) => scaled(edge, counts[i]));
     const rows = allocate(Uint32Array, count * copies);
     for (let i = 0; i < rows.length; i++) rows[i] = i % count;
     const grown = {
       cell: { ...cell, edges: [a, b, c] as const },
-      bonds:
-        bonds &&
-        new Uint32Array(bonds.length * copies).map(
-          (_, i) => bonds[i % bonds.length] + count * Math.floor(i / bonds.length),
-        ),
+      bonds: bonds && replicatedBonds(bonds, count, cell, counts, positions),
     };
     const move = (axes: Float64Array[]) => {
       for (let copy = 1; copy < copies; copy++) {
-        const steps = vector((edge) => Math.floor(copy / [1, counts[0], counts[0] * counts[1]][edge]) % counts[edge]);
-        const shift = combine(cell.edges, steps);
+        const shift = combine(cell.edges, stepsOf(copy, counts));
         axes.forEach((values, axis) => {
           for (let i = copy * count; i < (copy + 1) * count; i++) values[i] += shift[axis];
         });

@@ -39,16 +39,17 @@ async function withExpressions(
   return { ...result, schema: { ...result.schema, fields } };
 }
 
-/** In the order concat, wrap, replicate, define, where, frame-by. */
+/** In the order wrap, concat, replicate, define, where, frame-by. */
 export async function applyRowOptions(source: Trajectory, options: TableOptions): Promise<Trajectory> {
   const { frameBy: key, replicate: copies } = options;
+  // Each frame is wrapped into its own cell.
+  const wrapped = options.wrap ? applyOperator(source, wrap(source, options)) : source;
   let table = source.isInParts
-    ? inParts(source)
+    ? inParts(wrapped)
     : options.concat === true || key !== undefined
-      ? concat(source)
-      : source;
-  if (options.wrap) table = applyOperator(table, wrap(table));
-  if (copies) table = applyOperator(table, replicate(table, copies));
+      ? concat(wrapped)
+      : wrapped;
+  if (copies) table = applyOperator(table, replicate(table, copies, options));
   const split = (whole: Trajectory) =>
     key === undefined ? whole : frameBy(whole, requireField(whole.schema.fields, key, 'the frames'));
   return (options.define ?? options.where) === undefined ? split(table) : withExpressions(table, options, split);

@@ -78,11 +78,11 @@ export async function readVolumeFiles(files: readonly Located[], options: Volume
     const volume = await (load
       ? (await load()).read(file, { group: options.group, others })
       : readRaw(new ByteReader(file), options));
-    const { spacing } = options;
+    const { spacing, origin = volume.origin } = options;
     const order = (axis: number) => (volume.format === 'NumPy array' ? volume.axes[axis].indexOf(1) : axis);
     const [a, b, c] = volume.axes.map((step, axis) => (spacing ? scaled(unit(step), spacing[order(axis)]) : step));
-    requirePlacement([a, b, c], volume.origin);
-    const whole = { ...volume, axes: [a, b, c] as const };
+    requirePlacement([a, b, c], origin);
+    const whole = { ...volume, origin, axes: [a, b, c] as const };
     const placed = options.crop ? cropped(whole, options.crop, order) : whole;
     return { ...placed, warnings: [...volume.warnings, ...roundingWarnings(placed)] };
   } catch (error) {

@@ -6,6 +6,8 @@ import { clamp, sum, type Span } from '../../core/math.js';
 import { pause, readAhead } from '../../core/pace.js';
 import { allocate, overRows, POOL, task } from '../../core/parallel.js';
 import { countUnusable } from '../../core/range.js';
+import type { Vector } from '../../core/vector.js';
+import { alongAxes, cellAxesOf } from '../../data/cell.js';
 import { gatherRows, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import { joinKept, selectRows, type Frame } from '../../data/frame.js';
@@ -93,6 +95,7 @@ export class ParticleFrames {
   private readonly reading = new Map<number, Promise<Particles | undefined>>();
   private readonly droppedIn = new Map<number, number>();
   private readonly lostIn = new Map<number, Partial<Record<Role, number>>>();
+  private readonly cellAxes: Vector | undefined;
   private frameBytes: number;
 
   constructor(
@@ -109,6 +112,7 @@ export class ParticleFrames {
     const needsNumbers = (field: Field) =>
       numericRoles.some((role) => roles[role] === field && typeof mappings[role] !== 'object');
     this.request = new Map(this.used.map(([, field]) => [field, needsNumbers(field) ? 'number' : 'any']));
+    this.cellAxes = cellAxesOf(this.schema.fields, [roles.x, roles.y, ...(roles.z ? [roles.z] : [])]);
     this.frameBytes = 8 * this.request.size * (trajectory.typicalRows ?? Infinity);
   }
 
@@ -182,8 +186,9 @@ export class ParticleFrames {
   }
 
   private async read(index: number): Promise<Particles | undefined> {
-    const frame = await this.trajectory.frame(index, this.request);
-    if (!frame) return undefined;
+    const stored = await this.trajectory.frame(index, this.request);
+    if (!stored) return undefined;
+    const frame = { ...stored, cell: stored.cell && this.cellAxes && alongAxes(stored.cell, this.cellAxes) };
     const all = Object.fromEntries(
       this.used.flatMap(([role, field]) => this.columnFor(role, field, frame, index)),
     ) as RoleColumns;

@@ -1,10 +1,10 @@
 /** Decides which column plays which part, from the user's words and the first frame's columns. */
 import { parseColor } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
+import { axesAmong, columnAndRow, namedChannels, namedPosition } from '../../data/column-names.js';
 import { findField, isNumeric, requireField, withColumnHint, type Field } from '../../data/field.js';
 import type { Schema } from '../../data/trajectory.js';
 import type { ParticleOptions, TableOptions } from '../../options/particles.js';
-import { columnAndRow, namedChannels, namedPosition } from './column-names.js';
 import { parseLength } from './length.js';
 
 export type Role =
@@ -90,13 +90,18 @@ export function choosePositions(
   const numeric = fields.filter((field) => isNumeric(field) && field !== x && field !== y);
   const measured = numeric.filter(({ name }) => !COUNTERS.test(name));
   const spare = measured.length >= Number(!x) + Number(!y) ? measured : numeric;
-  const pair =
-    x || y
-      ? -1
-      : spare.slice(1).findIndex((field, i) => areAxes(spare[i].name, field.name) && EMBEDDINGS.test(field.name));
+  const isPair = (i: number) =>
+    i + 1 < spare.length && areAxes(spare[i].name, spare[i + 1].name) && EMBEDDINGS.test(spare[i + 1].name);
+  const pair = x || y ? -1 : spare.findIndex((_, i) => isPair(i));
   const isOpen = !x && !y;
   const named = isOpen ? (namedPosition(fields) ?? (pair < 0 ? columnAndRow(fields) : undefined)) : undefined;
-  if (named) [x, y] = named;
+  const first = spare.slice(Math.max(0, pair)).slice(0, 2);
+  const axes = named ?? (isOpen && first.length === 2 ? axesAmong(fields, first) : undefined);
+  if (axes) [x, y] = axes;
+  const rival =
+    named || pair < 0
+      ? undefined
+      : spare.find((field, i) => isPair(i) && !areAxes(field.name, spare[pair].name) && i !== pair);
   const isGuess = !(x && y) && pair < 0 && spare.length > Number(!x) + Number(!y);
   spare.splice(0, Math.max(0, pair));
   x ??= spare.shift();
@@ -106,12 +111,18 @@ export function choosePositions(
       withColumnHint(fields, '', 'two columns of numbers, or of dates such as 2024-01-31, are needed for x and y'),
     );
 
+  if (rival)
+    doubt(`${x.name} and ${y.name} were taken for x and y, and not the pair from ${rival.name} on: --x and --y choose`);
   if (isGuess)
     doubt(`no names say which columns are x and y, so ${x.name} and ${y.name} were taken: --x and --y choose others`);
   if (style.z !== undefined)
     return { x, y, z: /^none$/i.test(style.z) ? undefined : requireField(fields, style.z, 'z') };
   // A z column belongs with x and y, and not with a plot of two other columns.
-  const z = named?.at(2) ?? (/^x\b/i.test(x.name) && /^y\b/i.test(y.name) ? firstOf(fields, 'z') : undefined);
+  const z =
+    axes?.at(2) ??
+    ((/^x\b/i.test(x.name) && /^y\b/i.test(y.name)) || (axes && /^x[^a-z]/i.test(x.name))
+      ? firstOf(fields, 'z')
+      : undefined);
   return { x, y, z: isNumeric(z) ? z : undefined };
 }
 

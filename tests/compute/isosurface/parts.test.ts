@@ -152,3 +152,32 @@ test("the CPU's threads make the GPU's mesh", async () => {
   ];
   assert.equal(meshMismatch(gridOf(volume), ours, theirs), undefined);
 });
+
+test('the largest piece is never a cavity, though that has more area than its solid', async () => {
+  const isHollow = (x, y, z) => Math.min(x, y, z) > 3 && Math.max(x, y, z) < 26 && (x % 2 === 0 || y === 4);
+  const block = volumeOf(30, (x, y, z) =>
+    Number(Math.min(x, y, z) > 1 && Math.max(x, y, z) < 28 && !isHollow(x, y, z)),
+  );
+  const [all, largest] = await Promise.all(
+    [{}, { largest: 1 }].map(async (more) => measureMesh(await extractMesh(onCpu, block, { iso: 0.5, ...more }))),
+  );
+  assert.ok(all.area > 2 * largest.area);
+  within(largest.volume, 26 ** 3, 0.01);
+});
+
+test('--group takes one volume of a stack, --origin places it, and an STL of labels that touch is warned of', () => {
+  const { path, render } = workspace();
+  const inside = (x, y, z) => Math.min(x, y, z) > 0 && Math.max(x, y, z) < 5;
+  const stack = [volumeOf(6, () => 0), volumeOf(6, (x, y, z) => (inside(x, y, z) ? 1 + Number(x > 2) : 0))];
+  writeFileSync(
+    path('a.npy'),
+    Buffer.concat([npyHeader("'|u1'", [2, 6, 6, 6]), ...stack.map(({ samples }) => samples)]),
+  );
+  const run = (flags) => render(`isosurface -r cpu -i a.npy ${flags}`);
+  assert.match(run('--mesh a.obj').stderr, /choose one with --group, from 0 to 1/);
+  assert.equal(run('--group 1 --origin 100,0,0 --iso 0.5 --mesh a.obj').status, 0);
+  const xs = [...readFileSync(path('a.obj'), 'utf8').matchAll(/^v (\S+)/gm)].map((match) => Number(match[1]));
+  assert.deepEqual([Math.min(...xs), Math.max(...xs)], [100.5, 104.75]);
+  assert.match(run('--group 1 --labels all --mesh a.stl').stderr, /labels that touch/);
+  assert.doesNotMatch(run('--group 1 --labels 2 --mesh a.stl').stderr, /labels that touch/);
+});

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { findNeighbors } from '../../../src/compute/kdtree/find-neighbors.js';
 import { findNeighborhood } from '../../../src/compute/kdtree/neighborhood.js';
 import { matchesBruteForce } from '../../../src/compute/kdtree/reference-neighborhood.js';
 import { Random } from '../../../src/core/random.js';
@@ -48,4 +49,53 @@ test("the command takes each axis as the file says, and writes the files' own ro
   assert.deepEqual(run('--box 0,10,0 --within 1'), ['2 -1 0 -1', '0.75 inf 0.75 inf']);
   assert.deepEqual(run('--periodic --within 2 --queries q.csv'), ['-1,-1 3,0', 'inf,inf 1,2']);
   assert.deepEqual(run('-k 1 --queries q.csv --where id!=2'), ['-1 3', `inf ${Math.sqrt(101)}`]);
+});
+
+test('a cell follows the columns that are chosen, and a slab needs no third edge', () => {
+  const { path, render } = workspace();
+  const nearest = (input, flags = '') => {
+    const { status, stderr } = render(
+      `neighbors -r cpu -i ${input} -o n.csv --distances d.csv -k 1 --periodic${flags}`,
+    );
+    return status === 0 ? readFileSync(path('d.csv'), 'utf8').trim().split('\n').map(Number) : stderr;
+  };
+  const rows = ['1 1 1 0.5 7', '2 1 1 19.5 8', '3 1 1 4 9'];
+  writeFileSync(path('a.dump'), lammpsFrame('id x y z q', rows, { box: 'pp pp pp\n0 10\n0 6\n0 20' }));
+  for (const flags of ['', ' --x z --y x --z y', ' --x z --y y --z none'])
+    assert.deepEqual(nearest('a.dump', flags), [1, 1, 3.5], flags);
+  assert.match(nearest('a.dump', ' --x q --y id'), /no periodic cell in q, id/);
+  writeFileSync(
+    path('slab.xyz'),
+    '3\nLattice="10 0 0 5 8 0 0 0 0" Properties=species:S:1:pos:R:3 pbc="T T F"\nC 0.5 0 0\nC 9.5 0 0\nC 0.5 0 900\n',
+  );
+  assert.deepEqual(nearest('slab.xyz'), [1, 1, 900]);
+});
+
+test('the library searches a box, or any cell, and names a wrong one', async () => {
+  const points = [0, 0, 9, 0, 5, 6];
+  const search = async (options) => [
+    ...(await findNeighbors(renderers[0], points, { dimensions: 2, k: 1, ...options })).distances,
+  ];
+  assert.deepEqual(
+    await search({
+      box: [
+        [10, 0],
+        [5, 8],
+      ],
+    }),
+    [1, 1, 2],
+  );
+  assert.deepEqual(await search({ box: [10, 0], queries: [19.5, 0] }), [0.5]);
+  assert.deepEqual(await search({ box: 0.5 }), [0, 0, 0]);
+  await assert.rejects(
+    search({
+      box: [
+        [1, 1],
+        [2, 2],
+      ],
+    }),
+    /one line/,
+  );
+  await assert.rejects(search({ box: [1, 1, 1] }), /three sides/);
+  await assert.rejects(search({ k: undefined }), /k, within or both/);
 });

@@ -247,3 +247,68 @@ test('a bad table names its row', async () => {
       message,
     );
 });
+
+test('a light map has the spectrum of the light that the first source makes', async () => {
+  const materials = {
+    unused: { index: 1.5, scintillation: { yield: 1e4, spectrum: 300, decay: 1 } },
+    water: { index: 1.33, scintillation: { yield: 50, spectrum: 420, decay: 3 } },
+  };
+  const only = (nm) => [
+    [nm - 20, 0],
+    [nm - 10, 1],
+    [nm + 10, 1],
+    [nm + 20, 0],
+  ];
+  const mapOf = async (source, nm) => {
+    const surfaces = { sensor: { detect: only(nm), absorb: only(nm).map(([at, share]) => [at, 1 - share]) } };
+    const { light, efficiency } = await lightMap(
+      renderer,
+      await opticalScene(tank([source, beamAt(0)], { materials, surfaces })),
+      { mapSize: [1, 1, 1], photons: 500 },
+    );
+    return [light, efficiency[0]];
+  };
+  const steps = (column, value) => ({
+    type: 'steps',
+    file: fileOf('a.csv', `x,y,z,x1,y1,z1,${column}\n0,0,0,0,0,9,${value}\n`),
+  });
+  assert.deepEqual(await mapOf(steps('edep', 2), 420), ['the scintillation of water', 1]);
+  assert.deepEqual(await mapOf({ ...steps('beta', 1), cherenkov: [595, 605] }, 600), [
+    'Cherenkov light from 595 to 605 nm',
+    1,
+  ]);
+  const file = fileOf('a.csv', 'x,y,z,dx,dy,dz,wavelength\n0,0,0,0,0,1,650\n');
+  assert.deepEqual(await mapOf({ type: 'file', file }, 650), ["the first source's light", 1]);
+});
+
+test('late light leaves the prompt light its bins, and a bright channel its charge', async () => {
+  const prompt = { type: 'point', wavelength: 400, share: 1000 };
+  const scene = await opticalScene(tank([prompt, { ...prompt, share: 1, time: 1e5 }], { photonsPerEvent: 100 }));
+  const all = await channelDistributions(renderer, scene, { eventCount: 200 });
+  const one = { ...all, channels: all.channels.slice(0, 1) };
+  const scores = [0.55, 5, 1e6, 1e7].map((earliest) => logLikelihood(one, [{ channel: 0, earliest }]));
+  assert.ok(scores[0] > scores[1] + 3 && scores[2] > scores[3], scores.join());
+
+  const lit = tank([{ ...beamAt(0), position: [50, 50, 0] }], { photonsPerEvent: 6000, surfaces: { sensor: DETECT } });
+  const { channels, chargeEdges } = await channelDistributions(renderer, await opticalScene(lit), { eventCount: 1 });
+  const bin = channels.find(({ events }) => events > 0).charges.indexOf(1);
+  assert.ok(chargeEdges[bin] > 5700 && chargeEdges[bin + 1] < 6300);
+});
+
+test('events are written whole, and columns that go unused are named', () => {
+  const { path, render } = workspace();
+  const scene = tank([{ type: 'point', wavelength: 400 }], { photonsPerEvent: 100, surfaces: { sensor: DETECT } });
+  writeFileSync(path('a.json'), JSON.stringify(scene));
+  const run = (flags) => render(`photons -r cpu -i a.json --picture none ${flags}`);
+  assert.equal(run('-n 250 --events e.csv').status, 0);
+  const rows = readFileSync(path('e.csv'), 'utf8').trim().split('\n').slice(1);
+  assert.equal(sum(rows.map((row) => Number(row.split(',')[2]))), 300);
+  assert.match(run('--precision 0.1 --events e.csv').stderr, /give --event-count/);
+  const observed = (header) => {
+    writeFileSync(path('o.csv'), `${header}\n0,0.5,4\n`);
+    const { stdout, stderr } = run('--event-count 20 --observed o.csv');
+    return [/^ +0 +(\S+)$/m.exec(stdout)[1], /not used: (.*)/.exec(stderr)?.[1]];
+  };
+  assert.deepEqual(observed('channel,t,q'), observed('channel,earliest,charge'));
+  assert.equal(observed('channel,when,q')[1], 'when');
+});

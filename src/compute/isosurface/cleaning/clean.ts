@@ -3,9 +3,10 @@ import { task } from '../../../core/parallel.js';
 import { add, unit, vectorAt } from '../../../core/vector.js';
 import type { Mesh } from '../../../data/mesh.js';
 import type { CleaningOptions } from '../../../options/isosurface.js';
+import { largestPieces } from './largest.js';
 import { simplifySurface } from './simplify.js';
 import { smoothSurface } from './smooth.js';
-import { largestPieces, volumeSlopes, type Surface } from './topology.js';
+import { volumeSlopes, type Surface } from './topology.js';
 
 export function needsCleaning({ largest, smooth, simplify = 1 }: CleaningOptions): boolean {
   return Boolean(largest) || Boolean(smooth) || simplify < 1;

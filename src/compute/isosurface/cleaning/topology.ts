@@ -66,20 +66,3 @@ export function volumeSlopes({ positions, indices }: Surface): Float64Array {
   }
   return slopes;
 }
-
-/** The triangles of the `count` pieces with the most area. */
-export function largestPieces(surface: Surface, count: number): Uint32Array {
-  const [{ positions, indices }, pieces, normal] = [surface, piecesOf(surface), new Float64Array(3)];
-  const areas = new Float64Array(pieces.length);
-  for (let at = 0; at < indices.length; at += 3) {
-    areaVector(positions, indices[at], indices[at + 1], indices[at + 2], normal);
-    areas[pieces[indices[at]]] += Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2);
-  }
-  const kept = new Set(
-    pieces
-      .filter((piece, vertex) => piece === vertex)
-      .sort((a, b) => areas[b] - areas[a] || a - b)
-      .subarray(0, count),
-  );
-  return indices.filter((vertex) => kept.has(pieces[vertex]));
-}

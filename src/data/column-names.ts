@@ -1,5 +1,5 @@
 /** Columns that belong together by their names, such as PosX and PosY, or Points:0 and Points:1. */
-import { isNumeric, type Field } from '../../data/field.js';
+import { isNumeric, type Field } from './field.js';
 
 /** What is left of a position's name without its axis: a word for position, a unit, both or neither. */
 const POSITION =
@@ -9,8 +9,8 @@ const COLOR = /^(diffuse|vertex)?(colou?rs?|rgba?)$/i;
 /** Split at punctuation, at a digit and at a capital: PosX is pos and x, and xpos is x and pos. */
 function wordsOf(name: string): string[] {
   const spaced = name
-    .replace(/([a-z])([A-Z\d])/g, '$1 $2')
-    .replace(/^([xyz])(pos|coord)|(pos|coord)([xyz])$/i, '$1$3 $2$4');
+    .replace(/(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)/g, ' ')
+    .replace(/^([xyz])(pos|coord)|(pos|coord|^r)([xyz])$/i, '$1$3 $2$4');
   return spaced.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 }
 
@@ -45,6 +45,22 @@ export function namedPosition(fields: readonly Field[]): (Field | undefined)[] |
     ({ stem }) => POSITION.exec(stem)?.[1],
   );
   return [...lettered, ...numbered].find(({ fields: [x, y] }) => x && y)?.fields;
+}
+
+const MAP_AXES = [
+  ['longitude', 'latitude'],
+  ['lon', 'lat'],
+  ['long', 'lat'],
+  ['lng', 'lat'],
+];
+
+/** The axes that two columns are among, in their right order, if their names say: y before x, or latitude before longitude. */
+export function axesAmong(fields: readonly Field[], pair: readonly Field[]): (Field | undefined)[] | undefined {
+  const lettered = [['x', 'y', 'z'], ...MAP_AXES].flatMap((members) => families(fields, members));
+  // A third component of an embedding is seldom a depth.
+  const numbered = NUMBERED.flatMap((members) => families(fields, members.slice(0, 2)));
+  return [...lettered, ...numbered].find(({ fields: own }) => pair.every((field) => own.slice(0, 2).includes(field)))
+    ?.fields;
 }
 
 /** Of a picture's column and row. Where there are several pairs, the last is usually the finest. */

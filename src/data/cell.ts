@@ -1,0 +1,61 @@
+/** Which columns a periodic cell is a cell of, and that cell along other axes. */
+import { dot, scaled, subtract, unit, vector, type Vector } from '../core/vector.js';
+import { namedPosition } from './column-names.js';
+import { findField, isNumeric, type Field } from './field.js';
+import type { Cell } from './frame.js';
+
+const UNITS = [0, 1, 2].map((own) => vector((axis) => Number(axis === own)));
+
+/** A table's positions: x, y and z, and LAMMPS's unwrapped ones, or else any that are named as such. A flat table has no third. */
+export function positionFields(fields: readonly Field[]): Field[][] {
+  const plain = ['', 'u'].map((suffix) => ['x', 'y', 'z'].map((axis) => findField(fields, axis + suffix)));
+  return (plain.some(([x, y]) => x && y) ? plain : [namedPosition(fields) ?? []])
+    .filter(([x, y]) => x && y)
+    .map((axes) => axes.filter(isNumeric));
+}
+
+/** For each of three axes, the cell's own axis that it is. Undefined if the chosen columns are not positions. */
+export function cellAxesOf(fields: readonly Field[], chosen: readonly Field[]): Vector | undefined {
+  const sets = positionFields(fields);
+  if (sets.length === 0) return [0, 1, 2];
+  const [a, b, c = 3 - a - b] = chosen.map((field) => Math.max(...sets.map((axes) => axes.indexOf(field))));
+  return Math.min(a, b, c) >= 0 && new Set([a, b, c]).size === 3 ? [a, b, c] : undefined;
+}
+
+export function alongAxes({ origin, edges, isPeriodic }: Cell, order: Vector): Cell {
+  const reorder = <T>(values: readonly T[]) => [values[order[0]], values[order[1]], values[order[2]]] as const;
+  return { origin: reorder(origin), edges: reorder(edges.map(reorder)), isPeriodic: reorder(isPeriodic) };
+}
+
+/**
+ * With each edge that `isReplaced` made open, a unit long and square to the others. ASE gives the open edges of a slab or
+ * a wire no length. Undefined if the edges that stay are not independent.
+ */
+export function squaredOff(cell: Cell, isReplaced: (edge: number) => boolean): Cell | undefined {
+  const [spanned, edges]: Vector[][] = [[], [...cell.edges]];
+  const across = (given: Vector) => spanned.reduce((rest, own) => subtract(rest, scaled(own, dot(own, rest))), given);
+  const lengthOf = (given: Vector) => Math.hypot(...across(given));
+  for (const edge of cell.edges.filter((_, i) => !isReplaced(i))) {
+    if (!(lengthOf(edge) > 1e-12 * Math.hypot(...edge))) return undefined;
+    spanned.push(unit(across(edge)));
+  }
+  // From the last, so that a flat cell's third edge is z.
+  for (const i of [2, 1, 0].filter(isReplaced)) {
+    const best = UNITS.reduce((most, own) => (lengthOf(own) >= lengthOf(most) ? own : most));
+    spanned.push((edges[i] = unit(across(best))));
+  }
+  const [a, b, c] = cell.isPeriodic.map((is, i) => is && !isReplaced(i));
+  return { origin: cell.origin, edges: [edges[0], edges[1], edges[2]], isPeriodic: [a, b, c] };
+}
+
+/** For points in `dimensions` axes. Undefined if they have no periodic edge, or if one that they lack would move them. */
+export function periodicPart(cell: Cell, dimensions: number): Cell | undefined {
+  const { origin, edges, isPeriodic } = cell;
+  if (dimensions === 2 && isPeriodic[2] && (edges[2][0] !== 0 || edges[2][1] !== 0)) return undefined;
+  const [a, b, c] = edges.map((edge) => vector((axis) => (axis < dimensions ? edge[axis] : 0)));
+  const part = squaredOff(
+    { origin, edges: [a, b, c], isPeriodic },
+    (edge) => edge >= dimensions || !isPeriodic[edge] || !edges[edge].some(Boolean),
+  );
+  return part?.isPeriodic.includes(true) ? part : undefined;
+}
