@@ -1,14 +1,17 @@
 /** Draws a scene's frames into files, and reports on them. Every command that draws ends here. */
+import { join } from 'node:path';
 import { awaitedLater, inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { counted } from '../core/words.js';
 import { digestOf, fingerprint } from '../formats/file-version.js';
 import { writeJson } from '../formats/files.js';
 import { inputVersions } from '../formats/guards.js';
+import { partitionsOf } from '../formats/partitions.js';
 import type { FrameOptions, Renderer, Scene } from '../index.js';
 import { OUTPUT_FLAGS, type DrawFlags, type IsosurfaceFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
 import { pickOptions } from '../options/option.js';
+import type { TableOptions } from '../options/particles.js';
 import { foreignFrames, framesIn, missingFrames, readFrame } from '../output/folder.js';
 import { retireReport } from '../output/own.js';
 import type { Html } from '../output/page/html.js';
@@ -84,9 +87,10 @@ async function openPage(
 
 let inputs: ReturnType<typeof fingerprint> | undefined;
 
-function inputDigest({ wgsl }: Extras): ReturnType<typeof fingerprint> {
+function inputDigest({ concat }: DrawFlags & TableOptions, { wgsl }: Extras): ReturnType<typeof fingerprint> {
   inputs ??= fingerprint(inputVersions());
-  return { ...inputs, content: digestOf([inputs.content, wgsl]) };
+  const partitions = concat ? inputVersions().flatMap(({ path }) => partitionsOf(path)) : [];
+  return { ...inputs, content: digestOf([inputs.content, wgsl, ...partitions]) };
 }
 
 async function conclude(
@@ -101,7 +105,7 @@ async function conclude(
   const shard = flags.shard && {
     ...flags.shard,
     settings: settingsDigest(flags, identity),
-    input: inputDigest(extras),
+    input: inputDigest(flags, extras),
   };
   const warnings = extras.finalWarnings?.() ?? extras.results?.warnings;
   for (const warning of warnings ?? []) if (!extras.results?.warnings?.includes(warning)) notice(`warning: ${warning}`);
@@ -156,7 +160,7 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras):
       renderer.kind,
       extras.results?.choices,
       extras.identity,
-      inputDigest(extras),
+      inputDigest(flags, extras),
     ];
     const run = folder === undefined ? undefined : runDigest({ ...flags, size }, identity());
     const only = isResuming
@@ -168,11 +172,12 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras):
     const saving = awaitedLater(Promise.resolve(extras.saveResults?.()));
     // Its grid and its picture come from the same cells.
     if (flags.grid !== undefined) await saving;
-    let staleReport = folder === undefined ? undefined : destination.reportPath;
+    // A shard also outdates the report that earlier shards were merged into.
+    const merged = folder !== undefined && flags.shard ? join(folder, 'report.json') : undefined;
+    const staleReports = folder === undefined ? [] : [destination.reportPath, merged];
     const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
     const onFrame = (frame: RenderedFrame) => {
-      if (staleReport !== undefined) retireReport(staleReport);
-      staleReport = undefined;
+      for (const path of staleReports.splice(0)) if (path !== undefined) retireReport(path);
       progress?.advance();
       page?.add(frame, sink.format);
     };

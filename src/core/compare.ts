@@ -23,6 +23,7 @@ export function pixelError(a: Uint8Array, b: Uint8Array, at: number): number {
 
 /** Compares two pictures of one size, channel by channel. */
 export function compareImages(expected: Image, actual: Image, { tolerance = 0 } = {}): Comparison {
+  if (isNaN(tolerance)) throw inputError('tolerance must be a number of levels');
   for (const { width, height, pixels } of [expected, actual] as Partial<Image>[]) {
     if (pixels?.length !== 4 * Number(width) * Number(height))
       throw inputError(

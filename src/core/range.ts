@@ -95,15 +95,44 @@ export function rangesAlong(axes: readonly Values[], directions: readonly Vector
 
 /** A range this many times that of nearly all its values is set by outliers, such as fill values. */
 const FAR = 1e4;
+/** Fill values come in few kinds, each beyond a gap of its own. */
+const MAX_GAPS = 4;
+/** A value within this many extents of most of the others is one of them. */
+const NEAR = 100;
 
-/** The range of all but the outer fiftieths of some values, if `whole` dwarfs it. */
-export function bulkWithin(whole: Range, values: ArrayLike<number>): Range | undefined {
+/** The majority of some sorted values, if a gap `far` times as wide as it parts it from the rest. */
+function majorityOf(sorted: Float64Array, far: number): Range | undefined {
+  let kept = sorted;
+  let majority: Range | undefined;
+  for (let gaps = 0; gaps < MAX_GAPS; gaps++) {
+    const gapAt = (i: number) => kept[i] / 2 - kept[i - 1] / 2;
+    let widest = 1;
+    for (let i = 2; i < kept.length; i++) if (gapAt(i) > gapAt(widest)) widest = i;
+    const gap = gapAt(widest);
+    kept = 2 * widest > kept.length ? kept.subarray(0, widest) : kept.subarray(widest);
+    if (2 * kept.length <= sorted.length) break;
+    const range = new Range(kept[0], kept[kept.length - 1]);
+    if (range.half > 0 && gap > far * range.half) majority = range;
+  }
+  return majority;
+}
+
+/** The range that some values would have without their outliers, if `whole` is `far` times as wide as most of them. */
+export function bulkWithin(whole: Range, values: ArrayLike<number>, far = FAR): Range | undefined {
   const sorted = Float64Array.from(evenSample(values.length, 1024), (i) => values[i])
     .filter(Number.isFinite)
     .sort();
+  if (sorted.length < 4) return undefined;
   const cut = Math.ceil(sorted.length / 50);
-  const bulk = new Range(sorted[cut], sorted[sorted.length - 1 - cut]);
-  return sorted.length > 3 && bulk.half > 0 && whole.half > FAR * bulk.half ? bulk : undefined;
+  const inner = new Range(sorted[cut], sorted[sorted.length - 1 - cut]);
+  const bulk = inner.half > 0 && whole.half > far * inner.half ? inner : majorityOf(sorted, far);
+  if (!bulk) return undefined;
+  const [low, high] = [bulk.min - NEAR * bulk.extent, bulk.max + NEAR * bulk.extent];
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < bulk.min && values[i] > low) bulk.min = values[i];
+    if (values[i] > bulk.max && values[i] < high) bulk.max = values[i];
+  }
+  return bulk;
 }
 
 export const measureRange = task(

@@ -75,7 +75,13 @@ export function memoryTrajectory(data: TableData | readonly TableData[]): Trajec
       ? !item.some((value) => typeof value !== 'object')
       : item instanceof Object && (isArrowTable(item) || Object.values(item).every(isArrayLike));
   const frames: readonly unknown[] = Array.isArray(data) && isTable(data[0]) ? data : [data];
-  const first = tableOf(frames[0]);
+  // An empty list of rows has no names.
+  const isEmpty = (frame: unknown) => Array.isArray(frame) && frame.length === 0;
+  const named = Math.max(
+    0,
+    frames.findIndex((frame) => !isEmpty(frame)),
+  );
+  const first = tableOf(frames[named]);
   return {
     name: 'particles',
     schema: first.schema,
@@ -83,7 +89,14 @@ export function memoryTrajectory(data: TableData | readonly TableData[]): Trajec
     length: () => Promise.resolve(frames.length),
     frame(index, wanted) {
       if (index >= frames.length) return Promise.resolve(undefined);
-      const table = index === 0 ? first : tableOf(frames[index]);
+      if (isEmpty(frames[index])) {
+        const columnOf = ({ kind }: Field) => new ColumnBuilder(0, kind === 'text' ? 'text' : 'number').column;
+        return Promise.resolve({
+          count: 0,
+          columns: new Map([...wanted.keys()].map((field) => [field, columnOf(field)])),
+        });
+      }
+      const table = index === named ? first : tableOf(frames[index]);
       const places = [...wanted.keys()].map((field) => [field, placeOf(field, first.schema, table.schema)] as const);
       const found = places.filter(([, place]) => place >= 0);
       return Promise.resolve({

@@ -23,6 +23,11 @@ export function isLabels(column: Column): column is Labels {
   return 'codes' in column;
 }
 
+/** The warning for whole numbers that float64 cannot tell from their neighbours. */
+export function roundedIds(name = 'a column'): string {
+  return `numbers over 2⁵³ are rounded, so close values of ${name} count as one`;
+}
+
 export function requireRowCount(count: number): number {
   if (count <= MAX_ROWS) return count;
   throw inputError(`${count.toLocaleString('en')} rows are over the limit of ${MAX_ROWS.toLocaleString('en')} a frame`);

@@ -14,6 +14,8 @@ export interface Schema {
   readonly isSolid?: boolean;
   /** Its cell is a crystal's, which the molecule does not lie in. */
   readonly isCrystal?: boolean;
+  /** The file does not name its columns. */
+  readonly isUnnamed?: boolean;
   /** Every frame has the same particles. */
   readonly hasFixedRows?: boolean;
   /** What a picture of such a file has, where the flags do not say. */
@@ -42,8 +44,10 @@ export interface Trajectory {
 }
 
 /** A later frame's own place for a field of the first frame's, or −1. Its columns may have moved or changed case. */
-export function placeOf(field: Field, first: Schema, { fields }: Schema): number {
+export function placeOf(field: Field, first: Schema, { fields, isUnnamed }: Schema): number {
   const place = first.fields.indexOf(field);
+  // A table that has been split has its header in the first part alone.
+  if (isUnnamed && !first.isUnnamed && fields.length === first.fields.length) return place;
   if (fields.at(place)?.name === field.name) return place;
   const found = findField(fields, field.name);
   return found ? fields.indexOf(found) : -1;

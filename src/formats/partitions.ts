@@ -7,15 +7,23 @@ import type { StoredFrame } from './format.js';
 
 const MISSING = '__HIVE_DEFAULT_PARTITION__';
 
-/** They are text, and numbers too where they are whole. */
-export function withPartitions(stored: StoredFrame, path: string): StoredFrame {
-  const { fields } = stored.schema;
-  const pairs = dirname(path)
+/** The name and the value of each partition that a file lies in. */
+export function partitionsOf(path: string): string[][] {
+  return dirname(path)
     .split(/[\\/]/)
     .map((folder) => folder.split('=').map((part) => unescape(part)))
-    .filter((parts) => parts.length === 2 && !fields.some(({ name }) => name === parts[0]));
+    .filter((parts) => parts.length === 2);
+}
+
+/** They are text, and numbers too where they can be. */
+export function withPartitions(stored: StoredFrame, path: string): StoredFrame {
+  const { fields } = stored.schema;
+  const pairs = partitionsOf(path).filter((parts) => !fields.some(({ name }) => name === parts[0]));
   if (pairs.length === 0) return stored;
-  const more = pairs.map(([name, value]): Field => ({ name, kind: /^-?\d+$/.test(value) ? 'mixed' : 'text' }));
+  const more = pairs.map(([name, value]): Field => ({
+    name,
+    kind: value === MISSING || Number.isFinite(Number(value || NaN)) ? 'mixed' : 'text',
+  }));
   return {
     ...stored,
     schema: { ...stored.schema, fields: [...fields, ...more] },

@@ -1,5 +1,5 @@
 /** Compares two pictures, or two folders of them. */
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, parse, posix } from 'node:path';
 import { compareImages, describeComparison, type Comparison } from '../core/compare.js';
 import { inputError } from '../core/errors.js';
@@ -27,8 +27,10 @@ export interface DiffReport {
   readonly warnings: readonly string[];
 }
 
-/** By path without its extension, so that a folder of PNG can be set against a folder of PPM. Hidden files are left out. */
-async function picturesIn(root: string, skipped: readonly string[], warnings: string[]): Promise<Map<string, string>> {
+const OTHER_PICTURES = /\.(jpe?g|webp|avif|gif|apng|tiff?|bmp|exr|p[bg]m|svg|pdf|mp4|webm)$/i;
+
+/** PNG and PPM go by their paths without extensions, so that one can be set against the other. Hidden files are left out. */
+async function picturesIn(root: string, skipped: readonly string[]): Promise<Map<string, string>> {
   const pictures = new Map<string, string>();
   // `within` holds the real paths above, since a link may lead back up.
   async function search(inner: string, within: readonly string[]): Promise<void> {
@@ -40,8 +42,7 @@ async function picturesIn(root: string, skipped: readonly string[], warnings: st
       const [path, name] = [join(folder, file), posix.join(inner, parse(file).name)];
       if ((await stat(path).catch(() => undefined))?.isDirectory())
         await search(posix.join(inner, file), [...within, real]);
-      else if (/\.(jpe?g|webp|avif|gif|apng|tiff?|bmp|exr|mp4|webm)$/i.test(file))
-        warnings.push(`${path} is neither PNG nor PPM, and was not compared`);
+      else if (OTHER_PICTURES.test(file)) pictures.set(posix.join(inner, file), path);
       else if (/\.(png|ppm)$/i.test(file)) {
         if (pictures.has(name))
           throw inputError(`${pictures.get(name)} and ${file} name the same frame; keep one of them`);
@@ -70,6 +71,15 @@ async function diffPictures(name: string, paths: string[], criterion: Criterion,
   return { name, status: 'different', ...comparison, problem: describeComparison(comparison), pictures };
 }
 
+async function diffBytes(name: string, paths: string[]): Promise<PictureDiff> {
+  const [expected, actual] = await Promise.all(
+    paths.map((path) => readFile(path).catch((error: unknown) => Promise.reject(readError(path, error)))),
+  );
+  return expected.equals(actual)
+    ? { name, file: name, status: 'same' }
+    : { name, file: name, status: 'different', problem: 'its bytes differ; only PNG and PPM are compared by pixel' };
+}
+
 async function diffFolders(
   folders: string[],
   criterion: Criterion,
@@ -78,12 +88,17 @@ async function diffFolders(
 ): Promise<PictureDiff[]> {
   // One side, or the pictures of differences, may lie inside the other.
   const skipped = await Promise.all([...folders, out ?? folders[0]].map((folder) => realpath(folder).catch(() => '')));
-  const sides = await Promise.all(folders.map((folder) => picturesIn(folder, skipped, warnings)));
+  const sides = await Promise.all(folders.map((folder) => picturesIn(folder, skipped)));
   const names = [...new Set(sides.flatMap((side) => [...side.keys()]))].sort();
-  if (names.length === 0) throw inputError(`there is no PNG or PPM file in ${folders.join(' or ')}`);
   const frames: PictureDiff[] = [];
   for (const name of names) {
     const paths = sides.flatMap((side) => side.get(name) ?? []);
+    if (OTHER_PICTURES.test(paths[0])) {
+      const isExact = 'tolerance' in criterion && criterion.tolerance === 0;
+      if (paths.length === 2 && isExact) frames.push(await diffBytes(name, paths));
+      else warnings.push(`${paths[0]} is neither PNG nor PPM, and was not compared`);
+      continue;
+    }
     const lacking = folders[sides.findIndex((side) => !side.has(name))];
     const result: PictureDiff =
       paths.length === 2
@@ -91,6 +106,7 @@ async function diffFolders(
         : { name, status: 'missing', problem: `missing from ${lacking}` };
     frames.push({ ...result, file: name + parse(paths[paths.length - 1]).ext });
   }
+  if (frames.length === 0) throw inputError(`there is no PNG or PPM file in ${folders.join(' or ')}`);
   return frames;
 }
 

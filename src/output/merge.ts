@@ -104,7 +104,7 @@ function mergeChecks(shards: readonly Report[]): Report['check'] {
   };
 }
 
-/** A report may have been gathered without its frames; but beside frames, it must have all its own, whole. */
+/** A report may have been gathered without its frames; but beside frames, it must have all its own, whole. Says which it is. */
 async function requireFrames({
   path,
   run,
@@ -113,7 +113,7 @@ async function requireFrames({
   stride = 1,
   width,
   height,
-}: Report & { path: string }): Promise<void> {
+}: Report & { path: string }): Promise<boolean> {
   const folder = dirname(path);
   const present = new Set(await framesIn(folder));
   for (let index = start; index < start + frames * stride && present.size > 0; index += stride) {
@@ -125,6 +125,7 @@ async function requireFrames({
     if (size.width !== width || size.height !== height || stampIn(file) !== (run && stampOf(run, index)))
       throw refuse('was made by another run');
   }
+  return present.size > 0;
 }
 
 /** Each shard takes up where the one before it ended, with the same input. */
@@ -159,7 +160,10 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
       throw inputError(`the report of shard ${index}/${shard.count} is ${found === 0 ? 'missing' : 'given twice'}`);
   }
 
-  for (const report of shards) await requireFrames(report);
+  const unseen: string[] = [];
+  for (const report of shards) if (!(await requireFrames(report)) && report.frames > 0) unseen.push(report.path);
+  const isGathered = unseen.length === shards.filter(({ frames }) => frames > 0).length;
+  if (!isGathered && unseen.length > 0) throw inputError(`the frames that ${unseen[0]} counts are missing`);
 
   const most = (value: (report: Report) => number) => Math.max(...shards.map(value));
   const adapters = [...new Set(shards.map(({ adapter }) => adapter.name))];
@@ -175,6 +179,7 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
     warnings.push(
       `a large input was written at one time for ${firstPath} and at another for ${later.path}, and only its size and samples were compared`,
     );
+  if (unseen.length > 0) warnings.push('no frames lie beside the reports, so none was checked');
   if (adapters.length > 1) warnings.push(`the shards ran on different adapters: ${adapters.join(', ')}`);
   return {
     ...first,

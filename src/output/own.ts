@@ -20,5 +20,5 @@ export function requireOwn(path: string, flag: string): void {
 
 /** Once frames are being replaced, an earlier run's report would vouch for frames that are gone. */
 export function retireReport(path: string): void {
-  if (isOwn(path) && lstatSync(path).isFile()) rmSync(path, { force: true });
+  if (isOwn(path) && lstatSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path, { force: true });
 }

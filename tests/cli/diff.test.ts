@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { encodePpm } from '../../src/formats/ppm.js';
+import { compareImages } from '../../src/index.js';
 import { encodePng } from '../../src/render/png/zlib-encoder.js';
 import { workspace } from '../support/cli.js';
 import { pixelAt } from '../support/pictures.js';
@@ -74,4 +75,20 @@ test('animations that start alike do not pass for the same', () => {
     render(`--scene fireworks --renderer cpu --size 16 --frames ${frames} --out ${frames}.apng`);
   const { status, stderr } = render('diff 1.apng 2.apng');
   assert.deepEqual([status, /is an animation/.test(stderr)], [2, true]);
+});
+
+test('other kinds of picture are compared by their bytes, or else named', () => {
+  for (const side of ['p', 'q']) {
+    save(`${side}/a.png`);
+    writeFileSync(path(`${side}/same.pdf`), '%PDF');
+    writeFileSync(path(`${side}/figure.svg`), `<svg id="${side}"/>`);
+  }
+  const { status, stdout } = render('diff p q');
+  assert.equal(status, 1);
+  assert.match(stdout, /figure\.svg: its bytes differ.*\n3 pictures compared: 1 failed/);
+  assert.match(render('diff p q --tolerance 1').stderr, /figure\.svg is neither PNG nor PPM/);
+});
+
+test('a tolerance that is no number does not pass everything', () => {
+  assert.throws(() => compareImages(picture('a.png'), picture('far.png'), { tolerance: NaN }), /tolerance/);
 });

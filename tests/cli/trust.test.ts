@@ -121,3 +121,29 @@ test('a driver whose subgroups are not runs of threads gives the right pixels', 
     /check passed/,
   );
 });
+
+test('merge misses the frames of a shard that has lost them all, and a new shard outdates its report', () => {
+  const { render, path } = workspace();
+  const draw = (shard, out) => render(`--scene fireworks --frames 2 ${SMALL} --shard ${shard} --out ${out}`);
+  draw('1/2', 'a');
+  draw('2/2', 'b');
+  assertExit(render('merge a b'), 0);
+  draw('1/2', 'a');
+  assert.ok(!readdirSync(path('a')).includes('report.json'));
+  rmSync(path('b/frame_0001.png'));
+  assertExit(render('merge a b'), 2, /frames that b.report\.2-of-2\.json counts are missing/);
+  rmSync(path('a/frame_0000.png'));
+  assertExit(render('merge a b'), 0, /none was checked/);
+});
+
+test("a partition's value is part of what a frame was made from", () => {
+  const { render, shell, json } = workspace();
+  shell('mkdir -p t/level=0.5 && printf "x,y\\n1,2\\n3,4\\n" >t/level=0.5/a.csv');
+  const runOf = () => {
+    assertExit(render(`-i t --concat --y level --view 0,0,4,4 ${SMALL}`), 0);
+    return json('out/report.json').run;
+  };
+  const before = runOf();
+  shell('mv t/level=0.5 t/level=2.5');
+  assert.notEqual(runOf(), before);
+});

@@ -145,3 +145,8 @@ test('random expressions over several blocks of rows agree with plain arithmetic
     );
   }
 });
+
+test('"True" finds the ones of a column of truth values', async () => {
+  assert.deepEqual(await rowsWhere('ok == "True"', { n: [0, 1, 2], ok: [false, true, true] }), [1, 2]);
+  await assert.rejects(rowsWhere('v == "NA"'), /isnan\(\) finds missing values/);
+});

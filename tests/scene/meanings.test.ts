@@ -43,6 +43,12 @@ for (const [name, options, choice, expected] of CHOICES) {
     assert.match((await fileScene(at(name), options)).choices(SIZE)[choice], expected));
 }
 
+const RING = fileOf(
+  'ring.csv',
+  `x,y,day,id,heat\n${['1,0', '0,1', '-1,0', '0,-1', '1,1', '-1,-1']
+    .map((place, i) => `${place},2024-01-0${i + 1},900719925474099${i + 2},${i < 2 ? -9999 : 5 * i + 0.5}`)
+    .join('\n')}\n`,
+);
 const WARNINGS = [
   [at('alpha_zero.ply'), {}, /every opacity is 0.*--alpha 1/],
   [at('tiny_radius.csv'), {}, /px.*--min-radius/],
@@ -54,6 +60,15 @@ const WARNINGS = [
   [fileOf('two.csv', 'PC1,PC2,UMAP1,UMAP2\n1,2,3,4\n2,1,5,3\n'), {}, /not the pair from UMAP1/],
   [at('qm9_trailer.xyz'), {}, /went unread/],
   [fileOf('totals.csv', 'name,x,y\na,1,2\nb,3,4\nc,5,1\nTotal,9,7\n'), {}, /totals.*--where/],
+  [fileOf('a.csv', 'name,x,y\na,1,2\nb,3,4\nc,5,1\nTotal,9,7\nMean,3,2\n'), {}, /2 rows look like totals.*row < 3/],
+  [RING, { zoom: 10 }, /centre in the view.*--zoom/],
+  [RING, { focus: [50, 50], aggregate: 'count' }, /centre in the view.*--focus/],
+  [RING, { where: 'E > 0' }, /no column "E"/],
+  [RING, { where: 'day > 2024-01-02' }, /a date goes in quotes/],
+  [RING, { where: 'id != 9007199254740993' }, /2⁵³.*id/],
+  [RING, { frameBy: 'id' }, /2⁵³.*id/],
+  [RING, { color: 'id' }, /2⁵³.*id/],
+  [RING, { color: 'heat' }, /far values of heat/],
 ];
 for (const [path, options, expected] of WARNINGS) {
   test(`a warning matches ${expected}`, async () =>
@@ -134,4 +149,21 @@ test('an old C++ library and a card that Vulkan cannot choose get advice', () =>
   const warning = (wanted, cards) => cardWarning({ name: 'nvidia-h100' }, wanted, () => cards);
   assert.equal(warning('3', 8)?.includes('ConstrainDevices') ?? false, process.platform === 'linux');
   assert.deepEqual([warning('0', 8), warning('3', 1)], [undefined, undefined]);
+});
+
+test('a zoom that leaves something to see gets no warning', async () => {
+  assert.deepEqual((await fileScene(RING, { zoom: 10, focus: [1, 0], where: 'day > "2023-12-31"' })).warnings, []);
+});
+
+test('parts after the first need no header', async () => {
+  const parts = [fileOf('a.csv', 'v,y,x\n1,2,3\n'), fileOf('b.csv', '4,5,6\n')];
+  assert.deepEqual((await readAll(parts, undefined, { concat: true })).frames, [{ v: [1, 4], y: [2, 5], x: [3, 6] }]);
+});
+
+test('a frame may be an empty list of rows', async () => {
+  const [full, empty] = [
+    { a: [1], b: ['k'] },
+    { a: [], b: [] },
+  ];
+  assert.deepEqual((await readAll([[], [{ a: 1, b: 'k' }], []])).frames, [empty, full, empty]);
 });

@@ -82,3 +82,26 @@ test('a column that differs only by rounding is drawn as a constant one', async 
   assert.ok(clean.pixels.some((value) => value < 255));
   assert.equal(compareImages(clean, noisy, { tolerance: 1 }).differingPixels, 0);
 });
+
+for (const [name, options] of Object.entries({
+  'smoothed rows': {
+    z: 'none',
+    view: [0, 0, 1, 1],
+    smoothing: 0.1,
+    color: undefined,
+    radius: undefined,
+    alpha: undefined,
+    shading: undefined,
+    colorRange: [0, 0.2],
+  },
+  solids: { style: 'solid', view: [0, 0, 1, 1], radius: 0.04, shading: undefined },
+})) {
+  test(`one fill value, or one in every six rows, leaves a picture of ${name} as it is`, async () => {
+    const expected = await pictureOf(ROWS, options);
+    assert.ok(new Set(expected.pixels).size > 50);
+    for (const count of [1, 40]) {
+      const fills = Array.from({ length: count }, (_, i) => (i % 3 ? [-1e30, 1e20, 0.5] : [9.97e36, 9.97e36, 9.97e36]));
+      await assertWithin(2, expected, await pictureOf([...ROWS, ...fills], options), `${name} ${count}`);
+    }
+  });
+}

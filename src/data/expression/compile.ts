@@ -3,7 +3,7 @@ import type { FlurryError } from '../../core/errors.js';
 import { spans, type Span } from '../../core/math.js';
 import { closestName, didYouMean } from '../../core/suggest.js';
 import { counted, quoted } from '../../core/words.js';
-import { asLabels, isLabels, LabelSet, type Labels, type Numbers } from '../column.js';
+import { asLabels, isLabels, LabelSet, roundedIds, type Labels, type Numbers } from '../column.js';
 import { parseDate } from '../../core/dates.js';
 import { findField, withColumnHint, type Field } from '../field.js';
 import type { Frame } from '../frame.js';
@@ -41,6 +41,8 @@ export interface Formula {
   readonly fields: ReadonlySet<Field>;
   /** It uses the frame's number. */
   readonly usesFrame: boolean;
+  /** What it may have been meant to say otherwise. */
+  readonly warnings: ReadonlySet<string>;
   /** Hands the values to `take` a block at a time. For text they are codes in the labels that it returns. */
   evaluate(
     frame: Frame,
@@ -103,6 +105,7 @@ function labelsReader({ codes, labels }: Labels, valueOf: (label: string) => num
 
 class Compiler {
   readonly fields = new Set<Field>();
+  readonly warnings = new Set<string>();
   usesFrame = false;
 
   constructor(
@@ -152,6 +155,7 @@ class Compiler {
     const [field, word] = [this.fieldOf(term), term.name.toLowerCase()];
     if (field) return this.column(term, field, wanted);
     const value = CONSTANTS.get(word);
+    if (term.name === 'E') this.warnings.add('there is no column "E", so it is the constant 2.718…');
     if (value !== undefined) return constant(/true|false/.test(word) ? 'condition' : 'number', () => value);
     if (word === 'row')
       return { kind: 'number', open: ({ frame }) => numbersReader(frame.source?.rows, frame.firstRow) };
@@ -234,9 +238,17 @@ class Compiler {
     return applied('condition', '?', guard, ...(name === '||' ? [settled, other] : [other, settled]));
   }
 
-  /** Beside a column of dates, text is a date. */
+  /** Beside a column of dates, text is a date; and beside one of numbers, "True" is 1, as files store it. */
   private compared(term: Term, other: Term): Term {
-    if (term.kind !== 'text' || !this.fieldOf(other)?.isDate) return term;
+    const field = this.fieldOf(other);
+    const digits = term.kind === 'name' ? undefined : /^\d+(?![\d.e])/i.exec(this.expression.text.slice(term.at))?.[0];
+    if (field?.isDate && digits !== '0' && [1, 2, 4, 8].includes(digits?.length ?? 0))
+      this.warnings.add(`a number beside ${field.name} is seconds since 1970: a date goes in quotes, as "2024-01-31"`);
+    if (field && Number(digits) > Number.MAX_SAFE_INTEGER) this.warnings.add(roundedIds(field.name));
+    if (term.kind !== 'text') return term;
+    if (field?.kind === 'number' && /^(true|false)$/i.test(term.value))
+      return { ...term, kind: 'number', value: Number(/^t/i.test(term.value)) };
+    if (!field?.isDate) return term;
     const value = parseDate(term.value);
     if (value === undefined) throw this.mistake(term, 'write a date as "2024-01-31", or "2024-01-31 12:00"');
     return { ...term, kind: 'number', value };
@@ -258,7 +270,9 @@ class Compiler {
     const first = this.value(leader);
     const second = this.value(follower, first.kind);
     if ((first.kind === 'text') === (second.kind === 'text')) return isSwapped ? [second, first] : [first, second];
-    const hint = b.kind === 'number' ? `: write it as "${b.value}"` : b.kind === 'text' ? ': leave out its quotes' : '';
+    const forText = (text: string) =>
+      Number.isNaN(Number(text || NaN)) ? ': isnan() finds missing values' : ': leave out its quotes';
+    const hint = b.kind === 'number' ? `: write it as "${b.value}"` : b.kind === 'text' ? forText(b.value) : '';
     throw this.mistake(b, `text is set against a number${hint}`);
   }
 
@@ -291,6 +305,7 @@ export function compileExpression(
     isText: value.kind === 'text',
     fields: compiler.fields,
     usesFrame: compiler.usesFrame,
+    warnings: compiler.warnings,
     evaluate(frame, index, { first: start, end }, take) {
       const labels = new LabelSet();
       const read = value.open({ frame, index, labels });

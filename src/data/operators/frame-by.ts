@@ -1,7 +1,7 @@
 /** Makes a frame of each value of a column, in rising order. */
 import { stableOrder } from '../../core/order.js';
 import { counted, spellFloat32 } from '../../core/words.js';
-import { isLabels, ranksOf, type Column } from '../column.js';
+import { isLabels, ranksOf, roundedIds, type Column } from '../column.js';
 import { formatDate } from '../../core/dates.js';
 import type { Field } from '../field.js';
 import { selectRows, type Frame } from '../frame.js';
@@ -38,6 +38,9 @@ export function frameBy(source: Trajectory, field: Field): Trajectory {
     const table = (await source.frame(0, request)) as Frame;
     const { groups, missing } = groupRows(field, table.columns.get(field) as Column);
     if (missing > 0) source.warnings.add(`${counted(missing, 'row')} with no ${field.name} went into no frame`);
+    const isRounded = (group?: Group) => Math.abs(Number(group?.time)) > Number.MAX_SAFE_INTEGER;
+    if (field.kind === 'number' && (isRounded(groups[0]) || isRounded(groups.at(-1))))
+      source.warnings.add(roundedIds(field.name));
     return { table, groups: groups.length > 0 ? groups : [{ rows: new Uint32Array(0), time: '' }] };
   }
 

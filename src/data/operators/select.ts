@@ -24,15 +24,20 @@ async function withExpressions(
   const late = new Set<Field>();
   const isLate = (formula: Formula) => formula.usesFrame || [...formula.fields].some((field) => late.has(field));
   const [before, after]: Operator[][] = [[], []];
+  const compile = (text: string, title: string, as: 'value' | 'condition') => {
+    const formula = compileExpression({ text, title }, fields, as);
+    for (const warning of formula.warnings) source.warnings.add(`${title}, ${warning}`);
+    return formula;
+  };
   for (const [name, text] of parseDefinitions(options.define)) {
-    const formula = compileExpression({ text, title: `in the definition of ${name}` }, fields, 'value');
+    const formula = compile(text, `in the definition of ${name}`, 'value');
     const operator = define(name, formula);
     if (isLate(formula)) late.add(operator.field);
     (isLate(formula) ? after : before).push(operator);
     fields = addField(fields, operator.field);
   }
   if (options.where !== undefined) {
-    const condition = compileExpression({ text: options.where, title: 'in the condition' }, fields, 'condition');
+    const condition = compile(options.where, 'in the condition', 'condition');
     (isLate(condition) ? after : before).push(where(condition, source.warnings));
   }
   const result = after.reduce(applyOperator, split(before.reduce(applyOperator, source)));

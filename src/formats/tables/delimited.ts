@@ -20,7 +20,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   let end = (await reader.wholeLines()) ?? reader.position;
   // A short file's last line may have no line end yet.
   if (end - reader.position < SAMPLE_BYTES) end = (await reader.wholeLines(end - reader.position)) ?? end;
-  const { dialect, fields, dataStart, notes, units, unexplainedLines, hiddenRows } = sniff(
+  const { dialect, fields, dataStart, notes, isUnnamed, units, unexplainedLines, hiddenRows } = sniff(
     reader.buffer.subarray(reader.position, end),
     decimal,
   );
@@ -29,7 +29,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   for (const row of units) warn(`the row ${quoted(row)}, under the header, was taken for units`);
   if (unexplainedLines > 0)
     warn(`no header was found, and ${counted(unexplainedLines, 'line')} above the numbers went unread`);
-  const layout = { schema: { format: 'text table', fields, notes }, dialect, hiddenRows };
+  const layout = { schema: { format: 'text table', fields, notes, isUnnamed }, dialect, hiddenRows };
   const body = { start: reader.offset, line: reader.line };
   // A row takes four bytes at least.
   const pieces =
@@ -60,24 +60,26 @@ function storedPart(
 
 /** Only a spreadsheet has such a row, and none holds more rows than this. */
 const SPREADSHEET_ROWS = 2 ** 20;
+const MAX_TOTALS = 5;
 const TOTALS = /(^|[,;|\t])\s*"?((grand |sub)?totals?|sum|summe|gesamt|mean|average)\b[^\r\n]*[\s,;|]*$/i;
 
-/** The last row is labelled as a total, or each of its numbers is the sum of those above. */
-async function endsWithTotals(file: InputFile, count: number, columns: readonly Column[]): Promise<boolean> {
-  if (count < 3 || count > SPREADSHEET_ROWS) return false;
-  const tail = file.gzip ? '' : (await file.read(Math.max(0, file.size - 1024), 1024)).toString();
-  const [before = '', last = ''] = tail
+/** The last rows that are labelled as totals, or the last one if each of its numbers is the sum of those above. */
+async function countTotals(file: InputFile, count: number, columns: readonly Column[]): Promise<number> {
+  if (count < 3 || count > SPREADSHEET_ROWS) return 0;
+  const tail = file.gzip ? '' : (await file.read(Math.max(0, file.size - 4096), 4096)).toString();
+  const labelled = tail
     .split(/[\r\n]+/)
     .filter((line) => /[^\s,;|]/.test(line))
-    .slice(-2);
-  if (TOTALS.test(last) && !TOTALS.test(before)) return true;
+    .reverse()
+    .findIndex((line) => !TOTALS.test(line));
+  if (labelled > 0 && labelled <= Math.min(MAX_TOTALS, count / 2)) return labelled;
   const isSum = (values: Numbers) => {
     let total = 0;
     for (let i = 0; i < count - 1; i++) total += values[i] || 0;
     return total !== 0 && Math.abs(values[count - 1] / total - 1) < 1e-3;
   };
   const numbers = columns.filter((column): column is Numbers => !isLabels(column) && !Number.isNaN(column[count - 1]));
-  return count > 4 && numbers.length > 1 && numbers.every(isSum);
+  return Number(count > 4 && numbers.length > 1 && numbers.every(isSum));
 }
 
 function storedTable(
@@ -95,8 +97,9 @@ function storedTable(
       if (file.gzip?.isCutShort) throw inputError('its gzip data is cut short');
       const hidden = hiddenRows + rows.hiddenRows;
       if (hidden > 0) warn(`${counted(hidden, 'line')} starting with # looked like rows, and were skipped as comments`);
-      if (await endsWithTotals(file, count, [...columns.values()]))
-        warn(`its last row looks like totals: --where 'row < ${count - 1}' leaves it out`);
+      const totals = await countTotals(file, count, [...columns.values()]);
+      const [which, them] = totals > 1 ? [`${totals} rows look`, 'them'] : ['row looks', 'it'];
+      if (totals > 0) warn(`its last ${which} like totals: --where 'row < ${count - totals}' leaves ${them} out`);
       return { count, columns };
     },
   };

@@ -27,6 +27,7 @@ export interface Sniffed {
   readonly notes: string[];
   /** Rows between the header and the data. */
   readonly units: string[];
+  readonly isUnnamed?: boolean;
   /** Where there is no header, the lines passed over to reach the data. */
   readonly unexplainedLines: number;
   /** Comments above the data that might be rows. */
@@ -149,6 +150,7 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
     fields,
     dataStart: first.start,
     notes,
+    isUnnamed: !header,
     units: units.map(({ cells }) => cells.join(' ')),
     unexplainedLines: header ? 0 : skipped,
     hiddenRows: hidden.length,

@@ -31,7 +31,7 @@ import { NUMERIC_ROLES, ParticleFrames, type Particles } from './particles.js';
 import { areAxes, choosePositions, chooseRoles, type Roles } from './roles.js';
 import { chooseStyle, styledRadius, wantsSolids } from './styles.js';
 import { RunSummary } from './summary.js';
-import { blankWarnings, dataWarnings, fontWarnings, reasonForNone } from './warnings.js';
+import { blankWarnings, dataWarnings, fontWarnings, reasonForNone, zoomWarnings } from './warnings.js';
 
 const STILL_ORBIT_FRAMES = 120;
 const BUBBLE_OPACITY = 0.7;
@@ -253,7 +253,7 @@ export async function buildParticleScene(
   const aboutFonts = overlay ? await fontWarnings(overlay, style) : [];
   // Frames that are first read when they are drawn may add to these.
   const warnings = () => [...earlierWarnings, ...dataWarnings(layer, request?.reduction), ...aboutFonts];
-  const blank = (view: View) => (aggregate ? [] : blankWarnings(layer, view));
+  const blank = (view: View) => [...zoomWarnings(layer, view), ...(aggregate ? [] : blankWarnings(layer, view))];
   const solids =
     layer.solidStyle && (await (await import('../solids/of-particles.js')).particleSolids(layer, layer.solidStyle));
 

@@ -89,7 +89,11 @@ export function particleExtent(
     padding: given || radius.isCut ? 0 : PADDING * Math.min(size.width, size.height) + (radius.isPixels ? largest : 0),
     camera,
     // A far row that the view leaves out must not move the point that the camera turns about.
-    pivot: vector((axis) => ((given && camera && layer.summary.bulkOf(AXES[axis])) ?? ranges[AXES[axis]]).middle),
+    pivot: vector((axis) =>
+      given && !camera && axis < 2
+        ? given[axis] / 2 + given[axis + 2] / 2
+        : ((given && layer.summary.bulkOf(AXES[axis])) ?? ranges[AXES[axis]]).middle,
+    ),
   };
 }
 

@@ -11,6 +11,8 @@ import type { ParticleFrames, Particles } from './particles.js';
 const SAMPLE_SIZE = 2 ** 16;
 /** More distinct numbers than this are a quantity, unless the user says otherwise. */
 export const MAX_NUMBERED_CATEGORIES = 256;
+/** Values that span less than one part in this many of a colour map all look alike. */
+const FAR_COLORS = 128;
 const RANGED = ['x', 'y', 'z', 'radius', 'alpha', 'red', 'green', 'blue', 'weight'] as const;
 
 type RangeName = (typeof RANGED)[number] | 'color' | 'positiveColor' | 'negativeColor';
@@ -158,7 +160,12 @@ export class RunSummary {
   bulkOf(role: 'x' | 'y' | 'z' | 'color'): Range | undefined {
     const column = this.sample?.columns[role];
     if (!this.bulks.has(role))
-      this.bulks.set(role, column && !isLabels(column) ? bulkWithin(this.ranges[role], column) : undefined);
+      this.bulks.set(
+        role,
+        column && !isLabels(column)
+          ? bulkWithin(this.ranges[role], column, role === 'color' ? FAR_COLORS : undefined)
+          : undefined,
+      );
     return this.bulks.get(role);
   }
 }

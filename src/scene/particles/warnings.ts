@@ -3,19 +3,22 @@ import type { Color } from '../../core/color.js';
 import { sum } from '../../core/math.js';
 import type { Range } from '../../core/range.js';
 import { counted, quoted, shortNumber } from '../../core/words.js';
-import { isLabels } from '../../data/column.js';
+import { isLabels, roundedIds } from '../../data/column.js';
 import { areAtomNames } from '../../data/elements.js';
 import type { ParticleOptions, TableOptions } from '../../options/particles.js';
 import type { Aggregation } from '../aggregates/request.js';
 import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
 import { RADIUS } from '../circles/layout.js';
 import type { OverlayLayer } from '../overlay/layer.js';
-import type { View } from '../view.js';
+import { seenBy, type View } from '../view.js';
 import { sampleColors } from './colors.js';
 import type { ParticleLayer } from './layer.js';
 import type { ParticleFrames } from './particles.js';
 import { opacityIn, placementOf } from './placement.js';
 import { DENSITY, type Roles } from './roles.js';
+
+const misses = ({ min, max }: Pick<Range, 'min' | 'max'>, from: number, to: number) =>
+  max < Math.min(from, to) || min > Math.max(from, to);
 
 function neededNames({ x, y, z, radius, alpha, weight }: Roles): string {
   return [x, y, z, radius === DENSITY ? undefined : radius, alpha, weight]
@@ -59,8 +62,6 @@ export function dataWarnings(
     roles.weight,
   ].flatMap((field) => field?.name ?? []);
   const element = sample?.columns.element;
-  const misses = ({ min, max }: Range, from: number, to: number) =>
-    max < Math.min(from, to) || min > Math.max(from, to);
   const [across, up] = hasDepth ? summary.seen : [ranges.x, ranges.y];
   if (!sample)
     return [...trajectory.warnings, `only the background is drawn: ${reasonForNone(particles, dropped, style)}`];
@@ -70,6 +71,9 @@ export function dataWarnings(
     ...losses.map(({ count, reason }) => `${counted(count, 'row')} left out, since ${reason}`),
     dropped > sum(losses.map(({ count }) => count)) &&
       `${counted(dropped, 'row')} dropped${losses.length > 0 ? ' in all,' : ''} for lack of a usable value in one of ${neededNames(roles)}${sizes.length > 0 ? `, where a negative ${sizes.join(' or ')} is not usable` : ''}`,
+    coloring.rule.kind === 'categories' &&
+      Math.max(ranges.color.max, -ranges.color.min) > Number.MAX_SAFE_INTEGER &&
+      roundedIds(roles.color?.name),
     uncolored > 0 &&
       `${counted(uncolored, 'particle')} ${(reduction ?? 'by') === 'by' ? 'drawn grey' : 'left out'} for a missing ${roles.color?.name}`,
     colorScale === 'log' &&
@@ -107,6 +111,23 @@ export function dataWarnings(
         `the input has no ${clock}, so {${clock}} is left blank`,
     ),
   ].filter((warning) => typeof warning === 'string');
+}
+
+/** A focus or a zoom may leave every particle out, as in the hole of a ring. */
+export function zoomWarnings(
+  { summary, style }: ParticleLayer,
+  { window, camera, orbit, perspective }: View,
+): string[] {
+  const { sample, allParticles, ranges, seen, isPartial } = summary;
+  if (!sample || (!style.focus && (style.zoom ?? 1) <= 1) || orbit || perspective || isPartial) return [];
+  const { x, y, z } = sample.columns;
+  const isOutside = (spans: readonly Pick<Range, 'min' | 'max'>[]) =>
+    spans.some((span, axis) => misses(span, window[axis], window[axis + 2]));
+  const isLeftOut = (_: number, i: number) =>
+    isOutside(seenBy(camera, [x[i], y[i], z?.[i] ?? 0]).map((at) => ({ min: at, max: at })));
+  return (sample.count === allParticles ? x.every(isLeftOut) : isOutside(camera ? seen : [ranges.x, ranges.y]))
+    ? ['no particle has its centre in the view: choose another --focus, or a smaller --zoom']
+    : [];
 }
 
 /** The share of a pixel's colour below which nothing is seen. */
