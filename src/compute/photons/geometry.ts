@@ -1,20 +1,15 @@
 /** A world's triangles and their tree in the GPU's records. A large one's subtrees are built on all cores. */
 import { awaitedLater } from '../../core/errors.js';
 import { allocate, onWorker, POOL, task } from '../../core/parallel.js';
-import { allocateBvh, BvhBuilder, type Built, type Bvh, type Subtree } from './bvh.js';
+import { allocateBvh, buildRange, finishBvh, planBvh, type Built, type Bvh, type Subtree } from './bvh.js';
 import { Triangle } from './layout.js';
 import { LEAST_PARALLEL_TRIANGLES, type World } from './world.js';
-
-/** Subtrees are uneven, so each core gets several. */
-const SUBTREES_PER_CORE = 3;
 
 export type Geometry = Readonly<Record<'bvh' | 'triangles', Float32Array>>;
 
 type Triangles = Pick<World, 'corners' | 'solids' | 'channels' | 'copies'> & { readonly sides: readonly number[] };
 
-export const planTree = task(import.meta.url, 'planTree', (bvh: Bvh, corners: Float32Array, most: number) =>
-  new BvhBuilder(bvh).plan(corners, most),
-);
+export const planTree = task(import.meta.url, 'planTree', planBvh);
 
 export const buildSubtree = task(
   import.meta.url,
@@ -25,11 +20,11 @@ export const buildSubtree = task(
     { corners, solids, channels, copies, sides }: Triangles,
     records: Float32Array,
   ): Built => {
-    const built = new BvhBuilder(bvh).build(subtree);
+    const { order, ...built } = buildRange(bvh, subtree);
     const words = new Uint32Array(records.buffer);
     const { offsets } = Triangle;
     for (let place = subtree.first; place < subtree.end; place++) {
-      const triangle = bvh.order[place];
+      const triangle = order[place - subtree.first];
       const at = place * Triangle.words;
       for (let axis = 0; axis < 3; axis++) {
         records[at + offsets.a + axis] = corners[9 * triangle + axis];
@@ -66,9 +61,7 @@ async function packGeometry(world: World): Promise<Geometry> {
   const isParallel = count >= LEAST_PARALLEL_TRIANGLES && POOL.size > 1;
   const [bvh, triangles] = [allocateBvh(count, isParallel), allocate(Float32Array, Triangle.words * count, isParallel)];
   if (isParallel) POOL.start(buildSubtree.module);
-  const root = isParallel
-    ? await onWorker(planTree, [bvh, corners, Math.max(64, count / (SUBTREES_PER_CORE * POOL.size))])
-    : planTree.run(bvh, corners, count);
+  const root = isParallel ? await onWorker(planTree, [bvh, corners]) : planTree.run(bvh, corners);
   const given = { corners, solids, channels, copies, sides: sidesOf(world) };
   const built = await Promise.all(
     leavesOf(root).map(async (subtree) =>
@@ -77,7 +70,7 @@ async function packGeometry(world: World): Promise<Geometry> {
         : buildSubtree.run(bvh, subtree, given, triangles),
     ),
   );
-  new BvhBuilder(bvh).finish(root, () => built.splice(0, 1)[0]);
+  finishBvh(bvh, root, () => built.splice(0, 1)[0]);
   return { bvh: bvh.nodes, triangles };
 }
 
