@@ -1,6 +1,6 @@
 // Files whose columns or meanings are easy to mistake.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { NodeIO } from '@gltf-transform/core';
 import { readTriangles } from '../../src/formats/meshes/read.js';
@@ -156,7 +156,11 @@ test('a zoom that leaves something to see gets no warning', async () => {
 });
 
 test('parts after the first need no header', async () => {
-  const parts = [fileOf('a.csv', 'v,y,x\n1,2,3\n'), fileOf('b.csv', '4,5,6\n')];
+  // Files are read in the order of their paths, so these share a folder.
+  const { path } = workspace();
+  const parts = [path('a.csv'), path('b.csv')];
+  writeFileSync(parts[0], 'v,y,x\n1,2,3\n');
+  writeFileSync(parts[1], '4,5,6\n');
   assert.deepEqual((await readAll(parts, undefined, { concat: true })).frames, [{ v: [1, 4], y: [2, 5], x: [3, 6] }]);
 });
 
