@@ -13,7 +13,7 @@ import { LINK_WORDS, type SolidSpace } from '../../scene/solids/shapes.js';
 import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
 import { compilePlacing, GpuColumns } from '../particles/gpu-columns.js';
 import type { RenderTarget } from '../target.js';
-import { solidLayout, STRIP_ROWS, TraceJob } from './layout.js';
+import { solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
 import { raysOf, sampleTable, type Rays } from './rays.js';
 import { TreeKernels } from './tree.js';
 
@@ -107,9 +107,10 @@ export class Tracer {
         'job',
         TraceJob.pack({ ...rays, band_top: top, rows, first_phase, phases, period: PHASES }),
       );
+      const squares = ceilDiv(target.width, STRIP_ROWS) * ceilDiv(rows, STRIP_ROWS * PHASES) * phases;
       return this.kernel.dispatch(
         'trace',
-        ceilDiv(target.width, STRIP_ROWS) * ceilDiv(rows, STRIP_ROWS * PHASES) * phases,
+        (squares * STRIP_ROWS ** 2 * rays.samples) / TRACE_THREADS,
         { ...bindings, job, table, pixels },
       );
     });

@@ -9,8 +9,10 @@ export const QUANTILES = 64;
 /** Pixels in a square of this side use different directions. */
 export const PATTERN_SIDE = 4;
 export const MOST_SAMPLES = 16;
-/** A workgroup's pixels across and down. */
+/** Pixels are traced in squares of this side. */
 export const STRIP_ROWS = 16;
+/** Few, since a workgroup holds its place on the GPU until its slowest ray has ended. */
+export const TRACE_THREADS = 64;
 
 /** A link is 8·node, or 8·(first place in the sorted solids) + their number. */
 export const SolidNode = struct('SolidNode', {
@@ -66,7 +68,7 @@ export const TraceJob = struct('TraceJob', {
 });
 
 export function solidLayout(): { name: string; code: string } {
-  const constants = wgslConstants({ MOST_IN_LEAF, FAN_OUT, QUANTILES, PATTERN_SIDE, MOST_SAMPLES, STRIP_ROWS });
+  const constants = wgslConstants({ MOST_IN_LEAF, FAN_OUT, QUANTILES, PATTERN_SIDE, MOST_SAMPLES, STRIP_ROWS, TRACE_THREADS });
   return {
     name: 'render/solids/layout.ts',
     code: [...[Vertex, SolidNode, SolidBox, TreeJob, TraceJob].map(({ wgsl }) => wgsl), constants].join('\n'),

@@ -2,11 +2,13 @@
 // #include <layout>
 // #include "common/exact.wgsl"
 
-@group(0) @binding(10) var<storage> bvh: array<BvhNode>;
+@group(0) @binding(10) var<storage> bvh: array<vec4u>;
 @group(0) @binding(11) var<storage> triangles: array<Triangle>;
 
 const NO_TRIANGLE = 0xffffffffu;
 const FAR = 1e30;
+// After so many nodes, the threads that have reached a leaf test their triangles together.
+const NODES_IN_TURN = 4u;
 
 // `weights` are those of the triangle's corners.
 struct Hit { distance: f32, triangle: u32, weights: vec3f, runner_up: f32 }
@@ -49,6 +51,12 @@ fn with_last(point: vec3f, axis: u32) -> vec3f {
   return select(select(point, point.zxy, axis == 1u), point.yzx, axis == 0u);
 }
 
+// Four whole loads are quicker than a struct's.
+fn node_at(link: u32) -> BvhNode {
+  let words = array(bvh[link / 2u], bvh[link / 2u + 1u], bvh[link / 2u + 2u], bvh[link / 2u + 3u]);
+  return BvhNode(bitcast<vec3f>(words[0].xyz), words[0].w, bitcast<vec3f>(words[1].xyz), words[1].w, bitcast<vec3f>(words[2].xyz), bitcast<vec3f>(words[3].xyz));
+}
+
 // Where the ray enters a box, or FAR.
 fn entry(low: vec3f, high: vec3f, origin: vec3f, inverse: vec3f, limit: f32) -> f32 {
   let to_low = (low - origin) * inverse;
@@ -88,9 +96,8 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32, probe_length: f32) -> Hi
   var waiting = 0u;
   var link = 0u;
   loop {
-    // Threads that have reached a leaf wait for the others, so that they test their triangles together.
-    while link % 8u == 0u {
-      let node = bvh[link / 8u];
+    for (var turn = 0u; turn < NODES_IN_TURN && link % 8u == 0u; turn++) {
+      let node = node_at(link);
       let to_left = entry(node.left_low, node.left_high, origin, inverse, hit.distance + job.near_tie);
       let to_right = entry(node.right_low, node.right_high, origin, inverse, hit.distance + job.near_tie);
       link = select(node.left, node.right, to_right < to_left);
@@ -104,6 +111,9 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32, probe_length: f32) -> Hi
         waiting--;
         link = later[waiting];
       }
+    }
+    if link % 8u == 0u {
+      continue;
     }
     for (var index = link / 8u; index < link / 8u + link % 8u; index++) {
       let triangle = triangles[index];

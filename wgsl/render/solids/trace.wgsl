@@ -1,5 +1,5 @@
-// Each thread makes one pixel: for every sample, the solids along its ray from the nearest, each in its light.
-// #include <threads>
+// Each thread makes one sample: the solids along its ray from the nearest, each in its light. A pixel's first thread
+// then adds its samples in order.
 // #include "render/solids/occlusion.wgsl"
 
 @group(0) @binding(0) var<uniform> job: TraceJob;
@@ -58,26 +58,44 @@ fn sample_color(ray: Ray, first: u32) -> vec4f {
   return exact4(total + exact4(job.background * through));
 }
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let number = group.y * grid.x + group.x;
+// Bits 0, 2, 4 and 6, side by side.
+fn even_bits(value: u32) -> u32 {
+  return (value & 1u) | ((value >> 1u) & 2u) | ((value >> 2u) & 4u) | ((value >> 3u) & 8u);
+}
+
+// Pixels are numbered square by square, and in Morton order within one, so that threads which run together meet the
+// same solids.
+fn pixel_at(number: u32) -> vec2u {
+  let square = number / (STRIP_ROWS * STRIP_ROWS);
   let across = (job.width + STRIP_ROWS - 1u) / STRIP_ROWS;
-  let strip = (number / across / job.phases) * job.period + job.first_phase + (number / across) % job.phases;
-  // Every 32 threads take 8×4 pixels, so that threads which run together meet the same solids.
-  let pixel = STRIP_ROWS * vec2u(number % across, strip) + vec2u((thread & 7u) | ((thread >> 2u) & 8u), ((thread >> 3u) & 3u) | ((thread >> 4u) & 12u));
-  if pixel.x >= job.width || pixel.y >= job.rows {
-    return;
-  }
-  let row = job.band_top + pixel.y;
-  let first = MOST_SAMPLES + (PATTERN_SIDE * (row % PATTERN_SIDE) + pixel.x % PATTERN_SIDE) * job.samples * (job.occlusion_rays + job.shadow_rays);
-  var total = vec4f(0.0);
-  for (var sample = 0u; sample < job.samples; sample++) {
+  let strip = (square / across / job.phases) * job.period + job.first_phase + (square / across) % job.phases;
+  return STRIP_ROWS * vec2u(square % across, strip) + vec2u(even_bits(number), even_bits(number >> 1u));
+}
+
+var<workgroup> colors: array<vec4f, TRACE_THREADS>;
+
+@compute @workgroup_size(TRACE_THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let pixel = pixel_at((group.y * grid.x + group.x) * (TRACE_THREADS / job.samples) + thread / job.samples);
+  let sample = thread % job.samples;
+  let is_inside = pixel.x < job.width && pixel.y < job.rows;
+  if is_inside {
+    let row = job.band_top + pixel.y;
+    let first = MOST_SAMPLES + (PATTERN_SIDE * (row % PATTERN_SIDE) + pixel.x % PATTERN_SIDE) * job.samples * (job.occlusion_rays + job.shadow_rays);
     let place = exact2(vec2f(vec2u(pixel.x, row)) + table[sample].xy);
     var ray = Ray(along(along(job.corner, job.across, place.x), job.down, place.y), -job.toward);
     if job.is_perspective == 1u {
       ray = Ray(job.eye, normalized(exact3(ray.origin - job.eye)));
     }
-    total = exact4(total + sample_color(ray, first + sample));
+    colors[thread] = sample_color(ray, first + sample);
+  }
+  workgroupBarrier();
+  if !is_inside || sample > 0u {
+    return;
+  }
+  var total = vec4f(0.0);
+  for (var i = 0u; i < job.samples; i++) {
+    total = exact4(total + colors[thread + i]);
   }
   let color = vec4f(total.rgb * exact_reciprocal(max(total.a, 1e-20)), total.a * bitcast<f32>((127u - firstTrailingBit(job.samples)) << 23u));
   pixels[pixel.y * job.width + pixel.x] = pack4xU8(vec4u(exact4(exact4(saturate(exact4(color)) * 255.0) + 0.5)));
