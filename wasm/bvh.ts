@@ -36,6 +36,16 @@ function boxOf(triangle: i32): usize {
   return TRIANGLES + BOX_BYTES * triangle;
 }
 
+/** Makes the boxes of triangles from number `first`, whose corners are nine floats each from `corners`. */
+export function takeTriangles(first: i32, count: i32, corners: usize): void {
+  for (let triangle = first, at = corners; triangle < first + count; triangle++, at += 36) {
+    const a = v128.load(at), b = v128.load(at, 12), c = v128.load(at, 24); // prettier-ignore
+    const high = f32x4.neg(f32x4.pmax(f32x4.pmax(a, b), c));
+    v128.store(boxOf(triangle), i32x4.replace_lane(f32x4.pmin(f32x4.pmin(a, b), c), 3, 0));
+    v128.store(boxOf(triangle), i32x4.replace_lane(high, 3, triangle), 16);
+  }
+}
+
 /** Twice the centre. `at` is a box's low value along one axis. */
 function centreAt(at: usize): f64 {
   return <f64>load<f32>(at) - <f64>load<f32>(at, 16);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { disagreements } from '../compute/photons/agreement.js';
 import { geometryOf } from '../compute/photons/geometry.js';
 import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../compute/photons/optical-scene.js';
@@ -12,16 +13,19 @@ import {
   transportOn,
 } from '../compute/photons/simulate.js';
 import { inputError } from '../core/errors.js';
+import type { Size } from '../core/image.js';
 import { counted, figure } from '../core/words.js';
 import { tableType } from '../formats/tables/write.js';
 import type { Backend } from '../gpu/backend.js';
+import type { Gpu } from '../gpu/device.js';
 import type { PhotonFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
 import { describeEfficiency, openHits, photonSections, writeChannels } from '../output/photons.js';
 import type { Report } from '../output/report.js';
 import { shardPath } from '../output/shard.js';
 import { rendererOn } from '../render/renderer.js';
-import { photonPicture, RecordCollector } from '../scene/photons/picture.js';
+import { chooseLook } from '../scene/circles/look.js';
+import { HITS_LOOK, photonPicture, RecordCollector } from '../scene/photons/picture.js';
 import { chooseDestination } from './destination.js';
 import { drawScene, framesSpanned, reportWithoutFrames } from './draw.js';
 import type { ExitStatus } from './exit.js';
@@ -61,6 +65,16 @@ async function check(
   return { passed: problems.length === 0, maxError: 0, tolerance: 0, failures: [], statistical: { photons, problems } };
 }
 
+/** Loads what a picture of hits needs, while this thread would only wait for the scene's tree. */
+async function warmUpHits(gpu: Gpu, size: Size): Promise<void> {
+  const [{ warmUp }, { font }] = await Promise.all([
+    import('../render/particles/warm-up.js'),
+    import('../scene/overlay/typeface.js'),
+  ]);
+  const compiling = warmUp(gpu, { look: chooseLook(HITS_LOOK), hasDepth: true, hasKeys: false, isTraced: false }, size);
+  await Promise.all([compiling, setImmediate().then(font)]);
+}
+
 export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   const side = FRAME_OPTIONS.width.default;
   const { frames = 1, size = { width: side, height: side }, precision, quiet, shard } = flags;
@@ -90,17 +104,20 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   return withRenderer(flags, async (open) => {
     // Workers build a large scene's tree while the device opens.
     if (flags.renderer !== 'cpu') void geometryOf(scene.world);
-
+    const { warnings } = scene;
     const renderer = await open();
     const hits =
       flags.hits === undefined
         ? undefined
         : await openHits(shardPath(flags.hits, shard), scene.world.epochs ? 'f8' : 'f4', hasOrigins);
-    const transport = await transportOn(renderer, scene);
-    const progress = quiet ? undefined : new Progress(share.count, 'photons');
-    const began = performance.now();
     // An unweighted run's own records make its picture.
     const collector = kind === 'none' || flags.weights ? undefined : new RecordCollector(scene, kind);
+    const [transport] = await Promise.all([
+      transportOn(renderer, scene),
+      renderer.gpu && collector?.keep === 'hits' && warmUpHits(renderer.gpu, size),
+    ]);
+    const progress = quiet ? undefined : new Progress(share.count, 'photons');
+    const began = performance.now();
     const options: Parameters<typeof countPhotons>[2] = {
       ...flags,
       first: share.first,
@@ -142,7 +159,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
         photons: results,
         counts,
         warnings: [
-          ...scene.warnings,
+          ...warnings,
           ...(isShort ? [`the precision was not reached in ${counted(results.emitted, 'photon')}`] : []),
         ],
         ...(flags.check && { check: await check(renderer, scene, results, flags) }),

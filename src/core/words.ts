@@ -1,8 +1,12 @@
 /** Numbers in sentences. */
 
+/** With commas between thousands. toLocaleString takes 10 ms to load its tables. */
+export function grouped(count: number): string {
+  return String(count).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ',');
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  // toLocaleString takes 10 ms to load its tables.
-  return `${String(count).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** Four significant digits, or as many as tell it from a number `apart` away. */

@@ -1,5 +1,5 @@
 /** A bounding volume hierarchy, cut into subtrees that threads can build by themselves. wasm/bvh.ts does the splitting. */
-import { ceilDiv, type Span } from '../../core/math.js';
+import { ceilDiv, spans, type Span } from '../../core/math.js';
 import { allocate } from '../../core/parallel.js';
 import { instantiate } from '../../core/wasm.js';
 import { BvhNode, MAX_BVH_DEPTH } from './layout.js';
@@ -8,11 +8,13 @@ import { BvhNode, MAX_BVH_DEPTH } from './layout.js';
 const LAST_FREE_DEPTH = MAX_BVH_DEPTH - 24;
 /** Few enough to stay in the processor's cache. */
 const SUBTREE_TRIANGLES = 2 ** 14;
+const TRIANGLES_AT_ONCE = 2 ** 10;
 const BOX_WORDS = 8;
 
 interface Splitter extends Record<'BOX' | 'CHILDREN' | 'TRIANGLES' | 'nodeCount', { value: number }> {
   readonly memory: WebAssembly.Memory;
   begin(lastFreeDepth: number, firstTriangle: number, firstNode: number, nodesAt: number): void;
+  takeTriangles(first: number, count: number, cornersAt: number): void;
   split(first: number, end: number, depth: number): number;
   linkTo(first: number, end: number, depth: number): number;
   writeNode(at: number, depth: number, left: number, right: number): void;
@@ -66,15 +68,11 @@ const subtreeSplitter = () => (kept ??= openSplitter(SUBTREE_TRIANGLES, SUBTREE_
 /** Takes in the triangles, and splits them into subtrees. */
 export function planBvh(bvh: Bvh, corners: Float32Array): Subtree {
   const count = corners.length / 9;
-  const { splitter, boxes } = openSplitter(count, 0);
-  const bounds = new Float32Array(boxes.buffer, boxes.byteOffset, boxes.length);
-  for (let i = 0; i < count; i++) {
-    for (let axis = 0, at = 9 * i; axis < 3; axis++, at++) {
-      const a = corners[at], b = corners[at + 3], c = corners[at + 6]; // prettier-ignore
-      bounds[BOX_WORDS * i + axis] = Math.min(a, b, c);
-      bounds[BOX_WORDS * i + 4 + axis] = -Math.max(a, b, c);
-    }
-    boxes[BOX_WORDS * i + 7] = i;
+  // The corners pass through the room for nodes, which are larger than triangles.
+  const { splitter, boxes, nodes } = openSplitter(count, TRIANGLES_AT_ONCE);
+  for (const { first, count: taken } of spans(count, TRIANGLES_AT_ONCE)) {
+    nodes.set(corners.subarray(9 * first, 9 * (first + taken)));
+    splitter.takeTriangles(first, taken, nodes.byteOffset);
   }
   const plan = (first: number, end: number, depth: number, node: number): Subtree => {
     if (end - first <= SUBTREE_TRIANGLES) return { first, end, depth, node };

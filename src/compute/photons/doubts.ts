@@ -11,7 +11,8 @@ const MOST_SHOWN = 3;
 const SKEW = [0.13, 0.07, 0.03] as const;
 
 function lineMeets(bounds: Float32Array, run: number, origin: Vector, direction: Vector, margin: number): boolean {
-  let [entry, exit] = [-Infinity, Infinity];
+  let entry = -Infinity;
+  let exit = Infinity;
   for (let axis = 0; axis < 3; axis++) {
     const low = (bounds[6 * run + axis] - margin - origin[axis]) / direction[axis];
     const high = (bounds[6 * run + 3 + axis] + margin - origin[axis]) / direction[axis];
@@ -21,6 +22,19 @@ function lineMeets(bounds: Float32Array, run: number, origin: Vector, direction:
   return !(entry > exit);
 }
 
+function hitsAlong({ corners, runBounds }: World, origin: Vector, direction: Vector, tolerance: number): RayHit[] {
+  const hits: RayHit[] = [];
+  for (let run = 0; 6 * run < runBounds.length; run++) {
+    if (!lineMeets(runBounds, run, origin, direction, tolerance)) continue;
+    const end = Math.min(corners.length / 9, (run + 1) * RUN_TRIANGLES);
+    for (let triangle = run * RUN_TRIANGLES; triangle < end; triangle++) {
+      const distance = distanceTo(corners, triangle, origin, direction);
+      if (distance > -tolerance) hits.push({ triangle, distance });
+    }
+  }
+  return hits;
+}
+
 /** What a ray from the middle of a solid's first triangle, towards one side of it, leaves and next meets. */
 function probe(world: World, solid: number, side: number) {
   const { corners, solids } = world;
@@ -28,18 +42,7 @@ function probe(world: World, solid: number, side: number) {
   const origin = scaled([0, 1, 2].map((corner) => vectorAt(corners, 3 * first + corner)).reduce(add), 1 / 3);
   const direction = unit(add(scaled(normalOf(corners, first), side), SKEW));
   const tolerance = toleranceOf(corners, first);
-  const hits: RayHit[] = [];
-  for (let triangle = 0; triangle < solids.length; triangle++) {
-    if (
-      triangle % RUN_TRIANGLES === 0 &&
-      !lineMeets(world.runBounds, triangle / RUN_TRIANGLES, origin, direction, tolerance)
-    ) {
-      triangle += RUN_TRIANGLES - 1;
-      continue;
-    }
-    const distance = distanceTo(corners, triangle, origin, direction);
-    if (distance > -tolerance) hits.push({ triangle, distance });
-  }
+  const hits = hitsAlong(world, origin, direction, tolerance);
   hits.sort((a, b) => a.distance - b.distance);
   const at = (triangle: number, place: number) =>
     boundaryOf(world, triangle, direction, () =>

@@ -118,7 +118,7 @@ export class GpuTransport implements Transport {
       const kept = allocate(Float32Array, Photon.words * head[TALLY.KEPT]);
       touchPages([kept]);
       const [words] = await Promise.all([queue.read(bindings.tally), queue.readInto(bindings.kept, kept)]);
-      return [{ first, words: new Uint32Array(words.buffer), kept }];
+      return [{ first, count, words: new Uint32Array(words.buffer), kept }];
     } finally {
       scratch.dispose();
     }

@@ -24,6 +24,11 @@ export interface OpticalScene {
 
 /** From what a scene file holds. The files that it names are found from `folder`. */
 export async function opticalScene(file: OpticalSceneFile, { folder = '.' } = {}): Promise<OpticalScene> {
+  return loadScene(file, folder, 'photons');
+}
+
+/** `name` is for a scene that has none. */
+async function loadScene(file: OpticalSceneFile, folder: string, name: string): Promise<OpticalScene> {
   const warnings: string[] = [];
   const [scene, tables] = [parseScene(file), [] as SourceTable[]];
   for (const [i, source] of scene.sources.entries())
@@ -39,10 +44,14 @@ export async function opticalScene(file: OpticalSceneFile, { folder = '.' } = {}
     folder,
     tables.reduce((all, { times }) => all.join(times), new Range()),
   );
+  let doubts: string[] | undefined;
   return {
-    name: world.scene.name ?? 'photons',
+    name: world.scene.name ?? name,
     triangles: world.solids.length,
-    warnings: [...warnings, ...doubtsAbout(world)],
+    // When asked for, so that a command can first set its threads to work.
+    get warnings() {
+      return [...warnings, ...(doubts ??= doubtsAbout(world))];
+    },
     world,
     tables,
   };
@@ -66,8 +75,7 @@ export async function builtInOpticalScene(name: string): Promise<OpticalScene> {
 export async function readOpticalScene(path: string): Promise<OpticalScene> {
   const text = await readText(path);
   try {
-    const scene = await opticalScene(JSON.parse(text) as OpticalSceneFile, { folder: dirname(path) });
-    return { ...scene, name: scene.world.scene.name ?? basename(path) };
+    return await loadScene(JSON.parse(text) as OpticalSceneFile, dirname(path), basename(path));
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof FlurryError)) throw error;
     const asLine = (_: string, position: string) => `at line ${text.slice(0, Number(position)).split('\n').length}`;

@@ -7,7 +7,7 @@ import type { BatchResult, Spawns } from './tally.js';
 import type { World } from './world.js';
 
 /** For each photon of a batch in turn, the place of its record, or −1. */
-export function placesByNumber(kept: Float32Array): Int32Array {
+function placesByNumber(kept: Float32Array): Int32Array {
   const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
   const [stride, offset] = [Photon.words, Photon.offsets.number];
   let span = 0;

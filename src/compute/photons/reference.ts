@@ -91,5 +91,5 @@ export function followPhotons(
       );
     }
   }
-  return { first, words, kept: new Float32Array(kept.buffer, 0, Photon.words * words[TALLY.KEPT]) };
+  return { first, count, words, kept: new Float32Array(kept.buffer, 0, Photon.words * words[TALLY.KEPT]) };
 }

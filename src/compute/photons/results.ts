@@ -1,5 +1,6 @@
 /** A tally in a user's terms. */
 import { summarize, wilsonInterval } from '../../core/statistics.js';
+import { grouped } from '../../core/words.js';
 import { CHARGE_UNITS, EVENTS, OUTCOMES, SCORE_UNITS, WAVELENGTH_BIN_NM } from './layout.js';
 import { finishedIn, type Tally } from './tally.js';
 
@@ -92,7 +93,7 @@ export function outcomeRows({ outcomes, emitted }: PhotonResults): string[][] {
   const inWords = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   return Object.entries({ ...outcomes, emitted }).map(([name, count]) => [
     inWords(name),
-    count.toLocaleString('en'),
+    grouped(count),
     `${((100 * count) / emitted).toFixed(4)}%`,
   ]);
 }

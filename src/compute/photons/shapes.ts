@@ -92,7 +92,10 @@ export function countCopies({ place }: Solid): number {
 /** Each copy is scaled, turned about x, y and z, aimed, and then moved. */
 export function* placements({ place }: Solid): Generator<{ basis: Basis; offset: Vector }> {
   for (const { scale, rotate, aim, translate, repeat } of place) {
-    const turns = [...rotate.map((degrees, axis) => turnAbout(axis, degrees)), ...(aim ? [basisAlong(aim)] : [])];
+    const turns = [
+      ...rotate.flatMap((degrees, axis) => (degrees === 0 ? [] : [turnAbout(axis, degrees)])),
+      ...(aim ? [basisAlong(aim)] : []),
+    ];
     const stretched = spacedAxes(typeof scale === 'number' ? scaled([1, 1, 1], scale) : scale);
     const basis = turns.reduce<Basis>(
       ([a, b, c], turn) => [combine(turn, a), combine(turn, b), combine(turn, c)],

@@ -45,6 +45,7 @@ export interface BatchRequest {
 export interface BatchResult {
   /** The number from which the records count theirs. */
   readonly first: number;
+  readonly count: number;
   readonly words: Uint32Array;
   readonly kept: Float32Array;
   /** By a record's `source`, where photons start late. */

@@ -1,10 +1,10 @@
 /** A checked scene with its geometry as triangles: what both the kernels and the reference start from. */
 import { resolve } from 'node:path';
 import { inputError } from '../../core/errors.js';
-import { ceilDiv, spans } from '../../core/math.js';
+import { ceilDiv, roundUp } from '../../core/math.js';
 import { POOL } from '../../core/parallel.js';
 import type { Range } from '../../core/range.js';
-import { determinant, subtract, type Basis, type Vector } from '../../core/vector.js';
+import { determinant, subtract, type Vector } from '../../core/vector.js';
 import { boundsOf } from '../../data/mesh.js';
 import { MAX_TRIANGLES, readTriangles } from '../../formats/meshes/read.js';
 import { LIGHT_SPEED } from './layout.js';
@@ -37,7 +37,7 @@ export interface World {
   readonly epochs?: Float64Array;
 }
 
-export const RUN_TRIANGLES = 256;
+export const RUN_TRIANGLES = 64;
 export const LEAST_PARALLEL_TRIANGLES = 2 ** 17;
 /** By default, arrival times are binned up to this many crossings of the scene. */
 const CROSSINGS = 8;
@@ -59,21 +59,30 @@ async function readSolid(path: string, { inside }: SceneFile['solids'][number]):
   return winding === 'inward' ? turnedOver(corners) : corners;
 }
 
-function placeTriangles(
-  shape: ArrayLike<number>,
-  [a, b, c]: Basis,
-  offset: Vector,
-  order: readonly number[],
-  corners: Float32Array,
-): void {
-  const [[ax, ay, az], [bx, by, bz], [cx, cy, cz], [dx, dy, dz]] = [a, b, c, offset];
-  // prettier-ignore
-  for (let to = 0, corner = 0; to < shape.length; to += 3, corner = corner === 2 ? 0 : corner + 1) {
-  const from = to + 3 * (order[corner] - corner), x = shape[from], y = shape[from + 1], z = shape[from + 2];
-  corners[to] = ax * x + bx * y + cx * z + dx;
-  corners[to + 1] = ay * x + by * y + cy * z + dy;
-  corners[to + 2] = az * x + bz * y + cz * z + dz;
-}
+/**
+ * Places some triangles of one run from number `first` on, and widens that run's bounds. `m` is a basis and an offset.
+ * A mirror would turn them inside out, so then two corners change places.
+ */
+// prettier-ignore
+function placeTriangles(shape: Float64Array, m: Float64Array, isMirror: boolean, first: number, corners: Float32Array, bounds: Float32Array): void {
+  const run = 6 * Math.floor(first / RUN_TRIANGLES);
+  for (let axis = 0; axis < 3; axis++) {
+    const a = m[axis], b = m[3 + axis], c = m[6 + axis], offset = m[9 + axis];
+    let low = bounds[run + axis], high = bounds[run + 3 + axis];
+    for (let at = 0, to = 9 * first + axis; at < shape.length; at += 9, to += 9) {
+      const p = a * shape[at] + b * shape[at + 1] + c * shape[at + 2] + offset;
+      const q = a * shape[at + 3] + b * shape[at + 4] + c * shape[at + 5] + offset;
+      const r = a * shape[at + 6] + b * shape[at + 7] + c * shape[at + 8] + offset;
+      corners[to] = p;
+      corners[to + 3] = isMirror ? r : q;
+      corners[to + 6] = isMirror ? q : r;
+      if (p >= low && q >= low && r >= low && p <= high && q <= high && r <= high) continue;
+      low = Math.min(low, p, q, r);
+      high = Math.max(high, p, q, r);
+    }
+    bounds[run + axis] = low;
+    bounds[run + 3 + axis] = high;
+  }
 }
 
 function defaultTimeRange(scene: SceneFile, diagonal: number, listed: Range): [number, number] {
@@ -105,7 +114,7 @@ function defaultTimeRange(scene: SceneFile, diagonal: number, listed: Range): [n
 
 /** Files are found from `folder`. `listed` are the times in the sources' tables. */
 export async function buildWorld(scene: SceneFile, folder: string, listed: Range): Promise<World> {
-  const shapes: ArrayLike<number>[] = [];
+  const shapes: Float64Array[] = [];
   let total = 0;
   let channelCount = 0;
   for (const [i, solid] of scene.solids.entries()) {
@@ -113,7 +122,7 @@ export async function buildWorld(scene: SceneFile, folder: string, listed: Range
     shapes.push(
       shape.type === 'mesh'
         ? await within(['solids', i, 'shape', 'file'], readSolid(resolve(folder, shape.file), solid))
-        : tessellate(shape),
+        : new Float64Array(tessellate(shape)),
     );
     total += (shapes[i].length / 9) * countCopies(solid);
     if (total > MAX_TRIANGLES)
@@ -130,24 +139,27 @@ export async function buildWorld(scene: SceneFile, folder: string, listed: Range
     new Int32Array(sharedBytes(4 * total)),
   ];
   const copies = new Uint32Array(sharedBytes(4 * total));
+  const runBounds = new Float32Array(6 * ceilDiv(total, RUN_TRIANGLES)).map((_, i) =>
+    i % 6 < 3 ? Infinity : -Infinity,
+  );
   let [first, placed] = [0, 0];
   scene.solids.forEach((solid, i) => {
     const count = shapes[i].length / 9;
     let copy = 0;
     for (const { basis, offset } of placements(solid)) {
-      // A mirror would turn the triangles inside out.
-      const order = determinant(basis) < 0 ? [0, 2, 1] : [0, 1, 2];
-      placeTriangles(shapes[i], basis, offset, order, corners.subarray(9 * first));
+      const [matrix, isMirror] = [
+        new Float64Array([...basis[0], ...basis[1], ...basis[2], ...offset]),
+        determinant(basis) < 0,
+      ];
+      for (let done = 0, end; done < count; done = end) {
+        end = Math.min(count, roundUp(first + done + 1, RUN_TRIANGLES) - first);
+        placeTriangles(shapes[i].subarray(9 * done, 9 * end), matrix, isMirror, first + done, corners, runBounds);
+      }
       solids.fill(i, first, first + count);
       copies.fill(placed++, first, first + count);
       channels.fill(solid.channel === undefined ? -1 : solid.channel + copy++, first, (first += count));
     }
   });
-  const runBounds = new Float32Array(6 * ceilDiv(total, RUN_TRIANGLES));
-  for (const [run, { first: start, count }] of spans(total, RUN_TRIANGLES).entries()) {
-    const bounds = boundsOf(corners, 3 * start, 3 * (start + count));
-    runBounds.set([...bounds.min, ...bounds.max], 6 * run);
-  }
   const { min, max } = boundsOf(runBounds);
   if (![...min, ...max].every((bound) => Math.abs(bound) <= 1e9))
     throw mistakeAt(['solids'], 'they must lie within 10⁹ mm of the origin');

@@ -16,7 +16,7 @@ export function fontPath(): string {
   return require.resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf');
 }
 
-function font(): OpenType.Font {
+export function font(): OpenType.Font {
   // Importing it would take four times as long, since Node would scan it for its exports.
   return (loaded ??= (require('opentype.js') as typeof OpenType).parse(
     new Uint8Array(readFileSync(fontPath())).buffer,

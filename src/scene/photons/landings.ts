@@ -1,35 +1,53 @@
 /** Where and when a batch's recorded photons ended, as columns in the order of their numbers. */
 import { Photon } from '../../compute/photons/layout.js';
-import { placesByNumber } from '../../compute/photons/records.js';
 import type { BatchSink } from '../../compute/photons/simulate.js';
 import type { BatchResult } from '../../compute/photons/tally.js';
 import { awaitedLater } from '../../core/errors.js';
-import { sum } from '../../core/math.js';
+import { spans, sum, type Span } from '../../core/math.js';
 import { allocate, onWorker, task } from '../../core/parallel.js';
 
 export interface Landings extends Record<'x' | 'y' | 'z' | 'wavelength', Float32Array> {
   readonly time: Float64Array;
 }
 
-/** Returns how many of them have a number below `upTo` in their batch. */
+const NUMBERS_PER_TASK = 2 ** 18;
+
+/** Where in `words` the record of each of some numbers starts, or −1; and how many records have a lower number. */
+function findRecords(words: Uint32Array, first: number, end: number): { starts: Int32Array; earlier: number } {
+  const [starts, stride, offset] = [new Int32Array(end - first).fill(-1), Photon.words, Photon.offsets.number];
+  let earlier = 0;
+  for (let at = 0; at < words.length; at += stride) {
+    const number = words[at + offset];
+    earlier += Number(number < first);
+    if (number >= first && number < end) starts[number - first] = at;
+  }
+  return { starts, earlier };
+}
+
+/** Lists those of a batch's records whose numbers are in the span, and returns how many they are. */
 export const listLandings = task(
   import.meta.url,
   'listLandings',
-  (kept: Float32Array, upTo: number, epochs: Float64Array | undefined, { x, y, z, wavelength, time }: Landings) => {
+  (
+    { first, end }: Span,
+    kept: Float32Array,
+    epochs: Float64Array | undefined,
+    { x, y, z, wavelength, time }: Landings,
+  ) => {
     const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
     const { offsets } = Photon;
-    const places = placesByNumber(kept).subarray(0, upTo);
-    let count = 0;
-    for (let number = 0; number < places.length; number++) {
-      const at = places[number] * Photon.words;
+    const { starts, earlier } = findRecords(words, first, end);
+    let row = earlier;
+    for (let i = 0; i < starts.length; i++) {
+      const at = starts[i];
       if (at < 0) continue;
-      x[count] = kept[at + offsets.position];
-      y[count] = kept[at + offsets.position + 1];
-      z[count] = kept[at + offsets.position + 2];
-      wavelength[count] = kept[at + offsets.wavelength];
-      time[count++] = kept[at + offsets.time] + (epochs?.[words[at + offsets.source]] ?? 0);
+      x[row] = kept[at + offsets.position];
+      y[row] = kept[at + offsets.position + 1];
+      z[row] = kept[at + offsets.position + 2];
+      wavelength[row] = kept[at + offsets.wavelength];
+      time[row++] = kept[at + offsets.time] + (epochs?.[words[at + offsets.source]] ?? 0);
     }
-    return count;
+    return row - earlier;
   },
 );
 
@@ -45,12 +63,14 @@ export class LandingList implements BatchSink {
     this.columns = { x, y, z, wavelength, time: allocate(Float64Array, upTo) };
   }
 
-  add({ first, kept, epochs }: BatchResult): void {
-    const args = [kept, this.upTo - first, epochs, this.part(this.end)] as const;
+  add({ first, count, kept, epochs }: BatchResult): void {
     const isShared = [kept, this.columns.x].every(({ buffer }) => buffer instanceof SharedArrayBuffer);
-    this.counts.push(
-      awaitedLater(isShared ? onWorker(listLandings, [...args]) : Promise.resolve(listLandings.run(...args))),
-    );
+    for (const span of spans(Math.min(count, this.upTo - first), isShared ? NUMBERS_PER_TASK : count)) {
+      const args = [{ first: span.first, end: span.first + span.count }, kept, epochs, this.part(this.end)] as const;
+      this.counts.push(
+        awaitedLater(isShared ? onWorker(listLandings, [...args]) : Promise.resolve(listLandings.run(...args))),
+      );
+    }
     this.end += kept.length / Photon.words;
   }
 

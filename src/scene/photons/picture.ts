@@ -17,6 +17,9 @@ import { photonMap } from './map.js';
 /** Their points just fit the smallest binding. */
 const MOST_PICTURED = 8e6;
 
+/** @internal */
+export const HITS_LOOK = { shading: 'flat', background: '#0c0c14' } as const;
+
 /** @internal Collects the records of an unweighted run's first photons, and makes a scene of them. */
 export class RecordCollector extends LandingList {
   readonly keep: 'landings' | 'hits';
@@ -49,8 +52,7 @@ export class RecordCollector extends LandingList {
       color: 'time, ns',
       colormap: 'plasma_r',
       colorRange: early < late ? ([early, late] as const) : undefined,
-      shading: 'flat',
-      background: '#0c0c14',
+      ...HITS_LOOK,
     } as const;
     const hits = await particleScene(
       { x, y, z, 'time, ns': time },
