@@ -18,6 +18,8 @@ const MINUS: u8 = 45;
 
 const MAX_COLUMNS = 4096;
 const MAX_POWER = 250;
+/** Where a row is not all short numbers, the next ones probably are not either. */
+const ROWS_BETWEEN_TRIES = 16;
 /** A remembered cell has its owner, its length and column, its meaning, and up to 48 bytes. */
 const MEMORY_SLOTS = 2048;
 const SLOT_BYTES = 64;
@@ -30,7 +32,11 @@ export const TEXT_BYTES = 1 << 23;
 export const COLUMNS: usize = 1024;
 const POWERS: usize = COLUMNS + 4 * MAX_COLUMNS;
 const WHOLE_POWERS: usize = POWERS + 16 * (2 * MAX_POWER + 1);
-const REMEMBERED: usize = WHOLE_POWERS + 8 * 20;
+/** For each length of a short number and each place of its mark: the shuffle that sets its digits at the right. */
+const SHUFFLES: usize = WHOLE_POWERS + 8 * 20;
+/** V8 would make a vector constant anew at each use, and keeps one that was loaded in a register. */
+const VECTORS: usize = SHUFFLES + 16 * 16 * 16;
+const REMEMBERED: usize = VECTORS + 16 * 5;
 export const VALUES: usize = REMEMBERED + MEMORY_SLOTS * SLOT_BYTES;
 export const TEXT: usize = VALUES + 8 * VALUE_COUNT;
 
@@ -72,6 +78,19 @@ export function start(): void {
     storePower(-power, tenth, (small - 10 * tenth - productError(tenth, 10) + load<f64>(powerAt(1 - power), 8)) / 10);
   }
   for (let power = 0, value: u64 = 1; power < 20; power++, value *= 10) store<u64>(WHOLE_POWERS + 8 * power, value);
+  for (let length = 0; length < 16; length++) {
+    for (let point = 0; point <= length; point++) {
+      for (let lane = 15, from = length - 1; lane >= 0; lane--, from--) {
+        if (from == point) from--;
+        store<i8>(SHUFFLES + 16 * (16 * length + point) + lane, <i8>from);
+      }
+    }
+  }
+  v128.store(VECTORS, i8x16.splat(48));
+  v128.store(VECTORS, i8x16.splat(9), 16);
+  v128.store(VECTORS, i16x8.splat((10 << 8) + 1), 32);
+  v128.store(VECTORS, i32x4.splat((1 << 16) + 100), 48);
+  v128.store(VECTORS, i32x4.splat((1 << 16) + 10000), 64);
 }
 
 /** `number` tells one reader's remembered cells from another's. */
@@ -207,12 +226,67 @@ function afterLineEnd(at: usize): usize {
   return at + (load<u8>(at) == CR && load<u8>(at + 1) == LF ? 2 : 1);
 }
 
+/**
+ * Takes rows from number `first` on, for as long as each cell is a number of under 16 bytes with no exponent, which
+ * is twice as quick as `parse` alone. Exported only so that it is not inlined there, where registers are short.
+ */
+export function takeShortNumbers(end: usize, first: i32, most: i32): i32 {
+  const zeros = v128.load(VECTORS), nines = v128.load(VECTORS, 16), marks = i8x16.splat(mark); // prettier-ignore
+  const byTen = v128.load(VECTORS, 32), byHundred = v128.load(VECTORS, 48), byMyriad = v128.load(VECTORS, 64); // prettier-ignore
+  const last: usize = 4 * (columnCount - 1);
+  let at = position;
+  let row = first;
+  for (; at < end && row < most; row++) {
+    for (let column: usize = 0; ; column += 4) {
+      while (load<u8>(at) == SPACE) at++;
+      const bytes = v128.load(at);
+      const values = i8x16.sub(bytes, zeros);
+      const areDigits = i8x16.le_u(values, nines);
+      const digits = i8x16.bitmask(areDigits);
+      const points = i8x16.bitmask(i8x16.eq(bytes, marks));
+      const sign = <i32>(load<u8>(at) == MINUS);
+      const length = ctz(~(digits | (points & -points) | sign));
+      const wanted = load<i32>(column, COLUMNS);
+      if (length == 16) return row;
+      if (ctz(digits) >= length) return row;
+      if (wanted < 0) return row;
+      if (wanted > 0) {
+        const point = min(ctz(points), length);
+        const ones = i8x16.swizzle(v128.and(values, areDigits), v128.load(16 * (16 * length + point), SHUFFLES));
+        const fours = i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(ones, byTen), 8), byHundred);
+        const eights = i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(fours, fours), byMyriad);
+        const mantissa = <i64>i32x4.extract_lane(eights, 0) * 100000000 + i32x4.extract_lane(eights, 1);
+        const value = <f64>mantissa / load<f64>(powerAt(max(length - point - 1, 0)));
+        store<u64>(8 * (wanted + row), reinterpret<u64>(value) | ((<u64>sign) << 63), VALUES - 8);
+      }
+      at += length;
+      if (column == last) break;
+      if (load<u8>(at++) != separator) return row;
+    }
+    if (load<u8>(at) != LF) {
+      if (separator == SPACE) at = skipBlanks(at);
+      if (load<u8>(at) == CR) at++;
+      if (load<u8>(at) != LF) return row;
+    }
+    position = min(++at, end);
+    lines++;
+  }
+  return row;
+}
+
 /** Takes up to `most` rows from text that ends with a line end, and stops early at one whose quotes run on past it. */
 export function parse(length: usize, most: i32): i32 {
   const end = TEXT + length;
   const isSpaced = separator == SPACE;
   let rows = 0;
+  let nextTry = columnCount > 1 ? 0 : most;
   while (position < end && rows < most) {
+    if (rows >= nextTry) {
+      const before = rows;
+      rows = takeShortNumbers(end, rows, most);
+      nextTry = rows + (rows > before ? 1 : ROWS_BETWEEN_TRIES);
+      continue;
+    }
     let at = skipBlanks(position);
     if (load<u8>(at) == HASH) {
       let stop = at;

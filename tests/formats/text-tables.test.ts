@@ -97,6 +97,30 @@ test('numbers read from bytes are those that JavaScript parses', async () => {
   assert.deepEqual((await read(`x\ty\n${texts.map((text) => `${text}\t0\n`).join('')}`)).x, texts.map(Number));
 });
 
+test('rows of short numbers, with other rows among them, are those that JavaScript parses', async () => {
+  const random = new Random(2);
+  const digits = (most: number) =>
+    Array.from({ length: random.draw() % (most + 1) }, () => random.draw() % 10).join('');
+  const cell = () => {
+    const text = `${random.draw() % 3 ? '' : '-'}${digits(8)}${random.draw() % 4 ? '.' : ''}${digits(7)}`;
+    return /\d/.test(text) ? text + (random.draw() % 300 ? '' : 'e-3') : '0';
+  };
+  for (const [separator, end, mark] of [
+    [',', '\n', '.'],
+    ['  ', ' \r\n', '.'],
+    ['; ', '\r\n', ','],
+    ['\t', '\r', '.'],
+  ]) {
+    const rows = [['0.5', '1.5', '2.5'], ...Array.from({ length: 10_000 }, () => [cell(), cell(), cell()])];
+    const lines = [['x', 'y', 'z'], ...rows].map((row) => row.join(separator).replaceAll('.', mark) + end);
+    const { x, y, z } = await read(lines.join(''));
+    assert.deepEqual(
+      [x, y, z],
+      [0, 1, 2].map((column) => rows.map((row) => Number(row[column]))),
+    );
+  }
+});
+
 test('headers among titles and units, with numbers or units in their names, or as NumPy writes them', async () => {
   for (const [text, names] of [
     ['Sample name: foo\nTime Signal\ns mV\n1 2\n4 5\n', 'Time,Signal'],
