@@ -18,6 +18,7 @@ const CHUNKS = {
     'formats/file-errors',
     'formats/guards',
     'formats/large',
+    'gpu/preload',
     'options/commands',
     'options/option',
     'core/suggest',

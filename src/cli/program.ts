@@ -3,6 +3,7 @@ import { Command, type HelpContext } from 'commander';
 import { packageVersion } from '../core/package.js';
 import { protectInputs } from '../formats/guards.js';
 import { startThreadsFor } from '../formats/large.js';
+import { preloadDriver } from '../gpu/preload.js';
 import {
   COMMAND_FLAGS,
   type BenchFlags,
@@ -66,6 +67,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     const typed = typedIn(program);
     if (scene === undefined && typed.length === 0) program.help({ error: true });
     const commands = program.commands.map((command) => command.name());
+    if (flags.input) preloadDriver(flags);
     startThreadsFor(flags.input ?? []);
     finish(await (await import('./circles.js')).drawCircles(scene, flags, { commands, typed }));
   });
@@ -98,21 +100,30 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     "mesh a volume's isosurface, and draw frames that orbit it",
     '--input head.nii.gz --iso 200 --mesh skull.glb --frames 60',
     '--input organs.nrrd --labels all --smooth 20 --simplify 0.2 --mesh organs.glb',
-  ).action(async (flags: IsosurfaceFlags) => finish(await (await import('./isosurface.js')).isosurface(flags)));
+  ).action(async (flags: IsosurfaceFlags) => {
+    preloadDriver(flags);
+    finish(await (await import('./isosurface.js')).isosurface(flags));
+  });
 
   command(
     'photons',
     'follow photons through an optical scene, and count where they end',
     '--scene prism --photons 8e6',
     '--input tank.json --precision 0.1% --channels channels.csv --html',
-  ).action(async (flags: PhotonFlags) => finish(await (await import('./photons.js')).photons(flags)));
+  ).action(async (flags: PhotonFlags) => {
+    preloadDriver(flags);
+    finish(await (await import('./photons.js')).photons(flags));
+  });
 
   command(
     'neighbors',
     "write each point's nearest others, as row numbers from 0, nearest first",
     '--input points.npy --k 8 --out neighbors.npy',
     '--input dump.lammpstrj --periodic --within 3.5 --out near.npy --distances apart.npy',
-  ).action(async (flags: NeighborFlags) => finish(await (await import('./neighbors.js')).neighbors(flags)));
+  ).action(async (flags: NeighborFlags) => {
+    preloadDriver(flags);
+    finish(await (await import('./neighbors.js')).neighbors(flags));
+  });
 
   command('inspect', 'say how a particle file or a volume is understood')
     .argument('[files...]')

@@ -48,6 +48,8 @@ export async function withRenderer<T>(
   } finally {
     isOver = true;
     await Promise.allSettled([early]);
+    // They end while the device closes.
+    POOL.endIdleThreads();
     await disposeAll(opening);
   }
 }

@@ -9,33 +9,58 @@ export function compareNaturally(a: string, b: string): number {
 
 const DIGIT_BITS = 16;
 
-/** The indices of `values` from least to greatest, with NaN first and ties in their given order. */
-export function stableOrder(values: ArrayLike<number>): Uint32Array {
-  const { length } = values;
-  const keys = new Float64Array(length);
-  let order = new Uint32Array(length);
+// Each loop has a function of its own: V8 would otherwise compile the whole anew on reaching each.
+
+/** Returns whether they are in order already. */
+function fillKeys(values: ArrayLike<number>, keys: Float64Array, order: Uint32Array): boolean {
   let isSorted = true;
-  for (let i = 0; i < length; i++) {
+  for (let i = 0; i < keys.length; i++) {
     // Adding zero makes −0 equal to 0 in bits too.
     keys[i] = Number.isNaN(values[i]) ? -Infinity : values[i] + 0;
     order[i] = i;
     if (i > 0 && keys[i] < keys[i - 1]) isSorted = false;
   }
-  if (isSorted) return order;
+  return isSorted;
+}
+
+/** Makes the bits of float64s rise as their values do. */
+function flipSigns(words: Int32Array): void {
+  for (let at = 0; at < words.length; at += 2) {
+    const sign = words[at + 1] >> 31;
+    words[at] ^= sign;
+    words[at + 1] ^= sign | (1 << 31);
+  }
+}
+
+function countDigits(digits: Uint16Array, place: number, counts: Uint32Array): void {
+  for (let at = place; at < digits.length; at += 4) counts[digits[at]]++;
+}
+
+function accumulate(counts: Uint32Array): void {
+  for (let i = 1; i < counts.length; i++) counts[i] += counts[i - 1];
+}
+
+function scatter(digits: Uint16Array, place: number, starts: Uint32Array, from: Uint32Array, to: Uint32Array): void {
+  for (let i = 0; i < from.length; i++) to[starts[digits[4 * from[i] + place]]++] = from[i];
+}
+
+/** The indices of `values` from least to greatest, with NaN first and ties in their given order. */
+export function stableOrder(values: ArrayLike<number>): Uint32Array {
+  const { length } = values;
+  const keys = new Float64Array(length);
+  let order = new Uint32Array(length);
+  if (fillKeys(values, keys, order)) return order;
 
   // A radix sort of the floats' bits: a comparing sort takes ten times as long on ten million.
+  flipSigns(new Int32Array(keys.buffer));
   const digits = new Uint16Array(keys.buffer);
-  for (let i = 0; i < length; i++) {
-    if (keys[i] < 0) for (let at = 4 * i; at < 4 * i + 4; at++) digits[at] ^= 0xffff;
-    else digits[4 * i + 3] ^= 0x8000;
-  }
   let spare = new Uint32Array(length);
   for (let place = 0; place < 64 / DIGIT_BITS; place++) {
     const starts = new Uint32Array(2 ** DIGIT_BITS + 1);
-    for (let i = 0; i < length; i++) starts[digits[4 * i + place] + 1]++;
+    countDigits(digits, place, starts.subarray(1));
     if (starts[digits[place] + 1] === length) continue;
-    for (let digit = 1; digit < starts.length; digit++) starts[digit] += starts[digit - 1];
-    for (let i = 0; i < length; i++) spare[starts[digits[4 * order[i] + place]]++] = order[i];
+    accumulate(starts);
+    scatter(digits, place, starts, order, spare);
     [order, spare] = [spare, order];
   }
   return order;

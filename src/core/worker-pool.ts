@@ -8,7 +8,11 @@ import { compiledFile } from './package.js';
 const IDLE_MS = 10_000;
 /** One task waits behind each running one, so that a thread need not wait for this one to answer. */
 const TASKS_PER_THREAD = 2;
+/** Enough to keep a thread busy while the device opens. */
+const TASKS_WHILE_BLOCKED = 24;
 const QUIET_MS = 6;
+/** Threads slow each other as they start and end, so only work that lasts gets more than these. */
+const AT_FIRST = { threads: 12, ms: 2000 };
 
 export interface Request {
   readonly module: string;
@@ -33,7 +37,6 @@ interface Job {
 
 /** Runs tasks on up to one thread a core. Threads start on demand, and idle ones do not keep the process alive. */
 export class WorkerPool {
-  readonly size = usableCores();
   /** Set while more frames pass through than are kept, whose memory must then be freed as they go. */
   isStreaming = false;
   private readonly waiting: Job[] = [];
@@ -41,6 +44,12 @@ export class WorkerPool {
   private readonly threads = new Map<Worker, Job[]>();
   private idleTimer: NodeJS.Timeout | undefined;
   private onChange: (() => void) | undefined;
+  private began = Infinity;
+
+  /** The most threads for now. */
+  get size(): number {
+    return Math.min(usableCores(), performance.now() - this.began < AT_FIRST.ms ? AT_FIRST.threads : Infinity);
+  }
 
   get isBusy(): boolean {
     return this.waiting.length > 0;
@@ -60,18 +69,23 @@ export class WorkerPool {
     });
   }
 
-  /** Resolves once reads are under way and no more are arriving, having given them all to the threads. This one is then free to block. */
+  /** Resolves once reads are under way and no more are arriving, having given the threads a backlog. This one is then free to block. */
   whenReading(): Promise<void> {
     return new Promise((resolve) => {
       const timer = setTimeout(() => {
         const roles = [this.waiting, ...this.threads.values()].flat().map(({ request }) => request.role);
         if (roles.includes('scan') || !roles.includes('read') || !this.onChange) return;
         this.onChange = undefined;
-        this.handOut(Infinity);
+        this.handOut(TASKS_WHILE_BLOCKED);
         resolve();
       }, QUIET_MS).unref();
       this.onChange = () => timer.refresh();
     });
+  }
+
+  endIdleThreads(): void {
+    for (const [worker, jobs] of this.threads)
+      if (jobs.length === 0 && this.threads.delete(worker)) void worker.terminate();
   }
 
   private handOut(most: number): void {
@@ -95,6 +109,7 @@ export class WorkerPool {
   }
 
   private spawn(): [Worker, Job[]] {
+    this.began = Math.min(this.began, performance.now());
     // The parent's flags, such as a TypeScript loader or --input-type, do not apply to compiled scripts.
     const worker = new Worker(new URL('worker.js', compiledFile(import.meta.url)), { execArgv: [] });
     const jobs: Job[] = [];
@@ -115,10 +130,5 @@ export class WorkerPool {
     });
     worker.unref();
     return [worker, jobs];
-  }
-
-  private endIdleThreads(): void {
-    for (const [worker, jobs] of this.threads)
-      if (jobs.length === 0 && this.threads.delete(worker)) void worker.terminate();
   }
 }

@@ -1,9 +1,10 @@
-/** Loads Dawn and finds an adapter. This is the only importer of `webgpu`. */
+/** Loads Dawn and finds an adapter. Only this and preload.ts import `webgpu`. */
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AdapterInfo } from '../core/adapter.js';
 import { inputError, messageOf, systemError } from '../core/errors.js';
+import { whenPreloaded } from './preload.js';
 
 export interface FoundAdapter {
   /** The process crashes if this is collected while one of its devices lives. */
@@ -61,6 +62,7 @@ export function describeAdapter(info: GPUAdapterInfo): AdapterInfo {
 }
 
 async function createInstance(...options: string[]): Promise<GPU> {
+  await whenPreloaded();
   // Mesa and SwiftShader complain on stderr when this is unset.
   if (BACKEND === 'vulkan') process.env.XDG_RUNTIME_DIR ??= tmpdir();
   // Once the system's Mesa has loaded older copies of those libraries, such a driver can no longer load.

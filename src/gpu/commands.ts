@@ -1,4 +1,5 @@
 /** Records dispatches and downloads, submits them as one batch, and times each stage on the GPU. */
+import { copyBytes } from '../core/copy.js';
 import { awaitedLater } from '../core/errors.js';
 import { nextPowerOfTwo, spans } from '../core/math.js';
 import { Buffers } from './buffers.js';
@@ -129,7 +130,7 @@ export class Batch {
   private async collect(stamps: BigInt64Array): Promise<StageTimes> {
     const arrive = async ({ staging, target }: (typeof this.arrivals)[number]) => {
       await staging.mapAsync(MAP_MODE_READ, 0, target.length);
-      target.set(new Uint8Array(staging.getMappedRange(0, target.length)));
+      copyBytes(new Uint8Array(staging.getMappedRange(0, target.length)), target);
       staging.unmap();
       this.queue.returnStaging(staging);
     };

@@ -19,6 +19,14 @@ export interface Shader {
 
 const INCLUDE = /^\/\/ #include (?:"(.+)"|<(.+)>)\s*$/;
 
+const files = new Map<string, string>();
+
+function packagedCode(name: string): string {
+  const code = files.get(name) ?? readFileSync(packageFile(name), 'utf8');
+  files.set(name, code);
+  return code;
+}
+
 export function assembleShader(root: ShaderText | string, includes: Includes): Shader {
   const lines: { text: string; name: string; line: number }[] = [];
   const seen = new Set<ShaderText | string>();
@@ -28,7 +36,7 @@ export function assembleShader(root: ShaderText | string, includes: Includes): S
     seen.add(source);
     const packaged = typeof source === 'string';
     const name = packaged ? `wgsl/${source}` : source.name;
-    const code = packaged ? readFileSync(packageFile(name), 'utf8') : source.code;
+    const code = packaged ? packagedCode(name) : source.code;
     code.split(/\r?\n/).forEach((text, index) => {
       const match = packaged ? INCLUDE.exec(text) : null;
       if (!match) lines.push({ text, name, line: index + 1 });

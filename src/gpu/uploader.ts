@@ -1,9 +1,10 @@
 /** Sends large arrays through a ring of mapped buffers, which is several times quicker than `writeBuffer`. */
+import { copyBytes } from '../core/copy.js';
 import { awaitedLater } from '../core/errors.js';
 import { roundUp, spans } from '../core/math.js';
 import { MAP_MODE_WRITE, Usage } from './flags.js';
 
-const RING = { buffers: 4, bytes: 2 ** 23 };
+const RING = { buffers: 4, bytes: 2 ** 22 };
 
 export class Uploader {
   /** Each is mapped again as soon as the GPU has copied from it. */
@@ -18,7 +19,7 @@ export class Uploader {
     for (const { first, count } of spans(bytes.length, RING.bytes)) {
       const staging = await this.take();
       const size = roundUp(count, 4);
-      new Uint8Array(staging.getMappedRange(0, size)).set(bytes.subarray(first, first + count));
+      copyBytes(bytes.subarray(first, first + count), new Uint8Array(staging.getMappedRange(0, size)));
       staging.unmap();
       const encoder = device.createCommandEncoder();
       encoder.copyBufferToBuffer(staging, 0, target, offset + first, size);

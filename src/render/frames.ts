@@ -33,7 +33,8 @@ export interface RenderedFrame extends Size {
 export type FrameRange = Readonly<Record<'start' | 'stride' | 'frames', number>>;
 
 const MAX_FRAME = 2 ** 31 - 1;
-const MAX_IN_FLIGHT = 8;
+/** More gain nothing, and each has buffers of its own to make. */
+const MAX_IN_FLIGHT = 4;
 const MOST_BLAMED = 100;
 const PIXELS_IN_FLIGHT = 2 ** 24;
 

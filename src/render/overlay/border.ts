@@ -76,7 +76,10 @@ export class Border {
   }
 
   private rectangle({ x, y, width, height }: Area, color = this.ink): void {
-    this.fill([[[x, y], [x + width, y], [x + width, y + height], [x, y + height]]], color); // prettier-ignore
+    if ([x, y, width, height].every((value) => Number.isInteger(value) && value >= 0)) {
+      for (let row = y; row < y + height; row++)
+        for (let column = x; column < x + width; column++) this.cover(column, row, 1, color);
+    } else this.fill([[[x, y], [x + width, y], [x + width, y + height], [x, y + height]]], color); // prettier-ignore
   }
 
   private ramp({ x, y, width, height }: Area, colors: readonly Color[]): void {
@@ -110,20 +113,22 @@ export class Border {
   }
 
   private fill(outlines: Parameters<typeof fillOutlines>[0], color: Color): void {
-    fillOutlines(outlines, (x, y, coverage) => {
-      const patch = this.patches.find(
-        (strip) => x >= strip.x && x < strip.x + strip.width && y >= strip.y && y < strip.y + strip.height,
+    fillOutlines(outlines, (x, y, coverage) => this.cover(x, y, coverage, color));
+  }
+
+  private cover(x: number, y: number, coverage: number, color: Color): void {
+    const patch = this.patches.find(
+      (strip) => x >= strip.x && x < strip.x + strip.width && y >= strip.y && y < strip.y + strip.height,
+    );
+    if (!patch || coverage < 1 / 512) return;
+    const { pixels } = patch;
+    const at = 4 * ((y - patch.y) * patch.width + x - patch.x);
+    const behind = (pixels[at + 3] / 255) * (1 - coverage);
+    for (let channel = 0; channel < 3; channel++) {
+      pixels[at + channel] = Math.round(
+        (255 * color[channel] * coverage + pixels[at + channel] * behind) / (coverage + behind),
       );
-      if (!patch || coverage < 1 / 512) return;
-      const { pixels } = patch;
-      const at = 4 * ((y - patch.y) * patch.width + x - patch.x);
-      const behind = (pixels[at + 3] / 255) * (1 - coverage);
-      for (let channel = 0; channel < 3; channel++) {
-        pixels[at + channel] = Math.round(
-          (255 * color[channel] * coverage + pixels[at + channel] * behind) / (coverage + behind),
-        );
-      }
-      pixels[at + 3] = Math.round(255 * (coverage + behind));
-    });
+    }
+    pixels[at + 3] = Math.round(255 * (coverage + behind));
   }
 }

@@ -35,6 +35,8 @@ interface StripJob {
   readonly filteredBytes: number;
   readonly output: GPUBuffer;
   readonly dispatches: Dispatch[];
+  /** Kept from frame to frame, since new memory is slow to fill. */
+  received?: Uint8Array;
 }
 
 /** Compresses a target where it lies. The host reads back only the deflate stream and adds the chunks. */
@@ -85,9 +87,10 @@ export class GpuPngEncoder {
     const jobs = this.idleJobs.pop() ?? this.strips.map((strip) => this.prepare(strip));
     for (const { output } of jobs) batch.clear(output);
     for (const { dispatches } of jobs) batch.run(dispatches);
-    const heads = jobs.map(({ output }, i) =>
-      batch.download(output, new Uint8Array(Math.min(output.size, this.expectedBytes[i]))),
-    );
+    const heads = jobs.map((job, i) => {
+      job.received ??= new Uint8Array(job.output.size);
+      return batch.download(job.output, job.received.subarray(0, this.expectedBytes[i]));
+    });
     return async () => {
       const file = await this.assemble(jobs, heads);
       this.idleJobs.push(jobs);

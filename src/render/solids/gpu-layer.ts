@@ -108,11 +108,12 @@ export class Tracer {
         TraceJob.pack({ ...rays, band_top: top, rows, first_phase, phases, period: PHASES }),
       );
       const squares = ceilDiv(target.width, STRIP_ROWS) * ceilDiv(rows, STRIP_ROWS * PHASES) * phases;
-      return this.kernel.dispatch(
-        'trace',
-        (squares * STRIP_ROWS ** 2 * rays.samples) / TRACE_THREADS,
-        { ...bindings, job, table, pixels },
-      );
+      return this.kernel.dispatch('trace', (squares * STRIP_ROWS ** 2 * rays.samples) / TRACE_THREADS, {
+        ...bindings,
+        job,
+        table,
+        pixels,
+      });
     });
   }
 

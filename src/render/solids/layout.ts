@@ -68,7 +68,15 @@ export const TraceJob = struct('TraceJob', {
 });
 
 export function solidLayout(): { name: string; code: string } {
-  const constants = wgslConstants({ MOST_IN_LEAF, FAN_OUT, QUANTILES, PATTERN_SIDE, MOST_SAMPLES, STRIP_ROWS, TRACE_THREADS });
+  const constants = wgslConstants({
+    MOST_IN_LEAF,
+    FAN_OUT,
+    QUANTILES,
+    PATTERN_SIDE,
+    MOST_SAMPLES,
+    STRIP_ROWS,
+    TRACE_THREADS,
+  });
   return {
     name: 'render/solids/layout.ts',
     code: [...[Vertex, SolidNode, SolidBox, TreeJob, TraceJob].map(({ wgsl }) => wgsl), constants].join('\n'),

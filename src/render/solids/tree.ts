@@ -10,10 +10,13 @@ import type { Solids } from '../../scene/solids/layer.js';
 import type { SolidSpace } from '../../scene/solids/shapes.js';
 import { FAN_OUT, QUANTILES, SolidBox, solidLayout, SolidNode, TreeJob } from './layout.js';
 
+const SAMPLE_SIZE = 4096;
+
 /** Quantiles of a sample along each axis, and what share of the keys' range each axis gets, by the extent of most of it. */
 function measureSpread({ axes, size }: Solids['sample'], { origin, scale }: SolidSpace) {
+  const rows = evenSample(axes[0].length, SAMPLE_SIZE);
   const sorted = axes.map((values, axis) =>
-    Float64Array.from(evenSample(values.length, 4096), (i) => placedValue(values[i], origin[axis], scale)).sort(),
+    new Float64Array(rows.map((row) => placedValue(values[row], origin[axis], scale))).sort(),
   );
   const at = (axis: number, fraction: number) => sortedQuantile(sorted[axis], fraction) || 0;
   const extents = vector((axis) => at(axis, 0.9) - at(axis, 0.1));
@@ -23,6 +26,9 @@ function measureSpread({ axes, size }: Solids['sample'], { origin, scale }: Soli
   );
   return { quantiles, spread: scaled(extents, 1 / widest), usual_size: 2 * size * scale || widest / 100 };
 }
+
+/** A run's frames share one sample, which belongs to one space. */
+const spreads = new WeakMap<Solids['sample'], ReturnType<typeof measureSpread>>();
 
 export class TreeKernels {
   private constructor(
@@ -49,7 +55,9 @@ export class TreeKernels {
     space: SolidSpace,
   ): { dispatches: Dispatch[]; tree: Bindings } {
     const [[keying, leaves, pyramid, linking], { count }] = [this.kernels, counts];
-    const { quantiles, ...spread } = measureSpread(sample, space);
+    const measured = spreads.get(sample) ?? measureSpread(sample, space);
+    spreads.set(sample, measured);
+    const { quantiles, ...spread } = measured;
     const levels = [{ first: 0, items: count }];
     for (let last = levels[0]; last.items > 1; levels.push(last))
       last = { first: last.first + last.items, items: ceilDiv(last.items, FAN_OUT) };

@@ -3,7 +3,7 @@ import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
 import { clamp, quantile, sortedQuantile } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
-import { isLabels } from '../../data/column.js';
+import { isLabels, type Numbers } from '../../data/column.js';
 import { elementsOf } from '../../data/elements.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { ParticleLayer } from './layer.js';
@@ -78,6 +78,25 @@ function relativeSizes(labels: readonly string[]): number[] {
   return [1, ...elementsOf(labels).map((found) => 0.25 + 0.75 * (found?.radius ?? 1))];
 }
 
+/** The nearest row that is apart from row `i`, or −1, and the square of its distance. `order` is by x, and has `i` at `start`. */
+function nearestOf(i: number, start: number, order: Uint32Array, x: Numbers, y: Numbers, z: Numbers | undefined) {
+  let square = Infinity;
+  let nearest = -1;
+  // Outwards along x, for as long as that alone leaves room for a nearer one.
+  for (let step = -1; step <= 1; step += 2) {
+    for (let place = start + step; place >= 0 && place < order.length; place += step) {
+      const j = order[place];
+      const dx = x[i] - x[j], dy = y[i] - y[j], dz = z ? z[i] - z[j] : 0; // prettier-ignore
+      if (dx * dx > square) break;
+      const own = dx * dx + dy * dy + dz * dz;
+      if (!(own > 0 && (own < square || (own === square && j < nearest)))) continue;
+      square = own;
+      nearest = j;
+    }
+  }
+  return { nearest, square };
+}
+
 /** The factor on `relativeSizes`, in data units, at which a typical particle touches its nearest neighbour. */
 function touchingScale(
   { columns: { x, y, z, element }, count }: Particles,
@@ -91,21 +110,8 @@ function touchingScale(
   const places = placesIn(order);
   for (let query = 0; query < Math.min(count, NEIGHBOR_QUERIES); query++) {
     const i = Math.floor(query * Math.max(1, count / NEIGHBOR_QUERIES));
-    let [least, nearest] = [Infinity, -1];
-    // Outwards along x, for as long as that alone leaves room for a nearer one.
-    for (const step of [-1, 1]) {
-      for (
-        let place = places[i] + step;
-        place >= 0 && place < count && (x[i] - x[order[place]]) ** 2 <= least;
-        place += step
-      ) {
-        const j = order[place];
-        const distance2 = (x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2 + (z ? (z[i] - z[j]) ** 2 : 0);
-        if (distance2 > 0 && (distance2 < least || (distance2 === least && j < nearest)))
-          [least, nearest] = [distance2, j];
-      }
-    }
-    if (nearest >= 0) scales.push(Math.sqrt(least) / (sizeOf(i) + sizeOf(nearest)));
+    const { nearest, square } = nearestOf(i, places[i], order, x, y, z);
+    if (nearest >= 0) scales.push(Math.sqrt(square) / (sizeOf(i) + sizeOf(nearest)));
   }
   if (scales.length === 0) return undefined;
   // A sample's neighbours are farther apart, and at random, where a liquid's or a crystal's keep their distance.

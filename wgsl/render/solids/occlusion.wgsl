@@ -5,7 +5,7 @@
 
 const WALK_ENDED = 0xffffffffu;
 // After so many nodes, the threads that have reached a leaf or ended a ray have their turn.
-const NODES_IN_TURN = 3u;
+const NODES_IN_TURN = 4u;
 
 // The square of a box's distance, or FAR if it is out of reach or wholly behind the point.
 fn nearness(low: vec3f, high: vec3f, origins: mat2x3f, ahead: vec3f, reach: f32) -> f32 {

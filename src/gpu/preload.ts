@@ -1,0 +1,49 @@
+/**
+ * Starts NVIDIA's Vulkan driver on a thread of its own. That is most of the time that Dawn takes to give a device,
+ * and is done once in a process, so the main thread can spend it on the input.
+ */
+import { existsSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+
+const MANIFESTS = ['/usr/share/vulkan/icd.d/nvidia_icd.json', '/etc/vulkan/icd.d/nvidia_icd.json'];
+const MOST_EXIT_WAIT_MS = 10_000;
+
+/** It keeps its adapter, and stays, or the driver would be unloaded again. The main thread meets any failure itself. */
+const THREAD = `const { parentPort, workerData: { dawn, ended } } = require('node:worker_threads');
+  parentPort.on('message', () => undefined);
+  import(dawn)
+    .then(async ({ create }) => (globalThis.adapter = await (globalThis.instance = create(['backend=vulkan'])).requestAdapter()))
+    .catch(() => undefined)
+    .then(() => parentPort.postMessage(Atomics.notify(ended.fill(1), 0)));`;
+
+let preloading: Promise<void> | undefined;
+
+/** `pattern` picks drivers by their manifests' names, so that no other driver prints its warnings twice. */
+export function preloadDrivers(pattern: string): void {
+  const ended = new Int32Array(new SharedArrayBuffer(4));
+  process.env.VK_LOADER_DRIVERS_SELECT = pattern;
+  const workerData = { dawn: import.meta.resolve('webgpu'), ended };
+  const thread = new Worker(THREAD, { eval: true, execArgv: [], workerData });
+  // Ending a thread that is inside Dawn aborts the process.
+  const wait = () => Atomics.wait(ended, 0, 0, MOST_EXIT_WAIT_MS);
+  process.on('exit', wait);
+  preloading = new Promise((resolve) => thread.on('message', resolve).on('error', resolve)).then(() => {
+    delete process.env.VK_LOADER_DRIVERS_SELECT;
+    process.off('exit', wait);
+    thread.unref();
+  });
+}
+
+/** For a command that has other work before it opens the device. */
+export function preloadDriver({ renderer, adapter }: { renderer?: string; adapter?: string }): void {
+  const { VK_DRIVER_FILES, VK_ICD_FILENAMES, VK_LOADER_DRIVERS_SELECT } = process.env;
+  if (preloading || renderer === 'cpu' || (adapter ?? VK_LOADER_DRIVERS_SELECT) !== undefined) return;
+  const manifests = (VK_DRIVER_FILES ?? VK_ICD_FILENAMES)?.split(':') ?? MANIFESTS;
+  if (existsSync('/dev/nvidiactl') && manifests.some((path) => /nvidia[^/]*$/.test(path) && existsSync(path)))
+    preloadDrivers('*nvidia*');
+}
+
+/** Nothing else may load Dawn until this has resolved. */
+export async function whenPreloaded(): Promise<void> {
+  await preloading;
+}
