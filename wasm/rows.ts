@@ -43,7 +43,8 @@ export const TEXT: usize = VALUES + 8 * VALUE_COUNT;
 let owner = 0;
 let columnCount = 0;
 let separator: u8 = 0;
-let mark: u8 = 0;
+/** −1 where it is also the separator, and so is a mark only inside quotes. */
+let mark = 0;
 let allowsSurplus = false;
 let hasCounts = false;
 let position: usize = 0;
@@ -105,7 +106,7 @@ export function configure(
   owner = number;
   columnCount = columns;
   separator = separatorByte;
-  mark = markByte;
+  mark = markByte == separatorByte ? -1 : <i32>markByte;
   allowsSurplus = surplus;
   hasCounts = counts;
   position = TEXT;
@@ -156,7 +157,7 @@ function scanNumber(start: usize, target: usize): usize {
     }
     at += count;
     if (count == 8) continue;
-    if (fraction != 0 || load<u8>(at) != mark) break;
+    if (fraction != 0 || <i32>load<u8>(at) != mark) break;
     fraction = ++at;
   }
   if (at - first == <usize>(fraction != 0)) return start;
@@ -231,7 +232,7 @@ function afterLineEnd(at: usize): usize {
  * is twice as quick as `parse` alone. Exported only so that it is not inlined there, where registers are short.
  */
 export function takeShortNumbers(end: usize, first: i32, most: i32): i32 {
-  const zeros = v128.load(VECTORS), nines = v128.load(VECTORS, 16), marks = i8x16.splat(mark); // prettier-ignore
+  const zeros = v128.load(VECTORS), nines = v128.load(VECTORS, 16), marks = i8x16.splat(<i8>mark); // prettier-ignore
   const byTen = v128.load(VECTORS, 32), byHundred = v128.load(VECTORS, 48), byMyriad = v128.load(VECTORS, 64); // prettier-ignore
   const last: usize = 4 * (columnCount - 1);
   let at = position;
@@ -279,7 +280,7 @@ export function parse(length: usize, most: i32): i32 {
   const end = TEXT + length;
   const isSpaced = separator == SPACE;
   let rows = 0;
-  let nextTry = columnCount > 1 ? 0 : most;
+  let nextTry = columnCount > 1 && mark >= 0 ? 0 : most;
   while (position < end && rows < most) {
     if (rows >= nextTry) {
       const before = rows;

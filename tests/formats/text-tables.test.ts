@@ -121,6 +121,11 @@ test('rows of short numbers, with other rows among them, are those that JavaScri
   }
 });
 
+test('a comma that separates cells is a decimal mark only inside quotes', async () => {
+  const { x, y } = await read('id,x,y\n1,"1,5","2,5"\n2,10,20\n3,"3,25",4\n');
+  assert.deepEqual({ x, y }, { x: [1.5, 10, 3.25], y: [2.5, 20, 4] });
+});
+
 test('headers among titles and units, with numbers or units in their names, or as NumPy writes them', async () => {
   for (const [text, names] of [
     ['Sample name: foo\nTime Signal\ns mV\n1 2\n4 5\n', 'Time,Signal'],
