@@ -138,4 +138,8 @@ test('where the flags leave nothing to fit, only the first frame and those drawn
     await drawImage(undefined, late, { width: 64, start: -1 }),
     'late frame',
   );
+  const [last, faulty] = await Promise.all([-1, 1].map((start) => fileScene(path, { ...options, start })));
+  const draw = (scene) => drawImage(undefined, scene, { width: 64 });
+  await assertWithin(0, await draw(alone), await draw(last), 'frame read early');
+  await assert.rejects(draw(faulty), /"x" is not a number/);
 });

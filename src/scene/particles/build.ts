@@ -101,6 +101,15 @@ function leavesNothingToFit(roles: Roles, style: ParticleOptions, { ranges, samp
   return sample !== undefined && hasColors && hasAlpha && (hasDepth || !roles.z);
 }
 
+/** Reads the first frame that will be drawn, beside the run's first. A fault in it is met again when it is drawn. */
+async function readStart(particles: ParticleFrames, { start = 0 }: ParticleOptions): Promise<void> {
+  const read = async () => {
+    const index = start < 0 ? (await particles.trajectory.length()) + start : start;
+    if (index > 0) await particles.at(index);
+  };
+  if (particles.lead > 1) await read().catch(() => undefined);
+}
+
 async function summarizeRun(
   particles: ParticleFrames,
   style: ParticleOptions,
@@ -123,7 +132,7 @@ async function summarizeRun(
     style.colorScale !== 'equalize' &&
     (request ? isPlainCount : hasSizes)
   ) {
-    const [summary, first] = [fresh(), await particles.require(0)];
+    const [summary, [first]] = [fresh(), await Promise.all([particles.require(0), readStart(particles, style)])];
     summary.add(first, await summary.measure(first));
     if (leavesNothingToFit(roles, request ? { ...style, alpha: 1 } : style, summary)) {
       summary.frames = await trajectory.length();
