@@ -54,8 +54,8 @@ export async function elapsed(work: () => unknown): Promise<number> {
   return performance.now() - began;
 }
 
-/** A GPU that has been idle, as it is during a check, takes this long to reach its full clock. */
-const WARM_UP_MS = 500;
+/** A GPU that has been idle, as it is during a check, can take over half a second to reach its full clock. */
+const WARM_UP_MS = 1000;
 
 /** Repeats are steady when their middle half spans this share of their median. */
 const STEADY = 0.08;
