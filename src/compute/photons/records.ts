@@ -1,4 +1,5 @@
 /** From a batch's records to what a user is given. */
+import type { Span } from '../../core/math.js';
 import type { PhotonRecords } from '../../options/photons.js';
 import { MAX_KINDS, Photon } from './layout.js';
 import { isDrawn } from './schema.js';
@@ -6,15 +7,16 @@ import { eventsBefore, type Sequence } from './sequence.js';
 import type { BatchResult, Spawns } from './tally.js';
 import type { World } from './world.js';
 
-/** For each photon of a batch in turn, the place of its record, or −1. */
-function placesByNumber(kept: Float32Array): Int32Array {
-  const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
-  const [stride, offset] = [Photon.words, Photon.offsets.number];
-  let span = 0;
-  for (let at = offset; at < words.length; at += stride) span = Math.max(span, words[at] + 1);
-  const places = new Int32Array(span).fill(-1);
-  for (let at = offset, place = 0; at < words.length; at += stride) places[words[at]] = place++;
-  return places;
+/** Where in `words` the record of each of some numbers starts, or −1; and how many records have a lower number. */
+export function findRecords(words: Uint32Array, { first, end }: Span): { starts: Int32Array; earlier: number } {
+  const [starts, stride, offset] = [new Int32Array(end - first).fill(-1), Photon.words, Photon.offsets.number];
+  let earlier = 0;
+  for (let at = 0; at < words.length; at += stride) {
+    const number = words[at + offset];
+    earlier += Number(number < first);
+    if (number >= first && number < end) starts[number - first] = at;
+  }
+  return { starts, earlier };
 }
 
 /** By a record's `source`. */
@@ -27,13 +29,15 @@ export function epochsOf({ epochs }: World, spawns: Spawns | undefined): Float64
 }
 
 export function recordsOf(
-  { first, kept, epochs }: BatchResult,
+  { first, count: photons, kept, epochs }: BatchResult,
   { scene }: World,
   sequence: Sequence,
   spawns?: Spawns,
 ): PhotonRecords {
   const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
-  const [count, stride, byNumber] = [kept.length / Photon.words, Photon.words, placesByNumber(kept)];
+  const count = kept.length / Photon.words;
+  // A batch that keeps no records can be very large.
+  const { starts } = findRecords(words, { first: 0, end: count > 0 ? photons : 0 });
   // Copied as words, and each record in one go, since the records are not read in sequence.
   const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
   const [preciseTime, event, source] = [new Float64Array(count), new Float64Array(count), new Uint8Array(count)];
@@ -43,8 +47,8 @@ export function recordsOf(
   const vectorOffsets = (['position', 'direction', 'polarization'] as const).map((name) => Photon.offsets[name]);
   const drawn = [...scene.sources.keys()].filter((place) => isDrawn(scene.sources[place]));
   let [next, nextStart, current] = [Math.max(0, eventsBefore(sequence, first) - 1), 0, 0];
-  for (let number = 0, i = 0; number < byNumber.length; number++) {
-    const at = byNumber[number] * stride;
+  for (let number = 0, i = 0; number < starts.length; number++) {
+    const at = starts[number];
     if (at < 0) continue;
     for (let field = 0; field < 6; field++) scalars[field * count + i] = words[at + scalarOffsets[field]];
     for (let field = 0; field < 3; field++) {

@@ -1,5 +1,6 @@
 /** Where and when a batch's recorded photons ended, as columns in the order of their numbers. */
 import { Photon } from '../../compute/photons/layout.js';
+import { findRecords } from '../../compute/photons/records.js';
 import type { BatchSink } from '../../compute/photons/simulate.js';
 import type { BatchResult } from '../../compute/photons/tally.js';
 import { awaitedLater } from '../../core/errors.js';
@@ -12,31 +13,14 @@ export interface Landings extends Record<'x' | 'y' | 'z' | 'wavelength', Float32
 
 const NUMBERS_PER_TASK = 2 ** 18;
 
-/** Where in `words` the record of each of some numbers starts, or −1; and how many records have a lower number. */
-function findRecords(words: Uint32Array, first: number, end: number): { starts: Int32Array; earlier: number } {
-  const [starts, stride, offset] = [new Int32Array(end - first).fill(-1), Photon.words, Photon.offsets.number];
-  let earlier = 0;
-  for (let at = 0; at < words.length; at += stride) {
-    const number = words[at + offset];
-    earlier += Number(number < first);
-    if (number >= first && number < end) starts[number - first] = at;
-  }
-  return { starts, earlier };
-}
-
 /** Lists those of a batch's records whose numbers are in the span, and returns how many they are. */
 export const listLandings = task(
   import.meta.url,
   'listLandings',
-  (
-    { first, end }: Span,
-    kept: Float32Array,
-    epochs: Float64Array | undefined,
-    { x, y, z, wavelength, time }: Landings,
-  ) => {
+  (span: Span, kept: Float32Array, epochs: Float64Array | undefined, { x, y, z, wavelength, time }: Landings) => {
     const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
     const { offsets } = Photon;
-    const { starts, earlier } = findRecords(words, first, end);
+    const { starts, earlier } = findRecords(words, span);
     let row = earlier;
     for (let i = 0; i < starts.length; i++) {
       const at = starts[i];
