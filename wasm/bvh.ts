@@ -2,7 +2,7 @@
 
 /** A box is its low corner and then its high one negated, so that joining two is two minima. A triangle's ends with its number. */
 const BOX_BYTES = 32;
-/** A `BvhNode` of src/compute/photons/layout.ts. */
+/** A `BvhNode` of src/core/bvh-node.ts. */
 const NODE_BYTES = 64;
 const BINS = 12;
 const MAX_LEAF = 2;

@@ -1,8 +1,9 @@
 /** A bounding volume hierarchy, cut into subtrees that threads can build by themselves. wasm/bvh.ts does the splitting. */
+import { BvhNode } from '../../core/bvh-node.js';
 import { ceilDiv, spans, type Span } from '../../core/math.js';
 import { allocate } from '../../core/parallel.js';
 import { instantiate } from '../../core/wasm.js';
-import { BvhNode, MAX_BVH_DEPTH } from './layout.js';
+import { MAX_BVH_DEPTH } from './layout.js';
 
 /** From this depth on, ranges are simply halved, which keeps any scene within the kernels' stack. */
 const LAST_FREE_DEPTH = MAX_BVH_DEPTH - 24;

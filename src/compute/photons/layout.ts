@@ -1,4 +1,5 @@
 /** The records and codes that the photon kernels, their host and the reference share. */
+import { BvhNode } from '../../core/bvh-node.js';
 import { struct, wgslConstants } from '../../core/struct.js';
 
 /** In mm/ns. */
@@ -107,16 +108,6 @@ export const Triangle = struct('Triangle', {
   c: 'vec3f',
   /** Counts the copies of all solids, in the order of the file. */
   copy: 'u32',
-});
-
-/** Two children's boxes. A link is 8·node, or 8·(first triangle) + their number. */
-export const BvhNode = struct('BvhNode', {
-  left_low: 'vec3f',
-  left: 'u32',
-  left_high: 'vec3f',
-  right: 'u32',
-  right_low: 'vec3f',
-  right_high: 'vec3f',
 });
 
 /** A photon as it starts from a file, or as it ended. A hit's time includes its jitter. */

@@ -1,4 +1,5 @@
 /** The records that the kernels for solids, their host and the reference share. */
+import { BvhNode } from '../../core/bvh-node.js';
 import { struct, wgslConstants } from '../../core/struct.js';
 import { Vertex } from '../../scene/solids/shapes.js';
 
@@ -13,16 +14,6 @@ export const MOST_SAMPLES = 16;
 export const STRIP_ROWS = 16;
 /** Few, since a workgroup holds its place on the GPU until its slowest ray has ended. */
 export const TRACE_THREADS = 64;
-
-/** A link is 8·node, or 8·(first place in the sorted solids) + their number. */
-export const SolidNode = struct('SolidNode', {
-  left_low: 'vec3f',
-  left: 'u32',
-  left_high: 'vec3f',
-  right: 'u32',
-  right_low: 'vec3f',
-  right_high: 'vec3f',
-});
 
 export const SolidBox = struct('SolidBox', { low: 'vec3f', high: 'vec3f' });
 
@@ -79,6 +70,6 @@ export function solidLayout(): { name: string; code: string } {
   });
   return {
     name: 'render/solids/layout.ts',
-    code: [...[Vertex, SolidNode, SolidBox, TreeJob, TraceJob].map(({ wgsl }) => wgsl), constants].join('\n'),
+    code: [...[Vertex, BvhNode, SolidBox, TreeJob, TraceJob].map(({ wgsl }) => wgsl), constants].join('\n'),
   };
 }

@@ -1,4 +1,5 @@
 /** Builds the tree over a frame's solids on the GPU. */
+import { BvhNode } from '../../core/bvh-node.js';
 import { ceilDiv, evenSample, sortedQuantile, sum } from '../../core/math.js';
 import { scaled, vector } from '../../core/vector.js';
 import type { Buffers } from '../../gpu/buffers.js';
@@ -8,7 +9,7 @@ import { Sort } from '../../gpu/primitives/sort.js';
 import { placedValue } from '../../scene/particles/placement.js';
 import type { Solids } from '../../scene/solids/layer.js';
 import type { SolidSpace } from '../../scene/solids/shapes.js';
-import { FAN_OUT, QUANTILES, SolidBox, solidLayout, SolidNode, TreeJob } from './layout.js';
+import { FAN_OUT, QUANTILES, SolidBox, solidLayout, TreeJob } from './layout.js';
 
 const SAMPLE_SIZE = 4096;
 
@@ -63,7 +64,7 @@ export class TreeKernels {
       last = { first: last.first + last.items, items: ceilDiv(last.items, FAN_OUT) };
     const pairs = { keys: buffers.create('keys', 4 * count), values: buffers.create('order', 4 * count) };
     const tree = {
-      nodes: buffers.create('nodes', 4 * SolidNode.words * count),
+      bvh: buffers.create('nodes', 4 * BvhNode.words * count),
       shapes: buffers.create('shapes', 16 * count),
       order: pairs.values,
     };

@@ -1,5 +1,6 @@
 // The nearest triangle along a ray, and points beside it from which a ray cannot slip out of a closed mesh.
 // #include <layout>
+// #include "common/bvh.wgsl"
 // #include "common/exact.wgsl"
 
 @group(0) @binding(10) var<storage> bvh: array<vec4u>;
@@ -49,12 +50,6 @@ fn add_to_stack(index: u32, is_from_outside: bool) {
 // Rotates the axes so that `axis` comes last.
 fn with_last(point: vec3f, axis: u32) -> vec3f {
   return select(select(point, point.zxy, axis == 1u), point.yzx, axis == 0u);
-}
-
-// Four whole loads are quicker than a struct's.
-fn node_at(link: u32) -> BvhNode {
-  let words = array(bvh[link / 2u], bvh[link / 2u + 1u], bvh[link / 2u + 2u], bvh[link / 2u + 3u]);
-  return BvhNode(bitcast<vec3f>(words[0].xyz), words[0].w, bitcast<vec3f>(words[1].xyz), words[1].w, bitcast<vec3f>(words[2].xyz), bitcast<vec3f>(words[3].xyz));
 }
 
 // Where the ray enters a box, or FAR.

@@ -6,7 +6,7 @@
 @group(0) @binding(0) var<uniform> job: TreeJob;
 @group(0) @binding(1) var<storage> keys: array<u32>;
 @group(0) @binding(2) var<storage> boxes: array<SolidBox>;
-@group(0) @binding(3) var<storage, read_write> nodes: array<SolidNode>;
+@group(0) @binding(3) var<storage, read_write> bvh: array<BvhNode>;
 
 // The leading bits that two keys share, where each is followed by its place.
 fn shared_bits(i: i32, j: i32) -> i32 {
@@ -52,7 +52,7 @@ fn link_to(first: u32, end: u32, node: u32) -> u32 {
 fn main(invocation: Invocation) {
   let node = i32(item_number(invocation));
   if job.count == 1u && node == 0 {
-    nodes[0] = SolidNode(boxes[0].low, 1u, boxes[0].high, 1u, boxes[0].low, boxes[0].high);
+    bvh[0] = BvhNode(boxes[0].low, 1u, boxes[0].high, 1u, boxes[0].low, boxes[0].high);
   }
   if node + 1 >= i32(job.count) {
     return;
@@ -72,5 +72,5 @@ fn main(invocation: Invocation) {
   let middle = u32(node + direction * steps_within(node, direction, shared_bits(node, other), bound) + min(direction, 0)) + 1u;
   let left = box_over(first, middle);
   let right = box_over(middle, end);
-  nodes[node] = SolidNode(left.low, link_to(first, middle, middle - 1u), left.high, link_to(middle, end, middle), right.low, right.high);
+  bvh[node] = BvhNode(left.low, link_to(first, middle, middle - 1u), left.high, link_to(middle, end, middle), right.low, right.high);
 }

@@ -1,7 +1,8 @@
 // Walks the tree along a ray. It only skips what cannot be hit, so the tree's shape changes no pixel.
+// #include "common/bvh.wgsl"
 // #include "render/solids/hits.wgsl"
 
-@group(0) @binding(3) var<storage> nodes: array<vec4u>;
+@group(0) @binding(3) var<storage> bvh: array<vec4u>;
 @group(0) @binding(4) var<storage> shapes: array<vec4f>;
 @group(0) @binding(5) var<storage> order: array<u32>;
 
@@ -35,12 +36,6 @@ fn entry(low: vec3f, high: vec3f, slabs: Slabs, least: f32, most: f32) -> f32 {
 
 // Subtrees that are still to be searched.
 var<private> later: array<u32, MOST_AROUND + MOST_DEPTH>;
-
-// Four whole loads are quicker than a struct's.
-fn node_at(link: u32) -> SolidNode {
-  let words = array(nodes[link / 2u], nodes[link / 2u + 1u], nodes[link / 2u + 2u], nodes[link / 2u + 3u]);
-  return SolidNode(bitcast<vec3f>(words[0].xyz), words[0].w, bitcast<vec3f>(words[1].xyz), words[1].w, bitcast<vec3f>(words[2].xyz), bitcast<vec3f>(words[3].xyz));
-}
 
 // Boxes grow by what rounding can move a ray from this origin.
 fn padded(origin: vec3f) -> mat2x3f {
