@@ -19,7 +19,7 @@ const THREAD = `const { parentPort, workerData: { dawn, ended } } = require('nod
 let preloading: Promise<void> | undefined;
 
 /** `pattern` picks drivers by their manifests' names, so that no other driver prints its warnings twice. */
-export function preloadDrivers(pattern: string): void {
+export function loadOnThread(pattern: string): void {
   const ended = new Int32Array(new SharedArrayBuffer(4));
   process.env.VK_LOADER_DRIVERS_SELECT = pattern;
   const workerData = { dawn: import.meta.resolve('webgpu'), ended };
@@ -40,7 +40,7 @@ export function preloadDriver({ renderer, adapter }: { renderer?: string; adapte
   if (preloading || renderer === 'cpu' || (adapter ?? VK_LOADER_DRIVERS_SELECT) !== undefined) return;
   const manifests = (VK_DRIVER_FILES ?? VK_ICD_FILENAMES)?.split(':') ?? MANIFESTS;
   if (existsSync('/dev/nvidiactl') && manifests.some((path) => /nvidia[^/]*$/.test(path) && existsSync(path)))
-    preloadDrivers('*nvidia*');
+    loadOnThread('*nvidia*');
 }
 
 /** Nothing else may load Dawn until this has resolved. */
