@@ -72,6 +72,7 @@ async function warmUpHits(gpu: Gpu, size: Size): Promise<void> {
     import('../scene/overlay/typeface.js'),
   ]);
   const compiling = warmUp(gpu, { look: chooseLook(HITS_LOOK), hasDepth: true, hasKeys: false, isTraced: false }, size);
+  // The font blocks this thread, so the driver gets its work first.
   await Promise.all([compiling, setImmediate().then(font)]);
 }
 

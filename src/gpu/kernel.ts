@@ -5,7 +5,7 @@ import type { Gpu } from './device.js';
 import { COMPUTE_STAGE, MAP_MODE_READ, Usage } from './flags.js';
 import { assembleShader, type Includes, type Shader, type ShaderText } from './shader.js';
 
-/** Threads in every kernel's workgroup: the most that WebGPU guarantees. */
+/** Threads in a workgroup, unless a kernel has its own number: the most that WebGPU guarantees. */
 export const THREADS = 256;
 
 const MAX_WORKGROUPS_PER_ROW = 65535;

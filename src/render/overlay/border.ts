@@ -76,6 +76,7 @@ export class Border {
   }
 
   private rectangle({ x, y, width, height }: Area, color = this.ink): void {
+    // A colour bar is hundreds of these, and whole pixels need no scanlines.
     if ([x, y, width, height].every((value) => Number.isInteger(value) && value >= 0)) {
       for (let row = y; row < y + height; row++)
         for (let column = x; column < x + width; column++) this.cover(column, row, 1, color);
