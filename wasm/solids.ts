@@ -1,4 +1,5 @@
-// The definition of a picture of solids, in AssemblyScript. src/render/solids/reference-layer.ts is its host.
+// The definition of a picture of solids, in AssemblyScript. src/render/solids/reference.ts is its host.
+// Threads share its memory, so it may keep nothing at a fixed address.
 // Hits, and the rays that leave a surface, are float32 as on the GPU. Light and blending are float64.
 import {
   attachSolids,
@@ -39,10 +40,17 @@ const STRENGTHS = 144;
 let job: usize = 0;
 let table: usize = 0;
 
-/** Where the host has put things. With a tree at 0, every ray tries every solid. */
-export function attach(vertices: usize, links: usize, tree: usize, sphereCount: i32, solidCount: i32): void {
+/** Where the host has put things. With a tree at 0, every ray tries every solid. `scratch` is 528 bytes of this thread's own. */
+export function attach(
+  vertices: usize,
+  links: usize,
+  tree: usize,
+  sphereCount: i32,
+  solidCount: i32,
+  scratch: usize,
+): void {
   attachSolids(vertices, links, sphereCount);
-  attachTree(tree, solidCount);
+  attachTree(tree, solidCount, scratch);
 }
 
 function setting(field: i32): i32 {

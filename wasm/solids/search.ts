@@ -5,17 +5,16 @@ import { x, y, z } from './vectors';
 
 export const ENDLESS: f32 = 1e29;
 
-/** The links that are still to be searched, each with the distance at which the ray enters its box. */
-const STACK = memory.data(8 * 64, 16);
-const ENTRIES = memory.data(16, 16);
-
+/** Four distances, and then up to 64 links that are still to be searched, each with the distance at which the ray enters its box. */
+let scratch: usize = 0;
 let root: usize = 0;
 let count = 0;
 
 export let bestDistance: f32 = 0;
 export let bestSolid = 0;
 
-export function attachTree(tree: usize, solidCount: i32): void {
+export function attachTree(tree: usize, solidCount: i32, scratchStart: usize): void {
+  scratch = scratchStart;
   root = tree;
   count = solidCount;
 }
@@ -57,9 +56,11 @@ function search(start: v128, heading: v128, afterDistance: f32, afterSolid: i32,
   const nearX = i32x4.extract_lane(isBackward, 0) & HIGH;
   const nearY = i32x4.extract_lane(isBackward, 1) & HIGH;
   const nearZ = i32x4.extract_lane(isBackward, 2) & HIGH;
-  store<i32>(STACK, -(<i32>root));
-  store<f32>(STACK, afterDistance, 4);
-  for (let top = STACK + 8; top > STACK;) {
+  const entries = scratch;
+  const stack = entries + 16;
+  store<i32>(stack, -(<i32>root));
+  store<f32>(stack, afterDistance, 4);
+  for (let top = stack + 8; top > stack;) {
     top -= 8;
     if (load<f32>(top, 4) > bestDistance) continue;
     const link = load<i32>(top);
@@ -75,10 +76,10 @@ function search(start: v128, heading: v128, afterDistance: f32, afterSolid: i32,
     let to = f32x4.pmin(f32x4.splat(bestDistance), distances(node + HIGH - nearX, x(behind), x(inverse)));
     to = f32x4.pmin(to, distances(node + HIGH + 16 - nearY, y(behind), y(inverse)));
     to = f32x4.pmin(to, distances(node + HIGH + 32 - nearZ, z(behind), z(inverse)));
-    v128.store(ENTRIES, from);
+    v128.store(entries, from);
     const bottom = top;
     for (let met = i32x4.bitmask(f32x4.le(from, to)); met != 0; met &= met - 1, top += 8) {
-      const entry = load<f32>(ENTRIES + 4 * ctz(met));
+      const entry = load<f32>(entries + 4 * ctz(met));
       // The nearest ends on top.
       let at = top;
       for (; at > bottom && load<f32>(at - 4) < entry; at -= 8) store<u64>(at, load<u64>(at - 8));

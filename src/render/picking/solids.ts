@@ -7,7 +7,7 @@ import type { SolidLayer } from '../../scene/solids/layer.js';
 import type { View } from '../../scene/view.js';
 import { placeCircles } from '../particles/reference-layer.js';
 import { raysOf, sampleTable } from '../solids/rays.js';
-import { hitsAt, imageOf, type SolidImage } from '../solids/reference-layer.js';
+import { hitsAt, imageOf, type SolidImage } from '../solids/reference.js';
 import { lastResult, type Pixel, type Shares } from './shares.js';
 
 const lastImage = lastResult<{ image: SolidImage; surfaceLinks: number }>();

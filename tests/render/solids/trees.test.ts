@@ -4,7 +4,7 @@ import { Random } from '../../../src/core/random.js';
 import { backendOn } from '../../../src/gpu/backend.js';
 import { placeCircles } from '../../../src/render/particles/reference-layer.js';
 import { raysOf, sampleTable } from '../../../src/render/solids/rays.js';
-import { imageOf, traceRows } from '../../../src/render/solids/reference-layer.js';
+import { imageOf, traceRows } from '../../../src/render/solids/reference.js';
 import { fitView } from '../../../src/scene/fit.js';
 import { particleScene } from '../../../src/scene/particles/particle-scene.js';
 import { testGpu } from '../../support/gpu.js';
@@ -41,10 +41,16 @@ for (const [name, place] of Object.entries(LAYOUTS)) {
       const [[layer], view] = [scene.layers, await fitView(scene, SIZE, {})];
       const { spheres, shapes } = await layer.open(backendOn(undefined), () => undefined)(0);
       const solids = imageOf(await placeCircles(spheres, layer.placement(view)), shapes, { hasTree: false });
-      const pixels = traceRows.run(solids, raysOf(layer, view, 0, scene.background, 200), sampleTable(layer.sampling), {
-        first: 0,
-        count: SIZE.height,
-      });
+      const pixels = traceRows.run(
+        solids,
+        raysOf(layer, view, 0, scene.background, 200),
+        sampleTable(layer.sampling),
+        {
+          first: 0,
+          count: SIZE.height,
+        },
+        0,
+      );
       await assertWithin(1, { ...SIZE, pixels }, await drawImage(gpu, scene, SIZE), `${name} on the GPU`);
       await assertWithin(0, { ...SIZE, pixels }, await drawImage(undefined, scene, SIZE), `${name} on the CPU`);
     }
