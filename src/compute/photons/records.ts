@@ -1,23 +1,11 @@
 /** From a batch's records to what a user is given. */
-import type { Span } from '../../core/math.js';
 import type { PhotonRecords } from '../../options/photons.js';
+import { findRecords } from './find-records.js';
 import { MAX_KINDS, Photon } from './layout.js';
 import { isDrawn } from './schema.js';
 import { eventsBefore, type Sequence } from './sequence.js';
 import type { BatchResult, Spawns } from './tally.js';
 import type { World } from './world.js';
-
-/** Where in `words` the record of each of some numbers starts, or −1; and how many records have a lower number. */
-export function findRecords(words: Uint32Array, { first, end }: Span): { starts: Int32Array; earlier: number } {
-  const [starts, stride, offset] = [new Int32Array(end - first).fill(-1), Photon.words, Photon.offsets.number];
-  let earlier = 0;
-  for (let at = 0; at < words.length; at += stride) {
-    const number = words[at + offset];
-    earlier += Number(number < first);
-    if (number >= first && number < end) starts[number - first] = at;
-  }
-  return { starts, earlier };
-}
 
 /** By a record's `source`. */
 export function epochsOf({ epochs }: World, spawns: Spawns | undefined): Float64Array | undefined {

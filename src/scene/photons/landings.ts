@@ -1,6 +1,6 @@
 /** Where and when a batch's recorded photons ended, as columns in the order of their numbers. */
+import { findRecords } from '../../compute/photons/find-records.js';
 import { Photon } from '../../compute/photons/layout.js';
-import { findRecords } from '../../compute/photons/records.js';
 import type { BatchSink } from '../../compute/photons/simulate.js';
 import type { BatchResult } from '../../compute/photons/tally.js';
 import { awaitedLater } from '../../core/errors.js';

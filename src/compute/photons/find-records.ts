@@ -1,0 +1,15 @@
+/** Apart from records.ts, so that the threads which use it do not load the scene's schema. */
+import type { Span } from '../../core/math.js';
+import { Photon } from './layout.js';
+
+/** Where in `words` the record of each of some numbers starts, or −1; and how many records have a lower number. */
+export function findRecords(words: Uint32Array, { first, end }: Span): { starts: Int32Array; earlier: number } {
+  const [starts, stride, offset] = [new Int32Array(end - first).fill(-1), Photon.words, Photon.offsets.number];
+  let earlier = 0;
+  for (let at = 0; at < words.length; at += stride) {
+    const number = words[at + offset];
+    earlier += Number(number < first);
+    if (number >= first && number < end) starts[number - first] = at;
+  }
+  return { starts, earlier };
+}
