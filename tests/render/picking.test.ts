@@ -75,6 +75,21 @@ test('the nearest comes first, a limit keeps the sum, and a surface names its pa
   }
 });
 
+test('picks of solids that are made at once each see their own scene', async () => {
+  // The nearest of spheres in a line is the last.
+  const line = (length) => Array.from({ length }, (_, z) => ({ x: 0, y: 0, z }));
+  const scenes = await Promise.all(
+    [2, 5].map((length) => particleScene(line(length), { style: 'solid', radius: 0.4, camera: 'xy' })),
+  );
+  const picks = await Promise.all(
+    [...scenes, ...scenes].map((scene) => renderer.pick(scene, { ...SIZE, at: [45, 35] })),
+  );
+  assert.deepEqual(
+    picks.map(({ particles }) => particles[0].row),
+    [1, 4, 1, 4],
+  );
+});
+
 test("an aggregate's pixel has the grid's value, and the rows that make it", async () => {
   const data = rows(400);
   for (const options of [

@@ -4,13 +4,29 @@ import type { Backend } from '../../gpu/backend.js';
 import { WHITE_BACKGROUND } from '../../scene/background.js';
 import type { Particles } from '../../scene/particles/particles.js';
 import type { SolidLayer } from '../../scene/solids/layer.js';
+import type { Shapes } from '../../scene/solids/shapes.js';
 import type { View } from '../../scene/view.js';
 import { placeCircles } from '../particles/reference-layer.js';
 import { raysOf, sampleTable } from '../solids/rays.js';
 import { hitsAt, imageOf, type SolidImage } from '../solids/reference.js';
 import { lastResult, type Pixel, type Shares } from './shares.js';
 
-const lastImage = lastResult<{ image: SolidImage; surfaceLinks: number }>();
+interface PlacedSolids {
+  readonly id: symbol;
+  readonly circles: Float32Array;
+  readonly shapes: Shapes;
+  readonly surfaceLinks: number;
+}
+
+const lastSolids = lastResult<PlacedSolids>();
+let loaded: { id: symbol; image: SolidImage } | undefined;
+
+/** Good until the next call. All picks use one memory, since V8 is in no hurry to free a shared one. */
+function load({ id, circles, shapes }: PlacedSolids): SolidImage {
+  if (loaded?.id !== id)
+    loaded = { id, image: imageOf(circles, shapes, { hasTree: false, memory: loaded?.image.memory }) };
+  return loaded.image;
+}
 
 function nearestTo([a, b, c]: Vector, { count, columns: { x, y, z = x } }: Particles): number {
   let [nearest, least] = [0, Infinity];
@@ -30,21 +46,18 @@ export async function solidShares(
   pixel: Pixel,
 ): Promise<Shares> {
   const [placement, { origin, scale }] = [layer.placement(view), layer.space];
-  const { image, surfaceLinks } = await lastImage(layer, JSON.stringify([layer.keyOf(frame), placement]), async () => {
+  const solids = await lastSolids(layer, JSON.stringify([layer.keyOf(frame), placement]), async () => {
     const { spheres, shapes, surfaceLinks = 0 } = await layer.open(backend, () => undefined)(frame);
-    return {
-      image: imageOf(spheres ? await placeCircles(spheres, placement) : new Float32Array(0), shapes, {
-        hasTree: false,
-      }),
-      surfaceLinks,
-    };
+    const circles = spheres ? await placeCircles(spheres, placement) : new Float32Array(0);
+    return { id: Symbol(), circles, shapes, surfaceLinks };
   });
+  const image = load(solids);
   const { spheres } = image;
   const hits = hitsAt(image, raysOf(layer, view, frame, WHITE_BACKGROUND, spheres), sampleTable(layer.sampling), pixel);
   const weights = new Map<number, number>();
   for (const { solid, vertex, position, weight } of hits.sort((a, b) => a.distance - b.distance)) {
     const index =
-      solid < surfaceLinks
+      solid < solids.surfaceLinks
         ? nearestTo(add(origin, scaled(position, 1 / scale)), particles)
         : vertex < spheres
           ? vertex
