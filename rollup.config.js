@@ -28,6 +28,8 @@ const CHUNKS = {
     'formats/tables/delimited',
     'formats/tables/lammps',
     'formats/tables/npy',
+    'render/circles/cpu-layer',
+    'render/particles/cpu-layer',
     'render/particles/gpu-layer',
     'render/particles/warm-up',
     'scene/particles/build',

@@ -13,7 +13,7 @@ export { compareImages, type Comparison } from './core/compare.js';
 export { FlurryError } from './core/errors.js';
 export type { Image } from './core/image.js';
 export type { FrameCheck } from './render/check.js';
-export { readImage } from './formats/picture.js';
+export { readImage } from './formats/pictures/read.js';
 export type { FrameOptions, PickOptions, RendererOptions } from './options/frames.js';
 export type { RenderedFrame as Frame } from './render/frames.js';
 export { createRenderer, type Renderer } from './render/renderer.js';
@@ -49,7 +49,8 @@ export { isosurfaceScene } from './scene/isosurface/isosurface-scene.js';
 // Statistics and neighbours
 export type { Statistics } from './core/statistics.js';
 export type { Neighbors } from './compute/kdtree/searcher.js';
-export { buildKdTree, type KdNodes, type KdTree, type NeighborLists } from './compute/kdtree/kdtree.js';
+export { buildKdTree, type KdNodes, type KdTree } from './compute/kdtree/kdtree.js';
+export type { NeighborLists } from './compute/kdtree/within.js';
 export { findNeighbors } from './compute/kdtree/find-neighbors.js';
 export type { NeighborTable } from './compute/kdtree/neighborhood.js';
 export type { NeighborOptions } from './options/neighbors.js';

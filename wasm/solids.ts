@@ -1,4 +1,4 @@
-// The definition of a picture of solids, in AssemblyScript. src/render/solids/reference.ts is its host.
+// The tuned CPU renderer of solids, in AssemblyScript. src/render/solids/cpu-tracer.ts is its host.
 // Threads share its memory, so it may keep nothing at a fixed address.
 // Hits, and the rays that leave a surface, are float32 as on the GPU. Light and blending are float64.
 import {

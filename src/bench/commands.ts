@@ -2,10 +2,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { extractMesh } from '../compute/isosurface/extract.js';
-import { bruteNearest } from '../compute/kdtree/reference.js';
-import { cloudOfPacked, Space } from '../compute/kdtree/space.js';
+import { cloudOfPacked } from '../compute/kdtree/cloud.js';
+import { nearestMismatch } from '../compute/kdtree/reference.js';
 import { evenSample } from '../core/math.js';
-import { readImage } from '../formats/picture.js';
+import { readImage } from '../formats/pictures/read.js';
 import type { ParticleOptions } from '../options/particles.js';
 import { framePath } from '../output/pictures.js';
 import { stageMedians, type Report } from '../output/report.js';
@@ -34,7 +34,6 @@ import { detectorPhotons, photonProblems } from './photons.js';
 import { dcd, xtc } from './trajectories.js';
 
 const NEIGHBORS = 8;
-const POINTS_CHECKED = 8;
 
 /** `expected` makes the scene that the command should draw, by a route that shares no threads with the command's. */
 function pictureLine(
@@ -76,17 +75,10 @@ const NEIGHBORS_LINE: Line = {
     const out = join(context.scratch, 'neighbors.npy');
     const args = ['neighbors', '--input', await cloudNpy(context), '--k', String(NEIGHBORS), '--out', out];
     const samples = await repeatProcess(context, out, () => timeCommand(args));
-    const coordinates = cloudOfPacked(await cloud(context), 3);
-    const points = await (await Space.around(coordinates)).points(coordinates, 'point');
-    const table = (await readFile(out)).subarray(-4 * NEIGHBORS * points.count);
-    for (const point of evenSample(points.count, POINTS_CHECKED)) {
-      if (
-        bruteNearest(points, points, point, NEIGHBORS).some(
-          (index, i) => index !== table.readInt32LE(4 * (NEIGHBORS * point + i)),
-        )
-      )
-        throw new WrongResult(`point ${point} has the wrong neighbours`);
-    }
+    const points = cloudOfPacked(await cloud(context), 3);
+    const table = new Uint8Array((await readFile(out)).subarray(-4 * NEIGHBORS * points.count));
+    const problem = await nearestMismatch(points, { k: NEIGHBORS }, new Int32Array(table.buffer));
+    if (problem) throw new WrongResult(problem);
     return { samples, peers: await timePython('process-neighbors', context) };
   },
 };

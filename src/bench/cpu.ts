@@ -1,6 +1,7 @@
 /** Lines for the CPU renderer, beside the adapter that the run has. */
-import { CpuRenderer } from '../render/circles/cpu-renderer.js';
-import { ReferenceAnimation } from '../render/circles/reference-layer.js';
+import { BandRenderer } from '../render/circles/bands.js';
+import { shadeBand } from '../render/circles/cpu-band.js';
+import { CpuAnimation } from '../render/circles/cpu-animation.js';
 import { GpuScene } from '../render/gpu-scene.js';
 import { rendererOn } from '../render/renderer.js';
 import { builtInScene } from '../scene/circles/built-in-scene.js';
@@ -14,9 +15,9 @@ export function cpuLine(sceneName: string): Line {
     async measure({ gpu }) {
       const scene = builtInScene(sceneName);
       const [layer, size] = [scene.layers[0] as CircleLayer, { width: 1024, height: 1024 }];
-      const { circles } = await new ReferenceAnimation(layer).advanceTo(0);
+      const { circles } = await new CpuAnimation(layer).advanceTo(0);
       const image = { ...size, pixels: new Uint8Array(4 * size.width * size.height) };
-      const renderer = new CpuRenderer(false);
+      const renderer = new BandRenderer(shadeBand);
       const samples = await repeat(5, () => elapsed(() => renderer.draw(circles, layer.look, image)));
       const { data } = await rendererOn(gpu).frame(scene, { ...size, format: 'rgba' });
       if (Buffer.compare(data, image.pixels) !== 0) throw new WrongResult("its pixels are not the adapter's");

@@ -2,7 +2,7 @@
 import type { Size } from '../core/image.js';
 import type { CommandQueue } from '../gpu/commands.js';
 import { StageLog, stageMedians } from '../output/report.js';
-import { ReferenceAnimation } from '../render/circles/reference-layer.js';
+import { CpuAnimation } from '../render/circles/cpu-animation.js';
 import { GpuScene } from '../render/gpu-scene.js';
 import { GpuPngEncoder } from '../render/png/gpu-encoder.js';
 import type { RenderTarget } from '../render/target.js';
@@ -40,7 +40,7 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
     await onGpu.record(frame++, view, first);
     const image = target.download(first);
     const circles =
-      peers && count <= MAX_SKIA_CIRCLES ? (await new ReferenceAnimation(layer).advanceTo(0)).circles : undefined;
+      peers && count <= MAX_SKIA_CIRCLES ? (await new CpuAnimation(layer).advanceTo(0)).circles : undefined;
     await first.submit();
     const { maxError, referenceMs } = await verify(scene, 0, image);
     const pngjs = peers ? await timePngjs(image) : undefined;
@@ -75,7 +75,9 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
       maxError,
       stages: stageMedians(log.summarize()),
       leastBytes: count * CIRCLE_BYTES + 4 * size.width * size.height,
-      peers: pngjs && { 'CPU reference': referenceMs, pngjs: pngjs.ms, ...(skia !== undefined && { Skia: skia }) },
+      peers: peers
+        ? { 'CPU reference': referenceMs, ...(pngjs && { pngjs: pngjs.ms }), ...(skia !== undefined && { Skia: skia }) }
+        : undefined,
       fileBytes,
     };
   } finally {

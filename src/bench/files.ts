@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { packageFile } from '../core/package.js';
-import { readImage } from '../formats/picture.js';
+import { readImage } from '../formats/pictures/read.js';
 import { framePath, pictureSink } from '../output/pictures.js';
 import { stageMedians, type Report } from '../output/report.js';
 import { writeFrames } from '../output/write-frames.js';

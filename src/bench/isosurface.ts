@@ -2,10 +2,11 @@
 
 import { downloadMesh, Extractor } from '../compute/isosurface/extractor.js';
 import { marchCubes } from '../compute/isosurface/reference.js';
+import { meshResult } from '../compute/isosurface/result.js';
 import { gridOf } from '../compute/isosurface/volume-grid.js';
+import { compareResults } from '../core/stages.js';
 import { CommandQueue } from '../gpu/commands.js';
 import type { Gpu } from '../gpu/device.js';
-import { meshMismatch } from '../render/isosurface/reference-layer.js';
 import { elapsed, repeat, WrongResult, type Line } from './line.js';
 import { timePython } from './peers.js';
 
@@ -26,7 +27,7 @@ export const ISOSURFACE: Line = {
       const collect = downloadMesh(first, (await extractor.extract(ISO, 0, first)).parts);
       await first.submit();
       const mesh = await collect();
-      const problem = meshMismatch(grid, await marchCubes(grid, ISO), mesh);
+      const { problem } = compareResults(meshResult([await marchCubes(grid, ISO)]), meshResult([mesh]));
       if (problem) throw new WrongResult(problem);
 
       const extract = async (timed: boolean) => {

@@ -1,9 +1,9 @@
 /** Lines for the k-d tree, with its data on the GPU before and after. */
 import { TreeBuilder } from '../compute/kdtree/builder.js';
+import { cloudOfPacked } from '../compute/kdtree/cloud.js';
 import { GpuTree } from '../compute/kdtree/gpu-tree.js';
-import { bruteNearest } from '../compute/kdtree/reference.js';
-import type { Points } from '../compute/kdtree/searcher.js';
-import { cloudOfPacked, Space } from '../compute/kdtree/space.js';
+import { nearestMismatch } from '../compute/kdtree/reference.js';
+import { recordsOf, spaceAround, type PointRecords } from '../compute/kdtree/space.js';
 import { Random } from '../core/random.js';
 import { Buffers } from '../gpu/buffers.js';
 import { cloud } from './inputs.js';
@@ -11,28 +11,33 @@ import { timeDispatches, WrongResult, type BenchContext, type Line, type Measure
 import { timePython } from './peers.js';
 
 const K = 8;
-const QUERIES_CHECKED = 12;
 
-type Built = { points: Points; queries: Points; tree: GpuTree; scratch: Buffers };
+type Built = { points: PointRecords; queries: PointRecords; queryCount: number; tree: GpuTree; scratch: Buffers };
 
 /** Builds the tree and checks some of its answers before `measure` times anything. */
 async function withCloud(context: BenchContext, measure: (built: Built) => Promise<Measurement>): Promise<Measurement> {
-  const [{ gpu }, random, coordinates] = [context, new Random(2), await cloud(context)];
-  const asked = new Float32Array(coordinates.length / 10).map(() => random.unit());
-  const space = await Space.around(cloudOfPacked(coordinates, 3));
-  const [points, queries] = [
-    await space.points(cloudOfPacked(coordinates, 3), 'point'),
-    await space.points(cloudOfPacked(asked, 3), 'query'),
-  ];
-  const tree = await GpuTree.build(gpu, points, 3);
+  const { gpu } = context;
+  const random = new Random(2);
+  const coordinates = await cloud(context);
+  const points = cloudOfPacked(coordinates, 3);
+  const queries = cloudOfPacked(
+    new Float32Array(coordinates.length / 10).map(() => random.unit()),
+    3,
+  );
+  const space = await spaceAround(points);
+  const tree = await GpuTree.build(gpu, points, space);
   const scratch = new Buffers(gpu, 'benchmark');
   try {
-    const { indices } = await tree.nearest({ queries, k: K });
-    for (let query = 0; query < queries.count; query += Math.ceil(queries.count / QUERIES_CHECKED)) {
-      if (bruteNearest(points, queries, query, K).some((index, i) => index !== indices[query * K + i]))
-        throw new WrongResult(`query ${query} has the wrong neighbours`);
-    }
-    return await measure({ points, queries, tree, scratch });
+    const request = { queries, k: K };
+    const problem = await nearestMismatch(points, request, (await tree.nearest(request)).indices);
+    if (problem) throw new WrongResult(problem);
+    return await measure({
+      points: await recordsOf(space, points, true),
+      queries: await recordsOf(space, queries, false),
+      queryCount: queries.count,
+      tree,
+      scratch,
+    });
   } finally {
     tree.dispose();
     scratch.dispose();
@@ -43,14 +48,8 @@ export const KD_BUILD: Line = {
   name: 'kd-build',
   measure: (context) =>
     withCloud(context, async ({ points, scratch }) => {
-      const builder = await TreeBuilder.create(context.gpu);
-      const { dispatches } = builder.prepare(
-        scratch,
-        scratch,
-        scratch.upload('points', points.floats),
-        points.count,
-        3,
-      );
+      const builder = await TreeBuilder.create(context.gpu, false);
+      const { dispatches } = await builder.prepare(scratch, scratch, points, 3);
       return { ...(await timeDispatches(context.gpu, dispatches)), peers: await timePython('kd-build', context) };
     }),
 };
@@ -58,11 +57,10 @@ export const KD_BUILD: Line = {
 export const KD_QUERY: Line = {
   name: 'kd-query',
   measure: (context) =>
-    withCloud(context, async ({ queries, tree, scratch }) => {
-      const { dispatches } = await tree.prepareNearest(scratch, { queries, k: K }, { first: 0, count: queries.count });
+    withCloud(context, async ({ queries, queryCount, tree, scratch }) => {
+      const { dispatches } = await tree.prepareNearest(scratch, { k: K }, queries, { first: 0, count: queryCount });
       return {
         ...(await timeDispatches(context.gpu, dispatches)),
-
         peers: await timePython('kd-query', context),
       };
     }),

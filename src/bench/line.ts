@@ -1,13 +1,11 @@
 /** What a line of the benchmark is, and how its repeats become a figure. */
-import { compareImages, describeComparison } from '../core/compare.js';
 import type { Image } from '../core/image.js';
 import { quantile } from '../core/math.js';
 import { CommandQueue } from '../gpu/commands.js';
 import type { Gpu } from '../gpu/device.js';
 import type { Dispatch } from '../gpu/kernel.js';
-import { CHECK_TOLERANCE } from '../render/check.js';
+import { ReferenceScene } from '../render/check.js';
 import { settleView } from '../render/frames.js';
-import { ReferenceScene } from '../render/reference-scene.js';
 import type { Scene } from '../scene/scene.js';
 
 export interface BenchContext {
@@ -118,10 +116,10 @@ export async function verify(
   const view = await settleView(undefined, scene, { width: actual.width, height: actual.height }, {});
   const reference = await ReferenceScene.open(scene);
   try {
-    const { image, times } = await reference.draw(frame, view);
-    const comparison = compareImages(image, actual, { tolerance: CHECK_TOLERANCE });
-    if (comparison.differingPixels > 0) throw new WrongResult(`frame ${frame}: ${describeComparison(comparison)}`);
-    return { maxError: comparison.maxError, referenceMs: times.shade };
+    const began = performance.now();
+    const { maxError, problem } = await reference.check(frame, view, actual);
+    if (problem) throw new WrongResult(`frame ${frame}: ${problem}`);
+    return { maxError, referenceMs: performance.now() - began };
   } finally {
     reference.dispose();
   }

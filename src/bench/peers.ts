@@ -33,8 +33,10 @@ export async function timePython(
   return run && (JSON.parse(run.stdout) as Record<string, number>);
 }
 
-export async function timePngjs({ width, height, pixels }: Image): Promise<{ ms: number; bytes: number }> {
-  const { PNG } = await import('pngjs');
+/** Undefined if pngjs is not installed. */
+export async function timePngjs({ width, height, pixels }: Image): Promise<{ ms: number; bytes: number } | undefined> {
+  const { PNG } = (await import('pngjs').catch(() => undefined)) ?? {};
+  if (!PNG) return undefined;
   const png = new PNG({ width, height });
   png.data.set(pixels);
   let bytes = 0;

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { systemError } from '../core/errors.js';
 import { quantile } from '../core/math.js';
 import { packageFile } from '../core/package.js';
-import { readImage } from '../formats/picture.js';
+import { readImage } from '../formats/pictures/read.js';
 import type { ParticleOptions } from '../options/particles.js';
 import { fileScene } from '../scene/particles/particle-scene.js';
 import type { DrawAnswer, DrawRequest } from '../viewer/protocol.js';

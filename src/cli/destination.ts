@@ -20,6 +20,8 @@ export interface Destination {
   readonly isVector?: boolean;
   readonly reportPath: string | undefined;
   readonly pagePath: string | undefined;
+  /** Where a page goes by default, and so where an earlier run may have left one. */
+  readonly usualPagePath: string;
   readonly evidenceFolder: string;
   /** `run` is what frames in a folder are stamped with. */
   readonly open: (run: string) => Promise<Sink>;
@@ -60,6 +62,7 @@ function destinationOf(flags: DrawFlags, size: Size, frames: number, background:
   const beside = (stem: string) => ({
     reportPath: report,
     pagePath: html === true ? `${stem}.html` : html || undefined,
+    usualPagePath: `${stem}.html`,
     evidenceFolder: `${stem}_check`,
   });
   if (file !== undefined) {
@@ -104,6 +107,7 @@ function destinationOf(flags: DrawFlags, size: Size, frames: number, background:
     folder: out,
     reportPath: report ?? join(out, 'report.json'),
     pagePath: html === true ? join(out, 'index.html') : html || undefined,
+    usualPagePath: join(out, 'index.html'),
     evidenceFolder: join(out, 'check'),
     open: (run) => folderSink(out, run),
   };

@@ -1,8 +1,8 @@
 import { inputError } from '../core/errors.js';
-import { counted } from '../core/words.js';
+import { counted, shortNumber } from '../core/words.js';
 import { DIFF_FLAGS, type DiffFlags } from '../options/commands.js';
 import { withDefaults } from '../options/option.js';
-import { diff } from '../output/diff.js';
+import { diff } from '../output/diff/diff.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, printJson } from './text.js';
 
@@ -18,12 +18,14 @@ export async function diffCommand(expected: string, actual: string, flags: DiffF
     printJson(report);
   } else if (report.passed) {
     print(
-      `${pictures} compared: ${report.maxError === 0 ? 'identical' : `passed, with a largest error of ${report.maxError}`}`,
+      `${pictures} compared: ${report.maxError === 0 ? 'identical' : `passed, with a largest error of ${shortNumber(report.maxError)}`}`,
     );
   } else {
     for (const { name, file, problem } of failures) print(`${name.includes('/') ? file : name}: ${problem}`);
+    for (const problem of report.problems) print(problem);
     const hasEvidence = failures.some((failure) => failure.pictures);
-    print(`${pictures} compared: ${failures.length} failed${hasEvidence ? `; see ${flags.out}` : ''}`);
+    const verdict = failures.length > 0 ? `${failures.length} failed` : 'failed, since they are not of one run';
+    print(`${pictures} compared: ${verdict}${hasEvidence ? `; see ${flags.out}` : ''}`);
   }
   return report.passed ? EXIT.done : EXIT.different;
 }

@@ -12,16 +12,16 @@ import { OUTPUT_FLAGS, type DrawFlags, type IsosurfaceFlags } from '../options/c
 import { FRAME_OPTIONS } from '../options/frames.js';
 import { pickOptions } from '../options/option.js';
 import type { TableOptions } from '../options/particles.js';
-import { foreignFrames, framesIn, missingFrames, readFrame } from '../output/folder.js';
-import { retireReport } from '../output/own.js';
+import { failedFramesIn } from '../output/evidence.js';
+import { HIDDEN_REPORT, missingFrames, readFrame } from '../output/folder.js';
 import type { Html } from '../output/page/html.js';
 import type { Page } from '../output/page/page.js';
-import { frameNumber, framePath } from '../output/pictures.js';
 import { baseReport, StageLog, type Report } from '../output/report.js';
 import { runDigest, settingsDigest, shareOf } from '../output/shard.js';
 import { writeFrames } from '../output/write-frames.js';
-import { framesOf, resolveFrameOptions, type FrameRange, type RenderedFrame } from '../render/frames.js';
+import { framesOf, isInRange, resolveFrameOptions, type FrameRange, type RenderedFrame } from '../render/frames.js';
 import { chooseDestination, withPrintSize, type Destination } from './destination.js';
+import { noticeOtherFrames, retireResults } from './earlier-runs.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
@@ -107,7 +107,8 @@ async function conclude(
     settings: settingsDigest(flags, identity),
     input: inputDigest(flags, extras),
   };
-  const warnings = extras.finalWarnings?.() ?? extras.results?.warnings;
+  const ofInput = extras.finalWarnings?.() ?? extras.results?.warnings;
+  const warnings = drawn.warnings ? [...(ofInput ?? []), ...drawn.warnings] : ofInput;
   for (const warning of warnings ?? []) if (!extras.results?.warnings?.includes(warning)) notice(`warning: ${warning}`);
   const report = { ...drawn, seed, shard, ...extras.results, warnings };
   if (destination.reportPath !== undefined) await writeJson(destination.reportPath, report);
@@ -120,32 +121,20 @@ async function conclude(
   return report.check?.passed === false ? EXIT.different : EXIT.done;
 }
 
-const isIn = ({ start, stride, frames }: FrameRange, index: number) =>
-  index >= start && index < start + frames * stride && (index - start) % stride === 0;
-
-/** A folder must not hold the frames of two runs unnoticed. */
-async function requireOwnFrames(folder: string, run: string, own: FrameRange, whole: FrameRange): Promise<void> {
-  const replaced = await foreignFrames(folder, run, (index) => isIn(own, index));
-  if (replaced.length > 0)
-    throw inputError(`another run has replaced ${framePath(folder, replaced[0])}: give each run a folder of its own`);
-  const end = whole.start + (whole.frames - 1) * whole.stride + 1;
-  const later = (await framesIn(folder)).filter((index) => index >= end);
-  const others = await foreignFrames(folder, run, (index) => index < end && !isIn(whole, index));
-  for (const [frames, origin] of [
-    [later, 'an earlier, longer run'],
-    [others, 'another run'],
-  ] as const) {
-    if (frames.length > 0)
-      notice(
-        `warning: ${folder} also holds ${counted(frames.length, 'frame')} from ${origin}, starting at frame_${frameNumber(frames[0])}.png`,
-      );
-  }
+/** A frame that failed its check is not kept for having been drawn, and a check has at least one frame to prove. */
+async function withFramesToCheck(missing: number[], own: FrameRange, evidenceFolder: string): Promise<number[]> {
+  const failed = (await failedFramesIn(evidenceFolder))
+    .map(({ frame }) => frame)
+    .filter((frame) => isInRange(own, frame));
+  const wanted = [...new Set([...missing, ...failed])].sort((a, b) => a - b);
+  return wanted.length > 0 ? wanted : framesOf(own).slice(-1);
 }
 
 export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras): Promise<ExitStatus> {
   const { options, size, range, destination } = planFrames(scene, flags);
   const share = shareOf(range.frames, flags.shard);
   const own = { ...range, start: range.start + share.first * range.stride, frames: share.count };
+  const ranges = { own, whole: range };
   announce(flags, extras);
   const page = await openPage(destination, Math.max(1, own.frames), flags);
 
@@ -163,21 +152,20 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras):
       inputDigest(flags, extras),
     ];
     const run = folder === undefined ? undefined : runDigest({ ...flags, size }, identity());
-    const only = isResuming
-      ? await missingFrames(folder, run ?? '', renderer, scene, { ...options, ...own })
-      : flags.shard && framesOf(own);
+    const missing = isResuming && (await missingFrames(folder, run ?? '', renderer, scene, { ...options, ...own }));
+    const only = !missing
+      ? flags.shard && framesOf(own)
+      : flags.check
+        ? await withFramesToCheck(missing, own, evidenceFolder)
+        : missing;
     const resumed = own.frames - (only?.length ?? own.frames);
     if (isResuming && !flags.quiet) notice(`${resumed} of ${counted(own.frames, 'frame')} are there already`);
     const sink = await destination.open(run ?? '');
     const saving = awaitedLater(Promise.resolve(extras.saveResults?.()));
     // Its grid and its picture come from the same cells.
     if (flags.grid !== undefined) await saving;
-    // A shard also outdates the report that earlier shards were merged into.
-    const merged = folder !== undefined && flags.shard ? join(folder, 'report.json') : undefined;
-    const staleReports = folder === undefined ? [] : [destination.reportPath, merged];
     const progress = flags.quiet ? undefined : new Progress(own.frames - resumed);
     const onFrame = (frame: RenderedFrame) => {
-      for (const path of staleReports.splice(0)) if (path !== undefined) retireReport(path);
       progress?.advance();
       page?.add(frame, sink.format);
     };
@@ -188,13 +176,15 @@ export async function drawScene(scene: Scene, flags: DrawFlags, extras: Extras):
       ...options,
       only,
       evidenceFolder,
+      onFirstFrame: () => retireResults(destination, flags.shard, ranges),
       onFrame,
       earlierTimes: extras.times,
     }).finally(() => {
       progress?.end();
       return saving;
     });
-    if (folder !== undefined && run !== undefined) await requireOwnFrames(folder, run, own, range);
+    if (folder !== undefined && run !== undefined && (await noticeOtherFrames(folder, run, ranges)) && flags.report)
+      await writeJson(join(folder, HIDDEN_REPORT), { ...report, run });
     if (page && isResuming) await page.addStored(framesOf(own), (index) => readFrame(folder, index));
     return { ...report, ...own, run, ...(isResuming && { resumed }) };
   }

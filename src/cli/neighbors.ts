@@ -10,9 +10,10 @@ import {
   type NeighborTable,
 } from '../compute/kdtree/neighborhood.js';
 import { matchesBruteForce } from '../compute/kdtree/reference-neighborhood.js';
-import { cloudOfColumns } from '../compute/kdtree/space.js';
+import { cloudOfColumns } from '../compute/kdtree/cloud.js';
+import { nearestMismatch, queriesForBruteForce } from '../compute/kdtree/reference.js';
 import { inputError } from '../core/errors.js';
-import { evenSample, spans } from '../core/math.js';
+import { spans } from '../core/math.js';
 import { allocate, overRows } from '../core/parallel.js';
 import { Range } from '../core/range.js';
 import { counted, figure } from '../core/words.js';
@@ -32,18 +33,15 @@ import { whileReading } from './progress.js';
 import { withRenderer } from './renderer.js';
 import { notice, print } from './text.js';
 
-/** Brute force takes a few seconds over this many pairs. */
-const PAIRS_CHECKED = 4e8;
+/** What a pair of points costs the check of a neighbourhood, beside the plainest search. */
+const PAIR_COSTS = { open: 15, periodic: 70 };
 
 type Positions = Awaited<ReturnType<typeof readPositions>>;
 
 interface Search {
   readonly table: NeighborTable;
-  readonly isBlurred?: boolean;
-  /** The first of so many queries that brute force disagrees on. */
-  readonly check: (queries: number) => string | undefined;
-  /** What a pair costs that check, beside the plainest. */
-  readonly cost: number;
+  /** Compares some of the queries with brute force. */
+  readonly check: () => Promise<{ checked: number; problem?: string }>;
 }
 
 /**
@@ -89,29 +87,32 @@ async function searchNearest(
   k: number,
   hasDistances: boolean,
 ): Promise<Search> {
-  const [tree, asked] = [await treeOfCloud(renderer, cloudOfColumns(points)), queries && cloudOfColumns(queries)];
-  const found = await tree.search({ k, queries: asked, hasDistances: false }).finally(() => tree.dispose());
+  const cloud = cloudOfColumns(points);
+  const request = { k, queries: queries && cloudOfColumns(queries), hasDistances: false };
+  const tree = await treeOfCloud(renderer, cloud);
+  const found = await tree.search(request).finally(() => tree.dispose());
   const distances = allocate(Float64Array, hasDistances ? found.indices.length : 0);
   if (hasDistances)
     await overRows(measureNeighbors, distances.length, points, queries ?? points, found.indices, k, distances);
-  const scaled = asked && (await tree.pointsOf(asked));
   return {
     table: { width: k, indices: new Int32Array(found.indices.buffer), distances },
-    isBlurred: !queries && tree.blurredShare(found, k) > 0.01,
-    check: (count) => tree.findFault(found, k, count, scaled),
-    cost: 1,
+    check: async () => ({
+      checked: queriesForBruteForce(cloud.count, found.indices.length / k).length,
+      problem: await nearestMismatch(cloud, request, found.indices),
+    }),
   };
 }
 
 async function searchNeighborhood(renderer: Renderer, request: Neighborhood): Promise<Search> {
   const table = await findNeighborhood(renderer, request);
-  const check = (count: number) => {
-    const wrong = evenSample(table.indices.length / table.width, count).find(
-      (query) => !matchesBruteForce(request, table, query),
-    );
-    return wrong === undefined ? undefined : `point ${wrong} has other neighbours than brute force finds`;
+  const check = () => {
+    const cost = (request.points.length / request.dimensions) * (request.cell ? PAIR_COSTS.periodic : PAIR_COSTS.open);
+    const queries = queriesForBruteForce(cost, table.indices.length / table.width);
+    const wrong = queries.find((query) => !matchesBruteForce(request, table, query));
+    const problem = wrong === undefined ? undefined : `point ${wrong} has other neighbours than brute force finds`;
+    return Promise.resolve({ checked: queries.length, problem });
   };
-  return { table, check, cost: request.cell ? 200 : 40 };
+  return { table, check };
 }
 
 /** Queries have the points' columns by name, or else their own. */
@@ -165,7 +166,7 @@ async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer
   const renderer = await open();
   const began = performance.now();
   const wrapping = (periodic ?? box) ? cell : undefined;
-  const { table, isBlurred, check, cost } = await (k !== undefined && within === undefined && !wrapping
+  const { table, check } = await (k !== undefined && within === undefined && !wrapping
     ? searchNearest(renderer, positions, queries?.positions, k, flags.distances !== undefined)
     : searchNeighborhood(renderer, {
         points: packed(positions),
@@ -176,10 +177,6 @@ async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer
         cell: wrapping,
       }));
   const ms = performance.now() - began;
-  if (isBlurred)
-    notice(
-      'warning: the points are close for the span that they cover, so rounding to float32 may change some neighbours',
-    );
   const { indices, distances, width } = byRow(table, points, queries ?? points);
   await writeTable(out, indices, width);
   if (flags.distances !== undefined) await writeTable(flags.distances, distances, width);
@@ -193,8 +190,7 @@ async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer
       `${which.join(' ')} of ${counted(count, 'point')} in ${axes.join(', ')}: ${figure(ms)} ms on ${where} → ${targets.join(' and ')}`,
     );
   if (!flags.check) return EXIT.done;
-  const checked = Math.min(count, Math.ceil(PAIRS_CHECKED / points.count / cost));
-  const fault = check(checked);
-  print(fault ? `check FAILED: ${fault}` : `check passed: ${counted(checked, 'point')} against brute force`);
-  return fault ? EXIT.different : EXIT.done;
+  const { checked, problem } = await check();
+  print(problem ? `check FAILED: ${problem}` : `check passed: ${counted(checked, 'point')} against brute force`);
+  return problem ? EXIT.different : EXIT.done;
 }

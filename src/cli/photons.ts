@@ -83,6 +83,8 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   if (shard && precision !== undefined) throw inputError('shards cannot share a --precision: give --photons');
   if (shard && flags.picture && flags.picture !== 'none')
     throw inputError('a shard has only some of the photons, so it draws no picture');
+  if (flags.check && flags.renderer === 'cpu')
+    throw inputError('the CPU follows photons by the reference itself, so --check needs a GPU or a software driver');
   const kind = shard ? 'none' : flags.picture;
   for (const path of [flags.hits, flags.channels, flags.events]) if (path !== undefined) tableType(path);
   const scene = await loadScene(flags);

@@ -135,7 +135,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
 
   command(
     'diff',
-    'compare two pictures (PNG or PPM), or two folders of them',
+    'compare two pictures or movies, or two folders of them',
     'approved/ out/ --tolerance 1 --out differences/',
   )
     .argument('<expected>')

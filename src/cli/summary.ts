@@ -15,10 +15,11 @@ export function timingSummary(report: Report, destination: string): string {
   const rows = Object.entries(timing.stages).map(([stage, { median, p95, total }]) => [
     stage,
     ...[median, p95, total].map(figure),
+    timing.overlapping?.includes(stage) ? 'overlaps the other stages' : '',
   ]);
   return [
     `${scene}: ${counted(frames, 'frame')} of ${formatSize(report)} on ${where} → ${destination}`,
-    table([['ms', 'median', '95%', 'total'], ...rows], 'lrrr'),
+    table([['ms', 'median', '95%', 'total', ''], ...rows], 'lrrrl'),
     `first frame after ${figure(timing.startup)} ms, all after ${figure(timing.total)} ms`,
   ].join('\n');
 }
@@ -36,7 +37,7 @@ export function outcomeTable(results: PhotonResults): string {
 }
 
 export function checkSummary(
-  { passed, maxError, failures, statistical }: NonNullable<Report['check']>,
+  { passed, maxError, failures, statistical, stages = {} }: NonNullable<Report['check']>,
   { frames: all, resumed = 0 }: Report,
 ): string {
   const frames = all - resumed;
@@ -47,7 +48,10 @@ export function checkSummary(
       `check ${passed ? 'passed' : 'FAILED'} against ${counted(statistical.photons, 'photon')} of the CPU reference`,
     ].join('\n');
   if (passed)
-    return `check passed: ${counted(frames, 'frame')}, largest error ${counted(maxError, 'level')}${unchecked}`;
+    return [
+      ...Object.entries(stages).map(([stage, method]) => `${stage}: ${method}`),
+      `check passed: ${counted(frames, 'frame')}, largest error ${counted(maxError, 'level')}${unchecked}`,
+    ].join('\n');
   const lines = failures
     .slice(0, MAX_FAILURES_SHOWN)
     .flatMap(({ frame, problem, pictures }) => [`frame ${frame}: ${problem}`, ...pictures.map((path) => `  ${path}`)]);

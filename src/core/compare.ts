@@ -1,17 +1,37 @@
 import { inputError } from './errors.js';
-import { formatSize, type Image } from './image.js';
+import { formatSize, STEPS_PER_LEVEL, type Image } from './image.js';
+
+/** @internal The levels by which a renderer may differ from the reference. */
+export const CHECK_TOLERANCE = 1;
 
 export interface Comparison {
-  /** The largest difference in any channel, in levels of 255. */
+  /** The largest difference in any channel, in levels of 255. Between pictures of 16 bits it may be a fraction. */
   readonly maxError: number;
   /** Pixels with a channel that differs by more than the tolerance. */
   readonly differingPixels: number;
   /** The first pixel with the largest difference, counted from the top left, with RGBA values. */
-  readonly worst?: { readonly x: number; readonly y: number; readonly expected: number[]; readonly actual: number[] };
+  readonly worst?: {
+    readonly x: number;
+    readonly y: number;
+    readonly expected: number[];
+    readonly actual: number[];
+    /** Set where those values are of 16 bits. */
+    readonly bits?: 16;
+  };
 }
 
-/** The largest channel difference at a byte offset. The colour of a pixel that is clear in both does not count. */
-export function pixelError(a: Uint8Array, b: Uint8Array, at: number): number {
+type Samples = Uint8Array | Uint16Array;
+
+/** @internal Both pictures' samples at the greater depth of the two, and how many of those make one level. */
+export function samplesToCompare(expected: Image, actual: Image): { samples: [Samples, Samples]; step: number } {
+  if (!expected.pixels16 && !actual.pixels16) return { samples: [expected.pixels, actual.pixels], step: 1 };
+  const deep = ({ pixels, pixels16 }: Image) =>
+    pixels16 ?? new Uint16Array(pixels).map((level) => level * STEPS_PER_LEVEL);
+  return { samples: [deep(expected), deep(actual)], step: STEPS_PER_LEVEL };
+}
+
+/** The largest channel difference at a sample's place. The colour of a pixel that is clear in both does not count. */
+export function pixelError(a: Samples, b: Samples, at: number): number {
   if (a[at + 3] === 0 && b[at + 3] === 0) return 0;
   return Math.max(
     Math.abs(a[at] - b[at]),
@@ -33,24 +53,34 @@ export function compareImages(expected: Image, actual: Image, { tolerance = 0 } 
   if (expected.width !== actual.width || expected.height !== actual.height) {
     throw inputError(`cannot compare pictures of ${formatSize(expected)} and ${formatSize(actual)}`);
   }
-  let maxError = 0;
+  const { samples, step } = samplesToCompare(expected, actual);
+  const [first, second] = samples;
+  let largest = 0;
   let worstAt = 0;
   let differingPixels = 0;
-  for (let at = 0; at < expected.pixels.length; at += 4) {
-    const error = pixelError(expected.pixels, actual.pixels, at);
-    if (error > tolerance) differingPixels++;
-    if (error > maxError) [maxError, worstAt] = [error, at];
+  for (let at = 0; at < first.length; at += 4) {
+    const error = pixelError(first, second, at);
+    if (error > tolerance * step) differingPixels++;
+    if (error <= largest) continue;
+    largest = error;
+    worstAt = at;
   }
-  if (maxError === 0) return { maxError, differingPixels };
-  const valuesIn = ({ pixels }: Image) => Array.from(pixels.subarray(worstAt, worstAt + 4));
-  const [x, y] = [(worstAt / 4) % expected.width, Math.floor(worstAt / 4 / expected.width)];
-  return { maxError, differingPixels, worst: { x, y, expected: valuesIn(expected), actual: valuesIn(actual) } };
+  if (largest === 0) return { maxError: 0, differingPixels };
+  const worst = {
+    x: (worstAt / 4) % expected.width,
+    y: Math.floor(worstAt / 4 / expected.width),
+    expected: Array.from(first.subarray(worstAt, worstAt + 4)),
+    actual: Array.from(second.subarray(worstAt, worstAt + 4)),
+    ...(step > 1 && { bits: 16 as const }),
+  };
+  return { maxError: largest / step, differingPixels, worst };
 }
 
 export function describeComparison({ maxError, differingPixels, worst }: Comparison): string {
   if (!worst) return 'identical';
+  const error = worst.bits ? `${Math.round(maxError * STEPS_PER_LEVEL)} of 65535` : maxError;
   return (
     `${differingPixels} ${differingPixels === 1 ? 'pixel differs' : 'pixels differ'}; the worst, at (${worst.x}, ${worst.y}), ` +
-    `is off by ${maxError}: expected RGBA ${worst.expected.join(' ')}, actual ${worst.actual.join(' ')}`
+    `is off by ${error}: expected RGBA ${worst.expected.join(' ')}, actual ${worst.actual.join(' ')}`
   );
 }

@@ -1,5 +1,5 @@
 /** What this process may use of its machine. */
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 
 export function cpuName(): string {
@@ -30,4 +30,11 @@ export function usableCores(): number {
 
 export function usableMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+/** The most memory that this process has held, in bytes. */
+export function peakMemory(): number {
+  // On Linux, maxRSS starts from the peak of the parent process, and VmHWM does not.
+  const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
+  return 1024 * Number(/^VmHWM:\s*(\d+) kB/m.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
 }

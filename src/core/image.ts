@@ -10,6 +10,19 @@ export interface Size {
 /** 8-bit RGBA with straight alpha, top row first, no padding. */
 export interface Image extends Size {
   readonly pixels: Uint8Array;
+  /** The same pixels with 16 bits a channel, for a picture whose file has more than 8. Comparisons use these. */
+  readonly pixels16?: Uint16Array;
+}
+
+/** One level of 255 is this many of 65535. */
+export const STEPS_PER_LEVEL = 257;
+
+/** @internal */
+export function imageOfSamples(size: Size, samples: Uint8Array | Uint16Array): Image {
+  if (samples instanceof Uint8Array) return { ...size, pixels: samples };
+  const pixels = new Uint8Array(samples.length);
+  for (let at = 0; at < pixels.length; at++) pixels[at] = Math.round(samples[at] / STEPS_PER_LEVEL);
+  return { ...size, pixels, pixels16: samples };
 }
 
 export function requireSize({ width, height }: Size): Size {

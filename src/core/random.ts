@@ -58,3 +58,11 @@ export function scramble(value: number): number {
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
   return twice ^ (twice >>> 16);
 }
+
+/** All of the indices below `total`, or one from each of `most` equal runs of them, in rising order. */
+export function seededSample(total: number, most: number, seed = 1): number[] {
+  const random = new Random(seed);
+  const length = Math.min(total, most);
+  const startOf = (run: number) => Math.floor((run * total) / length);
+  return Array.from({ length }, (_, run) => startOf(run) + (random.draw() % (startOf(run + 1) - startOf(run))));
+}

@@ -8,6 +8,8 @@ export interface Backend {
   readonly adapter: AdapterInfo;
   /** @internal Undefined for the CPU. */
   readonly gpu: Gpu | undefined;
+  /** @internal Set for a check, which wants the plainest route to each answer and not the quickest. */
+  readonly isReference?: boolean;
 }
 
 /** @internal */
@@ -15,7 +17,12 @@ export function backendOn(gpu: Gpu | undefined): Backend {
   if (gpu) return { kind: 'gpu', adapter: gpu.info, gpu };
   return {
     kind: 'cpu',
-    adapter: { name: cpuName(), software: true, driver: 'the CPU reference' },
+    adapter: { name: cpuName(), software: true, driver: 'the CPU renderer' },
     gpu,
   };
+}
+
+/** @internal */
+export function referenceBackend(): Backend {
+  return { ...backendOn(undefined), isReference: true };
 }

@@ -286,7 +286,7 @@ export const MERGE_FLAGS = {
 } as const satisfies Options;
 
 export const BENCH_FLAGS = {
-  peers: { type: SWITCH, help: 'also time the CPU reference, pngjs and, if installed, Skia and Python packages' },
+  peers: { type: SWITCH, help: 'also time the CPU reference and, if installed, pngjs, Skia and Python packages' },
   adapter: RENDERER_OPTIONS.adapter,
   json: { type: TEXT, value: '<file>', help: 'write the results as JSON' },
   baseline: {

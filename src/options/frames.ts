@@ -39,7 +39,11 @@ export const FRAME_OPTIONS = {
     help: 'quick or small PNG files',
     default: 'fast',
   },
-  check: { type: SWITCH, short: 'c', help: 'prove the result against the CPU reference; implies gpu' },
+  check: {
+    type: SWITCH,
+    short: 'c',
+    help: 'prove the result against the CPU reference; implies gpu unless the renderer is cpu',
+  },
   signal: { type: SIGNAL },
 } as const satisfies Options;
 

@@ -12,7 +12,10 @@ import type { Scene } from '../scene/scene.js';
 import { framePath } from './pictures.js';
 import { stampAt, stampIn, stampOf, withoutStamp, withStamp } from './stamp.js';
 
-async function namesIn(folder: string): Promise<string[]> {
+/** Where a run says which frames are its own, if its report goes elsewhere and the folder has others. */
+export const HIDDEN_REPORT = '.report.json';
+
+export async function namesIn(folder: string): Promise<string[]> {
   return readdir(folder).catch(() => []);
 }
 

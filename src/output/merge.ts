@@ -190,6 +190,7 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
       startup: most(({ timing }) => timing.startup),
       total: most(({ timing }) => timing.total),
       stages: mergeStages(shards),
+      overlapping: first.timing.overlapping,
     },
     memory: { hostPeakBytes: most(({ memory }) => memory.hostPeakBytes) },
     check: mergeChecks(shards),

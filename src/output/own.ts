@@ -18,7 +18,12 @@ export function requireOwn(path: string, flag: string): void {
     throw inputError(`${path} is not Flurry's, and will not be replaced: give ${flag} another name`);
 }
 
-/** Once frames are being replaced, an earlier run's report would vouch for frames that are gone. */
+/** Once frames are being replaced, an earlier run's report or page would speak of frames that are gone. */
 export function retireReport(path: string): void {
   if (isOwn(path) && lstatSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path, { force: true });
+}
+
+/** The page beside a single file may be of another file with the same stem, so it goes only if it tells of a failure. */
+export function retireFailedPage(path: string): void {
+  if (isOwn(path) && readFileSync(path).includes('<h2 class="failed">Check failed')) retireReport(path);
 }

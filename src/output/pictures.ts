@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { makeFolder, writeWhole } from '../formats/files.js';
-import { encodePpm } from '../formats/ppm.js';
+import { encodePpm } from '../formats/pictures/ppm.js';
 import type { Sink } from './sink.js';
 import { stampOf, withStamp } from './stamp.js';
 

@@ -2,7 +2,7 @@
 import type { Counted, PhotonResults } from '../compute/photons/results.js';
 import type { AdapterInfo } from '../core/adapter.js';
 import type { Comparison } from '../core/compare.js';
-import { cpuName, usableCores } from '../core/host.js';
+import { cpuName, peakMemory, usableCores } from '../core/host.js';
 import { quantile, sum } from '../core/math.js';
 import { packageVersion } from '../core/package.js';
 import type { MeshMeasures, NamedMesh } from '../data/mesh.js';
@@ -47,8 +47,11 @@ export interface Report {
   readonly shard?: { index: number; count: number; settings: string; input?: ReturnType<typeof fingerprint> };
   /** In a merged report. */
   readonly shards?: number;
-  /** Milliseconds. `startup` runs from the start of the process to the first finished frame. */
-  readonly timing: { startup: number; total: number; stages: Record<string, StageSummary> };
+  /**
+   * Milliseconds. `startup` runs from the start of the process to the first finished frame. The `overlapping` stages go
+   * on while later frames are drawn, so the stages' totals can add up to more than `total`.
+   */
+  readonly timing: { startup: number; total: number; stages: Record<string, StageSummary>; overlapping?: string[] };
   readonly memory: { hostPeakBytes: number };
   /** For a user's particles: how they were drawn, and what was wrong with them. */
   readonly choices?: Readonly<Record<string, string>>;
@@ -65,6 +68,8 @@ export interface Report {
     passed: boolean;
     maxError: number;
     tolerance: number;
+    /** By stage, what was compared and with what. Where that differs between frames, it is the first frame's. */
+    stages?: Record<string, string>;
     failures: CheckFailure[];
     /** For photons, which are compared with so many of the reference's, and not pixel by pixel. */
     statistical?: { photons: number; problems: string[] };
@@ -93,6 +98,9 @@ export function baseReport(
   log: StageLog,
   startup = performance.now(),
 ): Report {
+  const stages = log.summarize();
+  // The CPU renderer's frames are compressed on other threads.
+  const overlapping = [...(kind === 'cpu' ? ['encode'] : []), 'write'].filter((stage) => stage in stages);
   return {
     version: 1,
     flurry: packageVersion(),
@@ -101,8 +109,8 @@ export function baseReport(
     adapter,
     host: { cpu: cpuName(), cores: usableCores() },
     ...{ width: 0, height: 0, start: 0, frames: 0 },
-    timing: { startup, total: performance.now(), stages: log.summarize() },
-    memory: { hostPeakBytes: 1024 * process.resourceUsage().maxRSS },
+    timing: { startup, total: performance.now(), stages, overlapping },
+    memory: { hostPeakBytes: peakMemory() },
   };
 }
 

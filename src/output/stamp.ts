@@ -41,3 +41,7 @@ export function withoutStamp(file: Buffer): Buffer {
   if (stampIn(file) === undefined) return file;
   return Buffer.concat([file.subarray(0, HEAD_BYTES), file.subarray(HEAD_BYTES + 12 + file.readUInt32BE(HEAD_BYTES))]);
 }
+
+export function runOfStamp(stamp: string | undefined): string | undefined {
+  return stamp?.split(' ')[0];
+}

@@ -12,9 +12,13 @@ const ENCODERS = { mp4: 'libx264', webm: 'libvpx-vp9', gif: 'gif' };
 const MAX_ERROR_LENGTH = 2000;
 
 /** Players assume BT.709, and ffmpeg would otherwise convert with BT.601 and shift every colour. */
-const TO_709 = 'scale=out_color_matrix=bt709:out_range=tv,setparams=color_primaries=bt709:color_trc=iec61966-2-1';
+const TO_709 =
+  'scale=flags=bicubic+accurate_rnd+bitexact:out_color_matrix=bt709:out_range=tv,setparams=color_primaries=bt709:color_trc=iec61966-2-1';
 /** Older versions take the tags from here, and newer ones from the filter. */
 const TAGS_709 = '-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1';
+
+/** The same frames give the same file: no random ids or version strings, and no dependence on the number of cores. */
+const REPEATABLE = '-fflags +bitexact -flags:v +bitexact -threads 16';
 
 function encoding(type: VideoType, { width, height }: Movie, isTransparent: boolean): string {
   if (type === 'webm') {
@@ -26,7 +30,7 @@ function encoding(type: VideoType, { width, height }: Movie, isTransparent: bool
   }
   // H.264 in 4:2:0 needs even sides, so an odd one repeats its last pixels.
   const even = `pad=${width + (width % 2)}:${height + (height % 2)},fillborders=right=${width % 2}:bottom=${height % 2}:mode=smear`;
-  return `-vf ${even},${TO_709} -pix_fmt yuv420p ${TAGS_709} -crf 18 -preset fast -movflags +faststart`;
+  return `-vf ${even},${TO_709} -pix_fmt yuv420p ${TAGS_709} -crf 18 -preset fast -x264-params cpu-independent=1 -movflags +faststart`;
 }
 
 async function requireEncoder(type: VideoType): Promise<void> {
@@ -49,7 +53,8 @@ export async function videoSink(path: string, type: VideoType, movie: Movie, isT
   const file = new PendingFile(path);
   await (await file.open()).close();
   const input = `-hide_banner -loglevel error -y -f rawvideo -pix_fmt rgba -s ${movie.width}x${movie.height} -r ${movie.fps} -i pipe:0`;
-  const options = `${input} -c:v ${ENCODERS[type]} ${encoding(type, movie, isTransparent)} -f ${type}`.split(' ');
+  const options =
+    `${input} -c:v ${ENCODERS[type]} ${encoding(type, movie, isTransparent)} ${REPEATABLE} -f ${type}`.split(' ');
   // The prefix keeps any name from being taken for an option or a protocol.
   const ffmpeg = spawn('ffmpeg', [...options, `file:${resolve(file.temporary)}`], {
     stdio: ['pipe', 'ignore', 'pipe'],

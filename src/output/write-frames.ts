@@ -1,9 +1,11 @@
 /** Draws a scene into a sink and reports on it. */
 import { join } from 'node:path';
+import { CHECK_TOLERANCE } from '../core/compare.js';
 import { awaitedLater } from '../core/errors.js';
+import { counted } from '../core/words.js';
 import type { Backend } from '../gpu/backend.js';
 import type { FrameOptions } from '../options/frames.js';
-import { CHECK_TOLERANCE, type FrameCheck } from '../render/check.js';
+import type { FrameCheck } from '../render/check.js';
 import { drawFrames, resolveFrameOptions, type RenderedFrame } from '../render/frames.js';
 import type { Scene } from '../scene/scene.js';
 import { writeEvidence } from './evidence.js';
@@ -20,6 +22,8 @@ export interface WriteOptions extends Omit<FrameOptions, 'format'> {
   readonly evidenceFolder?: string;
   /** Stages that came before the frames. */
   readonly earlierTimes?: Readonly<Record<string, number>>;
+  /** Called once the first frame has been drawn, before anything is written. */
+  readonly onFirstFrame?: () => Promise<void>;
   readonly onFrame?: (frame: RenderedFrame) => void;
 }
 
@@ -30,12 +34,19 @@ async function describeFailure(frame: number, check: FrameCheck, folder: string 
   return { frame, problem, maxError, differingPixels, worst, pictures, particles };
 }
 
+function describeBlanks([first, ...more]: readonly Pick<RenderedFrame, 'index' | 'whyBlank'>[]): string {
+  const others = more.length > 0 ? `, and in ${counted(more.length, 'later frame')}` : '';
+  return `the WGSL leaves nothing to see in frame ${first.index}${others}: it has ${first.whyBlank}`;
+}
+
 export async function writeFrames(renderer: Backend, scene: Scene, sink: Sink, options: WriteOptions): Promise<Report> {
   const { size, range } = resolveFrameOptions(scene, options);
   const log = new StageLog();
   log.add(options.earlierTimes ?? {});
   const writes: Promise<void>[] = [];
   const failures: CheckFailure[] = [];
+  const methods: Record<string, string> = {};
+  const blanks: Pick<RenderedFrame, 'index' | 'whyBlank'>[] = [];
   let maxError = 0;
   let startup: number | undefined;
 
@@ -47,9 +58,14 @@ export async function writeFrames(renderer: Backend, scene: Scene, sink: Sink, o
 
   try {
     for await (const frame of drawFrames(renderer.gpu, scene, { ...options, format: sink.format }, options.only)) {
-      startup ??= performance.now();
+      if (startup === undefined) {
+        startup = performance.now();
+        await options.onFirstFrame?.();
+      }
       log.add(frame.times);
       maxError = Math.max(maxError, frame.check?.maxError ?? 0);
+      for (const { stage, method } of frame.check?.stages ?? []) methods[stage] ??= method;
+      if (frame.whyBlank) blanks.push({ index: frame.index, whyBlank: frame.whyBlank });
       if (frame.check?.passed === false) {
         const folder = failures.length < MAX_FAILURES_PICTURED ? options.evidenceFolder : undefined;
         failures.push(await describeFailure(frame.index, frame.check, folder));
@@ -71,6 +87,9 @@ export async function writeFrames(renderer: Backend, scene: Scene, sink: Sink, o
     ...baseReport(renderer, scene.name, log, startup),
     ...size,
     ...range,
-    ...(options.check && { check: { passed: failures.length === 0, maxError, tolerance: CHECK_TOLERANCE, failures } }),
+    ...(options.check && {
+      check: { passed: failures.length === 0, maxError, tolerance: CHECK_TOLERANCE, stages: methods, failures },
+    }),
+    ...(blanks.length > 0 && { warnings: [describeBlanks(blanks)] }),
   };
 }

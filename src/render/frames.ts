@@ -14,10 +14,10 @@ import type { OverlayLayer } from '../scene/overlay/layer.js';
 import type { Figure } from '../scene/overlay/marks.js';
 import type { Scene } from '../scene/scene.js';
 import type { View } from '../scene/view.js';
-import { checkFrame, type FrameCheck } from './check.js';
+import { ReferenceScene, type FrameCheck } from './check.js';
+import { CpuScene } from './cpu-scene.js';
 import { GpuScene, type Drawn } from './gpu-scene.js';
 import { encodeFrame } from './png/zlib-encoder.js';
-import { ReferenceScene } from './reference-scene.js';
 
 export interface RenderedFrame extends Size {
   readonly index: number;
@@ -25,6 +25,8 @@ export interface RenderedFrame extends Size {
   /** Milliseconds by stage. A GPU's stages are timed on the GPU, and are absent if it has no timestamps. */
   readonly times: Readonly<Record<string, number>>;
   readonly check?: FrameCheck;
+  /** Set when your own WGSL has left nothing to see, such as "600 particles outside the picture". */
+  readonly whyBlank?: string;
   /** @internal Where the overlay is left to be drawn as vectors. */
   readonly figure?: Figure;
 }
@@ -41,6 +43,11 @@ const PIXELS_IN_FLIGHT = 2 ** 24;
 /** @internal */
 export function framesOf({ start, stride, frames }: FrameRange): number[] {
   return Array.from({ length: frames }, (_, i) => start + i * stride);
+}
+
+/** @internal */
+export function isInRange({ start, stride, frames }: FrameRange, index: number): boolean {
+  return index >= start && index < start + frames * stride && (index - start) % stride === 0;
 }
 
 /** @internal */
@@ -78,7 +85,6 @@ export async function* drawFrames(
   const { format, compression, check = false, signal } = withDefaults(FRAME_OPTIONS, options);
   const count = only?.length ?? range.frames;
   const indexAt = (place: number) => only?.[place] ?? range.start + place * range.stride;
-  if (check && !gpu) throw inputError('a check needs the gpu renderer: the reference is never compared with itself');
   signal?.throwIfAborted();
   if (count === 0) return;
 
@@ -92,8 +98,10 @@ export async function* drawFrames(
     const next = 1 + (places?.get(index) ?? (index - range.start) / range.stride);
     return next < count ? indexAt(next) : undefined;
   };
-  const reference =
-    check || !gpu ? await ReferenceScene.open(scene, { isPlain: check, frameAfter, signal }) : undefined;
+  const reference = check
+    ? await ReferenceScene.open(scene, { checked: gpu ? 'gpu' : 'cpu', frameAfter, signal })
+    : undefined;
+  const onCpu = gpu ? undefined : await CpuScene.open(scene, { frameAfter, signal });
   const onGpu =
     gpu && (await GpuScene.open(gpu, scene, size, { png, image: check || !png, states: check }, frameAfter));
 
@@ -103,7 +111,7 @@ export async function* drawFrames(
   async function start(index: number): Promise<{ finished: Promise<Drawn> }> {
     return (
       onGpu?.start(index, view, signal) ?? {
-        finished: Promise.resolve(await (reference as ReferenceScene).draw(index, view)),
+        finished: Promise.resolve(await (onCpu as CpuScene).draw(index, view)),
       }
     );
   }
@@ -135,13 +143,14 @@ export async function* drawFrames(
     };
   }
 
-  async function deliver(index: number, { image, png, states, times }: Drawn): Promise<RenderedFrame> {
+  async function deliver(index: number, { image, png, states, times, whyBlank }: Drawn): Promise<RenderedFrame> {
     const data = png ?? image?.pixels;
     if (!data) throw new Error('a frame has no picture');
-    if (!check || !reference || !image) return { index, ...size, data, times };
+    const frame = { index, ...size, data, times, ...(whyBlank && { whyBlank }) };
+    if (!reference || !image) return frame;
     const began = performance.now();
-    const verdict = await withParticles(checkFrame(await reference.draw(index, view, states), image), index);
-    return { index, ...size, data, times: { ...times, check: performance.now() - began }, check: verdict };
+    const verdict = await withParticles(await reference.check(index, view, image, states), index);
+    return { ...frame, times: { ...times, check: performance.now() - began }, check: verdict };
   }
 
   const inFlight: Promise<Drawn>[] = [];
@@ -162,6 +171,7 @@ export async function* drawFrames(
   } finally {
     await Promise.allSettled(inFlight);
     reference?.dispose();
+    onCpu?.dispose();
     await onGpu?.dispose();
   }
 }

@@ -19,6 +19,8 @@ export interface Drawn {
   readonly png?: Uint8Array;
   /** For each layer, what a check compares beside the picture. */
   readonly states?: readonly unknown[];
+  /** Why a user's WGSL has left nothing to see, if it has. */
+  readonly whyBlank?: string;
   readonly times: StageTimes;
 }
 
@@ -41,7 +43,8 @@ export class GpuScene {
   ): Promise<GpuScene> {
     const modules = await Promise.all(layers.map((layer) => renderersOf(layer).gpu()));
     const [queue, target] = [new CommandQueue(gpu), new RenderTarget(gpu, size)];
-    const opened = layers.map((layer, i) => modules[i].openOnGpu(layer, { queue, target, background, frameAfter }));
+    const context = { queue, target, background, frameAfter, isChecked: outputs.states === true };
+    const opened = layers.map((layer, i) => modules[i].openOnGpu(layer, context));
     const encoder = outputs.png
       ? awaitedLater(GpuPngEncoder.create(queue, target, isTransparent(background)))
       : undefined;
@@ -59,12 +62,14 @@ export class GpuScene {
   async start(frame: number, view: View, signal?: AbortSignal): Promise<{ finished: Promise<Drawn> }> {
     const batch = this.queue.batch({ timed: true });
     const earlier = await this.record(frame, view, batch, signal);
+    const explanations = this.layers.map((layer) => layer.explainBlank?.(batch));
     const collectPng = (await this.encoder)?.record(batch);
     const image = this.outputs.image ? this.target.download(batch) : undefined;
     const states = this.outputs.states ? this.layers.map((layer) => layer.downloadState?.(batch)) : undefined;
     const collect = async (times: StageTimes) => ({
       image,
       states,
+      whyBlank: explanations.map((explain) => explain?.()).find(Boolean),
       png: await collectPng?.(),
       times: {
         ...earlier,

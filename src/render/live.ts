@@ -4,13 +4,13 @@ import { isTransparent } from '../scene/background.js';
 import type { Scene } from '../scene/scene.js';
 import { draftOf } from '../scene/solids/layer.js';
 import type { View } from '../scene/view.js';
+import { CpuScene } from './cpu-scene.js';
 import { GpuScene } from './gpu-scene.js';
 import { encodeFrame } from './png/zlib-encoder.js';
-import { ReferenceScene } from './reference-scene.js';
 
 interface Opened {
   readonly key: readonly unknown[];
-  readonly drawer: GpuScene | ReferenceScene;
+  readonly drawer: GpuScene | CpuScene;
   frame: number;
   view?: View;
 }
@@ -33,16 +33,14 @@ export class LiveRenderer {
     const opened = (this.opened ??= {
       key,
       frame,
-      drawer: await (this.gpu
-        ? GpuScene.open(this.gpu, own, view.size, { png: true })
-        : ReferenceScene.open(own, { isPlain: false })),
+      drawer: await (this.gpu ? GpuScene.open(this.gpu, own, view.size, { png: true }) : CpuScene.open(own)),
     });
     // Layers keep their work for as long as the view is the same object.
     const plain = (of?: View) => JSON.stringify({ ...of, margins: undefined });
     const same = opened.view && plain(opened.view) === plain(view) ? opened.view : view;
     [opened.frame, opened.view] = [frame, same];
     // Disposing of a scene on the CPU stops its threads' work.
-    const stop = () => opened.drawer instanceof ReferenceScene && void this.close();
+    const stop = () => opened.drawer instanceof CpuScene && void this.close();
     signal?.addEventListener('abort', stop);
     try {
       signal?.throwIfAborted();

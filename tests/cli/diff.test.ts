@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
-import { encodePpm } from '../../src/formats/ppm.js';
+import { encodePpm } from '../../src/formats/pictures/ppm.js';
 import { compareImages } from '../../src/index.js';
 import { encodePng } from '../../src/render/png/zlib-encoder.js';
 import { workspace } from '../support/cli.js';
@@ -69,15 +69,7 @@ test('what cannot be compared is bad input, never a pass', () => {
   }
 });
 
-test('animations that start alike do not pass for the same', () => {
-  const { render } = workspace();
-  for (const frames of [1, 2])
-    render(`--scene fireworks --renderer cpu --size 16 --frames ${frames} --out ${frames}.apng`);
-  const { status, stderr } = render('diff 1.apng 2.apng');
-  assert.deepEqual([status, /is an animation/.test(stderr)], [2, true]);
-});
-
-test('other kinds of picture are compared by their bytes, or else named', () => {
+test('other kinds of picture are compared by their bytes, whatever the tolerance', () => {
   for (const side of ['p', 'q']) {
     save(`${side}/a.png`);
     writeFileSync(path(`${side}/same.pdf`), '%PDF');
@@ -86,7 +78,7 @@ test('other kinds of picture are compared by their bytes, or else named', () => 
   const { status, stdout } = render('diff p q');
   assert.equal(status, 1);
   assert.match(stdout, /figure\.svg: its bytes differ.*\n3 pictures compared: 1 failed/);
-  assert.match(render('diff p q --tolerance 1').stderr, /figure\.svg is neither PNG nor PPM/);
+  assert.equal(render('diff p q --tolerance 1').stdout, stdout);
 });
 
 test('a tolerance that is no number does not pass everything', () => {

@@ -85,7 +85,6 @@ test('bad usage gets a message, exit 2, no stack trace and no files', () => {
     ['--scene rgb --seed 2147483647', /0 to 2147483646/],
     ['--scene rgb --frames 2 --out a.png', /holds one frame/],
     ['--scene rgb --out a.jpg', /cannot write .jpg/],
-    ['--scene rgb --check --renderer cpu', /cannot use the CPU renderer/],
     ['rgb -b 4:4', /START:END/],
     ['--size 8', /say what to draw/],
     ['bench rand10', /Did you mean rand10k\?/],

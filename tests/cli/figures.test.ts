@@ -197,3 +197,15 @@ test("the manual's notebook command turns an Arrow stream into a PNG", () => {
   assert.equal(picture('a.png').width, 1024);
   assert.match(readFileSync(path('g.npy')).toString('latin1', 0, 128), /'<f8'.*\(1024, 1024,\)/);
 });
+
+test('each title replaces the name of its own column, and brings its axes or its legend', () => {
+  const { render, path } = workspace();
+  writeFileSync(path('a.csv'), 'first,second,third\n1,2,0.5\n3,5,7.5\n');
+  const textsWith = (flags) => {
+    render(`-i a.csv --x first --y second --color third -r cpu -s 300 -o a.svg ${flags}`);
+    return [...readFileSync(path('a.svg'), 'utf8').matchAll(/>([A-Za-z]+)<\/text>/g)].map(([, text]) => text).sort();
+  };
+  assert.deepEqual(textsWith('--x-title Across'), ['Across', 'second']);
+  assert.deepEqual(textsWith('--y-title Upward'), ['Upward', 'first']);
+  assert.deepEqual(textsWith('--color-title Shade'), ['Shade']);
+});

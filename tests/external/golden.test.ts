@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readImage } from '../../src/formats/picture.js';
+import { readImage } from '../../src/formats/pictures/read.js';
 import { builtInScene } from '../../src/index.js';
 import { testGpu } from '../support/gpu.js';
 import { assertWithin, drawImage } from '../support/pictures.js';

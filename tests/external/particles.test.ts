@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readImage } from '../../src/formats/picture.js';
+import { readImage } from '../../src/formats/pictures/read.js';
 import { fileScene, inspectParticles } from '../../src/index.js';
 import { testGpu } from '../support/gpu.js';
 import { assertWithin, drawImage, referenceImage } from '../support/pictures.js';

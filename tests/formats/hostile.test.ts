@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { Random } from '../../src/core/random.js';
 import { readTriangles } from '../../src/formats/meshes/read.js';
 import { npyHeader } from '../../src/formats/npy.js';
-import { readImage } from '../../src/formats/picture.js';
+import { readImage } from '../../src/formats/pictures/read.js';
 import { FlurryError, readOpticalScene, readVolume, writeMesh } from '../../src/index.js';
 import { encodePng } from '../../src/render/png/zlib-encoder.js';
 import { workspace } from '../support/cli.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
-import { readImage } from '../../src/formats/picture.js';
+import { readImage } from '../../src/formats/pictures/read.js';
 import { bigEndian, chunk, SIGNATURE } from '../../src/render/png/container.js';
 import { workspace } from '../support/cli.js';
 

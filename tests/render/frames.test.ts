@@ -97,7 +97,6 @@ test('bad options are refused', async () => {
   ]) {
     await assert.rejects(renderer.frames(hypnosis, options).next(), { kind: 'input' }, JSON.stringify(options));
   }
-  await assert.rejects(rendererOn(undefined).frame(hypnosis, { check: true }), /never compared with itself/);
 });
 
 test('the benchmark refuses to time a wrong picture', async () => {

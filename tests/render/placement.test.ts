@@ -7,7 +7,7 @@ import { downloadSlices, uploadSlices } from '../../src/render/circles/slices.js
 import { disposeAll } from '../../src/render/layer.js';
 import { compilePlacing, GpuColumns } from '../../src/render/particles/gpu-columns.js';
 import { CHUNK_ROWS } from '../../src/render/particles/layout.js';
-import { placeCircles } from '../../src/render/particles/reference-layer.js';
+import { placeCircles } from '../../src/render/particles/cpu-placing.js';
 import { testGpu } from '../support/gpu.js';
 
 const gpu = await testGpu();

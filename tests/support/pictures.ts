@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ReferenceScene } from '../../src/render/reference-scene.js';
+import { ReferenceScene } from '../../src/render/check.js';
 import { fitView } from '../../src/scene/fit.js';
 import { PNG } from 'pngjs';
 import { compareImages, describeComparison } from '../../src/core/compare.js';

@@ -1,8 +1,12 @@
-/** The definition of a surface: each edge in order, then each cell. Positions are relative to the grid's origin. */
+/**
+ * The definition of a surface: each edge in order, then each cell. Positions are relative to the grid's origin.
+ * A vertex decides which rays hit, so it is worked out in pinned float32 and has the same bits from every backend.
+ */
+import { inner, inverseRoot, minus, reciprocal, rounded, times, weighted } from '../../core/float32.js';
 import { ceilDiv, clamp, spans, type Span } from '../../core/math.js';
 import { pause, readAhead } from '../../core/pace.js';
 import { onWorker, POOL, task, unshared } from '../../core/parallel.js';
-import { combine, determinant, scaled, subtract, unit, type Vector } from '../../core/vector.js';
+import { determinant, type Vector } from '../../core/vector.js';
 import { joinMeshes, type Mesh } from '../../data/mesh.js';
 import type { Samples } from '../../data/volume.js';
 import { CASES } from './cases.js';
@@ -16,6 +20,11 @@ interface GridPart extends Omit<Grid, 'values'> {
   readonly held: Span;
 }
 
+const f = Math.fround;
+/** Samples are scaled by this first, so that no difference overflows float32. */
+const SHRINK = 2 ** -6;
+/** Along an edge with less of a drop than this, the vertex is at the middle. */
+const LEAST_DROP = f(1e-30);
 /** Below this many samples, threads cost more than they save. */
 const LEAST_PARALLEL_SAMPLES = 2 ** 19;
 const SLAB_SAMPLES = 2 ** 22;
@@ -46,7 +55,8 @@ function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
   const [width, height, depth] = size;
   const samples = samplesOf(grid);
   const iso = Math.fround(isovalue);
-  const toNormal = normalBasis(axes);
+  const toNormal = normalBasis(axes).map(rounded);
+  const steps = axes.map(rounded);
   const [positions, normals, indices]: number[][] = [[], [], []];
 
   const place = (x: number, y: number) => (y + 1) * (width + 2) + x + 1;
@@ -55,18 +65,15 @@ function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
     holds(x, y, z) ? samples[((z - grid.held.first) * height + y) * width + x] : NaN;
   const beside = (at: Vector, axis: number, by: number) => {
     const point = moved(at, axis, by);
-    return valueAt(point[0], point[1], point[2]);
+    return f(SHRINK * valueAt(point[0], point[1], point[2]));
   };
+  /** By central differences, or one-sided ones beside a missing sample. */
   const slope = (at: Vector, axis: number) => {
-    const below = beside(at, axis, 0) - beside(at, axis, -1);
-    const above = beside(at, axis, 1) - beside(at, axis, 0);
-    return Number.isFinite(below + above)
-      ? (below + above) / 2
-      : Number.isFinite(below)
-        ? below
-        : Number.isFinite(above)
-          ? above
-          : 0;
+    const below = beside(at, axis, -1);
+    const above = beside(at, axis, 1);
+    if (Number.isFinite(above - below)) return f(above - below) / 2;
+    const own = beside(at, axis, 0);
+    return Number.isFinite(below) ? f(own - below) : Number.isFinite(above) ? f(above - own) : 0;
   };
   const gradient = (at: Vector): Vector => [slope(at, 0), slope(at, 1), slope(at, 2)];
   /** Whether each sample of a plane is inside, with a border of ones that are not. */
@@ -86,19 +93,22 @@ function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
     const end = moved(start, axis, 1);
     const from = beside(start, axis, 0);
     const to = beside(start, axis, 1);
+    const drop = Math.abs(f(from - to));
     const outward = startsInside ? 1 : -1;
     let along = 0.5;
     let normal = moved([0, 0, 0], axis, outward);
     if (start[axis] < 0 || end[axis] === size[axis]) {
       along = startsInside ? MARGIN : 1 - MARGIN;
-    } else if (Number.isFinite(from - to) && Math.abs(from - to) > 64e-30) {
-      along = clamp((iso - from) / (to - from), MARGIN, 1 - MARGIN);
-      const downhill = subtract(scaled(gradient(start), along - 1), scaled(gradient(end), along));
-      const alongEdge = outward * Math.max(outward * downhill[axis], LEAST_SLOPE * Math.abs(from - to));
+    } else if (Number.isFinite(drop) && drop > LEAST_DROP) {
+      along = clamp(f(Math.abs(f(from - f(SHRINK * iso))) * reciprocal(drop)), MARGIN, 1 - MARGIN);
+      const downhill = minus(times(gradient(start), f(along - 1)), times(gradient(end), along));
+      const alongEdge = outward * Math.max(outward * downhill[axis], LEAST_SLOPE * drop);
       normal = moved(moved(downhill, axis, -downhill[axis]), axis, alongEdge);
+      normal = times(normal, reciprocal(Math.max(Math.abs(normal[0]), Math.abs(normal[1]), Math.abs(normal[2]))));
     }
-    append(normals, unit(combine(toNormal, normal)));
-    return append(positions, combine(axes, moved(start, axis, along)));
+    normal = weighted(toNormal, normal);
+    append(normals, times(normal, inverseRoot(inner(normal, normal), 2)));
+    return append(positions, weighted(steps, rounded(moved(start, axis, along))));
   }
 
   const first = grid.cap ? -1 : 0;

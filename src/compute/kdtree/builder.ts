@@ -4,11 +4,13 @@ import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS, type Bindings, type Dispatch } from '../../gpu/kernel.js';
 import { Scan } from '../../gpu/primitives/scan.js';
 import { Sort } from '../../gpu/primitives/sort.js';
-import { Bounds, LevelJob, Node, nodeCount, planLevels, Point, treeLayout, type Level } from './layout.js';
+import { Bounds, LevelJob, Node, nodeCount, planLevels, Point, treeIncludes, type Level } from './layout.js';
+import type { PointRecords } from './space.js';
 
 const STAGES = ['keys', 'split', 'mark', 'flag', 'part', 'reorder', 'least'] as const;
 
-export type TreeBuffers = Readonly<Record<'nodes' | 'bounds' | 'points', GPUBuffer>>;
+/** In a rounded space, the words are those of the points by index, and then of two corners for each node's box. */
+export type TreeBuffers = Readonly<Record<'nodes' | 'bounds' | 'points' | 'high_words' | 'low_words', GPUBuffer>>;
 
 /** Builds a balanced tree over points that are on the GPU, with no wait on the host. */
 export class TreeBuilder {
@@ -18,28 +20,34 @@ export class TreeBuilder {
     private readonly kernels: readonly Kernel[],
   ) {}
 
-  static async create(gpu: Gpu): Promise<TreeBuilder> {
+  static async create(gpu: Gpu, isRounded: boolean): Promise<TreeBuilder> {
     const compile = (name: string) =>
-      Kernel.compile(gpu, { source: `compute/kdtree/${name}.wgsl`, includes: { tree_layout: treeLayout() } });
+      Kernel.compile(gpu, { source: `compute/kdtree/${name}.wgsl`, includes: treeIncludes(isRounded) });
     return new TreeBuilder(
       ...(await Promise.all([Sort.create(gpu), Scan.create(gpu), Promise.all(STAGES.map(compile))])),
     );
   }
 
   /** The tree's buffers come from `kept`. Those from `scratch` can go once the dispatches have been submitted. */
-  prepare(
+  async prepare(
     kept: Buffers,
     scratch: Buffers,
-    given: GPUBuffer,
-    count: number,
+    { rough, high, low }: PointRecords,
     dimensions: number,
-  ): { tree: TreeBuffers; dispatches: Dispatch[] } {
+  ): Promise<{ tree: TreeBuffers; dispatches: Dispatch[] }> {
+    const count = rough.length / Point.words;
+    const isRounded = high.length > 0;
+    const given = await scratch.load('points', rough);
+    const sendWords = (words: Uint32Array) =>
+      kept.send(kept.create('float64 words', isRounded ? 4 * 3 * (count + 2 * nodeCount(count)) : 0), words);
     const levels = planLevels(count);
     const leaves = levels[levels.length - 1];
     const tree = {
       points: kept.create('points', 4 * Point.words * count),
       nodes: kept.create('nodes', 4 * Node.words * nodeCount(count)),
       bounds: kept.create('bounds', 4 * Bounds.words * nodeCount(count)),
+      high_words: await sendWords(high),
+      low_words: await sendWords(low),
     };
     const stride = roundUp(count, THREADS);
     const entries = dimensions * stride;
@@ -53,23 +61,24 @@ export class TreeBuilder {
       flags: scratch.create('flags', entries / 8),
       rights_before: scratch.create('rights', entries / 8),
     };
-    const bindingsAt = ({ shift, firstNode, nodes }: Level, depth: number, axis = 0) => {
-      const job = LevelJob.pack({ count, lists: dimensions, stride, shift, first_node: firstNode, nodes, axis });
+    const bindingsAt = ({ shift, firstNode, nodes }: Level, depth: number, key = { axis: 0, is_high_word: 0 }) => {
+      const job = LevelJob.pack({ count, lists: dimensions, stride, shift, first_node: firstNode, nodes, ...key });
       return { ...shared, job: scratch.uniform('job', job), lists: lists[depth % 2], parted: lists[(depth + 1) % 2] };
     };
     const run = (name: (typeof STAGES)[number], stage: string, items: number, bindings: Bindings) =>
       this.kernels[STAGES.indexOf(name)].dispatch(stage, ceilDiv(items, THREADS), bindings);
 
     const spare = this.sort.scratch(scratch, count);
+    const sortBy = (axis: number, is_high_word: number) => {
+      const values = { buffer: lists[0], offset: 4 * axis * stride, size: 4 * stride };
+      return [
+        run('keys', 'sort', count, bindingsAt(levels[0], 0, { axis, is_high_word })),
+        ...this.sort.prepare('sort', scratch, { keys: shared.keys, values }, count, spare),
+      ];
+    };
     const sorting = Array.from({ length: dimensions }, (_, axis) => [
-      run('keys', 'sort', count, bindingsAt(levels[0], 0, axis)),
-      ...this.sort.prepare(
-        'sort',
-        scratch,
-        { keys: shared.keys, values: { buffer: lists[0], offset: 4 * axis * stride, size: 4 * stride } },
-        count,
-        spare,
-      ),
+      ...sortBy(axis, 0),
+      ...(isRounded ? sortBy(axis, 1) : []),
     ]);
     const scan = this.scan.prepare('split', scratch, shared.rights_before, entries / 32);
     const byLevel = levels.map((level, depth) => bindingsAt(level, depth));

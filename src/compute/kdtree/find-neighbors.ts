@@ -6,8 +6,8 @@ import type { Cell } from '../../data/frame.js';
 import type { Backend } from '../../gpu/backend.js';
 import { checkOptions } from '../../options/check.js';
 import { NEIGHBOR_OPTIONS, type NeighborOptions } from '../../options/neighbors.js';
+import { cloudOfPacked } from './cloud.js';
 import { findNeighborhood, type NeighborTable } from './neighborhood.js';
-import { cloudOfPacked } from './space.js';
 
 /** @internal Undefined if every side is 0. */
 export function cellOfBox(box: NonNullable<NeighborOptions['box']>, dimensions: number): Cell | undefined {

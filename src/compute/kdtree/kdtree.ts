@@ -1,24 +1,21 @@
+/** The library's k-d tree, on whichever renderer there is. */
 import { inputError, requireInteger } from '../../core/errors.js';
 import { Lease } from '../../core/lease.js';
-import { evenSample } from '../../core/math.js';
-import { unshared } from '../../core/parallel.js';
+import { allocate, unshared } from '../../core/parallel.js';
 import type { Backend } from '../../gpu/backend.js';
 import { checkOptions } from '../../options/check.js';
 import { TREE_OPTIONS } from '../../options/neighbors.js';
 import { withDefaults } from '../../options/option.js';
+import { cloudOfPacked, type Cloud, type Coordinates } from './cloud.js';
 import { GpuTree } from './gpu-tree.js';
 import { HostTree } from './host-tree.js';
-import { LEAF, MAX_NEIGHBORS, MAX_POINTS } from './layout.js';
-import { bruteNearest } from './reference.js';
-import type { NearestRequest, Neighbors, Points, Searcher } from './searcher.js';
-import { cloudOfPacked, MAX_SCALED, Space, type Cloud, type Coordinates } from './space.js';
+import { LEAF, MAX_NEIGHBORS, MAX_POINTS, Node } from './layout.js';
+import { overruleByBruteForce } from './reference.js';
+import type { NearestRequest, Neighbors, Searcher, WithinRequest } from './searcher.js';
+import { checkQueries, spaceAround } from './space.js';
+import { findWithin, type NeighborLists } from './within.js';
 
-const MAX_FOUND = 2 ** 28;
-
-export interface NeighborLists extends Neighbors {
-  /** Query i's neighbours run from `starts[i]` up to `starts[i + 1]`. */
-  readonly starts: Uint32Array;
-}
+const MOST_NEAREST = 2 ** 30;
 
 /** The root is node 0. */
 export interface KdNodes {
@@ -43,57 +40,32 @@ export interface KdTree {
   nodes(options?: { ranges?: boolean }): Promise<KdNodes>;
   dispose(): void;
   /** @internal `nearest`, with more choices. Its arrays may be in shared memory. */
-  search(request: Omit<NearestRequest, 'queries'> & { queries?: Cloud }): Promise<Neighbors>;
-  /** @internal The first of some evenly spread points whose neighbours are not those that brute force finds. */
-  findFault(found: Neighbors, k: number, pointsChecked: number, queries?: Points): string | undefined;
-  /** @internal Queries as the tree rounds them. */
-  pointsOf(queries: Cloud): Promise<Points>;
-  /** @internal About what share of the points rounding has moved by over 1% of the way to their nearest. */
-  blurredShare(found: Neighbors, k: number): number;
+  search(request: NearestRequest): Promise<Neighbors>;
+  /** @internal `within`, likewise. */
+  searchWithin(request: WithinRequest): Promise<NeighborLists>;
 }
 
-function sortedLists(lists: readonly Uint32Array[], given: Points, queries: Points, scale: number): NeighborLists {
-  const starts = new Uint32Array(lists.length + 1);
-  lists.forEach(({ length }, query) => (starts[query + 1] = starts[query] + length));
-  const found = {
-    starts,
-    indices: new Uint32Array(starts[lists.length]),
-    distances: new Float32Array(starts[lists.length]),
-  };
-  lists.forEach((list, query) => {
-    const ranked = Array.from(list, (index) => ({ index, square: given.squaredDistance(index, queries, query) }));
-    ranked
-      .sort((a, b) => a.square - b.square || a.index - b.index)
-      .forEach(({ index, square }, i) => {
-        found.indices[starts[query] + i] = index;
-        found.distances[starts[query] + i] = Math.sqrt(square) / scale;
-      });
-  });
-  return found;
-}
-
-function unpackNodes(words: Uint32Array, ordered: Points, space: Space, withRanges: boolean): KdNodes {
-  const count = words.length / 2;
-  const splits = new Float32Array(words.buffer, words.byteOffset);
-  const nodes = {
-    axes: new Int8Array(count),
-    planes: new Float64Array(count),
-    children: new Uint32Array(count),
-    ranges: new Uint32Array(2 * count),
-  };
-  const { ranges } = nodes;
+async function unpackNodes(searcher: Searcher, cloud: Cloud, withRanges: boolean): Promise<KdNodes> {
+  const { nodes, order } = await searcher.layout();
+  const count = nodes.length / Node.words;
+  const axes = new Int8Array(count);
+  const planes = new Float64Array(count);
+  const children = new Uint32Array(count);
+  const ranges = new Uint32Array(2 * count);
   for (let node = count - 1; node >= 0; node--) {
-    const [axis, link] = [words[2 * node + 1] % 4, words[2 * node + 1] >>> 2];
-    nodes.axes[node] = axis === LEAF ? -1 : axis;
+    const [point, link] = nodes.subarray(Node.words * node);
+    const axis = link % 4;
+    const target = link >>> 2;
+    axes[node] = axis === LEAF ? -1 : axis;
     if (axis === LEAF) {
-      ranges.set([words[2 * node], link], 2 * node);
+      ranges.set([point, target], 2 * node);
       continue;
     }
-    nodes.planes[node] = splits[2 * node] / space.scale + space.origin[axis];
-    nodes.children[node] = link;
-    if (withRanges) ranges.set([ranges[2 * link], ranges[2 * link + 1] + ranges[2 * link + 3]], 2 * node);
+    planes[node] = cloud.axes[axis][point * cloud.stride];
+    children[node] = target;
+    if (withRanges) ranges.set([ranges[2 * target], ranges[2 * target + 1] + ranges[2 * target + 3]], 2 * node);
   }
-  return { ...nodes, order: new Uint32Array(ordered.count).map((_, place) => ordered.indexAt(place)) };
+  return { axes, planes, children, ranges, order: order.slice() };
 }
 
 /** A tree over points packed as x, y, z, x, y, z and so on, or with two coordinates each. */
@@ -104,67 +76,57 @@ export async function buildKdTree(
 ): Promise<KdTree> {
   const { dimensions } = withDefaults(TREE_OPTIONS, checkOptions(TREE_OPTIONS, options));
   requireInteger('the number of points', coordinates.length / dimensions, 1, MAX_POINTS);
-  return treeOfCloud(renderer, cloudOfPacked(coordinates, dimensions));
+  // The copy lets the caller change its array while the tree lives.
+  const Type = coordinates instanceof Float32Array ? Float32Array : Float64Array;
+  const copy = allocate<Coordinates>(Type, coordinates.length);
+  copy.set(coordinates);
+  return treeOfCloud(renderer, cloudOfPacked(copy, dimensions));
 }
 
 /** @internal */
-export async function treeOfCloud(renderer: Backend, cloud: Cloud): Promise<KdTree> {
-  const { count, axes, stride } = cloud;
-  const dimensions = axes.length;
-  const space = await Space.around(cloud);
-  const given = await space.points(cloud, 'point');
-  const searcher: Searcher = renderer.gpu
-    ? await GpuTree.build(renderer.gpu, given, dimensions)
-    : new HostTree(given, dimensions);
+export async function treeOfCloud({ gpu, isReference }: Backend, cloud: Cloud): Promise<KdTree> {
+  const space = await spaceAround(cloud);
+  const searcher: Searcher = gpu ? await GpuTree.build(gpu, cloud, space) : new HostTree(cloud, space);
+  /** A tree of float32 points has no float64 words, so one that has them is built if any queries need it. */
+  let roundedSearcher: Promise<Searcher> | undefined;
 
-  const lease = new Lease('the tree', () => searcher.dispose());
-  const search: KdTree['search'] = lease.guard(async ({ queries, ...request }) => {
-    const { k, firstRank = 0 } = request;
+  async function searcherFor(queries: Cloud | undefined): Promise<Searcher> {
+    const isRounded = queries !== undefined && (await checkQueries(space, queries));
+    if (!gpu || !isRounded || space.isRounded) return searcher;
+    return (roundedSearcher ??= GpuTree.build(gpu, cloud, { ...space, isRounded }));
+  }
+
+  const lease = new Lease('the tree', () => {
+    searcher.dispose();
+    roundedSearcher?.then((tree) => tree.dispose()).catch(() => undefined);
+  });
+  const search: KdTree['search'] = lease.guard(async (request) => {
+    const { k, queries, firstRank = 0 } = request;
     requireInteger('k', k, 1, MAX_NEIGHBORS);
-    if (k > count - (queries ? 0 : 1)) throw inputError(`${count} points are too few for ${k} neighbours`);
-    if ((queries ?? cloud).count * (k - firstRank) > 4 * MAX_FOUND)
+    if (k > cloud.count - (queries ? 0 : 1)) throw inputError(`${cloud.count} points are too few for ${k} neighbours`);
+    if ((queries ?? cloud).count * (k - firstRank) > MOST_NEAREST)
       throw inputError('over the limit of 2³⁰ neighbours in all were asked for');
-    const found = await searcher.nearest({ ...request, queries: queries && (await space.points(queries, 'query')) });
-    const { distances } = found;
-    for (let i = 0; i < distances.length; i++) distances[i] /= space.scale;
+    const found = await (await searcherFor(queries)).nearest(request);
+    if (isReference) await overruleByBruteForce(cloud, request, found);
     return found;
   });
+  const searchWithin: KdTree['searchWithin'] = lease.guard(async (request) => {
+    if (!(request.radius >= 0)) throw inputError(`the radius must be from 0 up, not ${request.radius}`);
+    return findWithin(await searcherFor(request.queries), cloud, space.magnifier, request);
+  });
+  const cloudOf = (queries?: Coordinates) => queries && cloudOfPacked(queries, cloud.axes.length);
   return {
     search,
+    searchWithin,
     async nearest(k, queries) {
-      const { indices, distances } = await search({ k, queries: queries && cloudOfPacked(queries, dimensions) });
+      const { indices, distances } = await search({ k, queries: cloudOf(queries) });
       return { indices: unshared(indices), distances: unshared(distances) };
     },
-    within: lease.guard(async (radius, queries) => {
-      if (!(radius >= 0)) throw inputError(`the radius must be from 0 up, not ${radius}`);
-      const asked = queries ? await space.points(cloudOfPacked(queries, dimensions), 'query') : given;
-      const lists = await searcher.within(asked, Math.min(radius * space.scale, 2 * MAX_SCALED), MAX_FOUND);
-      return sortedLists(lists, given, asked, space.scale);
-    }),
-    nodes: lease.guard(async ({ ranges = false } = {}) =>
-      unpackNodes(await searcher.nodes(), await searcher.points(), space, ranges),
-    ),
+    async within(radius, queries) {
+      const { starts, indices, distances } = await searchWithin({ radius, queries: cloudOf(queries) });
+      return { starts: unshared(starts), indices: unshared(indices), distances: unshared(distances) };
+    },
+    nodes: lease.guard(({ ranges = false } = {}) => unpackNodes(searcher, cloud, ranges)),
     dispose: () => lease.end(),
-    blurredShare({ indices }, k) {
-      const sample = evenSample(count, 4096);
-      const isBlurred = (point: number) => {
-        const at = (index: number, axis: number) => axes[axis][index * stride];
-        const distance = Math.hypot(...space.origin.map((_, axis) => at(point, axis) - at(indices[point * k], axis)));
-        return distance > 0 && space.roundingOf(cloud, point) > 0.01 * distance;
-      };
-      return sample.filter(isBlurred).length / sample.length;
-    },
-    pointsOf: (queries) => space.points(queries, 'query'),
-    findFault({ indices }, k, pointsChecked, queries = given) {
-      for (const point of evenSample(queries.count, pointsChecked)) {
-        const [expected, actual] = [
-          bruteNearest(given, queries, point, k),
-          indices.subarray(point * k, (point + 1) * k),
-        ];
-        if (actual.some((index, place) => index !== expected[place]))
-          return `point ${point} has the neighbours ${actual.join(' ')}, and brute force finds ${expected.join(' ')}`;
-      }
-      return undefined;
-    },
   };
 }

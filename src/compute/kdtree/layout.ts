@@ -1,6 +1,7 @@
 /** The records and sizes that the k-d tree's kernels and their host share. */
 import { ceilDiv, nextPowerOfTwo } from '../../core/math.js';
 import { struct, wgslConstants } from '../../core/struct.js';
+import type { Includes } from '../../gpu/shader.js';
 
 export const LEAF_SIZE = 16;
 export const MAX_NEIGHBORS = 64;
@@ -12,8 +13,11 @@ export const NO_INDEX = 0xffffffff;
 /** As a query, `index` is the one point that it must not find. */
 export const Point = struct('Point', { position: 'vec3f', index: 'u32' });
 
-/** `link` is 4·(left child) + axis, with the right child next; in a leaf it is 4·count + LEAF, and `split` its first point. */
-export const Node = struct('Node', { split: 'u32', link: 'u32' });
+/**
+ * In an inner node, `link` is 4·(left child) + axis, with the right child next, and `point` is the index of a point on
+ * the splitting plane. In a leaf, `link` is 4·count + LEAF, and `point` is the place of its first point.
+ */
+export const Node = struct('Node', { point: 'u32', link: 'u32' });
 
 /** What prunes a search: the tight box of a node's points and their least index. Planes alone cannot part duplicates. */
 export const Bounds = struct('Bounds', { low: 'vec3f', least_index: 'u32', high: 'vec3f' });
@@ -28,14 +32,17 @@ export const LevelJob = struct('LevelJob', {
   shift: 'u32',
   first_node: 'u32',
   nodes: 'u32',
-  /** The list to fill with keys, before there are levels. */
+  /** The list to fill with keys, before there are levels. A float64 is sorted by its low word, and then by its high one. */
   axis: 'u32',
+  is_high_word: 'u32',
 });
 
 export const SearchJob = struct('SearchJob', {
-  /** The squared radius, as the two words of a float64 and as a float32. */
-  limit: 'vec2u',
-  rough_limit: 'f32',
+  /** The radius as the two words of a float64, in the units of exact distances, and as a scaled float32. */
+  radius: 'vec2u',
+  rough_radius: 'f32',
+  scale_exponent: 'f32',
+  points: 'u32',
   dimensions: 'u32',
   queries: 'u32',
   is_listing: 'u32',
@@ -72,10 +79,11 @@ export function nodeCount(points: number): number {
   return planLevels(points).reduce((total, { nodes }) => total + nodes, 0);
 }
 
-export function treeLayout(constants: Record<string, number> = {}): { name: string; code: string } {
+export function treeIncludes(isRounded: boolean, constants: Record<string, number> = {}): Includes {
   const structs = [Point, Node, Bounds, LevelJob, SearchJob].map(({ wgsl }) => wgsl);
+  const values = wgslConstants({ LEAF_SIZE, LEAF, NO_INDEX, IS_ROUNDED: Number(isRounded), ...constants });
   return {
-    name: 'compute/kdtree/layout.ts',
-    code: [...structs, wgslConstants({ LEAF_SIZE, LEAF, NO_INDEX, ...constants })].join('\n'),
+    tree_layout: { name: 'compute/kdtree/layout.ts', code: [...structs, values].join('\n') },
+    distances: `compute/kdtree/distances_${isRounded ? 'float64' : 'float32'}.wgsl`,
   };
 }

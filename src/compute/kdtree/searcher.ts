@@ -1,38 +1,6 @@
-/** What the tree on the GPU and the tree on the host have in common. */
-import { inputError } from '../../core/errors.js';
+/** What the tree on the GPU and the tree on the CPU have in common. Both give the answers of brute force in float64. */
 import { allocate } from '../../core/parallel.js';
-import { Point } from './layout.js';
-
-/** Records of `Point`, seen both ways. */
-export class Points {
-  readonly words: Uint32Array;
-
-  constructor(readonly floats: Float32Array) {
-    this.words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
-  }
-
-  get count(): number {
-    return this.floats.length / Point.words;
-  }
-
-  indexAt(place: number): number {
-    return this.words[place * Point.words + Point.offsets.index];
-  }
-
-  slice(first: number, count: number): Points {
-    return new Points(this.floats.subarray(first * Point.words, (first + count) * Point.words));
-  }
-
-  /** In float64, in which float32 coordinates differ exactly. */
-  squaredDistance(place: number, other: Points, otherPlace: number): number {
-    let total = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const apart = this.floats[place * Point.words + axis] - other.floats[otherPlace * Point.words + axis];
-      total += apart * apart;
-    }
-    return total;
-  }
-}
+import type { Cloud } from './cloud.js';
 
 export interface Neighbors {
   /** The indices that the points were given in, nearest first, and equally near ones in order. */
@@ -43,7 +11,7 @@ export interface Neighbors {
 export interface NearestRequest {
   readonly k: number;
   /** Without any, each point is a query, and finds only the others. */
-  readonly queries?: Points;
+  readonly queries?: Cloud;
   /** So many of each query's nearest are left out of the results. */
   readonly firstRank?: number;
   /** Without them, `distances` is empty. */
@@ -51,26 +19,29 @@ export interface NearestRequest {
   readonly signal?: AbortSignal;
 }
 
+export interface WithinRequest extends Pick<NearestRequest, 'queries' | 'signal'> {
+  readonly radius: number;
+}
+
 export function allocateNeighbors(
   { k, firstRank = 0, hasDistances = true }: NearestRequest,
   queries: number,
+  isShared?: boolean,
 ): Neighbors {
   const length = queries * (k - firstRank);
-  return { indices: allocate(Uint32Array, length), distances: allocate(Float32Array, hasDistances ? length : 0) };
+  return {
+    indices: allocate(Uint32Array, length, isShared),
+    distances: allocate(Float32Array, hasDistances ? length : 0, isShared),
+  };
 }
 
 export interface Searcher {
   nearest(request: NearestRequest): Promise<Neighbors>;
-  /** For each query, in any order. Throws if there are more than `most` in all. */
-  within(queries: Points, radius: number, most: number): Promise<Uint32Array[]>;
-  /** In the order of the leaves. */
-  points(): Promise<Points>;
-  /** Records of `Node`. */
-  nodes(): Promise<Uint32Array>;
+  /** The number of points within the radius of each query. */
+  countWithin(request: WithinRequest): Promise<Uint32Array>;
+  /** Those points, in any order. Query i's go from `starts[i]` up to `starts[i + 1]`. */
+  listWithin(request: WithinRequest, starts: Uint32Array): Promise<Uint32Array>;
+  /** Records of `Node`, and the points' indices in the order of the leaves. */
+  layout(): Promise<{ nodes: Uint32Array; order: Uint32Array }>;
   dispose(): void;
-}
-
-export function requireRoom(found: number, most: number): void {
-  if (found > most)
-    throw inputError(`that radius finds over the limit of ${most.toLocaleString('en')} neighbours in all`);
 }

@@ -55,7 +55,7 @@ async function checkSection({ check }: Report): Promise<Html | undefined> {
     return markup`${verdict}<p>Compared with ${counted(photons, 'photon')} of the CPU reference.</p>${problems.map((problem) => markup`<p>${problem}</p>`)}`;
   }
   if (check.passed)
-    return markup`<h2>Check passed</h2><p>The largest error was ${counted(check.maxError, 'level')}.</p>`;
+    return markup`<h2>Check passed</h2><p>The largest error was ${counted(check.maxError, 'level')}.</p>${table([], Object.entries(check.stages ?? {}))}`;
   const failures = check.failures.slice(0, MAX_FAILURES).map(async ({ frame, problem, pictures }) => {
     const figures = pictures.map(async (path, i) => {
       const name = ['expected', 'actual', 'difference'][i];
@@ -109,7 +109,7 @@ export class Page {
     const { scene, adapter, renderer, timing, choices, warnings = [] } = report;
     const where = renderer === 'cpu' ? 'the CPU' : `${adapter.name}${adapter.software ? ', a software driver' : ''}`;
     const stages = Object.entries(timing.stages).map(([stage, { median, p95, total }]) => [
-      stage,
+      timing.overlapping?.includes(stage) ? `${stage}, which overlaps the others` : stage,
       ...[median, p95, total].map(figure),
     ]);
     const series = Object.fromEntries(Object.entries(this.times).map(([stage, points = []]) => [stage, points]));

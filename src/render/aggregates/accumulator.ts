@@ -9,10 +9,10 @@ import type { BinnedAxis, Binning } from '../../scene/aggregates/binning.js';
 import type { AggregateLayer } from '../../scene/aggregates/layer.js';
 import { splineTable } from '../../scene/aggregates/spline.js';
 import type { GpuColumns } from '../particles/gpu-columns.js';
-import { aggregateLayout, RowJob, Splat, TILE, type CellPlan } from './layout.js';
+import { aggregateIncludes, RowJob, Splat, TILE, type CellPlan } from './layout.js';
 
 /** A weak GPU takes about half a second over this many meetings of a kernel and a tile. */
-const PAIRS_AT_ONCE = 2 ** 25;
+const PAIRS_AT_ONCE = { floatSums: 2 ** 25, exactSums: 2 ** 22 };
 
 export interface CellBand {
   readonly top: number;
@@ -48,7 +48,7 @@ export class Accumulator {
   compile(name: string, isProjected?: boolean): Promise<Kernel> {
     return Kernel.compile(this.gpu, {
       source: `render/aggregates/${name}.wgsl`,
-      includes: { layout: aggregateLayout(this.layer, this.plan, isProjected) },
+      includes: aggregateIncludes(this.layer, this.plan, isProjected),
     });
   }
 
@@ -68,6 +68,7 @@ export class Accumulator {
       flips: both(({ isFlipped }) => Number(isFlipped)),
       guess_origin: both(({ edges }) => clamp(edges[0], -1e30, 1e30)),
       guess_scale: both(({ edges }) => Math.min(1e30, (edges.length - 1) / (edges[edges.length - 1] - edges[0]))),
+      least_exponents: this.plan.leastExponents ?? [0, 0],
       unit_exponent: this.plan.exponents[1],
       ...{
         chunk_rows: 0,
@@ -155,7 +156,10 @@ export class Accumulator {
         columns,
         job: scratch.uniform('job', RowJob.pack({ ...usual, levels, bins, chunk_rows: count, ...more })),
       });
-      const stride = ceilDiv(count * this.tilesMet(binning), PAIRS_AT_ONCE);
+      const stride = ceilDiv(
+        count * this.tilesMet(binning),
+        PAIRS_AT_ONCE[this.plan.hasExactSums ? 'exactSums' : 'floatSums'],
+      );
       return [
         splatting.dispatch('project', ceilDiv(count, THREADS), bindings()),
         ...sort.prepare('sort', scratch, pairs, count, spare, bins),
@@ -180,16 +184,16 @@ export function compileExtremes(gpu: Gpu): Promise<Kernel> {
 
 /** A plain count's kernels do not depend on its rows, so they can be compiled while those are read. */
 export function compileCounting(gpu: Gpu, isProjected: boolean): Promise<Kernel>[] {
-  const layout = (name: string) =>
-    aggregateLayout(
+  const includes = (name: string) =>
+    aggregateIncludes(
       { reduction: 'count' },
-      { countWords: 1, sumWords: 1, cellWords: 1 },
+      { countWords: 1, sumWords: 1, cellWords: 1, hasExactSums: true },
       name === 'resolve' || isProjected,
     );
   return [
     compileExtremes(gpu),
     ...['points', 'resolve'].map((name) =>
-      Kernel.compile(gpu, { source: `render/aggregates/${name}.wgsl`, includes: { layout: layout(name) } }),
+      Kernel.compile(gpu, { source: `render/aggregates/${name}.wgsl`, includes: includes(name) }),
     ),
   ];
 }

@@ -4,7 +4,7 @@ import type { Size } from '../../core/image.js';
 import { unshared } from '../../core/parallel.js';
 import type { Gpu } from '../../gpu/device.js';
 import { fitColorScale, fittedFrames } from '../../scene/aggregates/fit.js';
-import { fitsKernels, type AggregateLayer } from '../../scene/aggregates/layer.js';
+import type { AggregateLayer } from '../../scene/aggregates/layer.js';
 import { inDataUnits } from '../../scene/axis-scales.js';
 import type { Scene } from '../../scene/scene.js';
 import type { View } from '../../scene/view.js';
@@ -25,8 +25,7 @@ export async function valuesAt(
   signal?: AbortSignal,
   needsAll = true,
 ): Promise<Float64Array> {
-  if (!gpu || !fitsKernels(layer))
-    return (await (await import('./reference-grid.js')).referenceGrid(layer, frame, view, signal)).values;
+  if (!gpu) return (await (await import('./cpu-grid.js')).gridOnCpu(layer, frame, view, signal)).values;
   const grid = (await import('./gpu-grid.js')).GpuGrid.take(gpu, layer);
   try {
     await grid.fill(frame, view, signal);

@@ -6,6 +6,7 @@ import { stillState, type State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
 import { Animator, compileAnimation } from './animator.js';
+import { Census, compileCensus } from './census.js';
 import { CircleRenderer } from './renderer.js';
 import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from './slices.js';
 
@@ -15,17 +16,23 @@ export function openOnGpu(layer: CircleLayer, { queue, target }: GpuContext): Gp
   const buffers = new Buffers(gpu, 'scene');
   const renderer = new CircleRenderer(gpu, target, look);
   const kernels = awaitedLater(
-    Promise.all([animation && compileAnimation(gpu, animation), renderer.kernelsFor(count)]),
+    Promise.all([
+      animation && compileAnimation(gpu, animation),
+      typeof animation?.wgsl === 'object' ? compileCensus(gpu) : undefined,
+      renderer.kernelsFor(count),
+    ]),
   );
-  let loaded: { slices: Slice[]; drawing: Dispatch[]; animator?: Animator; isLent: boolean } | undefined;
+  let loaded:
+    { slices: Slice[]; drawing: Dispatch[]; animator?: Animator; census?: Census; isLent: boolean } | undefined;
 
   async function load(): Promise<NonNullable<typeof loaded>> {
     const initial = layer.initial();
     const isLent = 'buffer' in initial;
     const slices = isLent ? slicesOfBuffer(initial.buffer, initial.count) : uploadSlices(buffers, initial.circles);
-    const [step] = await kernels;
+    const [step, counting] = await kernels;
     const drawing = await renderer.prepare(slices);
-    return { slices, drawing, isLent, animator: step && new Animator(gpu, step, slices, initial, animation?.seed) };
+    const animator = step && new Animator(gpu, step, slices, initial, animation?.seed);
+    return { slices, drawing, isLent, animator, census: counting && new Census(gpu, counting, slices, target, look) };
   }
 
   return {
@@ -38,9 +45,10 @@ export function openOnGpu(layer: CircleLayer, { queue, target }: GpuContext): Gp
     downloadState: (batch) =>
       loaded?.animator?.downloadState(batch) ??
       (loaded?.isLent ? stillState(downloadSlices(batch, loaded.slices)) : undefined),
+    explainBlank: (batch) => loaded?.census?.record(batch),
     async dispose() {
       await Promise.allSettled([kernels]);
-      await disposeAll(renderer, loaded?.animator, buffers);
+      await disposeAll(renderer, loaded?.animator, loaded?.census, buffers);
     },
   };
 }

@@ -60,6 +60,9 @@ export const AnimationJob = struct('AnimationJob', {
   zero: 'u32',
 });
 
+/** One slice of circles, and the corners of the part of the unit square that the picture shows. */
+export const CensusJob = struct('CensusJob', { low: 'vec2f', high: 'vec2f', count: 'u32' });
+
 export const CameraRows = struct('CameraRows', { right: 'vec4f', up: 'vec4f', toward: 'vec4f' });
 
 /** One slice of the sorted circles, and one slice that they may come from. */
@@ -78,7 +81,7 @@ export function circleLayout(constants: Record<string, number> = {}): { name: st
   return {
     name: 'render/circles/layout.ts',
     code: [
-      ...[Circle, Job, AnimationJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
+      ...[Circle, Job, AnimationJob, CensusJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
       wgslConstants({ ...shading, ...binning, ...constants }),
     ].join('\n'),
   };

@@ -7,7 +7,14 @@ import type { Background } from '../../scene/background.js';
 import { changingMarks, type OverlayLayer } from '../../scene/overlay/layer.js';
 import type { Figure, Mark } from '../../scene/overlay/marks.js';
 import { axesAt, type View } from '../../scene/view.js';
-import { disposeAll, type GpuContext, type GpuLayer, type ReferenceContext, type ReferenceLayer } from '../layer.js';
+import {
+  disposeAll,
+  type CpuContext,
+  type CpuLayer,
+  type GpuContext,
+  type GpuLayer,
+  type ReferenceLayer,
+} from '../layer.js';
 import { Border } from './border.js';
 import { PatchWriter } from './patch-writer.js';
 
@@ -58,7 +65,7 @@ export function openOnGpu(layer: OverlayLayer, { queue, target, background }: Gp
   };
 }
 
-export function openReference(layer: OverlayLayer, { background }: ReferenceContext): ReferenceLayer {
+export function openOnCpu(layer: OverlayLayer, { background }: CpuContext): CpuLayer {
   const patchesAt = patchSource(layer, background);
   return {
     async draw(frame, view, image) {
@@ -66,4 +73,9 @@ export function openReference(layer: OverlayLayer, { background }: ReferenceCont
       return { times: {} };
     },
   };
+}
+
+export function openReference(layer: OverlayLayer, context: CpuContext): ReferenceLayer {
+  const onCpu = openOnCpu(layer, context);
+  return { draw: (frame, view, image) => onCpu.draw(frame, view, image).then(() => []) };
 }

@@ -10,6 +10,7 @@ import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js'
 import { isTooDeep, placementOf, projectedColumns, projectionAt } from '../../scene/particles/placement.js';
 import type { View } from '../../scene/view.js';
 import { Animator, compileAnimation } from '../circles/animator.js';
+import { Census, compileCensus } from '../circles/census.js';
 import { CircleRenderer } from '../circles/renderer.js';
 import { sliceSpans, type Slice } from '../circles/slices.js';
 import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
@@ -27,15 +28,16 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
       compilePlacing(gpu),
       projecting,
       animation && compileAnimation(gpu, animation),
+      animation && compileCensus(gpu),
       renderer.kernelsFor(summary.mostParticles),
     ]),
   );
   const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
   let uploaded: { key: readonly unknown[]; columns: GpuColumns } | undefined;
-  let placed: { view: View; slices: Slice[]; drawing: Dispatch[]; animator?: Animator } | undefined;
+  let placed: { view: View; slices: Slice[]; drawing: Dispatch[]; animator?: Animator; census?: Census } | undefined;
 
   async function upload(key: readonly unknown[], frame: number, view: View): Promise<GpuColumns> {
-    await disposeAll(uploaded?.columns, placed?.animator);
+    await disposeAll(uploaded?.columns, placed?.animator, placed?.census);
     uploaded = placed = undefined;
     const kept = gpu.resident.take(key) as GpuColumns | undefined;
     if (kept) return kept;
@@ -44,14 +46,14 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
   }
 
   async function place(columns: GpuColumns, view: View, batch: Batch): Promise<NonNullable<typeof placed>> {
-    const [placing, projector, step] = await kernels;
+    const [placing, projector, step, counting] = await kernels;
     scratch.dispose();
     // A new view moves the circles within the buffers that they have.
     if (placed && !step) {
       batch.run(columns.place(placing, scratch, placementOf(layer, view), placed.slices));
       return { ...placed, view };
     }
-    await disposeAll(circles, placed?.animator);
+    await disposeAll(circles, placed?.animator, placed?.census);
     const slices = sliceSpans(columns.count).map((span) => ({
       ...span,
       circles: { buffer: circles.create('circles', CIRCLE_BYTES * span.count) },
@@ -67,6 +69,7 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
       slices,
       drawing,
       animator: step && new Animator(gpu, step, slices, stillState(NOTHING), animation?.seed),
+      census: counting && new Census(gpu, counting, slices, target, look),
     };
   }
 
@@ -84,10 +87,11 @@ export function openOnGpu(layer: ParticleLayer, { queue, target, frameAfter }: G
       return times;
     },
     downloadState: (batch) => placed?.animator?.downloadState(batch),
+    explainBlank: (batch) => placed?.census?.record(batch),
     async dispose() {
       await Promise.allSettled([kernels]);
       if (uploaded) gpu.resident.keep(uploaded.key, uploaded.columns);
-      await disposeAll(renderer, projecting, placed?.animator, circles, scratch);
+      await disposeAll(renderer, projecting, placed?.animator, placed?.census, circles, scratch);
     },
   };
 }

@@ -1,85 +1,20 @@
-/** A layer of particles on the CPU, from the numbers as they were read. */
-import type { Span } from '../../core/math.js';
-import { allocate, overRows, task } from '../../core/parallel.js';
+/** Checks a layer of particles, from the numbers as they were read. */
 import type { State } from '../../scene/circles/animation.js';
-import { Circle, COLOR } from '../../scene/circles/layout.js';
-import { circleColumns, inDrawOrder, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
-import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
-import {
-  isTooDeep,
-  placedValue,
-  placementOf,
-  projectedColumns,
-  projectionAt,
-  type Placement,
-} from '../../scene/particles/placement.js';
-import type { View } from '../../scene/view.js';
-import { CpuRenderer } from '../circles/cpu-renderer.js';
-import { requireGpuState } from '../circles/reference-layer.js';
+import { checkComputedColumns, type ParticleLayer } from '../../scene/particles/layer.js';
+import { BandRenderer } from '../circles/bands.js';
+import { requireGpuState } from '../circles/cpu-animation.js';
+import { drawPlainBand, PLAIN_CIRCLES, USERS_STATE } from '../circles/reference-layer.js';
 import type { ReferenceContext, ReferenceLayer } from '../layer.js';
-import { projectSpheres } from './reference-projection.js';
+import { circleSource } from './cpu-placing.js';
 
-export const placeSpan = task(
-  import.meta.url,
-  'placeSpan',
-  (
-    { first, end }: Span,
-    { parts, picks }: Pick<CircleColumns, 'parts' | 'picks'>,
-    factors: Float32Array,
-    placement: Placement,
-    circles: Float32Array,
-  ) => {
-    const { words } = Circle;
-    // A few rows at a time, so that their records stay in the cache while each word is filled.
-    for (let start = first; start < end; start += 1024) {
-      placement.forEach(({ origin, scale, least = -Infinity }, word) => {
-        const [part, constant] = [parts[word], placedValue(1, 0, scale)];
-        for (let i = start, stop = Math.min(end, start + 1024), at = words * i + word; i < stop; i++, at += words) {
-          circles[at] = Math.max(least, part ? placedValue(part[i], origin, scale) : constant);
-          if (word >= COLOR) circles[at] *= factors[4 * (picks ? picks[i] + 1 : 0) + word - COLOR];
-        }
-      });
-    }
-  },
-);
-
-/** The records of the circles, in draw order. */
-export async function placeCircles(given: CircleColumns, placement: Placement): Promise<Float32Array> {
-  const { count, parts, palette, picks } = await inDrawOrder(given);
-  const circles = allocate(Float32Array, count * Circle.words);
-  await overRows(placeSpan, count, { parts, picks }, Float32Array.from(palette.flat()), placement, circles);
-  return circles;
-}
-
-export function openReference(layer: ParticleLayer, { isPlain, frameAfter }: ReferenceContext): ReferenceLayer<State> {
-  const renderer = new CpuRenderer(isPlain);
-  const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
-  let last: { index: number; view: View; circles: Float32Array } | undefined;
-
-  async function circlesAt(frame: number, view: View): Promise<Float32Array> {
-    const index = dataFrameAt(layer, frame);
-    const isFlattened = isTooDeep(layer, view);
-    if (last?.index !== index || last.view !== view || isFlattened) {
-      const columns = await columnsOf(frame);
-      last = {
-        index,
-        view,
-        circles: await placeCircles(
-          isFlattened ? await projectedColumns(columns, view, frame) : columns,
-          placementOf(layer, view),
-        ),
-      };
-    }
-    return layer.hasDepth && !isFlattened ? projectSpheres(last.circles, projectionAt(view, frame)) : last.circles;
-  }
-
+export function openReference(layer: ParticleLayer, { frameAfter }: ReferenceContext): ReferenceLayer<State> {
+  const renderer = new BandRenderer(drawPlainBand);
+  const circlesAt = circleSource(layer, frameAfter);
   return {
     async draw(frame, view, image, gpuState) {
-      const began = performance.now();
       const circles = layer.animation ? requireGpuState(gpuState).circles : await circlesAt(frame, view);
-      const placed = performance.now();
       await renderer.draw(circles, layer.look, image);
-      return { times: { place: placed - began, shade: performance.now() - placed } };
+      return [...(await checkComputedColumns(layer, frame)), ...(layer.animation ? [USERS_STATE] : []), PLAIN_CIRCLES];
     },
     dispose: () => renderer.dispose(),
   };

@@ -1,5 +1,5 @@
 import { GpuTree } from '../../compute/kdtree/gpu-tree.js';
-import { treeLayout } from '../../compute/kdtree/layout.js';
+import { treeIncludes } from '../../compute/kdtree/layout.js';
 import { uploadWorld } from '../../compute/photons/gpu-world.js';
 import { MapJob, photonLayout } from '../../compute/photons/layout.js';
 import { awaitedLater } from '../../core/errors.js';
@@ -11,6 +11,7 @@ import {
   exposureOf,
   MAP,
   MAP_LOOK,
+  MAP_SPACE,
   mapRays,
   SHEEN_COLOR,
   spectralColor,
@@ -41,9 +42,9 @@ class GpuMap {
     const looks = Object.entries({ ...MAP_LOOK, SHEEN_COLOR: `vec3f(${SHEEN_COLOR.join()})` }).map(
       ([key, value]) => `const ${key} = ${value};`,
     );
-    const includes = { layout: { name, code: [code, ...looks].join('\n') }, tree_layout: treeLayout() };
+    const includes = { layout: { name, code: [code, ...looks].join('\n') }, ...treeIncludes(false) };
     const kernel = await Kernel.compile(gpu, { source: 'render/photons/map.wgsl', includes });
-    const tree = await GpuTree.build(gpu, map.points, 3);
+    const tree = await GpuTree.build(gpu, map.points, MAP_SPACE);
     const buffers = new Buffers(gpu, 'photon map');
     const spectrum = Float32Array.from(
       Array.from({ length: MAP.SPECTRUM_SIZE }, (_, nm) => [...spectralColor(nm + 0.5), 0]).flat(),

@@ -12,7 +12,7 @@ import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js'
 import { isTooDeep, placementOf, projectedColumns, projectionAt } from '../../scene/particles/placement.js';
 import { axesAt, centreAt, type View } from '../../scene/view.js';
 import { drawRows } from '../circles/reference.js';
-import { placeCircles } from '../particles/reference-layer.js';
+import { placeCircles } from '../particles/cpu-placing.js';
 import { depthOrder, projectSpheres } from '../particles/reference-projection.js';
 import { lastResult, type Pixel, type Share } from './shares.js';
 

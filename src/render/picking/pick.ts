@@ -13,7 +13,7 @@ import { circleColumns } from '../../scene/particles/columns.js';
 import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
 import type { ParticleScene, Scene } from '../../scene/scene.js';
 import type { View } from '../../scene/view.js';
-import { ReferenceAnimation, requireGpuState } from '../circles/reference-layer.js';
+import { CpuAnimation, requireGpuState } from '../circles/cpu-animation.js';
 import { GpuScene } from '../gpu-scene.js';
 import { circleShares, particleShares } from './circles.js';
 import { lastResult, type Share, type Shares } from './shares.js';
@@ -64,7 +64,7 @@ async function animatedState(gpu: Gpu | undefined, scene: Scene, { frame, view, 
     const state = (await (await onGpu?.start(frame, view))?.finished)?.states?.[0] as State | undefined;
     return (
       state ??
-      (layer.kind === 'circles' ? await new ReferenceAnimation(layer, signal).advanceTo(frame) : requireGpuState(state))
+      (layer.kind === 'circles' ? await new CpuAnimation(layer, signal).advanceTo(frame) : requireGpuState(state))
     );
   } finally {
     await onGpu?.dispose();

@@ -6,9 +6,9 @@ import type { Particles } from '../../scene/particles/particles.js';
 import type { SolidLayer } from '../../scene/solids/layer.js';
 import type { Shapes } from '../../scene/solids/shapes.js';
 import type { View } from '../../scene/view.js';
-import { placeCircles } from '../particles/reference-layer.js';
+import { placeCircles } from '../particles/cpu-placing.js';
 import { raysOf, sampleTable } from '../solids/rays.js';
-import { hitsAt, imageOf, type SolidImage } from '../solids/reference.js';
+import { hitsAt, imageOf, type SolidImage } from '../solids/cpu-tracer.js';
 import { lastResult, type Pixel, type Shares } from './shares.js';
 
 interface PlacedSolids {

@@ -13,6 +13,7 @@ import { LINK_WORDS, type SolidSpace } from '../../scene/solids/shapes.js';
 import { disposeAll, type GpuContext, type GpuLayer } from '../layer.js';
 import { compilePlacing, GpuColumns } from '../particles/gpu-columns.js';
 import type { RenderTarget } from '../target.js';
+import type { SolidState } from './cpu-layer.js';
 import { solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
 import { raysOf, sampleTable, type Rays } from './rays.js';
 import { TreeKernels } from './tree.js';
@@ -123,7 +124,10 @@ export class Tracer {
   }
 }
 
-export function openOnGpu(layer: SolidLayer, { queue, target, background, frameAfter }: GpuContext): GpuLayer<Solids> {
+export function openOnGpu(
+  layer: SolidLayer,
+  { queue, target, background, frameAfter }: GpuContext,
+): GpuLayer<SolidState> {
   const { gpu } = queue;
   const solidsAt = layer.open(backendOn(gpu), frameAfter);
   const tracer = awaitedLater(
@@ -178,7 +182,7 @@ export function openOnGpu(layer: SolidLayer, { queue, target, background, frameA
       for (const [stage, ms] of log.flatMap(Object.entries<number>)) times[stage] = (times[stage] ?? 0) + ms;
       return times;
     },
-    downloadState: () => (layer.hasOwnMesh ? current?.built.solids : undefined),
+    downloadState: () => current && { solids: current.built.solids },
     async dispose() {
       if (current) gpu.resident.keep([layer.space, current.key], current.built);
       await disposeAll(tracer);

@@ -1,64 +1,63 @@
-/** A layer of solids on the CPU, with strips of rows spread over the cores. */
-import { usableCores } from '../../core/host.js';
-import { Lease } from '../../core/lease.js';
-import { spans } from '../../core/math.js';
-import { inOrder, onWorker } from '../../core/parallel.js';
-import { backendOn } from '../../gpu/backend.js';
+/** Checks a layer of solids. The reference finds its own bonds and meshes, and traces those. */
+import { allocate, onWorker, shared } from '../../core/parallel.js';
+import { compareResults, type StageCheck } from '../../core/stages.js';
+import { referenceBackend } from '../../gpu/backend.js';
+import { Circle } from '../../scene/circles/layout.js';
 import type { SolidLayer, Solids } from '../../scene/solids/layer.js';
+import { LINK_WORDS, type Shapes } from '../../scene/solids/shapes.js';
 import type { ReferenceContext, ReferenceLayer } from '../layer.js';
-import { placeCircles } from '../particles/reference-layer.js';
+import { overruleByPlainPixels } from '../plain-pixels.js';
+import { openTunedTracer, solidSource, type PlacedSolids, type SolidState } from './cpu-layer.js';
 import { raysOf, sampleTable } from './rays.js';
-import { imageOf, MOST_AREAS, sharedMemory, traceRows, type SolidImage } from './reference.js';
+import type { SolidList } from './reference-hits.js';
+import { tracePlainly } from './reference.js';
 
-const ROWS_PER_TASK = 4;
-/** Work of up to so many rays is done before a thread would have started. */
-const QUICK_RAYS = 2 ** 17;
+/** Making a ray costs about as much as this many tests of a sphere, and a link's test as this many. */
+const COSTS = { ray: 16, link: 3 };
 
-/** Those of closed layers. They are used again, since a shared memory is freed only once every thread has collected it. */
-const spareMemories: WebAssembly.Memory[] = [];
+export function solidList(circles: Float32Array, shapes: Shapes): SolidList {
+  const vertices = allocate(Float32Array, circles.length + shapes.vertices.length, true);
+  vertices.set(circles);
+  // A corner's packed normal is not a float, so its bits are copied.
+  new Uint32Array(vertices.buffer).set(new Uint32Array(shapes.vertices.buffer), circles.length);
+  return { vertices, links: shared(shapes.links), spheres: circles.length / Circle.words };
+}
 
-export function openReference(
-  layer: SolidLayer,
-  { background, frameAfter, signal }: ReferenceContext,
-): ReferenceLayer<Solids> {
-  const [solidsAt, table, disposal] = [
-    layer.open(backendOn(undefined), frameAfter),
-    sampleTable(layer.sampling),
-    new AbortController(),
-  ];
-  const either = signal ? AbortSignal.any([signal, disposal.signal]) : disposal.signal;
-  const memory = spareMemories.pop() ?? sharedMemory();
-  const lease = new Lease('the layer', () => spareMemories.push(memory));
-  let current: { key: string; image: SolidImage } | undefined;
+function compareGeometry(expected: Solids, actual: Solids, { checked }: ReferenceContext): StageCheck[] {
+  return expected.results.flatMap((result, i) =>
+    checked === 'cpu' && result.isReferenceOnCpu ? [] : [compareResults(result, actual.results[i])],
+  );
+}
+
+export function openReference(layer: SolidLayer, context: ReferenceContext): ReferenceLayer<SolidState> {
+  const { background, checked, signal } = context;
+  const placedAt = solidSource(layer, referenceBackend(), context);
+  const tuned = openTunedTracer(layer, context);
+  const table = sampleTable(layer.sampling);
+  let last: { placed: PlacedSolids; list: SolidList } | undefined;
   return {
-    draw: lease.guard(async (frame, view, { width, height, pixels }, gpuSolids) => {
-      const [began, placement] = [performance.now(), layer.placement(view)];
-      const key = JSON.stringify([layer.keyOf(frame), placement]);
-      if (current?.key !== key) {
-        const { spheres, shapes } = gpuSolids ?? (await solidsAt(frame));
-        const circles = spheres ? await placeCircles(spheres, placement) : new Float32Array(0);
-        current = { key, image: imageOf(circles, shapes, { memory }) };
-      }
-      const [{ image }, built] = [current, performance.now()];
-      const rays = raysOf(layer, view, frame, background, image.spheres);
-      const isQuick = width * height * rays.samples * (1 + rays.occlusion_rays) <= QUICK_RAYS;
-      const strips = spans(height, ROWS_PER_TASK).values();
-      const traceIn = async (area: number) => {
-        for (const rows of strips)
-          pixels.set(
-            isQuick
-              ? traceRows.run(image, rays, table, rows, area)
-              : await onWorker(traceRows, [image, rays, table, rows, area], either),
-            4 * width * rows.first,
-          );
-      };
-      // Even after a failure, every thread must have left the memory before it is written again.
-      await inOrder(Array.from({ length: Math.min(2 * usableCores(), MOST_AREAS) }, (_, area) => traceIn(area)));
-      return { times: { tree: built - began, trace: performance.now() - built } };
-    }),
-    dispose() {
-      disposal.abort();
-      lease.end();
+    async draw(frame, view, image, state) {
+      const placed = await placedAt(frame, view);
+      if (last?.placed !== placed) last = { placed, list: solidList(placed.circles, placed.solids.shapes) };
+      const { list } = last;
+      if (state?.pixels) image.pixels.set(state.pixels);
+      else await tuned.trace(placed, frame, view, image);
+      const rays = raysOf(layer, view, frame, background, list.spheres);
+      const empty = rays.samples * (COSTS.ray + list.spheres + (COSTS.link * list.links.length) / LINK_WORDS);
+      const tracing = await overruleByPlainPixels(image, frame, checked, {
+        stage: 'tracing',
+        tests: { empty, covered: empty * (1 + rays.occlusion_rays + rays.shadow_rays) },
+        draw: (pixels, isQuick) =>
+          isQuick
+            ? tracePlainly.run(pixels, list, rays, table)
+            : onWorker(tracePlainly, [pixels, list, rays, table], signal),
+      });
+      return [
+        ...((await layer.checkColumns?.(frame)) ?? []),
+        ...(state ? compareGeometry(placed.solids, state.solids, context) : []),
+        tracing,
+      ];
     },
+    dispose: () => tuned.dispose(),
   };
 }

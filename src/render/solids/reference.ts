@@ -1,128 +1,137 @@
-/** The host of wasm/solids.ts. Solids and their tree lie once in a memory that threads share, each with a working area after them. */
-import { inputError } from '../../core/errors.js';
-import { MAX_SIDE } from '../../core/image.js';
-import { ceilDiv, roundUp } from '../../core/math.js';
+/** The definition of a picture of solids. There is no tree: every solid is tried for every ray. Light is float64. */
+import { along, inner, minus, rounded, times } from '../../core/float32.js';
+import { clamp } from '../../core/math.js';
 import { task } from '../../core/parallel.js';
-import { vector, type Vector } from '../../core/vector.js';
-import { instantiate } from '../../core/wasm.js';
-import { counted } from '../../core/words.js';
-import { Circle } from '../../scene/circles/layout.js';
-import { LINK_WORDS, type Shapes } from '../../scene/solids/shapes.js';
-import type { Rows } from '../circles/reference.js';
-import { TraceJob } from './layout.js';
+import { dot, type Vector } from '../../core/vector.js';
+import { MOST_SAMPLES, PATTERN_SIDE } from './layout.js';
 import type { Rays } from './rays.js';
+import { normalized, PlainSolids, type Crossing, type Ray, type SolidList, type Surface } from './reference-hits.js';
 
-type Places = [vertices: number, links: number, tree: number, spheres: number, count: number];
+const f = Math.fround;
+/** A ray leaves a surface from this share of its coordinates above it, so that rounding cannot put it beneath. */
+const LIFT = 2 ** -17;
+/** A normal plus an even point of a sphere of nearly this radius is a direction weighted by its cosine. */
+const SKY_RADIUS = f(0.998);
+/** The key light's radius, in radians. */
+const KEY_RADIUS = f(0.1);
+const GLINT = { strength: 0.3, power: 64 };
 
-interface SolidKernel {
-  attach(...placesAndScratch: [...Places, number]): void;
-  buildTree(root: number, scratch: number, count: number): number;
-  drawRow(job: number, table: number, row: number, pixels: number): void;
-  pickPixel(job: number, table: number, row: number, column: number, hits: number, end: number): number;
-}
-
-/** Solids and their tree, as the bytes up to `end` of a memory. */
-export interface SolidImage {
-  readonly memory: WebAssembly.Memory;
-  readonly end: number;
-  readonly spheres: number;
-  readonly places: Places;
-}
-
-const NODE_BYTES = 112;
-const MOST_BYTES = 2 ** 31 - 2 ** 20;
-const PAGE_BYTES = 2 ** 16;
-/** Where things start in a working area. */
-const AREA = { job: 0, scratch: 256, table: 1024, results: 2 ** 17 + 1024 };
-const AREA_BYTES = AREA.results + 4 * MAX_SIDE;
-/** After the image: a pixel's hits, or the working areas of as many strips as are traced at once. */
-const WORKING_BYTES = 2 ** 26;
-export const MOST_AREAS = Math.floor(WORKING_BYTES / AREA_BYTES);
-
-export function sharedMemory(): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: 1, maximum: 2 ** 32 / PAGE_BYTES, shared: true });
-}
-
-/**
- * Overwrites any image that `memory` held.
- * Without a tree, a ray tries every solid: that is quicker for one pixel, and is how the tree is tested.
- */
-export function imageOf(
-  circles: Float32Array,
-  { vertices, links }: Shapes,
-  { hasTree = true, memory = sharedMemory() } = {},
-): SolidImage {
-  const [spheres, start] = [circles.length / Circle.words, 4096];
-  const count = spheres + links.length / LINK_WORDS;
-  const linksAt = start + circles.byteLength + vertices.byteLength;
-  const treeAt = linksAt + links.byteLength;
-  const scratchAt = treeAt + NODE_BYTES * (1 + ceilDiv(count, 2));
-  const most = hasTree ? scratchAt + 16 * count : treeAt;
-  if (most > MOST_BYTES) throw inputError(`${counted(count, 'solid')} are over the CPU renderer's limit of 2 GiB`);
-  memory.grow(Math.max(0, ceilDiv(most + 32 + WORKING_BYTES - memory.buffer.byteLength, PAGE_BYTES)));
-  let at = start;
-  for (const { buffer, byteOffset, byteLength } of [circles, vertices, links]) {
-    new Uint8Array(memory.buffer, at).set(new Uint8Array(buffer, byteOffset, byteLength));
-    at += byteLength;
-  }
-  const places: Places = [start, linksAt, hasTree ? treeAt : 0, spheres, count];
-  const kernel = instantiate('solids', {}, memory) as SolidKernel;
-  kernel.attach(...places, 0);
-  return { memory, end: roundUp(hasTree ? kernel.buildTree(treeAt, scratchAt, count) : treeAt, 32), spheres, places };
-}
-
-/** A kernel with the job in one working area, and the addresses of the job, the table and the results. */
-function ready(
-  { memory, end, places }: SolidImage,
-  rays: Rays,
-  table: Float32Array,
-  area: number,
-): [SolidKernel, number, number, number] {
-  const [kernel, start] = [instantiate('solids', {}, memory) as SolidKernel, end + area * AREA_BYTES];
-  kernel.attach(...places, start + AREA.scratch);
-  new Uint32Array(memory.buffer, start + AREA.job).set(
-    TraceJob.pack({ ...rays, band_top: 0, rows: 0, first_phase: 0, phases: 0, period: 0 }),
-  );
-  new Float32Array(memory.buffer, start + AREA.table).set(table);
-  return [kernel, start + AREA.job, start + AREA.table, start + AREA.results];
-}
-
-export interface SolidHit {
-  readonly position: Vector;
-  readonly distance: number;
+interface Hit extends Crossing {
   readonly solid: number;
-  /** A sphere's own, or the nearer end of a cylinder; −1 for a triangle. */
-  readonly vertex: number;
-  /** Its share of the pixel. */
-  readonly weight: number;
 }
 
-export function hitsAt(image: SolidImage, rays: Rays, table: Float32Array, [x, y]: readonly number[]): SolidHit[] {
-  const [kernel, jobAt, tableAt, hitsStart] = ready(image, { ...rays, is_lit: 0 }, table, 0);
-  const length = kernel.pickPixel(jobAt, tableAt, y, x, hitsStart, image.end + WORKING_BYTES);
-  const [floats, whole, doubles] = [Float32Array, Int32Array, Float64Array].map(
-    (Type) => new Type(image.memory.buffer, hitsStart),
-  );
-  return Array.from({ length }, (_, i) => ({
-    position: vector((axis) => floats[8 * i + axis]),
-    distance: floats[8 * i + 3],
-    solid: whole[8 * i + 4],
-    vertex: whole[8 * i + 5],
-    weight: doubles[4 * i + 3] / rays.samples,
-  }));
-}
+class PlainTracer {
+  constructor(
+    private readonly solids: PlainSolids,
+    private readonly rays: Rays,
+    /** See `sampleTable`. */
+    private readonly table: Float32Array,
+  ) {}
 
-/** No two calls that run at once may have the same `area`. */
-export const traceRows = task(
-  import.meta.url,
-  'traceRows',
-  (image: SolidImage, rays: Rays, table: Float32Array, rows: Rows, area: number): Uint8Array => {
-    const [kernel, jobAt, tableAt, rowAt] = ready(image, rays, table, area);
-    const pixels = new Uint8Array(4 * rays.width * rows.count);
-    for (let row = 0; row < rows.count; row++) {
-      kernel.drawRow(jobAt, tableAt, rows.first + row, rowAt);
-      pixels.set(new Uint8Array(image.memory.buffer, rowAt, 4 * rays.width), 4 * rays.width * row);
+  /** RGBA levels: the mean of the pixel's samples. */
+  pixel(column: number, row: number): number[] {
+    const { samples, occlusion_rays, shadow_rays } = this.rays;
+    const pattern = PATTERN_SIDE * (row % PATTERN_SIDE) + (column % PATTERN_SIDE);
+    const firstDirection = MOST_SAMPLES + pattern * samples * (occlusion_rays + shadow_rays);
+    const total = [0, 0, 0, 0];
+    for (let sample = 0; sample < samples; sample++) {
+      const [across, down] = this.tableEntry(sample);
+      const color = this.colorAlong(this.cameraRay(f(column + across), f(row + down)), firstDirection + sample);
+      color.forEach((level, channel) => (total[channel] += level));
     }
-    return pixels;
+    return total.map((level, channel) =>
+      Math.round(255 * clamp(level / (channel < 3 ? total[3] : samples) || 0, 0, 1)),
+    );
+  }
+
+  private cameraRay(x: number, y: number): Ray {
+    const { corner, across, down, eye, toward, is_perspective } = this.rays;
+    const point = along(along(rounded(corner), rounded(across), x), rounded(down), y);
+    return is_perspective
+      ? { origin: rounded(eye), direction: normalized(minus(point, rounded(eye))) }
+      : { origin: point, direction: times(rounded(toward), -1) };
+  }
+
+  /** Premultiplied RGBA: the surfaces that the ray enters, from the nearest, and then the background. */
+  private colorAlong(ray: Ray, firstDirection: number): number[] {
+    const total = [0, 0, 0, 0];
+    let through = 1;
+    for (const hit of this.hitsAlong(ray)) {
+      const surface = this.solids.surface(hit.solid, ray, hit);
+      const color = this.rays.is_lit ? this.litColor(ray, hit, surface, firstDirection) : surface.color.slice(0, 3);
+      const weight = through * clamp(surface.color[3], 0, 1);
+      [...color, 1].forEach((level, channel) => (total[channel] += weight * clamp(level, 0, 1)));
+      through -= weight;
+      if (through === 0) break;
+    }
+    return total.map((level, channel) => level + through * this.rays.background[channel]);
+  }
+
+  /** Nearest first, and equally near solids by their numbers. Nothing behind the eye is seen. */
+  private hitsAlong(ray: Ray): Hit[] {
+    const hits: Hit[] = [];
+    for (let solid = 0; solid < this.solids.count; solid++) {
+      const crossing = this.solids.crossing(solid, ray);
+      if (crossing && (crossing.enter > 0 || !this.rays.is_perspective)) hits.push({ ...crossing, solid });
+    }
+    return hits.sort((a, b) => a.enter - b.enter || a.solid - b.solid);
+  }
+
+  private litColor(ray: Ray, hit: Hit, surface: Surface, firstDirection: number): number[] {
+    const { key, up, toward, halfway, strengths } = this.rays;
+    const [allRound, fromAbove, fromCamera, keyStrength] = strengths;
+    const { normal, color } = surface;
+    const { sky, sun } = this.exposure(ray, hit, surface, firstDirection);
+    const ambient = allRound + fromAbove * dot(normal, up) + fromCamera * Math.max(dot(normal, toward), 0);
+    const light = ambient * sky * (0.4 + 0.6 * sky) + keyStrength * Math.max(dot(normal, key), 0) * sun;
+    const glint = GLINT.strength * Math.max(dot(normal, halfway), 0) ** GLINT.power * sun;
+    // Light adds in the squares of the stored levels, which is nearly how a screen shows them.
+    return color.slice(0, 3).map((level) => Math.sqrt(level * level * light + glint));
+  }
+
+  /** The shares of the sky and of the key light that reach a point. A translucent solid takes no shade. */
+  private exposure(ray: Ray, { solid, enter }: Hit, { normal, outward }: Surface, firstDirection: number) {
+    if (!this.solids.isOpaque(solid)) return { sky: 1, sun: 1 };
+    const { samples, occlusion_rays, shadow_rays, reach } = this.rays;
+    const key = rounded(this.rays.key);
+    const position = along(ray.origin, ray.direction, enter);
+    const origin = along(position, outward, LIFT * f(Math.max(...position.map(Math.abs)) + Math.abs(enter)));
+
+    const openShare = (centre: Vector, radius: number, length: number, first: number, count: number) => {
+      let open = 0;
+      for (let i = 0; i < count; i++) {
+        const direction = normalized(along(centre, this.tableEntry(first + i * samples), radius));
+        if (!this.isBlocked({ origin, direction }, length, solid)) open++;
+      }
+      return count > 0 ? open / count : 1;
+    };
+    const sky = openShare(normal, SKY_RADIUS, f(reach), firstDirection, occlusion_rays);
+    // Without shadow rays, the key light fades with the sky.
+    if (shadow_rays === 0 || inner(normal, key) <= 0) return { sky, sun: 0.2 + 0.8 * sky };
+    return { sky, sun: openShare(key, KEY_RADIUS, Infinity, firstDirection + samples * occlusion_rays, shadow_rays) };
+  }
+
+  /** Whether the ray passes through an opaque solid, other than the one it starts from, within `length`. */
+  private isBlocked(ray: Ray, length: number, own: number): boolean {
+    for (let solid = 0; solid < this.solids.count; solid++) {
+      const crossing = this.solids.crossing(solid, ray);
+      if (crossing && solid !== own && crossing.enter <= length && crossing.leave >= 0 && this.solids.isOpaque(solid))
+        return true;
+    }
+    return false;
+  }
+
+  private tableEntry(entry: number): Vector {
+    return [this.table[4 * entry], this.table[4 * entry + 1], this.table[4 * entry + 2]];
+  }
+}
+
+/** RGBA of some pixels, which are numbered along the rows from the top left. */
+export const tracePlainly = task(
+  import.meta.url,
+  'tracePlainly',
+  (pixels: readonly number[], list: SolidList, rays: Rays, table: Float32Array): Uint8Array => {
+    const tracer = new PlainTracer(new PlainSolids(list), rays, table);
+    return Uint8Array.from(pixels.flatMap((pixel) => tracer.pixel(pixel % rays.width, Math.floor(pixel / rays.width))));
   },
 );

@@ -2,7 +2,7 @@
 import type { Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
-import { evenSample, quantile, type Span } from '../../core/math.js';
+import { quantile, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { rangeOf } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
@@ -207,26 +207,23 @@ export async function aggregateColumns(
   };
 }
 
-/** The orders of magnitude that the kernels' sums keep their accuracy over. */
-const SPANS = { smoothed: 1e22, exact: 1e50 };
+/** The least size of a value, and of a weight, that is not 0. Each is infinite where there is none. */
+export function leastSizes({ source }: AggregateLayer): { value: number; weight: number } {
+  const { positiveColor, negativeColor, positiveWeight } = source.summary.ranges;
+  return { value: Math.min(positiveColor.min, -negativeColor.max), weight: positiveWeight.min };
+}
 
-/** A fill value may lie so far beyond the rest that only the CPU's float64 can hold both. */
-export function fitsKernels({
-  reduction,
-  smoothing,
-  source: {
-    summary: { sample, ranges },
-  },
-}: AggregateLayer): boolean {
-  const spanOf = (role: 'color' | 'weight') => {
-    const values = (sample?.columns[role] ?? []) as Numbers;
-    const sizes = evenSample(values.length, 1024)
-      .map((i) => Math.abs(values[i]))
-      .filter((size) => size > 0);
-    return sizes.length > 0 ? Math.max(ranges[role].max, -ranges[role].min) / quantile(sizes, 0.02) : 1;
-  };
-  return (
-    (reduction === 'sum' || reduction === 'mean' ? spanOf('color') : 1) * spanOf('weight') <
-    SPANS[smoothing ? 'smoothed' : 'exact']
-  );
+/** Float32 sums keep their accuracy where the terms span no more than this. */
+const MOST_FLOAT_SPAN = 1e20;
+
+/** Only smoothed terms that can neither cancel nor lie far apart are added with rounding, which is several times as quick. */
+export function hasExactSums(layer: AggregateLayer): boolean {
+  const { reduction, smoothing, source } = layer;
+  if (!smoothing) return true;
+  const { color, weight } = source.summary.ranges;
+  const least = leastSizes(layer);
+  const hasValues = reduction === 'sum' || reduction === 'mean';
+  const valueSpan = hasValues ? Math.max(1, Math.max(color.max, -color.min) / least.value) : 1;
+  const weightSpan = weight.isEmpty ? 1 : Math.max(1, weight.max / least.weight);
+  return (hasValues && color.min < 0 && color.max > 0) || valueSpan * weightSpan > MOST_FLOAT_SPAN;
 }

@@ -27,8 +27,10 @@ export function splineTable(): Float32Array {
   return (table ??= Float32Array.from({ length: SPLINE_STEPS + 1 }, (_, i) => projected(1 - i / SPLINE_STEPS)));
 }
 
+let integral: number | undefined;
+
 /** For a radius of 1. */
 export function splineIntegral(): number {
   const values = splineTable();
-  return (Math.PI * (sum([...values]) - values[SPLINE_STEPS] / 2)) / SPLINE_STEPS;
+  return (integral ??= (Math.PI * (sum([...values]) - values[SPLINE_STEPS] / 2)) / SPLINE_STEPS);
 }

@@ -53,7 +53,7 @@ export function isosurfaceScene(volume: Volume | BuiltInVolume, given: Isosurfac
   return sceneOfVolume(volume, checkOptions(ISOSURFACE_OPTIONS, given));
 }
 
-/** @internal `known` are the parts of every frame. */
+/** @internal `known` are the parts of every frame, as the renderer has already made them. A check makes its own. */
 export function sceneOfVolume(
   volume: Volume | BuiltInVolume,
   options: IsosurfaceOptions,
@@ -69,7 +69,7 @@ export function sceneOfVolume(
   const points = fit?.positions.length ? fit.positions : cornersOf(grid);
   const layer = { kind: 'isosurface', grid, iso: [first, last], frames, color, fit: fitTo(points) } as const;
   const meshesAt = async (backend: Backend, value: number, frame: number) =>
-    known ??
+    (backend.isReference ? undefined : known) ??
     (hasParts(options)
       ? extractParts(backend, volume, partsOptions(options, value, frame))
       : [{ ...(await extractMesh(backend, volume, { iso: value, frame, cap })), color }]);

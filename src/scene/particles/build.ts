@@ -156,11 +156,11 @@ async function particleLayer(
     ? { ...aggregateRoles(schema, request), ...choosePositions(schema, style, doubt) }
     : chooseRoles(schema, style, doubt);
   const aggregates = request && (await import('../aggregates/layer.js'));
-  const density = async (frame: Particles) => {
+  const density = async (frame: Particles, backend?: Backend) => {
     particles.isOneSpace ??= areAxes(roles.x.name, roles.y.name) && !(await aggregates?.isSlender(frame));
     const values = await (
       await import('./density.js')
-    ).densityOf(frame, particles.isOneSpace, (await renderer?.()) ?? style.renderer, style.signal);
+    ).densityOf(frame, particles.isOneSpace, backend ?? (await renderer?.()) ?? style.renderer, style.signal);
     return aggregates?.supportsOf(values, frame) ?? values;
   };
   const particles: ParticleFrames = new ParticleFrames(

@@ -1,7 +1,7 @@
 /** Points for each unit of area or volume, from the distance to the 24th nearest. It is the same on every renderer. */
 import { compileTreeEarly } from '../../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
-import { cloudOfColumns } from '../../compute/kdtree/space.js';
+import { cloudOfColumns } from '../../compute/kdtree/cloud.js';
 import { clamp, nextPowerOfTwo, type Span } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { allocate, overRows, task } from '../../core/parallel.js';

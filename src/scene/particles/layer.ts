@@ -1,3 +1,4 @@
+import type { StageCheck } from '../../core/stages.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { SolidStyle } from '../../options/solids.js';
 import type { Animation } from '../circles/animation.js';
@@ -31,6 +32,11 @@ export function frameCountOf({ summary, particles }: Pick<ParticleLayer, 'summar
 /** An orbit or an animation makes many frames of one. */
 export function dataFrameAt(layer: Pick<ParticleLayer, 'summary' | 'particles'>, frame: number): number {
   return frameCountOf(layer) > 1 ? frame : 0;
+}
+
+/** Compares the columns that a renderer computed for a frame with the reference's. */
+export function checkComputedColumns(layer: ParticleLayer, frame: number): Promise<StageCheck[]> {
+  return layer.particles.checkComputed(dataFrameAt(layer, frame));
 }
 
 /** Enough of a layer to compile its kernels. */

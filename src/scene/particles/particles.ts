@@ -6,6 +6,7 @@ import { clamp, sum, type Span } from '../../core/math.js';
 import { pause, readAhead } from '../../core/pace.js';
 import { allocate, overRows, POOL, task } from '../../core/parallel.js';
 import { countUnusable } from '../../core/range.js';
+import { compareResults, type StageCheck } from '../../core/stages.js';
 import type { Vector } from '../../core/vector.js';
 import { alongAxes, cellAxesOf } from '../../data/cell.js';
 import { gatherRows, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
@@ -13,6 +14,7 @@ import type { Field } from '../../data/field.js';
 import { joinKept, selectRows, type Frame } from '../../data/frame.js';
 import type { ColumnRequest, Schema, Trajectory } from '../../data/trajectory.js';
 import { parseNumber } from '../../formats/text/cells.js';
+import { referenceBackend, type Backend } from '../../gpu/backend.js';
 import { applyMapping, type Mappings } from './mappings.js';
 import { DENSITY, type Role, type Roles } from './roles.js';
 
@@ -92,6 +94,7 @@ export class ParticleFrames {
   /** The first frames that fit: dropping the oldest would leave nothing for a second pass in order. */
   private readonly kept = new Map<number, Particles>();
   private last: { index: number; particles: Particles } | undefined;
+  private lastCheck: { index: number; check: StageCheck } | undefined;
   private readonly reading = new Map<number, Promise<Particles | undefined>>();
   private readonly droppedIn = new Map<number, number>();
   private readonly lostIn = new Map<number, Partial<Record<Role, number>>>();
@@ -101,8 +104,8 @@ export class ParticleFrames {
   constructor(
     readonly trajectory: Trajectory,
     readonly roles: Roles,
-    /** Gives the column of the role that is DENSITY. */
-    private readonly density?: (particles: Particles) => Promise<Numbers>,
+    /** Gives the column of the role that is DENSITY, from the scene's renderer or from another backend. */
+    private readonly density?: (particles: Particles, backend?: Backend) => Promise<Numbers>,
     readonly mappings: Mappings = {},
     numericRoles = NUMERIC_ROLES,
   ) {
@@ -164,6 +167,24 @@ export class ParticleFrames {
       signal?.throwIfAborted();
       yield frame;
     }
+  }
+
+  /** Works out a frame's densities again, by the reference. */
+  async checkComputed(index: number): Promise<StageCheck[]> {
+    const { derivedRole, density } = this;
+    if (!derivedRole || !density) return [];
+    if (this.lastCheck?.index === index) return [this.lastCheck.check];
+    const { describeReferenceSearch } = await import('../../compute/kdtree/reference.js');
+    const particles = await this.require(index);
+    const listsOf = (values: Numbers) => [{ noun: 'row', width: 1, values }];
+    const expected = {
+      stage: derivedRole === 'color' ? 'density' : 'smoothing radii',
+      method: `every row, ${describeReferenceSearch(particles.count)}`,
+      lists: listsOf(await density(particles, referenceBackend())),
+    };
+    const check = compareResults(expected, { lists: listsOf(particles.columns[derivedRole] as Numbers) });
+    this.lastCheck = { index, check };
+    return [check];
   }
 
   private get derivedRole(): Role | undefined {

@@ -15,7 +15,7 @@ export const MAX_NUMBERED_CATEGORIES = 256;
 const FAR_COLORS = 128;
 const RANGED = ['x', 'y', 'z', 'radius', 'alpha', 'red', 'green', 'blue', 'weight'] as const;
 
-type RangeName = (typeof RANGED)[number] | 'color' | 'positiveColor' | 'negativeColor';
+type RangeName = (typeof RANGED)[number] | 'color' | 'positiveColor' | 'negativeColor' | 'positiveWeight';
 
 /** What some rows of one frame add to a summary. */
 interface Measures {
@@ -67,6 +67,7 @@ export const measureSpan = task(
     RANGED.forEach(
       (role, i) => columns[role] && (ranges[role] = i < 3 && z ? along[i] : new Range().add(columns[role])),
     );
+    if (columns.weight) ranges.positiveWeight = new Range().add(columns.weight, 0);
     if (!(color instanceof Int32Array)) {
       ranges.color = new Range().add(color);
       ranges.positiveColor = ranges.color.min > 0 ? ranges.color : new Range().add(color, 0);
@@ -85,7 +86,7 @@ export class RunSummary {
   /** Those whose value is 0 or less, which a log scale cannot show. */
   notPositive = 0;
   readonly ranges = Object.fromEntries(
-    [...RANGED, 'color', 'positiveColor', 'negativeColor'].map((name) => [name, new Range()]),
+    [...RANGED, 'color', 'positiveColor', 'negativeColor', 'positiveWeight'].map((name) => [name, new Range()]),
   ) as Record<RangeName, Range>;
   /** Along the right and the up of `camera`. */
   readonly seen = [new Range(), new Range()];

@@ -1,6 +1,7 @@
 /** What a picture of a photon map is made from, for both the kernel and the reference. */
-import { NO_INDEX, Point } from '../../compute/kdtree/layout.js';
-import { Points, type Searcher } from '../../compute/kdtree/searcher.js';
+import { cloudOfPacked, cloudOfRows, type Cloud } from '../../compute/kdtree/cloud.js';
+import type { Searcher } from '../../compute/kdtree/searcher.js';
+import type { Space } from '../../compute/kdtree/space.js';
 import type { World } from '../../compute/photons/world.js';
 import type { Size } from '../../core/image.js';
 import { clamp, quantile } from '../../core/math.js';
@@ -16,11 +17,14 @@ export const MAP_LOOK = { MOST_BLUR: 16, MATT_SHEEN: 0.003, GLASS_SHEEN: 0.005, 
 export const SHEEN_COLOR: Vector = [0.7, 0.85, 1.2];
 
 const EXPOSURE_SAMPLES = 1024;
+/** Photons are searched where they lie, since their rays are traced there. */
+export const MAP_SPACE: Space = { origin: [0, 0, 0], scale: 1, magnifier: 1, isRounded: false };
 
 export interface PhotonMapLayer {
   readonly kind: 'photon map';
   readonly world: World;
-  readonly points: Points;
+  /** Where the photons landed, in float32. */
+  readonly points: Cloud;
   /** In whole nm. */
   readonly wavelengths: Uint32Array;
   readonly centre: Vector;
@@ -53,11 +57,6 @@ export function spectralColor(wavelength: number): Vector {
 }
 
 export function photonMap(world: World, positions: Float32Array, wavelengths: Float32Array): PhotonMapLayer {
-  const points = new Points(new Float32Array(wavelengths.length * Point.words));
-  for (let i = 0; i < wavelengths.length; i++) {
-    for (let axis = 0; axis < 3; axis++) points.floats[i * Point.words + axis] = positions[3 * i + axis];
-    points.words[i * Point.words + Point.offsets.index] = NO_INDEX;
-  }
   const { min, max } = boundsOf(positions);
   const { centre = scaled(add(min, max), 0.5), width } = world.scene.picture;
   let farthest = 0;
@@ -72,7 +71,7 @@ export function photonMap(world: World, positions: Float32Array, wavelengths: Fl
   return {
     kind: 'photon map',
     world,
-    points,
+    points: cloudOfPacked(positions, 3),
     wavelengths: new Uint32Array(wavelengths).map((nm) => Math.min(nm, MAP.SPECTRUM_SIZE - 1)),
     centre,
     width: width ?? (isSpot ? 1.1 * whole : lit),
@@ -82,7 +81,7 @@ export function photonMap(world: World, positions: Float32Array, wavelengths: Fl
 
 /** The factor on the gathered light that shows the dimmer third of the photons' places as mid grey. */
 export async function exposureOf({ points, width, world }: PhotonMapLayer, tree: Searcher): Promise<number> {
-  const queries = points.slice(0, Math.min(points.count, EXPOSURE_SAMPLES));
+  const queries = cloudOfRows(points, [...new Array(Math.min(points.count, EXPOSURE_SAMPLES)).keys()]);
   const k = Math.min(MAP.K, points.count);
   const { distances } = await tree.nearest({ queries, k });
   const typical = quantile(

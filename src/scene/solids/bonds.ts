@@ -1,7 +1,7 @@
 /** The bonds of one frame, as pairs of rows. */
 import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
 import { MAX_NEIGHBORS } from '../../compute/kdtree/layout.js';
-import { cloudOfColumns } from '../../compute/kdtree/space.js';
+import { cloudOfColumns } from '../../compute/kdtree/cloud.js';
 import { inputError } from '../../core/errors.js';
 import { Range } from '../../core/range.js';
 import { dot, reciprocalBasis, vector } from '../../core/vector.js';

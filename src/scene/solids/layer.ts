@@ -1,6 +1,7 @@
 /** Spheres, cylinders and triangles that are traced together. */
 import type { Size } from '../../core/image.js';
 import { clamp } from '../../core/math.js';
+import type { StageCheck, StageResult } from '../../core/stages.js';
 import type { Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import type { Backend } from '../../gpu/backend.js';
@@ -27,9 +28,11 @@ export interface Solids {
   readonly spheres?: CircleColumns;
   /** The vertices after the spheres, and what joins any vertices. */
   readonly shapes: Shapes;
+  /** The bonds and meshes that the backend found. */
+  readonly results: readonly StageResult[];
   /** So many of the first links are a surface round the particles. */
   readonly surfaceLinks?: number;
-  /** Of some of them, in data units, from which to judge how they are spread. */
+  /** A sample of the solids' positions, in data units. The tree takes its Morton keys from their quantiles. */
   readonly sample: { readonly axes: readonly Numbers[]; readonly size: number };
 }
 
@@ -45,8 +48,8 @@ export interface SolidLayer {
   placement(view: View): Placement;
   /** Gives a frame's solids, with `backend` finding any bonds and surfaces, and starts on the frames to come. */
   open(backend: Backend, frameAfter: (frame: number) => number | undefined): (frame: number) => Promise<Solids>;
-  /** The CPU's mesh differs from the GPU's by rounding, so a check takes the GPU's. */
-  readonly hasOwnMesh: boolean;
+  /** Compares any columns that a renderer computed with the reference's. */
+  checkColumns?(frame: number): Promise<StageCheck[]>;
   extent(size: Size, options: ViewOptions, orbit: number | undefined, signal?: AbortSignal): Promise<Extent>;
 }
 

@@ -1,4 +1,5 @@
 /** A volume's isosurface as a solid. */
+import { meshResult } from '../../compute/isosurface/result.js';
 import type { Color } from '../../core/color.js';
 import { evenSample } from '../../core/math.js';
 import { add, combine, vector } from '../../core/vector.js';
@@ -34,7 +35,6 @@ export function isosurfaceSolids(
     space,
     sampling: chooseSampling(options),
     reach: space.scale * OCCLUSION_REACH * Math.max(...sides),
-    hasOwnMesh: true,
     keyOf: (frame) => surfaceAt(layer, frame).join(),
     placement: () => [],
     open: (backend) => async (index) => {
@@ -43,6 +43,7 @@ export function isosurfaceSolids(
       for (const mesh of meshes) if (mesh.color[3] > 0) list.addMesh(mesh, () => mesh.color);
       return {
         shapes: list.finish(),
+        results: [meshResult(meshes)],
         sample: { axes: sampleOf(joinMeshes(meshes).positions), size: Math.hypot(...axes.flat()) },
       };
     },

@@ -1,8 +1,11 @@
 /** A user's particles as solids, with their bonds, their cell and any meshes beside them. */
+import { meshResult } from '../../compute/isosurface/result.js';
+import { describeReferenceSearch } from '../../compute/kdtree/reference.js';
 import { fromHex, parseColor, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
 import { quantile, sum } from '../../core/math.js';
+import type { StageResult } from '../../core/stages.js';
 import { add, combine, subtract, vector, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
@@ -14,7 +17,7 @@ import type { ViewOptions } from '../../options/view.js';
 import { COLOR, RADIUS } from '../circles/layout.js';
 import { circleColumns, preparingAhead, type CircleColumns } from '../particles/columns.js';
 import { measureExtent } from '../particles/extent.js';
-import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
+import { checkComputedColumns, dataFrameAt, type ParticleLayer } from '../particles/layer.js';
 import { parseLength, type RadiusRule } from '../particles/length.js';
 import type { Particles } from '../particles/particles.js';
 import { solidOpacity } from '../particles/placement.js';
@@ -93,6 +96,7 @@ export async function particleSolids(
     const own = await particles.require(dataFrameAt(layer, frame));
     const columns = await circleColumns(layer, frame, false);
     const list = new ShapeList(space, style === 'surface' ? 0 : columns.count);
+    const results: StageResult[] = [];
     let surfaceLinks = 0;
     if (style === 'surface') {
       const [mesh, { parts, palette, picks }] = [await particleSurface(layer, frame, backend), columns];
@@ -105,8 +109,22 @@ export async function particleSolids(
       ).surfaceColors(backend, mesh, parts.slice(0, 3) as Numbers[], colorOf);
       list.addMesh(mesh, (vertex) => colors.subarray(4 * vertex, 4 * vertex + 4));
       surfaceLinks = mesh.indices.length / 3;
+      results.push(
+        { ...meshResult([mesh]), stage: 'molecular surface' },
+        {
+          stage: 'surface colours',
+          method: `every vertex, ${describeReferenceSearch(columns.count, colors.length / 4)}`,
+          lists: [{ noun: 'colour', width: 4, values: colors }],
+        },
+      );
     } else if (bonds !== 'none') {
-      list.addCylinders(await (await import('./bonds.js')).bondsOf(backend, own, bonds, options.signal), stickRadius);
+      const pairs = await (await import('./bonds.js')).bondsOf(backend, own, bonds, options.signal);
+      list.addCylinders(pairs, stickRadius);
+      results.push({
+        stage: 'bonds',
+        method: `every bond, ${describeReferenceSearch(own.count)}`,
+        lists: [{ noun: 'bond', width: 2, values: pairs }],
+      });
     }
     const cell = cellOf(own);
     const corners = cell ? cornersOf(cell) : [];
@@ -115,7 +133,7 @@ export async function particleSolids(
     );
     if (cell) list.addRods(ends, CELL_RADIUS * Math.hypot(...cell.edges.flat()), cellColor);
     for (const { positions, color } of extras) list.addMesh({ positions }, () => color);
-    return { spheres: style === 'surface' ? undefined : columns, shapes: list.finish(), sample, surfaceLinks };
+    return { spheres: style === 'surface' ? undefined : columns, shapes: list.finish(), results, sample, surfaceLinks };
   }
 
   const boxes = extras
@@ -135,7 +153,7 @@ export async function particleSolids(
     space,
     sampling: chooseSampling(options),
     reach: space.scale * Math.max(OCCLUSION_REACH * length, 3 * typical),
-    hasOwnMesh: style === 'surface',
+    checkColumns: (frame) => checkComputedColumns(layer, frame),
     keyOf: (frame) => String(dataFrameAt(layer, frame)),
     placement(view) {
       const inData = (value: number, isPixels: boolean) =>

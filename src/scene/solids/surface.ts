@@ -1,7 +1,7 @@
 /** A smooth skin round particles: the level at which a sum of soft balls equals one ball's value at its radius. */
 import { extractMesh } from '../../compute/isosurface/extract.js';
 import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
-import { cloudOfColumns, cloudOfPacked } from '../../compute/kdtree/space.js';
+import { cloudOfColumns, cloudOfPacked } from '../../compute/kdtree/cloud.js';
 import { ceilDiv, evenSample, quantile, spans, sum, type Span } from '../../core/math.js';
 import { allocate, onWorker, POOL, task } from '../../core/parallel.js';
 import { Range } from '../../core/range.js';

@@ -2,18 +2,16 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { CASES } from '../../../src/compute/isosurface/cases.js';
 import { otsuThreshold } from '../../../src/compute/isosurface/threshold.js';
-import { gridOf } from '../../../src/compute/isosurface/volume-grid.js';
 import { Random } from '../../../src/core/random.js';
 import { dot, vectorAt } from '../../../src/core/vector.js';
 import { faceNormal } from '../../../src/data/mesh.js';
 import { extractMesh, isosurfaceScene, measureMesh } from '../../../src/index.js';
-import { checkFrame } from '../../../src/render/check.js';
+import { ReferenceScene } from '../../../src/render/check.js';
 import { GpuScene } from '../../../src/render/gpu-scene.js';
-import { meshMismatch } from '../../../src/render/isosurface/reference-layer.js';
-import { ReferenceScene } from '../../../src/render/reference-scene.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { fitView } from '../../../src/scene/fit.js';
 import { testGpu, withLimits } from '../../support/gpu.js';
+import { meshMismatch } from '../../support/meshes.js';
 import { assertWithin, drawImage, pixelAt } from '../../support/pictures.js';
 
 const gpu = await testGpu();
@@ -81,7 +79,7 @@ for (const [seed, size] of [
     for (const cap of [false, true]) {
       const options = { iso: offset + 2, cap };
       const mesh = await extractMesh(onGpu, volume, options);
-      assert.equal(meshMismatch(gridOf(volume), await extractMesh(onCpu, volume, options), mesh), undefined);
+      assert.equal(meshMismatch(await extractMesh(onCpu, volume, options), mesh), undefined);
       assert.deepEqual(
         await withLimits(gpu, { bindingBytes: 1 + 30_000 * (seed % 2) }, () => extractMesh(onGpu, volume, options)),
         mesh,
@@ -119,8 +117,8 @@ test('the check notices a wrong mesh', async () => {
   const mesh = await extractMesh(onGpu, volume);
   for (const part of ['positions', 'normals', 'indices']) {
     assert.match(
-      meshMismatch(gridOf(volume), mesh, { ...mesh, [part]: mesh[part].with(4, mesh[part][4] + 1) }),
-      new RegExp(part),
+      meshMismatch(mesh, { ...mesh, [part]: mesh[part].with(4, mesh[part][4] + 1) }),
+      { positions: /position 1 /, normals: /normal 1 /, indices: /triangle 1 / }[part],
     );
   }
   const [right, wrong] = [0.39, 0.4].map((iso) => isosurfaceScene(volume, { iso }));
@@ -129,8 +127,8 @@ test('the check notices a wrong mesh', async () => {
   const drawing = await GpuScene.open(gpu, right, size, { image: true, states: true });
   const { image, states } = await (await drawing.start(0, view)).finished;
   await drawing.dispose();
-  const check = checkFrame(await (await ReferenceScene.open(wrong)).draw(0, view, states), image);
-  assert.match(check.problem, /the mesh/);
+  const check = await (await ReferenceScene.open(wrong)).check(0, view, image, states);
+  assert.match(check.problem, /the stage "marching cubes" is wrong/);
 });
 
 for (const [volume, options] of [

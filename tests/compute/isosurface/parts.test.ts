@@ -4,17 +4,16 @@ import { test } from 'node:test';
 import { NodeIO } from '@gltf-transform/core';
 import { validateBytes } from 'gltf-validator';
 import { extractMesh } from '../../../src/compute/isosurface/extract.js';
-import { gridOf } from '../../../src/compute/isosurface/volume-grid.js';
 import { Random } from '../../../src/core/random.js';
 import { dot, subtract, unit, vectorAt } from '../../../src/core/vector.js';
 import { measureMesh } from '../../../src/data/mesh.js';
 import { spacedAxes } from '../../../src/data/volume.js';
 import { npyHeader } from '../../../src/formats/npy.js';
-import { meshMismatch } from '../../../src/render/isosurface/reference-layer.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { extractParts } from '../../../src/scene/isosurface/parts.js';
 import { workspace } from '../../support/cli.js';
 import { testGpu } from '../../support/gpu.js';
+import { meshMismatch } from '../../support/meshes.js';
 
 const [onGpu, onCpu] = [rendererOn(await testGpu()), rendererOn(undefined)];
 const volumeOf = (side, valueAt) => ({
@@ -150,7 +149,7 @@ test("the CPU's threads make the GPU's mesh", async () => {
     await extractMesh(onCpu, volume, { cap: true, frame: 3 }),
     await extractMesh(onGpu, volume, { cap: true, frame: 3 }),
   ];
-  assert.equal(meshMismatch(gridOf(volume), ours, theirs), undefined);
+  assert.equal(meshMismatch(ours, theirs), undefined);
 });
 
 test('the largest piece is never a cavity, though that has more area than its solid', async () => {

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { cloudOfPacked } from '../../../src/compute/kdtree/cloud.js';
+import { nearestMismatch } from '../../../src/compute/kdtree/reference.js';
 import { Random } from '../../../src/core/random.js';
 import { buildKdTree } from '../../../src/index.js';
 import { densities } from '../../../src/scene/particles/density.js';
@@ -9,6 +11,7 @@ import { testGpu } from '../../support/gpu.js';
 const [onGpu, onCpu] = [rendererOn(await testGpu()), rendererOn(undefined)];
 const random = new Random(1);
 const u = () => random.unit();
+const fine = () => (random.draw() + u()) / 2 ** 31;
 
 const CLOUDS = {
   uniform: () => [u(), u(), u()],
@@ -20,8 +23,17 @@ const CLOUDS = {
   'tiny numbers': () => [1e-30 * u(), 1e-30 * u(), 1e-31 * u()],
   'huge numbers': () => [3e37 * u(), -1e30 * u(), 3e37 * u()],
 };
-const cloud = (make, count, dimensions) =>
-  Float32Array.from(Array.from({ length: count }, () => make().slice(0, dimensions)).flat());
+/** Float32 cannot tell these points apart, or puts them in another order. */
+const FINE_CLOUDS = {
+  'two surveys far apart': (east = u() < 0.5 ? 4e5 : -6e6) => [east + fine(), 11 * east + fine(), fine()],
+  'a lattice of tenths': () => [0, 1, 2].map(() => 0.1 * (random.draw() % 9)),
+  'clusters within one step of float32': () => [0, 1, 2].map(() => 1 + (random.draw() % 2) + 1e-10 * fine()),
+  'every magnitude': () => [0, 1, 2].map(() => (fine() - 0.5) * 2 ** -(random.draw() % 70)),
+  duplicates: () => [0.1 * (random.draw() % 2), -0.3, 1e5 + 1e-6 * (random.draw() % 3)],
+  'numbers beyond float32': () => [1e-60 * fine(), 1e-60 * fine(), -1e-61 * fine()],
+};
+const cloud = (make, count, dimensions, Type = Float32Array) =>
+  Type.from(Array.from({ length: count }, () => make().slice(0, dimensions)).flat());
 
 const squareOf = (value) => value * value;
 
@@ -38,18 +50,24 @@ function ranked(points, dimensions, queries, query) {
     .sort((a, b) => a.square - b.square || a.index - b.index);
 }
 
-for (const [i, [name, make]] of Object.entries(CLOUDS).entries()) {
+const CASES = [
+  ...Object.entries(CLOUDS).map(([name, make]) => [name, make, Float32Array, Float32Array]),
+  ...Object.entries(FINE_CLOUDS).map(([name, make]) => [`${name}, in float64`, make, Float64Array, Float64Array]),
+  ['float64 queries among float32 points', FINE_CLOUDS['a lattice of tenths'], Float32Array, Float64Array],
+];
+
+for (const [i, [name, make, PointType, QueryType]] of CASES.entries()) {
   test(`${name}: both trees are alike, and find what brute force finds`, async () => {
     const dimensions = i % 3 === 2 ? 2 : 3;
     const k = [64, 8, 1][i % 3];
-    const points = cloud(make, [1500, 1025, 1024][i % 3], dimensions);
+    const points = cloud(make, [1500, 1025, 1024][i % 3], dimensions, PointType);
     const [gpuTree, cpuTree] = await Promise.all(
       [onGpu, onCpu].map((renderer) => buildKdTree(renderer, points, { dimensions })),
     );
     assert.deepEqual(await gpuTree.nodes({ ranges: true }), await cpuTree.nodes({ ranges: true }));
     for (const queries of [
       undefined,
-      cloud(make, 60, dimensions).map((value, at) => (at % 7 === 0 ? 3 * value : value)),
+      cloud(make, 60, dimensions, QueryType).map((value, at) => (at % 7 === 0 ? 3 * value : value)),
     ]) {
       const expected = Array.from({ length: 60 }, (_, query) => ranked(points, dimensions, queries ?? points, query));
       const radius = Math.sqrt(expected[0][30].square);
@@ -61,7 +79,8 @@ for (const [i, [name, make]] of Object.entries(CLOUDS).entries()) {
             all.slice(0, k).map(({ index }) => index),
           );
           const distance = Math.sqrt(all[k - 1].square);
-          assert.ok(Math.abs(near.distances[(query + 1) * k - 1] - distance) <= 1e-6 * distance);
+          // Distances are float32, in which the very smallest are 0.
+          assert.ok(Math.abs(near.distances[(query + 1) * k - 1] - distance) <= 1e-6 * distance + 2 ** -149);
           const wanted = all.filter(({ square }) => square <= radius * radius).map(({ index }) => index);
           assert.deepEqual([...inside.indices.subarray(inside.starts[query], inside.starts[query + 1])], wanted);
         });
@@ -113,11 +132,12 @@ test('a hundred thousand copies of one point, seen from itself and from afar', a
 });
 
 test('survey coordinates keep their centimetres, and the check sees a wrong answer', async () => {
-  const tree = await buildKdTree(onGpu, Float64Array.of(5e6, 0, 5e6 + 0.03, 0, 5e6 + 0.01, 0), { dimensions: 2 });
-  const found = await tree.nearest(1);
-  assert.deepEqual([...found.indices], [2, 2, 0]);
-  assert.equal(tree.findFault(found, 1, 3), undefined);
-  assert.match(tree.findFault({ indices: Uint32Array.of(1, 2, 0) }, 1, 3), /point 0 has/);
+  const coordinates = Float64Array.of(5e6, 0, 5e6 + 0.03, 0, 5e6 + 0.01, 0);
+  const tree = await buildKdTree(onGpu, coordinates, { dimensions: 2 });
+  const { indices } = await tree.nearest(1);
+  assert.deepEqual([...indices], [2, 2, 0]);
+  assert.equal(await nearestMismatch(cloudOfPacked(coordinates, 2), { k: 1 }, indices), undefined);
+  assert.match(await nearestMismatch(cloudOfPacked(coordinates, 2), { k: 1 }, [1, 2, 0]), /point 0 has/);
   await assert.rejects(tree.nearest(3), /too few/);
   await assert.rejects(buildKdTree(onGpu, Float32Array.of(1, 2, NaN)), /point 0 has the coordinate NaN/);
 });
@@ -136,7 +156,9 @@ test('rounding the points, finely or coarsely, keeps their density', async () =>
       onGpu,
       points.map((values) => values.map((value) => step * Math.floor(value / step))),
     );
-    const median = found.toSorted()[10_000];
+    // Near the square's edges, half of a point's neighbourhood is empty.
+    const inner = found.filter((_, i) => points.every((values) => Math.abs(values[i] - 5) < 3.5));
+    const median = inner.toSorted()[inner.length >> 1];
     assert.ok(Math.abs(median / 200 - 1) < 0.15, `${median} at steps of ${step}`);
   }
 });
@@ -146,17 +168,23 @@ test('an abort stops the search for densities', async () => {
   await assert.rejects(densities(onGpu, points, AbortSignal.abort()), { name: 'AbortError' });
 });
 
-test('a stray point at the origin costs a survey no precision, and two far surveys are known to lose some', async () => {
-  const site = (east) => Array.from({ length: 600 }, (_, i) => (i % 2 ? 4e6 : east) + 10 * u());
-  const nearestOf = async (coordinates) => {
-    const tree = await buildKdTree(onGpu, Float64Array.from(coordinates), { dimensions: 2 });
-    const found = await tree.nearest(1);
-    return { indices: [...found.indices.subarray(0, 300)], blurred: tree.blurredShare(found, 1) };
-  };
-  const survey = site(5e6);
-  const { indices } = await nearestOf(survey.map((value, i) => value - (i % 2 ? 4e6 : 5e6)));
-  assert.deepEqual(await nearestOf([...survey, 0, 0]), { indices, blurred: 0 });
-  assert.ok((await nearestOf([...survey, ...site(-5e6)])).blurred > 0.5);
+// A search that took every point which rounds alike as a candidate would take 10⁹ steps here.
+test('forty thousand points that float32 rounds to two places, on the GPU and on threads', async () => {
+  const points = Float64Array.from({ length: 80_000 }, (_, i) => (i % 4 < 2 ? 1 : 2) + 1e-9 * fine());
+  const [ours, theirs] = await Promise.all(
+    [onGpu, onCpu].map(async (renderer) => (await buildKdTree(renderer, points, { dimensions: 2 })).nearest(3)),
+  );
+  assert.deepEqual(ours.indices, theirs.indices);
+  assert.equal(await nearestMismatch(cloudOfPacked(points, 2), { k: 3 }, ours.indices), undefined);
+});
+
+test('a tree answers for the points that it was given, whatever then becomes of the array', async () => {
+  for (const renderer of [onGpu, onCpu]) {
+    const points = Float64Array.of(0, 0, 0.1, 0, 0.3, 0);
+    const tree = await buildKdTree(renderer, points, { dimensions: 2 });
+    points.fill(7);
+    assert.deepEqual([...(await tree.within(0.25)).indices], [1, 0, 2, 1]);
+  }
 });
 
 test('disposal lets a search finish, refuses the next, and spares the renderer', async () => {

@@ -98,8 +98,8 @@ test('sums are exact whatever the order of the rows, and a fill value costs the 
     [1, 0, 3, 4, 2],
   ]) {
     const data = { x: order.map((i) => (i < 3 ? 0.5 : i - 1.5)), y: order.map(() => 0.5), w: order.map((i) => w[i]) };
-    const [values] = await grids(data, { aggregate: 'sum:w', view: [0, 0, 3, 1] }, { width: 3, height: 1 });
-    assert.deepEqual([...values], [0.25, 1e-3, 9.97e36]);
+    for (const values of await grids(data, { aggregate: 'sum:w', view: [0, 0, 3, 1] }, { width: 3, height: 1 }))
+      assert.deepEqual([...values], [0.25, 1e-3, 9.97e36]);
   }
 });
 

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { builtInScene, listScenes } from '../../../src/index.js';
-import { ReferenceAnimation, stateMismatch } from '../../../src/render/circles/reference-layer.js';
+import { CpuAnimation } from '../../../src/render/circles/cpu-animation.js';
+import { stateMismatch } from '../../../src/render/circles/reference-layer.js';
 import { GpuScene } from '../../../src/render/gpu-scene.js';
 import { SCENES } from '../../../src/scene/circles/built-in/catalog.js';
 import { fitView } from '../../../src/scene/fit.js';
@@ -21,7 +22,7 @@ for (const [name, seed, frames] of [
     const scene = builtInScene(name, { seed });
     const view = await fitView(scene, SIZE, {});
     const onGpu = await GpuScene.open(gpu, scene, SIZE, { states: true });
-    const onCpu = new ReferenceAnimation(scene.layers[0]);
+    const onCpu = new CpuAnimation(scene.layers[0]);
     let previous;
     for (const frame of frames) {
       const [state] = (await (await onGpu.start(frame, view)).finished).states;
@@ -32,7 +33,7 @@ for (const [name, seed, frames] of [
           stateMismatch(expected, state),
         );
       }
-      if (previous) assert.match(stateMismatch(previous, state), /state differs/);
+      if (previous) assert.match(stateMismatch(previous, state), /on the CPU and .* on the GPU/);
       previous = state;
     }
     await onGpu.dispose();

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { Random } from '../../../src/core/random.js';
-import { ReferenceScene } from '../../../src/render/reference-scene.js';
+import { CpuScene } from '../../../src/render/cpu-scene.js';
 import { fitView } from '../../../src/scene/fit.js';
 import { particleScene } from '../../../src/scene/particles/particle-scene.js';
 import { testGpu } from '../../support/gpu.js';
@@ -37,7 +37,7 @@ test("scenes that are traced at once, and in each other's memories, have the GPU
 test('a scene that is closed while it is traced does not disturb the next', async () => {
   // Two spheres fill long strips, whose working areas lie where the next scene's tree would go.
   const balls = await particleScene({ x: [0, 1], y: [0, 1], z: [0, 1] }, { style: 'solid', radius: 5, zoom: 20 });
-  const closed = await ReferenceScene.open(balls);
+  const closed = await CpuScene.open(balls);
   const drawing = closed.draw(0, await fitView(balls, { width: 8192, height: 2048 }, {}));
   const stopped = assert.rejects(drawing, { name: 'AbortError' });
   await setTimeout(50);

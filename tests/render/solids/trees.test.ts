@@ -2,9 +2,9 @@
 import { test } from 'node:test';
 import { Random } from '../../../src/core/random.js';
 import { backendOn } from '../../../src/gpu/backend.js';
-import { placeCircles } from '../../../src/render/particles/reference-layer.js';
+import { placeCircles } from '../../../src/render/particles/cpu-placing.js';
 import { raysOf, sampleTable } from '../../../src/render/solids/rays.js';
-import { imageOf, traceRows } from '../../../src/render/solids/reference.js';
+import { imageOf, traceRows } from '../../../src/render/solids/cpu-tracer.js';
 import { fitView } from '../../../src/scene/fit.js';
 import { particleScene } from '../../../src/scene/particles/particle-scene.js';
 import { testGpu } from '../../support/gpu.js';

@@ -17,7 +17,7 @@ fn offer(found: Found) {
   for (; slot > 0u; slot--) {
     let rival = best[slot - 1u];
     if is_surely_less(rival.rough, found.rough)
-      || !(is_surely_less(found.rough, rival.rough) || exactly_precedes(points[found.place], points[rival.place])) {
+      || !(is_surely_less(found.rough, rival.rough) || exactly_precedes(spot_of_point(found.place), spot_of_point(rival.place))) {
       break;
     }
     if slot < K {

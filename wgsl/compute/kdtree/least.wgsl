@@ -15,7 +15,7 @@ fn main(invocation: Invocation) {
   var least = NO_INDEX;
   if node.link % 4u == LEAF {
     for (var i = 0u; i < node.link / 4u; i++) {
-      least = min(least, lists[node.split + i]);
+      least = min(least, lists[node.point + i]);
     }
   } else {
     least = min(bounds[node.link / 4u].least_index, bounds[node.link / 4u + 1u].least_index);

@@ -1,7 +1,8 @@
-// Walks the tree from the nearest node outwards, skipping whatever lies beyond `reach`. The includer supplies:
+// Walks the tree from the nearest node outwards, skipping whatever lies beyond `reach`. The includer supplies rough
+// distances and spots, as in rough_squares.wgsl, and:
 //   visit(place, rough)      takes a point that is in reach or in doubt, and may shorten `reach`
-//   is_in_reach(point)       for a point that float32 cannot tell from the edge of the reach
-//   exactly_precedes(a, b)   for two points that float32 cannot tell apart
+//   is_in_reach(spot)        for a spot that float32 cannot tell from the edge of the reach
+//   exactly_precedes(a, b)   for two spots that float32 cannot tell apart
 // #include <tree_layout>
 
 @group(0) @binding(1) var<storage> nodes: array<Node>;
@@ -9,31 +10,17 @@
 @group(0) @binding(3) var<storage> points: array<Point>;
 
 var<private> query: vec3f;
-// Squared, as every rough distance is.
+// A rough distance.
 var<private> reach: f32;
 
 const UNLIMITED = 1e38;
 const NOWHERE = 3e38;
 const MAX_DEPTH = 26u;
 
-fn rough_distance(position: vec3f) -> f32 {
-  return dot(query - position, query - position);
-}
-
-// Allows for float32's rounding, and for squares too small for it.
-fn is_surely_less(a: f32, b: f32) -> bool {
-  return a * (1.0 + 0x1p-20) + 1e-30 < b;
-}
-
-// No point of the node comes before this one.
-fn best_case(node: u32) -> Point {
-  let box = bounds[node];
-  return Point(clamp(query, box.low, box.high), box.least_index);
-}
-
+// No point of the node is nearer than this.
 fn rough_best_case(node: u32) -> f32 {
-  let nearest = best_case(node);
-  return select(rough_distance(nearest.position), NOWHERE, nearest.index == NO_INDEX);
+  let box = bounds[node];
+  return select(rough_distance(clamp(query, box.low, box.high)), NOWHERE, box.least_index == NO_INDEX);
 }
 
 fn search() {
@@ -45,7 +32,7 @@ fn search() {
     // Threads that have reached a leaf wait for the others, so that they read their points together.
     var leaf: Node;
     loop {
-      if is_surely_less(reach, rough) || !(is_surely_less(rough, reach) || is_in_reach(best_case(node))) {
+      if is_surely_less(reach, rough) || !(is_surely_less(rough, reach) || is_in_reach(spot_of_node(node))) {
         if depth == 0u {
           return;
         }
@@ -61,7 +48,7 @@ fn search() {
       let left = leaf.link / 4u;
       var roughs = vec2f(rough_best_case(left), rough_best_case(left + 1u));
       let is_right_first = is_surely_less(roughs.y, roughs.x)
-        || (!is_surely_less(roughs.x, roughs.y) && exactly_precedes(best_case(left + 1u), best_case(left)));
+        || (!is_surely_less(roughs.x, roughs.y) && exactly_precedes(spot_of_node(left + 1u), spot_of_node(left)));
       roughs = select(roughs, roughs.yx, is_right_first);
       if !is_surely_less(reach, roughs.y) {
         later[depth] = vec2u(left + u32(!is_right_first), bitcast<u32>(roughs.y));
@@ -70,7 +57,7 @@ fn search() {
       node = left + u32(is_right_first);
       rough = roughs.x;
     }
-    for (var place = leaf.split; place < leaf.split + leaf.link / 4u; place++) {
+    for (var place = leaf.point; place < leaf.point + leaf.link / 4u; place++) {
       let to_point = rough_distance(points[place].position);
       if !is_surely_less(reach, to_point) {
         visit(place, to_point);

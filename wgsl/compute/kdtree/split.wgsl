@@ -1,13 +1,21 @@
 // Makes a level's nodes. The ends of a node's stretch of each list give its box.
 // #include "compute/kdtree/level.wgsl"
+// #include "compute/kdtree/gaps.wgsl"
 
 @group(0) @binding(1) var<storage> given: array<Point>;
 @group(0) @binding(2) var<storage> lists: array<u32>;
 @group(0) @binding(3) var<storage, read_write> nodes: array<Node>;
 @group(0) @binding(4) var<storage, read_write> bounds: array<Bounds>;
+@group(0) @binding(5) var<storage, read_write> high_words: array<u32>;
+@group(0) @binding(6) var<storage, read_write> low_words: array<u32>;
 
-fn coordinate(axis: u32, place: u32) -> f32 {
-  return given[lists[axis * job.stride + place]].position[axis];
+// Copies a point's float64 coordinate to one corner of a node's box, and returns it.
+fn store_corner(node: u32, corner: u32, axis: u32, point: u32) -> vec2u {
+  let words = vec2u(low_words[3u * point + axis], high_words[3u * point + axis]);
+  let at = 3u * (job.count + 2u * node + corner) + axis;
+  low_words[at] = words.x;
+  high_words[at] = words.y;
+  return words;
 }
 
 @compute @workgroup_size(THREADS)
@@ -16,21 +24,32 @@ fn main(invocation: Invocation) {
   if rank >= job.nodes {
     return;
   }
+  let own = job.first_node + rank;
   let size = 1u << job.shift;
   let first = min(rank * size, job.count);
   let count = min(size, job.count - first);
   var box = Bounds(vec3f(0.0), NO_INDEX, vec3f(0.0));
+  var widest = 0u;
+  var widest_extent = ZERO;
   for (var axis = 0u; axis < job.lists && count > 0u; axis++) {
-    box.low[axis] = coordinate(axis, first);
-    box.high[axis] = coordinate(axis, first + count - 1u);
+    let lowest = lists[axis * job.stride + first];
+    let highest = lists[axis * job.stride + first + count - 1u];
+    box.low[axis] = given[lowest].position[axis];
+    box.high[axis] = given[highest].position[axis];
+    var extent = gap32(box.low[axis], box.high[axis]);
+    if IS_ROUNDED == 1u {
+      extent = gap64(store_corner(own, 0u, axis, lowest), store_corner(own, 1u, axis, highest));
+    }
+    if is_less(widest_extent, extent) {
+      widest = axis;
+      widest_extent = extent;
+    }
   }
   var node = Node(first, 4u * count + LEAF);
   if size > LEAF_SIZE && count > 0u {
-    let extent = box.high - box.low;
-    let axis = select(select(2u, 1u, extent.y >= extent.z), 0u, extent.x >= max(extent.y, extent.z));
-    let plane = coordinate(axis, first + min(count, size / 2u) - 1u);
-    node = Node(bitcast<u32>(plane), 4u * (job.first_node + job.nodes + 2u * rank) + axis);
+    let last_on_left = lists[widest * job.stride + first + min(count, size / 2u) - 1u];
+    node = Node(last_on_left, 4u * (job.first_node + job.nodes + 2u * rank) + widest);
   }
-  nodes[job.first_node + rank] = node;
-  bounds[job.first_node + rank] = box;
+  nodes[own] = node;
+  bounds[own] = box;
 }

@@ -1,25 +1,19 @@
 // Counts the points within a radius of each query; or, given where each query's list starts, lists them.
-// #include "compute/kdtree/search.wgsl"
-// #include "compute/kdtree/double.wgsl"
-// #include "common/items.wgsl"
+// #include "compute/kdtree/queries.wgsl"
 
-@group(0) @binding(0) var<uniform> job: SearchJob;
-@group(0) @binding(4) var<storage> queries: array<Point>;
 @group(0) @binding(5) var<storage, read_write> cursors: array<u32>;
 @group(0) @binding(6) var<storage, read_write> indices: array<u32>;
 
-var<private> excluded: u32;
 var<private> cursor: u32;
 
-fn is_in_reach(point: Point) -> bool {
-  // The bits of a float64.
-  let limit = normalized(vec2u(job.limit.x, (job.limit.y & 0xfffffu) | select(0u, 0x100000u, job.limit.y >= 0x100000u)), i32(job.limit.y >> 20u) - 1075);
-  return !is_less(limit, squared_distance(query, point.position));
+fn is_in_reach(spot: Spot) -> bool {
+  let radius = magnitude64(job.radius);
+  return !is_less(product(radius, radius), squared_distance(spot));
 }
 
 fn visit(place: u32, rough: f32) {
   let index = points[place].index;
-  if index != excluded && (is_surely_less(rough, reach) || is_in_reach(points[place])) {
+  if index != excluded && (is_surely_less(rough, reach) || is_in_reach(spot_of_point(place))) {
     if job.is_listing == 1u {
       indices[cursor] = index;
     }
@@ -33,9 +27,8 @@ fn main(invocation: Invocation) {
   if item >= job.queries {
     return;
   }
-  query = queries[item].position;
-  excluded = queries[item].index;
-  reach = job.rough_limit;
+  load_query(item);
+  reach = rough_of_radius(job.rough_radius);
   cursor = cursors[item];
   search();
   cursors[item] = cursor;

@@ -1,47 +1,19 @@
 // A workgroup takes a tile, and each thread adds up the kernels over its own pixel, in an order that the rows alone decide.
-// A cell is a sum and then what rounding has left out of it, so that float32 loses nothing over millions of terms.
 // #include <layout>
 // #include "common/items.wgsl"
 // #include "common/exact.wgsl"
 // #include <workgroup_scan>
 // #include "render/aggregates/spline.wgsl"
+// #include <sums>
 
 @group(0) @binding(0) var<uniform> job: RowJob;
 @group(0) @binding(1) var<storage> spline: array<f32>;
 @group(0) @binding(2) var<storage> splats: array<Splat>;
 @group(0) @binding(3) var<storage> values: array<u32>;
 @group(0) @binding(4) var<storage> starts: array<u32>;
-@group(0) @binding(5) var<storage, read_write> cells: array<array<Lanes, 2>>;
-
-// Terms are added plainly in runs of this many.
-const RUN = 16u;
 
 var<workgroup> near: array<Splat, THREADS>;
 var<workgroup> near_count: u32;
-
-var<private> sum: Lanes;
-var<private> lost: Lanes;
-
-fn exact_lanes(value: Lanes) -> Lanes {
-  return bitcast<Lanes>(bitcast<LaneBits>(value) ^ LaneBits(job.zero));
-}
-
-fn add_near(count: u32, centre: vec2f) {
-  for (var first = 0u; first < count; first += RUN) {
-    var run = lost;
-    // A loop of fixed length is unrolled. What lies past the count is left over from before, and is not added.
-    for (var step = 0u; step < RUN; step++) {
-      let i = first + step;
-      let inward = inwardness(near[i], centre);
-      if inward > 0.0 && i < count {
-        run = exact_lanes(run + exact_lanes(spline_at(inward) * lanes_of(near[i].amounts)));
-      }
-    }
-    let next = exact_lanes(sum + run);
-    lost = exact_lanes(run - exact_lanes(next - sum));
-    sum = next;
-  }
-}
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -57,8 +29,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   let is_inside = all(pixel < job.size);
   let cell = (pixel.y - job.band_top) * job.size.x + pixel.x;
   if is_inside {
-    sum = cells[cell][0];
-    lost = cells[cell][1];
+    load_cell(cell);
   }
   var level_first = 0u;
   for (var level = 0u; level < job.levels; level++) {
@@ -84,6 +55,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
     level_first += across.x * across.y;
   }
   if is_inside {
-    cells[cell] = array(sum, lost);
+    store_cell(cell);
   }
 }

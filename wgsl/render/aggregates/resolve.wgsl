@@ -20,24 +20,41 @@ fn plus(a: Signed, b: Signed) -> Signed {
   return Signed(combined(a.size, b.size, a.is_negative == b.is_negative), select(a.is_negative, b.is_negative, is_less(a.size, b.size)));
 }
 
+// A whole number of `length` words, rounded once to float64.
+fn wide_total(first: u32, length: u32, is_negative: bool) -> Signed {
+  var carry = u32(is_negative);
+  // The last three words so far, lowest first, and whether any before them is not 0.
+  var window = vec3u(0u);
+  var has_more = false;
+  var result = ZERO;
+  for (var i = 0u; i < length; i++) {
+    let word = select(cells[first + i], ~cells[first + i], is_negative) + carry;
+    carry &= u32(word == 0u);
+    has_more = has_more || window.x != 0u;
+    window = vec3u(window.yz, word);
+    if word != 0u {
+      let spare = countLeadingZeros(word);
+      let bits = shift_left(window.yz, spare) | vec2u((window.x >> 1u) >> (31u - spare), 0u);
+      result = Double(bits | vec2u(u32(has_more || (window.x << spare) != 0u), 0u), i32(32u * i) - 32 - i32(spare));
+    }
+  }
+  return Signed(rounded(result.bits, result.exponent), is_negative);
+}
+
 // Total 0 is the count or the weight. The others are of the values, or of each channel.
 fn total(cell: u32, lane: u32) -> Signed {
   var result = Signed(ZERO, false);
-  if IS_SMOOTHED == 1u {
+  if HAS_EXACT_SUMS == 0u {
     for (var at = cell + lane; at < cell + CELL_WORDS; at += CELL_WORDS / 2u) {
       result = plus(result, Signed(magnitude(bitcast<f32>(cells[at])), cells[at] >= SIGN));
     }
+  } else if lane == 0u && COUNT_WORDS == 1u {
+    result.size = normalized(vec2u(cells[cell], 0u), 0);
   } else if lane == 0u {
-    result.size = normalized(vec2u(cells[cell], cells[cell + COUNT_WORDS - 1u] * (COUNT_WORDS - 1u)), 0);
+    result = wide_total(cell, COUNT_WORDS, false);
   } else {
     let first = cell + COUNT_WORDS + (lane - 1u) * SUM_WORDS;
-    result.is_negative = cells[first + SUM_WORDS - 1u] >= SIGN;
-    var carry = u32(result.is_negative);
-    for (var i = 0u; i < SUM_WORDS; i++) {
-      let word = select(cells[first + i], ~cells[first + i], result.is_negative) + carry;
-      carry &= u32(word == 0u);
-      result.size = combined(result.size, normalized(vec2u(word, 0u), i32(32u * i)), true);
-    }
+    result = wide_total(first, SUM_WORDS, cells[first + SUM_WORDS - 1u] >= SIGN);
   }
   result.size.exponent += bitcast<i32>(job.exponents[min(lane, 1u)]);
   return result;

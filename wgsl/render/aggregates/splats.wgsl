@@ -31,6 +31,42 @@ fn total_of(splat: Splat, radii: vec2f) -> f32 {
   return exact(total * exact(stride.x * stride.y));
 }
 
+// The row's weight, and that times its value or its colour, all times `factor`.
+fn float_amounts(row: u32, factor: f32) -> vec4f {
+  var amounts = vec4f(1.0, placed(parts[VALUE], row), 0.0, 0.0);
+  if REDUCTION == BY {
+    amounts = vec4f(1.0, palette[pick_of(row)].rgb);
+  }
+  amounts = exact4(amounts * exact(exact(placed(parts[WEIGHT], row) * GAIN) * factor));
+  // GPUs differ on the tiniest numbers.
+  return select(amounts, vec4f(), abs(amounts) < vec4f(0x1p-50f));
+}
+
+// In x, `factor` times the weight's mantissa, as a float32. In y, the weight's exponent and that of weight·value, each
+// counted in 16 bits from the least that the run has. In z and w, the value's 53 bits and its sign, or else the colour.
+fn exact_amounts(row: u32, factor: f32) -> vec4u {
+  var weight = magnitude(1.0);
+  if parts[WEIGHT].words > 0u {
+    weight = stored_magnitude(parts[WEIGHT], stored(parts[WEIGHT], row));
+  }
+  if weight.bits.y == 0u {
+    return vec4u(0u);
+  }
+  let mantissa = bitcast<f32>(float32_bits(Double(weight.bits, -62)));
+  let weight_shift = u32(weight.exponent + 62 - bitcast<i32>(job.least_exponents.x));
+  var amounts = vec4u(bitcast<u32>(exact(mantissa * factor)), weight_shift, 0u, 0u);
+  if REDUCTION == BY {
+    amounts.z = pack4xU8(vec4u(palette[pick_of(row)]));
+  } else {
+    let words = stored(parts[VALUE], row);
+    let value = stored_magnitude(parts[VALUE], words);
+    let bits = shift_right(value.bits, 10u);
+    let shift = weight_shift + u32(max(0, value.exponent + 62 - bitcast<i32>(job.least_exponents.y)));
+    amounts = vec4u(amounts.x, weight_shift | (shift << 16u), bits.x, bits.y | (words.y & SIGN));
+  }
+  return amounts;
+}
+
 fn bin_of(centre: vec2f, radius: f32) -> u32 {
   var first = 0u;
   var level = 0u;
@@ -76,21 +112,23 @@ fn main(invocation: Invocation) {
   if seen.z == 0.0 || !has_value(row) || any(seen.xy < -radii) || any(seen.xy > vec2f(job.size) + radii) {
     return;
   }
-  var splat = Splat(seen.xy, vec2f(exact_reciprocal(radii.x), exact_reciprocal(radii.y)), vec4f());
+  var splat = Splat(seen.xy, vec2f(exact_reciprocal(radii.x), exact_reciprocal(radii.y)), vec4u());
   var total = total_of(splat, radii);
   // One that reaches no pixel's centre goes whole to the pixel that it is in.
   if total == 0.0 {
     radii = vec2f(0.5);
-    splat = Splat(pixel_corner(seen.xy) + 0.5, vec2f(2.0), vec4f());
+    splat = Splat(pixel_corner(seen.xy) + 0.5, vec2f(2.0), vec4u());
     total = spline_at(1.0);
   }
-  var amounts = vec4f(1.0, placed(parts[VALUE], row), 0.0, 0.0);
-  if REDUCTION == BY {
-    amounts = vec4f(1.0, palette[pick_of(row)].rgb);
+  if HAS_EXACT_SUMS == 1u {
+    splat.amounts = exact_amounts(row, exact_reciprocal(total));
+  } else {
+    splat.amounts = bitcast<vec4u>(float_amounts(row, exact_reciprocal(total)));
   }
-  amounts = exact4(amounts * exact(exact(placed(parts[WEIGHT], row) * GAIN) * exact_reciprocal(total)));
-  // GPUs differ on the tiniest numbers.
-  splat.amounts = select(amounts, vec4f(), abs(amounts) < vec4f(0x1p-50f));
+  // A row with no weight adds nothing.
+  if splat.amounts.x == 0u {
+    return;
+  }
   splats[row] = splat;
   keys[row] = bin_of(splat.centre, max(radii.x, radii.y));
 }

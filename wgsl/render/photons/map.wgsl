@@ -1,9 +1,10 @@
 // A picture of where photons landed. Each pixel's ray is followed through clear solids to a surface, and the light
-// there is estimated from the photons around that point. src/render/photons/reference-layer.ts is the same on the CPU.
+// there is estimated from the photons around that point. src/render/photons/cpu-layer.ts is the same on the CPU.
 // #include "common/items.wgsl"
 // #include "compute/photons/trace.wgsl"
 // #include "compute/photons/properties.wgsl"
 // #include "compute/kdtree/best.wgsl"
+// #include "compute/kdtree/rough_squares.wgsl"
 
 @group(0) @binding(0) var<uniform> job: MapJob;
 // Each photon's wavelength, in whole nm, and each wavelength's linear colour.
@@ -16,11 +17,11 @@ var<private> is_gathering: bool;
 var<private> gathered: vec4f;
 
 // Nothing here needs near ties settled.
-fn is_in_reach(point: Point) -> bool {
+fn is_in_reach(spot: Spot) -> bool {
   return false;
 }
 
-fn exactly_precedes(a: Point, b: Point) -> bool {
+fn exactly_precedes(a: Spot, b: Spot) -> bool {
   return false;
 }
 

@@ -1,5 +1,5 @@
-import { inputError } from '../core/errors.js';
-import { requireSize, type Image, type Size } from '../core/image.js';
+import { inputError } from '../../core/errors.js';
+import { imageOfSamples, requireSize, type Image, type Size } from '../../core/image.js';
 
 export function encodePpm({ width, height, pixels }: Image): Uint8Array {
   const header = Buffer.from(`P6\n${width} ${height}\n255\n`);
@@ -45,12 +45,13 @@ export function decodePpm(file: Buffer): Image {
     throw inputError('its line ends were converted to CRLF, which damages a binary PPM');
   }
 
-  const pixels = new Uint8Array(4 * width * height).fill(255);
+  const full = maximum > 255 ? 65535 : 255;
+  const pixels = new (maximum > 255 ? Uint16Array : Uint8Array)(4 * width * height).fill(full);
   for (let i = 0; i < count; i++) {
     if (!(Number.isInteger(samples[i]) && samples[i] >= 0 && samples[i] <= maximum)) {
       throw inputError(`sample ${i + 1} is not a whole number from 0 to ${maximum}`);
     }
-    pixels[i + Math.floor(i / 3)] = Math.round((255 * samples[i]) / maximum);
+    pixels[i + Math.floor(i / 3)] = Math.round((full * samples[i]) / maximum);
   }
-  return { width, height, pixels };
+  return imageOfSamples({ width, height }, pixels);
 }

@@ -1,12 +1,11 @@
 /** Circles on the CPU, with bands of rows spread over the cores. */
 import type { Image, Size } from '../../core/image.js';
 import { ceilDiv, roundUp, spans } from '../../core/math.js';
-import { allocate, onWorker, POOL, task } from '../../core/parallel.js';
+import { allocate, onWorker, POOL, type Task } from '../../core/parallel.js';
 import { Circle, RADIUS } from '../../scene/circles/layout.js';
 import type { Look } from '../../scene/circles/look.js';
-import { shadeBand } from './cpu-band.js';
 import { TILE } from './layout.js';
-import { drawRows } from './reference.js';
+import type { Rows } from './reference.js';
 
 /** A band's state then stays in a core's own cache. */
 const BAND_PIXELS = 2 ** 17;
@@ -15,7 +14,8 @@ const BANDS_PER_CORE = 2;
 /** Work of up to so many circles and covered pixels is done before a thread would have started. */
 const QUICK = { circles: 2 ** 15, pixels: 2 ** 24 };
 
-export const drawPlainBand = task(import.meta.url, 'drawPlainBand', drawRows);
+/** Gives the RGBA of some rows: the tuned renderer, or the plain reference. */
+type BandTask = Task<[circles: Float32Array, look: Look, size: Size, rows: Rows], Uint8Array>;
 
 function isQuick(circles: Float32Array, { width, height }: Size): boolean {
   if (circles.length > QUICK.circles * Circle.words) return false;
@@ -25,16 +25,17 @@ function isQuick(circles: Float32Array, { width, height }: Size): boolean {
   return covered <= QUICK.pixels;
 }
 
-/** It draws one picture at a time: with the GPU's very pixels, or if `isPlain`, as the reference defines them. */
-export class CpuRenderer {
+/** Draws one picture at a time. */
+export class BandRenderer {
   private readonly disposal = new AbortController();
   /** Kept between frames, because shared memory is freed only when every thread has collected it. */
   private shared = new Float32Array(0);
 
-  constructor(private readonly isPlain: boolean) {}
+  constructor(private readonly work: BandTask) {}
 
   async draw(circles: Float32Array, look: Look, { width, height, pixels }: Image): Promise<void> {
-    const [size, work] = [{ width, height }, this.isPlain ? drawPlainBand : shadeBand];
+    const { work } = this;
+    const size = { width, height };
     const source = isQuick(circles, size) ? undefined : this.share(circles);
     // With millions of circles, reading them all again costs a band more than missing the cache does.
     const most = Math.max(BAND_PIXELS, Math.min(2 ** 21, circles.length / Circle.words));

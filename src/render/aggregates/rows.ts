@@ -1,4 +1,5 @@
-/** Where an aggregate's rows fall, and what share of each a pixel gets, on the CPU. */
+/** The definition of where an aggregate's rows fall, and of each row's share of a pixel. Shares are pinned float32. */
+import { reciprocal } from '../../core/float32.js';
 import { clamp, type Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import type { Numbers } from '../../data/column.js';
@@ -18,17 +19,11 @@ import { placedValue } from '../../scene/particles/placement.js';
 type Parts = CircleColumns['parts'];
 
 const f = Math.fround;
-const single = new Float32Array(1);
-const singleBits = new Uint32Array(single.buffer);
 
-/** As `exact_reciprocal` in the kernels, since it decides which pixels a row reaches. */
-function reciprocal(value: number): number {
-  single[0] = value;
-  singleBits[0] = 0x7ef311c7 - singleBits[0];
-  let estimate = single[0];
-  for (let turn = 0; turn < 3; turn++) estimate = f(estimate * f(2 - f(value * estimate)));
-  return estimate;
-}
+/** The places of an aggregate's columns among a circle's parts. */
+const RADIUS = 3;
+export const VALUE = 4;
+const WEIGHT = 5;
 
 function placedPart(parts: Parts, { placement }: Binning, part: number, row: number): number {
   const column = parts[part];
@@ -65,7 +60,8 @@ export const locateSpan = task(
   import.meta.url,
   'locateSpan',
   ({ first, end }: Span, parts: Parts, binning: Binning, pixels: Int32Array) => {
-    const [{ axes, width, height }, values] = [binning, parts[4]];
+    const { axes, width, height } = binning;
+    const values = parts[VALUE];
     const [across, down] = axes?.map(({ column }) => parts[column] as Numbers) ?? [];
     for (let row = first; row < end; row++) {
       let [x, y] = [-1, -1];
@@ -82,49 +78,71 @@ export const locateSpan = task(
   },
 );
 
-/** A splat is its centre from the bottom left, its radii's reciprocals, and the factor that makes its pixels add up to 1, or 0. */
-export const SPLAT_VALUES = 5;
+/**
+ * The places of a splat's values: its centre from the bottom left, the reciprocals of its radii, the factor that makes
+ * its pixels add up to its weight's mantissa, and its weight's power of two. A row that adds nothing has a factor of 0.
+ */
+export const Splat = { X: 0, Y: 1, INVERSE_WIDTH: 2, INVERSE_HEIGHT: 3, FACTOR: 4, POWER: 5 } as const;
+export const SPLAT_VALUES = 6;
 
 /** The kernel's height at a pixel's centre. */
-export function splineAt(table: Float32Array, splats: Float64Array, at: number, x: number, y: number): number {
-  const across = f(f(x - splats[at]) * splats[at + 2]);
-  const upward = f(f(y - splats[at + 1]) * splats[at + 3]);
+function splineAt(table: Float32Array, splats: Float64Array, at: number, x: number, y: number): number {
+  const across = f(f(x - splats[at + Splat.X]) * splats[at + Splat.INVERSE_WIDTH]);
+  const upward = f(f(y - splats[at + Splat.Y]) * splats[at + Splat.INVERSE_HEIGHT]);
   const place = SPLINE_STEPS * f(1 - f(f(across * across) + f(upward * upward)));
   const step = Math.min(Math.floor(place), SPLINE_STEPS - 1);
-  return place > 0 ? table[step] + (place - step) * (table[step + 1] - table[step]) : 0;
+  return place > 0 ? f(table[step] + f((place - step) * f(table[step + 1] - table[step]))) : 0;
+}
+
+/** The part of a row's weight that goes to the pixel with this centre. */
+export function shareAt(table: Float32Array, splats: Float64Array, at: number, x: number, y: number): number {
+  return f(splineAt(table, splats, at, x, y) * splats[at + Splat.FACTOR]) * splats[at + Splat.POWER];
+}
+
+/** The sum of a kernel's heights over all pixels, in the picture or not. A large one is sampled, or integrated. */
+function totalOf(table: Float32Array, splats: Float64Array, at: number, wide: number, tall: number): number {
+  if (Math.min(wide, tall) >= SPLINE_SAMPLES) return f(f(wide * tall) * f(splineIntegral()));
+  const x = splats[at + Splat.X];
+  const y = splats[at + Splat.Y];
+  const stepX = Math.max(1, Math.floor(wide / SPLINE_SAMPLES));
+  const stepY = Math.max(1, Math.floor(tall / SPLINE_SAMPLES));
+  let total = 0;
+  for (let v = Math.ceil(f(f(y - tall) - 0.5)) + 0.5; v < f(y + tall); v += stepY) {
+    let line = 0;
+    for (let u = Math.ceil(f(f(x - wide) - 0.5)) + 0.5; u < f(x + wide); u += stepX)
+      line = f(line + splineAt(table, splats, at, u, v));
+    total = f(total + line);
+  }
+  return f(total * (stepX * stepY));
 }
 
 export const splatSpan = task(
   import.meta.url,
   'splatSpan',
   ({ first, end }: Span, parts: Parts, binning: Binning, splats: Float64Array) => {
-    const [{ width, height, stretch }, values, table, [least, most]] = [binning, parts[4], splineTable(), SPLINE_RADII];
-    const integral = splineIntegral();
+    const { width, height, stretch } = binning;
+    const table = splineTable();
+    const [least, most] = SPLINE_RADII;
     for (let row = first, at = SPLAT_VALUES * first; row < end; row++, at += SPLAT_VALUES) {
       project(parts, binning, row);
-      const radius = Math.min(f(placedPart(parts, binning, 3, row) * seen[2]), most);
-      const [x, y, wide, tall] = [seen[0], seen[1], Math.max(radius, least), clamp(f(radius * stretch), least, most)];
-      if (
-        seen[2] === 0 ||
-        (values && !Number.isFinite(values[row])) ||
-        x < -wide ||
-        y < -tall ||
-        x > width + wide ||
-        y > height + tall
-      )
-        continue;
+      const x = seen[0];
+      const y = seen[1];
+      const radius = Math.min(f(placedPart(parts, binning, RADIUS, row) * seen[2]), most);
+      const wide = Math.max(radius, least);
+      const tall = clamp(f(radius * stretch), least, most);
+      const weight = parts[WEIGHT]?.[row] ?? 1;
+      const isOutside = seen[2] === 0 || x < -wide || y < -tall || x > f(width + wide) || y > f(height + tall);
+      if (isOutside || weight === 0 || !Number.isFinite(parts[VALUE]?.[row] ?? 0)) continue;
       splats.set([x, y, reciprocal(wide), reciprocal(tall)], at);
-      const [stepX, stepY] = [
-        Math.max(1, Math.floor(wide / SPLINE_SAMPLES)),
-        Math.max(1, Math.floor(tall / SPLINE_SAMPLES)),
-      ];
-      const isLarge = Math.min(wide, tall) >= SPLINE_SAMPLES;
-      let total = isLarge ? wide * tall * integral : 0;
-      for (let v = Math.ceil(y - tall - 0.5) + 0.5; !isLarge && v < y + tall; v += stepY)
-        for (let u = Math.ceil(x - wide - 0.5) + 0.5; u < x + wide; u += stepX)
-          total += stepX * stepY * splineAt(table, splats, at, u, v);
-      if (total > 0) splats[at + 4] = 1 / total;
-      else splats.set([pixelAt(x, width) + 0.5, pixelAt(y, height) + 0.5, 2, 2, 1 / table[SPLINE_STEPS]], at);
+      let total = totalOf(table, splats, at, wide, tall);
+      // A kernel that reaches no pixel's centre goes whole to the pixel that it is in.
+      if (total === 0) {
+        splats.set([pixelAt(x, width) + 0.5, pixelAt(y, height) + 0.5, 2, 2], at);
+        total = table[SPLINE_STEPS];
+      }
+      const power = weight === 1 ? 1 : 2 ** Math.min(1023, Math.floor(Math.log2(weight)));
+      splats[at + Splat.FACTOR] = f(f(weight / power) * reciprocal(total));
+      splats[at + Splat.POWER] = power;
     }
   },
 );

@@ -1,7 +1,7 @@
 /** A picture of a photon map on the CPU. wgsl/render/photons/map.wgsl explains the method. */
+import { cloudOfPacked } from '../../compute/kdtree/cloud.js';
+import { HostSearch } from '../../compute/kdtree/host-search.js';
 import { HostTree } from '../../compute/kdtree/host-tree.js';
-import { NO_INDEX, Point } from '../../compute/kdtree/layout.js';
-import { Points } from '../../compute/kdtree/searcher.js';
 import { nextBoundary } from '../../compute/photons/reference-boundary.js';
 import { normalOf, RayGrid } from '../../compute/photons/reference-rays.js';
 import { breakpoints, materialOf, valueAt } from '../../compute/photons/tables.js';
@@ -14,29 +14,30 @@ import {
   exposureOf,
   MAP,
   MAP_LOOK,
+  MAP_SPACE,
   mapRays,
   SHEEN_COLOR,
   spectralColor,
   type PhotonMapLayer,
 } from '../../scene/photons/map.js';
 import type { View } from '../../scene/view.js';
-import type { ReferenceLayer } from '../layer.js';
+import type { CpuLayer } from '../layer.js';
 
-export function openReference(layer: PhotonMapLayer): ReferenceLayer {
-  return new ReferenceMap(layer);
+export function openOnCpu(layer: PhotonMapLayer): CpuLayer {
+  return new CpuMap(layer);
 }
 
-class ReferenceMap implements ReferenceLayer {
+class CpuMap implements CpuLayer {
   private readonly grid: RayGrid;
   private readonly tree: HostTree;
   private readonly spectrum = Array.from({ length: MAP.SPECTRUM_SIZE }, (_, nm) => spectralColor(nm + 0.5));
-  private readonly query = new Points(new Float32Array(Point.words));
+  private readonly search: HostSearch;
   private readonly nearest = { indices: new Uint32Array(MAP.K), squares: new Float64Array(MAP.K) };
 
   constructor(private readonly map: PhotonMapLayer) {
     this.grid = new RayGrid(map.world);
-    this.tree = new HostTree(map.points, 3);
-    this.query.words[Point.offsets.index] = NO_INDEX;
+    this.tree = new HostTree(map.points, MAP_SPACE);
+    this.search = new HostSearch(this.tree.data);
   }
 
   async draw(frame: number, view: View, { pixels, ...size }: Image): Promise<{ times: StageTimes }> {
@@ -93,27 +94,23 @@ class ReferenceMap implements ReferenceLayer {
   }
 
   private lightAt(position: Vector, blur: number): Vector {
-    const {
-      query,
-      tree,
-      nearest: { indices, squares },
-    } = this;
+    const { indices, squares } = this.nearest;
     let total: Vector = [0, 0, 0];
     let [count, radius2] = [0, blur * blur];
     const take = (index: number, square: number) => {
       total = add(total, scaled(this.spectrum[this.map.wavelengths[index]], Math.max(0, 1 - square / radius2)));
       return ++count >= MAP.MOST_GATHERED;
     };
-    query.floats.set(position);
+    this.search.aimAt(cloudOfPacked(Float32Array.from(position), 3), 0);
     for (let turn = 1; ; turn++, radius2 /= 4) {
       const wider = scaled(total, 1 / (4 * radius2));
       [total, count] = [[0, 0, 0], 0];
-      tree.findWithin(query, 0, Math.sqrt(radius2), take);
+      this.search.findWithin(Math.sqrt(radius2), take);
       if (turn > 1 && count < MAP.K) return wider;
       if (count < MAP.MOST_GATHERED || turn === MAP.MOST_NARROWINGS) break;
     }
     if (count < MAP.K) {
-      tree.findNearest(query, 0, indices, squares);
+      this.search.findNearest(indices, squares);
       [total, radius2] = [[0, 0, 0], clamp(squares[MAP.K - 1], radius2, MAP_LOOK.MOST_BLUR * blur * blur)];
       squares.forEach((square, i) => square < Infinity && take(indices[i], square));
     }

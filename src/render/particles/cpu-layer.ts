@@ -1,0 +1,22 @@
+/** A layer of particles on the CPU renderer. */
+import type { ParticleLayer } from '../../scene/particles/layer.js';
+import { BandRenderer } from '../circles/bands.js';
+import { requireGpuState } from '../circles/cpu-animation.js';
+import { shadeBand } from '../circles/cpu-band.js';
+import type { CpuContext, CpuLayer } from '../layer.js';
+import { circleSource } from './cpu-placing.js';
+
+export function openOnCpu(layer: ParticleLayer, { frameAfter }: CpuContext): CpuLayer {
+  const renderer = new BandRenderer(shadeBand);
+  const circlesAt = circleSource(layer, frameAfter);
+  return {
+    async draw(frame, view, image) {
+      const began = performance.now();
+      const circles = layer.animation ? requireGpuState(undefined).circles : await circlesAt(frame, view);
+      const placed = performance.now();
+      await renderer.draw(circles, layer.look, image);
+      return { times: { place: placed - began, shade: performance.now() - placed } };
+    },
+    dispose: () => renderer.dispose(),
+  };
+}

@@ -1,0 +1,75 @@
+/** Places particles for a view on the CPU, from the numbers as they were read. */
+import type { Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import { Circle, COLOR } from '../../scene/circles/layout.js';
+import { circleColumns, inDrawOrder, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
+import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
+import {
+  isTooDeep,
+  placedValue,
+  placementOf,
+  projectedColumns,
+  projectionAt,
+  type Placement,
+} from '../../scene/particles/placement.js';
+import type { View } from '../../scene/view.js';
+import type { FrameAfter } from '../layer.js';
+import { projectSpheres } from './reference-projection.js';
+
+export const placeSpan = task(
+  import.meta.url,
+  'placeSpan',
+  (
+    { first, end }: Span,
+    { parts, picks }: Pick<CircleColumns, 'parts' | 'picks'>,
+    factors: Float32Array,
+    placement: Placement,
+    circles: Float32Array,
+  ) => {
+    const { words } = Circle;
+    // A few rows at a time, so that their records stay in the cache while each word is filled.
+    for (let start = first; start < end; start += 1024) {
+      placement.forEach(({ origin, scale, least = -Infinity }, word) => {
+        const [part, constant] = [parts[word], placedValue(1, 0, scale)];
+        for (let i = start, stop = Math.min(end, start + 1024), at = words * i + word; i < stop; i++, at += words) {
+          circles[at] = Math.max(least, part ? placedValue(part[i], origin, scale) : constant);
+          if (word >= COLOR) circles[at] *= factors[4 * (picks ? picks[i] + 1 : 0) + word - COLOR];
+        }
+      });
+    }
+  },
+);
+
+/** The records of the circles, in draw order. */
+export async function placeCircles(given: CircleColumns, placement: Placement): Promise<Float32Array> {
+  const { count, parts, palette, picks } = await inDrawOrder(given);
+  const circles = allocate(Float32Array, count * Circle.words);
+  await overRows(placeSpan, count, { parts, picks }, Float32Array.from(palette.flat()), placement, circles);
+  return circles;
+}
+
+/** Gives a frame's circles as a view shows them, in draw order. */
+export function circleSource(
+  layer: ParticleLayer,
+  frameAfter: FrameAfter,
+): (frame: number, view: View) => Promise<Float32Array> {
+  const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
+  let last: { index: number; view: View; circles: Float32Array } | undefined;
+
+  return async (frame, view) => {
+    const index = dataFrameAt(layer, frame);
+    const isFlattened = isTooDeep(layer, view);
+    if (last?.index !== index || last.view !== view || isFlattened) {
+      const columns = await columnsOf(frame);
+      last = {
+        index,
+        view,
+        circles: await placeCircles(
+          isFlattened ? await projectedColumns(columns, view, frame) : columns,
+          placementOf(layer, view),
+        ),
+      };
+    }
+    return layer.hasDepth && !isFlattened ? projectSpheres(last.circles, projectionAt(view, frame)) : last.circles;
+  };
+}

@@ -1,0 +1,91 @@
+// Each stage is broken on purpose in a copy of the package, and `--check` must exit with 1 and name it.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { FOLDER } from '../release/cases.js';
+import { runBrokenCopy } from '../support/broken-copy.js';
+
+const fault = (file, from, to) => ({ file, from, to });
+
+const MOVED_VERTICES = fault(
+  'wgsl/compute/isosurface/emit.wgsl',
+  'along = clamp(fraction,',
+  'along = clamp(1.0 - fraction,',
+);
+const BENT_NORMALS = fault('wgsl/compute/isosurface/emit.wgsl', 'exact(along - 1.0)', 'exact(along - 1.01)');
+const SKIPPED_POINTS = fault(
+  'wgsl/compute/kdtree/nearest.wgsl',
+  'index != excluded',
+  'index != excluded && place % 5u != 1u',
+);
+const SKIPPED_WITHIN = fault(
+  'wgsl/compute/kdtree/within.wgsl',
+  'index != excluded',
+  'index != excluded && place % 5u != 1u',
+);
+const CARELESS_ROUNDING = fault('wgsl/compute/kdtree/distances_float64.wgsl', 'vec2u(spot.low[axis],', 'vec2u(0u,');
+const RING = 'isosurface -i inputs/ring.nrrd --iso 160 -s 24 --frames 1';
+const WATER = '-i inputs/water.xyz --frames 1 --quality draft -s 24';
+const CLOUD = '-i inputs/cloud.csv -s 24';
+const stage = (name) => new RegExp(`the stage "${name}" is wrong`);
+const PIXELS = /pixels? differs?; the worst/;
+
+const CASES = [
+  [MOVED_VERTICES, RING, stage('marching cubes')],
+  [MOVED_VERTICES, `${RING} --largest --quality draft`, stage('marching cubes')],
+  [BENT_NORMALS, `${RING} --style solid --quality draft`, stage('marching cubes')],
+  [MOVED_VERTICES, `${RING} --smooth 3 --quality draft`, stage('marching cubes')],
+  [MOVED_VERTICES, `${WATER} --style surface`, stage('molecular surface')],
+  [SKIPPED_POINTS, `${WATER} --style surface`, stage('surface colours')],
+  [SKIPPED_POINTS, `${WATER} --style licorice`, stage('bonds')],
+  [SKIPPED_POINTS, `${CLOUD} --color density`, stage('density')],
+  [SKIPPED_POINTS, `${CLOUD} --color density --style solid --quality draft`, stage('density')],
+  [SKIPPED_POINTS, `${CLOUD} --smoothing auto`, stage('smoothing radii')],
+  [SKIPPED_POINTS, 'neighbors -i inputs/cloud.csv -k 3', /brute force finds/],
+  [SKIPPED_WITHIN, 'neighbors -i inputs/cloud.csv --within 0.5', /brute force finds/],
+  [CARELESS_ROUNDING, 'neighbors -i ../cases/checks/two_sites.csv -k 1', /brute force finds/],
+  [
+    fault('wgsl/render/aggregates/points.wgsl', 'words.y >= SIGN);', 'false);'),
+    '-i ../cases/checks/cancel.csv -s 8 --aggregate sum:v',
+    stage('aggregate'),
+  ],
+  [
+    fault('wgsl/render/aggregates/splats.wgsl', 'return exact(total *', 'return 1.001 * exact(total *'),
+    `${CLOUD} --smoothing 3px`,
+    stage('smoothing'),
+  ],
+  [
+    fault('wgsl/render/aggregates/exact_sums.wgsl', 'vec3u(low.x, high)', 'vec3u(0u, high)'),
+    `${CLOUD} --aggregate sum:y --smoothing 3px`,
+    stage('smoothing'),
+  ],
+  [
+    fault(
+      'wgsl/render/aggregates/extremes.wgsl',
+      'if is_finite(value)',
+      'if is_finite(value) && value.y < 0x40010000u',
+    ),
+    `${CLOUD} --aggregate count`,
+    stage('colour scale'),
+  ],
+  [
+    fault('wgsl/render/circles/animate.wgsl', '1.0f / 60.0f', '1.0f / 60.001f'),
+    '--scene fireworks -s 24',
+    stage('animation'),
+  ],
+  [
+    fault('wgsl/render/solids/trace.wgsl', 'SOFTNESS = 0.1', 'SOFTNESS = 0.3'),
+    `${WATER} --style spacefill --shadows`,
+    PIXELS,
+  ],
+  [fault('wgsl/render/isosurface/resolve.wgsl', 'DEPTH_CUE', '0.0'), RING, PIXELS],
+  [fault('wgsl/render/particles/columns.wgsl', '+ row] + 1u', '+ row]'), `${CLOUD} --color group`, PIXELS],
+  [fault('wgsl/gpu/sort_scatter.wgsl', 'job.shift', '(job.shift & 8u)'), `${CLOUD} --radius 0.4 --color mass`, PIXELS],
+];
+
+for (const [broken, args, message] of CASES) {
+  test(`a fault in ${broken.file} fails ${args} --check`, () => {
+    const { status, stdout, stderr } = runBrokenCopy(broken, `${args} --check`, FOLDER);
+    assert.equal(status, 1, stderr + stdout);
+    assert.match(stdout, message);
+  });
+}
