@@ -6,6 +6,8 @@ declare function meaningOf(start: usize, end: usize, column: i32): f64;
 declare function isComment(start: usize, end: usize): bool;
 /** Throws. */
 declare function refuseRow(cells: i32): void;
+/** Throws. */
+declare function refuseLength(): void;
 
 const TAB: u8 = 9;
 const LF: u8 = 10;
@@ -17,6 +19,7 @@ const PLUS: u8 = 43;
 const MINUS: u8 = 45;
 
 const MAX_COLUMNS = 4096;
+const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_POWER = 250;
 /** Where a row is not all short numbers, the next ones probably are not either. */
 const ROWS_BETWEEN_TRIES = 16;
@@ -304,6 +307,7 @@ export function parse(length: usize, most: i32): i32 {
       if (stop == at || !endsCell(load<u8>(stop))) {
         stop = cellEnd(at, end);
         if (stop == 0) return rows;
+        if (stop - position > MAX_LINE_BYTES) refuseLength();
         if (wanted != 0) store<f64>(target, rememberedMeaning(at, stop, cells));
       }
       cells++;
@@ -312,6 +316,7 @@ export function parse(length: usize, most: i32): i32 {
       if (isLineEnd(load<u8>(at))) break;
       at = skipBlanks(at + 1);
     }
+    if (at - position > MAX_LINE_BYTES) refuseLength();
     if (filledCells > 0 && !(cells == 1 && hasCounts)) {
       if (cells < columnCount || (filledCells > columnCount && !allowsSurplus)) refuseRow(cells);
       rows++;

@@ -21,7 +21,10 @@ function flagFor(name: string, option: Option): Flag {
 export function addFlags(command: Command, groups: Readonly<Record<string, Options>>): Command {
   for (const [heading, options] of Object.entries(groups)) {
     command.optionsGroup(`${heading}:`);
-    for (const [name, option] of Object.entries(options)) if (option.help) command.addOption(flagFor(name, option));
+    for (const [name, option] of Object.entries(options)) {
+      if (option.help) command.addOption(flagFor(name, option));
+      if (option.opposite) command.addOption(flagFor(name, { ...option, help: option.opposite, default: true }));
+    }
   }
   return command;
 }

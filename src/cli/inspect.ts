@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs';
-import { otsuThreshold } from '../compute/isosurface/threshold.js';
+import { suggestSurface } from '../compute/isosurface/threshold.js';
 import { counted, shortNumber } from '../core/words.js';
 import { valueRange } from '../data/volume.js';
 import { resolveInputs, type Located } from '../formats/inputs.js';
-import { withTableOptions } from '../formats/open.js';
-import { fileTrajectory } from '../formats/trajectory.js';
+import { openFiles } from '../formats/open.js';
 import { looksLikeVolume, readVolumeFiles } from '../formats/volumes/volume.js';
 import type { InspectFlags } from '../options/commands.js';
 import { inspectTrajectory, type Inspection } from '../scene/particles/inspect.js';
@@ -50,7 +49,9 @@ async function inspectVolume(files: readonly Located[], flags: InspectFlags): Pr
   const { samples, ...volume } = await readVolumeFiles(files, flags);
   const { format, type, size, axes, origin, space } = volume;
   const spacing = axes.map((axis) => Math.hypot(...axis));
-  const [range, iso] = [valueRange(samples), otsuThreshold(samples)];
+  const range = valueRange(samples);
+  const { iso, kind } = suggestSurface({ ...volume, samples });
+  const suggested = { level: `--iso ${iso}`, labels: '--labels all', signs: `--iso ${iso},${-iso}` }[kind];
   const point = (values: readonly number[]) => `(${values.map((value) => Number(value.toPrecision(7))).join(', ')})`;
   const rows = [
     ['format', `${format}, ${type}`],
@@ -58,13 +59,13 @@ async function inspectVolume(files: readonly Located[], flags: InspectFlags): Pr
     ['spacing', point(spacing)],
     ['axes', axes.map(point).join(' ') + (space ? ` in ${space}` : '')],
     ['origin', point(origin)],
-    ['values', `from ${range[0]} to ${range[1]}; the histogram suggests --iso ${iso}`],
+    ['values', `from ${range[0]} to ${range[1]}; they suggest ${suggested}`],
   ];
   return { facts: { kind: 'volume', ...volume, spacing, range, iso }, text: table(rows, 'll') };
 }
 
 async function inspectTables(files: readonly Located[], flags: InspectFlags): Promise<Finding> {
-  const inspection = await inspectTrajectory(await withTableOptions(await fileTrajectory(files, flags), flags), flags);
+  const inspection = await inspectTrajectory(await openFiles(files, flags), flags);
   return { facts: { kind: 'particles', ...inspection }, text: describe(inspection) };
 }
 

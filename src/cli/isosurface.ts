@@ -10,6 +10,7 @@ import type { BuiltInVolume, VolumeFile } from '../index.js';
 import type { IsosurfaceFlags } from '../options/commands.js';
 import { isosurfaceScene } from '../scene/isosurface/isosurface-scene.js';
 import { reachOfSpan } from '../scene/isosurface/layer.js';
+import { withSurfaces } from '../scene/isosurface/parts.js';
 import { outputType } from './destination.js';
 import { drawScene, framesSpanned, planFrames } from './draw.js';
 import type { ExitStatus } from './exit.js';
@@ -43,24 +44,28 @@ function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures,
 const mayTouch = (a: MeshMeasures, b: MeshMeasures) =>
   a.min.every((low, axis) => low <= b.max[axis] && b.min[axis] <= a.max[axis]);
 
-export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
-  const { iso, quiet } = flags;
-  const frames = framesSpanned(flags);
-  if (flags.mesh !== undefined) meshWriter(flags.mesh);
-  outputType(flags.out);
-  const sweep = typeof iso === 'object' ? iso : undefined;
+export async function isosurface(given: IsosurfaceFlags): Promise<ExitStatus> {
+  const frames = framesSpanned(given);
+  if (given.mesh !== undefined) meshWriter(given.mesh);
+  outputType(given.out);
+  const sweep = typeof given.iso === 'object' ? given.iso : undefined;
   if (sweep && frames < 2) throw inputError('a sweep of the isovalue needs --frames');
-  const volume = await chooseVolume(flags);
+  const volume = await chooseVolume(given);
+  const flags = withSurfaces(volume, given);
+  const { iso, levels, quiet, reason } = flags;
   const warnings = 'builtIn' in volume ? [] : [...volume.warnings];
-  planFrames(isosurfaceScene(volume, { ...surfaceOptions(volume, flags), iso: iso ?? 0 }), flags);
+  planFrames(
+    isosurfaceScene(volume, { ...surfaceOptions(volume, flags), iso: iso ?? (levels ? undefined : 0) }),
+    flags,
+  );
 
   return withRenderer(flags, async (open) => {
     if (samplesIn(volume) >= LARGE_VOLUME)
       POOL.start(...[movePoints, writeRecords, reachOfSpan].map(({ module }) => module));
     const { scene, mesh } = await volumeScene(volume, flags, await open());
-    if (iso === undefined && !flags.labels && !quiet)
+    if (reason && !quiet)
       notice(
-        `isovalue ${mesh.iso}, ${'builtIn' in volume ? "this volume's own" : "chosen from the histogram by Otsu's method"}`,
+        `${flags.labels ? 'a mesh for each label' : levels ? `isovalues ${levels.join(' and ')}` : `isovalue ${mesh.iso}`}, ${reason}`,
       );
     const empty = mesh.parts
       ? mesh.parts.find(({ indices }) => indices.length === 0)?.value
@@ -75,7 +80,7 @@ export async function isosurface(flags: IsosurfaceFlags): Promise<ExitStatus> {
     }
     const measures = await measureLargeMesh(mesh);
     const parts =
-      (flags.labels ?? typeof iso === 'string')
+      (flags.labels ?? levels ?? typeof iso === 'string')
         ? mesh.parts?.map((part) => ({ name: part.name, value: part.value, ...measureMesh(part) }))
         : undefined;
     if (

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { CommanderError } from 'commander';
 import { FlurryError } from '../core/errors.js';
+import { addressLimit, NO_GUARD_PAGES } from '../core/host.js';
 import { writeError } from '../formats/file-errors.js';
 import type { DrawFlags } from '../options/commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
@@ -25,12 +26,28 @@ function explain(error: unknown): ExitStatus {
   return EXIT.systemFailed;
 }
 
+/**
+ * A signal ends the process at once, even inside a long computation, for as long as nothing listens for it. So the
+ * listeners are added only when something first needs tidying at the end, such as an unfinished file.
+ */
+function exitOnSignalsOnceUntidy(): void {
+  const listen = (event: string) => {
+    if (event !== 'exit') return;
+    process.off('newListener', listen);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
+      process.on(signal, () => {
+        notice(`\ninterrupted by ${signal}; --resume can finish a folder of frames`);
+        process.exit(128 + constants.signals[signal]);
+      });
+    }
+  };
+  process.on('newListener', listen);
+}
+
 export async function main(argv: readonly string[]): Promise<void> {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
-    process.on(signal, () => {
-      notice(`\ninterrupted by ${signal}; --resume can finish a folder of frames`);
-      process.exit(128 + constants.signals[signal]);
-    });
+  if (addressLimit() < Infinity && !process.execArgv.includes(NO_GUARD_PAGES)) {
+    process.exitCode = await (await import('./address-limit.js')).runWithoutGuardPages(argv);
+    return;
   }
   let hasLostOutput = false;
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -41,6 +58,8 @@ export async function main(argv: readonly string[]): Promise<void> {
   });
   process.stderr.on('error', () => undefined);
   process.on('exit', () => hasLostOutput && (process.exitCode = EXIT.systemFailed));
+
+  exitOnSignalsOnceUntidy();
 
   let flushNotices: (() => Promise<unknown>) | undefined;
   const program = buildProgram((status) => (process.exitCode = status)).hook('preAction', async (_, command) => {

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { cloudOfColumns } from '../compute/kdtree/cloud.js';
 import { cellOfBox } from '../compute/kdtree/find-neighbors.js';
 import { compileTreeEarly } from '../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../compute/kdtree/kdtree.js';
@@ -9,16 +10,17 @@ import {
   type Neighborhood,
   type NeighborTable,
 } from '../compute/kdtree/neighborhood.js';
-import { matchesBruteForce } from '../compute/kdtree/reference-neighborhood.js';
-import { cloudOfColumns } from '../compute/kdtree/cloud.js';
 import { nearestMismatch, queriesForBruteForce } from '../compute/kdtree/reference.js';
+import { matchesBruteForce } from '../compute/kdtree/reference-neighborhood.js';
+import { arcOfChord, chordOfArc, onUnitSphere } from '../compute/kdtree/sphere.js';
 import { inputError } from '../core/errors.js';
 import { spans } from '../core/math.js';
 import { allocate, overRows } from '../core/parallel.js';
 import { Range } from '../core/range.js';
 import { counted, figure } from '../core/words.js';
 import { periodicPart } from '../data/cell.js';
-import { packed, type Numbers } from '../data/column.js';
+import type { Numbers } from '../data/column.js';
+import { areDegrees } from '../data/column-names.js';
 import { findField } from '../data/field.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { requireWritableFile } from '../formats/guards.js';
@@ -106,7 +108,7 @@ async function searchNearest(
 async function searchNeighborhood(renderer: Renderer, request: Neighborhood): Promise<Search> {
   const table = await findNeighborhood(renderer, request);
   const check = () => {
-    const cost = (request.points.length / request.dimensions) * (request.cell ? PAIR_COSTS.periodic : PAIR_COSTS.open);
+    const cost = request.points[0].length * (request.cell ? PAIR_COSTS.periodic : PAIR_COSTS.open);
     const queries = queriesForBruteForce(cost, table.indices.length / table.width);
     const wrong = queries.find((query) => !matchesBruteForce(request, table, query));
     const problem = wrong === undefined ? undefined : `point ${wrong} has other neighbours than brute force finds`;
@@ -116,8 +118,9 @@ async function searchNeighborhood(renderer: Renderer, request: Neighborhood): Pr
 }
 
 /** Queries have the points' columns by name, or else their own. */
-async function readQueries(path: string, { axes }: Positions, { decimal }: NeighborFlags): Promise<Positions> {
-  const trajectory = await openTrajectory(path, { decimal });
+async function readQueries(path: string, { axes }: Positions, flags: NeighborFlags): Promise<Positions> {
+  const { decimal, dateOrder, encoding, missing } = flags;
+  const trajectory = await openTrajectory(path, { decimal, dateOrder, encoding, missing });
   const [x, y, z = 'none'] = axes;
   const queries = await readPositions(
     trajectory,
@@ -152,11 +155,13 @@ async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer
     throw inputError(
       `--box has three sides, and the points are only in ${axes.join(', ')}: --z names their third column`,
     );
-  const cell = box ? cellOfBox(box, axes.length) : points.cell && periodicPart(points.cell, axes.length);
+  const stated =
+    points.cell && (periodic ?? !trajectory.schema.isCrystal) ? periodicPart(points.cell, axes.length) : undefined;
+  const cell = box ? cellOfBox(box, axes.length) : stated;
   if (periodic && !cell)
     throw inputError(`${trajectory.name} has no periodic cell in ${axes.join(', ')}: --box gives one`);
-  if (cell && !periodic && !box)
-    trajectory.warnings.add('the cell is periodic, and neighbours across its faces are found only with --periodic');
+  const isMap = trajectory.schema.isGeographic ? flags.x === undefined : areDegrees(axes[0], axes[1]);
+  const isOnSphere = isMap && axes.length === 2 && !cell;
   const targets = [out, flags.distances].filter((path) => path !== undefined);
   if (new Set(targets.map(requireWritableFile)).size < targets.length)
     throw inputError(`two outputs are both called ${out}`);
@@ -165,29 +170,31 @@ async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer
 
   const renderer = await open();
   const began = performance.now();
-  const wrapping = (periodic ?? box) ? cell : undefined;
-  const { table, check } = await (k !== undefined && within === undefined && !wrapping
-    ? searchNearest(renderer, positions, queries?.positions, k, flags.distances !== undefined)
-    : searchNeighborhood(renderer, {
-        points: packed(positions),
-        queries: queries && packed(queries.positions),
-        dimensions: axes.length === 3 ? 3 : 2,
-        k,
-        within,
-        cell: wrapping,
-      }));
+  const placed = (own: readonly Numbers[]) => (isOnSphere ? onUnitSphere(own) : own);
+  const request = {
+    points: placed(positions),
+    queries: queries && placed(queries.positions),
+    k,
+    within: isOnSphere && within !== undefined ? chordOfArc(within) : within,
+    cell,
+  };
+  const { table, check } = await (k !== undefined && within === undefined && !cell
+    ? searchNearest(renderer, request.points, request.queries, k, flags.distances !== undefined)
+    : searchNeighborhood(renderer, request));
   const ms = performance.now() - began;
   const { indices, distances, width } = byRow(table, points, queries ?? points);
   await writeTable(out, indices, width);
-  if (flags.distances !== undefined) await writeTable(flags.distances, distances, width);
+  if (flags.distances !== undefined)
+    await writeTable(flags.distances, isOnSphere ? distances.map(arcOfChord) : distances, width);
   const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
   const which = [
     k === undefined ? `up to ${counted(width, 'neighbour')}` : `the ${k} nearest`,
     ...(within === undefined ? [] : [`within ${within}`]),
   ];
+  const space = isOnSphere ? ', on the sphere in degrees of arc' : cell ? ', across the periodic cell' : '';
   if (!flags.quiet)
     print(
-      `${which.join(' ')} of ${counted(count, 'point')} in ${axes.join(', ')}: ${figure(ms)} ms on ${where} → ${targets.join(' and ')}`,
+      `${which.join(' ')} of ${counted(count, 'point')} in ${axes.join(', ')}${space}: ${figure(ms)} ms on ${where} → ${targets.join(' and ')}`,
     );
   if (!flags.check) return EXIT.done;
   const { checked, problem } = await check();

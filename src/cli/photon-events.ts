@@ -14,6 +14,7 @@ import { openTrajectory } from '../formats/open.js';
 import type { PhotonFlags, Shard } from '../options/commands.js';
 import type { PhotonEvent } from '../options/photons.js';
 import { openEvents } from '../output/photons.js';
+import type { Report } from '../output/report.js';
 import { shardPath, shareOf } from '../output/shard.js';
 import { notice, print, table } from './text.js';
 
@@ -48,12 +49,19 @@ async function readObserved(path: string): Promise<Observed> {
   return observed;
 }
 
+interface EventOutputs {
+  onEvent(event: PhotonEvent): Promise<void>;
+  /** Of the observed events, under those so far. */
+  likelihoods(): Report['likelihoods'];
+  finish(): Promise<void>;
+}
+
 /** Undefined if no flag asks for events. */
 export async function eventOutputs(
   { world }: OpticalScene,
   sequence: Sequence,
   flags: PhotonFlags,
-): Promise<{ onEvent(event: PhotonEvent): Promise<void>; finish(): Promise<void> } | undefined> {
+): Promise<EventOutputs | undefined> {
   const isGathered = (flags.distributions ?? flags.observed) !== undefined;
   if (!isGathered && flags.events === undefined) return undefined;
   if (!sequence.hasEvents && (isGathered || flags.shard))
@@ -65,7 +73,7 @@ export async function eventOutputs(
   const builder = isGathered ? new DistributionBuilder(world) : undefined;
   const observed = flags.observed === undefined ? [] : [...(await readObserved(flags.observed))];
   const weigh = (distributions: ChannelDistributions) =>
-    observed.map(([event, readings]) => [String(event), logLikelihood(distributions, readings).toFixed(3)]);
+    observed.map(([event, readings]) => ({ event, logLikelihood: logLikelihood(distributions, readings) }));
   // This fails now, and not after the run.
   if (observed.length > 0) weigh(new DistributionBuilder(world).finish());
   const file =
@@ -77,6 +85,7 @@ export async function eventOutputs(
       builder?.add(event);
       await file?.append(event);
     },
+    likelihoods: () => (builder && flags.observed !== undefined ? weigh(builder.finish()) : undefined),
     async finish() {
       await file?.finish();
       const distributions = builder?.finish();
@@ -87,7 +96,10 @@ export async function eventOutputs(
       if (distributions && flags.observed !== undefined)
         print(
           table(
-            [['event', `log-likelihood under ${counted(distributions.events, 'event')}`], ...weigh(distributions)],
+            [
+              ['event', `log-likelihood under ${counted(distributions.events, 'event')}`],
+              ...weigh(distributions).map((row) => [String(row.event), row.logLikelihood.toFixed(3)]),
+            ],
             'rr',
           ),
         );

@@ -161,8 +161,14 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       results: {
         photons: results,
         counts,
+        likelihoods: events?.likelihoods(),
         warnings: [
           ...warnings,
+          ...(results.outcomes.stepLimit > results.emitted / 1000
+            ? [
+                `${counted(results.outcomes.stepLimit, 'photon')} were still going after ${counted(scene.world.maxSteps, 'step')}: they are trapped, or the scene needs a higher maxSteps`,
+              ]
+            : []),
           ...(isShort ? [`the precision was not reached in ${counted(results.emitted, 'photon')}`] : []),
         ],
         ...(flags.check && { check: await check(renderer, scene, results, flags) }),

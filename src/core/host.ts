@@ -19,13 +19,24 @@ function cgroupCores(): number {
   return Infinity;
 }
 
+export const NO_GUARD_PAGES = '--disable-wasm-trap-handler';
+/** Each thread has a heap, code and WebAssembly memories of its own, and the first and the GPU's driver need far more. */
+const ADDRESSES = { first: 2 ** 32, thread: 2 ** 30 };
+
+/** The bytes of addresses that `ulimit -v` allows. */
+export function addressLimit(): number {
+  const limits = existsSync('/proc/self/limits') ? readFileSync('/proc/self/limits', 'utf8') : '';
+  return Number(/^Max address space\s+(\d+)/m.exec(limits)?.[1] ?? Infinity);
+}
+
 let cores: number | undefined;
 
-/** The least of the affinity mask, a container's quota, a Slurm task's share and FLURRY_THREADS. */
+/** The least of the affinity mask, a container's quota, a Slurm task's share, FLURRY_THREADS, and what `ulimit -v` has room for. */
 export function usableCores(): number {
   const { SLURM_CPUS_PER_TASK, FLURRY_THREADS } = process.env;
   const stated = [SLURM_CPUS_PER_TASK, FLURRY_THREADS].map(Number).filter((count) => count >= 1);
-  return (cores ??= Math.floor(Math.min(availableParallelism(), cgroupCores(), ...stated)));
+  const fitting = () => Math.max(1, (addressLimit() - ADDRESSES.first) / ADDRESSES.thread);
+  return (cores ??= Math.floor(Math.min(availableParallelism(), cgroupCores(), fitting(), ...stated)));
 }
 
 export function usableMemory(): number {

@@ -23,7 +23,7 @@ export function quantile(values: ArrayLike<number>, fraction: number): number {
   return sortedQuantile(Float64Array.from(values).sort(), fraction);
 }
 
-export function sortedQuantile(sorted: Float64Array, fraction: number): number {
+export function sortedQuantile(sorted: ArrayLike<number>, fraction: number): number {
   const rank = (sorted.length - 1) * fraction;
   const below = Math.floor(rank);
   return sorted[below] + (sorted[Math.ceil(rank)] - sorted[below]) * (rank - below);

@@ -11,15 +11,51 @@ export interface Statistics {
   readonly variance: number;
   readonly min: number;
   readonly max: number;
-  /** Of the mean, at 95%. */
+  /** Student's, of the mean, at 95%. */
   readonly interval: readonly [number, number];
+}
+
+/** Up to here the quantile is found from the exact distribution. Beyond, the expansion is right to seven digits. */
+const MOST_EXACT_FREEDOM = 100;
+
+/** The chance that Student's t lies within ±√freedom·tan(angle). */
+function studentChance(angle: number, freedom: number): number {
+  const cosine = Math.cos(angle);
+  let total = 0;
+  for (let power = freedom % 2, term = cosine ** power; power < freedom - 1; power += 2) {
+    total += term;
+    term *= (cosine * cosine * (power + 1)) / (power + 2);
+  }
+  return freedom % 2 === 0 ? Math.sin(angle) * total : (2 / Math.PI) * (angle + Math.sin(angle) * total);
+}
+
+const quantiles = new Map<number, number>();
+
+/** How many standard errors a 95% interval reaches, with so many degrees of freedom. */
+export function student95(freedom: number): number {
+  const z = Z_95;
+  if (freedom > MOST_EXACT_FREEDOM)
+    return (
+      z +
+      (z ** 3 + z) / 4 / freedom +
+      (5 * z ** 5 + 16 * z ** 3 + 3 * z) / 96 / freedom ** 2 +
+      (3 * z ** 7 + 19 * z ** 5 + 17 * z ** 3 - 15 * z) / 384 / freedom ** 3
+    );
+  let angle = quantiles.get(freedom);
+  if (angle === undefined) {
+    angle = 0;
+    for (let step = Math.PI / 4; step > 1e-16; step /= 2)
+      if (studentChance(angle + step, freedom) < 0.95) angle += step;
+    quantiles.set(freedom, angle);
+  }
+  return Math.sqrt(freedom) * Math.tan(angle);
 }
 
 /** `squares` is the sum of (value − mean)². */
 export function summarize(count: number, sum: number, squares: number, min: number, max: number): Statistics {
   const mean = sum / count;
   const variance = count > 1 ? squares / (count - 1) : NaN;
-  const margin = Z_95 * Math.sqrt(variance / count);
+  const margin = count > 1 ? student95(count - 1) * Math.sqrt(variance / count) : NaN;
   return {
     count,
     sum,
@@ -33,7 +69,7 @@ export function summarize(count: number, sum: number, squares: number, min: numb
 }
 
 /** The plain way: two passes in float64. A NaN or an infinity makes everything but the count NaN. */
-export function statisticsOf(values: Float32Array): Statistics {
+export function statisticsOf(values: Float32Array | Float64Array): Statistics {
   let [sum, squares, min, max] = [0, 0, Infinity, -Infinity];
   for (let i = 0; i < values.length; i++) {
     sum += values[i];

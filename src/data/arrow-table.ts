@@ -1,18 +1,19 @@
 /** Arrow tables in memory, from apache-arrow or flechette. */
+import {
+  isOrdered,
+  pandasType,
+  showAsOwnDates,
+  ticksPerSecond,
+  TYPE,
+  type ArrowField,
+  type ArrowType,
+} from './arrow-types.js';
 import { ColumnBuilder, isLabels, requireRowCount, type Column } from './column.js';
+import type { DateOrder } from './date-spellings.js';
 import type { Field } from './field.js';
+import { leafColumn, leavesOf, type Shape } from './nested.js';
+import { kindOfTexts, numbersOfTexts, SAMPLED_TEXTS } from './stored-text.js';
 import type { MemoryTable } from './trajectory.js';
-
-interface ArrowType {
-  readonly typeId: number;
-  readonly dictionary?: ArrowType;
-  /** Of a dictionary, as flechette and apache-arrow spell it. */
-  readonly ordered?: boolean;
-  readonly isOrdered?: boolean;
-  readonly scale?: number;
-  /** For a time or a duration: seconds, milliseconds, microseconds or nanoseconds. */
-  readonly unit?: number;
-}
 
 interface ArrowColumn extends Iterable<unknown> {
   readonly nullCount: number;
@@ -23,71 +24,110 @@ interface ArrowColumn extends Iterable<unknown> {
 /** What Flurry uses of a table. */
 export interface ArrowTable {
   readonly numRows: number;
-  readonly schema: { readonly fields: readonly { readonly name: string; readonly type: ArrowType }[] };
+  readonly schema: { readonly fields: readonly ArrowField[] };
   getChildAt(index: number): ArrowColumn | null;
 }
 
-/** The type numbers of Arrow's Schema.fbs. */
-const TYPE = {
-  int: 2,
-  float: 3,
-  utf8: 5,
-  bool: 6,
-  decimal: 7,
-  date: 8,
-  time: 9,
-  timestamp: 10,
-  duration: 18,
-  largeUtf8: 20,
-  utf8View: 24,
-};
+interface Source {
+  readonly field: Field;
+  readonly load: () => Column;
+}
+
 const DATES = [TYPE.date, TYPE.timestamp];
 const NUMBERS = [TYPE.int, TYPE.float, TYPE.decimal, TYPE.time, TYPE.duration, ...DATES];
-const TEXTS = [TYPE.utf8, TYPE.largeUtf8, TYPE.utf8View, TYPE.bool];
+const STRINGS = [TYPE.utf8, TYPE.largeUtf8, TYPE.utf8View];
+const LISTS = [TYPE.list, TYPE.largeList, TYPE.fixedList];
 
 export function isArrowTable(data: object): data is ArrowTable {
   return 'getChildAt' in data && typeof data.getChildAt === 'function';
 }
 
-/** For a duration or a time of day, and otherwise 1. */
-export function ticksPerSecond({ typeId, unit = 0 }: ArrowType): number {
-  return typeId === TYPE.duration || typeId === TYPE.time ? 1000 ** unit : 1;
+function firstValues(source: Iterable<unknown>): unknown[] {
+  const values: unknown[] = [];
+  for (const value of source) if (value != null && values.push(value) === SAMPLED_TEXTS) break;
+  return values;
 }
 
-export function isOrdered(type: ArrowType): boolean {
-  return type.ordered ?? type.isOrdered ?? false;
+/** `example` is one of the values, from which a list takes its length. */
+function shapeOf({ typeId, children }: ArrowType, example: unknown): Shape {
+  const value = example as (Record<string, unknown> & { length?: number }) | null | undefined;
+  if (typeId === TYPE.struct)
+    return { members: children?.map(({ name, type }) => [name, shapeOf(type, value?.[name])]) ?? [] };
+  if (LISTS.includes(typeId) && children) return { length: value?.length ?? 0, item: shapeOf(children[0].type, null) };
+  if (typeId === TYPE.int || typeId === TYPE.float) return 'number';
+  return STRINGS.includes(typeId) || typeId === TYPE.bool ? 'text' : 'other';
 }
 
-function columnOf(source: ArrowColumn, type: ArrowType, count: number): Column {
+function numbersOf(source: ArrowColumn, field: ArrowField, count: number): Column {
+  const { type } = field;
   const { typeId, scale = 0 } = type.dictionary ?? type;
   // apache-arrow's arrays show the stored bits, where its iterator gives values and nulls.
   const isPlain = source.nullCount === 0 && (type.typeId === TYPE.int || type.typeId === TYPE.float);
   const array = isPlain ? (source.toArray() as ArrayLike<unknown>) : undefined;
   const values = array && !(type.typeId === TYPE.float && array instanceof Uint16Array) ? array : Array.from(source);
   if (values instanceof Float32Array || values instanceof Float64Array) return values;
-  const { column } = new ColumnBuilder(count, TEXTS.includes(typeId) ? 'text' : 'number').set(values);
+  const { column } = new ColumnBuilder(count, 'number').set(values);
+  if (isLabels(column)) return column;
   const isUnscaled =
     typeId === TYPE.decimal && (values as unknown[]).some((value) => value !== null && typeof value !== 'number');
   const divisor = DATES.includes(typeId) ? 1000 : isUnscaled ? 10 ** scale : ticksPerSecond(type.dictionary ?? type);
-  return divisor === 1 || isLabels(column) ? column : column.map((value) => value / divisor);
+  return showAsOwnDates(divisor === 1 ? column : column.map((value) => value / divisor), field);
 }
 
-export function tableOfArrow(table: ArrowTable): MemoryTable {
+/** As pandas prints the bins of `cut`. */
+function spellInterval(value: unknown, closed = 'right'): string {
+  const { left, right } = value as { left: number; right: number };
+  return `${/left|both/.test(closed) ? '[' : '('}${left}, ${right}${/right|both/.test(closed) ? ']' : ')'}`;
+}
+
+function sourcesOf(stored: ArrowField, source: ArrowColumn, count: number, dateOrder?: DateOrder): Source[] {
+  const { name, type } = stored;
+  const { typeId } = type.dictionary ?? type;
+  const interval = pandasType(stored, 'interval');
+  const isDate = DATES.includes(typeId) || pandasType(stored, 'period') !== undefined;
+  const spell = (value: unknown) => (interval ? spellInterval(value, interval.closed) : String(value));
+  const texts = () => {
+    const values = Array.from(source, (value) => (interval && value ? spell(value) : value));
+    return new ColumnBuilder(count, 'text').set(values).column;
+  };
+  if (type.dictionary && !isDate) {
+    // A categorical of numbers can still be an axis.
+    const kind = NUMBERS.includes(typeId)
+      ? 'mixed'
+      : interval || STRINGS.includes(typeId) || typeId === TYPE.bool
+        ? 'text'
+        : 'other';
+    const values = isOrdered(type) ? source.data?.at(-1)?.dictionary : undefined;
+    const order = values ? Array.from(values, (value) => spell(value).normalize()) : undefined;
+    return [{ field: { name, kind, order }, load: texts }];
+  }
+  if (NUMBERS.includes(typeId))
+    return [{ field: { name, kind: 'number', isDate }, load: () => numbersOf(source, stored, count) }];
+  if (interval || typeId === TYPE.bool) return [{ field: { name, kind: 'text' }, load: texts }];
+  if (STRINGS.includes(typeId)) {
+    const field = { name, ...kindOfTexts(firstValues(source) as string[]) };
+    return [
+      { field, load: field.kind === 'number' ? () => numbersOfTexts(name, Array.from(source), dateOrder) : texts },
+    ];
+  }
+  const isNested = typeId === TYPE.struct || LISTS.includes(typeId);
+  const leaves = isNested ? leavesOf(name, shapeOf(type, firstValues(source).at(0))) : [];
+  return [
+    { field: { name, kind: 'other' }, load: texts },
+    ...leaves.map((field) => ({ field, load: () => leafColumn(Array.from(source), field) })),
+  ];
+}
+
+export function tableOfArrow(table: ArrowTable, dateOrder?: DateOrder): MemoryTable {
   const count = requireRowCount(table.numRows);
-  const fields = table.schema.fields.map(({ name, type }, place): Field => {
-    const { typeId } = type.dictionary ?? type;
-    const kind = NUMBERS.includes(typeId) ? 'number' : TEXTS.includes(typeId) ? 'text' : 'other';
-    const values = isOrdered(type) && kind === 'text' ? table.getChildAt(place)?.data?.at(-1)?.dictionary : undefined;
-    return {
-      name,
-      kind,
-      isDate: DATES.includes(typeId),
-      ...(values && { order: Array.from(values, (value) => String(value).normalize()) }),
-    };
-  });
+  const groups = table.schema.fields.map((field, place) =>
+    sourcesOf(field, table.getChildAt(place) as ArrowColumn, count, dateOrder),
+  );
+  // The parts of nested columns come last, so that the file's own columns keep their places.
+  const sources = [...groups.map(([own]) => own), ...groups.flatMap((group) => group.slice(1))];
   return {
-    schema: { format: 'Arrow', fields, notes: [] },
+    schema: { format: 'Arrow', fields: sources.map(({ field }) => field), notes: [] },
     count,
-    column: (place) => columnOf(table.getChildAt(place) as ArrowColumn, table.schema.fields[place].type, count),
+    column: (place) => sources[place].load(),
   };
 }

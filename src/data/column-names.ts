@@ -1,4 +1,5 @@
 /** Columns that belong together by their names, such as PosX and PosY, or Points:0 and Points:1. */
+import { requireColumnCount } from './column.js';
 import { isNumeric, type Field } from './field.js';
 
 /** What is left of a position's name without its axis: a word for position, a unit, both or neither. */
@@ -77,4 +78,24 @@ export function namedChannels(fields: readonly Field[], name?: string): (Field |
   const all = [['r', 'g', 'b'], ['red', 'green', 'blue'], ...NUMBERED].flatMap((members) => families(fields, members));
   const isWanted = (stem: string) => (name === undefined ? COLOR.test(stem) : stem === wordsOf(name).join(''));
   return all.find((family) => isWanted(family.stem) && family.fields.every(Boolean))?.fields;
+}
+
+const VECTORS = [
+  [/^(pos(itions?)?|coord(inate)?s?|points|xyz)$/i, ''],
+  [/^(v|vel(ocity|ocities)?)$/i, 'v'],
+  [/^(f|forces?)$/i, 'f'],
+] as const;
+
+/** x, y and z for a position; vx and so on for a velocity; else name[1], name[2] and so on. */
+export function componentNames(name: string, width: number): string[] {
+  const prefix = width === 2 || width === 3 ? VECTORS.find(([test]) => test.test(name))?.[1] : undefined;
+  return Array.from({ length: requireColumnCount(width) }, (_, i) =>
+    prefix === undefined ? (width === 1 ? name : `${name}[${i + 1}]`) : prefix + 'xyz'[i],
+  );
+}
+
+/** Whether two columns are a longitude and a latitude, by their names. */
+export function areDegrees(x: string, y: string): boolean {
+  const has = (name: string, words: RegExp) => wordsOf(name).some((word) => words.test(word));
+  return has(x, /^(longitude|long?|lng)$/) && has(y, /^(latitude|lat)$/);
 }

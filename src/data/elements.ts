@@ -28,6 +28,8 @@ export interface Element {
   readonly color?: Color;
   readonly radius: number;
   readonly vanDerWaals: number;
+  /** It is an ion or a noble gas wherever it is met, so no bond is guessed for it. */
+  readonly isAlwaysFree: boolean;
 }
 
 /** Bondi's radii, with Mantina's for the main group elements that he left out. A metal with none is taken as 2. */
@@ -48,66 +50,35 @@ const MASSES =
     .split(/\s+/)
     .map(Number);
 
-/** A mass of exactly 1 is that of reduced units, and no hydrogen. */
+/** A united atom is a carbon with one to four hydrogens. */
+const UNITED_MASSES = [13.019, 14.027, 15.035, 16.043];
+const MASS_TOLERANCE = 0.02;
+
+/** The element whose mass is nearest, if any is near. A mass of exactly 1 is that of reduced units, and no hydrogen. */
 export function elementOfMass(mass: number): string | undefined {
-  return mass === 1 ? undefined : SYMBOLS[MASSES.findIndex((known) => Math.abs(known - mass) < 0.02)];
+  const errors = [...MASSES, ...UNITED_MASSES].map((known) => Math.abs(known - mass));
+  const least = Math.min(...errors);
+  if (mass === 1 || !(least < MASS_TOLERANCE)) return undefined;
+  const place = errors.indexOf(least);
+  return place < MASSES.length ? SYMBOLS[place] : 'C';
 }
 
-/** With its usual capital. Undefined for text that is no element's symbol. */
+export function elementOfNumber(atomicNumber: number): string | undefined {
+  return SYMBOLS[atomicNumber - 1];
+}
+
+/** The symbol with its usual capital, or undefined for text that is no element's symbol. */
 export function symbolOf(text: string): string | undefined {
   const spelled = text.charAt(0).toUpperCase() + text.slice(1).toLowerCase();
   return spelled === 'D' ? 'H' : SYMBOLS.includes(spelled) ? spelled : undefined;
 }
 
-const CHARMM_IONS: Partial<Record<string, string>> = {
-  SOD: 'Na',
-  CLA: 'Cl',
-  POT: 'K',
-  CAL: 'Ca',
-  CES: 'Cs',
-  LIT: 'Li',
-};
-
-const AMINO_ACID = /^(ALA|ARG|AS[NP]|CY[SX]|GL[NUY]|H[IS][SDEP]|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL)$/;
-
-/** From the names in a structure that gives no elements. An ion is a residue of its own. It is empty for a virtual site. */
-export function guessElement(atom: string, residue: string): string {
-  const [name, group] = [atom, residue].map((text) => /[A-Z]+/.exec(text.toUpperCase())?.[0] ?? '');
-  // Outside a protein, a name that is spelled as a symbol is that element.
-  const isSpelled = /^\s*[A-Z][a-z](?![A-Za-z])/.test(atom) && !AMINO_ACID.test(group);
-  const ion = isSpelled || name === group || group === 'ION' ? (CHARMM_IONS[name] ?? symbolOf(name)) : undefined;
-  return (
-    ion ??
-    (/^(CL|BR|FE|ZN|MG|MN|CU|SE|SI)$/.test(name)
-      ? symbolOf(name)
-      : symbolOf(name.startsWith('D') ? '' : name.charAt(0))) ??
-    ''
-  );
-}
-
-/** A protein's atoms are named by element and Greek letter, as CB and HD1; water's are OW and HW. */
-const ATOM_NAME = /^\d?([CHNOS])([ABGDEZHW]|XT)\d*$/;
-
-/** Whether CA and HG among these labels are carbon and hydrogen, as the other names show, and not calcium and mercury. */
-export function areAtomNames(labels: readonly string[]): boolean {
-  return labels.some((label) => ATOM_NAME.test(label) && !findElement(label));
-}
-
-export function elementsOf(labels: readonly string[]): (Element | undefined)[] {
-  const areNames = areAtomNames(labels);
-  // No protein has an atom called NA, which is sodium beside it.
-  return labels.map((label) => findElement((areNames && label !== 'NA' && ATOM_NAME.exec(label)?.[1]) || label));
-}
-
-/** From a symbol in any letter case, perhaps numbered as in C12. */
-function findElement(label: string): Element | undefined {
-  const typed = label.replace(/\d+$/, '').toLowerCase();
-  const symbol = SYMBOLS.find((known) => known.toLowerCase() === typed);
-  if (!symbol) return undefined;
+export function elementOfSymbol(symbol: string): Element {
   const known = KNOWN[symbol];
   return {
     color: known && fromHex(known[0]),
     radius: known?.[1] ?? OTHER_RADIUS,
     vanDerWaals: VAN_DER_WAALS[symbol] ?? 2,
+    isAlwaysFree: /^(Li|Na|K|Rb|Cs|Fr|Ca|Sr|Ba|Ra|He|Ne|Ar)$/.test(symbol),
   };
 }

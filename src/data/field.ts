@@ -15,6 +15,12 @@ export interface Field {
   readonly isDerived?: boolean;
   /** One of thousands, such as a gene, which is used only when it is named. */
   readonly isExtra?: boolean;
+  /** A 0 or 1 that Flurry has worked out for each row, which it does not list among the row's values. */
+  readonly isMark?: boolean;
+  /** It is a quantity even where its values are a few whole numbers, as a gene's counts are. */
+  readonly isQuantity?: boolean;
+  /** Pictures leave out the rows in which this column is not 0, unless an option names it. The text says what such a row is. */
+  readonly hides?: string;
   /** It is the same in every frame. */
   readonly isConstant?: boolean;
   /** The order of its categories, with any CSS colours that the file gives them. */

@@ -1,5 +1,5 @@
 /** One moment of a run, or a whole table. */
-import { determinant, vectorAt, type Basis, type Vector } from '../core/vector.js';
+import { determinant, vector, vectorAt, type Basis, type Vector } from '../core/vector.js';
 import { gatherRows, type Column } from './column.js';
 import type { Field } from './field.js';
 
@@ -26,7 +26,7 @@ export interface Frame {
   readonly time?: string;
 }
 
-function bondsAmong(bonds: Uint32Array, rows: Uint32Array, count: number): Uint32Array {
+export function bondsAmong(bonds: Uint32Array, rows: Uint32Array, count: number): Uint32Array {
   const places = new Int32Array(count).fill(-1);
   rows.forEach((row, place) => (places[row] = place));
   return bonds.filter((row, i) => places[row] >= 0 && places[bonds[i ^ 1]] >= 0).map((row) => places[row]);
@@ -69,11 +69,19 @@ export function cellOfEdges(
     : undefined;
 }
 
-/** `cellOfLengths`, or undefined for the lengths of 0 or 1 that stand for none. */
+/** `cellOfLengths`, or undefined for the lengths of 0 or 1 that stand for none. An edge of no length is open. */
 export function statedCell(values: readonly number[]): Cell | undefined {
-  return values.slice(0, 3).every((length) => length === 1)
-    ? undefined
-    : cellOfEdges(cellOfLengths(vectorAt(values, 0), vectorAt(values, 1)).edges.flat());
+  const lengths = vectorAt(values, 0);
+  if (lengths.every((length) => length === 1) || !lengths.some((length) => length > 0)) return undefined;
+  const angles = vectorAt(values, 1);
+  const spansSpace = cellOfEdges(
+    cellOfLengths(
+      vector((edge) => lengths[edge] || 1),
+      angles,
+    ).edges.flat(),
+  );
+  const [a, b, c] = lengths.map((length) => length !== 0);
+  return spansSpace && { ...cellOfLengths(lengths, angles), isPeriodic: [a, b, c] };
 }
 
 /** Joins the rows that each span has listed from its own first place. */

@@ -14,6 +14,16 @@ export interface Schema {
   readonly isSolid?: boolean;
   /** Its cell is a crystal's, which the molecule does not lie in. */
   readonly isCrystal?: boolean;
+  /** Its elements are not all stated, and follow from its atoms' names or masses. */
+  readonly needsElements?: boolean;
+  /** Its particles are the beads of a coarse-grained model. */
+  readonly hasBeads?: boolean;
+  /** Its bonds are all that there are, so none is guessed. */
+  readonly hasAllBonds?: boolean;
+  /** If no column is named as a position, none is guessed, and this says why. */
+  readonly withoutPositions?: string;
+  /** Its x and y are longitude and latitude. */
+  readonly isGeographic?: boolean;
   /** The file does not name its columns. */
   readonly isUnnamed?: boolean;
   /** Every frame has the same particles. */
@@ -33,6 +43,8 @@ export interface Trajectory {
   readonly schema: Schema;
   /** What was wrong with the frames read so far. */
   readonly warnings: Set<string>;
+  /** What was left out on purpose, as phrases. */
+  readonly notices?: Set<string>;
   /** About how many rows a frame has, where that is known before any is read. */
   readonly typicalRows?: number;
   /** Its frames are the parts of one table, which need never be in memory together. */

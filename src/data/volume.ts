@@ -12,6 +12,8 @@ export interface WorldSpace {
   readonly space?: 'RAS' | 'LAS' | 'LPS';
   /** The length of a unit. */
   readonly metres?: number;
+  /** The format often holds orbitals, whose negative values matter as much as their positive ones. */
+  readonly mayBeSigned?: boolean;
 }
 
 /** Samples on a lattice. Sample (i, j, k) lies at origin + i·axes[0] + j·axes[1] + k·axes[2]. */
@@ -91,4 +93,33 @@ export function boxOf(
     }
   }
   return { size, samples, axes, origin: add(origin, combine(axes, low)) };
+}
+
+const LABEL_ROWS = 2 ** 12;
+/** So few distinct values are labels, even if neighbouring ones differ by 1 as the steps of a smooth field do. */
+const FEW_LABELS = 16;
+
+/** Whether the samples name regions and measure nothing: whole numbers from 0, each the same over long runs. */
+export function looksLabelled({ size: [width], samples }: Pick<Volume, 'size' | 'samples'>): boolean {
+  const rows = samples.length / width;
+  const labels = new Set<number>();
+  const pairs = { inside: 0, equal: 0, touching: 0, adjacent: 0 };
+  // An odd stride does not fall in step with the slices.
+  for (let row = 0, stride = Math.floor(rows / LABEL_ROWS) | 1; row < rows; row += stride) {
+    for (let at = row * width; at < (row + 1) * width - 1; at++) {
+      const value = samples[at];
+      if (value === 0) continue;
+      if (!(value > 0 && Number.isInteger(value))) return false;
+      const step = Math.abs(samples[at + 1] - value);
+      pairs.inside++;
+      if (step === 0) pairs.equal++;
+      else labels.add(value);
+      if (step > 0 && samples[at + 1] !== 0) pairs.touching++;
+      if (step === 1 && samples[at + 1] !== 0) pairs.adjacent++;
+    }
+  }
+  const isStepped = labels.size > FEW_LABELS && pairs.adjacent > pairs.touching / 2;
+  // In a noisy scan whose object is saturated, the other values each last for a sample or two.
+  const isFringed = labels.size > FEW_LABELS && pairs.equal < 0.7 * pairs.inside;
+  return labels.size > 0 && pairs.equal > 0.6 * pairs.inside && !isStepped && !isFringed;
 }

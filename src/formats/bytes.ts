@@ -113,7 +113,11 @@ export class ByteReader {
       let { length } = settled;
       while (length > 0 && settled[length - 1] !== LF && settled[length - 1] !== CR) length--;
       if (length > beyond) return this.position + length;
-      if (unread.length > MAX_LINE_BYTES) throw inputError(`line ${this.line + 1} is longer than the limit of 1 MiB`);
+      if (unread.length - length > MAX_LINE_BYTES) {
+        const whole = unread.toString('latin1', 0, length).match(/\r\n?|\n/g)?.length ?? 0;
+        throw inputError(`line ${this.line + whole + 1} is longer than the limit of 1 MiB`);
+      }
+      if (beyond > MAX_LINE_BYTES) throw inputError(`line ${this.line + 1} is longer than the limit of 1 MiB`);
       if (!this.isDrained) await this.peek(unread.length + 1);
       else if (length === unread.length) return undefined;
       else {

@@ -6,12 +6,12 @@ import {
   ColumnBuilder,
   isLabels,
   LabelSet,
-  requireColumnCount,
   requireRowCount,
   type Column,
   type Labels,
   type Numbers,
 } from '../data/column.js';
+import { componentNames } from '../data/column-names.js';
 import type { Field } from '../data/field.js';
 import type { Schema } from '../data/trajectory.js';
 import type { StoredFrame } from './format.js';
@@ -46,20 +46,6 @@ export function frameOf(
       return { count, columns: new Map(await Promise.all([...selection.keys()].map(load))), bonds: await bonds?.() };
     },
   };
-}
-
-const VECTORS = [
-  [/^(pos(itions?)?|coord(inate)?s?|points|xyz)$/i, ''],
-  [/^(v|vel(ocity|ocities)?)$/i, 'v'],
-  [/^(f|forces?)$/i, 'f'],
-] as const;
-
-/** x, y and z for a position; vx and so on for a velocity; else name[1], name[2] and so on. */
-export function componentNames(name: string, width: number): string[] {
-  const prefix = width === 2 || width === 3 ? VECTORS.find(([test]) => test.test(name))?.[1] : undefined;
-  return Array.from({ length: requireColumnCount(width) }, (_, i) =>
-    prefix === undefined ? (width === 1 ? name : `${name}[${i + 1}]`) : prefix + 'xyz'[i],
-  );
 }
 
 /** Gives callers that ask while it is loading the one result, and keeps nothing afterwards. */

@@ -3,8 +3,8 @@ import { sum } from '../core/math.js';
 import type { Column } from '../data/column.js';
 import type { Frame } from '../data/frame.js';
 import type { Schema } from '../data/trajectory.js';
+import type { TableOptions } from '../options/particles.js';
 import type { InputFile } from './input-file.js';
-import type { DecimalMark } from './text/cells.js';
 import type { VolumeFile } from './volumes/samples.js';
 
 /** The columns to read, by their place among a schema's fields. */
@@ -22,13 +22,17 @@ export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
   /** Its rows, where that is known without reading them. */
   readonly count?: number;
   readonly isPart?: boolean;
+  /** The file has none of the rows that were asked for, and so names no columns. The text says so. */
+  readonly blank?: string;
   read(selection: Selection): Promise<StoredRows>;
 }
 
-export interface ReadOptions {
-  readonly decimal?: DecimalMark;
-  /** The part to read, of a file that has several. */
-  readonly group?: string;
+/** What a user may say about how files are read. */
+export type ReadingChoices = Pick<TableOptions, 'decimal' | 'dateOrder' | 'encoding' | 'missing' | 'matrix' | 'group'>;
+
+export interface ReadOptions extends ReadingChoices {
+  /** What earlier files of the series have settled for the later ones. */
+  readonly settled: Map<string, string>;
   readonly warn: (message: string) => void;
   /** All the inputs together are worth starting threads for, even if this one is small. */
   readonly isLarge: boolean;
@@ -54,6 +58,9 @@ export interface VolumeReader {
   ): Promise<VolumeFile>;
 }
 
+/** The name of a workbook's sheet once it is a text table. */
+export const WORKSHEET = 'the worksheet';
+
 /** The mark after the preamble, or with no preamble, one of the elements that come first. */
 export const DICOM_HEAD =
   /^([^]{128}DICM[^]*\0|(\cB\0[\0\cA\cB\cP]|\cH\0[\0\cA\cE\cH\cR\cV])\0(UL|UI|CS|OB|DA|[^\0]\0\0\0)[^]*1\.2\.840\.10008)/;
@@ -78,7 +85,10 @@ export function partsOf<T>(
   const parts: T[][] = [];
   let rows = Infinity;
   for (const piece of pieces) {
-    if (rows >= mostRows / 8) [rows] = [0, parts.push([])];
+    if (rows >= mostRows / 8) {
+      parts.push([]);
+      rows = 0;
+    }
     parts[parts.length - 1].push(piece);
     rows += rowsOf(piece);
   }

@@ -13,10 +13,14 @@ export interface InputOptions {
   /** By default, the first bytes decide. */
   readonly isGzip?: boolean;
   readonly onRead?: (bytes: number) => void;
+  /** Set for a scratch copy of what another file holds: the name that it has there. */
+  readonly innerName?: string;
 }
 
 export class InputFile {
   readonly name: string;
+  /** The name whose ending tells its format, without that of any wrapping. */
+  readonly innerName: string;
   /** As stored, when it was opened. What a running simulation adds later is not read. */
   readonly size: number;
   readonly gzip: Gzip | undefined;
@@ -27,12 +31,20 @@ export class InputFile {
   /** `source` is a path, or the whole file. */
   constructor(
     readonly source: string | Uint8Array,
-    { name = typeof source === 'string' ? source : 'the buffer', start = 0, isGzip, onRead }: InputOptions = {},
+    {
+      name = typeof source === 'string' ? source : 'the buffer',
+      start = 0,
+      isGzip,
+      onRead,
+      innerName,
+    }: InputOptions = {},
   ) {
     this.name = name;
     this.start = start;
     this.onRead = onRead;
-    this.content = typeof source === 'string' ? noteVersion(versionOf(noteInput(source))) : source;
+    this.innerName = (innerName ?? name).replace(/\.gz$/i, '');
+    if (typeof source !== 'string') this.content = source;
+    else this.content = innerName === undefined ? noteVersion(versionOf(noteInput(source))) : versionOf(source);
     this.size = Math.max(0, ('path' in this.content ? this.content.size : this.content.length) - start);
     if (isGzip ?? this.stored(0, 2).toString('hex') === '1f8b')
       this.gzip = new Gzip((at, most) => this.stored(at, most));
@@ -41,6 +53,11 @@ export class InputFile {
   /** Some of the bytes from `offset`, at most `most`. None means that the file ends there. */
   async read(offset: number, most: number): Promise<Buffer> {
     return this.gzip ? (await this.gzip.read(offset)).subarray(0, most) : this.stored(offset, most);
+  }
+
+  /** A scratch file that holds this one's content, and goes by its name in messages. */
+  unpackedAs(path: string, innerName: string): InputFile {
+    return new InputFile(path, { name: this.name, innerName });
   }
 
   /** For a file that names others beside it. */

@@ -2,9 +2,9 @@
 import { inputError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
 import { requireColumnCount, requireRowCount } from '../data/column.js';
+import { parseNumber } from '../data/spellings.js';
 import type { ByteReader } from './bytes.js';
 import { namedScalarType, scalarReader, viewOf, type ScalarReader, type ScalarType } from './scalars.js';
-import { parseNumber } from './text/cells.js';
 
 export interface PlyProperty {
   readonly name: string;

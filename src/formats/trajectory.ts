@@ -1,24 +1,24 @@
 /** A file, or a series of files, as one trajectory. Frames are indexed as far as they have been asked for. */
-
 import { basename } from 'node:path';
 import { awaitedLater, inputError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
 import { isLabels, type Column } from '../data/column.js';
-import { placeOf, type Schema, type Trajectory } from '../data/trajectory.js';
+import type { Field } from '../data/field.js';
+import { placeOf, type ColumnRequest, type Trajectory } from '../data/trajectory.js';
 import { explained } from './file-errors.js';
-import type { ReadOptions, StoredFrame, StoredRows } from './format.js';
+import type { ReadingChoices, ReadOptions, StoredFrame } from './format.js';
 import { InputFile } from './input-file.js';
 import type { Located } from './inputs.js';
 import { startThreadsFor } from './large.js';
 import { withPartitions } from './partitions.js';
-import { frameReaderFor } from './registry.js';
+import { framesIn } from './registry.js';
 
 interface Entry {
-  readonly file: InputFile;
+  readonly name: string;
   readonly stored: StoredFrame;
 }
 
-export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'signal' | 'mostRows' | 'concat'> {
+export interface FileOptions extends ReadingChoices, Pick<ReadOptions, 'signal' | 'mostRows' | 'concat'> {
   readonly format?: string;
   /** Called with the bytes that have been parsed, and those of all the files. */
   readonly onRead?: (done: number, total: number) => void;
@@ -26,42 +26,51 @@ export interface FileOptions extends Pick<ReadOptions, 'decimal' | 'group' | 'si
 
 async function* entriesOf(
   files: readonly Located[],
-  { decimal, group, format, signal, onRead, mostRows, concat }: FileOptions,
+  given: FileOptions,
   warnings: Set<string>,
 ): AsyncGenerator<Entry, void> {
   const { bytes: total, isLarge } = startThreadsFor(files.map(({ source }) => source));
+  const settled = new Map<string, string>();
   let done = 0;
   for (const { source, name } of files) {
     try {
-      const file = new InputFile(source, { name, onRead: (bytes) => onRead?.((done += bytes), total) });
-      const options = {
-        decimal,
-        group,
-        signal,
-        isLarge,
-        mostRows,
-        concat,
-        warn: (message: string) => warnings.add(`${name}: ${message}`),
-      };
-      for await (const stored of (await frameReaderFor(file, format)).findFrames(file, options))
-        yield { file, stored: concat ? withPartitions(stored, name) : stored };
-      // Gzip's checksum is at its end, which a binary reader has no other need to reach.
-      await file.reaches(Infinity);
+      const file = new InputFile(source, { name, onRead: (bytes) => given.onRead?.((done += bytes), total) });
+      const options = { ...given, isLarge, settled, warn: (message: string) => warnings.add(`${name}: ${message}`) };
+      for await (const stored of framesIn(file, options, given.format))
+        yield { name, stored: given.concat ? withPartitions(stored, name) : stored };
     } catch (error) {
       throw explained(name, error);
     }
   }
 }
 
-/** Letters that did not decode all look alike, so two categories could pass for one. */
-function garbledText({ fields }: Schema, { columns }: StoredRows): string | undefined {
-  const labels = [...columns.values()].flatMap((column) => (isLabels(column) ? column.labels : []));
-  return [...fields.map(({ name }) => name), ...labels].find((text) => text.includes('\ufffd'));
+/** Letters that did not decode all look alike, so two categories would pass for one. */
+function requireDecoded({ name }: Field, column: Column): void {
+  const garbled = [name, ...(isLabels(column) ? column.labels : [])].find((text) => text.includes('\ufffd'));
+  if (garbled !== undefined)
+    throw inputError(`${quoted(garbled)} is not UTF-8: say how the file is encoded, as with --encoding windows-1252`);
+}
+
+/** The column without the values that the user has called missing. */
+function withoutValues(column: Column, missing: readonly string[]): Column {
+  if (isLabels(column)) {
+    const isKept = column.labels.map((label) => !missing.includes(label));
+    return isKept.every(Boolean)
+      ? column
+      : { ...column, codes: column.codes.map((code) => (isKept[code] ? code : -1)) };
+  }
+  const numbers = missing
+    .filter((word) => word !== '')
+    .map(Number)
+    .filter(Number.isFinite);
+  const stored = column instanceof Float32Array ? numbers.map(Math.fround) : numbers;
+  return stored.length === 0 ? column : column.map((value) => (stored.includes(value) ? NaN : value));
 }
 
 export async function fileTrajectory(files: readonly Located[], options: FileOptions = {}): Promise<Trajectory> {
   const name = basename(files[0].name) + (files.length > 1 ? ` and ${files.length - 1} more` : '');
   const warnings = new Set<string>();
+  const missing = options.missing?.split(',').map((word) => word.trim());
   const search = entriesOf(files, options, warnings);
   const index: Promise<Entry | undefined>[] = [];
   let isComplete = false;
@@ -77,9 +86,38 @@ export async function fileTrajectory(files: readonly Located[], options: FileOpt
     return index[place];
   }
 
-  const { schema, count, isPart } = (await entryAt(0))?.stored ?? {};
-  if (!schema) throw inputError(`${name} holds no frames`);
-  return {
+  // The first frame that has any columns names them for all.
+  let first = await entryAt(0);
+  const blank = first?.stored.blank;
+  for (let place = 1; first?.stored.blank !== undefined; place++) first = await entryAt(place);
+  if (!first) throw inputError(blank === undefined ? `${name} holds no frames` : `cannot read ${name}: ${blank}`);
+  const { schema, count, isPart } = first.stored;
+
+  async function readColumns({ stored }: Entry, wanted: ColumnRequest) {
+    if (stored.blank !== undefined) {
+      const empty = ({ kind }: Field) =>
+        kind === 'text' ? { codes: new Int32Array(0), labels: [] } : new Float64Array(0);
+      return { count: 0, columns: new Map([...wanted.keys()].map((field) => [field, empty(field)])) };
+    }
+    const found = [...wanted].flatMap(([field, as]) => {
+      const place = placeOf(field, schema, stored.schema);
+      const kind = as === 'any' && stored.schema.fields[place]?.kind !== 'number' ? 'text' : 'number';
+      return place < 0 ? [] : [{ field, as, place, kind } as const];
+    });
+    const rows = await stored.read(new Map(found.map(({ place, kind }) => [place, kind])));
+    const columns = found.map(({ field, as, place, kind }) => {
+      const column = rows.columns.get(place) as Column;
+      requireDecoded(field, column);
+      if (options.concat && as === 'any' && (field.kind === 'number') !== (kind === 'number') && rows.count > 0)
+        warnings.add(
+          `column "${field.name}" holds numbers in some parts and text in others, so a code such as 01 may be two categories`,
+        );
+      return [field, missing ? withoutValues(column, missing) : column] as const;
+    });
+    return { ...rows, columns: new Map(columns) };
+  }
+
+  const trajectory: Trajectory = {
     name,
     schema,
     warnings,
@@ -92,33 +130,12 @@ export async function fileTrajectory(files: readonly Located[], options: FileOpt
     async frame(place, wanted) {
       const entry = await entryAt(place);
       if (!entry) return undefined;
-      const { file, stored } = entry;
-      const found = [...wanted]
-        .map(([field, as]) => ({ field, as, place: placeOf(field, schema, stored.schema) }))
-        .filter(({ place }) => place >= 0);
-      const kindOf = ({ as, place }: (typeof found)[number]) =>
-        as === 'any' && stored.schema.fields[place].kind !== 'number' ? 'text' : 'number';
-      const rows = await stored
-        .read(new Map(found.map((each) => [each.place, kindOf(each)])))
-        .catch((error: unknown) => {
-          throw explained(file.name, error);
-        });
-      for (const each of options.concat ? found : [])
-        if (each.as === 'any' && (each.field.kind === 'number') !== (kindOf(each) === 'number') && rows.count > 0)
-          warnings.add(
-            `column "${each.field.name}" holds numbers in some parts and text in others, so a code such as 01 may be two categories`,
-          );
-      const garbled = garbledText(stored.schema, rows);
-      if (garbled)
-        warnings.add(`${file.name}: ${quoted(garbled)} is not UTF-8, so some letters are lost: save the file as UTF-8`);
-      const { cell, step, time } = stored;
-      return {
-        ...rows,
-        cell,
-        step,
-        time,
-        columns: new Map(found.map(({ field, place }) => [field, rows.columns.get(place) as Column])),
-      };
+      const rows = await readColumns(entry, wanted).catch((error: unknown) => {
+        throw explained(entry.name, error);
+      });
+      const { cell, step, time } = entry.stored;
+      return { ...rows, cell, step, time };
     },
   };
+  return schema.needsElements ? (await import('../data/operators/identify.js')).withIdentities(trajectory) : trajectory;
 }

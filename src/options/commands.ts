@@ -10,9 +10,9 @@ import {
   type PickOptions,
 } from './frames.js';
 import { CLEANING_OPTIONS, ISOSURFACE_OPTIONS, VOLUME_OPTIONS } from './isosurface.js';
+import { BOX_SIDES, NEIGHBOR_OPTIONS } from './neighbors.js';
 import type { Options, Values, ValueType } from './option.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS, STEP_OPTIONS, STYLE_OPTIONS } from './particles.js';
-import { BOX_SIDES, NEIGHBOR_OPTIONS } from './neighbors.js';
 import { LIGHT_MAP_OPTIONS, PHOTON_OPTIONS } from './photons.js';
 import { SOLID_OPTIONS } from './solids.js';
 import { either, numberIn, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from './types.js';
@@ -230,7 +230,11 @@ export const NEIGHBOR_FLAGS = {
   queries: { type: TEXT, value: '<file>', help: "find these points' neighbours among the input's" },
   distances: { type: TEXT, value: '<file>', help: 'also write their distances, as NAME.csv or NAME.npy' },
   out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy', isRequired: true },
-  periodic: { type: SWITCH, help: "measure across the faces of the file's periodic cell" },
+  periodic: {
+    type: SWITCH,
+    help: "measure across the faces of the file's cell, as is usual unless that is a protein crystal's",
+    opposite: "take the file's cell to be open",
+  },
   box: {
     type: BOX_SIDES,
     value: '<x,y,z>',

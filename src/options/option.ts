@@ -15,6 +15,8 @@ export interface Option<T = unknown> {
   readonly value?: string;
   /** An option with no help belongs to the library alone, and has no flag. */
   readonly help?: string;
+  /** For a switch that the data decides when it is not given: the help of its --no- flag. */
+  readonly opposite?: string;
   readonly default?: T;
   readonly short?: string;
   readonly conflicts?: readonly string[];

@@ -24,7 +24,7 @@ export const PART_OPTIONS = {
   group: {
     type: TEXT,
     value: '<name>',
-    help: 'a part of an HDF5 file, a series among DICOM files, or one volume of a .npy array',
+    help: 'a part of an HDF5 file or an archive, a sheet, or one volume of several in a file or a series',
   },
 } as const satisfies Options;
 
@@ -37,6 +37,18 @@ export const COLUMN_OPTIONS = {
     value: '<mark>',
     help: 'the decimal mark, where a table leaves it in doubt',
   },
+  dateOrder: {
+    type: oneOf('dmy', 'mdy'),
+    value: '<order>',
+    help: 'whether the day or the month comes first, where dates leave it in doubt',
+  },
+  encoding: { type: TEXT, value: '<name>', help: 'for text that is not UTF-8, such as windows-1252 or utf-16' },
+  missing: {
+    type: TEXT,
+    value: '<word,...>',
+    help: 'the texts and numbers that mean no value, in place of NA and the like',
+  },
+  matrix: { type: TEXT, value: '<name>', help: "where AnnData's genes come from: X, raw or one of its layers" },
   topology: {
     type: valueType<string | URL | Uint8Array>(
       'a path, a file URL or a Buffer',

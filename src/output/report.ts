@@ -62,6 +62,8 @@ export interface Report {
     readonly parts?: readonly (MeshMeasures & Pick<NamedMesh, 'name' | 'value'>)[];
   };
   readonly photons?: PhotonResults;
+  /** Of each event of --observed, under the run's distributions. */
+  readonly likelihoods?: readonly { readonly event: number; readonly logLikelihood: number }[];
   /** The whole numbers behind `photons`, which `render merge` adds up. */
   readonly counts?: Counted;
   readonly check?: {

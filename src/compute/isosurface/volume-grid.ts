@@ -3,7 +3,7 @@ import { requireSeed } from '../../core/random.js';
 import { requirePlacement, requireVolumeSize, spacedAxes, type Volume } from '../../data/volume.js';
 import { findScalarField } from './fields.js';
 import type { Grid } from './grid.js';
-import { otsuThreshold } from './threshold.js';
+import { suggestSurface } from './threshold.js';
 
 /** A built-in volume, which is made on the GPU. */
 export interface BuiltInVolume {
@@ -39,6 +39,6 @@ export function gridOf(volume: Volume | BuiltInVolume, cap = false): Grid {
 }
 
 /** @internal */
-export function isovalueFor({ values }: Grid, given: number | undefined): number {
-  return given ?? ('field' in values ? values.field.iso : otsuThreshold(values.samples));
+export function isovalueFor({ size, values }: Grid, given: number | undefined): number {
+  return given ?? ('field' in values ? values.field.iso : suggestSurface({ size, samples: values.samples }).iso);
 }

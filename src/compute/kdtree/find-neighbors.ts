@@ -1,5 +1,5 @@
 /** The library's search in a periodic cell. */
-import { inputError } from '../../core/errors.js';
+import { inputError, requireInteger } from '../../core/errors.js';
 import { vector } from '../../core/vector.js';
 import { periodicPart } from '../../data/cell.js';
 import type { Cell } from '../../data/frame.js';
@@ -7,6 +7,7 @@ import type { Backend } from '../../gpu/backend.js';
 import { checkOptions } from '../../options/check.js';
 import { NEIGHBOR_OPTIONS, type NeighborOptions } from '../../options/neighbors.js';
 import { cloudOfPacked } from './cloud.js';
+import { MAX_POINTS } from './layout.js';
 import { findNeighborhood, type NeighborTable } from './neighborhood.js';
 
 /** @internal Undefined if every side is 0. */
@@ -41,11 +42,14 @@ export async function findNeighbors(
   const checked = (given: ArrayLike<number>) => {
     const values = Float64Array.from(given);
     cloudOfPacked(values, dimensions);
-    if (values.every(Number.isFinite)) return values;
+    const columnOf = (axis: number) => values.filter((_, at) => at % dimensions === axis);
+    if (values.every(Number.isFinite)) return Array.from({ length: dimensions }, (_, axis) => columnOf(axis));
     throw inputError('every coordinate must be a finite number');
   };
+  requireInteger('the number of points', coordinates.length / dimensions, 1, MAX_POINTS);
   return findNeighborhood(renderer, {
-    ...{ dimensions, k, within },
+    k,
+    within,
     points: checked(coordinates),
     queries: queries && checked(queries),
     cell: box === undefined ? undefined : cellOfBox(box, dimensions),

@@ -1,31 +1,28 @@
-/**
- * Neighbours across a periodic cell, or within a distance. The tree proposes them, and float64 ranks them. In a cell,
- * each point counts once, at its nearest image.
- */
+/** Neighbours across a periodic cell, or within a distance. In a cell every image counts, also a point's own. */
 import { inputError } from '../../core/errors.js';
-import { evenSample, quantile, sum, type Span } from '../../core/math.js';
-import { task } from '../../core/parallel.js';
-import { Range } from '../../core/range.js';
+import type { Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import { rangeOf } from '../../core/range.js';
 import { counted } from '../../core/words.js';
-import { periodicPart } from '../../data/cell.js';
 import type { Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 import type { Backend } from '../../gpu/backend.js';
-import { withImages, wrapPoints } from './images.js';
-import { buildKdTree } from './kdtree.js';
-import { MAX_NEIGHBORS } from './layout.js';
+import { cloudOfColumns } from './cloud.js';
+import { withEnoughImages, withImages, wrapPoints, type Images } from './images.js';
+import { treeOfCloud } from './kdtree.js';
 
 const MOST_ENTRIES = 2 ** 30;
 
-/** Coordinates are packed. At least one of `k` and `within` is set. */
+/** A column for each axis. At least one of `k` and `within` is set. */
 export interface Neighborhood {
-  readonly points: Float64Array;
-  readonly dimensions: 2 | 3;
+  readonly points: readonly Numbers[];
   /** Without any, each point is a query and finds only the others. */
-  readonly queries?: Float64Array;
+  readonly queries?: readonly Numbers[];
   readonly k?: number;
   readonly within?: number;
+  /** With only the periodic edges that lie along the points' axes, as `periodicPart` gives it. */
   readonly cell?: Cell;
+  readonly signal?: AbortSignal;
 }
 
 /** A row for each query, filled up with −1 and infinity. */
@@ -47,120 +44,6 @@ export function emptyTable(rows: number, width: number): NeighborTable {
   };
 }
 
-/** Wrapped into any cell, and moved near to 0, where float32 is finest. */
-function prepared({ points, queries, dimensions, cell }: Neighborhood) {
-  const [own, asked] = [points.slice(), queries?.slice()];
-  const fractions = cell && wrapPoints(own, dimensions, cell);
-  if (cell && asked) wrapPoints(asked, dimensions, cell);
-  for (let axis = 0; axis < dimensions; axis++) {
-    const middle =
-      Math.round(
-        quantile(
-          evenSample(own.length / dimensions, 255).map((i) => own[i * dimensions + axis]),
-          0.5,
-        ) / 1024,
-      ) * 1024;
-    for (const values of asked ? [own, asked] : [own])
-      for (let at = axis; at < values.length; at += dimensions) values[at] -= middle;
-  }
-  return { own, asked: asked ?? own, fractions };
-}
-
-export async function findNeighborhood(backend: Backend, request: Neighborhood): Promise<NeighborTable> {
-  const { dimensions, k, within = Infinity, queries } = request;
-  const cell = request.cell && periodicPart(request.cell, dimensions);
-  const { own, asked, fractions } = prepared({ ...request, cell });
-  const [count, rows] = [own.length / dimensions, asked.length / dimensions];
-  const largest = [own, asked]
-    .map((values) => new Range().add(values))
-    .reduce((most, { min, max }) => Math.max(most, -min, max), 0);
-  let reach = within;
-  if (k !== undefined && (within === Infinity || k < count)) {
-    // Images can only bring neighbours nearer, so the distances without them say how far to look.
-    const plain = await buildKdTree(backend, own, { dimensions });
-    const { distances } = await plain.nearest(k, queries && asked).finally(() => plain.dispose());
-    reach = Math.min(within, new Range().add(distances).max);
-  }
-  const rounding = 2 ** -21 * (largest + reach);
-  // Along the periodic edges, a nearest image is within half of each.
-  const span = sum(cell?.edges.map((edge, i) => (cell.isPeriodic[i] ? Math.hypot(...edge) / 2 : 0)) ?? []);
-  const { all, ownerOf } =
-    cell && fractions
-      ? withImages(own, fractions, dimensions, cell, Math.min(reach, span) + 2 * rounding)
-      : { all: own, ownerOf: (index: number) => index };
-
-  const [owners, lengths, seenBy] = [[] as number[], [] as number[], new Float64Array(count).fill(-1)];
-  let turn = 0;
-  /** Leaves a query's distinct neighbours among some candidates, which come nearly in order, in `owners` and `lengths`. */
-  function rank(query: number, candidates: Uint32Array, first: number, end: number): number {
-    for (let i = first; i < end; i++) {
-      let [square, place] = [0, i - first];
-      for (let axis = 0; axis < dimensions; axis++)
-        square += (all[candidates[i] * dimensions + axis] - asked[query * dimensions + axis]) ** 2;
-      const [owner, length] = [ownerOf(candidates[i]), Math.sqrt(square)];
-      for (; place > 0 && (lengths[place - 1] - length || owners[place - 1] - owner) > 0; place--)
-        [owners[place], lengths[place]] = [owners[place - 1], lengths[place - 1]];
-      [owners[place], lengths[place]] = [owner, length];
-    }
-    let kept = 0;
-    turn++;
-    for (let i = 0; i < end - first && lengths[i] <= within && kept < (k ?? Infinity); i++) {
-      if (seenBy[owners[i]] === turn || (!queries && owners[i] === query)) continue;
-      seenBy[owners[i]] = turn;
-      [owners[kept], lengths[kept++]] = [owners[i], lengths[i]];
-    }
-    return kept;
-  }
-  function store({ width, indices, distances }: NeighborTable, query: number, kept: number): void {
-    for (let i = 0; i < kept; i++) [indices[query * width + i], distances[query * width + i]] = [owners[i], lengths[i]];
-  }
-
-  const tree = await buildKdTree(backend, all, { dimensions });
-  try {
-    if (k === undefined) {
-      const { starts, indices } = await tree.within(within + 2 * rounding, asked);
-      const keptBy = (query: number) => rank(query, indices, starts[query], starts[query + 1]);
-      const table = emptyTable(
-        rows,
-        evenSample(rows, rows).reduce((most, query) => Math.max(most, keptBy(query)), 1),
-      );
-      for (let query = 0; query < rows; query++) store(table, query, keptBy(query));
-      return table;
-    }
-    const [table, wanted, unsettled] = [
-      emptyTable(rows, k),
-      Math.min(k + 3, MAX_NEIGHBORS, all.length / dimensions),
-      [] as number[],
-    ];
-    const { indices, distances } = await tree.nearest(wanted, asked);
-    for (let query = 0; query < rows; query++) {
-      const kept = rank(query, indices, query * wanted, (query + 1) * wanted);
-      store(table, query, kept);
-      if ((kept === k ? lengths[k - 1] : within) + 2 * rounding >= distances[(query + 1) * wanted - 1])
-        unsettled.push(query);
-    }
-    // Ties, as in a lattice, leave more candidates than were asked for. Queries that reach alike are searched together.
-    const reachOf = (query: number) => Math.min(reach, table.distances[(query + 1) * k - 1]);
-    unsettled.sort((a, b) => reachOf(a) - reachOf(b));
-    for (let [first, length] = [0, 0]; first < unsettled.length; first += length) {
-      const some = unsettled
-        .slice(first, first + 2 ** 14)
-        .filter((query) => reachOf(query) <= 1.25 * reachOf(unsettled[first]));
-      length = some.length;
-      const lists = await tree.within(
-        reachOf(some[length - 1]) + 4 * rounding,
-        new Float64Array(length * dimensions).map(
-          (_, i) => asked[some[Math.floor(i / dimensions)] * dimensions + (i % dimensions)],
-        ),
-      );
-      some.forEach((query, i) => store(table, query, rank(query, lists.indices, lists.starts[i], lists.starts[i + 1])));
-    }
-    return table;
-  } finally {
-    tree.dispose();
-  }
-}
-
 /** The float64 distance of each entry in a table of `k` neighbours a query. */
 export const measureNeighbors = task(
   import.meta.url,
@@ -173,11 +56,96 @@ export const measureNeighbors = task(
     k: number,
     distances: Float64Array,
   ) => {
-    for (let at = first; at < end; at++) {
-      let square = 0;
-      for (let axis = 0; axis < points.length; axis++)
-        square += (points[axis][indices[at]] - queries[axis][Math.floor(at / k)]) ** 2;
-      distances[at] = Math.sqrt(square);
-    }
+    for (let at = first; at < end; at++)
+      distances[at] = distanceBetween(points, indices[at], queries, Math.floor(at / k));
   },
 );
+
+function distanceBetween(
+  points: readonly Numbers[],
+  point: number,
+  queries: readonly Numbers[],
+  query: number,
+): number {
+  let square = 0;
+  for (let axis = 0; axis < points.length; axis++) square += (points[axis][point] - queries[axis][query]) ** 2;
+  return Math.sqrt(square);
+}
+
+/** The `width` nearest of `images` to each query. */
+export interface Nearest {
+  readonly images: Images;
+  readonly width: number;
+  readonly indices: Uint32Array;
+  readonly distances: Float64Array;
+}
+
+/** Without queries, the first `rows` images ask. */
+async function nearestAmong(
+  backend: Backend,
+  images: Images,
+  rows: number,
+  { queries, k = 1, signal }: Neighborhood,
+): Promise<Nearest> {
+  const { axes } = images;
+  const width = Math.min(k, axes[0].length - (queries ? 0 : 1));
+  if (width === 0) return { images, width, indices: new Uint32Array(0), distances: new Float64Array(0) };
+  const tree = await treeOfCloud(backend, cloudOfColumns(axes));
+  const request = { k: width, queries: queries && cloudOfColumns(queries), hasDistances: false, signal };
+  const indices = (await tree.search(request).finally(() => tree.dispose())).indices.subarray(0, rows * width);
+  const distances = allocate(Float64Array, indices.length);
+  await overRows(measureNeighbors, indices.length, axes, queries ?? axes, indices, width, distances);
+  return { images, width, indices, distances };
+}
+
+export async function findNearest(backend: Backend, request: Neighborhood): Promise<Nearest> {
+  const { points, cell, k = 1, within = Infinity } = request;
+  const rows = (request.queries ?? points)[0].length;
+  if (!cell) return nearestAmong(backend, { axes: points, owners: new Uint32Array(0) }, rows, request);
+  const wrapped = wrapPoints(points, cell);
+  const queries = request.queries && wrapPoints(request.queries, cell).axes;
+  return withEnoughImages(wrapped, cell, k, within, async (images, isAll) => {
+    const result = await nearestAmong(backend, images, rows, { ...request, queries });
+    return result.width < k && !isAll ? undefined : { result, farthest: (await rangeOf(result.distances)).max };
+  });
+}
+
+async function listWithin(
+  backend: Backend,
+  { points, queries: given, cell, within = 0, signal }: Neighborhood,
+): Promise<NeighborTable> {
+  const wrapped = cell && wrapPoints(points, cell);
+  const { axes, owners } = cell && wrapped ? withImages(wrapped, cell, within) : { axes: points, owners: [] };
+  const queries = given ? (cell ? wrapPoints(given, cell).axes : given) : (wrapped?.axes ?? points);
+  const tree = await treeOfCloud(backend, cloudOfColumns(axes));
+  const request = { radius: within, queries: cloudOfColumns(queries), signal };
+  const { starts, indices } = await tree.searchWithin(request).finally(() => tree.dispose());
+  const count = points[0].length;
+  let width = 1;
+  for (let query = 1; query < starts.length; query++)
+    width = Math.max(width, starts[query] - starts[query - 1] - (given ? 0 : 1));
+  const table = emptyTable(starts.length - 1, width);
+  for (let query = 0; query < starts.length - 1; query++) {
+    for (let at = starts[query], place = query * width; at < starts[query + 1]; at++) {
+      if (!given && indices[at] === query) continue;
+      table.indices[place] = indices[at] < count ? indices[at] : owners[indices[at] - count];
+      table.distances[place++] = distanceBetween(axes, indices[at], queries, query);
+    }
+  }
+  return table;
+}
+
+export async function findNeighborhood(backend: Backend, request: Neighborhood): Promise<NeighborTable> {
+  const { k, within = Infinity, points, queries = points } = request;
+  if (k === undefined) return listWithin(backend, request);
+  const table = emptyTable(queries[0].length, k);
+  const { images, width, indices, distances } = await findNearest(backend, request);
+  const count = points[0].length;
+  for (let at = 0; at < indices.length; at++) {
+    if (distances[at] > within) continue;
+    const place = Math.floor(at / width) * k + (at % width);
+    table.indices[place] = indices[at] < count ? indices[at] : images.owners[indices[at] - count];
+    table.distances[place] = distances[at];
+  }
+  return table;
+}

@@ -1,7 +1,9 @@
 /** What is allowed in a scene, and is probably a mistake. */
+import { sum } from '../../core/math.js';
 import { add, scaled, unit, vectorAt, type Vector } from '../../core/vector.js';
 import { boundaryOf, toleranceOf } from './reference-boundary.js';
 import { distanceTo, normalOf, type RayHit } from './reference-rays.js';
+import { breakpoints } from './tables.js';
 import { RUN_TRIANGLES, type World } from './world.js';
 
 /** A probe may try every triangle, so a large scene has only its first solids probed. */
@@ -53,6 +55,18 @@ function probe(world: World, solid: number, side: number) {
   return next && { start, end: at(next.triangle, next.distance), isThin: next.distance < 2 * tolerance };
 }
 
+/** No light passes its surface, so what lies behind that does not matter. */
+function isOpaque({ scene }: World, solid: number): boolean {
+  const name = scene.solids[solid].surface;
+  const surface = name === undefined ? undefined : scene.surfaces[name];
+  if (!surface || (surface.type ?? 'default') !== 'default' || !('detect' in surface && 'absorb' in surface))
+    return false;
+  const least = [surface.absorb, surface.detect, surface.diffuse, surface.specular].map((chance) =>
+    Math.min(...breakpoints(chance).map(([, value]) => value)),
+  );
+  return sum(least) > 1 - 1e-9;
+}
+
 /** Two surfaces that face each other must agree on what lies between them. */
 function doubtBeside(world: World, solid: number, side: number): string | undefined {
   const { start, end, isThin } = probe(world, solid, side) ?? {};
@@ -61,11 +75,12 @@ function doubtBeside(world: World, solid: number, side: number): string | undefi
     return `solids[${solid}] is, or leaves a gap, thinner than two millionths of its coordinates, which a GPU steps over: move it nearer to the origin, or make it narrower`;
   // A filled solid is often sunk a little into what it stands on, which does no harm.
   const met = world.solids[end.triangle];
-  if (met === solid || (side < 0 && world.scene.solids[solid].inside !== undefined)) return undefined;
+  if (met === solid || (side < 0 && (world.scene.solids[solid].inside !== undefined || isOpaque(world, solid))))
+    return undefined;
   const [own, other] = [start.beyond ?? 'vacuum', end.before ?? 'vacuum'];
   return own === other
     ? undefined
-    : `solids[${solid}] has ${own} ${side > 0 ? 'outside' : 'inside'} it, where solids[${met}] has ${other}: light takes the material of the side that it next meets, so a solid within another needs its "outside"`;
+    : `solids[${solid}] has ${own} ${side > 0 ? 'outside' : 'inside'} it, where solids[${met}] has ${other}: light takes the material of the side that it next meets, so the two must agree`;
 }
 
 export function doubtsAbout(world: World): string[] {

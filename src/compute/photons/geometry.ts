@@ -7,7 +7,9 @@ import { LEAST_PARALLEL_TRIANGLES, type World } from './world.js';
 
 export type Geometry = Readonly<Record<'bvh' | 'triangles', Float32Array>>;
 
-type Triangles = Pick<World, 'corners' | 'solids' | 'channels' | 'copies'> & { readonly sides: readonly number[] };
+type Triangles = Pick<World, 'corners' | 'solids' | 'channels' | 'copies' | 'media'> & {
+  readonly sides: readonly number[];
+};
 
 export const planTree = task(import.meta.url, 'planTree', planBvh);
 
@@ -17,7 +19,7 @@ export const buildSubtree = task(
   (
     bvh: Bvh,
     subtree: Subtree,
-    { corners, solids, channels, copies, sides }: Triangles,
+    { corners, solids, channels, copies, media, sides }: Triangles,
     records: Float32Array,
   ): Built => {
     const { order, ...built } = buildRange(bvh, subtree);
@@ -31,7 +33,7 @@ export const buildSubtree = task(
         records[at + offsets.b + axis] = corners[9 * triangle + 3 + axis];
         records[at + offsets.c + axis] = corners[9 * triangle + 6 + axis];
       }
-      words[at + offsets.sides] = sides[solids[triangle]];
+      words[at + offsets.sides] = media[triangle] | sides[solids[triangle]];
       words[at + offsets.channel] = channels[triangle];
       words[at + offsets.copy] = copies[triangle];
     }
@@ -39,15 +41,12 @@ export const buildSubtree = task(
   },
 );
 
+/** By solid, the bytes of a triangle's `sides` that do not depend on where it lies. */
 function sidesOf({ scene }: World): number[] {
-  const code = (names: object, name: string | undefined) =>
-    name === undefined ? 0 : Object.keys(names).indexOf(name) + 1;
+  const names = Object.keys(scene.surfaces);
   return scene.solids.map(
-    ({ outside = scene.medium, inside = outside, surface, cutaway }) =>
-      code(scene.materials, inside) |
-      (code(scene.materials, outside) << 8) |
-      (code(scene.surfaces, surface) << 16) |
-      (Number(cutaway) << 24),
+    ({ surface, cutaway }) =>
+      ((surface === undefined ? 0 : names.indexOf(surface) + 1) << 16) | (Number(cutaway) << 24),
   );
 }
 
@@ -56,13 +55,13 @@ function leavesOf(subtree: Subtree): Subtree[] {
 }
 
 async function packGeometry(world: World): Promise<Geometry> {
-  const { corners, solids, channels, copies } = world;
+  const { corners, solids, channels, copies, media } = world;
   const count = solids.length;
   const isParallel = count >= LEAST_PARALLEL_TRIANGLES && POOL.size > 1;
   const [bvh, triangles] = [allocateBvh(count, isParallel), allocate(Float32Array, Triangle.words * count, isParallel)];
   if (isParallel) POOL.start(buildSubtree.module);
   const root = isParallel ? await onWorker(planTree, [bvh, corners]) : planTree.run(bvh, corners);
-  const given = { corners, solids, channels, copies, sides: sidesOf(world) };
+  const given = { corners, solids, channels, copies, media, sides: sidesOf(world) };
   const built = await Promise.all(
     leavesOf(root).map(async (subtree) =>
       isParallel

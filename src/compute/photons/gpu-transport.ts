@@ -8,6 +8,7 @@ import { Kernel, THREADS } from '../../gpu/kernel.js';
 import { uploadWorld } from './gpu-world.js';
 import { CHARGE_UNITS, KEEP, Photon, photonLayout, Spawn, TALLY, TIME_BINS, TransportJob } from './layout.js';
 import { isDrawn } from './schema.js';
+import { interacts, materialCode, materialOf } from './tables.js';
 import { finishedIn, tallyWords, type BatchRequest, type BatchResult, type Transport } from './tally.js';
 import type { World } from './world.js';
 
@@ -40,13 +41,18 @@ export class GpuTransport implements Transport {
 
   static async create(gpu: Gpu, world: World): Promise<GpuTransport> {
     // What a scene does not use costs its kernel nothing.
-    const { sources, materials, surfaces, velocity } = world.scene;
+    const { sources, materials, surfaces, velocity, medium } = world.scene;
     const uses = {
       USES_SPAWNS: Number(world.isMoved === true || !sources.every(isDrawn)),
       USES_VOLUMES: Number(sources.some(({ type }) => type === 'volume')),
       USES_MIE: Number(Object.values(materials).some(({ mieLength }) => mieLength)),
       USES_DICHROICS: Number(Object.values(surfaces).some(({ type }) => type === 'dichroic')),
-      USES_GROUP_VELOCITY: Number(velocity === 'group'),
+      USES_GROUP_VELOCITY: Number(
+        velocity === 'group' &&
+          Object.values(materials).some(({ index, groupIndex }) => groupIndex ?? typeof index !== 'number'),
+      ),
+      // The material that light meets beyond the last solid, or 0 if nothing more happens to it there.
+      OPEN_MEDIUM: interacts(materialOf(world.scene, medium)) ? materialCode(world.scene, medium) : 0,
     };
     const kernel = awaitedLater(
       Kernel.compile(gpu, { source: 'compute/photons/transport.wgsl', includes: { layout: photonLayout(uses) } }),
@@ -76,7 +82,7 @@ export class GpuTransport implements Transport {
       ...this.uploaded,
       ...{ count, seed, zero: 0 },
       first: [first % 2 ** 32, Math.floor(first / 2 ** 32)] as const,
-      max_steps: world.scene.maxSteps,
+      max_steps: world.maxSteps,
       is_weighted: Number(isWeighted),
       keep: KEEP[keep],
       sources: world.scene.sources.filter(isDrawn).length,

@@ -192,5 +192,5 @@ export async function uploadWorld(
   for (const [name, data] of Object.entries(stored)) bindings.push([name, await buffers.load(name, data)]);
   // Two faces in one place are up to TOUCHING over the cosine apart along a ray. This covers all but the most grazing.
   const reach = 256 * TOUCHING * Math.max(...[...world.min, ...world.max].map(Math.abs));
-  return { bindings: Object.fromEntries(bindings), jitter, charge, near_tie: world.copies.at(-1) ? reach : 0 };
+  return { bindings: Object.fromEntries(bindings), jitter, charge, near_tie: world.copyCount > 1 ? reach : 0 };
 }

@@ -5,6 +5,9 @@ import { struct, wgslConstants } from '../../core/struct.js';
 /** In mm/ns. */
 export const LIGHT_SPEED = 299.792458;
 
+/** In mm. A photon with no triangle ahead has escaped once it has gone this far untouched. */
+export const OPEN_DISTANCE = 1e9;
+
 /** Faces nearer to each other than this part of their coordinates are in one place. */
 export const TOUCHING = 2 ** -20;
 
@@ -106,7 +109,7 @@ export const Triangle = struct('Triangle', {
   b: 'vec3f',
   channel: 'u32',
   c: 'vec3f',
-  /** Counts the copies of all solids, in the order of the file. */
+  /** Counts the copies of all solids, from the largest solid to the smallest. */
   copy: 'u32',
 });
 
@@ -245,6 +248,7 @@ export function photonLayout(constants: Record<string, number> = {}): { name: st
       ...structs,
       wgslConstants(whole),
       `const LIGHT_SPEED = ${LIGHT_SPEED};`,
+      `const OPEN_DISTANCE = ${OPEN_DISTANCE}.0;`,
       `const LEAST_WEIGHT = ${LEAST_WEIGHT};`,
     ].join('\n'),
   };

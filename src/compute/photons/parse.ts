@@ -84,7 +84,7 @@ export function parseScene(json: unknown): SceneFile {
   for (const [name, { anisotropy, mieLength, groupIndex }] of Object.entries(scene.materials)) {
     if (anisotropy !== undefined && !mieLength) throw mistakeAt(['materials', name], 'an anisotropy needs a mieLength');
     if (groupIndex && scene.velocity !== 'group')
-      throw mistakeAt(['materials', name], 'a groupIndex needs "velocity": "group" in the scene');
+      throw mistakeAt(['materials', name], 'a groupIndex cannot go with "velocity": "phase"');
   }
   scene.sources.forEach(
     (source, i) =>

@@ -33,17 +33,19 @@ function throughAll(passages: readonly Passage[]): Passage | undefined {
 
 /** `near` are the triangles that a short probe through the hit one crosses. */
 export function boundaryOf(
-  { scene, solids, copies, corners }: World,
+  { scene, solids, copies, copyCount, media, corners }: World,
   hit: number,
   direction: Vector,
   near: (normal: Vector) => readonly number[],
 ): Boundary {
   const outward = normalOf(corners, hit);
   const normal = scaled(outward, dot(outward, direction) < 0 ? 1 : -1);
-  const faces = [hit, ...(copies.at(-1) ? near(normal).filter((face) => copies[face] !== copies[hit]) : [])];
+  const faces = [hit, ...(copyCount > 1 ? near(normal).filter((face) => copies[face] !== copies[hit]) : [])];
   const isEntered = (face: number) => dot(face === hit ? outward : normalOf(corners, face), normal) > 0;
   const passageOf = (face: number): Passage => {
-    const { outside = scene.medium, inside = outside } = scene.solids[solids[face]];
+    const names = [undefined, ...Object.keys(scene.materials)];
+    const inside = names[media[face] % 256];
+    const outside = names[media[face] >> 8];
     return isEntered(face) ? [outside, inside] : [inside, outside];
   };
   if (faces.length === 1) return { triangle: hit, faces, normal, before: passageOf(hit)[0], beyond: passageOf(hit)[1] };

@@ -1,14 +1,14 @@
 /** The optical model, one photon at a time in float64, with random numbers of its own. */
 import { sum } from '../../core/math.js';
 import { add, combine, cross, dot, scaled, subtract, unit, type Vector } from '../../core/vector.js';
-import { EVENTS, LEAST_WEIGHT, LIGHT_SPEED, OUTCOMES } from './layout.js';
+import { EVENTS, LEAST_WEIGHT, LIGHT_SPEED, OPEN_DISTANCE, OUTCOMES } from './layout.js';
 import { nextBoundary } from './reference-boundary.js';
 import type { Chance, Emission } from './reference-emit.js';
 import { filmResponse } from './reference-film.js';
 import type { RayGrid } from './reference-rays.js';
 import type { Distribution, Property, SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
-import { breakpoints, inverseCdf, materialOf, valueAt, type Table } from './tables.js';
+import { breakpoints, interacts, inverseCdf, materialOf, valueAt, type Table } from './tables.js';
 import type { World } from './world.js';
 
 type Material = SceneFile['materials'][string];
@@ -54,7 +54,7 @@ export class ReferencePhoton implements Chance {
     const { direction, polarization, ...rest } = start(this);
     Object.assign(this, rest);
     this.turn(direction, polarization);
-    for (let step = 0; step < world.scene.maxSteps && !this.isEnded; step++) this.step();
+    for (let step = 0; step < world.maxSteps && !this.isEnded; step++) this.step();
     if (!this.isEnded) this.mark('stepLimit');
   }
 
@@ -113,7 +113,9 @@ export class ReferencePhoton implements Chance {
     const { scene, solids } = this.world;
     const hit = nextBoundary(this.world, this.grid, this.position, this.direction, this.faces);
     if (!hit) {
-      this.mark('escaped');
+      const medium = materialOf(scene, scene.medium);
+      [this.triangle, this.faces] = [-1, []];
+      if (!interacts(medium) || this.travel(medium, OPEN_DISTANCE)) this.mark('escaped');
       return;
     }
     const { surface } = scene.solids[solids[hit.triangle]];

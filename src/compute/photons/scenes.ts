@@ -123,8 +123,8 @@ function detector(): OpticalSceneFile {
       liner: { diffuse: 0.2, absorb: 0.8 },
     },
     solids: [
-      { shape: { type: 'sphere', radius: 3200, segments: 96 }, surface: 'liner', cutaway: true },
-      { shape: bulb(127, [0, 180]), inside: 'glass', place },
+      { shape: { type: 'sphere', radius: 3200, segments: 96 }, outside: 'water', surface: 'liner', cutaway: true },
+      { shape: bulb(127, [0, 180]), inside: 'glass', outside: 'water', place },
       { shape: bulb(123, [0, 90]), ...inner, surface: 'photocathode', channel: 0 },
       { shape: bulb(123, [90, 180]), ...inner, surface: 'mirror' },
     ],

@@ -234,9 +234,9 @@ export const OpticalSceneSchema = z
     readout: z
       .strictObject({ jitter: distribution(real).default(0), charge: distribution(length).default(1) })
       .prefault({}),
-    velocity: z.enum(['phase', 'group']).optional(),
+    velocity: z.enum(['phase', 'group']).default('group'),
     photonsPerEvent: z.int().min(1).max(1e12).optional(),
-    maxSteps: z.int().min(1).max(1e6).default(1000),
+    maxSteps: z.int().min(1).max(1e6).optional(),
     timeRange: z
       .tuple([real, real])
       .refine(([from, to]) => from < to, 'the earlier time comes first')

@@ -10,7 +10,7 @@ import { nextBoundary } from './reference-boundary.js';
 import { RayGrid } from './reference-rays.js';
 import type { TableSource } from './schema.js';
 import type { SourceTable, TablePart } from './source-table.js';
-import { materialOf } from './tables.js';
+import { materialCode, materialOf } from './tables.js';
 import type { World } from './world.js';
 import { cherenkovLight, poisson } from './yields.js';
 
@@ -59,52 +59,74 @@ function photonSpawner({ source, place }: SourceTable, part: TablePart): Spawner
 const PROBE = unit([0.53, 0.31, 0.79]);
 const grids = new WeakMap<Float32Array, RayGrid>();
 
-function materialAt(world: World, point: Vector): string | undefined {
+/** The part of a step that lies in one material, from and up to a share of its length. */
+interface Stretch {
+  readonly from: number;
+  readonly to: number;
+  readonly material: number;
+}
+
+function stretchesOf(world: World, start: Vector, step: Vector): Stretch[] {
   const grid = grids.get(world.corners) ?? new RayGrid(world);
   grids.set(world.corners, grid);
-  const boundary = nextBoundary(world, grid, point, PROBE, []);
-  return boundary ? boundary.before : world.scene.medium;
+  const length = Math.hypot(...step);
+  const pointAt = (share: number) => add(start, scaled(step, share));
+  const stretches: Stretch[] = [];
+  for (let from = 0, faces: readonly number[] = []; from < 1;) {
+    const ahead = length > 0 ? nextBoundary(world, grid, pointAt(from), unit(step), faces) : undefined;
+    const to = ahead ? Math.min(1, from + ahead.distance / length) : 1;
+    const boundary = ahead ?? nextBoundary(world, grid, pointAt((from + to) / 2), PROBE, []);
+    const material = materialCode(world.scene, boundary ? boundary.before : world.scene.medium);
+    const last = stretches.at(-1)?.material === material ? stretches.pop() : undefined;
+    stretches.push({ from: last?.from ?? from, to, material });
+    from = to;
+    faces = ahead?.faces ?? [];
+  }
+  return stretches;
 }
 
 function stepSpawner(world: World, { source, place }: SourceTable, part: TablePart): Spawner {
   const { x, y, z, x1 = x, y1 = y, z1 = z, time, beta, charge, edep } = part;
   const { material: given, cherenkov: band } = source as Extract<TableSource, { type: 'steps' }>;
-  const names = ['', ...Object.keys(world.scene.materials)];
-  const materials = new Int16Array(part.count).fill(-1);
+  const media = [materialOf(world.scene), ...Object.values(world.scene.materials)];
+  // Nearly every step lies in one material, which takes two bytes to remember.
+  const materials = new Int16Array(part.count).fill(given === undefined ? -1 : materialCode(world.scene, given));
+  const crossing = new Map<number, Stretch[]>();
+  function stretchesAt(row: number, start: Vector, step: Vector): Stretch[] {
+    if (materials[row] >= 0) return [{ from: 0, to: 1, material: materials[row] }];
+    const stretches = crossing.get(row) ?? stretchesOf(world, start, step);
+    if (stretches.length === 1) materials[row] = stretches[0].material;
+    else crossing.set(row, stretches);
+    return stretches;
+  }
   return (row, visit, salt) => {
-    const [position, end] = [
-      [x[row], y[row], z[row]],
-      [x1[row], y1[row], z1[row]],
-    ] as const;
-    const direction = subtract(end, position);
-    if (materials[row] < 0)
-      materials[row] = Math.max(
-        0,
-        names.indexOf(given ?? materialAt(world, add(position, scaled(direction, 0.5))) ?? ''),
-      );
-    const [medium, length, speed] = [
-      materialOf(world.scene, names[materials[row]]),
-      Math.hypot(...direction),
-      Math.min(1, beta?.[row] ?? 1),
-    ];
-    const light = beta && band !== false ? cherenkovLight(medium, speed, band) : undefined;
-    const means = {
-      cherenkov: length * (charge?.[row] ?? 1) ** 2 * (light?.perMm ?? 0),
-      scintillation: (edep?.[row] ?? 0) * (medium.scintillation?.yield ?? 0),
-    };
-    for (const kind of ['cherenkov', 'scintillation'] as const) {
-      if (means[kind] > MOST_STEP_PHOTONS)
-        throw inputError(
-          `a step makes ${figure(means[kind])} photons, which is over the limit of 2³¹: lengths are mm, and edep is MeV`,
-        );
-      visit(poisson(means[kind], scramble(salt + row) + SPAWN_KINDS[kind]), () => ({
-        ...{ position, direction, source: place, time: time?.[row], weight: 1, beta: speed, material: materials[row] },
-        polarization: kind === 'cherenkov' ? light?.limits : undefined,
-        duration: length / (speed || 1) / LIGHT_SPEED,
-        kind: SPAWN_KINDS[kind],
-        flags: 1 << EVENTS[kind],
-      }));
-    }
+    const start = [x[row], y[row], z[row]] as const;
+    const step = subtract([x1[row], y1[row], z1[row]], start);
+    const speed = Math.min(1, beta?.[row] ?? 1);
+    const duration = Math.hypot(...step) / (speed || 1) / LIGHT_SPEED;
+    stretchesAt(row, start, step).forEach(({ from, to, material }, turn) => {
+      const direction = scaled(step, to - from);
+      const light = beta && band !== false ? cherenkovLight(media[material], speed, band) : undefined;
+      const means = {
+        cherenkov: Math.hypot(...direction) * (charge?.[row] ?? 1) ** 2 * (light?.perMm ?? 0),
+        scintillation: (to - from) * (edep?.[row] ?? 0) * (media[material].scintillation?.yield ?? 0),
+      };
+      for (const kind of ['cherenkov', 'scintillation'] as const) {
+        if (means[kind] > MOST_STEP_PHOTONS)
+          throw inputError(
+            `a step makes ${figure(means[kind])} photons, which is over the limit of 2³¹: lengths are mm, and edep is MeV`,
+          );
+        visit(poisson(means[kind], scramble(salt + row) + SPAWN_KINDS[kind] + 4 * turn), () => ({
+          ...{ direction, source: place, weight: 1, beta: speed, material },
+          position: add(start, scaled(step, from)),
+          time: (time?.[row] ?? 0) + from * duration,
+          polarization: kind === 'cherenkov' ? light?.limits : undefined,
+          duration: (to - from) * duration,
+          kind: SPAWN_KINDS[kind],
+          flags: 1 << EVENTS[kind],
+        }));
+      }
+    });
   };
 }
 

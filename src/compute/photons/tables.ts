@@ -46,6 +46,16 @@ export function materialOf({ materials }: SceneFile, name?: string): SceneFile['
   return name !== undefined && Object.hasOwn(materials, name) ? materials[name] : VACUUM;
 }
 
+/** A material's number in the kernels. Vacuum is 0, unless the scene declares it. */
+export function materialCode({ materials }: SceneFile, name?: string): number {
+  return name === undefined ? 0 : Object.keys(materials).indexOf(name) + 1;
+}
+
+/** Whether light in it is ever scattered or absorbed. */
+export function interacts({ absorptionLength, scatteringLength, mieLength, components }: Medium): boolean {
+  return (absorptionLength ?? scatteringLength ?? mieLength) !== undefined || components.length > 0;
+}
+
 /** What light's time is counted by. The group index, n − λ·dn/dλ, is constant along each piece of a table, and never below n. */
 export function timingIndex({ velocity }: SceneFile, { index, groupIndex }: Medium): Table {
   const points = breakpoints(velocity === 'group' ? (groupIndex ?? index) : index);

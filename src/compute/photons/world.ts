@@ -1,16 +1,18 @@
 /** A checked scene with its geometry as triangles: what both the kernels and the reference start from. */
 import { resolve } from 'node:path';
 import { inputError } from '../../core/errors.js';
-import { ceilDiv, roundUp } from '../../core/math.js';
+import { ceilDiv, roundUp, sum } from '../../core/math.js';
 import { POOL } from '../../core/parallel.js';
 import type { Range } from '../../core/range.js';
 import { determinant, subtract, type Vector } from '../../core/vector.js';
 import { boundsOf } from '../../data/mesh.js';
 import { MAX_TRIANGLES, readTriangles } from '../../formats/meshes/read.js';
+import { settleMedia, type Copy, type Piece } from './containment.js';
 import { LIGHT_SPEED } from './layout.js';
 import { mistakeAt, within } from './parse.js';
 import { isDrawn, MAX_CHANNELS, type SceneFile } from './schema.js';
 import { countCopies, placements, tessellate } from './shapes.js';
+import { sizeOf, usualStepLimit } from './step-limit.js';
 import { decaysOf, inverseCdf, timingIndex } from './tables.js';
 import { turnedOver, windingOf } from './winding.js';
 
@@ -22,8 +24,12 @@ export interface World {
   /** Each triangle's solid, and its channel or −1. */
   readonly solids: Uint16Array;
   readonly channels: Int32Array;
-  /** Each triangle's copy, counted over all solids. */
+  /** Each triangle's copy, counted from the largest solid to the smallest. Where faces touch, the later copy's surface acts. */
   readonly copies: Uint32Array;
+  readonly copyCount: number;
+  /** Each triangle's inner and outer material, a byte each. */
+  readonly media: Uint16Array;
+  readonly maxSteps: number;
   readonly channelCount: number;
   readonly min: Vector;
   readonly max: Vector;
@@ -112,6 +118,76 @@ function defaultTimeRange(scene: SceneFile, diagonal: number, listed: Range): [n
   ];
 }
 
+type Triangles = Pick<World, 'corners' | 'solids' | 'channels' | 'copies' | 'media' | 'runBounds'>;
+
+function allocateTriangles(count: number): Triangles {
+  return {
+    corners: new Float32Array(sharedBytes(36 * count)),
+    solids: new Uint16Array(sharedBytes(2 * count)),
+    channels: new Int32Array(sharedBytes(4 * count)),
+    copies: new Uint32Array(sharedBytes(4 * count)),
+    media: new Uint16Array(sharedBytes(2 * count)),
+    runBounds: new Float32Array(6 * ceilDiv(count, RUN_TRIANGLES)).map((_, i) => (i % 6 < 3 ? Infinity : -Infinity)),
+  };
+}
+
+/** Places every copy of every solid, and returns where each one's triangles are. */
+function placeSolids(scene: SceneFile, shapes: readonly Float64Array[], triangles: Triangles): Copy[] {
+  const sizes = scene.solids.map((solid, i) => sizeOf(shapes[i], solid));
+  const numbers = new Map<number, number>();
+  let counted = 0;
+  for (const i of [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a])) {
+    numbers.set(i, counted);
+    counted += countCopies(scene.solids[i]);
+  }
+  const copies: Copy[] = [];
+  scene.solids.forEach((solid, i) => {
+    const count = shapes[i].length / 9;
+    let winding: string | undefined;
+    const isClosed = () => (winding ??= windingOf(shapes[i])) === 'outward';
+    let copy = 0;
+    for (const { basis, offset } of placements(solid)) {
+      const first = copies.at(-1)?.end ?? 0;
+      const matrix = new Float64Array([...basis[0], ...basis[1], ...basis[2], ...offset]);
+      for (let done = 0, end; done < count; done = end) {
+        end = Math.min(count, roundUp(first + done + 1, RUN_TRIANGLES) - first);
+        const part = shapes[i].subarray(9 * done, 9 * end);
+        placeTriangles(part, matrix, determinant(basis) < 0, first + done, triangles.corners, triangles.runBounds);
+      }
+      triangles.solids.fill(i, first, first + count);
+      triangles.copies.fill((numbers.get(i) ?? 0) + copy, first, first + count);
+      triangles.channels.fill(solid.channel === undefined ? -1 : solid.channel + copy, first, first + count);
+      copies.push({ solid, first, end: first + count, isClosed });
+      copy++;
+    }
+  });
+  return copies;
+}
+
+const UNMOVED = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+
+/** A cut triangle's first piece takes its place, and the others come last. */
+function withPieces(whole: Triangles, cuts: ReadonlyMap<number, readonly Piece[]>): Triangles {
+  if (cuts.size === 0) return whole;
+  const fans = [...cuts].map(([triangle, pieces]) => ({
+    triangle,
+    fan: pieces.flatMap(({ corners: [apex, ...rim], media }) =>
+      rim.slice(1).map((corner, i) => ({ shape: Float64Array.of(...apex, ...rim[i], ...corner), media })),
+    ),
+  }));
+  let next = whole.solids.length;
+  const all = allocateTriangles(next + sum(fans.map(({ fan }) => fan.length - 1)));
+  for (const name of Object.keys(all) as (keyof Triangles)[]) all[name].set(whole[name]);
+  for (const { triangle, fan } of fans)
+    fan.forEach(({ shape, media }, i) => {
+      const place = i === 0 ? triangle : next++;
+      placeTriangles(shape, UNMOVED, false, place, all.corners, all.runBounds);
+      for (const name of ['solids', 'channels', 'copies'] as const) all[name][place] = whole[name][triangle];
+      all.media[place] = media;
+    });
+  return all;
+}
+
 /** Files are found from `folder`. `listed` are the times in the sources' tables. */
 export async function buildWorld(scene: SceneFile, folder: string, listed: Range): Promise<World> {
   const shapes: Float64Array[] = [];
@@ -133,34 +209,9 @@ export async function buildWorld(scene: SceneFile, folder: string, listed: Range
   }
 
   if (total >= LEAST_PARALLEL_TRIANGLES) POOL.start();
-  const [corners, solids, channels] = [
-    new Float32Array(sharedBytes(36 * total)),
-    new Uint16Array(sharedBytes(2 * total)),
-    new Int32Array(sharedBytes(4 * total)),
-  ];
-  const copies = new Uint32Array(sharedBytes(4 * total));
-  const runBounds = new Float32Array(6 * ceilDiv(total, RUN_TRIANGLES)).map((_, i) =>
-    i % 6 < 3 ? Infinity : -Infinity,
-  );
-  let [first, placed] = [0, 0];
-  scene.solids.forEach((solid, i) => {
-    const count = shapes[i].length / 9;
-    let copy = 0;
-    for (const { basis, offset } of placements(solid)) {
-      const [matrix, isMirror] = [
-        new Float64Array([...basis[0], ...basis[1], ...basis[2], ...offset]),
-        determinant(basis) < 0,
-      ];
-      for (let done = 0, end; done < count; done = end) {
-        end = Math.min(count, roundUp(first + done + 1, RUN_TRIANGLES) - first);
-        placeTriangles(shapes[i].subarray(9 * done, 9 * end), matrix, isMirror, first + done, corners, runBounds);
-      }
-      solids.fill(i, first, first + count);
-      copies.fill(placed++, first, first + count);
-      channels.fill(solid.channel === undefined ? -1 : solid.channel + copy++, first, (first += count));
-    }
-  });
-  const { min, max } = boundsOf(runBounds);
+  const placed = allocateTriangles(total);
+  const copies = placeSolids(scene, shapes, placed);
+  const { min, max } = boundsOf(placed.runBounds);
   if (![...min, ...max].every((bound) => Math.abs(bound) <= 1e9))
     throw mistakeAt(['solids'], 'they must lie within 10⁹ mm of the origin');
 
@@ -169,7 +220,9 @@ export async function buildWorld(scene: SceneFile, folder: string, listed: Range
   const epochs = Math.max(...starts.map(Math.abs), -listed.min, listed.max) > LATE ? starts : undefined;
   return {
     scene: { ...scene, solids: scene.solids.map((solid) => ({ ...solid, place: [] })) },
-    ...{ corners, solids, channels, copies, channelCount, min, max, runBounds, timeRange, epochs },
+    ...withPieces(placed, settleMedia(scene, placed.corners, copies, placed.media)),
+    ...{ copyCount: copies.length, channelCount, min, max, timeRange, epochs },
+    maxSteps: scene.maxSteps ?? usualStepLimit(scene, shapes),
     largestCharge: inverseCdf(scene.readout.charge).reduce((most, [, charge]) => Math.max(most, charge), 0) || 1,
   };
 }

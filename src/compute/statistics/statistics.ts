@@ -10,10 +10,12 @@ import { exponentFor, Reduction, type ValueWindow } from '../../gpu/primitives/r
 /** Keeps a batch's moments well within the smallest binding. */
 const SEGMENTS_AT_ONCE = 2 ** 20;
 
-function lengthOf(data: Float32Array | GPUBuffer): number {
-  if (data instanceof Float32Array) return data.length;
+type Floats = Float32Array | Float64Array | GPUBuffer;
+
+function lengthOf(data: Floats): number {
+  if (data instanceof Float32Array || data instanceof Float64Array) return data.length;
   if ('usage' in data && data.usage & Usage.STORAGE) return Math.floor(data.size / 4);
-  throw inputError('the data must be a Float32Array, or a GPUBuffer with STORAGE usage');
+  throw inputError('the data must be a Float32Array, a Float64Array, or a GPUBuffer with STORAGE usage');
 }
 
 /**
@@ -22,7 +24,7 @@ function lengthOf(data: Float32Array | GPUBuffer): number {
  */
 export async function segmentStatistics(
   renderer: Backend,
-  data: Float32Array | GPUBuffer,
+  data: Floats,
   bounds: ArrayLike<number>,
 ): Promise<Statistics[]> {
   const { gpu } = renderer;
@@ -31,8 +33,10 @@ export async function segmentStatistics(
     const first = requireInteger(`bound ${i}`, bounds[i], 0, length);
     return { first, count: requireInteger(`bound ${i + 1}`, bounds[i + 1], first, length) - first };
   });
-  if (!gpu) {
-    if (!(data instanceof Float32Array)) throw inputError('a GPUBuffer needs a renderer on its device');
+  // Kernels have no float64, and sending its values would take longer than adding them here.
+  if (!gpu || data instanceof Float64Array) {
+    if (!(data instanceof Float32Array || data instanceof Float64Array))
+      throw inputError('a GPUBuffer needs a renderer on its device');
     return segments.map(({ first, count }) => statisticsOf(data.subarray(first, first + count)));
   }
 
@@ -82,7 +86,7 @@ export async function segmentStatistics(
 /** Statistics of some floats, or of the first `count` of them. */
 export async function statistics(
   renderer: Backend,
-  data: Float32Array | GPUBuffer,
+  data: Floats,
   { count = lengthOf(data) } = {},
 ): Promise<Statistics> {
   return (await segmentStatistics(renderer, data, [0, count]))[0];

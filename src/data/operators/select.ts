@@ -5,6 +5,7 @@ import { requireField, type Field } from '../field.js';
 import type { Trajectory } from '../trajectory.js';
 import { concat, inParts } from './concat.js';
 import { frameBy } from './frame-by.js';
+import { withoutHidden } from './hidden.js';
 import { addField, applyOperator, type Operator } from './operator.js';
 import { replicate, wrap } from './periodic.js';
 
@@ -44,9 +45,24 @@ async function withExpressions(
   return { ...result, schema: { ...result.schema, fields } };
 }
 
+export interface RowOptions extends TableOptions {
+  /** Given for a picture, which leaves out the rows that a format hides unless these words name their mark. */
+  readonly hidesUnless?: string;
+}
+
+function withoutHiddenRows(source: Trajectory, words: string): Trajectory {
+  // To choose or to colour conformers is to ask for all of them.
+  const isNamed = ({ name }: Field) =>
+    new RegExp(`\\b(${name === 'alternate' ? 'altloc|' : ''}${name})\\b`, 'i').test(words);
+  const marks = source.schema.fields.filter((field) => field.hides !== undefined && !isNamed(field));
+  const notices = new Set<string>();
+  return marks.length > 0 ? applyOperator({ ...source, notices }, withoutHidden(marks, notices)) : source;
+}
+
 /** In the order wrap, concat, replicate, define, where, frame-by. */
-export async function applyRowOptions(source: Trajectory, options: TableOptions): Promise<Trajectory> {
-  const { frameBy: key, replicate: copies } = options;
+export async function applyRowOptions(whole: Trajectory, options: RowOptions): Promise<Trajectory> {
+  const { frameBy: key, replicate: copies, hidesUnless } = options;
+  const source = hidesUnless === undefined ? whole : withoutHiddenRows(whole, hidesUnless);
   // Each frame is wrapped into its own cell.
   const wrapped = options.wrap ? applyOperator(source, wrap(source, options)) : source;
   let table = source.isInParts
@@ -55,7 +71,7 @@ export async function applyRowOptions(source: Trajectory, options: TableOptions)
       ? concat(wrapped)
       : wrapped;
   if (copies) table = applyOperator(table, replicate(table, copies, options));
-  const split = (whole: Trajectory) =>
-    key === undefined ? whole : frameBy(whole, requireField(whole.schema.fields, key, 'the frames'));
+  const split = (rows: Trajectory) =>
+    key === undefined ? rows : frameBy(rows, requireField(rows.schema.fields, key, 'the frames'));
   return (options.define ?? options.where) === undefined ? split(table) : withExpressions(table, options, split);
 }

@@ -40,13 +40,16 @@ export async function withTopology(source: Trajectory, topology: Trajectory): Pr
     return selectRows(whole, Uint32Array.from(frameIds, rowOf));
   }
 
-  const { nature = source.schema.nature, defaults } = topology.schema;
+  const { nature = source.schema.nature, defaults, hasAllBonds = source.schema.hasAllBonds } = topology.schema;
   const notes = [...source.schema.notes, `topology from ${topology.name}`];
   return {
     ...source,
     schema: {
       ...source.schema,
       nature,
+      hasAllBonds,
+      hasBeads: topology.schema.hasBeads,
+      needsElements: topology.schema.needsElements ?? source.schema.needsElements,
       defaults: { ...source.schema.defaults, ...defaults },
       notes,
       fields: [...own, ...fields.keys()],

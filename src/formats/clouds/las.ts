@@ -3,14 +3,15 @@ import { inputError } from '../../core/errors.js';
 import { ceilDiv, spans } from '../../core/math.js';
 import { counted } from '../../core/words.js';
 import { requireRowCount, type Numbers } from '../../data/column.js';
+import { componentNames } from '../../data/column-names.js';
 import type { Field } from '../../data/field.js';
 import { bytesAt, requireSpan } from '../binary.js';
 import { ByteReader } from '../bytes.js';
-import { componentNames } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import type { ScalarType } from '../scalars.js';
 import { readRecords, type NumberSlot } from '../tables/records.js';
+import { IN_METRES, inMetres, isInDegrees } from './las-degrees.js';
 
 const number = (kind: ScalarType['kind'], bytes: number): ScalarType => ({ kind, bytes, isLittleEndian: true });
 const [BYTE, WORD] = [number('u', 1), number('u', 2)];
@@ -20,6 +21,7 @@ const FORMATS = [[20], [28, 20], [26, 0, 20], [34, 20, 28], [57, 20], [63, 20, 2
 // prettier-ignore
 const EXTRA_TYPES = [BYTE, number('i', 1), WORD, number('i', 2), number('u', 4), number('i', 4), number('u', 8), number('i', 8), number('f', 4), number('f', 8)];
 const EXTRA_BYTES = 192;
+const EXTRA_RECORD = 'LASF_Spec 4';
 /** The standard classes, as maps colour them: ground, three heights of plants, buildings, noise and water among them. */
 // prettier-ignore
 const CLASS_COLORS = ['#b0b0b0', '#8f99a3', '#a9743f', '#a6d96a', '#4daf4a', '#1a6b34', '#e6550d', '#e7298a', '#c9a227', '#2b83ba', '#7b3294', '#555555'];
@@ -104,7 +106,9 @@ async function variableRecords(file: InputFile, head: Buffer): Promise<Map<strin
   const bytes = await bytesAt(file, start, head.readUInt32LE(96) - start, 'its header');
   for (let [at, left] = [0, head.readUInt32LE(100)]; left > 0 && at + 54 <= bytes.length; left--) {
     const key = `${bytes.toString('latin1', at + 2, at + 18).split('\0')[0]} ${bytes.readUInt16LE(at + 18)}`;
-    records.set(key, bytes.subarray(at + 54, (at += 54 + bytes.readUInt16LE(at + 20))));
+    const own = bytes.subarray(at + 54, (at += 54 + bytes.readUInt16LE(at + 20)));
+    // Some programs add a second record of extra bytes, where the standard has one.
+    records.set(key, key === EXTRA_RECORD ? Buffer.concat([records.get(key) ?? Buffer.alloc(0), own]) : own);
   }
   return records;
 }
@@ -122,10 +126,12 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   if (format >= FORMATS.length || stride < FORMATS[format][0])
     throw inputError(`its point format, ${format} in ${stride} bytes, is not known`);
   const records = await variableRecords(file, head);
-  const slots = [
+  const stored = [
     ...standardSlots(head, format),
-    ...extraSlots(records.get('LASF_Spec 4') ?? Buffer.alloc(0), FORMATS[format][0], stride),
+    ...extraSlots(records.get(EXTRA_RECORD) ?? Buffer.alloc(0), FORMATS[format][0], stride),
   ];
+  const isGeographic = isInDegrees(head, records);
+  const slots = isGeographic ? inMetres(stored, head) : stored;
 
   if (!isPacked) await requireSpan(file, start, count * stride, `its ${counted(count, 'point')}`);
   const read = isPacked
@@ -156,6 +162,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   const fields = slots.map(({ name }): Field => ({
     name,
     kind: 'number',
+    ...(name === 'withheld' && { hides: 'withheld point' }),
     ...(name === 'classification' && { categories: CLASS_COLORS.map((color, i) => [String(i), color]) }),
   }));
   const name = records.has('copc 1') ? 'COPC' : isPacked ? 'LAZ' : 'LAS';
@@ -164,7 +171,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       format: name,
       fields,
       nature: 'points',
-      notes: [`version ${head[24]}.${head[25]}, point format ${format}`],
+      notes: [`version ${head[24]}.${head[25]}, point format ${format}`, ...(isGeographic ? [IN_METRES] : [])],
       defaults: hasColors ? {} : { color: 'z' },
     },
     count,

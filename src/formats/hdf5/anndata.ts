@@ -2,7 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { spans } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
-import { counted } from '../../core/words.js';
+import { counted, quoted } from '../../core/words.js';
 import { isLabels, type Numbers } from '../../data/column.js';
 import { frameOf, labelsOf, splitRows, type ColumnSource } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
@@ -11,6 +11,16 @@ import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.
 /** In order of preference. */
 const EMBEDDINGS = ['umap', 'tsne', 'spatial', 'draw_graph', 'phate', 'diffmap', 'pca'];
 const ANNOTATIONS = [/^cell.?type/i, /label|annotation/i, /^(leiden|louvain|seurat_clusters)/i, /cluster/i];
+const SYMBOL_COLUMNS = [
+  'feature_name',
+  'gene_symbols',
+  'gene_symbol',
+  'gene_name',
+  'gene_names',
+  'symbol',
+  'SYMBOL',
+  'features',
+];
 const COMPONENTS_LISTED = 3;
 const MOST_COMPONENTS = 1024;
 const ENTRIES_AT_ONCE = 2 ** 22;
@@ -117,7 +127,53 @@ function embeddingsIn(tree: Hdf5Tree): Embedding[] {
   return [...matrices, ...frames].filter(({ loaders }) => loaders.length >= 2 && loaders.length <= MOST_COMPONENTS);
 }
 
-export function annDataFrame(tree: Hdf5Tree, { group }: ReadOptions): StoredFrame {
+function indexOf(tree: Hdf5Tree, frame: string): string[] {
+  return textsAt(tree, `${frame}/${String(tree.attribute(frame, '_index').at(0))}`);
+}
+
+/** The matrices that genes are looked for in, in turn, each with the data frame that names its genes. */
+function matricesOf(tree: Hdf5Tree, wanted: string | undefined): { path: string; genes: string }[] {
+  const layers = [...tree.groups('layers'), ...tree.datasets('layers').map(({ name }) => name)];
+  // As in scanpy, a gene's values are the raw ones where the file has those.
+  const all = [
+    { name: 'raw', path: 'raw/X', genes: 'raw/var' },
+    { name: 'X', path: 'X', genes: 'var' },
+    ...layers.map((name) => ({ name, path: `layers/${name}`, genes: 'var' })),
+  ].filter(({ path }) => tree.has(path));
+  if (wanted === undefined) return all.filter(({ path }) => !path.startsWith('layers/'));
+  const found =
+    all.find(({ name }) => name === wanted) ?? all.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  if (found) return [found];
+  throw inputError(`it has no matrix ${quoted(wanted)}. They are: ${all.map(({ name }) => name).join(', ')}`);
+}
+
+/** Each gene under its name in the index, and under its symbol where the index has only ids. */
+function geneSources(tree: Hdf5Tree, matrices: ReturnType<typeof matricesOf>, taken: Set<string>, count: number) {
+  const symbolsOf = (genes: string) =>
+    SYMBOL_COLUMNS.flatMap((column) =>
+      tree.has(`${genes}/${column}`) ? [textsAt(tree, `${genes}/${column}`)] : [],
+    ).at(0);
+  const lists = [
+    ...matrices.map(({ path, genes }) => ({ path, names: indexOf(tree, genes) })),
+    ...matrices.map(({ path, genes }) => ({ path, names: symbolsOf(genes) ?? [] })),
+  ];
+  const sources: ColumnSource[] = [];
+  for (const { path, names } of lists)
+    for (const [place, name] of names.entries()) {
+      if (name === '' || taken.has(name)) continue;
+      taken.add(name);
+      sources.push({
+        name,
+        kind: 'number',
+        isExtra: true,
+        isQuantity: true,
+        load: () => matrixColumn(tree, path, place, count),
+      });
+    }
+  return { sources, total: lists.at(0)?.names.length ?? 0 };
+}
+
+export function annDataFrame(tree: Hdf5Tree, { group, matrix }: ReadOptions): StoredFrame {
   if (tree.dataset('obs'))
     throw inputError(
       "it is AnnData from before version 0.7: save it again, as anndata.read_h5ad(FILE).write('a.h5ad') does",
@@ -127,8 +183,7 @@ export function annDataFrame(tree: Hdf5Tree, { group }: ReadOptions): StoredFram
     (EMBEDDINGS.findIndex((known) => stemOf(info).toLowerCase().startsWith(known)) + EMBEDDINGS.length + 1) %
     (EMBEDDINGS.length + 1);
   const embeddings = embeddingsIn(tree).sort((a, b) => rank(a) - rank(b));
-  const index = (frame: string) => textsAt(tree, `${frame}/${String(tree.attribute(frame, '_index').at(0))}`);
-  const count = embeddings.at(0)?.count ?? index('obs').length;
+  const count = embeddings.at(0)?.count ?? indexOf(tree, 'obs').length;
   const names = embeddings.map(({ name }) => name);
   const chosen =
     names.length > 0 || group !== undefined ? embeddings[names.indexOf(chooseGroup(names, group))] : undefined;
@@ -143,26 +198,21 @@ export function annDataFrame(tree: Hdf5Tree, { group }: ReadOptions): StoredFram
     ),
     ...annotations(tree),
   ];
-  // As in scanpy, a gene's values are the raw ones where the file has those.
-  const root = tree.has('raw/X') ? 'raw/' : '';
-  const taken = new Set(own.map(({ name }) => name));
-  const genes = (tree.has(`${root}X`) ? index(`${root}var`) : []).flatMap((name, i): ColumnSource[] =>
-    taken.has(name)
-      ? []
-      : (taken.add(name),
-        [{ name, kind: 'number', isExtra: true, load: () => matrixColumn(tree, `${root}X`, i, count) }]),
-  );
+  const matrices = matricesOf(tree, matrix);
+  const genes = geneSources(tree, matrices, new Set(own.map(({ name }) => name)), count);
   const color = ANNOTATIONS.map((test) => own.find(({ name, categories }) => categories && test.test(name))).find(
     Boolean,
   )?.name;
-  const defaults = { ...(chosen && { x: `${stemOf(chosen)}1`, y: `${stemOf(chosen)}2` }), color };
+  // A diffusion map's first component is its steady state, which scanpy leaves out too.
+  const first = chosen && /^diffmap/i.test(stemOf(chosen)) && chosen.loaders.length > 2 ? 2 : 1;
+  const defaults = { ...(chosen && { x: `${stemOf(chosen)}${first}`, y: `${stemOf(chosen)}${first + 1}` }), color };
   const notes = [
     ...(chosen ? [groupNote(chosen.name, names)] : []),
-    `${counted(genes.length, 'gene')} by name, from ${root}X`,
+    `${counted(genes.total, 'gene')} by name, from ${matrices.map(({ path }) => path).join(' or else ') || 'no matrix'}`,
   ];
   return frameOf({ format: 'AnnData', notes, defaults, count }, [
     ...own.filter(({ isExtra }) => !isExtra),
     ...own.filter(({ isExtra }) => isExtra),
-    ...genes,
+    ...genes.sources,
   ]);
 }

@@ -1,6 +1,7 @@
 /** H5MD: each element of a group of particles is one array, or a group with an array for each frame. */
 import { vector } from '../../core/vector.js';
-import { cellOfEdges } from '../../data/frame.js';
+import { pickRows, type Numbers } from '../../data/column.js';
+import { bondsAmong, cellOfEdges } from '../../data/frame.js';
 import { spacedAxes } from '../../data/volume.js';
 import { frameOf, spellTime, validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
@@ -13,6 +14,19 @@ const only = (frame: number | undefined): [number, number][] => (frame === undef
 function edgesOf(box: readonly number[]): number[] {
   if (box.length === 4) return [box[0], box[1], 0, box[2], box[3], 0, 0, 0, 1];
   return box.length === 2 || box.length === 3 ? spacedAxes(vector((axis) => box.at(axis) ?? 1)).flat() : [...box];
+}
+
+function withoutPlaceholders(stored: StoredFrame, idPlace: number, absent: number): StoredFrame {
+  return {
+    ...stored,
+    async read(selection) {
+      const { count, columns, bonds } = await stored.read(new Map([...selection, [idPlace, 'number']]));
+      const ids = columns.get(idPlace) as Numbers;
+      const rows = Uint32Array.from(ids.keys()).filter((row) => ids[row] !== absent);
+      const picked = [...columns].map(([place, column]) => [place, pickRows(column, rows)] as const);
+      return { count: rows.length, columns: new Map(picked), bonds: bonds && bondsAmong(bonds, rows, count) };
+    },
+  };
 }
 
 export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<StoredFrame> {
@@ -46,9 +60,12 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
   );
   const [position, edges] = [elementAt(`${path}/position`), elementAt(`${path}/box/edges`)];
   const elements = members
-    .map((name) => ({ name: name === 'species' ? 'type' : name, ...elementAt(`${path}/${name}`) }))
+    .map((name) => ({ name, ...elementAt(`${path}/${name}`) }))
+    // Species that are mere numbers are types.
+    .map((element) => (element.name === 'species' && !element.info?.names ? { ...element, name: 'type' } : element))
     .sort((a, b) => Number(b.name === 'position') - Number(a.name === 'position'));
   const [frames = 0, count = 0] = position.varies ? (position.info?.shape ?? []) : [1, position.info?.shape[0]];
+  if (position.info) tree.requireWritten(position.info);
   const boundary = tree.attribute(`${path}/box`, 'boundary');
   const [a, b, c] = [0, 1, 2].map((axis) => boundary.at(axis) === 'periodic');
   const links = tree
@@ -56,6 +73,8 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
     .filter(({ shape }) => shape.length === 2 && shape[1] === 2)
     .find((info) => (tree.referenced(info.path, 'particles_group') ?? `/${path}`) === `/${path}`);
   const ids = elements.find(({ name }) => name === 'id');
+  // Where particles come and go, the id's fill value marks the places that hold none.
+  const absent = ids?.info && tree.fillValue(ids.info);
   const unit =
     position.scale === 10
       ? [IN_ANGSTROMS]
@@ -98,13 +117,16 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
     const about = {
       format: 'H5MD',
       nature: 'atoms',
-      hasFixedRows: true,
+      hasFixedRows: absent === undefined,
+      hasAllBonds: links !== undefined,
       notes: [`group ${groupNote(path.slice(10), names)}`, ...unit],
       count,
       cell,
       step,
       time,
     } as const;
-    yield frameOf({ ...about, bonds }, sources);
+    const stored = frameOf({ ...about, bonds }, sources);
+    const idPlace = sources.findIndex(({ name }) => name === 'id');
+    yield absent === undefined || idPlace < 0 ? stored : withoutPlaceholders(stored, idPlace, absent);
   }
 }

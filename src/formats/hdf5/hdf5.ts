@@ -4,13 +4,13 @@ import type { InputFile } from '../input-file.js';
 import { annDataFrame } from './anndata.js';
 import { h5mdFrames } from './h5md.js';
 import { plainFrames } from './plain.js';
-import { snapshotFrame } from './snapshot.js';
+import { isSnapshot, snapshotFrames } from './snapshot.js';
 import { Hdf5Tree } from './tree.js';
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const tree = await Hdf5Tree.open(file);
   if (tree.has('obs') && tree.has('var')) yield annDataFrame(tree, options);
   else if (tree.has('h5md') && tree.has('particles')) yield* h5mdFrames(tree, options);
-  else if (tree.groups('/').some((name) => /^PartType\d+$/.test(name))) yield snapshotFrame(tree, options);
+  else if (isSnapshot(tree)) yield* snapshotFrames(tree, file, options);
   else yield* plainFrames(tree, options);
 }

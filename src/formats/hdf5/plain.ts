@@ -1,8 +1,10 @@
 /** HDF5 with no convention of its own: a group of equally long datasets, or of their frames. */
 import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
+import { vectorAt } from '../../core/vector.js';
+import { componentNames } from '../../data/column-names.js';
 import { statedCell } from '../../data/frame.js';
-import { componentNames, frameOf, spellTime } from '../columns.js';
+import { frameOf, spellTime } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import { IN_ANGSTROMS } from '../molecules/atoms.js';
 import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.js';
@@ -63,9 +65,10 @@ export function* plainFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<
   const table = tableIn(tree, path);
   if (table.length === 0) throw inputError(`${path} has no datasets of rows. These have: ${tables.join(', ')}`);
   const trajectory = table.find(isTrajectory);
+  if (trajectory) tree.requireWritten(trajectory);
   const frames = trajectory?.shape[0];
   const scales = table.map((info) => (trajectory ? tree.angstromScale(info) : 1));
-  const [lengths, angles, times] = ['cell_lengths', 'cell_angles', 'time'].map((name) => {
+  const [lengths, angles, origins, times] = ['cell_lengths', 'cell_angles', 'cell_origin', 'time'].map((name) => {
     const info = trajectory && tree.dataset(`${path}/${name}`);
     if (info?.kind !== 'number' || info.shape[0] !== frames || info.shape.length > 2) return [];
     const scale = tree.angstromScale(info);
@@ -75,13 +78,11 @@ export function* plainFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<
   const nameOf = ({ name, shape }: DatasetInfo) =>
     table.length === 1 && shape.length === 2 && shape[1] <= 3 ? 'position' : name;
   for (let frame = 0; frame < (frames ?? 1); frame++) {
+    const box = statedCell([lengths, angles].flatMap((values) => values.slice(3 * frame, 3 * frame + 3)));
     const about = {
       format: 'HDF5',
       notes: [`group ${groupNote(path, tables)}`, ...(scales.includes(10) ? [IN_ANGSTROMS] : [])],
-      cell:
-        lengths.length > 0
-          ? statedCell([lengths, angles].flatMap((values) => values.slice(3 * frame, 3 * frame + 3)))
-          : undefined,
+      cell: box && origins.length > 0 ? { ...box, origin: vectorAt(origins, frame) } : box,
       time: frame < times.length ? spellTime(times[frame]) : undefined,
       count: table[0].shape[frames ? 1 : 0],
       ...(frames && ({ nature: 'atoms', hasFixedRows: true } as const)),

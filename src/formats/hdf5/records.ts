@@ -1,8 +1,9 @@
 /** The members of a dataset of records. Numbers are taken from their bytes, since h5wasm ignores their byte order. */
 import type { Dataset } from 'h5wasm/node';
 import type { Column } from '../../data/column.js';
+import { componentNames } from '../../data/column-names.js';
 import type { Field } from '../../data/field.js';
-import { componentNames, labelsOf } from '../columns.js';
+import { labelsOf } from '../columns.js';
 import { allocateNumbers, fillNumbers, type NumberSlot } from '../tables/records.js';
 
 export const CLASSES = { integer: 0, float: 1, text: 3, opaque: 5, compound: 6, enumeration: 8 };

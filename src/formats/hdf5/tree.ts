@@ -1,9 +1,13 @@
 /** An HDF5 file's groups and datasets, through h5wasm, which reads from the disk only what is asked for. */
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import h5wasm, { Reference, type Dataset, type Group } from 'h5wasm/node';
 import { FlurryError, inputError, messageOf } from '../../core/errors.js';
 import { ceilDiv, spans } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
+import { packageFile } from '../../core/package.js';
 import { quoted } from '../../core/words.js';
 import { isLabels, joinColumns, type Column } from '../../data/column.js';
 import { wholeFile } from '../bytes.js';
@@ -17,16 +21,34 @@ import {
   vectorSources,
   type ColumnSource,
 } from '../columns.js';
-import { withUnchanged } from '../file-version.js';
+import { versionOf, withUnchanged } from '../file-version.js';
 import { scratchFile } from '../files.js';
 import type { InputFile } from '../input-file.js';
-import { float16 } from '../scalars.js';
+import { unpackValues } from '../molecules/netcdf.js';
+import { float16, scalarReader, viewOf } from '../scalars.js';
+import { fillValueIn, floatDecoder, readMessages } from './object-header.js';
 import { CLASSES, kindOf, memberColumn, membersOf, type Member } from './records.js';
 
 /** h5wasm copies what it reads through its own memory, which is small. */
 const VALUES_AT_ONCE = 2 ** 22;
 /** Deflate, shuffle, a checksum, SZIP, n-bit and scale-offset. */
 const BUILT_IN_FILTERS = 6;
+const N_BIT_FILTER = 5;
+/** LZF, LZ4 and Zstandard, which wasm/hdf5-filters.js adds. */
+const PLUGIN_FILTERS = [32000, 32004, 32015];
+/** No filter shrinks real data this far. A dataset that would have to has not been written. */
+const UNWRITTEN = { bytes: 2 ** 26, ratio: 20_000 };
+
+/** The attributes by which NetCDF-4 turns stored numbers into values. */
+const PACKING = ['_FillValue', 'missing_value', 'scale_factor', 'add_offset'];
+
+let starting: Promise<void> | undefined;
+
+async function startLibrary(): Promise<void> {
+  const library = await h5wasm.ready;
+  library.activate_throwing_error_handler();
+  library.insert_plugin_search_path(fileURLToPath(packageFile('dist/hdf5-filters')), 0);
+}
 
 export type Values = ArrayLike<number | bigint>;
 
@@ -35,6 +57,8 @@ export interface DatasetInfo {
   readonly name: string;
   readonly shape: readonly number[];
   readonly kind: ReturnType<typeof kindOf>;
+  /** The names of an enumeration's values. */
+  readonly names?: ReadonlyMap<number, string>;
   /** Of records. */
   readonly members: readonly Member[];
   /** It is stored as columns × rows, and `shape` is the other way round. */
@@ -48,7 +72,7 @@ export class Hdf5Tree {
   ) {}
 
   static async open(input: InputFile): Promise<Hdf5Tree> {
-    (await h5wasm.ready).activate_throwing_error_handler();
+    await (starting ??= startLibrary());
     const path = input.version?.path ?? scratchFile();
     if (!input.version) await writeFile(path, new Uint8Array(await wholeFile(input)), { mode: 0o600 });
     return new Hdf5Tree(input, path);
@@ -100,12 +124,14 @@ export class Hdf5Tree {
   read({ path, shape, kind }: DatasetInfo, ...ranges: ([number, number] | [])[]): Values {
     return this.with(path, (found) => {
       const dataset = found as Dataset;
-      const filter = dataset.filters.find(({ id }) => id > BUILT_IN_FILTERS);
-      if (filter)
-        throw inputError(
-          `${path} is compressed with ${filter.name || `filter ${filter.id}`}, which is not read: convert it with h5repack -f GZIP=4 FILE a.h5`,
-        );
+      this.requireReadable(dataset);
       const { metadata } = dataset;
+      if (metadata.type === CLASSES.float && dataset.filters.some(({ id }) => id === N_BIT_FILTER)) {
+        // h5wasm gives the bits as they are stored, and would take them for an ordinary float's.
+        const decode = floatDecoder(this.messagesOf(dataset)) ?? Number;
+        Object.defineProperty(dataset, 'metadata', { value: { ...metadata, type: CLASSES.integer, signed: false } });
+        return Float64Array.from(dataset.slice(ranges) as Values, (bits) => decode(BigInt(bits)));
+      }
       const isHalf = metadata.type === CLASSES.float && metadata.size === 2;
       // h5wasm has no float16, but gives the bits of what it takes for uint16.
       const type = isHalf ? CLASSES.integer : kind === 'records' ? CLASSES.opaque : undefined;
@@ -114,6 +140,23 @@ export class Hdf5Tree {
       const values = (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as Values;
       return isHalf ? Float32Array.from(values as ArrayLike<number>, float16) : values;
     });
+  }
+
+  /** The fill value that the writer of a dataset of whole numbers has set. */
+  fillValue({ path }: DatasetInfo): number | undefined {
+    return this.with(path, (found) => {
+      const { signed, littleEndian, size } = (found as Dataset).metadata;
+      const bytes = fillValueIn(this.messagesOf(found as Dataset));
+      return (
+        bytes &&
+        scalarReader({ kind: signed ? 'i' : 'u', bytes: size, isLittleEndian: littleEndian })?.(viewOf(bytes), 0)
+      );
+    });
+  }
+
+  /** Throws if a dataset's values are not all there to be read. */
+  requireWritten({ path }: DatasetInfo): void {
+    this.with(path, (found) => this.requireReadable(found as Dataset));
   }
 
   texts(info: DatasetInfo): string[] {
@@ -132,6 +175,7 @@ export class Hdf5Tree {
     const [count, ...rest] = info.shape.slice(frame === undefined ? 0 : 1);
     const width = rest.reduce((product, length) => product * length, 1);
     const parts: Column[][] = [];
+    const packing = new Map(PACKING.map((name) => [name, this.attribute(info.path, name).at(0)]));
     for (const { first, count: rows } of count > 0
       ? spans(count, ceilDiv(VALUES_AT_ONCE, width))
       : [{ first: 0, count: 0 }]) {
@@ -143,7 +187,10 @@ export class Hdf5Tree {
         parts.push(Array.from({ length: width }, (_, i) => splitRows(read(info, [[i, i + 1], span]), 1)[0]));
       else if (info.kind === 'text') parts.push([textColumn(read())]);
       else if (info.kind === 'boolean') parts.push([labelsOf(splitRows(read(), 1)[0], ['false', 'true'])]);
-      else if (info.kind !== 'records') parts.push(splitRows(read(), width));
+      else if (info.names && width === 1)
+        parts.push([textColumn(Array.from(read(), (value) => info.names?.get(Number(value))))]);
+      else if (info.kind !== 'records')
+        parts.push(splitRows(read(), width).map((values) => unpackValues(values, (name) => packing.get(name))));
       else {
         const bytes = read() as Uint8Array;
         const texts = info.members.some(({ slot, kind }) => !slot && kind === 'text')
@@ -167,7 +214,8 @@ export class Hdf5Tree {
       (await this.columns(info, frame)).map((column) => (isLabels(column) ? column : scaleColumns([column], scale)[0])),
     );
     const width = info.shape.slice(frame === undefined ? 1 : 2).reduce((product, length) => product * length, 1);
-    if (info.kind === 'number') return width <= 64 ? vectorSources(name, width, load) : [];
+    if (info.kind === 'number' && !(info.names && width === 1))
+      return width <= 64 ? vectorSources(name, width, load) : [];
     if (info.kind === 'other' || width !== 1) return [];
     return (info.kind === 'records' ? info.members : [{ name, kind: 'text' } as const]).map(
       ({ name: own, kind }, i) => ({
@@ -176,6 +224,28 @@ export class Hdf5Tree {
         load: async () => (await load())[i],
       }),
     );
+  }
+
+  private messagesOf(dataset: Dataset): Map<number, Buffer> {
+    const address = Number(Buffer.from(dataset.create_reference().ref_data).readBigUInt64LE());
+    return readMessages(this.input.version ?? versionOf(this.path), address);
+  }
+
+  /** HDF5 itself gives zeros for what was never written, and for the parts of a virtual dataset that it cannot find. */
+  private requireReadable({ path, filters, metadata }: Dataset): void {
+    const filter = filters.find(({ id }) => id > BUILT_IN_FILTERS && !PLUGIN_FILTERS.includes(id));
+    if (filter)
+      throw inputError(
+        `${path} is compressed with ${filter.name || `filter ${filter.id}`}, which is not read: copy its datasets with h5py and hdf5plugin, with compression='gzip'`,
+      );
+    const { virtual_sources: parts, shape, size } = metadata;
+    const isAbsent = (name: string) =>
+      name !== '.' && !name.includes('%b') && !existsSync(resolve(dirname(this.path), name));
+    const absent = parts?.find(({ file_name: name }) => isAbsent(name));
+    if (absent) throw inputError(`${path} lies partly in ${absent.file_name}, which is not beside it`);
+    const bytes = (shape ?? []).reduce((product, length) => product * length, size);
+    if (!parts && bytes > Math.max(UNWRITTEN.bytes, UNWRITTEN.ratio * this.input.size))
+      throw inputError(`${path} has the shape ${shape?.join('×')}, but its values were never written`);
   }
 
   private members<T>(path: string, take: (member: unknown, name: string) => T[]): T[] {
@@ -215,7 +285,10 @@ export class Hdf5Tree {
 
 function infoOf({ path, shape, metadata }: Dataset): DatasetInfo {
   const name = path.slice(path.lastIndexOf('/') + 1);
-  return { path, name, shape: shape ?? [], kind: kindOf(metadata), members: membersOf(metadata) };
+  const kind = kindOf(metadata);
+  const named = kind === 'number' ? metadata.enum_type?.members : undefined;
+  const names = named && new Map(Object.entries(named).map(([label, value]) => [value, label]));
+  return { path, name, shape: shape ?? [], kind, names, members: membersOf(metadata) };
 }
 
 /** The one that `wanted` names, or the first. */

@@ -2,12 +2,12 @@
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
+import { parseNumber } from '../../data/spellings.js';
 import { ByteReader, MAX_LINE_BYTES } from '../bytes.js';
 import { explained } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
 import { readPlyHeader, readPlyItems } from '../ply.js';
 import { readPlyColumns } from '../tables/ply.js';
-import { parseNumber } from '../text/cells.js';
 
 export const MAX_TRIANGLES = 2 ** 23;
 

@@ -129,6 +129,9 @@ function* objPart({ positions, normals, indices }: Mesh, firstVertex: number): G
 /** glTF is in metres, with y up and the front towards z. These are the signs of a scan's x and y, as its x and z. */
 const GLTF_SIGNS = { RAS: [-1, 1], LAS: [1, 1], LPS: [1, -1] };
 
+/** In metres. Smaller units are kept as they are, since no viewer shows a thing that is nanometres wide. */
+const LEAST_GLTF_UNIT = 1e-3;
+
 function inGltfSpace({ positions, normals, indices, space, metres = 1 }: Mesh): Mesh {
   const [left, front] = space ? GLTF_SIGNS[space] : [];
   const turned = (values: Float32Array, scale: number) =>
@@ -138,7 +141,11 @@ function inGltfSpace({ positions, normals, indices, space, metres = 1 }: Mesh): 
     );
   // LAS is left-handed.
   const wound = space === 'LAS' ? indices.map((_, i) => indices[i + [0, 1, -1][i % 3]]) : indices;
-  return { positions: turned(positions, metres), normals: turned(normals, 1), indices: wound };
+  return {
+    positions: turned(positions, metres < LEAST_GLTF_UNIT ? 1 : metres),
+    normals: turned(normals, 1),
+    indices: wound,
+  };
 }
 
 async function* glb(parts: readonly Part[]): AsyncGenerator<Uint8Array> {

@@ -1,10 +1,10 @@
 /** What the text formats for structures have in common: columns that are filled an atom at a time. */
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
-import { isLabels, LabelSet, requireRowCount, type Column } from '../../data/column.js';
-import { guessElement, symbolOf } from '../../data/elements.js';
+import { LabelSet, requireRowCount, type Column } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
-import { labelsOf, scaleColumns, splitRows, together, type ColumnSource } from '../columns.js';
+import { frameOf, labelsOf, splitRows, type About } from '../columns.js';
+import type { StoredFrame } from '../format.js';
 
 /** Names of columns, with a * before those that hold text. */
 export class AtomTable {
@@ -40,31 +40,12 @@ export class AtomTable {
   }
 }
 
-/** A source for each column of a table that `load` fills. */
-export function atomSources(
-  names: string,
-  load: () => Promise<AtomTable>,
-  scaleOf: (name: string) => number = () => 1,
-): ColumnSource[] {
-  const shared = together(load);
-  return new AtomTable(names).fields.map((field) => ({
-    ...field,
-    async load() {
-      const column = (await shared()).column(field.name);
-      return isLabels(column) ? column : scaleColumns([column], scaleOf(field.name))[0];
-    },
-  }));
+/** Gives the frame of a table that has been filled. */
+export function atomFrame(table: AtomTable, about: Omit<About, 'count'>): StoredFrame {
+  const sources = table.fields.map((field) => ({ ...field, load: () => table.column(field.name) }));
+  return frameOf({ nature: 'atoms', needsElements: true, count: table.count, ...about }, sources);
 }
 
-const guesses = new Map<string, string>();
-
-/** The stated one, or else a guess. */
-export function elementFor(stated: string, atom: string, residue: string): string {
-  const key = `${stated} ${atom} ${residue}`;
-  if (guesses.size > 2 ** 16) guesses.clear();
-  if (!guesses.has(key)) guesses.set(key, symbolOf(stated.trim()) ?? guessElement(atom, residue));
-  return guesses.get(key) ?? '';
-}
-
-export const GUESSED = 'elements guessed from atom names';
 export const IN_ANGSTROMS = 'lengths turned from nm into ångströms';
+export const ONLY_TOPOLOGY =
+  'it is a topology, with no positions: give a trajectory after it, as in --input FILE run.dcd';

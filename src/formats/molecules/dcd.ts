@@ -4,10 +4,11 @@ import { counted } from '../../core/words.js';
 import { requireRowCount } from '../../data/column.js';
 import { cellOfEdges, statedCell, type Cell } from '../../data/frame.js';
 import { arrayAt, bytesAt, cutShort } from '../binary.js';
-import { frameOf, spellTime } from '../columns.js';
+import { frameOf, spellTime, type ColumnSource } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { viewOf } from '../scalars.js';
+import { originRule } from './cell-origin.js';
 
 /** CHARMM's unit of time, in picoseconds. */
 const AKMA = 0.04888821;
@@ -47,6 +48,9 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   const lengthAt = (at: number) => integerAt(at + (isLittleEndian ? 0 : marker - 4));
 
   let at = record(84) + record(await lengthAt(record(84)));
+  const title = await bytesAt(file, record(84), Math.min(at - record(84), 256), 'its title');
+  // LAMMPS stores the time step in the run's own unit.
+  const timeUnit = title.includes('Written by LAMMPS') ? 1 : AKMA;
   const count = requireRowCount(await integerAt(at + marker));
   if (count < 1 || fixed < 0 || fixed > count)
     throw inputError(`its header has ${count} atoms, ${fixed} of them fixed`);
@@ -75,6 +79,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     )[0];
   };
 
+  let placeCell: ((cell: Cell) => Cell) | undefined;
   // The header's count of frames is often stale, so the file's length decides.
   for (let [frame, first] = [0, at]; frame === 0 || (await file.reaches(at + 1)); frame++) {
     // After the first frame, only the free atoms are stored.
@@ -99,18 +104,21 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
         [0, 1, 2, 3, 4, 5].map((i) => box.getFloat64(8 * i, isLittleEndian)),
         version,
       );
+    const sources = ['x', 'y', 'z'].map((name, axis): ColumnSource => ({
+      name,
+      kind: 'number',
+      load: () => load(axis),
+    }));
+    if (cell) placeCell ??= await originRule(cell, sources);
     const about = {
       format: 'DCD',
       nature: 'atoms',
       hasFixedRows: true,
       count,
-      cell,
+      cell: cell && placeCell?.(cell),
       step: String(step),
-      time: spellTime(step * timeStep * AKMA),
+      time: spellTime(step * timeStep * timeUnit),
     } as const;
-    yield frameOf(
-      about,
-      ['x', 'y', 'z'].map((name, axis) => ({ name, kind: 'number', load: () => load(axis) })),
-    );
+    yield frameOf(about, sources);
   }
 }

@@ -3,14 +3,14 @@ import { inputError } from '../../core/errors.js';
 import { counted, quoted } from '../../core/words.js';
 import { cellOfEdges } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
-import { ByteReader, type Stretch } from '../bytes.js';
-import { frameOf, spellTime } from '../columns.js';
+import { ByteReader } from '../bytes.js';
+import { frameOf, scaleColumns, spellTime, together } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { parseCount } from '../text/frames.js';
-import { atomSources, AtomTable, elementFor, GUESSED, IN_ANGSTROMS } from './atoms.js';
+import { IN_ANGSTROMS } from './atoms.js';
+import { FixedRows, fixedSources, type FixedColumns } from './fixed-rows.js';
 
-const COLUMNS = 'resid *resname *name serial *element x y z';
 const NUMBERS_START = 20;
 
 /** The distance between two decimal points is the width of every number. */
@@ -19,20 +19,27 @@ function widthIn(row: string): number {
   return first < 0 || !row.includes('.', first + 1) ? 8 : row.indexOf('.', first + 1) - first;
 }
 
-async function readAtoms(file: InputFile, rows: Stretch, names: string, width: number): Promise<AtomTable> {
-  const [reader, table] = [new ByteReader(file, rows), new AtomTable(names)];
-  await reader.eachLine((line) => {
-    const [residue, name] = [line.slice(5, 10), line.slice(10, 15)];
-    const numbers = [0, 1, 2, 3, 4, 5].map((i) =>
-      line.slice(NUMBERS_START + i * width, NUMBERS_START + (i + 1) * width),
-    );
-    table.add(
-      [line.slice(0, 5), residue, name, line.slice(15, 20), elementFor('', name, residue), ...numbers],
-      reader.line + 1,
-    );
+function columnsLike(firstRow: string): FixedColumns {
+  const width = widthIn(firstRow);
+  const hasVelocities = firstRow.trimEnd().length > NUMBERS_START + 5 * width;
+  const lengths = ['x', 'y', 'z', ...(hasVelocities ? ['vx', 'vy', 'vz'] : [])].map((name, i) => {
+    const place = [NUMBERS_START + i * width, NUMBERS_START + (i + 1) * width] as const;
+    const read = (rows: FixedRows) => (i < 3 ? rows.positions(place, name) : rows.numbers(place));
+    return [name, { number: (rows: FixedRows) => scaleColumns([read(rows)], 10)[0] }] as const;
   });
-  return table;
+  return {
+    resid: { number: (rows) => rows.numbers([0, 5]) },
+    resname: { text: (rows) => rows.texts([5, 10]) },
+    name: { text: (rows) => rows.texts([10, 15]) },
+    serial: { number: (rows) => rows.numbers([15, 20]) },
+    // The format has no elements, but the column keeps its place for those that the names give.
+    element: { text: (rows) => rows.texts([0, 0]) },
+    ...Object.fromEntries(lengths),
+  };
 }
+
+const isFilled = (bytes: Buffer, start: number, end: number) =>
+  end - start > NUMBERS_START || bytes.toString('latin1', start, end).trim() !== '';
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
@@ -53,26 +60,19 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       throw inputError(
         `line ${reader.line}: ${quoted(boxLine ?? '')} is not the box that should follow ${counted(count, 'atom')}`,
       );
-    const width = widthIn(firstRow);
-    const names = firstRow.trimEnd().length > NUMBERS_START + 5 * width ? `${COLUMNS} vx vy vz` : COLUMNS;
     const cell = cellOfEdges([0, 3, 4, 5, 1, 6, 7, 8, 2].map((place) => box.at(place) ?? 0));
     const [time, step] = [/\bt= *([-+\d.e]+)/i, /\bstep= *(\d+)/i].map((test) => test.exec(title)?.[1]);
     const about = {
       format: 'GRO',
       nature: 'atoms',
-      notes: [IN_ANGSTROMS, GUESSED],
+      needsElements: true,
+      notes: [IN_ANGSTROMS],
       count,
       cell,
       step,
       time: time && spellTime(Number(time)),
     } as const;
-    yield frameOf(
-      about,
-      atomSources(
-        names,
-        () => readAtoms(file, { start, end, line }, names, width),
-        (name) => (/^v?[xyz]$/.test(name) ? 10 : 1),
-      ),
-    );
+    const load = together(() => FixedRows.read(file, { start, end, line }, count, isFilled));
+    yield frameOf(about, fixedSources(columnsLike(firstRow), load));
   }
 }

@@ -63,6 +63,12 @@ async function readIndex(file: InputFile, options: ReadOptions): Promise<Map<str
   return frames;
 }
 
+/** From a shape's JSON, if that is a sphere's. */
+function diameterOf(shape: string): number | undefined {
+  const { type, diameter } = (JSON.parse(shape || '{}') ?? {}) as { type?: unknown; diameter?: unknown };
+  return type === 'Sphere' && typeof diameter === 'number' ? diameter : undefined;
+}
+
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const frames = await readIndex(file, options);
   const read = (chunk: Chunk) => arrayAt(file, chunk.start, chunk, options);
@@ -96,16 +102,21 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
         ? read(chunk)
         : Array.from({ length: width }, (_, i) => new Float32Array(count).fill(usual.at(i) ?? 0));
     };
-    const types = async () => {
-      const chunk = chunkOf('particles/types');
-      const text = chunk && (await bytesAt(file, chunk.start, chunk.count * chunk.width, 'its types'));
-      const names =
-        chunk && text
-          ? spans(text.length, chunk.width).map(
-              ({ first, count: length }) => text.toString('utf8', first, first + length).split('\0')[0],
-            )
-          : ['A'];
-      return labelsOf((await array('particles/typeid', 1))[0], names);
+    const texts = async (name: string) => {
+      const chunk = chunkOf(name);
+      if (!chunk) return undefined;
+      const text = await bytesAt(file, chunk.start, chunk.count * chunk.width, 'its types');
+      return spans(text.length, chunk.width).map(
+        ({ first, count: length }) => text.toString('utf8', first, first + length).split('\0')[0],
+      );
+    };
+    const typeIds = async () => (await array('particles/typeid', 1))[0];
+    const types = async () => labelsOf(await typeIds(), (await texts('particles/types')) ?? ['A']);
+    // A type's shape overrules its particles' diameters.
+    const diameters = async () => {
+      const sizes = (await texts('particles/type_shapes'))?.map(diameterOf) ?? [];
+      const [stored] = await array('particles/diameter', 1, [1]);
+      return sizes.some(Boolean) ? (await typeIds()).map((type, row) => sizes[type] ?? stored[row]) : stored;
     };
     const bonds = async () => {
       const [chunk, [stated = 0]] = [chunkOf('bonds/group'), await small('bonds/N')];
@@ -119,10 +130,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       [-(lx + xy * ly + xz * lz) / 2, -(ly + yz * lz) / 2, -lz / 2],
       [true, true, !isFlat],
     );
-    yield frameOf({ format: 'GSD', nature: 'atoms', count, cell, step: String(step), bonds }, [
+    yield frameOf({ format: 'GSD', nature: 'atoms', hasAllBonds: true, count, cell, step: String(step), bonds }, [
       ...vectorSources('position', 3, () => array('particles/position', 3)),
       { name: 'type', kind: 'text', load: types },
-      ...vectorSources('diameter', 1, () => array('particles/diameter', 1, [1])),
+      { name: 'diameter', kind: 'number', load: diameters },
       ...columns.flatMap(({ name, width, column }) =>
         vectorSources(column, width, () => array(name, width, DEFAULTS[name])),
       ),

@@ -2,13 +2,12 @@
 import { inputError } from '../../core/errors.js';
 import { vectorAt } from '../../core/vector.js';
 import { counted } from '../../core/words.js';
-import { elementOfMass } from '../../data/elements.js';
 import { cellOfEdges, type Cell } from '../../data/frame.js';
 import { ByteReader } from '../bytes.js';
-import { frameOf, validBonds } from '../columns.js';
+import { validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomSources, AtomTable } from './atoms.js';
+import { atomFrame, AtomTable } from './atoms.js';
 
 /** The columns of each atom style, before any image flags. */
 // prettier-ignore
@@ -18,6 +17,11 @@ const STYLES: Partial<Record<string, string>> = {
   ellipsoid: 'id type ellipsoidflag density x y z', peri: 'id type volume density x y z', body: 'id type bodyflag mass x y z',
   sph: 'id type rho esph cv x y z', dpd: 'id type theta x y z', spin: 'id type x y z spx spy spz sp', hybrid: 'id type x y z',
   'bpm/sphere': 'id mol type diameter density x y z', template: 'id mol template_index template_atom type x y z',
+  electron: 'id type q espin eradius x y z', line: 'id mol type lineflag density x y z', tri: 'id mol type triangleflag density x y z',
+  mdpd: 'id type rho x y z', edpd: 'id type edpd_temp edpd_cv x y z', tdpd: 'id type x y z', amoeba: 'id mol type q x y z',
+  dielectric: 'id mol type q x y z', rheo: 'id type status rho x y z', 'rheo/thermal': 'id type status rho energy x y z',
+  wavepacket: 'id type q espin eradius etag cs_re cs_im x y z', oxdna: 'id type x y z', apip: 'id type x y z',
+  smd: 'id type mol volume mass kradius cradius x0 y0 z0 x y z',
 };
 
 interface Section {
@@ -32,7 +36,8 @@ async function readSections(reader: ByteReader): Promise<Map<string, Section>> {
   await reader.nextLine();
   await reader.eachLine((line) => {
     const [text, comment = ''] = line.split('#', 2).map((part) => part.trim());
-    if (/^[a-z][a-z ]*$/i.test(text)) {
+    // A fix may name a section as it likes, as CS-Info; a row that starts with a type's label has a second value.
+    if (/^([a-z][a-z ]*|[a-z]\S*)$/i.test(text)) {
       current = /^(atoms|velocities|masses|bonds|atom type labels)$/i.test(text)
         ? { comment, rows: [], lines: [] }
         : undefined;
@@ -108,14 +113,10 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
   if (atoms.rows[0].length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
 
   const masses = new Map(rowsOf('masses').map(([type, mass]) => [numbers.get(type) ?? type, mass]));
-  const elements = new Map([...masses].map(([type, mass]) => [type, elementOfMass(Number(mass))]));
   const velocities = new Map(rowsOf('velocities').map(([id, ...rest]) => [id, rest]));
   const more = [
     ...(labels.size > 0 ? [['*typelabel', (type: string) => labels.get(type)] as const] : []),
     ...(masses.size > 0 && !own.includes('mass') ? [['mass', (type: string) => masses.get(type)] as const] : []),
-    ...(masses.size > 0 && [...elements.values()].every(Boolean)
-      ? [['*element', (type: string) => elements.get(type)] as const]
-      : []),
     ...(velocities.size > 0
       ? ['vx', 'vy', 'vz'].map((name, i) => [name, (_: string, id: string) => velocities.get(id)?.[i]] as const)
       : []),
@@ -136,12 +137,12 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     rowsOf('bonds').flatMap(([, , first, second]) => [rowsById.get(first) ?? -1, rowsById.get(second) ?? -1]),
     count,
   );
-  const notes = [
-    `atom style ${style}${style === named ? '' : ', by its columns'}`,
-    ...(names.includes('*element') ? ['elements from masses'] : []),
-  ];
-  yield frameOf(
-    { format: 'LAMMPS data', nature: 'atoms', notes, count, cell: boxOf(header), bonds: () => bonds },
-    atomSources(names, () => Promise.resolve(table)),
-  );
+  yield atomFrame(table, {
+    format: 'LAMMPS data',
+    notes: [`atom style ${style}${style === named ? '' : ', by its columns'}`],
+    needsElements: masses.size > 0,
+    hasAllBonds: bonds !== undefined,
+    cell: boxOf(header),
+    bonds: () => bonds,
+  });
 }

@@ -3,17 +3,17 @@ import { inputError } from '../../core/errors.js';
 import { statedCell } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
-import { frameOf } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomSources, AtomTable, elementFor } from './atoms.js';
+import { atomFrame, AtomTable } from './atoms.js';
 
 const COLUMNS = 'serial *name *altloc *resname *chain resid x y z occupancy bfactor *entity *element *record';
 /** For each column, the items that may hold it. The author's names are those that PDB files have. */
 // prettier-ignore
 const ITEMS = [['id'], ['auth_atom_id', 'label_atom_id'], ['label_alt_id'], ['auth_comp_id', 'label_comp_id'], ['auth_asym_id', 'label_asym_id'], ['auth_seq_id', 'label_seq_id'],
   ['cartn_x'], ['cartn_y'], ['cartn_z'], ['occupancy'], ['b_iso_or_equiv'], ['label_entity_id'], ['type_symbol'], ['group_pdb'], ['pdbx_pdb_model_num']];
-const [NAME, RESIDUE, X, ELEMENT, MODEL] = [1, 3, 6, 12, 14];
+const X = 6;
+const MODEL = 14;
 const CELL_ITEMS = ['length_a', 'length_b', 'length_c', 'angle_alpha', 'angle_beta', 'angle_gamma'];
 
 /** A quote ends a value only before a blank. */
@@ -62,7 +62,6 @@ class CifParser {
     }
     if (!this.places || this.row.push(value) < this.names.length) return;
     const cells = this.places.map((place) => this.row[place] ?? '');
-    cells[ELEMENT] = elementFor(cells[ELEMENT], cells[NAME], cells[RESIDUE]);
     if (!this.models.has(cells[MODEL])) this.models.set(cells[MODEL], new AtomTable(COLUMNS));
     this.models.get(cells[MODEL])?.add(cells, line);
     this.row = [];
@@ -84,9 +83,5 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     cutShort(models.length, options);
   }
   const cell = statedCell(CELL_ITEMS.map((item) => Number(parser.items.get(`_cell.${item}`))));
-  for (const table of models)
-    yield frameOf(
-      { format: 'mmCIF', nature: 'atoms', isCrystal: true, count: table.count, cell },
-      atomSources(COLUMNS, () => Promise.resolve(table)),
-    );
+  for (const table of models) yield atomFrame(table, { format: 'mmCIF', isCrystal: true, cell });
 }

@@ -1,6 +1,7 @@
 /** The header of a classic NetCDF file, in version 1, 2 or 5. */
 import { inputError } from '../../core/errors.js';
 import { roundUp, sum } from '../../core/math.js';
+import type { Numbers } from '../../data/column.js';
 import { ByteReader } from '../bytes.js';
 import type { InputFile } from '../input-file.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
@@ -22,7 +23,7 @@ export interface Variable {
 
 export async function readNetcdfHeader(
   file: InputFile,
-): Promise<{ variables: Map<string, Variable>; records: number; recordBytes: number }> {
+): Promise<{ variables: Map<string, Variable>; program: string; records: number; recordBytes: number }> {
   const head = await new ByteReader(file).peek(MOST_HEADER_BYTES);
   let at = 4;
   const take = (length: number) => {
@@ -54,7 +55,7 @@ export async function readNetcdfHeader(
 
   const records = integer();
   const known = list(() => ({ name: name(), length: integer() }));
-  list(attribute);
+  const program = String(new Map(list(attribute)).get('program') ?? '');
   const variables = list((): [string, Variable] => {
     const key = name();
     const own = list(() => known.at(integer()) ?? { name: '', length: NaN }, integer());
@@ -80,7 +81,21 @@ export async function readNetcdfHeader(
   // A file that is being streamed has all ones for its count.
   return {
     variables: new Map(variables),
+    program,
     records: records === 2 ** 32 - 1 ? Infinity : records,
     recordBytes: sum(sizes.map((size) => (sizes.length > 1 ? roundUp(size, 4) : size))),
   };
+}
+
+/** What NetCDF leaves in a float that was never written, in either precision. */
+const USUAL_FILL = 9.969209968386869e36;
+
+/** Turns stored numbers into values by NetCDF's attributes, in place. A fill value is a missing one. */
+export function unpackValues(values: Numbers, attributeOf: (name: string) => string | number | undefined): Numbers {
+  const fill = Number(attributeOf('_FillValue') ?? attributeOf('missing_value') ?? USUAL_FILL);
+  const scale = Number(attributeOf('scale_factor') ?? 1);
+  const offset = Number(attributeOf('add_offset') ?? 0);
+  if (scale === 1 && offset === 0 && !values.includes(fill)) return values;
+  for (let i = 0; i < values.length; i++) values[i] = values[i] === fill ? NaN : scale * values[i] + offset;
+  return values;
 }

@@ -1,123 +1,162 @@
-/** The Protein Data Bank's format of fixed columns. Each model is a frame. */
+/** The Protein Data Bank's format of fixed columns, and AutoDock's PDBQT. Each model is a frame. */
 import { inputError } from '../../core/errors.js';
 import { statedCell, type Cell } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
-import { ByteReader, type Stretch } from '../bytes.js';
-import { frameOf, spellTime, validBonds } from '../columns.js';
+import { ByteReader } from '../bytes.js';
+import { frameOf, spellTime, together, validBonds, type ColumnSource } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomSources, AtomTable, elementFor, GUESSED } from './atoms.js';
+import { originRule } from './cell-origin.js';
+import { FixedRows, fixedSources } from './fixed-rows.js';
+import { pdbColumns, RESIDUE_NUMBER, SERIAL, type PdbDialect } from './pdb-columns.js';
 
-const COLUMNS = 'serial *name *altloc *resname *chain resid x y z occupancy bfactor *segid *element *record';
 /** Serial numbers start again after 99,999. */
 const REPEATED = -2;
-const isAtom = (line: string) => /^(ATOM |HETATM)/i.test(line);
+const POSITION_END = 54;
+const AUTODOCK_ROW = /^.{66} +[-+]?\d\.\d{3} [A-Z][A-Za-z\d]{0,2} *$/;
+const isAtom = (line: string) => /^(ATOM[ \d]|HETATM)/i.test(line);
+
+/** The serial numbers of bonded atoms, by the pair in sorted order. */
+type Links = Map<string, readonly string[]>;
+
+interface Model extends Pick<StoredFrame, 'cell' | 'step' | 'time'> {
+  readonly start: number;
+  readonly line: number;
+  end?: number;
+  count: number;
+  /** The CONECT records within the model, and those between its end and the next model. */
+  readonly own: Links;
+  readonly after: Links;
+}
 
 export function confirm(head: string, name: string): boolean {
   return /^(HEADER|CRYST1|ATOM |HETATM|REMARK|MODEL |TITLE )/im.test(head) || /\.pdb/i.test(name);
 }
 
-/** Hybrid-36 goes on from 9999 with A000 to ZZZZ, and then a000 to zzzz. */
-function decimalOf(field: string): string {
-  if (!/^([A-Z][A-Z\d]+|[a-z][a-z\d]+)$/.test(field)) return field;
-  const perLetter = 36 ** (field.length - 1);
-  return String(10 ** field.length + parseInt(field, 36) + (field >= 'a' ? 16 : -10) * perLetter);
+/** Finds the models in one pass over the lines. */
+class PdbIndex implements PdbDialect {
+  readonly models: Model[] = [];
+  readonly before: Links = new Map();
+  isHexadecimal = false;
+  isAutoDock = false;
+  isCrystal = false;
+  isOpen = false;
+  /** The lengths of the last two atoms' lines. */
+  lastLength = 0;
+  previousLength = 0;
+  private cell: Cell | undefined;
+  private title = '';
+
+  takeLine(line: string, reader: ByteReader): void {
+    if (isAtom(line)) {
+      if (!this.isOpen) this.openModel(line, reader);
+      this.models[this.models.length - 1].count++;
+      this.previousLength = this.lastLength;
+      this.lastLength = line.length;
+      return;
+    }
+    const record = line.slice(0, 6).trimEnd().toUpperCase();
+    const model = this.models.at(-1);
+    if (record === 'CRYST1') {
+      const numbers = [6, 15, 24, 33, 40, 47].map((start, i) => Number(line.slice(start, start + (i < 3 ? 9 : 7))));
+      this.cell = statedCell(numbers);
+      this.isCrystal ||= !/^(p ?1)?$/i.test(line.slice(55, 66).trim());
+    } else if (record === 'EXPDTA') {
+      this.isCrystal = true;
+    } else if (record === 'REMARK') {
+      this.isHexadecimal ||= /CREATED WITH OPENMM/i.test(line);
+    } else if (record === 'TITLE') {
+      this.title = line;
+    } else if (record === 'CONECT') {
+      const links = !model ? this.before : this.isOpen ? model.own : model.after;
+      const [first, ...others] = (line.slice(6, 31).match(/.{1,5}/g) ?? []).map((serial) => serial.trim());
+      for (const other of others.filter(Boolean)) links.set([first, other].sort().join(), [first, other]);
+    } else if (model && this.isOpen && /^(END|ENDMDL|MODEL)$/.test(record)) {
+      model.end = reader.offset;
+      this.isOpen = false;
+    }
+  }
+
+  /** CONECT records that stand in one place outside the models are for all of them. */
+  linksOf({ own, after }: Model, outside: readonly Links[]): string[] {
+    const shared = outside.length === 1 ? outside[0] : after;
+    return [...new Map([...shared, ...own]).values()].flat();
+  }
+
+  private openModel(line: string, { offset, line: number }: ByteReader): void {
+    const [time, step] = [/\bt= *(\S+)/, /\bstep= *(\d+)/].map((test) => test.exec(this.title)?.[1]);
+    const clock = { time: time && spellTime(Number(time)), step };
+    this.models.push({
+      start: offset,
+      line: number,
+      count: 0,
+      cell: this.cell,
+      own: new Map(),
+      after: new Map(),
+      ...clock,
+    });
+    this.isAutoDock ||= AUTODOCK_ROW.test(line);
+    this.isOpen = true;
+  }
 }
 
-async function readAtoms(file: InputFile, stretch: Stretch): Promise<AtomTable> {
-  const [reader, table] = [new ByteReader(file, stretch), new AtomTable(COLUMNS)];
-  await reader.eachLine((line) => {
-    if (!isAtom(line)) return;
-    const at = (start: number, end: number) => line.slice(start, end);
-    const [name, residue] = [at(12, 16), at(17, 21)];
-    // prettier-ignore
-    table.add([decimalOf(at(6, 11)), name, at(16, 17), residue, at(21, 22), decimalOf(at(22, 26)), at(30, 38), at(38, 46), at(46, 54), at(54, 60), at(60, 66), at(72, 76),
-      elementFor(at(76, 78), name, residue), at(0, 6).toUpperCase().replace(/\d/, '')], reader.line + 1);
-  });
-  return table;
+function bondsOf(rows: FixedRows, serials: readonly string[], { warn }: ReadOptions): Uint32Array | undefined {
+  const rowsBySerial = new Map<string, number>();
+  for (let row = 0; row < rows.count; row++) {
+    const serial = rows.textAt(row, SERIAL).trim();
+    rowsBySerial.set(serial, rowsBySerial.has(serial) ? REPEATED : row);
+  }
+  const ends = serials.map((serial) => rowsBySerial.get(serial) ?? -1);
+  if (ends.includes(REPEATED)) warn('some CONECT bonds are left out, since several atoms have their serial numbers');
+  return validBonds(ends, rows.count);
+}
+
+/** 1 for the atoms of each residue in which every atom has a CONECT bond. */
+function listedResidues(rows: FixedRows, bonds: Uint32Array | undefined): Float32Array {
+  const marks = new Float32Array(rows.count);
+  if (!bonds) return marks;
+  for (const row of bonds) marks[row] = 1;
+  const { codes } = rows.texts(RESIDUE_NUMBER, (text) => text);
+  for (let first = 0, end = 1; first < rows.count; first = end++) {
+    while (end < rows.count && codes[end] === codes[first]) end++;
+    // A residue of one atom says nothing about its bonds to others.
+    if (end - first === 1 || marks.subarray(first, end).includes(0)) marks.fill(0, first, end);
+  }
+  return marks;
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
-  const models: {
-    start: number;
-    line: number;
-    end?: number;
-    count: number;
-    cell?: Cell;
-    time?: string;
-    step?: string;
-  }[] = [];
-  const rowsBySerial = new Map<string, number>();
-  const links = new Map<string, string[]>();
-  const seen = {
-    cell: undefined as Cell | undefined,
-    title: '',
-    isOpen: false,
-    isGuessed: false,
-    isShort: false,
-    isCrystal: false,
-  };
-  await reader.eachLine((line) => {
-    const record = line.slice(0, 6).trimEnd().toUpperCase();
-    if (isAtom(line)) {
-      const [time, step] = seen.isOpen
-        ? []
-        : [/\bt= *(\S+)/, /\bstep= *(\d+)/].map((test) => test.exec(seen.title)?.[1]);
-      if (!seen.isOpen)
-        models.push({
-          start: reader.offset,
-          line: reader.line,
-          count: 0,
-          cell: seen.cell,
-          time: time && spellTime(Number(time)),
-          step,
-        });
-      const model = models[models.length - 1];
-      const serial = line.slice(6, 11).trim();
-      if (models.length === 1) rowsBySerial.set(serial, rowsBySerial.has(serial) ? REPEATED : model.count);
-      model.count++;
-      [seen.isOpen, seen.isShort] = [true, line.length < 54];
-      seen.isGuessed ||= line.slice(76, 78).trim() === '';
-    } else if (record === 'CRYST1') {
-      seen.cell = statedCell(
-        [6, 15, 24, 33, 40, 47].map((start, i) => Number(line.slice(start, start + (i < 3 ? 9 : 7)))),
-      );
-      seen.isCrystal ||= !/^(p ?1)?$/i.test(line.slice(55, 66).trim());
-    } else if (record === 'EXPDTA') {
-      seen.isCrystal = true;
-    } else if (record === 'TITLE') {
-      seen.title = line;
-    } else if (record === 'CONECT') {
-      const [first, ...others] = (line.slice(6, 31).match(/.{1,5}/g) ?? []).map((serial) => serial.trim());
-      for (const other of others.filter(Boolean)) links.set([first, other].sort().join(), [first, other]);
-    } else if (seen.isOpen && /^(END|ENDMDL|MODEL)$/.test(record)) {
-      [models[models.length - 1].end, seen.isOpen] = [reader.offset, false];
-    }
-  });
+  const index = new PdbIndex();
+  await reader.eachLine((line) => index.takeLine(line, reader));
+  const { models, isOpen, lastLength, previousLength, isCrystal, isAutoDock } = index;
   if (models.length === 0) throw inputError('it has no ATOM or HETATM record');
-  if (reader.isCutShort || (seen.isOpen && (seen.isShort || models[models.length - 1].count < models[0].count))) {
+  const isInsideRow = lastLength < POSITION_END || (reader.hasUnendedLine && lastLength < previousLength - 2);
+  if (reader.isCutShort || (isOpen && (isInsideRow || models[models.length - 1].count < models[0].count))) {
     models.pop();
     cutShort(models.length, options);
   }
-  const ends = [...links.values()].flat().map((serial) => rowsBySerial.get(serial) ?? -1);
-  if (ends.includes(REPEATED))
-    options.warn('some CONECT bonds are left out, since several atoms have their serial numbers');
-  const bonds = validBonds(ends, models[0].count);
-  for (const { count, cell, time, step, ...stretch } of models) {
-    const about = {
-      format: 'PDB',
-      nature: 'atoms',
-      isCrystal: seen.isCrystal,
-      notes: seen.isGuessed ? [GUESSED] : [],
-      count,
-      cell,
-      time,
-      step,
-    } as const;
-    yield frameOf(
-      { ...about, bonds: () => (count === models[0].count ? bonds : undefined) },
-      atomSources(COLUMNS, () => readAtoms(file, stretch)),
-    );
+  const outside = [index.before, ...models.map(({ after }) => after)].filter(({ size }) => size > 0);
+  const isRow = (bytes: Buffer, start: number) => isAtom(bytes.toString('latin1', start, start + 6));
+  let placeCell: ((cell: Cell) => Cell) | undefined;
+  for (const model of models) {
+    const { count, cell, time, step } = model;
+    const load = together(() => FixedRows.read(file, model, count, isRow));
+    const bonds = together(async () => {
+      const serials = index.linksOf(model, outside);
+      return serials.length > 0 ? bondsOf(await load(), serials, options) : undefined;
+    });
+    const listed: ColumnSource = {
+      name: 'listed',
+      kind: 'number',
+      isDerived: true,
+      isMark: true,
+      load: async () => listedResidues(...(await Promise.all([load(), bonds()]))),
+    };
+    const sources = [...fixedSources(pdbColumns(index), load), listed];
+    if (cell && !isCrystal) placeCell ??= await originRule(cell, sources);
+    const format = isAutoDock ? 'PDBQT' : 'PDB';
+    const about = { format, nature: 'atoms', needsElements: true, isCrystal, count, time, step, bonds } as const;
+    yield frameOf({ ...about, cell: cell && (placeCell?.(cell) ?? cell) }, sources);
   }
 }

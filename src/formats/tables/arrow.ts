@@ -1,12 +1,12 @@
 /** Arrow IPC files and streams, which include Feather version 2. */
 import { tableOfArrow } from '../../data/arrow-table.js';
 import { wholeFile } from '../bytes.js';
-import { weakly, type StoredFrame } from '../format.js';
+import { weakly, type ReadOptions, type StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { decodeArrow } from './arrow-ipc.js';
 
-export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
-  const load = weakly(async () => tableOfArrow(decodeArrow(await wholeFile(file))));
+export async function* findFrames(file: InputFile, { dateOrder }: ReadOptions): AsyncGenerator<StoredFrame> {
+  const load = weakly(async () => tableOfArrow(decodeArrow(await wholeFile(file)), dateOrder));
   yield {
     schema: (await load()).schema,
     async read(selection) {

@@ -4,7 +4,19 @@ declare module '@uwdata/flechette/src/index.js' {
 }
 
 declare module '@uwdata/flechette/src/decode/decode-ipc.js' {
-  export function decodeIPC(bytes: ArrayBuffer): object;
+  interface IpcField {
+    readonly type: {
+      readonly id?: number;
+      readonly dictionary?: IpcField['type'];
+      readonly children?: readonly IpcField[];
+    };
+  }
+  export interface IpcParts {
+    readonly schema?: { readonly fields: readonly IpcField[] };
+    readonly dictionaries: readonly { readonly id: number; readonly data: object; readonly body: Uint8Array }[];
+    readonly records: readonly object[];
+  }
+  export function decodeIPC(bytes: ArrayBuffer): IpcParts;
 }
 
 declare module '@uwdata/flechette/src/decode/table-from-ipc.js' {

@@ -5,11 +5,11 @@ import { quoted } from '../../core/words.js';
 import { requireColumnCount, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import type { Cell } from '../../data/frame.js';
+import { parseNumber } from '../../data/spellings.js';
 import type { Schema } from '../../data/trajectory.js';
 import type { ByteReader } from '../bytes.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { parseNumber } from '../text/cells.js';
 import { findTextFrames, kindOfWord, parseCount, peekWords, requireLine, type FrameHeader } from '../text/frames.js';
 import { SPACED } from '../text/row-parser.js';
 
@@ -79,6 +79,7 @@ async function describeAtoms(
   names: string[],
   count: number,
   box: Cell | undefined,
+  isLocal: boolean,
 ): Promise<FrameHeader> {
   requireColumnCount(names.length);
   const lower = names.map((name) => name.toLowerCase());
@@ -94,7 +95,9 @@ async function describeAtoms(
   ];
   const used = sources.filter((source) => source !== undefined);
   const notes = used.length > 0 ? [`positions from ${used.map(({ index }) => names[index]).join(' ')}`] : [];
-  const schema: Schema = { format: 'LAMMPS dump', fields, nature: 'atoms', notes };
+  const lacking = isLocal ? 'it lists pairs or other entries, not positions' : 'it has no positions';
+  const withoutPositions = `${lacking}: --x and --y plot two of its columns`;
+  const schema: Schema = { format: 'LAMMPS dump', fields, nature: 'atoms', notes, withoutPositions };
   const ownCount = names.length;
 
   const derive: FrameHeader['derive'] = async (selection, readOwn) => {
@@ -109,7 +112,14 @@ async function describeAtoms(
     derivedAxes.forEach((axis, i) => columns.set(ownCount + i, placed[axis] as Column));
     return columns;
   };
-  return { schema, count, dialect: SPACED, cell: box, derive: derivedAxes.length > 0 ? derive : undefined };
+  return {
+    schema,
+    count,
+    dialect: SPACED,
+    endsLines: true,
+    cell: box,
+    derive: derivedAxes.length > 0 ? derive : undefined,
+  };
 }
 
 export function findFrames(file: InputFile, options: ReadOptions): AsyncIterable<StoredFrame> {
@@ -126,7 +136,8 @@ export function findFrames(file: InputFile, options: ReadOptions): AsyncIterable
       else if (/^NUMBER OF (ATOMS|ENTRIES)/i.test(item)) count = parseCount(await nextLine(), reader);
       else if (/^BOX BOUNDS/i.test(item)) box = await readBox(reader, item);
       else if (/^(ATOMS|ENTRIES)\s/i.test(item) && count !== undefined) {
-        return { ...(await describeAtoms(reader, item.split(/\s+/).slice(1), count, box)), ...clock };
+        const names = item.split(/\s+/).slice(1);
+        return { ...(await describeAtoms(reader, names, count, box, /^ENTRIES/i.test(item))), ...clock };
       } else throw inputError(`line ${reader.line}: ${quoted(line)} does not belong here in a LAMMPS dump`);
     }
   });

@@ -29,6 +29,7 @@ const PARSERS = {
   timestampFromMilliseconds: (ticks: bigint) => Number(ticks) / 1e3,
   timestampFromMicroseconds: (ticks: bigint) => Number(ticks) / 1e6,
   timestampFromNanoseconds: (ticks: bigint) => Number(ticks) / 1e9,
+  jsonFromBytes: DEFAULT_PARSERS.stringFromBytes,
   dateFromDays: (days: number) => days * 86400,
 };
 
@@ -61,7 +62,9 @@ export const decodeChunks = task(
         ? Number(value ?? NaN) / ticksPerSecond
         : value == null || value === ''
           ? -1
-          : set.codeOf((value as string | boolean).toString());
+          : set.codeOf(
+              value instanceof Uint8Array ? Buffer.from(value).toString('hex') : (value as string | boolean).toString(),
+            );
     const leaf = { element, children: [], count: 1, path: [element.name] };
     const schemaPath = [{ element: root, children: [leaf], count: 2, path: [] }, leaf];
 

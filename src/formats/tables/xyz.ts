@@ -5,9 +5,9 @@ import { quoted } from '../../core/words.js';
 import { requireColumnCount } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import type { Cell } from '../../data/frame.js';
+import { parseNumber } from '../../data/spellings.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { parseNumber } from '../text/cells.js';
 import { findTextFrames, kindOfWord, parseCount, peekWords, requireLine } from '../text/frames.js';
 import { SPACED } from '../text/row-parser.js';
 

@@ -4,11 +4,11 @@ import { FlurryError, inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
 import { quoted } from '../../core/words.js';
 import { requireRowCount, type Column } from '../../data/column.js';
+import { parseNumber } from '../../data/spellings.js';
 import { cutShort } from '../binary.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import type { ReadOptions, Selection, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { parseNumber } from './cells.js';
 import { LineIndex, type Piece } from './line-index.js';
 import type { Dialect, RowPlan } from './row-parser.js';
 import { readPieces, readRows } from './rows.js';
@@ -61,6 +61,8 @@ export interface FrameHeader extends Omit<StoredFrame, 'read'> {
   readonly dialect: Dialect;
   /** Notes may follow the last frame. */
   readonly allowsTrailer?: boolean;
+  /** The format's writer ends every line. */
+  readonly endsLines?: boolean;
   /** For a format with derived columns: gives those selected, by way of the file's own. */
   readonly derive?: (
     selection: Selection,
@@ -157,6 +159,8 @@ export async function* findTextFrames(
         last && isDeepStrictEqual(last.header.schema, found.schema) ? { ...found, schema: last.header.schema } : found;
       const { pieces = [], ...rows } = await skipFrameRows(reader, header, whole === 0, index);
       last = { header, rows };
+      if (header.endsLines && reader.hasUnendedLine && (await reader.peek(1)).length === 0)
+        warn('its last line has no end, so it is probably cut short inside its last number');
       const readOwn = async (own: Selection) =>
         (await readPieces(file, pieces, planOf(header, own), signal))?.columns ??
         readCountedRows(new ByteReader(file, rows), planOf(header, own), signal);

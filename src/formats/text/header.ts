@@ -1,5 +1,5 @@
 /** Finds, among the first rows of a text table, its header and where its data starts. */
-import { isMissing, isWord, looksNumeric, parseNumber } from './cells.js';
+import { isMissing, isWord, looksNumeric, parseNumber } from '../../data/spellings.js';
 
 export interface Row {
   readonly cells: readonly string[];

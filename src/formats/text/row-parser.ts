@@ -3,14 +3,20 @@ import { inputError } from '../../core/errors.js';
 import { instantiate } from '../../core/wasm.js';
 import { counted, quoted } from '../../core/words.js';
 import { LabelSet } from '../../data/column.js';
+import { needsOrder, type DateOrder } from '../../data/date-spellings.js';
+import { isLikeRow, isMissingLabel, parseNumber, startsComment, type DecimalMark } from '../../data/spellings.js';
 import type { Selection } from '../format.js';
 import { cellText } from './cell-scanner.js';
-import { isLikeRow, isMissingLabel, parseNumber, startsComment, type DecimalMark } from './cells.js';
 
 export interface Dialect {
   /** A space stands for any run of spaces and tabs. */
   readonly separator: string;
   readonly decimal: DecimalMark;
+  readonly dateOrder?: DateOrder;
+  /** The texts that mean no value, where the user has said. */
+  readonly missing?: readonly string[];
+  /** By column, the unit that stands after each of its numbers. */
+  readonly units?: readonly (string | undefined)[];
   /** Lines that start with # are skipped. */
   readonly hasComments: boolean;
   /** Cells after the named columns are ignored instead of refused. */
@@ -68,6 +74,7 @@ export function rowKernel(): NonNullable<typeof loaded> {
     isComment: (start: number, end: number) =>
       current.isComment(rowKernel().bytes.toString('latin1', start, Math.min(end + 1, start + 200))),
     refuseRow: (cells: number) => current.refuseRow(cells),
+    refuseLength: () => current.refuseLength(),
   }) as RowKernel;
   kernel.start();
   const { buffer } = kernel.memory;
@@ -131,17 +138,18 @@ export class RowParser {
   }
 
   meaningOf(text: string, column: number): number {
-    const {
-      dialect: { decimal, keepsAllLabels },
-      names,
-    } = this.plan;
+    const { dialect, names } = this.plan;
+    const { decimal, dateOrder, missing, keepsAllLabels } = dialect;
     const labels = this.labels.get(column);
-    if (labels) return isMissingLabel(text) && !keepsAllLabels ? -1 : labels.codeOf(text);
-    const value = parseNumber(text, decimal);
+    const isMissing = missing ? text === '' || missing.includes(text) : isMissingLabel(text) && !keepsAllLabels;
+    if (labels) return isMissing ? -1 : labels.codeOf(text);
+    if (isMissing) return NaN;
+    const unit = dialect.units?.[column];
+    const value = parseNumber(unit && text.endsWith(unit) ? text.slice(0, -unit.length) : text, decimal, dateOrder);
     if (value !== undefined) return value;
     const hasOtherMark = parseNumber(text, decimal === 'point' ? 'comma' : 'point') !== undefined;
-    const hint = /^\d+\/\d+\/\d+/.test(text)
-      ? ': write dates as 2024-01-31'
+    const hint = needsOrder(text)
+      ? `, or a date${dateOrder ? ` with the ${dateOrder === 'dmy' ? 'day' : 'month'} first` : ''}`
       : hasOtherMark
         ? ` with a decimal ${decimal}`
         : text === names[column]
@@ -161,6 +169,10 @@ export class RowParser {
 
   refuseRow(cells: number): never {
     throw inputError(`${this.place()} has ${counted(cells, 'column')} where ${this.plan.names.length} are expected`);
+  }
+
+  refuseLength(): never {
+    throw inputError(`${this.place()} is longer than the limit of 1 MiB`);
   }
 
   private place(): string {

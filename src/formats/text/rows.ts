@@ -137,9 +137,10 @@ export async function readPieces(
   return { count, columns: new Map(await Promise.all(columns)), hiddenRows };
 }
 
-/** All the rows from the start of `body` to the end of the file. */
+/** All the rows of `body`. One that runs to the end of the file is read on all cores. */
 export async function readTable(file: InputFile, body: Stretch, plan: RowPlan, options: ReadOptions): Promise<Rows> {
-  const pieces = await LineIndex.of(file, options)?.cut(new ByteReader(file, body), Infinity);
+  const index = body.end === undefined ? LineIndex.of(file, options) : undefined;
+  const pieces = await index?.cut(new ByteReader(file, body), Infinity);
   return (
     (pieces && (await readPieces(file, pieces, plan, options.signal))) ??
     readRows(new ByteReader(file, body), plan, options.signal)

@@ -2,10 +2,19 @@
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import { defaultNames, requireColumnCount } from '../../data/column.js';
-import { isDate } from '../../core/dates.js';
+import { isDate, needsOrder, orderOfDates } from '../../data/date-spellings.js';
 import type { Field } from '../../data/field.js';
+import {
+  isLikeRow,
+  isMissing,
+  isWord,
+  looksNumeric,
+  parseNumber,
+  startsComment,
+  type DecimalMark,
+} from '../../data/spellings.js';
+import type { ReadingChoices } from '../format.js';
 import { CellScanner } from './cell-scanner.js';
-import { isLikeRow, isWord, looksNumeric, parseNumber, startsComment, type DecimalMark } from './cells.js';
 import { findData, type Row, type SplitSample } from './header.js';
 import type { Dialect } from './row-parser.js';
 
@@ -25,6 +34,8 @@ export interface Sniffed {
   /** The offset of the first row of data. */
   readonly dataStart: number;
   readonly notes: string[];
+  /** By column, one of its dates that could have the day or the month first, where the sample does not say which. */
+  readonly doubtfulDates?: readonly (string | undefined)[];
   /** Rows between the header and the data. */
   readonly units: string[];
   readonly isUnnamed?: boolean;
@@ -36,21 +47,21 @@ export interface Sniffed {
 
 const countOf = <T>(items: readonly T[], test: (item: T, i: number) => boolean) => items.filter(test).length;
 
-function splitRows(sample: Buffer, separator: string): Row[] {
+function splitRows(sample: Buffer, separator: string, missing: readonly string[] = []): Row[] {
   const scanner = new CellScanner(separator);
   const rows: Row[] = [];
   for (let start = 0; start < sample.length && rows.length < MAX_SAMPLE_ROWS;) {
     const row = scanner.split(sample, start, sample.length);
     if (!row) break;
-    const { cells } = row;
+    const cells = row.cells.map((cell) => (missing.includes(cell) && isWord(cell) ? '' : cell));
     if (cells.some(Boolean)) rows.push({ cells, start, isComment: startsComment(cells[0]) });
     start = row.next;
   }
   return rows;
 }
 
-function read(sample: Buffer, separator: string): Reading {
-  const rows = splitRows(sample, separator);
+function read(sample: Buffer, separator: string, missing?: readonly string[]): Reading {
+  const rows = splitRows(sample, separator, missing);
   const numbered = rows.filter(({ cells }) => cells.some(looksNumeric));
   const hasComments = numbered.some(({ isComment }) => !isComment);
   const data = numbered.filter(({ isComment }) => !(isComment && hasComments));
@@ -64,14 +75,19 @@ function read(sample: Buffer, separator: string): Reading {
   const numbers = countOf(columns, (cells, i) => isNumeric[i] && cells.some(looksNumeric));
   // "1,5 2,5" also splits at commas, but leaves two numbers in one cell.
   const isSplitWrongly = columns.some((cells) =>
-    cells.every((cell) => /^[-\d.e+]+[ \t]+-?[\d.]/i.test(cell) && !/:/.test(cell)),
+    cells.every((cell) => /^[-\d.e+]+[ \t]+-?[\d.]/i.test(cell) && !/:/.test(cell) && !isDate(cell)),
   );
-  const fit = numbers >= 2 ? (isSplitWrongly ? 2 : 3) : Math.min(1, width - 1);
+  // A header that splits as the rows do shows the separator, even where blanks would give more numbers.
+  const isHeaded = rows.some(({ cells }) => cells.length === width && cells.every((cell) => /^[^\d]+$/.test(cell)));
+  const fit =
+    numbers >= 2 || (isHeaded && numbers > 0 && width > 1) ? (isSplitWrongly ? 2 : 3) : Math.min(1, width - 1);
   return { separator, rows, body, isNumeric, hasComments, fit };
 }
 
 function chooseDecimalMark({ separator, body, isNumeric }: Reading): DecimalMark {
-  const cells = body.flatMap((row) => row.cells.filter((cell, i) => isNumeric[i] && looksNumeric(cell)));
+  const cells = body.flatMap((row) =>
+    row.cells.filter((cell, i) => isNumeric[i] && looksNumeric(cell) && !isDate(cell)),
+  );
   const only = (mark: DecimalMark, other: DecimalMark) =>
     countOf(cells, (cell) => parseNumber(cell, mark) !== undefined && parseNumber(cell, other) === undefined);
   const [points, commas] = [only('point', 'comma'), only('comma', 'point')];
@@ -95,6 +111,14 @@ function kindOf(cells: readonly string[], isNumeric: boolean): Field['kind'] {
   return cells.some(isWord) && cells.every((cell) => !looksNumeric(cell) || /^-?\d+$/.test(cell)) ? 'mixed' : 'number';
 }
 
+/** The unit that every one of these texts has after a number, as in "12.5 kg". */
+function unitOf(cells: readonly string[]): string | undefined {
+  const units = cells
+    .filter((cell) => !isMissing(cell))
+    .map((cell) => /^[-+]?\d[\d.,]*\s?([\p{L}°][\p{L}°/²³]{0,7})$/u.exec(cell)?.[1]);
+  return units.every((unit) => unit === units[0]) ? units[0] : undefined;
+}
+
 /** A frame with no rows, as a series may have. */
 function headerAlone(sample: Buffer): Sniffed {
   const split = Object.keys(SEPARATORS).map((separator) => ({ separator, rows: splitRows(sample, separator) }));
@@ -106,10 +130,11 @@ function headerAlone(sample: Buffer): Sniffed {
 }
 
 /** `sample` is whole lines from the start of the file. */
-export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
-  let reading = read(sample, '\t');
+export function sniff(sample: Buffer, choices: ReadingChoices): Sniffed {
+  const missing = choices.missing?.split(',').map((word) => word.trim());
+  let reading = read(sample, '\t', missing);
   for (const separator of Object.keys(SEPARATORS).slice(1)) {
-    const other = reading.fit < 3 ? read(sample, separator) : reading;
+    const other = reading.fit < 3 ? read(sample, separator, missing) : reading;
     if (other.fit > reading.fit) reading = other;
   }
   const { separator, body, isNumeric, hasComments } = reading;
@@ -120,19 +145,21 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
   const isLevel = (cell: string) => /^\d{1,3}$/.test(cell) && Number(cell) < 256;
   const hasColors = isNumeric.length === 6 && data.every(({ cells }) => cells.slice(3).every(isLevel));
   const isFilled = isNumeric.map((numeric, i) => numeric && data.some(({ cells }) => cells[i] !== ''));
-  const fields = (header?.names ?? defaultNames(isFilled, hasColors)).map((name, i) => ({
+  const columns = isNumeric.map((_, i) => data.map(({ cells }) => cells[i]));
+  const suffixes = columns.map((cells, i) => (isNumeric[i] ? undefined : unitOf(cells)));
+  const fields = (header?.names ?? defaultNames(isFilled, hasColors)).map((name, i): Field => ({
     name: name || `column${i + 1}`,
-    kind: kindOf(
-      data.map(({ cells }) => cells[i]),
-      isNumeric[i],
-    ),
-    isDate: isNumeric[i] && data.some(({ cells }) => isDate(cells[i])),
+    kind: suffixes[i] ? 'mixed' : kindOf(columns[i], isNumeric[i]),
+    isDate: isNumeric[i] && columns[i].some(isDate),
   }));
   // A separator at the end of every line makes no column.
   while (!isFilled[fields.length - 1] && isNumeric[fields.length - 1] && !header?.names[fields.length - 1])
     fields.pop();
 
-  const dialect = { separator, hasComments, decimal: decimal ?? chooseDecimalMark({ ...reading, body: data }) };
+  const dates = fields.map(({ isDate: isDated }, i) => (isDated ? columns[i].filter(needsOrder) : []));
+  const dateOrder = choices.dateOrder ?? orderOfDates(dates.flat());
+  const decimal = choices.decimal ?? chooseDecimalMark({ ...reading, body: data });
+  const dialect = { separator, hasComments, decimal, dateOrder, missing, units: suffixes };
   const passed = above.filter((row) => row !== header?.row && !row.isComment);
   const skipped = passed.length;
   const units = passed.filter(({ start }) => header && start > header.row.start);
@@ -142,6 +169,7 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
   const notes = [
     `separated by ${SEPARATORS[separator as keyof typeof SEPARATORS]}`,
     ...(dialect.decimal === 'comma' ? ['decimal commas'] : []),
+    ...(dateOrder ? [`dates with the ${dateOrder === 'dmy' ? 'day' : 'month'} first`] : []),
     ...(header ? [] : ['no header']),
     ...(skipped > 0 ? [`${skipped} ${skipped === 1 ? 'line' : 'lines'} of title or units skipped`] : []),
   ];
@@ -151,6 +179,7 @@ export function sniff(sample: Buffer, decimal?: DecimalMark): Sniffed {
     dataStart: first.start,
     notes,
     isUnnamed: !header,
+    doubtfulDates: dateOrder ? undefined : dates.map((cells) => cells.at(0)),
     units: units.map(({ cells }) => cells.join(' ')),
     unexplainedLines: header ? 0 : skipped,
     hiddenRows: hidden.length,

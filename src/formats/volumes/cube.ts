@@ -2,15 +2,15 @@
 import { inputError } from '../../core/errors.js';
 import { scaled, vector, vectorAt } from '../../core/vector.js';
 import { counted, quoted } from '../../core/words.js';
+import { parseNumber } from '../../data/spellings.js';
 import { requireVolumeSize } from '../../data/volume.js';
 import { ByteReader } from '../bytes.js';
 import type { InputFile } from '../input-file.js';
-import { parseNumber } from '../text/cells.js';
-import type { VolumeFile } from './samples.js';
+import { chooseAmong, type VolumeFile } from './samples.js';
 
 const BOHR = 0.529177210903;
 
-export async function read(file: InputFile): Promise<VolumeFile> {
+export async function read(file: InputFile, { group }: { group?: string }): Promise<VolumeFile> {
   const reader = await ByteReader.ofText(file);
   const numbers = async (least: number) => {
     const values = (await reader.nextFilledLine())?.split(/\s+/).map((word) => parseNumber(word) ?? NaN) ?? [];
@@ -34,18 +34,23 @@ export async function read(file: InputFile): Promise<VolumeFile> {
   if (!(Number.isInteger(width) && width >= 1) || !(await file.reaches(2 * count * width)))
     throw inputError(`it is too short for ${size.toReversed().join('×')} samples`);
   const samples = new Float32Array(count);
+  const { index, warnings } = chooseAmong(
+    width,
+    group,
+    atoms < 0 ? orbitals.slice(1).map((number) => `orbital ${number}`) : undefined,
+  );
   let seen = 0;
   await reader.eachLine((line) => {
     // Fortran drops the E before an exponent of three digits, and the space before a minus sign.
     for (const word of line.replace(/(\d)([-+]\d{3})\b(?!\.)/g, '$1e$2').match(/\S(?:[^\s-]|(?<=[ed])-)*/gi) ?? []) {
       const value = Number(word) || parseNumber(word);
       if (value === undefined) throw inputError(`line ${reader.line + 1}: ${quoted(word)} is not a number`);
-      if (seen++ % width === 0) samples[(seen - 1) / width] = value;
+      if (seen % width === index) samples[Math.floor(seen / width)] = value;
+      seen++;
     }
   });
   if (seen !== count * width)
     throw inputError(`it has ${counted(seen, 'value')}, and its header declares ${count * width}`);
-  const warnings = width > 1 ? [`only the first of its ${width} values at each point is used`] : [];
   return {
     format: 'Gaussian cube',
     type: 'float32',
@@ -54,6 +59,7 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     axes: [a, b, c],
     origin: scaled([x, y, z], unit),
     metres: 1e-10,
+    mayBeSigned: true,
     warnings,
   };
 }

@@ -2,6 +2,7 @@
 import { inflateRawSync } from 'node:zlib';
 import dicomParser, { type DataSet } from 'dicom-parser';
 import { inputError, messageOf } from '../../core/errors.js';
+import { clamp } from '../../core/math.js';
 import { add, cross, scaled, vectorAt, type Vector } from '../../core/vector.js';
 import type { Samples } from '../../data/volume.js';
 import { DICOM_HEAD } from '../format.js';
@@ -19,11 +20,15 @@ export interface Slice {
   /** Undefined in a file that does not say, which `instance` then orders. */
   readonly position?: Vector;
   readonly instance: number;
+  /** What may tell one phase of a series from another, the surest first. */
+  readonly phases: readonly (string | undefined)[];
+  /** It is part of a segmentation, which stores no slice that is empty. */
+  readonly isSegment: boolean;
   readonly thickness: number;
   readonly type: ScalarType;
   /** The least and the greatest value that it could hold, and whether all are whole. */
   readonly reach: readonly [number, number, boolean];
-  /** Puts its values, with the rescale applied, into `target`. */
+  /** Puts its values, with the rescale applied, into `target`. A segment of single bits puts its number where they are set. */
   readonly fill: (target: Samples) => void;
 }
 
@@ -34,6 +39,8 @@ const TAGS = {
   position: 'x00200032', orientation: 'x00200037', spacing: 'x00280030', thickness: 'x00180050', between: 'x00180088', channels: 'x00280002',
   frames: 'x00280008', rows: 'x00280010', columns: 'x00280011', allocated: 'x00280100', stored: 'x00280101', isSigned: 'x00280103',
   intercept: 'x00281052', slope: 'x00281053', doseScale: 'x3004000e', offsets: 'x3004000c', pixels: 'x7fe00010', shared: 'x52009229', perFrame: 'x52009230',
+  imageType: 'x00080008', modality: 'x00080060', floats: 'x7fe00008', doubles: 'x7fe00009', detectors: 'x00540022', segment: 'x0062000b',
+  modalityLut: 'x00283000', lutShape: 'x00283002', lutData: 'x00283006', moment: 'x00200100', acquisition: 'x00200012', trigger: 'x00181060',
 };
 
 const IMPLICIT = '1.2.840.10008.1.2';
@@ -63,96 +70,145 @@ function parse(bytes: Uint8Array): DataSet {
 const itemsOf = (set: DataSet | undefined, tag: string) =>
   set && tag in set.elements ? (set.elements[tag].items ?? []).flatMap(({ dataSet }) => dataSet ?? []) : [];
 
-/** Empty for a file with no picture, such as a report or DICOMDIR. */
-export function slicesIn(bytes: Uint8Array): Slice[] {
-  const set = parse(bytes);
-  if (!(TAGS.pixels in set.elements)) return [];
-  const word = (tag: string) => (tag in set.elements && set.elements[tag].length === 2 ? set.uint16(tag) : undefined);
-  const [syntax = IMPLICIT, uid = '', number = '', description = '', echo] = [
-    TAGS.syntax,
-    TAGS.seriesUid,
-    TAGS.seriesNumber,
-    TAGS.description,
-    TAGS.echo,
-  ].map((tag) => set.string(tag));
-  const [rows = 0, columns = 0, allocated = 0, stored = allocated, isSigned = 0, channels = 1] = [
+const wordIn = (set: DataSet, tag: string) =>
+  tag in set.elements && set.elements[tag].length === 2 ? set.uint16(tag) : undefined;
+
+/** The table that stands in place of a slope and an intercept, where a file has one. */
+function lookUpTable(set: DataSet, isSigned: boolean): ((stored: number) => number) | undefined {
+  const table = itemsOf(set, TAGS.modalityLut).at(0);
+  if (!table || !(TAGS.lutData in table.elements)) return undefined;
+  const entries = table.uint16(TAGS.lutShape, 0) || 2 ** 16;
+  const first = (isSigned ? table.int16(TAGS.lutShape, 1) : table.uint16(TAGS.lutShape, 1)) ?? 0;
+  const { length, dataOffset } = table.elements[TAGS.lutData];
+  if (length < entries) throw inputError('its table of values is cut short');
+  const values = Uint16Array.from({ length: entries }, (_, i) =>
+    length < 2 * entries ? table.byteArray[dataOffset + i] : (table.uint16(TAGS.lutData, i) ?? 0),
+  );
+  return (stored) => values[clamp(stored - first, 0, entries - 1)];
+}
+
+interface Pixels {
+  readonly size: readonly [number, number];
+  readonly frames: number;
+  readonly type: ScalarType;
+  /** The bits of each value that count. */
+  readonly bits: number;
+  /** Gives the reader of a frame's stored values, by their places. */
+  readonly open: (frame: number) => (place: number) => number;
+}
+
+function pixelsOf(set: DataSet, tag: string): Pixels {
+  const syntax = set.string(TAGS.syntax) ?? IMPLICIT;
+  const [rows = 0, columns = 0, allocated = 0, bits = allocated, isSigned = 0, channels = 1] = [
     TAGS.rows,
     TAGS.columns,
     TAGS.allocated,
     TAGS.stored,
     TAGS.isSigned,
     TAGS.channels,
-  ].map(word);
-  const type = { kind: isSigned ? 'i' : 'u', bytes: allocated / 8, isLittleEndian: syntax !== SYNTAXES.big } as const;
-  const { dataOffset, length } = set.elements[TAGS.pixels];
+  ].map((own) => wordIn(set, own));
+  const kind = tag !== TAGS.pixels ? 'f' : isSigned ? 'i' : 'u';
+  const type = { kind, bytes: Math.ceil(allocated / 8), isLittleEndian: syntax !== SYNTAXES.big } as const;
+  const { dataOffset, length } = set.elements[tag];
+  const { byteArray } = set;
   const frames = Number(set.string(TAGS.frames) ?? 1);
   const isPlain = SYNTAXES.plain.test(syntax);
-  if (
-    !(frames >= 1 && frames <= bytes.length) ||
-    (isPlain && frames * rows * columns * type.bytes > Math.min(length, set.byteArray.length - dataOffset))
-  )
+  const isShort = (frames * rows * columns * allocated) / 8 > Math.min(length, byteArray.length - dataOffset);
+  if (!(frames >= 1 && frames <= byteArray.length) || (isPlain && isShort))
     throw inputError('its pixels are cut short');
-  const [shared, perFrame] = [itemsOf(set, TAGS.shared).at(0), itemsOf(set, TAGS.perFrame)];
+
+  function open(frame: number): (place: number) => number {
+    if (!isPlain)
+      throw inputError(
+        `its pixels are compressed, as ${syntaxName(syntax)}: unpack each file with gdcmconv --raw IN OUT, or convert the folder with dcm2niix`,
+      );
+    const read = (kind === 'f' || type.bytes <= 4) && scalarReader(type);
+    if (!read || channels !== 1 || !(bits >= 1 && bits <= allocated))
+      throw inputError('its pixels are not one real number each');
+    const first = frame * rows * columns;
+    // Single bits run on from frame to frame, from the low end of each byte.
+    if (allocated === 1)
+      return (place) => (byteArray[dataOffset + Math.floor((first + place) / 8)] >> ((first + place) % 8)) & 1;
+    const view = viewOf(byteArray);
+    const start = dataOffset + first * type.bytes;
+    // The bits above those stored may hold overlays.
+    const spare = 32 - bits;
+    if (kind === 'f') return (place) => read(view, start + place * type.bytes);
+    if (isSigned) return (place) => (read(view, start + place * type.bytes) << spare) >> spare;
+    return (place) => (read(view, start + place * type.bytes) << spare) >>> spare;
+  }
+  return { size: [columns, rows], frames, type, bits, open };
+}
+
+/** Empty for a file with no picture, such as a report or DICOMDIR. */
+export function slicesIn(bytes: Uint8Array): Slice[] {
+  const set = parse(bytes);
+  const pixelTag = [TAGS.pixels, TAGS.floats, TAGS.doubles].find((tag) => tag in set.elements);
+  if (!pixelTag) return [];
+  if (/\bMOSAIC\b/.test(set.string(TAGS.imageType) ?? ''))
+    throw inputError(
+      'it is a Siemens mosaic, with a whole volume tiled into each picture: convert the folder with dcm2niix',
+    );
+  const [uid = '', number = '', description = '', echo, modality] = [
+    TAGS.seriesUid,
+    TAGS.seriesNumber,
+    TAGS.description,
+    TAGS.echo,
+    TAGS.modality,
+  ].map((tag) => set.string(tag));
+  const { size, frames, type, bits, open } = pixelsOf(set, pixelTag);
+  const table = lookUpTable(set, type.kind === 'i');
+  const shared = itemsOf(set, TAGS.shared).at(0);
+  const perFrame = itemsOf(set, TAGS.perFrame);
+  const isSegment = modality === 'SEG';
 
   return Array.from({ length: frames }, (_, frame): Slice => {
-    // An enhanced image keeps these in groups, for one frame or for all.
+    // An enhanced image keeps these in groups, for one frame or for all. Nuclear medicine keeps them with its detector.
     const places = [
       ...[perFrame.at(frame), shared].flatMap((groups) =>
         Object.keys(groups?.elements ?? {}).flatMap((tag) => itemsOf(groups, tag)),
       ),
       set,
+      ...itemsOf(set, TAGS.detectors),
     ];
-    const numbers = (tag: string) =>
-      places
-        .map((place) => place.string(tag))
-        .find(Boolean)
-        ?.split('\\')
-        .map(Number);
-    const [[down = 1, across = down] = [], cosines = [1, 0, 0, 0, 1, 0], stated] = [
-      TAGS.spacing,
-      TAGS.orientation,
-      TAGS.position,
-    ].map(numbers);
-    const [slope = 1, intercept = 0, thickness = 1] = [
-      numbers(TAGS.slope) ?? numbers(TAGS.doseScale),
-      numbers(TAGS.intercept),
-      numbers(TAGS.between) ?? numbers(TAGS.thickness),
-    ].map((values) => values?.[0]);
-    const [alongRow, alongColumn] = [vectorAt(cosines, 0), vectorAt(cosines, 1)];
+    const text = (tag: string) => places.map((place) => place.string(tag)).find(Boolean);
+    const numbers = (tag: string) => text(tag)?.split('\\').map(Number);
+    const [down = 1, across = down] = numbers(TAGS.spacing) ?? [];
+    const cosines = numbers(TAGS.orientation) ?? [1, 0, 0, 0, 1, 0];
+    const stated = numbers(TAGS.position);
+    const [slope = 1] = numbers(TAGS.slope) ?? numbers(TAGS.doseScale) ?? [];
+    const [intercept = 0] = numbers(TAGS.intercept) ?? [];
+    const [thickness = 1] = numbers(TAGS.between) ?? numbers(TAGS.thickness) ?? [];
+    const segment = isSegment ? (places.map((place) => wordIn(place, TAGS.segment)).find(Boolean) ?? 1) : undefined;
+    const label = bits === 1 ? segment : undefined;
+    const alongRow = vectorAt(cosines, 0);
+    const alongColumn = vectorAt(cosines, 1);
     // A dose's offsets may start from its first frame's own height.
     const offsets = numbers(TAGS.offsets);
     const offset = perFrame.length > 0 ? 0 : offsets ? offsets[frame] - offsets[0] : frame * thickness;
-    const ends = (isSigned ? [-(2 ** (stored - 1)), 2 ** (stored - 1) - 1] : [0, 2 ** stored - 1]).map(
-      (value) => slope * value + intercept,
-    );
+    const storedEnds = type.kind === 'i' ? [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1] : [0, label ?? 2 ** bits - 1];
+    const ends = table ? [0, 2 ** 16 - 1] : storedEnds.map((value) => slope * value + intercept);
+    const isWhole = type.kind !== 'f' && Number.isInteger(slope) && Number.isInteger(intercept);
     return {
-      key: [uid, rows, columns, echo].join(),
+      // Segments of fractions cannot share a volume, as labels can.
+      key: [uid, ...size, echo, label === undefined ? segment : ''].join(),
       cosines,
       hasSpacing: numbers(TAGS.spacing) !== undefined,
       series: { number, uid, description },
-      size: [columns, rows],
+      size,
       steps: [scaled(alongRow, across), scaled(alongColumn, down)],
       position: stated && add(vectorAt(stated, 0), scaled(cross(alongRow, alongColumn), offset)),
       instance: Number(set.string(TAGS.instance) ?? 0) + frame / frames,
-      thickness,
+      phases: [TAGS.moment, TAGS.acquisition, TAGS.trigger].map(text),
+      isSegment,
+      thickness: Math.abs(thickness),
       type,
-      reach: [Math.min(...ends), Math.max(...ends), Number.isInteger(slope) && Number.isInteger(intercept)],
+      reach: [Math.min(...ends), Math.max(...ends), isWhole],
       fill(target) {
-        if (!isPlain)
-          throw inputError(
-            `its pixels are compressed, as ${syntaxName(syntax)}: unpack each file with gdcmconv --raw IN OUT, or convert the folder with dcm2niix`,
-          );
-        const [read, view] = [type.bytes <= 4 && scalarReader(type), viewOf(set.byteArray)];
-        if (!read || channels !== 1 || !(stored >= 1 && stored <= allocated))
-          throw inputError('its pixels are not one real number each');
-        // The bits above those stored may hold overlays.
-        for (
-          let i = 0, at = dataOffset + frame * target.length * type.bytes, spare = 32 - stored;
-          i < target.length;
-          i++, at += type.bytes
-        )
-          target[i] =
-            slope * (isSigned ? (read(view, at) << spare) >> spare : (read(view, at) << spare) >>> spare) + intercept;
+        const read = open(frame);
+        if (label !== undefined) for (let i = 0; i < target.length; i++) target[i] = read(i) ? label : target[i];
+        else if (table) for (let i = 0; i < target.length; i++) target[i] = table(read(i));
+        else for (let i = 0; i < target.length; i++) target[i] = slope * read(i) + intercept;
       },
     };
   });

@@ -1,14 +1,14 @@
 /** A DICOM series, from a folder, a list of files or a zip archive. Slices go by their positions, whatever their names. */
-import { inputError, messageOf } from '../../core/errors.js';
-import { quantile } from '../../core/math.js';
-import { compareNaturally } from '../../core/order.js';
+import { inputError } from '../../core/errors.js';
+import { quantile, sum } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
-import { cross, dot, scaled, subtract, unit } from '../../core/vector.js';
-import { counted, quoted, shortNumber } from '../../core/words.js';
-import { requireVolumeSize } from '../../data/volume.js';
+import { cross, dot, scaled, subtract, unit, type Vector } from '../../core/vector.js';
+import { counted, shortNumber } from '../../core/words.js';
+import { looksLabelled, requireVolumeSize, type Samples } from '../../data/volume.js';
 import { wholeFile } from '../bytes.js';
 import { explained } from '../file-errors.js';
 import type { InputFile } from '../input-file.js';
+import { chooseSeries, SAME_DEPTH } from './dicom-series.js';
 import { isDicom, slicesIn, type Slice } from './dicom-slices.js';
 import { typeName, type VolumeFile } from './samples.js';
 
@@ -16,77 +16,117 @@ import { typeName, type VolumeFile } from './samples.js';
 const EVEN = 0.01;
 const MOST_ARCHIVE_BYTES = 2 ** 32;
 
-async function membersOf(archive: Uint8Array): Promise<[string, Uint8Array][]> {
-  const { unzipSync } = await import('fflate');
-  let total = 0;
-  try {
-    const members = Object.entries(
-      unzipSync(archive, { filter: ({ originalSize }) => (total += originalSize) < MOST_ARCHIVE_BYTES }),
-    );
-    if (total < MOST_ARCHIVE_BYTES) return members;
-  } catch (error) {
-    throw inputError(`the zip archive is damaged (${messageOf(error)})`);
-  }
-  throw inputError('the zip archive unpacks to over the limit of 4 GiB');
+interface Placed {
+  readonly slice: Slice;
+  readonly position: Vector;
+  /** Along the slices' normal. */
+  readonly depth: number;
 }
 
-async function allSlices(files: readonly InputFile[]): Promise<Slice[]> {
+async function slicesInArchive(file: InputFile): Promise<Slice[]> {
+  const members = await (await import('../zip.js')).listMembers(file);
+  if (sum(members.map(({ size }) => size)) >= MOST_ARCHIVE_BYTES)
+    throw inputError('the zip archive unpacks to over the limit of 4 GiB');
   const slices: Slice[] = [];
-  for (const file of files) {
-    const bytes = new Uint8Array(await wholeFile(file));
-    const members = files.length === 1 && !isDicom(bytes) ? await membersOf(bytes) : [[file.name, bytes] as const];
-    for (const [name, member] of members.filter(([, each]) => isDicom(each))) {
-      try {
-        slices.push(...slicesIn(member));
-      } catch (error) {
-        throw files.length + members.length > 2 ? explained(name, error) : error;
-      }
+  for (const member of members) {
+    const chunks: Buffer[] = [];
+    // A member is given up as soon as its start shows that it is something else.
+    for await (const chunk of member.unpack()) {
+      if (chunks.length === 0 && !isDicom(chunk)) break;
+      chunks.push(chunk);
+    }
+    try {
+      if (chunks.length > 0) slices.push(...slicesIn(Buffer.concat(chunks)));
+    } catch (error) {
+      throw members.length > 1 ? explained(member.name, error) : error;
     }
   }
   return slices;
 }
 
-/** A scout or a screenshot beside one real series is no cause to ask. */
-function chooseSeries(slices: readonly Slice[], wanted: string | undefined, warnings: string[]): Slice[] {
-  const byKey = new Map<string, Slice[]>();
-  const facings: (readonly number[])[] = [];
-  for (const slice of slices) {
-    const found = facings.findIndex((cosines) =>
-      cosines.every((cosine, i) => Math.abs(cosine - slice.cosines[i]) < 0.01),
-    );
-    const key = `${slice.key} ${found < 0 ? facings.push(slice.cosines) - 1 : found}`;
-    if (!byKey.get(key)?.push(slice)) byKey.set(key, [slice]);
+async function allSlices(files: readonly InputFile[]): Promise<Slice[]> {
+  if (files.length === 1 && (await files[0].read(0, 2)).toString() === 'PK') return slicesInArchive(files[0]);
+  const slices: Slice[] = [];
+  for (const file of files) {
+    const bytes = new Uint8Array(await wholeFile(file));
+    try {
+      if (isDicom(bytes)) slices.push(...slicesIn(bytes));
+    } catch (error) {
+      throw files.length > 1 ? explained(file.name, error) : error;
+    }
   }
-  const stacks = [...byKey.values()]
-    .filter(({ length }) => length > 1)
-    .sort((a, b) => compareNaturally(a[0].series.number + a[0].key, b[0].series.number + b[0].key));
-  if (stacks.length === 0)
-    throw inputError(
-      slices.length === 0
-        ? 'it holds no DICOM pictures'
-        : 'it is one slice, and a volume needs more: name the folder of its series',
+  return slices;
+}
+
+function allocateFor(slices: readonly Placed[], depth: number, isExact: boolean): Samples {
+  const fits = (low: number, high: number) =>
+    isExact && slices.every(({ slice: { reach } }) => reach[2] && reach[0] >= low && reach[1] <= high);
+  const Type = fits(0, 255)
+    ? Uint8Array
+    : fits(0, 65535)
+      ? Uint16Array
+      : fits(-32768, 32767)
+        ? Int16Array
+        : Float32Array;
+  return new Type(requireVolumeSize([...slices[0].slice.size, depth]));
+}
+
+/** Each slice goes to the plane that it lies in. A plane with none stays empty. */
+async function stack(
+  slices: readonly Placed[],
+  depth: number,
+  planeOf: (slice: Placed, i: number) => number,
+): Promise<Samples> {
+  const samples = allocateFor(slices, depth, true);
+  const area = samples.length / depth;
+  for (const [i, placed] of slices.entries()) {
+    await pause();
+    const plane = planeOf(placed, i);
+    placed.slice.fill(samples.subarray(plane * area, (plane + 1) * area));
+  }
+  return samples;
+}
+
+/** Even planes from uneven slices. Between two labels there is no third, so they take the nearer slice. */
+async function resample(slices: readonly Placed[], depth: number): Promise<Samples> {
+  const stored = await stack(slices, slices.length, (_, i) => i);
+  const isLabelled = looksLabelled({ size: [...slices[0].slice.size, slices.length], samples: stored });
+  const samples = allocateFor(slices, depth, isLabelled);
+  const area = samples.length / depth;
+  const step = (slices[slices.length - 1].depth - slices[0].depth) / (depth - 1);
+  for (let plane = 0, before = 0; plane < depth; plane++) {
+    await pause();
+    const at = slices[0].depth + plane * step;
+    while (before < slices.length - 2 && slices[before + 1].depth <= at) before++;
+    const exact = (at - slices[before].depth) / (slices[before + 1].depth - slices[before].depth);
+    const share = isLabelled ? Math.round(exact) : exact;
+    for (let i = 0, from = before * area; i < area; i++, from++)
+      samples[plane * area + i] = stored[from] + share * (stored[from + area] - stored[from]);
+  }
+  return samples;
+}
+
+async function samplesOf(placed: readonly Placed[], warnings: string[]): Promise<Samples> {
+  const slices = placed.filter(({ depth }, i) => i === 0 || depth - placed[i - 1].depth > SAME_DEPTH);
+  const [{ depth: first, slice }] = slices;
+  const span = slices[slices.length - 1].depth - first;
+  const gaps = slices.slice(1).map(({ depth }, i) => depth - slices[i].depth);
+  const [least, usual, most] = [0, 0.5, 1].map((fraction) => quantile(gaps, fraction));
+  if (slice.isSegment) {
+    const isStated = gaps.every((gap) => Math.abs(gap / slice.thickness - Math.round(gap / slice.thickness)) < EVEN);
+    const step = isStated ? slice.thickness : least;
+    return stack(placed, 1 + Math.round(span / step), ({ depth }) => Math.round((depth - first) / step));
+  }
+  if (slices.length < placed.length)
+    warnings.push(
+      `${counted(placed.length - slices.length, 'slice')} repeated a position, so only the first at each is used`,
     );
-  const numbers = stacks.map(([{ series }]) => series.number);
-  const names = numbers.map((number, i) =>
-    number !== '' && numbers.indexOf(number) === numbers.lastIndexOf(number) ? number : `${number}.${i + 1}`,
+  if (!(most - least > EVEN * usual + 0.002)) return stack(slices, slices.length, (_, i) => i);
+  const depth = 1 + Math.round(span / Math.max(least, usual / 4));
+  warnings.push(
+    `its slices are from ${shortNumber(least)} to ${shortNumber(most)} mm apart, as when some are missing, so they were resampled to an even ${shortNumber(span / (depth - 1))} mm`,
   );
-  const isWanted = (stack: Slice[], i: number) =>
-    wanted === undefined ||
-    [names[i], stack[0].series.uid, stack[0].series.description].some(
-      (name) => name.toLowerCase() === wanted.toLowerCase(),
-    );
-  const chosen = stacks.filter(isWanted);
-  const choices = stacks.map(
-    ({ length, 0: { series, size } }, i) =>
-      `\n  --group ${names[i]}: ${quoted(series.description)}, ${size.join('×')}×${length}`,
-  );
-  if (chosen.length !== 1)
-    throw inputError(
-      `it holds ${counted(stacks.length, 'series', 'series')}${wanted === undefined ? '' : `, and ${quoted(wanted)} is not one alone`}. Choose with${choices.join('')}`,
-    );
-  if (stacks.length < byKey.size)
-    warnings.push(`${counted(byKey.size - stacks.length, 'lone picture')}, such as a scout, went unread`);
-  return chosen[0];
+  return resample(slices, depth);
 }
 
 export async function read(
@@ -95,67 +135,27 @@ export async function read(
 ): Promise<VolumeFile> {
   const warnings: string[] = [];
   const series = chooseSeries(await allSlices([file, ...others]), group, warnings);
-  const [
-    {
-      steps,
-      size: [width, height],
-      thickness,
-      type,
-    },
-  ] = series;
+  const [{ steps, size, thickness, type, hasSpacing }] = series;
   const normal = unit(cross(...steps));
-  if (!series[0].hasSpacing) warnings.push('it gives no size of a pixel, so that is 1 mm: --spacing sets it');
+  if (!hasSpacing) warnings.push('it gives no size of a pixel, so that is 1 mm: --spacing sets it');
   const isPlaced = series.every(({ position }) => position);
   if (!isPlaced) warnings.push(`its slices have no positions, so they go by their numbers, ${thickness} mm apart`);
   const placed = series
-    .sort((a, b) => a.instance - b.instance)
     .map((slice, i) => ({ slice, position: (isPlaced && slice.position) || scaled(normal, i * thickness) }))
     .map((each) => ({ ...each, depth: dot(each.position, normal) }))
     .sort((a, b) => a.depth - b.depth);
-  const slices = placed.filter(({ depth }, i) => i === 0 || depth - placed[i - 1].depth > 1e-4);
-  if (slices.length < placed.length)
-    warnings.push(
-      `${counted(placed.length - slices.length, 'slice')} repeated a position, as a series in time does, so only the first at each is used`,
-    );
-  const [first, last] = [slices[0], slices[slices.length - 1]];
-  const gaps = slices.slice(1).map(({ depth }, i) => depth - slices[i].depth);
-  const [least, usual, most] = [0, 0.5, 1].map((fraction) => quantile(gaps, fraction));
-  const isEven = !(most - least > EVEN * usual + 0.002);
-  const depth = isEven ? slices.length : 1 + Math.round((last.depth - first.depth) / Math.max(least, usual / 4));
-  if (!isEven)
-    warnings.push(
-      `its slices are from ${shortNumber(least)} to ${shortNumber(most)} mm apart, as when some are missing, so they were interpolated to an even ${shortNumber((last.depth - first.depth) / (depth - 1))} mm`,
-    );
-
-  const fits = (low: number, high: number) =>
-    isEven && slices.every(({ slice: { reach } }) => reach[2] && reach[0] >= low && reach[1] <= high);
-  const size = [width, height, depth] as const;
-  const samples = new (
-    fits(0, 255) ? Uint8Array : fits(0, 65535) ? Uint16Array : fits(-32768, 32767) ? Int16Array : Float32Array
-  )(requireVolumeSize(size));
-  const beyond = new Float32Array(width * height);
-  for (let plane = 0, before = 0; plane < depth; plane++) {
-    await pause();
-    const [target, at] = [
-      samples.subarray(plane * beyond.length, (plane + 1) * beyond.length),
-      first.depth + (plane * (last.depth - first.depth)) / (depth - 1),
-    ];
-    while (before < slices.length - 2 && slices[before + 1].depth <= at) before++;
-    slices[isEven ? plane : before].slice.fill(target);
-    if (isEven) continue;
-    slices[before + 1].slice.fill(beyond);
-    for (let i = 0, share = (at - slices[before].depth) / gaps[before]; i < beyond.length; i++)
-      target[i] += share * (beyond[i] - target[i]);
-  }
+  const samples = await samplesOf(placed, warnings);
+  const depth = samples.length / (size[0] * size[1]);
+  const origin = placed[0].position;
   // The step between positions, and not the normal, keeps the shear of a tilted gantry.
-  const axes = [...steps, scaled(subtract(last.position, first.position), 1 / (depth - 1))] as const;
+  const axes = [...steps, scaled(subtract(placed[placed.length - 1].position, origin), 1 / (depth - 1))] as const;
   return {
     format: 'DICOM',
     type: typeName(type),
-    size,
+    size: [...size, depth],
     samples,
     axes,
-    origin: first.position,
+    origin,
     space: 'LPS',
     metres: 1e-3,
     warnings,

@@ -7,7 +7,7 @@ import { bytesAt, requireSpan } from '../binary.js';
 import { ByteReader } from '../bytes.js';
 import type { InputFile } from '../input-file.js';
 import { viewOf, type ScalarType } from '../scalars.js';
-import { readSamples, typeName, type VolumeFile } from './samples.js';
+import { chooseAmong, readSamples, typeName, type VolumeFile } from './samples.js';
 
 const HEADER_BYTES = 1024;
 const MODES: Partial<Record<number, readonly [ScalarType['kind'], number]>> = {
@@ -19,7 +19,7 @@ const MODES: Partial<Record<number, readonly [ScalarType['kind'], number]>> = {
 };
 const IMOD_STAMP = 1146047817;
 
-export async function read(file: InputFile): Promise<VolumeFile> {
+export async function read(file: InputFile, { group }: { group?: string }): Promise<VolumeFile> {
   const head = viewOf(await bytesAt(file, 0, HEADER_BYTES, 'its header'));
   // Old files have no stamp, so the order of the first axis decides: it is 1, 2 or 3.
   const isLittleEndian = head.getUint32(64, true) <= 3 && head.getUint32(0, true) < 2 ** 16;
@@ -39,11 +39,16 @@ export async function read(file: InputFile): Promise<VolumeFile> {
   const order = integers(16).toSorted().join() === '1,2,3' ? integers(16) : [1, 2, 3];
   const [kind, bytes] = MODES[mode] ?? [];
   if (!kind || !bytes) throw inputError(`its mode, ${mode}, is not one real number a voxel`);
-  // IMOD's bytes have no sign unless a flag says so.
+  // Bytes have a sign by the standard, but none from IMOD unless a flag says so, and none where they are said to pass 127.
   const [stamp, flags] = integers(38);
-  const type = { kind: mode === 0 && stamp === IMOD_STAMP && !(flags & 1) ? 'u' : kind, bytes, isLittleEndian };
-  await requireSpan(file, HEADER_BYTES + extension, requireVolumeSize(size) * bytes, 'its samples');
-  const samples = await readSamples(new ByteReader(file, { start: HEADER_BYTES + extension }), size, type);
+  const [least, greatest] = reals(19);
+  const isUnsigned = stamp === IMOD_STAMP ? !(flags & 1) : least >= 0 && greatest > 127;
+  const type = { kind: mode === 0 && isUnsigned ? 'u' : kind, bytes, isLittleEndian };
+  const { index, warnings } = chooseAmong(Math.floor(stored[2] / size[2]) || 1, group);
+  const length = requireVolumeSize(size) * bytes;
+  const start = HEADER_BYTES + extension + index * length;
+  await requireSpan(file, start, length, 'its samples');
+  const samples = await readSamples(new ByteReader(file, { start }), size, type);
 
   const isPlaced = [...lengths, ...divisions].every((value) => value > 0);
   const { edges } = cellOfLengths(
@@ -60,9 +65,6 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     axes,
     origin,
     metres: isPlaced ? 1e-10 : undefined,
-    warnings: [
-      ...(isPlaced ? [] : ['it gives no size of a voxel, so that is 1']),
-      ...(isStack ? ['only the first of its volumes is used'] : []),
-    ],
+    warnings: [...(isPlaced ? [] : ['it gives no size of a voxel, so that is 1']), ...warnings],
   };
 }

@@ -7,7 +7,7 @@ import { ByteReader } from '../bytes.js';
 import { readError } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
 import { scalarReader, viewOf, type ScalarReader, type ScalarType } from '../scalars.js';
-import { readSamples, typeName, type VolumeFile } from './samples.js';
+import { chooseAmong, readSamples, typeName, type VolumeFile } from './samples.js';
 
 // prettier-ignore
 const TYPES: Partial<Record<number, readonly [ScalarType['kind'], number]>> = {
@@ -42,7 +42,7 @@ async function readApart(header: InputFile, read: (reader: ByteReader) => Promis
   }
 }
 
-export async function read(file: InputFile): Promise<VolumeFile> {
+export async function read(file: InputFile, { group }: { group?: string }): Promise<VolumeFile> {
   const reader = new ByteReader(file);
   const version = /^n[+i]1\0/.test((await reader.peek(348)).toString('latin1', 344)) ? 1 : 2;
   const { Header, bytes, sform } = VERSIONS[version - 1];
@@ -67,9 +67,11 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     Number.isFinite(header.scl_slope) && header.scl_slope !== 0
       ? { slope: header.scl_slope, intercept: header.scl_inter || 0 }
       : {};
+  const volumes = sizes.slice(3).reduce((product, count) => product * count, 1);
+  const { index, warnings } = chooseAmong(Math.max(1, volumes), group);
   const readFrom = async (source: ByteReader, start: number) => {
     if (!(Number.isInteger(start) && start >= 0 && start < 2 ** 31)) throw inputError(`its data offset is ${start}`);
-    await source.skip(start);
+    await source.skip(start + index * size[0] * size[1] * size[2] * typeBytes);
     return readSamples(source, size, type, scaling);
   };
   const samples = await (magic.startsWith('n+')
@@ -78,7 +80,6 @@ export async function read(file: InputFile): Promise<VolumeFile> {
 
   const spacing = vector((axis) => pixDims[axis + 1] || 1);
   const isPlaced = hasSform || header.qform_code > 0;
-  const volumes = sizes.slice(3).reduce((product, count) => product * count, 1);
   return {
     format: `NIfTI-${version}`,
     type: typeName(type),
@@ -95,7 +96,7 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     space: isPlaced ? 'RAS' : undefined,
     metres: [undefined, 1, 1e-3, 1e-6].at(header.xyzt_units & 7) ?? (isPlaced ? 1e-3 : undefined),
     warnings: [
-      ...(volumes > 1 ? [`only the first of its ${volumes} volumes is used`] : []),
+      ...warnings,
       ...(header.sform_code > 0 && !hasSform
         ? [`its sform spans no space, so its ${isPlaced ? 'qform' : 'spacing'} is used`]
         : []),

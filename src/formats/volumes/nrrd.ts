@@ -3,12 +3,12 @@ import { dirname, resolve } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import { vector, type Basis, type Vector } from '../../core/vector.js';
 import { quoted } from '../../core/words.js';
+import { parseNumber } from '../../data/spellings.js';
 import { requireVolumeSize, spacedAxes, type Samples } from '../../data/volume.js';
 import { ByteReader } from '../bytes.js';
 import { readError } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
 import type { ScalarType } from '../scalars.js';
-import { parseNumber } from '../text/cells.js';
 import { readSamples, typeName, type VolumeFile } from './samples.js';
 
 /** Field names and keywords, in lower case and without spaces. */

@@ -1,11 +1,13 @@
 /** A file's run of numbers as a volume's samples. */
 import { inputError } from '../../core/errors.js';
 import type { Vector } from '../../core/vector.js';
+import { quoted } from '../../core/words.js';
 import { requireVolumeSize, valueRange, type Samples, type Volume, type WorldSpace } from '../../data/volume.js';
 import type { ByteReader } from '../bytes.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 
 const STEP = 2 ** 18;
+const MOST_LISTED = 12;
 
 export interface VolumeFile extends WorldSpace, Required<Omit<Volume, keyof WorldSpace>> {
   readonly format: string;
@@ -24,6 +26,28 @@ export function roundingWarnings({ type, samples, axes, origin }: VolumeFile): s
     isCoarse(Math.max(...origin.map(Math.abs)), Math.min(...axes.map((axis) => Math.hypot(...axis)))) &&
       "its origin is so far out that a mesh's float32 vertices are rounded coarsely, and some triangles may collapse: move the origin nearer to zero",
   ].filter((warning) => typeof warning === 'string');
+}
+
+/** Which of a file's volumes to read. `names` say what each is, where a number alone would not. */
+export function chooseAmong(
+  count: number,
+  group: string | undefined,
+  names?: readonly string[],
+): { index: number; warnings: string[] } {
+  const listed =
+    names && count <= MOST_LISTED ? names.map((name, i) => `${i} (${name})`).join(', ') : `0 to ${count - 1}`;
+  if (group === undefined)
+    return {
+      index: 0,
+      warnings: count > 1 ? [`it holds ${count} volumes, and the first was read: --group chooses among ${listed}`] : [],
+    };
+  const index = /^\d+$/.test(group)
+    ? Number(group)
+    : (names?.findIndex((name) => name.toLowerCase() === group.toLowerCase()) ?? -1);
+  if (index >= 0 && index < count) return { index, warnings: [] };
+  throw inputError(
+    `it has no volume ${quoted(group)}: ${count > 1 ? `--group chooses among ${listed}` : 'it holds just one'}`,
+  );
 }
 
 export function typeName({ kind, bytes }: ScalarType): string {

@@ -2,11 +2,12 @@
 import { GeoTIFF, getDecoder, type GeoTIFFImage } from 'geotiff';
 import { FlurryError, inputError, messageOf } from '../../core/errors.js';
 import { spans, sum } from '../../core/math.js';
+import type { Samples } from '../../data/volume.js';
+import { bytesAt } from '../binary.js';
 import { wholeFile } from '../bytes.js';
 import { readStored } from '../file-version.js';
 import type { InputFile } from '../input-file.js';
-import { float16, type ScalarType } from '../scalars.js';
-import type { Samples } from '../../data/volume.js';
+import { float16, scalarReader, viewOf, type ScalarReader, type ScalarType } from '../scalars.js';
 
 export interface TiffPage {
   readonly width: number;
@@ -113,6 +114,26 @@ function pageOf(image: GeoTIFFImage): TiffPage {
   };
 }
 
+/** ImageJ describes only the first page of a very large stack, and stores the others' samples straight after its own. */
+function followingPages(file: InputFile, image: GeoTIFFImage, first: TiffPage): TiffPage[] {
+  const count = Number(/^ImageJ=[^]*^images=(\d+)/m.exec(first.notes)?.[1] ?? 1);
+  const { width, height, channels } = first;
+  if (count < 2 || channels > 1 || Number(tagOf(image, 'Compression') ?? 1) !== 1) return [];
+  const type = { ...first.type, isLittleEndian: image.littleEndian };
+  const length = width * height * type.bytes;
+  const offsets = tagOf(image, 'StripOffsets') as number | ArrayLike<number | bigint>;
+  const origin = Number(typeof offsets === 'object' ? offsets[0] : offsets);
+  if (!file.gzip && origin + count * length > file.size) throw inputError('it is cut short');
+  const read = scalarReader(type) as ScalarReader;
+  return Array.from({ length: count - 1 }, (_, page) => ({
+    ...first,
+    async fill(target) {
+      const view = viewOf(await bytesAt(file, origin + (page + 1) * length, length, 'a page'));
+      for (let i = 0; i < width * height; i++) target[i] = read(view, i * type.bytes);
+    },
+  }));
+}
+
 /** Without thumbnails and the coarser levels of a pyramid. */
 export async function pagesOf(file: InputFile): Promise<TiffPage[]> {
   const stored = file.version && !file.gzip ? file.version : new Uint8Array(await wholeFile(file));
@@ -136,6 +157,6 @@ export async function pagesOf(file: InputFile): Promise<TiffPage[]> {
     if (pages.length === 0) throw inputError('it has no pages');
     if (!(sum(pages.map(({ width, height, channels }) => width * height * channels)) < MOST_RATIO * size))
       throw inputError('its pages are larger than it could hold');
-    return pages;
+    return pages.length > 1 ? pages : [...pages, ...followingPages(file, await tiff.getImage(0), pages[0])];
   });
 }

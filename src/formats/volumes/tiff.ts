@@ -1,11 +1,12 @@
 /** A stack of TIFF pages, in one file or one file each, with the spacing that ImageJ or OME notes. */
 import { inputError } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { vector } from '../../core/vector.js';
 import { counted } from '../../core/words.js';
 import { requireVolumeSize, spacedAxes } from '../../data/volume.js';
 import type { InputFile } from '../input-file.js';
-import { typeName, type VolumeFile } from './samples.js';
+import { chooseAmong, typeName, type VolumeFile } from './samples.js';
 import { pagesOf, RESAVE, type TiffPage } from './tiff-pages.js';
 
 const UNITS: Partial<Record<string, number>> = {
@@ -52,42 +53,87 @@ function pageAxes({ notes, width, height, channels }: TiffPage): PageAxis[] {
   });
 }
 
-/** The pages that are the slices of the first channel and moment. */
-function slicesAmong(files: readonly TiffPage[][]) {
-  const all = files.flat();
-  const axes = pageAxes(all[0]).filter(({ length }) => length > 1);
+interface Stack {
+  readonly name: string;
+  /** What the file notes about this stack's image. */
+  readonly notes: string;
+  readonly slices: () => { page: TiffPage; channel: number }[];
+}
+
+const AXIS_NAMES: Partial<Record<string, string>> = { C: 'channel', T: 'moment' };
+
+/** One stack for each channel and moment of an image. With `isSeries`, its pages are in files of their own. */
+function stacksOf(all: readonly TiffPage[], notes: string, isSeries: boolean, warnings: string[]): Stack[] {
+  const [first] = all;
+  // tifffile stores a stack of three or four slices as the planes of one page.
+  if (all.length === 1 && first.isPlanar)
+    return [
+      {
+        name: '',
+        notes,
+        slices: () => Array.from({ length: first.channels }, (_, channel) => ({ page: first, channel })),
+      },
+    ];
+  const axes = pageAxes({ ...first, notes }).filter(({ length }) => length > 1);
   const named = (letter: string) => axes.find(({ name }) => name === letter);
-  const stated = (named('Z') ?? named('Q'))?.length;
-  // Files that each hold all the slices that they state are moments or channels.
-  const areStacks = files.length > 1 && named('Z') !== undefined && files[0].length >= (stated ?? 0);
-  const isSeries = files.length > 1 && !areStacks;
   // With no axis of slices, the files of a series stand for it, or else another axis does.
   const along =
     named('Z') ?? (isSeries ? undefined : (axes.find(({ name }) => !/[CT]/.test(name)) ?? named('T') ?? axes.at(0)));
-  const step = along ? productOf(axes.slice(0, axes.indexOf(along))) : (named('C')?.length ?? 1);
+  if (along?.name === 'C') warnings.push(`it has no slices, so its ${along.length} channels are taken for them`);
+  const strideOf = (axis: PageAxis) => productOf(axes.slice(0, axes.indexOf(axis)));
+  const step = along ? strideOf(along) : (named('C')?.length ?? 1);
+  const others = axes.filter((axis) => axis !== along && (!isSeries || axis.name === 'C'));
+  const stated = (named('Z') ?? named('Q'))?.length;
   const depth = isSeries || (axes.length === 1 && along?.name === 'Q') ? undefined : along?.length;
-  const pages = all.filter((_, i) => i % step === 0).slice(0, depth);
-  if (pages.length < (depth ?? stated ?? 0) && !(isSeries && pages.length > 1))
-    throw inputError(`it has ${counted(pages.length, 'page')} for its ${depth ?? stated} slices: ${RESAVE}`);
-  // tifffile stores a stack of three or four slices as the planes of one page.
-  const arePlanes = all.length === 1 && all[0].isPlanar;
-  const slices = arePlanes
-    ? Array.from({ length: all[0].channels }, (_, channel) => ({ page: all[0], channel }))
-    : pages.map((page) => ({ page, channel: 0 }));
-  const unused = axes.filter((axis) => axis !== along).map(({ name }) => name);
-  const warnings = [
-    areStacks && `each of its ${files.length} files is a whole stack, and only the first is used`,
-    along?.name === 'C' && `it has no slices, so its ${along.length} channels are taken for them`,
-    (unused.includes('C') || (all[0].channels > 1 && !arePlanes)) && 'only its first channel is used',
-    along && unused.includes('T') && 'only its first moment is used',
-    along &&
-      unused.some((name) => !/[CT]/.test(name)) &&
-      `its pages form an array of ${axes
-        .map(({ length }) => length)
-        .reverse()
-        .join('×')}, of which only the first stack of ${along.length} is used`,
-  ];
-  return { slices, warnings };
+  return Array.from({ length: Math.min(productOf(others), all.length) * first.channels }, (_, index) => {
+    const channel = index % first.channels;
+    const places = others.map(
+      (axis, i) => Math.floor(index / first.channels / productOf(others.slice(0, i))) % axis.length,
+    );
+    const start = sum(others.map((axis, i) => places[i] * strideOf(axis)));
+    const words = others.map(({ name }, i) => `${AXIS_NAMES[name] ?? 'stack'} ${places[i]}`);
+    function slices() {
+      const pages = all.filter((_, i) => i >= start && (i - start) % step === 0).slice(0, depth);
+      if (pages.length < (depth ?? stated ?? 0) && !(isSeries && pages.length > 1))
+        throw inputError(`it has ${counted(pages.length, 'page')} for its ${depth ?? stated} slices: ${RESAVE}`);
+      return pages.map((page) => ({ page, channel }));
+    }
+    return { name: [...words, ...(first.channels > 1 ? [`colour ${channel}`] : [])].join(' '), notes, slices };
+  });
+}
+
+/** OME describes several images in one file, each with its first page. */
+function imagesOf(pages: readonly TiffPage[]): { name: string; notes: string; pages: readonly TiffPage[] }[] {
+  const described = pages[0].notes.match(/<(\w+:)?Image\s[^]*?<\/(\w+:)?Image>/g) ?? [];
+  if (described.length < 2) return [{ name: '', notes: pages[0].notes, pages }];
+  let next = 0;
+  return described
+    .map((notes, i) => {
+      const start = Number(noteIn(notes, 'IFD') ?? next);
+      next =
+        start + productOf(pageAxes({ ...(pages.at(start) ?? pages[0]), notes }).filter(({ length }) => length > 0));
+      return {
+        name: /^[^>]*\sName="([^"]*)"/.exec(notes)?.[1] ?? `image ${i}`,
+        notes,
+        pages: pages.slice(start, next),
+      };
+    })
+    .filter((image) => image.pages.length > 0);
+}
+
+function allStacks(files: readonly TiffPage[][], warnings: string[]): Stack[] {
+  const slices = pageAxes(files[0][0]).find(({ name, length }) => name === 'Z' && length > 1)?.length;
+  // Files that each hold all the slices that they state are moments or channels.
+  const areStacks = slices !== undefined && files[0].length >= slices;
+  if (files.length > 1 && !areStacks) return stacksOf(files.flat(), files[0][0].notes, true, warnings);
+  return files.flatMap((pages, file) =>
+    imagesOf(pages).flatMap((image) =>
+      stacksOf(image.pages, image.notes, false, warnings).map((stack) => ({
+        ...stack,
+        name: [files.length > 1 && `file ${file}`, image.name, stack.name].filter(Boolean).join(' '),
+      })),
+    ),
+  );
 }
 
 /** In the unit of x. */
@@ -106,7 +152,8 @@ function spacingOf({ notes, resolution: [xResolution, yResolution] }: TiffPage) 
   const lengths = [
     noted('PhysicalSizeX') ?? across(xResolution),
     noted('PhysicalSizeY') ?? across(yResolution),
-    noted('PhysicalSizeZ', 'spacing'),
+    // ImageJ leaves out a spacing of 1.
+    noted('PhysicalSizeZ', 'spacing') ?? (notes.startsWith('ImageJ=') && unit !== undefined ? 1 : undefined),
   ];
   const spacing = vector((axis) =>
     Math.abs(Number(lengths[axis] ?? lengths[0]) * (lengths[axis] ? Number((scales[axis] ?? 1).toPrecision(12)) : 1)),
@@ -122,10 +169,21 @@ function spacingOf({ notes, resolution: [xResolution, yResolution] }: TiffPage) 
   return { spacing, metres: metres[0], warnings };
 }
 
-export async function read(file: InputFile, { others }: { others: readonly InputFile[] }): Promise<VolumeFile> {
+export async function read(
+  file: InputFile,
+  { others, group }: { others: readonly InputFile[]; group?: string },
+): Promise<VolumeFile> {
   const files: TiffPage[][] = [];
   for (const each of [file, ...others]) files.push(await pagesOf(each));
-  const [[[first]], { slices, warnings: pageWarnings }] = [files, slicesAmong(files)];
+  const pageWarnings: string[] = [];
+  const stacks = allStacks(files, pageWarnings);
+  const choice = chooseAmong(
+    stacks.length,
+    group,
+    stacks.map(({ name }) => name),
+  );
+  const slices = stacks[choice.index].slices();
+  const first = { ...slices[0].page, notes: stacks[choice.index].notes };
   const shapeOf = ({ width, height, channels, type }: TiffPage) => [width, height, channels, typeName(type)].join();
   const unlike = slices.findIndex(({ page }) => shapeOf(page) !== shapeOf(first));
   if (unlike >= 0) throw inputError(`page ${unlike + 1} has another size or type than the first`);
@@ -146,7 +204,7 @@ export async function read(file: InputFile, { others }: { others: readonly Input
     axes: spacedAxes(spacing),
     origin: [0, 0, 0],
     metres,
-    warnings: [...pageWarnings, ...warnings].filter(
+    warnings: [...choice.warnings, ...pageWarnings, ...warnings].filter(
       (warning) => typeof warning === 'string' && warning !== '',
     ) as string[],
   };

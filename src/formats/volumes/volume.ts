@@ -7,6 +7,7 @@ import { checkOptions } from '../../options/check.js';
 import { VOLUME_OPTIONS, type VolumeOptions } from '../../options/isosurface.js';
 import { ByteReader } from '../bytes.js';
 import { explained } from '../file-errors.js';
+import { DICOM_HEAD } from '../format.js';
 import { InputFile } from '../input-file.js';
 import { resolveInputs, type Input, type Located } from '../inputs.js';
 import { readNpyHeader } from '../npy.js';
@@ -16,6 +17,7 @@ import { readSamples, roundingWarnings, typeName, type VolumeFile } from './samp
 
 /** An .npy array whose last axis is no longer than this is taken for frames of particles, unless the user says. */
 const MOST_PARTICLE_COLUMNS = 12;
+const SEARCHED_MEMBERS = 64;
 
 async function readRaw(reader: ByteReader, { dims, type: name, endian }: VolumeOptions): Promise<VolumeFile> {
   if (!dims || name === undefined) {
@@ -96,6 +98,17 @@ export async function readVolume(input: Input, options: VolumeOptions = {}): Pro
   return readVolumeFiles(await resolveInputs(input, { takesFolder: true }), checked);
 }
 
+async function holdsDicom(archive: InputFile): Promise<boolean> {
+  const members = await (await import('../zip.js')).listMembers(archive);
+  for (const member of members.filter(({ size }) => size > 0).slice(0, SEARCHED_MEMBERS)) {
+    const chunks = member.unpack();
+    const head = (await chunks.next()).value as Buffer;
+    await chunks.return(undefined);
+    if (DICOM_HEAD.test(head.toString('latin1', 0, 256))) return true;
+  }
+  return false;
+}
+
 /** @internal */
 export async function looksLikeVolume(files: readonly Located[], named?: string): Promise<boolean> {
   try {
@@ -103,7 +116,7 @@ export async function looksLikeVolume(files: readonly Located[], named?: string)
     const file = new InputFile(source, { name });
     const format = await volumeFormatOf(file, named);
     if (files.length > 1 && !format) return (await slicesAmong(files.slice(0, 16))).length > 0;
-    if (format?.name === 'zip') return /\.zip$/i.test(name);
+    if (format?.name === 'zip') return await holdsDicom(file);
     if (format?.name !== 'npy') return format !== undefined;
     const { shape } = await readNpyHeader(new ByteReader(file));
     return shape.length >= 3 && shape[2] > MOST_PARTICLE_COLUMNS;

@@ -2,11 +2,12 @@
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
-import { componentNames, frameOf, splitRows, vectorSources, type About } from '../columns.js';
+import { componentNames } from '../../data/column-names.js';
+import { parseNumber } from '../../data/spellings.js';
+import { frameOf, splitRows, vectorSources, type About } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import { fitsFloat32, type ScalarType } from '../scalars.js';
 import { fillNumbers } from '../tables/records.js';
-import { parseNumber } from '../text/cells.js';
 
 export interface PointArray {
   readonly name: string;

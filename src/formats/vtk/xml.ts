@@ -52,6 +52,8 @@ function attributesIn(tag: string): Attributes {
 
 /** VTK writes a > in a name as it is. It is 0 if there is no end. */
 function tagEnd(bytes: Buffer, start: number): number {
+  if (bytes.toString('latin1', start, start + 4) === '<!--')
+    return bytes.includes('-->', start) ? bytes.indexOf('-->', start) + 3 : 0;
   const tag = /^<\w(?:[^>"']|"[^"]*"|'[^']*')*>/.exec(bytes.toString('latin1', start, start + MOST_TAG_BYTES));
   return tag ? start + tag[0].length : bytes.indexOf('>', start) + 1;
 }
@@ -64,7 +66,8 @@ function layoutOf(bytes: Buffer): Layout {
     const end = tagEnd(bytes, at);
     if (end === 0) break;
     const tag = bytes.toString('utf8', at, Math.min(end, at + MOST_TAG_BYTES));
-    const [name = '', attributes] = [/^<(\/?\w+)/.exec(tag)?.[1].toLowerCase(), attributesIn(tag)];
+    const name = /^<(\/?\w+)/.exec(tag)?.[1].toLowerCase() ?? '';
+    const attributes = name === '' ? {} : attributesIn(tag);
     at = end;
     if (name === 'vtkfile') layout.root = attributes;
     else if (attributes.timevalues) layout.root.timevalues = attributes.timevalues;
@@ -95,6 +98,7 @@ function layoutOf(bytes: Buffer): Layout {
         end: bytes.indexOf('<', end),
       });
     else if (name === 'appendeddata') {
+      if (!/<\/VTKFile>/i.test(bytes.toString('latin1', Math.max(end, bytes.length - MOST_TAG_BYTES)))) break;
       const origin = bytes.indexOf('_', end) + 1;
       const starts = layout.arrays.flatMap(({ attributes: { offset } }) =>
         offset === undefined ? [] : [origin + Number(offset)],

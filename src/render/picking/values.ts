@@ -1,11 +1,11 @@
 /** A particle's row as its file has it. */
+import { formatDate } from '../../core/dates.js';
 import { messageOf } from '../../core/errors.js';
 import { spellFloat32 } from '../../core/words.js';
 import { isLabels, type Column } from '../../data/column.js';
-import { formatDate } from '../../core/dates.js';
 import type { Field } from '../../data/field.js';
 import type { Frame } from '../../data/frame.js';
-import { parseNumber } from '../../formats/text/cells.js';
+import { parseNumber } from '../../data/spellings.js';
 import type { ParticleFrames } from '../../scene/particles/particles.js';
 import { lastResult } from './shares.js';
 
@@ -31,14 +31,16 @@ function valueIn(field: Field, column: Column, row: number): RowValues[string] {
 
 /** With every column; or, if one that is not drawn cannot be read, with those that are. */
 function wholeFrame({ trajectory, roles }: ParticleFrames, index: number): Promise<Frame | undefined> {
-  const used = Object.values<Field | undefined>(roles);
+  const used = Object.values<Field | undefined>(roles).filter((field) => !field?.isMark);
   const read = (isWanted: (field: Field) => boolean) =>
     trajectory.frame(index, new Map(trajectory.schema.fields.filter(isWanted).map((field) => [field, 'any'])));
   return lastFrame(trajectory, index, () =>
-    read((field) => used.includes(field) || (field.kind !== 'other' && !field.isExtra)).catch((error: unknown) => {
-      trajectory.warnings.add(`only the columns that are drawn are given: ${messageOf(error)}`);
-      return read((field) => used.includes(field));
-    }),
+    read((field) => used.includes(field) || (field.kind !== 'other' && !field.isExtra && !field.isMark)).catch(
+      (error: unknown) => {
+        trajectory.warnings.add(`only the columns that are drawn are given: ${messageOf(error)}`);
+        return read((field) => used.includes(field));
+      },
+    ),
   );
 }
 

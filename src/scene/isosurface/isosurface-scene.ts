@@ -21,7 +21,7 @@ import { parseBackground } from '../background.js';
 import type { Scene } from '../scene.js';
 import { isosurfaceSolids } from '../solids/of-isosurface.js';
 import { fitTo } from './layer.js';
-import { extractParts, IVORY } from './parts.js';
+import { extractParts, IVORY, withSurfaces } from './parts.js';
 
 function cornersOf({ size, axes, origin }: Grid): number[] {
   const offset = (corner: number) =>
@@ -50,7 +50,7 @@ export function partsOptions(options: IsosurfaceOptions, iso: number | undefined
 
 /** Frames that orbit a volume's isosurface. It is meshed again whenever the isovalue or the volume changes. */
 export function isosurfaceScene(volume: Volume | BuiltInVolume, given: IsosurfaceOptions = {}): Scene {
-  return sceneOfVolume(volume, checkOptions(ISOSURFACE_OPTIONS, given));
+  return sceneOfVolume(volume, withSurfaces(volume, checkOptions(ISOSURFACE_OPTIONS, given)));
 }
 
 /** @internal `known` are the parts of every frame, as the renderer has already made them. A check makes its own. */

@@ -1,6 +1,7 @@
 /** A mesh and a colour for each label or level of a volume. */
 import { extractMesh } from '../../compute/isosurface/extract.js';
 import { labelBoxes, maskOf } from '../../compute/isosurface/labels.js';
+import { suggestSurface } from '../../compute/isosurface/threshold.js';
 import { gridOf, isovalueFor, type BuiltInVolume } from '../../compute/isosurface/volume-grid.js';
 import { fromHex, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
@@ -19,6 +20,25 @@ export const IVORY = fromHex(0xf2dcb8);
 /** For the levels that enclose others. */
 const OUTER_OPACITY = 0.3;
 const OUTER_COLORS = [0xe59a7a, 0x6fa8dc, 0x8fc98a].map(fromHex);
+
+/** For an orbital's positive and negative lobes. */
+const LOBE_COLORS = [0x3b78d8, 0xe8703a].map(fromHex);
+
+/** A level that comes with its opposite bounds a lobe, whose inside lies away from zero. */
+const isLobeAmong = (value: number, values: readonly number[]) => value !== 0 && values.includes(-value);
+
+/** @internal With the labels or the levels that suit the volume, where the options name none. */
+export function withSurfaces<O extends Pick<PartsOptions, 'labels' | 'levels'> & { readonly iso?: unknown }>(
+  volume: Volume | BuiltInVolume,
+  options: O,
+): O & { readonly reason?: string } {
+  if ((options.labels ?? options.levels ?? options.iso) !== undefined) return options;
+  if ('builtIn' in volume)
+    return { ...options, iso: isovalueFor(gridOf(volume), undefined), reason: "this volume's own" };
+  gridOf(volume);
+  const { iso, kind, reason } = suggestSurface(volume);
+  return { ...options, reason, ...{ level: { iso }, labels: { labels: 'all' }, signs: { levels: [iso, -iso] } }[kind] };
+}
 
 function opacitiesOf(given: number | string | undefined, values: readonly number[]): (number | undefined)[] {
   const entries = (given === undefined ? [] : String(given).split(',')).map((text) => {
@@ -44,9 +64,11 @@ async function colorsFor(
   const { named, list = [] } = palette === undefined ? {} : await parsePalette(palette);
   const [opacities, innermost] = [opacitiesOf(alpha, values), Math.max(...values)];
   return values.map((value, i) => {
-    const isOuter = !labels && value < innermost;
+    const isLobe = !labels && isLobeAmong(value, values);
+    const isOuter = !labels && (isLobe ? Math.abs(value) : value) < innermost;
     // A label keeps its colour whichever others are drawn.
-    const usual = labels ? categoryColor(Math.abs(value - 1)) : isOuter ? OUTER_COLORS[i % OUTER_COLORS.length] : IVORY;
+    const ofLevel = isLobe ? LOBE_COLORS[Number(value < 0)] : isOuter ? OUTER_COLORS[i % OUTER_COLORS.length] : IVORY;
+    const usual = labels ? categoryColor(Math.abs(value - 1)) : ofLevel;
     const [red, green, blue, own] = named?.get(String(value)) ?? list.at(i % list.length) ?? usual;
     return [red, green, blue, opacities[i] ?? (own === 1 && isOuter ? OUTER_OPACITY : own)];
   });
@@ -58,7 +80,7 @@ export async function extractParts(
   volume: Volume | BuiltInVolume,
   given: PartsOptions = {},
 ): Promise<NamedMesh[]> {
-  const options = checkOptions(PARTS_OPTIONS, given);
+  const options = withSurfaces(volume, checkOptions(PARTS_OPTIONS, given));
   const { labels, levels, iso } = options;
   if ([labels, levels, iso].filter((each) => each !== undefined).length > 1)
     throw inputError('give one of labels, levels and iso');
@@ -77,9 +99,11 @@ export async function extractParts(
   const meshAt = async (i: number): Promise<NamedMesh | undefined> => {
     if (i >= values.length) return undefined;
     const [value, box] = [values[i], boxes?.get(values[i])];
-    const mesh = await extractMesh(renderer, box ? maskOf(volume as Volume, value, box) : volume, {
+    const isNegated = !box && value < 0 && isLobeAmong(value, values) && 'samples' in volume;
+    const negated = isNegated && { ...volume, samples: Float32Array.from(volume.samples, (sample) => -sample) };
+    const mesh = await extractMesh(renderer, box ? maskOf(volume as Volume, value, box) : negated || volume, {
       ...pickOptions(MESH_OPTIONS, options),
-      iso: box ? 0.5 : value,
+      iso: box ? 0.5 : negated ? -value : value,
     });
     return { ...mesh, name: `${box ? 'label' : 'level'} ${value}`, value, color: colors[i] };
   };

@@ -160,7 +160,12 @@ async function particleLayer(
     particles.isOneSpace ??= areAxes(roles.x.name, roles.y.name) && !(await aggregates?.isSlender(frame));
     const values = await (
       await import('./density.js')
-    ).densityOf(frame, particles.isOneSpace, backend ?? (await renderer?.()) ?? style.renderer, style.signal);
+    ).densityOf(
+      schema.isCrystal ? { ...frame, cell: undefined } : frame,
+      particles.isOneSpace,
+      backend ?? (await renderer?.()) ?? style.renderer,
+      style.signal,
+    );
     return aggregates?.supportsOf(values, frame) ?? values;
   };
   const particles: ParticleFrames = new ParticleFrames(
@@ -244,7 +249,8 @@ export async function buildParticleScene(
   let read = began;
   // An automatic radius needs all of a point's neighbours at once, and names need a sample of all the rows.
   const canStream = (asked.aggregate ?? asked.smoothing) !== undefined && !isAutomatic(asked.smoothing) && !asked.names;
-  const open = (mostRows?: number) => openTrajectory(source, { ...asked, onRead: hooks.onRead, mostRows });
+  const hidesUnless = JSON.stringify([asked.where, asked.define, asked.color, asked.aggregate]);
+  const open = (mostRows?: number) => openTrajectory(source, { ...asked, hidesUnless, onRead: hooks.onRead, mostRows });
   let trajectory = await open(canStream ? (hooks.mostRows ?? MAX_ROWS) : undefined);
   const request = aggregateRequest(trajectory.schema, asked);
   if (trajectory.isInParts && isAutomatic(request?.smoothing)) trajectory = await open();

@@ -17,7 +17,7 @@ export function describeChoices(
   const {
     style,
     coloring,
-    particles: { roles, schema },
+    particles: { roles, schema, trajectory },
   } = layer;
   const [{ camera }, window] = [view, inDataUnits(view.window, axisScalesOf(style))];
   const { value, isPixels, isAutomatic, largest } = radiusIn(layer, view.size);
@@ -39,8 +39,9 @@ export function describeChoices(
     alpha: roles.alpha ? `${roles.alpha.name} × ${shortNumber(opacity)}` : String(opacity),
     ...(!layer.solidStyle && { order: camera ? 'by depth' : describeOrder(roles, style) }),
   };
+  const rows = [...(style.where === undefined ? [] : [`where ${style.where}`]), ...(trajectory.notices ?? [])];
   return {
-    ...(style.where !== undefined && { rows: `where ${style.where}` }),
+    ...(rows.length > 0 && { rows: rows.join('; ') }),
     position: [positions, ...(roles.x.isDerived ? schema.notes : [])].join(': '),
     ...look,
     view: `${edges}, ${view.isEqual ? 'to one scale' : 'stretched'}`,

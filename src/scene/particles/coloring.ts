@@ -2,8 +2,8 @@
 import { parseColor, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import { counted, shortNumber } from '../../core/words.js';
+import { areAtomNames, elementsOf } from '../../data/atom-identity.js';
 import type { Numbers } from '../../data/column.js';
-import { areAtomNames, elementsOf } from '../../data/elements.js';
 import { inCategoryOrder, inColorOrder, type Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { equalized } from '../color-scale.js';
@@ -97,7 +97,9 @@ export async function byCategory(
 async function byQuantity(field: Field, { ranges, sample }: RunSummary, style: ParticleOptions): Promise<Coloring> {
   const isLog = style.colorScale === 'log';
   const found = isLog ? ranges.positiveColor : ranges.color;
-  const [low, high] = style.colorRange ?? [found.min, found.max];
+  // The densities in a lattice differ only by the rounding of its coordinates.
+  const isEven = field === DENSITY && found.extent < 1e-3 * found.max;
+  const [low, high] = style.colorRange ?? [isEven ? found.max : found.min, found.max];
   if (ranges.color.isEmpty) return plain(`grey, since ${field.name} has no values`, GREY);
   if (isLog && !(low > 0 && low <= high)) throw inputError(`a log scale needs values of ${field.name} above 0`);
   const name = style.colormap ?? 'viridis';

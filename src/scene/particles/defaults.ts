@@ -3,8 +3,8 @@ import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
 import { clamp, quantile, sortedQuantile } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
+import { elementsOf } from '../../data/atom-identity.js';
 import { isLabels, type Numbers } from '../../data/column.js';
-import { elementsOf } from '../../data/elements.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { ParticleLayer } from './layer.js';
 import { parseLength, type RadiusRule } from './length.js';
@@ -27,7 +27,7 @@ export function markerRadius(count: number, side: number): number {
 
 /** Undefined where the data suggests no size of its own. */
 export function chooseRadius(
-  { roles, schema: { nature } }: ParticleFrames,
+  { roles, schema: { nature, hasBeads } }: ParticleFrames,
   summary: RunSummary,
   style: ParticleOptions,
   hasDepth: boolean,
@@ -60,7 +60,7 @@ export function chooseRadius(
     );
   if (!touching) return isTraced || roles.kind ? { value: 1, isPixels: false } : undefined;
   return {
-    value: touching * (roles.element ? 1.2 : nature === 'atoms' ? 0.9 : 1),
+    value: touching * (hasBeads ? 1.1 : roles.element ? 1.2 : nature === 'atoms' ? 0.9 : 1),
     isPixels: false,
     isAutomatic: true,
     sizesOf: roles.element && relativeSizes,

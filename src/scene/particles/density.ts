@@ -1,13 +1,16 @@
 /** Points for each unit of area or volume, from the distance to the 24th nearest. It is the same on every renderer. */
-import { compileTreeEarly } from '../../compute/kdtree/gpu-tree.js';
-import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
 import { cloudOfColumns } from '../../compute/kdtree/cloud.js';
+import { compileTreeEarly } from '../../compute/kdtree/gpu-tree.js';
+import { withEnoughImages, wrapPoints } from '../../compute/kdtree/images.js';
+import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
 import { clamp, nextPowerOfTwo, type Span } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { scramble } from '../../core/random.js';
 import { bulkWithin, rangeOf } from '../../core/range.js';
+import { periodicPart } from '../../data/cell.js';
 import { gatherRows, type Numbers } from '../../data/column.js';
+import type { Cell } from '../../data/frame.js';
 import { backendOn, type Backend } from '../../gpu/backend.js';
 import type { Gpu } from '../../gpu/device.js';
 import type { Particles } from './particles.js';
@@ -58,6 +61,8 @@ async function estimate(renderer: Backend, axes: readonly Numbers[], areSites: b
   const rows = evenRows(count, MAX_TREE_POINTS);
   const share = rows.length < count ? await gatherRows(axes, rows) : axes;
   const k = Math.min(DENSITY_NEIGHBORS, rows.length);
+  const factor = ((k - 1) * count) / rows.length / (axes.length === 2 ? Math.PI : (4 / 3) * Math.PI);
+  const results = allocate(Float64Array, count);
   const tree = await treeOfCloud(renderer, cloudOfColumns(share));
   try {
     if (!areSites) {
@@ -74,13 +79,32 @@ async function estimate(renderer: Backend, axes: readonly Numbers[], areSites: b
       hasDistances: false,
       signal,
     });
-    const factor = ((k - 1) * count) / rows.length / (axes.length === 2 ? Math.PI : (4 / 3) * Math.PI);
-    const results = allocate(Float64Array, count);
     const areFinite = await overRows(estimateDensities, count, { axes, share, indices, width, factor }, results);
     return areSites || areFinite.every(Boolean) ? { results, rows, indices, k } : undefined;
   } finally {
     tree.dispose();
   }
+}
+
+/** Like `estimate`, with the images beyond the cell's faces as neighbours. Undefined if points lie on one another. */
+async function estimateInCell(renderer: Backend, points: readonly Numbers[], cell: Cell, signal?: AbortSignal) {
+  const count = points[0].length;
+  const rows = evenRows(count, MAX_TREE_POINTS);
+  const wrapped = wrapPoints(points, cell);
+  const sample = rows.length < count ? wrapPoints(await gatherRows(points, rows), cell) : wrapped;
+  const unit = points.length === 2 ? Math.PI : (4 / 3) * Math.PI;
+  const factor = ((DENSITY_NEIGHBORS - 1) * count) / rows.length / unit;
+  const { axes } = wrapped;
+  const results = allocate(Float64Array, count);
+  const isSound = await withEnoughImages(sample, cell, DENSITY_NEIGHBORS, Infinity, async ({ axes: share }) => {
+    if (share[0].length < DENSITY_NEIGHBORS) return undefined;
+    const tree = await treeOfCloud(renderer, cloudOfColumns(share));
+    const request = { k: DENSITY_NEIGHBORS, firstRank: DENSITY_NEIGHBORS - 1, hasDistances: false, signal };
+    const { indices } = await tree.search({ ...request, queries: cloudOfColumns(axes) }).finally(() => tree.dispose());
+    const areFinite = await overRows(estimateDensities, count, { axes, share, indices, width: 1, factor }, results);
+    return { result: areFinite.every(Boolean), farthest: (factor / (await rangeOf(results)).min) ** (1 / axes.length) };
+  });
+  return isSound ? results : undefined;
 }
 
 /** The distinct positions: each one's first row and count of points, and each point's site. */
@@ -161,7 +185,7 @@ const FAR_EXTENTS = 2 ** 20;
 
 /** Axes that are not of one space are each measured in their own extent. */
 export async function densityOf(
-  { columns: { x, y, z }, count }: Particles,
+  { columns: { x, y, z }, count, cell }: Particles,
   isOneSpace: boolean,
   renderer: Backend = backendOn(undefined),
   signal?: AbortSignal,
@@ -184,7 +208,9 @@ export async function densityOf(
     );
     return [results];
   };
-  return densities(renderer, (await Promise.all((z ? [x, y, z] : [x, y]).map(prepare))).flat(), signal);
+  const axes = (await Promise.all((z ? [x, y, z] : [x, y]).map(prepare))).flat();
+  const periodic = cell && isOneSpace && count > 0 ? periodicPart(cell, axes.length) : undefined;
+  return (periodic && (await estimateInCell(renderer, axes, periodic, signal))) ?? densities(renderer, axes, signal);
 }
 
 export function compileDensityEarly(gpu: Gpu): void {

@@ -12,8 +12,8 @@ import { alongAxes, cellAxesOf } from '../../data/cell.js';
 import { gatherRows, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import { joinKept, selectRows, type Frame } from '../../data/frame.js';
+import { parseNumber } from '../../data/spellings.js';
 import type { ColumnRequest, Schema, Trajectory } from '../../data/trajectory.js';
-import { parseNumber } from '../../formats/text/cells.js';
 import { referenceBackend, type Backend } from '../../gpu/backend.js';
 import { applyMapping, type Mappings } from './mappings.js';
 import { DENSITY, type Role, type Roles } from './roles.js';
@@ -21,12 +21,12 @@ import { DENSITY, type Role, type Roles } from './roles.js';
 const MEASURES = ['x', 'y', 'z', 'radius', 'alpha', 'weight'] as const;
 export const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id'];
 /** A frame that lacks one of these columns can still be drawn. */
-const OPTIONAL_ROLES: readonly Role[] = ['color', 'red', 'green', 'blue', 'element', 'id'];
+const OPTIONAL_ROLES: readonly Role[] = ['color', 'red', 'green', 'blue', 'element', 'id', 'altloc', 'ion', 'listed'];
 
 type RoleColumns = Record<'x' | 'y', Numbers> &
   Partial<
-    Record<'z' | 'radius' | 'alpha' | 'red' | 'green' | 'blue' | 'id' | 'weight', Numbers> &
-      Record<'color' | 'element' | 'kind' | 'sort', Column>
+    Record<'z' | 'radius' | 'alpha' | 'red' | 'green' | 'blue' | 'id' | 'weight' | 'ion' | 'listed', Numbers> &
+      Record<'color' | 'element' | 'kind' | 'sort' | 'altloc', Column>
   >;
 
 export interface Particles extends Omit<Frame, 'columns'> {

@@ -22,9 +22,11 @@ export async function readPositions(
   const used = Object.values<Field | undefined>(frames.roles);
   const isAxis = ({ name: own }: Field) => /^column\d+$/.test(own) || areAxes(frames.roles.x.name, own);
   const unused = schema.fields.filter((field) => isNumeric(field) && !used.includes(field) && isAxis(field));
-  if (unused.length > 0 && options.z === undefined)
-    warnings.add(
-      `distances leave out ${counted(unused.length, 'more column')}, from ${unused[0].name} on: --x, --y and --z choose up to three`,
+  const isChosen =
+    (options.x ?? options.z) !== undefined || schema.nature !== undefined || schema.defaults?.x !== undefined;
+  if (unused.length > 0 && !isChosen)
+    throw inputError(
+      `${name} has ${counted(unused.length, 'more column')} of coordinates, from ${unused[0].name} on, and distances take up to three: choose them with --x, --y and --z`,
     );
   const { start = 0 } = options;
   const particles = await frames.require(

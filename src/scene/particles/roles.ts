@@ -19,6 +19,9 @@ export type Role =
   | 'blue'
   | 'element'
   | 'kind'
+  | 'altloc'
+  | 'ion'
+  | 'listed'
   | 'sort'
   | 'id'
   | 'weight';
@@ -95,6 +98,8 @@ export function choosePositions(
   const pair = x || y ? -1 : spare.findIndex((_, i) => isPair(i));
   const isOpen = !x && !y;
   const named = isOpen ? (namedPosition(fields) ?? (pair < 0 ? columnAndRow(fields) : undefined)) : undefined;
+  if (schema.withoutPositions !== undefined && isOpen && !named)
+    throw inputError(withColumnHint(fields, '', schema.withoutPositions));
   const first = spare.slice(Math.max(0, pair)).slice(0, 2);
   const axes = named ?? (isOpen && first.length === 2 ? axesAmong(fields, first) : undefined);
   if (axes) [x, y] = axes;
@@ -149,7 +154,8 @@ function chooseColors(schema: Schema, style: ParticleOptions, element?: Field): 
   if (/^[^,()]+(,[^,()]+){2}$/.test(color))
     return channels(color.split(',').map((name) => requireField(fields, name, 'a channel')));
   // Among genes, CD4 is not the hex digits of a colour.
-  if (parseColor(color) && !(/^[\da-f]+$/i.test(color) && schema.fields.some(({ isExtra }) => isExtra))) return {};
+  if (parseColor(color) && !(/^[\da-f]+$/i.test(color) && schema.fields.some(({ isQuantity }) => isQuantity)))
+    return {};
   const own = namedChannels(fields, color);
   if (own) return channels(own);
   throw inputError(withColumnHint(schema.fields, color, `"${color}" is neither a CSS colour nor a column`));
@@ -171,6 +177,9 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
     ...choosePositions(schema, style, doubt),
     ...chooseColors(schema, style, element),
     element,
+    // Guessed bonds heed these.
+    ...(schema.needsElements &&
+      element && { altloc: findField(fields, 'altloc'), ion: numbersIn('ion'), listed: numbersIn('listed') }),
     kind: style.radii === undefined ? undefined : (element ?? firstOf(fields, 'type', 'typelabel', 'species')),
     radius:
       style.area !== undefined

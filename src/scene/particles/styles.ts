@@ -1,8 +1,8 @@
 /** Which solid style a picture of particles has, if any, and the sizes that go with it. */
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
+import { elementsOf } from '../../data/atom-identity.js';
 import { asLabels } from '../../data/column.js';
-import { elementsOf } from '../../data/elements.js';
 import type { Schema } from '../../data/trajectory.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { SolidStyle } from '../../options/solids.js';

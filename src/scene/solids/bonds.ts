@@ -1,12 +1,12 @@
 /** The bonds of one frame, as pairs of rows. */
+import { cloudOfColumns } from '../../compute/kdtree/cloud.js';
 import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
 import { MAX_NEIGHBORS } from '../../compute/kdtree/layout.js';
-import { cloudOfColumns } from '../../compute/kdtree/cloud.js';
 import { inputError } from '../../core/errors.js';
 import { Range } from '../../core/range.js';
 import { dot, reciprocalBasis, vector } from '../../core/vector.js';
+import { elementsOf } from '../../data/atom-identity.js';
 import { isLabels, type Numbers } from '../../data/column.js';
-import { elementsOf } from '../../data/elements.js';
 import type { Cell } from '../../data/frame.js';
 import type { Backend } from '../../gpu/backend.js';
 import type { Particles } from '../particles/particles.js';
@@ -67,30 +67,38 @@ function withinCell(pairs: ArrayLike<number>, axes: readonly Numbers[], cell: Ce
   return kept;
 }
 
+/** The bonds that distances suggest, but for those that the file rules out. */
+async function guessBonds(backend: Backend, { columns }: Particles, signal?: AbortSignal): Promise<number[]> {
+  const { x, y, z, element, ion, altloc, listed } = columns;
+  if (!z || !element || !isLabels(element)) return [];
+  const elements = elementsOf(element.labels);
+  const reaches = Float64Array.from(element.codes, (code, row) => {
+    const known = elements[code];
+    return known && !known.isAlwaysFree && !ion?.[row] ? known.radius + SLACK / 2 : -Infinity;
+  });
+  const found = await bondsWithin(backend, [x, y, z], reaches, OVERLAP, signal);
+  const conformers = altloc && isLabels(altloc) && altloc.labels.length > 1 ? altloc.codes : undefined;
+  if (!conformers && !listed?.includes(1)) return found;
+  const areApart = (a: number, b: number) =>
+    conformers && conformers[a] !== conformers[b] && Math.min(conformers[a], conformers[b]) >= 0;
+  return found.filter((row, at) => !areApart(row, found[at ^ 1]) && !(listed?.[row] && listed[found[at ^ 1]]));
+}
+
+/** `how` is a distance within which all pairs are bonded, the file's bonds alone, or those with guesses for the rest. */
 export async function bondsOf(
   backend: Backend,
-  { columns: { x, y, z, element }, bonds = new Uint32Array(0), cell, count }: Particles,
-  how: 'auto' | number,
+  particles: Particles,
+  how: 'auto' | 'stored' | number,
   signal?: AbortSignal,
 ): Promise<number[]> {
-  const axes = z ? [x, y, z] : [];
-  if (how !== 'auto') return bondsWithin(backend, axes, new Float64Array(count).fill(how / 2), 0, signal);
+  const { columns, bonds = [], cell, count } = particles;
+  const axes = columns.z ? [columns.x, columns.y, columns.z] : [];
+  if (typeof how === 'number') return bondsWithin(backend, axes, new Float64Array(count).fill(how / 2), 0, signal);
   const stored = withinCell(bonds, axes, cell);
-  // A PDB file lists only the bonds of its ligands.
-  if (!element || !isLabels(element) || bonds.length >= count) return stored;
-  const reaches = [
-    -Infinity,
-    ...elementsOf(element.labels).map((known) => (known ? known.radius + SLACK / 2 : -Infinity)),
-  ];
-  const found = await bondsWithin(
-    backend,
-    axes,
-    Float64Array.from(element.codes, (code) => reaches[code + 1]),
-    OVERLAP,
-    signal,
-  );
+  if (how === 'stored') return stored;
+  const found = await guessBonds(backend, particles, signal);
   const keyAt = (pairs: readonly number[], at: number) =>
-    `${Math.min(pairs[at], pairs[at ^ 1])} ${Math.max(pairs[at], pairs[at ^ 1])}`;
+    Math.min(pairs[at], pairs[at ^ 1]) * count + Math.max(pairs[at], pairs[at ^ 1]);
   const known = new Set(stored.map((_, at) => keyAt(stored, at)));
   return known.size === 0 ? found : stored.concat(found.filter((_, at) => !known.has(keyAt(found, at))));
 }

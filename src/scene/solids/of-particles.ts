@@ -118,7 +118,8 @@ export async function particleSolids(
         },
       );
     } else if (bonds !== 'none') {
-      const pairs = await (await import('./bonds.js')).bondsOf(backend, own, bonds, options.signal);
+      const how = bonds === 'auto' && particles.schema.hasAllBonds ? 'stored' : bonds;
+      const pairs = await (await import('./bonds.js')).bondsOf(backend, own, how, options.signal);
       list.addCylinders(pairs, stickRadius);
       results.push({
         stage: 'bonds',

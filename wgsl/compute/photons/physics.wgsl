@@ -236,18 +236,23 @@ fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
 
 fn take_step() {
   let contact = next_contact(photon.position, photon.direction, last_triangle);
-  if contact.triangle == NO_TRIANGLE {
+  let is_open = contact.triangle == NO_TRIANGLE;
+  if is_open && OPEN_MEDIUM == 0u {
     photon.flags |= ESCAPED;
     return;
   }
-  let material = materials[contact.before];
+  let material = materials[select(contact.before, OPEN_MEDIUM, is_open)];
   let index = look_up(material.index, photon.wavelength);
   let cosine = max(-dot(photon.direction, contact.normal), 1e-9);
-  let safe_distance = max(0.0, contact.distance - contact.clearance / cosine);
+  let safe_distance = select(max(0.0, contact.distance - contact.clearance / cosine), OPEN_DISTANCE, is_open);
   let height = dot(exact3(photon.position - contact.position), contact.normal) + dot(remainder, contact.normal);
-  let distance = select(contact.distance, max(0.0, height / cosine), cosine > 1e-3);
+  let distance = select(select(contact.distance, max(0.0, height / cosine), cosine > 1e-3), OPEN_DISTANCE, is_open);
   last_triangle = contact.triangle;
   if cross_bulk(material, index, distance, safe_distance) {
+    if is_open {
+      photon.flags |= ESCAPED;
+      return;
+    }
     meet_boundary(contact, safe_distance, index);
   }
   // NaN is told by its bits.

@@ -1,5 +1,5 @@
 /** What the text of one cell means. */
-import { parseDate } from '../../core/dates.js';
+import { isDate, parseAnyDate, type DateOrder } from './date-spellings.js';
 
 const MISSING =
   /^(|-+|\.|\?|n\/?a|<na>|[-+]?nan(\(\w*\))?|nat|null|none|missing|\\n|#n\/a|#(div\/0|value|num|ref|null|name)[!?])$/i;
@@ -9,6 +9,8 @@ const GROUPED = {
   point: /^[-+]?[1-9]\d{0,2}([,'’ \u00a0\u202f]\d{3})+(\.\d*)?$/,
   comma: /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+(,\d*)?$/,
 };
+/** A sign of money or of percent, on either side of a number. Accountants put a loss in brackets. */
+const DRESSED = /^(\()?([-+]?)(?:(?:US|[ACR])?\p{Sc}\s?([-+]?[\d.,].*?)|([\d.,].*?)\s?(?:\p{Sc}|(%)))(\))?$/u;
 const MAX_NUMBER_LENGTH = 400;
 
 export type DecimalMark = 'point' | 'comma';
@@ -19,7 +21,8 @@ export function isMissing(text: string): boolean {
 
 /** Even a malformed one, which should be refused and not taken for a title. */
 export function looksNumeric(cell: string): boolean {
-  return /^[-+−–]?[.,]?\d[-+\d.,:'’ \u00a0\u202feEdDTZ]*$/.test(cell);
+  if (/^[-+−–]?[.,]?\d[-+\d.,:'’ \u00a0\u202feEdDTZ]*$/.test(cell)) return true;
+  return /\d/.test(cell) && (isDate(cell) || (parseNumber(cell) ?? parseNumber(cell, 'comma')) !== undefined);
 }
 
 export function isWord(cell: string): boolean {
@@ -41,16 +44,31 @@ export function isMissingLabel(text: string): boolean {
   return /^(|NA|N\/A|#N\/A|<NA>|NaN|nan|NULL|null)$/.test(text);
 }
 
-/** NaN for a missing or infinite value, and undefined for text that is no number. */
-export function parseNumber(cell: string, decimal: DecimalMark = 'point'): number | undefined {
-  const text = cell.trim().replace(/^[−–]/, '-');
-  if (text.length > MAX_NUMBER_LENGTH) return undefined;
-  if (isMissing(text) || INFINITE.test(text)) return NaN;
+function parsePlain(text: string, decimal: DecimalMark): number | undefined {
   let plain = text;
   if (GROUPED[decimal].test(text)) plain = text.replace(decimal === 'point' ? /[^-\d.]/g : /[^-\d,]/g, '');
-  else if (decimal === 'comma' && text.includes('.')) return parseDate(text);
+  else if (decimal === 'comma' && text.includes('.')) return undefined;
   if (decimal === 'comma') plain = plain.replace(',', '.');
   // For an exponent, Fortran writes D and Mathematica *^.
   plain = plain.replace(/d(?=[-+]\d+$)|\*\^/i, 'e');
-  return PLAIN.test(plain) ? Number(plain) : parseDate(text);
+  return PLAIN.test(plain) ? Number(plain) : undefined;
+}
+
+/** 50% is 0.5, as it is in a spreadsheet. */
+function parseDressed(text: string, decimal: DecimalMark): number | undefined {
+  const match = DRESSED.exec(text) as (string | undefined)[] | null;
+  if (!match) return undefined;
+  const [, opening, sign, after, before, percent, closing] = match;
+  const value = Boolean(opening) === Boolean(closing) ? parsePlain(after ?? before ?? '', decimal) : undefined;
+  if (value === undefined) return undefined;
+  const size = percent ? Number((value / 100).toPrecision(15)) : value;
+  return opening || sign === '-' ? -size : size;
+}
+
+/** NaN for a missing or infinite value, and undefined for text that is neither a number nor a date. */
+export function parseNumber(cell: string, decimal: DecimalMark = 'point', order?: DateOrder): number | undefined {
+  const text = cell.trim().replace(/^[−–]/, '-');
+  if (text.length > MAX_NUMBER_LENGTH) return undefined;
+  if (isMissing(text) || INFINITE.test(text)) return NaN;
+  return parsePlain(text, decimal) ?? parseDressed(text, decimal) ?? parseAnyDate(text, order);
 }

@@ -1,0 +1,16 @@
+/** Running under `ulimit -v`, where Node's ten gigabytes of addresses for each WebAssembly memory do not fit. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { NO_GUARD_PAGES } from '../core/host.js';
+
+/** Runs the command again in a Node that checks WebAssembly's bounds in code, and gives its exit status. */
+export async function runWithoutGuardPages(argv: readonly string[]): Promise<number> {
+  // glibc would reserve 64 MiB for each thread's own heap.
+  const env = { MALLOC_ARENA_MAX: '2', ...process.env };
+  const child = spawn(argv[0], [NO_GUARD_PAGES, ...process.execArgv, ...argv.slice(1)], { stdio: 'inherit', env });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const)
+    process.on(signal, () => child.kill(signal));
+  const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return status ?? 128 + constants.signals[signal];
+}

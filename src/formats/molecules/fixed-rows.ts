@@ -1,0 +1,128 @@
+/** Rows whose values stand in fixed places, as in PDB and GRO. A column is parsed from the bytes when it is asked for. */
+import { inputError } from '../../core/errors.js';
+import { allocate } from '../../core/parallel.js';
+import { quoted } from '../../core/words.js';
+import { LabelSet, type Labels } from '../../data/column.js';
+import { afterLineEnd, ByteReader, CR, LF, SPACE, type Stretch } from '../bytes.js';
+import type { ColumnSource } from '../columns.js';
+import type { InputFile } from '../input-file.js';
+
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => 10 ** power);
+const MOST_BYTES = 2 ** 31 - 1;
+
+/** The places in a row from `start` up to `end`, counted from 0. */
+export type Place = readonly [start: number, end: number];
+
+export class FixedRows {
+  private constructor(
+    private readonly bytes: Buffer,
+    private readonly starts: Uint32Array,
+    private readonly ends: Uint32Array,
+    private readonly lines: Uint32Array,
+  ) {}
+
+  /** The first `count` lines of a stretch that `isRow` accepts. */
+  static async read(
+    file: InputFile,
+    stretch: Stretch,
+    count: number,
+    isRow: (bytes: Buffer, start: number, end: number) => boolean,
+  ): Promise<FixedRows> {
+    const bytes = await new ByteReader(file, stretch).take(MOST_BYTES);
+    if (bytes.length === MOST_BYTES) throw inputError('a frame is over the limit of 2 GiB for this format');
+    const [starts, ends, lines] = [0, 1, 2].map(() => new Uint32Array(count));
+    for (let row = 0, start = 0, line = stretch.line ?? 0; row < count && start < bytes.length;) {
+      let end = start;
+      while (end < bytes.length && (bytes[end] > CR || (bytes[end] !== LF && bytes[end] !== CR))) end++;
+      line++;
+      if (isRow(bytes, start, end)) {
+        starts[row] = start;
+        ends[row] = end;
+        lines[row++] = line;
+      }
+      start = afterLineEnd(bytes, end);
+    }
+    return new FixedRows(bytes, starts, ends, lines);
+  }
+
+  get count(): number {
+    return this.starts.length;
+  }
+
+  textAt(row: number, [start, end]: Place): string {
+    return this.bytes.toString('latin1', this.starts[row] + start, Math.min(this.starts[row] + end, this.ends[row]));
+  }
+
+  /** `parse` gives the value of anything but a plain decimal number. */
+  numbers(place: Place, parse: (text: string, row: number) => number = (text) => Number(text || NaN)): Float64Array {
+    const { bytes, starts, ends } = this;
+    const values = allocate(Float64Array, this.count);
+    for (let row = 0; row < values.length; row++) {
+      const end = Math.min(starts[row] + place[1], ends[row]);
+      let at = starts[row] + place[0];
+      while (at < end && bytes[at] === SPACE) at++;
+      const isNegative = bytes[at] === MINUS;
+      if (isNegative) at++;
+      const first = at;
+      let digits = 0;
+      let point = end - 1;
+      for (; at < end; at++) {
+        const digit = bytes[at] - ZERO;
+        if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
+        else if (bytes[at] === POINT && point === end - 1) point = at;
+        else break;
+      }
+      const isPlain = at === end && end > first && end - first < POWERS_OF_TEN.length;
+      values[row] = isPlain
+        ? (isNegative ? -digits : digits) / POWERS_OF_TEN[end - 1 - point]
+        : parse(this.textAt(row, place).trim(), row);
+    }
+    return values;
+  }
+
+  /** Like `numbers`, for a column that must have them. */
+  positions(place: Place, name: string): Float64Array {
+    return this.numbers(place, (text, row) => {
+      const value = Number(text || NaN);
+      if (!Number.isNaN(value) || /^[-+]?nan$/i.test(text)) return value;
+      throw inputError(`line ${this.lines[row]}: ${quoted(text)} is not a number for ${name}`);
+    });
+  }
+
+  /** For a place of up to six letters. `spell` is asked once for each distinct text, with its blanks. */
+  texts(place: Place, spell = (text: string) => text.trim()): Labels {
+    const { bytes, starts, ends } = this;
+    const set = new LabelSet();
+    const codes = allocate(Int32Array, this.count);
+    const known = new Map<number, number>();
+    for (let row = 0; row < codes.length; row++) {
+      const end = Math.min(starts[row] + place[1], ends[row]);
+      let key = 0;
+      for (let at = starts[row] + place[0]; at < end; at++) key = 256 * key + bytes[at];
+      let code = known.get(key);
+      if (code === undefined) {
+        const label = spell(this.textAt(row, place));
+        known.set(key, (code = label === '' ? -1 : set.codeOf(label)));
+      }
+      codes[row] = code;
+    }
+    return { codes, labels: set.labels };
+  }
+}
+
+/** The columns of a format, each by how it is taken from the rows. */
+export type FixedColumns = Record<
+  string,
+  { text: (rows: FixedRows) => Labels } | { number: (rows: FixedRows) => Float64Array }
+>;
+
+export function fixedSources(columns: FixedColumns, load: () => Promise<FixedRows>): ColumnSource[] {
+  return Object.entries(columns).map(([name, column]) =>
+    'text' in column
+      ? { name, kind: 'text', load: async () => column.text(await load()) }
+      : { name, kind: 'number', load: async () => column.number(await load()) },
+  );
+}

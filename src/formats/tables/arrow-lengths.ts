@@ -1,0 +1,63 @@
+/** Checks the lengths of the lists in Arrow's descriptions, which flechette would follow far past the end of a damaged file. */
+import { inputError } from '../../core/errors.js';
+
+/** By their slots, the lists of a FlatBuffers table, with the layout of their items if those are tables; and its tables. */
+interface Layout {
+  readonly lists: Readonly<Record<number, (() => Layout) | null>>;
+  readonly tables?: Readonly<Record<number, Layout>>;
+}
+
+const FIELD: Layout = { lists: { 5: () => FIELD, 6: null } };
+const SCHEMA: Layout = { lists: { 1: () => FIELD, 2: null } };
+const BATCH: Layout = { lists: { 1: null, 2: null, 4: null } };
+const FOOTER: Layout = { lists: { 2: null, 3: null, 4: null }, tables: { 1: SCHEMA } };
+/** By the type of a message. */
+const HEADERS: Partial<Record<number, Layout>> = { 1: SCHEMA, 2: { lists: {}, tables: { 1: BATCH } }, 3: BATCH };
+const BLOCK_BYTES = 24;
+
+export function requireSoundLengths(bytes: ArrayBuffer, isFile: boolean): void {
+  const view = new DataView(bytes);
+  const follow = (at: number) => at + view.getUint32(at, true);
+  const slotOf = (table: number, slot: number) => {
+    const slots = table - view.getInt32(table, true);
+    const offset = 4 + 2 * slot < view.getUint16(slots, true) ? view.getUint16(slots + 4 + 2 * slot, true) : 0;
+    return offset === 0 ? undefined : table + offset;
+  };
+  // Every item of every list takes four bytes of the file at least.
+  let room = bytes.byteLength / 4;
+
+  function check(table: number, { lists, tables = {} }: Layout): void {
+    for (const [slot, itemLayout] of Object.entries(lists)) {
+      const at = slotOf(table, Number(slot));
+      if (at === undefined) continue;
+      const length = view.getUint32(follow(at), true);
+      if ((room -= length) < 0) throw inputError('it is damaged: a list in its description is longer than the file');
+      for (let i = 0; itemLayout && i < length; i++) check(follow(follow(at) + 4 + 4 * i), itemLayout());
+    }
+    for (const [slot, layout] of Object.entries(tables)) {
+      const at = slotOf(table, Number(slot));
+      if (at !== undefined) check(follow(at), layout);
+    }
+  }
+
+  /** Returns where the next message starts. Older writers put no mark before a message's length. */
+  function checkMessage(start: number): number {
+    const at = view.getInt32(start, true) === -1 ? start + 8 : start + 4;
+    const length = view.getUint32(at - 4, true);
+    if (length === 0) return Infinity;
+    const [type, header, body] = [1, 2, 3].map((slot) => slotOf(follow(at), slot));
+    const layout = type === undefined ? undefined : HEADERS[view.getUint8(type)];
+    if (layout && header !== undefined) check(follow(header), layout);
+    return at + length + (body === undefined ? 0 : Number(view.getBigUint64(body, true)));
+  }
+
+  if (!isFile) {
+    for (let at = 0; at + 8 <= bytes.byteLength;) at = checkMessage(at);
+    return;
+  }
+  const footer = follow(bytes.byteLength - 10 - view.getUint32(bytes.byteLength - 10, true));
+  check(footer, FOOTER);
+  for (const at of [2, 3].flatMap((slot) => slotOf(footer, slot) ?? []))
+    for (let i = 0; i < view.getUint32(follow(at), true); i++)
+      checkMessage(Number(view.getBigUint64(follow(at) + 4 + BLOCK_BYTES * i, true)));
+}
