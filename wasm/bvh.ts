@@ -41,8 +41,13 @@ export function takeTriangles(first: i32, count: i32, corners: usize): void {
   for (let triangle = first, at = corners; triangle < first + count; triangle++, at += 36) {
     const a = v128.load(at), b = v128.load(at, 12), c = v128.load(at, 24); // prettier-ignore
     const high = f32x4.neg(f32x4.pmax(f32x4.pmax(a, b), c));
-    v128.store(boxOf(triangle), i32x4.replace_lane(f32x4.pmin(f32x4.pmin(a, b), c), 3, 0));
-    v128.store(boxOf(triangle), i32x4.replace_lane(high, 3, triangle), 16);
+    const low = f32x4.pmin(f32x4.pmin(a, b), c);
+    // The kernel's test of a triangle moves its corners by a rounding of its length, and the box must still hold it.
+    const sides = f32x4.add(low, high);
+    const longest = -min(min(f32x4.extract_lane(sides, 0), f32x4.extract_lane(sides, 1)), f32x4.extract_lane(sides, 2));
+    const margin = f32x4.splat(longest / 2097152);
+    v128.store(boxOf(triangle), i32x4.replace_lane(f32x4.sub(low, margin), 3, 0));
+    v128.store(boxOf(triangle), i32x4.replace_lane(f32x4.sub(high, margin), 3, triangle), 16);
   }
 }
 

@@ -272,6 +272,7 @@ export function takeShortNumbers(end: usize, first: i32, most: i32): i32 {
       if (load<u8>(at) == CR) at++;
       if (load<u8>(at) != LF) return row;
     }
+    if (at - position > MAX_LINE_BYTES) return row;
     position = min(++at, end);
     lines++;
   }

@@ -111,7 +111,9 @@ export class WorkerPool {
   private spawn(): [Worker, Job[]] {
     this.began = Math.min(this.began, performance.now());
     // The parent's flags, such as a TypeScript loader or --input-type, do not apply to compiled scripts.
-    const worker = new Worker(new URL('worker.js', compiledFile(import.meta.url)), { execArgv: [] });
+    // V8 would reserve 512 MiB of addresses for each thread's code.
+    const options = { execArgv: [], resourceLimits: { codeRangeSizeMb: 64 } };
+    const worker = new Worker(new URL('worker.js', compiledFile(import.meta.url)), options);
     const jobs: Job[] = [];
     this.threads.set(worker, jobs);
     worker.on('message', (reply: Reply) => {

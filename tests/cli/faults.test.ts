@@ -39,8 +39,9 @@ async function interrupt(path, args, signal, isUnderWay) {
   while (child.exitCode === null && !isUnderWay()) await setTimeout(10);
   child.kill(signal);
   const deaf = globalThis.setTimeout(() => child.kill('SIGKILL'), 30_000);
-  const [status] = await once(child, 'close').finally(() => clearTimeout(deaf));
-  return { status, stderr };
+  const [status, endedBy] = await once(child, 'close').finally(() => clearTimeout(deaf));
+  // A shell gives the same status for both ways to end.
+  return { status: endedBy === 'SIGINT' ? 130 : status, stderr };
 }
 
 for (const signal of ['SIGINT', 'SIGKILL']) {

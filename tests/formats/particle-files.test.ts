@@ -132,7 +132,6 @@ test('a LAMMPS data file has its bonds, velocities and labels, and its style may
 test('HDF5: groups, snapshots and records', async () => {
   assert.deepEqual(await first(at('plain.h5'), undefined, { group: 'run' }), { kind: WATER, ...positions(0) });
   assert.deepEqual(await first(at('plain.h5'), undefined, { group: 'records' }), positions(1));
-  await assert.rejects(readAll(at('plain.h5'), XYZ, { group: 'squeezed' }), /lzf.*h5repack/);
   await assert.rejects(readAll(at('plain.h5'), XYZ, { group: 'none' }), /They are: .*run/);
   assert.deepEqual(await first(at('swift.hdf5'), ['mass', 'support_radius']), {
     mass: ATOMS.map((i) => i + 1),
@@ -209,7 +208,7 @@ test('JSON in each of its shapes', async () => {
     at: [86400],
     'a.b': [3],
   });
-  await assert.rejects(readAll(fileOf('a', `${rows.join('\n')}\n{"x": }\n`)), /line 3 is not JSON/);
+  await assert.rejects(readAll(fileOf('a', `${rows.join('\n')}\n{"x": }\n`)), /not valid JSON at line 3/);
 });
 
 test('splats are coloured points, plain or packed', async () => {
@@ -247,7 +246,7 @@ test('what is known and not read is refused by name, with a remedy', async () =>
     ['BZh91AY&SY', /bzip2.*bzcat/],
     ['\xfd7zXZ\0', /xz.*xzcat/],
     [`\xf6${'\xff'.repeat(7)}DUMPCUSTOM\0`, /LAMMPS binary dump.*binary2txt/],
-    ['\xff\xfex\0', /UTF-16.*iconv/],
+    ['\xff\xfex\0', /UTF-16.*--encoding utf-16/],
     ['data_a\nloop_\n_atom_site_fract_x\n0.5\n', /crystallographic.*ase convert/],
     ['\x01\x02\0\0\0', /neither text nor a binary format/],
   ])

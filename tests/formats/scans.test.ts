@@ -47,7 +47,7 @@ test('a TIFF may have many tiles with a predictor, or many big-endian strips of 
 
 test('TIFF files that are each a whole stack are not joined', async () => {
   const { warnings } = await assertVolume([at('imagej.tif'), at('unitless.tif')], {}, UPRIGHT, [0, 0, 0]);
-  assert.match(warnings.join(), /each of its 2 files is a whole stack/);
+  assert.match(warnings.join(), /2 volumes.*--group/);
 });
 
 test('DICOM slices with no preamble, and orientations that differ by rounding, are one series', async () => {

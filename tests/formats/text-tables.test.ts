@@ -150,10 +150,10 @@ test('no row is passed over in silence', async () => {
   assert.match(await warnings('x,y\nn.d.,n.d.\n1,2\n3,4\n'), /was taken for units/);
 });
 
-test('names and labels that are not UTF-8 are pointed out', async () => {
+test('names and labels that are not UTF-8 are refused', async () => {
   const warningsOf = async (text, encoding) => (await readAll(fileOf('a.csv', Buffer.from(text, encoding)))).warnings;
   for (const text of ['x (µm),y\n1,2\n', 'x,y,site\n1,2,côte\n3,4,cûte\n']) {
-    assert.match((await warningsOf(text, 'latin1')).join(), /is not UTF-8/);
+    await assert.rejects(warningsOf(text, 'latin1'), /is not UTF-8.*--encoding/);
     assert.deepEqual(await warningsOf(text, 'utf8'), []);
   }
 });
@@ -178,7 +178,7 @@ test('other formats do not pass for tables', async () => {
     ],
   );
   await assert.rejects(readAll(fileOf('a.gro', `water\n2\n${atoms}`)), /a\.gro/);
-  await assert.rejects(readAll(fileOf('a.mol2', atoms)), /convert it with obabel/);
+  await assert.rejects(readAll(fileOf('a.mol2', atoms)), /no @<TRIPOS>MOLECULE/);
   assert.match(
     (await readAll(fileOf('a.txt', `water\nsolvated\n${atoms}`))).warnings.join(),
     /2 lines above the numbers/,

@@ -67,11 +67,11 @@ test('a TIFF that is not read is refused by its cause', async () => {
 test("a TIFF's slices follow the order of its axes", async () => {
   const ome = (order) => `<Pixels DimensionOrder="XY${order}" SizeC="2" SizeZ="2" SizeT="3">`;
   for (const [notes, expected, warning] of [
-    [ome('ZCT'), [0, 1], /first channel.*first moment/],
-    [ome('CZT'), [0, 2], /first channel/],
-    [ome('TZC'), [0, 3], /first channel/],
-    [ome('CTZ'), [0, 6], /first channel/],
-    ['{"shape": [4, 3, 2, 2], "axes": "ZCYX"}', [0, 3, 6, 9], /first channel/],
+    [ome('ZCT'), [0, 1], /6 volumes.*channel 0 moment 0/],
+    [ome('CZT'), [0, 2], /6 volumes/],
+    [ome('TZC'), [0, 3], /6 volumes/],
+    [ome('CTZ'), [0, 6], /6 volumes/],
+    ['{"shape": [4, 3, 2, 2], "axes": "ZCYX"}', [0, 3, 6, 9], /6 volumes/],
     ['{"shape": [4, 3, 2, 2]}', [0, 1, 2], /4×3.*first stack of 3/],
     ['{"shape": [12, 2, 2]}', PAGES, /^$/],
     ['ImageJ=1\nchannels=12', PAGES, /12 channels are taken/],

@@ -2,8 +2,7 @@
 import Flatbush from 'flatbush';
 import { add, dot, scaled, subtract, unit, vectorAt, type Vector } from '../../core/vector.js';
 import { boundsOf } from '../../data/mesh.js';
-import { toleranceOf } from './reference-boundary.js';
-import { distanceTo, normalOf } from './reference-rays.js';
+import { distanceTo, normalOf, toleranceOf } from './reference-rays.js';
 import type { SceneFile } from './schema.js';
 import { materialCode } from './tables.js';
 

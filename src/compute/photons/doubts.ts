@@ -1,8 +1,8 @@
 /** What is allowed in a scene, and is probably a mistake. */
 import { sum } from '../../core/math.js';
 import { add, scaled, unit, vectorAt, type Vector } from '../../core/vector.js';
-import { boundaryOf, toleranceOf } from './reference-boundary.js';
-import { distanceTo, normalOf, type RayHit } from './reference-rays.js';
+import { boundaryOf } from './reference-boundary.js';
+import { distanceTo, normalOf, type RayHit, toleranceOf } from './reference-rays.js';
 import { breakpoints } from './tables.js';
 import { RUN_TRIANGLES, type World } from './world.js';
 

@@ -1,7 +1,6 @@
 /** What a ray meets where it hits a triangle: that face, and any of other solids that lie in the same place. */
 import { add, dot, scaled, type Vector } from '../../core/vector.js';
-import { TOUCHING } from './layout.js';
-import { normalOf, type RayGrid } from './reference-rays.js';
+import { normalOf, toleranceOf, type RayGrid } from './reference-rays.js';
 import type { World } from './world.js';
 
 /** The names of the materials before and beyond. Undefined is vacuum. */
@@ -15,13 +14,6 @@ export interface Boundary {
   readonly normal: Vector;
   readonly before: string | undefined;
   readonly beyond: string | undefined;
-}
-
-export function toleranceOf(corners: Float32Array, triangle: number): number {
-  return (
-    TOUCHING *
-    corners.subarray(9 * triangle, 9 * triangle + 9).reduce((most, value) => Math.max(most, Math.abs(value)), 0)
-  );
 }
 
 /** Through nested solids, from the material that no passage leads into to the one that none leads out of. */

@@ -1,7 +1,7 @@
 /** Rays against triangles on the CPU: a uniform grid, and the Möller–Trumbore test in float64. */
 import { clamp } from '../../core/math.js';
 import { cross, subtract, unit, vector, vectorAt, type Vector } from '../../core/vector.js';
-import type { World } from './world.js';
+import { TOUCHING } from './layout.js';
 
 const MAX_CELLS_ACROSS = 160;
 const MAX_ENTRIES = 2 ** 26;
@@ -17,6 +17,13 @@ export interface RayHit {
 export function normalOf(corners: Float32Array, triangle: number): Vector {
   const [a, b, c] = [0, 1, 2].map((corner) => vectorAt(corners, 3 * triangle + corner));
   return unit(cross(subtract(b, a), subtract(c, a)));
+}
+
+export function toleranceOf(corners: Float32Array, triangle: number): number {
+  return (
+    TOUCHING *
+    corners.subarray(9 * triangle, 9 * triangle + 9).reduce((most, value) => Math.max(most, Math.abs(value)), 0)
+  );
 }
 
 /** Written out in scalars, because nearly all the reference's time is spent here. */
@@ -46,7 +53,7 @@ export class RayGrid {
   private readonly exits = new Float64Array(3);
   private readonly strides = new Float64Array(3);
 
-  constructor(private readonly world: Pick<World, 'corners' | 'min' | 'max'>) {
+  constructor(private readonly world: { corners: Float32Array; min: Vector; max: Vector }) {
     const count = world.corners.length / 9;
     const size = Math.max(...[...world.min, ...world.max].map(Math.abs));
     this.nearest = 1e-12 * size;

@@ -10,7 +10,7 @@ import { ByteReader } from '../bytes.js';
 import { readError } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
 import { namedScalarType } from '../scalars.js';
-import { readSamples, typeName, type VolumeFile } from './samples.js';
+import { chooseAmong, readSamples, typeName, type VolumeFile } from './samples.js';
 
 // prettier-ignore
 const TYPES: Partial<Record<string, string>> = {
@@ -19,7 +19,7 @@ const TYPES: Partial<Record<string, string>> = {
 };
 const MOST_HEADER_LINES = 4096;
 
-export async function read(file: InputFile): Promise<VolumeFile> {
+export async function read(file: InputFile, { group }: { group?: string }): Promise<VolumeFile> {
   const [reader, header] = [await ByteReader.ofText(file), new Map<string, string>()];
   while (!header.has('elementdatafile')) {
     const line = await reader.nextFilledLine();
@@ -53,7 +53,8 @@ export async function read(file: InputFile): Promise<VolumeFile> {
   if (source.includes('\0')) throw inputError('the name of its data file is damaged');
   const bytes = requireVolumeSize(size) * type.bytes;
   const isLocal = /^local$/i.test(source);
-  const warnings = dimensions.slice(3).some((length) => length > 1) ? ['only the first of its volumes is used'] : [];
+  const count = dimensions.slice(3).reduce((product, length) => product * length, 1);
+  const { index, warnings } = chooseAmong(count, group);
   const openApart = () => {
     try {
       return new InputFile(resolve(dirname(file.requirePath()), source), {
@@ -66,16 +67,15 @@ export async function read(file: InputFile): Promise<VolumeFile> {
   const readData = async () => {
     const data = isLocal ? file : openApart();
     const skip = Number(valueOf('HeaderSize') ?? 0);
-    const start = skip < 0 ? data.size - bytes : isLocal ? reader.offset : skip;
+    const start = skip < 0 ? data.size - count * bytes : isLocal ? reader.offset : skip;
     if (!isSet('CompressedData'))
-      return requireSpan(data, start, bytes, 'its samples').then(() =>
-        readSamples(new ByteReader(data, { start }), size, type),
+      return requireSpan(data, start + index * bytes, bytes, 'its samples').then(() =>
+        readSamples(new ByteReader(data, { start: start + index * bytes }), size, type),
       );
     const packed = await new ByteReader(data, { start }).take(2 ** 31 - 1);
-    const most = dimensions.reduce((product, length) => product * length, type.bytes);
     let plain;
     try {
-      plain = unzipSync(packed, { maxOutputLength: Math.min(2 ** 32, most) });
+      plain = unzipSync(packed, { maxOutputLength: Math.min(2 ** 32, count * bytes) });
     } catch (error) {
       throw inputError(`its compressed data is damaged (${messageOf(error)})`);
     }
@@ -83,7 +83,7 @@ export async function read(file: InputFile): Promise<VolumeFile> {
       warnings.push(
         'its CompressedDataSize is less than its data, which was read whole; ITK leaves the last slices of such a file blank',
       );
-    return readSamples(new ByteReader(new InputFile(plain, { isGzip: false })), size, type);
+    return readSamples(new ByteReader(new InputFile(plain, { isGzip: false }), { start: index * bytes }), size, type);
   };
   const samples = await readData().catch((error: unknown) => {
     throw isLocal ? error : readError(`its data file, ${source}`, error);

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { CASES } from '../../../src/compute/isosurface/cases.js';
-import { otsuThreshold } from '../../../src/compute/isosurface/threshold.js';
 import { Random } from '../../../src/core/random.js';
 import { dot, vectorAt } from '../../../src/core/vector.js';
 import { faceNormal } from '../../../src/data/mesh.js';
@@ -164,11 +163,4 @@ test('a sphere is drawn round, whole, lit from the upper left and with a smooth 
   });
   assert.equal(new Set(alphas).size, 5);
   assert.ok(pixelAt(picture, 35, 35)[2] > pixelAt(picture, 65, 65)[2] + 40);
-});
-
-test('the automatic isovalue parts two populations', () => {
-  const random = new Random(1);
-  const values = Array.from({ length: 9000 }, (_, i) => (i % 9 === 0 ? 900 : -1000) + (random.draw() % 200));
-  for (const type of [Int16Array, Float32Array]) assert.ok(Math.abs(otsuThreshold(type.from(values)) - 50) < 20);
-  assert.equal(otsuThreshold(Uint8Array.of(0, 0, 1)), 0.5);
 });

@@ -21,12 +21,14 @@ test('neighbours in any cell, near or within reach, are those of brute force ove
       seed % 6 === 0 ? undefined : { origin: [1e5, -2, 0], edges, isPeriodic: [true, seed % 3 > 0, seed % 5 > 0] };
     // Whole numbers make ties.
     const scatter = (count) =>
-      Float64Array.from(
-        { length: count * dimensions },
-        (_, i) => (i % dimensions ? 0 : 1e5) + (seed % 7 ? 12 * random.unit() : random.draw() % 5),
+      Array.from({ length: dimensions }, (_, axis) =>
+        Float64Array.from(
+          { length: count },
+          () => (axis ? 0 : 1e5) + (seed % 7 ? 12 * random.unit() : random.draw() % 5),
+        ),
       );
-    const reach = [{ k: 9 }, { within: 1.7 }, { k: 3, within: 0.9 }, { within: 30 }, { k: 39 }][seed % 5];
-    const request = { points: scatter(40), queries: seed % 2 ? scatter(12) : undefined, dimensions, cell, ...reach };
+    const reach = [{ k: 9 }, { within: 1.7 }, { k: 3, within: 0.9 }, { within: 7 }, { k: 39 }][seed % 5];
+    const request = { points: scatter(40), queries: seed % 2 ? scatter(12) : undefined, cell, ...reach };
     const table = await findNeighborhood(renderers[seed % 8 < 2 ? 0 : 1], request);
     for (let query = 0; query < (seed % 2 ? 12 : 8); query++)
       assert.ok(matchesBruteForce(request, table, query), `seed ${seed}, query ${query}`);
@@ -48,7 +50,7 @@ test("the command takes each axis as the file says, and writes the files' own ro
   assert.deepEqual(run('--periodic -k 1'), ['1 0 3 0', '1 1 6.25 3']);
   assert.deepEqual(run('--box 0,10,0 --within 1'), ['2 -1 0 -1', '0.75 inf 0.75 inf']);
   assert.deepEqual(run('--periodic --within 2 --queries q.csv'), ['-1,-1 3,0', 'inf,inf 1,2']);
-  assert.deepEqual(run('-k 1 --queries q.csv --where id!=2'), ['-1 3', `inf ${Math.sqrt(101)}`]);
+  assert.deepEqual(run('--no-periodic -k 1 --queries q.csv --where id!=2'), ['-1 3', `inf ${Math.sqrt(101)}`]);
 });
 
 test('a cell follows the columns that are chosen, and a slab needs no third edge', () => {
@@ -68,7 +70,8 @@ test('a cell follows the columns that are chosen, and a slab needs no third edge
     path('slab.xyz'),
     '3\nLattice="10 0 0 5 8 0 0 0 0" Properties=species:S:1:pos:R:3 pbc="T T F"\nC 0.5 0 0\nC 9.5 0 0\nC 0.5 0 900\n',
   );
-  assert.deepEqual(nearest('slab.xyz'), [1, 1, 900]);
+  // The far atom's nearest neighbour is its own image.
+  assert.deepEqual(nearest('slab.xyz'), [1, 1, Math.sqrt(89)]);
 });
 
 test('the library searches a box, or any cell, and names a wrong one', async () => {

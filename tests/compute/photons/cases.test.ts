@@ -236,7 +236,7 @@ test('27: the mean, variance and standard error of four scores', async () => {
     summarize(4, 1.75, 1.3125 - 1.75 ** 2 / 4, 0, 1),
   ]) {
     assert.deepEqual(
-      [mean, variance, (interval[1] - mean) / 1.959964].map((value) => value.toFixed(6)),
+      [mean, variance, (interval[1] - mean) / 3.182446].map((value) => value.toFixed(6)),
       ['0.437500', '0.182292', '0.213478'],
     );
   }

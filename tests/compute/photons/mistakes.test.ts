@@ -45,16 +45,16 @@ test('a closed mesh holds its material whichever way it is wound, unless it is w
   );
 });
 
-test('a solid that forgets what it stands in is pointed out', async () => {
+test('a solid that does not say what it stands in is in what holds it', async () => {
   const inTank = (more) =>
     sceneOf([box([100, 100, 100], { inside: 'ink', surface: 'black' }), sheet(-10, { surface: 'sensor', ...more }, 4)]);
-  assert.match((await inTank({})).warnings.join(), /solids\[1\] has vacuum outside it, where solids\[0\] has ink/);
-  const right = await inTank({ outside: 'ink' });
-  assert.deepEqual(right.warnings, []);
-  await assertEfficiency(right, Math.exp(-1));
+  for (const scene of [await inTank({}), await inTank({ outside: 'ink' })]) {
+    assert.deepEqual(scene.warnings, []);
+    await assertEfficiency(scene, Math.exp(-1));
+  }
 });
 
-test('so are a detector with no channel and columns that go unused', async () => {
+test('a detector with no channel and columns that go unused are pointed out', async () => {
   const sensors = [sheet(0, { surface: 'sensor', channel: 0 }), sheet(9, { surface: 'sensor' })];
   const file = fileOf('photons.csv', 'x,y,z,dx,dy,dz,wavelength,energy\n0,0,-1,0,0,1,400,2\n');
   const { warnings } = await sceneOf(sensors, [{ type: 'file', file }]);

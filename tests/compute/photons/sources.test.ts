@@ -119,14 +119,14 @@ known('Henyey-Greenstein scattering has a mean cosine of g, beside Rayleigh’s 
   );
 });
 
-known('light goes at its group velocity where the scene says so', async (run) => {
+known('light goes at its group velocity unless the scene says otherwise', async (run) => {
   const index = [
     [380, 1.346],
     [420, 1.342],
   ];
   for (const [material, velocity, slowness] of [
-    [{ index }, undefined, 1.344],
-    [{ index }, 'group', 1.384],
+    [{ index }, 'phase', 1.344],
+    [{ index }, undefined, 1.384],
     [{ index, groupIndex: 1.4 }, 'group', 1.4],
   ]) {
     const { time } = await run(inside(material, [beamAt(0, { from: 0 })], { velocity }), {

@@ -160,6 +160,24 @@ struct Contact {
   surface: u32,
 }
 
+// Keeping eight clearances from the edges stops the step off a triangle from crossing a neighbour in a sharp corner.
+// The lengths, each of the edge opposite its corner, and the area are in units of the largest coordinate.
+fn off_the_edges(weights: vec3f, lengths: vec3f, area: f32) -> vec3f {
+  let least = min(0x1p-17 * lengths / max(area, 1e-18), vec3f(1.0 / 3.0));
+  let inner = max(weights, least) / dot(max(weights, least), vec3f(1.0));
+  let tip = select(select(2u, 1u, lengths.y < lengths.z), 0u, lengths.x < min(lengths.y, lengths.z));
+  let given = with_last(weights, tip);
+  if abs(with_last(inner, tip).z - given.z) * max(lengths.x, lengths.y) < 0x1p-10 {
+    return inner;
+  }
+  // The wall of a long fibre is made of slivers with no room near their tips, and there the point only moves sideways.
+  let margins = with_last(least, tip);
+  let rest = 1.0 - max(given.z, margins.z);
+  let first = clamp(given.x, min(margins.x, rest / 2.0), rest - min(margins.y, rest / 2.0));
+  let moved = vec3f(first, rest - first, 1.0 - rest);
+  return select(select(moved, moved.yzx, tip == 1u), moved.zxy, tip == 0u);
+}
+
 fn contact_at(hit: Hit, direction: vec3f) -> Contact {
   let triangle = triangles[hit.triangle];
   let size = max(max(abs(triangle.a), abs(triangle.b)), abs(triangle.c));
@@ -168,9 +186,7 @@ fn contact_at(hit: Hit, direction: vec3f) -> Contact {
   let across = outward_of(triangle) / (scale * scale);
   let area = length(across);
   let outward = select(across / area, -direction, area < 1e-18);
-  // Keeping eight clearances from the edges stops that step from crossing a neighbour in a sharp corner.
-  let least = min(0x1p-17 * vec3f(length(edges[0]), length(edges[1]), length(edges[2])) / max(area, 1e-18), vec3f(1.0 / 3.0));
-  let weights = max(hit.weights, least) / dot(max(hit.weights, least), vec3f(1.0));
+  let weights = off_the_edges(hit.weights, vec3f(length(edges[0]), length(edges[1]), length(edges[2])), area);
   let position = triangle.a + weights.y * (triangle.b - triangle.a) + weights.z * (triangle.c - triangle.a);
 
   let sides = unpack4xU8(triangle.sides);
