@@ -11,6 +11,8 @@ const ROWS = [
   ['compute'],
   ['scene'],
   ['render'],
+  ['styles'],
+  ['resolve'],
   ['output'],
   ['viewer'],
   ['bench'],

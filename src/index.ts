@@ -17,34 +17,34 @@ export { readImage } from './formats/pictures/read.js';
 export type { FrameOptions, PickOptions, RendererOptions } from './options/frames.js';
 export type { RenderedFrame as Frame } from './render/frames.js';
 export { createRenderer, type Renderer } from './render/renderer.js';
-export type { Grid } from './render/aggregates/grid.js';
-export type { PickedParticle, PickedPixel } from './render/picking/pick.js';
+export type { Grid } from './render/grid.js';
+export type { PickedParticle, PickedPixel } from './render/pick.js';
 export type { ParticleScene, Scene } from './scene/scene.js';
+
+// Scenes
+export type { LayerDescription, PanelDescription, SceneDescription } from './resolve/keys.js';
+export { createScene, type BuildOptions } from './resolve/library.js';
+export { writeScene, type WriteSceneOptions } from './output/library.js';
+export type { Report } from './output/report.js';
 
 // Circles
 export type { Columns } from './data/arrays.js';
 export type { Inspection } from './scene/particles/inspect.js';
-export { builtInScene, listScenes, type SceneSummary } from './scene/circles/built-in-scene.js';
+export { builtInScene, customScene, listScenes, type SceneSummary } from './resolve/circle-scenes.js';
 export type { CustomSceneOptions, ParticleOptions } from './options/particles.js';
-export { customScene } from './scene/circles/custom-scene.js';
-export { fileScene, inspectParticles, particleScene } from './scene/particles/particle-scene.js';
+export { fileScene, inspectParticles, particleScene } from './resolve/library.js';
 
 // Isosurfaces
 export { measureMesh, type Mesh, type MeshMeasures, type NamedMesh } from './data/mesh.js';
 export type { Volume } from './data/volume.js';
 export { writeMesh } from './formats/meshes/write.js';
 export type { VolumeFile } from './formats/volumes/samples.js';
-export type {
-  IsosurfaceOptions as SurfaceOptions,
-  MeshOptions,
-  PartsOptions,
-  VolumeOptions,
-} from './options/isosurface.js';
+export type { MeshOptions, PartsOptions, VolumeOptions } from './options/isosurface.js';
 export { extractMesh } from './compute/isosurface/extract.js';
-export { extractParts } from './scene/isosurface/parts.js';
+export { extractParts } from './styles/isosurface/parts.js';
 export { readVolume } from './formats/volumes/volume.js';
 export type { BuiltInVolume } from './compute/isosurface/volume-grid.js';
-export { isosurfaceScene } from './scene/isosurface/isosurface-scene.js';
+export { isosurfaceScene, type SurfaceOptions } from './resolve/isosurface-scene.js';
 
 // Statistics and neighbours
 export type { Statistics } from './core/statistics.js';
@@ -74,5 +74,5 @@ export type {
   PhotonPictureOptions,
   PhotonRecords,
 } from './options/photons.js';
-export { photonPicture } from './scene/photons/picture.js';
+export { photonPicture } from './resolve/photon-picture.js';
 export { simulatePhotons } from './compute/photons/simulate.js';

@@ -41,7 +41,7 @@ test('every link between pages leads to a file', () => {
       .filter((name) => name.endsWith('.md'))
       .map((name) => `docs/${name}`),
   ]) {
-    for (const [, target] of readFileSync(page, 'utf8').matchAll(/\]\(([^)#]+)/g))
+    for (const [, target] of readFileSync(page, 'utf8').matchAll(/\]\((?!https:)([^)#]+)/g))
       assert.ok(existsSync(join(dirname(page), target)), `${page}: ${target}`);
   }
 });

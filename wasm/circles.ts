@@ -181,6 +181,11 @@ export function voteOf(rank: u32): i32 {
   return row >= 0 && row * tilesAcross < tileCount ? row * tilesAcross + column : -1;
 }
 
+function litLevels(levels: v128, diffuse: v128, glint: v128): v128 {
+  const squares = f32x4.pmin(f32x4.add(f32x4.mul(f32x4.mul(levels, levels), diffuse), glint), splat(1));
+  return roundTo12Bits(f32x4.mul(squares, inverseRoots(squares)));
+}
+
 /** The bits of the quads that a span of pixels touches in a tile that starts at `first`. */
 function quadBits(low: i32, high: i32, first: i32): i32 {
   return (2 << (min(high - first, TILE - 1) >> 1)) - (1 << (max(low - first, 0) >> 1));
@@ -275,14 +280,15 @@ function blendCircle(circle: usize): void {
               splat(1.0 / 1048576),
             );
             const z = f32x4.mul(depth2, inverseRoots(depth2));
-            const fill = f32x4.add(v128.load32_splat(LIGHTS), f32x4.mul(v128.load32_splat(LIGHTS + 4), z));
-            const brightness = f32x4.add(fill, f32x4.mul(v128.load32_splat(LIGHTS + 8), facing(x, y, z, LIGHTS + 16)));
+            const fromAbove = f32x4.add(v128.load32_splat(LIGHTS), f32x4.mul(v128.load32_splat(LIGHTS + 4), y));
+            const ambient = f32x4.add(fromAbove, f32x4.mul(v128.load32_splat(LIGHTS + 8), z));
+            const diffuse = f32x4.add(ambient, f32x4.mul(v128.load32_splat(LIGHTS + 12), facing(x, y, z, LIGHTS + 16)));
             let glint = f32x4.pmax(facing(x, y, z, LIGHTS + 28), splat(0.5));
-            for (let turn = 0; turn < 5; turn++) glint = f32x4.mul(glint, glint);
-            glint = f32x4.mul(v128.load32_splat(LIGHTS + 12), glint);
-            red = roundTo12Bits(f32x4.add(f32x4.mul(red, brightness), glint));
-            green = roundTo12Bits(f32x4.add(f32x4.mul(green, brightness), glint));
-            blue = roundTo12Bits(f32x4.add(f32x4.mul(blue, brightness), glint));
+            for (let turn = 0; turn < 6; turn++) glint = f32x4.mul(glint, glint);
+            glint = f32x4.mul(v128.load32_splat(LIGHTS + 40), glint);
+            red = litLevels(red, diffuse, glint);
+            green = litLevels(green, diffuse, glint);
+            blue = litLevels(blue, diffuse, glint);
           }
 
           const quad = tile + QUAD_BYTES * (QUADS_ACROSS * row + column);
@@ -345,10 +351,7 @@ export function finish(isTransparent: bool): usize {
     const above = f32x4.add(v128.load(CIRCLES), f32x4.mul(v128.load(CIRCLES + 16), splat(<f32>(top + y + 1))));
     const below = f32x4.add(v128.load(CIRCLES), f32x4.mul(v128.load(CIRCLES + 16), splat(<f32>(top + y + 2))));
     for (let x = 0; x < width; x += 2) {
-      const quad =
-        tiles +
-        TILE_BYTES * ((y >> 5) * tilesAcross + (x >> 5)) +
-        (QUAD_BYTES / 2) * (QUADS_ACROSS * (y & 31) + (x & 31));
+      const quad = stateOf(x, y);
       const through = v128.load(quad, 48);
       let red = f32x4.add(v128.load(quad), f32x4.mul(through, v128.shuffle<f32>(above, below, 0, 0, 4, 4)));
       let green = f32x4.add(v128.load(quad, 16), f32x4.mul(through, v128.shuffle<f32>(above, below, 1, 1, 5, 5)));
@@ -376,4 +379,10 @@ export function finish(isTransparent: bool): usize {
     }
   }
   return copies;
+}
+
+/** Where a pixel's gathered red is. Its green, its blue and its transmittance follow, 16 bytes apart. */
+export function stateOf(x: i32, y: i32): usize {
+  const tile = tiles + TILE_BYTES * ((y >> 5) * tilesAcross + (x >> 5));
+  return tile + (QUAD_BYTES / 2) * (QUADS_ACROSS * (y & 30) + (x & 30)) + 8 * (y & 1) + 4 * (x & 1);
 }

@@ -36,6 +36,7 @@ const HALFWAY = 112;
 const WIDTH = 124;
 const BACKGROUND = 128;
 const STRENGTHS = 144;
+const IS_STACKED = 160;
 
 let job: usize = 0;
 let table: usize = 0;
@@ -189,6 +190,11 @@ export function drawRow(jobStart: usize, tableStart: usize, row: i32, pixels: us
   const totals = pixels - 32;
   for (let column = 0; column < setting(WIDTH); column++) {
     addSamples(row, column, totals);
+    if (setting(IS_STACKED)) {
+      for (let channel = 0; channel < 4; channel++)
+        store<f32>(pixels + 16 * column + 4 * channel, <f32>(load<f64>(totals + 8 * channel) / samples));
+      continue;
+    }
     const alpha = load<f64>(totals, 24);
     for (let channel = 0; channel < 4; channel++)
       store<u8>(

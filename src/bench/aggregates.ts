@@ -8,17 +8,18 @@ import { Random } from '../core/random.js';
 import { makeFolder } from '../formats/files.js';
 import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
+import { RenderTarget } from '../gpu/target.js';
 import { GpuGrid } from '../render/aggregates/gpu-grid.js';
-import { settleView } from '../render/frames.js';
-import { disposeAll } from '../render/layer.js';
+import { passesOf } from '../render/pass-views.js';
 import { rendererOn } from '../render/renderer.js';
-import { RenderTarget } from '../render/target.js';
+import { settleLayout } from '../render/settle.js';
+import { particleScene } from '../resolve/library.js';
 import { binningOf } from '../scene/aggregates/binning.js';
 import type { AggregateLayer } from '../scene/aggregates/layer.js';
-import { particleScene } from '../scene/particles/particle-scene.js';
+import { disposeAll } from '../scene/pass.js';
 import { readReport, timeCommand } from './files.js';
 import { embedding, embeddingParquet } from './inputs.js';
-import { timeDispatches, verify, WrongResult, type Line } from './line.js';
+import { dataOf, timeDispatches, verify, WrongResult, type Line } from './line.js';
 
 /** Twelve overlapping blobs, and radii from 1 to 16. */
 export const fillBlobs = task(
@@ -53,10 +54,8 @@ export function aggregateLine(name: string, rows: number, isSmoothed: boolean): 
             : { aggregate: 'count' }),
         },
       );
-      const [layer, view] = [
-        scene.layers[0] as AggregateLayer,
-        await settleView(gpu, scene, { width: side, height: side }, {}),
-      ];
+      const layer = dataOf(scene) as AggregateLayer;
+      const view = passesOf(scene)[0].viewAt(await settleLayout(gpu, scene, { width: side, height: side }), 0);
       const [grid, scratch, queue, target] = [
         GpuGrid.take(gpu, layer),
         new Buffers(gpu, 'bench'),

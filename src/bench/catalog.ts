@@ -1,6 +1,6 @@
 import { inputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
-import { listScenes, sceneOf } from '../scene/circles/built-in-scene.js';
+import { listScenes, sceneOf } from '../resolve/circle-scenes.js';
 import { findScene } from '../scene/circles/built-in/catalog.js';
 import { aggregateLine, BILLION_ROWS } from './aggregates.js';
 import { COMMAND_LINES, LONG_DUMP } from './commands.js';

@@ -10,8 +10,8 @@ import type { ParticleOptions } from '../options/particles.js';
 import { framePath } from '../output/pictures.js';
 import { stageMedians, type Report } from '../output/report.js';
 import { rendererOn } from '../render/renderer.js';
-import { builtInScene } from '../scene/circles/built-in-scene.js';
-import { fileScene, particleScene } from '../scene/particles/particle-scene.js';
+import { builtInScene } from '../resolve/circle-scenes.js';
+import { fileScene, particleScene } from '../resolve/library.js';
 import type { Scene } from '../scene/scene.js';
 import { measureProcess, readReport, repeatProcess, timeCommand } from './files.js';
 import {
@@ -155,6 +155,12 @@ export const COMMAND_LINES: readonly Line[] = [
   ),
   pictureLine('process-csv', embeddingCsv, '--size 2048', ofEmbedding()),
   pictureLine('process-parquet', embeddingParquet, '--size 2048 --color cluster', ofEmbedding({ color: 'cluster' })),
+  pictureLine(
+    'process-facets',
+    embeddingParquet,
+    '--size 2048 --color cluster --facet cluster',
+    ofEmbedding({ color: 'cluster', facet: 'cluster' }),
+  ),
   pictureLine('process-npy', embeddingNpy, '--size 2048', ofEmbedding()),
   pictureLine('process-where', embeddingNpy, '--size 2048 --where x>y', ofEmbedding({ where: 'x>y' })),
   pictureLine('process-density', embeddingParquet, '--size 2048 --color density', ofEmbedding({ color: 'density' })),

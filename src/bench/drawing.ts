@@ -1,16 +1,25 @@
 /** Lines that animate, bin and shade, and leave the picture on the GPU. */
 import type { Size } from '../core/image.js';
 import type { CommandQueue } from '../gpu/commands.js';
+import type { RenderTarget } from '../gpu/target.js';
 import { StageLog, stageMedians } from '../output/report.js';
 import { CpuAnimation } from '../render/circles/cpu-animation.js';
 import { GpuScene } from '../render/gpu-scene.js';
 import { GpuPngEncoder } from '../render/png/gpu-encoder.js';
-import type { RenderTarget } from '../render/target.js';
+import { layOut } from '../render/settle.js';
 import type { CircleLayer } from '../scene/circles/layer.js';
 import { CIRCLE_BYTES } from '../scene/circles/layout.js';
-import { fitView } from '../scene/fit.js';
 import type { Scene } from '../scene/scene.js';
-import { elapsed, repeat, SHORTEST_REPEAT_MS, verify, type BenchContext, type Line, type Measurement } from './line.js';
+import {
+  dataOf,
+  elapsed,
+  repeat,
+  SHORTEST_REPEAT_MS,
+  verify,
+  type BenchContext,
+  type Line,
+  type Measurement,
+} from './line.js';
 import { timePngjs, timeSkia } from './peers.js';
 
 const MAX_SKIA_CIRCLES = 2_000_000;
@@ -29,15 +38,15 @@ async function encodedBytes(queue: CommandQueue, target: RenderTarget): Promise<
 
 async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchContext): Promise<Measurement> {
   const { repeats, leastFrames, framesEach } = gpu.info.software ? ON_SOFTWARE : ON_HARDWARE;
-  const view = await fitView(scene, size, {});
-  const onGpu = await GpuScene.open(gpu, scene, size);
+  const layout = await layOut(gpu, scene, size);
+  const onGpu = await GpuScene.open(gpu, scene, layout);
   const { queue, target } = onGpu;
-  const layer = scene.layers[0] as CircleLayer;
+  const layer = dataOf(scene) as CircleLayer;
   const { count } = layer;
   let frame = 0;
   try {
     const first = queue.batch();
-    await onGpu.record(frame++, view, first);
+    await onGpu.record(frame++, layout, first);
     const image = target.download(first);
     const circles =
       peers && count <= MAX_SKIA_CIRCLES ? (await new CpuAnimation(layer).advanceTo(0)).circles : undefined;
@@ -51,7 +60,7 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
     const drawMany = async () => {
       for (let drawn = 0; drawn < frames; drawn += framesEach) {
         const batch = queue.batch();
-        for (let i = 0; i < framesEach; i++) await onGpu.record(frame++, view, batch);
+        for (let i = 0; i < framesEach; i++) await onGpu.record(frame++, layout, batch);
         void batch.submit();
       }
       await gpu.idle();
@@ -67,7 +76,7 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
     const log = new StageLog();
     for (let i = 0; i < repeats; i++) {
       const batch = queue.batch({ timed: true });
-      await onGpu.record(frame++, view, batch);
+      await onGpu.record(frame++, layout, batch);
       log.add(await batch.submit());
     }
     return {

@@ -10,7 +10,7 @@ import { framePath, pictureSink } from '../output/pictures.js';
 import { stageMedians, type Report } from '../output/report.js';
 import { writeFrames } from '../output/write-frames.js';
 import { rendererOn } from '../render/renderer.js';
-import { builtInScene } from '../scene/circles/built-in-scene.js';
+import { builtInScene } from '../resolve/circle-scenes.js';
 import type { Scene } from '../scene/scene.js';
 import { repeat, verify, type BenchContext, type Line, type Measurement } from './line.js';
 import { timePngjs } from './peers.js';

@@ -5,7 +5,7 @@ import { CommandQueue } from '../gpu/commands.js';
 import type { Gpu } from '../gpu/device.js';
 import type { Dispatch } from '../gpu/kernel.js';
 import { ReferenceScene } from '../render/check.js';
-import { settleView } from '../render/frames.js';
+import { settleLayout } from '../render/settle.js';
 import type { Scene } from '../scene/scene.js';
 
 export interface BenchContext {
@@ -107,17 +107,22 @@ export async function timeDispatches(
   return { samples, stages };
 }
 
+/** What a scene's only pass draws. */
+export function dataOf({ panels }: Scene): object {
+  return panels[0].passes[0].pass.owner;
+}
+
 /** Throws unless `actual` is the scene's frame. */
 export async function verify(
   scene: Scene,
   frame: number,
   actual: Image,
 ): Promise<{ maxError: number; referenceMs: number }> {
-  const view = await settleView(undefined, scene, { width: actual.width, height: actual.height }, {});
+  const layout = await settleLayout(undefined, scene, { width: actual.width, height: actual.height }, {});
   const reference = await ReferenceScene.open(scene);
   try {
     const began = performance.now();
-    const { maxError, problem } = await reference.check(frame, view, actual);
+    const { maxError, problem } = await reference.check(frame, layout, actual);
     if (problem) throw new WrongResult(`frame ${frame}: ${problem}`);
     return { maxError, referenceMs: performance.now() - began };
   } finally {

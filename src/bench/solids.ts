@@ -2,13 +2,14 @@
 import { Random } from '../core/random.js';
 import { backendOn } from '../gpu/backend.js';
 import { GpuScene } from '../render/gpu-scene.js';
-import { disposeAll } from '../render/layer.js';
 import { rendererOn } from '../render/renderer.js';
-import { compileSolids, GpuSolids, Tracer } from '../render/solids/gpu-layer.js';
+import { layOut } from '../render/settle.js';
+import { compileSolids, GpuSolids, Tracer } from '../render/solids/gpu-pass.js';
+import { tracePass } from '../render/solids/pass.js';
 import { raysOf } from '../render/solids/rays.js';
-import { fitView } from '../scene/fit.js';
-import { particleScene } from '../scene/particles/particle-scene.js';
-import type { Sampling, SolidLayer } from '../scene/solids/layer.js';
+import { particleScene } from '../resolve/library.js';
+import { disposeAll } from '../scene/pass.js';
+import { traceOf, type Sampling } from '../scene/solids/trace.js';
 import { timeDispatches, verify, type Line } from './line.js';
 
 const SIZE = { width: 1024, height: 1024 };
@@ -41,15 +42,25 @@ export function solidLine(name: string, side: number): Line {
         color: 'z',
         renderer: rendererOn(gpu),
       });
-      const layer = { ...(usual.layers[0] as SolidLayer), sampling: SAMPLING };
-      const scene = { ...usual, layers: [layer] };
-      const view = await fitView(scene, size, {});
-      const onGpu = await GpuScene.open(gpu, scene, size);
-      const solids = await layer.open(backendOn(gpu), () => undefined)(0);
-      const built = await GpuSolids.create(onGpu.queue, solids, layer.placement(view), layer.space);
+      const [panel] = usual.panels;
+      const layers = panel.layers.map(({ layer }) => layer);
+      const trace = {
+        ...traceOf(
+          layers.flatMap(({ solids }) => solids ?? []),
+          {},
+          usual.background,
+        ),
+        sampling: SAMPLING,
+      };
+      const scene = { ...usual, panels: [{ ...panel, passes: [{ pass: tracePass(trace), layers }] }] };
+      const layout = await layOut(gpu, scene, size);
+      const [view] = layout.views;
+      const onGpu = await GpuScene.open(gpu, scene, layout);
+      const solids = await trace.open(backendOn(gpu), () => undefined)(0, view);
+      const built = await GpuSolids.create(onGpu.queue, solids, trace.space);
       const tracer = new Tracer(gpu, (await compileSolids(gpu))[2], onGpu.target, SAMPLING);
       try {
-        const rays = raysOf(layer, view, 0, scene.background, solids.spheres?.count ?? 0);
+        const rays = raysOf(trace, view, 0, { background: scene.background, isStacked: false }, solids.sphereCount);
         const times = await timeDispatches(gpu, [...built.building, ...tracer.prepare(built, rays)]);
         const batch = onGpu.queue.batch();
         const image = onGpu.target.download(batch);

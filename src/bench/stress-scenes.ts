@@ -1,5 +1,5 @@
 /** Scenes that only the benchmark draws. */
-import { sceneOf } from '../scene/circles/built-in-scene.js';
+import { sceneOf } from '../resolve/circle-scenes.js';
 import type { SceneDefinition } from '../scene/circles/built-in/definition.js';
 import { ANY_COLOR } from '../scene/circles/built-in/still.js';
 import { Circle, X } from '../scene/circles/layout.js';

@@ -10,7 +10,7 @@ import { quantile } from '../core/math.js';
 import { packageFile } from '../core/package.js';
 import { readImage } from '../formats/pictures/read.js';
 import type { ParticleOptions } from '../options/particles.js';
-import { fileScene } from '../scene/particles/particle-scene.js';
+import { fileScene } from '../resolve/library.js';
 import type { DrawAnswer, DrawRequest } from '../viewer/protocol.js';
 import { cloudNpy } from './inputs.js';
 import { elapsed, repeat, verify, WrongResult, type Line } from './line.js';

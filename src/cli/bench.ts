@@ -9,7 +9,7 @@ import { cpuName, usableCores } from '../core/host.js';
 import { packageVersion } from '../core/package.js';
 import { figure } from '../core/words.js';
 import { scratchFile, writeJson } from '../formats/files.js';
-import type { BenchFlags } from '../options/commands.js';
+import type { BenchFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, table } from './text.js';
 

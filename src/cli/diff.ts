@@ -1,8 +1,8 @@
 import { inputError } from '../core/errors.js';
 import { counted, shortNumber } from '../core/words.js';
-import { DIFF_FLAGS, type DiffFlags } from '../options/commands.js';
 import { withDefaults } from '../options/option.js';
 import { diff } from '../output/diff/diff.js';
+import { DIFF_FLAGS, type DiffFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, printJson } from './text.js';
 

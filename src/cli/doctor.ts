@@ -1,6 +1,6 @@
 import { packageVersion } from '../core/package.js';
 import { cardWarning, loadingAdvice } from '../gpu/advice.js';
-import { diagnose, type Examination } from '../render/doctor.js';
+import { diagnose, type Examination } from '../output/diagnosis.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { print, printJson, table } from './text.js';
 

@@ -1,30 +1,70 @@
-/** Turns declared options into commander's flags. */
+/** Turns declared options into commander's flags, and gathers their values by layer. */
 import { InvalidArgumentError, Option as Flag, type Command } from 'commander';
 import { didYouMean } from '../core/suggest.js';
-import { describeOption, spellFlag, type Option, type Options } from '../options/option.js';
+import { describeOption, spellFlag, Sweep, type Option, type Options } from '../options/option.js';
+import { LAYER_KEYS } from '../resolve/keys.js';
+
+type Values = Record<string, unknown>;
+
+const gathered = new WeakMap<Command, { outer: Values; layers: Values[] }>();
+
+/** A colon may also stand in a date, in a column's name, or between the numbers of one value. */
+function sweepIn(text: string, { type }: Option): Sweep | undefined {
+  const ends = text.split(':');
+  if (ends.length !== 2 || !ends.every((end) => /^([-+.\d]|[xy][yz]$)/i.test(end))) return undefined;
+  const [from, to] = ends.map((end) => type.parse?.(end));
+  return type.accepts(from) && type.accepts(to) ? new Sweep([from, to]) : undefined;
+}
 
 function flagFor(name: string, option: Option): Flag {
-  const { type, conflicts = [], isRequired = false, isRepeatable } = option;
+  const { type, conflicts = [], isRequired = false, canMove } = option;
+  // The keys of a layer are checked for conflicts layer by layer, once they are a description.
   const flag = new Flag(spellFlag(name, option), describeOption(option))
-    .conflicts([...conflicts])
+    .conflicts(name in LAYER_KEYS && !conflicts.includes('input') ? [] : [...conflicts])
     .makeOptionMandatory(isRequired);
   const { parse } = type;
   if (!parse) return flag;
-  return flag.argParser((text, earlier: unknown) => {
-    const parsed = parse(text);
-    if (type.accepts(parsed)) return isRepeatable ? [...((earlier ?? []) as unknown[]), parsed] : parsed;
-    throw new InvalidArgumentError(`It must be ${type.expected}.${didYouMean(text, type.choices ?? [])}`);
+  return flag.argParser((text) => {
+    const parsed = (canMove ? sweepIn(text, option) : undefined) ?? parse(text);
+    if (parsed instanceof Sweep || type.accepts(parsed)) return parsed;
+    throw new InvalidArgumentError(
+      `It must be ${type.expected}${canMove ? ', or A:B from the first frame to the last' : ''}.${didYouMean(text, type.choices ?? [])}`,
+    );
+  });
+}
+
+function addFlag(command: Command, name: string, option: Option): void {
+  const flag = flagFor(name, option);
+  const { outer, layers } = gathered.get(command) ?? { outer: {}, layers: [] };
+  command.addOption(flag).on(`option:${flag.name()}`, () => {
+    if (name === 'layer') return layers.push({});
+    const values = (name in LAYER_KEYS ? layers.at(-1) : undefined) ?? outer;
+    const value: unknown = command.getOptionValue(name);
+    if (option.isRepeatable) return (values[name] = [...((values[name] ?? []) as unknown[]), value]);
+    if (name in values && !(typeof value === 'boolean' && value === values[name]))
+      command.error(
+        `error: --${flag.name().replace(/^no-/, '')} is given twice${values === outer ? '' : ' in one layer'}, and takes one value`,
+      );
+    return (values[name] = value);
   });
 }
 
 /** `groups` holds options by their heading in the help. */
 export function addFlags(command: Command, groups: Readonly<Record<string, Options>>): Command {
+  gathered.set(command, { outer: {}, layers: [] });
   for (const [heading, options] of Object.entries(groups)) {
     command.optionsGroup(`${heading}:`);
     for (const [name, option] of Object.entries(options)) {
-      if (option.help) command.addOption(flagFor(name, option));
-      if (option.opposite) command.addOption(flagFor(name, { ...option, help: option.opposite, default: true }));
+      if (option.help) addFlag(command, name, option);
+      if (option.opposite)
+        addFlag(command, name, { ...option, value: undefined, help: option.opposite, default: true });
     }
   }
   return command;
+}
+
+/** The flags that were typed. Those of a layer that follow a --layer are in `layers`. */
+export function flagsOf(command: Command): object {
+  const { outer, layers = [] } = gathered.get(command) ?? {};
+  return { ...outer, ...(layers.length > 0 && { layers }) };
 }

@@ -1,10 +1,10 @@
 /** What the GPU can begin on while a large input is being read: its kernels, and the first frames' positions. */
 import type { Gpu } from '../gpu/device.js';
-import type { RenderFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
-import type { BuildHooks } from '../scene/particles/build.js';
 import type { LayerGuess } from '../scene/particles/layer.js';
 import type { Particles } from '../scene/particles/particles.js';
+import type { BuildHooks } from '../scene/sources.js';
+import type { RenderFlags } from './commands.js';
 
 export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu: Gpu) => Promise<unknown> } {
   const drawsAll = [flags.start, flags.stride, flags.frames, flags.shard, flags.resume].every(
@@ -20,7 +20,7 @@ export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu
       import('../render/particles/warm-up.js'),
       import('../render/particles/early-columns.js'),
     ]);
-    if (flags.color?.toLowerCase() === 'density')
+    if (/^density$/i.test(String(flags.color)))
       (await import('../scene/particles/density.js')).compileDensityEarly(gpu);
     const compiling = guess && warmUp(gpu, guess, { width, height });
     send = ({ columns: { x, y, z } }) => [x, y, z].forEach((column) => column && earlyColumns(gpu).send(column));

@@ -5,8 +5,8 @@ import { valueRange } from '../data/volume.js';
 import { resolveInputs, type Located } from '../formats/inputs.js';
 import { openFiles } from '../formats/open.js';
 import { looksLikeVolume, readVolumeFiles } from '../formats/volumes/volume.js';
-import type { InspectFlags } from '../options/commands.js';
 import { inspectTrajectory, type Inspection } from '../scene/particles/inspect.js';
+import type { InspectFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, printJson, table } from './text.js';
 

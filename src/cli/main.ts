@@ -4,7 +4,7 @@ import { CommanderError } from 'commander';
 import { FlurryError } from '../core/errors.js';
 import { addressLimit, NO_GUARD_PAGES } from '../core/host.js';
 import { writeError } from '../formats/file-errors.js';
-import type { DrawFlags } from '../options/commands.js';
+import type { DrawFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { buildProgram } from './program.js';
 import { notice, printToStderr } from './text.js';

@@ -11,11 +11,12 @@ import { findField, requireField } from '../data/field.js';
 import type { Frame } from '../data/frame.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { openTrajectory } from '../formats/open.js';
-import type { PhotonFlags, Shard } from '../options/commands.js';
+import type { Shard } from '../options/output.js';
 import type { PhotonEvent } from '../options/photons.js';
 import { openEvents } from '../output/photons.js';
 import type { Report } from '../output/report.js';
 import { shardPath, shareOf } from '../output/shard.js';
+import type { PhotonFlags } from './commands.js';
 import { notice, print, table } from './text.js';
 
 type Observed = Map<number, Parameters<typeof logLikelihood>[1][number][]>;

@@ -15,19 +15,25 @@ import {
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { counted, figure } from '../core/words.js';
+import { fingerprint } from '../formats/file-version.js';
+import { inputVersions } from '../formats/guards.js';
 import { tableType } from '../formats/tables/write.js';
 import type { Backend } from '../gpu/backend.js';
 import type { Gpu } from '../gpu/device.js';
-import type { PhotonFlags } from '../options/commands.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
+import { pickOptions } from '../options/option.js';
+import { PHOTON_OPTIONS } from '../options/photons.js';
+import { PICTURE_OPTIONS, withPrintSize } from '../options/scene.js';
+import { chooseDestination } from '../output/destination.js';
 import { describeEfficiency, openHits, photonSections, writeChannels } from '../output/photons.js';
 import type { Report } from '../output/report.js';
+import { runScene, runWithoutFrames, type Extras } from '../output/run.js';
 import { shardPath } from '../output/shard.js';
 import { rendererOn } from '../render/renderer.js';
+import { HITS_LOOK, photonPicture, RecordCollector } from '../resolve/photon-picture.js';
 import { chooseLook } from '../scene/circles/look.js';
-import { HITS_LOOK, photonPicture, RecordCollector } from '../scene/photons/picture.js';
-import { chooseDestination } from './destination.js';
-import { drawScene, framesSpanned, reportWithoutFrames } from './draw.js';
+import type { PhotonFlags } from './commands.js';
+import { narrated, runOptionsOf, summarize } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { eventOutputs, inWholeEvents, photonShare } from './photon-events.js';
 import { Progress } from './progress.js';
@@ -76,10 +82,14 @@ async function warmUpHits(gpu: Gpu, size: Size): Promise<void> {
   await Promise.all([compiling, setImmediate().then(font)]);
 }
 
-export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
+export async function photons(given: PhotonFlags): Promise<ExitStatus> {
+  const flags = withPrintSize(given);
   const side = FRAME_OPTIONS.width.default;
-  const { frames = 1, size = { width: side, height: side }, precision, quiet, shard } = flags;
-  const orbit = framesSpanned(flags);
+  const { start = 0, stride = 1, frames = 1, size = { width: side, height: side }, precision, quiet, shard } = flags;
+  if (start < 0) throw inputError('these frames have no last one to count back from: give --start from 0 up');
+  const orbit = start + frames * stride;
+  const tables = [flags.hits, flags.channels, flags.events, flags.distributions];
+  const runOptions = { ...runOptionsOf(flags), ...size, start, stride, frames, tables, check: false };
   if (shard && precision !== undefined) throw inputError('shards cannot share a --precision: give --photons');
   if (shard && flags.picture && flags.picture !== 'none')
     throw inputError('a shard has only some of the photons, so it draws no picture');
@@ -90,7 +100,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
   const scene = await loadScene(flags);
   if (flags.lightMap !== undefined) return (await import('./light-map.js')).writeLightMap(flags.lightMap, scene, flags);
   if (flags.mapSize ?? flags.mapBox) throw inputError('--map-size and --map-box are for --light-map');
-  chooseDestination(flags, size, frames);
+  chooseDestination(runOptions, size, frames);
   if (
     ((flags.hits ?? flags.channels ?? flags.events) !== undefined || kind === 'hits') &&
     scene.world.channelCount === 0
@@ -138,7 +148,7 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     });
     const ms = performance.now() - began;
     const results = resultsOf(counts);
-    const saveResults = async () => {
+    const saveResults = async (): Promise<undefined> => {
       await hits?.finish();
       await events?.finish();
       if (flags.channels !== undefined) await writeChannels(shardPath(flags.channels, shard), results);
@@ -152,13 +162,22 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
     print(describeEfficiency(results));
     if (!quiet) print(outcomeTable(results));
     const isShort = precision !== undefined && !(precisionOf(results) <= precision);
-    const extras = {
-      open,
+    const extras: Extras = {
+      input: fingerprint(inputVersions()),
       saveResults,
       sections: photonSections(results),
       times: { transport: ms },
-      identity: [scene.world.scene, shard && contentDigest(scene), ...(shard ? [] : [renderer.adapter.name])],
+      identity: [
+        scene.name,
+        pickOptions(PHOTON_OPTIONS, flags),
+        flags.check,
+        scene.world.scene,
+        shard && contentDigest(scene),
+        ...(shard ? [] : [renderer.adapter.name]),
+      ],
       results: {
+        seed: flags.seed ?? 0,
+        choices: undefined,
         photons: results,
         counts,
         likelihoods: events?.likelihoods(),
@@ -184,11 +203,28 @@ export async function photons(flags: PhotonFlags): Promise<ExitStatus> {
       });
     const hasRoomForLegend = Math.min(size.width, size.height) >= 256;
     const picture =
-      kind === 'none' ? undefined : await (collector ? collector.scene(orbit, hasRoomForLegend) : again(kind));
+      kind === 'none'
+        ? undefined
+        : await (collector
+            ? collector.scene(
+                orbit,
+                hasRoomForLegend,
+                pickOptions(
+                  { size: PICTURE_OPTIONS.size, printSize: PICTURE_OPTIONS.printSize, dpi: PICTURE_OPTIONS.dpi },
+                  flags,
+                ),
+              )
+            : again(kind));
     if (picture && flags.check && !quiet)
       notice('--check compares the counts and histograms. The picture is an estimate, and has no check.');
-    if (picture) return drawScene(picture, { ...flags, check: false }, extras);
-    if (kind !== 'none' && !quiet) notice('No photon ended on a surface or a channel, so there is no picture.');
-    return reportWithoutFrames(scene.name, flags, extras);
+    if (!picture && kind !== 'none' && !quiet)
+      notice('No photon ended on a surface or a channel, so there is no picture.');
+    const outcome = await narrated(flags, (listener) => {
+      const all = { ...extras, ...listener, onChoices: undefined };
+      return picture
+        ? runScene(open, picture, runOptions, all)
+        : runWithoutFrames(renderer, scene.name, runOptions, all);
+    });
+    return summarize(outcome, flags);
   });
 }

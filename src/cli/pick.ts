@@ -1,26 +1,37 @@
 import { counted, figure } from '../core/words.js';
-import { startThreadsFor } from '../formats/large.js';
-import type { PickFlags } from '../options/commands.js';
-import type { PickedPixel } from '../render/picking/pick.js';
-import { rendererOn } from '../render/renderer.js';
-import { chooseScene, withWgslRenderer } from './circles.js';
-import { withPrintSize } from './destination.js';
+import { resolveFrameOptions } from '../render/frames.js';
+import { pickPixel, type PickedPixel } from '../render/pick.js';
+import { layOut } from '../render/settle.js';
+import { warningsOf } from '../resolve/choices.js';
+import { describeFlags } from '../resolve/flags.js';
+import type { PickFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
+import { sceneFor, withWgslRenderer } from './render.js';
 import { withRenderer } from './renderer.js';
 import { notice, print, printJson, table } from './text.js';
 
-function describe({ particles, count, background, other, value }: PickedPixel): string {
+function describe({ panel, particles, count, background, other, value }: PickedPixel): string {
   const share = (weight: number) => `${weight > 0 ? figure(100 * weight) : 0}%`;
-  const names = Object.keys(particles.at(0)?.values ?? {});
-  const rows = particles.map(({ row, weight, values }) => [
+  const names = [...new Set(particles.flatMap(({ values }) => Object.keys(values)))];
+  const hasLayers = particles.at(0)?.layer !== undefined;
+  const rows = particles.map(({ layer, row, weight, values }) => [
+    ...(hasLayers ? [String(layer)] : []),
     String(row),
     share(weight),
     ...names.map((name) => String(values[name] ?? '').replace(/\s+/g, ' ')),
   ]);
   const rest = count - particles.length;
   return [
+    ...(panel === undefined ? [] : [`panel ${panel}`]),
     ...(value === undefined ? [] : [`value ${value ?? 'none'}, from ${counted(count, 'row')}`]),
-    ...(rows.length > 0 ? [table([['row', 'share', ...names], ...rows], `rr${'l'.repeat(names.length)}`)] : []),
+    ...(rows.length > 0
+      ? [
+          table(
+            [[...(hasLayers ? ['layer'] : []), 'row', 'share', ...names], ...rows],
+            `${hasLayers ? 'r' : ''}rr${'l'.repeat(names.length)}`,
+          ),
+        ]
+      : []),
     ...(rest > 0 || other > 0
       ? [`${rest > 0 ? counted(rest, 'more row') : 'the cell or a mesh'} ${share(other)}`]
       : []),
@@ -28,20 +39,17 @@ function describe({ particles, count, background, other, value }: PickedPixel): 
   ].join('\n');
 }
 
-export async function pick(given: PickFlags, typed: readonly string[]): Promise<ExitStatus> {
-  const flags = withWgslRenderer(withPrintSize(given));
-  startThreadsFor(flags.input ?? []);
+export async function pick(given: PickFlags): Promise<ExitStatus> {
+  const description = await describeFlags(given);
+  const flags = withWgslRenderer(given, description);
   // Picking is done on the CPU, which is the definition of every GPU's pixels, so a device is opened only for WGSL or neighbours.
   return withRenderer({ ...flags, quiet: true }, async (open) => {
-    const scene = await chooseScene(undefined, flags, { commands: [], typed }, { renderer: open });
-    const { at, limit, start, size } = flags;
-    const picked = await (flags.renderer === 'gpu' ? await open() : rendererOn(undefined)).pick(scene, {
-      at,
-      limit,
-      start,
-      ...size,
-    });
-    for (const warning of 'warnings' in scene ? scene.warnings : []) notice(`warning: ${warning}`);
+    const scene = await sceneFor(description, flags, { renderer: open });
+    const gpu = flags.renderer === 'gpu' ? (await open()).gpu : undefined;
+    const { size, range } = resolveFrameOptions(scene, {});
+    const layout = await layOut(gpu, scene, size, { start: range.start });
+    const picked = await pickPixel(gpu, scene, { frame: range.start, layout, at: flags.at, limit: flags.limit });
+    for (const warning of warningsOf(scene, layout)) notice(`warning: ${warning}`);
     if (flags.json) printJson({ version: 1, ...picked });
     else print(describe(picked));
     return EXIT.done;

@@ -9,16 +9,15 @@ import {
   type BenchFlags,
   type DiffFlags,
   type InspectFlags,
-  type IsosurfaceFlags,
   type MergeFlags,
   type NeighborFlags,
   type PhotonFlags,
   type PickFlags,
   type RenderFlags,
   type ViewerFlags,
-} from '../options/commands.js';
+} from './commands.js';
 import type { ExitStatus } from './exit.js';
-import { addFlags } from './flags.js';
+import { addFlags, flagsOf } from './flags.js';
 
 const SUMMARY = `Turns particles, tables and volumes into pictures and movies on the GPU, with no display.
 
@@ -28,6 +27,8 @@ Examples:
   render -i dump.lammpstrj --where 'z < 20' --start -1 -o last.png
   render -i cells.parquet --x umap1 --y umap2 --color cluster --legend -o map.pdf
   render -i trips.parquet --aggregate count --axes --legend -o counts.png
+  render -i cells.parquet --color cluster --facet sample --save-scene cells.json -o cells.png
+  render -i a.pdb --layer --layer -i map.mrc --alpha 0.3 -o both.png
   render --scene snowflakes --frames 60 --check     60 frames in out/, each proved
 
   render view -i FILE                  turn, zoom and restyle it in a browser
@@ -49,6 +50,13 @@ class Program extends Command {
   }
 }
 
+/** Starts threads for large inputs, so that they load while this one does. Returns whether there may be any input. */
+function startReading(flags: RenderFlags): boolean {
+  const inputs = [flags, ...(flags.layers ?? [])].flatMap(({ input = [] }) => input);
+  startThreadsFor(inputs);
+  return inputs.length > 0 || /\.json$/i.test(flags.scene ?? '');
+}
+
 export function buildProgram(finish: (status: ExitStatus) => void): Command {
   const program = new Program('render')
     .usage('--scene <name> [options]\n       render --input <files...> [options]\n       render <command> [options]')
@@ -62,14 +70,12 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     .hook('preAction', (_, command) => {
       if (command.name() !== 'bench') protectInputs();
     });
-  const typedIn = (own: Command) => Object.keys(own.opts()).filter((name) => own.getOptionValueSource(name) === 'cli');
-  addFlags(program, COMMAND_FLAGS.render).action(async (scene: string | undefined, flags: RenderFlags) => {
-    const typed = typedIn(program);
-    if (scene === undefined && typed.length === 0) program.help({ error: true });
+  addFlags(program, COMMAND_FLAGS.render).action(async (scene: string | undefined) => {
+    const flags = flagsOf(program) as RenderFlags;
+    if (scene === undefined && Object.keys(flags).length === 0) program.help({ error: true });
     const commands = program.commands.map((command) => command.name());
-    if (flags.input) preloadDriver(flags);
-    startThreadsFor(flags.input ?? []);
-    finish(await (await import('./circles.js')).drawCircles(scene, flags, { commands, typed }));
+    if (startReading(flags)) preloadDriver(flags);
+    finish(await (await import('./render.js')).render(scene, flags, commands));
   });
 
   const command = (name: keyof typeof COMMAND_FLAGS, description: string, ...examples: string[]) =>
@@ -83,26 +89,31 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     'turn, zoom, play and restyle a picture in a browser',
     '--input dump.lammpstrj --style solid',
     '--input head.nii.gz --port 8080 --no-open',
-  ).action(async (flags: ViewerFlags, own: Command) =>
-    finish(await (await import('./view.js')).view(flags, typedIn(own))),
-  );
+  ).action(async (_, own: Command) => {
+    const flags = flagsOf(own) as ViewerFlags;
+    startReading(flags);
+    finish(await (await import('./view.js')).view(flags));
+  });
 
   command(
     'pick',
     'say which rows made a pixel, nearest first',
     '--input points.parquet --color cluster --at 512,300',
-  ).action(async (flags: PickFlags, own: Command) =>
-    finish(await (await import('./pick.js')).pick(flags, typedIn(own))),
-  );
+  ).action(async (_, own: Command) => {
+    const flags = flagsOf(own) as PickFlags;
+    startReading(flags);
+    finish(await (await import('./pick.js')).pick(flags));
+  });
 
   command(
     'isosurface',
     "mesh a volume's isosurface, and draw frames that orbit it",
     '--input head.nii.gz --iso 200 --mesh skull.glb --frames 60',
     '--input organs.nrrd --labels all --smooth 20 --simplify 0.2 --mesh organs.glb',
-  ).action(async (flags: IsosurfaceFlags) => {
+  ).action(async (_, own: Command) => {
+    const flags = flagsOf(own) as RenderFlags;
     preloadDriver(flags);
-    finish(await (await import('./isosurface.js')).isosurface(flags));
+    finish(await (await import('./render.js')).isosurface(flags));
   });
 
   command(
@@ -120,14 +131,16 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     "write each point's nearest others, as row numbers from 0, nearest first",
     '--input points.npy --k 8 --out neighbors.npy',
     '--input dump.lammpstrj --periodic --within 3.5 --out near.npy --distances apart.npy',
-  ).action(async (flags: NeighborFlags) => {
+  ).action(async (_, own: Command) => {
+    const flags = flagsOf(own) as NeighborFlags;
     preloadDriver(flags);
     finish(await (await import('./neighbors.js')).neighbors(flags));
   });
 
   command('inspect', 'say how a particle file or a volume is understood')
     .argument('[files...]')
-    .action(async (named: string[], flags: InspectFlags, own: Command) => {
+    .action(async (named: string[], _, own: Command) => {
+      const flags = flagsOf(own) as InspectFlags;
       const files = [...named, ...(flags.input ?? [])];
       if (files.length === 0) own.error("error: missing required argument 'files'");
       finish(await (await import('./inspect.js')).inspect(files, flags));

@@ -3,10 +3,10 @@ import { awaitedLater } from '../core/errors.js';
 import { POOL } from '../core/parallel.js';
 import { cardWarning } from '../gpu/advice.js';
 import type { Gpu } from '../gpu/device.js';
-import type { DrawFlags } from '../options/commands.js';
 import type { RendererOptions } from '../options/frames.js';
-import { disposeAll } from '../render/layer.js';
 import { createRenderer, type Renderer } from '../render/renderer.js';
+import { disposeAll } from '../scene/pass.js';
+import type { DrawFlags } from './commands.js';
 import { notice } from './text.js';
 
 type RendererFlags = Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'>;

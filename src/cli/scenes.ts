@@ -1,6 +1,6 @@
 import { FIELDS } from '../compute/isosurface/fields.js';
 import { OPTICAL_SCENES } from '../compute/photons/scenes.js';
-import { listScenes } from '../scene/circles/built-in-scene.js';
+import { listScenes } from '../resolve/circle-scenes.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { print, printJson, table } from './text.js';
 

@@ -1,7 +1,6 @@
 /** Results go to stdout; progress and notices go to stderr. */
 
-import { fstatSync, writeFileSync } from 'node:fs';
-import { writeError } from '../formats/file-errors.js';
+import { writeOut } from '../formats/stdout.js';
 
 const streams: Record<'results' | 'notices', NodeJS.WritableStream | undefined> = {
   results: undefined,
@@ -15,16 +14,6 @@ export function printToStderr(): void {
 
 export function sendNoticesTo(stream: NodeJS.WritableStream): void {
   streams.notices = stream;
-}
-
-/** Node's own stream for a file ignores a short write, which is how a full disk first shows. */
-export function writeOut(data: string | Uint8Array): void {
-  try {
-    if (fstatSync(1).isFile()) writeFileSync(1, data);
-    else process.stdout.write(data);
-  } catch (error) {
-    throw writeError('stdout', error);
-  }
 }
 
 /** A name from a file must not steer the terminal. */

@@ -28,3 +28,14 @@ export function parseColor(text: string): Color | undefined {
 export function fromHex(hex: number): Color {
   return [(hex >> 16) / 255, ((hex >> 8) & 255) / 255, (hex & 255) / 255, 1];
 }
+
+/** With two more digits for an opacity under 1. */
+export function toHex(color: Color): string {
+  return `#${Buffer.from(color.slice(0, color[3] < 1 ? 4 : 3).map((level) => Math.round(255 * level))).toString('hex')}`;
+}
+
+/** The colour that `toHex` stands for. */
+export function inLevels([red, green, blue, alpha]: Color): Color {
+  const rounded = (level: number) => Math.round(255 * level) / 255;
+  return [rounded(red), rounded(green), rounded(blue), rounded(alpha)];
+}

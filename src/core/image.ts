@@ -1,4 +1,5 @@
 import { requireInteger } from './errors.js';
+import { clamp } from './math.js';
 
 export const MAX_SIDE = 16384;
 
@@ -12,6 +13,26 @@ export interface Image extends Size {
   readonly pixels: Uint8Array;
   /** The same pixels with 16 bits a channel, for a picture whose file has more than 8. Comparisons use these. */
   readonly pixels16?: Uint16Array;
+}
+
+/** @internal Levels as in an `Image`; or for a pass that is stacked on others, premultiplied RGBA from 0 to 1. */
+export type Pixels = Uint8Array | Float32Array;
+
+/** @internal What a pass draws into on the CPU. */
+export interface Canvas extends Size {
+  readonly pixels: Pixels;
+}
+
+/** @internal The levels of premultiplied RGBA. */
+export function toLevels(colors: Float32Array | Float64Array): Uint8Array {
+  const levels = new Uint8Array(colors.length);
+  for (let pixel = 0; pixel < colors.length; pixel += 4) {
+    const alpha = colors[pixel + 3];
+    levels[pixel + 3] = Math.round(255 * alpha);
+    if (alpha === 0) continue;
+    for (let i = pixel; i < pixel + 3; i++) levels[i] = Math.round(255 * clamp(colors[i] / alpha, 0, 1));
+  }
+  return levels;
 }
 
 /** One level of 255 is this many of 65535. */
@@ -44,7 +65,7 @@ export interface Patch extends Image {
   readonly isBlended?: boolean;
 }
 
-export function paste(image: Image, { x, y, width, height, pixels, isBlended }: Patch): void {
+export function paste(image: Canvas, { x, y, width, height, pixels, isBlended }: Patch): void {
   for (let row = 0; row < height; row++) {
     const [from, to] = [
       pixels.subarray(4 * width * row, 4 * width * (row + 1)),

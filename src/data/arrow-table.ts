@@ -98,8 +98,8 @@ function sourcesOf(stored: ArrowField, source: ArrowColumn, count: number, dateO
         ? 'text'
         : 'other';
     const values = isOrdered(type) ? source.data?.at(-1)?.dictionary : undefined;
-    const order = values ? Array.from(values, (value) => spell(value).normalize()) : undefined;
-    return [{ field: { name, kind, order }, load: texts }];
+    const categories = values ? Array.from(values, (value) => [spell(value).normalize()] as const) : undefined;
+    return [{ field: { name, kind, categories }, load: texts }];
   }
   if (NUMBERS.includes(typeId))
     return [{ field: { name, kind: 'number', isDate }, load: () => numbersOf(source, stored, count) }];

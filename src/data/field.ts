@@ -25,8 +25,6 @@ export interface Field {
   readonly isConstant?: boolean;
   /** The order of its categories, with any CSS colours that the file gives them. */
   readonly categories?: readonly (readonly [label: string, color?: string])[];
-  /** The order of its categories, in a format that the first release read without it. */
-  readonly order?: readonly string[];
   /** Its numbers are seconds since 1970. */
   readonly isDate?: boolean;
   /** The value of full intensity, where the file's type says. */
@@ -72,9 +70,31 @@ function leadingNumber(label: string): number {
   return Number(/^[[($€£]?(-?(?:\d*\.?\d+(?:e[-+]?\d+)?|inf\b))/.exec(label)?.[1].replace('inf', 'Infinity'));
 }
 
-/** As the file orders them, else by the numbers that they start with, else naturally. */
-export function inCategoryOrder({ order, categories }: Field, labels: readonly string[]): string[] {
-  const places = new Map((order ?? categories?.map(([label]) => label))?.map((label, place) => [label, place]));
+const CALENDARS = [
+  'january february march april may june july august september october november december'.split(' '),
+  'monday tuesday wednesday thursday friday saturday sunday'.split(' '),
+];
+
+/** The labels in the calendar's order if all are months, or all are days of the week, and otherwise none. */
+function calendarOrder(labels: readonly string[]): string[] {
+  const placeIn = (names: readonly string[], label: string) =>
+    names.findIndex((name) => label.length >= 3 && name.startsWith(label.toLowerCase().replace(/\.$/, '')));
+  const names = CALENDARS.find((calendar) => labels.every((label) => placeIn(calendar, label) >= 0));
+  return names ? labels.toSorted((a, b) => placeIn(names, a) - placeIn(names, b)) : [];
+}
+
+/** As the user orders them, else as the file or the calendar does, else by the numbers that they start with, else naturally. */
+export function inCategoryOrder(
+  { categories }: Field,
+  labels: readonly string[],
+  asked: string | readonly string[] = [],
+): string[] {
+  const named = (typeof asked === 'string' ? asked.split(',').map((name) => name.trim()) : asked).map(
+    (name) =>
+      labels.find((label) => label === name) ?? labels.find((label) => label.toLowerCase() === name.toLowerCase()),
+  );
+  const listed = new Set([...named, ...(categories?.map(([label]) => label) ?? calendarOrder(labels))]);
+  const places = new Map([...listed].map((label, place) => [label, place]));
   return labels
     .map((label) => ({ label, place: places.get(label) ?? places.size, value: leadingNumber(label) }))
     .sort(
@@ -85,11 +105,4 @@ export function inCategoryOrder({ order, categories }: Field, labels: readonly s
         compareNaturally(a.label, b.label),
     )
     .map(({ label }) => label);
-}
-
-/** The order in which categories take the usual colours, which released pictures depend on. */
-export function inColorOrder({ categories }: Field, labels: readonly string[]): string[] {
-  const places = new Map(categories?.map(([label], place) => [label, place]));
-  const placeOf = (label: string) => places.get(label) ?? places.size;
-  return labels.toSorted((a, b) => placeOf(a) - placeOf(b) || Number(a) - Number(b) || compareNaturally(a, b));
 }

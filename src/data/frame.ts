@@ -24,6 +24,8 @@ export interface Frame {
   /** The simulation's own clock. */
   readonly step?: string;
   readonly time?: string;
+  /** The name of the file that holds it. */
+  readonly file?: string;
 }
 
 export function bondsAmong(bonds: Uint32Array, rows: Uint32Array, count: number): Uint32Array {

@@ -10,8 +10,6 @@ export interface Schema {
   readonly fields: readonly Field[];
   /** What the rows are, where the format says. */
   readonly nature?: 'atoms' | 'points' | 'flakes';
-  /** Its particles are drawn as solids, where the flags do not say. */
-  readonly isSolid?: boolean;
   /** Its cell is a crystal's, which the molecule does not lie in. */
   readonly isCrystal?: boolean;
   /** Its elements are not all stated, and follow from its atoms' names or masses. */

@@ -33,7 +33,7 @@ export function frameOf(
 ): StoredFrame {
   const fields = sources.map((source) => ({ ...source, load: undefined }));
   return {
-    schema: { isSolid: about.nature === 'atoms', ...about, notes, fields },
+    schema: { ...about, notes, fields },
     ...{ count: requireRowCount(count), cell, step, time },
     async read(selection) {
       const load = async (place: number) => {
@@ -109,5 +109,7 @@ export function validBonds(pairs: ArrayLike<number>, count: number): Uint32Array
 
 /** A clock's reading, without the noise of float32. */
 export function spellTime(time: number): string {
-  return String(Number(time.toPrecision(7)));
+  // A sum of steps is often a rounding or two from the time that was meant.
+  const short = Number(time.toPrecision(6));
+  return String(Math.abs(short - time) <= 2 ** -22 * Math.abs(time) ? short : Number(time.toPrecision(7)));
 }

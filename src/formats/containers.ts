@@ -111,7 +111,7 @@ async function* fromWorkbook(file: InputFile, group: string | undefined, warn: (
       ? cell.toJSON()
       : typeof cell === 'string'
         ? `"${cell.replaceAll('"', '""')}"`
-        : String((cell ?? '') as number);
+        : ((cell as number | boolean | null)?.toString() ?? '');
   for (const row of rows) yield `${row.map(spell).join('\t')}\n`;
 }
 

@@ -72,7 +72,9 @@ export function readStored(source: FileVersion | Uint8Array, offset: number, mos
 }
 
 /** `content` is the same for a copy on another machine. `times` covers the files that `content` only samples. */
-export function fingerprint(versions: readonly FileVersion[]): { content: string; times: string } {
+export type Fingerprint = Readonly<Record<'content' | 'times', string>>;
+
+export function fingerprint(versions: readonly FileVersion[]): Fingerprint {
   const sums = versions.map((version) => {
     const { size, path } = version;
     const [count, length] = size > WHOLE_BYTES ? [SAMPLES.count, SAMPLES.bytes] : [1, size];

@@ -27,6 +27,10 @@ export function isInput(value: unknown): value is Input {
   );
 }
 
+export function namesFiles(source: unknown): source is Input | readonly Input[] {
+  return Array.isArray(source) ? isInput(source[0]) : isInput(source);
+}
+
 /** The files that match a name with `*` or `%04d` in it, for shells that expand neither. */
 async function matches(pattern: string): Promise<string[]> {
   const parts = basename(pattern).split(/(\*+|%\d*d)/);

@@ -5,7 +5,7 @@ import { applyRowOptions, type RowOptions } from '../data/operators/select.js';
 import type { Trajectory } from '../data/trajectory.js';
 import { explained } from './file-errors.js';
 import { InputFile } from './input-file.js';
-import { isInput, resolveInputs, type Input, type Located } from './inputs.js';
+import { namesFiles, resolveInputs, type Input, type Located } from './inputs.js';
 import { roleOf } from './registry.js';
 import { fileTrajectory, type FileOptions } from './trajectory.js';
 
@@ -35,32 +35,35 @@ async function topologyAmong(files: readonly Located[]): Promise<Located | undef
   return undefined;
 }
 
-async function withRowOptions(source: Trajectory, topology: readonly Located[] | undefined, options: OpenOptions) {
-  if (!topology) return applyRowOptions(source, options);
-  const { withTopology } = await import('../data/operators/topology.js');
-  return applyRowOptions(
-    await withTopology(source, await fileTrajectory(topology, { signal: options.signal })),
-    options,
-  );
+async function withTopology(source: Trajectory, files: readonly Located[] | undefined, { signal }: OpenOptions) {
+  if (!files) return source;
+  const operators = await import('../data/operators/topology.js');
+  return operators.withTopology(source, await fileTrajectory(files, { signal }));
 }
 
 const namedTopology = ({ topology }: OpenOptions) => (topology === undefined ? undefined : resolveInputs(topology));
 
-export async function openFiles(given: readonly Located[], options: OpenOptions): Promise<Trajectory> {
-  // A program may give one object of options to a scene and to its frames, whose format is another thing.
-  const format = /^(png|rgba)$/.test(options.format ?? '') ? undefined : options.format;
-  const found = options.topology === undefined && format === undefined ? await topologyAmong(given) : undefined;
+/** All the rows of some files, with their topology. */
+export async function wholeFiles(given: readonly Located[], options: OpenOptions): Promise<Trajectory> {
+  const found = (options.topology ?? options.format) === undefined ? await topologyAmong(given) : undefined;
   const files = given.filter((file) => file !== found);
   const isOneTable = options.frameBy === undefined && (options.concat === true || files.length === 1);
   const mostRows = isOneTable ? options.mostRows : undefined;
-  const trajectory = await fileTrajectory(files, { ...options, format, mostRows });
+  const trajectory = await fileTrajectory(files, { ...options, mostRows });
   const source = mostRows && options.concat ? { ...trajectory, isInParts: true } : trajectory;
-  return withRowOptions(source, found ? [found] : await namedTopology(options), options);
+  return withTopology(source, found ? [found] : await namedTopology(options), options);
+}
+
+export async function wholeTable(data: TableData, options: OpenOptions): Promise<Trajectory> {
+  return withTopology(memoryTrajectory(data), await namedTopology(options), options);
+}
+
+export async function openFiles(files: readonly Located[], options: OpenOptions): Promise<Trajectory> {
+  return applyRowOptions(await wholeFiles(files, options), options);
 }
 
 export async function openTrajectory(source: ParticleSource, options: OpenOptions): Promise<Trajectory> {
   options.signal?.throwIfAborted();
-  if (Array.isArray(source) ? isInput(source[0]) : isInput(source))
-    return openFiles(await resolveInputs(source as Input, { takesFolder: options.concat }), options);
-  return withRowOptions(memoryTrajectory(source as TableData), await namedTopology(options), options);
+  if (namesFiles(source)) return openFiles(await resolveInputs(source, { takesFolder: options.concat }), options);
+  return applyRowOptions(await wholeTable(source as TableData, options), options);
 }

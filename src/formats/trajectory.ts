@@ -134,7 +134,7 @@ export async function fileTrajectory(files: readonly Located[], options: FileOpt
         throw explained(entry.name, error);
       });
       const { cell, step, time } = entry.stored;
-      return { ...rows, cell, step, time };
+      return { ...rows, cell, step, time, file: entry.name };
     },
   };
   return schema.needsElements ? (await import('../data/operators/identify.js')).withIdentities(trajectory) : trajectory;

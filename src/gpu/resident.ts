@@ -1,29 +1,38 @@
-interface Owner {
+interface Disposable {
   dispose(): void;
 }
 
-/** Keeps the data that was drawn last on the GPU. Whoever takes it owns it, so draws may overlap. */
+/** Keeps the data of the scene that was drawn last on the GPU. Whoever takes some owns it, so draws may overlap. */
 export class Resident {
-  private kept: { key: readonly unknown[]; data: Owner } | undefined;
+  private readonly kept = new Map<object, { key: string; data: Disposable }>();
   private isClosed = false;
 
-  /** Data under another key is freed, to make room for what the caller will upload. */
-  take(key: readonly unknown[]): Owner | undefined {
-    const { kept } = this;
-    this.kept = undefined;
-    if (kept?.key.length === key.length && key.every((part, i) => part === kept.key[i])) return kept.data;
+  /** Frees what the owner has under another key, to make room for what the caller will upload. */
+  take(owner: object, key = ''): Disposable | undefined {
+    const kept = this.kept.get(owner);
+    this.kept.delete(owner);
+    if (kept?.key === key) return kept.data;
     kept?.data.dispose();
     return undefined;
   }
 
-  keep(key: readonly unknown[], data: Owner): void {
-    this.kept?.data.dispose();
-    this.kept = { key, data };
-    if (this.isClosed) this.close();
+  keep(owner: object, data: Disposable, key = ''): void {
+    this.take(owner, key)?.dispose();
+    if (this.isClosed) data.dispose();
+    else this.kept.set(owner, { key, data });
+  }
+
+  /** Frees the data of all other owners. */
+  keepOnly(owners: readonly object[]): void {
+    for (const [owner, { data }] of this.kept) {
+      if (owners.includes(owner)) continue;
+      this.kept.delete(owner);
+      data.dispose();
+    }
   }
 
   close(): void {
     this.isClosed = true;
-    this.take([]);
+    this.keepOnly([]);
   }
 }

@@ -1,22 +1,9 @@
 /** How volumes are read, meshed and drawn. */
 import type { Vector } from '../core/vector.js';
-import { FRAME_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
-import { APPEARANCE_OPTIONS, PART_OPTIONS } from './particles.js';
-import { LIGHT_OPTIONS } from './solids.js';
-import {
-  either,
-  NUMBER_OR_TEXT,
-  numberIn,
-  numbers,
-  objectWith,
-  oneOf,
-  SWITCH,
-  TEXT,
-  valueType,
-  wholeNumber,
-} from './types.js';
-import { CAMERA_OPTIONS, VIEW_OPTIONS } from './view.js';
+import { COLOR_SCALE_OPTIONS, PAINT_OPTIONS, PART_OPTIONS } from './particles.js';
+import type { LayerOptions } from './scene.js';
+import { either, numberIn, numbers, oneOf, SWITCH, TEXT, valueType, wholeNumber } from './types.js';
 
 const ISOVALUE = numberIn(-3e38, 3e38);
 
@@ -72,18 +59,11 @@ export const MESH_OPTIONS = {
   frame: { type: wholeNumber(0, 2 ** 31), default: 0 },
 } as const satisfies Options;
 
-const SWEEP = numbers<readonly [number, number]>('A,B');
-
 const LIST = valueType<readonly number[]>(
   'a list of numbers',
   (value) => Array.isArray(value) && value.length > 0 && value.every(ISOVALUE.accepts),
   (text) => text.split(',').map((part) => ISOVALUE.parse?.(part)),
-);
-
-/** A list in an array would be a sweep. */
-const LEVELS = valueType<string>(
-  'levels',
-  (value) => TEXT.accepts(value) && value.includes(',') && LIST.accepts(LIST.parse?.(value)),
+  { type: ['array', 'string'], items: ISOVALUE.schema },
 );
 
 export const PART_LOOK_OPTIONS = {
@@ -95,54 +75,33 @@ export const PART_LOOK_OPTIONS = {
   },
   /** Several isovalues, each with a mesh of its own. */
   levels: { type: LIST },
-  color: {
-    type: TEXT,
-    value: '<colors>',
-    help: "the surface's CSS colour; or one for each label or level, in turn or as VALUE=CSS,...",
-  },
-  palette: {
-    type: TEXT,
-    value: '<colors>',
-    help: 'a named set of colours for them, such as tab20',
-    conflicts: ['color'],
-  },
-  alpha: { type: NUMBER_OR_TEXT, value: '<opacity>', help: 'one opacity, one for each in turn, or VALUE=OPACITY,...' },
+  ...PAINT_OPTIONS,
+  palette: COLOR_SCALE_OPTIONS.palette,
+  colorTitle: COLOR_SCALE_OPTIONS.colorTitle,
 } as const satisfies Options;
 
 export const PARTS_OPTIONS = { ...MESH_OPTIONS, ...PART_LOOK_OPTIONS } as const satisfies Options;
 
 export const ISOSURFACE_OPTIONS = {
   iso: {
-    type: {
-      ...either(either(ISOVALUE, SWEEP), LEVELS),
-      expected: 'a number, or a sweep from A to B, or levels such as 500,1150',
-      parse: (text) => (text.includes(',') ? text : (text.includes(':') ? SWEEP : ISOVALUE).parse?.(text)),
-    },
+    type: either(ISOVALUE, LIST),
     value: '<v|a,b|a:b>',
     help: 'the isovalue, several, or a sweep across the frames (default: from the histogram)',
+    canMove: true,
   },
   ...PART_LOOK_OPTIONS,
   ...CLEANING_OPTIONS,
   cap: MESH_OPTIONS.cap,
-  ...CAMERA_OPTIONS,
-  view: VIEW_OPTIONS.view,
-  orbit: { type: SWITCH, help: 'keep the camera still', default: true },
-
-  background: APPEARANCE_OPTIONS.background,
-  style: {
-    type: oneOf('solid'),
-    value: '<name>',
-    help: 'solid traces rays, with ambient occlusion and any opacity of --color',
-  },
-  ...LIGHT_OPTIONS,
-  /** The frames that an orbit or a sweep takes. */
-  frames: { type: FRAME_OPTIONS.frames.type, default: 1 },
-  /** A mesh to fill the picture with. The default is to show the whole volume. */
-  fit: { type: objectWith<{ readonly positions: Float32Array }>('a mesh', 'positions') },
 } as const satisfies Options;
 
+/** The keys of any layer that is made from a volume. */
+export const VOLUME_LAYER_OPTIONS = {
+  ...VOLUME_OPTIONS,
+  resolution: { type: wholeNumber(2, 1290), value: '<n>', help: "a built-in volume's samples a side (default: 256)" },
+} as const satisfies Options;
+
+export type IsosurfaceOptions = Values<typeof ISOSURFACE_OPTIONS & typeof VOLUME_LAYER_OPTIONS> & LayerOptions;
 export type VolumeOptions = Values<typeof VOLUME_OPTIONS>;
 export type MeshOptions = Values<typeof MESH_OPTIONS>;
-export type IsosurfaceOptions = Values<typeof ISOSURFACE_OPTIONS>;
 export type CleaningOptions = Values<typeof CLEANING_OPTIONS>;
 export type PartsOptions = Values<typeof PARTS_OPTIONS>;

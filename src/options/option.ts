@@ -7,6 +7,8 @@ export interface ValueType<T> {
   /** Turns a flag's text into a value for `accepts` to judge. A switch has none. */
   readonly parse?: (text: string) => unknown;
   readonly choices?: readonly string[];
+  /** The JSON Schema of the values that a scene file may hold. */
+  readonly schema?: object;
 }
 
 export interface Option<T = unknown> {
@@ -23,7 +25,23 @@ export interface Option<T = unknown> {
   readonly isRequired?: boolean;
   /** Each use of the flag adds to a list. */
   readonly isRepeatable?: boolean;
+  /** Keyframes may give it. Its flag may then be A:B, from the first frame to the last. */
+  readonly canMove?: boolean;
+  /** In a scene file, its value is relative to that file. */
+  readonly isPath?: boolean;
 }
+
+/** A flag's A:B, from the first frame to the last. */
+export class Sweep {
+  constructor(readonly ends: readonly [unknown, unknown]) {}
+
+  toString(): string {
+    return this.ends.join(':');
+  }
+}
+
+/** Keys of a scene's description, with their values. */
+export type Keys = Readonly<Record<string, unknown>>;
 
 export type Options = Readonly<Record<string, Option>>;
 

@@ -1,23 +1,24 @@
 /** How tables are read, which of their rows are kept, and how those are drawn. */
 import type { Vector } from '../core/vector.js';
-import type { Backend } from '../gpu/backend.js';
-import { AGGREGATE_OPTIONS, FIGURE_OPTIONS } from './figures.js';
+import { AGGREGATE_OPTIONS } from './aggregates.js';
 import { RANGE_OPTIONS, SEED_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
+import { FIGURE_OPTIONS, type LayerOptions } from './scene.js';
 import { SOLID_OPTIONS } from './solids.js';
 import {
   either,
   NUMBER_OR_TEXT,
+  numberIn,
   numbers,
-  objectWith,
   oneOf,
+  recordOf,
   SIGNAL,
   SWITCH,
   TEXT,
+  TEXTS,
   valueType,
   wholeNumber,
 } from './types.js';
-import { VIEW_OPTIONS } from './view.js';
 
 export const PART_OPTIONS = {
   format: { type: TEXT, value: '<name>', help: "the input's format, where it is not told right from its content" },
@@ -54,20 +55,28 @@ export const COLUMN_OPTIONS = {
       'a path, a file URL or a Buffer',
       (value) => TEXT.accepts(value) || value instanceof URL || value instanceof Uint8Array,
       String,
+      TEXT.schema,
     ),
     value: '<file>',
     help: 'names, elements and bonds for a file that has only positions',
+    isPath: true,
   },
   ...PART_OPTIONS,
 } as const satisfies Options;
 
 export const ROW_OPTIONS = {
-  where: { type: TEXT, value: '<expr>', help: `keep the rows for which this is true, such as 'type == 2 && z < 10'` },
+  where: {
+    type: either(TEXT, TEXTS),
+    value: '<expr>',
+    help: `keep the rows for which this is true, such as 'type == 2 && z < 10'; if repeated, all must be`,
+    isRepeatable: true,
+  },
   define: {
     type: valueType<string | readonly string[] | Readonly<Record<string, string>>>(
       'NAME=EXPRESSION, a list of those, or an object of expressions',
       (value) => (typeof value === 'object' ? Object.values(value ?? {}) : [value]).every(TEXT.accepts),
       String,
+      { type: ['string', 'array', 'object'] },
     ),
     value: '<name=expr>',
     help: `add a column, such as 'speed=hypot(vx,vy,vz)'; may be repeated`,
@@ -95,33 +104,24 @@ export const TABLE_OPTIONS = {
 
 export const APPEARANCE_OPTIONS = {
   shading: { type: oneOf('flat', 'sphere', 'snow'), value: '<kind>', help: 'how a particle is shaded' },
-  background: { type: TEXT, value: '<color>', help: 'a CSS colour, or transparent (default: white)' },
   antialias: { type: SWITCH, help: 'hard edges', default: true },
 } as const satisfies Options;
 
-export const STYLE_OPTIONS = {
-  radius: {
-    type: NUMBER_OR_TEXT,
-    value: '<size>',
-    help: 'pixels such as 2px, data units such as 0.1, or a column in data units',
-  },
-  radiusScale: {
-    type: NUMBER_OR_TEXT,
-    value: '<size>',
-    help: 'what 1 in the radius column stands for, such as 0.5 or 0.5px',
-  },
-  minRadius: { type: NUMBER_OR_TEXT, value: '<size>', help: 'a floor on the radius, such as 1px' },
-  radii: { type: TEXT, value: '<name=r,...>', help: 'radii by element or type, such as O=1.5,H=1' },
-  color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or density' },
+export const COLOR_SCALE_OPTIONS = {
   colormap: {
     type: TEXT,
     value: '<name>',
     help: 'viridis, magma, RdBu and so on, which NAME_r reverses; or a list of CSS colours',
   },
   palette: {
-    type: TEXT,
+    type: either(TEXT, recordOf('an object of CSS colours', TEXT)),
     value: '<colors>',
-    help: "categories' colours: a set such as Set1, a list of CSS colours, or NAME=CSS,...",
+    help: "categories' colours: a set such as Set1, a list of CSS colours, or NAME=CSS,... with *=CSS for the rest",
+  },
+  order: {
+    type: either(TEXT, TEXTS),
+    value: '<a,b,...>',
+    help: 'the order of categories on an axis, in a legend or among panels',
   },
   colorScale: {
     type: oneOf('linear', 'log', 'equalize', 'category'),
@@ -136,46 +136,79 @@ export const STYLE_OPTIONS = {
     value: '<low,high>',
     help: "the values at the colour map's ends",
   },
-  alpha: { type: NUMBER_OR_TEXT, value: '<opacity>', help: 'from 0 to 1, or a column' },
+  colorTitle: { type: TEXT, value: '<text>', help: "the legend's title; implies --legend" },
+  names: { type: SWITCH, help: "write each category's name on its cluster" },
+} as const satisfies Options;
+
+export const PAINT_OPTIONS = {
+  color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or density' },
+  alpha: { type: NUMBER_OR_TEXT, value: '<opacity>', help: 'from 0 to 1, or a column', canMove: true },
+} as const satisfies Options;
+
+export const SIZE_OPTIONS = {
+  radius: {
+    type: NUMBER_OR_TEXT,
+    value: '<size>',
+    help: 'pixels such as 2px, data units such as 0.1, or a column in data units',
+    canMove: true,
+  },
+  radiusScale: {
+    type: NUMBER_OR_TEXT,
+    value: '<size>',
+    help: 'what 1 in the radius column stands for, such as 0.5 or 0.5px',
+    canMove: true,
+  },
+  minRadius: { type: NUMBER_OR_TEXT, value: '<size>', help: 'a floor on the radius, such as 1px' },
+  radii: { type: TEXT, value: '<name=r,...>', help: 'radii by element or type, such as O=1.5,H=1' },
+  contactRadius: {
+    type: numberIn(0, 1e308),
+    value: '<size>',
+    help: 'the radius at which neighbours touch, from which sizes follow (default: measured)',
+  },
+  area: {
+    type: TEXT,
+    value: '<column>',
+    help: 'bubbles whose area follows a column; --radius is then the largest, in pixels',
+  },
+} as const satisfies Options;
+
+export const DISC_OPTIONS = {
+  minAlpha: {
+    type: numberIn(0, 1),
+    value: '<opacity>',
+    help: 'the opacity where flat points crowd; lone ones are more opaque (default: what shows the crowding)',
+  },
   sort: {
     type: TEXT,
     value: '<column>',
     help: 'draw least first; COLUMN:desc for greatest first; none for file order',
   },
   shuffle: { type: SWITCH, help: 'draw in a random order, set by --seed', conflicts: ['sort'] },
-  ...APPEARANCE_OPTIONS,
-  orbit: {
-    type: either(wholeNumber(1), SWITCH),
-    value: '[frames]',
-    help: 'turn the camera once over the run, or once in so many frames',
-  },
-  legend: { type: SWITCH, help: 'add a legend or a colour bar' },
-  axes: { type: SWITCH, help: 'add axes with ticks' },
-  label: {
-    type: either(TEXT, SWITCH),
-    value: '[text]',
-    help: 'add a label, in which {frame}, {step} and {time} are filled in',
-  },
 } as const satisfies Options;
 
 export const STEP_OPTIONS = {
   /** WGSL that defines `fn advance(before: Particle, index: u32) -> Particle`, and perhaps `spawn` like it. */
-  step: { type: TEXT, value: '<file.wgsl>', help: 'animate the particles with your own WGSL' },
-  /** What error messages call that WGSL. */
+  step: { type: TEXT, value: '<file.wgsl>', help: 'animate the particles with your own WGSL', isPath: true },
+  /** What error messages call that WGSL. In a scene, `step` is the code itself if this is given, and else its path. */
   stepName: { type: TEXT, default: 'step.wgsl' },
   ...SEED_OPTIONS,
 } as const satisfies Options;
 
+/** The keys of any layer that is made from a table. */
+export const TABLE_LAYER_OPTIONS = {
+  ...COLUMN_OPTIONS,
+  ...ROW_OPTIONS,
+  ...COLOR_SCALE_OPTIONS,
+} as const satisfies Options;
+
 export const PARTICLE_OPTIONS = {
-  ...TABLE_OPTIONS,
-  ...STYLE_OPTIONS,
+  ...TABLE_LAYER_OPTIONS,
+  ...PAINT_OPTIONS,
+  ...SIZE_OPTIONS,
+  ...APPEARANCE_OPTIONS,
+  ...DISC_OPTIONS,
   ...SOLID_OPTIONS,
-  ...AGGREGATE_OPTIONS,
-  ...FIGURE_OPTIONS,
-  ...VIEW_OPTIONS,
   ...STEP_OPTIONS,
-  /** Finds the neighbours for `color: 'density'`, and must last as long as the scene. The default is the CPU. */
-  renderer: { type: objectWith<Backend>('a renderer', 'frames') },
 } as const satisfies Options;
 
 export const CUSTOM_SCENE_OPTIONS = {
@@ -190,15 +223,21 @@ export const CUSTOM_SCENE_OPTIONS = {
     ),
   },
   /** The default is all that `circles` holds. */
-  count: { type: wholeNumber(0) },
+  count: { type: wholeNumber(0), value: '<n>', help: 'particles in a WGSL scene (default: 10000)' },
   /** Four floats a circle, for the step. The default is zeros. */
   velocities: { type: valueType<Float32Array>('a Float32Array', (value) => value instanceof Float32Array) },
   ...APPEARANCE_OPTIONS,
+  background: FIGURE_OPTIONS.background,
   ...STEP_OPTIONS,
+} as const satisfies Options;
+
+export const WGSL_SCENE_OPTIONS = {
+  count: CUSTOM_SCENE_OPTIONS.count,
+  ...APPEARANCE_OPTIONS,
 } as const satisfies Options;
 
 export type TableOptions = Values<typeof TABLE_OPTIONS>;
 export type AppearanceOptions = Values<typeof APPEARANCE_OPTIONS>;
 export type StepOptions = Values<typeof STEP_OPTIONS>;
-export type ParticleOptions = Values<typeof PARTICLE_OPTIONS>;
+export type ParticleOptions = Values<typeof PARTICLE_OPTIONS & typeof AGGREGATE_OPTIONS> & LayerOptions & TableOptions;
 export type CustomSceneOptions = Values<typeof CUSTOM_SCENE_OPTIONS>;

@@ -5,8 +5,7 @@ import { inputError } from '../core/errors.js';
 import { readError } from '../formats/file-errors.js';
 import { writeWhole } from '../formats/files.js';
 import type { Backend } from '../gpu/backend.js';
-import type { FrameOptions } from '../options/frames.js';
-import { drawFrames, framesOf, type FrameRange } from '../render/frames.js';
+import { drawFrames, framesOf, type DrawOptions, type FrameRange } from '../render/frames.js';
 import { sizeIfIntact } from '../render/png/container.js';
 import type { Scene } from '../scene/scene.js';
 import { framePath } from './pictures.js';
@@ -49,7 +48,7 @@ export async function missingFrames(
   run: string,
   renderer: Backend,
   scene: Scene,
-  options: FrameOptions & FrameRange,
+  options: DrawOptions & FrameRange,
 ): Promise<number[]> {
   const own = new Set(framesOf(options));
   const missing = new Set(own);
@@ -60,7 +59,7 @@ export async function missingFrames(
     missing.delete(index);
     if (stampIn(file) !== stampOf(run, index)) doubtful.push(index);
   }
-  for await (const { index, data } of drawFrames(renderer.gpu, scene, { ...options, check: false }, doubtful)) {
+  for await (const { index, data } of drawFrames(renderer.gpu, scene, { ...options, check: false, only: doubtful })) {
     if (withoutStamp(await readFrame(folder, index)).equals(data)) continue;
     throw inputError(
       `${framePath(folder, index)} was made with other settings or input, so the run cannot be resumed: choose another folder, or leave out --resume`,

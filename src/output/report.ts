@@ -6,9 +6,9 @@ import { cpuName, peakMemory, usableCores } from '../core/host.js';
 import { quantile, sum } from '../core/math.js';
 import { packageVersion } from '../core/package.js';
 import type { MeshMeasures, NamedMesh } from '../data/mesh.js';
-import type { fingerprint } from '../formats/file-version.js';
+import type { Fingerprint } from '../formats/file-version.js';
 import type { Backend } from '../gpu/backend.js';
-import type { PickedParticle } from '../render/picking/pick.js';
+import type { PickedParticle } from '../render/pick.js';
 
 export interface StageSummary {
   readonly median: number;
@@ -44,7 +44,7 @@ export interface Report {
   /** What the stamps of its frames start with. */
   readonly run?: string;
   /** Digests that all shards of one run have in common. Those of the first release have only `settings`. */
-  readonly shard?: { index: number; count: number; settings: string; input?: ReturnType<typeof fingerprint> };
+  readonly shard?: { index: number; count: number; settings: string; input?: Fingerprint };
   /** In a merged report. */
   readonly shards?: number;
   /**

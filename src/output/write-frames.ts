@@ -4,9 +4,8 @@ import { CHECK_TOLERANCE } from '../core/compare.js';
 import { awaitedLater } from '../core/errors.js';
 import { counted } from '../core/words.js';
 import type { Backend } from '../gpu/backend.js';
-import type { FrameOptions } from '../options/frames.js';
 import type { FrameCheck } from '../render/check.js';
-import { drawFrames, resolveFrameOptions, type RenderedFrame } from '../render/frames.js';
+import { drawFrames, resolveFrameOptions, type DrawOptions, type RenderedFrame } from '../render/frames.js';
 import type { Scene } from '../scene/scene.js';
 import { writeEvidence } from './evidence.js';
 import { frameNumber } from './pictures.js';
@@ -15,9 +14,7 @@ import type { Sink } from './sink.js';
 
 const MAX_FAILURES_PICTURED = 8;
 
-export interface WriteOptions extends Omit<FrameOptions, 'format'> {
-  /** Of the frames, the ones to draw, in rising order. */
-  readonly only?: readonly number[];
+export interface WriteOptions extends Omit<DrawOptions, 'format'> {
   /** Where the pictures of failed checks go. */
   readonly evidenceFolder?: string;
   /** Stages that came before the frames. */
@@ -57,7 +54,7 @@ export async function writeFrames(renderer: Backend, scene: Scene, sink: Sink, o
   }
 
   try {
-    for await (const frame of drawFrames(renderer.gpu, scene, { ...options, format: sink.format }, options.only)) {
+    for await (const frame of drawFrames(renderer.gpu, scene, { ...options, format: sink.format })) {
       if (startup === undefined) {
         startup = performance.now();
         await options.onFirstFrame?.();

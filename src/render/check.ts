@@ -2,11 +2,12 @@
 import { CHECK_TOLERANCE, compareImages, describeComparison, type Comparison } from '../core/compare.js';
 import type { Image } from '../core/image.js';
 import type { StageCheck } from '../core/stages.js';
-import type { Layer, Scene } from '../scene/scene.js';
-import type { View } from '../scene/view.js';
-import type { ReferenceContext, ReferenceLayer } from './layer.js';
-import { renderersOf } from './layers.js';
-import type { PickedParticle } from './picking/pick.js';
+import type { Layout } from '../scene/layout.js';
+import type { ReferenceContext, ReferencePass } from '../scene/pass.js';
+import type { Scene } from '../scene/scene.js';
+import { Compositor, type HostOptions } from './cpu-scene.js';
+import { groundOf } from './pass-views.js';
+import type { PickedParticle } from './pick.js';
 
 export interface FrameCheck extends Comparison {
   /** Every channel is within 1 level, and every stage on the way gave the reference's result. */
@@ -21,30 +22,45 @@ export interface FrameCheck extends Comparison {
   readonly actual: Image;
 }
 
-/** @internal A scene open for checking, where each layer's reference draws it. */
+/** @internal A scene open for checking, where each pass's reference draws it. */
 export class ReferenceScene {
-  private constructor(private readonly layers: readonly ReferenceLayer[]) {}
+  private constructor(
+    private readonly compositor: Compositor,
+    private readonly passes: readonly ReferencePass[],
+  ) {}
 
   static async open(
-    { layers, background }: Scene,
-    { checked = 'gpu', frameAfter = () => undefined, signal }: Partial<ReferenceContext> = {},
+    scene: Scene,
+    {
+      checked = 'gpu',
+      frameAfter = () => undefined,
+      signal,
+      isVector,
+    }: HostOptions & Partial<Pick<ReferenceContext, 'checked'>> = {},
   ): Promise<ReferenceScene> {
-    const open = async (layer: Layer) =>
-      (await renderersOf(layer).reference()).openReference(layer, { background, checked, frameAfter, signal });
-    return new ReferenceScene(await Promise.all(layers.map(open)));
+    const compositor = new Compositor(scene, isVector);
+    const context = { ...groundOf(scene), checked, frameAfter, signal };
+    return new ReferenceScene(
+      compositor,
+      await Promise.all(compositor.passes.map(({ pass }) => pass.reference(context))),
+    );
   }
 
-  /** `states` are what the renderer under test computed for each layer. */
-  async draw(frame: number, view: View, states?: readonly unknown[]): Promise<{ image: Image; stages: StageCheck[] }> {
-    const { width, height } = view.size;
-    const image = { width, height, pixels: new Uint8Array(4 * width * height) };
+  /** `states` are what the renderer under test computed for each pass. */
+  async draw(
+    frame: number,
+    layout: Layout,
+    states?: readonly unknown[],
+  ): Promise<{ image: Image; stages: StageCheck[] }> {
     const stages: StageCheck[] = [];
-    for (const [i, layer] of this.layers.entries()) stages.push(...(await layer.draw(frame, view, image, states?.[i])));
+    const image = await this.compositor.compose(frame, layout, async (i, view, canvas) =>
+      stages.push(...(await this.passes[i].draw(frame, view, canvas, states?.[i]))),
+    );
     return { image, stages };
   }
 
-  async check(frame: number, view: View, actual: Image, states?: readonly unknown[]): Promise<FrameCheck> {
-    const { image: expected, stages } = await this.draw(frame, view, states);
+  async check(frame: number, layout: Layout, actual: Image, states?: readonly unknown[]): Promise<FrameCheck> {
+    const { image: expected, stages } = await this.draw(frame, layout, states);
     const comparison = compareImages(expected, actual, { tolerance: CHECK_TOLERANCE });
     const problems = stages.flatMap(({ stage, problem }) =>
       problem ? [`the stage "${stage}" is wrong: ${problem}`] : [],
@@ -55,6 +71,6 @@ export class ReferenceScene {
   }
 
   dispose(): void {
-    for (const layer of this.layers) layer.dispose?.();
+    for (const pass of this.passes) pass.dispose?.();
   }
 }

@@ -1,37 +1,87 @@
 /** A scene open on the CPU renderer. */
-import type { Image } from '../core/image.js';
+import { paste, type Canvas, type Image } from '../core/image.js';
 import type { StageTimes } from '../gpu/commands.js';
-import type { Layer, Scene } from '../scene/scene.js';
+import type { Layout } from '../scene/layout.js';
+import type { CpuContext, CpuPass } from '../scene/pass.js';
+import { isStacked, type Scene } from '../scene/scene.js';
 import type { View } from '../scene/view.js';
-import type { CpuContext, CpuLayer } from './layer.js';
-import { renderersOf } from './layers.js';
+import type { PatchSource } from './overlay/patches.js';
+import { addTimes, groundOf, passesOf, type PlacedPass } from './pass-views.js';
+import { CpuStack } from './stack.js';
 
-export class CpuScene {
-  private constructor(private readonly layers: readonly CpuLayer[]) {}
+export interface HostOptions extends Partial<Pick<CpuContext, 'frameAfter' | 'signal'>> {
+  /** The overlay is left out, to be drawn as vectors. */
+  readonly isVector?: boolean;
+}
 
-  static async open(
-    { layers, background }: Scene,
-    { frameAfter = () => undefined, signal }: Partial<CpuContext> = {},
-  ): Promise<CpuScene> {
-    const open = async (layer: Layer) =>
-      (await renderersOf(layer).cpu()).openOnCpu(layer, { background, frameAfter, signal });
-    return new CpuScene(await Promise.all(layers.map(open)));
+/** Makes a picture from its passes on the CPU, for the CPU renderer and for the reference. */
+export class Compositor {
+  readonly passes: readonly PlacedPass[];
+  private patchesAt: PatchSource | undefined;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly isVector = false,
+  ) {
+    this.passes = passesOf(scene);
   }
 
-  async draw(frame: number, view: View): Promise<{ image: Image; times: StageTimes; states: unknown[] }> {
-    const { width, height } = view.size;
+  /** `draw` is called for each pass in turn, with its number. */
+  async compose(
+    frame: number,
+    layout: Layout,
+    draw: (pass: number, view: View, canvas: Canvas) => Promise<unknown>,
+  ): Promise<Image> {
+    const { scene, passes } = this;
+    const { width, height } = layout.size;
     const image = { width, height, pixels: new Uint8Array(4 * width * height) };
+    let stack: CpuStack | undefined;
+    for (const [i, placed] of passes.entries()) {
+      const view = placed.viewAt(layout, frame);
+      if (!isStacked(scene)) {
+        await draw(i, view, image);
+        continue;
+      }
+      const canvas = { ...view.size, pixels: new Float32Array(4 * view.size.width * view.size.height) };
+      await draw(i, view, canvas);
+      if (!stack || placed.place === 0) stack = new CpuStack(layout.views[placed.panel].area, scene.background);
+      stack.add(canvas, placed.pass.spread ?? 0);
+      if (passes.at(i + 1)?.panel !== placed.panel) paste(image, stack.finish());
+    }
+    if (!layout.margins || this.isVector) return image;
+    this.patchesAt ??= (await import('./overlay/patches.js')).patchSource(scene.background);
+    for (const patch of await this.patchesAt(frame, layout)) paste(image, patch);
+    return image;
+  }
+}
+
+export class CpuScene {
+  private constructor(
+    private readonly compositor: Compositor,
+    private readonly passes: readonly CpuPass[],
+  ) {}
+
+  static async open(
+    scene: Scene,
+    { frameAfter = () => undefined, signal, isVector }: HostOptions = {},
+  ): Promise<CpuScene> {
+    const compositor = new Compositor(scene, isVector);
+    const context = { ...groundOf(scene), frameAfter, signal };
+    return new CpuScene(compositor, await Promise.all(compositor.passes.map(({ pass }) => pass.onCpu(context))));
+  }
+
+  async draw(frame: number, layout: Layout): Promise<{ image: Image; times: StageTimes; states: unknown[] }> {
     const times: StageTimes = {};
     const states: unknown[] = [];
-    for (const layer of this.layers) {
-      const drawn = await layer.draw(frame, view, image);
-      Object.assign(times, drawn.times);
+    const image = await this.compositor.compose(frame, layout, async (i, view, canvas) => {
+      const drawn = await this.passes[i].draw(frame, view, canvas);
+      addTimes(times, drawn.times);
       states.push(drawn.state);
-    }
+    });
     return { image, times, states };
   }
 
   dispose(): void {
-    for (const layer of this.layers) layer.dispose?.();
+    for (const pass of this.passes) pass.dispose?.();
   }
 }

@@ -6,18 +6,17 @@ import { ceilDiv, clamp } from '../core/math.js';
 import { onWorker, POOL } from '../core/parallel.js';
 import { selectFrames } from '../data/trajectory.js';
 import type { Gpu } from '../gpu/device.js';
-import { FRAME_OPTIONS, type FrameOptions } from '../options/frames.js';
+import { FRAME_OPTIONS, RANGE_OPTIONS, type FrameOptions } from '../options/frames.js';
 import { pickOptions, withDefaults } from '../options/option.js';
 import { isTransparent } from '../scene/background.js';
-import { fitView } from '../scene/fit.js';
-import type { OverlayLayer } from '../scene/overlay/layer.js';
+import type { Layout } from '../scene/layout.js';
 import type { Figure } from '../scene/overlay/marks.js';
 import type { Scene } from '../scene/scene.js';
-import type { View } from '../scene/view.js';
 import { ReferenceScene, type FrameCheck } from './check.js';
 import { CpuScene } from './cpu-scene.js';
 import { GpuScene, type Drawn } from './gpu-scene.js';
 import { encodeFrame } from './png/zlib-encoder.js';
+import { settleLayout } from './settle.js';
 
 export interface RenderedFrame extends Size {
   readonly index: number;
@@ -52,9 +51,17 @@ export function isInRange({ start, stride, frames }: FrameRange, index: number):
 
 /** @internal */
 export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size: Size; range: FrameRange } {
-  if (!('layers' in Object(scene)))
+  if (!('panels' in Object(scene)))
     throw inputError('that is not a scene; one that is made asynchronously must be awaited');
-  const given = withDefaults(FRAME_OPTIONS, { ...scene.defaults, ...pickOptions(FRAME_OPTIONS, options) });
+  const own = pickOptions(FRAME_OPTIONS, options);
+  const { size, frames: count, ...rest } = scene.options;
+  // A scene's count of frames goes with its own start and stride, and its height with its own width.
+  const usual = {
+    ...pickOptions(RANGE_OPTIONS, rest),
+    ...((own.width ?? own.height) === undefined && size),
+    frames: (own.start ?? own.stride) === undefined ? count : undefined,
+  };
+  const given = withDefaults(FRAME_OPTIONS, { ...usual, ...own });
   const { width, height = width, stride } = given;
   const { name, frameCount } = scene;
   if (frameCount === undefined && given.start < 0) throw inputError(`${name} has no last frame to count back from`);
@@ -66,21 +73,23 @@ export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size
   return { size: { width, height }, range: { start, stride, frames } };
 }
 
-/** @internal `fitView`, and then whatever must be measured through that view. */
-export async function settleView(gpu: Gpu | undefined, scene: Scene, size: Size, options: FrameOptions): Promise<View> {
-  const [view, [layer]] = [await fitView(scene, size, options, options.signal), scene.layers];
-  return layer.kind === 'aggregate'
-    ? (await import('./aggregates/grid.js')).withColorScale(gpu, layer, view, options.signal)
-    : view;
+/** @internal */
+export interface DrawOptions extends FrameOptions {
+  /** Of the frames, the ones to draw, in rising order. */
+  readonly only?: readonly number[];
+  /** One that has been settled already, for this size. */
+  readonly layout?: Layout;
+  /** The overlay comes with each frame as vectors, and is not drawn. */
+  readonly isVector?: boolean;
 }
 
-/** @internal With no `gpu`, the CPU draws. `only` picks some of the frames, in rising order. */
+/** @internal With no `gpu`, the CPU draws. */
 export async function* drawFrames(
   gpu: Gpu | undefined,
   scene: Scene,
-  options: FrameOptions,
-  only?: readonly number[],
+  options: DrawOptions,
 ): AsyncGenerator<RenderedFrame, void> {
+  const { only, isVector } = options;
   const { size, range } = resolveFrameOptions(scene, options);
   const { format, compression, check = false, signal } = withDefaults(FRAME_OPTIONS, options);
   const count = only?.length ?? range.frames;
@@ -88,10 +97,7 @@ export async function* drawFrames(
   signal?.throwIfAborted();
   if (count === 0) return;
 
-  const view = await settleView(gpu, scene, size, options);
-  const vectors = scene.layers.find(
-    (layer): layer is OverlayLayer => layer.kind === 'overlay' && layer.isVector === true,
-  );
+  const layout = options.layout ?? (await settleLayout(gpu, scene, size, { ...options, start: range.start }));
   const png = format === 'png' && compression === 'fast';
   const places = only && new Map(only.map((index, place) => [index, place]));
   const frameAfter = (index: number) => {
@@ -99,19 +105,20 @@ export async function* drawFrames(
     return next < count ? indexAt(next) : undefined;
   };
   const reference = check
-    ? await ReferenceScene.open(scene, { checked: gpu ? 'gpu' : 'cpu', frameAfter, signal })
+    ? await ReferenceScene.open(scene, { checked: gpu ? 'gpu' : 'cpu', frameAfter, signal, isVector })
     : undefined;
-  const onCpu = gpu ? undefined : await CpuScene.open(scene, { frameAfter, signal });
+  const onCpu = gpu ? undefined : await CpuScene.open(scene, { frameAfter, signal, isVector });
   const onGpu =
-    gpu && (await GpuScene.open(gpu, scene, size, { png, image: check || !png, states: check }, frameAfter));
+    gpu &&
+    (await GpuScene.open(gpu, scene, layout, { png, image: check || !png, states: check, isVector }, frameAfter));
 
   const wanted = format === 'png' && !(gpu && png) ? POOL.size + 1 : MAX_IN_FLIGHT;
   const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);
 
   async function start(index: number): Promise<{ finished: Promise<Drawn> }> {
     return (
-      onGpu?.start(index, view, signal) ?? {
-        finished: Promise.resolve(await (onCpu as CpuScene).draw(index, view)),
+      onGpu?.start(index, layout, signal) ?? {
+        finished: Promise.resolve(await (onCpu as CpuScene).draw(index, layout)),
       }
     );
   }
@@ -127,11 +134,11 @@ export async function* drawFrames(
 
   async function withParticles(verdict: FrameCheck, frame: number): Promise<FrameCheck> {
     if (!verdict.worst || verdict.differingPixels === 0) return verdict;
-    const { canPick, describeParticles, pickPixel } = await import('./picking/pick.js');
+    const { canPick, describeParticles, pickPixel } = await import('./pick.js');
     if (!canPick(scene)) return verdict;
     const picked = await pickPixel(gpu, scene, {
       frame,
-      view,
+      layout,
       at: [verdict.worst.x, verdict.worst.y],
       limit: MOST_BLAMED,
       signal,
@@ -149,7 +156,7 @@ export async function* drawFrames(
     const frame = { index, ...size, data, times, ...(whyBlank && { whyBlank }) };
     if (!reference || !image) return frame;
     const began = performance.now();
-    const verdict = await withParticles(await reference.check(index, view, image, states), index);
+    const verdict = await withParticles(await reference.check(index, layout, image, states), index);
     return { ...frame, times: { ...times, check: performance.now() - began }, check: verdict };
   }
 
@@ -164,8 +171,8 @@ export async function* drawFrames(
       }
       const frame = await deliver(indexAt(delivered), await inFlight.splice(0, 1)[0]);
       signal?.throwIfAborted();
-      yield vectors
-        ? { ...frame, figure: await (await import('./overlay/layer.js')).figureOf(vectors, view, frame.index) }
+      yield isVector && layout.margins
+        ? { ...frame, figure: await (await import('./overlay/patches.js')).figureOf(layout, frame.index) }
         : frame;
     }
   } finally {

@@ -1,34 +1,41 @@
-/** How spheres and meshes are lit, in the camera's axes. wgsl/render/lighting.wgsl is the same on the GPU. */
-import { clamp } from '../core/math.js';
-import type { Vector } from '../core/vector.js';
+/** The one light of discs and solids, in the camera's axes. wgsl/render/lighting.wgsl applies it to discs on the GPU. */
+import { add, dot, unit, type Vector } from '../core/vector.js';
 
-const STRENGTHS = { AMBIENT: 0.24, FILL: 0.34, KEY: 0.5, GLINT: 0.28 };
-const KEY_DIRECTION: Vector = [-0.4, 0.52, 0.7547];
-/** Between the key light and the viewer. */
-const HALFWAY: Vector = [-0.2135, 0.2776, 0.9367];
+/** Ambient light from all round, from above and from the camera; and the key light. */
+export const STRENGTHS = [0.36, 0.14, 0.2, 0.62] as const;
+/** The key light stands at the upper left. */
+export const KEY: Vector = [-0.45, 0.6, 0.66];
+export const GLINT = { strength: 0.3, power: 64 };
+
+const KEY_DIRECTION = unit(KEY);
+const HALFWAY = unit(add(KEY_DIRECTION, [0, 0, 1]));
 
 /** In the order that wasm/circles.ts reads them. */
-export const LIGHT_VALUES = [...Object.values(STRENGTHS), ...KEY_DIRECTION, ...HALFWAY];
+export const LIGHT_VALUES = [...STRENGTHS, ...KEY_DIRECTION, ...HALFWAY, GLINT.strength];
+
+const floats = (values: readonly number[]) => `vec${values.length}f(${values.map(Math.fround).join()})`;
 
 export const LIGHTS = {
   name: 'render/lighting.ts',
   code: [
-    ...Object.entries(STRENGTHS).map(([name, value]) => `const ${name} = ${value};`),
-    ...Object.entries({ KEY_DIRECTION, HALFWAY }).map(([name, value]) => `const ${name} = vec3f(${value.join()});`),
+    ...Object.entries({ STRENGTHS, KEY_DIRECTION, HALFWAY }).map(
+      ([name, value]) => `const ${name} = ${floats(value)};`,
+    ),
+    `const GLINT = ${GLINT.strength};`,
   ].join('\n'),
 };
 
-function facing(x: number, y: number, z: number, direction: Vector): number {
-  return clamp(x * direction[0] + y * direction[1] + z * direction[2], 0, 1);
+/** The light on a surface that nothing shades. */
+export function lightOn(normal: Vector): { diffuse: number; glint: number } {
+  const [allRound, fromAbove, fromCamera, key] = STRENGTHS;
+  const ambient = allRound + fromAbove * normal[1] + fromCamera * normal[2];
+  return {
+    diffuse: ambient + key * Math.max(dot(normal, KEY_DIRECTION), 0),
+    glint: GLINT.strength * Math.max(dot(normal, HALFWAY), 0) ** GLINT.power,
+  };
 }
 
-/** A surface with this normal shows its colour times `brightness`, plus `glint`. */
-export function brightness(x: number, y: number, z: number): number {
-  return STRENGTHS.AMBIENT + STRENGTHS.FILL * Math.max(z, 0) + STRENGTHS.KEY * facing(x, y, z, KEY_DIRECTION);
-}
-
-export function glint(x: number, y: number, z: number): number {
-  let glint = facing(x, y, z, HALFWAY);
-  for (let turn = 0; turn < 5; turn++) glint *= glint;
-  return STRENGTHS.GLINT * glint;
+/** Light adds in the squares of the stored levels, which is nearly how a screen shows them. */
+export function litLevel(level: number, diffuse: number, glint: number): number {
+  return Math.sqrt(Math.min(level * level * diffuse + glint, 1));
 }

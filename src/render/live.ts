@@ -1,19 +1,30 @@
 /** Keeps a scene open between draws of any frame from any view, so that each costs only its kernels. */
 import type { Gpu } from '../gpu/device.js';
 import { isTransparent } from '../scene/background.js';
-import type { Scene } from '../scene/scene.js';
-import { draftOf } from '../scene/solids/layer.js';
-import type { View } from '../scene/view.js';
+import type { Layout } from '../scene/layout.js';
+import { isStacked, type Scene } from '../scene/scene.js';
 import { CpuScene } from './cpu-scene.js';
 import { GpuScene } from './gpu-scene.js';
+import { passesOf } from './pass-views.js';
 import { encodeFrame } from './png/zlib-encoder.js';
 
 interface Opened {
-  readonly key: readonly unknown[];
+  readonly scene: Scene;
+  readonly key: string;
   readonly drawer: GpuScene | CpuScene;
   frame: number;
-  view?: View;
+  layout?: Layout;
 }
+
+function draftOf(scene: Scene): Scene {
+  const panels = scene.panels.map((panel) => ({
+    ...panel,
+    passes: panel.passes.map(({ pass, layers }) => ({ layers, pass: pass.draft?.() ?? pass })),
+  }));
+  return { ...scene, panels };
+}
+
+const viewsIn = (layout?: Layout) => JSON.stringify([layout?.views, [...(layout?.scales ?? [])]]);
 
 /** One draw at a time. */
 export class LiveRenderer {
@@ -22,23 +33,24 @@ export class LiveRenderer {
   constructor(private readonly gpu: Gpu | undefined) {}
 
   /** A PNG. A draft of solids has fewer rays. */
-  async draw(scene: Scene, frame: number, view: View, isDraft: boolean, signal?: AbortSignal): Promise<Uint8Array> {
-    const [first, ...rest] = scene.layers;
-    const draft = isDraft && first.kind === 'solids' ? { ...first, sampling: draftOf(first.sampling) } : undefined;
-    const key = [scene, view.size.width, view.size.height, draft !== undefined];
-    // An animation only runs forwards.
-    const isPast = 'animation' in first && first.animation !== undefined && frame < (this.opened?.frame ?? 0);
-    if (isPast || !this.opened?.key.every((part, i) => part === key[i])) await this.close();
-    const own = draft ? { ...scene, layers: [draft, ...rest] } : scene;
+  async draw(scene: Scene, frame: number, layout: Layout, isDraft: boolean, signal?: AbortSignal): Promise<Uint8Array> {
+    const passes = passesOf(scene).map(({ pass }) => pass);
+    const isRough = isDraft && passes.some((pass) => 'draft' in pass);
+    const key = JSON.stringify([layout.size, isRough, isStacked(scene) && layout.views.map(({ area }) => area)]);
+    const isPast = passes.some(({ isAnimated }) => isAnimated) && frame < (this.opened?.frame ?? 0);
+    if (isPast || this.opened?.scene !== scene || this.opened.key !== key) await this.close();
+    const own = isRough ? draftOf(scene) : scene;
     const opened = (this.opened ??= {
+      scene,
       key,
       frame,
-      drawer: await (this.gpu ? GpuScene.open(this.gpu, own, view.size, { png: true }) : CpuScene.open(own)),
+      drawer: await (this.gpu ? GpuScene.open(this.gpu, own, layout, { png: true }) : CpuScene.open(own)),
     });
-    // Layers keep their work for as long as the view is the same object.
-    const plain = (of?: View) => JSON.stringify({ ...of, margins: undefined });
-    const same = opened.view && plain(opened.view) === plain(view) ? opened.view : view;
-    [opened.frame, opened.view] = [frame, same];
+    // Passes keep their work for as long as the view is the same object.
+    const same =
+      opened.layout && viewsIn(opened.layout) === viewsIn(layout) && !layout.isMoving ? opened.layout : layout;
+    opened.frame = frame;
+    opened.layout = same;
     // Disposing of a scene on the CPU stops its threads' work.
     const stop = () => opened.drawer instanceof CpuScene && void this.close();
     signal?.addEventListener('abort', stop);

@@ -1,6 +1,6 @@
 /** For a picture whose plain reference is too slow for every pixel: which pixels it takes, and what they show. */
 import { CHECK_TOLERANCE, pixelError } from '../core/compare.js';
-import type { Image } from '../core/image.js';
+import type { Canvas, Pixels } from '../core/image.js';
 import { ceilDiv, spans } from '../core/math.js';
 import { POOL } from '../core/parallel.js';
 import { seededSample } from '../core/random.js';
@@ -18,12 +18,16 @@ export interface PlainReference {
   /** The tests that a pixel takes, if it shows only the background and if it shows more. */
   readonly tests: { readonly empty: number; readonly covered: number };
   /** RGBA of pixels that are numbered along the rows. With `isQuick`, the work stays on this thread. */
-  draw(pixels: readonly number[], isQuick: boolean): Promise<Uint8Array> | Uint8Array;
+  draw(pixels: readonly number[], isQuick: boolean): Promise<Pixels> | Pixels;
 }
 
+/** Premultiplied floats are compared as they are, since that is how they count in the picture. */
+const asLevels = (pixels: Pixels) =>
+  pixels instanceof Uint8Array ? pixels : Uint8Array.from(pixels, (value) => Math.round(255 * value));
+
 /** The pixels that differ from the commonest colour of the corners, which is nearly always the background. */
-function coveredPixels({ width, pixels }: Image): number[] {
-  const words = new Uint32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
+function coveredPixels({ width, pixels }: Canvas): number[] {
+  const words = new Uint32Array(asLevels(pixels).buffer, pixels.byteOffset, pixels.length / 4);
   const corners = [0, width - 1, words.length - width, words.length - 1].map((pixel) => words[pixel]).sort();
   const covered: number[] = [];
   for (let pixel = 0; pixel < words.length; pixel++) if (words[pixel] !== corners[1]) covered.push(pixel);
@@ -38,7 +42,7 @@ export function samplePixels(count: number, covered: readonly number[], most: nu
   return [...new Set([...ofCovered, ...seededSample(count, most - ofCovered.length, seed)])];
 }
 
-function choosePixels(image: Image, tests: PlainReference['tests'], frame: number): number[] {
+function choosePixels(image: Canvas, tests: PlainReference['tests'], frame: number): number[] {
   const count = image.width * image.height;
   const covered = coveredPixels(image);
   const hasTime = count * tests.empty + covered.length * (tests.covered - tests.empty) <= MOST_TESTS;
@@ -51,7 +55,7 @@ function choosePixels(image: Image, tests: PlainReference['tests'], frame: numbe
  * under test is compared with those where there are any, and with the tuned renderer elsewhere.
  */
 export async function overruleByPlainPixels(
-  image: Image,
+  image: Canvas,
   frame: number,
   checked: 'gpu' | 'cpu',
   reference: PlainReference,
@@ -62,12 +66,11 @@ export async function overruleByPlainPixels(
   const drawn = await Promise.all(
     groups.map(async ({ first, count }) => reference.draw(chosen.slice(first, first + count), isQuick)),
   );
-  const plain = Buffer.concat(drawn);
   let problem: string | undefined;
   chosen.forEach((pixel, place) => {
     const tuned = image.pixels.subarray(4 * pixel, 4 * pixel + 4);
-    const own = plain.subarray(4 * place, 4 * place + 4);
-    if (pixelError(tuned, own, 0) > CHECK_TOLERANCE) {
+    const own = drawn[Math.floor(place / groups[0].count)].subarray(4 * (place % groups[0].count)).subarray(0, 4);
+    if (pixelError(asLevels(tuned), asLevels(own), 0) > CHECK_TOLERANCE) {
       const where = `(${pixel % image.width}, ${Math.floor(pixel / image.width)})`;
       problem ??= `the CPU renderer has RGBA ${tuned.join(' ')} at ${where}, and the plain reference ${own.join(' ')}`;
     }

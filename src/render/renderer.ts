@@ -12,11 +12,11 @@ import {
   type RendererOptions,
 } from '../options/frames.js';
 import { withDefaults } from '../options/option.js';
-import { fitView } from '../scene/fit.js';
 import type { Scene } from '../scene/scene.js';
-import type { Grid } from './aggregates/grid.js';
 import { drawFrames, resolveFrameOptions, type RenderedFrame } from './frames.js';
-import type { PickedPixel } from './picking/pick.js';
+import type { Grid } from './grid.js';
+import type { PickedPixel } from './pick.js';
+import { layOut } from './settle.js';
 
 export interface Renderer extends Backend {
   /** Why `auto` chose the CPU, if it did. */
@@ -40,10 +40,10 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
     const signal = options.signal ? AbortSignal.any([disposal.signal, options.signal]) : disposal.signal;
     yield* drawFrames(gpu, scene, { ...options, ...overrides, signal });
   }
-  async function viewOf(scene: Scene, options: FrameOptions) {
+  async function layoutOf(scene: Scene, options: FrameOptions) {
     disposal.signal.throwIfAborted();
     const [{ size, range }, { signal }] = [resolveFrameOptions(scene, options), options];
-    return { frame: range.start, view: await fitView(scene, size, options, signal), signal };
+    return { frame: range.start, layout: await layOut(gpu, scene, size, { ...options, start: range.start }), signal };
   }
   return {
     ...backendOn(gpu),
@@ -54,14 +54,14 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
       throw new Error('a scene gave no frame');
     },
     async grid(scene, given = {}) {
-      const { frame, view, signal } = await viewOf(scene, checkOptions(DRAW_OPTIONS, given));
-      return (await import('./aggregates/grid.js')).aggregateGrid(gpu, scene, frame, view, signal);
+      const { frame, layout, signal } = await layoutOf(scene, checkOptions(DRAW_OPTIONS, given));
+      return (await import('./grid.js')).gridOf(gpu, scene, frame, layout, signal);
     },
     async pick(scene, given) {
       const { at, limit, ...options } = checkOptions({ ...DRAW_OPTIONS, ...PICK_OPTIONS }, given);
       if (!at) throw inputError('the option at must say which pixel to pick');
-      return (await import('./picking/pick.js')).pickPixel(gpu, scene, {
-        ...(await viewOf(scene, options)),
+      return (await import('./pick.js')).pickPixel(gpu, scene, {
+        ...(await layoutOf(scene, options)),
         at,
         limit,
       });

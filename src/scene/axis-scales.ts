@@ -1,9 +1,9 @@
 /** Scales along x and y. Positions are put through them as they are read, so a view is always linear. */
 import { inputError } from '../core/errors.js';
-import type { ParticleOptions } from '../options/particles.js';
+import type { PanelOptions } from '../options/scene.js';
 import type { ViewOptions } from '../options/view.js';
 
-export type AxisScale = NonNullable<ParticleOptions['yScale']>;
+export type AxisScale = NonNullable<PanelOptions['yScale']>;
 export type AxisScales = readonly [AxisScale, AxisScale];
 
 const RADIAN = Math.PI / 180;
@@ -27,7 +27,7 @@ export const AXIS_SCALES: Record<
 };
 
 /** Undefined where both are linear. */
-export function axisScalesOf({ xScale = 'linear', yScale = 'linear' }: ParticleOptions): AxisScales | undefined {
+export function axisScalesOf({ xScale = 'linear', yScale = 'linear' }: PanelOptions): AxisScales | undefined {
   return xScale === 'linear' && yScale === 'linear' ? undefined : [xScale, yScale];
 }
 

@@ -60,7 +60,7 @@ export function cameraAxes({ azimuth, elevation, upAxis }: Camera, turns = 0): C
 }
 
 /** How much of a point's height, and of its distance from the up axis, shows as height in an orbit. */
-export function orbitFactors({ elevation }: Camera): number[] {
+function orbitFactors({ elevation }: Camera): number[] {
   return cosineAndSine(elevation).map(Math.abs);
 }
 

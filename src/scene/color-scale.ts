@@ -79,3 +79,13 @@ export function colorAt(ramp: readonly Color[], fraction: number): Color {
     a[3] + (b[3] - a[3]) * share,
   ];
 }
+
+/** The scale that gives the same colours to values that are `factor` times as large. */
+export function scaledBy({ kind, low, high, knots }: ColorScale, factor: number): ColorScale {
+  return {
+    kind,
+    low: factor * low,
+    high: factor * high,
+    knots: knots?.map(([value, fraction]) => [factor * value, fraction]),
+  };
+}

@@ -1,6 +1,7 @@
 /** Colour maps for quantities, and distinct colours for categories. */
 import { fromHex, parseColor, type Color } from '../core/color.js';
 import { inputError } from '../core/errors.js';
+import { scramble } from '../core/random.js';
 import { closestName, didYouMean } from '../core/suggest.js';
 import { quoted } from '../core/words.js';
 import { colorAt } from './color-scale.js';
@@ -24,6 +25,40 @@ export function categoryColor(index: number): Color {
   if (index < PALETTE.length) return fromHex(PALETTE[index]);
   const lightness = [0.74, 0.5, 0.62][index % 3];
   return parseColor(`oklch(${lightness} 0.14 ${(index * GOLDEN_ANGLE) % 360})`) ?? GREY;
+}
+
+/** A number that follows from the label alone, where all of the labels are numbered or lettered. */
+function ownNumbers(labels: readonly string[], first: number): number[] | undefined {
+  if (labels.every((label) => /^[A-Za-z]$/.test(label))) return labels.map((label) => parseInt(label, 36) - 10);
+  const parts = labels.map((label) => /^(\D*)(\d{1,9})$/.exec(label));
+  const isSeries = parts.every((part) => part && part[1] === parts[0]?.[1]);
+  return isSeries
+    ? parts.map((part) => (Number(part?.[2]) < first ? PALETTE.length - 1 : Number(part?.[2]) - first))
+    : undefined;
+}
+
+const hashOf = (label: string) => Buffer.from(label).reduce((hash, byte) => scramble(hash ^ byte), 0) >>> 0;
+
+/**
+ * Each label's place among the usual colours. It follows from the label and not from which others there are, so that a
+ * category keeps its colour from file to file. Of labels that want one place, the later ones take the first free places.
+ * `first` is the number of the category that gets the first colour, and `isTaken` rules places out.
+ */
+export function colorPlaces(
+  labels: readonly string[],
+  first: number,
+  isTaken: (place: number) => boolean,
+): Map<string, number> {
+  const wanted = ownNumbers(labels, first) ?? labels.map((label) => hashOf(label) % PALETTE.length);
+  const used = new Set<number>();
+  const isFree = (place: number) => !used.has(place) && !isTaken(place);
+  const claims = wanted.map((place) => (isFree(place) ? (used.add(place), place) : undefined));
+  let next = 0;
+  const firstFree = () => {
+    while (!isFree(next)) next++;
+    return next++;
+  };
+  return new Map(labels.map((label, i) => [label, claims[i] ?? firstFree()]));
 }
 
 /** `steps` colours from one end of a map to the other. */
@@ -59,24 +94,35 @@ interface Palette {
   readonly list: readonly Color[];
 }
 
-export async function parsePalette(text: string): Promise<Palette> {
+/** In a palette, this name stands for all categories that have no colour by name. */
+const THE_REST = '*';
+
+export async function parsePalette(given: string | Readonly<Record<string, string>>): Promise<Palette> {
   const schemes = Object.entries(await import('d3-scale-chromatic')).filter(
     ([key, value]) => key.startsWith('scheme') && typeof (value as unknown[])[0] === 'string',
   );
-  const sets = new Map([
+  const sets = new Map<string, readonly (string | number)[]>([
     ...schemes.map(([key, colors]) => [key.slice(6).toLowerCase(), colors as string[]] as const),
     ['tab10', TAB20.filter((_, i) => i % 2 === 0)],
     ['tab20', TAB20],
+    ['flurry', Array.from({ length: 256 }, (_, place) => place)],
   ]);
   const result = { named: new Map<string, Color>(), list: [] as Color[] };
-  for (const part of sets.get(text.toLowerCase()) ?? text.split(OUTER_COMMAS)) {
-    const [, name, own = part] = /^(.*)=([^=]*)$/.exec(part) ?? [];
-    const color = parseColor(own.trim());
+  const pairOf = (part: string | number): [string | undefined, string | number] => {
+    const match = /^(.*)=([^=]*)$/.exec(String(part));
+    return match ? [match[1].trim(), match[2]] : [undefined, part];
+  };
+  const pairs =
+    typeof given === 'string'
+      ? (sets.get(given.toLowerCase()) ?? given.split(OUTER_COMMAS)).map(pairOf)
+      : Object.entries(given);
+  for (const [name, own] of pairs) {
+    const color = typeof own === 'number' ? categoryColor(own) : parseColor(own.trim());
     if (!color)
       throw inputError(
-        `${quoted(own)} in the palette is not a CSS colour, or one of the sets ${[...sets.keys()].join(', ')}`,
+        `${quoted(String(own))} in the palette is not a CSS colour, or one of the sets ${[...sets.keys()].join(', ')}`,
       );
-    if (name) result.named.set(name.trim().normalize(), color);
+    if (name !== undefined && name !== THE_REST) result.named.set(name.normalize(), color);
     else result.list.push(color);
   }
   return result;

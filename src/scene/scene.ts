@@ -1,47 +1,64 @@
-/** What is drawn, as plain data. Nothing here knows how, or at what size. */
+/** A scene whose inputs have been read. Nothing here knows at what size it will be drawn. */
 import type { Size } from '../core/image.js';
-import type { RangeOptions } from '../options/frames.js';
-import type { ViewOptions } from '../options/view.js';
-import type { AggregateLayer } from './aggregates/layer.js';
-import type { AxisScales } from './axis-scales.js';
+import type { Fingerprint } from '../formats/file-version.js';
+import type { Keys } from '../options/option.js';
+import type { PanelOptions, SceneOptions } from '../options/scene.js';
 import type { Background } from './background.js';
-import type { CircleLayer } from './circles/layer.js';
-import type { IsosurfaceLayer } from './isosurface/layer.js';
-import type { OverlayLayer } from './overlay/layer.js';
-import type { ParticleLayer } from './particles/layer.js';
-import type { PhotonMapLayer } from './photons/map.js';
-import type { SolidLayer } from './solids/layer.js';
+import type { Layer } from './layer.js';
+import type { Tracks } from './motion.js';
+import type { Pass } from './pass.js';
+
+/** @internal A layer in its place, with the keys that made it. */
+export interface PlacedLayer {
+  readonly layer: Layer;
+  readonly keys: Keys;
+  readonly tracks: Tracks;
+}
 
 /** @internal */
-export type Layer =
-  CircleLayer | ParticleLayer | SolidLayer | AggregateLayer | IsosurfaceLayer | PhotonMapLayer | OverlayLayer;
+export interface Panel {
+  readonly options: PanelOptions;
+  readonly tracks: Tracks;
+  readonly layers: readonly PlacedLayer[];
+  /** The lowest first, each with the layers that it draws. */
+  readonly passes: readonly { readonly pass: Pass; readonly layers: readonly Layer[] }[];
+  readonly hasDepth: boolean;
+  /** The frames in one turn of the camera, if it turns. */
+  readonly orbit?: number;
+}
 
 /** Something to draw. One scene can be drawn any number of times, at any size, from any view, by any renderer. */
 export interface Scene {
   readonly name: string;
   /** The frames that it holds, or undefined if it has no end. */
   readonly frameCount: number | undefined;
-  /** @internal Farthest first. The view is fitted to the first. */
-  readonly layers: readonly Layer[];
+  /** @internal */
+  readonly panels: readonly Panel[];
+  /** @internal */
+  readonly options: SceneOptions;
   /** @internal */
   readonly background: Background;
-  /** @internal What a draw uses where it gives nothing of its own. */
-  readonly defaults?: ViewOptions & RangeOptions;
-  /** @internal The frames in one turn of the camera, if it turns. */
-  readonly orbit?: number;
-  /** @internal `defaults` have been put through these. */
-  readonly scales?: AxisScales;
+  /** @internal The frame that a keyframe of −1 stands for. */
+  readonly lastFrame: number;
+  /** @internal What is doubtful about how its layers go together. */
+  readonly doubts: readonly string[];
+  /** @internal Tells the files that it was made from from any others. */
+  readonly fingerprint?: () => Promise<Fingerprint>;
 }
 
 export interface ParticleScene extends Scene {
-  /** @internal */
-  readonly particles: ParticleLayer;
   /** Rows that were dropped, a last frame that was cut short, and the like. */
   readonly warnings: readonly string[];
   /** The columns, radius, colours, opacity, order and view that a picture of this size gets, as a phrase each. */
   choices(size: Size): Record<string, string>;
-  /** @internal `warnings` is this at the default size. */
-  warningsAt(size: Size): string[];
-  /** @internal Milliseconds that making it took, by stage. */
-  readonly times: Readonly<Record<string, number>>;
+}
+
+/** @internal Each once, though it may stand in several panels. */
+export function layersOf({ panels }: Pick<Scene, 'panels'>): Layer[] {
+  return [...new Set(panels.flatMap(({ layers }) => layers.map(({ layer }) => layer)))];
+}
+
+/** @internal A lone pass writes the picture's levels itself, and pays nothing for stacking. */
+export function isStacked({ panels }: Scene): boolean {
+  return panels.length > 1 || panels[0].passes.length > 1 || Boolean(panels[0].passes[0].pass.spread);
 }

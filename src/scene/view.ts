@@ -4,16 +4,15 @@ import { add, dot, scaled, subtract, vector, type Vector } from '../core/vector.
 import { CAMERA_OPTIONS, type CameraOptions } from '../options/view.js';
 import { cameraAxes, chooseCamera, type Camera, type CameraAxes } from './camera.js';
 import type { ColorScale } from './color-scale.js';
-import type { Margins } from './overlay/marks.js';
 
 /** Left, bottom, right and top, in data units: along x and y, or along the camera's right and up. */
 export type Window = readonly [number, number, number, number];
 
-/** What a layer asks to have shown. */
+/** What a panel asks to have shown. */
 export interface Extent {
   readonly window: Window;
-  /** Both axes have one scale. */
-  readonly isEqual: boolean;
+  /** The length of a unit of y over that of a unit of x. Undefined where each is stretched to fill the picture. */
+  readonly aspect: number | undefined;
   /** Pixels to spare on each side. */
   readonly padding: number;
   /** Undefined for flat data. */
@@ -22,9 +21,21 @@ export interface Extent {
   readonly perspective?: number;
   /** The point that the camera turns about. */
   readonly pivot: Vector;
+  /** The depths that are kept, from the pivot's. */
+  readonly clip?: readonly [near: number, far: number];
 }
 
-export interface View extends Omit<Extent, 'padding'> {
+/** What is the same in all of a panel's views. */
+export interface Setting {
+  /** The panel's share of the picture, with its margins. The sizes of markers follow it. */
+  readonly cell: Size;
+  /** The frames in one turn of the camera, if it turns. */
+  readonly orbit?: number;
+  /** The frame that a keyframe of −1 stands for. */
+  readonly lastFrame: number;
+}
+
+export interface View extends Omit<Extent, 'padding'>, Setting {
   readonly size: Size;
   /** The part of the picture that shows `window`. */
   readonly area: Area;
@@ -32,11 +43,14 @@ export interface View extends Omit<Extent, 'padding'> {
   readonly scale: readonly [number, number];
   /** The middle part of the area that is needed, which is less than all where both axes have one scale. */
   readonly needed: Area;
-  /** The frames in one turn of the camera, if it turns. */
-  readonly orbit?: number;
-  readonly margins?: Margins;
-  /** For an aggregate, whose values depend on the view. */
+  /** Set where keyframes give each frame a view of its own. `fitted` is then the one from before they moved it. */
+  readonly frame?: number;
+  readonly fitted?: View;
+  /** For an aggregate, whose values depend on the view. A check fits the scale again, to the CPU's values. */
   readonly colorScale?: ColorScale;
+  /** The same in the units of its legend. */
+  readonly shownScale?: ColorScale;
+  readonly refitScale?: () => Promise<ColorScale>;
 }
 
 export function windowAround([x, y]: readonly number[], [halfWidth, halfHeight]: readonly number[]): Window {
@@ -59,24 +73,25 @@ export function zoomed(extent: Extent, { zoom = CAMERA_OPTIONS.zoom.default, foc
 }
 
 /** The one way that anything is fitted to a picture. The area shows at least the extent's window. */
-export function fitExtent({ padding, ...extent }: Extent, size: Size, area: Area = { x: 0, y: 0, ...size }): View {
+export function fitExtent({ padding, ...extent }: Extent, setting: Setting, size: Size, area: Area): View {
   const wanted = extent.window;
   const lengths = [area.width, area.height];
   // Halves, since a whole span may overflow.
   const halves = [0, 1].map((axis) => wanted[axis + 2] / 2 - wanted[axis] / 2);
   const fitted = lengths.map((length, axis) => Math.max(length / 4, length - 2 * padding) / 2 / halves[axis]);
-  const least = Math.min(...fitted.map(Math.abs));
-  const [scaleX, scaleY] = extent.isEqual ? fitted.map((scale) => Math.sign(scale) * least) : fitted;
+  const units = [1, extent.aspect ?? 1];
+  const least = Math.min(...fitted.map((scale, axis) => Math.abs(scale) / units[axis]));
+  const [scaleX, scaleY] = extent.aspect ? fitted.map((scale, axis) => Math.sign(scale) * least * units[axis]) : fitted;
   // A window that fills the area stays exact, since an aggregate's edges come from it.
   const [spareX, spareY] = [scaleX, scaleY]
     .map((scale, axis) => lengths[axis] / 2 / scale - halves[axis])
     .map((spare, axis) => (Math.abs(spare / halves[axis]) < 2 ** -46 ? 0 : spare));
   const window = [wanted[0] - spareX, wanted[1] - spareY, wanted[2] + spareX, wanted[3] + spareY] as const;
   const [width, height] = [scaleX, scaleY].map((scale, axis) =>
-    Math.min(lengths[axis], Math.ceil(2 * (scale * halves[axis] + padding))),
+    Math.min(lengths[axis], Math.ceil(2 * (scale * halves[axis] + padding) - 1e-6)),
   );
   const needed = { x: area.x + ((area.width - width) >> 1), y: area.y + ((area.height - height) >> 1), width, height };
-  return { ...extent, size, area, needed, window, scale: [scaleX, scaleY] };
+  return { ...extent, ...setting, size, area, needed, window, scale: [scaleX, scaleY] };
 }
 
 /** The camera's axes in one frame. Flat data is seen from above. */
@@ -92,11 +107,49 @@ export function centreAt(view: View, frame: number): Vector {
   return add(pivot, add(scaled(right, across), scaled(up, upward)));
 }
 
-/** Where a point is in an orthographic picture, in pixels from its top left. */
+/** The picture as a rectangle through the pivot: its top left corner, and the steps of a pixel across it and down it. */
+export function screenOf(view: View, frame: number): Record<'corner' | 'across' | 'down', Vector> {
+  const { right, up } = axesAt(view, frame);
+  const { area, scale } = view;
+  const across = scaled(right, 1 / scale[0]);
+  const down = scaled(up, -1 / scale[1]);
+  const middle = add(scaled(across, area.x + area.width / 2), scaled(down, area.y + area.height / 2));
+  return { corner: subtract(centreAt(view, frame), middle), across, down };
+}
+
+/** How far the eye of a perspective camera is from the pivot's depth, in data units. */
+export function eyeDistance({ area, scale, perspective }: View): number {
+  const halfSide = Math.min(area.width, area.height) / 2 / Math.abs(scale[0]);
+  return perspective ? halfSide / Math.tan((perspective * Math.PI) / 360) : Infinity;
+}
+
+/** The points p with `low` ≤ direction · p ≤ `high`. */
+export interface Slab {
+  readonly direction: Vector;
+  readonly low: number;
+  readonly high: number;
+}
+
+export function slabOf(view: View, frame: number): Slab | undefined {
+  if (!view.clip || !view.camera) return undefined;
+  const direction = axesAt(view, frame).toward;
+  const middle = dot(direction, view.pivot);
+  return { direction, low: middle - view.clip[1], high: middle - view.clip[0] };
+}
+
+/** Where a point is in the picture, in pixels from its top left. */
 export function pixelOf(view: View, frame: number, point: Vector): [number, number] {
-  const [{ area, scale }, { right, up }, offset] = [view, axesAt(view, frame), subtract(point, centreAt(view, frame))];
+  const { area, scale } = view;
+  const { right, up, toward } = axesAt(view, frame);
+  const offset = subtract(point, centreAt(view, frame));
+  const nearness = 1 / Math.max(0, 1 - dot(toward, offset) / eyeDistance(view));
   return [
-    area.x + area.width / 2 + dot(right, offset) * scale[0],
-    area.y + area.height / 2 - dot(up, offset) * scale[1],
+    area.x + area.width / 2 + dot(right, offset) * scale[0] * nearness,
+    area.y + area.height / 2 - dot(up, offset) * scale[1] * nearness,
   ];
+}
+
+/** In data units. */
+export function pixelArea({ scale }: View): number {
+  return Math.abs(1 / scale[0] / scale[1]);
 }

@@ -8,14 +8,14 @@ export function shellWord(word: string, platform = process.platform): string {
   return `'${word.replaceAll("'", platform === 'win32' ? "''" : "'\\''")}'`;
 }
 
-export function commandLine({ words, options }: Subject, flags: Flags): string {
+export function commandLine({ options }: Subject, flags: Flags): string {
   const spelled = Object.entries(options).flatMap(([name, option]) => {
     const [flag, value] = [flagOf(name, option), flags[name]];
     if (!option.help || value === undefined || value === (option.default ?? false)) return [];
     if (typeof value === 'boolean') return [flag];
     if (option.value?.includes('...>') && Array.isArray(value)) return [flag, ...(value as string[])];
-    const texts = option.isRepeatable ? (value as string[]) : [spellValue(value)];
+    const texts = option.isRepeatable ? [value as string].flat() : [spellValue(value)];
     return texts.flatMap((text) => (text.startsWith('-') ? [`${flag}=${text}`] : [flag, text]));
   });
-  return [...words, ...spelled].map((word) => shellWord(word)).join(' ');
+  return ['render', ...spelled].map((word) => shellWord(word)).join(' ');
 }

@@ -2,7 +2,7 @@
 import { clamp } from '../core/math.js';
 import { add, scaled, subtract } from '../core/vector.js';
 import { shortNumber } from '../core/words.js';
-import { inDataUnits } from '../scene/axis-scales.js';
+import { axisScalesOf, inDataUnits } from '../scene/axis-scales.js';
 import type { Scene } from '../scene/scene.js';
 import { axesAt, centreAt, windowAround, type View } from '../scene/view.js';
 import type { Changes, DrawAnswer, Move } from './protocol.js';
@@ -21,13 +21,13 @@ const spell = (values: readonly number[], widths: readonly number[]) =>
     )
     .join();
 
-export function dragOf({ layers }: Scene, { camera }: View): DrawAnswer['drag'] {
-  const hasAxes = layers.some((layer) => layer.kind === 'overlay' && layer.axes);
-  return layers[0].kind === 'circles' ? 'none' : camera && !hasAxes ? 'orbit' : 'pan';
+export function dragOf({ panels: [{ options, layers }] }: Scene, { camera }: View): DrawAnswer['drag'] {
+  return layers[0].layer.isFramed ? 'none' : camera && !options.axes ? 'orbit' : 'pan';
 }
 
 export function movedView(scene: Scene, view: View, frame: number, { scale, shift, turn }: Move): Changes {
-  const { size, area, window, camera, isEqual } = view;
+  const { size, area, window, camera, aspect } = view;
+  const scales = axisScalesOf(scene.panels[0].options);
   const middles = [area.x + area.width / 2, area.y + area.height / 2];
   const [across, down] = [size.width, size.height].map(
     (side, axis) => ((middles[axis] - shift[axis] * side) / scale - middles[axis]) / view.scale[axis],
@@ -39,14 +39,19 @@ export function movedView(scene: Scene, view: View, frame: number, { scale, shif
     Math.abs(half) > Math.max(NARROWEST * Math.abs(centre[axis]), 1 / WIDEST) && Math.abs(half) < WIDEST;
   if (dragOf(scene, view) === 'none' || !halves.every(isShowable)) return {};
   if (!camera) {
-    const edges = inDataUnits(windowAround(centre, halves), scene.scales);
+    const edges = inDataUnits(windowAround(centre, halves), scales);
     const widths = [0, 1].map((axis) =>
       Math.min(
         Math.abs(edges[axis + 2] - edges[axis]),
-        ...(scene.scales ? [edges[axis], edges[axis + 2]].map((edge) => Math.abs(edge) || Infinity) : []),
+        ...(scales ? [edges[axis], edges[axis + 2]].map((edge) => Math.abs(edge) || Infinity) : []),
       ),
     );
-    return { view: spell(edges, widths), aspect: isEqual ? 'equal' : 'stretch', zoom: '', focus: '' };
+    return {
+      view: spell(edges, widths),
+      aspect: aspect === undefined ? 'stretch' : aspect === 1 ? 'equal' : String(aspect),
+      zoom: '',
+      focus: '',
+    };
   }
   const angles = [
     (camera.azimuth + turn[0]) % 360,

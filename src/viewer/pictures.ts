@@ -1,17 +1,16 @@
 /** Answers a page's requests for pictures and pixels. Call one method at a time. */
 import type { Size } from '../core/image.js';
 import { ceilDiv, clamp, nextPowerOfTwo } from '../core/math.js';
-import { FRAME_FLAGS, OUTPUT_FLAGS } from '../options/commands.js';
-import { pickOptions, withDefaults } from '../options/option.js';
-import { valuesAt } from '../render/aggregates/grid.js';
+import { OUTPUT_OPTIONS } from '../options/output.js';
+import { VIEW_OPTIONS } from '../options/view.js';
 import { LiveRenderer } from '../render/live.js';
-import { canPick, pickPixel, type PickedPixel } from '../render/picking/pick.js';
+import { passesOf } from '../render/pass-views.js';
+import { canPick, pickPixel, type PickedPixel } from '../render/pick.js';
 import type { Renderer } from '../render/renderer.js';
-import { fitColorScale, fittedFrames } from '../scene/aggregates/fit.js';
-import type { ColorScale } from '../scene/color-scale.js';
-import { fitView } from '../scene/fit.js';
-import type { ParticleScene, Scene } from '../scene/scene.js';
-import type { View } from '../scene/view.js';
+import { withColorScales } from '../render/settle.js';
+import { choicesOf, warningsOf } from '../resolve/choices.js';
+import { prepareLayout, type Layout } from '../scene/layout.js';
+import { layersOf, type Scene } from '../scene/scene.js';
 import { commandLine } from './command.js';
 import { dragOf, movedView } from './moves.js';
 import {
@@ -37,13 +36,7 @@ interface Kept {
   readonly scene: Scene;
   /** What a draft of its full size takes. */
   draftMs: number;
-  readonly isDraft?: boolean;
-  colorScale?: ColorScale;
-}
-
-/** Of the scene's own view only its camera is kept, so that a change can take the rest away. */
-function viewOf({ name, layers, orbit, scales, defaults }: Scene, size: Size, flags: Flags): Promise<View> {
-  return fitView({ name, layers, orbit, scales, defaults: { camera: defaults?.camera } }, size, flags);
+  scales?: Layout['scales'];
 }
 
 export class Pictures {
@@ -62,97 +55,93 @@ export class Pictures {
       kept: { scene },
       frames,
     } = await this.resolve({ changes: {}, width: 4096, height: 4096 });
-    const fields = 'particles' in scene ? (scene as ParticleScene).particles.particles.schema.fields : [];
-    const { size, fps } = withDefaults({ ...FRAME_FLAGS, ...OUTPUT_FLAGS }, this.subject.flags);
-    const columns = fields.filter(({ kind, isExtra }) => kind !== 'other' && !isExtra).map(({ name }) => name);
     return {
       title: scene.name,
       adapter: this.renderer.adapter.name,
-      controls: controlsOf(this.subject, columns),
-      canPick: canPick(scene),
+      controls: controlsOf(this.subject, layersOf(scene)[0].columns ?? []),
+      canPick: canPick(scene) && !layersOf(scene)[0].isMeasured,
       frames,
-      fps,
-      size,
+      fps: (this.subject.flags.fps as number | undefined) ?? OUTPUT_OPTIONS.fps.default,
+      size: scene.options.size,
     };
   }
 
   async draw(request: DrawRequest, signal?: AbortSignal): Promise<{ answer: DrawAnswer; png: Uint8Array }> {
-    const { move, isDraft = false } = request;
+    const { move, isDraft = false, width, height } = request;
     let { changes } = request;
     if (move) {
-      const { kept, view, frame } = await this.resolve(request, true);
-      changes = { ...changes, ...movedView(kept.scene, view, frame, move) };
+      const { kept, layout, frame } = await this.resolve(request);
+      changes = { ...changes, ...movedView(kept.scene, layout.views[0], frame, move) };
     }
-    const { kept, flags, frame, frames, view: whole } = await this.resolve({ ...request, changes }, isDraft);
-    const [{ scene }, began, { width, height }] = [kept, performance.now(), whole.size];
-    const shrink = isDraft
-      ? clamp(
-          nextPowerOfTwo(Math.sqrt(kept.draftMs / DRAFT_MS)),
-          1,
-          Math.max(1, Math.floor(Math.min(width, height) / SMALLEST_DRAFT)),
-        )
-      : 1;
-    const view =
+    const { kept, flags, frame, frames, layout: whole, layOut } = await this.resolve({ ...request, changes });
+    const { scene } = kept;
+    const began = performance.now();
+    const most = Math.max(1, Math.floor(Math.min(width, height) / SMALLEST_DRAFT));
+    const shrink = isDraft ? clamp(nextPowerOfTwo(Math.sqrt(kept.draftMs / DRAFT_MS)), 1, most) : 1;
+    const layout =
       shrink > 1
-        ? await viewOf(scene, { width: ceilDiv(width, shrink), height: ceilDiv(height, shrink) }, flags).catch(
-            () => whole,
-          )
+        ? await Promise.resolve({ width: ceilDiv(width, shrink), height: ceilDiv(height, shrink) })
+            .then(layOut)
+            .catch(() => whole)
         : whole;
-    const [layer] = scene.layers;
-    if (layer.kind === 'aggregate' && !(isDraft && kept.colorScale && !move)) {
+    if (passesOf(scene).some(({ pass }) => pass.values) && !(isDraft && kept.scales && !move)) {
       // The open scene must give up its rows for them to be measured. While the view moves, one frame stands for all.
       await this.live.close();
-      const measured = isDraft ? [frame] : fittedFrames(layer, view);
-      kept.colorScale = await fitColorScale(layer, measured, (index) =>
-        valuesAt(this.renderer.gpu, layer, index, view, signal),
-      );
+      kept.scales = (
+        await withColorScales(this.renderer.gpu, scene, layout, signal, isDraft ? [frame] : undefined)
+      ).scales;
     }
-    const png = await this.live.draw(scene, frame, { ...view, colorScale: kept.colorScale }, isDraft, signal);
+    const png = await this.live.draw(scene, frame, { ...layout, scales: kept.scales }, isDraft, signal);
     const milliseconds = performance.now() - began;
     // One slow draw, such as the first at a size, should not shrink the rest.
     if (isDraft) kept.draftMs = Math.min(milliseconds * shrink ** 2, 2 * Math.max(kept.draftMs, DRAFT_MS / 2));
-    const own = isDraft || !('particles' in scene) ? undefined : (scene as ParticleScene);
     const command = commandLine(this.subject, {
       ...flags,
-      ...(scene.orbit !== undefined && { orbit: scene.orbit }),
+      orbit: scene.panels[0].orbit,
       ...{ start: frame, stride: undefined, frames: frames > 1 ? 1 : undefined, size: whole.size, out: 'picture.png' },
       renderer: this.renderer.kind === 'cpu' || this.renderer.adapter.software ? this.renderer.kind : undefined,
     });
-    const answer = {
-      changes,
-      frame,
-      frames,
-      command,
-      milliseconds,
-      drag: dragOf(scene, view),
-      warnings: own?.warnings ?? [],
-      choices: own?.choices(whole.size) ?? {},
+    const words = {
+      warnings: isDraft ? [] : warningsOf(scene, whole),
+      choices: isDraft ? {} : choicesOf(scene, whole),
     };
-    return { answer, png };
+    return {
+      answer: { changes, frame, frames, command, milliseconds, drag: dragOf(scene, layout.views[0]), ...words },
+      png,
+    };
   }
 
   async pick(request: PixelRequest): Promise<PickedPixel> {
-    const { kept, frame, view } = await this.resolve(request);
-    return pickPixel(this.renderer.gpu, kept.scene, { frame, view, at: request.at, limit: ROWS_PICKED });
+    const { kept, frame, layout } = await this.resolve(request);
+    return pickPixel(this.renderer.gpu, kept.scene, { frame, layout, at: request.at, limit: ROWS_PICKED });
   }
 
   close(): Promise<void> {
     return this.live.close();
   }
 
-  private async resolve({ changes, frame: asked, width, height }: PictureRequest, isDraft = false) {
+  private async resolve({ changes, frame: asked, width, height }: PictureRequest) {
     const flags = changedFlags(this.subject, changes);
-    const kept = await this.sceneFor(flags, asked ?? 0, isDraft);
-    const { frames: wanted = 1, start = 0 } = pickOptions(FRAME_FLAGS, flags);
-    const [layer] = kept.scene.layers;
-    const isAnimated = 'animation' in layer && layer.animation !== undefined;
-    const frames =
-      this.subject.frames ?? kept.scene.frameCount ?? (isAnimated ? Math.max(ENDLESS_FRAMES, start + wanted) : 1);
+    const kept = await this.sceneFor(flags);
+    const { scene } = kept;
+    const { frames: wanted = 1, start = 0 } = scene.options;
+    const isAnimated = passesOf(scene).some(({ pass }) => pass.isAnimated !== false);
+    const frames = scene.frameCount ?? (isAnimated ? Math.max(ENDLESS_FRAMES, start + wanted) : 1);
     const frame = clamp(asked ?? (start < 0 ? frames + start : start), 0, frames - 1);
-    return { kept, flags, frame, frames, view: await viewOf(kept.scene, { width, height }, flags) };
+    // A change may take one of the scene's own keys away.
+    const view = Object.fromEntries(
+      Object.keys(changes).flatMap((name) => (name in VIEW_OPTIONS ? [[name, flags[name]]] : [])),
+    );
+    this.renderer.gpu?.resident.keepOnly(passesOf(scene).map(({ pass }) => pass.owner));
+    const layOut: (size: Size) => Layout = await prepareLayout(scene, {
+      view,
+      start: frame,
+      backend: () => Promise.resolve(this.renderer),
+    });
+    return { kept, flags, frame, frames, layOut, layout: layOut({ width, height }) };
   }
 
-  private async sceneFor(flags: Flags, frame: number, isDraft = false): Promise<Kept> {
+  private async sceneFor(flags: Flags): Promise<Kept> {
     const { subject, kept } = this;
     const look: Flags = { ...flags, ...Object.fromEntries(VIEW_CHANGES.map((name) => [name, subject.flags[name]])) };
     // With a focus, a scene is fitted to all its frames even where a view is given.
@@ -162,17 +151,12 @@ export class Pictures {
       Object.entries(own)
         .filter(([, value]) => value !== undefined)
         .sort(),
-      subject.keyOf?.(frame),
     ]);
     const known = kept.get(key);
-    const found =
-      known && (isDraft || !known.isDraft)
-        ? known
-        : {
-            scene: await subject.build(own, frame, isDraft),
-            isDraft: isDraft && subject.hasDrafts,
-            draftMs: this.renderer.adapter.software ? SLOW_DRAFT_MS : 0,
-          };
+    const found = known ?? {
+      scene: await subject.build(own),
+      draftMs: this.renderer.adapter.software ? SLOW_DRAFT_MS : 0,
+    };
     kept.delete(key);
     kept.set(key, found);
     for (const old of [...kept.keys()].slice(0, -SCENES_KEPT)) kept.delete(old);

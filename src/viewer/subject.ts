@@ -1,29 +1,28 @@
 /** What a viewer shows, and which of its options a page may change. None of those names a file or holds code. */
+import { resolve } from 'node:path';
 import { inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { quoted } from '../core/words.js';
+import type { Backend } from '../gpu/backend.js';
 import { flagOf, type Options } from '../options/option.js';
+import { withPaths } from '../resolve/file.js';
+import { describeFlags, isSceneFile } from '../resolve/flags.js';
+import { resolveScene } from '../resolve/resolve.js';
 import type { Scene } from '../scene/scene.js';
+import { Sources } from '../scene/sources.js';
 import { VIEW_CHANGES, type Changes, type Control } from './protocol.js';
 
 export type Flags = Readonly<Record<string, unknown>>;
 
 export interface Subject {
-  /** The words of its command before the flags, the options that the command has, and their values. */
-  readonly words: readonly string[];
+  /** The options that the command has, and their values. */
   readonly options: Options;
   readonly flags: Flags;
   /** The options that the panel has, by heading. */
   readonly groups: Readonly<Record<string, readonly string[]>>;
   readonly ranges?: Readonly<Record<string, readonly [number, number]>>;
-  /** The scene that the command would draw. A draft may differ from it a little. */
-  build(flags: Flags, frame: number, isDraft: boolean): Promise<Scene>;
-  /** Set where a frame has a scene of its own. */
-  keyOf?(frame: number): unknown;
-  /** A scene that was built as a draft must be built again. */
-  readonly hasDrafts?: boolean;
-  /** For a scene that has no end of its own. */
-  readonly frames?: number;
+  /** The scene that the command would draw. */
+  build(flags: Flags): Promise<Scene>;
 }
 
 export const PARTICLE_CONTROLS = {
@@ -38,8 +37,22 @@ export const PARTICLE_CONTROLS = {
 export const VOLUME_CONTROLS = {
   Surface: ['iso', 'cap', 'color', 'alpha', 'background'],
   Mesh: ['smooth', 'simplify', 'largest'],
-  Style: ['style', 'quality', 'perspective', 'shadows', 'occlusion'],
+  Style: ['quality', 'perspective', 'shadows', 'occlusion'],
 };
+
+export async function subjectOf(given: Flags, options: Options, renderer: Backend): Promise<Subject> {
+  // With whole paths, the copied command works in any folder.
+  const whole = (path: unknown) => (path === '-' ? path : resolve(path as string));
+  const flags = { ...withPaths(given, whole), ...(isSceneFile(given.scene) && { scene: whole(given.scene) }) };
+  const sources = new Sources({ renderer: () => Promise.resolve(renderer) }, true);
+  const build = async (own: Flags, isLenient = true) => {
+    sources.forget('draft', 8);
+    return resolveScene(await describeFlags(own), sources, isLenient);
+  };
+  const [{ layer }] = (await build(flags, false)).panels[0].layers;
+  const groups = layer.isMeasured ? VOLUME_CONTROLS : layer.isFramed ? {} : PARTICLE_CONTROLS;
+  return { options, flags, groups, ranges: layer.ranges?.(), build };
+}
 
 /** A value as its flag's text. */
 export function spellValue(value: unknown): string {

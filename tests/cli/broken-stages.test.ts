@@ -77,7 +77,6 @@ const CASES = [
     `${WATER} --style spacefill --shadows`,
     PIXELS,
   ],
-  [fault('wgsl/render/isosurface/resolve.wgsl', 'DEPTH_CUE', '0.0'), RING, PIXELS],
   [fault('wgsl/render/particles/columns.wgsl', '+ row] + 1u', '+ row]'), `${CLOUD} --color group`, PIXELS],
   [fault('wgsl/gpu/sort_scatter.wgsl', 'job.shift', '(job.shift & 8u)'), `${CLOUD} --radius 0.4 --color mass`, PIXELS],
 ];

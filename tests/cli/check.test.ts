@@ -21,7 +21,7 @@ for (const [args, stages] of [
   ['-i water.xyz --style licorice', ['bonds', 'tracing']],
   ['-i water.xyz --style surface --quality draft', ['surface colours', 'tracing']],
   ['-i cloud.csv --aggregate mean:y --smoothing 2px', ['smoothing']],
-  ['isosurface -i ring.nrrd --iso 160', ['rasterising']],
+  ['isosurface -i ring.nrrd --iso 160', ['tracing']],
 ]) {
   test(`the CPU renderer passes ${args} --check with no driver, and says what was compared`, () => {
     const { render, json } = withInputs();

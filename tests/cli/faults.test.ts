@@ -71,8 +71,8 @@ test('--resume refuses frames of other settings, and a shorter run points out wh
   render(`${cpu} --frames 4`);
   writeFileSync(path('out/notes.txt'), 'mine');
   const before = contents(path('out'));
-  for (const other of ['--seed 5', '--size 33']) {
-    const { status, stderr } = render(`${cpu} --frames 6 --resume ${other}`);
+  for (const other of [`${cpu} --seed 5`, cpu.replace('32', '33')]) {
+    const { status, stderr } = render(`${other} --frames 6 --resume`);
     assert.deepEqual([status, /frame_0000\.png was made with other settings/.test(stderr)], [2, true]);
   }
   assert.match(

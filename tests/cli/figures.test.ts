@@ -2,19 +2,20 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { tableFromArrays, tableToIPC } from 'apache-arrow';
+import { settleLayout } from '../../src/render/settle.js';
+import { figureOf } from '../../src/render/overlay/patches.js';
 import { rendererOn } from '../../src/render/renderer.js';
-import { fitView } from '../../src/scene/fit.js';
 import { axisTicks } from '../../src/scene/overlay/ticks.js';
-import { fileScene, particleScene } from '../../src/scene/particles/particle-scene.js';
+import { fileScene, particleScene } from '../../src/resolve/library.js';
 import { workspace } from '../support/cli.js';
-import { decode, drawImage, pixelAt } from '../support/pictures.js';
+import { dataOf, decode, drawImage, pixelAt } from '../support/pictures.js';
 
 const ODD = '<script>&"x"</script> (a) \\ é';
 const CSV = `dose,effect,size,kind\n${[1, 10, 100, 1000, 0].map((dose, i) => `${dose},${i - 2},${4 ** i},${i < 2 ? 'CD4+/CD45RA+/CD25- Naive T cells of the blood' : `"${ODD.replaceAll('"', '""')}"`}`).join('\n')}\n`;
 
 async function textsOf(data, options, width = 1024) {
-  const { margins } = await fitView(await particleScene(data, options), { width, height: width }, {});
-  return margins.marks.filter(({ kind }) => kind === 'text');
+  const layout = await settleLayout(undefined, await particleScene(data, options), { width, height: width });
+  return (await figureOf(layout, 0)).marks.filter(({ kind }) => kind === 'text');
 }
 
 test('scales put values where their ticks are, and count what they cannot show', async () => {
@@ -88,7 +89,7 @@ test("categories go in their file's order, or by the numbers that they start wit
     });
     const order = ['low', 'mé;dium', 'high'];
     assert.deepEqual(
-      [scene.particles.particles.mappings.x.categories, scene.particles.coloring.rule.labels],
+      [dataOf(scene).particles.mappings.x.categories, dataOf(scene).coloring.rule.labels],
       [order, order],
       name,
     );
@@ -98,7 +99,7 @@ test("categories go in their file's order, or by the numbers that they start wit
     ['(-inf, -2]', '(-2, -1]', '(-1, 0.5]', '(0.5, 9]'],
   ]) {
     const scene = await particleScene({ bin: bin.toReversed(), n: [1, 2, 3, 4] }, { x: 'bin', y: 'n' });
-    assert.deepEqual(scene.particles.particles.mappings.x.categories, bin);
+    assert.deepEqual(dataOf(scene).particles.mappings.x.categories, bin);
   }
 });
 
@@ -106,7 +107,7 @@ test("a palette's names keep their letter case apart, and its likely mistakes ar
   const sceneWith = (palette) =>
     particleScene({ x: [0, 1, 2], y: [0, 1, 2], kind: ['AA', 'Aa', 'large'] }, { color: 'kind', palette });
   const scene = await sceneWith('AA=red,Aa=lime,LARGE=blue,elsewhere=grey');
-  assert.deepEqual([scene.particles.coloring.colors, scene.warnings], [[[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]], []]); // prettier-ignore
+  assert.deepEqual([dataOf(scene).coloring.colors, scene.warnings], [[[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]], []]); // prettier-ignore
   assert.match((await sceneWith('larg=red')).warnings.join(), /Did you mean large/);
   assert.match((await sceneWith('red,blue')).warnings.join(), /2 colours for 3 categories/);
 });

@@ -53,7 +53,7 @@ test('inspect and neighbors take the row and frame flags', () => {
 test('flags that cannot apply are refused', () => {
   const { render } = withDump();
   for (const [args, message] of [
-    ['--scene rgb --where x>1', /--where is for --input/],
+    ['--scene rgb --where x>1', /--where applies to no layer/],
     ['--scene snow --start -1', /no last frame/],
     ['isosurface --scene sphere --start -1', /no last one/],
     ['-i a.dump --where tpye==9', /Did you mean type\?/],

@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync 
 import { test } from 'node:test';
 import { fileScene } from '../../src/index.js';
 import { workspace } from '../support/cli.js';
-import { drawImage } from '../support/pictures.js';
+import { dataOf, drawImage } from '../support/pictures.js';
 
 function withCases() {
   const space = workspace();
@@ -97,8 +97,8 @@ test('frames of another run in the folder get a warning, and a resumed page has 
 
 test('an input that is rewritten while it is in use is an error', async () => {
   const { path } = withCases();
-  const scene = await fileScene(path('t20.xyz'));
-  scene.layers[0].particles.kept.clear();
+  const scene = await fileScene(path('t20.xyz'), { style: 'discs' });
+  dataOf(scene).particles.kept.clear();
   writeFileSync(path('t20.xyz'), readFileSync(path('t20.xyz'), 'utf8').replaceAll('1', '2').slice(0, -3));
   await assert.rejects(drawImage(undefined, scene, { width: 8, start: 3 }), /has changed/);
 });

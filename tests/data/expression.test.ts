@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Random } from '../../src/core/random.js';
-import { inspectParticles } from '../../src/scene/particles/particle-scene.js';
+import { inspectParticles } from '../../src/resolve/library.js';
 import { fileOf, readAll } from '../support/tables.js';
 
 const TABLE = {

@@ -117,7 +117,7 @@ test('the picture is that of one thread', async () => {
 test('a small file starts no thread', () => {
   const program = `process.on('worker', () => process.exit(9));
     const { createRenderer, fileScene } = await import('./dist/index.js');
-    await (await createRenderer({ renderer: 'cpu' })).frame(await fileScene('fixtures/cases/t20.xyz'));`;
+    await (await createRenderer({ renderer: 'cpu' })).frame(await fileScene('fixtures/cases/t20.xyz', { style: 'discs' }));`;
   assert.equal(spawnSync(process.execPath, ['--input-type=module', '-e', program]).status, 0);
 });
 

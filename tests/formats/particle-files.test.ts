@@ -6,6 +6,7 @@ import { openTrajectory } from '../../src/formats/open.js';
 import { fileScene, inspectParticles } from '../../src/index.js';
 import { workspace } from '../support/cli.js';
 import { at, ATOMS, positions, rounded } from '../support/formats.js';
+import { dataOf } from '../support/pictures.js';
 import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
 
 const XYZ = ['x', 'y', 'z'];
@@ -155,7 +156,7 @@ test('AnnData: the embedding, annotations with their order and colours, and gene
   }
   const scene = await fileScene(at('csr.h5ad'));
   assert.equal(scene.choices({ width: 99, height: 99 }).position, 'umap1, umap2');
-  assert.deepEqual(scene.layers[0].coloring.legend.swatches, [
+  assert.deepEqual(dataOf(scene).coloring.legend.swatches, [
     ['T', [1, 0, 0, 1]],
     ['B', [0, 0, 1, 1]],
   ]);

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { simulatePhotons } from '../../src/compute/photons/simulate.js';
@@ -46,12 +45,8 @@ test('a value of the wrong type is an error that names its option', async () => 
   await assert.rejects(particleScene(points, 'red'), /options must be an object/);
 });
 
-test('an unknown option is a warning with a suggestion', async () => {
-  const warned = once(process, 'warning');
-  const { warnings } = await particleScene(points, { colour: 'red', radius: undefined, view: null });
-  assert.deepEqual(warnings, ['there is no option "colour" here, so it is ignored. Did you mean color?']);
-  assert.equal((await warned)[0].message, warnings[0]);
-  const again = once(process, 'warning');
-  assert.equal((await cpu.frame(builtInScene('rgb'), { width: 4, heigth: 2 })).height, 4);
-  assert.match((await again)[0].message, /"heigth".*Did you mean height\?/);
+test('an unknown option is an error with a suggestion', async () => {
+  await particleScene(points, { radius: undefined, view: null });
+  await assert.rejects(particleScene(points, { colour: 'red' }), /no option "colour" here. Did you mean color\?/);
+  await assert.rejects(cpu.frame(builtInScene('rgb'), { width: 4, heigth: 2 }), /"heigth".*Did you mean height\?/);
 });

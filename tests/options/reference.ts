@@ -1,4 +1,4 @@
-import { COMMAND_FLAGS } from '../../src/options/commands.js';
+import { COMMAND_FLAGS } from '../../src/cli/commands.js';
 import { describeOption, spellFlag } from '../../src/options/option.js';
 
 // The manual's table of options, made from their declarations.
@@ -6,7 +6,7 @@ export const REFERENCE_PAGE = 'docs/options.md';
 
 const INTRODUCTION = `# Options
 
-Every flag of every command. In the [library](library.md) an option has its flag's name in camel case, such as \`colorScale\`, and
+Every flag of every command. In a [scene file](scenes.md) and in the [library](library.md) an option has its flag's name in camel case, such as \`colorScale\`, and
 \`--no-antialias\` is \`antialias: false\`. \`npm run reference\` writes this page from \`src/options/\`.
 `;
 
@@ -25,7 +25,14 @@ export function referencePage() {
   const sections = [...headings].map(([options, { heading, commands }]) => {
     const rows = Object.entries(options)
       .filter(([, option]) => option.help)
-      .map(([name, option]) => `| \`${cell(spellFlag(name, option))}\` | ${cell(describeOption(option))} |\n`);
+      .flatMap(([name, option]) => [
+        [name, option],
+        ...(option.opposite ? [[name, { ...option, value: undefined, help: option.opposite, default: true }]] : []),
+      ])
+      .map(
+        ([name, option]) =>
+          `| \`${cell(spellFlag(name, option))}\` | ${cell(describeOption(option))}${option.canMove ? '; can move' : ''} |\n`,
+      );
     const title = heading === 'Options' ? commands[0] : `${heading}\n\nFor ${commands.join(', ')}.`;
     return `## ${title}\n\n| Flag | Meaning |\n| --- | --- |\n${rows.join('')}`;
   });

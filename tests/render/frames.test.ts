@@ -7,7 +7,7 @@ import { builtInScene, createRenderer } from '../../src/index.js';
 import { writeFrames } from '../../src/output/write-frames.js';
 import { rendererOn } from '../../src/render/renderer.js';
 import { testGpu } from '../support/gpu.js';
-import { assertWithin, decode, drawImage, withLayer } from '../support/pictures.js';
+import { assertWithin, dataOf, decode, drawImage, withLayer } from '../support/pictures.js';
 
 const gpu = await testGpu();
 const renderer = rendererOn(gpu);
@@ -66,7 +66,7 @@ test('leaving early, aborting and a failed write each free the GPU', async () =>
 });
 
 test('a check notices state that is one bit off, though the picture is right', async () => {
-  const [{ animation }] = hypnosis.layers;
+  const { animation } = dataOf(hypnosis);
   const step = (state) => {
     animation.step(state);
     new Uint32Array(state.circles.buffer)[8 * 3 + 4] ^= 1;

@@ -1,10 +1,9 @@
-// The reference for meshes shares its method with the kernel, so both are held to geometry here.
+// An isosurface's picture is compared with the exact outline and shading of a sphere.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { extractMesh, isosurfaceScene } from '../../src/index.js';
 import { rendererOn } from '../../src/render/renderer.js';
-import { DEPTH_CUE, FAR_BRIGHTNESS } from '../../src/render/isosurface/layout.js';
-import { brightness, glint } from '../../src/render/lighting.js';
+import { lightOn, litLevel } from '../../src/render/lighting.js';
 import { testGpu } from '../support/gpu.js';
 import { drawImage, pixelAt } from '../support/pictures.js';
 
@@ -14,7 +13,7 @@ test('a ball is drawn as a disc, lit by its true normals', async () => {
   const fit = await extractMesh(rendererOn(gpu), { builtIn: 'sphere', resolution: 96 });
   const scene = isosurfaceScene(
     { builtIn: 'sphere', resolution: 96 },
-    { color: '#808080', background: 'transparent', fit },
+    { color: '#808080', background: 'transparent', fit, occlusion: false },
   );
   for (const on of [gpu, undefined]) {
     const image = await drawImage(on, scene, { width: 128 });
@@ -29,8 +28,8 @@ test('a ball is drawn as a disc, lit by its true normals', async () => {
         if (Math.abs(distance - 1) * radius > 1) assert.equal(alpha, distance < 1 ? 255 : 0);
         if (distance > 0.9) continue;
         const normal = [across, up, Math.sqrt(1 - distance ** 2)];
-        const cue = FAR_BRIGHTNESS + (DEPTH_CUE * (1 + normal[2])) / 2;
-        const expected = 128 * cue * (brightness(...normal) + glint(...normal));
+        const { diffuse, glint } = lightOn(normal);
+        const expected = 255 * litLevel(128 / 255, diffuse, glint);
         assert.ok(Math.abs(level - expected) < 3, `${level} at ${x}, ${y} should be ${expected}`);
       }
     }

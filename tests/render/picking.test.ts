@@ -4,12 +4,11 @@ import { test } from 'node:test';
 import { Random } from '../../src/core/random.js';
 import { rendererOn } from '../../src/render/renderer.js';
 import { stillState } from '../../src/scene/circles/animation.js';
-import { circleScene } from '../../src/scene/circles/circle-scene.js';
 import { FLAT_LOOK } from '../../src/scene/circles/look.js';
-import { particleScene } from '../../src/scene/particles/particle-scene.js';
+import { particleScene } from '../../src/resolve/library.js';
 import { workspace } from '../support/cli.js';
 import { testGpu } from '../support/gpu.js';
-import { drawImage, makeCircles, pixelAt } from '../support/pictures.js';
+import { circleScene, drawImage, makeCircles, pixelAt } from '../support/pictures.js';
 
 const renderer = rendererOn(await testGpu());
 const SIZE = { width: 90, height: 70 };

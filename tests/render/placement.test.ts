@@ -4,7 +4,7 @@ import { Random } from '../../src/core/random.js';
 import { Buffers } from '../../src/gpu/buffers.js';
 import { CommandQueue } from '../../src/gpu/commands.js';
 import { downloadSlices, uploadSlices } from '../../src/render/circles/slices.js';
-import { disposeAll } from '../../src/render/layer.js';
+import { disposeAll } from '../../src/scene/pass.js';
 import { compilePlacing, GpuColumns } from '../../src/render/particles/gpu-columns.js';
 import { CHUNK_ROWS } from '../../src/render/particles/layout.js';
 import { placeCircles } from '../../src/render/particles/cpu-placing.js';

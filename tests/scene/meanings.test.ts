@@ -8,7 +8,7 @@ import { cardWarning, loadingAdvice } from '../../src/gpu/advice.js';
 import { extractMesh, fileScene, readVolume, writeMesh } from '../../src/index.js';
 import { rendererOn } from '../../src/render/renderer.js';
 import { workspace } from '../support/cli.js';
-import { drawImage } from '../support/pictures.js';
+import { dataOf, drawImage } from '../support/pictures.js';
 import { fileOf, readAll } from '../support/tables.js';
 
 const at = (name) => `fixtures/cases/${name}`;
@@ -89,7 +89,7 @@ test('--min-radius shows what is too small, and is then no cause for a warning',
 });
 
 test('piles of 1, 30 and 3000 points have densities in that order', async () => {
-  const { columns } = await (await fileScene(at('repeats.csv'), { color: 'density' })).layers[0].particles.at(0);
+  const { columns } = await dataOf(await fileScene(at('repeats.csv'), { color: 'density' })).particles.at(0);
   const [some, many, one] = [0, 1, 2].map((x) => columns.color[columns.x.indexOf(x)]);
   assert.ok(5 * one < some && 5 * some < many, `${one}, ${some}, ${many}`);
 });
@@ -107,7 +107,7 @@ test('comments, trailers, odd exponents and several scans are read', async () =>
   assert.equal(Math.min(...(await first('qm9_exponent.xyz')).y), 2.5e-6);
   assert.equal((await first('two_scans.pts')).x.length, 24);
   assert.equal(Math.min(...(await first('tinker_argon.xyz')).x), 1.7353);
-  assert.equal((await (await fileScene(at('timestep.xyz'))).layers[0].particles.at(0)).step, '200');
+  assert.equal((await dataOf(await fileScene(at('timestep.xyz'), { style: 'discs' })).particles.at(0)).step, '200');
   await assert.rejects(fileScene(at('packed.ply')), /no positions.*packed splats/);
   assert.equal((await readTriangles(at('cont.obj'))).length, 18);
 });
@@ -124,7 +124,7 @@ test('neighbours cross a periodic cell unless told not to, and say what they lea
   assert.equal(run(dump), '2\n0\n0\n');
   assert.match(run(fileOf('wide.csv', '1,2,3,4.5\n2,3,4,5.5\n')), /1 more column.*--x/);
   const centres = fileOf('centres.csv', 'cx,cy,cz\n0.5,0,0\n5,0,0\n9.5,0,0\n');
-  assert.match(run(centres), /^2\n0\n0\n$|^1\n0\n1\n$/);
+  assert.match(run(centres), /1 more column of coordinates, from cz on/);
   assert.match(run(centres, '--z', 'cz', '--box', '10'), /\n?2\n0\n0\n$/);
 });
 

@@ -6,7 +6,7 @@ import { fileScene, isosurfaceScene, particleScene, readImage } from '../../src/
 import { createRenderer, rendererOn } from '../../src/render/renderer.js';
 import { ParticleFrames } from '../../src/scene/particles/particles.js';
 import { testGpu } from '../support/gpu.js';
-import { assertWithin, drawImage, withLayer } from '../support/pictures.js';
+import { assertWithin, drawImage, dataOf } from '../support/pictures.js';
 import { fileOf } from '../support/tables.js';
 
 const gpu = await testGpu();
@@ -41,7 +41,8 @@ test('so it is for a volume, and the data goes when the renderer does', async ()
   const scene = isosurfaceScene(volume, { iso: 0.9 });
   await drawImage(gpu, scene, { width: 20 });
   const [picture, bytes] = await uploadsOf(() => drawImage(gpu, scene, { width: 50, camera: 'xz', zoom: 2 }));
-  assert.ok(bytes < 2000, `${bytes} bytes`);
+  // The table of rays is sent again, and is 17 kB whatever the mesh is.
+  assert.ok(bytes < 18_000, `${bytes} bytes`);
   await assertWithin(0, expected, picture, 'another view of a volume');
 
   const own = await createRenderer({ device: gpu.device });
@@ -120,12 +121,11 @@ test('stride and a negative start pick frames of the whole run, even one that me
   await assert.rejects(indices({ start: -8 }), /frames 0 to 6, so there is no frame -8/);
   await assert.rejects(indices({ frames: 4 }), /frame 9 cannot be drawn/);
 
-  const [{ particles }] = scene.layers;
-  const streamed = Object.assign(new ParticleFrames(particles.trajectory, particles.roles), { bytesLeft: 0 });
-  await assertWithin(
-    0,
-    await drawImage(gpu, scene, { width: 32, start: 5 }),
-    await drawImage(gpu, withLayer(scene, { particles: streamed }), { width: 32, start: -2 }),
-    'streamed',
-  );
+  const kept = await drawImage(gpu, scene, { width: 32, start: 5 });
+  const layer = dataOf(scene);
+  layer.particles = Object.assign(new ParticleFrames(layer.particles.trajectory, layer.particles.roles), {
+    bytesLeft: 0,
+  });
+  gpu.resident.keepOnly([]);
+  await assertWithin(0, kept, await drawImage(gpu, scene, { width: 32, start: -2 }), 'streamed');
 });

@@ -1,9 +1,9 @@
 // Ways to ask what Flurry makes of the small files in fixtures/cases/.
 import assert from 'node:assert/strict';
 import { openTrajectory } from '../../src/formats/open.js';
-import { referenceBackend } from '../../src/gpu/backend.js';
 import { fileScene } from '../../src/index.js';
 import { rounded } from './formats.js';
+import { geometryOf } from './pictures.js';
 import { readAll } from './tables.js';
 
 export const casesIn = (folder) => (name) => `fixtures/cases/${folder}/${name}`;
@@ -26,8 +26,7 @@ export async function choicesFor(paths, options = {}) {
 /** The sticks that a picture has, as sorted pairs of the rows that it draws. */
 export async function sticksOf(paths, options = {}, frame = 0) {
   const scene = await fileScene(paths, options);
-  const { results } = await scene.layers[0].open(referenceBackend(), () => undefined)(frame);
-  const pairs = results.find(({ stage }) => stage === 'bonds').lists[0].values;
+  const pairs = (await geometryOf(scene, frame)).bonds?.pairs ?? [];
   return Array.from({ length: pairs.length / 2 }, (_, i) =>
     [pairs[2 * i], pairs[2 * i + 1]].sort((a, b) => a - b).join('-'),
   ).sort();

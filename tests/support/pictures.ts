@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import { ReferenceScene } from '../../src/render/check.js';
-import { fitView } from '../../src/scene/fit.js';
+import { layOut, settleLayout } from '../../src/render/settle.js';
 import { PNG } from 'pngjs';
 import { compareImages, describeComparison } from '../../src/core/compare.js';
 import { writeEvidence } from '../../src/output/evidence.js';
 import { rendererOn } from '../../src/render/renderer.js';
-import { circleScene } from '../../src/scene/circles/circle-scene.js';
+import { composeOne } from '../../src/resolve/compose.js';
+import { circleLayer } from '../../src/styles/circles/layer.js';
+import { referenceBackend } from '../../src/gpu/backend.js';
+import { traceOf } from '../../src/scene/solids/trace.js';
 import { FLAT_LOOK } from '../../src/scene/circles/look.js';
 
 export function decode(file) {
@@ -37,15 +40,39 @@ export function sceneOfCircles(circles, look = FLAT_LOOK) {
   return circleScene('test', { look, count: circles.length / 8, stepsAt: () => 0, initial: () => state });
 }
 
-/** The scene with some of its first layer changed. */
+export const circleScene = (name, circles) => composeOne(circleLayer(name, circles));
+
+export const layerOf = (scene) => scene.panels[0].layers[0].layer;
+
+/** What the scene's first pass draws: its circles, its particles or its aggregate. */
+export const dataOf = (scene) => scene.panels[0].passes[0].pass.owner;
+
+/** The scene of circles, with some things about them changed. */
 export function withLayer(scene, changes) {
-  return { ...scene, layers: [{ ...scene.layers[0], ...changes }] };
+  return circleScene(scene.name, { ...dataOf(scene), ...changes });
 }
+
+export const layoutOf = (scene, size, options = {}) => layOut(undefined, scene, size, options);
+
+export function traceIn({ panels: [{ layers, options }], background }) {
+  return traceOf(
+    layers.map(({ layer }) => layer.solids),
+    options,
+    background,
+  );
+}
+
+/** The first layer's spheres, bonds and meshes, as the reference finds them. */
+export const geometryOf = (scene, frame = 0) =>
+  layerOf(scene).solids.open(referenceBackend(), () => undefined)({ frame, last: frame });
 
 /** As the plain reference defines it. */
 export async function referenceImage(scene, { width, height = width, start = 0, ...options }) {
   const reference = await ReferenceScene.open(scene);
-  const { image } = await reference.draw(start, await fitView(scene, { width, height }, options));
+  const { image } = await reference.draw(
+    start,
+    await settleLayout(undefined, scene, { width, height }, { start, ...options }),
+  );
   reference.dispose();
   return image;
 }

@@ -4,9 +4,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { hasBrowser } from '../../src/cli/browser.js';
 import { collectGarbage } from '../../src/core/parallel.js';
-import { PARTICLE_FLAGS } from '../../src/options/commands.js';
+import { SCENE_KEYS } from '../../src/resolve/keys.js';
 import { rendererOn } from '../../src/render/renderer.js';
-import { fileScene } from '../../src/scene/particles/particle-scene.js';
+import { fileScene } from '../../src/resolve/library.js';
 import { shellWord } from '../../src/viewer/command.js';
 import { Pictures } from '../../src/viewer/pictures.js';
 import { PARTICLE_CONTROLS } from '../../src/viewer/subject.js';
@@ -65,8 +65,7 @@ test("only a tab's newest request waits, and another tab keeps its turn", async 
 test('memory stays flat over thousands of drags, picks and sizes', async () => {
   const gpu = await testGpu();
   const subject = {
-    words: [],
-    options: PARTICLE_FLAGS,
+    options: SCENE_KEYS,
     flags: {},
     groups: PARTICLE_CONTROLS,
     build: (flags) => fileScene(path('a.csv'), { where: 'row < 200', ...flags }),

@@ -37,8 +37,8 @@ async function withExpressions(
     (isLate(formula) ? after : before).push(operator);
     fields = addField(fields, operator.field);
   }
-  if (options.where !== undefined) {
-    const condition = compile(options.where, 'in the condition', 'condition');
+  for (const text of [options.where ?? []].flat()) {
+    const condition = compile(text, 'in the condition', 'condition');
     (isLate(condition) ? after : before).push(where(condition, source.warnings));
   }
   const result = after.reduce(applyOperator, split(before.reduce(applyOperator, source)));

@@ -1,4 +1,4 @@
-/** STL, OBJ and PLY as bare triangles: nine numbers each. A polygon becomes a fan. */
+/** STL, OBJ, PLY and VTK surfaces as bare triangles: nine numbers each. A polygon becomes a fan. */
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
@@ -19,8 +19,10 @@ function requireTriangleCount(count: number): void {
 }
 
 class Polygons {
-  readonly points: number[] = [];
-  private readonly corners: number[] = [];
+  constructor(
+    readonly points: number[] = [],
+    private readonly corners: number[] = [],
+  ) {}
 
   add(vertices: readonly number[]): void {
     for (let i = 2; i < vertices.length; i++)
@@ -93,17 +95,25 @@ async function readPlyMesh(reader: ByteReader): Promise<Float64Array> {
   return polygons.triangles();
 }
 
-export async function readTriangles(path: string): Promise<Float64Array> {
+async function readVtkMesh(file: InputFile, isXml: boolean): Promise<Float64Array> {
+  const { readSurface } = await (isXml ? import('../vtk/xml.js') : import('../vtk/legacy.js'));
+  const { points, corners } = await readSurface(file);
+  requireTriangleCount(corners.length / 3);
+  return new Polygons(Array.from(points), [...corners]).triangles();
+}
+
+export async function readTriangles(source: string | Uint8Array, path = String(source)): Promise<Float64Array> {
   try {
-    const reader = new ByteReader(new InputFile(path));
+    const file = new InputFile(source, { name: path });
+    const reader = new ByteReader(file);
     const head = (await reader.peek(2 * STL_HEADER_BYTES)).toString('latin1');
-    if (head.startsWith('glTF')) throw inputError('it is GLB, and a mesh is read from STL, OBJ or PLY');
+    if (head.startsWith('glTF')) throw inputError('it is GLB, and a mesh is read from STL, OBJ, PLY or VTK');
     // A binary STL may start with "solid" too, but its count always has a zero byte.
     const isBinaryStl = head.length >= STL_HEADER_BYTES && head.includes('\0');
-    const triangles = await (
-      /^(\xef\xbb\xbf)?\s*ply\s/i.test(head) ? readPlyMesh : isBinaryStl ? readBinaryStl : readTextMesh
-    )(reader);
-    if (triangles.length === 0) throw inputError('it has no triangles, as STL, OBJ or PLY');
+    const read = /^(\xef\xbb\xbf)?\s*ply\s/i.test(head) ? readPlyMesh : isBinaryStl ? readBinaryStl : readTextMesh;
+    const isVtk = /^\s*(# *vtk DataFile|<\?xml|<VTKFile)/i.test(head);
+    const triangles = await (isVtk ? readVtkMesh(file, head.trimStart().startsWith('<')) : read(reader));
+    if (triangles.length === 0) throw inputError('it has no triangles, as STL, OBJ, PLY or VTK');
     if (!triangles.every((value) => Math.abs(value) < 1e12))
       throw inputError('it has a coordinate that is missing or beyond 10¹²');
     return triangles;

@@ -29,7 +29,7 @@ const PARSERS = {
   timestampFromMilliseconds: (ticks: bigint) => Number(ticks) / 1e3,
   timestampFromMicroseconds: (ticks: bigint) => Number(ticks) / 1e6,
   timestampFromNanoseconds: (ticks: bigint) => Number(ticks) / 1e9,
-  jsonFromBytes: DEFAULT_PARSERS.stringFromBytes,
+  jsonFromBytes: (bytes: Uint8Array): unknown => DEFAULT_PARSERS.stringFromBytes(bytes),
   dateFromDays: (days: number) => days * 86400,
 };
 

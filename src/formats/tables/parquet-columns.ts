@@ -37,8 +37,9 @@ function fieldOf(column: SchemaTree): Field {
 
 function firstChunkOf({ row_groups: groups }: FileMetaData, { path }: SchemaTree) {
   const group = groups.find(({ num_rows: rows }) => rows > 0);
-  const chunk = group?.columns.find(({ meta_data: own }) => own?.path_in_schema.join() === path.join())?.meta_data;
-  return chunk && { ...chunk, rows: Number(group?.num_rows) };
+  if (!group) return undefined;
+  const chunk = group.columns.find(({ meta_data: own }) => own?.path_in_schema.join() === path.join())?.meta_data;
+  return chunk && { ...chunk, rows: Number(group.num_rows) };
 }
 
 /** A list is as long as its values are many for each row. */
@@ -124,7 +125,8 @@ async function describe(file: ParquetFile, stored: SchemaTree, attached?: ArrowF
   if (attached && pandasType(attached, 'period')) return { ...column, field: { ...field, isDate: true } };
   if (attached?.type.dictionary && !field.isDate && field.kind !== 'other') {
     const order = isOrdered(attached.type) && field.kind === 'text' ? await orderOf(file, stored, attached) : undefined;
-    return { ...column, field: { ...field, order, kind: field.kind === 'number' ? 'mixed' : 'text' } };
+    const categories = order?.map((label) => [label] as const);
+    return { ...column, field: { ...field, categories, kind: field.kind === 'number' ? 'mixed' : 'text' } };
   }
   // The least and the greatest text show, at no cost, whether the rest are worth a look.
   const { min_value: least, max_value: greatest } = firstChunkOf(file.metadata, stored)?.statistics ?? {};

@@ -71,8 +71,11 @@ async function readColumns(
   const isParallel =
     file.file.version !== undefined && (count * selection.size >= LEAST_PARALLEL_VALUES || options.isLarge);
   const assembled = new Map<string, Promise<unknown[]>>();
-  const valuesOf = (name: string) =>
-    assembled.get(name) ?? (assembled.set(name, readValues(file, name)).get(name) as Promise<unknown[]>);
+  const valuesOf = (name: string) => {
+    const values = assembled.get(name) ?? readValues(file, name);
+    assembled.set(name, values);
+    return values;
+  };
   const read = async (column: ParquetColumn, as: 'number' | 'text') => {
     const { field, leaf, isSpelled, attached, stored } = column;
     if (leaf) return leafColumn(await valuesOf(stored.element.name), leaf);

@@ -69,7 +69,9 @@ export async function readVolumeFiles(files: readonly Located[], options: Volume
     const opened =
       files.length > 1 ? await slicesAmong(files, options.format) : [new InputFile(source, { name, isGzip })];
     if (opened.length === 0)
-      throw inputError(`it is one of ${files.length} files, and only DICOM or TIFF slices make one volume of several`);
+      throw inputError(
+        `it is one of ${files.length} files, and only DICOM or TIFF slices make one volume of several: give each its own --layer`,
+      );
     const [file, ...others] = opened;
     const format = await volumeFormatOf(file, options.format);
     // A few bytes of raw samples may look like the start of a TIFF file or an archive.
@@ -88,7 +90,7 @@ export async function readVolumeFiles(files: readonly Located[], options: Volume
     const placed = options.crop ? cropped(whole, options.crop, order) : whole;
     return { ...placed, warnings: [...volume.warnings, ...roundingWarnings(placed)] };
   } catch (error) {
-    throw explained(files.length > 1 ? dirname(name) : name, error);
+    throw explained(files.length > 1 && dirname(name) !== '.' ? dirname(name) : name, error);
   }
 }
 

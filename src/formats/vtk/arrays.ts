@@ -54,6 +54,37 @@ export function segmentsOf(
   return pairs;
 }
 
+/** The cell types of surfaces: a triangle, a strip, a polygon and a quad. */
+export const SURFACE_TYPES = [5, 6, 7, 9];
+export const [STRIP, POLYGON] = [6, 7];
+
+/** The corners of the triangles of each cell that is a surface. `types` is each cell's, or that of all. */
+export function trianglesOf(
+  points: ArrayLike<number>,
+  ends: ArrayLike<number>,
+  types: ArrayLike<number> | number,
+  firstRow = 0,
+): number[] {
+  const corners: number[] = [];
+  for (let cell = 0; cell < ends.length; cell++) {
+    const type = typeof types === 'number' ? types : types[cell];
+    const start = cell > 0 ? ends[cell - 1] : 0;
+    for (let at = start + 2; at < Math.min(ends[cell], points.length) && SURFACE_TYPES.includes(type); at++)
+      corners.push(
+        firstRow + points[type === STRIP ? at - 2 : start],
+        firstRow + points[at - 1],
+        firstRow + points[at],
+      );
+  }
+  return corners;
+}
+
+/** Three coordinates for each point, and three points for each triangle. */
+export interface VtkSurface {
+  readonly points: ArrayLike<number>;
+  readonly corners: readonly number[];
+}
+
 export function unreadArray(name: string, type: string): string {
   return `its array ${quoted(name)} is left out, since the type ${type.toLowerCase()} is not read`;
 }

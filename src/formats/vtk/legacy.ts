@@ -9,6 +9,10 @@ import { weakly, type ReadOptions, type StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { namedScalarType } from '../scalars.js';
 import {
+  POLYGON,
+  STRIP,
+  trianglesOf,
+  type VtkSurface,
   decodeValues,
   isLine,
   NO_POINTS,
@@ -129,22 +133,23 @@ class Scanner {
   }
 }
 
-type Segments = (types?: ArrayLike<number>) => Promise<number[]>;
+/** Gives the points of all cells, and where each cell ends among them. */
+type Cells = () => Promise<[points: ArrayLike<number>, ends: ArrayLike<number>]>;
 
-/** Passes over a list of cells, and gives the way to read them as polylines. */
-function scanCells(scanner: Scanner, count: number, size: number): Segments {
+/** Passes over a list of cells, and gives the way to read them. */
+function scanCells(scanner: Scanner, count: number, size: number): Cells {
   const offsets = scanner.optional('offsets');
   if (offsets) {
     const starts = scanner.array('the offsets', count, 1, offsets[1]);
     const points = scanner.array('the cells', size, 1, scanner.optional('connectivity')?.[1]);
-    return async (types) => segmentsOf(await points.load(), Array.from(await starts.load()).slice(1), types);
+    return async () => [await points.load(), Array.from(await starts.load()).slice(1)];
   }
   const cells = scanner.array('the cells', size, 1, 'int');
-  return async (types) => {
+  return async () => {
     const [values, points, ends] = [await cells.load(), [] as number[], [] as number[]];
     for (let at = 0; at < values.length && values[at] >= 0; ends.push(points.length))
       for (let left = values[at++]; left > 0 && at < values.length; left--) points.push(values[at++]);
-    return segmentsOf(points, ends, types);
+    return [points, ends];
   };
 }
 
@@ -160,8 +165,10 @@ interface Contents {
   arrays: PointArray[];
   readonly warnings: string[];
   time?: string;
-  lines?: Segments;
-  cells?: Segments;
+  lines?: Cells;
+  cells?: Cells;
+  polygons?: Cells;
+  strips?: Cells;
   cellTypes?: PointArray;
 }
 
@@ -187,7 +194,9 @@ async function scanFile(file: InputFile): Promise<Contents> {
     else if (keyword === 'point_data' || keyword === 'cell_data') [owner, rows] = [keyword, Number(name)];
     else if (keyword === 'lines') found.lines = scanCells(scanner, Number(name), Number(second));
     else if (keyword === 'cells') found.cells = scanCells(scanner, Number(name), Number(second));
-    else if (/^(vertices|polygons|triangle_strips)$/.test(keyword)) scanCells(scanner, Number(name), Number(second));
+    else if (keyword === 'polygons') found.polygons = scanCells(scanner, Number(name), Number(second));
+    else if (keyword === 'triangle_strips') found.strips = scanCells(scanner, Number(name), Number(second));
+    else if (keyword === 'vertices') scanCells(scanner, Number(name), Number(second));
     else if (keyword === 'cell_types') found.cellTypes = scanner.array('the cell types', Number(name), 1, 'int');
     else if (keyword === 'scalars')
       keep((scanner.optional('lookup_table'), scan(name, rows, Number(words.at(3) ?? 1), second)));
@@ -227,7 +236,15 @@ function bondsOf(scanned: () => Promise<Contents>): About['bonds'] {
   return async () => {
     const { lines, cells, cellTypes, count } = await scanned();
     const types = Array.from((await cellTypes?.load()) ?? []);
-    const pairs = await (types.some(isLine) ? cells?.(types) : lines?.());
-    return pairs && validBonds(pairs, count);
+    const lists = await (types.some(isLine) ? cells : lines)?.();
+    return lists && validBonds(segmentsOf(...lists, types.some(isLine) ? types : undefined), count);
   };
+}
+
+export async function readSurface(file: InputFile): Promise<VtkSurface> {
+  const { arrays, cells, cellTypes, polygons, strips } = await scanFile(file);
+  const cornersOf = async (lists: Cells | undefined, types: ArrayLike<number> | number = []) =>
+    lists ? trianglesOf(...(await lists()), types) : [];
+  const corners = [cornersOf(cells, await cellTypes?.load()), cornersOf(polygons, POLYGON), cornersOf(strips, STRIP)];
+  return { points: await arrays[0].load(), corners: (await Promise.all(corners)).flat() };
 }

@@ -10,6 +10,10 @@ import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { namedScalarType, type ScalarType } from '../scalars.js';
 import {
+  POLYGON,
+  STRIP,
+  trianglesOf,
+  type VtkSurface,
   decodeValues,
   isLine,
   NO_POINTS,
@@ -171,14 +175,10 @@ async function readArray(file: InputFile, { root, isRaw }: Layout, array: Stored
   return decodeValues(await unpack(format === 'appended' && isRaw ? stored : decoded(), root), type);
 }
 
-async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, stated?: string): Promise<StoredFrame> {
-  const { root, counts, arrays } = layout;
-  if (/^(P[A-Z]\w*(Grid|Data)|Collection|vtkMulti)/.test(root.type ?? ''))
-    throw inputError('it only lists other VTK files: give those, with --concat if they are parts of one frame');
-  const points = arrays.find(({ parent }) => parent === 'points');
-  if (!points) throw inputError(/image|rectilinear/i.test(root.type ?? '') ? NO_POINTS : 'it has no points');
-  if (!counts.every((count) => Number.isInteger(count) && count >= 0))
-    throw inputError("a piece's number of points is damaged");
+function piecesOf(file: InputFile, layout: Layout) {
+  const { counts, arrays } = layout;
+  const has = (parent: string, each: number) =>
+    arrays.filter((array) => array.parent === parent).length >= each * counts.length;
   const inPieces = (parent: string, name?: string) =>
     Promise.all(
       counts.map((_, piece) =>
@@ -191,11 +191,25 @@ async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, s
               array.parent === parent &&
               (name === undefined ||
                 name ===
-                  (/^(lines|cells)$/.test(parent) ? array.attributes.name?.toLowerCase() : array.attributes.name)),
+                  (/^(lines|cells|polys|strips)$/.test(parent)
+                    ? array.attributes.name?.toLowerCase()
+                    : array.attributes.name)),
           ),
         ),
       ),
     );
+  return { inPieces, has };
+}
+
+async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, stated?: string): Promise<StoredFrame> {
+  const { root, counts, arrays } = layout;
+  if (/^(P[A-Z]\w*(Grid|Data)|Collection|vtkMulti)/.test(root.type ?? ''))
+    throw inputError('it only lists other VTK files: give those, with --concat if they are parts of one frame');
+  const points = arrays.find(({ parent }) => parent === 'points');
+  if (!points) throw inputError(/image|rectilinear/i.test(root.type ?? '') ? NO_POINTS : 'it has no points');
+  if (!counts.every((count) => Number.isInteger(count) && count >= 0))
+    throw inputError("a piece's number of points is damaged");
+  const { inPieces, has } = piecesOf(file, layout);
   const own = [
     points,
     ...arrays.filter((array) => array.parent === 'pointdata' && array.piece === points.piece),
@@ -216,8 +230,6 @@ async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, s
       : [];
   });
   const bonds = async () => {
-    const has = (parent: string, each: number) =>
-      arrays.filter((array) => array.parent === parent).length >= each * counts.length;
     const types = has('cells', 3) ? await inPieces('cells', 'types') : undefined;
     if (!(types ? types.some((values) => values.some(isLine)) : has('lines', 2))) return undefined;
     const parent = types ? 'cells' : 'lines';
@@ -242,4 +254,19 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     const isNow = ({ attributes: { timestep } }: StoredArray) => timestep?.split(/\s+/).includes(String(step)) ?? true;
     yield await frameIn(file, { ...layout, arrays: layout.arrays.filter(isNow) }, options, time);
   }
+}
+
+export async function readSurface(file: InputFile): Promise<VtkSurface> {
+  const layout = layoutOf(Buffer.from(await wholeFile(file)));
+  const { inPieces, has } = piecesOf(file, layout);
+  const cornersOf = async (parent: string, type?: number) => {
+    if (!has(parent, 2)) return [];
+    const [joined, ends] = await Promise.all([inPieces(parent, 'connectivity'), inPieces(parent, 'offsets')]);
+    const types = type === undefined ? await inPieces(parent, 'types') : [];
+    return joined.flatMap((points, piece) =>
+      trianglesOf(points, ends[piece], type ?? types[piece], sum(layout.counts.slice(0, piece))),
+    );
+  };
+  const corners = await Promise.all([cornersOf('cells'), cornersOf('polys', POLYGON), cornersOf('strips', STRIP)]);
+  return { points: joinColumns(await inPieces('points')) as Numbers, corners: corners.flat() };
 }

@@ -1,7 +1,7 @@
 /** One frame as a figure for print: the plot as a picture, and all else as vectors. */
 
 import type { Color } from '../../core/color.js';
-import type { Size } from '../../core/image.js';
+import type { Area, Size } from '../../core/image.js';
 import { evenSample } from '../../core/math.js';
 import { colorAt } from '../../scene/color-scale.js';
 import { CAPITAL_HEIGHT, type Figure, type TextMark } from '../../scene/overlay/marks.js';
@@ -9,7 +9,8 @@ import { CAPITAL_HEIGHT, type Figure, type TextMark } from '../../scene/overlay/
 /** Lengths are in the picture's pixels. */
 export interface Sheet extends Size, Figure {
   readonly points: Size;
-  readonly png: Uint8Array;
+  /** The plots, in strips. */
+  readonly pictures: readonly (Area & { readonly png: Uint8Array })[];
   readonly background: Color;
 }
 
@@ -33,6 +34,6 @@ export function anchorOf({ x, y, size, isTurned }: TextMark): [number, number] {
 }
 
 /** The background where the plot is not, since the plot has its own and it may be translucent. */
-export function marginsOf({ width, height, area }: Sheet): string {
-  return `M0 0H${width}V${height}H0ZM${area.x} ${area.y}v${area.height}h${area.width}v${-area.height}Z`;
+export function marginsOf({ width, height, areas }: Sheet): string {
+  return `M0 0H${width}V${height}H0Z${areas.map((area) => `M${area.x} ${area.y}v${area.height}h${area.width}v${-area.height}Z`).join('')}`;
 }

@@ -1,8 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import PdfDocument from 'pdfkit';
 import type { Color } from '../../core/color.js';
-import { haloOn, inkOn } from '../../scene/overlay/layer.js';
-import { discParts, HALO, type Mark, type TextMark } from '../../scene/overlay/marks.js';
+import { discParts, HALO, haloOn, inkOn, type Mark, type TextMark } from '../../scene/overlay/marks.js';
 import { fontPath, textOutlines, textWidth } from '../../scene/overlay/typeface.js';
 import { anchorOf, hexOf, marginsOf, stopsOf, type Sheet } from './figure.js';
 
@@ -48,7 +47,7 @@ function drawHalo(page: PDFKit.PDFDocument, mark: TextMark, color: Color): void 
 }
 
 export function encode(sheet: Sheet): Promise<Buffer> {
-  const { width, height, points, area, marks, names, png, background } = sheet;
+  const { width, height, points, marks, names, pictures, background } = sheet;
   // With no date, the same picture is the same file.
   const page = new PdfDocument({
     size: [points.width, points.height],
@@ -64,7 +63,7 @@ export function encode(sheet: Sheet): Promise<Buffer> {
   (background[3] === 1 ? page.rect(0, 0, width, height) : page.path(marginsOf(sheet)))
     .fill(hexOf(background))
     .restore();
-  page.image(Buffer.from(png), area.x, area.y, { width: area.width, height: area.height });
+  for (const { png, x, y, ...size } of pictures) page.image(Buffer.from(png), x, y, size);
   for (const mark of names) drawHalo(page, mark, haloOn(background));
   for (const mark of [...marks, ...names]) draw(page, mark, inkOn(background));
   page.end();

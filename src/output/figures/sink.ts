@@ -1,9 +1,26 @@
 import { dirname } from 'node:path';
-import { crop } from '../../core/image.js';
+import { crop, type Area } from '../../core/image.js';
+import { spans } from '../../core/math.js';
 import { makeFolder, writeWhole } from '../../formats/files.js';
 import { encodeFrame } from '../../render/png/zlib-encoder.js';
 import type { Background } from '../../scene/background.js';
 import type { Sink } from '../sink.js';
+
+/** XML parsers refuse an attribute of over 10 MB. */
+const MOST_SVG_PICTURE_BYTES = 4e6;
+
+/** Opaque strips overlap by a row, so that no seam shows between them. */
+function stripsOf(area: Area, bytes: number, isOpaque: boolean): Area[] {
+  if (bytes <= MOST_SVG_PICTURE_BYTES) return [area];
+  const { x, y, width, height } = area;
+  const rows = Math.max(1, Math.floor(MOST_SVG_PICTURE_BYTES / (4 * width)));
+  return spans(height, rows).map(({ first, count }) => ({
+    x,
+    y: y + first,
+    width,
+    height: Math.min(count + Number(isOpaque), height - first),
+  }));
+}
 
 /** `inches` is the figure's width. */
 export async function figureSink(
@@ -19,10 +36,22 @@ export async function figureSink(
   return {
     format: 'rgba',
     concurrency: 1,
-    async write({ width, height, data, figure = { area: { x: 0, y: 0, width, height }, marks: [], names: [] } }) {
-      const png = encodeFrame.run(crop({ width, height, pixels: data }, figure.area), background[3] < 1, 'best');
+    async write({ width, height, data, figure = { areas: [{ x: 0, y: 0, width, height }], marks: [], names: [] } }) {
+      const encoded = (area: Area) => ({
+        ...area,
+        png: encodeFrame.run(crop({ width, height, pixels: data }, area), background[3] < 1, 'best'),
+      });
+      const pictures = figure.areas
+        .map(encoded)
+        .flatMap((whole) =>
+          type === 'svg'
+            ? stripsOf(whole, whole.png.length, background[3] === 1).map((strip) =>
+                strip === whole ? whole : encoded(strip),
+              )
+            : whole,
+        );
       const points = { width: 72 * inches, height: (72 * inches * height) / width };
-      await writeWhole(path, await encode({ ...figure, width, height, points, png, background }));
+      await writeWhole(path, await encode({ ...figure, width, height, points, pictures, background }));
     },
   };
 }

@@ -1,8 +1,10 @@
 import type { Color } from '../../core/color.js';
 import type { Area } from '../../core/image.js';
-import { haloOn, inkOn } from '../../scene/overlay/layer.js';
-import { discParts, HALO, type Mark, type TextMark } from '../../scene/overlay/marks.js';
+import { discParts, HALO, haloOn, inkOn, type Mark, type TextMark } from '../../scene/overlay/marks.js';
 import { anchorOf, hexOf, marginsOf, stopsOf, type Sheet } from './figure.js';
+
+/** libxml2 frees what it has read only between texts, and refuses to hold over 10 MB. A long blank gives it that chance. */
+const SEPARATOR = ' '.repeat(8192);
 
 const round = (value: number) => Number(value.toFixed(3));
 
@@ -33,11 +35,12 @@ function element(mark: Mark, ink: Color): string {
       )
       .join('');
   const stops = stopsOf(mark.colors).map(([fraction, color]) => `<stop offset="${fraction}" stop-color="${color}"/>`);
-  return `<linearGradient id="ramp" x1="0" y1="1" x2="0" y2="0">${stops.join('')}</linearGradient><rect ${box(mark)} fill="url(#ramp)"/>`;
+  const id = `ramp-${mark.x}-${mark.y}`;
+  return `<linearGradient id="${id}" x1="0" y1="1" x2="0" y2="0">${stops.join('')}</linearGradient><rect ${box(mark)} fill="url(#${id})"/>`;
 }
 
 export function encode(sheet: Sheet): string {
-  const { width, height, points, area, marks, names, png, background } = sheet;
+  const { width, height, points, marks, names, pictures, background } = sheet;
   const ink = inkOn(background);
   const halo = (mark: TextMark) =>
     `fill="none" stroke="${hexOf(haloOn(background))}" stroke-width="${round(2 * HALO * mark.size)}" stroke-linejoin="round" aria-hidden="true"`;
@@ -47,7 +50,10 @@ export function encode(sheet: Sheet): string {
     background[3] === 1
       ? `<rect width="${width}" height="${height}" fill="${hexOf(background)}"/>`
       : `<path d="${marginsOf(sheet)}" fill="${hexOf(background)}" fill-opacity="${round(background[3])}"/>`,
-    `<image ${box(area)} style="image-rendering:pixelated" xlink:href="data:image/png;base64,${Buffer.from(png).toString('base64')}"/>`,
+    ...pictures.map(
+      ({ png, ...area }) =>
+        `<image ${box(area)} style="image-rendering:pixelated" xlink:href="data:image/png;base64,${Buffer.from(png).toString('base64')}"/>${SEPARATOR}`,
+    ),
     ...marks.map((mark) => element(mark, ink)),
     ...names.flatMap((mark) => [text(mark, halo(mark)), element(mark, ink)]),
     '</svg>\n',

@@ -6,6 +6,7 @@ import { allocate, inOrder, onWorker, POOL, shared, task } from '../../core/para
 import type { Numbers } from '../../data/column.js';
 import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
 import { aggregateColumns, hasExactSums, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
+import { chooseRows } from '../../scene/aggregates/periodic.js';
 import type { Aggregation } from '../../scene/aggregates/request.js';
 import { splineTable } from '../../scene/aggregates/spline.js';
 import type { CircleColumns } from '../../scene/particles/columns.js';
@@ -165,7 +166,7 @@ export async function gridOnCpu(
   const binning = binningOf(layer, view, frame);
   const totals = emptyTotals(layer, binning);
   for await (const part of partsAt(layer, frame, signal)) {
-    const columns = await aggregateColumns(layer, part);
+    const columns = await aggregateColumns(layer, part, chooseRows(layer, view, frame));
     const places = await locateRows(layer, columns, binning);
     if (POOL.size < 2 || part.count * (layer.smoothing ? 64 : 1) < LEAST_PARALLEL_WORK)
       addToBand.run({ first: 0, end: binning.height }, totals, columns, places);

@@ -8,16 +8,17 @@ import { Buffers } from '../../gpu/buffers.js';
 import { CommandQueue, type StageTimes } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
 import { THREADS, type Bindings, type Dispatch, type Kernel } from '../../gpu/kernel.js';
+import type { RenderTarget } from '../../gpu/target.js';
 import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
 import { requireScale, shadedFraction } from '../../scene/aggregates/fit.js';
 import { aggregateColumns, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
+import { chooseRows } from '../../scene/aggregates/periodic.js';
 import type { Background } from '../../scene/background.js';
 import { colorAt, valueAt, type ColorScale } from '../../scene/color-scale.js';
 import { dataFrameAt } from '../../scene/particles/layer.js';
+import { disposeAll } from '../../scene/pass.js';
 import type { View } from '../../scene/view.js';
-import { disposeAll } from '../layer.js';
 import { float64Words, GpuColumns } from '../particles/gpu-columns.js';
-import type { RenderTarget } from '../target.js';
 import { Accumulator, compileExtremes, sortKeys, type CellBand } from './accumulator.js';
 import { planCells, ResolveJob, SHADES, Splat, TILE, type CellPlan } from './layout.js';
 
@@ -49,7 +50,7 @@ export class GpuGrid {
   private readonly cells: Buffers;
   private readonly resolving: Promise<Kernel>;
   private size: Size = { width: 0, height: 0 };
-  private residentFrame = -1;
+  private residentKey = '';
   private isAllResident = false;
   private key = '';
   private times: StageTimes = {};
@@ -67,11 +68,11 @@ export class GpuGrid {
 
   /** The caller must `keep` it or dispose of it. */
   static take(gpu: Gpu, layer: AggregateLayer): GpuGrid {
-    return (gpu.resident.take([layer]) as GpuGrid | undefined) ?? new GpuGrid(gpu, layer);
+    return (gpu.resident.take(layer) as GpuGrid | undefined) ?? new GpuGrid(gpu, layer);
   }
 
   keep(): void {
-    this.gpu.resident.keep([this.layer], this);
+    this.gpu.resident.keep(this.layer, this);
   }
 
   /** Does nothing if the cells already hold this frame from this view. */
@@ -100,12 +101,14 @@ export class GpuGrid {
         scratch.dispose();
       }
     };
-    if (this.residentFrame !== dataFrameAt(layer.source, frame)) {
+    const residentKey = JSON.stringify([dataFrameAt(layer.source, frame), chooseRows(layer, view, frame)]);
+    if (this.residentKey !== residentKey) {
       await disposeAll(...this.resident.splice(0));
-      [this.residentFrame, this.isAllResident] = [dataFrameAt(layer.source, frame), false];
+      this.residentKey = residentKey;
+      this.isAllResident = false;
     }
     for (const columns of this.resident) await add(columns);
-    if (!this.isAllResident) await this.stream(frame, add, signal);
+    if (!this.isAllResident) await this.stream(frame, view, add, signal);
     this.key = key;
   }
 
@@ -160,11 +163,12 @@ export class GpuGrid {
           ];
           const job = {
             is_shading: 1,
+            is_stacked: Number(target.isStacked),
             corner: (area.y + first - top) * target.width + area.x,
             target_width: target.width,
             background,
           };
-          return first < end ? [this.resolve(scratch, band, first, end - first, job, { results: pixels, shades })] : [];
+          return first < end ? [this.resolve(scratch, band, first, end - first, job, { pixels, shades })] : [];
         }),
       ),
     );
@@ -182,7 +186,7 @@ export class GpuGrid {
       const scratch = new Buffers(this.gpu, 'values');
       try {
         const [results, batch] = [scratch.create('values', 8 * this.size.width * band.rows), this.queue.batch()];
-        const bindings = { results, shades: scratch.create('shades', 0) };
+        const bindings = { pixels: results, shades: scratch.create('shades', 0) };
         batch.run([await this.resolve(scratch, band, this.topOf(band), band.rows, {}, bindings)]);
         await batch.submit();
         await use(results, band, scratch);
@@ -198,12 +202,13 @@ export class GpuGrid {
 
   private async stream(
     frame: number,
+    view: View,
     add: (columns: GpuColumns) => Promise<void>,
     signal?: AbortSignal,
   ): Promise<void> {
     let [place, bytes] = [0, 0];
     for await (const part of partsAt(this.layer, frame, signal)) {
-      const given = await aggregateColumns(this.layer, part);
+      const given = await aggregateColumns(this.layer, part, chooseRows(this.layer, view, frame));
       const rowBytes = sum([...given.parts, given.picks].map((column) => column?.BYTES_PER_ELEMENT ?? 0));
       bytes += rowBytes * given.count;
       if (place++ < this.resident.length) continue;
@@ -241,7 +246,7 @@ export class GpuGrid {
       within,
     ] = [this, first - this.topOf(band)];
     const job = ResolveJob.pack({
-      ...{ width, rows, is_shading: 0, corner: 0, target_width: 0, background: 0, ...more },
+      ...{ width, rows, is_shading: 0, is_stacked: 0, corner: 0, target_width: 0, background: 0, ...more },
       first_row: layer.smoothing ? band.rows - 1 - within : within,
       empty: sixteenths(layer.empty),
       exponents: plan.exponents,

@@ -54,6 +54,7 @@ export const ResolveJob = struct('ResolveJob', {
   rows: 'u32',
   first_row: 'u32',
   is_shading: 'u32',
+  is_stacked: 'u32',
   corner: 'u32',
   target_width: 'u32',
   background: 'u32',

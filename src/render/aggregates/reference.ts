@@ -3,6 +3,7 @@ import { addExactly, emptySum, ratioOfSums, valueOfSum, withinFloat64 } from '..
 import { pause } from '../../core/pace.js';
 import { binningOf } from '../../scene/aggregates/binning.js';
 import { aggregateColumns, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
+import { chooseRows } from '../../scene/aggregates/periodic.js';
 import type { Aggregation } from '../../scene/aggregates/request.js';
 import { splineTable } from '../../scene/aggregates/spline.js';
 import type { CircleColumns } from '../../scene/particles/columns.js';
@@ -57,7 +58,7 @@ export async function forEachShare(
   for (const pixel of pixels) isWanted[pixel] = 1;
   let part = 0;
   for await (const particles of partsAt(layer, frame, signal)) {
-    const columns = await aggregateColumns(layer, particles);
+    const columns = await aggregateColumns(layer, particles, chooseRows(layer, view, frame));
     const places = await locateRows(layer, columns, binning);
     if (places instanceof Int32Array) {
       places.forEach((pixel, row) => pixel >= 0 && isWanted[pixel] && visit(pixel, columns, row, 1, part));

@@ -1,5 +1,5 @@
 /** Circles on the CPU, with bands of rows spread over the cores. */
-import type { Image, Size } from '../../core/image.js';
+import type { Canvas, Pixels, Size } from '../../core/image.js';
 import { ceilDiv, roundUp, spans } from '../../core/math.js';
 import { allocate, onWorker, POOL, type Task } from '../../core/parallel.js';
 import { Circle, RADIUS } from '../../scene/circles/layout.js';
@@ -15,7 +15,7 @@ const BANDS_PER_CORE = 2;
 const QUICK = { circles: 2 ** 15, pixels: 2 ** 24 };
 
 /** Gives the RGBA of some rows: the tuned renderer, or the plain reference. */
-type BandTask = Task<[circles: Float32Array, look: Look, size: Size, rows: Rows], Uint8Array>;
+type BandTask = Task<[circles: Float32Array, look: Look, size: Size, rows: Rows], Pixels>;
 
 function isQuick(circles: Float32Array, { width, height }: Size): boolean {
   if (circles.length > QUICK.circles * Circle.words) return false;
@@ -33,7 +33,7 @@ export class BandRenderer {
 
   constructor(private readonly work: BandTask) {}
 
-  async draw(circles: Float32Array, look: Look, { width, height, pixels }: Image): Promise<void> {
+  async draw(circles: Float32Array, look: Look, { width, height, pixels }: Canvas): Promise<void> {
     const { work } = this;
     const size = { width, height };
     const source = isQuick(circles, size) ? undefined : this.share(circles);

@@ -1,5 +1,5 @@
 /** Draws one band of rows with wasm/circles.ts, in the slices and layers that the GPU uses. */
-import type { Size } from '../../core/image.js';
+import type { Pixels, Size } from '../../core/image.js';
 import { spans } from '../../core/math.js';
 import { task } from '../../core/parallel.js';
 import { instantiate } from '../../core/wasm.js';
@@ -21,6 +21,7 @@ interface CircleKernel extends Record<'MOST_CIRCLES' | 'LIGHTS' | 'SNOW_PROFILE'
   endLayer(tile: number): void;
   endCrowd(tile: number): void;
   finish(isTransparent: boolean): number;
+  stateOf(x: number, y: number): number;
 }
 
 const SHADINGS = ['flat', 'sphere', 'snow'];
@@ -52,11 +53,22 @@ function crowdedTiles(
   return [...votes].filter(([, total]) => total > vote_limit).map(([tile]) => tile);
 }
 
+function gatheredColors(own: CircleKernel, width: number, rows: number): Float32Array {
+  const state = new Float32Array(own.memory.buffer);
+  const colors = new Float32Array(4 * width * rows);
+  for (let pixel = 0; pixel < width * rows; pixel++) {
+    const at = own.stateOf(pixel % width, Math.floor(pixel / width)) / 4;
+    for (let channel = 0; channel < 3; channel++) colors[4 * pixel + channel] = state[at + 4 * channel];
+    colors[4 * pixel + 3] = 1 - state[at + 12];
+  }
+  return colors;
+}
+
 /** RGBA of the given rows, the first of which is a multiple of TILE. */
 export const shadeBand = task(
   import.meta.url,
   'shadeBand',
-  (circles: Float32Array, look: Look, size: Size, rows: Rows): Uint8Array => {
+  (circles: Float32Array, look: Look, size: Size, rows: Rows): Pixels => {
     const own = (kernel ??= loadKernel());
     const { first_sample, side, pixel_size, background, background_step } = planPicture(size, look);
     own.begin(
@@ -85,6 +97,7 @@ export const shadeBand = task(
       }
       for (const tile of crowded) own.endCrowd(tile);
     }
+    if (look.isStacked) return gatheredColors(own, size.width, rows.count);
     staged.set([...background, ...background_step]);
     return new Uint8Array(
       own.memory.buffer,

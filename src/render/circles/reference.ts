@@ -1,9 +1,9 @@
 /** The definition of a frame: each circle in order, each pixel of its box. Coverage is float32, blending float64. */
-import type { Size } from '../../core/image.js';
+import { toLevels, type Pixels, type Size } from '../../core/image.js';
 import { clamp } from '../../core/math.js';
 import { Circle, COLOR, RADIUS, X, Y, Z } from '../../scene/circles/layout.js';
 import { framing, type Look } from '../../scene/circles/look.js';
-import { brightness, glint } from '../lighting.js';
+import { lightOn, litLevel } from '../lighting.js';
 import { MAX_COORDINATE } from './layout.js';
 
 const f = Math.fround;
@@ -23,7 +23,7 @@ export function drawRows(
   size: Size,
   rows: Rows,
   onBlend?: (circle: number, column: number, alpha: number) => void,
-): Uint8Array {
+): Pixels {
   const { width, height } = size;
   const { side, left, bottom } = framing(size, look);
   const pixelSize = f(1 / side);
@@ -70,11 +70,10 @@ export function drawRows(
           const nx = clamp(-dx / radius, -1, 1);
           const ny = clamp(-dy / radius, -1, 1);
           const nz = Math.sqrt(Math.max(0, 1 - nx * nx - ny * ny));
-          const gain = brightness(nx, ny, nz);
-          const shine = glint(nx, ny, nz);
-          red = circles[at + COLOR] * gain + shine;
-          green = circles[at + COLOR + 1] * gain + shine;
-          blue = circles[at + COLOR + 2] * gain + shine;
+          const { diffuse, glint } = lightOn([nx, ny, nz]);
+          red = litLevel(circles[at + COLOR], diffuse, glint);
+          green = litLevel(circles[at + COLOR + 1], diffuse, glint);
+          blue = litLevel(circles[at + COLOR + 2], diffuse, glint);
         } else if (isSnow) {
           const q = distance2 === 0 ? 0 : Math.min(1, Math.sqrt(distance2) / radius);
           const stop = Math.min(3, Math.floor(4 * q));
@@ -92,7 +91,7 @@ export function drawRows(
       }
     }
   }
-  return toLevels(canvas);
+  return look.isStacked ? new Float32Array(canvas) : toLevels(canvas);
 }
 
 /** Linear in the squared distance, and a half at the radius, so that it adds up to the disc's area. */
@@ -121,15 +120,4 @@ function background({ background: { top, bottom } }: Look, { width, height }: Si
     for (let i = 0; i < 4 * width; i++) canvas[4 * width * row + i] = color[i & 3];
   }
   return canvas;
-}
-
-function toLevels(canvas: Float64Array): Uint8Array {
-  const levels = new Uint8Array(canvas.length);
-  for (let pixel = 0; pixel < canvas.length; pixel += 4) {
-    const alpha = canvas[pixel + 3];
-    levels[pixel + 3] = Math.round(255 * alpha);
-    if (alpha === 0) continue;
-    for (let i = pixel; i < pixel + 3; i++) levels[i] = Math.round(255 * clamp(canvas[i] / alpha, 0, 1));
-  }
-  return levels;
 }

@@ -2,10 +2,10 @@ import { roundUp } from '../../core/math.js';
 import { Buffers } from '../../gpu/buffers.js';
 import type { Gpu } from '../../gpu/device.js';
 import { Kernel, type Dispatch } from '../../gpu/kernel.js';
+import type { RenderTarget } from '../../gpu/target.js';
 import { isTransparent } from '../../scene/background.js';
 import type { Look } from '../../scene/circles/look.js';
 import { LIGHTS } from '../lighting.js';
-import type { RenderTarget } from '../target.js';
 import { circleLayout, CROWD_SLOTS, DIRECTORY_BLOCK, ENTRIES_PER_CIRCLE, Job, TILE } from './layout.js';
 import {
   chooseSearch,
@@ -98,7 +98,11 @@ export class CircleRenderer {
   private async compile(search: Search): Promise<Kernels> {
     const { gpu, look, grid } = this;
     const IS_ANTIALIASED = Number(look.antialias ?? false);
-    const layout = circleLayout({ IS_ANTIALIASED, IS_TRANSPARENT: Number(isTransparent(look.background)) });
+    const layout = circleLayout({
+      IS_ANTIALIASED,
+      IS_TRANSPARENT: Number(isTransparent(look.background)),
+      IS_STACKED: Number(this.target.isStacked),
+    });
     const gridLayout = circleLayout({ IS_ANTIALIASED, MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
     const shading = `render/circles/shading/${look.shading}.wgsl`;
     const candidates = `render/circles/candidates/${search}.wgsl`;

@@ -1,31 +1,42 @@
 import type { Color } from '../../core/color.js';
 import type { Area, Patch, Size } from '../../core/image.js';
-import { haloOn, inkOn } from '../../scene/overlay/layer.js';
 import {
   CAPITAL_HEIGHT,
   discParts,
   HALO,
+  haloOn,
+  inkOn,
   type Mark,
   type TextMark,
   type TextPlace,
 } from '../../scene/overlay/marks.js';
 import { fillOutlines, textOutlines, textWidth } from '../../scene/overlay/typeface.js';
 
-/** A surface to draw on: the four strips of a picture around its plot area. */
+/** Rectangles that cover all of a picture but its plots, which stand in rows. */
+export function stripsAround({ width, height }: Size, areas: readonly Area[]): Area[] {
+  const cuts = [...new Set([0, height, ...areas.flatMap((area) => [area.y, area.y + area.height])])].sort(
+    (a, b) => a - b,
+  );
+  return cuts.slice(1).flatMap((bottom, i) => {
+    const y = cuts[i];
+    const plots = areas.filter((area) => area.y === y);
+    const starts = [0, ...plots.map((area) => area.x + area.width)];
+    return starts.map((x, place) => ({ x, y, width: (plots.at(place)?.x ?? width) - x, height: bottom - y }));
+  });
+}
+
+/** A surface to draw on: the strips of a picture around its plots. */
 export class Border {
+  /** Neighbouring pixels are nearly always in one strip. */
+  private recent: Patch | undefined;
+
   private constructor(
     readonly patches: readonly Patch[],
     private readonly ink: Color,
   ) {}
 
-  static around({ width, height }: Size, area: Area, background: Color): Border {
-    const [right, bottom] = [area.x + area.width, area.y + area.height];
-    const strips = [
-      { x: 0, y: 0, width, height: area.y },
-      { x: 0, y: bottom, width, height: height - bottom },
-      { ...area, x: 0, width: area.x },
-      { ...area, x: right, width: width - right },
-    ];
+  static around(size: Size, areas: readonly Area[], background: Color): Border {
+    const strips = stripsAround(size, areas);
     const levels = Uint8Array.from(background, (value) => (background[3] > 0 ? Math.round(255 * value) : 0));
     const patches = strips.map((strip) => ({
       ...strip,
@@ -118,9 +129,9 @@ export class Border {
   }
 
   private cover(x: number, y: number, coverage: number, color: Color): void {
-    const patch = this.patches.find(
-      (strip) => x >= strip.x && x < strip.x + strip.width && y >= strip.y && y < strip.y + strip.height,
-    );
+    const holds = (strip: Area) =>
+      x >= strip.x && x < strip.x + strip.width && y >= strip.y && y < strip.y + strip.height;
+    const patch = this.recent && holds(this.recent) ? this.recent : (this.recent = this.patches.find(holds));
     if (!patch || coverage < 1 / 512) return;
     const { pixels } = patch;
     const at = 4 * ((y - patch.y) * patch.width + x - patch.x);

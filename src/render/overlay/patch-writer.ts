@@ -1,9 +1,9 @@
 import type { Patch } from '../../core/image.js';
 import { ceilDiv } from '../../core/math.js';
 import { Buffers } from '../../gpu/buffers.js';
-import type { RenderTarget } from '../target.js';
 import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
+import type { RenderTarget } from '../../gpu/target.js';
 import { PatchJob } from './layout.js';
 
 /** Replaces rectangles of a target with pixels that the host has drawn. */

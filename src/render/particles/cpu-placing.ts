@@ -3,17 +3,18 @@ import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { Circle, COLOR } from '../../scene/circles/layout.js';
 import { circleColumns, inDrawOrder, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
-import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
+import { type ParticleLayer } from '../../scene/particles/layer.js';
 import {
   isTooDeep,
   placedValue,
   placementOf,
-  projectedColumns,
+  columnsKey,
+  columnsSeen,
   projectionAt,
   type Placement,
 } from '../../scene/particles/placement.js';
+import type { FrameAfter } from '../../scene/pass.js';
 import type { View } from '../../scene/view.js';
-import type { FrameAfter } from '../layer.js';
 import { projectSpheres } from './reference-projection.js';
 
 export const placeSpan = task(
@@ -54,21 +55,14 @@ export function circleSource(
   frameAfter: FrameAfter,
 ): (frame: number, view: View) => Promise<Float32Array> {
   const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
-  let last: { index: number; view: View; circles: Float32Array } | undefined;
+  let last: { key: string; view: View; circles: Float32Array } | undefined;
 
   return async (frame, view) => {
-    const index = dataFrameAt(layer, frame);
+    const key = columnsKey(layer, view, frame);
     const isFlattened = isTooDeep(layer, view);
-    if (last?.index !== index || last.view !== view || isFlattened) {
-      const columns = await columnsOf(frame);
-      last = {
-        index,
-        view,
-        circles: await placeCircles(
-          isFlattened ? await projectedColumns(columns, view, frame) : columns,
-          placementOf(layer, view),
-        ),
-      };
+    if (last?.key !== key || last.view !== view) {
+      const columns = await columnsSeen(layer, await columnsOf(frame), view, frame);
+      last = { key, view, circles: await placeCircles(columns, placementOf(layer, view)) };
     }
     return layer.hasDepth && !isFlattened ? projectSpheres(last.circles, projectionAt(view, frame)) : last.circles;
   };

@@ -87,8 +87,8 @@ export class GpuColumns {
     };
   }
 
-  /** The dispatches that fill `slices` with the circles. What they need besides comes from `scratch`. */
-  place(kernel: Kernel, scratch: Buffers, placement: Placement, slices: readonly Slice[]): Dispatch[] {
+  /** The dispatches that fill `slices` with the circles, after `offset` others. What they need besides comes from `scratch`. */
+  place(kernel: Kernel, scratch: Buffers, placement: Placement, slices: readonly Slice[], offset = 0): Dispatch[] {
     const [{ palette, order }, { parts, picks }] = [this, this.describe(scratch, placement)];
     return slices.flatMap((slice) =>
       this.chunks.flatMap((chunk) => {
@@ -97,7 +97,7 @@ export class GpuColumns {
         if (first < slice.first || first >= slice.first + slice.count) return [];
         const job = PlaceJob.pack({
           ...picks,
-          slice_first: slice.first,
+          slice_first: (slice.first - offset) >>> 0,
           first,
           count,
           chunk_first: chunk.first,

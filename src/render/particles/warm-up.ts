@@ -2,12 +2,12 @@
 import type { Size } from '../../core/image.js';
 import { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
+import { RenderTarget } from '../../gpu/target.js';
 import { isTransparent } from '../../scene/background.js';
 import type { LayerGuess } from '../../scene/particles/layer.js';
+import { disposeAll } from '../../scene/pass.js';
 import { CircleRenderer } from '../circles/renderer.js';
-import { disposeAll } from '../layer.js';
 import { GpuPngEncoder } from '../png/gpu-encoder.js';
-import { RenderTarget } from '../target.js';
 import { compileOrdering, compilePlacing } from './gpu-columns.js';
 import { Projector } from './projector.js';
 
@@ -19,7 +19,7 @@ export async function warmUp(
   const [queue, target] = [new CommandQueue(gpu), new RenderTarget(gpu, size)];
   const encoder = GpuPngEncoder.create(queue, target, isTransparent(look.background));
   async function kernels(): Promise<unknown[]> {
-    if (isTraced) return [(await import('../solids/gpu-layer.js')).compileSolids(gpu)];
+    if (isTraced) return [(await import('../solids/gpu-pass.js')).compileSolids(gpu)];
     if (aggregate?.reduction === 'count' && aggregate.smoothing === undefined)
       return (await import('../aggregates/accumulator.js')).compileCounting(gpu, hasDepth);
     return aggregate

@@ -3,7 +3,7 @@ import { Buffers } from '../../gpu/buffers.js';
 import type { Batch, CommandQueue } from '../../gpu/commands.js';
 import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
 import { Scan } from '../../gpu/primitives/scan.js';
-import { stripRows, type RenderTarget } from '../target.js';
+import { stripRows, type RenderTarget } from '../../gpu/target.js';
 import { bigEndian, pngFile } from './container.js';
 import {
   ADLER_MODULUS,

@@ -1,6 +1,6 @@
 /** The host of wasm/solids.ts. Solids and their tree lie once in a memory that threads share, each with a working area after them. */
 import { inputError } from '../../core/errors.js';
-import { MAX_SIDE } from '../../core/image.js';
+import { MAX_SIDE, type Pixels } from '../../core/image.js';
 import { ceilDiv, roundUp } from '../../core/math.js';
 import { task } from '../../core/parallel.js';
 import { vector, type Vector } from '../../core/vector.js';
@@ -34,7 +34,7 @@ const MOST_BYTES = 2 ** 31 - 2 ** 20;
 const PAGE_BYTES = 2 ** 16;
 /** Where things start in a working area. */
 const AREA = { job: 0, scratch: 256, table: 1024, results: 2 ** 17 + 1024 };
-const AREA_BYTES = AREA.results + 4 * MAX_SIDE;
+const AREA_BYTES = AREA.results + 16 * MAX_SIDE;
 /** After the image: a pixel's hits, or the working areas of as many strips as are traced at once. */
 const WORKING_BYTES = 2 ** 26;
 export const MOST_AREAS = Math.floor(WORKING_BYTES / AREA_BYTES);
@@ -116,12 +116,13 @@ export function hitsAt(image: SolidImage, rays: Rays, table: Float32Array, [x, y
 export const traceRows = task(
   import.meta.url,
   'traceRows',
-  (image: SolidImage, rays: Rays, table: Float32Array, rows: Rows, area: number): Uint8Array => {
+  (image: SolidImage, rays: Rays, table: Float32Array, rows: Rows, area: number): Pixels => {
     const [kernel, jobAt, tableAt, rowAt] = ready(image, rays, table, area);
-    const pixels = new Uint8Array(4 * rays.width * rows.count);
+    const Type = rays.is_stacked ? Float32Array : Uint8Array;
+    const pixels = new Type(4 * rays.width * rows.count);
     for (let row = 0; row < rows.count; row++) {
       kernel.drawRow(jobAt, tableAt, rows.first + row, rowAt);
-      pixels.set(new Uint8Array(image.memory.buffer, rowAt, 4 * rays.width), 4 * rays.width * row);
+      pixels.set(new Type(image.memory.buffer, rowAt, 4 * rays.width), 4 * rays.width * row);
     }
     return pixels;
   },

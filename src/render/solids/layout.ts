@@ -49,6 +49,8 @@ export const TraceJob = struct('TraceJob', {
   background: 'vec4f',
   /** Ambient light from all round, from above and from the camera; and the key light. */
   strengths: 'vec4f',
+  /** The pixels are premultiplied floats. */
+  is_stacked: 'u32',
   band_top: 'u32',
   rows: 'u32',
   /** A dispatch takes `phases` neighbouring strips of rows, from `first_phase`, in every `period`. */

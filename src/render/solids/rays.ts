@@ -2,13 +2,11 @@
 import type { StructValue } from '../../core/struct.js';
 import { add, combine, scaled, subtract, unit, type Vector } from '../../core/vector.js';
 import type { Background } from '../../scene/background.js';
-import type { Sampling, SolidLayer } from '../../scene/solids/layer.js';
-import { axesAt, centreAt, type View } from '../../scene/view.js';
+import type { Sampling, Trace } from '../../scene/solids/trace.js';
+import { axesAt, centreAt, eyeDistance, screenOf, type View } from '../../scene/view.js';
+import { KEY, STRENGTHS } from '../lighting.js';
 import { MOST_SAMPLES, type TraceJob } from './layout.js';
 
-/** In the camera's axes: from the upper left. */
-const KEY: Vector = [-0.45, 0.6, 0.66];
-const STRENGTHS = [0.36, 0.14, 0.2, 0.62] as const;
 /** For each sample across a pixel, its row among as many. */
 const SAMPLE_ROWS: Readonly<Record<number, readonly number[]>> = {
   1: [0],
@@ -47,22 +45,27 @@ export function sampleTable({ samples, occlusionRays, shadowRays }: Sampling): F
 export type Rays = Omit<StructValue<typeof TraceJob.fields>, 'band_top' | 'rows' | 'first_phase' | 'phases' | 'period'>;
 
 export function raysOf(
-  { space, sampling, reach }: SolidLayer,
+  { space, sampling, reach }: Trace,
   view: View,
   frame: number,
-  { top }: Background,
+  { background: { top }, isStacked }: { readonly background: Background; readonly isStacked: boolean },
   spheres: number,
 ): Rays {
   const { right, up, toward } = axesAt(view, frame);
-  const { area, scale, perspective, size } = view;
-  const centre = scaled(subtract(centreAt(view, frame), space.origin), space.scale);
-  const [across, down] = [scaled(right, space.scale / scale[0]), scaled(up, -space.scale / scale[1])];
-  const halfSide = (Math.hypot(...across) * Math.min(area.width, area.height)) / 2;
+  const { perspective, size } = view;
+  const inSpace = (point: Vector) => scaled(subtract(point, space.origin), space.scale);
+  const screen = screenOf(view, frame);
+  const [across, down] = [screen.across, screen.down].map((step) => scaled(step, space.scale));
+  const centre = inSpace(centreAt(view, frame));
   const key = unit(combine([right, up, toward], KEY));
   return {
     ...{ across, down, toward, up, key, reach, spheres },
-    corner: subtract(centre, add(scaled(across, area.x + area.width / 2), scaled(down, area.y + area.height / 2))),
-    eye: add(centre, scaled(toward, perspective ? halfSide / Math.tan((perspective * Math.PI) / 360) : 0)),
+    // The corner is found from the centre, which keeps the precision of data that is far from zero.
+    corner: subtract(
+      centre,
+      add(scaled(across, view.area.x + view.area.width / 2), scaled(down, view.area.y + view.area.height / 2)),
+    ),
+    eye: add(centre, scaled(toward, perspective ? space.scale * eyeDistance(view) : 0)),
     halfway: unit(add(key, toward)),
     is_perspective: Number(perspective !== undefined),
     samples: sampling.samples,
@@ -72,6 +75,7 @@ export function raysOf(
     width: size.width,
     background: [top[0] * top[3], top[1] * top[3], top[2] * top[3], top[3]],
     strengths: STRENGTHS,
+    is_stacked: Number(isStacked),
     zero: 0,
   };
 }

@@ -1,8 +1,10 @@
 /** The definition of a picture of solids. There is no tree: every solid is tried for every ray. Light is float64. */
 import { along, inner, minus, rounded, times } from '../../core/float32.js';
+import { toLevels, type Pixels } from '../../core/image.js';
 import { clamp } from '../../core/math.js';
 import { task } from '../../core/parallel.js';
 import { dot, type Vector } from '../../core/vector.js';
+import { GLINT, litLevel } from '../lighting.js';
 import { MOST_SAMPLES, PATTERN_SIDE } from './layout.js';
 import type { Rays } from './rays.js';
 import { normalized, PlainSolids, type Crossing, type Ray, type SolidList, type Surface } from './reference-hits.js';
@@ -14,7 +16,6 @@ const LIFT = 2 ** -17;
 const SKY_RADIUS = f(0.998);
 /** The key light's radius, in radians. */
 const KEY_RADIUS = f(0.1);
-const GLINT = { strength: 0.3, power: 64 };
 
 interface Hit extends Crossing {
   readonly solid: number;
@@ -28,7 +29,7 @@ class PlainTracer {
     private readonly table: Float32Array,
   ) {}
 
-  /** RGBA levels: the mean of the pixel's samples. */
+  /** Premultiplied RGBA: the mean of the pixel's samples. */
   pixel(column: number, row: number): number[] {
     const { samples, occlusion_rays, shadow_rays } = this.rays;
     const pattern = PATTERN_SIDE * (row % PATTERN_SIDE) + (column % PATTERN_SIDE);
@@ -39,9 +40,7 @@ class PlainTracer {
       const color = this.colorAlong(this.cameraRay(f(column + across), f(row + down)), firstDirection + sample);
       color.forEach((level, channel) => (total[channel] += level));
     }
-    return total.map((level, channel) =>
-      Math.round(255 * clamp(level / (channel < 3 ? total[3] : samples) || 0, 0, 1)),
-    );
+    return total.map((level) => level / samples);
   }
 
   private cameraRay(x: number, y: number): Ray {
@@ -85,8 +84,7 @@ class PlainTracer {
     const ambient = allRound + fromAbove * dot(normal, up) + fromCamera * Math.max(dot(normal, toward), 0);
     const light = ambient * sky * (0.4 + 0.6 * sky) + keyStrength * Math.max(dot(normal, key), 0) * sun;
     const glint = GLINT.strength * Math.max(dot(normal, halfway), 0) ** GLINT.power * sun;
-    // Light adds in the squares of the stored levels, which is nearly how a screen shows them.
-    return color.slice(0, 3).map((level) => Math.sqrt(level * level * light + glint));
+    return color.slice(0, 3).map((level) => litLevel(level, light, glint));
   }
 
   /** The shares of the sky and of the key light that reach a point. A translucent solid takes no shade. */
@@ -130,8 +128,9 @@ class PlainTracer {
 export const tracePlainly = task(
   import.meta.url,
   'tracePlainly',
-  (pixels: readonly number[], list: SolidList, rays: Rays, table: Float32Array): Uint8Array => {
+  (pixels: readonly number[], list: SolidList, rays: Rays, table: Float32Array): Pixels => {
     const tracer = new PlainTracer(new PlainSolids(list), rays, table);
-    return Uint8Array.from(pixels.flatMap((pixel) => tracer.pixel(pixel % rays.width, Math.floor(pixel / rays.width))));
+    const colors = pixels.flatMap((pixel) => tracer.pixel(pixel % rays.width, Math.floor(pixel / rays.width)));
+    return rays.is_stacked ? Float32Array.from(colors) : toLevels(Float64Array.from(colors));
   },
 );

@@ -7,8 +7,8 @@ import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS, type Bindings, type Dispatch } from '../../gpu/kernel.js';
 import { Sort } from '../../gpu/primitives/sort.js';
 import { placedValue } from '../../scene/particles/placement.js';
-import type { Solids } from '../../scene/solids/layer.js';
 import type { SolidSpace } from '../../scene/solids/shapes.js';
+import type { Solids } from '../../scene/solids/trace.js';
 import { FAN_OUT, QUANTILES, SolidBox, solidLayout, TreeJob } from './layout.js';
 
 const SAMPLE_SIZE = 4096;

@@ -103,5 +103,6 @@ export function gridKey({ source }: AggregateLayer, view: View, frame: number): 
     camera,
     pivot,
     perspective,
+    view.clip,
   ]);
 }

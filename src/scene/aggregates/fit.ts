@@ -1,11 +1,10 @@
 /** Fits one colour scale to an aggregate's values in every frame. */
 import type { Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
-import { evenSample, sortedQuantile } from '../../core/math.js';
+import { sortedQuantile } from '../../core/math.js';
 import { countUnusable, Range } from '../../core/range.js';
 import { equalized, type ColorScale } from '../color-scale.js';
-import { frameCountOf } from '../particles/layer.js';
-import type { View } from '../view.js';
+import type { ValuesOf } from '../pass.js';
 import type { AggregateLayer } from './layer.js';
 
 const SAMPLE_SIZE = 2 ** 16;
@@ -15,18 +14,8 @@ const MOST_FIELD_RANGE = 1e6;
 /** Below these shares of their size, differences are rounding. */
 const NOISE = { exact: 1e-11, smoothed: 1e-5 };
 
-/** The frames that settle the scale: all of a trajectory, or some steps of an orbit. */
-export function fittedFrames({ source }: AggregateLayer, { orbit = 1 }: View): number[] {
-  const frames = frameCountOf(source);
-  return frames > 1 ? evenSample(frames, frames) : evenSample(orbit, 12);
-}
-
-/** Grids have NaN where a pixel is empty. They are not asked for if the flags settle the scale. */
-export async function fitColorScale(
-  layer: AggregateLayer,
-  frames: readonly number[],
-  gridAt: (frame: number, needsAll: boolean) => Promise<Float64Array>,
-): Promise<ColorScale> {
+/** The grids are those of all frames and panels. They are not asked for if the flags settle the scale. */
+export async function fitColorScale(layer: AggregateLayer, grids: readonly ValuesOf[]): Promise<ColorScale> {
   const {
     reduction,
     smoothing,
@@ -49,15 +38,15 @@ export async function fitColorScale(
   kind ??= isAmount && (reduction !== 'by' || smoothing) ? 'log' : undefined;
   const needsSample = smoothing !== undefined || kind === undefined || kind === 'equalize';
   const [all, positive, values] = [new Range(), new Range(), [] as number[]];
-  for (const frame of frames) {
-    const grid = await gridAt(frame, needsSample);
+  for (const valuesOf of grids) {
+    const grid = await valuesOf(needsSample);
     all.add(grid);
     positive.add(grid, 0);
     if (!needsSample) continue;
     const stride =
-      Math.ceil((grid.length - countUnusable(grid, -Infinity)) / Math.max(256, SAMPLE_SIZE / frames.length)) | 1;
-    for (let i = 0, left = 1; i < grid.length; i++)
-      if (!Number.isNaN(grid[i]) && --left === 0) [left] = [stride, values.push(grid[i])];
+      Math.ceil((grid.length - countUnusable(grid, -Infinity)) / Math.max(256, SAMPLE_SIZE / grids.length)) | 1;
+    for (let i = 0, filled = 0; i < grid.length; i++)
+      if (!Number.isNaN(grid[i]) && filled++ % stride === 0) values.push(grid[i]);
   }
   if (all.isEmpty) return { kind: 'linear', low: 0, high: 0 };
   const sample = Float64Array.from(values).sort();

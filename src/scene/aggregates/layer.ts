@@ -1,23 +1,21 @@
 /** A value for each pixel, from the rows that fall in it or are spread over it. */
 import type { Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
-import type { Size } from '../../core/image.js';
 import { quantile, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { rangeOf } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
-import type { ViewOptions } from '../../options/view.js';
+import { MAX_SLENDERNESS } from '../fit.js';
 import { colormap, GREY } from '../palettes.js';
+import { clipColumns } from '../particles/clip.js';
 import { colorsOf } from '../particles/colors.js';
 import type { CircleColumns } from '../particles/columns.js';
-import { MAX_SLENDERNESS, measureExtent } from '../particles/extent.js';
 import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
 import { parseLength, type RadiusRule } from '../particles/length.js';
 import type { ParticleFrames, Particles } from '../particles/particles.js';
 import { DENSITY } from '../particles/roles.js';
 import type { RunSummary } from '../particles/summary.js';
-import { solidExtent } from '../solids/extent.js';
-import type { Extent } from '../view.js';
+import { withImages, type RowChoice } from './periodic.js';
 import type { AggregateRequest, Aggregation } from './request.js';
 
 /** So many neighbours lie within an automatic radius. */
@@ -34,16 +32,19 @@ export interface Smoothing {
 }
 
 export interface AggregateLayer {
-  readonly kind: 'aggregate';
+  /** Aggregates of one group share a colour scale. */
+  readonly group: string;
   readonly source: ParticleLayer;
   readonly reduction: Aggregation;
   readonly smoothing?: Smoothing;
   readonly title: string;
+  /** Its colours follow the amount in a unit of area, and not that in a pixel. */
+  readonly isDensity: boolean;
+  readonly colormap: string;
   /** For a mix, only the opacities count. */
   readonly ramp: readonly Color[];
   /** The colour of a pixel with no value, over the background. */
   readonly empty: Color;
-  extent(size: Size, options: ViewOptions, orbit: number | undefined, signal?: AbortSignal): Promise<Extent>;
 }
 
 export const fillSupports = task(
@@ -101,20 +102,11 @@ export function aggregateRadius(request: AggregateRequest, particles: ParticleFr
   };
 }
 
-export function withPerspective(
-  { summary, hasDepth }: ParticleLayer,
-  extent: Extent,
-  size: Size,
-  options: ViewOptions,
-  orbit?: number,
-): Extent {
-  if (!options.perspective) return extent;
-  if (!hasDepth) throw inputError('perspective needs 3-D data');
-  const { x = new Float64Array(0), y = x, z = x } = summary.sample?.columns ?? {};
-  return solidExtent(extent, [], { axes: [x, y, z], margin: 0 }, size, options, orbit);
-}
-
-export async function aggregateLayer(source: ParticleLayer, request: AggregateRequest): Promise<AggregateLayer> {
+export async function aggregateLayer(
+  source: ParticleLayer,
+  request: AggregateRequest,
+  isAlone: boolean,
+): Promise<AggregateLayer> {
   const {
     style,
     summary,
@@ -126,29 +118,31 @@ export async function aggregateLayer(source: ParticleLayer, request: AggregateRe
   const smoothing = smoothingOf(request, source.particles, summary);
   const isField =
     smoothing !== undefined && (reduction === 'count' || (reduction === 'sum' && summary.ranges.color.min >= 0));
+  const isDensity = isField && source.particles.schema.defaults?.smoothing !== undefined;
+  const mapName = style.colormap ?? (isField ? 'inferno' : 'viridis');
   const ramp =
     reduction === 'by'
       ? [[0, 0, 0, smoothing ? 0 : FAINTEST_MIX] as const, [0, 0, 0, 1] as const]
-      : await colormap(style.colormap ?? (isField ? 'inferno' : 'viridis'), RAMP_STOPS);
+      : await colormap(mapName, RAMP_STOPS);
   const name = roles.color?.name ?? '';
   return {
-    kind: 'aggregate',
+    group: JSON.stringify([request, style.colormap, style.colorScale, style.colorRange, style.colorTitle]),
     source,
     reduction,
     smoothing,
+    isDensity,
+    colormap: mapName,
     title: {
-      count: 'count',
-      sum: `sum of ${name}`,
+      count: isDensity ? 'count per unit area' : 'count',
+      sum: isDensity ? `${name} per unit area` : `sum of ${name}`,
       mean: `mean ${name}`,
       min: `least ${name}`,
       max: `greatest ${name}`,
       by: name,
     }[reduction],
     ramp,
-    // A smooth field falls to nothing, which is the low end of its scale.
-    empty: isField && style.background === undefined ? ramp[0] : [0, 0, 0, 0],
-    extent: async (size, options, orbit, signal) =>
-      withPerspective(source, await measureExtent(source, size, options, orbit, signal), size, options, orbit),
+    // A smooth field falls to nothing, which is the low end of its scale, unless that would hide other layers.
+    empty: isField && isAlone && style.background === undefined ? ramp[0] : [0, 0, 0, 0],
   };
 }
 
@@ -183,8 +177,9 @@ export function describeAggregate({
 
 /** The parts are x, y, z, the radius, the value and the weight. A mix's colours are whole levels. */
 export async function aggregateColumns(
-  { reduction, source }: AggregateLayer,
+  { reduction, source, smoothing }: AggregateLayer,
   particles: Particles,
+  { slab, wrapped }: RowChoice,
 ): Promise<CircleColumns> {
   const {
     count,
@@ -194,7 +189,7 @@ export async function aggregateColumns(
     reduction === 'by' ? await colorsOf(source.coloring, particles) : { palette: [GREY], picks: undefined };
   const values =
     reduction === 'count' || reduction === 'by' ? undefined : ((color ?? new Float32Array(count).fill(NaN)) as Numbers);
-  return {
+  const columns: CircleColumns = {
     count,
     parts: [x, y, source.hasDepth ? z : undefined, radius, values, weight, undefined, undefined],
     palette: palette.map(([red, green, blue]) => [
@@ -205,6 +200,9 @@ export async function aggregateColumns(
     ]),
     picks,
   };
+  const kept = slab ? await clipColumns(columns, slab) : columns;
+  const { cell } = particles;
+  return wrapped && cell && smoothing ? withImages(kept, cell, wrapped, smoothing.units[0]) : kept;
 }
 
 /** The least size of a value, and of a weight, that is not 0. Each is infinite where there is none. */

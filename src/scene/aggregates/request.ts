@@ -2,9 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { requireField } from '../../data/field.js';
 import type { Schema } from '../../data/trajectory.js';
-import { flagOf } from '../../options/option.js';
 import type { ParticleOptions } from '../../options/particles.js';
-import { TEXT } from '../../options/types.js';
 import { parseLength } from '../particles/length.js';
 import { DENSITY, type Roles } from '../particles/roles.js';
 
@@ -17,8 +15,8 @@ export interface AggregateRequest {
   readonly weight?: string;
 }
 
-/** These say how a particle looks, and an aggregate draws none. */
-const PARTICLE_LOOKS = ['color', 'radius', 'radiusScale', 'minRadius', 'radii', 'area', 'alpha', 'sort', 'shuffle', 'shading', 'style', 'step', 'bonds', 'with', 'shadows'] as const; // prettier-ignore
+/** These say how a particle looks, so a snapshot that is given one is not smoothed. */
+const PARTICLE_LOOKS = ['color', 'radius', 'radiusScale', 'minRadius', 'radii', 'area', 'alpha', 'sort', 'shuffle', 'shading', 'step', 'bonds', 'with', 'shadows'] as const; // prettier-ignore
 
 export function isAutomatic(smoothing: number | string | undefined): boolean {
   return /^auto$/i.test(String(smoothing));
@@ -27,17 +25,14 @@ export function isAutomatic(smoothing: number | string | undefined): boolean {
 /** Undefined where particles are drawn. */
 export function aggregateRequest({ defaults = {} }: Schema, style: ParticleOptions): AggregateRequest | undefined {
   const look = PARTICLE_LOOKS.find((name) => style[name] !== undefined && style[name] !== false);
-  const isAsked = (style.aggregate ?? style.smoothing) !== undefined;
-  if (isAsked && look)
-    throw inputError(
-      `${flagOf(look, { type: TEXT })} is for particles, and an aggregate has none${look === 'color' ? ': use --aggregate mean:COLUMN or by:COLUMN, and --colormap' : ''}`,
-    );
+  const isAsked = (style.aggregate ?? style.smoothing) !== undefined || style.style === 'aggregate';
   const usual = defaults.weight === undefined ? 'count' : `sum:${defaults.weight}`;
   const [, kind, column] = /^(\w+):?(.+)?$/s.exec(style.aggregate ?? usual) ?? [];
   const reduction = kind.toLowerCase() as Aggregation;
   const isExtreme = reduction === 'min' || reduction === 'max';
   const given =
-    style.smoothing ?? (isExtreme || look || /^count$/i.test(style.aggregate ?? '') ? undefined : defaults.smoothing);
+    style.smoothing ??
+    (isExtreme || (look && !isAsked) || /^count$/i.test(style.aggregate ?? '') ? undefined : defaults.smoothing);
   const smoothing = /^none$/i.test(String(given)) ? undefined : given;
   if (smoothing !== undefined && isExtreme)
     throw inputError(`${reduction} cannot be smoothed: count, sum, mean and by can`);

@@ -1,4 +1,7 @@
 /** What an animation is. The same step is written twice, in WGSL and in TypeScript, and must give the same bits. */
+import { inputError } from '../../core/errors.js';
+import { withDefaults } from '../../options/option.js';
+import { STEP_OPTIONS, type StepOptions } from '../../options/particles.js';
 
 /** Everything that a step may change. */
 export interface State {
@@ -36,3 +39,12 @@ export function stillState(circles: Float32Array): InitialState {
 }
 
 export const DT = Math.fround(1 / 60);
+
+/** `step` is the code itself. */
+export function userAnimation(options: StepOptions): Animation | undefined {
+  const { step, stepName, seed } = withDefaults(STEP_OPTIONS, options);
+  if (step === undefined) return undefined;
+  if (!/\badvance\b/.test(step))
+    throw inputError(`${stepName} must define fn advance(before: Particle, index: u32) -> Particle`);
+  return { wgsl: { name: stepName, code: step }, seed };
+}

@@ -3,7 +3,6 @@ import type { Look } from './look.js';
 
 /** Circles in the unit square, which an animation may move. */
 export interface CircleLayer {
-  readonly kind: 'circles';
   readonly look: Look;
   readonly count: number;
   /** Called by each renderer, which may change what it gets. Ten million circles are not made until they are drawn. */

@@ -1,13 +1,15 @@
 /** How circles appear and how the unit square is framed. Both renderers take these from here. */
 import type { Size } from '../../core/image.js';
 import { APPEARANCE_OPTIONS, type AppearanceOptions } from '../../options/particles.js';
-import { parseBackground, WHITE_BACKGROUND, type Background } from '../background.js';
+import { WHITE_BACKGROUND, type Background } from '../background.js';
 
 export interface Look {
   readonly shading: NonNullable<AppearanceOptions['shading']>;
   /** Snow fades by itself, and is never anti-aliased. */
   readonly antialias?: boolean;
   readonly background: Background;
+  /** The pass gives premultiplied floats, to be stacked on others. */
+  readonly isStacked?: boolean;
   /** Which rows of the unit square a wide picture keeps. */
   readonly keep: 'middle' | 'bottom';
 }
@@ -23,10 +25,13 @@ export const SNOW_LOOK: Look = {
 export function chooseLook({
   shading = 'flat',
   antialias = APPEARANCE_OPTIONS.antialias.default,
-  background,
 }: AppearanceOptions): Look {
-  const look = shading === 'snow' ? SNOW_LOOK : { ...FLAT_LOOK, shading, antialias };
-  return { ...look, background: parseBackground(background, look.background) };
+  return shading === 'snow' ? SNOW_LOOK : { ...FLAT_LOOK, shading, antialias };
+}
+
+/** A layer's look in one panel, where the scene decides what lies behind it. */
+export function lookIn(look: Look, { background, isStacked }: Pick<Look, 'background' | 'isStacked'>): Look {
+  return { ...look, background, isStacked };
 }
 
 /** The unit square spans `side` pixels. The picture's bottom left pixel is its pixel (`left`, `bottom`). */

@@ -1,8 +1,8 @@
 /** The shapes that an overlay is made of, in pixels from the picture's top left. One with no colour is in ink. */
 import type { Color } from '../../core/color.js';
 import type { Area } from '../../core/image.js';
-import type { CameraAxes } from '../camera.js';
 import type { ColorScale } from '../color-scale.js';
+import type { View } from '../view.js';
 
 export interface TextPlace {
   readonly x: number;
@@ -37,20 +37,35 @@ export function discParts(radius: number, color: Color): [radius: number, color:
 
 export const BUBBLE_COLOR: Color = [0.85, 0.85, 0.85, 1];
 
-/** A picture's plot, and what stands round it and on it. */
+export function inkOn(background: Color): Color {
+  const isDark = background[3] > 0.5 && 0.3 * background[0] + 0.6 * background[1] + 0.1 * background[2] < 0.38;
+  return isDark ? [0.92, 0.92, 0.92, 1] : [0.13, 0.13, 0.13, 1];
+}
+
+/** What sets a name off from the particles under it. */
+export function haloOn(background: Color): Color {
+  return background[3] > 0.5 ? [background[0], background[1], background[2], 1] : [1, 1, 1, 1];
+}
+
+/** The size of text, and the width of a rule, in pixels. */
+export interface Type {
+  readonly em: number;
+  readonly line: number;
+}
+
+/** A picture's plots, and what stands round them and on them. */
 export interface Figure {
-  readonly area: Area;
+  readonly areas: readonly Area[];
   readonly marks: readonly Mark[];
   readonly names: readonly TextMark[];
 }
 
 export interface Margins {
-  readonly marks: readonly Mark[];
-  label(text: string): Mark;
-  /** A colour bar whose scale was pending. */
-  bar(scale: ColorScale): readonly Mark[];
-  names(frame: number): readonly TextMark[];
-  tripod(axes: CameraAxes): readonly Mark[];
+  readonly warnings: readonly string[];
+  /** What is the same in every frame. `scaleOf` gives the scale of a colour bar that depends on the view. */
+  steadyMarks(scaleOf: (group: string) => ColorScale | undefined): readonly Mark[];
+  /** Undefined where nothing changes. */
+  readonly changingMarks?: (frame: number, views: readonly View[]) => Promise<Omit<Figure, 'areas'>>;
 }
 
 export class MarkList {

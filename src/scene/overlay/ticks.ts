@@ -1,4 +1,6 @@
 /** Round values along an axis. */
+import { range, ticks as roundValues, tickStep } from 'd3-array';
+import { format, precisionFixed } from 'd3-format';
 import { utcTicks } from 'd3-time';
 import { clamp, evenSample } from '../../core/math.js';
 import { shortNumber } from '../../core/words.js';
@@ -17,53 +19,52 @@ export interface Tick {
   readonly fraction: number;
 }
 
-function spell(value: number, step: number, largest: number): string {
-  const digits = Math.floor(Math.log10(largest)) - Math.floor(Math.log10(step));
+/** Plain, with as many decimals as the step has; or with an exponent, where that would be unwieldy. */
+function formatFor(step: number, largest: number): (value: number) => string {
+  const digits = Math.floor(Math.log10(largest)) - Math.floor(Math.log10(step * 1.000001));
   const isUnwieldy = (largest >= 1e6 && digits < 4) || largest >= 1e15 || largest < 1e-3;
-  const plain = () => value.toFixed(Math.min(20, Math.max(0, -Math.floor(Math.log10(step)))));
-  const text = !isUnwieldy
-    ? plain()
-    : value === 0
-      ? '0'
-      : value.toExponential(Math.min(15, Math.max(0, digits))).replace('+', '');
-  return text.replaceAll('-', '−');
+  if (!isUnwieldy) return format(`.${precisionFixed(step)}f`);
+  const scientific = format(`.${clamp(digits, 0, 15)}e`);
+  return (value) => (value === 0 ? '0' : scientific(value).replace('+', '').replace('-', '−'));
 }
 
 /** At most about `most` multiples of 1, 2 or 5 times a power of ten. */
 export function linearTicks(start: number, end: number, most: number): Tick[] {
   const [low, high] = [Math.min(start, end), Math.max(start, end)];
-  const rough = 2 * ((high / 2 - low / 2) / Math.max(2, most));
-  if (!(rough > 1e-15 * Math.abs(high) && rough > 1e-300)) return [{ text: shortNumber(low), fraction: 0.5 }];
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  const first = Math.ceil(low / step - 1e-9);
-  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => {
-    const value = (first + i) * step + 0;
-    return {
-      text: spell(value, step * 1.000001, Math.max(-low, high)),
-      fraction: (value / 2 - start / 2) / (end / 2 - start / 2),
-    };
-  });
+  // d3 takes the count as a hint, and may give half as many again. Tenths keep its span from overflowing.
+  const count = Math.max(2, most) / 1.5;
+  const step = 10 * tickStep(low / 10, high / 10, count);
+  if (!(step > 1e-15 * Math.abs(high) && step > 1e-300)) return [{ text: shortNumber(low), fraction: 0.5 }];
+  const values = Number.isFinite(high - low)
+    ? roundValues(low, high, count)
+    : roundValues(low / 10, high / 10, count).map((value) => 10 * value);
+  const spell = formatFor(Number(step.toPrecision(1)), Math.max(-low, high));
+  return values.map((value) => ({ text: spell(value), fraction: (value / 2 - start / 2) / (end / 2 - start / 2) }));
 }
 
-/** Powers of ten, with their doubles and quintuples when there is room. */
+/** The multiples of each power of ten that a log scale may show, from the fewest. */
+const LOG_FACTORS = [[1], [1, 3], [1, 2, 5]];
+
+/** Powers of ten, with some of their multiples where there is room. */
 export function logTicks(low: number, high: number, most: number): Tick[] {
-  const decades = Math.log10(high / low);
-  const ticks: Tick[] = [];
+  const decades = Math.log10(high) - Math.log10(low);
   const every = Math.ceil(decades / most) || 1;
-  for (let power = Math.floor(Math.log10(low) / every) * every; power <= Math.log10(high); power += every) {
-    for (const factor of 3 * decades <= most ? [1, 2, 5] : [1]) {
-      const value = Number(`${factor}e${power}`);
-      if (value >= low && value <= high)
-        ticks.push({ text: spell(value, value, value), fraction: Math.log10(value / low) / decades });
-    }
-  }
-  if (ticks.length >= 2) return ticks;
-  const onLog = ({ text, fraction }: Tick) => ({
+  const fractionOf = (value: number) => (decades > 0 ? (Math.log10(value) - Math.log10(low)) / decades : 0.5);
+  const powers = range(Math.floor(Math.log10(low) / every) * every, Math.log10(high) + 1e-9, every);
+  const choices = LOG_FACTORS.map((factors) =>
+    powers
+      .flatMap((power) => factors.map((factor) => Number(`${factor}e${power}`)))
+      .filter((value) => value >= low && value <= high),
+  );
+  // One or two powers of ten would leave most of the axis bare.
+  const values =
+    3 * decades <= most ? choices[2] : (choices.find(({ length }) => length >= 3 || every > 1) ?? choices[2]);
+  if (values.length >= (decades < 0.7 ? 3 : 2))
+    return values.map((value) => ({ text: formatFor(value, value)(value), fraction: fractionOf(value) }));
+  return linearTicks(low, high, most).map(({ text, fraction }) => ({
     text,
-    fraction: decades > 0 ? Math.log10(1 + fraction * (high / low - 1)) / decades : 0.5,
-  });
-  return linearTicks(low, high, most).map(onLog);
+    fraction: fractionOf(low + fraction * (high - low)),
+  }));
 }
 
 /** Where an ISO timestamp can end, and what must follow for nothing to be lost. */
@@ -224,6 +225,5 @@ export function ticksOf(
 ): { title: string; ticks: Tick[] } {
   if (scale !== 'date') return { title, ticks: (scale === 'log' ? logTicks : linearTicks)(start, end, most) };
   const { ticks, day } = dateTicks(start, end, most);
-  const hasClock = ticks.some(({ text }) => text.includes(':'));
-  return { title: hasClock ? `${title} (${day ? `${day}, ` : ''}UTC)` : title, ticks };
+  return { title: day ? `${title} (${day})` : title, ticks };
 }

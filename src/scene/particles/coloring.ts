@@ -1,13 +1,14 @@
 /** Fits a rule for colours to the whole run. */
-import { parseColor, type Color } from '../../core/color.js';
+import { inLevels, parseColor, toHex, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
+import { compareNaturally } from '../../core/order.js';
 import { counted, shortNumber } from '../../core/words.js';
 import { areAtomNames, elementsOf } from '../../data/atom-identity.js';
 import type { Numbers } from '../../data/column.js';
-import { inCategoryOrder, inColorOrder, type Field } from '../../data/field.js';
+import { inCategoryOrder, type Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
-import { equalized } from '../color-scale.js';
-import { categoryColor, colormap, DEFAULT_COLOR, GREY, matchPalette, parsePalette } from '../palettes.js';
+import { equalized, type ColorScale } from '../color-scale.js';
+import { categoryColor, colormap, colorPlaces, DEFAULT_COLOR, GREY, matchPalette, parsePalette } from '../palettes.js';
 import type { Coloring } from './colors.js';
 import { DENSITY, type Roles } from './roles.js';
 import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
@@ -22,7 +23,7 @@ const MOST_SKIPPED = 10;
 const areAlike = (a: Color, b: Color) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < 0.25;
 
 function plain(description: string, color: Color): Coloring {
-  return { description, rule: { kind: 'plain' }, colors: [color] };
+  return { description, settled: {}, rule: { kind: 'plain' }, colors: [color] };
 }
 
 /** What a channel is divided by: 1, 255 or 65535, whichever first holds its values. */
@@ -31,12 +32,32 @@ function fullScale(field: Field, max: number): number {
 }
 
 function byChannels(fields: readonly Field[], { ranges }: RunSummary): Coloring {
-  const full = fullScale(fields[0], Math.max(ranges.red.max, ranges.green.max, ranges.blue.max));
+  const greatest = [ranges.red.max, ranges.green.max, ranges.blue.max];
+  // Genes are no colour's parts, and each has a range of its own.
+  const full = greatest.map((own, i) =>
+    fields[i].isQuantity ? Math.max(own, 1e-300) : fullScale(fields[0], Math.max(...greatest)),
+  );
+  const names = fields.map(({ name }) => name);
   return {
-    description: `${fields.map(({ name }) => name).join(', ')}, from 0 to ${full}`,
+    description: `${names.join(', ')}, from 0 to ${[...new Set(full.map((value) => shortNumber(value, 1)))].join(', ')}`,
+    settled: names.some((name) => /[,()]/.test(name)) ? {} : { color: names.join() },
     rule: { kind: 'channels', full },
     colors: [[1, 1, 1, 1]],
   };
+}
+
+/** Layers with the same key share their colours and their legend. */
+export function colorKey({ color, red, green, blue }: Roles, style: ParticleOptions): string {
+  const names = [color, red, green, blue].map((field) => field?.name.toLowerCase());
+  return JSON.stringify([
+    names,
+    style.colormap,
+    style.palette,
+    style.colorScale,
+    style.colorRange,
+    style.order,
+    style.colorTitle,
+  ]);
 }
 
 export async function byCategory(
@@ -46,10 +67,7 @@ export async function byCategory(
   style: ParticleOptions,
 ): Promise<Coloring> {
   const stored = new Map(field.categories?.map(([label, color]) => [label, color]));
-  const labels = ((style.palette ?? style.aggregate) === undefined ? inColorOrder : inCategoryOrder)(
-    field,
-    summary.categories.labels,
-  );
+  const labels = inCategoryOrder(field, summary.categories.labels, style.order);
   // A word such as "bad" parses as hex digits; and a category that happens to be called white would vanish.
   const isCss = labels.every(
     (label) =>
@@ -60,20 +78,22 @@ export async function byCategory(
   const palette = style.palette === undefined ? undefined : await parsePalette(style.palette);
   const { named, warnings } = matchPalette(palette, labels);
   const list = palette?.list ?? [];
-  let used = 0;
-  const nextColor = (): Color => {
-    const color = categoryColor(used++);
-    return used <= MOST_SKIPPED && [...named.values()].some((other) => areAlike(color, other)) ? nextColor() : color;
-  };
+  // Clustering programs call their noise −1, and simulations count their types from 1.
+  const isNoise = (label: string) => label === '-1' && labels.every((other) => /^(-1|\d+)$/.test(other));
+  const known = [...new Set([...labels, ...summary.knownLabels])]
+    .filter((label) => !isNoise(label))
+    .sort(compareNaturally);
+  const isTaken = (place: number) =>
+    place < MOST_SKIPPED && [...named.values()].some((other) => areAlike(categoryColor(place), other));
+  const places = colorPlaces(known, /type|^mol$|^label$/i.test(field.name) ? 1 : 0, isTaken);
   const colorOf = (label: string, i: number): Color => {
     const own =
       named.get(label) ??
       list.at(i % list.length) ??
       mapped?.[i] ??
-      parseColor(stored.get(label) ?? '') ??
+      (stored.get(label) === undefined ? undefined : parseColor(stored.get(label) ?? '')) ??
       (isCss ? parseColor(label) : elements[i]?.color);
-    // Clustering programs call their noise −1.
-    return own ?? (label === '-1' && labels[1] === '0' && i === 0 ? GREY : nextColor());
+    return inLevels(own ?? (isNoise(label) ? GREY : categoryColor(places.get(label) ?? 0)));
   };
   const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
 
@@ -84,7 +104,12 @@ export async function byCategory(
       : ['category', 'categories'];
   return {
     description: `${field.name}, as ${counted(labels.length, kind, kinds)}`,
+    settled: {
+      colorScale: 'category',
+      ...(!isCss && { palette: Object.fromEntries([...colors].map(([label, color]) => [label, toHex(color)])) }),
+    },
     legend: {
+      key: '',
       title: field.name,
       swatches: [...colors, ...(summary.uncolored > 0 ? [['missing', GREY] as const] : [])],
     },
@@ -104,13 +129,16 @@ async function byQuantity(field: Field, { ranges, sample }: RunSummary, style: P
   if (isLog && !(low > 0 && low <= high)) throw inputError(`a log scale needs values of ${field.name} above 0`);
   const name = style.colormap ?? 'viridis';
   const ramp = await colormap(name);
-  const equalizing =
-    style.colorScale === 'equalize' ? equalized(sample?.columns.color as Numbers, low, high) : undefined;
-
+  const scale: ColorScale =
+    style.colorScale === 'equalize'
+      ? equalized(sample?.columns.color as Numbers, low, high)
+      : { kind: isLog ? 'log' : 'linear', low, high };
+  const manner = { linear: '', log: ' on a log scale', equalize: ', equalised' }[scale.kind];
   return {
-    description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${isLog ? ' on a log scale' : equalizing ? ', equalised' : ''}`,
-    legend: { title: field.name, ramp, low, high, scale: isLog ? 'log' : field.isDate ? 'date' : 'linear', equalizing },
-    rule: { kind: 'quantity', low, high, isLog, equalizing },
+    description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${manner}`,
+    settled: { colormap: name, colorScale: scale.kind, ...(low < high && { colorRange: [low, high] }) },
+    legend: { key: '', title: field.name, ramp, scale, isDate: field.isDate },
+    rule: { kind: 'quantity', scale },
     colors: ramp,
   };
 }
@@ -124,7 +152,7 @@ export async function chooseColoring(roles: Roles, summary: RunSummary, style: P
   if (field === DENSITY) return byQuantity(field, summary, { ...style, colorScale: style.colorScale ?? 'log' });
   if (!field)
     return style.color === undefined
-      ? plain('blue', DEFAULT_COLOR)
+      ? { ...plain('blue', DEFAULT_COLOR), settled: { color: toHex(DEFAULT_COLOR) } }
       : plain(style.color, parseColor(style.color) ?? GREY);
   if (summary.hasTextColors && isQuantity)
     throw inputError(`column "${field.name}" holds text, so it has no scale or range`);
@@ -135,7 +163,8 @@ export async function chooseColoring(roles: Roles, summary: RunSummary, style: P
     summary.categories.labels.length <= most &&
     !isQuantity &&
     style.colormap === undefined &&
-    !field.isDate;
+    !field.isDate &&
+    !field.isQuantity;
   if (summary.hasTextColors || style.colorScale === 'category' || looksNumbered || style.palette !== undefined) {
     return byCategory(field, field === roles.element, summary, style);
   }

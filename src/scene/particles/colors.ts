@@ -3,26 +3,23 @@ import type { Color } from '../../core/color.js';
 import { clamp, type Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { isLabels, type Numbers } from '../../data/column.js';
+import type { Keys } from '../../options/option.js';
 import { fractionOf, type ColorScale } from '../color-scale.js';
-import type { Legend } from '../overlay/layer.js';
+import type { Legend } from '../overlay/legend.js';
 import { GREY } from '../palettes.js';
 import type { Particles } from './particles.js';
 
 /** How a row's numbers become its colour, as plain data that a worker can be given. */
 export type ColorRule =
   | { readonly kind: 'plain' }
-  | { readonly kind: 'channels'; readonly full: number }
+  | { readonly kind: 'channels'; readonly full: readonly number[] }
   | { readonly kind: 'categories'; readonly labels: readonly string[] }
-  | {
-      readonly kind: 'quantity';
-      readonly low: number;
-      readonly high: number;
-      readonly isLog: boolean;
-      readonly equalizing?: ColorScale;
-    };
+  | { readonly kind: 'quantity'; readonly scale: ColorScale };
 
 export interface Coloring {
   readonly description: string;
+  /** The keys that give these colours with no guess. */
+  readonly settled: Keys;
   readonly legend?: Legend;
   readonly rule: ColorRule;
   /** The one colour, those of the categories, or the ramp. */
@@ -39,14 +36,14 @@ export interface Colors {
 
 function fillChannels(
   { first, end }: Span,
-  full: number,
+  full: readonly number[],
   [red, green, blue]: readonly Numbers[],
   channels: readonly Float32Array[],
 ): void {
   [red, green, blue].forEach((values, channel) => {
     const levels = channels[channel];
     for (let i = first; i < end; i++)
-      levels[i] = Number.isNaN(red[i] + green[i] + blue[i]) ? GREY[0] : clamp(values[i] / full, 0, 2);
+      levels[i] = Number.isNaN(red[i] + green[i] + blue[i]) ? GREY[0] : clamp(values[i] / full[channel], 0, 2);
   });
 }
 
@@ -58,24 +55,10 @@ function pickCategories({ first, end }: Span, labels: readonly string[], values:
     picks[i] = (values[i] & 1023) === values[i] ? small[values[i] & 1023] : (byNumber.get(values[i]) ?? -1);
 }
 
-function pickSteps(
-  { first, end }: Span,
-  { low, high, isLog, equalizing }: Extract<ColorRule, { kind: 'quantity' }>,
-  steps: number,
-  values: Numbers,
-  picks: Int32Array,
-): void {
-  const scale = (value: number) => (isLog ? Math.log(Math.max(value, low)) : value);
-  // Halves, since a whole span may overflow.
-  const [start, span] = [scale(low) / 2, scale(high) / 2 - scale(low) / 2];
-  for (let i = first; i < end; i++) {
-    const fraction = equalizing
-      ? fractionOf(equalizing, values[i] || 0)
-      : span > 0
-        ? clamp((scale(values[i]) / 2 - start) / span, 0, 1)
-        : 0.5;
-    picks[i] = Number.isFinite(values[i]) && (values[i] > 0 || !isLog) ? Math.round(fraction * (steps - 1)) : -1;
-  }
+function pickSteps({ first, end }: Span, scale: ColorScale, steps: number, values: Numbers, picks: Int32Array): void {
+  const floor = scale.kind === 'log' ? 0 : -Infinity;
+  for (let i = first; i < end; i++)
+    picks[i] = values[i] > floor && values[i] < Infinity ? Math.round(fractionOf(scale, values[i]) * (steps - 1)) : -1;
 }
 
 type Filling = [rule: ColorRule, steps: number, sources: Numbers[], targets: Omit<Colors, 'palette'>];
@@ -86,7 +69,7 @@ export const fillColors = task(
   (span: Span, ...[rule, steps, sources, { picks, channels }]: Filling) => {
     if (rule.kind === 'channels' && channels) fillChannels(span, rule.full, sources, channels);
     if (rule.kind === 'categories' && picks) pickCategories(span, rule.labels, sources[0], picks);
-    if (rule.kind === 'quantity' && picks) pickSteps(span, rule, steps, sources[0], picks);
+    if (rule.kind === 'quantity' && picks) pickSteps(span, rule.scale, steps, sources[0], picks);
   },
 );
 

@@ -4,7 +4,9 @@ import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { asLabels, gatherRows, type Numbers } from '../../data/column.js';
+import { COLOR } from '../circles/layout.js';
 import { colorsOf, type Colors } from './colors.js';
+import { loneliness } from './crowding.js';
 import { dataFrameAt, type ParticleLayer } from './layer.js';
 import { drawKeys } from './ordering.js';
 import type { Particles } from './particles.js';
@@ -15,6 +17,8 @@ export interface CircleColumns extends Omit<Colors, 'channels'> {
   readonly parts: readonly (Numbers | undefined)[];
   /** Circles are drawn by rising key, and equals in their given order. */
   readonly keys?: Uint32Array;
+  /** Where these are only some of a frame's particles, each one's place among all. */
+  readonly rows?: Uint32Array;
 }
 
 export const lookUp = task(
@@ -38,8 +42,9 @@ async function sizesOf(
 
 export async function circleColumns(layer: ParticleLayer, frame: number, isOrdered = true): Promise<CircleColumns> {
   const particles = await layer.particles.require(dataFrameAt(layer, frame));
-  const { x, y, z, alpha } = particles.columns;
-  const [sizes, { channels = [], ...palette }, keys] = await Promise.all([
+  const { x, y, z } = particles.columns;
+  const [alpha, sizes, { channels = [], ...palette }, keys] = await Promise.all([
+    layer.showsLonePoints ? loneliness(layer.summary, particles) : particles.columns.alpha,
     sizesOf(layer, particles),
     colorsOf(layer.coloring, particles),
     isOrdered ? drawKeys(particles, layer.style) : undefined,
@@ -72,9 +77,34 @@ export function preparingAhead<T>(
   };
 }
 
+export async function selectColumns(
+  columns: CircleColumns,
+  rows: Uint32Array,
+): Promise<CircleColumns & { rows: Uint32Array }> {
+  const gather = async <C extends Numbers | Int32Array | Uint32Array>(values?: C) =>
+    values && (await gatherRows([values], rows))[0];
+  const [parts, picks, keys] = await Promise.all([
+    Promise.all(columns.parts.map(gather)),
+    gather(columns.picks),
+    gather(columns.keys),
+  ]);
+  return {
+    count: rows.length,
+    palette: columns.palette,
+    parts,
+    picks,
+    keys,
+    rows: (await gather(columns.rows)) ?? rows,
+  };
+}
+
 export async function inDrawOrder({ keys, ...columns }: CircleColumns): Promise<CircleColumns> {
-  if (!keys) return columns;
-  const order = stableOrder(keys);
-  const gather = async <C extends Numbers | Int32Array>(values?: C) => values && (await gatherRows([values], order))[0];
-  return { ...columns, parts: await Promise.all(columns.parts.map(gather)), picks: await gather(columns.picks) };
+  return keys ? selectColumns(columns, stableOrder(keys)) : columns;
+}
+
+/** RGBA. `opacity` is the factor on the row's own. */
+export function colorOfRow({ parts, palette, picks }: CircleColumns, row: number, opacity: number): number[] {
+  return palette[(picks?.[row] ?? -1) + 1].map(
+    (level, i) => level * (parts[COLOR + i]?.[row] ?? 1) * (i < 3 ? 1 : opacity),
+  );
 }

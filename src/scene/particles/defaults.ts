@@ -1,7 +1,7 @@
 /** The radius and opacity that suit the data, where the user gives none. */
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
-import { clamp, quantile, sortedQuantile } from '../../core/math.js';
+import { quantile } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
 import { elementsOf } from '../../data/atom-identity.js';
 import { isLabels, type Numbers } from '../../data/column.js';
@@ -18,17 +18,16 @@ export const ONE_PIXEL_RADIUS = 1 / Math.sqrt(Math.PI);
 /** As a share of the shorter side. */
 const LARGEST_BUBBLE = 0.04;
 const NEIGHBOR_QUERIES = 200;
-const CELLS_ACROSS = 48;
 
 /** In pixels: bold for hundreds of points, and one pixel for a million. */
 export function markerRadius(count: number, side: number): number {
   return Math.max(ONE_PIXEL_RADIUS, (side / 1024) * Math.min(8, 36 / count ** 0.3));
 }
 
-/** Undefined where the data suggests no size of its own. */
+/** Undefined where the data suggests no size of its own. Spacing is measured in the `fullest` layer from the same input. */
 export function chooseRadius(
   { roles, schema: { nature, hasBeads } }: ParticleFrames,
-  summary: RunSummary,
+  { own: summary, fullest }: Readonly<Record<'own' | 'fullest', RunSummary>>,
   style: ParticleOptions,
   hasDepth: boolean,
   isTraced: boolean,
@@ -50,26 +49,22 @@ export function chooseRadius(
   const given = parseLength('the radius', style.radius);
   if (given) return given;
   const isSolid = isTraced || roles.kind !== undefined || nature === 'atoms' || (hasDepth && nature === 'points');
-  const touching =
-    isSolid &&
-    summary.sample &&
-    touchingScale(
-      summary.sample,
-      summary.mostParticles,
-      hasDepth && (nature === 'atoms' || (isTraced && !nature)) ? 3 : 2,
-    );
+  const dimensions = hasDepth && (nature === 'atoms' || (isTraced && !nature)) ? 3 : 2;
+  const { sample, mostParticles } = fullest;
+  const touching = isSolid && (style.contactRadius ?? (sample && touchingScale(sample, mostParticles, dimensions)));
   if (!touching) return isTraced || roles.kind ? { value: 1, isPixels: false } : undefined;
   return {
     value: touching * (hasBeads ? 1.1 : roles.element ? 1.2 : nature === 'atoms' ? 0.9 : 1),
     isPixels: false,
     isAutomatic: true,
+    contact: touching,
     sizesOf: roles.element && relativeSizes,
   };
 }
 
-export function radiusIn({ radius, summary }: ParticleLayer, { width, height }: Size): RadiusRule {
+export function radiusIn({ radius, markerCount }: ParticleLayer, { width, height }: Size): RadiusRule {
   if (radius?.isRelative) return { ...radius, value: radius.value * Math.min(width, height) };
-  return radius ?? { value: markerRadius(summary.mostParticles, Math.min(width, height)), isPixels: true };
+  return radius ?? { value: markerRadius(markerCount, Math.min(width, height)), isPixels: true };
 }
 
 /** Each element's size relative to the others, by 1 + its code. */
@@ -116,25 +111,4 @@ function touchingScale(
   if (scales.length === 0) return undefined;
   // A sample's neighbours are farther apart, and at random, where a liquid's or a crystal's keep their distance.
   return quantile(scales, 0.5) * (count < total ? 1.6 * (count / total) ** (1 / dimensions) : 1);
-}
-
-/**
- * An opacity at which the crowded parts of a plot just saturate, though the fewer the points, the more each lone one
- * must show. `xs` and `ys` are a sample's places in pixels, and `area` is a particle's.
- */
-export function crowdOpacity(xs: Float64Array, ys: Float64Array, total: number, area: number, side: number): number {
-  const cell = side / CELLS_ACROSS;
-  const counts = new Float64Array(CELLS_ACROSS ** 2);
-  let inView = 0;
-  for (let i = 0; i < xs.length; i++) {
-    if (!(Math.min(xs[i], ys[i]) >= 0 && Math.max(xs[i], ys[i]) < side)) continue;
-    counts[Math.floor(ys[i] / cell) * CELLS_ACROSS + Math.floor(xs[i] / cell)]++;
-    inView++;
-  }
-  if (inView === 0) return 1;
-  // For each point in the view, the count of its cell.
-  const crowding = new Float64Array(inView);
-  counts.sort().reduce((end, count) => (crowding.fill(count, end, end + count), end + count), 0);
-  const layers = ((sortedQuantile(crowding, 0.6) - 1) * area * total) / xs.length / cell ** 2;
-  return Number(clamp(2 / layers, clamp(100 / Math.sqrt(total), 0.02, 0.6), 1).toPrecision(2));
 }

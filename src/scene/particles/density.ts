@@ -183,19 +183,21 @@ export const rescale = task(
 /** A fill value is brought this many extents near, where it no longer costs the others their precision. */
 const FAR_EXTENTS = 2 ** 20;
 
-/** Axes that are not of one space are each measured in their own extent. */
+/** Axes that are not of one space are each measured in their own extent. `unit` is the volume of that measure in data units. */
 export async function densityOf(
   { columns: { x, y, z }, count, cell }: Particles,
   isOneSpace: boolean,
   renderer: Backend = backendOn(undefined),
   signal?: AbortSignal,
-): Promise<Numbers> {
+): Promise<{ values: Numbers; unit: number }> {
+  let unit = 1;
   const prepare = async (values: Numbers) => {
     const whole = await rangeOf(values);
     const bulk = bulkWithin(whole, values);
     if (values === z && whole.extent === 0) return [];
     if (isOneSpace && !bulk) return [values];
     const { min, max, extent } = bulk ?? whole;
+    if (!isOneSpace) unit *= extent || 1;
     const results = allocate(Float64Array, count);
     await overRows(
       rescale,
@@ -210,7 +212,14 @@ export async function densityOf(
   };
   const axes = (await Promise.all((z ? [x, y, z] : [x, y]).map(prepare))).flat();
   const periodic = cell && isOneSpace && count > 0 ? periodicPart(cell, axes.length) : undefined;
-  return (periodic && (await estimateInCell(renderer, axes, periodic, signal))) ?? densities(renderer, axes, signal);
+  const inCell = periodic && (await estimateInCell(renderer, axes, periodic, signal));
+  return { values: inCell ?? (await densities(renderer, axes, signal)), unit };
+}
+
+/** Points for each unit of area or volume in the data's own units. */
+export async function inDataUnits({ values, unit }: { values: Numbers; unit: number }): Promise<Numbers> {
+  if (unit !== 1) await overRows(rescale, values.length, values, 0, unit, [0, Infinity], values as Float64Array);
+  return values;
 }
 
 export function compileDensityEarly(gpu: Gpu): void {

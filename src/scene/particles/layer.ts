@@ -1,8 +1,8 @@
 import type { StageCheck } from '../../core/stages.js';
 import type { ParticleOptions } from '../../options/particles.js';
-import type { SolidStyle } from '../../options/solids.js';
 import type { Animation } from '../circles/animation.js';
 import type { Look } from '../circles/look.js';
+import type { Tracks } from '../motion.js';
 import type { Coloring } from './colors.js';
 import type { RadiusRule } from './length.js';
 import type { ParticleFrames } from './particles.js';
@@ -10,7 +10,6 @@ import type { RunSummary } from './summary.js';
 
 /** A user's particles, with all that was settled about their look before any view was known. */
 export interface ParticleLayer {
-  readonly kind: 'particles';
   readonly particles: ParticleFrames;
   readonly summary: RunSummary;
   readonly style: ParticleOptions;
@@ -20,8 +19,11 @@ export interface ParticleLayer {
   readonly radius: RadiusRule | undefined;
   /** They are seen through a camera, and drawn by depth. */
   readonly hasDepth: boolean;
-  /** Set where they are traced as solids, and this layer only says what those are. */
-  readonly solidStyle?: SolidStyle;
+  /** Markers are sized for so many particles, in all layers that are to be compared. */
+  readonly markerCount: number;
+  /** Points are more opaque where they do not crowd. */
+  readonly showsLonePoints?: boolean;
+  readonly tracks: Tracks;
   readonly animation?: Animation;
 }
 
@@ -31,7 +33,7 @@ export function frameCountOf({ summary, particles }: Pick<ParticleLayer, 'summar
 
 /** An orbit or an animation makes many frames of one. */
 export function dataFrameAt(layer: Pick<ParticleLayer, 'summary' | 'particles'>, frame: number): number {
-  return frameCountOf(layer) > 1 ? frame : 0;
+  return Math.min(frame, frameCountOf(layer) - 1);
 }
 
 /** Compares the columns that a renderer computed for a frame with the reference's. */

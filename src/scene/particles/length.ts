@@ -9,6 +9,8 @@ export interface Length {
 /** Each particle's radius is `value` times its radius column or its element's size, if there is either. */
 export interface RadiusRule extends Length {
   readonly isAutomatic?: boolean;
+  /** The radius at which neighbours touch, where `value` follows from that. */
+  readonly contact?: number;
   /** Its pixels are those of a picture whose shorter side is 1. */
   readonly isRelative?: boolean;
   /** The room to leave round the centres, where that is not the largest radius. */

@@ -4,8 +4,8 @@ import { sum, type Span } from '../../core/math.js';
 import { readAhead } from '../../core/pace.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { quoted } from '../../core/words.js';
-import { asLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
-import { inCategoryOrder, type Field } from '../../data/field.js';
+import { asLabels, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
+import { findField, inCategoryOrder, type Field } from '../../data/field.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
@@ -36,33 +36,64 @@ export async function applyMapping(mapping: Mapping, column: Column): Promise<{ 
   return { values, lost: sum(await overRows(mapSpan, values.length, mapping, column as Numbers, values)) };
 }
 
-async function categoriesOf(trajectory: Trajectory, field: Field): Promise<string[]> {
+/** The distinct codes or numbers of a span. It stops once it has more than `most`. */
+export const listDistinct = task(
+  import.meta.url,
+  'listDistinct',
+  ({ first, end }: Span, values: Numbers | Int32Array, most: number) => {
+    const found = new Set<number>();
+    const recent = new Float64Array(1024).fill(NaN);
+    for (let row = first; row < end && found.size <= most + 1; row++) {
+      const value = values[row];
+      if (recent[value & 1023] !== value && Number.isFinite(value)) found.add((recent[value & 1023] = value));
+    }
+    return [...found];
+  },
+);
+
+/** The distinct values of a column over all frames, as text. `most` is how many there may be, for the `purpose`. */
+export async function valuesIn(trajectory: Trajectory, field: Field, most: number, purpose: string): Promise<string[]> {
   const found = new Set<string>();
-  for await (const { columns } of readAhead(
-    (index) => trajectory.frame(index, new Map([[field, 'any']])),
-    () => 2,
-  )) {
-    const { codes, labels } = asLabels(columns.get(field) ?? new Float64Array(0));
-    for (const code of new Set(codes)) if (code >= 0) found.add(labels[code]);
-    if (found.size > MOST_AXIS_CATEGORIES)
-      throw inputError(
-        `column "${field.name}" holds text, with more values than the ${MOST_AXIS_CATEGORIES} that an axis can show`,
-      );
+  const read = (index: number) => trajectory.frame(index, new Map([[field, 'any']]));
+  for await (const { columns, count } of readAhead(read, () => 2)) {
+    const column = columns.get(field);
+    if (!column) continue;
+    for (const value of (await overRows(listDistinct, count, isLabels(column) ? column.codes : column, most)).flat()) {
+      if (!isLabels(column)) found.add(String(value));
+      else if (value >= 0) found.add(column.labels[value]);
+    }
+    if (found.size > most) throw inputError(`column "${field.name}" has more values than the ${most} that ${purpose}`);
   }
+  return [...found];
+}
+
+/** All layers that have the column place its categories alike. */
+async function categoriesOf(trajectory: Trajectory, field: Field, others: readonly Trajectory[]): Promise<string[]> {
+  const lists = [...new Set([trajectory, ...others])].map(async (table) => {
+    const own = findField(table.schema.fields, field.name);
+    return own?.kind === 'text' ? valuesIn(table, own, MOST_AXIS_CATEGORIES, 'an axis can show') : [];
+  });
+  const found = new Set((await Promise.all(lists)).flat());
   // Numbers with a unit or a stray word would pass for categories, evenly spaced and in silence.
   const numbers = [...found].filter((label) => /^[-+$€£]?\d[\d,.]*\s*\D{0,6}$/.test(label));
   if (numbers.length > found.size / 2)
     trajectory.warnings.add(
       `column "${field.name}" holds text such as ${quoted(numbers[0])}, so it is drawn as categories and not as numbers`,
     );
-  return inCategoryOrder(field, [...found]);
+  return [...found];
 }
 
-export async function chooseMappings(trajectory: Trajectory, roles: Roles, style: ParticleOptions): Promise<Mappings> {
+export async function chooseMappings(
+  trajectory: Trajectory,
+  roles: Roles,
+  style: ParticleOptions,
+  others: () => Promise<readonly Trajectory[]>,
+): Promise<Mappings> {
   const along = async (field: Field, scale: AxisScale = 'linear'): Promise<Mapping | undefined> => {
     if (scale !== 'linear' && (field.kind === 'text' || field.isDate))
       throw inputError(`column "${field.name}" holds ${field.isDate ? 'dates' : 'text'}, so it has no ${scale} scale`);
-    if (field.kind === 'text') return { categories: await categoriesOf(trajectory, field) };
+    if (field.kind === 'text')
+      return { categories: inCategoryOrder(field, await categoriesOf(trajectory, field, await others()), style.order) };
     return scale === 'linear' ? undefined : scale;
   };
   return {

@@ -37,6 +37,18 @@ export interface Particles extends Omit<Frame, 'columns'> {
   readonly columns: Readonly<RoleColumns>;
 }
 
+export function nearestRow({ count, columns: { x, y, z = x } }: Particles, [a, b, c]: Vector): number {
+  let nearest = 0;
+  let least = Infinity;
+  for (let row = 0; row < count; row++) {
+    const square = (x[row] - a) ** 2 + (y[row] - b) ** 2 + (z[row] - c) ** 2;
+    if (square >= least) continue;
+    nearest = row;
+    least = square;
+  }
+  return nearest;
+}
+
 /** Counts the rows that can be drawn, and lists them if there is a list. */
 export const findDrawable = task(
   import.meta.url,

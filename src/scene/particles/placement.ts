@@ -4,13 +4,17 @@ import { clamp } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
 import { dot, vector, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
+import type { ParticleOptions } from '../../options/particles.js';
 import { cameraAxes, type Projection } from '../camera.js';
 import { FLAT_LOOK, framing } from '../circles/look.js';
-import { axesAt, type View } from '../view.js';
+import { valuesAt } from '../motion.js';
+import { axesAt, slabOf, type View } from '../view.js';
+import { clipColumns } from './clip.js';
 import { inDrawOrder, type CircleColumns } from './columns.js';
-import { crowdOpacity, ONE_PIXEL_RADIUS, radiusIn } from './defaults.js';
-import type { ParticleLayer } from './layer.js';
-import { parseLength } from './length.js';
+import { crowdOpacity, lonelinessScale } from './crowding.js';
+import { ONE_PIXEL_RADIUS, radiusIn } from './defaults.js';
+import { dataFrameAt, type ParticleLayer } from './layer.js';
+import { parseLength, type Length } from './length.js';
 import { placesIn } from './ordering.js';
 
 /** A placed value is 0, or within this factor of 1. That keeps infinities and denormals, which GPUs differ on, out of the kernels. */
@@ -61,7 +65,7 @@ export function isTooDeep({ summary: { ranges } }: ParticleLayer, view: View): b
 }
 
 /** The columns as a flat picture of them in one frame: projected and ordered by depth on the host, in float64. */
-export async function projectedColumns(given: CircleColumns, view: View, frame: number): Promise<CircleColumns> {
+async function projectedColumns(given: CircleColumns, view: View, frame: number): Promise<CircleColumns> {
   const columns = await inDrawOrder(given);
   const [x, y, z] = columns.parts as Numbers[];
   const [first, axes] = [axesAt(view, 0), axesAt(view, frame)];
@@ -79,6 +83,27 @@ export async function projectedColumns(given: CircleColumns, view: View, frame: 
   };
 }
 
+/** The columns as one frame of a view needs them. */
+export async function columnsSeen(
+  layer: ParticleLayer,
+  all: CircleColumns,
+  view: View,
+  frame: number,
+): Promise<CircleColumns> {
+  const slab = slabOf(view, frame);
+  const columns = slab ? await clipColumns(all, slab) : all;
+  return isTooDeep(layer, view) ? projectedColumns(columns, view, frame) : columns;
+}
+
+/** Frames and views with the same key have the same `columnsSeen`. */
+export function columnsKey(layer: ParticleLayer, view: View, frame: number): string {
+  return JSON.stringify([
+    dataFrameAt(layer, frame),
+    slabOf(view, frame),
+    isTooDeep(layer, view) && [axesAt(view, frame), axesAt(view, 0), view.pivot],
+  ]);
+}
+
 /** The pivot stays where the first frame's camera puts it. */
 export function projectionAt(view: View, frame: number): Projection {
   const [first, axes] = [axesAt(view, 0), axesAt(view, frame)];
@@ -93,16 +118,31 @@ export function projectionAt(view: View, frame: number): Projection {
   return { right: row('right', signX), up: row('up', signY), toward: row('toward', 1, 2) };
 }
 
+/** The keys that keyframes have moved, in the view's frame. */
+function movedIn({ tracks }: ParticleLayer, { frame = 0, lastFrame }: View): ParticleOptions {
+  return valuesAt(tracks, { frame, last: lastFrame });
+}
+
+/** What a radius of 1 in the columns stands for. */
+export function radiusAt(layer: ParticleLayer, view: View): Length {
+  const { radius, radiusScale = radius } = movedIn(layer, view);
+  return parseLength('the radius', radiusScale) ?? radiusIn(layer, view.cell);
+}
+
 /** Where the axes are stretched, a radius is in units of x. */
 export function radiusInPixels(layer: ParticleLayer, view: View): number {
-  const { value, isPixels } = radiusIn(layer, view.size);
+  const { value, isPixels } = radiusAt(layer, view);
   return value * (isPixels ? 1 : Math.abs(view.scale[0]));
 }
 
 const lastOpacities = new WeakMap<ParticleLayer, { key: string; opacity: number }>();
 
-/** Every particle's opacity, or the factor on its column. */
-export function opacityIn(layer: ParticleLayer, view: View): number {
+/** Every particle's opacity, or the factor on its column, or that of the particles that crowd. */
+export function opacityIn(layer: ParticleLayer, moved: View): number {
+  if (layer.particles.roles.alpha ?? layer.style.alpha !== undefined)
+    return solidOpacity(layer, movedIn(layer, moved).alpha);
+  // An opacity that followed a moving view would flicker.
+  const view = moved.fitted ?? moved;
   const key = JSON.stringify([view.size, view.area, view.window, view.scale]);
   const last = lastOpacities.get(layer);
   const opacity = last?.key === key ? last.opacity : findOpacity(layer, view);
@@ -111,30 +151,30 @@ export function opacityIn(layer: ParticleLayer, view: View): number {
 }
 
 /** Where crowding has no say in it. */
-export function solidOpacity({ style, particles: { roles }, summary }: ParticleLayer): number {
+export function solidOpacity({ style, particles: { roles }, summary }: ParticleLayer, alpha = style.alpha): number {
   if (roles.alpha) return 1 / (roles.alpha.fullScale ?? Math.max(1, summary.ranges.alpha.max));
-  return parseLength('the opacity', style.alpha)?.value ?? 1;
+  return parseLength('the opacity', alpha)?.value ?? 1;
+}
+
+/** A particle's mean area in pixels. */
+function areaIn(layer: ParticleLayer, view: View): number {
+  const radii = layer.summary.sample?.columns.radius;
+  const meanSquare = radii
+    ? new Float64Array(radii).reduce((total, value) => total + value * value, 0) / radii.length
+    : 1;
+  return Math.PI * radiusInPixels(layer, view) ** 2 * meanSquare;
 }
 
 function findOpacity(layer: ParticleLayer, view: View): number {
-  const {
-    style,
-    particles: { roles },
-    summary,
-    look,
-  } = layer;
-  if (roles.alpha ?? style.alpha !== undefined) return solidOpacity(layer);
+  const { style, summary, look } = layer;
   if (look.shading !== 'flat' || layer.hasDepth || !summary.sample) return look.shading === 'snow' ? 0.5 : 1;
-  const {
-    columns: { x, y, radius },
-    count,
-  } = summary.sample;
+  if (style.minAlpha !== undefined) return style.minAlpha;
+  const { x, y } = summary.sample.columns;
   const { corner, side } = unitSquare(view);
   const [xs, ys] = [x, y].map((values, axis) =>
     new Float64Array(values).map((value) => (value - corner[axis]) * view.scale[axis]),
   );
-  const meanSquare = radius ? new Float64Array(radius).reduce((total, value) => total + value * value, 0) / count : 1;
-  return crowdOpacity(xs, ys, summary.mostParticles, Math.PI * radiusInPixels(layer, view) ** 2 * meanSquare, side);
+  return crowdOpacity(xs, ys, summary.mostParticles, areaIn(layer, view), side);
 }
 
 export function placementOf(layer: ParticleLayer, view: View): Placement {
@@ -150,6 +190,9 @@ export function placementOf(layer: ParticleLayer, view: View): Placement {
     ...[0, 1].map((axis) => ({ origin: origin[axis], scale: scale[axis] })),
     layer.particles.roles.z ? { origin: origin[2], scale: scale[2] } : times(0),
     { ...times(radiusInPixels(layer, view) / side), least: least / side },
-    ...[1, 1, 1, opacityIn(layer, view)].map(times),
+    ...[1, 1, 1].map(times),
+    layer.showsLonePoints
+      ? { ...times(lonelinessScale(layer.summary, view.scale, areaIn(layer, view))), least: opacityIn(layer, view) }
+      : times(opacityIn(layer, view)),
   ];
 }

@@ -1,5 +1,5 @@
 /** One pass over the whole run, so that the view and the colours can be fitted once and nothing flickers. */
-import type { Span } from '../../core/math.js';
+import { evenSample, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { Random } from '../../core/random.js';
 import { bulkWithin, countUnusable, Range, rangesAlong } from '../../core/range.js';
@@ -92,10 +92,10 @@ export class RunSummary {
   readonly seen = [new Range(), new Range()];
   /** The colour column's distinct values, as text. A column of numbers stops adding once it has too many. */
   readonly categories = new LabelSet();
+  /** The same, with those of the rows that were left out, where they are known. */
+  readonly knownLabels = new Set<string>();
   /** The first cell and the largest. */
   readonly cells: Cell[] = [];
-  hasStep = false;
-  hasTime = false;
   hasTextColors = false;
   hasWholeColors = true;
   /** It is of the first frame alone, since the flags leave nothing to fit. */
@@ -135,9 +135,8 @@ export class RunSummary {
     this.bulks.clear();
     this.frames++;
     this.allParticles += count;
-    this.hasStep ||= particles.step !== undefined;
-    this.hasTime ||= particles.time !== undefined;
     this.hasTextColors ||= labels !== undefined;
+    if (labels && labels.length <= MAX_NUMBERED_CATEGORIES) for (const label of labels) this.knownLabels.add(label);
     for (const { ranges, seen, uncolored, notPositive, distinct } of parts) {
       for (const [name, range] of Object.entries(ranges)) this.ranges[name as RangeName].join(range);
       seen.forEach((range, axis) => this.seen[axis].join(range));
@@ -155,6 +154,44 @@ export class RunSummary {
       }
     }
     if (count > this.mostParticles) [this.mostParticles, this.sample] = [count, sampleOf(particles)];
+  }
+
+  /** What colours are fitted to, for layers that share them. */
+  static ofColors(all: readonly RunSummary[]): RunSummary {
+    if (all.length === 1) return all[0];
+    const joined = new RunSummary(all[0].camera, true);
+    const most = Math.max(...all.map(({ mostParticles }) => mostParticles));
+    const values: number[][] = [];
+    for (const {
+      ranges,
+      categories,
+      knownLabels,
+      sample,
+      mostParticles,
+      uncolored,
+      hasTextColors,
+      hasWholeColors,
+    } of all) {
+      for (const [name, range] of Object.entries(ranges)) joined.ranges[name as RangeName].join(range);
+      for (const label of categories.labels) joined.categories.codeOf(label);
+      for (const label of knownLabels) joined.knownLabels.add(label);
+      joined.uncolored += uncolored;
+      joined.hasTextColors ||= hasTextColors;
+      joined.hasWholeColors &&= hasWholeColors;
+      const color = sample?.columns.color;
+      if (!sample || !color || isLabels(color)) continue;
+      values.push(
+        evenSample(color.length, Math.ceil((Math.min(most, SAMPLE_SIZE) * mostParticles) / most)).map(
+          (row) => color[row],
+        ),
+      );
+      joined.sample = sample;
+    }
+    joined.sample &&= {
+      ...joined.sample,
+      columns: { ...joined.sample.columns, color: Float64Array.from(values.flat()) },
+    };
+    return joined;
   }
 
   /** The range of most of a role's values, if a few others lie so far beyond it that it is lost among them. */

@@ -1,15 +1,17 @@
 /** What a user should know about a picture of particles, as sentences. */
+import { isDeepStrictEqual } from 'node:util';
 import type { Color } from '../../core/color.js';
 import { sum } from '../../core/math.js';
 import type { Range } from '../../core/range.js';
-import { counted, quoted, shortNumber } from '../../core/words.js';
+import { counted, shortNumber } from '../../core/words.js';
 import { areAtomNames } from '../../data/atom-identity.js';
 import { isLabels, roundedIds } from '../../data/column.js';
-import type { ParticleOptions, TableOptions } from '../../options/particles.js';
+import type { TableOptions } from '../../options/particles.js';
 import type { Aggregation } from '../aggregates/request.js';
 import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
+import type { Background } from '../background.js';
 import { RADIUS } from '../circles/layout.js';
-import type { OverlayLayer } from '../overlay/layer.js';
+import { moves } from '../motion.js';
 import { seenBy, type View } from '../view.js';
 import { sampleColors } from './colors.js';
 import type { ParticleLayer } from './layer.js';
@@ -46,7 +48,9 @@ export function reasonForNone(frames: ParticleFrames, dropped: number, { where }
   const [{ roles }, loss] = [frames, scaleLosses(frames).at(0)];
   if (loss) return loss.reason;
   if (dropped > 0) return `all ${counted(dropped, 'row')} lack one of ${neededNames(roles)}`;
-  return where === undefined ? 'it has no rows' : `the filter keeps nothing, since no row has ${where}`;
+  return where === undefined
+    ? 'it has no rows'
+    : `the filter keeps nothing, since no row has ${[where].flat().join(' and ')}`;
 }
 
 export function dataWarnings(
@@ -62,9 +66,7 @@ export function dataWarnings(
     roles.weight,
   ].flatMap((field) => field?.name ?? []);
   const element = sample?.columns.element;
-  const [across, up] = hasDepth ? summary.seen : [ranges.x, ranges.y];
-  if (!sample)
-    return [...trajectory.warnings, `only the background is drawn: ${reasonForNone(particles, dropped, style)}`];
+  if (!sample) return [...trajectory.warnings, `nothing is drawn: ${reasonForNone(particles, dropped, style)}`];
   return [
     ...trajectory.warnings,
     ...(coloring.warnings ?? []),
@@ -82,10 +84,6 @@ export function dataWarnings(
       (reduction
         ? `${roles.color?.name} is 0 or less in ${counted(notPositive, 'row')}, and a log scale gives any such pixel its lowest colour`
         : `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`),
-    view &&
-      !style.focus &&
-      (misses(across, view[0], view[2]) || misses(up, view[1], view[3])) &&
-      `no particle${summary.isPartial ? ' of the first frame' : ''} has its centre in the view`,
     ...(view ? [] : (['x', 'y', 'z'] as const)).map(
       (axis) =>
         (hasDepth || axis !== 'z') &&
@@ -104,29 +102,25 @@ export function dataWarnings(
       isLabels(element) &&
       areAtomNames(element.labels) &&
       `the names in ${roles.element?.name} are a protein's, so each is the element of its first letter: CA is carbon, not calcium`,
-    ...Object.entries({ step: summary.hasStep, time: summary.hasTime }).map(
-      ([clock, isKnown]) =>
-        !isKnown &&
-        String(style.label).includes(`{${clock}}`) &&
-        `the input has no ${clock}, so {${clock}} is left blank`,
-    ),
   ].filter((warning) => typeof warning === 'string');
 }
 
 /** A focus or a zoom may leave every particle out, as in the hole of a ring. */
-export function zoomWarnings(
+export function viewWarnings(
   { summary, style }: ParticleLayer,
   { window, camera, orbit, perspective }: View,
 ): string[] {
   const { sample, allParticles, ranges, seen, isPartial } = summary;
-  if (!sample || (!style.focus && (style.zoom ?? 1) <= 1) || orbit || perspective || isPartial) return [];
+  if (!sample || (!style.view && !style.focus && (style.zoom ?? 1) <= 1) || orbit || perspective) return [];
+  const advice = style.view && !style.focus ? '' : ': choose another --focus, or a smaller --zoom';
   const { x, y, z } = sample.columns;
   const isOutside = (spans: readonly Pick<Range, 'min' | 'max'>[]) =>
     spans.some((span, axis) => misses(span, window[axis], window[axis + 2]));
   const isLeftOut = (_: number, i: number) =>
     isOutside(seenBy(camera, [x[i], y[i], z?.[i] ?? 0]).map((at) => ({ min: at, max: at })));
-  return (sample.count === allParticles ? x.every(isLeftOut) : isOutside(camera ? seen : [ranges.x, ranges.y]))
-    ? ['no particle has its centre in the view: choose another --focus, or a smaller --zoom']
+  const spans = !camera ? [ranges.x, ranges.y] : isDeepStrictEqual(camera, summary.camera) ? seen : [];
+  return (sample.count === allParticles && advice ? x.every(isLeftOut) : isOutside(spans))
+    ? [`no particle${isPartial ? ' of the first frame' : ''} has its centre in the view${advice}`]
     : [];
 }
 
@@ -136,14 +130,14 @@ const FAINTEST = 4 / 255;
 const CROWDED_AREA = 0.01;
 
 /** Why a picture from this view shows nothing, if it does not. */
-export function blankWarnings(layer: ParticleLayer, view: View): string[] {
+export function blankWarnings(layer: ParticleLayer, view: View, { top }: Background): string[] {
   const {
     summary: { ranges, sample, mostParticles },
     particles: { roles },
     coloring,
     look,
   } = layer;
-  if (!sample || layer.animation) return [];
+  if (!sample || layer.animation || moves(layer.tracks)) return [];
   const opacity = opacityIn(layer, view) * (roles.alpha ? ranges.alpha.max : 1);
   if (opacity <= 0) return ['every opacity is 0, so nothing can be seen: --alpha 1 overrules that'];
 
@@ -158,7 +152,7 @@ export function blankWarnings(layer: ParticleLayer, view: View): string[] {
     return [`the largest opacity is ${shortNumber(opacity)}, so nothing can be seen: --alpha overrules that`];
 
   const { palette, picks = [-1], channels } = sampleColors(coloring, sample);
-  const [top, used] = [look.background.top, [...new Set(picks)].map((pick) => palette[pick + 1])];
+  const used = [...new Set(picks)].map((pick) => palette[pick + 1]);
   if (used.every(([, , , alpha]) => alpha === 0)) return ['every colour is transparent, so nothing can be seen'];
   const isHidden = (color: Color) =>
     [0, 1, 2].every((i) =>
@@ -167,17 +161,4 @@ export function blankWarnings(layer: ParticleLayer, view: View): string[] {
   return look.shading === 'flat' && top[3] === 1 && used.every(isHidden)
     ? ["every particle has the background's colour: choose another --color or --background"]
     : [];
-}
-
-export async function fontWarnings(
-  { axes = [], legend, names = [] }: OverlayLayer,
-  { label }: ParticleOptions,
-): Promise<string[]> {
-  const text = (await import('../overlay/typeface.js')).firstUnprintable([
-    ...axes.flatMap(({ title, categories = [] }) => [title, ...categories]),
-    ...names.map(({ text }) => text),
-    ...(legend ? [legend.title, ...('swatches' in legend ? legend.swatches.map(([name]) => name) : [])] : []),
-    String(label),
-  ]);
-  return text === undefined ? [] : [`the bundled font lacks some letters of ${quoted(text)}, which are drawn as boxes`];
 }

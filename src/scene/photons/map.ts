@@ -3,13 +3,10 @@ import { cloudOfPacked, cloudOfRows, type Cloud } from '../../compute/kdtree/clo
 import type { Searcher } from '../../compute/kdtree/searcher.js';
 import type { Space } from '../../compute/kdtree/space.js';
 import type { World } from '../../compute/photons/world.js';
-import type { Size } from '../../core/image.js';
 import { clamp, quantile } from '../../core/math.js';
 import { add, dot, scaled, subtract, vector, vectorAt, type Vector } from '../../core/vector.js';
 import { boundsOf } from '../../data/mesh.js';
-import type { CameraOptions } from '../../options/view.js';
-import { chooseCamera } from '../camera.js';
-import { axesAt, centreAt, seenBy, windowAround, type Extent, type View } from '../view.js';
+import { axesAt, centreAt, screenOf, type View } from '../view.js';
 
 export const MAP = { K: 32, MOST_GATHERED: 4096, MOST_NARROWINGS: 6, MOST_CROSSINGS: 12, SPECTRUM_SIZE: 1024 };
 /** MOST_BLUR is a ratio of areas. The sheens are linear light, which lets unlit shapes be seen. */
@@ -21,7 +18,6 @@ const EXPOSURE_SAMPLES = 1024;
 export const MAP_SPACE: Space = { origin: [0, 0, 0], scale: 1, magnifier: 1, isRounded: false };
 
 export interface PhotonMapLayer {
-  readonly kind: 'photon map';
   readonly world: World;
   /** Where the photons landed, in float32. */
   readonly points: Cloud;
@@ -69,7 +65,6 @@ export function photonMap(world: World, positions: Float32Array, wavelengths: Fl
   // A mere spot is shown with the scene around it, and large enough to see.
   const isSpot = width === undefined && lit < whole / 100;
   return {
-    kind: 'photon map',
     world,
     points: cloudOfPacked(positions, 3),
     wavelengths: new Uint32Array(wavelengths).map((nm) => Math.min(nm, MAP.SPECTRUM_SIZE - 1)),
@@ -93,19 +88,6 @@ export async function exposureOf({ points, width, world }: PhotonMapLayer, tree:
   return (4 * world.scene.picture.exposure * radius * radius) / k;
 }
 
-/** A width that the scene gives is the picture's. One that was fitted spans its shorter side. */
-export function mapExtent({ world, centre, width }: PhotonMapLayer, size: Size, options: CameraOptions): Extent {
-  const camera = chooseCamera(options);
-  const height = world.scene.picture.width === undefined ? width : (width * size.height) / size.width;
-  return {
-    window: windowAround(seenBy(camera, centre), [width / 2, height / 2]),
-    isEqual: true,
-    padding: 0,
-    camera,
-    pivot: centre,
-  };
-}
-
 /** A pixel's ray starts at corner + column·across + row·down, outside the whole scene. */
 export function mapRays(
   { world, width, leastBlur }: PhotonMapLayer,
@@ -113,21 +95,17 @@ export function mapRays(
   frame: number,
 ): Record<'corner' | 'across' | 'down' | 'forward', Vector> & { blur: number } {
   const { blur } = world.scene.picture;
-  const { right, up, toward } = axesAt(view, frame);
-  const [size, centre, pixel] = [view.size, centreAt(view, frame), 1 / view.scale[0]];
-  const [across, down] = [scaled(right, pixel), scaled(up, -pixel)];
+  const { toward } = axesAt(view, frame);
+  const { corner, across, down } = screenOf(view, frame);
+  const centre = centreAt(view, frame);
   const distance =
     1.01 * Math.hypot(...vector((axis) => Math.max(world.max[axis] - centre[axis], centre[axis] - world.min[axis])));
-  const corner = [scaled(toward, distance), scaled(across, -size.width / 2), scaled(down, -size.height / 2)].reduce(
-    add,
-    centre,
-  );
   // The blur is given in pixels of a picture 1024 wide, so that a larger picture is no noisier.
   return {
-    corner,
+    corner: add(corner, scaled(toward, distance)),
     across,
     down,
     forward: scaled(toward, -1),
-    blur: Math.max(leastBlur * pixel, (blur * width) / 1024),
+    blur: Math.max(leastBlur / view.scale[0], (blur * width) / 1024),
   };
 }

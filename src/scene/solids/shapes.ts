@@ -1,9 +1,10 @@
 /** Cylinders and triangles, as links between vertices. */
-import type { Color } from '../../core/color.js';
-import { clamp } from '../../core/math.js';
+import { clamp, sum, type Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
 import { struct } from '../../core/struct.js';
 import type { Vector } from '../../core/vector.js';
 import { placedValue } from '../particles/placement.js';
+import type { Geometry, SolidMesh } from './geometry.js';
 
 /** The same size as a `Circle`. `detail` is a sphere's radius, or a corner's normal in three parts of 10 bits, or 0 for a flat one. */
 export const Vertex = struct('Vertex', { position: 'vec3f', detail: 'u32', color: 'vec4f' });
@@ -24,68 +25,111 @@ export interface Shapes {
 
 const packNormal = (value: number) => 512 + Math.round(511 * clamp(value || 0, -1, 1));
 
-export class ShapeList {
-  private readonly vertices: Float32Array[] = [];
-  private readonly links: Uint32Array[] = [];
-
-  /** `next` is the number of spheres. */
-  constructor(
-    private readonly space: SolidSpace,
-    private next = 0,
-  ) {}
-
-  /** Between pairs of vertices. Each half has the colour of its end. */
-  addCylinders(pairs: ArrayLike<number>, radius: number): void {
-    const links = new Uint32Array(2 * pairs.length);
-    const [bits] = new Uint32Array(Float32Array.of(radius * this.space.scale).buffer);
-    for (let i = 0; i < pairs.length; i += 2)
-      [links[2 * i], links[2 * i + 1], links[2 * i + 2], links[2 * i + 3]] = [pairs[i], pairs[i + 1], bits, 1];
-    this.links.push(links);
-  }
-
-  /** Between pairs of points. */
-  addRods(ends: readonly Vector[], radius: number, color: Color): void {
-    const first = this.addVertices(ends.flat(), undefined, () => color);
-    this.addCylinders(
-      ends.map((_, i) => first + i),
-      radius,
-    );
-  }
-
-  /** Without indices, every three positions are a triangle; without normals, each is flat. */
-  addMesh(
-    { positions, normals, indices }: { positions: ArrayLike<number>; normals?: Float32Array; indices?: Uint32Array },
-    colorOf: (vertex: number) => ArrayLike<number>,
-  ): void {
-    const first = this.addVertices(positions, normals, colorOf);
-    const corners = indices?.length ?? positions.length / 3;
-    const links = new Uint32Array((LINK_WORDS * corners) / 3);
-    for (let i = 0; i < corners; i++) links[i + Math.floor(i / 3)] = first + (indices?.[i] ?? i);
-    this.links.push(links);
-  }
-
-  finish(): Shapes {
-    const joined = (parts: readonly ArrayBufferView[]) =>
-      new Uint8Array(Buffer.concat(parts.map(({ buffer }) => new Uint8Array(buffer)))).buffer;
-    return { vertices: new Float32Array(joined(this.vertices)), links: new Uint32Array(joined(this.links)) };
-  }
-
-  private addVertices(
-    positions: ArrayLike<number>,
-    normals: Float32Array | undefined,
-    colorOf: (vertex: number) => ArrayLike<number>,
-  ): number {
-    const [{ origin, scale }, count, { words, offsets }] = [this.space, positions.length / 3, Vertex];
-    const floats = new Float32Array(words * count);
-    const bits = new Uint32Array(floats.buffer);
-    for (let i = 0; i < count; i++) {
+export const packVertices = task(
+  import.meta.url,
+  'packVertices',
+  (
+    { first, end }: Span,
+    { positions, normals, color }: SolidMesh,
+    { origin, scale }: SolidSpace,
+    floats: Float32Array,
+  ) => {
+    const { words, offsets } = Vertex;
+    const bits = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
+    const step = color instanceof Float32Array ? 4 : 0;
+    for (let i = first; i < end; i++) {
       for (let axis = 0; axis < 3; axis++) {
         floats[words * i + axis] = placedValue(positions[3 * i + axis], origin[axis], scale);
         if (normals) bits[words * i + offsets.detail] |= packNormal(normals[3 * i + axis]) << (10 * axis);
       }
-      floats.set(colorOf(i), words * i + offsets.color);
+      for (let channel = 0; channel < 4; channel++)
+        floats[words * i + offsets.color + channel] = color[step * i + channel];
     }
-    this.vertices.push(floats);
-    return (this.next += count) - count;
-  }
+  },
+);
+
+/** The `corners` vertices of each link are `base` plus its indices, or else follow one another. */
+interface LinkRun {
+  readonly corners: 2 | 3;
+  readonly count: number;
+  readonly base: number;
+  readonly indices?: ArrayLike<number>;
+  readonly radius?: number;
+}
+
+export const packLinks = task(
+  import.meta.url,
+  'packLinks',
+  ({ first, end }: Span, { corners, base, indices, radius = 0 }: LinkRun, links: Uint32Array) => {
+    const [bits] = new Uint32Array(Float32Array.of(radius).buffer);
+    for (let link = first; link < end; link++) {
+      for (let corner = 0, at = corners * link; corner < corners; corner++, at++)
+        links[LINK_WORDS * link + corner] = base + (indices ? indices[at] : at);
+      if (corners === 3) continue;
+      links[LINK_WORDS * link + 2] = bits;
+      links[LINK_WORDS * link + 3] = 1;
+    }
+  },
+);
+
+/** All geometries' spheres are the first vertices, in order. `linkEnds` says where each geometry's links end. */
+export async function packShapes(
+  geometries: readonly Geometry[],
+  space: SolidSpace,
+): Promise<Shapes & { linkEnds: number[] }> {
+  const sphereCounts = geometries.map(({ spheres }) => spheres?.count ?? 0);
+  const sphereCount = sum(sphereCounts);
+  const vertexRuns: { first: number; mesh: SolidMesh }[] = [];
+  const linkRuns: (LinkRun & { first: number })[] = [];
+  let vertexCount = 0;
+  let linkCount = 0;
+  const addLinks = (run: LinkRun) => {
+    linkRuns.push({ ...run, first: linkCount });
+    linkCount += run.count;
+  };
+  const addVertices = (mesh: SolidMesh) => {
+    vertexRuns.push({ first: vertexCount, mesh });
+    vertexCount += mesh.positions.length / 3;
+    return sphereCount + vertexCount - mesh.positions.length / 3;
+  };
+  const linkEnds = geometries.map(({ bonds, rods = [], meshes = [] }, i) => {
+    if (bonds) {
+      const { pairs: indices, radius } = bonds;
+      addLinks({
+        corners: 2,
+        count: indices.length / 2,
+        base: sum(sphereCounts.slice(0, i)),
+        indices,
+        radius: radius * space.scale,
+      });
+    }
+    for (const mesh of meshes) {
+      const { indices, positions } = mesh;
+      addLinks({ corners: 3, count: (indices?.length ?? positions.length / 3) / 3, base: addVertices(mesh), indices });
+    }
+    for (const { ends, radius, color } of rods)
+      addLinks({
+        corners: 2,
+        count: ends.length / 6,
+        base: addVertices({ positions: ends, color }),
+        radius: radius * space.scale,
+      });
+    return linkCount;
+  });
+  const isShared = Math.max(vertexCount, linkCount) >= 2 ** 19;
+  const vertices = allocate(Float32Array, Vertex.words * vertexCount, isShared);
+  const links = allocate(Uint32Array, LINK_WORDS * linkCount, isShared);
+  await Promise.all([
+    ...vertexRuns.map(({ first, mesh: { positions, normals, color } }) =>
+      overRows(
+        packVertices,
+        positions.length / 3,
+        { positions, normals, color },
+        space,
+        vertices.subarray(Vertex.words * first),
+      ),
+    ),
+    ...linkRuns.map((run) => overRows(packLinks, run.count, run, links.subarray(LINK_WORDS * run.first))),
+  ]);
+  return { vertices, links, linkEnds };
 }

@@ -1,5 +1,5 @@
 /** Shows the row under the pointer, and keeps those of a click beside the picture. */
-import type { PickedPixel } from '../../render/picking/pick.js';
+import type { PickedPixel } from '../../render/pick.js';
 import { element, part } from './elements.js';
 import { placeOf, type Point } from './gestures.js';
 import { ask, type Session } from './session.js';

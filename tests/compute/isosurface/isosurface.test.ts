@@ -8,10 +8,9 @@ import { extractMesh, isosurfaceScene, measureMesh } from '../../../src/index.js
 import { ReferenceScene } from '../../../src/render/check.js';
 import { GpuScene } from '../../../src/render/gpu-scene.js';
 import { rendererOn } from '../../../src/render/renderer.js';
-import { fitView } from '../../../src/scene/fit.js';
 import { testGpu, withLimits } from '../../support/gpu.js';
 import { meshMismatch } from '../../support/meshes.js';
-import { assertWithin, drawImage, pixelAt } from '../../support/pictures.js';
+import { assertWithin, drawImage, layoutOf, pixelAt } from '../../support/pictures.js';
 
 const gpu = await testGpu();
 const [onGpu, onCpu] = [rendererOn(gpu), rendererOn(undefined)];
@@ -122,8 +121,8 @@ test('the check notices a wrong mesh', async () => {
   }
   const [right, wrong] = [0.39, 0.4].map((iso) => isosurfaceScene(volume, { iso }));
   const size = { width: 32, height: 32 };
-  const view = await fitView(right, size, {});
-  const drawing = await GpuScene.open(gpu, right, size, { image: true, states: true });
+  const view = await layoutOf(right, size);
+  const drawing = await GpuScene.open(gpu, right, view, { image: true, states: true });
   const { image, states } = await (await drawing.start(0, view)).finished;
   await drawing.dispose();
   const check = await (await ReferenceScene.open(wrong)).check(0, view, image, states);
@@ -138,7 +137,7 @@ for (const [volume, options] of [
   ],
   [{ size: [2, 2, 2], samples: Float32Array.of(1, 0, 0, 1, 0, 1, 1, 1), axes: MIRRORED }, { cap: true }],
 ]) {
-  test(`frames of ${volume.builtIn ?? 'one cell'} pass their check, and bands and slabs change no pixel`, async () => {
+  test(`frames of ${volume.builtIn ?? 'one cell'} pass their check, and those too large for a binding are the CPU renderer's`, async () => {
     const scene = isosurfaceScene(volume, { ...options, frames: 3 });
     const size = { width: 90, height: 70 };
     const pictures = [];
@@ -148,7 +147,12 @@ for (const [volume, options] of [
     }
     assert.notDeepEqual(pictures[1], pictures[2]);
     const parted = await withLimits(gpu, { bindingBytes: 1 }, () => drawImage(gpu, scene, { ...size, start: 2 }));
-    await assertWithin(0, pictures[2], parted, 'surface in parts');
+    await assertWithin(
+      0,
+      volume.builtIn ? await drawImage(undefined, scene, { ...size, start: 2 }) : pictures[2],
+      parted,
+      'surface in parts',
+    );
   });
 }
 
@@ -159,7 +163,7 @@ test('a sphere is drawn round, whole, lit from the upper left and with a smooth 
   const alphas = picture.pixels.filter((_, i) => i % 4 === 3);
   alphas.forEach((alpha, i) => {
     const distance = Math.hypot((i % 100) - 49.5, Math.floor(i / 100) - 49.5);
-    if (Math.abs(distance - 47) > 0.8) assert.equal(alpha, distance < 47 ? 255 : 0);
+    if (Math.abs(distance - 46.5) > 0.8) assert.equal(alpha, distance < 46.5 ? 255 : 0);
   });
   assert.equal(new Set(alphas).size, 5);
   assert.ok(pixelAt(picture, 35, 35)[2] > pixelAt(picture, 65, 65)[2] + 40);

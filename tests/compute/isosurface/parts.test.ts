@@ -10,7 +10,7 @@ import { measureMesh } from '../../../src/data/mesh.js';
 import { spacedAxes } from '../../../src/data/volume.js';
 import { npyHeader } from '../../../src/formats/npy.js';
 import { rendererOn } from '../../../src/render/renderer.js';
-import { extractParts } from '../../../src/scene/isosurface/parts.js';
+import { extractParts } from '../../../src/styles/isosurface/parts.js';
 import { workspace } from '../../support/cli.js';
 import { testGpu } from '../../support/gpu.js';
 import { meshMismatch } from '../../support/meshes.js';

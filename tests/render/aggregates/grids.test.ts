@@ -4,12 +4,13 @@ import { test } from 'node:test';
 import { Random } from '../../../src/core/random.js';
 import { packed } from '../../../src/data/column.js';
 import { npyHeader } from '../../../src/formats/npy.js';
-import { settleView } from '../../../src/render/frames.js';
+import { settleLayout } from '../../../src/render/settle.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { nextAbove } from '../../../src/scene/aggregates/binning.js';
-import { fileScene, particleScene, sceneOfSource } from '../../../src/scene/particles/particle-scene.js';
+import { fileScene, particleScene, sceneOfSource } from '../../../src/resolve/library.js';
 import { workspace } from '../../support/cli.js';
 import { testGpu, withLimits } from '../../support/gpu.js';
+import { dataOf } from '../../support/pictures.js';
 import { fileOf } from '../../support/tables.js';
 
 const gpu = await testGpu();
@@ -210,9 +211,9 @@ test("a scale that is fitted from the extremes alone is the CPU's, also over sev
     { aggregate: 'min:v', colorScale: 'linear' },
   ]) {
     const [scene, size] = [await particleScene(table(20_000), { z: 'none', ...options }), { width: 150, height: 130 }];
-    const expected = (await settleView(undefined, scene, size, {})).colorScale;
-    const { low, high } = (await withLimits(gpu, { bindingBytes: 2 ** 17 }, () => settleView(gpu, scene, size, {})))
-      .colorScale;
+    const scaleOn = async (on) => [...(await settleLayout(on, scene, size)).scales.values()][0].scale;
+    const expected = await scaleOn(undefined);
+    const { low, high } = await withLimits(gpu, { bindingBytes: 2 ** 17 }, () => scaleOn(gpu));
     close(low, expected.low, 1e-12, options.aggregate);
     close(high, expected.high, 1e-12, options.aggregate);
   }
@@ -268,8 +269,8 @@ test('a table in parts gives what it gives whole, with its rows numbered through
     ),
   ]) {
     const scene = await sceneOfSource(source, { ...options, concat: Array.isArray(source) }, { mostRows: 3000 });
-    assert.ok(scene.particles.summary.frames > 1 && scene.frameCount === 1);
-    scene.particles.particles.bytesLeft = 0;
+    assert.ok(dataOf(scene).source.summary.frames > 1 && scene.frameCount === 1);
+    dataOf(scene).source.particles.bytesLeft = 0;
     assert.deepEqual((await onGpu.grid(scene, { width: 20 })).values, expected);
   }
 });
@@ -281,7 +282,7 @@ test('a large CSV file is cut into parts too', async () => {
     { aggregate: 'count', view: [0, 0, 1, 1] },
     { mostRows: 2e6 },
   );
-  assert.ok(scene.particles.summary.frames > 1);
+  assert.ok(dataOf(scene).source.summary.frames > 1);
   assert.deepEqual([...(await onCpu.grid(scene, { width: 2 })).values], [0, rows / 2, rows / 2, 0]);
 });
 
@@ -316,7 +317,7 @@ test('mistakes are explained', async () => {
     [{ aggregate: 'mean:kind' }, /use by:kind/],
     [{ aggregate: 'sum:ww' }, /Did you mean/],
     [{ aggregate: 'max:w', smoothing: 1 }, /max cannot be smoothed/],
-    [{ aggregate: 'count', color: 'w' }, /--color is for particles/],
+    [{ aggregate: 'count', color: 'w' }, /color applies to no layer/],
     [{ aggregate: 'mean:w', weight: 'h' }, /--weight is for/],
   ])
     await assert.rejects(particleScene(table(9), options), message);

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { builtInScene, listScenes } from '../../../src/index.js';
 import { CpuAnimation } from '../../../src/render/circles/cpu-animation.js';
-import { stateMismatch } from '../../../src/render/circles/reference-layer.js';
+import { stateMismatch } from '../../../src/render/circles/reference-pass.js';
 import { GpuScene } from '../../../src/render/gpu-scene.js';
 import { SCENES } from '../../../src/scene/circles/built-in/catalog.js';
-import { fitView } from '../../../src/scene/fit.js';
 import { testGpu } from '../../support/gpu.js';
+import { layoutOf, dataOf } from '../../support/pictures.js';
 
 const gpu = await testGpu();
 const SIZE = { width: 8, height: 8 };
@@ -20,9 +20,9 @@ for (const [name, seed, frames] of [
 ]) {
   test(`${name} has the CPU's state, bit for bit, at frames ${frames}`, async () => {
     const scene = builtInScene(name, { seed });
-    const view = await fitView(scene, SIZE, {});
-    const onGpu = await GpuScene.open(gpu, scene, SIZE, { states: true });
-    const onCpu = new CpuAnimation(scene.layers[0]);
+    const view = await layoutOf(scene, SIZE);
+    const onGpu = await GpuScene.open(gpu, scene, view, { states: true });
+    const onCpu = new CpuAnimation(dataOf(scene));
     let previous;
     for (const frame of frames) {
       const [state] = (await (await onGpu.start(frame, view)).finished).states;

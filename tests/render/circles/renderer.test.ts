@@ -7,7 +7,7 @@ import { LAYER_SIZE, MAX_SIFTED, SLICE_SIZE } from '../../../src/render/circles/
 import { drawRows } from '../../../src/render/circles/reference.js';
 import { CircleRenderer } from '../../../src/render/circles/renderer.js';
 import { uploadSlices } from '../../../src/render/circles/slices.js';
-import { RenderTarget } from '../../../src/render/target.js';
+import { RenderTarget } from '../../../src/gpu/target.js';
 import { plainBackground } from '../../../src/scene/background.js';
 import { FLAT_LOOK, SNOW_LOOK } from '../../../src/scene/circles/look.js';
 import { testGpu, withLimits } from '../../support/gpu.js';

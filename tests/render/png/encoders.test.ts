@@ -5,7 +5,7 @@ import { inflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { Random } from '../../../src/core/random.js';
 import { Buffers } from '../../../src/gpu/buffers.js';
-import { RenderTarget } from '../../../src/render/target.js';
+import { RenderTarget } from '../../../src/gpu/target.js';
 import { CommandQueue } from '../../../src/gpu/commands.js';
 import { builtInScene } from '../../../src/index.js';
 import { rendererOn } from '../../../src/render/renderer.js';

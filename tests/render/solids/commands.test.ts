@@ -3,9 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { backendOn } from '../../../src/gpu/backend.js';
-import { fileScene } from '../../../src/scene/particles/particle-scene.js';
 import { argumentsOf, FOLDER, hashOf, LATER_CASES } from '../../release/cases.js';
+import { sticksOf } from '../../support/cases.js';
 import { BIN, workspace } from '../../support/cli.js';
 
 const { adapter, sha256 } = JSON.parse(readFileSync(join(FOLDER, 'hashes.json'), 'utf8'));
@@ -24,9 +23,7 @@ for (const name of Object.keys(LATER_CASES)) {
 async function bondsIn(atoms, options, comment = '') {
   const { path } = workspace();
   writeFileSync(path('a.xyz'), `${atoms.length}\n${comment}\n${atoms.join('\n')}\n`);
-  const [layer] = (await fileScene(path('a.xyz'), { style: 'ball-and-stick', cell: false, ...options })).layers;
-  const { links } = (await layer.open(backendOn(undefined), () => undefined)(0)).shapes;
-  return Array.from({ length: links.length / 4 }, (_, i) => [links[4 * i], links[4 * i + 1]].sort().join('-')).sort();
+  return sticksOf(path('a.xyz'), { style: 'ball-and-stick', ...options });
 }
 
 test('bonds come from the elements or a distance, follow a filter, and do not cross the cell', async () => {

@@ -3,15 +3,14 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { referenceBackend } from '../../../src/gpu/backend.js';
-import { solidSource } from '../../../src/render/solids/cpu-layer.js';
+import { solidSource } from '../../../src/render/solids/cpu-pass.js';
 import { raysOf, sampleTable } from '../../../src/render/solids/rays.js';
-import { solidList } from '../../../src/render/solids/reference-layer.js';
+import { solidList } from '../../../src/render/solids/reference-pass.js';
 import { tracePlainly } from '../../../src/render/solids/reference.js';
-import { fitView } from '../../../src/scene/fit.js';
-import { particleScene } from '../../../src/scene/particles/particle-scene.js';
+import { particleScene } from '../../../src/resolve/library.js';
 import { workspace } from '../../support/cli.js';
 import { testGpu } from '../../support/gpu.js';
-import { assertWithin, drawImage, pixelAt } from '../../support/pictures.js';
+import { assertWithin, drawImage, layoutOf, pixelAt, traceIn } from '../../support/pictures.js';
 
 const gpu = await testGpu();
 const SIDE = 96;
@@ -27,11 +26,11 @@ const [RED, BLUE, WHITE] = ['255,0,0,255', '0,0,255,255', '255,255,255,255'];
 
 /** Every pixel, by the plain tracer alone. */
 async function plainImage(scene, size) {
-  const [layer] = scene.layers;
-  const view = await fitView(scene, size, {});
+  const layer = traceIn(scene);
+  const [view] = (await layoutOf(scene, size)).views;
   const { circles, solids } = await solidSource(layer, referenceBackend(), { frameAfter: () => undefined })(0, view);
   const list = solidList(circles, solids.shapes);
-  const rays = raysOf(layer, view, 0, scene.background, list.spheres);
+  const rays = raysOf(layer, view, 0, scene, list.spheres);
   const pixels = tracePlainly.run([...Array(size.width * size.height).keys()], list, rays, sampleTable(layer.sampling));
   return { ...size, pixels };
 }

@@ -2,11 +2,9 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { referenceBackend } from '../../../src/gpu/backend.js';
 import { fileScene, measureMesh } from '../../../src/index.js';
-import { particleSurface } from '../../../src/scene/solids/of-particles.js';
 import { workspace } from '../../support/cli.js';
-import { drawImage, pixelAt } from '../../support/pictures.js';
+import { drawImage, geometryOf, pixelAt } from '../../support/pictures.js';
 
 const FLAT = { shading: 'flat', antialias: false, camera: 'xy', view: [-5, -5, 5, 5], cell: false };
 const PIXELS_PER_UNIT = 20;
@@ -31,7 +29,7 @@ function radiiOf({ width, pixels }) {
 }
 
 async function bondsOf(scene) {
-  const { results } = await (await scene).layers[0].open(referenceBackend(), () => undefined)(0);
+  const { results } = await geometryOf(await scene);
   const pairs = results.find(({ stage }) => stage === 'bonds').lists[0].values;
   return Array.from({ length: pairs.length / 2 }, (_, i) =>
     [pairs[2 * i], pairs[2 * i + 1]].sort((a, b) => a - b).join('-'),
@@ -54,7 +52,7 @@ for (const [options, expected] of [
 test('the skin of two atoms has the neck at which their soft balls add up to the level, and the colour of the nearer', async () => {
   const options = { ...FLAT, style: 'surface', radii: 'C=1.5,O=1.5', palette: 'C=#00f,O=#f00' };
   const scene = await xyz(['C -1.5 0 0', 'O 1.5 0 0.001'], options);
-  const mesh = await particleSurface(scene.particles, 0, referenceBackend());
+  const [mesh] = (await geometryOf(scene)).meshes;
   // Midway, 2·(1 − d²/3²)³ = (3/4)³.
   const neck = Math.sqrt(9 * (1 - 0.75 / Math.cbrt(2)) - 1.5 ** 2);
   let least = Infinity;

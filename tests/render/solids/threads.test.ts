@@ -4,10 +4,9 @@ import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { Random } from '../../../src/core/random.js';
 import { CpuScene } from '../../../src/render/cpu-scene.js';
-import { fitView } from '../../../src/scene/fit.js';
-import { particleScene } from '../../../src/scene/particles/particle-scene.js';
+import { particleScene } from '../../../src/resolve/library.js';
 import { testGpu } from '../../support/gpu.js';
-import { assertWithin, drawImage, referenceImage } from '../../support/pictures.js';
+import { assertWithin, drawImage, layoutOf, referenceImage } from '../../support/pictures.js';
 
 const gpu = await testGpu();
 /** Too many rays for the main thread to trace by itself. */
@@ -38,7 +37,7 @@ test('a scene that is closed while it is traced does not disturb the next', asyn
   // Two spheres fill long strips, whose working areas lie where the next scene's tree would go.
   const balls = await particleScene({ x: [0, 1], y: [0, 1], z: [0, 1] }, { style: 'solid', radius: 5, zoom: 20 });
   const closed = await CpuScene.open(balls);
-  const drawing = closed.draw(0, await fitView(balls, { width: 8192, height: 2048 }, {}));
+  const drawing = closed.draw(0, await layoutOf(balls, { width: 8192, height: 2048 }));
   const stopped = assert.rejects(drawing, { name: 'AbortError' });
   await setTimeout(50);
   closed.dispose();

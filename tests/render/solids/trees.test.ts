@@ -2,13 +2,12 @@
 import { test } from 'node:test';
 import { Random } from '../../../src/core/random.js';
 import { backendOn } from '../../../src/gpu/backend.js';
-import { placeCircles } from '../../../src/render/particles/cpu-placing.js';
+import { placeSolids } from '../../../src/render/solids/cpu-pass.js';
 import { raysOf, sampleTable } from '../../../src/render/solids/rays.js';
 import { imageOf, traceRows } from '../../../src/render/solids/cpu-tracer.js';
-import { fitView } from '../../../src/scene/fit.js';
-import { particleScene } from '../../../src/scene/particles/particle-scene.js';
+import { particleScene } from '../../../src/resolve/library.js';
 import { testGpu } from '../../support/gpu.js';
-import { assertWithin, drawImage } from '../../support/pictures.js';
+import { assertWithin, drawImage, layoutOf, traceIn } from '../../support/pictures.js';
 
 const gpu = await testGpu();
 const SIZE = { width: 40, height: 32 };
@@ -38,12 +37,16 @@ for (const [name, place] of Object.entries(LAYOUTS)) {
         { x, y, z, radius, n: rows.map((_, i) => i) },
         { style: 'solid', radius: 'radius', color: 'n', ...look, bonds },
       );
-      const [[layer], view] = [scene.layers, await fitView(scene, SIZE, {})];
-      const { spheres, shapes } = await layer.open(backendOn(undefined), () => undefined)(0);
-      const solids = imageOf(await placeCircles(spheres, layer.placement(view)), shapes, { hasTree: false });
+      const layer = traceIn(scene);
+      const [view] = (await layoutOf(scene, SIZE)).views;
+      const {
+        circles,
+        solids: { shapes },
+      } = await placeSolids(await layer.open(backendOn(undefined), () => undefined)(0, view));
+      const solids = imageOf(circles, shapes, { hasTree: false });
       const pixels = traceRows.run(
         solids,
-        raysOf(layer, view, 0, scene.background, 200),
+        raysOf(layer, view, 0, scene, 200),
         sampleTable(layer.sampling),
         {
           first: 0,

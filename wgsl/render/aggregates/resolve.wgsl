@@ -3,13 +3,15 @@
 // #include "common/items.wgsl"
 // #include "common/double.wgsl"
 // #include "common/float_order.wgsl"
+// #include "common/floats.wgsl"
 // #include "common/levels.wgsl"
 
 @group(0) @binding(0) var<uniform> job: ResolveJob;
 @group(0) @binding(1) var<storage> cells: array<u32>;
 // For each step of the colour scale, the sort key of its least value and its colour in sixteenths of a level.
 @group(0) @binding(2) var<storage> shades: array<vec4u>;
-@group(0) @binding(3) var<storage, read_write> results: array<u32>;
+// RGBA words, or the words of float64 values.
+@group(0) @binding(3) var<storage, read_write> pixels: array<u32>;
 
 const SIGN = 0x80000000u;
 const OPAQUE = 4080u;
@@ -119,10 +121,13 @@ fn main(invocation: Invocation) {
       color = color_of(cell, count, value);
     }
   }
-  if job.is_shading == 1u {
-    results[job.corner + place.y * job.target_width + place.x] = over_background(color);
+  if job.is_stacked == 1u {
+    let whole = vec4u(color.rgb, OPAQUE) * color.a;
+    put_floats(job.corner + place.y * job.target_width + place.x, vec4f(whole) * (1.0 / f32(OPAQUE * OPAQUE)));
+  } else if job.is_shading == 1u {
+    pixels[job.corner + place.y * job.target_width + place.x] = over_background(color);
   } else {
-    results[2u * index] = value.x;
-    results[2u * index + 1u] = value.y;
+    pixels[2u * index] = value.x;
+    pixels[2u * index + 1u] = value.y;
   }
 }

@@ -1,6 +1,7 @@
 // A thread's 2×2 pixels: how they start, when they are finished, and where they go.
 // #include <threads>
 // #include "common/exact.wgsl"
+// #include "common/floats.wgsl"
 
 // Between slices of circles: the band's quads.
 @group(0) @binding(6) var<storage, read_write> carry: array<vec4f>;
@@ -62,15 +63,23 @@ fn to_rgba(gathered: vec4f, background: vec4f) -> u32 {
   return dot(levels, vec4u(1u, 0x100u, 0x10000u, 0x1000000u)) - bitcast<u32>(0x1p23f);
 }
 
+fn put_pixel(pixel: u32, gathered: vec4f, background: vec4f) {
+  if IS_STACKED == 1u {
+    put_floats(pixel, vec4f(gathered.rgb, 1.0 - gathered.w));
+  } else {
+    pixels[pixel] = to_rgba(gathered, background);
+  }
+}
+
 fn write_pair(at: vec2u, left: vec4f, right: vec4f) {
   let row = job.band_top + at.y;
   let background = exact4(job.background + exact4(job.background_step * f32(row + 1u)));
   let inside = vec2u(at.x, at.x + 1u) < select(vec2u(0u), job.picture.xx, row < job.picture.y);
   if inside.x {
-    pixels[at.y * job.picture.x + at.x] = to_rgba(left, background);
+    put_pixel(at.y * job.picture.x + at.x, left, background);
   }
   if inside.y {
-    pixels[at.y * job.picture.x + at.x + 1u] = to_rgba(right, background);
+    put_pixel(at.y * job.picture.x + at.x + 1u, right, background);
   }
 }
 

@@ -1,5 +1,6 @@
 // Each thread makes one sample: the solids along its ray from the nearest, each in its light. A pixel's first thread
 // then adds its samples in order.
+// #include "common/floats.wgsl"
 // #include "render/solids/occlusion.wgsl"
 
 @group(0) @binding(0) var<uniform> job: TraceJob;
@@ -97,6 +98,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grid: vec3
   for (var i = 0u; i < job.samples; i++) {
     total = exact4(total + colors[thread + i]);
   }
-  let color = vec4f(total.rgb * exact_reciprocal(max(total.a, 1e-20)), total.a * bitcast<f32>((127u - firstTrailingBit(job.samples)) << 23u));
+  let share = bitcast<f32>((127u - firstTrailingBit(job.samples)) << 23u);
+  if job.is_stacked == 1u {
+    put_floats(pixel.y * job.width + pixel.x, total * share);
+    return;
+  }
+  let color = vec4f(total.rgb * exact_reciprocal(max(total.a, 1e-20)), total.a * share);
   pixels[pixel.y * job.width + pixel.x] = pack4xU8(vec4u(exact4(exact4(saturate(exact4(color)) * 255.0) + 0.5)));
 }

@@ -18,9 +18,13 @@ export const SCENES: readonly SceneDefinition[] = [
 ];
 
 /** Letter case, hyphens and underscores do not matter. */
-export function findScene(name: string): SceneDefinition {
+export function sceneCalled(name: string): SceneDefinition | undefined {
   const wanted = name.toLowerCase().replace(/[-_]/g, '');
-  const scene = SCENES.find((known) => known.name.toLowerCase() === wanted);
+  return SCENES.find((known) => known.name.toLowerCase() === wanted);
+}
+
+export function findScene(name: string): SceneDefinition {
+  const scene = sceneCalled(name);
   if (scene) return scene;
   const suggestion = didYouMean(
     name,

@@ -1,0 +1,274 @@
+/** The options that only commands have, and which options each command takes, in groups. */
+import {
+  FRAME_OPTIONS,
+  PICK_OPTIONS,
+  RANGE_OPTIONS,
+  RENDERER_OPTIONS,
+  SEED_OPTIONS,
+  type PickOptions,
+} from '../options/frames.js';
+import { VOLUME_OPTIONS } from '../options/isosurface.js';
+import { BOX_SIDES, NEIGHBOR_OPTIONS } from '../options/neighbors.js';
+import type { Option, Options, Values, Keys } from '../options/option.js';
+import { OUTPUT_OPTIONS, RESULT_OPTIONS } from '../options/output.js';
+import { COLUMN_OPTIONS, ROW_OPTIONS } from '../options/particles.js';
+import { LIGHT_MAP_OPTIONS, PHOTON_OPTIONS } from '../options/photons.js';
+import { AXIS_OPTIONS, FIGURE_OPTIONS, LAYER_OPTIONS, ORBIT_OPTIONS, PICTURE_OPTIONS } from '../options/scene.js';
+import { LIGHT_OPTIONS } from '../options/solids.js';
+import { numberIn, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from '../options/types.js';
+import { VIEW_OPTIONS } from '../options/view.js';
+import { ISOSURFACE } from '../styles/isosurface/style.js';
+import { STYLES } from '../styles/list.js';
+import type { Style } from '../styles/style.js';
+
+const FRAME_RANGE = valueType<{ start: number; frames: number }>(
+  'START:END, such as 0:4, with END after START',
+  (value) => value !== undefined,
+  (text) => {
+    const [start, end] = /^(\d+):(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+    return end > start ? { start, frames: end - start } : undefined;
+  },
+);
+
+const { check } = FRAME_OPTIONS;
+const json = { type: SWITCH, help: 'print the result as JSON' } as const;
+const quiet = { type: SWITCH, short: 'q', help: 'no progress, notices or timing table' } as const;
+
+/** Each name is taken by itself, and they are gathered in a list. */
+const FILES = {
+  type: valueType<readonly string[]>(TEXTS.expected, TEXT.accepts, String),
+  short: 'i',
+  value: '<files...>',
+  isRepeatable: true,
+} as const satisfies Option;
+
+export const FRAME_FLAGS = { ...PICTURE_OPTIONS, ...RENDERER_OPTIONS, check } as const satisfies Options;
+
+export const OUTPUT_FLAGS = { ...OUTPUT_OPTIONS, quiet } as const satisfies Options;
+
+const LAYER_FLAGS = {
+  ...LAYER_OPTIONS,
+  style: { ...LAYER_OPTIONS.style, type: oneOf(...STYLES.toReversed().flatMap(({ names }) => names)) },
+  layer: { type: SWITCH, help: 'start a layer; the flags before the first are for all' },
+} as const satisfies Options;
+
+export const TABLE_FLAGS = { ...COLUMN_OPTIONS, ...ROW_OPTIONS } as const satisfies Options;
+
+export const COURSE_FLAGS = {
+  bench: {
+    type: FRAME_RANGE,
+    short: 'b',
+    value: '<start:end>',
+    help: 'frames from START up to END',
+    conflicts: ['start', 'frames', 'stride'],
+  },
+  file: { type: TEXT, short: 'f', value: '<prefix>', help: 'write PREFIX_0000.ppm and so on', conflicts: ['out'] },
+} as const satisfies Options;
+
+const channels = {
+  type: TEXT,
+  value: '<file>',
+  help: "write each channel's hits, earliest time and charge as .csv or .npy",
+} as const;
+
+export const PHOTON_FLAGS = {
+  input: { type: TEXT, short: 'i', value: '<file.json>', help: 'a scene file' },
+  scene: { type: TEXT, value: '<name>', help: 'prism, caustic, integrating-sphere or detector', conflicts: ['input'] },
+  photons: PHOTON_OPTIONS.photons,
+  precision: PHOTON_OPTIONS.precision,
+  eventCount: PHOTON_OPTIONS.eventCount,
+  weights: PHOTON_OPTIONS.weights,
+  hits: { type: TEXT, value: '<file>', help: 'write every hit as .csv or .npy' },
+  channels,
+  events: {
+    type: TEXT,
+    value: '<file>',
+    help: "write each event's channels, with hits, earliest time and charge, as .csv or .npy",
+  },
+  distributions: {
+    type: TEXT,
+    value: '<file.json>',
+    help: "write each channel's histograms of time and charge over the events",
+    conflicts: ['shard'],
+  },
+  observed: {
+    type: TEXT,
+    value: '<file>',
+    help: 'print the log-likelihood of each event in a table like that of --events',
+    conflicts: ['shard'],
+  },
+  lightMap: {
+    type: TEXT,
+    value: '<file.npy>',
+    help: 'in place of a run, write the efficiency for a grid of source positions',
+    conflicts: [
+      'shard',
+      'precision',
+      'eventCount',
+      'hits',
+      'channels',
+      'events',
+      'distributions',
+      'observed',
+      'check',
+      'picture',
+      'out',
+      'html',
+      'report',
+      'frames',
+    ],
+  },
+  mapSize: LIGHT_MAP_OPTIONS.mapSize,
+  mapBox: LIGHT_MAP_OPTIONS.mapBox,
+  picture: {
+    type: oneOf('map', 'hits', 'none'),
+    value: '<kind>',
+    help: "what to draw, in place of the scene's choice",
+  },
+} as const satisfies Options;
+
+export const NEIGHBOR_FLAGS = {
+  input: { ...FILES, help: 'points, in any format that --input takes', isRequired: true },
+  k: NEIGHBOR_OPTIONS.k,
+  within: NEIGHBOR_OPTIONS.within,
+  queries: { type: TEXT, value: '<file>', help: "find these points' neighbours among the input's" },
+  distances: { type: TEXT, value: '<file>', help: 'also write their distances, as NAME.csv or NAME.npy' },
+  out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy', isRequired: true },
+  periodic: {
+    type: SWITCH,
+    help: "measure across the faces of the file's cell, as is usual unless that is a protein crystal's",
+    opposite: "take the file's cell to be open",
+  },
+  box: {
+    type: BOX_SIDES,
+    value: '<x,y,z>',
+    help: 'the sides of a periodic box, for a file that has no cell; 0 for an open axis',
+  },
+  ...RANGE_OPTIONS,
+  ...RENDERER_OPTIONS,
+  check,
+  quiet,
+} as const satisfies Options;
+
+export const INSPECT_FLAGS = {
+  input: { ...FILES, help: 'the files, as the other commands take them' },
+  ...RANGE_OPTIONS,
+  volume: { type: SWITCH, help: 'take a small .npy array of three axes for a volume' },
+  ...{
+    dims: VOLUME_OPTIONS.dims,
+    type: VOLUME_OPTIONS.type,
+    endian: VOLUME_OPTIONS.endian,
+    spacing: VOLUME_OPTIONS.spacing,
+    origin: VOLUME_OPTIONS.origin,
+  },
+  json,
+} as const satisfies Options;
+
+export const DIFF_FLAGS = {
+  tolerance: {
+    type: wholeNumber(0, 255),
+    value: '<levels>',
+    help: 'the largest channel difference that passes',
+    default: 0,
+  },
+  perceptual: { type: SWITCH, help: 'pass differences that are hard to see', conflicts: ['tolerance'] },
+  threshold: {
+    type: numberIn(0, 1),
+    value: '<t>',
+    help: 'for --perceptual, from 0 (strict) to 1',
+    default: 0.1,
+    conflicts: ['tolerance'],
+  },
+  out: { type: TEXT, short: 'o', value: '<dir>', help: 'write expected, actual and difference pictures here' },
+  json,
+} as const satisfies Options;
+
+export const MERGE_FLAGS = {
+  out: {
+    type: TEXT,
+    short: 'o',
+    value: '<path>',
+    help: 'a folder or NAME.json (default: report.json beside the first)',
+  },
+  channels,
+} as const satisfies Options;
+
+export const BENCH_FLAGS = {
+  peers: { type: SWITCH, help: 'also time the CPU reference and, if installed, pngjs, Skia and Python packages' },
+  adapter: RENDERER_OPTIONS.adapter,
+  json: { type: TEXT, value: '<file>', help: 'write the results as JSON' },
+  baseline: {
+    type: TEXT,
+    value: '<file>',
+    help: 'exit 1 if a line is slower than in this earlier JSON, beyond the noise',
+  },
+} as const satisfies Options;
+
+export const VIEWER_FLAGS = {
+  port: { type: wholeNumber(0, 65535), value: '<n>', help: 'the port on this machine (default: any that is free)' },
+  open: { type: SWITCH, help: 'do not open a browser', default: true },
+  fps: OUTPUT_OPTIONS.fps,
+} as const satisfies Options;
+
+/** An option that several styles have is listed with the first of them. */
+function groupsOf(styles: readonly Style[], listed: Options): Record<string, Options> {
+  const seen = new Set(Object.keys(listed));
+  const isNew = ([name]: [string, Option]) => !seen.has(name) && seen.add(name);
+  const groups = styles.map(({ heading, options }) => [heading, Object.entries(options).filter(isNew)] as const);
+  return Object.fromEntries(
+    groups.flatMap(([heading, entries]) => (entries.length > 0 ? [[heading, Object.fromEntries(entries)]] : [])),
+  );
+}
+
+const TABLES = { 'Rows and columns': TABLE_FLAGS };
+const SUBJECT = { 'What to draw': LAYER_FLAGS };
+const FINISH = {
+  'View and light': { ...VIEW_OPTIONS, ...ORBIT_OPTIONS, ...LIGHT_OPTIONS },
+  Figures: { ...FIGURE_OPTIONS, ...AXIS_OPTIONS },
+};
+const LOOK = { ...TABLES, ...groupsOf(STYLES.toReversed(), { ...LAYER_FLAGS, ...TABLE_FLAGS }), ...FINISH };
+const DRAWING = { Frames: FRAME_FLAGS, Output: { ...OUTPUT_FLAGS, ...RESULT_OPTIONS } };
+
+const PICTURE = {
+  ...SUBJECT,
+  Frames: {
+    ...FRAME_FLAGS,
+    out: { ...OUTPUT_OPTIONS.out, help: 'ignored, so that any picture’s flags can be given', default: undefined },
+    quiet,
+  },
+  ...LOOK,
+};
+
+export const COMMAND_FLAGS = {
+  render: {
+    ...SUBJECT,
+    ...DRAWING,
+    ...LOOK,
+    "For the CS149 course's scripts, which name the scene as an argument": COURSE_FLAGS,
+  },
+  view: { Options: VIEWER_FLAGS, ...PICTURE },
+  pick: { Options: { ...PICK_OPTIONS, json }, ...PICTURE },
+  isosurface: { ...SUBJECT, ...groupsOf([ISOSURFACE], LAYER_FLAGS), ...DRAWING, ...FINISH },
+  photons: { Options: { ...PHOTON_FLAGS, ...SEED_OPTIONS }, Frames: FRAME_FLAGS, Output: OUTPUT_FLAGS },
+  neighbors: { Options: NEIGHBOR_FLAGS, ...TABLES },
+  inspect: { Options: INSPECT_FLAGS, ...TABLES },
+  diff: { Options: DIFF_FLAGS },
+  merge: { Options: MERGE_FLAGS },
+  bench: { Options: BENCH_FLAGS },
+  scenes: { Options: { json } },
+  doctor: { Options: { json } },
+} as const satisfies Record<string, Record<string, Options>>;
+
+export type DrawFlags = Values<typeof FRAME_FLAGS & typeof OUTPUT_FLAGS & typeof RESULT_OPTIONS & typeof COURSE_FLAGS>;
+/** The keys of a scene are among them. */
+export type RenderFlags = DrawFlags &
+  Keys & { readonly input?: readonly string[]; readonly scene?: string; readonly layers?: readonly RenderFlags[] };
+export type PhotonFlags = DrawFlags & Values<typeof PHOTON_FLAGS & typeof SEED_OPTIONS>;
+export type NeighborFlags = Values<typeof NEIGHBOR_FLAGS & typeof TABLE_FLAGS> &
+  Required<Pick<Values<typeof NEIGHBOR_FLAGS>, 'input' | 'out'>>;
+export type InspectFlags = Values<typeof INSPECT_FLAGS & typeof TABLE_FLAGS>;
+export type DiffFlags = Values<typeof DIFF_FLAGS>;
+export type MergeFlags = Values<typeof MERGE_FLAGS>;
+export type BenchFlags = Values<typeof BENCH_FLAGS>;
+export type ViewerFlags = RenderFlags & Values<typeof VIEWER_FLAGS>;
+export type PickFlags = RenderFlags & Pick<PickOptions, 'at' | 'limit'> & { readonly json?: boolean };

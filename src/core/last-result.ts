@@ -1,0 +1,13 @@
+/** Remembers one result for each owner, which a viewer asks for again at each move of the pointer. */
+export function lastResult<T>(): (owner: object, key: unknown, make: () => Promise<T>) => Promise<T> {
+  const known = new WeakMap<object, { key: unknown; result: Promise<T> }>();
+  return (owner, key, make) => {
+    const last = known.get(owner);
+    if (last && last.key === key) return last.result;
+    const result = make();
+    known.set(owner, { key, result });
+    // Work that was stopped may be wanted again.
+    result.catch(() => known.get(owner)?.result === result && known.delete(owner));
+    return result;
+  };
+}

@@ -1,0 +1,57 @@
+/** Checks a layer of circles: its animation bit for bit, and then its pixels. */
+import { task } from '../../core/parallel.js';
+import type { StageCheck } from '../../core/stages.js';
+import type { State } from '../../scene/circles/animation.js';
+import type { CircleLayer } from '../../scene/circles/layer.js';
+import { Circle, VELOCITY_WORDS } from '../../scene/circles/layout.js';
+import { lookIn } from '../../scene/circles/look.js';
+import type { ReferenceContext, ReferencePass } from '../../scene/pass.js';
+import { BandRenderer } from './bands.js';
+import { CpuAnimation } from './cpu-animation.js';
+import { drawRows } from './reference.js';
+
+export const drawPlainBand = task(import.meta.url, 'drawPlainBand', drawRows);
+
+export const PLAIN_CIRCLES: StageCheck = { stage: 'circles', method: 'every pixel, by the plain reference' };
+export const USERS_STATE: StageCheck = {
+  stage: 'animation',
+  method: 'not compared, since WGSL and GPU buffers of your own have no CPU version',
+};
+
+const FIELD_NAMES = {
+  circles: ['x', 'y', 'z', 'radius', 'red', 'green', 'blue', 'opacity'],
+  velocities: ['vx', 'vy', 'vz', 'vw'],
+};
+
+/** The first value whose bits differ. */
+export function stateMismatch(expected: State, actual: State): string | undefined {
+  for (const [part, words] of [
+    ['circles', Circle.words],
+    ['velocities', VELOCITY_WORDS],
+  ] as const) {
+    const cpu = expected[part];
+    const gpu = actual[part];
+    for (let i = 0; i < cpu.length; i++) {
+      if (Object.is(cpu[i], gpu[i])) continue;
+      const value = `${FIELD_NAMES[part][i % words]} of circle ${Math.floor(i / words)}`;
+      return `${value} is ${cpu[i]} on the CPU and ${gpu[i]} on the GPU`;
+    }
+  }
+  return undefined;
+}
+
+export function openReference(layer: CircleLayer, context: ReferenceContext): ReferencePass<State> {
+  const animation = new CpuAnimation(layer, context.signal);
+  const renderer = new BandRenderer(drawPlainBand);
+  return {
+    async draw(frame, _, image, gpuState) {
+      const state = await animation.advanceTo(frame, gpuState);
+      await renderer.draw(state.circles, lookIn(layer.look, context), image);
+      if (!gpuState) return [PLAIN_CIRCLES];
+      if (gpuState === state) return [USERS_STATE, PLAIN_CIRCLES];
+      const problem = stateMismatch(state, gpuState);
+      return [{ stage: 'animation', method: 'every value, bit for bit', problem }, PLAIN_CIRCLES];
+    },
+    dispose: () => renderer.dispose(),
+  };
+}

@@ -1,0 +1,203 @@
+/** A layer of solids on the GPU: place the spheres, build the tree, and trace every pixel. */
+import { BvhNode } from '../../core/bvh-node.js';
+import { awaitedLater } from '../../core/errors.js';
+import { ceilDiv, clamp } from '../../core/math.js';
+import { backendOn } from '../../gpu/backend.js';
+import { Buffers } from '../../gpu/buffers.js';
+import type { CommandQueue, StageTimes } from '../../gpu/commands.js';
+import type { Gpu } from '../../gpu/device.js';
+import { Kernel, type Bindings, type Dispatch } from '../../gpu/kernel.js';
+import type { RenderTarget } from '../../gpu/target.js';
+import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
+import { disposeAll, type GpuContext, type GpuPass } from '../../scene/pass.js';
+import { LINK_WORDS, type SolidSpace } from '../../scene/solids/shapes.js';
+import type { Sampling, Trace, Solids } from '../../scene/solids/trace.js';
+import { compilePlacing, GpuColumns } from '../particles/gpu-columns.js';
+import { addTimes } from '../pass-views.js';
+import type { SolidState } from './cpu-pass.js';
+import type { HostTrace } from './host-trace.js';
+import { solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
+import { raysOf, sampleTable, type Rays } from './rays.js';
+import { TreeKernels } from './tree.js';
+
+/** Strips of rows are traced in this many interleaved phases, so that the time of one says what the others will take. */
+const PHASES = 64;
+/** Far below the time at which a driver resets the GPU. */
+const DISPATCH_MS = 250;
+
+export function compileSolids(gpu: Gpu): Promise<[Kernel, TreeKernels, Kernel]> {
+  return Promise.all([
+    compilePlacing(gpu),
+    TreeKernels.create(gpu),
+    Kernel.compile(gpu, { source: 'render/solids/trace.wgsl', includes: { layout: solidLayout() } }),
+  ]);
+}
+
+/** The tree's nodes are the largest buffer. */
+function fitsBindings({ limits }: Gpu, { sphereCount, shapes }: Solids): boolean {
+  const nodeBytes = 4 * BvhNode.words * (sphereCount + shapes.links.length / LINK_WORDS);
+  return Math.max(nodeBytes, CIRCLE_BYTES * sphereCount + shapes.vertices.byteLength) <= limits.bindingBytes;
+}
+
+/** One frame's solids and their tree. Neither depends on the camera. */
+export class GpuSolids {
+  private constructor(
+    private readonly owners: readonly { dispose(): void }[],
+    readonly solids: Solids,
+    readonly bindings: Bindings,
+    /** They must have run before any ray is traced. */
+    readonly building: readonly Dispatch[],
+  ) {}
+
+  static async create(queue: CommandQueue, solids: Solids, space: SolidSpace): Promise<GpuSolids> {
+    const [placing, kernels] = await compileSolids(queue.gpu);
+    const { spheres, sphereCount: count, shapes, sample } = solids;
+    const buffers = new Buffers(queue.gpu, 'solids');
+    const owners: { dispose(): void }[] = [buffers];
+    const links = shapes.links.length / LINK_WORDS;
+    try {
+      const vertices = await buffers.send(
+        buffers.create('vertices', CIRCLE_BYTES * count + shapes.vertices.byteLength),
+        shapes.vertices,
+        CIRCLE_BYTES * count,
+      );
+      const own = { vertices, links: await buffers.load('links', shapes.links) };
+      // With nothing to draw, a link of zeros is a triangle that no ray meets.
+      const { tree, dispatches } = kernels.prepare(
+        buffers,
+        own,
+        { spheres: count, count: Math.max(1, count + links) },
+        sample,
+        space,
+      );
+      const filling: Dispatch[] = [];
+      let offset = 0;
+      for (const { columns, placement } of spheres) {
+        const uploaded = await GpuColumns.upload(queue, columns);
+        owners.push(uploaded);
+        const slice = { first: 0, count: columns.count, circles: { buffer: vertices } };
+        filling.push(...uploaded.place(placing, buffers, placement, [slice], offset));
+        offset += columns.count;
+      }
+      return new GpuSolids(owners, solids, { ...own, ...tree }, [...filling, ...dispatches]);
+    } catch (error) {
+      for (const owner of owners) owner.dispose();
+      throw error;
+    }
+  }
+
+  dispose(): void {
+    for (const owner of this.owners) owner.dispose();
+  }
+}
+
+export class Tracer {
+  private readonly jobs: Buffers;
+  private readonly owned: Buffers;
+  private readonly table: GPUBuffer;
+
+  constructor(
+    gpu: Gpu,
+    private readonly kernel: Kernel,
+    private readonly target: RenderTarget,
+    sampling: Sampling,
+  ) {
+    [this.jobs, this.owned] = [new Buffers(gpu, 'rays'), new Buffers(gpu, 'rays')];
+    this.table = this.owned.upload('table', sampleTable(sampling));
+  }
+
+  /** Valid until the next `prepare`. */
+  prepare({ bindings }: GpuSolids, rays: Rays, first_phase = 0, phases = PHASES): Dispatch[] {
+    const { jobs, target, table } = this;
+    jobs.dispose();
+    return target.bands.map(({ top, rows, pixels }) => {
+      const job = jobs.uniform(
+        'job',
+        TraceJob.pack({ ...rays, band_top: top, rows, first_phase, phases, period: PHASES }),
+      );
+      const squares = ceilDiv(target.width, STRIP_ROWS) * ceilDiv(rows, STRIP_ROWS * PHASES) * phases;
+      return this.kernel.dispatch('trace', (squares * STRIP_ROWS ** 2 * rays.samples) / TRACE_THREADS, {
+        ...bindings,
+        job,
+        table,
+        pixels,
+      });
+    });
+  }
+
+  dispose(): void {
+    this.jobs.dispose();
+    this.owned.dispose();
+  }
+}
+
+export function openOnGpu(layer: Trace, context: GpuContext): GpuPass<SolidState> {
+  const { queue, target, frameAfter } = context;
+  const { gpu } = queue;
+  const solidsAt = layer.open(backendOn(gpu), frameAfter);
+  const tracer = awaitedLater(
+    compileSolids(gpu).then(([, , kernel]) => new Tracer(gpu, kernel, target, layer.sampling)),
+  );
+  let current: { key: string; built: GpuSolids } | undefined;
+  /** What a dispatch can take on this adapter, once that has been timed. */
+  let phasesAtOnce: number | undefined;
+  let tooMany: Solids | undefined;
+  let onHost: HostTrace | undefined;
+
+  async function runNow(dispatches: readonly Dispatch[]): Promise<StageTimes> {
+    const batch = queue.batch({ timed: true });
+    batch.run(dispatches);
+    const times = await batch.submit();
+    await gpu.idle();
+    return times;
+  }
+
+  return {
+    async draw(frame, view, batch, signal) {
+      const began = performance.now();
+      const log: StageTimes[] = [];
+      const key = layer.keyOf(frame, view);
+      if (current?.key !== key) {
+        current?.built.dispose();
+        current = undefined;
+        const kept = gpu.resident.take(layer.space, key) as GpuSolids | undefined;
+        const solids = kept?.solids ?? (await solidsAt(frame, view));
+        tooMany = fitsBindings(gpu, solids) ? undefined : solids;
+        if (tooMany)
+          return (onHost ??= (await import('./host-trace.js')).openHostTrace(layer, context)).draw(
+            key,
+            tooMany,
+            frame,
+            view,
+          );
+        current = { key, built: kept ?? (await GpuSolids.create(queue, solids, layer.space)) };
+        log.push({ upload: performance.now() - began });
+        if (!kept && phasesAtOnce === PHASES) batch.run(current.built.building);
+        else if (!kept) log.push(await runNow(current.built.building));
+      }
+      const [{ built }, own] = [current, await tracer];
+      const rays = raysOf(layer, view, frame, context, built.solids.sphereCount);
+      // The last dispatch goes with the rest of the frame, and any before it are waited for and timed.
+      for (
+        let [phase, count] = [0, phasesAtOnce ?? 1];
+        ;
+        phase += count, count = Math.min(phasesAtOnce, 8 * count, PHASES - phase)
+      ) {
+        const [dispatches, start] = [own.prepare(built, rays, phase, count), performance.now()];
+        if (phase + count === PHASES) {
+          batch.run(dispatches);
+          break;
+        }
+        log.push(await runNow(dispatches));
+        signal?.throwIfAborted();
+        phasesAtOnce = clamp(Math.floor((count * DISPATCH_MS) / (performance.now() - start)), 1, PHASES);
+      }
+      return log.reduce(addTimes, {});
+    },
+    downloadState: () => (tooMany ? { solids: tooMany } : current && { solids: current.built.solids }),
+    async dispose() {
+      if (current) gpu.resident.keep(layer.space, current.built, current.key);
+      await disposeAll(tracer, onHost);
+    },
+  };
+}

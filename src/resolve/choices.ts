@@ -1,0 +1,75 @@
+/** What was guessed, and what is doubtful, in words. */
+import { counted, shortNumber } from '../core/words.js';
+import { axisScalesOf, inDataUnits } from '../scene/axis-scales.js';
+import { describeCamera } from '../scene/camera.js';
+import type { Layer } from '../scene/layer.js';
+import type { Layout } from '../scene/layout.js';
+import type { Panel, Scene } from '../scene/scene.js';
+import type { View } from '../scene/view.js';
+import { layerViews } from './settled.js';
+
+const MOST_LISTED = 3;
+
+function describeView(
+  { options, orbit, tracks, layers }: Panel,
+  { window: scaled, camera, aspect }: View,
+): Record<string, string> {
+  if (layers.some(({ layer }) => layer.isFramed)) return {};
+  const window = inDataUnits(scaled, axisScalesOf(options));
+  const edges = window.map((edge, i) => shortNumber(edge, window[2 + (i % 2)] - window[i % 2])).join();
+  const shape =
+    aspect === undefined
+      ? 'stretched'
+      : aspect === 1
+        ? 'to one scale'
+        : `with a unit of y ${shortNumber(aspect)} times as long as one of x`;
+  const moving = [tracks, ...layers.map((layer) => layer.tracks)].flatMap((own) => Object.keys(own));
+  return {
+    view: `${edges}, ${shape}`,
+    ...(camera && { camera: describeCamera(camera) + (orbit ? `, turning once in ${orbit} frames` : '') }),
+    ...(moving.length > 0 && { keyframes: `move ${[...new Set(moving)].join(', ')}` }),
+  };
+}
+
+/** A phrase for each choice. Where panels differ in one, it lists their first few. */
+export function choicesOf(scene: Scene, layout: Layout): Record<string, string> {
+  const views = layerViews(scene, layout);
+  const found = new Map<string, Set<string>>();
+  const add = (prefix: string, choices: Record<string, string> = {}) => {
+    for (const [name, text] of Object.entries(choices))
+      found.set(prefix + name, (found.get(prefix + name) ?? new Set<string>()).add(text));
+  };
+  const { length } = scene.panels;
+  if (length > 1) add('', { panels: `${length}, in ${counted(layout.columns, 'column')}` });
+  scene.panels.forEach((panel, i) => {
+    panel.layers.forEach(({ layer }, place) =>
+      add(panel.layers.length > 1 ? `layer ${place + 1} ` : '', layer.choices?.(views[i][place])),
+    );
+    add('', describeView(panel, layout.views[i]));
+  });
+  const listed = (texts: Set<string>) =>
+    [...[...texts].slice(0, MOST_LISTED), ...(texts.size > MOST_LISTED ? ['…'] : [])].join(' | ');
+  return Object.fromEntries([...found].map(([name, texts]) => [name, listed(texts)]));
+}
+
+/** A warning that only some layers give says which is the first of them. */
+export function warningsOf(scene: Scene, layout: Layout): string[] {
+  const views = layerViews(scene, layout);
+  const isEverywhere = (layer: Layer) => scene.panels.every(({ layers }) => layers.some((own) => own.layer === layer));
+  const all = scene.panels.flatMap(({ layers, options }, i) =>
+    layers.map(({ layer }, place) => ({
+      name: [
+        isEverywhere(layer) ? [] : `panel ${options.title ?? i + 1}`,
+        layers.length > 1 ? `layer ${place + 1}` : [],
+      ]
+        .flat()
+        .join(', '),
+      warnings: layer.warnings?.(views[i][place], scene.background) ?? [],
+    })),
+  );
+  const texts = [...new Set(all.flatMap(({ warnings }) => warnings))].map((text) => {
+    const givers = all.filter(({ warnings }) => warnings.includes(text));
+    return givers.length === all.length ? text : `in ${givers[0].name}, ${text}`;
+  });
+  return [...texts, ...scene.doubts, ...(layout.margins?.warnings ?? [])];
+}

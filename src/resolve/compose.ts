@@ -1,0 +1,112 @@
+/** Puts finished layers together as a scene. */
+import { inputError } from '../core/errors.js';
+import { counted } from '../core/words.js';
+import { withPrintSize, type PanelOptions, type SceneOptions } from '../options/scene.js';
+import { tracePass } from '../render/solids/pass.js';
+import { parseBackground, type Background } from '../scene/background.js';
+import type { Layer } from '../scene/layer.js';
+import { moves, type Tracks } from '../scene/motion.js';
+import type { Panel, PlacedLayer, Scene } from '../scene/scene.js';
+import { traceOf } from '../scene/solids/trace.js';
+
+/** A still that turns or moves takes so many frames, unless it is told. */
+const MOVING_STILL_FRAMES = 120;
+
+export interface PanelParts {
+  readonly options: PanelOptions;
+  readonly tracks: Tracks;
+  readonly layers: readonly PlacedLayer[];
+}
+
+/** All of a panel's solids are one pass, which stands where the first of them does. */
+function passesOf({ layers: placed, options }: PanelParts, background: Background): Panel['passes'] {
+  const layers = placed.map(({ layer }) => layer);
+  const traced = layers.filter(({ solids }) => solids);
+  return layers.flatMap((layer) => {
+    if (layer.pass) return { pass: layer.pass, layers: [layer] };
+    const sources = traced.flatMap(({ solids }) => solids ?? []);
+    return layer === traced[0] ? { pass: tracePass(traceOf(sources, options, background)), layers: traced } : [];
+  });
+}
+
+function timingOf(options: SceneOptions, panels: readonly PanelParts[], layers: readonly Layer[]) {
+  const { start = 0, stride = 1, frames } = options;
+  const data = Math.max(...layers.map(({ frameCount }) => frameCount ?? 1));
+  const isEndless = layers.some(({ frameCount }) => frameCount === undefined);
+  const tracks = panels.flatMap((panel) => [panel, ...panel.layers].map((part) => part.tracks)).filter(moves);
+  const keyed = tracks
+    .flatMap((own) => Object.values(own).flat())
+    .reduce((end, { frame }) => Math.max(end, frame + 1), 0);
+  const asked = frames !== undefined && start >= 0 ? start + frames * stride : undefined;
+  const usual = data > 1 ? data : keyed > 1 ? keyed : MOVING_STILL_FRAMES;
+  const orbits = panels.map(({ options: { orbit } }) => (orbit === true ? (asked ?? usual) : orbit || undefined));
+  // A camera that is told to keep still shows a still for as many frames as are asked for.
+  const isHeld = tracks.length > 0 || panels.some(({ options: { orbit } }) => orbit === false);
+  const motion = Math.max(
+    keyed,
+    ...orbits.map((orbit) => orbit ?? 1),
+    isHeld ? (asked ?? (tracks.length > 0 ? usual : 1)) : 1,
+  );
+  const count = data > 1 ? Math.max(data, keyed) : motion;
+  return {
+    orbits,
+    frameCount: isEndless ? undefined : count,
+    lastFrame: asked === undefined ? count - 1 : asked - stride,
+    frames: frames ?? (isEndless && count > 1 && (options.start ?? options.stride) === undefined ? count : undefined),
+  };
+}
+
+function doubtsAbout(layers: readonly Layer[]): string[] {
+  const most = Math.max(...layers.map(({ frameCount }) => frameCount ?? 1));
+  return layers.flatMap(({ name, frameCount = 1 }) =>
+    frameCount > 1 && frameCount < most
+      ? `${name} has only ${counted(frameCount, 'frame')} of the ${most}, so it stays at its last`
+      : [],
+  );
+}
+
+/** `options` are the scene's own keys. */
+export function compose(given: SceneOptions, parts: readonly PanelParts[]): Scene {
+  const options = withPrintSize(given);
+  const placed = parts.flatMap((panel) => panel.layers);
+  const layers = placed.map(({ layer }) => layer);
+  const [{ name, whyEmpty }] = layers;
+  if (layers.every((layer) => layer.whyEmpty) && !parts[0].options.view)
+    throw inputError(`${name} has nothing to draw: ${whyEmpty}`);
+  const background = parseBackground(options.background, layers[0].background);
+  const { orbits, frames, ...timing } = timingOf(options, parts, layers);
+  const panels = parts.map((panel, i) => {
+    const { xTitle, yTitle, axes = (xTitle ?? yTitle) !== undefined || undefined, scaleBar } = panel.options;
+    const unit =
+      panel.options.unit ?? (scaleBar ? panel.layers.map(({ layer }) => layer.usual?.unit).find(Boolean) : undefined);
+    const hasDepth = panel.layers.some(({ layer }) => layer.hasDepth);
+    return {
+      ...panel,
+      options: { ...panel.options, axes, unit },
+      passes: passesOf(panel, background),
+      hasDepth,
+      orbit: orbits[i],
+    };
+  });
+  const { legend = placed.some(({ keys }) => keys.colorTitle !== undefined) || undefined } = options;
+  const names = [...new Set(layers.map((layer) => layer.name))];
+  return {
+    name: names.length > 2 ? `${name} and ${names.length - 1} more` : names.join(' and '),
+    ...timing,
+    panels,
+    options: { ...options, frames, legend },
+    background,
+    doubts: doubtsAbout(layers),
+  };
+}
+
+/** A scene of one layer, whose keys are all the scene's. */
+export function composeOne(
+  layer: Layer,
+  scene: SceneOptions = {},
+  panel: PanelOptions = {},
+  keys = {},
+  tracks: Tracks = {},
+): Scene {
+  return compose(scene, [{ options: panel, tracks: {}, layers: [{ layer, keys, tracks }] }]);
+}

@@ -1,0 +1,113 @@
+/** Makes a panel for each value of a column, for each input, or for each column to colour by. */
+import { basename } from 'node:path';
+import { formatDate } from '../core/dates.js';
+import { inputError } from '../core/errors.js';
+import { quoted, spellFloat32 } from '../core/words.js';
+import { findField, inCategoryOrder, requireField, type Field } from '../data/field.js';
+import { parseNumber } from '../data/spellings.js';
+import type { Keys } from '../options/option.js';
+import type { ParticleOptions } from '../options/particles.js';
+import { valuesIn } from '../scene/particles/mappings.js';
+import type { Sources } from '../scene/sources.js';
+import type { LayerPlan, PanelPlan } from './plan.js';
+
+const MOST_PANELS = 256;
+
+/** For each of a layer's panels, by its title, the keys that the layer has there. */
+type Facets = Map<string, Keys>;
+
+const isText = (field: Field, label: string) => field.kind === 'text' || parseNumber(label) === undefined;
+
+function titleOf(field: Field, label: string): string {
+  if (isText(field, label)) return label;
+  const value = Number(label);
+  return field.isDate
+    ? formatDate(value)
+    : `${field.name} = ${Math.fround(value) === value ? spellFloat32(value) : label}`;
+}
+
+function testFor(field: Field, label: string): string {
+  const name = /^[a-z_]\w*$/i.test(field.name) ? field.name : `\`${field.name}\``;
+  return `${name} == ${isText(field, label) ? JSON.stringify(label) : label}`;
+}
+
+async function byFile({ input }: Keys, sources: Sources): Promise<Facets> {
+  const names = (await sources.files(input)).map(({ name }) => name);
+  const areDistinct = new Set(names.map((name) => basename(name))).size === names.length;
+  return new Map(names.map((name) => [areDistinct ? basename(name) : name, { input: name }]));
+}
+
+/** A layer that lacks the column stands in every panel. */
+async function byColumn(layers: readonly LayerPlan[], sources: Sources): Promise<(Facets | undefined)[]> {
+  const tables = layers.map(async ({ keys }) => {
+    const options = keys as ParticleOptions;
+    return { options, table: await sources.table(options), name: options.facet ?? '' };
+  });
+  const found = await Promise.all(
+    tables.map(async (opening) => {
+      const opened = await opening.catch(() => undefined);
+      const field = opened && findField(opened.table.schema.fields, opened.name);
+      if (!field) return undefined;
+      const { table, options } = opened;
+      const labels = inCategoryOrder(
+        field,
+        await valuesIn(table, field, MOST_PANELS, 'can each have a panel'),
+        options.order,
+      );
+      return new Map(
+        labels.map((label) => [
+          titleOf(field, label),
+          {
+            where: options.where === undefined ? testFor(field, label) : [options.where, testFor(field, label)].flat(),
+          },
+        ]),
+      );
+    }),
+  );
+  if (found.some((facets) => facets?.size)) return found;
+  const { table, name } = await tables[0];
+  throw inputError(
+    `column ${quoted(requireField(table.schema.fields, name, 'the facets').name)} has no values to make panels of`,
+  );
+}
+
+function split(panel: PanelPlan, facets: readonly (Facets | undefined)[]): PanelPlan[] {
+  const titles = new Set(facets.flatMap((own) => [...(own?.keys() ?? [])]));
+  if (titles.size === 0) return [panel];
+  return [...titles].map((title) => ({
+    ...panel,
+    options: { ...panel.options, title: [panel.options.title ?? [], title].flat().join(', ') },
+    layers: panel.layers.flatMap((layer, i) =>
+      !facets[i] ? layer : facets[i].has(title) ? { ...layer, keys: { ...layer.keys, ...facets[i].get(title) } } : [],
+    ),
+  }));
+}
+
+async function byRows(panel: PanelPlan, sources: Sources): Promise<PanelPlan[]> {
+  const named = panel.layers.filter(({ keys }) => !['none', 'file', undefined].includes(keys.facet as string));
+  const columns = named.length > 0 ? await byColumn(named, sources) : [];
+  const facets = panel.layers.map(async (layer) =>
+    layer.keys.facet === 'file' ? byFile(layer.keys, sources) : columns[named.indexOf(layer)],
+  );
+  return split(panel, await Promise.all(facets));
+}
+
+/** A layer that has a colour of its own keeps it. */
+function byColor(panel: PanelPlan): PanelPlan[] {
+  const facets = panel.layers.map(({ keys, parts }) => {
+    const [own, facet] = ['color', 'facetColor'].map((key) => parts.findLastIndex((part) => key in part.keys));
+    if (facet < 0 || own > facet || keys.facetColor === 'none') return undefined;
+    if (own === facet)
+      throw inputError(`${parts[own].nameOf('color')} cannot be used with ${parts[own].nameOf('facetColor')}`);
+    const names = (keys.facetColor as string).split(',').map((name) => name.trim());
+    return new Map(names.map((color) => [color, { color }]));
+  });
+  return split(panel, facets);
+}
+
+export async function withFacets(panels: readonly PanelPlan[], sources: Sources): Promise<PanelPlan[]> {
+  const all = (await Promise.all(panels.map((panel) => byRows(panel, sources)))).flat().flatMap(byColor);
+  if (all.length > MOST_PANELS)
+    throw inputError(`these facets make ${all.length} panels, which is over the limit of ${MOST_PANELS}`);
+  return all;
+}

@@ -1,0 +1,86 @@
+/** Hands each key down to the layers that it is for. */
+import { parseColor } from '../core/color.js';
+import { inputError } from '../core/errors.js';
+import { pickOptions, type Keys } from '../options/option.js';
+import { PANEL_OPTIONS, SCENE_OPTIONS, type PanelOptions } from '../options/scene.js';
+import type { Tracks } from '../scene/motion.js';
+import type { Part } from './check.js';
+
+export interface LayerPlan {
+  /** With those of its panel and its scene, and with the first values of any that move. */
+  readonly keys: Keys;
+  readonly tracks: Tracks;
+  /** The parts whose keys it takes, from the outermost. */
+  readonly parts: readonly Part[];
+}
+
+export interface PanelPlan {
+  readonly options: PanelOptions;
+  readonly tracks: Tracks;
+  readonly layers: readonly LayerPlan[];
+}
+
+/** Walls would hide what is inside them. */
+const WALL_OPACITY = 0.3;
+
+export function without<T>(
+  values: Readonly<Record<string, T>>,
+  isLeftOut: (key: string) => boolean,
+): Record<string, T> {
+  return Object.fromEntries(Object.entries(values).filter(([key]) => !isLeftOut(key)));
+}
+
+/** An input replaces a built-in scene from further out, and the other way round. */
+function handedDown(parts: readonly Part[]): Pick<Part, 'keys' | 'tracks'> {
+  let keys: Keys = {};
+  let tracks: Tracks = {};
+  for (const part of parts) {
+    const { input, scene } = part.keys;
+    if (input !== undefined && scene !== undefined)
+      throw inputError(`two things to draw were given: ${part.nameOf('scene')} and ${part.nameOf('input')}`);
+    const where = [keys.where ?? [], part.keys.where ?? []].flat();
+    keys = {
+      ...keys,
+      ...((input ?? scene) !== undefined && { input, scene }),
+      ...part.keys,
+      where: where.length > 1 ? where : where[0],
+    };
+    tracks = { ...without(tracks, (key) => key in part.keys), ...part.tracks };
+  }
+  const first = Object.fromEntries(Object.entries(tracks).map(([key, track]) => [key, track[0].value]));
+  return { keys: without({ ...keys, ...first }, (key) => (first[key] ?? keys[key]) === undefined), tracks };
+}
+
+/** From FILE or FILE=COLOUR. */
+function wallOf(given: string, { keys }: LayerPlan): LayerPlan {
+  const [, path = given, color = ''] = /^(.*)=([^=]*)$/.exec(given) ?? [];
+  const look = parseColor(color) ? { input: path, color } : { input: given, alpha: WALL_OPACITY };
+  return {
+    keys: { ...pickOptions({ ...SCENE_OPTIONS, ...PANEL_OPTIONS }, keys), style: 'mesh', ...look },
+    tracks: {},
+    parts: [],
+  };
+}
+
+function panelPlan(outer: readonly Part[]): PanelPlan {
+  const own = handedDown(outer);
+  const listed = outer.findLast((part) => part.layers)?.layers?.map((layer) => [...outer, layer]) ?? [outer];
+  const layers = listed
+    .map((parts) => ({ ...handedDown(parts), parts }))
+    .map(({ keys, tracks, parts }) => ({ keys, tracks: without(tracks, (key) => key in PANEL_OPTIONS), parts }))
+    .filter(({ keys }) => !keys.hidden);
+  if (layers.length === 0) throw inputError('every layer is hidden, so there is nothing to draw');
+  const walls = new Set(layers.flatMap(({ keys }) => [keys.with ?? []].flat() as string[]));
+  return {
+    options: pickOptions(
+      PANEL_OPTIONS,
+      without(own.keys, (key) => key in own.tracks),
+    ),
+    tracks: without(own.tracks, (key) => !(key in PANEL_OPTIONS)),
+    layers: [...layers, ...[...walls].map((wall) => wallOf(wall, layers[0]))],
+  };
+}
+
+export function planPanels(scene: Part): PanelPlan[] {
+  return scene.panels?.map((panel) => panelPlan([scene, panel])) ?? [panelPlan([scene])];
+}

@@ -1,0 +1,105 @@
+/** From a description to a scene. This, with the styles that it calls, is the only place that guesses. */
+import { inputError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
+import { quoted } from '../core/words.js';
+import { pickOptions } from '../options/option.js';
+import { LAYER_OPTIONS, SCENE_OPTIONS, withPrintSize } from '../options/scene.js';
+import { parseBackground } from '../scene/background.js';
+import type { Scene } from '../scene/scene.js';
+import type { Sources } from '../scene/sources.js';
+import { STYLES } from '../styles/list.js';
+import type { Draft, Style } from '../styles/style.js';
+import type { Part } from './check.js';
+import { compose } from './compose.js';
+import { LAYER_KEYS } from './keys.js';
+import { planPanels, without, type LayerPlan, type PanelPlan } from './plan.js';
+
+interface StyledPlan extends LayerPlan {
+  readonly style: Style;
+}
+
+const isFor = ({ options }: Style, key: string) => key in options || key in LAYER_OPTIONS || !(key in LAYER_KEYS);
+
+async function withStyle(plan: LayerPlan, sources: Sources): Promise<StyledPlan[]> {
+  const { input, scene, style: name } = plan.keys;
+  if ((input ?? scene) === undefined)
+    throw inputError('say what to draw, such as --scene snowflakes or --input points.csv');
+  const names = STYLES.flatMap((style) => style.names);
+  if (typeof name === 'string' && !names.includes(name))
+    throw inputError(`there is no style ${quoted(name)}.${didYouMean(name, names)} They are: ${names.join(', ')}`);
+  for (const style of STYLES) {
+    const claimed = style.claim ? await style.claim(plan.keys, sources) : style.names.includes(name as string) && [{}];
+    if (!claimed) continue;
+    if (scene !== undefined && !style.takesBuiltIn) throw inputError(`the style ${name as string} is for --input`);
+    const isOthers = (key: string) => !isFor(style, key) || key === 'title';
+    return claimed.map((keys) => ({
+      ...plan,
+      style,
+      keys: without({ ...plan.keys, ...keys }, isOthers),
+      tracks: without(plan.tracks, isOthers),
+    }));
+  }
+  throw new Error('no style took a layer');
+}
+
+/** A key that would change nothing is a mistake. */
+function requireUse(layers: readonly StyledPlan[]): void {
+  for (const part of new Set(layers.flatMap(({ parts }) => parts))) {
+    const styles = new Set(layers.filter(({ parts }) => parts.includes(part)).map(({ style }) => style));
+    const unused = Object.keys({ ...part.keys, ...part.tracks }).find(
+      (key) => ![...styles].some((style) => isFor(style, key)),
+    );
+    if (unused === undefined) continue;
+    const headings = (some: readonly Style[]) =>
+      new Intl.ListFormat('en-GB').format(some.map(({ heading }) => heading[0].toLowerCase() + heading.slice(1)));
+    const takers = STYLES.filter((style) => isFor(style, unused));
+    throw inputError(
+      `${part.nameOf(unused)} applies to no layer here: it is for ${headings(takers)}, and not for ${headings([...styles])}`,
+    );
+  }
+}
+
+/** Waits for all, so that the fault which is reported is the first layer's and not the quickest. */
+async function allInOrder<T>(promises: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(promises);
+  const results: T[] = [];
+  for (const promise of promises) results.push(await promise);
+  return results;
+}
+
+async function planned(description: Part, sources: Sources): Promise<PanelPlan[]> {
+  const keysOf = (panels: readonly PanelPlan[]) => panels.flatMap(({ layers }) => layers.map(({ keys }) => keys));
+  let panels = planPanels(description);
+  if (keysOf(panels).some(({ facet, facetColor }) => (facet ?? facetColor) !== undefined)) {
+    // What is read to find the facets is kept for their layers.
+    sources.layers = keysOf([...panels, ...panels]);
+    panels = await (await import('./facets.js')).withFacets(panels, sources);
+  }
+  sources.layers = keysOf(panels);
+  return panels;
+}
+
+/** With `isLenient`, a key that applies to no layer is passed over, as a viewer needs while its style changes. */
+export async function resolveScene(given: Part, sources: Sources, isLenient = false): Promise<Scene> {
+  const options = withPrintSize(pickOptions(SCENE_OPTIONS, given.keys));
+  parseBackground(options.background);
+  const panels = await planned({ ...given, keys: { ...given.keys, ...options } }, sources);
+  const styled = await allInOrder(
+    panels.map(async ({ layers }) => (await allInOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
+  );
+  if (!isLenient) requireUse(styled.flat());
+
+  const open = ({ style, keys, tracks }: StyledPlan) =>
+    sources.once(['draft', keys, tracks], async () => (await style.load()).open(keys, sources, tracks));
+  const drafts: Draft[][] = await allInOrder(styled.map((layers) => allInOrder(layers.map(open))));
+  const inScene = drafts.flat();
+  const parts = panels.map(async (panel, i) => {
+    const layers = await allInOrder(drafts[i].map((draft) => draft.finish({ inPanel: drafts[i], inScene })));
+    return {
+      ...panel,
+      layers: layers.map((layer, place) => ({ layer, keys: styled[i][place].keys, tracks: styled[i][place].tracks })),
+    };
+  });
+  const scene = compose(options, await allInOrder(parts));
+  return { ...scene, fingerprint: async () => (await import('./fingerprint.js')).fingerprintOf(scene, sources) };
+}

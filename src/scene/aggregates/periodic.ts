@@ -1,0 +1,57 @@
+/** A kernel that reaches through a face of a periodic box comes back in through the opposite one. */
+import type { Numbers } from '../../data/column.js';
+import type { Cell } from '../../data/frame.js';
+import { RADIUS } from '../circles/layout.js';
+import { selectColumns, type CircleColumns } from '../particles/columns.js';
+import type { ParticleLayer } from '../particles/layer.js';
+import { axesAt, slabOf, type Slab, type View } from '../view.js';
+
+/** Which of a frame's rows, and which of their periodic images, one view takes. */
+export interface RowChoice {
+  readonly slab?: Slab;
+  /** The two axes along which kernels wrap. */
+  readonly wrapped?: readonly number[];
+}
+
+/** Kernels wrap where a snapshot is seen along an axis, and the view does not show space all round its box. */
+export function chooseRows(
+  layer: { source: ParticleLayer; smoothing?: { isPixels: boolean } },
+  view: View,
+  frame: number,
+): RowChoice {
+  const { summary, particles } = layer.source;
+  const cell = summary.cells.at(-1);
+  const { right, up } = axesAt(view, frame);
+  const axes = [right.indexOf(1), up.indexOf(1)];
+  const isInside = (axis: number, side: number) =>
+    cell?.isPeriodic[axis] && view.window[side + 2] - view.window[side] <= 1.01 * cell.edges[axis][axis];
+  const isSmoothed = particles.schema.defaults?.smoothing !== undefined && layer.smoothing?.isPixels === false;
+  const wraps = isSmoothed && !axes.includes(-1) && !view.orbit && !view.perspective && axes.some(isInside);
+  return { slab: slabOf(view, frame), wrapped: wraps ? axes : undefined };
+}
+
+export async function withImages(
+  given: CircleColumns,
+  { origin, edges }: Cell,
+  axes: readonly number[],
+  unit: number,
+): Promise<CircleColumns> {
+  let columns = given;
+  for (const axis of axes) {
+    const { count, parts } = columns;
+    const places = parts[axis] as Numbers;
+    const side = edges[axis][axis];
+    const images: { row: number; shift: number }[] = [];
+    for (let row = 0; row < count; row++) {
+      const reach = unit * (parts[RADIUS]?.[row] ?? 1);
+      if (places[row] - reach < origin[axis]) images.push({ row, shift: side });
+      if (places[row] + reach > origin[axis] + side) images.push({ row, shift: -side });
+    }
+    columns = await selectColumns(
+      columns,
+      new Uint32Array(count + images.length).map((_, i) => (i < count ? i : images[i - count].row)),
+    );
+    images.forEach(({ shift }, i) => ((columns.parts[axis] as Numbers)[count + i] += shift));
+  }
+  return columns;
+}

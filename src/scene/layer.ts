@@ -1,0 +1,80 @@
+/** What a style makes of its input. A layer is in data units, and can be seen from any view at any size. */
+import type { Vector } from '../core/vector.js';
+import type { NamedMesh } from '../data/mesh.js';
+import type { Backend } from '../gpu/backend.js';
+import type { Keys } from '../options/option.js';
+import type { PanelOptions } from '../options/scene.js';
+import type { Background } from './background.js';
+import type { Camera } from './camera.js';
+import type { Bounds } from './fit.js';
+import type { Moment } from './motion.js';
+import type { Legend } from './overlay/legend.js';
+import type { Ruler } from './overlay/ticks.js';
+import type { Pass, Share } from './pass.js';
+import type { SolidSource } from './solids/geometry.js';
+import type { View } from './view.js';
+
+export interface SurveyRequest {
+  /** Set where the view is to be fitted to what this camera sees. */
+  readonly camera?: Camera;
+  /** The first frame that is drawn. */
+  readonly moment: Moment;
+  readonly backend: () => Promise<Backend>;
+  readonly signal?: AbortSignal;
+}
+
+/** What must be known of a layer before a picture is laid out. */
+export interface Survey {
+  readonly bounds: Bounds;
+  readonly legends?: readonly Legend[];
+  /** Text that stands on the plot. */
+  readonly names?: readonly { readonly text: string; readonly point: Vector }[];
+}
+
+/** A row as its file has it. A date is ISO text, and a missing value is null. */
+export interface Row {
+  readonly row: number;
+  readonly values: Readonly<Record<string, number | string | null>>;
+}
+
+export type Facts = Readonly<Partial<Record<string, number | string>>>;
+
+export interface Layer {
+  readonly name: string;
+  /** Undefined where it has no end. A layer with one frame is the same in all. */
+  readonly frameCount: number | undefined;
+  /** It is seen through a camera. */
+  readonly hasDepth: boolean;
+  /** A layer has either a pass of its own, or solids that are traced with the others of its panel. */
+  readonly pass?: Pass;
+  readonly solids?: SolidSource;
+  /** It frames itself, and takes no view. */
+  readonly isFramed?: boolean;
+  /** What suits it, where its panel and its scene do not say. */
+  readonly usual?: PanelOptions;
+  readonly background?: Background;
+  /** What is measured along x, y and z. */
+  readonly rulers?: readonly Ruler[];
+  /** Why it shows nothing in any view. */
+  readonly whyEmpty?: string;
+  /** The names of its columns. */
+  readonly columns?: readonly string[];
+  /** Milliseconds that making it took, by stage. */
+  readonly times?: Readonly<Record<string, number>>;
+  /** For a slider: the values between which some of its keys make sense. */
+  ranges?(): Readonly<Record<string, readonly [number, number]>>;
+  survey(request: SurveyRequest): Promise<Survey>;
+  /** The keys that would make the same picture from this view with no guess. */
+  settled(view: View): Keys;
+  /** The same in words, as a phrase for each choice. */
+  choices?(view: View): Record<string, string>;
+  /** Frames that are first read when they are drawn may add to these. */
+  warnings?(view: View, background: Background): string[];
+  /** For a label: the frame's clock and file, and whichever of `names` it knows. */
+  factsAt?(moment: Moment, names: readonly string[]): Promise<Facts>;
+  rowsAt?(frame: number, shares: readonly Share[]): Promise<Row[]>;
+  /** A command reports the measures of its meshes. */
+  readonly isMeasured?: boolean;
+  /** The surfaces that can be saved. */
+  meshesAt?(backend: Backend, moment: Moment): Promise<readonly NamedMesh[]>;
+}

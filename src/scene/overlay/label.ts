@@ -1,0 +1,88 @@
+/** The text above each frame, with its expressions filled in. */
+import { inputError } from '../../core/errors.js';
+import { quoted } from '../../core/words.js';
+import type { Column } from '../../data/column.js';
+import type { Field } from '../../data/field.js';
+import type { Facts } from '../layer.js';
+import { valuesAt } from '../motion.js';
+import { layersOf, type Scene } from '../scene.js';
+
+/** A doubled brace stands for itself. */
+const PLACES = /\{\{|\}\}|\{([^{}]+)\}/g;
+const NAMES = /`([^`]+)`|[\p{L}_$][\p{L}\d_$.[\]]*/gu;
+const CLOCKS = ['step', 'time'];
+
+/** A sum of steps reads 0.30000000000000004. */
+const spell = (value: number | string) =>
+  typeof value === 'number' || /^-?\d*\.\d{12,}(e[-+]?\d+)?$/i.test(value)
+    ? String(Number(Number(value).toPrecision(12)))
+    : value;
+
+/** The last colon starts a format, unless it is a choice's or stands in quotes. */
+function splitFormat(text: string): [expression: string, format?: string] {
+  const bare = text.replace(/"[^"]*"|'[^']*'|`[^`]*`/g, (quote) => ' '.repeat(quote.length));
+  const at = bare.lastIndexOf(':');
+  return bare.split(':').length > bare.split('?').length ? [text.slice(0, at), text.slice(at + 1)] : [text];
+}
+
+async function evaluate(text: string, facts: Facts): Promise<number | string> {
+  const { compileExpression } = await import('../../data/expression/compile.js');
+  const columns = new Map<Field, Column>();
+  for (const [name, value = NaN] of Object.entries(facts)) {
+    if (typeof value === 'number' || CLOCKS.includes(name))
+      columns.set({ name, kind: 'number' }, Float64Array.of(Number(value)));
+    else columns.set({ name, kind: 'text' }, { codes: Int32Array.of(0), labels: [value] });
+  }
+  const formula = compileExpression({ text, title: 'in the label' }, [...columns.keys()], 'value');
+  let result = NaN;
+  const labels = formula.evaluate({ count: 1, columns }, 0, { first: 0, end: 1 }, (values) => (result = values[0]));
+  return formula.isText ? (labels[result] ?? '') : result;
+}
+
+async function fill(place: string, facts: Facts): Promise<string> {
+  const [text, format] = splitFormat(place);
+  const value = Object.hasOwn(facts, text) ? facts[text] : await evaluate(text, facts);
+  if (value === undefined || Number.isNaN(value)) return '';
+  if (format === undefined) return spell(value);
+  const d3 = await import('d3-format');
+  try {
+    return Number.isNaN(Number(value)) ? String(value) : d3.format(format)(Number(value));
+  } catch (error) {
+    throw inputError(`in the label, ${quoted(format)} is not a format such as .1f, 03d or .2e`, error);
+  }
+}
+
+/** With no pattern, the label is the best clock that there is. */
+export async function prepareLabel(given: string | true, scene: Scene) {
+  const places = given === true ? [] : [...given.matchAll(PLACES)].flatMap((match) => match.at(1) ?? []);
+  const names = places.flatMap((place) =>
+    [...splitFormat(place)[0].matchAll(NAMES)].map((match) => match.at(1) ?? match[0]),
+  );
+  // A layer that changes has the clock that counts.
+  const layers = layersOf(scene).sort((a, b) => Number(a.frameCount === 1) - Number(b.frameCount === 1));
+
+  async function factsAt(frame: number): Promise<Facts> {
+    const moment = { frame, last: scene.lastFrame };
+    const [panel] = scene.panels;
+    const moving = [panel, ...panel.layers].flatMap(({ tracks }) => Object.entries(valuesAt(tracks, moment)));
+    const facts: Record<string, Facts[string]> = { frame, step: undefined, time: undefined };
+    for (const [name, value] of moving) if (typeof value === 'number') facts[name] = value;
+    for (const layer of layers)
+      for (const [name, value] of Object.entries((await layer.factsAt?.(moment, names)) ?? {})) facts[name] ??= value;
+    return facts;
+  }
+
+  async function textAt(frame: number): Promise<string> {
+    const facts = await factsAt(frame);
+    if (given === true)
+      return facts.time ? `time ${spell(facts.time)}` : facts.step ? `step ${facts.step}` : `frame ${frame}`;
+    const texts = await Promise.all(places.map((place) => fill(place, facts)));
+    return given.replace(PLACES, (match, place?: string) => (place === undefined ? match[0] : (texts.shift() ?? '')));
+  }
+
+  // A mistake shows now, and not once frames are being written.
+  await textAt(0);
+  const facts = await factsAt(0);
+  const lacking = CLOCKS.filter((clock) => names.includes(clock) && facts[clock] === undefined);
+  return { textAt, warnings: lacking.map((clock) => `the input has no ${clock}, so {${clock}} is left blank`) };
+}

@@ -1,0 +1,57 @@
+/** What a legend says. Layers that give legends with one key share that legend. */
+import type { Color } from '../../core/color.js';
+import type { Size } from '../../core/image.js';
+import type { ColorScale } from '../color-scale.js';
+
+interface Titled {
+  readonly key: string;
+  readonly title: string;
+}
+
+export interface Swatches extends Titled {
+  readonly swatches: readonly (readonly [string, Color])[];
+}
+
+export interface ColorBar extends Titled {
+  readonly ramp: readonly Color[];
+  readonly isDate?: boolean;
+  /** Undefined where the scale comes with the view, under this key, so that its room cannot depend on its numbers. */
+  readonly scale?: ColorScale;
+}
+
+/** A bubble's radius in pixels is `unitRadius` times the root of its value. */
+export interface Bubbles extends Titled {
+  readonly smallest: number;
+  readonly largest: number;
+  readonly unitRadius: (cell: Size) => number;
+}
+
+export type Legend = Swatches | ColorBar | Bubbles;
+
+/** The unit of a map, whose scale bar is in kilometres. */
+export const DEGREES_OF_LONGITUDE = '°E';
+
+const PLAIN_KEY = 'layers';
+
+/** A layer of one colour has a line in a list of such layers. */
+export function plainLegend(name: string, [red, green, blue]: Color): Swatches {
+  return { key: PLAIN_KEY, title: '', swatches: [[name, [red, green, blue, 1]]] };
+}
+
+export function isPlain({ key }: Legend): boolean {
+  return key === PLAIN_KEY;
+}
+
+/** One legend for each key. Lists of swatches are joined. */
+export function mergeLegends(legends: readonly Legend[]): Legend[] {
+  const merged = new Map<string, Legend>();
+  for (const legend of legends) {
+    const known = merged.get(legend.key) ?? legend;
+    const isList = 'swatches' in known && 'swatches' in legend;
+    merged.set(
+      legend.key,
+      isList ? { ...known, swatches: [...new Map([...known.swatches, ...legend.swatches])] } : known,
+    );
+  }
+  return [...merged.values()];
+}

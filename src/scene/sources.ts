@@ -1,0 +1,117 @@
+/** The inputs of one scene. Each is opened once, however many layers and panels draw from it. */
+import type { TableData } from '../data/arrays.js';
+import type { Trajectory } from '../data/trajectory.js';
+import { namesFiles, resolveInputs, type Located } from '../formats/inputs.js';
+import type { FileOptions } from '../formats/trajectory.js';
+import { backendOn, type Backend } from '../gpu/backend.js';
+import { pickOptions, type Keys } from '../options/option.js';
+import { COLUMN_OPTIONS, ROW_OPTIONS, type ParticleOptions } from '../options/particles.js';
+import type { LayerGuess } from './particles/layer.js';
+import type { Particles } from './particles/particles.js';
+
+/** What lets a command work while a scene is being made. */
+export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 'signal'> {
+  /** Finds neighbours and meshes. It may not be open yet. The default is the CPU. */
+  readonly renderer?: () => Promise<Backend>;
+  /** Called before any row is read, with what a layer will probably be. */
+  readonly onGuess?: (guess: LayerGuess) => void;
+  /** Called for each frame that is kept, until all have been read. */
+  readonly onKept?: (particles: Particles) => void;
+}
+
+const MOST_KEPT = 1024;
+
+export class Sources {
+  /** The keys of all the layers that will be made. Where there are several, what one reads is kept for the others. */
+  layers: readonly Keys[] = [];
+  private readonly known = new Map<string, Promise<unknown>>();
+  private readonly numbers = new WeakMap<object, number>();
+  private nextNumber = 0;
+
+  /** With `isLasting`, more scenes will be made from these sources. */
+  constructor(
+    readonly hooks: BuildHooks = {},
+    private readonly isLasting = false,
+  ) {}
+
+  /** A value as text, in which a program's own data stands by its identity. */
+  keyOf(value: unknown): string {
+    const numberOf = (data: object) => {
+      if (!this.numbers.has(data)) this.numbers.set(data, this.nextNumber++);
+      return this.numbers.get(data);
+    };
+    const spelled = (own: unknown, name: string): unknown => {
+      if (typeof own !== 'object' || own === null) return own;
+      const isData = /^(input|topology|fit)$/.test(name) && !(Array.isArray(own) && typeof own[0] === 'string');
+      if (isData) return numberOf(own);
+      if (Array.isArray(own) || ArrayBuffer.isView(own))
+        return Array.from(own as unknown[], (item) => spelled(item, ''));
+      const entries = Object.entries(own).filter(([, inner]) => inner !== undefined);
+      return entries.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, inner]) => [key, spelled(inner, key)]);
+    };
+    return JSON.stringify(spelled(value, ''));
+  }
+
+  /** What `make` gave for an equal key, if it has been called for one. */
+  once<T>(key: unknown, make: () => Promise<T>): Promise<T> {
+    const text = this.keyOf(key);
+    const made = (this.known.get(text) as Promise<T> | undefined) ?? make();
+    this.known.delete(text);
+    this.known.set(text, made);
+    made.catch(() => this.known.get(text) === made && this.known.delete(text));
+    return made;
+  }
+
+  /** Frees the results of one kind, but for those that were asked for last. */
+  forget(kind: string, kept = MOST_KEPT): void {
+    const own = [...this.known.keys()].filter((key) => key.startsWith(`["${kind}"`));
+    for (const key of own.slice(0, Math.max(0, own.length - kept))) this.known.delete(key);
+  }
+
+  backend(): Promise<Backend> {
+    return this.hooks.renderer?.() ?? Promise.resolve(backendOn(undefined));
+  }
+
+  /** None for data that a program holds. */
+  async files(input: unknown, takesFolder = false): Promise<Located[]> {
+    if (!namesFiles(input)) return [];
+    // Stdin and pipes can be read only once.
+    const isStream = [input].flat().some((name) => typeof name === 'string' && /^(-|\/dev\/.*|\/proc\/.*)$/.test(name));
+    const files = await this.once(['files', { input }], () => resolveInputs(input, { takesFolder: true }));
+    const isPlain =
+      isStream ||
+      takesFolder ||
+      [input].flat().every((name) => typeof name !== 'string' || files.some((file) => file.name === name));
+    return isPlain ? files : resolveInputs(input);
+  }
+
+  /** The rows that a layer's keys select. With `mostRows`, a large table may come in parts. */
+  table(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
+    const hidesUnless = JSON.stringify([options.where, options.define, options.color, options.aggregate]);
+    const rows = { ...pickOptions({ ...COLUMN_OPTIONS, ...ROW_OPTIONS }, options), hidesUnless };
+    return this.once(['rows', { input: options.input }, rows, mostRows], async () =>
+      (await import('../data/operators/select.js')).applyRowOptions(await this.wholeTable(options, mostRows), rows),
+    );
+  }
+
+  private wholeTable(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
+    const { input, concat, frameBy } = options;
+    const { signal, onRead } = this.hooks;
+    const reading = pickOptions(COLUMN_OPTIONS, { ...options, x: undefined, y: undefined, z: undefined });
+    return this.once(['table', { input }, reading, mostRows && [mostRows, concat, frameBy]], async () => {
+      signal?.throwIfAborted();
+      const { wholeFiles, wholeTable } = await import('../formats/open.js');
+      if (!namesFiles(input)) return wholeTable(input as TableData, { ...reading, signal });
+      const whole = await wholeFiles(await this.files(input, concat), {
+        ...reading,
+        concat,
+        frameBy,
+        mostRows,
+        signal,
+        onRead,
+      });
+      if (this.layers.length < 2 && !this.isLasting) return whole;
+      return (await import('./particles/shared-table.js')).sharedTable(whole, () => this.layers);
+    });
+  }
+}

@@ -1,0 +1,31 @@
+import type { Size } from '../../core/image.js';
+import { Range } from '../../core/range.js';
+import { circlePass } from '../../render/circles/pass.js';
+import { buildScene } from '../../scene/circles/built-in/catalog.js';
+import type { SceneDefinition } from '../../scene/circles/built-in/definition.js';
+import type { CircleLayer } from '../../scene/circles/layer.js';
+import { FLAT_LOOK, framing } from '../../scene/circles/look.js';
+import type { Layer } from '../../scene/layer.js';
+
+export function circleLayer(name: string, circles: CircleLayer): Layer {
+  function window(cell: Size) {
+    const { side, left, bottom } = framing(cell, circles.look);
+    return [left / side, bottom / side, (left + cell.width) / side, (bottom + cell.height) / side] as const;
+  }
+  const bounds = { box: [new Range(0, 1), new Range(0, 1), new Range(0, 0)], window, aspect: 1 };
+  return {
+    name,
+    frameCount: undefined,
+    hasDepth: false,
+    isFramed: true,
+    pass: circlePass(circles),
+    background: circles.look.background,
+    survey: () => Promise.resolve({ bounds }),
+    settled: () => ({}),
+  };
+}
+
+export function builtInLayer(definition: SceneDefinition, seed = 0): Layer {
+  const { name, count, look = FLAT_LOOK, animation, stepsAt = (frame: number) => frame + 1 } = definition;
+  return circleLayer(name, { look, animation, stepsAt, count, initial: () => buildScene(definition, seed) });
+}

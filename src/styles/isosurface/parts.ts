@@ -1,0 +1,128 @@
+/** A mesh and a colour for each label or level of a volume. */
+import { meshOf } from '../../compute/isosurface/extract.js';
+import { labelBoxes, maskOf } from '../../compute/isosurface/labels.js';
+import { suggestSurface } from '../../compute/isosurface/threshold.js';
+import { gridOf, isovalueFor, type BuiltInVolume } from '../../compute/isosurface/volume-grid.js';
+import { fromHex, type Color } from '../../core/color.js';
+import { inputError } from '../../core/errors.js';
+import { readAhead } from '../../core/pace.js';
+import { POOL } from '../../core/parallel.js';
+import { quoted } from '../../core/words.js';
+import type { NamedMesh } from '../../data/mesh.js';
+import type { Volume } from '../../data/volume.js';
+import type { Backend } from '../../gpu/backend.js';
+import { checkOptions } from '../../options/check.js';
+import { MESH_OPTIONS, PARTS_OPTIONS, type PartsOptions } from '../../options/isosurface.js';
+import { pickOptions } from '../../options/option.js';
+import { categoryColor, parsePalette } from '../../scene/palettes.js';
+
+export const IVORY = fromHex(0xf2dcb8);
+/** For the levels that enclose others. */
+const OUTER_OPACITY = 0.3;
+const OUTER_COLORS = [0xe59a7a, 0x6fa8dc, 0x8fc98a].map(fromHex);
+
+/** For an orbital's positive and negative lobes. */
+const LOBE_COLORS = [0x3b78d8, 0xe8703a].map(fromHex);
+
+/** A level that comes with its opposite bounds a lobe, whose inside lies away from zero. */
+const isLobeAmong = (value: number, values: readonly number[]) => value !== 0 && values.includes(-value);
+
+/** @internal With the labels or the levels that suit the volume, where the options name none. */
+export function withSurfaces<O extends Pick<PartsOptions, 'labels' | 'levels'> & { readonly iso?: unknown }>(
+  volume: Volume | BuiltInVolume,
+  options: O,
+): O & { readonly reason?: string } {
+  if ((options.labels ?? options.levels ?? options.iso) !== undefined) return options;
+  if ('builtIn' in volume)
+    return { ...options, iso: isovalueFor(gridOf(volume), undefined), reason: "this volume's own" };
+  gridOf(volume);
+  const { iso, kind, reason } = suggestSurface(volume);
+  return { ...options, reason, ...{ level: { iso }, labels: { labels: 'all' }, signs: { levels: [iso, -iso] } }[kind] };
+}
+
+function opacitiesOf(given: number | string | undefined, values: readonly number[]): (number | undefined)[] {
+  const entries = (given === undefined ? [] : String(given).split(',')).map((text) => {
+    const [opacity, value] = text
+      .split('=')
+      .reverse()
+      .map((part) => (part.trim() === '' ? NaN : Number(part)));
+    if (!(opacity >= 0 && opacity <= 1)) throw inputError(`an opacity must be from 0 to 1, not ${quoted(text)}`);
+    if (text.includes('=') && !values.includes(value))
+      throw inputError(`the opacity ${quoted(text)} is for none of ${values.join(', ')}`);
+    return { opacity, value: text.includes('=') ? value : undefined };
+  });
+  const inTurn = entries.filter(({ value }) => value === undefined);
+  return values.map(
+    (own, i) => (entries.find(({ value }) => value === own) ?? inTurn.at(Math.min(i, inTurn.length - 1)))?.opacity,
+  );
+}
+
+/** @internal */
+export async function colorsFor(
+  values: readonly number[],
+  { labels, color, palette = color, alpha }: PartsOptions,
+): Promise<Color[]> {
+  const { named, list = [] } = palette === undefined ? {} : await parsePalette(palette);
+  const [opacities, innermost] = [opacitiesOf(alpha, values), Math.max(...values)];
+  return values.map((value, i) => {
+    const isLobe = !labels && isLobeAmong(value, values);
+    const isOuter = !labels && (isLobe ? Math.abs(value) : value) < innermost;
+    // A label keeps its colour whichever others are drawn.
+    const ofLevel = isLobe ? LOBE_COLORS[Number(value < 0)] : isOuter ? OUTER_COLORS[i % OUTER_COLORS.length] : IVORY;
+    const usual = labels ? categoryColor(Math.abs(value - 1)) : ofLevel;
+    const [red, green, blue, own] = named?.get(String(value)) ?? list.at(i % list.length) ?? usual;
+    return [red, green, blue, opacities[i] ?? (own === 1 && isOuter ? OUTER_OPACITY : own)];
+  });
+}
+
+/** The meshes of `labels`, which are always closed; or of `levels`; or else the one of `iso`. A level's may be empty. */
+export async function extractParts(
+  renderer: Backend,
+  volume: Volume | BuiltInVolume,
+  given: PartsOptions = {},
+): Promise<NamedMesh[]> {
+  return meshParts(renderer, volume, withSurfaces(volume, checkOptions(PARTS_OPTIONS, given)), false);
+}
+
+/** @internal With `isShared`, workers can go on to measure and write the meshes. */
+export async function meshParts(
+  renderer: Backend,
+  volume: Volume | BuiltInVolume,
+  options: PartsOptions,
+  isShared: boolean,
+): Promise<NamedMesh[]> {
+  const { labels, levels, iso } = options;
+  if ([labels, levels, iso].filter((each) => each !== undefined).length > 1)
+    throw inputError('give one of labels, levels and iso');
+  const grid = gridOf(volume);
+  if (labels && 'builtIn' in volume) throw inputError('a built-in volume has no labels');
+  const boxes = labels && labelBoxes(volume as Volume);
+  const known = [...(boxes?.keys() ?? [])].sort((a, b) => a - b);
+  const values = [...new Set(labels === 'all' ? known : (labels ?? levels ?? [isovalueFor(grid, iso)]))];
+  if (boxes && (known.length === 0 || values.some((label) => !boxes.has(label))))
+    throw inputError(
+      known.length === 0
+        ? 'it has no labels: every sample is 0'
+        : `it has no label ${values.find((label) => !boxes.has(label))}. They are: ${known.slice(0, 50).join(', ')}${known.length > 50 ? ', …' : ''}`,
+    );
+  const colors = await colorsFor(values, options);
+  const meshAt = async (i: number): Promise<NamedMesh | undefined> => {
+    if (i >= values.length) return undefined;
+    const [value, box] = [values[i], boxes?.get(values[i])];
+    const isNegated = !box && value < 0 && isLobeAmong(value, values) && 'samples' in volume;
+    const negated = isNegated && { ...volume, samples: Float32Array.from(volume.samples, (sample) => -sample) };
+    const mesh = await meshOf(
+      renderer,
+      box ? maskOf(volume as Volume, value, box) : negated || volume,
+      {
+        ...pickOptions(MESH_OPTIONS, options),
+        iso: box ? 0.5 : negated ? -value : value,
+      },
+      isShared,
+    );
+    return { ...mesh, name: `${box ? 'label' : 'level'} ${value}`, value, color: colors[i] };
+  };
+  const parts: NamedMesh[] = [];
+  for await (const part of readAhead(meshAt, () => POOL.size)) parts.push(part);
+  return parts;
+}

@@ -1,0 +1,9 @@
+/** Every style, in the order in which they may claim a layer. */
+import { AGGREGATE } from './aggregate/style.js';
+import { CIRCLES } from './circles/style.js';
+import { ISOSURFACE } from './isosurface/style.js';
+import { MESH } from './mesh/style.js';
+import { PARTICLES } from './particles/style.js';
+import type { Style } from './style.js';
+
+export const STYLES: readonly Style[] = [CIRCLES, MESH, ISOSURFACE, AGGREGATE, PARTICLES];

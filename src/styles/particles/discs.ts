@@ -1,0 +1,54 @@
+/** Particles as flat discs, or as lit ones in order of depth. */
+import { discPass } from '../../render/particles/pass.js';
+import type { Layer } from '../../scene/layer.js';
+import type { Legend } from '../../scene/overlay/legend.js';
+import { radiusIn } from '../../scene/particles/defaults.js';
+import type { ParticleLayer } from '../../scene/particles/layer.js';
+import { describeOrder } from '../../scene/particles/ordering.js';
+import { colorLegends, tableLayer } from '../../scene/particles/table-layer.js';
+import { blankWarnings, dataWarnings, viewWarnings } from '../../scene/particles/warnings.js';
+import { describeLook, settledLook } from './choices.js';
+
+function bubbleLegends(layer: ParticleLayer): Legend[] {
+  const { ranges, sample } = layer.summary;
+  const { area } = layer.style;
+  if (area === undefined || !(ranges.radius.max > 0)) return [];
+  const roots = ranges.radius.min > 0 ? [ranges.radius.min] : (sample?.columns.radius ?? []);
+  const leastVisible = Array.from(roots).reduce(
+    (least, root) => (root > 0 && root < least ? root : least),
+    ranges.radius.max,
+  );
+  return [
+    {
+      key: JSON.stringify(['area', area, layer.radius]),
+      title: layer.particles.roles.radius?.name ?? area,
+      smallest: leastVisible ** 2,
+      largest: ranges.radius.max ** 2,
+      unitRadius: (cell) => radiusIn(layer, cell).value,
+    },
+  ];
+}
+
+export function discLayer(source: ParticleLayer): Layer {
+  const { style, look, hasDepth, particles, coloring, animation } = source;
+  const hasOwnOpacity =
+    (style.alpha ?? particles.roles.alpha) !== undefined || coloring.colors.some((color) => color[3] < 1);
+  const layer = { ...source, showsLonePoints: look.shading === 'flat' && !hasDepth && !animation && !hasOwnOpacity };
+  const common = tableLayer(layer, { legends: [...colorLegends(layer), ...bubbleLegends(layer)] });
+  return {
+    ...common,
+    pass: discPass(layer),
+    background: look.background,
+    usual: { ...common.usual, perspective: false },
+    settled: (view) => ({ style: 'discs', ...settledLook(layer, view) }),
+    choices: (view) => ({
+      ...describeLook(layer, view, hasDepth ? 'discs; --style solid traces spheres that intersect' : undefined),
+      order: hasDepth ? 'by depth' : describeOrder(particles.roles, style),
+    }),
+    warnings: (view, background) => [
+      ...dataWarnings(layer),
+      ...viewWarnings(layer, view),
+      ...blankWarnings(layer, view, background),
+    ],
+  };
+}

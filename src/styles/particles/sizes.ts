@@ -1,0 +1,115 @@
+/** Which solid style a picture of particles has, if any, and the sizes that go with it. */
+import { inputError } from '../../core/errors.js';
+import { quoted } from '../../core/words.js';
+import { elementsOf } from '../../data/atom-identity.js';
+import { asLabels } from '../../data/column.js';
+import type { Schema } from '../../data/trajectory.js';
+import type { ParticleOptions } from '../../options/particles.js';
+import type { SolidStyle } from '../../options/solids.js';
+import type { RadiusRule } from '../../scene/particles/length.js';
+import type { Roles } from '../../scene/particles/roles.js';
+import type { RunSummary } from '../../scene/particles/summary.js';
+
+/** Above this many atoms, sticks are too fine to see. */
+const MOST_FOR_STICKS = 1500;
+
+/** Each style's radius for an element in ångströms, and for particles that have none as a share of that at which they touch. */
+const SIZES: Record<
+  Exclude<SolidStyle, 'solid'>,
+  { ofElement(element: typeof CARBON): number; share: number; stick?: [length: number, share: number] }
+> = {
+  spacefill: { ofElement: ({ vanDerWaals }) => vanDerWaals, share: 1 },
+  surface: { ofElement: ({ vanDerWaals }) => vanDerWaals, share: 1.8 },
+  'ball-and-stick': { ofElement: ({ radius }) => 0.14 + 0.36 * radius, share: 0.55, stick: [0.13, 0.2] },
+  licorice: { ofElement: () => 0.24, share: 0.35, stick: [0.24, 0.35] },
+};
+const CARBON = { radius: 0.76, vanDerWaals: 1.7 };
+
+export function hasSticks(style: SolidStyle): boolean {
+  return style === 'ball-and-stick' || style === 'licorice';
+}
+
+/** Perspective, shadows and bonds imply solids. */
+export function asksForSolids({ style, perspective, shadows, bonds = 'none' }: ParticleOptions): boolean {
+  const implied = Object.entries({ perspective, shadows, bonds: bonds !== 'none' }).find(([, isGiven]) => isGiven)?.[0];
+  if (style === 'discs' && implied) throw inputError(`--${implied} is for solids, and cannot go with --style discs`);
+  return style === undefined ? implied !== undefined : style !== 'discs';
+}
+
+/** Atoms and grains have real sizes, whatever format they come in. Without a summary, this is a guess. */
+export function suitsSolids({ nature }: Schema, roles: Roles, options: ParticleOptions, summary?: RunSummary): boolean {
+  if ((options.style ?? options.step ?? options.sort ?? options.shuffle) !== undefined || options.shading === 'snow')
+    return false;
+  const names = summary?.sample?.columns.element;
+  const hasElements = names ? elementsOf(asLabels(names).labels).some(Boolean) : roles.element !== undefined;
+  return (
+    roles.z !== undefined &&
+    (hasElements || summary?.sample?.bonds !== undefined || (nature === 'atoms' && roles.radius !== undefined))
+  );
+}
+
+/** A selection of atoms gets sticks when it is small, however large the whole is. */
+export function chooseStyle(
+  roles: Roles,
+  { sample, mostParticles }: RunSummary,
+  { style, bonds }: ParticleOptions,
+): SolidStyle {
+  if (style !== undefined && style !== 'discs') return style as SolidStyle;
+  if (bonds !== undefined && bonds !== 'none') return 'ball-and-stick';
+  const names = sample?.columns.element;
+  if (style === undefined && names && elementsOf(asLabels(names).labels).some(Boolean))
+    return bonds === 'none' || mostParticles > MOST_FOR_STICKS ? 'spacefill' : 'ball-and-stick';
+  return sample?.bonds && !roles.radius && bonds !== 'none' ? 'ball-and-stick' : 'solid';
+}
+
+/** From NAME=R pairs. */
+function parseRadii(text: string): Map<string, number> {
+  const pair = (part: string) => {
+    const [, name, radius] = /^\s*(.*\S)\s*=\s*([\d.]+(?:e[-+]?\d+)?)\s*$/i.exec(part) ?? [];
+    if (!name || !Number.isFinite(Number(radius)))
+      throw inputError(`radii are NAME=RADIUS pairs, such as O=1.5,H=1, not ${quoted(part)}`);
+    return [name.toLowerCase(), Number(radius)] as const;
+  };
+  return new Map(text.split(',').map(pair));
+}
+
+/** `usual` is the rule for plain spheres. A radius that the user gives is kept as it is. */
+export function styledRadius(
+  usual: RadiusRule | undefined,
+  style: SolidStyle | undefined,
+  roles: Roles,
+  { sample }: RunSummary,
+  options: ParticleOptions,
+): RadiusRule | undefined {
+  const sizes =
+    style === undefined || style === 'solid' || (options.radius ?? options.radiusScale) !== undefined
+      ? undefined
+      : SIZES[style];
+  const [stick, stickShare] = sizes?.stick ?? [];
+  let rule = usual;
+  if (sizes && roles.element && !roles.radius) {
+    const sizesOf = (labels: readonly string[]) =>
+      [undefined, ...elementsOf(labels)].map((element) => sizes.ofElement(element ?? CARBON));
+    rule = { value: 1, isPixels: false, sizesOf, stick };
+  } else if (sizes && usual) {
+    rule = {
+      ...usual,
+      value: usual.value * sizes.share,
+      stick: stickShare && !roles.radius ? stickShare * usual.value : undefined,
+    };
+  } else if (style === 'licorice' && usual && !usual.isPixels && !roles.radius) {
+    rule = { ...usual, stick: usual.value };
+  }
+  const kinds = sample?.columns.kind ?? sample?.columns.element;
+  if (options.radii !== undefined) {
+    if (!roles.kind || roles.radius || rule?.isPixels !== false)
+      throw inputError('--radii needs a column of elements or types, and no radius in pixels or from a column');
+    const [given, { value, sizesOf }] = [parseRadii(options.radii), rule];
+    const named = (labels: readonly string[]) =>
+      ['', ...labels].map((label, i) => given.get(label.toLowerCase()) ?? value * (sizesOf?.(labels)[i] ?? 1));
+    rule = { ...rule, value: 1, sizesOf: named, isAutomatic: false };
+  }
+  return rule?.sizesOf && !rule.isAutomatic && kinds
+    ? { ...rule, largest: Math.max(...rule.sizesOf(asLabels(kinds).labels).slice(1), 0) }
+    : rule;
+}

@@ -1,0 +1,128 @@
+/** Particles as traced spheres with their bonds, or as a surface round them. */
+import { meshResult } from '../../compute/isosurface/result.js';
+import { describeReferenceSearch } from '../../compute/kdtree/reference.js';
+import { inputError } from '../../core/errors.js';
+import type { Numbers } from '../../data/column.js';
+import type { Mesh } from '../../data/mesh.js';
+import type { Backend } from '../../gpu/backend.js';
+import type { ParticleOptions } from '../../options/particles.js';
+import type { SolidStyle } from '../../options/solids.js';
+import { RADIUS } from '../../scene/circles/layout.js';
+import type { Layer } from '../../scene/layer.js';
+import { valuesAt, type Moment } from '../../scene/motion.js';
+import { bulkBox, typicalRadius } from '../../scene/particles/bounds.js';
+import { cornersOf, drawnCells, outlineOf, tableSolids } from '../../scene/particles/cell.js';
+import { circleColumns, colorOfRow, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
+import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
+import { parseLength, type Length } from '../../scene/particles/length.js';
+import { nearestRow, type Particles } from '../../scene/particles/particles.js';
+import { opacityIn, radiusAt, solidOpacity } from '../../scene/particles/placement.js';
+import { tableLayer } from '../../scene/particles/table-layer.js';
+import { blankWarnings, dataWarnings, viewWarnings } from '../../scene/particles/warnings.js';
+import type { Geometry, SolidSource } from '../../scene/solids/geometry.js';
+import { geometrySource } from '../../scene/solids/trace.js';
+import type { View } from '../../scene/view.js';
+import { describeLook, settledLook } from './choices.js';
+import { hasSticks } from './sizes.js';
+
+async function surfaceOf(
+  layer: ParticleLayer,
+  own: Particles,
+  columns: CircleColumns,
+  backend: Backend,
+  moment: Moment,
+): Promise<Geometry> {
+  const { surfaceAround, surfaceColors } = await import('./surface.js');
+  const { radius, radiusScale = radius, alpha }: ParticleOptions = valuesAt(layer.tracks, moment);
+  const value = (parseLength('the radius', radiusScale) ?? layer.radius)?.value ?? 1;
+  const axes = columns.parts.slice(0, 3) as Numbers[];
+  const radii = new Float64Array(columns.count).map((_, row) => value * (columns.parts[RADIUS]?.[row] ?? 1));
+  const mesh = await surfaceAround(backend, axes, radii);
+  const opacity = solidOpacity(layer, alpha);
+  const color = await surfaceColors(backend, mesh, axes, (row) => colorOfRow(columns, row, opacity));
+  const method = `every vertex, ${describeReferenceSearch(columns.count, color.length / 4)}`;
+  return {
+    meshes: [{ ...mesh, color }],
+    rowNear: (point) => nearestRow(own, point),
+    results: [
+      { ...meshResult([mesh]), stage: 'molecular surface' },
+      { stage: 'surface colours', method, lists: [{ noun: 'colour', width: 4, values: color }] },
+    ],
+  };
+}
+
+async function bondsAmong(
+  layer: ParticleLayer,
+  own: Particles,
+  how: 'auto' | number,
+  backend: Backend,
+): Promise<Geometry> {
+  const { bondsOf } = await import('./bonds.js');
+  const pairs = await bondsOf(backend, own, how === 'auto' && layer.particles.schema.hasAllBonds ? 'stored' : how);
+  const longest = Math.max(...bulkBox(layer).map(({ extent }) => extent));
+  const method = `every bond, ${describeReferenceSearch(own.count)}`;
+  return {
+    bonds: { pairs, radius: layer.radius?.stick ?? (0.35 * typicalRadius(layer) || 0.002 * longest) },
+    results: [{ stage: 'bonds', method, lists: [{ noun: 'bond', width: 2, values: pairs }] }],
+  };
+}
+
+export function solidLayer(layer: ParticleLayer, style: SolidStyle): Layer {
+  const { summary, particles, tracks } = layer;
+  const isSurface = style === 'surface';
+  if (isSurface && layer.radius?.isPixels) throw inputError('a surface needs a radius in data units');
+  const { bonds = hasSticks(style) || (style === 'solid' && summary.sample?.bonds) ? 'auto' : 'none' } = layer.style;
+
+  async function geometryAt(moment: Moment, backend: Backend): Promise<Geometry> {
+    const own = await particles.require(dataFrameAt(layer, moment.frame));
+    const spheres = await circleColumns(layer, moment.frame, false);
+    const outline = outlineOf(layer, own.cell);
+    if (isSurface) return { ...(await surfaceOf(layer, own, spheres, backend, moment)), outline };
+    return { spheres, outline, ...(bonds !== 'none' && (await bondsAmong(layer, own, bonds, backend))) };
+  }
+
+  function sphereLook(view: View) {
+    const inData = ({ value, isPixels }: Length) => value * (isPixels ? 1 / Math.abs(view.scale[0]) : 1);
+    const floor = parseLength('the least radius', layer.style.minRadius);
+    return {
+      radius: inData(radiusAt(layer, view)),
+      leastRadius: floor && inData(floor),
+      opacity: opacityIn(layer, view),
+    };
+  }
+
+  const solids: SolidSource = {
+    ...tableSolids(layer),
+    sphereLook,
+    keyOf: (moment) => JSON.stringify([dataFrameAt(layer, moment.frame), isSurface && valuesAt(tracks, moment)]),
+    open(backend, frameAfter) {
+      // Bonds and surfaces take the whole GPU, so only plain spheres are made ahead.
+      if (isSurface || bonds !== 'none') return (moment) => geometryAt(moment, backend);
+      const prepared = preparingAhead(layer, (frame) => geometryAt({ frame, last: frame }, backend), frameAfter);
+      return ({ frame }) => prepared(frame);
+    },
+  };
+
+  async function meshesAt(backend: Backend, moment: Moment) {
+    const { meshes = [] } = await geometrySource(solids, backend)(moment);
+    return meshes.map((mesh) => ({
+      ...(mesh as unknown as Mesh),
+      name: 'surface',
+      value: 0,
+      color: layer.coloring.colors[0],
+    }));
+  }
+
+  return {
+    ...tableLayer(layer, { corners: drawnCells(layer).flatMap(cornersOf) }),
+    solids,
+    meshesAt: isSurface ? meshesAt : undefined,
+    settled: (view) => ({ style, ...settledLook(layer, view), ...(!isSurface && { bonds }) }),
+    choices: (view) => describeLook(layer, view, style),
+    warnings: (view, background) => [
+      ...dataWarnings(layer),
+      ...viewWarnings(layer, view),
+      ...blankWarnings(layer, view, background),
+    ],
+  };
+}

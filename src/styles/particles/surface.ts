@@ -1,0 +1,100 @@
+/** A smooth skin round particles: the level at which a sum of soft balls equals one ball's value at its radius. */
+import { extractMesh } from '../../compute/isosurface/extract.js';
+import { cloudOfColumns, cloudOfPacked } from '../../compute/kdtree/cloud.js';
+import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
+import { ceilDiv, evenSample, quantile, spans, sum, type Span } from '../../core/math.js';
+import { allocate, onWorker, POOL, task } from '../../core/parallel.js';
+import { Range } from '../../core/range.js';
+import { vector, type Vector } from '../../core/vector.js';
+import type { Numbers } from '../../data/column.js';
+import type { Mesh } from '../../data/mesh.js';
+import { spacedAxes } from '../../data/volume.js';
+import type { Backend } from '../../gpu/backend.js';
+
+/** A ball's weight is (1 − d²/R²)³ out to R, which is this many radii. */
+const SUPPORT = 2;
+const LEVEL = (1 - 1 / SUPPORT ** 2) ** 3;
+const STEPS_PER_RADIUS = 3.5;
+const MOST_SAMPLES = 2 ** 24;
+const COLORS_BLENDED = 4;
+
+export const addBalls = task(
+  import.meta.url,
+  'addBalls',
+  (planes: Span, [xs, ys, zs, radii]: readonly Float32Array[], [width, height]: Vector, samples: Float32Array) => {
+    // prettier-ignore
+    for (let i = 0; i < xs.length; i++) {
+    const x = xs[i], y = ys[i], z = zs[i], reach = SUPPORT * radii[i], scale = 1 / (reach * reach);
+    for (let plane = Math.max(planes.first, Math.ceil(z - reach)); plane < planes.end && plane < z + reach; plane++) {
+      for (let row = Math.ceil(y - reach); row < y + reach; row++) {
+        const left = reach * reach - (plane - z) ** 2 - (row - y) ** 2, half = Math.sqrt(left), start = (plane * height + row) * width;
+        for (let column = Math.ceil(x - half); column < x + half; column++) {
+          const weight = (left - (column - x) * (column - x)) * scale;
+          samples[start + column] += weight * weight * weight;
+        }
+      }
+    }
+  }
+  },
+);
+
+export async function surfaceAround(backend: Backend, axes: readonly Numbers[], radii: Numbers): Promise<Mesh> {
+  const [ranges, largest] = [axes.map((values) => new Range().add(values)), new Range().add(radii).max];
+  if (!(largest > 0))
+    return { positions: new Float32Array(0), normals: new Float32Array(0), indices: new Uint32Array(0) };
+  const sizeFor = (step: number) =>
+    vector((axis) => Math.ceil((ranges[axis].extent + 2 * SUPPORT * Math.max(largest, step)) / step) + 3);
+  let step =
+    quantile(
+      evenSample(radii.length, 1024).map((i) => radii[i]),
+      0.5,
+    ) / STEPS_PER_RADIUS || largest;
+  while (sizeFor(step).reduce((product, side) => product * side) > MOST_SAMPLES || Math.max(...sizeFor(step)) > 4096)
+    step *= 1.1;
+  const size = sizeFor(step);
+  const origin = vector((axis) => ranges[axis].middle - (step * (size[axis] - 1)) / 2);
+  const isParallel = POOL.size > 1 && radii.length > 2 ** 14;
+  // In steps of the grid, where a ball that is smaller than one could fall between the samples.
+  const balls = [...axes, radii].map((values, part) => {
+    const scaled = allocate(Float32Array, values.length, isParallel);
+    for (let i = 0; i < values.length; i++)
+      scaled[i] = part < 3 ? (values[i] - origin[part]) / step : Math.max(1, values[i] / step);
+    return scaled;
+  });
+  const samples = allocate(Float32Array, size[0] * size[1] * size[2], isParallel);
+  if (!isParallel) addBalls.run({ first: 0, end: size[2] }, balls, size, samples);
+  else
+    await Promise.all(
+      spans(size[2], ceilDiv(size[2], POOL.size)).map(({ first, count }) =>
+        onWorker(addBalls, [{ first, end: first + count }, balls, size, samples]),
+      ),
+    );
+  return extractMesh(backend, { size, samples, origin, axes: spacedAxes([step, step, step]) }, { iso: LEVEL });
+}
+
+/** RGBA for each vertex: a blend of its nearest particles' colours. */
+export async function surfaceColors(
+  backend: Backend,
+  { positions }: Mesh,
+  axes: readonly Numbers[],
+  colorOf: (row: number) => readonly number[],
+): Promise<Float32Array> {
+  const colors = new Float32Array((4 * positions.length) / 3);
+  if (positions.length === 0) return colors;
+  const k = Math.min(COLORS_BLENDED, axes[0].length);
+  const tree = await treeOfCloud(backend, cloudOfColumns(axes));
+  const { indices } = await tree
+    .search({ k, queries: cloudOfPacked(positions, 3), hasDistances: false })
+    .finally(() => tree.dispose());
+  for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
+    const rows = Array.from(indices.subarray(k * vertex, k * (vertex + 1)));
+    const squares = rows.map((row) =>
+      sum(axes.map((values, axis) => (values[row] - positions[3 * vertex + axis]) ** 2)),
+    );
+    const weights = squares.map((square) => (square > 0 ? (squares[0] / square) ** 4 : 1));
+    const [total, own] = [sum(weights), rows.map(colorOf)];
+    for (let channel = 0; channel < 4; channel++)
+      colors[4 * vertex + channel] = sum(own.map((color, i) => weights[i] * color[channel])) / total;
+  }
+  return colors;
+}
