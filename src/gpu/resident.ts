@@ -7,6 +7,10 @@ export class Resident {
   private readonly kept = new Map<object, { key: string; data: Disposable }>();
   private isClosed = false;
 
+  has(owner: object, key = ''): boolean {
+    return this.kept.get(owner)?.key === key;
+  }
+
   /** Frees what the owner has under another key, to make room for what the caller will upload. */
   take(owner: object, key = ''): Disposable | undefined {
     const kept = this.kept.get(owner);

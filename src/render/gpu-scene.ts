@@ -107,6 +107,7 @@ export class GpuScene {
   /** Records every pass, and returns the times of any work that had to be waited for. */
   async record(frame: number, layout: Layout, batch: Batch, signal?: AbortSignal): Promise<StageTimes> {
     const times: StageTimes = {};
+    if (this.passes.length > 1) for (const pass of this.passes) pass.drawer.expect?.(frame, pass.viewAt(layout, frame));
     for (const [i, pass] of this.passes.entries()) {
       // A pass may submit work of its own to the panel's target, so the one beneath it must have left that.
       const own = this.passes.at(i + 1)?.panel === pass.panel ? this.queue.batch({ timed: true }) : batch;

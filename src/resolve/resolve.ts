@@ -1,5 +1,6 @@
 /** From a description to a scene. This, with the styles that it calls, is the only place that guesses. */
 import { inputError } from '../core/errors.js';
+import { inOrder } from '../core/parallel.js';
 import { didYouMean } from '../core/suggest.js';
 import { quoted } from '../core/words.js';
 import { pickOptions } from '../options/option.js';
@@ -59,14 +60,6 @@ function requireUse(layers: readonly StyledPlan[]): void {
   }
 }
 
-/** Waits for all, so that the fault which is reported is the first layer's and not the quickest. */
-async function allInOrder<T>(promises: readonly Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(promises);
-  const results: T[] = [];
-  for (const promise of promises) results.push(await promise);
-  return results;
-}
-
 async function planned(description: Part, sources: Sources): Promise<PanelPlan[]> {
   const keysOf = (panels: readonly PanelPlan[]) => panels.flatMap(({ layers }) => layers.map(({ keys }) => keys));
   let panels = planPanels(description);
@@ -84,22 +77,22 @@ export async function resolveScene(given: Part, sources: Sources, isLenient = fa
   const options = withPrintSize(pickOptions(SCENE_OPTIONS, given.keys));
   parseBackground(options.background);
   const panels = await planned({ ...given, keys: { ...given.keys, ...options } }, sources);
-  const styled = await allInOrder(
-    panels.map(async ({ layers }) => (await allInOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
+  const styled = await inOrder(
+    panels.map(async ({ layers }) => (await inOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
   );
   if (!isLenient) requireUse(styled.flat());
 
   const open = ({ style, keys, tracks }: StyledPlan) =>
     sources.once(['draft', keys, tracks], async () => (await style.load()).open(keys, sources, tracks));
-  const drafts: Draft[][] = await allInOrder(styled.map((layers) => allInOrder(layers.map(open))));
+  const drafts: Draft[][] = await inOrder(styled.map((layers) => inOrder(layers.map(open))));
   const inScene = drafts.flat();
   const parts = panels.map(async (panel, i) => {
-    const layers = await allInOrder(drafts[i].map((draft) => draft.finish({ inPanel: drafts[i], inScene })));
+    const layers = await inOrder(drafts[i].map((draft) => draft.finish({ inPanel: drafts[i], inScene })));
     return {
       ...panel,
       layers: layers.map((layer, place) => ({ layer, keys: styled[i][place].keys, tracks: styled[i][place].tracks })),
     };
   });
-  const scene = compose(options, await allInOrder(parts));
+  const scene = compose(options, await inOrder(parts));
   return { ...scene, fingerprint: async () => (await import('./fingerprint.js')).fingerprintOf(scene, sources) };
 }

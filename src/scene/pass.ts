@@ -35,6 +35,8 @@ export interface GpuPass<State = unknown> {
    * The batch of the frame before must have been submitted.
    */
   draw(frame: number, view: View, batch: Batch, signal?: AbortSignal): Promise<StageTimes>;
+  /** Starts on the host's work for a frame, while the passes before this one are drawn. */
+  expect?(frame: number, view: View): void;
   /** Filled once the batch has completed. Undefined where the picture is all that there is to check. */
   downloadState?(batch: Batch): State | undefined;
   /** Call the result once the batch has completed. It says why the layer shows nothing, where that is a likely mistake. */

@@ -1,4 +1,5 @@
 /** What a table's layer takes from the others of its scene. */
+import type { ParticleOptions } from '../options/particles.js';
 import { RunSummary } from '../scene/particles/summary.js';
 import type { Company, Draft } from './style.js';
 
@@ -7,10 +8,15 @@ type Table = NonNullable<Draft['table']>;
 const tablesOf = ({ inScene }: Company) => inScene.flatMap(({ table }) => table ?? []);
 
 /** What the colours are fitted to. */
-export function sharedColors({ summary, colorKey }: Table, company: Company): RunSummary {
+export function sharedColors(
+  { summary, colorKey }: Table,
+  company: Company,
+  { colorScale }: ParticleOptions,
+): RunSummary {
   if (colorKey === undefined) return summary;
   return RunSummary.ofColors(
     tablesOf(company).flatMap((table) => (table.colorKey === colorKey ? [table.summary] : [])),
+    colorScale === 'equalize',
   );
 }
 

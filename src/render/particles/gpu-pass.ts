@@ -6,7 +6,7 @@ import type { Dispatch } from '../../gpu/kernel.js';
 import { NOTHING, stillState, type State } from '../../scene/circles/animation.js';
 import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
 import { lookIn } from '../../scene/circles/look.js';
-import { circleColumns, preparingAhead } from '../../scene/particles/columns.js';
+import { circleColumns, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
 import { type ParticleLayer } from '../../scene/particles/layer.js';
 import { columnsKey, columnsSeen, isTooDeep, placementOf, projectionAt } from '../../scene/particles/placement.js';
 import { disposeAll, type GpuContext, type GpuPass } from '../../scene/pass.js';
@@ -36,6 +36,7 @@ export function openOnGpu(layer: ParticleLayer, context: GpuContext): GpuPass<St
     ]),
   );
   const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
+  let expected: { frame: number; columns: Promise<CircleColumns> } | undefined;
   let uploaded: { key: string; columns: GpuColumns } | undefined;
   let placed: { view: View; slices: Slice[]; drawing: Dispatch[]; animator?: Animator; census?: Census } | undefined;
 
@@ -44,7 +45,9 @@ export function openOnGpu(layer: ParticleLayer, context: GpuContext): GpuPass<St
     uploaded = placed = undefined;
     const kept = gpu.resident.take(layer, key) as GpuColumns | undefined;
     if (kept) return kept;
-    return GpuColumns.upload(queue, await columnsSeen(layer, await columnsOf(frame), view, frame));
+    const columns = expected?.frame === frame ? expected.columns : columnsOf(frame);
+    expected = undefined;
+    return GpuColumns.upload(queue, await columnsSeen(layer, await columns, view, frame));
   }
 
   async function place(columns: GpuColumns, view: View, batch: Batch): Promise<NonNullable<typeof placed>> {
@@ -78,6 +81,11 @@ export function openOnGpu(layer: ParticleLayer, context: GpuContext): GpuPass<St
   }
 
   return {
+    expect(frame, view) {
+      const key = columnsKey(layer, view, frame);
+      if (uploaded?.key !== key && !gpu.resident.has(layer, key))
+        expected = { frame, columns: awaitedLater(columnsOf(frame)) };
+    },
     async draw(frame, view, batch) {
       const key = columnsKey(layer, view, frame);
       const [began, before] = [performance.now(), uploaded];

@@ -7,7 +7,6 @@ import type { Particles } from './particles.js';
 import type { RunSummary } from './summary.js';
 
 const CELLS = 64;
-const MOST_COUNTED = 2 ** 18;
 /** A point's opacity falls as this power of the points that lie over one another there, so more of them are still darker. */
 const FALLOFF = 0.75;
 const OPACITY_CELLS = 48;
@@ -47,15 +46,29 @@ export const blendCorners = task(
   },
 );
 
+/** Adds to the count of the corner that each particle is nearest. */
+export const countCorners = task(
+  import.meta.url,
+  'countCorners',
+  ({ first, end }: Span, xs: Numbers, ys: Numbers, [across, up]: Axis[], totals: Uint32Array) => {
+    const perX = CELLS / across.extent;
+    const perY = CELLS / up.extent;
+    const counts = new Uint32Array(totals.length);
+    for (let i = first; i < end; i++) {
+      const x = clamp((xs[i] - across.min) * perX, 0, CELLS) + 0.5;
+      const y = clamp((ys[i] - up.min) * perY, 0, CELLS) + 0.5;
+      counts[(y | 0) * (CELLS + 1) + (x | 0)]++;
+    }
+    for (let corner = 0; corner < counts.length; corner++)
+      if (counts[corner] > 0) Atomics.add(totals, corner, counts[corner]);
+  },
+);
+
 /** For each particle, the count of those in a cell around it, to the power of −FALLOFF. */
 export async function loneliness(summary: RunSummary, { columns: { x, y }, count }: Particles): Promise<Float32Array> {
   const grid = gridOf(summary);
-  const stride = Math.ceil(count / MOST_COUNTED) | 1;
-  const cornerOf = (value: number, { min, extent }: Axis) =>
-    Math.round(clamp(((value - min) / extent) * CELLS, 0, CELLS));
-  const counts = new Float32Array((CELLS + 1) ** 2);
-  for (let i = 0; i < count; i += stride)
-    counts[cornerOf(y[i], grid[1]) * (CELLS + 1) + cornerOf(x[i], grid[0])] += stride;
+  const counts = allocate(Uint32Array, (CELLS + 1) ** 2, true);
+  await overRows(countCorners, count, x, y, grid, counts);
   const results = allocate(Float32Array, count);
   await overRows(
     blendCorners,
@@ -63,7 +76,7 @@ export async function loneliness(summary: RunSummary, { columns: { x, y }, count
     x,
     y,
     grid,
-    counts.map((total) => Math.max(1, total) ** -FALLOFF),
+    Float32Array.from(counts, (total) => Math.max(1, total) ** -FALLOFF),
     results,
   );
   return results;

@@ -16,7 +16,7 @@ function likelyFields({ schema }: Trajectory, layers: readonly Keys[]): Field[] 
       .filter((value) => typeof value === 'string'),
   );
   const words = new Set(
-    texts.flatMap((text) => [text, ...text.split(/[^\p{L}\d_.]+/u)]).map((word) => word.toLowerCase()),
+    texts.flatMap((text) => [text, ...text.split(/[^\w.\x80-\uffff]+/)]).map((word) => word.toLowerCase()),
   );
   const named = schema.fields.filter(({ name, kind }) => kind !== 'other' && words.has(name.toLowerCase()));
   try {

@@ -157,7 +157,7 @@ export class RunSummary {
   }
 
   /** What colours are fitted to, for layers that share them. */
-  static ofColors(all: readonly RunSummary[]): RunSummary {
+  static ofColors(all: readonly RunSummary[], needsSample: boolean): RunSummary {
     if (all.length === 1) return all[0];
     const joined = new RunSummary(all[0].camera, true);
     const most = Math.max(...all.map(({ mostParticles }) => mostParticles));
@@ -179,9 +179,9 @@ export class RunSummary {
       joined.hasTextColors ||= hasTextColors;
       joined.hasWholeColors &&= hasWholeColors;
       const color = sample?.columns.color;
-      if (!sample || !color || isLabels(color)) continue;
+      if (!needsSample || !sample || !color || isLabels(color)) continue;
       values.push(
-        evenSample(color.length, Math.ceil((Math.min(most, SAMPLE_SIZE) * mostParticles) / most)).map(
+        evenSample(color.length, Math.ceil((Math.min(most, SAMPLE_SIZE / all.length) * mostParticles) / most)).map(
           (row) => color[row],
         ),
       );

@@ -152,7 +152,9 @@ export function blankWarnings(layer: ParticleLayer, view: View, { top }: Backgro
     return [`the largest opacity is ${shortNumber(opacity)}, so nothing can be seen: --alpha overrules that`];
 
   const { palette, picks = [-1], channels } = sampleColors(coloring, sample);
-  const used = [...new Set(picks)].map((pick) => palette[pick + 1]);
+  const isUsed = new Uint8Array(palette.length);
+  for (let i = 0; i < picks.length; i++) isUsed[picks[i] + 1] = 1;
+  const used = palette.filter((_, place) => isUsed[place]);
   if (used.every(([, , , alpha]) => alpha === 0)) return ['every colour is transparent, so nothing can be seen'];
   const isHidden = (color: Color) =>
     [0, 1, 2].every((i) =>

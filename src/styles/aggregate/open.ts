@@ -138,7 +138,7 @@ export async function open(options: ParticleOptions, sources: Sources): Promise<
 
   async function finish(company: Company): Promise<Layer> {
     const coloring = await (isMix && roles.color
-      ? byCategory(roles.color, /^element$/i.test(roles.color.name), sharedColors(table, company), style)
+      ? byCategory(roles.color, /^element$/i.test(roles.color.name), sharedColors(table, company, style), style)
       : chooseColoring({ x: roles.x, y: roles.y }, summary, {}));
     const hasDepth = roles.z !== undefined && (summary.ranges.z.extent > 0 || wantsCamera(style));
     const radius = aggregateRadius(request, particles, summary);

@@ -107,7 +107,7 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
       throw inputError('solids need 3-D data, with a z column, and without snow shading');
     // Discs cannot hide what another layer draws, so beside other 3-D layers they become spheres.
     const solidStyle = hasDepth && (isAsked || isSuited || hasCompany) ? chooseStyle(roles, summary, style) : undefined;
-    const coloring = await chooseColoring(roles, sharedColors(table, company), style);
+    const coloring = await chooseColoring(roles, sharedColors(table, company, style), style);
     const usual = chooseRadius(particles, { own: summary, fullest }, style, hasDepth, solidStyle !== undefined);
     const radius = styledRadius(usual, solidStyle, roles, summary, style);
     const key = JSON.stringify([hasDepth, solidStyle, coloring.settled, radius, fullest.mostParticles]);
