@@ -50,7 +50,7 @@ const layers = ROWS.flatMap((row, level) =>
 );
 
 export default tseslint.config(
-  { ignores: ['dist/', '.*/'] },
+  { ignores: ['dist/', 'fixtures/cases/', '.*/'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { process: 'readonly' } } },
   {

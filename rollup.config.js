@@ -27,6 +27,7 @@ const CHUNKS = {
   draw: [
     'cli/render',
     'formats/open',
+    'output/diff/pair',
     'formats/tables/delimited',
     'formats/tables/lammps',
     'formats/tables/npy',
@@ -52,7 +53,7 @@ function licencesOf({ moduleIds }) {
     .join('');
 }
 
-export default {
+const COMMAND = {
   input: ['dist/cli/main.js', 'dist/core/worker.js'],
   external: (id) => APART.some((name) => `${id}/`.startsWith(`${name}/`)),
   plugins: [nodeResolve({ exportConditions: ['node'] })],
@@ -70,3 +71,14 @@ export default {
     footer: licencesOf,
   },
 };
+
+/** Jest loads only CommonJS, unless it is told otherwise. */
+const TESTING = {
+  input: 'dist/testing.js',
+  plugins: [nodeResolve({ exportConditions: ['node'] })],
+  external: (id) => id !== 'pixelmatch' && COMMAND.external(id),
+  treeshake: { moduleSideEffects: false },
+  output: { file: 'dist/command/testing.cjs', format: 'cjs', inlineDynamicImports: true, footer: licencesOf },
+};
+
+export default [COMMAND, TESTING];

@@ -27,6 +27,13 @@ export { createScene, type BuildOptions } from './resolve/library.js';
 export { writeScene, type WriteSceneOptions } from './output/library.js';
 export type { Report } from './output/report.js';
 
+// Gates
+export type { BenchOptions, DiffOptions } from './options/gates.js';
+export { diffPictures } from './output/diff/library.js';
+export type { DiffReport } from './output/diff/report.js';
+export { benchmark } from './bench/library.js';
+export type { BenchReport } from './bench/report.js';
+
 // Circles
 export type { Columns } from './data/arrays.js';
 export type { Inspection } from './scene/particles/inspect.js';

@@ -11,12 +11,15 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
+    strategy:
+      matrix:
+        node: [20, 22, 24]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: ${{ matrix.node }}
           cache: npm
       - name: Lint, types and tests
         run: bash .ci/run
@@ -24,7 +27,7 @@ jobs:
         if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: differences
+          name: differences-${{ matrix.node }}
           path: test-output/
           if-no-files-found: ignore
 

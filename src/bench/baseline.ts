@@ -1,40 +1,63 @@
 /** Sets a run against an earlier one. */
 import { inputError } from '../core/errors.js';
+import { counted } from '../core/words.js';
 import { readError } from '../formats/file-errors.js';
 import { readText } from '../formats/files.js';
+import type { BenchReport, BenchResult, Change } from './report.js';
 
-export interface Timing {
-  readonly name: string;
-  readonly ms: number;
-  readonly spread: number;
-}
+type Timing = Pick<BenchResult, 'name' | 'ms' | 'spread' | 'relative' | 'size'>;
+type Machine = Pick<BenchReport, 'adapter'> & Partial<Pick<BenchReport, 'host'>>;
 
-export interface Baseline {
-  readonly adapter: { readonly name: string };
+export interface Baseline extends Machine {
   readonly results: readonly Timing[];
 }
 
-/** Runs differ by more than their own repeats do, so a spread near zero is not believed. */
-const LEAST_NOISE = 0.1;
+export const USUAL_SLOWDOWN = 0.1;
+
+/** These depend on the processor, whatever the adapter is. */
+const ON_HOST = /^(process|png|cpu|view)|\.json$/i;
 
 export async function readBaseline(path: string): Promise<Baseline> {
   const text = await readText(path);
   try {
-    const { adapter, results } = (JSON.parse(text) ?? {}) as Partial<Baseline>;
+    const { version, adapter, host, results } = (JSON.parse(text) ?? {}) as Partial<Baseline & { version: number }>;
     const isFigure = (figure: Partial<Timing> | null) => Number.isFinite(figure?.ms) && Number.isFinite(figure?.spread);
+    if (Number(version) > 1) throw inputError('a later release of Flurry wrote it');
     if (typeof adapter?.name === 'string' && results instanceof Array && results.every(isFigure))
-      return { adapter, results };
+      return { adapter, host, results };
     throw inputError('it was not written by `render bench --json`');
   } catch (error) {
     throw readError(path, error);
   }
 }
 
-/** The earlier figure of each line that has slowed by more than 10% and by more than both spreads together. */
-export function slowdowns(baseline: Baseline, results: readonly Timing[]): { now: Timing; before: Timing }[] {
+/** Times from another machine say nothing of a change. */
+export function requireSameMachine(baseline: Baseline, now: Machine, names: readonly string[]): void {
+  const needsHost = baseline.host !== undefined && (now.adapter.software || names.some((name) => ON_HOST.test(name)));
+  const describe = ({ adapter, host }: Machine) =>
+    adapter.name + (needsHost && host ? ` with ${counted(host.cores, 'core')} of ${host.cpu}` : '');
+  if (describe(baseline) !== describe(now))
+    throw inputError(
+      `the baseline was measured on ${describe(baseline)}, and this is ${describe(now)}: measure it again here`,
+    );
+  if (!baseline.results.some(({ name }) => names.includes(name)))
+    throw inputError('the baseline has none of these benchmarks');
+}
+
+/** Where there is no fixed work to go by, a slowdown must also be larger than both runs' spreads together. */
+export function changesFrom(
+  { results: earlier }: Pick<Baseline, 'results'>,
+  results: readonly Timing[],
+  most = USUAL_SLOWDOWN,
+): Change[] {
   return results.flatMap((now) => {
-    const before = baseline.results.find(({ name }) => name === now.name);
+    const before = earlier.find(({ name }) => name === now.name);
     if (!before) return [];
-    return now.ms - before.ms > Math.max(LEAST_NOISE * before.ms, before.spread + now.spread) ? [{ now, before }] : [];
+    if ((before.size ?? now.size) !== now.size)
+      throw inputError(`the baseline has ${now.name} at ${before.size}, and this run at ${now.size}`);
+    const ratio = now.relative && before.relative && now.relative / before.relative;
+    const slowdown = (ratio ?? now.ms / before.ms) - 1;
+    const isNoise = !ratio && now.ms - before.ms <= before.spread + now.spread;
+    return { name: now.name, baselineMs: before.ms, slowdown, passed: slowdown <= most || isNoise };
   });
 }

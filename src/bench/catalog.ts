@@ -10,6 +10,7 @@ import { pngLine } from './files.js';
 import { ISOSURFACE } from './isosurface.js';
 import { KD_BUILD, KD_QUERY } from './kdtree.js';
 import type { Line } from './line.js';
+import { ownSceneLine } from './own-scene.js';
 import { CUDA_ON_H100 } from './peers.js';
 import { PHOTONS } from './photons.js';
 import { REDUCE, SORT } from './primitives.js';
@@ -50,7 +51,7 @@ export function defaultNames(software: boolean): string[] {
   return software ? DEFAULT_ON_SOFTWARE : DEFAULT_ON_HARDWARE;
 }
 
-/** A name is a line, a group of lines, `all`, or any built-in scene. */
+/** A name is a line, a group of lines, `all`, any built-in scene, or a scene file or WGSL. */
 export function selectLines(names: readonly string[]): Line[] {
   const all = Object.values(GROUPS).flat();
   const choices = new Map<string, readonly Line[]>([
@@ -58,6 +59,7 @@ export function selectLines(names: readonly string[]): Line[] {
     ...Object.entries({ ...GROUPS, all }),
   ]);
   const lines = names.flatMap((name) => {
+    if (/\.(json|wgsl)$/i.test(name)) return ownSceneLine(name);
     const choice = [...choices].find(([known]) => known.toLowerCase() === name.toLowerCase());
     if (choice) return choice[1];
     const known = [...choices.keys()];

@@ -1,5 +1,5 @@
 /** Lines that animate, bin and shade, and leave the picture on the GPU. */
-import type { Size } from '../core/image.js';
+import { formatSize, type Size } from '../core/image.js';
 import type { CommandQueue } from '../gpu/commands.js';
 import type { RenderTarget } from '../gpu/target.js';
 import { StageLog, stageMedians } from '../output/report.js';
@@ -10,17 +10,9 @@ import { layOut } from '../render/settle.js';
 import type { CircleLayer } from '../scene/circles/layer.js';
 import { CIRCLE_BYTES } from '../scene/circles/layout.js';
 import type { Scene } from '../scene/scene.js';
-import {
-  dataOf,
-  elapsed,
-  repeat,
-  SHORTEST_REPEAT_MS,
-  verify,
-  type BenchContext,
-  type Line,
-  type Measurement,
-} from './line.js';
+import { dataOf, elapsed, SHORTEST_REPEAT_MS, verify, type BenchContext, type Line, type Measurement } from './line.js';
 import { timePngjs, timeSkia } from './peers.js';
+import { repeatBeside } from './yardstick.js';
 
 const MAX_SKIA_CIRCLES = 2_000_000;
 const ON_HARDWARE = { repeats: 5, leastFrames: 200, framesEach: 25 };
@@ -36,7 +28,8 @@ async function encodedBytes(queue: CommandQueue, target: RenderTarget): Promise<
   return length;
 }
 
-async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchContext): Promise<Measurement> {
+async function measureDrawing(scene: Scene, size: Size, context: BenchContext): Promise<Measurement> {
+  const { gpu, peers } = context;
   const { repeats, leastFrames, framesEach } = gpu.info.software ? ON_SOFTWARE : ON_HARDWARE;
   const layout = await layOut(gpu, scene, size);
   const onGpu = await GpuScene.open(gpu, scene, layout);
@@ -65,10 +58,10 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
       }
       await gpu.idle();
     };
-    const samples = await repeat(repeats, async () => {
+    const times = await repeatBeside(context, repeats, async () => {
       const ms = await elapsed(drawMany);
       const msPerFrame = ms / frames;
-      if (ms < SHORTEST_REPEAT_MS) frames *= 2;
+      if (ms < SHORTEST_REPEAT_MS && !gpu.info.software) frames *= 2;
       return msPerFrame;
     });
 
@@ -80,7 +73,8 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
       log.add(await batch.submit());
     }
     return {
-      samples,
+      ...times,
+      size: formatSize(size),
       maxError,
       stages: stageMedians(log.summarize()),
       leastBytes: count * CIRCLE_BYTES + 4 * size.width * size.height,
@@ -94,6 +88,9 @@ async function measureDrawing(scene: Scene, size: Size, { gpu, peers }: BenchCon
   }
 }
 
-export function drawingLine(scene: Scene, size: Size = { width: 1024, height: 1024 }, name = scene.name): Line {
-  return { name, measure: (context) => measureDrawing(scene, size, context) };
+export function drawingLine(scene: Scene, size?: Size, name = scene.name): Line {
+  return {
+    name,
+    measure: (context) => measureDrawing(scene, size ?? context.size ?? { width: 1024, height: 1024 }, context),
+  };
 }

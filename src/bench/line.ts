@@ -1,5 +1,5 @@
 /** What a line of the benchmark is, and how its repeats become a figure. */
-import type { Image } from '../core/image.js';
+import type { Image, Size } from '../core/image.js';
 import { quantile } from '../core/math.js';
 import { CommandQueue } from '../gpu/commands.js';
 import type { Gpu } from '../gpu/device.js';
@@ -16,11 +16,19 @@ export interface BenchContext {
   readonly scratch: string;
   /** A folder for the inputs that lines share, removed after the run. */
   readonly inputs: string;
+  /** The size of scenes, where the user gives one. */
+  readonly size?: Size;
+  /** The `relative` time above which a gate fails. */
+  readonly mostRelative?: number;
 }
 
 export interface Measurement {
   /** Milliseconds, one figure per repeat, warm-up left out. */
   readonly samples: number[];
+  /** On a software driver, the time as a multiple of that of some fixed work beside it. */
+  readonly relative?: number;
+  /** The picture's, where the user may choose it. */
+  readonly size?: string;
   /** For a picture, the largest error that the check found, in levels. */
   readonly maxError?: number;
   readonly stages?: Record<string, number>;

@@ -7,6 +7,7 @@ import {
   SEED_OPTIONS,
   type PickOptions,
 } from '../options/frames.js';
+import { BENCH_OPTIONS, DIFF_OPTIONS } from '../options/gates.js';
 import { VOLUME_OPTIONS } from '../options/isosurface.js';
 import { BOX_SIDES, NEIGHBOR_OPTIONS } from '../options/neighbors.js';
 import type { Option, Options, Values, Keys } from '../options/option.js';
@@ -15,7 +16,7 @@ import { COLUMN_OPTIONS, ROW_OPTIONS } from '../options/particles.js';
 import { LIGHT_MAP_OPTIONS, PHOTON_OPTIONS } from '../options/photons.js';
 import { AXIS_OPTIONS, FIGURE_OPTIONS, LAYER_OPTIONS, ORBIT_OPTIONS, PICTURE_OPTIONS } from '../options/scene.js';
 import { LIGHT_OPTIONS } from '../options/solids.js';
-import { numberIn, oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from '../options/types.js';
+import { oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from '../options/types.js';
 import { VIEW_OPTIONS } from '../options/view.js';
 import { ISOSURFACE } from '../styles/isosurface/style.js';
 import { STYLES } from '../styles/list.js';
@@ -34,6 +35,12 @@ const { check } = FRAME_OPTIONS;
 const json = { type: SWITCH, help: 'print the result as JSON' } as const;
 const quiet = { type: SWITCH, short: 'q', help: 'no progress, notices or timing table' } as const;
 
+const trace = {
+  type: TEXT,
+  value: '<file.json>',
+  help: "write the CPU's stages and the GPU's passes as a timeline for Perfetto",
+} as const;
+
 /** Each name is taken by itself, and they are gathered in a list. */
 const FILES = {
   type: valueType<readonly string[]>(TEXTS.expected, TEXT.accepts, String),
@@ -44,7 +51,7 @@ const FILES = {
 
 export const FRAME_FLAGS = { ...PICTURE_OPTIONS, ...RENDERER_OPTIONS, check } as const satisfies Options;
 
-export const OUTPUT_FLAGS = { ...OUTPUT_OPTIONS, quiet } as const satisfies Options;
+export const OUTPUT_FLAGS = { ...OUTPUT_OPTIONS, trace, quiet } as const satisfies Options;
 
 const LAYER_FLAGS = {
   ...LAYER_OPTIONS,
@@ -164,24 +171,7 @@ export const INSPECT_FLAGS = {
   json,
 } as const satisfies Options;
 
-export const DIFF_FLAGS = {
-  tolerance: {
-    type: wholeNumber(0, 255),
-    value: '<levels>',
-    help: 'the largest channel difference that passes',
-    default: 0,
-  },
-  perceptual: { type: SWITCH, help: 'pass differences that are hard to see', conflicts: ['tolerance'] },
-  threshold: {
-    type: numberIn(0, 1),
-    value: '<t>',
-    help: 'for --perceptual, from 0 (strict) to 1',
-    default: 0.1,
-    conflicts: ['tolerance'],
-  },
-  out: { type: TEXT, short: 'o', value: '<dir>', help: 'write expected, actual and difference pictures here' },
-  json,
-} as const satisfies Options;
+export const DIFF_FLAGS = { ...DIFF_OPTIONS, json } as const satisfies Options;
 
 export const MERGE_FLAGS = {
   out: {
@@ -191,17 +181,6 @@ export const MERGE_FLAGS = {
     help: 'a folder or NAME.json (default: report.json beside the first)',
   },
   channels,
-} as const satisfies Options;
-
-export const BENCH_FLAGS = {
-  peers: { type: SWITCH, help: 'also time the CPU reference and, if installed, pngjs, Skia and Python packages' },
-  adapter: RENDERER_OPTIONS.adapter,
-  json: { type: TEXT, value: '<file>', help: 'write the results as JSON' },
-  baseline: {
-    type: TEXT,
-    value: '<file>',
-    help: 'exit 1 if a line is slower than in this earlier JSON, beyond the noise',
-  },
 } as const satisfies Options;
 
 export const VIEWER_FLAGS = {
@@ -254,7 +233,7 @@ export const COMMAND_FLAGS = {
   inspect: { Options: INSPECT_FLAGS, ...TABLES },
   diff: { Options: DIFF_FLAGS },
   merge: { Options: MERGE_FLAGS },
-  bench: { Options: BENCH_FLAGS },
+  bench: { Options: BENCH_OPTIONS },
   scenes: { Options: { json } },
   doctor: { Options: { json } },
 } as const satisfies Record<string, Record<string, Options>>;
@@ -269,6 +248,6 @@ export type NeighborFlags = Values<typeof NEIGHBOR_FLAGS & typeof TABLE_FLAGS> &
 export type InspectFlags = Values<typeof INSPECT_FLAGS & typeof TABLE_FLAGS>;
 export type DiffFlags = Values<typeof DIFF_FLAGS>;
 export type MergeFlags = Values<typeof MERGE_FLAGS>;
-export type BenchFlags = Values<typeof BENCH_FLAGS>;
+export type BenchFlags = Values<typeof BENCH_OPTIONS>;
 export type ViewerFlags = RenderFlags & Values<typeof VIEWER_FLAGS>;
 export type PickFlags = RenderFlags & Pick<PickOptions, 'at' | 'limit'> & { readonly json?: boolean };

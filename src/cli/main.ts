@@ -1,9 +1,12 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { CommanderError } from 'commander';
 import { FlurryError } from '../core/errors.js';
 import { addressLimit, NO_GUARD_PAGES } from '../core/host.js';
+import { TIMELINE } from '../core/timeline.js';
 import { writeError } from '../formats/file-errors.js';
+import { requireWritableFile } from '../formats/guards.js';
 import type { DrawFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { buildProgram } from './program.js';
@@ -44,6 +47,16 @@ function exitOnSignalsOnceUntidy(): void {
   process.on('newListener', listen);
 }
 
+/** Dawn warns of software drivers and of missing ones. A machine that has NVIDIA's driver alone has neither. */
+function mayWarn(): boolean {
+  const folder = '/usr/share/vulkan/icd.d';
+  const manifests = process.env.VK_DRIVER_FILES?.split(':') ?? (existsSync(folder) ? readdirSync(folder) : []);
+  return (
+    process.platform === 'linux' &&
+    !(existsSync('/dev/nvidiactl') && manifests.every((name) => name.includes('nvidia')))
+  );
+}
+
 export async function main(argv: readonly string[]): Promise<void> {
   if (addressLimit() < Infinity && !process.execArgv.includes(NO_GUARD_PAGES)) {
     process.exitCode = await (await import('./address-limit.js')).runWithoutGuardPages(argv);
@@ -61,14 +74,22 @@ export async function main(argv: readonly string[]): Promise<void> {
 
   exitOnSignalsOnceUntidy();
 
+  let tracePath: string | undefined;
   let flushNotices: (() => Promise<unknown>) | undefined;
   const program = buildProgram((status) => (process.exitCode = status)).hook('preAction', async (_, command) => {
-    const { quiet, out } = command.opts<DrawFlags>();
-    if (quiet) flushNotices = (await import('./quiet.js')).silenceDawn();
+    const { out, renderer, trace } = command.opts<DrawFlags>();
+    const opensDevice =
+      renderer !== 'cpu' && !['diff', 'merge', 'inspect', 'scenes', 'doctor'].includes(command.name());
+    if ((tracePath = trace) !== undefined) {
+      requireWritableFile(tracePath);
+      TIMELINE.stretches = [{ track: 'run', name: 'start Node', start: 0, end: performance.now() }];
+    }
+    if (opensDevice && mayWarn()) flushNotices = (await import('./quiet.js')).silenceDawn();
     if (out === '-') printToStderr();
   });
   try {
     await program.parseAsync(argv);
+    if (tracePath !== undefined) await (await import('../output/trace.js')).writeTrace(tracePath);
   } catch (error) {
     process.exitCode = explain(error);
   }

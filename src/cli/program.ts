@@ -149,7 +149,8 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
   command(
     'diff',
     'compare two pictures or movies, or two folders of them',
-    'approved/ out/ --tolerance 1 --out differences/',
+    'approved/ out/ --html review.html --junit pixels.xml',
+    'approved/ out/ --update',
   )
     .argument('<expected>')
     .argument('<actual>')
@@ -167,11 +168,11 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     'bench',
     'time scenes and file output, after checking their pictures',
     '--json before.json',
-    'rand1M files --baseline before.json',
+    'scene.json --baseline before.json --max-slowdown 10% --summary times.md',
   )
     .argument(
       '[names...]',
-      'lines, scenes, or the groups circles, solids, aggregates, files, commands, systems, cpu, scaling and all',
+      'scene files, WGSL files, built-in scenes and benchmarks, or the groups circles, solids, aggregates, files, commands, systems, cpu, scaling and all',
     )
     .action(async (names: string[], flags: BenchFlags) =>
       finish(await (await import('./bench.js')).bench(names, flags)),

@@ -1,4 +1,5 @@
 import type { FileOptions } from '../formats/trajectory.js';
+import { noticeStream } from './text.js';
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
@@ -23,7 +24,7 @@ export class Progress {
   constructor(
     private total: number,
     private readonly things = 'frames',
-    private readonly stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr,
+    private readonly stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = noticeStream(),
     private readonly clock = () => performance.now(),
   ) {
     this.shownAt = clock();

@@ -1,6 +1,7 @@
 /** The default command, which draws any scene; and `render isosurface`, which is that with other defaults. */
 import { inputError } from '../core/errors.js';
 import { closestName } from '../core/suggest.js';
+import { timed } from '../core/timeline.js';
 import { isWgsl } from '../options/scene.js';
 import { outputType } from '../output/destination.js';
 import { meshesOf, requireResultNames } from '../output/results.js';
@@ -27,7 +28,9 @@ export function withWgslRenderer<F extends RenderFlags>(flags: F, description: P
 }
 
 export function sceneFor(description: Part, flags: RenderFlags, hooks: BuildHooks): Promise<Scene> {
-  return whileReading(flags, (onRead) => resolveScene(description, new Sources({ ...hooks, onRead })));
+  return whileReading(flags, (onRead) =>
+    timed('run', 'read and resolve', () => resolveScene(description, new Sources({ ...hooks, onRead }))),
+  );
 }
 
 function surfaceMeasures(scene: Scene, open: () => Promise<Renderer>, path?: string): Extras['saveResults'] {

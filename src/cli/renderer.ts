@@ -1,6 +1,7 @@
 /** Opens the renderer that the flags ask for. */
 import { awaitedLater } from '../core/errors.js';
 import { POOL } from '../core/parallel.js';
+import { timed } from '../core/timeline.js';
 import { cardWarning } from '../gpu/advice.js';
 import type { Gpu } from '../gpu/device.js';
 import type { RendererOptions } from '../options/frames.js';
@@ -37,7 +38,7 @@ export async function withRenderer<T>(
   let opening: Promise<Renderer> | undefined;
   let early: Promise<unknown> | undefined;
   let isOver = false;
-  const open = () => (opening ??= openRenderer(flags));
+  const open = () => (opening ??= timed('device', 'open', () => openRenderer(flags)));
   void POOL.whenReading().then(
     () => (early = isOver ? undefined : awaitedLater(open().then(({ gpu }) => gpu && onEarly?.(gpu)))),
   );

@@ -26,8 +26,12 @@ export function print(text: string): void {
   else writeOut(`${printable(text)}\n`);
 }
 
+export function noticeStream(): NodeJS.WriteStream {
+  return (streams.notices ?? process.stderr) as NodeJS.WriteStream;
+}
+
 export function notice(text: string): void {
-  (streams.notices ?? process.stderr).write(`${printable(text)}\n`);
+  noticeStream().write(`${printable(text)}\n`);
 }
 
 export function printJson(value: unknown): void {

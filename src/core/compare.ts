@@ -58,7 +58,9 @@ export function compareImages(expected: Image, actual: Image, { tolerance = 0 } 
   let largest = 0;
   let worstAt = 0;
   let differingPixels = 0;
+  const [firstWords, secondWords] = samples.map((own) => new DataView(own.buffer, own.byteOffset, own.byteLength));
   for (let at = 0; at < first.length; at += 4) {
+    if (step === 1 && firstWords.getInt32(at, true) === secondWords.getInt32(at, true)) continue;
     const error = pixelError(first, second, at);
     if (error > tolerance * step) differingPixels++;
     if (error <= largest) continue;

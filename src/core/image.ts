@@ -1,4 +1,4 @@
-import { requireInteger } from './errors.js';
+import { inputError, requireInteger } from './errors.js';
 import { clamp } from './math.js';
 
 export const MAX_SIDE = 16384;
@@ -51,6 +51,14 @@ export function requireSize({ width, height }: Size): Size {
     width: requireInteger('the width', width, 1, MAX_SIDE),
     height: requireInteger('the height', height, 1, MAX_SIDE),
   };
+}
+
+/** A picture that is only read may have any shape, such as that of a long web page. */
+export function requireArea({ width, height }: Size): Size {
+  if (width >= 1 && height >= 1 && width * height <= MAX_SIDE ** 2 && width <= 2 ** 24) return { width, height };
+  throw inputError(
+    `a picture of ${width}×${height} is empty, or over the limit of as many pixels as ${MAX_SIDE}×${MAX_SIDE}`,
+  );
 }
 
 export function formatSize({ width, height }: Size): string {

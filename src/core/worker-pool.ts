@@ -3,6 +3,7 @@ import { FlurryError, messageOf, systemError, type ErrorKind } from './errors.js
 import { usableCores } from './host.js';
 import type { Span } from './math.js';
 import { compiledFile } from './package.js';
+import { record } from './timeline.js';
 
 /** Idle threads end after this long, which also frees any shared memory that they have seen. */
 const IDLE_MS = 10_000;
@@ -26,7 +27,10 @@ export interface Request {
   readonly collections: number;
 }
 
-export type Reply = { readonly result: unknown } | { readonly error: unknown; readonly kind?: ErrorKind };
+/** `began` and `ended` are milliseconds since 1970. */
+export type Reply =
+  | { readonly result: unknown; readonly began: number; readonly ended: number }
+  | { readonly error: unknown; readonly kind?: ErrorKind };
 
 interface Job {
   readonly request: Request;
@@ -118,6 +122,13 @@ export class WorkerPool {
     this.threads.set(worker, jobs);
     worker.on('message', (reply: Reply) => {
       const job = jobs.shift();
+      if ('result' in reply && job)
+        record(
+          `thread ${worker.threadId}`,
+          job.request.name,
+          reply.began - performance.timeOrigin,
+          reply.ended - performance.timeOrigin,
+        );
       if ('result' in reply) job?.resolve(reply.result);
       else job?.reject(reply.kind ? new FlurryError(reply.kind, messageOf(reply.error)) : reply.error);
       if (jobs.length === 0) worker.unref();

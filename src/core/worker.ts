@@ -12,7 +12,9 @@ async function perform(request: Request): Promise<Reply> {
   collections = request.collections;
   try {
     const [work, { rows, args }] = [await loadTask(request), request];
-    return { result: rows ? runInBlocks(work, rows, [...args]) : await work.run(...args) };
+    const began = performance.timeOrigin + performance.now();
+    const result = rows ? runInBlocks(work, rows, [...args]) : await work.run(...args);
+    return { result, began, ended: performance.timeOrigin + performance.now() };
   } catch (error) {
     return { error, kind: error instanceof FlurryError ? error.kind : undefined };
   }

@@ -136,10 +136,14 @@ async function findSoftwareAdapter({ manifest, loader }: SoftwareDriver): Promis
 
 /** Any adapter: the system's own first, then each software driver found on disk. */
 export async function findAnyAdapter(): Promise<FoundAdapter | undefined> {
-  let found = await findSystemAdapter();
   // A driver that the user chose is never swapped for another.
-  if (process.env.VK_DRIVER_FILES) return found;
-  for (const driver of installedSoftwareDrivers()) found ??= await findSoftwareAdapter(driver);
+  if (process.env.VK_DRIVER_FILES) return findSystemAdapter();
+  const drivers = installedSoftwareDrivers();
+  // With no card, a lavapipe of Flurry's comes first. Dawn then has no missing driver to complain of, and threads that
+  // start together all load the same Vulkan loader.
+  const first = mayHaveCard() ? undefined : drivers.find(({ library }) => library);
+  let found = (first && (await findSoftwareAdapter(first))) ?? (await findSystemAdapter());
+  for (const driver of drivers) found ??= await findSoftwareAdapter(driver);
   return found;
 }
 

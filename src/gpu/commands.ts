@@ -2,6 +2,7 @@
 import { copyBytes } from '../core/copy.js';
 import { awaitedLater } from '../core/errors.js';
 import { nextPowerOfTwo, spans } from '../core/math.js';
+import { GPU_TRACK, record, TIMELINE } from '../core/timeline.js';
 import { Buffers } from './buffers.js';
 import type { Gpu } from './device.js';
 import { MAP_MODE_READ, Usage } from './flags.js';
@@ -25,7 +26,7 @@ export class CommandQueue {
   }
 
   /** `timed` puts each stage in a pass of its own between timestamps, where the device has them. */
-  batch({ timed = false } = {}): Batch {
+  batch({ timed = TIMELINE.stretches !== undefined } = {}): Batch {
     if (timed && this.gpu.device.features.has('timestamp-query')) {
       this.timer ??= {
         queries: this.gpu.device.createQuerySet({ type: 'timestamp', count: MAX_TIMESTAMPS }),
@@ -135,11 +136,18 @@ export class Batch {
       this.queue.returnStaging(staging);
     };
     await this.queue.gpu.settle(Promise.all(this.arrivals.map(arrive)));
+    if (TIMELINE.stretches) this.addToTimeline(stamps);
     const times: StageTimes = {};
     this.timedStages.forEach((stage, i) => {
       times[stage] = (times[stage] ?? 0) + Math.max(0, Number(stamps[2 * i + 1] - stamps[2 * i])) / 1e6;
     });
     return times;
+  }
+
+  private addToTimeline(stamps: BigInt64Array): void {
+    const ms = Array.from(stamps, (stamp) => Number(stamp / 1000n) / 1000);
+    this.timedStages.forEach((stage, i) => record(GPU_TRACK, stage, ms[2 * i], Math.max(ms[2 * i], ms[2 * i + 1])));
+    if (ms.length > 0) TIMELINE.gpuOffset = Math.min(TIMELINE.gpuOffset, performance.now() - Math.max(...ms));
   }
 
   private passFor(stage: string): GPUComputePassEncoder {

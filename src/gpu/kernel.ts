@@ -1,6 +1,7 @@
 import { awaitedLater, FlurryError, messageOf, systemError, type ErrorKind } from '../core/errors.js';
 import { ceilDiv } from '../core/math.js';
 import { wgslConstants } from '../core/struct.js';
+import { timed } from '../core/timeline.js';
 import type { Gpu } from './device.js';
 import { COMPUTE_STAGE, MAP_MODE_READ, Usage } from './flags.js';
 import { assembleShader, type Includes, type Shader, type ShaderText } from './shader.js';
@@ -80,7 +81,11 @@ export class Kernel {
   ) {}
 
   /** The driver's work starts at once on other threads, so call this early and await it late. */
-  static async compile(gpu: Gpu, kernel: KernelSource): Promise<Kernel> {
+  static compile(gpu: Gpu, kernel: KernelSource): Promise<Kernel> {
+    return timed('device', `compile ${kernel.source}`, () => Kernel.compileForDevice(gpu, kernel));
+  }
+
+  private static async compileForDevice(gpu: Gpu, kernel: KernelSource): Promise<Kernel> {
     const { features, adapterInfo } = gpu.device;
     const lanes = features.has('subgroups') ? (adapterInfo.subgroupMinSize ?? 4) : 0;
     const [quick, usesSubgroups] = Kernel.start(gpu, kernel, lanes);

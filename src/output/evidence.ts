@@ -2,41 +2,63 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pixelError, samplesToCompare } from '../core/compare.js';
-import type { Image } from '../core/image.js';
+import { formatSize, paste, requireArea, type Image, type Size } from '../core/image.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { encodePng } from '../render/png/zlib-encoder.js';
+import { withStamp } from './stamp.js';
 
 export type Criterion = { readonly tolerance: number } | { readonly perceptual: number };
 
-/** A faded copy of `expected` with the pixels that fail `criterion` in red, and how many they are. */
+const RED = 0xff0000ff;
+
+/** How a failure is marked: the pixels that fail `criterion` are red, on a faded copy of `expected`. */
 export async function markDifferences(
   expected: Image,
   actual: Image,
   criterion: Criterion,
 ): Promise<{ picture: Image; count: number }> {
-  const { default: pixelmatch } = await import('pixelmatch');
   const { width, height } = expected;
   const pixels = new Uint8Array(4 * width * height);
-  const { samples, step } = samplesToCompare(expected, actual);
-  const withinTolerance = (tolerance: number) =>
-    new Uint8Array(width * height).map((_, i) => Number(pixelError(...samples, 4 * i) <= tolerance * step));
-  const options =
-    'perceptual' in criterion
-      ? { threshold: criterion.perceptual }
-      : { threshold: 0, includeAA: true, ignoreMask: withinTolerance(criterion.tolerance) };
-  // pixelmatch reads whole words, which a decoder's buffer may not be aligned for.
-  const count = pixelmatch(
-    new Uint8Array(expected.pixels),
-    new Uint8Array(actual.pixels),
-    pixels,
-    width,
-    height,
-    options,
-  );
-  // pixelmatch sees 8 bits, in which pictures of 16 may be alike.
-  if ('ignoreMask' in options && step > 1)
-    options.ignoreMask?.forEach((isWithin, pixel) => isWithin || pixels.set([255, 0, 0, 255], 4 * pixel));
-  return { picture: { width, height, pixels }, count };
+  const picture = { width, height, pixels };
+  if ('perceptual' in criterion) {
+    const { default: pixelmatch } = await import('pixelmatch');
+    // pixelmatch reads whole words, which a decoder's buffer may not be aligned for.
+    const [first, second] = [expected, actual].map((image) => new Uint8Array(image.pixels));
+    return { picture, count: pixelmatch(first, second, pixels, width, height, { threshold: criterion.perceptual }) };
+  }
+  const {
+    samples: [first, second],
+    step,
+  } = samplesToCompare(expected, actual);
+  const levels = expected.pixels;
+  const words = new Uint32Array(pixels.buffer);
+  let count = 0;
+  for (let at = 0; at < levels.length; at += 4) {
+    const isWrong = pixelError(first, second, at) > criterion.tolerance * step;
+    const darkness = ((1020 - levels[at] - 2 * levels[at + 1] - levels[at + 2]) * levels[at + 3]) >> 13;
+    words[at >> 2] = isWrong ? RED : 0xffffffff - darkness * 0x010101;
+    if (isWrong) count++;
+  }
+  return { picture, count };
+}
+
+function padded(image: Image, { width, height }: Size): Image {
+  const whole = { width, height, pixels: new Uint8Array(4 * width * height) };
+  paste(whole, { ...image, x: 0, y: 0 });
+  return whole;
+}
+
+export function evidencePaths(prefix: string): string[] {
+  return ['expected', 'actual', 'difference'].map((name) => `${prefix}.${name}.png`);
+}
+
+export interface EvidenceOptions {
+  /** PNG files of the expected and the actual picture, which spare encoding them. */
+  readonly files?: readonly (Uint8Array | undefined)[];
+  /** The actual picture with any masked pixels put right. */
+  readonly compared?: Image;
+  /** Says what the difference picture belongs to. */
+  readonly stamp?: string;
 }
 
 /** Writes PREFIX.expected.png, PREFIX.actual.png and PREFIX.difference.png, and returns their paths. */
@@ -45,15 +67,23 @@ export async function writeEvidence(
   expected: Image,
   actual: Image,
   criterion: Criterion,
+  options: EvidenceOptions = {},
 ): Promise<string[]> {
-  const { picture: difference } = await markDifferences(expected, actual, criterion);
+  const { files = [], compared = actual, stamp } = options;
+  const size = { width: Math.max(expected.width, actual.width), height: Math.max(expected.height, actual.height) };
+  const [first, second] =
+    formatSize(expected) === formatSize(actual)
+      ? [expected, compared]
+      : [padded(expected, requireArea(size)), padded(actual, size)];
+  const difference = encodePng((await markDifferences(first, second, criterion)).picture, false);
+  const data = [
+    ...[expected, actual].map((image, i) => files[i] ?? encodePng(image, true)),
+    stamp === undefined ? difference : withStamp(difference, stamp),
+  ];
   await makeFolder(dirname(prefix));
-  return Promise.all(
-    Object.entries({ expected, actual, difference }).map(async ([name, image]) => {
-      await writeWhole(`${prefix}.${name}.png`, encodePng(image, true));
-      return `${prefix}.${name}.png`;
-    }),
-  );
+  const paths = evidencePaths(prefix);
+  await Promise.all(paths.map((path, i) => writeWhole(path, data[i])));
+  return paths;
 }
 
 /** The pictures that failed checks have left in a folder, each with its frame's number. */

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { CHECK_TOLERANCE } from '../core/compare.js';
 import { awaitedLater } from '../core/errors.js';
+import { timed } from '../core/timeline.js';
 import { counted } from '../core/words.js';
 import type { Backend } from '../gpu/backend.js';
 import type { FrameCheck } from '../render/check.js';
@@ -49,7 +50,7 @@ export async function writeFrames(renderer: Backend, scene: Scene, sink: Sink, o
 
   async function write(frame: RenderedFrame): Promise<void> {
     const began = performance.now();
-    await sink.write(frame);
+    await timed('write', `write frame ${frame.index}`, () => sink.write(frame));
     log.add({ write: performance.now() - began });
   }
 

@@ -4,6 +4,7 @@ import { awaitedLater, inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { ceilDiv, clamp } from '../core/math.js';
 import { onWorker, POOL } from '../core/parallel.js';
+import { timed } from '../core/timeline.js';
 import { selectFrames } from '../data/trajectory.js';
 import type { Gpu } from '../gpu/device.js';
 import { FRAME_OPTIONS, RANGE_OPTIONS, type FrameOptions } from '../options/frames.js';
@@ -156,7 +157,10 @@ export async function* drawFrames(
     const frame = { index, ...size, data, times, ...(whyBlank && { whyBlank }) };
     if (!reference || !image) return frame;
     const began = performance.now();
-    const verdict = await withParticles(await reference.check(index, layout, image, states), index);
+    const verdict = await withParticles(
+      await timed('run', `check frame ${index}`, () => reference.check(index, layout, image, states)),
+      index,
+    );
     return { ...frame, times: { ...times, check: performance.now() - began }, check: verdict };
   }
 
@@ -167,7 +171,13 @@ export async function* drawFrames(
       const lead = gpu ? depth : Math.min(depth, delivered + 1);
       for (; started < count && inFlight.length < lead; started++) {
         signal?.throwIfAborted();
-        inFlight.push(awaitedLater((await start(indexAt(started))).finished.then(encode)));
+        inFlight.push(
+          awaitedLater(
+            (await timed('run', `start frame ${indexAt(started)}`, () => start(indexAt(started)))).finished.then(
+              encode,
+            ),
+          ),
+        );
       }
       const frame = await deliver(indexAt(delivered), await inFlight.splice(0, 1)[0]);
       signal?.throwIfAborted();

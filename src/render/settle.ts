@@ -1,6 +1,7 @@
 /** Lays a scene out, and then fits whatever must be measured through its views. */
 import type { Size } from '../core/image.js';
 import { evenSample } from '../core/math.js';
+import { timed } from '../core/timeline.js';
 import { backendOn } from '../gpu/backend.js';
 import type { Gpu } from '../gpu/device.js';
 import type { FrameOptions } from '../options/frames.js';
@@ -70,5 +71,7 @@ export async function settleLayout(
   size: Size,
   options: FrameOptions = {},
 ): Promise<Layout> {
-  return withColorScales(gpu, scene, await layOut(gpu, scene, size, options), options.signal);
+  return timed('run', 'lay out', async () =>
+    withColorScales(gpu, scene, await layOut(gpu, scene, size, options), options.signal),
+  );
 }

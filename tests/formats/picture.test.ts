@@ -53,8 +53,8 @@ test('a bad picture is refused with its name and the cause', async () => {
     [['P6 2 1 255\n', [1, 2, 3]], /cut short: 3 of 6/],
     [['P3 1 1 15\n1 2 16'], /sample 3 is not/],
     [['P6\r\n1 1\r\n255\r\n', [1, 2, 3]], /CRLF/],
-    [['P6 1000000 1000000 255\n'], /width must be/],
-    [png(8, 0, [0], [], 1e6), /width must be/],
+    [['P6 1000000 1000000 255\n'], /over the limit of as many pixels/],
+    [png(8, 0, [0], [], 1e6), /2 of the 1000001 bytes/],
     [png(8, 0, [0, 255]).slice(0, -5), /damaged or cut short/],
   ]) {
     await assert.rejects(

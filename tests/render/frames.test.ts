@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { slowdowns } from '../../src/bench/baseline.js';
+import { changesFrom } from '../../src/bench/baseline.js';
 import { verify, WrongResult } from '../../src/bench/line.js';
 import { builtInScene, createRenderer } from '../../src/index.js';
 import { writeFrames } from '../../src/output/write-frames.js';
@@ -105,7 +105,7 @@ test('the benchmark refuses to time a wrong picture', async () => {
 
 test('a slowdown must exceed both 10% and the spreads', () => {
   const isSlower = (ms, spread) =>
-    slowdowns({ results: [{ name: 'a', ms: 1, spread }] }, [{ name: 'a', ms, spread }]).length > 0;
+    !changesFrom({ results: [{ name: 'a', ms: 1, spread }] }, [{ name: 'a', ms, spread }])[0].passed;
   assert.deepEqual(
     [isSlower(1.09, 0), isSlower(1.11, 0), isSlower(1.3, 0.2), isSlower(1.5, 0.2), isSlower(0.5, 0)],
     [false, true, false, true, false],

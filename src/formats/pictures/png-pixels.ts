@@ -3,6 +3,7 @@ import { inflateSync } from 'node:zlib';
 import { messageOf } from '../../core/errors.js';
 import { imageOfSamples, type Image, type Size } from '../../core/image.js';
 import { ceilDiv, sum } from '../../core/math.js';
+import { paethFor } from '../../core/paeth.js';
 import { damagedPng, type PngFormat } from './png-chunks.js';
 
 /** The passes of Adam7 interlacing: the first column and row, and the steps across and down. */
@@ -90,17 +91,24 @@ function colorWriter({ depth, channels, transparency }: PngFormat): PixelWriter 
   };
 }
 
-const writeRgb8: PixelWriter = (row, column, samples, at) => {
-  samples[at] = row[3 * column];
-  samples[at + 1] = row[3 * column + 1];
-  samples[at + 2] = row[3 * column + 2];
-  samples[at + 3] = 255;
-};
+/** Nearly every PNG is of this kind, and has a quick path. */
+export function isPlainPng({ depth, channels, transparency, isInterlaced }: PngFormat): boolean {
+  return depth === 8 && channels >= 3 && !transparency && !isInterlaced;
+}
 
-function writerFor(format: PngFormat): PixelWriter {
-  const { palette, depth, channels, transparency } = format;
-  if (palette) return paletteWriter(format, palette);
-  return depth === 8 && channels === 3 && !transparency ? writeRgb8 : colorWriter(format);
+function decodePlain({ width, height, channels }: PngFormat, rows: Buffer): Image {
+  const { kernel, memory, rowBytes } = paethFor(width);
+  const pixels = new Uint8Array(4 * width * height);
+  const stride = 1 + width * channels;
+  for (let y = 0; y < height; y++) {
+    const filter = rows[y * stride];
+    if (filter > 4) throw damagedPng(`a row has the unknown filter ${filter}`);
+    const out = (y % 2) * rowBytes;
+    memory.set(new Uint8Array(rows.buffer, rows.byteOffset + y * stride + 1, stride - 1), 2 * rowBytes);
+    kernel.unfilterRow(filter, 2 * rowBytes, rowBytes - out, width, channels, out);
+    pixels.set(memory.subarray(out, out + 4 * width), 4 * width * y);
+  }
+  return { width, height, pixels };
 }
 
 /** For a frame of an animation, `format` has the frame's own size. */
@@ -108,8 +116,9 @@ export function decodePngPixels(format: PngFormat, data: readonly Buffer[]): Ima
   const { width, height, depth, channels } = format;
   const passes = passesOf(format);
   const rows = inflateRows(data, sum(passes.map((pass) => (1 + pass.rowBytes) * pass.height)));
+  if (isPlainPng(format)) return decodePlain(format, rows);
   const samples = new (depth === 16 ? Uint16Array : Uint8Array)(4 * width * height);
-  const write = writerFor(format);
+  const write = format.palette ? paletteWriter(format, format.palette) : colorWriter(format);
   let start = 0;
   for (const pass of passes) {
     let above: Uint8Array = new Uint8Array(pass.rowBytes);
@@ -117,8 +126,7 @@ export function decodePngPixels(format: PngFormat, data: readonly Buffer[]): Ima
       const row = new Uint8Array(rows.buffer, rows.byteOffset + start + 1, pass.rowBytes);
       unfilter(rows[start], row, above, ceilDiv(channels * depth, 8));
       above = row;
-      if (depth === 8 && channels === 4 && pass.across === 1) samples.set(row, 4 * y * width);
-      else for (let i = 0; i < pass.width; i++) write(row, i, samples, 4 * (y * width + pass.x + i * pass.across));
+      for (let i = 0; i < pass.width; i++) write(row, i, samples, 4 * (y * width + pass.x + i * pass.across));
     }
   }
   return imageOfSamples({ width, height }, samples);

@@ -1,5 +1,5 @@
 import { inputError } from '../../core/errors.js';
-import { imageOfSamples, requireSize, type Image, type Size } from '../../core/image.js';
+import { imageOfSamples, requireArea, type Image, type Size } from '../../core/image.js';
 
 export function encodePpm({ width, height, pixels }: Image): Uint8Array {
   const header = Buffer.from(`P6\n${width} ${height}\n255\n`);
@@ -28,7 +28,7 @@ function binarySamples(body: Buffer, maximum: number): ArrayLike<number> {
 export function parsePpmHeader(file: Buffer): Size & { header: RegExpExecArray } {
   const header = HEADER.exec(file.toString('latin1', 0, MAX_HEADER_BYTES));
   if (!header) throw inputError('it is neither a PNG nor a PPM picture');
-  return { header, ...requireSize({ width: Number(header[2]), height: Number(header[3]) }) };
+  return { header, ...requireArea({ width: Number(header[2]), height: Number(header[3]) }) };
 }
 
 /** Binary (P6) or text (P3), with any maximum value. */

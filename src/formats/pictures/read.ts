@@ -1,13 +1,12 @@
 /** Reads PNG, APNG and PPM files. */
-import { readFile, stat } from 'node:fs/promises';
+import { fstatSync, readFileSync, readSync } from 'node:fs';
 import { inputError } from '../../core/errors.js';
-import { requireSize, type Image, type Size } from '../../core/image.js';
+import { requireArea, type Image, type Size } from '../../core/image.js';
 import { readError } from '../file-errors.js';
-import { noteInput } from '../guards.js';
-import { InputFile } from '../input-file.js';
+import { withFile } from '../file-version.js';
 import { isInput, pathOf, type Input } from '../inputs.js';
 import { playApng } from './apng.js';
-import { isPng, parsePng } from './png-chunks.js';
+import { isPng, parsePng, type PngFormat } from './png-chunks.js';
 import { decodePngPixels } from './png-pixels.js';
 import { decodePpm, parsePpmHeader } from './ppm.js';
 
@@ -19,19 +18,31 @@ export interface PictureFile extends Size {
   frames(): Iterable<Image>;
   /** The picture that an animation has for programs that do not animate, if that is not its first frame. */
   readonly fallback?: () => Image;
+  /** For a still PNG. Two with the same format and data have the same pixels. */
+  readonly png?: { readonly file: Buffer; readonly format: PngFormat; readonly data: readonly Buffer[] };
 }
 
 function requirePngSize(head: Buffer): void {
-  if (head.length >= 24) requireSize({ width: head.readUInt32BE(16), height: head.readUInt32BE(20) });
+  if (head.length >= 24) requireArea({ width: head.readUInt32BE(16), height: head.readUInt32BE(20) });
 }
 
 /** A large file's header is checked before memory is spent on the rest. */
-async function readWithinLimits(path: string): Promise<Buffer> {
-  if ((await stat(path)).size > 2 ** 20) {
-    const head = await new InputFile(path, { isGzip: false }).read(0, 2 ** 16);
-    (isPng(head) ? requirePngSize : parsePpmHeader)(head);
-  }
-  return readFile(path);
+function readWithinLimits(path: string): Buffer {
+  return withFile(path, (descriptor) => {
+    const status = fstatSync(descriptor);
+    if (status.isCharacterDevice()) throw inputError('it is a device');
+    if (status.size > 2 ** 22) {
+      const head = Buffer.alloc(2 ** 16);
+      readSync(descriptor, head, 0, head.length, 0);
+      (isPng(head) ? requirePngSize : parsePpmHeader)(head);
+    }
+    return readFileSync(descriptor);
+  });
+}
+
+export function requireNoPointer(head: Buffer): void {
+  if (head.toString('latin1', 0, 40).startsWith('version https://git-lfs'))
+    throw inputError('it is a Git LFS pointer, and not the picture: run `git lfs pull`, or check out with `lfs: true`');
 }
 
 function openPng(file: Buffer): PictureFile {
@@ -39,7 +50,7 @@ function openPng(file: Buffer): PictureFile {
   const { format, still, animation } = parsePng(file);
   const size = { width: format.width, height: format.height };
   const decodeStill = () => decodePngPixels(format, still);
-  if (!animation) return { ...size, frames: () => [decodeStill()] };
+  if (!animation) return { ...size, frames: () => [decodeStill()], png: { file, format, data: still } };
   const { frames, plays } = animation;
   return {
     ...size,
@@ -55,7 +66,7 @@ function openPpm(file: Buffer): PictureFile {
 }
 
 /** Every error, even one that is met in a later frame, names the file. */
-export async function openPicture(input: Input): Promise<PictureFile> {
+export function openPicture(input: Input): PictureFile {
   if (!isInput(input)) throw inputError('a picture is read from a path, a file URL or a Buffer');
   const source = typeof input === 'string' || input instanceof URL ? pathOf(input) : new Uint8Array(input);
   const named = (error: unknown) => readError(typeof source === 'string' ? source : 'the buffer', error);
@@ -67,7 +78,8 @@ export async function openPicture(input: Input): Promise<PictureFile> {
     }
   }
   try {
-    const file = typeof source === 'string' ? await readWithinLimits(noteInput(source)) : Buffer.from(source.buffer);
+    const file = typeof source === 'string' ? readWithinLimits(source) : Buffer.from(source.buffer);
+    requireNoPointer(file);
     const picture = isPng(file) ? openPng(file) : openPpm(file);
     const { fallback } = picture;
     return {
@@ -82,7 +94,7 @@ export async function openPicture(input: Input): Promise<PictureFile> {
 
 /** A PNG of any colour type, or a PPM, as RGBA: from a path, a file URL or the file's bytes. */
 export async function readImage(input: Input): Promise<Image> {
-  const picture = await openPicture(input);
+  const picture = await Promise.resolve(input).then(openPicture);
   if (picture.timing) throw inputError('that PNG is an animation, and only its first frame would be seen');
   const [image] = picture.frames();
   return image;

@@ -9,7 +9,7 @@ import { OTHER_PICTURES } from './pair.js';
 const REPORTS = /^(report|index)(\.\d+-of-\d+)?\.(json|html)$/;
 
 export interface Listing {
-  /** Paths by name. PNG and PPM go by their names without extensions, so that one can be set against the other. */
+  /** Paths by name. PNG and PPM go by their names without extensions, so that one can be set against the other. Accents are composed. */
   readonly pictures: Map<string, string>;
   /** The root and its subfolders, from the root. */
   readonly folders: string[];
@@ -17,13 +17,13 @@ export interface Listing {
   readonly others: string[];
 }
 
-/** `skipped` are the real paths of subfolders to leave out. */
+/** `skipped` are the real paths of subfolders and files to leave out. */
 export async function listPictures(root: string, skipped: readonly string[]): Promise<Listing> {
   const listing: Listing = { pictures: new Map(), folders: [], others: [] };
 
   function addFile(inner: string, file: string): void {
     const isStill = /\.(png|ppm)$/i.test(file);
-    const name = posix.join(inner, isStill ? parse(file).name : file);
+    const name = posix.join(inner, isStill ? parse(file).name : file).normalize();
     if (!isStill && !/\.apng$/i.test(file) && !OTHER_PICTURES.test(file)) {
       if (!REPORTS.test(file)) listing.others.push(name);
       return;
@@ -40,10 +40,12 @@ export async function listPictures(root: string, skipped: readonly string[]): Pr
     const real = await realpath(folder).catch(fail);
     if (inner && [...within, ...skipped].includes(real)) return;
     listing.folders.push(inner);
-    for (const file of (await readdir(folder).catch(fail)).filter((name) => !name.startsWith('.'))) {
-      const entry = await stat(join(folder, file)).catch(() => undefined);
+    for (const found of await readdir(folder, { withFileTypes: true }).catch(fail)) {
+      const file = found.name;
+      if (file.startsWith('.')) continue;
+      const entry = found.isSymbolicLink() ? await stat(join(folder, file)).catch(() => undefined) : found;
       if (entry?.isDirectory()) await search(posix.join(inner, file), [...within, real]);
-      else addFile(inner, file);
+      else if (!skipped.includes(join(real, file))) addFile(inner, file);
     }
   }
 

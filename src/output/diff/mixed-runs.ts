@@ -2,13 +2,15 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { counted } from '../../core/words.js';
-import { isInRange } from '../../render/frames.js';
+import { framesOf, isInRange } from '../../render/frames.js';
 import { framesIn, HIDDEN_REPORT } from '../folder.js';
 import { framePath } from '../pictures.js';
 import type { Report } from '../report.js';
 import { runOfStamp, stampAt } from '../stamp.js';
 
-type Claim = Pick<Report, 'run' | 'start' | 'frames' | 'stride' | 'shard' | 'shards'> & { readonly writtenAt: number };
+type Claim = Pick<Report, 'run' | 'start' | 'frames' | 'stride' | 'shard' | 'shards' | 'check'> & {
+  readonly writtenAt: number;
+};
 
 /** A file that is not one of Flurry's reports claims nothing. */
 async function readClaim(path: string): Promise<Claim[]> {
@@ -51,4 +53,19 @@ export async function mixedRunsIn(folder: string): Promise<string | undefined> {
   if (strays.length === 0) return undefined;
   const first = basename(framePath(folder, strays[0].index));
   return `${folder} holds the frames of two runs, with ${counted(strays.length, 'frame')} of the other from ${first} on: draw into an empty folder`;
+}
+
+/** Says why a folder's frames are not those of a run that ended well. `isShorter` is set where approved frames would go. */
+export async function unfinishedRunIn(folder: string, isShorter: boolean): Promise<string | undefined> {
+  const frames = new Set(await framesIn(folder));
+  const claims = await lastRunIn(folder);
+  if (claims.some(({ check }) => check?.passed === false)) return `the run in ${folder} failed its check`;
+  const lost = claims
+    .flatMap((claim) => framesOf({ ...claim, stride: claim.stride ?? 1 }))
+    .find((index) => !frames.has(index));
+  if (lost !== undefined) return `${framePath(folder, lost)} is missing, though the report lists it`;
+  const isStamped = [...frames].slice(0, 1).some((index) => stampAt(framePath(folder, index)) !== undefined);
+  return isShorter && isStamped && claims.length === 0
+    ? `${folder} has fewer frames than are approved and no report.json, as if its run was cut off`
+    : undefined;
 }

@@ -1,8 +1,8 @@
 /** PNG on the CPU. It blocks, so frames are encoded on workers. */
 import { constants, deflateSync, type ZlibOptions } from 'node:zlib';
 import type { Image } from '../../core/image.js';
+import { paethFor } from '../../core/paeth.js';
 import { task } from '../../core/parallel.js';
-import { instantiate } from '../../core/wasm.js';
 import { pngFile } from './container.js';
 
 export type Compression = 'fast' | 'best';
@@ -17,22 +17,13 @@ const ATTEMPTS: Record<Compression, readonly Attempt[]> = {
   best: [RUN_LENGTH, ['paeth', { level: 9, strategy: constants.Z_FILTERED }], ['none', { level: 9 }]],
 };
 
-interface PaethKernel {
-  readonly memory: WebAssembly.Memory;
-  filterRow(row: number, above: number, width: number, channels: number, out: number): void;
-}
-
-/** A row of the widest picture, with room either side. */
-const ROW_BYTES = 2 ** 17;
-let kernel: PaethKernel | undefined;
-
 function filterRows({ width, height, pixels }: Image, channels: number, filter: number): Uint8Array {
-  if (!kernel) (kernel = instantiate('paeth') as PaethKernel).memory.grow((4 * ROW_BYTES) / 2 ** 16);
-  const memory = new Uint8Array(kernel.memory.buffer).fill(0, 0, 2 * ROW_BYTES);
-  const [length, out] = [width * channels, 2 * ROW_BYTES];
+  const { kernel, memory, rowBytes } = paethFor(width);
+  const length = width * channels;
+  const out = 2 * rowBytes;
   const filtered = new Uint8Array(height * (1 + length));
   for (let y = 0; y < height; y++) {
-    const [row, above] = [y % 2, 1 - (y % 2)].map((half) => 4 + half * ROW_BYTES);
+    const [row, above] = [y % 2, 1 - (y % 2)].map((half) => 4 + half * rowBytes);
     memory.set(pixels.subarray(4 * width * y, 4 * width * (y + 1)), row);
     if (filter === FILTERS.paeth) kernel.filterRow(row, above, width, channels, out);
     else for (let i = 0; i < length; i++) memory[out + i] = memory[row + 4 * Math.floor(i / channels) + (i % channels)];
