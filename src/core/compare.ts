@@ -1,5 +1,7 @@
 import { inputError } from './errors.js';
 import { formatSize, STEPS_PER_LEVEL, type Image } from './image.js';
+import { spans } from './math.js';
+import { instantiate } from './wasm.js';
 
 /** @internal The levels by which a renderer may differ from the reference. */
 export const CHECK_TOLERANCE = 1;
@@ -41,6 +43,37 @@ export function pixelError(a: Samples, b: Samples, at: number): number {
   );
 }
 
+interface CompareKernel {
+  readonly memory: WebAssembly.Memory;
+  compareBlock(first: number, second: number, bytes: number, tolerance: number): number;
+}
+
+/** Two blocks fill the kernel's one page of memory. */
+const BLOCK_SAMPLES = 2 ** 15;
+
+let kernel: CompareKernel | undefined;
+
+/** How many of a block's pixels are beyond the tolerance, and the largest difference. */
+function compareBlock(first: Samples, second: Samples, tolerance: number): { beyond: number; most: number } {
+  if (first instanceof Uint16Array) {
+    let beyond = 0;
+    let most = 0;
+    for (let at = 0; at < first.length; at += 4) {
+      const error = pixelError(first, second, at);
+      if (error > tolerance) beyond++;
+      most = Math.max(most, error);
+    }
+    return { beyond, most };
+  }
+  if (!kernel) (kernel = instantiate('compare') as CompareKernel).memory.grow(1);
+  const memory = new Uint8Array(kernel.memory.buffer);
+  if (first.length < BLOCK_SAMPLES) memory.fill(0);
+  memory.set(first);
+  memory.set(second, BLOCK_SAMPLES);
+  const packed = kernel.compareBlock(0, BLOCK_SAMPLES, first.length, Math.min(255, Math.max(0, tolerance)));
+  return { beyond: packed >> 8, most: packed & 255 };
+}
+
 /** Compares two pictures of one size, channel by channel. */
 export function compareImages(expected: Image, actual: Image, { tolerance = 0 } = {}): Comparison {
   if (isNaN(tolerance)) throw inputError('tolerance must be a number of levels');
@@ -58,14 +91,13 @@ export function compareImages(expected: Image, actual: Image, { tolerance = 0 } 
   let largest = 0;
   let worstAt = 0;
   let differingPixels = 0;
-  const [firstWords, secondWords] = samples.map((own) => new DataView(own.buffer, own.byteOffset, own.byteLength));
-  for (let at = 0; at < first.length; at += 4) {
-    if (step === 1 && firstWords.getInt32(at, true) === secondWords.getInt32(at, true)) continue;
-    const error = pixelError(first, second, at);
-    if (error > tolerance * step) differingPixels++;
-    if (error <= largest) continue;
-    largest = error;
-    worstAt = at;
+  for (const { first: start, count } of spans(first.length, BLOCK_SAMPLES)) {
+    const [a, b] = samples.map((own) => own.subarray(start, start + count));
+    const { beyond, most } = compareBlock(a, b, tolerance * step);
+    differingPixels += beyond;
+    if (most <= largest) continue;
+    largest = most;
+    for (worstAt = start; pixelError(first, second, worstAt) < most;) worstAt += 4;
   }
   if (largest === 0) return { maxError: 0, differingPixels };
   const worst = {

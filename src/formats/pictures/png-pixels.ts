@@ -100,13 +100,15 @@ function decodePlain({ width, height, channels }: PngFormat, rows: Buffer): Imag
   const { kernel, memory, rowBytes } = paethFor(width);
   const pixels = new Uint8Array(4 * width * height);
   const stride = 1 + width * channels;
-  for (let y = 0; y < height; y++) {
-    const filter = rows[y * stride];
+  const above = 4;
+  for (let y = 0; y < height; y += 2) {
+    const pair = rows.subarray(y * stride, Math.min(y + 2, height) * stride);
+    const filter = Math.max(pair[0], pair.at(stride) ?? 0);
     if (filter > 4) throw damagedPng(`a row has the unknown filter ${filter}`);
-    const out = (y % 2) * rowBytes;
-    memory.set(new Uint8Array(rows.buffer, rows.byteOffset + y * stride + 1, stride - 1), 2 * rowBytes);
-    kernel.unfilterRow(filter, 2 * rowBytes, rowBytes - out, width, channels, out);
-    pixels.set(memory.subarray(out, out + 4 * width), 4 * width * y);
+    memory.set(pair, 2 * rowBytes);
+    kernel.unfilterRows(2 * rowBytes, stride, above, width, channels, rowBytes);
+    pixels.set(memory.subarray(rowBytes, rowBytes + 4 * width), 4 * width * y);
+    if (y + 1 < height) pixels.set(memory.subarray(above, above + 4 * width), 4 * width * (y + 1));
   }
   return { width, height, pixels };
 }
