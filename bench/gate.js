@@ -25,7 +25,9 @@ async function bench(steps, ...flags) {
       return particle;
     }`,
   );
-  const command = spawn(process.execPath, [RENDER, 'bench', 'work.wgsl', '--size', '64', ...flags], { stdio: 'ignore' });
+  const command = spawn(process.execPath, [RENDER, 'bench', 'work.wgsl', '--size', '64', ...flags], {
+    stdio: 'ignore',
+  });
   const [status] = await once(command, 'exit');
   if (status > 1) throw new Error(`render bench ended with ${status}`);
   return status;

@@ -37,6 +37,7 @@ let side: f32 = 0;
 let pixelSize: f32 = 0;
 let shading = 0;
 let isAntialiased = false;
+let isAdded = false;
 /** The addresses of the rows' samples, the tiles, and crowded tiles' copies. */
 let rowSamples: usize = 0;
 let tiles: usize = 0;
@@ -105,6 +106,7 @@ export function begin(
   pixel: f32,
   kind: i32,
   antialias: bool,
+  adds: bool,
 ): void {
   width = pictureWidth;
   height = pictureHeight;
@@ -116,6 +118,7 @@ export function begin(
   pixelSize = pixel;
   shading = kind;
   isAntialiased = antialias;
+  isAdded = adds;
   tilesAcross = (width + TILE - 1) / TILE;
   const tilesDown = (rows + TILE - 1) / TILE;
   tileCount = tilesAcross * tilesDown;
@@ -215,6 +218,7 @@ function blendCircle(circle: usize): void {
   const isSnow = shading == SNOW;
   const isLit = shading == SPHERE && size > 0;
   const isSmooth = isAntialiased;
+  const hides = i32x4.splat(isAdded ? 0 : -1);
   const limits = splat(limit);
   const opacities = splat(opacity);
   const sizes = splat(size);
@@ -294,7 +298,7 @@ function blendCircle(circle: usize): void {
           const quad = tile + QUAD_BYTES * (QUADS_ACROSS * row + column);
           const before = v128.load(quad, 48);
           const weight = v128.and(f32x4.mul(before, alpha), i32x4.splat(-0x1000));
-          const after = f32x4.sub(before, weight);
+          const after = f32x4.sub(before, v128.and(weight, hides));
           v128.store(quad, f32x4.add(v128.load(quad), f32x4.mul(weight, red)));
           v128.store(quad, f32x4.add(v128.load(quad, 16), f32x4.mul(weight, green)), 16);
           v128.store(quad, f32x4.add(v128.load(quad, 32), f32x4.mul(weight, blue)), 32);
@@ -359,6 +363,7 @@ export function finish(isTransparent: bool): usize {
       let alpha = splat(1);
       if (isTransparent) {
         alpha = f32x4.sub(alpha, f32x4.mul(through, v128.shuffle<f32>(above, below, 3, 3, 7, 7)));
+        alpha = f32x4.pmax(alpha, f32x4.pmin(f32x4.pmax(red, f32x4.pmax(green, blue)), splat(1)));
         let factor = i32x4.sub(i32x4.splat(0x7ef311c7), alpha);
         for (let turn = 0; turn < 3; turn++) factor = f32x4.mul(factor, f32x4.sub(splat(2), f32x4.mul(alpha, factor)));
         factor = v128.and(factor, f32x4.gt(alpha, splat(1.0 / 16777216)));

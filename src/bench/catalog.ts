@@ -7,6 +7,7 @@ import { COMMAND_LINES, LONG_DUMP } from './commands.js';
 import { cpuLine } from './cpu.js';
 import { drawingLine } from './drawing.js';
 import { pngLine } from './files.js';
+import { FLOCK_COMMAND, FLOCK_STEP } from './flock.js';
 import { ISOSURFACE } from './isosurface.js';
 import { KD_BUILD, KD_QUERY } from './kdtree.js';
 import type { Line } from './line.js';
@@ -29,10 +30,10 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   solids: [solidLine('solid1M', 100), solidLine('solid10M', 216)],
   aggregates: [aggregateLine('count100M', 1e8, false), aggregateLine('smooth10M', 1e7, true)],
   files: [pngLine('snowflakes'), pngLine('fireworks')],
-  commands: [...COMMAND_LINES, VIEW_LINE],
+  commands: [...COMMAND_LINES, FLOCK_COMMAND, VIEW_LINE],
   particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
   cpu: Object.keys(CUDA_ON_H100).map(cpuLine),
-  systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, PHOTONS],
+  systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, FLOCK_STEP, PHOTONS],
   scaling: [
     ...[4, 5, 6, 7, 8].map((power) => drawingLine(evenDust(`count-1e${power}`, 10 ** power, 1 / 1024))),
     ...[512, 1024, 2048, 4096, 8192].map((side) =>

@@ -24,7 +24,7 @@ import { print } from './text.js';
 /** A user's WGSL has no CPU version, so a software driver is better than nothing. */
 export function withWgslRenderer<F extends RenderFlags>(flags: F, description: Part): F {
   const hasWgsl = partsIn(description).some(({ keys }) => keys.step !== undefined || isWgsl(keys.scene));
-  return hasWgsl && flags.renderer !== 'cpu' ? { ...flags, renderer: 'gpu' } : flags;
+  return hasWgsl && flags.renderer !== 'cpu' ? { ...flags, renderer: 'gpu', hasUserCode: true } : flags;
 }
 
 export function sceneFor(description: Part, flags: RenderFlags, hooks: BuildHooks): Promise<Scene> {

@@ -5,20 +5,20 @@ import { timed } from '../core/timeline.js';
 import { cardWarning } from '../gpu/advice.js';
 import type { Gpu } from '../gpu/device.js';
 import type { RendererOptions } from '../options/frames.js';
-import { createRenderer, type Renderer } from '../render/renderer.js';
+import { openRenderer, type Renderer } from '../render/renderer.js';
 import { disposeAll } from '../scene/pass.js';
 import type { DrawFlags } from './commands.js';
 import { notice } from './text.js';
 
-type RendererFlags = Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'>;
+type RendererFlags = Pick<DrawFlags, 'renderer' | 'adapter' | 'check' | 'quiet'> & { readonly hasUserCode?: boolean };
 
 export function rendererKind({ check, renderer }: RendererFlags): RendererOptions['renderer'] {
   // A check that fell back to the CPU would pass without the adapter that it was meant to prove.
   return check && renderer !== 'cpu' ? 'gpu' : renderer;
 }
 
-async function openRenderer(flags: RendererFlags): Promise<Renderer> {
-  const renderer = await createRenderer({ renderer: rendererKind(flags), adapter: flags.adapter });
+async function openFor(flags: RendererFlags): Promise<Renderer> {
+  const renderer = await openRenderer({ renderer: rendererKind(flags), adapter: flags.adapter }, flags.hasUserCode);
   if (renderer.fallbackReason && !flags.quiet)
     notice(`Working on the CPU: ${renderer.fallbackReason} (see \`render doctor\`).`);
   const doubt = renderer.kind === 'gpu' && cardWarning(renderer.adapter);
@@ -38,7 +38,7 @@ export async function withRenderer<T>(
   let opening: Promise<Renderer> | undefined;
   let early: Promise<unknown> | undefined;
   let isOver = false;
-  const open = () => (opening ??= timed('device', 'open', () => openRenderer(flags)));
+  const open = () => (opening ??= timed('device', 'open', () => openFor(flags)));
   void POOL.whenReading().then(
     () => (early = isOver ? undefined : awaitedLater(open().then(({ gpu }) => gpu && onEarly?.(gpu)))),
   );

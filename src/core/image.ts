@@ -27,7 +27,9 @@ export interface Canvas extends Size {
 export function toLevels(colors: Float32Array | Float64Array): Uint8Array {
   const levels = new Uint8Array(colors.length);
   for (let pixel = 0; pixel < colors.length; pixel += 4) {
-    const alpha = colors[pixel + 3];
+    // Light needs as much opacity as it takes to carry its colour.
+    const light = Math.min(Math.max(colors[pixel], colors[pixel + 1], colors[pixel + 2]), 1);
+    const alpha = light > colors[pixel + 3] ? light : colors[pixel + 3];
     levels[pixel + 3] = Math.round(255 * alpha);
     if (alpha === 0) continue;
     for (let i = pixel; i < pixel + 3; i++) levels[i] = Math.round(255 * clamp(colors[i] / alpha, 0, 1));

@@ -11,6 +11,8 @@ export interface FoundAdapter {
   readonly instance: GPU;
   readonly adapter: GPUAdapter;
   readonly info: AdapterInfo;
+  /** Finds the same adapter with WGSL's guarantees. It is absent where this one has them. */
+  readonly findGuarded?: () => Promise<FoundAdapter | undefined>;
 }
 
 /** A Vulkan driver that the system's loader does not list by itself. */
@@ -25,7 +27,9 @@ interface SoftwareDriver {
 // Dawn's OpenGL backends are left out: on llvmpipe they end long loops silently.
 const BACKEND = process.platform === 'darwin' ? 'metal' : process.platform === 'win32' ? 'd3d12' : 'vulkan';
 
-const DAWN_OPTIONS = [
+const GUARDED = [`backend=${BACKEND}`, 'disable-dawn-features=timestamp_quantization'];
+
+const UNGUARDED = [
   `backend=${BACKEND}`,
   // No kernel relies on zeroed workgroup memory, and SwiftShader takes seconds to compile the zeroing.
   // Kernels keep their own bounds, so they go without clamps on every index, which cost 15%. Validation stays on.
@@ -68,7 +72,7 @@ async function createInstance(...options: string[]): Promise<GPU> {
   // Once the system's Mesa has loaded older copies of those libraries, such a driver can no longer load.
   if (!process.env.VK_DRIVER_FILES) for (const { library } of installedSoftwareDrivers()) if (library) preload(library);
   try {
-    return (await import('webgpu')).create([...DAWN_OPTIONS, ...options]);
+    return (await import('webgpu')).create(options);
   } catch (error) {
     throw systemError(`Dawn, the WebGPU runtime, does not load on this system: ${messageOf(error)}`, error);
   }
@@ -95,15 +99,16 @@ export function mayHaveCard(): boolean {
 }
 
 /** The best adapter among those the system lists, or the one whose name contains `name`. */
-export async function findSystemAdapter(name?: string): Promise<FoundAdapter | undefined> {
-  const instance = await createInstance(...(name ? [`adapter=${name}`] : []));
+export async function findSystemAdapter(name?: string, isGuarded = false): Promise<FoundAdapter | undefined> {
+  const instance = await createInstance(...(isGuarded ? GUARDED : UNGUARDED), ...(name ? [`adapter=${name}`] : []));
   const adapter = await instance.requestAdapter({ powerPreference: 'high-performance' });
-  return adapter ? { instance, adapter, info: describeAdapter(adapter.info) } : undefined;
+  const findGuarded = isGuarded ? undefined : () => findSystemAdapter(name, true);
+  return adapter ? { instance, adapter, info: describeAdapter(adapter.info), findGuarded } : undefined;
 }
 
 /** Dawn has no call that lists adapters, but it names them all when asked for one that does not exist. */
 async function systemAdapterNames(): Promise<string[]> {
-  const instance = await createInstance('adapter=\u0001');
+  const instance = await createInstance(...UNGUARDED, 'adapter=\u0001');
   try {
     await instance.requestAdapter();
     return [];
@@ -122,12 +127,14 @@ function preload(library: string): void {
   }
 }
 
-async function findSoftwareAdapter({ manifest, loader }: SoftwareDriver): Promise<FoundAdapter | undefined> {
+async function findSoftwareAdapter(driver: SoftwareDriver, isGuarded = false): Promise<FoundAdapter | undefined> {
+  const { manifest, loader } = driver;
   const chosen = process.env.VK_DRIVER_FILES;
   preload(loader);
   process.env.VK_DRIVER_FILES = manifest;
   try {
-    return await findSystemAdapter();
+    const found = await findSystemAdapter(undefined, isGuarded);
+    return found?.findGuarded ? { ...found, findGuarded: () => findSoftwareAdapter(driver, true) } : found;
   } finally {
     if (chosen === undefined) delete process.env.VK_DRIVER_FILES;
     else process.env.VK_DRIVER_FILES = chosen;
@@ -135,15 +142,16 @@ async function findSoftwareAdapter({ manifest, loader }: SoftwareDriver): Promis
 }
 
 /** Any adapter: the system's own first, then each software driver found on disk. */
-export async function findAnyAdapter(): Promise<FoundAdapter | undefined> {
+export async function findAnyAdapter(isGuarded = false): Promise<FoundAdapter | undefined> {
   // A driver that the user chose is never swapped for another.
-  if (process.env.VK_DRIVER_FILES) return findSystemAdapter();
+  if (process.env.VK_DRIVER_FILES) return findSystemAdapter(undefined, isGuarded);
   const drivers = installedSoftwareDrivers();
   // With no card, a lavapipe of Flurry's comes first. Dawn then has no missing driver to complain of, and threads that
   // start together all load the same Vulkan loader.
   const first = mayHaveCard() ? undefined : drivers.find(({ library }) => library);
-  let found = (first && (await findSoftwareAdapter(first))) ?? (await findSystemAdapter());
-  for (const driver of drivers) found ??= await findSoftwareAdapter(driver);
+  let found =
+    (first && (await findSoftwareAdapter(first, isGuarded))) ?? (await findSystemAdapter(undefined, isGuarded));
+  for (const driver of drivers) found ??= await findSoftwareAdapter(driver, isGuarded);
   return found;
 }
 

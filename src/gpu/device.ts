@@ -19,6 +19,8 @@ export interface OpenOptions {
   readonly baseline?: boolean;
   /** Its number in the doctor's list, or part of its name. */
   readonly adapter?: string;
+  /** A user's WGSL is expected, so a second device need not be opened for it. */
+  readonly isGuarded?: boolean;
 }
 
 /** A device, what it offers, and the first thing that went wrong on it. */
@@ -30,6 +32,7 @@ export class Gpu {
   readonly uploader: Uploader;
   readonly spares: Spares;
   private failure: FlurryError | undefined;
+  private sibling: Promise<Gpu> | undefined;
 
   private constructor(
     readonly device: GPUDevice,
@@ -61,13 +64,25 @@ export class Gpu {
   }
 
   static async openAny(options?: OpenOptions): Promise<Gpu> {
-    const found = await (options?.adapter === undefined ? findAnyAdapter() : findNamedAdapter(options.adapter));
+    const found = await (options?.adapter === undefined
+      ? findAnyAdapter(options?.isGuarded)
+      : findNamedAdapter(options.adapter));
     if (!found) throw systemError('no GPU or software driver was found; `render doctor` says how to get one');
     return Gpu.open(found, options);
   }
 
   static borrow(device: GPUDevice): Gpu {
     return new Gpu(device, describeAdapter(device.adapterInfo));
+  }
+
+  /** A device on this adapter that keeps indices in bounds and zeroes workgroup memory, as a user's WGSL may expect. */
+  guarded(): Promise<Gpu> {
+    const find = this.origin?.findGuarded;
+    if (!find) return Promise.resolve(this);
+    return (this.sibling ??= find().then((found) => {
+      if (!found) throw systemError(`cannot open ${this.info.name} a second time`);
+      return Gpu.open(found);
+    }));
   }
 
   /** WebGPU reports faults out of band and carries on with zeros, so every result passes through here. */
@@ -90,6 +105,7 @@ export class Gpu {
   }
 
   dispose(): void {
+    this.sibling?.then((sibling) => sibling.dispose()).catch(() => undefined);
     this.resident.close();
     this.uploader.dispose();
     this.spares.close();

@@ -1,10 +1,10 @@
-import { awaitedLater, FlurryError, messageOf, systemError, type ErrorKind } from '../core/errors.js';
+import { awaitedLater, FlurryError, inputError, messageOf, systemError } from '../core/errors.js';
 import { ceilDiv } from '../core/math.js';
 import { wgslConstants } from '../core/struct.js';
 import { timed } from '../core/timeline.js';
 import type { Gpu } from './device.js';
 import { COMPUTE_STAGE, MAP_MODE_READ, Usage } from './flags.js';
-import { assembleShader, type Includes, type Shader, type ShaderText } from './shader.js';
+import { assembleShader, type Includes, type Shader, type ShaderText, type UserCode } from './shader.js';
 
 /** Threads in a workgroup, unless a kernel has its own number: the most that WebGPU guarantees. */
 export const THREADS = 256;
@@ -32,8 +32,10 @@ export interface KernelSource {
   /** A path under wgsl/, or text. */
   readonly source: string | ShaderText;
   readonly includes?: Includes;
-  /** Faults in the source are bad input, because some of it is the user's. */
-  readonly hasUserCode?: boolean;
+  /** With this, faults in the source are bad input. */
+  readonly user?: UserCode;
+  /** Bindings that an included file declares, and that this kernel never reaches. */
+  readonly unused?: readonly string[];
 }
 
 /** Helpers with one result and two ways to it, the quicker of which needs subgroups. */
@@ -100,28 +102,27 @@ export class Kernel {
   }
 
   /** The kernel, and whether it uses subgroups. */
-  private static start(
-    gpu: Gpu,
-    { source, includes, hasUserCode }: KernelSource,
-    lanes: number,
-  ): [Promise<Kernel>, boolean] {
+  private static start(gpu: Gpu, given: KernelSource, lanes: number): [Promise<Kernel>, boolean] {
+    const { source, includes, user } = given;
     const label = typeof source === 'string' ? `wgsl/${source}` : source.name;
-    const shader = assembleShader(source, { ...standardIncludes(lanes), ...includes });
-    if (hasUserCode) return [Kernel.build(gpu, label, shader, 'input'), false];
+    const shader = assembleShader(source, { ...standardIncludes(lanes), ...includes }, user);
+    if (user) return [Kernel.build(gpu, label, shader, given), false];
     const known = compiled.get(gpu) ?? new Map<string, Promise<Kernel>>();
-    const kernel = known.get(shader.code) ?? Kernel.build(gpu, label, shader, 'system');
+    const kernel = known.get(shader.code) ?? Kernel.build(gpu, label, shader, given);
     compiled.set(gpu, known.set(shader.code, kernel));
     return [kernel, shader.code.startsWith('enable subgroups')];
   }
 
-  private static async build(gpu: Gpu, label: string, shader: Shader, faultKind: ErrorKind): Promise<Kernel> {
+  private static async build(gpu: Gpu, label: string, shader: Shader, { user, unused }: KernelSource): Promise<Kernel> {
     const { device } = gpu;
-    const slots = [...shader.code.matchAll(BINDING)].map(([, binding, space, name]) => ({
-      name,
-      binding: Number(binding),
-      visibility: COMPUTE_STAGE,
-      buffer: { type: BINDING_TYPES[space] },
-    }));
+    const slots = [...shader.code.matchAll(BINDING)]
+      .map(([, binding, space, name]) => ({
+        name: name.replace(shader.suffix, ''),
+        binding: Number(binding),
+        visibility: COMPUTE_STAGE,
+        buffer: { type: BINDING_TYPES[space] },
+      }))
+      .filter(({ name }) => !unused?.includes(name));
 
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ label, code: shader.code });
@@ -129,13 +130,16 @@ export class Kernel {
     const pipelineLayout = device.createPipelineLayout({ bindGroupLayouts: [layout] });
     const scope = device.popErrorScope();
     try {
-      const pipeline = device.createComputePipelineAsync({ label, layout: pipelineLayout, compute: { module } });
+      const compute = { module, entryPoint: `main${shader.suffix}`, constants: user?.constants ?? {} };
+      const pipeline = device.createComputePipelineAsync({ label, layout: pipelineLayout, compute });
       return new Kernel(gpu, await pipeline, layout, slots);
     } catch (error) {
       gpu.throwIfFailed();
       const faults = await describeFaults(module, shader);
-      if (faults) throw new FlurryError(faultKind, faults);
-      throw systemError(`cannot compile ${label}: ${(await scope)?.message ?? messageOf(error)}`, error);
+      if (faults) throw new FlurryError(user ? 'input' : 'system', faults);
+      const cause = (await scope)?.message ?? messageOf(error);
+      if (user) throw inputError(`cannot compile ${user.name}: ${cause.replaceAll(shader.suffix, '')}`);
+      throw systemError(`cannot compile ${label}: ${cause}`, error);
     }
   }
 
@@ -165,7 +169,7 @@ async function describeFaults(module: GPUShaderModule, shader: Shader): Promise<
   return messages
     .map(({ lineNum, linePos, message }) => {
       const { name, line } = shader.origin(lineNum);
-      return `${name}:${line}:${linePos}: ${message}`;
+      return `${name}:${line}:${linePos}: ${message.replaceAll(shader.suffix, '')}`;
     })
     .join('\n');
 }

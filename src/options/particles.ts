@@ -186,11 +186,48 @@ export const DISC_OPTIONS = {
   shuffle: { type: SWITCH, help: 'draw in a random order, set by --seed', conflicts: ['sort'] },
 } as const satisfies Options;
 
+export const MAX_TRAILS = 256;
+
+export const GLOW_OPTIONS = {
+  blend: {
+    type: oneOf('over', 'add'),
+    value: '<kind>',
+    help: 'whether flat particles cover each other, or add up as light does on a background that is then black',
+  },
+  trails: {
+    type: wholeNumber(1, MAX_TRAILS),
+    value: '<n>',
+    help: 'show flat particles in their last N frames, fading',
+  },
+} as const satisfies Options;
+
+type Parameters = string | Readonly<Record<string, number | boolean>>;
+
+export const STEP_CONTROLS = {
+  param: {
+    type: valueType<Parameters | readonly Parameters[]>(
+      'NAME=VALUE, an object of values, or a list of those',
+      (value) => [value].flat().every((part) => part !== null && /string|object/.test(typeof part)),
+      String,
+      { type: ['string', 'array', 'object'] },
+    ),
+    value: '<name=value>',
+    help: 'set an override in your WGSL; may be repeated',
+    isRepeatable: true,
+  },
+  substeps: {
+    type: wholeNumber(1, 4096),
+    value: '<n>',
+    help: "steps of your WGSL in a frame, which share the frame's 1/60 s",
+  },
+} as const satisfies Options;
+
 export const STEP_OPTIONS = {
   /** WGSL that defines `fn advance(before: Particle, index: u32) -> Particle`, and perhaps `spawn` like it. */
   step: { type: TEXT, value: '<file.wgsl>', help: 'animate the particles with your own WGSL', isPath: true },
   /** What error messages call that WGSL. In a scene, `step` is the code itself if this is given, and else its path. */
   stepName: { type: TEXT, default: 'step.wgsl' },
+  ...STEP_CONTROLS,
   ...SEED_OPTIONS,
 } as const satisfies Options;
 
@@ -207,6 +244,7 @@ export const PARTICLE_OPTIONS = {
   ...SIZE_OPTIONS,
   ...APPEARANCE_OPTIONS,
   ...DISC_OPTIONS,
+  ...GLOW_OPTIONS,
   ...SOLID_OPTIONS,
   ...STEP_OPTIONS,
 } as const satisfies Options;
@@ -227,12 +265,14 @@ export const CUSTOM_SCENE_OPTIONS = {
   /** Four floats a circle, for the step. The default is zeros. */
   velocities: { type: valueType<Float32Array>('a Float32Array', (value) => value instanceof Float32Array) },
   ...APPEARANCE_OPTIONS,
+  ...GLOW_OPTIONS,
   background: FIGURE_OPTIONS.background,
   ...STEP_OPTIONS,
 } as const satisfies Options;
 
 export const WGSL_SCENE_OPTIONS = {
   count: CUSTOM_SCENE_OPTIONS.count,
+  ...STEP_CONTROLS,
   ...APPEARANCE_OPTIONS,
 } as const satisfies Options;
 
@@ -241,3 +281,4 @@ export type AppearanceOptions = Values<typeof APPEARANCE_OPTIONS>;
 export type StepOptions = Values<typeof STEP_OPTIONS>;
 export type ParticleOptions = Values<typeof PARTICLE_OPTIONS & typeof AGGREGATE_OPTIONS> & LayerOptions & TableOptions;
 export type CustomSceneOptions = Values<typeof CUSTOM_SCENE_OPTIONS>;
+export type GlowOptions = Values<typeof GLOW_OPTIONS>;

@@ -69,7 +69,7 @@ function destinationOf(flags: DestinationOptions, size: Size, frames: number, ba
   if (out === '') throw inputError('--out is empty');
   const type = out === '-' ? 'png' : outputType(out);
   const single = { name: out, ...beside(join(dirname(out), parse(out).name)) };
-  const movie = { ...size, frames, fps };
+  const movie = { ...size, frames, fps: type === 'gif' ? Math.min(fps, MAX_GIF_FPS) : fps };
   if (frames > 1 && /^(png|svg|pdf)$/.test(type))
     throw inputError(`${out} holds one frame, not ${frames}: give a folder or a movie, or --frames 1`);
   if (type === 'svg' || type === 'pdf') {
@@ -89,10 +89,6 @@ function destinationOf(flags: DestinationOptions, size: Size, frames: number, ba
   if (type === 'apng') return { ...single, open: async () => (await import('./apng.js')).apngSink(out, movie) };
   if (type === 'mp4' && isClear)
     throw inputError('MP4 cannot be transparent: use .webm, .apng or .gif, or a solid background');
-  if (type === 'gif' && fps > MAX_GIF_FPS)
-    throw inputError(
-      `players slow down a GIF of over ${MAX_GIF_FPS} frames a second: lower --fps, or use .apng, .mp4 or .webm`,
-    );
   if (type === 'mp4' || type === 'webm' || type === 'gif') {
     return {
       ...single,

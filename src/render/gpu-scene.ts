@@ -71,12 +71,13 @@ export class GpuScene {
    * size, though where passes are stacked, the panels must stay in their places.
    */
   static async open(
-    gpu: Gpu,
+    given: Gpu,
     scene: Scene,
     layout: Layout,
     outputs: Outputs = {},
     frameAfter: FrameAfter = () => undefined,
   ): Promise<GpuScene> {
+    const gpu = passesOf(scene).some(({ pass }) => pass.hasUserCode) ? await given.guarded() : given;
     const queue = new CommandQueue(gpu);
     const target = new RenderTarget(gpu, layout.size);
     const stacks = isStacked(scene)

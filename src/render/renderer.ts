@@ -84,11 +84,18 @@ async function hardwareElseCpu(): Promise<Renderer> {
   }
 }
 
-export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
+export function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
+  return openRenderer(options);
+}
+
+/** @internal */
+export async function openRenderer(options: RendererOptions, isGuarded = false): Promise<Renderer> {
   const { renderer, adapter, device } = withDefaults(RENDERER_OPTIONS, checkOptions(RENDERER_OPTIONS, options));
   if (adapter !== undefined && (device || renderer === 'cpu'))
     throw inputError('an adapter cannot be chosen for the CPU renderer, or for a device that is given');
   if (renderer === 'cpu') return rendererOn(undefined);
   if (device) return rendererOn(Gpu.borrow(device));
-  return renderer === 'gpu' || adapter !== undefined ? rendererOn(await Gpu.openAny({ adapter })) : hardwareElseCpu();
+  return renderer === 'gpu' || adapter !== undefined
+    ? rendererOn(await Gpu.openAny({ adapter, isGuarded }))
+    : hardwareElseCpu();
 }

@@ -39,7 +39,13 @@ function overruled(file: Keys, flags: Keys, own: Keys): Keys {
   const keyframes = [...kept, ...listOf(own.keyframes)];
   if (own.layers && file.panels) throw inputError('--layer cannot add to a scene file that has panels');
   const layers = own.layers ? [...listOf(file.layers ?? {}), ...listOf(own.layers)] : file.layers;
-  return { ...without(file, isReplaced), ...own, layers, keyframes: keyframes.length > 0 ? keyframes : file.keyframes };
+  return {
+    ...without(file, isReplaced),
+    ...own,
+    ...(own.param !== undefined && { param: [...listOf(file.param), ...listOf(own.param)] }),
+    layers,
+    keyframes: keyframes.length > 0 ? keyframes : file.keyframes,
+  };
 }
 
 /** `flags.layers` holds the flags after each --layer. */

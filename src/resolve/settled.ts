@@ -73,7 +73,9 @@ export function settledDescription(scene: Scene, layout: Layout): Keys {
         tracks,
       ),
     );
-    const view = panel.layers.some(({ layer }) => layer.isFramed) ? {} : layout.pinned[i];
+    const view = panel.layers.some(({ layer }) => layer.isFramed)
+      ? pickOptions(VIEW_OPTIONS, panel.options)
+      : layout.pinned[i];
     const own = {
       ...without(panel.options as Keys, (key) => key in VIEW_OPTIONS),
       ...view,

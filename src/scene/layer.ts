@@ -48,7 +48,7 @@ export interface Layer {
   /** A layer has either a pass of its own, or solids that are traced with the others of its panel. */
   readonly pass?: Pass;
   readonly solids?: SolidSource;
-  /** It frames itself, and takes no view. */
+  /** The layer frames itself, so its view is no guess. */
   readonly isFramed?: boolean;
   /** What suits it, where its panel and its scene do not say. */
   readonly usual?: PanelOptions;

@@ -118,6 +118,8 @@ export interface Pass {
   readonly values?: PixelValues;
   /** Its frames follow from one another, so it can only be drawn forwards. */
   readonly isAnimated?: boolean;
+  /** It runs a user's WGSL, and so needs a guarded device. */
+  readonly hasUserCode?: boolean;
   onGpu(context: GpuContext): Promise<GpuPass>;
   onCpu(context: CpuContext): Promise<CpuPass>;
   reference(context: ReferenceContext): Promise<ReferencePass>;

@@ -63,7 +63,9 @@ fn main(invocation: Invocation) {
     stack[at] = total;
     return;
   }
-  let color = select(vec4f(0.0), vec4f(total.rgb * exact_reciprocal(total.a), total.a), total.a > 0x1p-24);
+  // Light needs as much opacity as it takes to carry its colour.
+  let alpha = max(total.a, min(max(total.r, max(total.g, total.b)), 1.0));
+  let color = select(vec4f(0.0), vec4f(total.rgb * exact_reciprocal(alpha), alpha), alpha > 0x1p-24);
   let levels = vec4u(exact4(exact4(saturate(exact4(color)) * 255.0) + 0.5));
   pixels[job.corner + (index / job.size.x) * job.target_width + place.x] = word_of(levels);
 }

@@ -43,12 +43,24 @@ export class Sort {
     { starts, ...spare } = this.scratch(buffers, count),
     largest = Infinity,
   ): Dispatch[] {
+    return this.passes(stage, buffers, [pairs, spare], starts, count, largest < 2 ** 16 ? 2 : 4);
+  }
+
+  /** Sorts by the lowest `bytes` bytes. Each pass moves the pairs to the other side, starting from the first. */
+  passes(
+    stage: string,
+    buffers: Buffers,
+    sides: readonly [Pairs, Pairs],
+    starts: GPUBuffer,
+    count: number,
+    bytes: number,
+  ): Dispatch[] {
     const blocks = ceilDiv(count, SORT_STEPS * THREADS);
     const scan = this.scan.prepare(stage, buffers, starts, THREADS * blocks + 1);
-    return (largest < 2 ** 16 ? [0, 8] : [0, 8, 16, 24]).flatMap((shift) => {
-      const [from, to] = shift % 16 === 0 ? [pairs, spare] : [spare, pairs];
-      const job = buffers.uniform('sort job', SortJob.pack({ count, blocks, shift }));
-      const bindings = { job, starts, ...from, sorted_keys: to.keys, sorted_values: to.values };
+    return [0, 1, 2, 3].slice(0, bytes).flatMap((byte) => {
+      const to = sides[1 - (byte % 2)];
+      const job = buffers.uniform('sort job', SortJob.pack({ count, blocks, shift: 8 * byte }));
+      const bindings = { job, starts, ...sides[byte % 2], sorted_keys: to.keys, sorted_values: to.values };
       return [this.count.dispatch(stage, blocks, bindings), ...scan, this.scatter.dispatch(stage, blocks, bindings)];
     });
   }

@@ -27,17 +27,27 @@ export class Census {
   private readonly buffers: Buffers;
   private readonly counts: GPUBuffer;
   private readonly dispatches: Dispatch[];
-  private readonly total: number;
 
-  constructor(gpu: Gpu, kernel: Kernel, slices: readonly Slice[], size: Size, look: Look) {
+  /** Only the last `total` circles are counted, since any before them are trails. */
+  constructor(
+    gpu: Gpu,
+    kernel: Kernel,
+    slices: readonly Slice[],
+    size: Size,
+    look: Look,
+    private readonly total: number,
+  ) {
     const { side, left, bottom } = framing(size, look);
     const low = [left / side, bottom / side] as const;
     const high = [(left + size.width) / side, (bottom + size.height) / side] as const;
     this.buffers = new Buffers(gpu, 'census');
     this.counts = this.buffers.create('counts', 4 * REASONS.length);
-    this.total = sum(slices.map(({ count }) => count));
-    this.dispatches = slices.map(({ count, circles }) => {
-      const job = this.buffers.uniform('job', CensusJob.pack({ low, high, count }));
+    const inTrails = sum(slices.map(({ count }) => count)) - total;
+    this.dispatches = slices.map(({ first, count, circles }) => {
+      const job = this.buffers.uniform(
+        'job',
+        CensusJob.pack({ low, high, first: Math.max(0, inTrails - first), count }),
+      );
       return kernel.dispatch('animate', ceilDiv(count, THREADS), { job, circles, counts: this.counts });
     });
   }

@@ -3,6 +3,7 @@ import { inputError } from '../../core/errors.js';
 import { pause } from '../../core/pace.js';
 import type { InitialState, LentCircles, State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
+import { framesShown } from '../../scene/circles/look.js';
 
 export function requireGpuState(gpuState: State | undefined): State {
   if (gpuState) return gpuState;
@@ -12,6 +13,7 @@ export function requireGpuState(gpuState: State | undefined): State {
 export class CpuAnimation {
   private state: InitialState | LentCircles | undefined;
   private steps = 0;
+  private past = new Map<number, Float32Array>();
 
   constructor(
     private readonly layer: CircleLayer,
@@ -20,13 +22,19 @@ export class CpuAnimation {
 
   /** The result is this object's own state, which the next call changes; or `gpuState`, if only a GPU can know it. */
   async advanceTo(frame: number, gpuState?: State): Promise<State> {
-    const { animation, initial, stepsAt } = this.layer;
+    const { animation, initial, stepsAt, look } = this.layer;
     const state = (this.state ??= initial());
-    if ('buffer' in state || (animation && !animation.step)) return requireGpuState(gpuState);
-    for (; animation?.step && this.steps < stepsAt(frame); this.steps++) {
-      animation.step(state, state.table);
-      await pause(this.signal);
+    if ('buffer' in state || animation?.user) return requireGpuState(gpuState);
+    const { step, substeps = 1, seed = 0 } = animation ?? {};
+    const shown = new Map<number, Float32Array>();
+    for (const own of framesShown(frame, look)) {
+      for (; step && this.steps < substeps * stepsAt(own); this.steps++) {
+        step(state, state.table, seed);
+        await pause(this.signal);
+      }
+      if (look.trails) shown.set(own, this.past.get(own) ?? state.circles.slice());
     }
-    return state;
+    this.past = shown;
+    return { circles: state.circles, velocities: state.velocities, past: [...shown.values()].slice(0, -1) };
   }
 }

@@ -53,12 +53,12 @@ function crowdedTiles(
   return [...votes].filter(([, total]) => total > vote_limit).map(([tile]) => tile);
 }
 
-function gatheredColors(own: CircleKernel, width: number, rows: number): Float32Array {
+function gatheredColors(own: CircleKernel, width: number, rows: number, most: number): Float32Array {
   const state = new Float32Array(own.memory.buffer);
   const colors = new Float32Array(4 * width * rows);
   for (let pixel = 0; pixel < width * rows; pixel++) {
     const at = own.stateOf(pixel % width, Math.floor(pixel / width)) / 4;
-    for (let channel = 0; channel < 3; channel++) colors[4 * pixel + channel] = state[at + 4 * channel];
+    for (let channel = 0; channel < 3; channel++) colors[4 * pixel + channel] = Math.min(state[at + 4 * channel], most);
     colors[4 * pixel + 3] = 1 - state[at + 12];
   }
   return colors;
@@ -81,6 +81,7 @@ export const shadeBand = task(
       pixel_size,
       SHADINGS.indexOf(look.shading),
       look.antialias === true,
+      look.isAdded === true,
     );
     const step = own.MOST_CIRCLES.value;
     const staged = new Float32Array(own.memory.buffer, own.CIRCLES.value, Circle.words * step);
@@ -97,7 +98,7 @@ export const shadeBand = task(
       }
       for (const tile of crowded) own.endCrowd(tile);
     }
-    if (look.isStacked) return gatheredColors(own, size.width, rows.count);
+    if (look.isStacked) return gatheredColors(own, size.width, rows.count, look.isAdded ? 1 : Infinity);
     staged.set([...background, ...background_step]);
     return new Uint8Array(
       own.memory.buffer,

@@ -1,17 +1,40 @@
 /** A layer of circles on the GPU, where they stay and are animated. */
 import { awaitedLater } from '../../core/errors.js';
 import { Buffers } from '../../gpu/buffers.js';
+import type { StageTimes } from '../../gpu/commands.js';
 import type { Dispatch } from '../../gpu/kernel.js';
-import { stillState, type State } from '../../scene/circles/animation.js';
+import { stillState, type InitialState, type State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
-import { lookIn } from '../../scene/circles/look.js';
+import { framesShown, lookIn } from '../../scene/circles/look.js';
+import { moveTo, NO_MOVE, type Move } from '../../scene/circles/shown.js';
 import { disposeAll, type GpuContext, type GpuPass } from '../../scene/pass.js';
-import { Animator, compileAnimation } from './animator.js';
+import type { View } from '../../scene/view.js';
+import { Animator, compileAnimation } from '../animation/animator.js';
+import { addTimes } from '../pass-views.js';
 import { Census, compileCensus } from './census.js';
 import { CircleRenderer } from './renderer.js';
+import { ShownCircles } from './shown.js';
 import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from './slices.js';
 
-export function openOnGpu(layer: CircleLayer, context: GpuContext): GpuPass<State> {
+export interface PlacedCircles extends Omit<InitialState, 'circles'> {
+  readonly slices: readonly Slice[];
+  /** The buffer is a caller's, so only the GPU knows what it holds. */
+  readonly isLent?: boolean;
+}
+
+interface CircleSource {
+  /** Puts the circles on the GPU as they are before the first step. */
+  place(buffers: Buffers, view: View): PlacedCircles | Promise<PlacedCircles>;
+  /** Another fitted view places them afresh. */
+  readonly followsView?: boolean;
+  moveIn(view: View): Move | undefined;
+}
+
+export function openCircles(
+  layer: Omit<CircleLayer, 'initial'>,
+  context: GpuContext,
+  source: CircleSource,
+): GpuPass<State> {
   const { queue, target } = context;
   const { gpu } = queue;
   const { animation, count, stepsAt } = layer;
@@ -20,38 +43,74 @@ export function openOnGpu(layer: CircleLayer, context: GpuContext): GpuPass<Stat
   const renderer = new CircleRenderer(gpu, target, look);
   const kernels = awaitedLater(
     Promise.all([
-      animation && compileAnimation(gpu, animation),
-      typeof animation?.wgsl === 'object' ? compileCensus(gpu) : undefined,
-      renderer.kernelsFor(count),
+      animation && compileAnimation(gpu, animation, count),
+      animation?.user && compileCensus(gpu),
+      renderer.kernelsFor(count * (look.trails ?? 1)),
     ]),
   );
-  let loaded:
-    { slices: Slice[]; drawing: Dispatch[]; animator?: Animator; census?: Census; isLent: boolean } | undefined;
+  let placed: (PlacedCircles & { view: View; animator?: Animator }) | undefined;
+  let shown: ShownCircles | undefined;
+  let drawing: { slices: readonly Slice[]; dispatches: Dispatch[]; census?: Census } | undefined;
 
-  async function load(): Promise<NonNullable<typeof loaded>> {
-    const initial = layer.initial();
-    const isLent = 'buffer' in initial;
-    const slices = isLent ? slicesOfBuffer(initial.buffer, initial.count) : uploadSlices(buffers, initial.circles);
-    const [step, counting] = await kernels;
-    const drawing = await renderer.prepare(slices);
-    const animator = step && new Animator(gpu, step, slices, initial, animation?.seed);
-    return { slices, drawing, isLent, animator, census: counting && new Census(gpu, counting, slices, target, look) };
+  async function place(view: View): Promise<NonNullable<typeof placed>> {
+    await disposeAll(placed?.animator, shown, buffers);
+    shown = undefined;
+    const circles = await source.place(buffers, view);
+    const [steps] = await kernels;
+    return { ...circles, view, animator: steps && new Animator(queue, steps, circles) };
+  }
+
+  async function prepare(slices: readonly Slice[]): Promise<NonNullable<typeof drawing>> {
+    drawing?.census?.dispose();
+    const [, counting] = await kernels;
+    const census = counting && new Census(gpu, counting, slices, target, look, count);
+    return { slices, census, dispatches: await renderer.prepare(slices) };
   }
 
   return {
-    async draw(frame, _, batch) {
-      loaded ??= await load();
-      await loaded.animator?.advanceTo(stepsAt(frame), batch, queue);
-      batch.run(loaded.drawing);
-      return {};
+    async draw(frame, view, batch, signal) {
+      const fitted = view.fitted ?? view;
+      if (!placed || (source.followsView && JSON.stringify(placed.view) !== JSON.stringify(fitted)))
+        placed = await place(fitted);
+      const move = source.moveIn(view);
+      if (look.trails ?? move) shown ??= await ShownCircles.create(gpu, placed.slices, look);
+      const times: StageTimes = {};
+      for (const own of framesShown(frame, look)) {
+        if (own < frame && shown?.has(own)) continue;
+        // Steps may be submitted ahead of the frame's batch, so the frames before it must be too.
+        const steps = own < frame ? queue.batch() : batch;
+        addTimes(times, (await placed.animator?.advanceTo(stepsAt(own), steps, signal)) ?? {});
+        shown?.keep(own, steps);
+        if (steps !== batch) await steps.submit();
+      }
+      shown?.record(frame, move ?? NO_MOVE, batch);
+      const { slices } = shown ?? placed;
+      if (drawing?.slices !== slices) drawing = await prepare(slices);
+      batch.run(drawing.dispatches);
+      return times;
     },
-    downloadState: (batch) =>
-      loaded?.animator?.downloadState(batch) ??
-      (loaded?.isLent ? stillState(downloadSlices(batch, loaded.slices)) : undefined),
-    explainBlank: (batch) => loaded?.census?.record(batch),
+    downloadState(batch) {
+      const state =
+        placed?.animator?.downloadState(batch) ??
+        (placed?.isLent ? stillState(downloadSlices(batch, placed.slices)) : undefined);
+      return state && { ...state, past: shown?.downloadPast(batch) };
+    },
+    explainBlank: (batch) => drawing?.census?.record(batch),
     async dispose() {
       await Promise.allSettled([kernels]);
-      await disposeAll(renderer, loaded?.animator, loaded?.census, buffers);
+      await disposeAll(renderer, placed?.animator, drawing?.census, shown, buffers);
     },
   };
+}
+
+export function openOnGpu(layer: CircleLayer, context: GpuContext): GpuPass<State> {
+  return openCircles(layer, context, {
+    place(buffers) {
+      const { velocities, table, ...initial } = layer.initial();
+      const isLent = 'buffer' in initial;
+      const slices = isLent ? slicesOfBuffer(initial.buffer, initial.count) : uploadSlices(buffers, initial.circles);
+      return { slices, velocities, table, isLent };
+    },
+    moveIn: (view) => moveTo(view, layer.look),
+  });
 }

@@ -51,17 +51,19 @@ export const Job = struct('Job', {
   zero: 'u32',
 });
 
-export const AnimationJob = struct('AnimationJob', {
+/** A run of circles that is moved and faded into another slice. */
+export const ShowJob = struct('ShowJob', {
+  origin: 'vec2f',
+  scale: 'vec2f',
+  fade: 'f32',
+  source_first: 'u32',
   first: 'u32',
   count: 'u32',
-  steps: 'u32',
-  steps_before: 'u32',
-  seed: 'u32',
   zero: 'u32',
 });
 
 /** One slice of circles, and the corners of the part of the unit square that the picture shows. */
-export const CensusJob = struct('CensusJob', { low: 'vec2f', high: 'vec2f', count: 'u32' });
+export const CensusJob = struct('CensusJob', { low: 'vec2f', high: 'vec2f', first: 'u32', count: 'u32' });
 
 export const CameraRows = struct('CameraRows', { right: 'vec4f', up: 'vec4f', toward: 'vec4f' });
 
@@ -81,7 +83,7 @@ export function circleLayout(constants: Record<string, number> = {}): { name: st
   return {
     name: 'render/circles/layout.ts',
     code: [
-      ...[Circle, Job, AnimationJob, CensusJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
+      ...[Circle, Job, ShowJob, CensusJob, CameraRows, ProjectionJob].map(({ wgsl }) => wgsl),
       wgslConstants({ ...shading, ...binning, ...constants }),
     ].join('\n'),
   };

@@ -8,5 +8,5 @@ export function circlePass(layer: CircleLayer): Pass {
     reference: () => import('./reference-pass.js'),
     pick: () => import('./pick.js'),
   });
-  return { ...pass, isAnimated: layer.animation !== undefined };
+  return { ...pass, isAnimated: layer.animation !== undefined, hasUserCode: layer.animation?.user !== undefined };
 }

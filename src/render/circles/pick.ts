@@ -8,6 +8,7 @@ import type { State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import { Circle } from '../../scene/circles/layout.js';
 import type { Look } from '../../scene/circles/look.js';
+import { moveTo, shownCircles, type Move } from '../../scene/circles/shown.js';
 import {
   disposeAll,
   type GpuContext,
@@ -35,25 +36,38 @@ export function circleShares(circles: Float32Array, look: Look, size: Size, [x, 
     { first: y, count: 1 },
     (index, column, weight) => column === x && blended.push({ index, weight }),
   );
-  let shown = 1;
+  // Light hides nothing, so its shares are those of its sum.
+  let shown = look.isAdded
+    ? 1 /
+      Math.max(
+        1,
+        blended.reduce((total, { weight }) => total + weight, 0),
+      )
+    : 1;
   return blended.reverse().flatMap(({ index, weight: alpha }) => {
     const weight = shown * alpha;
     if (shown < LEAST_SHOWN) return [];
-    shown -= weight;
+    if (!look.isAdded) shown -= weight;
     return [{ index, weight }];
   });
+}
+
+/** Trails lie behind the present frame's circles, and are not picked. */
+export function presentCircles({ circles, velocities }: State, look: Look, move: Move | undefined): Float32Array {
+  return shownCircles({ circles, velocities }, { ...look, trails: undefined }, move);
 }
 
 const lastState = lastResult<State | undefined>();
 
 /** Where an animation on the GPU has left a layer's circles. */
-export function stateOnGpu<L extends object>(
+export function stateOnGpu<L extends Pick<CircleLayer, 'animation'>>(
   layer: L,
   open: (layer: L, context: GpuContext) => GpuPass<State>,
-  { gpu, frame, view }: PixelRequest,
+  { gpu: given, frame, view }: PixelRequest,
 ): Promise<State | undefined> {
-  return lastState(layer, JSON.stringify([gpu?.info, frame, view.size, view.window]), async () => {
-    if (!gpu) return undefined;
+  return lastState(layer, JSON.stringify([given?.info, frame, view.size, view.window]), async () => {
+    if (!given) return undefined;
+    const gpu = layer.animation?.user ? await given.guarded() : given;
     const queue = new CommandQueue(gpu);
     const target = new RenderTarget(gpu, view.size);
     const pass = open(layer, {
@@ -81,11 +95,12 @@ const lastOnCpu = lastResult<State>();
 
 export async function pick(layer: CircleLayer, request: PixelRequest): Promise<Shares> {
   const { frame, view, pixel, signal } = request;
-  const { circles } =
+  const state =
     (await stateOnGpu(layer, openOnGpu, request)) ??
     (await lastOnCpu(layer, frame, () => new CpuAnimation(layer, signal).advanceTo(frame)));
+  const circles = presentCircles(state, layer.look, moveTo(view, layer.look));
   const valuesOf = (index: number) =>
-    Object.fromEntries(COLUMNS.map((name, i) => [name, circles[Circle.words * index + i]]));
+    Object.fromEntries(COLUMNS.map((name, i) => [name, state.circles[Circle.words * index + i]]));
   return {
     shares: circleShares(circles, layer.look, view.size, pixel).map((share) => ({
       ...share,

@@ -5,6 +5,7 @@ import type { State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import { Circle, VELOCITY_WORDS } from '../../scene/circles/layout.js';
 import { lookIn } from '../../scene/circles/look.js';
+import { moveTo, shownCircles } from '../../scene/circles/shown.js';
 import type { ReferenceContext, ReferencePass } from '../../scene/pass.js';
 import { BandRenderer } from './bands.js';
 import { CpuAnimation } from './cpu-animation.js';
@@ -44,9 +45,13 @@ export function openReference(layer: CircleLayer, context: ReferenceContext): Re
   const animation = new CpuAnimation(layer, context.signal);
   const renderer = new BandRenderer(drawPlainBand);
   return {
-    async draw(frame, _, image, gpuState) {
+    async draw(frame, view, image, gpuState) {
       const state = await animation.advanceTo(frame, gpuState);
-      await renderer.draw(state.circles, lookIn(layer.look, context), image);
+      await renderer.draw(
+        shownCircles(state, layer.look, moveTo(view, layer.look)),
+        lookIn(layer.look, context),
+        image,
+      );
       if (!gpuState) return [PLAIN_CIRCLES];
       if (gpuState === state) return [USERS_STATE, PLAIN_CIRCLES];
       const problem = stateMismatch(state, gpuState);

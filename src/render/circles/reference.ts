@@ -32,7 +32,7 @@ export function drawRows(
   const topJ = bottom + height - 1 - rows.first;
   const canvas = background(look, size, rows);
   const isSnow = look.shading === 'snow';
-  const { antialias = false } = look;
+  const { antialias = false, isAdded = false } = look;
 
   for (let at = 0; at < circles.length; at += Circle.words) {
     const x = circles[at + X];
@@ -84,6 +84,12 @@ export function drawRows(
         }
         onBlend?.(at / Circle.words, column, alpha);
         const pixel = 4 * (row * width + column);
+        if (isAdded) {
+          canvas[pixel] += alpha * red;
+          canvas[pixel + 1] += alpha * green;
+          canvas[pixel + 2] += alpha * blue;
+          continue;
+        }
         canvas[pixel] = mix(canvas[pixel], red, alpha);
         canvas[pixel + 1] = mix(canvas[pixel + 1], green, alpha);
         canvas[pixel + 2] = mix(canvas[pixel + 2], blue, alpha);
@@ -91,7 +97,9 @@ export function drawRows(
       }
     }
   }
-  return look.isStacked ? new Float32Array(canvas) : toLevels(canvas);
+  return look.isStacked
+    ? new Float32Array(canvas).map((level) => (isAdded ? Math.min(level, 1) : level))
+    : toLevels(canvas);
 }
 
 /** Linear in the squared distance, and a half at the radius, so that it adds up to the disc's area. */

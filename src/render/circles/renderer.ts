@@ -101,6 +101,7 @@ export class CircleRenderer {
     const layout = circleLayout({
       IS_ANTIALIASED,
       IS_TRANSPARENT: Number(isTransparent(look.background)),
+      IS_ADDED: Number(look.isAdded ?? false),
       IS_STACKED: Number(this.target.isStacked),
     });
     const gridLayout = circleLayout({ IS_ANTIALIASED, MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });

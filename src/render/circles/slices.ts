@@ -16,6 +16,13 @@ export function sliceSpans(count: number): { first: number; count: number }[] {
   return count === 0 ? [{ first: 0, count: 0 }] : spans(count, SLICE_SIZE);
 }
 
+export function createSlices(buffers: Buffers, count: number): Slice[] {
+  return sliceSpans(count).map((span) => ({
+    ...span,
+    circles: { buffer: buffers.create('circles', CIRCLE_BYTES * span.count) },
+  }));
+}
+
 export function uploadSlices(buffers: Buffers, circles: Float32Array): Slice[] {
   return sliceSpans(circles.length / Circle.words).map(({ first, count }) => {
     const part = circles.subarray(first * Circle.words, (first + count) * Circle.words);

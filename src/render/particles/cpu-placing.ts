@@ -2,7 +2,8 @@
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { Circle, COLOR } from '../../scene/circles/layout.js';
-import { circleColumns, inDrawOrder, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
+import { moveTo, toUnitSquare, type Move } from '../../scene/circles/shown.js';
+import { inDrawOrder, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
 import { type ParticleLayer } from '../../scene/particles/layer.js';
 import {
   isTooDeep,
@@ -13,6 +14,7 @@ import {
   projectionAt,
   type Placement,
 } from '../../scene/particles/placement.js';
+import { columnsWithTrails } from '../../scene/particles/trails.js';
 import type { FrameAfter } from '../../scene/pass.js';
 import type { View } from '../../scene/view.js';
 import { projectSpheres } from './reference-projection.js';
@@ -54,7 +56,7 @@ export function circleSource(
   layer: ParticleLayer,
   frameAfter: FrameAfter,
 ): (frame: number, view: View) => Promise<Float32Array> {
-  const columnsOf = preparingAhead(layer, (frame) => circleColumns(layer, frame), frameAfter);
+  const columnsOf = preparingAhead(layer, columnsWithTrails(layer), frameAfter);
   let last: { key: string; view: View; circles: Float32Array } | undefined;
 
   return async (frame, view) => {
@@ -66,4 +68,9 @@ export function circleSource(
     }
     return layer.hasDepth && !isFlattened ? projectSpheres(last.circles, projectionAt(view, frame)) : last.circles;
   };
+}
+
+/** An animation's circles are placed once, for the view before any keyframes move it. */
+export function animationMove({ look }: ParticleLayer, view: View): Move | undefined {
+  return view.fitted && moveTo(view, look, toUnitSquare(view.fitted, look));
 }

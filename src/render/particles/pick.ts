@@ -11,9 +11,9 @@ import { columnsSeen, isTooDeep, placementOf, projectionAt } from '../../scene/p
 import type { Pixel, PixelRequest, Shares } from '../../scene/pass.js';
 import { axesAt, centreAt, type View } from '../../scene/view.js';
 import { requireGpuState } from '../circles/cpu-animation.js';
-import { circleShares, stateOnGpu } from '../circles/pick.js';
-import { placeCircles } from './cpu-placing.js';
-import { openOnGpu } from './gpu-pass.js';
+import { circleShares, presentCircles, stateOnGpu } from '../circles/pick.js';
+import { openOnGpu as openAnimated } from './animated-pass.js';
+import { animationMove, placeCircles } from './cpu-placing.js';
 import { depthOrder, projectSpheres } from './reference-projection.js';
 
 interface Aim {
@@ -68,7 +68,8 @@ async function circlesNear(
 ): Promise<{ circles: Float32Array; rows?: Uint32Array }> {
   const { frame, view, pixel } = request;
   if (layer.animation) {
-    const { circles } = requireGpuState(await stateOnGpu(layer, openOnGpu, request));
+    const state = requireGpuState(await stateOnGpu(layer, openAnimated, request));
+    const circles = presentCircles(state, layer.look, animationMove(layer, view));
     return { circles, rows: all.keys && stableOrder(all.keys) };
   }
   const near = await overRows(listNear, all.count, all.parts, aimAt(layer, view, frame, pixel));

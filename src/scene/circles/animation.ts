@@ -1,7 +1,5 @@
 /** What an animation is. The same step is written twice, in WGSL and in TypeScript, and must give the same bits. */
-import { inputError } from '../../core/errors.js';
-import { withDefaults } from '../../options/option.js';
-import { STEP_OPTIONS, type StepOptions } from '../../options/particles.js';
+import type { UserCode } from '../../gpu/shader.js';
 
 /** Everything that a step may change. */
 export interface State {
@@ -9,13 +7,22 @@ export interface State {
   readonly circles: Float32Array;
   /** VELOCITY_WORDS floats per circle, or empty in a still scene. */
   readonly velocities: Float32Array;
+  /** For trails, the circles of the frames before this one, from the oldest. */
+  readonly past?: readonly Float32Array[];
 }
 
 export interface Animation {
-  /** Defines `advance` for wgsl/render/circles/animate.wgsl: a path under wgsl/, or a user's code. */
-  readonly wgsl: string | { readonly name: string; readonly code: string };
-  /** One step of every circle, on the CPU. A user's animation has none. */
-  readonly step?: (state: State, table: Float32Array) => void;
+  /** A built-in animation defines `advance` in this file under wgsl/, and takes the same step on the CPU. */
+  readonly wgsl?: string;
+  readonly step?: (state: State, table: Float32Array, seed: number) => void;
+  readonly user?: UserCode;
+  readonly hasSpawn?: boolean;
+  /** Which other particles a step looks at: those within REACH, those it names, and perhaps all of them. */
+  readonly sees?: Readonly<Partial<Record<'neighbors' | 'all', boolean>>>;
+  /** Its code has variables that would outlive a step, if one dispatch took several. */
+  readonly hasVariables?: boolean;
+  /** Steps in a frame. The default is 1. */
+  readonly substeps?: number;
   /** For `random` in the WGSL. */
   readonly seed?: number;
 }
@@ -40,11 +47,5 @@ export function stillState(circles: Float32Array): InitialState {
 
 export const DT = Math.fround(1 / 60);
 
-/** `step` is the code itself. */
-export function userAnimation(options: StepOptions): Animation | undefined {
-  const { step, stepName, seed } = withDefaults(STEP_OPTIONS, options);
-  if (step === undefined) return undefined;
-  if (!/\badvance\b/.test(step))
-    throw inputError(`${stepName} must define fn advance(before: Particle, index: u32) -> Particle`);
-  return { wgsl: { name: stepName, code: step }, seed };
-}
+/** Particles that see each other lie in one binding. */
+export const MAX_INTERACTING = 2 ** 22;

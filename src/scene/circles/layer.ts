@@ -8,6 +8,6 @@ export interface CircleLayer {
   /** Called by each renderer, which may change what it gets. Ten million circles are not made until they are drawn. */
   readonly initial: () => InitialState | LentCircles;
   readonly animation?: Animation;
-  /** Steps of the animation taken before a frame is drawn. */
+  /** Frames of the animation, each of its substeps, that are taken before a frame is drawn. */
   readonly stepsAt: (frame: number) => number;
 }

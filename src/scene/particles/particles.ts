@@ -19,13 +19,16 @@ import { applyMapping, type Mappings } from './mappings.js';
 import { DENSITY, type Role, type Roles } from './roles.js';
 
 const MEASURES = ['x', 'y', 'z', 'radius', 'alpha', 'weight'] as const;
-export const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id'];
+export const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id', 'vx', 'vy', 'vz'];
 /** A frame that lacks one of these columns can still be drawn. */
 const OPTIONAL_ROLES: readonly Role[] = ['color', 'red', 'green', 'blue', 'element', 'id', 'altloc', 'ion', 'listed'];
 
 type RoleColumns = Record<'x' | 'y', Numbers> &
   Partial<
-    Record<'z' | 'radius' | 'alpha' | 'red' | 'green' | 'blue' | 'id' | 'weight' | 'ion' | 'listed', Numbers> &
+    Record<
+      'z' | 'radius' | 'alpha' | 'red' | 'green' | 'blue' | 'id' | 'weight' | 'ion' | 'listed' | `v${'x' | 'y' | 'z'}`,
+      Numbers
+    > &
       Record<'color' | 'element' | 'kind' | 'sort' | 'altloc', Column>
   >;
 

@@ -6,7 +6,8 @@ import { dot, vector, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { cameraAxes, type Projection } from '../camera.js';
-import { FLAT_LOOK, framing } from '../circles/look.js';
+import { FLAT_LOOK, framesShown, framing } from '../circles/look.js';
+import { toUnitSquare } from '../circles/shown.js';
 import { valuesAt } from '../motion.js';
 import { axesAt, slabOf, type View } from '../view.js';
 import { clipColumns } from './clip.js';
@@ -31,10 +32,10 @@ export function placedValue(value: number, origin: number, scale: number): numbe
 }
 
 /** The window's coordinates at (0, 0) of the unit square, which spans `side` pixels. */
-function unitSquare({ size, area, window, scale }: View): { corner: [number, number]; side: number } {
-  const { side, left, bottom } = framing(size, FLAT_LOOK);
-  const below = size.height - area.y - area.height;
-  const corner: [number, number] = [window[0] - (left + area.x) / scale[0], window[1] - (bottom + below) / scale[1]];
+function unitSquare(view: View): { corner: readonly [number, number]; side: number } {
+  const { size, scale } = view;
+  const { side } = framing(size, FLAT_LOOK);
+  const corner = toUnitSquare(view, FLAT_LOOK).origin;
   if ([...corner, ...scale].every(Number.isFinite)) return { corner, side };
   throw inputError(
     'the positions are too large or too small for float64 to hold a view of them: give --view, or rescale them with --define',
@@ -98,7 +99,7 @@ export async function columnsSeen(
 /** Frames and views with the same key have the same `columnsSeen`. */
 export function columnsKey(layer: ParticleLayer, view: View, frame: number): string {
   return JSON.stringify([
-    dataFrameAt(layer, frame),
+    framesShown(frame, layer.animation ? FLAT_LOOK : layer.look).map((shown) => dataFrameAt(layer, shown)),
     slabOf(view, frame),
     isTooDeep(layer, view) && [axesAt(view, frame), axesAt(view, 0), view.pivot],
   ]);

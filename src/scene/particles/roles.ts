@@ -24,6 +24,9 @@ export type Role =
   | 'listed'
   | 'sort'
   | 'id'
+  | 'vx'
+  | 'vy'
+  | 'vz'
   | 'weight';
 
 export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Field>>;
@@ -172,6 +175,7 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
         : requireField(fields, String(given), what);
   const named = nature === 'atoms' ? firstOf(fields, 'element', 'species') : firstOf(fields, 'element');
   const element = named?.kind === 'text' ? named : undefined;
+  const velocity = (axis: string) => numbersIn(...['v', 'v_', 'vel_', 'velocity_'].map((stem) => stem + axis));
   const sortName = style.sort?.replace(/:(desc|asc)$/i, '');
   return {
     ...choosePositions(schema, style, doubt),
@@ -189,6 +193,7 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
           : undefined,
     alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
     sort: sortName === undefined || /^none$/i.test(sortName) ? undefined : requireField(fields, sortName, 'sorting'),
+    ...(style.step !== undefined && { vx: velocity('x'), vy: velocity('y'), vz: velocity('z') }),
     id: /^none$/i.test(sortName ?? '') ? undefined : numbersIn('id'),
   };
 }

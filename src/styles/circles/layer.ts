@@ -1,13 +1,15 @@
 import type { Size } from '../../core/image.js';
 import { Range } from '../../core/range.js';
+import type { GlowOptions } from '../../options/particles.js';
 import { circlePass } from '../../render/circles/pass.js';
 import { buildScene } from '../../scene/circles/built-in/catalog.js';
 import type { SceneDefinition } from '../../scene/circles/built-in/definition.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
-import { FLAT_LOOK, framing } from '../../scene/circles/look.js';
+import { FLAT_LOOK, framing, requireRoomForTrails, withGlow } from '../../scene/circles/look.js';
 import type { Layer } from '../../scene/layer.js';
 
 export function circleLayer(name: string, circles: CircleLayer): Layer {
+  requireRoomForTrails(circles.count, circles.look);
   function window(cell: Size) {
     const { side, left, bottom } = framing(cell, circles.look);
     return [left / side, bottom / side, (left + cell.width) / side, (bottom + cell.height) / side] as const;
@@ -25,7 +27,13 @@ export function circleLayer(name: string, circles: CircleLayer): Layer {
   };
 }
 
-export function builtInLayer(definition: SceneDefinition, seed = 0): Layer {
+export function builtInLayer(definition: SceneDefinition, seed = 0, glow: GlowOptions = {}): Layer {
   const { name, count, look = FLAT_LOOK, animation, stepsAt = (frame: number) => frame + 1 } = definition;
-  return circleLayer(name, { look, animation, stepsAt, count, initial: () => buildScene(definition, seed) });
+  return circleLayer(name, {
+    look: withGlow(look, glow),
+    animation: animation && { ...animation, seed },
+    stepsAt,
+    count,
+    initial: () => buildScene(definition, seed),
+  });
 }

@@ -2,8 +2,7 @@ import { inputError } from '../../core/errors.js';
 import { readText } from '../../formats/files.js';
 import { flagOf, pickOptions, type Options } from '../../options/option.js';
 import { WGSL_SCENE_OPTIONS, type CustomSceneOptions } from '../../options/particles.js';
-import { isWgsl, ORBIT_OPTIONS, type LayerOptions } from '../../options/scene.js';
-import { VIEW_OPTIONS } from '../../options/view.js';
+import { isWgsl, type LayerOptions } from '../../options/scene.js';
 import { findScene } from '../../scene/circles/built-in/catalog.js';
 import type { Layer } from '../../scene/layer.js';
 import { finished, type Draft } from '../style.js';
@@ -14,11 +13,11 @@ const USUAL_COUNT = 10_000;
 async function layerOf(options: LayerOptions & CustomSceneOptions): Promise<Layer> {
   const { scene: name = '', count = USUAL_COUNT, seed } = options;
   const definition = isWgsl(name) ? undefined : findScene(name);
-  const unfit: Options = { ...VIEW_OPTIONS, ...ORBIT_OPTIONS, ...(definition && WGSL_SCENE_OPTIONS) };
+  const unfit: Options = definition ? WGSL_SCENE_OPTIONS : {};
   const stray = Object.keys(pickOptions(unfit, options)).at(0);
   if (stray)
-    throw inputError(`${flagOf(stray, unfit[stray])} does not apply to ${name}, which has its own look and view`);
-  if (definition) return builtInLayer(definition, seed);
+    throw inputError(`${flagOf(stray, unfit[stray])} does not apply to ${name}, which has its own particles and look`);
+  if (definition) return builtInLayer(definition, seed, options);
   return (await import('./custom.js')).customLayer({ ...options, count, step: await readText(name), stepName: name });
 }
 

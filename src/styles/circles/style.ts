@@ -1,12 +1,12 @@
 /** Circles in the unit square: a built-in scene, or one that a user's WGSL makes. */
-import { WGSL_SCENE_OPTIONS } from '../../options/particles.js';
+import { GLOW_OPTIONS, WGSL_SCENE_OPTIONS } from '../../options/particles.js';
 import { isWgsl } from '../../options/scene.js';
 import type { Style } from '../style.js';
 
 export const CIRCLES: Style = {
   names: [],
   heading: 'Built-in and WGSL scenes',
-  options: WGSL_SCENE_OPTIONS,
+  options: { ...WGSL_SCENE_OPTIONS, ...GLOW_OPTIONS },
   takesBuiltIn: true,
   async claim({ scene, style }) {
     if (typeof scene !== 'string' || style !== undefined) return undefined;

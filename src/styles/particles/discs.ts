@@ -33,7 +33,8 @@ export function discLayer(source: ParticleLayer): Layer {
   const { style, look, hasDepth, particles, coloring, animation } = source;
   const hasOwnOpacity =
     (style.alpha ?? particles.roles.alpha) !== undefined || coloring.colors.some((color) => color[3] < 1);
-  const layer = { ...source, showsLonePoints: look.shading === 'flat' && !hasDepth && !animation && !hasOwnOpacity };
+  const isPlain = look.shading === 'flat' && !look.trails && !hasDepth && !animation;
+  const layer = { ...source, showsLonePoints: isPlain && !hasOwnOpacity };
   const common = tableLayer(layer, { legends: [...colorLegends(layer), ...bubbleLegends(layer)] });
   return {
     ...common,

@@ -3,8 +3,8 @@ import { inputError } from '../../core/errors.js';
 import type { Schema } from '../../data/trajectory.js';
 import { readText } from '../../formats/files.js';
 import type { ParticleOptions } from '../../options/particles.js';
-import { userAnimation, type Animation } from '../../scene/circles/animation.js';
-import { chooseLook } from '../../scene/circles/look.js';
+import type { Animation } from '../../scene/circles/animation.js';
+import { chooseLook, requireRoomForTrails } from '../../scene/circles/look.js';
 import type { Layer } from '../../scene/layer.js';
 import type { Tracks } from '../../scene/motion.js';
 import { chooseColoring, colorKey } from '../../scene/particles/coloring.js';
@@ -55,7 +55,9 @@ function withOrder(style: ParticleOptions, { color }: Roles): ParticleOptions {
 }
 
 async function animationOf(options: ParticleOptions): Promise<Animation | undefined> {
-  const { step, stepName } = options;
+  const { step, stepName, param, substeps } = options;
+  if ((step ?? param ?? substeps) === undefined) return undefined;
+  const { userAnimation } = await import('../../scene/circles/user-animation.js');
   return userAnimation(
     step === undefined || stepName !== undefined ? options : { ...options, step: await readText(step), stepName: step },
   );
@@ -103,6 +105,9 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
     );
     if (animation && (summary.frames > 1 || hasDepth))
       throw inputError('a WGSL step starts from a single frame of flat particles');
+    if (hasDepth && (look.isAdded || look.trails))
+      throw inputError(`--${look.isAdded ? 'blend add' : 'trails'} is for flat particles: --z none draws these flat`);
+    requireRoomForTrails(summary.mostParticles, look);
     if (isAsked && !hasDepth && !hasCompany)
       throw inputError('solids need 3-D data, with a z column, and without snow shading');
     // Discs cannot hide what another layer draws, so beside other 3-D layers they become spheres.

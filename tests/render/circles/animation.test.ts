@@ -17,6 +17,9 @@ for (const [name, seed, frames] of [
   ['fireworks', 7, [0, 72, 73, 74, 599]],
   ['hypnosis', 0, [0, 1, 599]],
   ['bouncingballs', 7, [0, 60, 9000]],
+  ['flock', 3, [0, 1, 40]],
+  ['sand', 3, [0, 1, 25]],
+  ['sparks', 3, [0, 1, 200]],
 ]) {
   test(`${name} has the CPU's state, bit for bit, at frames ${frames}`, async () => {
     const scene = builtInScene(name, { seed });
@@ -45,13 +48,13 @@ test("the fireworks' squared limit is where the rounded square root passes 0.25"
   assert.deepEqual([passes(1), passes(2)], [false, true]);
 });
 
-test('there are 17 scenes, found in any letter case', () => {
-  assert.equal(new Set(SCENES.map(({ name }) => name)).size, 17);
+test('there are 20 scenes, found in any letter case', () => {
+  assert.equal(new Set(SCENES.map(({ name }) => name)).size, 20);
   assert.equal(builtInScene('Bouncing-Balls').name, 'bouncingballs');
   assert.equal(builtInScene('RAND1m').name, 'rand1M');
   const animated = listScenes().filter((scene) => scene.animated);
   assert.deepEqual(
     animated.map(({ name }) => name),
-    ['snow', 'snowflakes', 'fireworks', 'hypnosis', 'bouncingballs'],
+    ['snow', 'snowflakes', 'fireworks', 'hypnosis', 'bouncingballs', 'flock', 'sand', 'sparks'],
   );
 });

@@ -37,7 +37,7 @@ fn main(invocation: Invocation) {
     atomicStore(&own_counts[thread], 0u);
   }
   workgroupBarrier();
-  if item_number(invocation) < job.count {
+  if item_number(invocation) >= job.first && item_number(invocation) < job.count {
     let reason = reason_for(circles[item_number(invocation)]);
     if reason < REASONS {
       atomicAdd(&own_counts[reason], 1u);

@@ -55,7 +55,8 @@ fn to_rgba(gathered: vec4f, background: vec4f) -> u32 {
   let total = over(gathered, background);
   var color = vec4f(total.rgb, 1.0);
   if IS_TRANSPARENT == 1u {
-    let alpha = exact(1.0 - total.w);
+    // Light needs as much opacity as it takes to carry its colour.
+    let alpha = max(exact(1.0 - total.w), min(max(total.r, max(total.g, total.b)), 1.0));
     color = select(vec4f(0.0), vec4f(total.rgb * exact_reciprocal(alpha), alpha), alpha > 0x1p-24);
   }
   // Adding 2²³ rounds to a whole number and leaves it in the low byte, under the bits of 2²³ itself.
@@ -65,7 +66,7 @@ fn to_rgba(gathered: vec4f, background: vec4f) -> u32 {
 
 fn put_pixel(pixel: u32, gathered: vec4f, background: vec4f) {
   if IS_STACKED == 1u {
-    put_floats(pixel, vec4f(gathered.rgb, 1.0 - gathered.w));
+    put_floats(pixel, vec4f(select(gathered.rgb, min(gathered.rgb, vec3f(1.0)), IS_ADDED == 1u), 1.0 - gathered.w));
   } else {
     pixels[pixel] = to_rgba(gathered, background);
   }

@@ -60,7 +60,7 @@ fn squared_offsets(centre: vec2f, samples: vec2f) -> vec2f {
 // Weights and colours have 12 significant bits each. Their products are exact, so fusing them changes nothing.
 fn blend(gathered: vec4f, source: vec4f) -> vec4f {
   let weight = bitcast<f32>(bitcast<u32>(gathered.w * source.a) & 0xfffff000u);
-  return gathered + weight * vec4f(source.rgb, -1.0);
+  return gathered + weight * vec4f(source.rgb, f32(IS_ADDED) - 1.0);
 }
 
 fn staged_over(word: u32, place: vec2u) -> u32 {

@@ -23,7 +23,7 @@ export const BOUNCING_BALLS: SceneDefinition = {
   description: 'balls that bounce and come to rest',
   count: BALLS,
   look: { ...FLAT_LOOK, keep: 'bottom' },
-  animation: { wgsl: 'render/circles/animations/bouncing-balls.wgsl', step },
+  animation: { wgsl: 'render/animation/built-in/bouncing-balls.wgsl', step },
   build(scene, random) {
     for (let i = 0; i < BALLS; i++) {
       scene.add(random.unit(), random.unit(), 0.05, [RED, GREEN, BLUE][i % 3]);

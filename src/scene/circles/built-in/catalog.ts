@@ -5,8 +5,11 @@ import type { InitialState } from '../animation.js';
 import { BOUNCING_BALLS } from './bouncing-balls.js';
 import { SceneBuilder, type SceneDefinition } from './definition.js';
 import { FIREWORKS } from './fireworks.js';
+import { FLOCK } from './flock.js';
 import { HYPNOSIS } from './hypnosis.js';
+import { SAND } from './sand.js';
 import { SNOW_SCENES } from './snow.js';
+import { SPARKS } from './sparks.js';
 import { STILL_SCENES } from './still.js';
 
 export const SCENES: readonly SceneDefinition[] = [
@@ -14,6 +17,9 @@ export const SCENES: readonly SceneDefinition[] = [
   FIREWORKS,
   HYPNOSIS,
   BOUNCING_BALLS,
+  FLOCK,
+  SAND,
+  SPARKS,
   ...STILL_SCENES,
 ];
 

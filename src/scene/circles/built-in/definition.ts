@@ -10,7 +10,7 @@ export interface SceneDefinition {
   /** Flat shading on white when left out. */
   readonly look?: Look;
   readonly animation?: Animation;
-  /** Steps taken before frame `frame` is drawn: frame + 1 when left out. */
+  /** The animation's frames that pass before frame `frame` is drawn: frame + 1 when left out. */
   readonly stepsAt?: (frame: number) => number;
   /** Adds `count` circles, farthest first. */
   build(scene: SceneBuilder, random: Random): void;

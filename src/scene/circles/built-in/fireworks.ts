@@ -23,7 +23,7 @@ export const FIREWORKS: SceneDefinition = {
   name: 'fireworks',
   description: 'rings of sparks that spread and start again',
   count: COUNT,
-  animation: { wgsl: 'render/circles/animations/fireworks.wgsl', step },
+  animation: { wgsl: 'render/animation/built-in/fireworks.wgsl', step },
   build(scene, random) {
     scene.table = new Float32Array(4 * COUNT);
     const centres = Array.from({ length: CENTRES }, () => [random.unit(), random.unit()]);

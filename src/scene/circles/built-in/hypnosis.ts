@@ -15,7 +15,7 @@ export const HYPNOSIS: SceneDefinition = {
   name: 'hypnosis',
   description: 'concentric circles that grow',
   count: RINGS,
-  animation: { wgsl: 'render/circles/animations/hypnosis.wgsl', step },
+  animation: { wgsl: 'render/animation/built-in/hypnosis.wgsl', step },
   build(scene, random) {
     for (let i = 0; i < RINGS; i++) scene.add(0.5, 0.5, f(0.02) + f(i * f(0.02)), ANY_COLOR(random));
   },

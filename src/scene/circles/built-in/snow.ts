@@ -72,7 +72,7 @@ const build: SceneDefinition['build'] = (scene, random) => {
 const snow = {
   count: FLAKES,
   look: SNOW_LOOK,
-  animation: { wgsl: 'render/circles/animations/snow.wgsl', step },
+  animation: { wgsl: 'render/animation/built-in/snow.wgsl', step },
   build,
 };
 

@@ -1,0 +1,3 @@
+fn spawn(given: Particle, index: u32) -> Particle {
+  return given;
+}
