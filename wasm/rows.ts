@@ -50,6 +50,7 @@ let separator: u8 = 0;
 let mark = 0;
 let allowsSurplus = false;
 let hasCounts = false;
+let readsDates = false;
 let position: usize = 0;
 let lines = 0;
 let innerLines = 0;
@@ -105,6 +106,7 @@ export function configure(
   markByte: u8,
   surplus: bool,
   counts: bool,
+  dates: bool,
 ): void {
   owner = number;
   columnCount = columns;
@@ -112,6 +114,7 @@ export function configure(
   mark = markByte == separatorByte ? -1 : <i32>markByte;
   allowsSurplus = surplus;
   hasCounts = counts;
+  readsDates = dates;
   position = TEXT;
   lines = 0;
 }
@@ -179,6 +182,48 @@ function scanNumber(start: usize, target: usize): usize {
   else if (abs(power) > MAX_POWER || isNaN((value = scaled(mantissa, power, dropped > 0)))) return start;
   store<u64>(target, reinterpret<u64>(value) | ((<u64>(sign == MINUS)) << 63));
   return at;
+}
+
+/** Far from any real value, so that one cell which is no digit spoils the whole date. */
+function twoDigits(at: usize): i32 {
+  const tens = <u32>load<u8>(at) - 48;
+  const ones = <u32>load<u8>(at, 1) - 48;
+  return tens < 10 && ones < 10 ? 10 * tens + ones : 10000;
+}
+
+/** The seconds of 2024-01-31, with perhaps a time to the second, a fraction and a Z; or NaN for any other spelling. */
+function isoDate(first: usize, last: usize): f64 {
+  const isQuoted = load<u8>(first) == QUOTE && load<u8>(last - 1) == QUOTE;
+  const start = first + <usize>isQuoted;
+  let end = last - <usize>isQuoted;
+  if (end < start + 10 || load<u8>(start, 4) != MINUS || load<u8>(start, 7) != MINUS) return NaN;
+  const year = 100 * twoDigits(start) + twoDigits(start + 2);
+  const month = twoDigits(start + 5);
+  const day = twoDigits(start + 8);
+  const isLeap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+  const length = month == 2 ? 28 + <i32>isLeap : 30 + ((month + (month >> 3)) & 1);
+  if (year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1 || day > length) return NaN;
+  // Years that start in March have their leap day last.
+  const years = year - <i32>(month < 3);
+  const days = 365 * years + years / 4 - years / 100 + years / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day - 719469;
+  if (end == start + 10) return 86400.0 * days;
+
+  if (load<u8>(end - 1) == 90) end--;
+  const between = load<u8>(start, 10);
+  if (end < start + 19 || (between != SPACE && between != 84) || load<u8>(start, 13) != 58 || load<u8>(start, 16) != 58)
+    return NaN;
+  const hour = twoDigits(start + 11);
+  const minute = twoDigits(start + 14);
+  const second = twoDigits(start + 17);
+  if (hour > 23 || minute > 59 || second > 59) return NaN;
+  if (end > start + 19 && (load<u8>(start, 19) != 46 || end == start + 20 || end > start + 29)) return NaN;
+  let fraction: u32 = 0;
+  for (let at = start + 20; at < end; at++) {
+    if (<u32>load<u8>(at) - 48 > 9) return NaN;
+    fraction = 10 * fraction + load<u8>(at) - 48;
+  }
+  const whole = 86400.0 * days + (3600 * hour + 60 * minute + second);
+  return fraction == 0 ? whole : whole + <f64>fraction / load<f64>(powerAt(<i32>(end - start) - 20));
 }
 
 /** Most cells that are not numbers repeat, and are then known by their bytes without making a string. */
@@ -309,7 +354,8 @@ export function parse(length: usize, most: i32): i32 {
         stop = cellEnd(at, end);
         if (stop == 0) return rows;
         if (stop - position > MAX_LINE_BYTES) refuseLength();
-        if (wanted != 0) store<f64>(target, rememberedMeaning(at, stop, cells));
+        const date = wanted > 0 && readsDates ? isoDate(at, stop) : NaN;
+        if (wanted != 0) store<f64>(target, isNaN(date) ? rememberedMeaning(at, stop, cells) : date);
       }
       cells++;
       if (stop - at > 2 || (stop > at && load<u8>(at) != QUOTE)) filledCells = cells;

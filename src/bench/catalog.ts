@@ -10,6 +10,7 @@ import { pngLine } from './files.js';
 import { FLOCK_COMMAND, FLOCK_STEP } from './flock.js';
 import { ISOSURFACE } from './isosurface.js';
 import { KD_BUILD, KD_QUERY } from './kdtree.js';
+import { LARGE_FILE_LINES } from './large-files.js';
 import type { Line } from './line.js';
 import { ownSceneLine } from './own-scene.js';
 import { CUDA_ON_H100 } from './peers.js';
@@ -31,6 +32,7 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
   aggregates: [aggregateLine('count100M', 1e8, false), aggregateLine('smooth10M', 1e7, true)],
   files: [pngLine('snowflakes'), pngLine('fireworks')],
   commands: [...COMMAND_LINES, FLOCK_COMMAND, VIEW_LINE],
+  large: LARGE_FILE_LINES,
   particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
   cpu: Object.keys(CUDA_ON_H100).map(cpuLine),
   systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, FLOCK_STEP, PHOTONS],

@@ -36,7 +36,7 @@ import { dcd, xtc } from './trajectories.js';
 const NEIGHBORS = 8;
 
 /** `expected` makes the scene that the command should draw, by a route that shares no threads with the command's. */
-function pictureLine(
+export function pictureLine(
   name: string,
   input: (context: BenchContext) => Promise<string>,
   flags: string,
@@ -84,16 +84,17 @@ const NEIGHBORS_LINE: Line = {
 };
 
 /** `problemIn` says what is wrong with the report of the last run, if anything is. */
-function reportLine(
+export function reportLine(
   name: string,
-  argsFor: (context: BenchContext, out: string) => string[],
+  argsFor: (context: BenchContext, out: string) => string[] | Promise<string[]>,
   problemIn: (report: Report, context: BenchContext, out: string) => Promise<string | undefined>,
 ): Line {
   return {
     name,
     async measure(context) {
       const out = join(context.scratch, 'out');
-      const samples = await repeatProcess(context, out, () => timeCommand([...argsFor(context, out), '--out', out]));
+      const args = [...(await argsFor(context, out)), '--out', out];
+      const samples = await repeatProcess(context, out, () => timeCommand(args));
       const report = await readReport(out);
       const problem = await problemIn(report, context, out);
       if (problem) throw new WrongResult(problem);
@@ -173,6 +174,11 @@ export const COMMAND_LINES: readonly Line[] = [
   NEIGHBORS_LINE,
   ISOSURFACE_LINE,
   PHOTONS_LINE,
+  reportLine(
+    'process-check',
+    () => ['--scene', 'snowflakes', '--frames', '60', '--check'],
+    ({ check }) => Promise.resolve(check?.passed ? undefined : 'its check did not pass'),
+  ),
   {
     name: 'process-snowflakes',
     measure: (context) =>

@@ -1,6 +1,6 @@
 /** The measures of a scene's isosurfaces, for the report and in words. */
 import { counted, shortNumber } from '../core/words.js';
-import { joinMeshes, measureLargeMesh, type MeshMeasures, type NamedMesh } from '../data/mesh.js';
+import { joinMeasures, measureLargeMesh, type MeshMeasures, type NamedMesh } from '../data/mesh.js';
 import type { Report } from '../output/report.js';
 
 function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures, name: string): string {
@@ -21,8 +21,7 @@ export async function measureSurfaces(
 ): Promise<Pick<Report, 'mesh' | 'warnings'>> {
   const [{ value: iso, name }] = meshes;
   const hasLabels = name.startsWith('label');
-  const whole = await measureLargeMesh(joinMeshes(meshes));
-  if (meshes.length === 1 && !hasLabels) return { mesh: { iso, ...whole } };
+  if (meshes.length === 1 && !hasLabels) return { mesh: { iso, ...(await measureLargeMesh(meshes[0])) } };
   const parts = await Promise.all(
     meshes.map(async (part) => ({ name: part.name, value: part.value, ...(await measureLargeMesh(part)) })),
   );
@@ -32,7 +31,7 @@ export async function measureSurfaces(
     parts.some((part, i) => parts.slice(0, i).some((other) => mayTouch(part, other)));
   const warning =
     'STL has no parts, so labels that touch are not manifold in it: write GLB or OBJ, or one label at a time';
-  return { mesh: { iso, ...whole, parts }, warnings: isJoined ? [warning] : [] };
+  return { mesh: { iso, ...joinMeasures(parts), parts }, warnings: isJoined ? [warning] : [] };
 }
 
 export function describeSurfaces(mesh: NonNullable<Report['mesh']>, path?: string): string {

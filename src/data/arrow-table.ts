@@ -48,6 +48,13 @@ function firstValues(source: Iterable<unknown>): unknown[] {
   return values;
 }
 
+/** Whether the first column of this part of a table tells all that the whole would of what the column holds. */
+export function hasFullSample({ type }: ArrowField, table: ArrowTable): boolean {
+  if (type.dictionary) return !isOrdered(type) || table.numRows > 0;
+  if (![...STRINGS, ...LISTS, TYPE.struct].includes(type.typeId)) return true;
+  return firstValues(table.getChildAt(0) as ArrowColumn).length === SAMPLED_TEXTS;
+}
+
 /** `example` is one of the values, from which a list takes its length. */
 function shapeOf({ typeId, children }: ArrowType, example: unknown): Shape {
   const value = example as (Record<string, unknown> & { length?: number }) | null | undefined;

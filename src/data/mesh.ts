@@ -136,6 +136,21 @@ export async function measureLargeMesh(mesh: Mesh): Promise<MeshMeasures> {
   );
 }
 
+/** @internal The measures of several meshes as one. */
+export function joinMeasures(parts: readonly MeshMeasures[]): MeshMeasures {
+  const total = (of: (part: MeshMeasures) => number) => sum(parts.map(of));
+  const closed = parts.every((part) => part.closed);
+  const volume = total((part) => (part.volume ?? 0) * (part.inverted ? -1 : 1));
+  return {
+    vertices: total((part) => part.vertices),
+    triangles: total((part) => part.triangles),
+    area: total((part) => part.area),
+    closed,
+    ...(closed && { volume: Math.abs(volume), inverted: volume < 0 }),
+    ...boundsOf(parts.flatMap(({ vertices, min, max }) => (vertices > 0 ? [...min, ...max] : []))),
+  };
+}
+
 /** The mesh of one label or one isovalue. */
 export interface NamedMesh extends Mesh {
   readonly name: string;

@@ -5,10 +5,14 @@ import { inputError, messageOf } from '../core/errors.js';
 import { sum } from '../core/math.js';
 
 /** Deflate expands at most about a thousand times, so this bounds what one step can unpack. */
-const PACKED_STEP_BYTES = 2 ** 15;
+const PACKED_STEP_BYTES = { first: 2 ** 15, most: 2 ** 18 };
+/** A frame's rows are read again soon after they were passed over, so the latest bytes are kept for a moment. */
+const RECENT = { bytes: 2 ** 27, chunks: 512, ms: 1000 };
 /** Real tables shrink to a third or a tenth. Past this much text, a far higher ratio is a bomb. */
 const BOMB = { bytes: 2 ** 25, ratio: 200 };
+const USUAL_RATIO = 20;
 const MAX_CURSORS = 16;
+const CHUNK_BYTES = 2 ** 20;
 
 interface Cursor {
   readonly owner: Gzip;
@@ -19,6 +23,15 @@ interface Cursor {
 
 /** Places in any stream where reading has stopped, the most recent last. A series may have thousands of files. */
 const cursors: Cursor[] = [];
+
+const recent: Omit<Cursor, 'chunks'>[] = [];
+let forgetting: NodeJS.Timeout | undefined;
+
+function remember({ owner, chunk, start }: Cursor): void {
+  recent.push({ owner, chunk, start });
+  while (sum(recent.map((each) => each.chunk.length)) > RECENT.bytes || recent.length > RECENT.chunks) recent.shift();
+  (forgetting ??= setTimeout(() => recent.splice(0), RECENT.ms).unref()).refresh();
+}
 
 export class Gzip {
   /** The stream stops before its own end. Known once everything has been read. */
@@ -38,6 +51,10 @@ export class Gzip {
   /** Empty at the end. */
   async read(offset: number): Promise<Buffer> {
     if (offset >= this.length) return Buffer.alloc(0);
+    const known = recent.findLast(
+      ({ owner, start, chunk }) => owner === this && start <= offset && offset < start + chunk.length,
+    );
+    if (known) return known.chunk.subarray(offset - known.start);
     const behind = cursors.filter(({ owner, start }) => owner === this && start <= offset);
     const nearest = behind.sort((a, b) => a.start - b.start).at(-1);
     const cursor = nearest
@@ -48,6 +65,7 @@ export class Gzip {
       cursor.start += cursor.chunk.length;
       if (next.done) return this.read((this.length = cursor.start));
       cursor.chunk = next.value;
+      remember(cursor);
     }
     if (cursors.push(cursor) > MAX_CURSORS) void cursors.shift()?.chunks.return(undefined);
     return cursor.chunk.subarray(offset - cursor.start);
@@ -56,23 +74,31 @@ export class Gzip {
   /** A piped gunzip drops what it holds when it fails, and here everything before a cut is wanted. */
   private async *unpack(): AsyncGenerator<Buffer> {
     const ready: Buffer[] = [];
-    const gunzip = createGunzip({ chunkSize: 2 ** 18 }).on('data', (chunk: Buffer) => ready.push(chunk));
+    const gunzip = createGunzip({ chunkSize: CHUNK_BYTES }).on('data', (chunk: Buffer) => ready.push(chunk));
     const outcome = finished(gunzip).catch((error: unknown) => error);
+    let stored = 0;
+    let unpacked = 0;
+    const unpackStep = () => {
+      const isUsual = unpacked < USUAL_RATIO * stored;
+      const step = this.stored(stored, PACKED_STEP_BYTES[isUsual ? 'most' : 'first']);
+      return new Promise<number>((resolve) => {
+        const done = () => {
+          gunzip.off('close', done);
+          resolve(step.length);
+        };
+        if (step.length === 0 || gunzip.destroyed) resolve(0);
+        else gunzip.on('close', done).write(step, done);
+      });
+    };
     try {
-      for (let [stored, unpacked] = [0, 0]; !gunzip.destroyed;) {
-        const step = this.stored(stored, PACKED_STEP_BYTES);
-        if (step.length === 0) break;
-        await new Promise<void>((resolve) => {
-          const done = () => {
-            gunzip.off('close', done);
-            resolve();
-          };
-          gunzip.on('close', done).write(step, done);
-        });
-        stored += step.length;
-        unpacked += sum(ready.map(({ length }) => length));
+      for (let next = unpackStep(), length; (length = await next) > 0;) {
+        const chunks = ready.splice(0);
+        stored += length;
+        unpacked += sum(chunks.map((chunk) => chunk.length));
         if (stored > this.farthest.stored) this.farthest = { stored, unpacked };
-        yield* ready.splice(0);
+        // Another thread unpacks the next step while these are used.
+        next = unpackStep();
+        yield* chunks;
       }
       gunzip.end();
       const error = (await outcome) as NodeJS.ErrnoException | undefined;

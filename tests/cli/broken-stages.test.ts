@@ -23,6 +23,7 @@ const SKIPPED_WITHIN = fault(
   'index != excluded && place % 5u != 1u',
 );
 const CARELESS_ROUNDING = fault('wgsl/compute/kdtree/distances_float64.wgsl', 'vec2u(spot.low[axis],', 'vec2u(0u,');
+const CLEANING = 'wgsl/compute/isosurface/cleaning';
 const RING = 'isosurface -i inputs/ring.nrrd --iso 160 -s 24 --frames 1';
 const WATER = '-i inputs/water.xyz --frames 1 --quality draft -s 24';
 const CLOUD = '-i inputs/cloud.csv -s 24';
@@ -31,9 +32,26 @@ const PIXELS = /pixels? differs?; the worst/;
 
 const CASES = [
   [MOVED_VERTICES, RING, stage('marching cubes')],
-  [MOVED_VERTICES, `${RING} --largest --quality draft`, stage('marching cubes')],
+  [MOVED_VERTICES, `${RING} --largest --quality draft`, stage('marching cubes, largest pieces')],
+  [
+    fault(`${CLEANING}/select.wgsl`, '= normals[3u * item + i]', '= normals[3u * item]'),
+    `${RING} --largest --quality draft`,
+    stage('.*largest pieces'),
+  ],
+  [
+    fault(`${CLEANING}/swell.wgsl`, '3.0 * rate', '3.1 * rate'),
+    `${RING} --smooth 3 --quality draft`,
+    stage('.*smoothing'),
+  ],
+  [fault('wgsl/render/solids/pack.wgsl', '10u * axis', '10u * (2u - axis)'), RING, PIXELS],
+  [
+    fault('wgsl/render/animation/neighbors.wgsl', '<= limit', '<= 0.99 * limit'),
+    '--scene flock -s 24',
+    stage('animation'),
+  ],
+  [fault('wgsl/render/circles/show.wgsl', '* job.fade', '* sqrt(job.fade)'), '--scene sparks --start 6 -s 64', PIXELS],
   [BENT_NORMALS, `${RING} --style solid --quality draft`, stage('marching cubes')],
-  [MOVED_VERTICES, `${RING} --smooth 3 --quality draft`, stage('marching cubes')],
+  [MOVED_VERTICES, `${RING} --smooth 3 --quality draft`, stage('marching cubes, smoothing')],
   [MOVED_VERTICES, `${WATER} --style surface`, stage('molecular surface')],
   [SKIPPED_POINTS, `${WATER} --style surface`, stage('surface colours')],
   [SKIPPED_POINTS, `${WATER} --style licorice`, stage('bonds')],
@@ -68,7 +86,7 @@ const CASES = [
     stage('colour scale'),
   ],
   [
-    fault('wgsl/render/circles/animate.wgsl', '1.0f / 60.0f', '1.0f / 60.001f'),
+    fault('wgsl/render/animation/particle.wgsl', '1.0f / f32', '1.0001f / f32'),
     '--scene fireworks -s 24',
     stage('animation'),
   ],

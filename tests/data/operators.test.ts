@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import * as flechette from '@uwdata/flechette';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import * as arrow from 'apache-arrow';
 import { selectRows } from '../../src/data/frame.js';
 import { openTrajectory } from '../../src/formats/open.js';
-import { decodeArrow } from '../../src/formats/tables/arrow-ipc.js';
 import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
 
 const framesOf = async (...args) => (await readAll(...args)).frames;
@@ -114,7 +114,7 @@ test('a Buffer, a URL, rows and Arrow tables are read as their file is', async (
     [rows],
     table,
     bytes,
-    decodeArrow(bytes.slice().buffer),
+    flechette.tableFromIPC(bytes.slice()),
   ];
   for (const source of sources) assert.deepEqual(await framesOf(source), await framesOf(path));
   assert.deepEqual(await framesOf([{ x: 1 }, { y: 2 }]), [{ x: [1, NaN], y: [NaN, 2] }]);

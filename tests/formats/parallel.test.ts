@@ -3,6 +3,9 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
+import { gzipSync } from 'node:zlib';
+import * as arrow from 'apache-arrow';
+import { parseDate } from '../../src/core/dates.js';
 import { Random } from '../../src/core/random.js';
 import { npyHeader } from '../../src/formats/npy.js';
 import { openTrajectory } from '../../src/formats/open.js';
@@ -17,7 +20,7 @@ const ROWS = Array.from(
   (_, i) => `${i},${random.unit()},${random.draw() % 1000},kind${Math.floor(i / 1e5) + (i % 3)}`,
 );
 
-async function outcome(source, options) {
+async function outcome(source, options = {}) {
   try {
     const trajectory = await openTrajectory(source, options);
     const request = new Map(trajectory.schema.fields.map((field) => [field, 'any']));
@@ -142,4 +145,84 @@ test('where the flags leave nothing to fit, only the first frame and those drawn
   const draw = (scene) => drawImage(undefined, scene, { width: 64 });
   await assertWithin(0, await draw(alone), await draw(last), 'frame read early');
   await assert.rejects(draw(faulty), /"x" is not a number/);
+});
+
+test('JSON Lines with late keys, late text among numbers and a late fault', async () => {
+  const lines = Array.from({ length: 400_000 }, (_, i) =>
+    JSON.stringify({ x: i / 7, day: '2024-02-29', code: i % 9, at: [i, null] }),
+  );
+  const file = (changes) => Object.assign([...lines], changes).join('\n');
+  const { frames } = await same(file({ 7: '', 390_000: '{"code": "other", "late": true}' }));
+  assert.deepEqual([frames[0][0], frames[0].at(-1)[0], frames[0][5][0].at(-1)], [399_999, ['true'], 'other']);
+  assert.match((await same(file({ 390_000: '{"x": 1,}' }))).error, /line 390001/);
+});
+
+test('Arrow in many batches, with text, nulls, dates and a dictionary', async () => {
+  const columnOf = (valueAt, type?) =>
+    arrow.vectorFromArray(
+      Array.from({ length: 60_000 }, (_, i) => valueAt(i)),
+      type,
+    );
+  const batchAt = (batch) =>
+    new arrow.Table({
+      name: columnOf((i) => (i % 5 ? `n${batch + (i % 3)}` : null), new arrow.Utf8()),
+      pair: columnOf((i) => [i, batch], new arrow.List(new arrow.Field('item', new arrow.Float32()))),
+      x: columnOf((i) => (i % 11 ? i + batch : null), new arrow.Float32()),
+      when: columnOf((i) => new Date(1e9 * i), new arrow.TimestampMillisecond()),
+    });
+  const [first, ...rest] = Array.from({ length: 10 }, (_, batch) => batchAt(batch));
+  const whole = first.concat(...rest).assign(
+    new arrow.Table({
+      kind: arrow.vectorFromArray(
+        ROWS.concat(ROWS)
+          .slice(0, 6e5)
+          .map((row) => row.slice(-5)),
+      ),
+    }),
+  );
+  for (const format of ['file', 'stream']) {
+    const path = fileOf('large.arrow', arrow.tableToIPC(whole, format));
+    const { frames } = await outcome(path);
+    const expected = await outcome(whole);
+    assert.equal(frames[0][0], 6e5);
+    const widened = (frame) => frame.filter((_, place) => place !== 5);
+    assert.ok(isDeepStrictEqual(widened(frames[0]), widened(expected.frames[0])));
+    assert.deepEqual(
+      [...new Float32Array(frames[0][5].buffer).slice(-8, -5)],
+      [60_001, 60_002, 60_003].map((x) => ((x - 9) % 11 ? x : NaN)),
+    );
+  }
+});
+
+test('GRO, and gzipped frames', async () => {
+  const atom = (i) =>
+    `${String(i % 1e5).padStart(5)}SOL  ${['OW', 'HW1', 'HW2'][i % 3].padStart(5)}    1${[i % 97, i % 89, i % 83].map((at) => (at / 7).toFixed(3).padStart(8)).join('')}`;
+  await same(['water', 390_000, ...Array.from({ length: 390_000 }, (_, i) => atom(i)), '20 20 20', ''].join('\n'));
+  const frames = [0, 1, 2, 3]
+    .map(
+      () =>
+        `200000\n\n${Array.from({ length: 2e5 }, () => `C ${random.unit()} ${random.unit()} ${random.unit()}\n`).join('')}`,
+    )
+    .join('');
+  const packed = gzipSync(frames, { level: 1 });
+  assert.ok(packed.length > 2 ** 24);
+  assert.ok(
+    isDeepStrictEqual(await outcome(fileOf('large.xyz.gz', packed)), await outcome(fileOf('large.xyz', frames))),
+  );
+});
+
+test('dates in a table have the seconds that JavaScript gives them', async () => {
+  const instants = Array.from({ length: 3000 }, () =>
+    new Date(Math.round(2.8e14 * random.unit() ** 4 - 3e13 + random.draw())).toISOString(),
+  );
+  const spellings = instants.map(
+    (text, i) => [text, text.slice(0, 10), `"${text.slice(0, 19).replace('T', ' ')}"`][i % 3],
+  );
+  const { frames } = await outcome(fileOf('dates.csv', `when,y\n${spellings.map((text) => `${text},1\n`).join('')}`));
+  assert.deepEqual(
+    [...new Float64Array(frames[0][3].buffer)],
+    spellings.map((text) => parseDate(text.replaceAll('"', ''))),
+  );
+  const late = await outcome(fileOf('dates.csv', `when,y\n${'2023-02-28,1\n'.repeat(30_000)}2023-02-29,1\n`));
+  assert.match(late.error, /2023-02-29.* is not a number/);
 });

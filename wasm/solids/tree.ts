@@ -14,6 +14,7 @@ export const PADDING: f32 = 1e-5;
 /** Each solid's centre and then its number, which are put in order. */
 let items: usize = 0;
 let nextNode: usize = 0;
+let random: u32 = 1;
 
 // The box that was found last.
 let low = f32x4.splat(0);
@@ -56,7 +57,9 @@ function halve(first: i32, end: i32): i32 {
   const middle = first + 4 * ((end - first + 3) >> 3);
   const axis = widestAxis(first, end);
   for (let from = first, to = end - 1; from < to;) {
-    const pivot = coordinate((from + to) >> 1, axis);
+    // A fixed place would make an ordered chain take the square of its length.
+    random = random * 1664525 + 1013904223;
+    const pivot = coordinate(from + <i32>((<u64>random * <u64>(to - from + 1)) >> 32), axis);
     let i = from;
     let j = to;
     while (i <= j) {

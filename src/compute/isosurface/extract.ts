@@ -1,41 +1,38 @@
+import { awaitedLater } from '../../core/errors.js';
 import type { Span } from '../../core/math.js';
-import { onWorker, overRows, task, touchPages } from '../../core/parallel.js';
+import { onWorker, overRows, task, unshared } from '../../core/parallel.js';
 import type { Vector } from '../../core/vector.js';
 import type { Mesh } from '../../data/mesh.js';
 import type { Volume } from '../../data/volume.js';
 import type { Backend } from '../../gpu/backend.js';
 import { CommandQueue } from '../../gpu/commands.js';
-import type { Gpu } from '../../gpu/device.js';
 import { checkOptions } from '../../options/check.js';
 import { MESH_OPTIONS, type MeshOptions } from '../../options/isosurface.js';
 import { withDefaults } from '../../options/option.js';
-import { cleanMesh, needsCleaning } from './cleaning/clean.js';
+import { cleanOnCpu, cleanOnGpu } from './cleaning/clean.js';
+import { compileCleaning } from './cleaning/gpu-cleaner.js';
 import { downloadMesh, Extractor } from './extractor.js';
+import { compileJoining, GpuMesh, keepMesh } from './gpu-mesh.js';
 import type { Grid } from './grid.js';
 import { marchCubes } from './reference.js';
 import { gridOf, isovalueFor, type BuiltInVolume } from './volume-grid.js';
 
-/** Positions are relative to the grid's origin. */
-async function extractOnGpu(gpu: Gpu, grid: Grid, iso: number, frame: number, isShared: boolean): Promise<Mesh> {
-  const queue = new CommandQueue(gpu);
-  let extractor: Extractor | undefined;
+/** A power of two that makes the grid's longest step about 1. */
+function scaleOf({ axes }: Grid): number {
+  return 2 ** -Math.ceil(Math.log2(Math.max(...axes.map((axis) => Math.hypot(...axis)))));
+}
+
+/** A mesh that is too large for one binding comes to the host in parts. Positions are relative to the grid's origin. */
+async function extractOnGpu(queue: CommandQueue, grid: Grid, iso: number, frame: number): Promise<GpuMesh | Mesh> {
+  const [extractor, joining] = await Promise.all([Extractor.create(queue, grid), compileJoining(queue.gpu)]);
   try {
-    extractor = await Extractor.create(queue, grid);
     const batch = queue.batch();
     const { parts } = await extractor.extract(iso, frame, batch);
+    const whole = GpuMesh.join(queue.gpu, joining, parts, batch) ?? downloadMesh(batch, parts);
     await batch.submit();
-    const wanted: [GPUBuffer, Uint8Array][] = [];
-    const collect = downloadMesh(
-      { download: (source, target) => (wanted.push([source, target]), target) },
-      parts,
-      isShared,
-    );
-    touchPages(wanted.map(([, target]) => target));
-    for (const [source, target] of wanted) await queue.readInto(source, target);
-    return await collect();
+    return whole instanceof GpuMesh ? whole : await whole();
   } finally {
-    extractor?.dispose();
-    queue.dispose();
+    extractor.dispose();
   }
 }
 
@@ -60,21 +57,44 @@ export async function extractMesh(
   return meshOf(renderer, volume, options, false);
 }
 
-/** @internal With `isShared`, workers can go on to measure and write it. */
+/** @internal With `isForScene`, workers can go on to measure and write it, and a GPU keeps it to be drawn. */
 export async function meshOf(
-  renderer: Backend,
+  { gpu }: Backend,
   volume: Volume | BuiltInVolume,
   options: MeshOptions,
-  isShared: boolean,
+  isForScene: boolean,
 ): Promise<Mesh & { readonly iso: number }> {
-  const { cap, frame, iso: given, ...cleaning } = withDefaults(MESH_OPTIONS, checkOptions(MESH_OPTIONS, options));
+  const {
+    cap,
+    frame,
+    iso: given,
+    simplify = 1,
+    ...cleaning
+  } = withDefaults(MESH_OPTIONS, checkOptions(MESH_OPTIONS, options));
   const grid = gridOf(volume, cap);
   const iso = isovalueFor(grid, given);
-  const whole = renderer.gpu
-    ? await extractOnGpu(renderer.gpu, grid, iso, frame, isShared)
-    : await marchCubes(grid, iso, frame);
-  const mesh = needsCleaning(cleaning) ? await onWorker(cleanMesh, [whole, cleaning]) : whole;
-  await overRows(movePoints, mesh.positions.length / 3, mesh.positions, grid.origin);
+  const scale = scaleOf(grid);
+  const needsCleaning = Boolean(cleaning.largest) || Boolean(cleaning.smooth);
+  const queue = gpu && new CommandQueue(gpu);
+  if (gpu && needsCleaning) void awaitedLater(compileCleaning(gpu));
+  let mesh: GpuMesh | Mesh;
+  try {
+    mesh = queue ? await extractOnGpu(queue, grid, iso, frame) : await marchCubes(grid, iso, frame);
+    if (mesh instanceof GpuMesh) {
+      const onGpu = await cleanOnGpu(queue as CommandQueue, mesh, cleaning, scale);
+      mesh = await onGpu.download(queue as CommandQueue, isForScene);
+      if (gpu && isForScene && simplify === 1) keepMesh(gpu, mesh.positions, { mesh: onGpu, origin: grid.origin });
+      else onGpu.dispose();
+    } else if (needsCleaning) mesh = await onWorker(cleanOnCpu, [mesh, cleaning, scale]);
+  } finally {
+    queue?.dispose();
+  }
+  if (simplify < 1) mesh = await (await import('./cleaning/simplify-in-blocks.js')).simplifyMesh(mesh, simplify, scale);
+  if (grid.origin.some(Boolean)) await overRows(movePoints, mesh.positions.length / 3, mesh.positions, grid.origin);
+  const { positions, normals, indices } = mesh;
+  const arrays = isForScene
+    ? mesh
+    : { positions: unshared(positions), normals: unshared(normals), indices: unshared(indices) };
   const { space, metres } = 'builtIn' in volume ? {} : volume;
-  return { ...mesh, iso, ...(space && { space }), ...(metres && { metres }) };
+  return { ...arrays, iso, ...(space && { space }), ...(metres && { metres }) };
 }

@@ -104,16 +104,12 @@ export const shiftIndices = task(
 );
 
 /** Call the result, once, when the downloads have completed. */
-export function downloadMesh(
-  batch: Pick<Batch, 'download'>,
-  parts: readonly MeshPart[],
-  isShared = false,
-): () => Promise<Mesh> {
+export function downloadMesh(batch: Batch, parts: readonly MeshPart[]): () => Promise<Mesh> {
   const vertices = sum(parts.map(({ ownVertices }) => ownVertices));
   const mesh = {
-    positions: allocate(Float32Array, 3 * vertices, isShared),
-    normals: allocate(Float32Array, 3 * vertices, isShared),
-    indices: allocate(Uint32Array, 3 * sum(parts.map(({ triangles }) => triangles)), isShared),
+    positions: allocate(Float32Array, 3 * vertices),
+    normals: allocate(Float32Array, 3 * vertices),
+    indices: allocate(Uint32Array, 3 * sum(parts.map(({ triangles }) => triangles))),
   };
   let [firstVertex, firstTriangle] = [0, 0];
   const renumberings = parts.map(({ ownVertices, triangles, ...buffers }) => {

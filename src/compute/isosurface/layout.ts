@@ -33,10 +33,12 @@ export const SlabJob = struct('SlabJob', {
   zero: 'u32',
 });
 
+export const JoinJob = struct('JoinJob', { first_vertex: 'u32', first_corner: 'u32', corners: 'u32' });
+
 export function meshLayout(constants: Record<string, number> = {}): { name: string; code: string } {
   const fractions = Object.entries({ MARGIN, LEAST_SLOPE }).map(([name, value]) => `const ${name} = ${value};`);
   return {
     name: 'compute/isosurface/layout.ts',
-    code: [SlabJob.wgsl, ...fractions, wgslConstants({ CASE_WORDS, ...constants })].join('\n'),
+    code: [SlabJob.wgsl, JoinJob.wgsl, ...fractions, wgslConstants({ CASE_WORDS, ...constants })].join('\n'),
   };
 }

@@ -1,13 +1,14 @@
 import type { StageResult } from '../../core/stages.js';
 import type { Mesh } from '../../data/mesh.js';
+import type { CleaningOptions } from '../../options/isosurface.js';
 
 /** Some GPUs take the tiniest numbers for 0, which a normal's parts can be beside a fill value. */
 const NORMAL_SLACK = 1e-30;
 
 /** Meshes as a check compares them. */
-export function meshResult(meshes: readonly Mesh[]): StageResult {
+export function meshResult(meshes: readonly Mesh[], { largest, smooth }: CleaningOptions = {}): StageResult {
   return {
-    stage: 'marching cubes',
+    stage: ['marching cubes', ...(largest ? ['largest pieces'] : []), ...(smooth ? ['smoothing'] : [])].join(', '),
     method: 'every triangle, position and normal, bit for bit',
     isReferenceOnCpu: true,
     lists: meshes.flatMap(({ indices, positions, normals }) => [

@@ -1,25 +1,25 @@
 /** Wraps particles into the periodic cell, and makes copies of it. */
 import { inputError } from '../../core/errors.js';
-import { allocate } from '../../core/parallel.js';
+import type { Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
 import { combine, dot, reciprocalBasis, scaled, vector, type Vector } from '../../core/vector.js';
+import type { TableOptions } from '../../options/particles.js';
 import { positionFields, squaredOff } from '../cell.js';
 import { isLabels, requireRowCount, type Numbers } from '../column.js';
 import { findField } from '../field.js';
 import { selectRows, type Cell, type Frame } from '../frame.js';
-import type { TableOptions } from '../../options/particles.js';
 import type { ColumnRequest, Trajectory } from '../trajectory.js';
 import type { Operator } from './operator.js';
 
-/** `change` gives the new frame, and a `move` that changes a copy of each set of positions that is wanted. */
+/** Fills `moved` with one set of positions, changed. */
+type Move = (axes: readonly Numbers[], moved: readonly Float64Array[]) => unknown;
+
+/** `change` gives the new frame, and a `move` for each set of positions that is wanted. */
 function cellOperator(
   { name, schema, warnings }: Trajectory,
   options: TableOptions,
   verb: string,
-  change: (
-    frame: Frame,
-    cell: Cell,
-    positions?: Numbers[],
-  ) => { frame: Frame | Promise<Frame>; move: (axes: Float64Array[]) => void },
+  change: (frame: Frame, cell: Cell, positions?: Numbers[]) => { frame: Frame | Promise<Frame>; move: Move },
 ): Operator {
   const chosen = [options.x, options.y, options.z].flatMap((own) => (own && findField(schema.fields, own)) || []);
   const named = positionFields(schema.fields);
@@ -46,36 +46,49 @@ function cellOperator(
         const axes = fields.map((field) => {
           const column = columns.get(field);
           if (!column || isLabels(column)) throw inputError(`frame ${index} has no numbers for "${field.name}"`);
-          const copy = allocate(Float64Array, column.length);
-          copy.set(column);
-          return copy;
+          return column;
         });
-        move(axes);
-        fields.forEach((field, axis) => columns.set(field, axes[axis]));
+        const moved = axes.map(({ length }) => allocate(Float64Array, length));
+        await move(axes, moved);
+        fields.forEach((field, axis) => columns.set(field, moved[axis]));
       }
       return { ...frame, columns };
     },
   };
 }
 
+export const wrapSpan = task(
+  import.meta.url,
+  'wrapSpan',
+  (
+    { first, end }: Span,
+    { origin, edges, isPeriodic }: Cell,
+    axes: readonly Numbers[],
+    moved: readonly Float64Array[],
+  ) => {
+    moved.forEach((values, axis) => values.set(axes[axis].subarray(first, end), first));
+    const [x, y, z = new Float64Array(end - first).fill(origin[2])] = moved.map((values) =>
+      values.subarray(first, end),
+    );
+    const [x0, y0, z0] = origin;
+    reciprocalBasis(edges).forEach(([a, b, c], edge) => {
+      for (let i = 0; i < x.length && isPeriodic[edge]; i++) {
+        const images = Math.floor(a * (x[i] - x0) + b * (y[i] - y0) + c * (z[i] - z0));
+        if (images === 0) continue;
+        x[i] -= images * edges[edge][0];
+        y[i] -= images * edges[edge][1];
+        z[i] -= images * edges[edge][2];
+      }
+    });
+  },
+);
+
 /** Along the periodic edges only. A particle that is inside keeps its exact position. */
 export function wrap(source: Trajectory, options: TableOptions): Operator {
   return cellOperator(source, options, 'wrap', (frame, cell) => {
-    const { origin, edges, isPeriodic } = cell;
-    if (!isPeriodic.includes(true)) source.warnings.add('the cell is periodic along no edge, so nothing was wrapped');
-    const move = (axes: Float64Array[]) => {
-      const [x, y, z = new Float64Array(frame.count).fill(origin[2])] = axes;
-      reciprocalBasis(edges).forEach(([a, b, c], edge) => {
-        for (let i = 0; i < frame.count && isPeriodic[edge]; i++) {
-          const images = Math.floor(a * (x[i] - origin[0]) + b * (y[i] - origin[1]) + c * (z[i] - origin[2]));
-          if (images === 0) continue;
-          x[i] -= images * edges[edge][0];
-          y[i] -= images * edges[edge][1];
-          z[i] -= images * edges[edge][2];
-        }
-      });
-    };
-    return { frame, move };
+    if (!cell.isPeriodic.includes(true))
+      source.warnings.add('the cell is periodic along no edge, so nothing was wrapped');
+    return { frame, move: (axes, moved) => overRows(wrapSpan, frame.count, cell, axes, moved) };
   });
 }
 
@@ -122,11 +135,11 @@ export function replicate(source: Trajectory, counts: Vector, options: TableOpti
       cell: { ...cell, edges: [a, b, c] as const },
       bonds: bonds && replicatedBonds(bonds, count, cell, counts, positions),
     };
-    const move = (axes: Float64Array[]) => {
-      for (let copy = 1; copy < copies; copy++) {
+    const move: Move = (axes, moved) => {
+      for (let copy = 0; copy < copies; copy++) {
         const shift = combine(cell.edges, stepsOf(copy, counts));
-        axes.forEach((values, axis) => {
-          for (let i = copy * count; i < (copy + 1) * count; i++) values[i] += shift[axis];
+        moved.forEach((values, axis) => {
+          for (let i = copy * count; i < (copy + 1) * count; i++) values[i] = axes[axis][i] + shift[axis];
         });
       }
     };

@@ -16,6 +16,8 @@ const MOST_BYTES = 2 ** 31 - 1;
 /** The places in a row from `start` up to `end`, counted from 0. */
 export type Place = readonly [start: number, end: number];
 
+type RowTest = (bytes: Buffer, start: number, end: number) => boolean;
+
 export class FixedRows {
   private constructor(
     private readonly bytes: Buffer,
@@ -25,16 +27,15 @@ export class FixedRows {
   ) {}
 
   /** The first `count` lines of a stretch that `isRow` accepts. */
-  static async read(
-    file: InputFile,
-    stretch: Stretch,
-    count: number,
-    isRow: (bytes: Buffer, start: number, end: number) => boolean,
-  ): Promise<FixedRows> {
+  static async read(file: InputFile, stretch: Stretch, count: number, isRow: RowTest): Promise<FixedRows> {
     const bytes = await new ByteReader(file, stretch).take(MOST_BYTES);
     if (bytes.length === MOST_BYTES) throw inputError('a frame is over the limit of 2 GiB for this format');
+    return FixedRows.of(bytes, stretch.line ?? 0, count, isRow);
+  }
+
+  static of(bytes: Buffer, linesBefore: number, count: number, isRow: RowTest): FixedRows {
     const [starts, ends, lines] = [0, 1, 2].map(() => new Uint32Array(count));
-    for (let row = 0, start = 0, line = stretch.line ?? 0; row < count && start < bytes.length;) {
+    for (let row = 0, start = 0, line = linesBefore; row < count && start < bytes.length;) {
       let end = start;
       while (end < bytes.length && (bytes[end] > CR || (bytes[end] !== LF && bytes[end] !== CR))) end++;
       line++;

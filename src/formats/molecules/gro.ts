@@ -1,17 +1,22 @@
 /** GROMACS's format of fixed columns: for each frame a title, a count, the atoms and the box. */
 import { inputError } from '../../core/errors.js';
+import { inOrder, onWorker, task } from '../../core/parallel.js';
 import { counted, quoted } from '../../core/words.js';
+import { joinColumns } from '../../data/column.js';
 import { cellOfEdges } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
 import { frameOf, scaleColumns, spellTime, together } from '../columns.js';
-import type { ReadOptions, StoredFrame } from '../format.js';
+import { readStored, type FileVersion } from '../file-version.js';
+import type { ReadOptions, Selection, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { parseCount } from '../text/frames.js';
+import { LineIndex, type Piece } from '../text/line-index.js';
 import { IN_ANGSTROMS } from './atoms.js';
 import { FixedRows, fixedSources, type FixedColumns } from './fixed-rows.js';
 
 const NUMBERS_START = 20;
+const LEAST_PARALLEL_ROWS = 2 ** 11;
 
 /** The distance between two decimal points is the width of every number. */
 function widthIn(row: string): number {
@@ -41,15 +46,31 @@ function columnsLike(firstRow: string): FixedColumns {
 const isFilled = (bytes: Buffer, start: number, end: number) =>
   end - start > NUMBERS_START || bytes.toString('latin1', start, end).trim() !== '';
 
+/** Some columns of a piece of a frame's rows. */
+export const parseGroPiece = task(
+  import.meta.url,
+  'parseGroPiece',
+  (version: FileVersion, { start, end, line, filled }: Piece, firstRow: string, names: readonly string[]) => {
+    const rows = FixedRows.of(readStored(version, start, end - start), line, filled, isFilled);
+    const columns = columnsLike(firstRow);
+    return names
+      .map((name) => columns[name])
+      .map((column) => ('text' in column ? column.text(rows) : column.number(rows)));
+  },
+  'read',
+);
+
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
+  const index = LineIndex.of(file, options);
   for (let whole = 0; ; whole++) {
     const [title, countLine] = [(await reader.nextLine()) ?? '', await reader.nextFilledLine()];
     if (countLine === undefined && title.trim() === '' && whole > 0) return;
     const count = parseCount(countLine ?? '0', reader);
     const [firstRow] = (await reader.peek(256)).toString('latin1').split(/[\r\n]/);
     const [start, line] = [reader.offset, reader.line];
-    await reader.skipFilledLines(count);
+    const pieces = count < LEAST_PARALLEL_ROWS ? undefined : await index?.cut(reader, count);
+    if (!pieces) await reader.skipFilledLines(count);
     const [end, boxLine] = [reader.offset, await reader.nextFilledLine()];
     const box = boxLine?.split(/\s+/).map((word) => 10 * Number(word)) ?? [];
     if (box.length < 3 && (await reader.peek(1)).length === 0) {
@@ -73,6 +94,15 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       time: time && spellTime(Number(time)),
     } as const;
     const load = together(() => FixedRows.read(file, { start, end, line }, count, isFilled));
-    yield frameOf(about, fixedSources(columnsLike(firstRow), load));
+    const frame = frameOf(about, fixedSources(columnsLike(firstRow), load));
+    const readPieces = async (selection: Selection) => {
+      const places = [...selection.keys()];
+      const names = places.map((place) => frame.schema.fields[place].name);
+      const parse = (piece: Piece) =>
+        onWorker(parseGroPiece, [file.version as FileVersion, piece, firstRow, names], options.signal);
+      const parts = await inOrder(pieces?.map(parse) ?? []);
+      return { count, columns: new Map(places.map((place, i) => [place, joinColumns(parts.map((part) => part[i]))])) };
+    };
+    yield pieces ? { ...frame, read: readPieces } : frame;
   }
 }

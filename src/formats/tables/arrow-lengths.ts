@@ -15,7 +15,12 @@ const FOOTER: Layout = { lists: { 2: null, 3: null, 4: null }, tables: { 1: SCHE
 const HEADERS: Partial<Record<number, Layout>> = { 1: SCHEMA, 2: { lists: {}, tables: { 1: BATCH } }, 3: BATCH };
 const BLOCK_BYTES = 24;
 
-export function requireSoundLengths(bytes: ArrayBuffer, isFile: boolean): void {
+/** `fetch` is asked for each stretch of the descriptions before it is looked at, so the rest of `bytes` may be empty. */
+export function requireSoundLengths(
+  bytes: ArrayBuffer,
+  isFile: boolean,
+  fetch: (start: number, length: number) => void,
+): void {
   const view = new DataView(bytes);
   const follow = (at: number) => at + view.getUint32(at, true);
   const slotOf = (table: number, slot: number) => {
@@ -42,9 +47,11 @@ export function requireSoundLengths(bytes: ArrayBuffer, isFile: boolean): void {
 
   /** Returns where the next message starts. Older writers put no mark before a message's length. */
   function checkMessage(start: number): number {
+    fetch(start, 8);
     const at = view.getInt32(start, true) === -1 ? start + 8 : start + 4;
     const length = view.getUint32(at - 4, true);
     if (length === 0) return Infinity;
+    fetch(at, length);
     const [type, header, body] = [1, 2, 3].map((slot) => slotOf(follow(at), slot));
     const layout = type === undefined ? undefined : HEADERS[view.getUint8(type)];
     if (layout && header !== undefined) check(follow(header), layout);
@@ -55,7 +62,10 @@ export function requireSoundLengths(bytes: ArrayBuffer, isFile: boolean): void {
     for (let at = 0; at + 8 <= bytes.byteLength;) at = checkMessage(at);
     return;
   }
-  const footer = follow(bytes.byteLength - 10 - view.getUint32(bytes.byteLength - 10, true));
+  fetch(bytes.byteLength - 10, 10);
+  const footerBytes = view.getUint32(bytes.byteLength - 10, true);
+  fetch(bytes.byteLength - 10 - footerBytes, footerBytes);
+  const footer = follow(bytes.byteLength - 10 - footerBytes);
   check(footer, FOOTER);
   for (const at of [2, 3].flatMap((slot) => slotOf(footer, slot) ?? []))
     for (let i = 0; i < view.getUint32(follow(at), true); i++)

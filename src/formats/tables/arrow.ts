@@ -1,20 +1,98 @@
-/** Arrow IPC files and streams, which include Feather version 2. */
-import { tableOfArrow } from '../../data/arrow-table.js';
+/** Arrow IPC files and streams, which include Feather version 2. A large file's batches go to all cores. */
+import { inputError } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
+import { allocate, inOrder, onWorker, task } from '../../core/parallel.js';
+import { hasFullSample, tableOfArrow, type ArrowTable } from '../../data/arrow-table.js';
+import { TYPE, type ArrowField } from '../../data/arrow-types.js';
+import { ColumnBuilder, isLabels, joinLabels, requireRowCount, type Column, type Numbers } from '../../data/column.js';
+import type { DateOrder } from '../../data/date-spellings.js';
 import { wholeFile } from '../bytes.js';
+import { frameOf, type ColumnSource } from '../columns.js';
+import type { FileVersion } from '../file-version.js';
 import { weakly, type ReadOptions, type StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { decodeArrow } from './arrow-ipc.js';
+import { ArrowFile } from './arrow-ipc.js';
 
-export async function* findFrames(file: InputFile, { dateOrder }: ReadOptions): AsyncGenerator<StoredFrame> {
-  const load = weakly(async () => tableOfArrow(decodeArrow(await wholeFile(file)), dateOrder));
-  yield {
-    schema: (await load()).schema,
-    async read(selection) {
-      const table = await load();
-      return {
-        count: table.count,
-        columns: new Map([...selection.keys()].map((place) => [place, table.column(place)])),
+const ROWS_PER_TASK = 2 ** 18;
+const STRINGS = [TYPE.utf8, TYPE.largeUtf8, TYPE.utf8View];
+
+let opened: { key: string; file: Promise<ArrowFile> } | undefined;
+
+/** Fills `target` from some batches of a flat column. For text it has codes, in the labels that are returned. */
+export const decodeBatches = task(
+  import.meta.url,
+  'decodeBatches',
+  async (version: FileVersion, place: number, batches: readonly number[], target: Numbers | Int32Array) => {
+    const key = JSON.stringify(version);
+    if (opened?.key !== key) opened = { key, file: ArrowFile.open(version) };
+    const table = (await opened.file).column(place, batches);
+    const column = STRINGS.includes(table.schema.fields[0].type.typeId)
+      ? new ColumnBuilder(table.numRows, 'text').set(table.getChildAt(0).toArray()).column
+      : tableOfArrow(table as ArrowTable).column(0);
+    if (table.numRows !== target.length) throw inputError('it is damaged: a column has other rows than its batch');
+    target.set(isLabels(column) ? column.codes : column);
+    return isLabels(column) ? column.labels : [];
+  },
+  'read',
+);
+
+async function readOnWorkers(
+  version: FileVersion,
+  { lengths, fields }: ArrowFile,
+  place: number,
+  isText: boolean,
+  signal?: AbortSignal,
+): Promise<Column> {
+  const runs: { first: number; end: number; batches: number[] }[] = [];
+  lengths.forEach((length, batch) => {
+    const end = runs.at(-1)?.end ?? 0;
+    if (end - (runs.at(-1)?.first ?? -Infinity) >= ROWS_PER_TASK) runs.push({ first: end, end, batches: [] });
+    runs[runs.length - 1].batches.push(batch);
+    runs[runs.length - 1].end += length;
+  });
+  const { typeId, precision } = fields[place].type as { typeId: number; precision?: number };
+  const Type = isText ? Int32Array : typeId === TYPE.float && precision === 1 ? Float32Array : Float64Array;
+  const values = allocate<Numbers | Int32Array>(Type, sum(lengths), true);
+  const parts = await inOrder(
+    runs.map(async ({ first, end, batches }) => ({
+      first,
+      end,
+      labels: await onWorker(decodeBatches, [version, place, batches, values.subarray(first, end)], signal),
+    })),
+  );
+  return values instanceof Int32Array ? joinLabels(values, parts) : values;
+}
+
+/** A column's fields, from as few of its batches as tell what it holds. The last batch has all of a dictionary. */
+function fieldsOf(file: ArrowFile, place: number, dateOrder?: DateOrder) {
+  const all = [...file.lengths.keys()];
+  const stored = file.fields[place] as ArrowField;
+  for (const batches of [[], stored.type.dictionary ? all.slice(-1) : all.slice(0, 1), all]) {
+    const table = file.column(place, batches) as ArrowTable;
+    if (batches === all || hasFullSample(stored, table)) return tableOfArrow(table, dateOrder).schema.fields;
+  }
+  return [];
+}
+
+export async function* findFrames(input: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
+  const { version } = input;
+  const { dateOrder, isLarge, signal } = options;
+  const load = weakly(async () => ArrowFile.open(version ?? new Uint8Array(await wholeFile(input))));
+  const first = await load();
+  const count = requireRowCount(sum(first.lengths));
+  const groups = first.fields.map(({ type }, place) =>
+    fieldsOf(first, place, dateOrder).map((field, part): ColumnSource => {
+      const isFlat =
+        part === 0 && field.kind !== 'other' && !(field.kind === 'number' && STRINGS.includes(type.typeId));
+      const read = async () => {
+        const file = await load();
+        if (version && isLarge && isFlat) return readOnWorkers(version, file, place, field.kind !== 'number', signal);
+        const whole = file.column(place, [...file.lengths.keys()]);
+        return tableOfArrow(whole as ArrowTable, dateOrder).column(part);
       };
-    },
-  };
+      return { ...field, load: read };
+    }),
+  );
+  // The parts of nested columns come last, so that the file's own columns keep their places.
+  yield frameOf({ format: 'Arrow', count }, [...groups.map(([own]) => own), ...groups.flatMap((own) => own.slice(1))]);
 }

@@ -1,21 +1,19 @@
 /** JSON: a list of rows as objects or lists, one object a line, an object of columns, or pandas's "split". */
 import { inputError, messageOf } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
+import { inOrder, onWorker, task } from '../../core/parallel.js';
 import { counted } from '../../core/words.js';
-import { defaultNames, requireColumnCount } from '../../data/column.js';
-import { componentNames } from '../../data/column-names.js';
-import type { DateOrder } from '../../data/date-spellings.js';
-import { parseNumber } from '../../data/spellings.js';
-import { kindOfTexts, numbersOfTexts } from '../../data/stored-text.js';
+import { defaultNames, requireColumnCount, requireRowCount } from '../../data/column.js';
 import { ByteReader } from '../bytes.js';
-import { frameOf, textColumn, type ColumnSource } from '../columns.js';
+import { frameOf } from '../columns.js';
+import { readStored, type FileVersion } from '../file-version.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
+import { LineIndex, type Piece } from '../text/line-index.js';
 import { pointsOfFeatures } from './geojson.js';
+import { isRecord, MOST_COMPONENTS, packRows, sourcesOf, type JsonPart } from './json-columns.js';
 
 const MOST_CHARACTERS = 2 ** 29 - 2 ** 10;
-const MOST_COMPONENTS = 16;
-
-const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
 /** V8 gives the place of a fault, or else quotes the text around it. */
 function faultLine(text: string, message: string): number {
@@ -94,69 +92,53 @@ function rowsIn(whole: unknown): unknown[] {
   );
 }
 
-/** A column's values, with the rows that have them. Most rows may lack most keys. */
-interface Sparse {
-  readonly rows: number[];
-  readonly values: unknown[];
+export const parseJsonLines = task(
+  import.meta.url,
+  'parseJsonLines',
+  (version: FileVersion, { start, end, line }: Piece, rowsBefore: number) => {
+    const lines = readStored(version, start, end - start)
+      .toString()
+      .split(/\r\n?|\n/);
+    return packRows(
+      lines.flatMap((text, i) => (text.trim() === '' ? [] : [parse(text, line + i)])),
+      rowsBefore,
+    );
+  },
+  'read',
+);
+
+/** Undefined for a file that is better read in order. */
+async function readOnWorkers(reader: ByteReader, options: ReadOptions): Promise<JsonPart[] | undefined> {
+  const { file } = reader;
+  const pieces = await LineIndex.of(file, options)?.cut(reader, Infinity);
+  let rows = 0;
+  const parse = (piece: Piece) =>
+    onWorker(
+      parseJsonLines,
+      [file.version as FileVersion, piece, (rows += piece.filled) - piece.filled],
+      options.signal,
+    );
+  return pieces && inOrder(pieces.map(parse));
 }
 
-/** Short lists and nested objects become columns of their own, as pos[1] or pos.x. */
-function columnsOf(rows: readonly unknown[]): Map<string, Sparse> {
-  const columns = new Map<string, Sparse>();
-  const put = (name: string, value: unknown, row: number, depth: number) => {
-    if (isRecord(value)) {
-      const names = Array.isArray(value)
-        ? value.length <= MOST_COMPONENTS
-          ? componentNames(name, value.length)
-          : []
-        : Object.keys(value).map((key) => (name ? `${name}.${key}` : key));
-      if (depth < 4)
-        Object.values(value).forEach((member, i) => i < names.length && put(names[i], member, row, depth + 1));
-      return;
-    }
-    let column = columns.get(name);
-    if (!column) requireColumnCount(columns.set(name, (column = { rows: [], values: [] })).size);
-    column.rows.push(row);
-    column.values.push(value);
-  };
-  rows.forEach((row, i) => {
-    if (!isRecord(row) || Array.isArray(row))
-      throw inputError(`row ${i + 1} is not an object, such as {"x": 1, "y": 2}`);
-    put('', row, i, 0);
-  });
-  return columns;
-}
-
-function sourceOf(name: string, { rows, values }: Sparse, count: number, order?: DateOrder): ColumnSource {
-  const dense = () => {
-    if (rows.length === count) return values;
-    const all = new Array<unknown>(count).fill(null);
-    rows.forEach((row, i) => (all[row] = values[i]));
-    return all;
-  };
-  const texts = values.filter((value) => typeof value === 'string' || typeof value === 'boolean').map(String);
-  const hasNumbers = values.some((value) => typeof value === 'number');
-  const isNumbers = texts.length === 0 || (hasNumbers && texts.every((text) => parseNumber(text) !== undefined));
-  const field = isNumbers ? ({ kind: 'number' } as const) : kindOfTexts(texts);
-  return {
-    name,
-    ...field,
-    load: () => (field.kind === 'number' ? numbersOfTexts(name, dense(), order) : textColumn(dense())),
-  };
-}
-
-export async function* findFrames(file: InputFile, { dateOrder }: ReadOptions): AsyncGenerator<StoredFrame> {
+export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
+  const { dateOrder } = options;
   const reader = await ByteReader.ofText(file);
-  const isLines = /^\s*(\{.*\}\s*[\r\n]\s*\{|\[.*\]\s*[\r\n]\s*\[)/.test(
-    (await reader.peek(2 ** 20)).toString('latin1'),
-  );
+  const head = (await reader.peek(2 ** 20)).toString('latin1');
+  const isLines = /^\s*(\{.*\}\s*[\r\n]\s*\{|\[.*\]\s*[\r\n]\s*\[)/.test(head);
+  const parts = isLines && /^\s*\{(?!.*"Feature)/.test(head) ? await readOnWorkers(reader, options) : undefined;
+  if (parts) {
+    const count = requireRowCount(sum(parts.map((part) => part.count)));
+    yield frameOf({ format: 'JSON Lines', count }, sourcesOf(parts, count, dateOrder));
+    return;
+  }
   if (!isLines && (await file.reaches(MOST_CHARACTERS)))
     throw inputError('it is over the limit of 512 MiB for one JSON value: write JSON Lines or Parquet');
   const whole = isLines ? await readLines(reader) : parse((await reader.take(MOST_CHARACTERS)).toString());
   if (reader.isCutShort) throw inputError('its gzip data is cut short');
   const points = pointsOfFeatures(whole);
   const rows = points ?? rowsIn(whole);
-  const sources = [...columnsOf(rows)].map(([name, column]) => sourceOf(name, column, rows.length, dateOrder));
+  const sources = sourcesOf([packRows(rows)], rows.length, dateOrder);
   if (!points) {
     yield frameOf({ format: isLines ? 'JSON Lines' : 'JSON', count: rows.length }, sources);
     return;

@@ -8,6 +8,7 @@ import { task } from '../../core/parallel.js';
 import { LabelSet, type Numbers } from '../../data/column.js';
 import { readStored, type FileVersion } from '../file-version.js';
 import { viewOf } from '../scalars.js';
+import { loadZstd } from '../zstd.js';
 
 export interface ColumnPlan {
   readonly root: SchemaElement;
@@ -40,6 +41,7 @@ async function compressorsFor(codec: CompressionCodec): Promise<Compressors> {
   const within = (length: number) => ({ maxOutputLength: Math.max(1, length) });
   if (codec === 'UNCOMPRESSED') return {};
   if (codec === 'SNAPPY') return { SNAPPY: (snappy ??= (await import('hysnappy')).snappyUncompressor()) };
+  if (codec === 'ZSTD') return { ZSTD: await loadZstd() };
   if (codec === 'GZIP') return { GZIP: (input, length) => gunzipSync(input, within(length)) };
   if (codec === 'BROTLI') return { BROTLI: (input, length) => brotliDecompressSync(input, within(length)) };
   return (await import('hyparquet-compressors')).compressors;

@@ -80,9 +80,9 @@ function leavesIn(metadata: FileMetaData, column: SchemaTree): Leaf[] {
 async function attachedFields({ key_value_metadata: notes }: FileMetaData): Promise<readonly ArrowField[]> {
   const attached = notes?.find(({ key }) => key === 'ARROW:schema')?.value;
   if (!attached) return [];
-  const { decodeArrow } = await import('./arrow-ipc.js');
+  const { ArrowFile } = await import('./arrow-ipc.js');
   try {
-    return decodeArrow(new Uint8Array(Buffer.from(attached, 'base64')).buffer).schema.fields;
+    return (await ArrowFile.open(new Uint8Array(Buffer.from(attached, 'base64')))).fields as ArrowField[];
   } catch {
     return [];
   }

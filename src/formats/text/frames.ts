@@ -1,14 +1,16 @@
 /** What the text formats with a header for each frame have in common. */
 import { isDeepStrictEqual } from 'node:util';
+import { copyBytes } from '../../core/copy.js';
 import { FlurryError, inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
+import { allocate, onWorker, task } from '../../core/parallel.js';
 import { quoted } from '../../core/words.js';
 import { requireRowCount, type Column } from '../../data/column.js';
 import { parseNumber } from '../../data/spellings.js';
 import { cutShort } from '../binary.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import type { ReadOptions, Selection, StoredFrame } from '../format.js';
-import type { InputFile } from '../input-file.js';
+import { InputFile } from '../input-file.js';
 import { LineIndex, type Piece } from './line-index.js';
 import type { Dialect, RowPlan } from './row-parser.js';
 import { readPieces, readRows } from './rows.js';
@@ -47,6 +49,30 @@ export async function readCountedRows(
   const rows = await readRows(reader, plan, signal);
   if (rows.count < plan.count) throw new CutShort(`after ${rows.count} of a frame's ${plan.count} rows`);
   return rows.columns;
+}
+
+/** Bytes that only this thread could unpack are parsed on another, if they are no more than this. */
+const MOST_SENT_BYTES = 2 ** 28;
+
+export const parseFrameRows = task(
+  import.meta.url,
+  'parseFrameRows',
+  async (bytes: Uint8Array, line: number | undefined, plan: Required<RowPlan>) =>
+    readCountedRows(new ByteReader(new InputFile(bytes, { isGzip: false }), { line }), plan),
+  'read',
+);
+
+async function readInOrder(file: InputFile, rows: Stretch, plan: Required<RowPlan>, { isLarge, signal }: ReadOptions) {
+  const { start = 0, end = Infinity, line } = rows;
+  if (!file.gzip || !isLarge || plan.count < LEAST_PARALLEL_ROWS || end - start > MOST_SENT_BYTES)
+    return readCountedRows(new ByteReader(file, rows), plan, signal);
+  const bytes = allocate(Uint8Array, end - start, true);
+  let length = 0;
+  for (let part; length < bytes.length && (part = await file.read(start + length, bytes.length - length)).length > 0;) {
+    copyBytes(part, bytes.subarray(length, length + part.length));
+    length += part.length;
+  }
+  return onWorker(parseFrameRows, [bytes.subarray(0, length), line, plan], signal);
 }
 
 /** Whether reading has stopped on, or just after, a last line that its writer never ended. */
@@ -163,7 +189,7 @@ export async function* findTextFrames(
         warn('its last line has no end, so it is probably cut short inside its last number');
       const readOwn = async (own: Selection) =>
         (await readPieces(file, pieces, planOf(header, own), signal))?.columns ??
-        readCountedRows(new ByteReader(file, rows), planOf(header, own), signal);
+        readInOrder(file, rows, planOf(header, own), options);
       const { schema, cell, step, time, count, derive } = header;
       yield {
         schema,

@@ -51,6 +51,7 @@ interface RowKernel extends Record<'COLUMNS' | 'VALUES' | 'VALUE_COUNT' | 'TEXT'
     mark: number,
     allowsSurplus?: boolean,
     hasCounts?: boolean,
+    readsDates?: boolean,
   ): void;
   parse(length: number, most: number): number;
   bytesTaken(): number;
@@ -126,6 +127,8 @@ export class RowParser {
       mark.charCodeAt(0),
       dialect.allowsSurplus,
       dialect.hasCounts,
+      // A date may be one of the texts that the user has called missing.
+      dialect.missing === undefined,
     );
     // eslint-disable-next-line @typescript-eslint/no-this-alias
     current = this;

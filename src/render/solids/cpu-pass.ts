@@ -7,6 +7,7 @@ import { inOrder, onWorker } from '../../core/parallel.js';
 import { backendOn, type Backend } from '../../gpu/backend.js';
 import { Circle } from '../../scene/circles/layout.js';
 import type { CpuContext, CpuPass } from '../../scene/pass.js';
+import { packShapes, type Shapes } from '../../scene/solids/shapes.js';
 import type { Trace, Solids } from '../../scene/solids/trace.js';
 import type { View } from '../../scene/view.js';
 import { placeCircles } from '../particles/cpu-placing.js';
@@ -30,14 +31,16 @@ export interface PlacedSolids {
   readonly solids: Solids;
   /** The records of the spheres. */
   readonly circles: Float32Array;
+  readonly shapes: Shapes;
 }
 
 export async function placeSolids(solids: Solids): Promise<PlacedSolids> {
   const blocks = await Promise.all(solids.spheres.map(({ columns, placement }) => placeCircles(columns, placement)));
-  if (blocks.length === 1) return { solids, circles: blocks[0] };
+  const shapes = await packShapes(solids.plan);
+  if (blocks.length === 1) return { solids, shapes, circles: blocks[0] };
   const circles = new Float32Array(Circle.words * solids.sphereCount);
   blocks.reduce((at, block) => (circles.set(block, at), at + block.length), 0);
-  return { solids, circles };
+  return { solids, shapes, circles };
 }
 
 /** Gives the same object for as long as a frame and a view have the same solids. */
@@ -71,8 +74,7 @@ export function openTunedTracer(layer: Trace, context: CpuContext): TunedTracer 
   let built: { placed: PlacedSolids; image: SolidImage } | undefined;
   return {
     trace: lease.guard(async (placed, frame, view, { width, height, pixels }) => {
-      if (built?.placed !== placed)
-        built = { placed, image: imageOf(placed.circles, placed.solids.shapes, { memory }) };
+      if (built?.placed !== placed) built = { placed, image: imageOf(placed.circles, placed.shapes, { memory }) };
       const readyAt = performance.now();
       const { image } = built;
       const rays = raysOf(layer, view, frame, context, image.spheres);

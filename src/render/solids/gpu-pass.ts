@@ -1,5 +1,4 @@
 /** A layer of solids on the GPU: place the spheres, build the tree, and trace every pixel. */
-import { BvhNode } from '../../core/bvh-node.js';
 import { awaitedLater } from '../../core/errors.js';
 import { ceilDiv, clamp } from '../../core/math.js';
 import { backendOn } from '../../gpu/backend.js';
@@ -10,15 +9,16 @@ import { Kernel, type Bindings, type Dispatch } from '../../gpu/kernel.js';
 import type { RenderTarget } from '../../gpu/target.js';
 import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
 import { disposeAll, type GpuContext, type GpuPass } from '../../scene/pass.js';
-import { LINK_WORDS, type SolidSpace } from '../../scene/solids/shapes.js';
+import type { SolidSpace } from '../../scene/solids/shapes.js';
 import type { Sampling, Trace, Solids } from '../../scene/solids/trace.js';
 import { compilePlacing, GpuColumns } from '../particles/gpu-columns.js';
 import { addTimes } from '../pass-views.js';
 import type { SolidState } from './cpu-pass.js';
+import { fillShapes } from './gpu-shapes.js';
 import type { HostTrace } from './host-trace.js';
-import { solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
+import { MOST_IN_LEAF, solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
 import { raysOf, sampleTable, type Rays } from './rays.js';
-import { TreeKernels } from './tree.js';
+import { LEAST_TREE_BYTES, TreeKernels } from './tree.js';
 
 /** Strips of rows are traced in this many interleaved phases, so that the time of one says what the others will take. */
 const PHASES = 64;
@@ -33,10 +33,9 @@ export function compileSolids(gpu: Gpu): Promise<[Kernel, TreeKernels, Kernel]> 
   ]);
 }
 
-/** The tree's nodes are the largest buffer. */
-function fitsBindings({ limits }: Gpu, { sphereCount, shapes }: Solids): boolean {
-  const nodeBytes = 4 * BvhNode.words * (sphereCount + shapes.links.length / LINK_WORDS);
-  return Math.max(nodeBytes, CIRCLE_BYTES * sphereCount + shapes.vertices.byteLength) <= limits.bindingBytes;
+function fitsBindings({ limits }: Gpu, { sphereCount, plan }: Solids): boolean {
+  const solidBytes = LEAST_TREE_BYTES * (sphereCount + plan.linkCount + MOST_IN_LEAF);
+  return Math.max(solidBytes, CIRCLE_BYTES * (sphereCount + plan.vertexCount)) <= limits.bindingBytes;
 }
 
 /** One frame's solids and their tree. Neither depends on the camera. */
@@ -51,22 +50,16 @@ export class GpuSolids {
 
   static async create(queue: CommandQueue, solids: Solids, space: SolidSpace): Promise<GpuSolids> {
     const [placing, kernels] = await compileSolids(queue.gpu);
-    const { spheres, sphereCount: count, shapes, sample } = solids;
+    const { spheres, sphereCount: count, plan, sample } = solids;
     const buffers = new Buffers(queue.gpu, 'solids');
     const owners: { dispose(): void }[] = [buffers];
-    const links = shapes.links.length / LINK_WORDS;
     try {
-      const vertices = await buffers.send(
-        buffers.create('vertices', CIRCLE_BYTES * count + shapes.vertices.byteLength),
-        shapes.vertices,
-        CIRCLE_BYTES * count,
-      );
-      const own = { vertices, links: await buffers.load('links', shapes.links) };
+      const own = await fillShapes(queue, buffers, plan, count);
       // With nothing to draw, a link of zeros is a triangle that no ray meets.
       const { tree, dispatches } = kernels.prepare(
         buffers,
         own,
-        { spheres: count, count: Math.max(1, count + links) },
+        { spheres: count, count: Math.max(1, count + plan.linkCount) },
         sample,
         space,
       );
@@ -75,7 +68,7 @@ export class GpuSolids {
       for (const { columns, placement } of spheres) {
         const uploaded = await GpuColumns.upload(queue, columns);
         owners.push(uploaded);
-        const slice = { first: 0, count: columns.count, circles: { buffer: vertices } };
+        const slice = { first: 0, count: columns.count, circles: { buffer: own.vertices } };
         filling.push(...uploaded.place(placing, buffers, placement, [slice], offset));
         offset += columns.count;
       }

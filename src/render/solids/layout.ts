@@ -23,6 +23,9 @@ export const TreeJob = struct('TreeJob', {
   usual_size: 'f32',
   spheres: 'u32',
   count: 'u32',
+  /** The tree is over `groups` runs of `group` sorted solids. */
+  group: 'u32',
+  groups: 'u32',
   first: 'u32',
   items: 'u32',
 });

@@ -14,7 +14,7 @@ let loaded: { placed: WeakRef<PlacedSolids>; image: SolidImage } | undefined;
 /** Good until the next call. All picks use one memory, since V8 is in no hurry to free a shared one. */
 function load(placed: PlacedSolids): SolidImage {
   if (loaded?.placed.deref() !== placed) {
-    const image = imageOf(placed.circles, placed.solids.shapes, { hasTree: false, memory: loaded?.image.memory });
+    const image = imageOf(placed.circles, placed.shapes, { hasTree: false, memory: loaded?.image.memory });
     loaded = { placed: new WeakRef(placed), image };
   }
   return loaded.image;

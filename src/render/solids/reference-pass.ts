@@ -38,7 +38,7 @@ export function openReference(layer: Trace, context: ReferenceContext): Referenc
   return {
     async draw(frame, view, image, state) {
       const placed = await placedAt(frame, view);
-      if (last?.placed !== placed) last = { placed, list: solidList(placed.circles, placed.solids.shapes) };
+      if (last?.placed !== placed) last = { placed, list: solidList(placed.circles, placed.shapes) };
       const { list } = last;
       if (state?.pixels) image.pixels.set(state.pixels);
       else await tuned.trace(placed, frame, view, image);

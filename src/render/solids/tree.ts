@@ -9,9 +9,11 @@ import { Sort } from '../../gpu/primitives/sort.js';
 import { placedValue } from '../../scene/particles/placement.js';
 import type { SolidSpace } from '../../scene/solids/shapes.js';
 import type { Solids } from '../../scene/solids/trace.js';
-import { FAN_OUT, QUANTILES, SolidBox, solidLayout, TreeJob } from './layout.js';
+import { FAN_OUT, MOST_IN_LEAF, QUANTILES, SolidBox, solidLayout, TreeJob } from './layout.js';
 
 const SAMPLE_SIZE = 4096;
+/** For each solid, in the tree's largest buffer, when its leaves are filled in advance. */
+export const LEAST_TREE_BYTES = (4 * BvhNode.words) / MOST_IN_LEAF;
 
 /** Quantiles of a sample along each axis, and what share of the keys' range each axis gets, by the extent of most of it. */
 function measureSpread({ axes, size }: Solids['sample'], { origin, scale }: SolidSpace) {
@@ -55,31 +57,35 @@ export class TreeKernels {
     sample: Solids['sample'],
     space: SolidSpace,
   ): { dispatches: Dispatch[]; tree: Bindings } {
-    const [[keying, leaves, pyramid, linking], { count }] = [this.kernels, counts];
+    const [keying, leaves, pyramid, linking] = this.kernels;
+    const { count } = counts;
+    // Where a node for each solid would not fit, the tree is built over full leaves.
+    const group = 4 * BvhNode.words * count > buffers.gpu.limits.bindingBytes ? MOST_IN_LEAF : 1;
+    const groups = ceilDiv(count, group);
     const measured = spreads.get(sample) ?? measureSpread(sample, space);
     spreads.set(sample, measured);
     const { quantiles, ...spread } = measured;
-    const levels = [{ first: 0, items: count }];
+    const levels = [{ first: 0, items: groups }];
     for (let last = levels[0]; last.items > 1; levels.push(last))
       last = { first: last.first + last.items, items: ceilDiv(last.items, FAN_OUT) };
     const pairs = { keys: buffers.create('keys', 4 * count), values: buffers.create('order', 4 * count) };
     const tree = {
-      bvh: buffers.create('nodes', 4 * BvhNode.words * count),
+      bvh: buffers.create('nodes', 4 * BvhNode.words * groups),
       shapes: buffers.create('shapes', 16 * count),
       order: pairs.values,
     };
     const boxes = buffers.create('boxes', 4 * SolidBox.words * sum(levels.map(({ items }) => items)));
     const bindings = { ...solids, ...pairs, ...tree, boxes, quantiles: buffers.uniform('quantiles', quantiles) };
-    const dispatch = (kernel: Kernel, level = levels[0], items = count) =>
+    const dispatch = (kernel: Kernel, level = levels[0], items = groups) =>
       kernel.dispatch('tree', ceilDiv(items, THREADS), {
         ...bindings,
-        job: buffers.uniform('job', TreeJob.pack({ ...spread, ...counts, ...level })),
+        job: buffers.uniform('job', TreeJob.pack({ ...spread, ...counts, group, groups, ...level })),
       });
     const joining = levels.slice(1).map(({ items }, below) => dispatch(pyramid, levels[below], items));
     return {
       tree,
       dispatches: [
-        dispatch(keying),
+        dispatch(keying, levels[0], count),
         ...this.sort.prepare('tree', buffers, pairs, count),
         dispatch(leaves),
         ...joining,

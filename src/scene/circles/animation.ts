@@ -1,4 +1,6 @@
 /** What an animation is. The same step is written twice, in WGSL and in TypeScript, and must give the same bits. */
+import type { Span } from '../../core/math.js';
+import type { Task } from '../../core/parallel.js';
 import type { UserCode } from '../../gpu/shader.js';
 
 /** Everything that a step may change. */
@@ -15,6 +17,8 @@ export interface Animation {
   /** A built-in animation defines `advance` in this file under wgsl/, and takes the same step on the CPU. */
   readonly wgsl?: string;
   readonly step?: (state: State, table: Float32Array, seed: number) => void;
+  /** Takes some of many independent circles through many steps, so that all cores can share them. */
+  readonly leap?: Task<[Span, State, Float32Array, number], void>;
   readonly user?: UserCode;
   readonly hasSpawn?: boolean;
   /** Which other particles a step looks at: those within REACH, those it names, and perhaps all of them. */

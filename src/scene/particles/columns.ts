@@ -4,7 +4,6 @@ import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { asLabels, gatherRows, type Numbers } from '../../data/column.js';
-import { COLOR } from '../circles/layout.js';
 import { colorsOf, type Colors } from './colors.js';
 import { loneliness } from './crowding.js';
 import { dataFrameAt, type ParticleLayer } from './layer.js';
@@ -60,12 +59,13 @@ export function preparingAhead<T>(
   layer: ParticleLayer,
   prepare: (frame: number) => Promise<T>,
   frameAfter: (frame: number) => number | undefined,
+  most = MOST_PREPARED,
 ): (frame: number) => Promise<T> {
   const prepared = new Map<number, Promise<T>>();
   return (frame) => {
     const own = prepared.get(frame) ?? prepare(frame);
     prepared.delete(frame);
-    const lead = layer.summary.frames > 1 ? Math.min(layer.particles.lead - 1, MOST_PREPARED) : 0;
+    const lead = layer.summary.frames > 1 ? Math.min(layer.particles.lead - 1, most) : 0;
     for (
       let [step, next] = [0, frameAfter(frame)];
       step < lead && next !== undefined;
@@ -100,11 +100,4 @@ export async function selectColumns(
 
 export async function inDrawOrder({ keys, ...columns }: CircleColumns): Promise<CircleColumns> {
   return keys ? selectColumns(columns, stableOrder(keys)) : columns;
-}
-
-/** RGBA. `opacity` is the factor on the row's own. */
-export function colorOfRow({ parts, palette, picks }: CircleColumns, row: number, opacity: number): number[] {
-  return palette[(picks?.[row] ?? -1) + 1].map(
-    (level, i) => level * (parts[COLOR + i]?.[row] ?? 1) * (i < 3 ? 1 : opacity),
-  );
 }

@@ -72,11 +72,19 @@ export const packLinks = task(
   },
 );
 
-/** All geometries' spheres are the first vertices, in order. `linkEnds` says where each geometry's links end. */
-export async function packShapes(
-  geometries: readonly Geometry[],
-  space: SolidSpace,
-): Promise<Shapes & { linkEnds: number[] }> {
+/** Where each mesh's vertices and each run of links goes. Vertices are counted from the first after the spheres. */
+export interface ShapePlan {
+  readonly space: SolidSpace;
+  readonly vertexRuns: readonly { readonly first: number; readonly mesh: SolidMesh }[];
+  readonly linkRuns: readonly (LinkRun & { readonly first: number })[];
+  readonly vertexCount: number;
+  readonly linkCount: number;
+  /** Where each geometry's links end. */
+  readonly linkEnds: readonly number[];
+}
+
+/** All geometries' spheres are the first vertices, in order. */
+export function planShapes(geometries: readonly Geometry[], space: SolidSpace): ShapePlan {
   const sphereCounts = geometries.map(({ spheres }) => spheres?.count ?? 0);
   const sphereCount = sum(sphereCounts);
   const vertexRuns: { first: number; mesh: SolidMesh }[] = [];
@@ -116,6 +124,10 @@ export async function packShapes(
       });
     return linkCount;
   });
+  return { space, vertexRuns, linkRuns, vertexCount, linkCount, linkEnds };
+}
+
+export async function packShapes({ space, vertexRuns, linkRuns, vertexCount, linkCount }: ShapePlan): Promise<Shapes> {
   const isShared = Math.max(vertexCount, linkCount) >= 2 ** 19;
   const vertices = allocate(Float32Array, Vertex.words * vertexCount, isShared);
   const links = allocate(Uint32Array, LINK_WORDS * linkCount, isShared);
@@ -131,5 +143,5 @@ export async function packShapes(
     ),
     ...linkRuns.map((run) => overRows(packLinks, run.count, run, links.subarray(LINK_WORDS * run.first))),
   ]);
-  return { vertices, links, linkEnds };
+  return { vertices, links };
 }

@@ -17,7 +17,7 @@ import type { Placement } from '../particles/placement.js';
 import type { FrameAfter, Share } from '../pass.js';
 import { slabOf, type View } from '../view.js';
 import type { Geometry, SolidSource } from './geometry.js';
-import { packShapes, type Shapes, type SolidSpace } from './shapes.js';
+import { planShapes, type ShapePlan, type SolidSpace } from './shapes.js';
 
 export interface Sampling {
   /** In a pixel: 1, 4 or 16. */
@@ -41,7 +41,7 @@ export interface Solids {
   readonly spheres: readonly { readonly columns: CircleColumns; readonly placement: Placement }[];
   readonly sphereCount: number;
   /** The vertices after the spheres, and what joins any vertices. */
-  readonly shapes: Shapes;
+  readonly plan: ShapePlan;
   readonly results: readonly StageResult[];
   /** A sample of the solids' positions, in data units. The tree takes its Morton keys from their quantiles. */
   readonly sample: { readonly axes: readonly Numbers[]; readonly size: number };
@@ -173,7 +173,7 @@ export function traceOf(sources: readonly SolidSource[], light: LightOptions, ba
         slab ? (await import('./clip.js')).clipGeometry(geometry, slab) : geometry,
       ),
     );
-    const { linkEnds, ...shapes } = await packShapes(geometries, space);
+    const plan = planShapes(geometries, space);
     if (!sample || sources.some((source) => !source.sample)) {
       const lists = sources.map((source, i) => positionsOf(source, whole[i]));
       sample = { axes: [0, 1, 2].map((axis) => Float64Array.from(lists.flatMap((list) => list[axis]))), size: typical };
@@ -184,10 +184,10 @@ export function traceOf(sources: readonly SolidSource[], light: LightOptions, ba
     return {
       spheres,
       sphereCount: sum(spheres.map(({ columns }) => columns.count)),
-      shapes,
+      plan,
       results: whole.flatMap(({ results = [] }) => results),
       sample,
-      rowAt: rowFinder(geometries, linkEnds, space),
+      rowAt: rowFinder(geometries, plan.linkEnds, space),
     };
   }
 

@@ -114,7 +114,7 @@ export function isosurfaceLayer(
       keyOf: (moment) => JSON.stringify([optionsAt(moment), checksum]),
       open: (backend) => async (moment) => {
         const meshes = await meshesAt(backend, moment);
-        return { meshes: meshes.filter(({ color }) => color[3] > 0), results: [meshResult(meshes)] };
+        return { meshes: meshes.filter(({ color }) => color[3] > 0), results: [meshResult(meshes, options)] };
       },
     },
     survey,

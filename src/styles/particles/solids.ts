@@ -12,7 +12,7 @@ import type { Layer } from '../../scene/layer.js';
 import { valuesAt, type Moment } from '../../scene/motion.js';
 import { bulkBox, typicalRadius } from '../../scene/particles/bounds.js';
 import { cornersOf, drawnCells, outlineOf, tableSolids } from '../../scene/particles/cell.js';
-import { circleColumns, colorOfRow, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
+import { circleColumns, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
 import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
 import { parseLength, type Length } from '../../scene/particles/length.js';
 import { nearestRow, type Particles } from '../../scene/particles/particles.js';
@@ -24,6 +24,9 @@ import { geometrySource } from '../../scene/solids/trace.js';
 import type { View } from '../../scene/view.js';
 import { describeLook, settledLook } from './choices.js';
 import { hasSticks } from './sizes.js';
+
+/** Each frame whose bonds are being found has a tree on the GPU. */
+const BONDED_AHEAD = 2;
 
 async function surfaceOf(
   layer: ParticleLayer,
@@ -38,8 +41,7 @@ async function surfaceOf(
   const axes = columns.parts.slice(0, 3) as Numbers[];
   const radii = new Float64Array(columns.count).map((_, row) => value * (columns.parts[RADIUS]?.[row] ?? 1));
   const mesh = await surfaceAround(backend, axes, radii);
-  const opacity = solidOpacity(layer, alpha);
-  const color = await surfaceColors(backend, mesh, axes, (row) => colorOfRow(columns, row, opacity));
+  const color = await surfaceColors(backend, mesh, columns, solidOpacity(layer, alpha));
   const method = `every vertex, ${describeReferenceSearch(columns.count, color.length / 4)}`;
   return {
     meshes: [{ ...mesh, color }],
@@ -96,9 +98,10 @@ export function solidLayer(layer: ParticleLayer, style: SolidStyle): Layer {
     sphereLook,
     keyOf: (moment) => JSON.stringify([dataFrameAt(layer, moment.frame), isSurface && valuesAt(tracks, moment)]),
     open(backend, frameAfter) {
-      // Bonds and surfaces take the whole GPU, so only plain spheres are made ahead.
-      if (isSurface || bonds !== 'none') return (moment) => geometryAt(moment, backend);
-      const prepared = preparingAhead(layer, (frame) => geometryAt({ frame, last: frame }, backend), frameAfter);
+      // A surface takes much memory, and a check is slow, so neither is made ahead.
+      if (isSurface || backend.isReference) return (moment) => geometryAt(moment, backend);
+      const prepare = (frame: number) => geometryAt({ frame, last: frame }, backend);
+      const prepared = preparingAhead(layer, prepare, frameAfter, bonds === 'none' ? undefined : BONDED_AHEAD);
       return ({ frame }) => prepared(frame);
     },
   };

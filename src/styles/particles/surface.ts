@@ -1,15 +1,17 @@
 /** A smooth skin round particles: the level at which a sum of soft balls equals one ball's value at its radius. */
-import { extractMesh } from '../../compute/isosurface/extract.js';
+import { meshOf } from '../../compute/isosurface/extract.js';
 import { cloudOfColumns, cloudOfPacked } from '../../compute/kdtree/cloud.js';
 import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
-import { ceilDiv, evenSample, quantile, spans, sum, type Span } from '../../core/math.js';
-import { allocate, onWorker, POOL, task } from '../../core/parallel.js';
+import { ceilDiv, evenSample, quantile, spans, type Span } from '../../core/math.js';
+import { allocate, onWorker, overRows, POOL, shared, task } from '../../core/parallel.js';
 import { Range } from '../../core/range.js';
 import { vector, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import type { Mesh } from '../../data/mesh.js';
 import { spacedAxes } from '../../data/volume.js';
 import type { Backend } from '../../gpu/backend.js';
+import { COLOR } from '../../scene/circles/layout.js';
+import type { CircleColumns } from '../../scene/particles/columns.js';
 
 /** A ball's weight is (1 − d²/R²)³ out to R, which is this many radii. */
 const SUPPORT = 2;
@@ -69,32 +71,59 @@ export async function surfaceAround(backend: Backend, axes: readonly Numbers[], 
         onWorker(addBalls, [{ first, end: first + count }, balls, size, samples]),
       ),
     );
-  return extractMesh(backend, { size, samples, origin, axes: spacedAxes([step, step, step]) }, { iso: LEVEL });
+  return meshOf(backend, { size, samples, origin, axes: spacedAxes([step, step, step]) }, { iso: LEVEL }, true);
 }
+
+export const blendColors = task(
+  import.meta.url,
+  'blendColors',
+  (
+    { first, end }: Span,
+    positions: Float32Array,
+    nearest: Uint32Array,
+    { parts, picks, palette }: Pick<CircleColumns, 'parts' | 'picks' | 'palette'>,
+    opacity: number,
+    colors: Float32Array,
+  ) => {
+    const [xs, ys, zs] = parts as Numbers[];
+    const k = (3 * nearest.length) / positions.length;
+    const blend = new Float64Array(4);
+    for (let vertex = first; vertex < end; vertex++) {
+      let least = 0;
+      let total = 0;
+      blend[0] = blend[1] = blend[2] = blend[3] = 0;
+      for (let rank = 0; rank < k; rank++) {
+        const row = nearest[k * vertex + rank];
+        const square =
+          (xs[row] - positions[3 * vertex]) ** 2 +
+          (ys[row] - positions[3 * vertex + 1]) ** 2 +
+          (zs[row] - positions[3 * vertex + 2]) ** 2;
+        if (rank === 0) least = square;
+        const weight = square > 0 ? ((least / square) ** 2) ** 2 : 1;
+        const color = palette[(picks?.[row] ?? -1) + 1];
+        total += weight;
+        for (let i = 0; i < 4; i++) blend[i] += weight * color[i] * (parts[COLOR + i]?.[row] ?? 1);
+      }
+      for (let i = 0; i < 4; i++) colors[4 * vertex + i] = (blend[i] / total) * (i < 3 ? 1 : opacity);
+    }
+  },
+);
 
 /** RGBA for each vertex: a blend of its nearest particles' colours. */
 export async function surfaceColors(
   backend: Backend,
   { positions }: Mesh,
-  axes: readonly Numbers[],
-  colorOf: (row: number) => readonly number[],
+  { count, parts, picks, palette }: CircleColumns,
+  opacity: number,
 ): Promise<Float32Array> {
-  const colors = new Float32Array((4 * positions.length) / 3);
-  if (positions.length === 0) return colors;
-  const k = Math.min(COLORS_BLENDED, axes[0].length);
-  const tree = await treeOfCloud(backend, cloudOfColumns(axes));
+  const vertices = positions.length / 3;
+  const colors = allocate(Float32Array, 4 * vertices);
+  if (vertices === 0) return colors;
+  const tree = await treeOfCloud(backend, cloudOfColumns(parts.slice(0, 3) as Numbers[]));
   const { indices } = await tree
-    .search({ k, queries: cloudOfPacked(positions, 3), hasDistances: false })
+    .search({ k: Math.min(COLORS_BLENDED, count), queries: cloudOfPacked(positions, 3), hasDistances: false })
     .finally(() => tree.dispose());
-  for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
-    const rows = Array.from(indices.subarray(k * vertex, k * (vertex + 1)));
-    const squares = rows.map((row) =>
-      sum(axes.map((values, axis) => (values[row] - positions[3 * vertex + axis]) ** 2)),
-    );
-    const weights = squares.map((square) => (square > 0 ? (squares[0] / square) ** 4 : 1));
-    const [total, own] = [sum(weights), rows.map(colorOf)];
-    for (let channel = 0; channel < 4; channel++)
-      colors[4 * vertex + channel] = sum(own.map((color, i) => weights[i] * color[channel])) / total;
-  }
+  const columns = { parts: parts.map((part) => part && shared(part)), picks: picks && shared(picks), palette };
+  await overRows(blendColors, vertices, shared(positions), shared(indices), columns, opacity, colors);
   return colors;
 }

@@ -12,7 +12,7 @@ import { npyHeader } from '../../../src/formats/npy.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { extractParts } from '../../../src/styles/isosurface/parts.js';
 import { workspace } from '../../support/cli.js';
-import { testGpu } from '../../support/gpu.js';
+import { testGpu, withLimits } from '../../support/gpu.js';
 import { meshMismatch } from '../../support/meshes.js';
 
 const [onGpu, onCpu] = [rendererOn(await testGpu()), rendererOn(undefined)];
@@ -73,6 +73,34 @@ test('noise stays closed and manifold, with its pieces and handles, however it i
       if (!options.simplify) within(measureMesh(mesh).volume, measureMesh(plain).volume, 1e-3);
     }
   }
+});
+
+test('the GPU cleans noise with the bits of the CPU, open or closed, at any scale and in slabs', async () => {
+  for (let seed = 1; seed <= 6; seed++) {
+    const random = new Random(seed);
+    const axes = spacedAxes([10 ** (3 * seed - 10), 10 ** (3 * seed - 10) * seed, -(10 ** (3 * seed - 10))]);
+    const noise = {
+      ...volumeOf(9 + 4 * seed, () => Number(random.unit() < seed / 12) * (50 + (random.draw() % 190))),
+      axes,
+    };
+    for (const cleaning of [{ largest: seed }, { smooth: seed }, { largest: 2, smooth: 2 }]) {
+      const options = { iso: 50, cap: seed % 2 === 0, ...cleaning };
+      const limits = seed === 5 ? { bindingBytes: 2 ** 20 } : {};
+      const actual = await withLimits(onGpu.gpu, limits, () => extractMesh(onGpu, noise, options));
+      assert.deepEqual(actual, await extractMesh(onCpu, noise, options), `seed ${seed}, ${JSON.stringify(options)}`);
+    }
+  }
+});
+
+test('a mesh that is simplified in blocks stays manifold, and keeps its handles and its volume', async () => {
+  const gyroid = { builtIn: 'gyroid', resolution: 96 };
+  const [whole, simple] = await Promise.all(
+    [1, 0.15].map((simplify) => extractMesh(onGpu, gyroid, { cap: true, simplify })),
+  );
+  assert.ok(whole.indices.length > 3 * 2 ** 17);
+  within(simple.indices.length, 0.15 * whole.indices.length, 0.01);
+  assert.equal(eulerOfManifold(simple), eulerOfManifold(whole));
+  within(measureMesh(simple).volume, measureMesh(whole).volume, 0.01);
 });
 
 const BLOCKS = volumeOf(16, (x, y, z) => (y > 9 ? (x < 2 && z < 2 && y > 13 ? 3 : 0) : z > 5 ? 0 : x < 8 ? 3 : 13));

@@ -28,8 +28,8 @@ const [RED, BLUE, WHITE] = ['255,0,0,255', '0,0,255,255', '255,255,255,255'];
 async function plainImage(scene, size) {
   const layer = traceIn(scene);
   const [view] = (await layoutOf(scene, size)).views;
-  const { circles, solids } = await solidSource(layer, referenceBackend(), { frameAfter: () => undefined })(0, view);
-  const list = solidList(circles, solids.shapes);
+  const { circles, shapes } = await solidSource(layer, referenceBackend(), { frameAfter: () => undefined })(0, view);
+  const list = solidList(circles, shapes);
   const rays = raysOf(layer, view, 0, scene, list.spheres);
   const pixels = tracePlainly.run([...Array(size.width * size.height).keys()], list, rays, sampleTable(layer.sampling));
   return { ...size, pixels };

@@ -39,10 +39,7 @@ for (const [name, place] of Object.entries(LAYOUTS)) {
       );
       const layer = traceIn(scene);
       const [view] = (await layoutOf(scene, SIZE)).views;
-      const {
-        circles,
-        solids: { shapes },
-      } = await placeSolids(await layer.open(backendOn(undefined), () => undefined)(0, view));
+      const { circles, shapes } = await placeSolids(await layer.open(backendOn(undefined), () => undefined)(0, view));
       const solids = imageOf(circles, shapes, { hasTree: false });
       const pixels = traceRows.run(
         solids,

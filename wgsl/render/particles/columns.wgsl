@@ -1,7 +1,5 @@
 // Reads one chunk of particles' columns. The kernel declares `columns`, and a `job` with `chunk_rows`.
-// #include "common/double.wgsl"
-
-const SIGN = 0x80000000u;
+// #include "render/particles/placed.wgsl"
 
 // Low word first. A float32 is in both words.
 fn stored(part: Part, row: u32) -> vec2u {
@@ -14,25 +12,11 @@ fn is_finite(part: Part, words: vec2u) -> bool {
   return (words.y & field) != field;
 }
 
-fn stored_magnitude(part: Part, words: vec2u) -> Double {
-  if part.words == 2u {
-    return magnitude64(words);
-  }
-  return magnitude(bitcast<f32>(words.y));
-}
-
-// (value − origin)·scale, worked in float64 and then rounded.
 fn placed(part: Part, row: u32) -> f32 {
   if part.words == 0u {
     return part.constant;
   }
-  let words = stored(part, row);
-  let value = stored_magnitude(part, words);
-  let origin = magnitude64(part.origin);
-  let are_opposite = (words.y ^ part.origin.y) >= SIGN;
-  let sign = (words.y ^ part.scale.y ^ select(0u, SIGN, !are_opposite && is_less(value, origin))) & SIGN;
-  let bits = float32_bits(product(combined(value, origin, are_opposite), magnitude64(part.scale)));
-  return bitcast<f32>(select(sign | min(bits, MOST_BITS), 0u, bits < LEAST_BITS));
+  return placed_words(part, stored(part, row));
 }
 
 // The row's place in the palette.

@@ -8,17 +8,21 @@
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
-  let place = item_number(invocation);
-  if place >= job.count {
+  let item = item_number(invocation);
+  if item >= job.groups {
     return;
   }
-  let solid = order[place];
-  let box = box_of(solid);
-  let size = max(abs(box.low), abs(box.high));
-  let padding = 0x1p-19 * max(max(size.x, size.y), size.z);
-  boxes[place] = SolidBox(box.low - padding, box.high + padding);
-  shapes[place] = vec4f(-1.0);
-  if solid < job.spheres {
-    shapes[place] = vec4f(vertices[solid].position, abs(bitcast<f32>(vertices[solid].detail)));
+  var joined = SolidBox(vec3f(3e38), vec3f(-3e38));
+  for (var place = item * job.group; place < min((item + 1u) * job.group, job.count); place++) {
+    let solid = order[place];
+    let box = box_of(solid);
+    let size = max(abs(box.low), abs(box.high));
+    let padding = 0x1p-19 * max(max(size.x, size.y), size.z);
+    joined = SolidBox(min(joined.low, box.low - padding), max(joined.high, box.high + padding));
+    shapes[place] = vec4f(-1.0);
+    if solid < job.spheres {
+      shapes[place] = vec4f(vertices[solid].position, abs(bitcast<f32>(vertices[solid].detail)));
+    }
   }
+  boxes[item] = joined;
 }

@@ -10,10 +10,10 @@
 
 // The leading bits that two keys share, where each is followed by its place.
 fn shared_bits(i: i32, j: i32) -> i32 {
-  if j < 0 || j >= i32(job.count) {
+  if j < 0 || j >= i32(job.groups) {
     return -1;
   }
-  let apart = keys[i] ^ keys[j];
+  let apart = keys[u32(i) * job.group] ^ keys[u32(j) * job.group];
   return i32(select(countLeadingZeros(apart), 32u + countLeadingZeros(u32(i ^ j)), apart == 0u));
 }
 
@@ -29,7 +29,7 @@ fn steps_within(node: i32, direction: i32, least: i32, bound: i32) -> i32 {
 fn box_over(first: u32, end: u32) -> SolidBox {
   var joined = boxes[first];
   var range = vec2u(first, end);
-  var level = vec2u(0u, job.count);
+  var level = vec2u(0u, job.groups);
   while range.x < range.y {
     if range.x % FAN_OUT == 0u && range.y % FAN_OUT == 0u {
       range /= FAN_OUT;
@@ -45,16 +45,17 @@ fn box_over(first: u32, end: u32) -> SolidBox {
 }
 
 fn link_to(first: u32, end: u32, node: u32) -> u32 {
-  return select(8u * node, 8u * first + end - first, end - first <= MOST_IN_LEAF);
+  let solids = min(end * job.group, job.count) - first * job.group;
+  return select(8u * node, 8u * first * job.group + solids, solids <= MOST_IN_LEAF);
 }
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
   let node = i32(item_number(invocation));
-  if job.count == 1u && node == 0 {
+  if job.groups == 1u && node == 0 {
     bvh[0] = BvhNode(boxes[0].low, 1u, boxes[0].high, 1u, boxes[0].low, boxes[0].high);
   }
-  if node + 1 >= i32(job.count) {
+  if node + 1 >= i32(job.groups) {
     return;
   }
   let direction = sign(shared_bits(node, node + 1) - shared_bits(node, node - 1));
@@ -66,7 +67,7 @@ fn main(invocation: Invocation) {
   let other = node + direction * steps_within(node, direction, outside, bound);
   let first = u32(min(node, other));
   let end = u32(max(node, other)) + 1u;
-  if end - first <= MOST_IN_LEAF && node > 0 {
+  if (end - first) * job.group <= MOST_IN_LEAF && node > 0 {
     return;
   }
   let middle = u32(node + direction * steps_within(node, direction, shared_bits(node, other), bound) + min(direction, 0)) + 1u;

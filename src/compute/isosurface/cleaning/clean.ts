@@ -1,42 +1,32 @@
-/** Keeps a mesh's largest pieces, smooths it and simplifies it, in that order. */
+/** Keeps a mesh's largest pieces and smooths them, with the same bits on the CPU and on the GPU. */
 import { task } from '../../../core/parallel.js';
-import { add, unit, vectorAt } from '../../../core/vector.js';
 import type { Mesh } from '../../../data/mesh.js';
+import type { CommandQueue } from '../../../gpu/commands.js';
 import type { CleaningOptions } from '../../../options/isosurface.js';
-import { largestPieces } from './largest.js';
-import { simplifySurface } from './simplify.js';
-import { smoothSurface } from './smooth.js';
-import { volumeSlopes, type Surface } from './topology.js';
+import type { GpuMesh } from '../gpu-mesh.js';
+import { GpuCleaner } from './gpu-cleaner.js';
+import { largestPieces, smoothMesh } from './reference.js';
 
-export function needsCleaning({ largest, smooth, simplify = 1 }: CleaningOptions): boolean {
-  return Boolean(largest) || Boolean(smooth) || simplify < 1;
-}
-
-export const cleanMesh = task(
+export const cleanOnCpu = task(
   import.meta.url,
-  'cleanMesh',
-  (mesh: Mesh, { largest, smooth, simplify = 1 }: CleaningOptions): Mesh => {
-    // Quadrics lose digits far from 0.
-    const origin = mesh.positions.slice(0, 3);
-    let surface: Surface = {
-      positions: new Float64Array(mesh.positions).map((value, i) => value - origin[i % 3]),
-      indices: mesh.indices,
-    };
-    if (largest) surface = { ...surface, indices: largestPieces(surface, Number(largest)) };
-    if (smooth) smoothSurface(surface, smooth);
-    if (simplify < 1) surface = simplifySurface(surface, simplify);
-
-    const slopes = smooth || simplify < 1 ? volumeSlopes(surface) : mesh.normals;
-    const places = new Uint32Array(mesh.positions.length / 3);
-    for (const vertex of surface.indices) places[vertex] = 1;
-    const used = places.map((_, vertex) => vertex).filter((vertex) => places[vertex] > 0);
-    const [positions, normals] = [new Float32Array(3 * used.length), new Float32Array(3 * used.length)];
-    used.forEach((vertex, place) => {
-      const [slope, old] = [vectorAt(slopes, vertex), vectorAt(mesh.normals, vertex)];
-      places[vertex] = place;
-      positions.set(add(vectorAt(surface.positions, vertex), vectorAt(origin, 0)), 3 * place);
-      normals.set(slope.some(Boolean) ? unit(slope) : old, 3 * place);
-    });
-    return { ...mesh, positions, normals, indices: surface.indices.map((vertex) => places[vertex]) };
+  'cleanOnCpu',
+  (whole: Mesh, { largest, smooth }: CleaningOptions, scale: number): Mesh => {
+    const mesh = largest ? largestPieces(whole, Number(largest), scale) : whole;
+    if (smooth) smoothMesh(mesh, smooth, scale);
+    return mesh;
   },
 );
+
+/** The result takes the place of `whole`. */
+export async function cleanOnGpu(
+  queue: CommandQueue,
+  whole: GpuMesh,
+  { largest, smooth }: CleaningOptions,
+  scale: number,
+): Promise<GpuMesh> {
+  const mesh = largest
+    ? await GpuCleaner.use(queue, whole, scale, (own) => own.largest(Number(largest))).finally(() => whole.dispose())
+    : whole;
+  if (smooth) await GpuCleaner.use(queue, mesh, scale, (own) => own.smooth(smooth));
+  return mesh;
+}

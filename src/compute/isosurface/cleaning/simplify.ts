@@ -2,8 +2,7 @@
  * Collapses edges by Garland and Heckbert's quadrics. A collapse that would pinch the surface or turn a triangle over
  * is passed by, so a manifold stays one, with all its handles; libraries for rendering do not promise that.
  */
-import { stableOrder } from '../../../core/order.js';
-import { areaVector, borderOf, fansOf, lastCorner, nextCorner, type Fans, type Surface } from './topology.js';
+import { areaVector, fansOf, lastCorner, nextCorner, type Fans, type Surface } from './topology.js';
 
 /** xx, xy, xz, yy, yz, zz, x, y, z and 1. */
 const TERMS = 10;
@@ -18,12 +17,20 @@ function quadricsOf({ positions: p, indices }: Surface): Float64Array {
     areaVector(p, indices[at], indices[at + 1], indices[at + 2], normal);
     // prettier-ignore
     const a = normal[0], b = normal[1], c = normal[2], v = 3 * indices[at], d = -(a * p[v] + b * p[v + 1] + c * p[v + 2]);
-    const [terms, weight] = [
-      [a * a, a * b, a * c, b * b, b * c, c * c, a * d, b * d, c * d, d * d],
-      1 / (Math.sqrt(a * a + b * b + c * c) || 1),
-    ];
-    for (let corner = at; corner < at + 3; corner++)
-      for (let i = 0; i < TERMS; i++) quadrics[TERMS * indices[corner] + i] += weight * terms[i];
+    const weight = 1 / (Math.sqrt(a * a + b * b + c * c) || 1);
+    for (let corner = at; corner < at + 3; corner++) {
+      const own = TERMS * indices[corner];
+      quadrics[own] += weight * (a * a);
+      quadrics[own + 1] += weight * (a * b);
+      quadrics[own + 2] += weight * (a * c);
+      quadrics[own + 3] += weight * (b * b);
+      quadrics[own + 4] += weight * (b * c);
+      quadrics[own + 5] += weight * (c * c);
+      quadrics[own + 6] += weight * (a * d);
+      quadrics[own + 7] += weight * (b * d);
+      quadrics[own + 8] += weight * (c * d);
+      quadrics[own + 9] += weight * (d * d);
+    }
   }
   return quadrics;
 }
@@ -44,24 +51,40 @@ function bestPlace(q: Float64Array, p: Float64Array, u: number, v: number, place
   return Math.max(0, error) + pull * (ex * ex + ey * ey + ez * ez);
 }
 
+/** Orders costs by their leading 16 bits, which is near enough, in one pass. */
+function cheapestFirst(costs: Float32Array): Uint32Array {
+  const bits = new Uint32Array(costs.buffer, 0, costs.length);
+  const starts = new Uint32Array(2 ** 16 + 1);
+  const order = new Uint32Array(costs.length);
+  for (let i = 0; i < bits.length; i++) starts[(bits[i] >>> 16) + 1]++;
+  for (let i = 1; i < starts.length; i++) starts[i] += starts[i - 1];
+  for (let i = 0; i < bits.length; i++) order[starts[bits[i] >>> 16]++] = i;
+  return order;
+}
+
 class Simplifier {
   indices: Uint32Array;
   private readonly positions: Float64Array;
   private readonly quadrics: Float64Array;
-  private readonly isBorder: Uint8Array;
   private readonly marks: Uint32Array;
   private mark = 0;
   /** The vertex after the last stands for the one that a collapse would make. */
   private readonly spare: number;
   private readonly place: Float64Array;
-  private readonly normals = [new Float64Array(3), new Float64Array(3)];
+  private readonly before = new Float64Array(3);
+  private readonly after = new Float64Array(3);
 
-  constructor(surface: Surface) {
-    [this.indices, this.spare] = [surface.indices.slice(), surface.positions.length / 3];
+  constructor(
+    surface: Surface,
+    private readonly isBorder: Uint8Array,
+  ) {
+    this.indices = surface.indices.slice();
+    this.spare = surface.positions.length / 3;
     this.positions = new Float64Array(surface.positions.length + 3);
     this.positions.set(surface.positions);
     this.place = this.positions.subarray(-3);
-    [this.quadrics, this.isBorder, this.marks] = [quadricsOf(surface), borderOf(surface), new Uint32Array(this.spare)];
+    this.quadrics = quadricsOf(surface);
+    this.marks = new Uint32Array(this.spare);
   }
 
   get surface(): Surface {
@@ -82,17 +105,16 @@ class Simplifier {
       costs[count++] = bestPlace(quadrics, positions, u, v, place);
     }
     const [isTouched, merged] = [new Uint8Array(this.spare), this.marks.map((_, vertex) => vertex)];
-    for (const edge of stableOrder(costs.subarray(0, count)).subarray(0, Math.ceil(share * count))) {
-      const u = indices[edges[edge]];
-      const v = indices[nextCorner(edges[edge])];
-      if (done === most) break;
+    const order = cheapestFirst(costs.subarray(0, count));
+    for (let rank = 0; rank < share * count && done < most; rank++) {
+      const u = indices[edges[order[rank]]];
+      const v = indices[nextCorner(edges[order[rank]])];
       if (isTouched[u] || isTouched[v] || !this.staysManifold(fans, u, v)) continue;
       bestPlace(quadrics, positions, u, v, place);
       if (!this.staysUpright(fans, u, v) || !this.staysUpright(fans, v, u)) continue;
-      for (const vertex of [u, v])
-        for (let at = fans.starts[vertex]; at < fans.starts[vertex + 1]; at++)
-          isTouched[indices[nextCorner(fans.corners[at])]] = 1;
-      positions.set(place, 3 * u);
+      this.touchAround(fans, u, isTouched);
+      this.touchAround(fans, v, isTouched);
+      for (let axis = 0; axis < 3; axis++) positions[3 * u + axis] = place[axis];
       for (let i = 0; i < TERMS; i++) quadrics[TERMS * u + i] += quadrics[TERMS * v + i];
       merged[v] = u;
       done++;
@@ -111,9 +133,14 @@ class Simplifier {
     return done;
   }
 
+  private touchAround({ starts, corners }: Fans, vertex: number, isTouched: Uint8Array): void {
+    for (let at = starts[vertex]; at < starts[vertex + 1]; at++) isTouched[this.indices[nextCorner(corners[at])]] = 1;
+  }
+
   /** The ends share only the two vertices beside their edge, and are not of a tetrahedron. */
   private staysManifold({ starts, corners }: Fans, u: number, v: number): boolean {
-    const [{ indices, marks }, mark] = [this, ++this.mark];
+    const { indices, marks } = this;
+    const mark = ++this.mark;
     let shared = 0;
     for (let at = starts[u]; at < starts[u + 1]; at++) marks[indices[nextCorner(corners[at])]] = mark;
     for (let at = starts[v]; at < starts[v + 1]; at++) if (marks[indices[nextCorner(corners[at])]] === mark) shared++;
@@ -121,11 +148,7 @@ class Simplifier {
   }
 
   private staysUpright({ starts, corners }: Fans, moved: number, other: number): boolean {
-    const {
-      indices,
-      positions,
-      normals: [a, b],
-    } = this;
+    const { indices, positions, before: a, after: b } = this;
     for (let at = starts[moved]; at < starts[moved + 1]; at++) {
       const second = indices[nextCorner(corners[at])];
       const third = indices[lastCorner(corners[at])];
@@ -139,9 +162,9 @@ class Simplifier {
   }
 }
 
-/** Open edges are kept, so it may stop short of `fraction`. */
-export function simplifySurface(surface: Surface, fraction: number): Surface {
-  const [simplifier, wanted] = [new Simplifier(surface), Math.round((fraction * surface.indices.length) / 3)];
+/** Vertices on the border are kept, so it may stop short of the triangles that are wanted. */
+export function simplifySurface(surface: Surface, isBorder: Uint8Array, wanted: number): Surface {
+  const simplifier = new Simplifier(surface, isBorder);
   for (let share = 0.25; share <= 1;) {
     const triangles = simplifier.indices.length / 3;
     if (triangles <= wanted) break;

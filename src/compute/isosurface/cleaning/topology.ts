@@ -1,5 +1,10 @@
 /** How a mesh's triangles hang together. */
 
+import { allocate } from '../../../core/parallel.js';
+import type { Mesh } from '../../../data/mesh.js';
+
+type Triangles = Pick<Mesh, 'indices'> & { readonly positions: ArrayLike<number> };
+
 /** Float64, so that steps which move vertices a little lose nothing. */
 export interface Surface {
   readonly positions: Float64Array;
@@ -24,25 +29,29 @@ export function fansOf({ positions, indices }: Surface): Fans {
 }
 
 /** 1 for a vertex on an open edge. Round any other, the vertices that follow it are also those that precede it. */
-export function borderOf({ positions, indices }: Surface): Uint8Array {
+export function borderOf({ positions, indices }: Triangles): Uint8Array {
   const balance = new Int32Array(positions.length / 3);
   for (let corner = 0; corner < indices.length; corner++)
     balance[indices[corner]] += indices[nextCorner(corner)] - indices[lastCorner(corner)];
-  return Uint8Array.from(balance, (value) => Number(value !== 0));
+  return new Uint8Array(balance.length).map((_, vertex) => Number(balance[vertex] !== 0));
 }
 
-/** For each vertex, the least vertex of its connected piece. */
-export function piecesOf({ positions, indices }: Surface): Uint32Array {
+/** For each vertex, the number of its connected piece. Pieces go by their least vertices. */
+export function piecesOf({ positions, indices }: Triangles): Uint32Array {
   const roots = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
   const rootOf = (vertex: number) => {
     while (roots[vertex] !== vertex) vertex = roots[vertex] = roots[roots[vertex]];
     return vertex;
   };
   for (let corner = 0; corner < indices.length; corner++) {
-    const [a, b] = [rootOf(indices[corner]), rootOf(indices[nextCorner(corner)])];
+    const a = rootOf(indices[corner]);
+    const b = rootOf(indices[nextCorner(corner)]);
     roots[Math.max(a, b)] = Math.min(a, b);
   }
-  return roots.map((_, vertex) => rootOf(vertex));
+  const numbers = new Uint32Array(roots.length);
+  for (let vertex = 0, count = 0; vertex < roots.length; vertex++)
+    numbers[vertex] = roots[vertex] === vertex ? count++ : numbers[roots[vertex]];
+  return numbers;
 }
 
 /** Writes twice a triangle's area, as a vector, at the start of `normal`. */
@@ -56,13 +65,23 @@ export function areaVector(p: Float64Array, first: number, second: number, third
   normal[2] = ux * vy - uy * vx;
 }
 
-/** For each vertex, how the enclosed volume grows as it moves: a third of its triangles' areas, as a vector. */
-export function volumeSlopes({ positions, indices }: Surface): Float64Array {
-  const [slopes, normal] = [new Float64Array(positions.length), new Float64Array(3)];
-  for (let at = 0; at < indices.length; at += 3) {
-    areaVector(positions, indices[at], indices[at + 1], indices[at + 2], normal);
-    for (let corner = at; corner < at + 3; corner++)
-      for (let axis = 0; axis < 3; axis++) slopes[3 * indices[corner] + axis] += normal[axis] / 6;
+/** A mesh of other triangles, without the vertices that they do not use. */
+export function withTriangles({ positions, normals }: Mesh, indices: Uint32Array): Mesh {
+  const places = new Uint32Array(positions.length / 3 + 1);
+  for (let corner = 0; corner < indices.length; corner++) places[indices[corner] + 1] = 1;
+  for (let vertex = 1; vertex < places.length; vertex++) places[vertex] += places[vertex - 1];
+  const count = places[places.length - 1];
+  const kept = {
+    positions: allocate(Float32Array, 3 * count),
+    normals: allocate(Float32Array, 3 * count),
+    indices: allocate(Uint32Array, indices.length),
+  };
+  for (let vertex = 0; vertex + 1 < places.length; vertex++) {
+    for (let axis = 0; axis < 3 && places[vertex + 1] > places[vertex]; axis++) {
+      kept.positions[3 * places[vertex] + axis] = positions[3 * vertex + axis];
+      kept.normals[3 * places[vertex] + axis] = normals[3 * vertex + axis];
+    }
   }
-  return slopes;
+  for (let corner = 0; corner < indices.length; corner++) kept.indices[corner] = places[indices[corner]];
+  return kept;
 }

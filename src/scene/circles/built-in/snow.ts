@@ -1,4 +1,5 @@
-import { clamp } from '../../../core/math.js';
+import { clamp, type Span } from '../../../core/math.js';
+import { task } from '../../../core/parallel.js';
 import { Random } from '../../../core/random.js';
 import { DT, type State } from '../animation.js';
 import { Circle, RADIUS, VELOCITY_WORDS, X, Y, Z } from '../layout.js';
@@ -23,8 +24,8 @@ function noise(table: Float32Array, shuffle: number, x: number, y: number, z: nu
   return table[V + table[shuffle + ((second + (z | 0)) & 255)]];
 }
 
-function step({ circles, velocities }: State, table: Float32Array): void {
-  for (let i = 0; i < FLAKES; i++) {
+function stepFlakes({ circles, velocities }: State, table: Float32Array, first: number, end: number): void {
+  for (let i = first; i < end; i++) {
     const at = i * Circle.words;
     const x0 = circles[at + X];
     const y0 = circles[at + Y];
@@ -54,6 +55,20 @@ function step({ circles, velocities }: State, table: Float32Array): void {
   }
 }
 
+/** So few flakes stay in the cache for all their steps. */
+const BLOCK = 512;
+
+export const leapSnow = task(
+  import.meta.url,
+  'leapSnow',
+  ({ first, end }: Span, state: State, table: Float32Array, steps: number) => {
+    for (let start = first; start < end; start += BLOCK)
+      for (let turn = 0; turn < steps; turn++) stepFlakes(state, table, start, Math.min(end, start + BLOCK));
+  },
+);
+
+const step = (state: State, table: Float32Array) => stepFlakes(state, table, 0, FLAKES);
+
 const build: SceneDefinition['build'] = (scene, random) => {
   scene.table = noiseTable();
   const depths = new Float32Array(FLAKES);
@@ -72,7 +87,7 @@ const build: SceneDefinition['build'] = (scene, random) => {
 const snow = {
   count: FLAKES,
   look: SNOW_LOOK,
-  animation: { wgsl: 'render/animation/built-in/snow.wgsl', step },
+  animation: { wgsl: 'render/animation/built-in/snow.wgsl', step, leap: leapSnow },
   build,
 };
 

@@ -1,0 +1,117 @@
+/** JSON's rows as columns. A part of them is packed so that it passes quickly from one thread to another. */
+import { inputError } from '../../core/errors.js';
+import { allocate } from '../../core/parallel.js';
+import { requireColumnCount } from '../../data/column.js';
+import { componentNames } from '../../data/column-names.js';
+import { isDate, type DateOrder } from '../../data/date-spellings.js';
+import { isMissing, parseNumber } from '../../data/spellings.js';
+import { kindOfTexts, numbersOfTexts } from '../../data/stored-text.js';
+import { textColumn, type ColumnSource } from '../columns.js';
+
+export const MOST_COMPONENTS = 16;
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;
+
+/** A column's values, with the rows that have them. Most rows may lack most keys. */
+interface Sparse {
+  readonly rows: number[];
+  readonly values: unknown[];
+}
+
+/** Short lists and nested objects become columns of their own, as pos[1] or pos.x. */
+function columnsOf(rows: readonly unknown[], rowsBefore: number): Map<string, Sparse> {
+  const columns = new Map<string, Sparse>();
+  const put = (name: string, value: unknown, row: number, depth: number) => {
+    if (isRecord(value)) {
+      const names = Array.isArray(value)
+        ? value.length <= MOST_COMPONENTS
+          ? componentNames(name, value.length)
+          : []
+        : Object.keys(value).map((key) => (name ? `${name}.${key}` : key));
+      if (depth < 4)
+        Object.values(value).forEach((member, i) => i < names.length && put(names[i], member, row, depth + 1));
+      return;
+    }
+    let column = columns.get(name);
+    if (!column) requireColumnCount(columns.set(name, (column = { rows: [], values: [] })).size);
+    column.rows.push(row);
+    column.values.push(value);
+  };
+  rows.forEach((row, i) => {
+    if (!isRecord(row) || Array.isArray(row))
+      throw inputError(`row ${rowsBefore + i + 1} is not an object, such as {"x": 1, "y": 2}`);
+    for (const name in row) put(name, row[name], i, 1);
+  });
+  return columns;
+}
+
+interface PackedColumn {
+  readonly rows: Uint32Array;
+  /** Numbers and nulls, or else the JSON of all the values. */
+  readonly values: Float64Array | string;
+  readonly hasNumbers: boolean;
+  /** The few of its texts that decide what it holds. */
+  readonly examples: readonly string[];
+}
+
+export interface JsonPart {
+  readonly count: number;
+  readonly columns: ReadonlyMap<string, PackedColumn>;
+}
+
+/** The first text of each sort that rules some kind of column out. */
+function examplesOf(texts: readonly string[]): string[] {
+  const present = texts.filter((text) => !isMissing(text.trim()));
+  const other = present.find((text) => !isDate(text));
+  const tests = [(text: string) => parseNumber(text) === undefined, (text: string) => !/^-?\d+$/.test(text)];
+  const rest = other === undefined ? [] : tests.map((test) => present.find(test));
+  return [texts.at(0), present.at(0), other, ...rest].filter((text) => text !== undefined);
+}
+
+export function packRows(rows: readonly unknown[], rowsBefore = 0): JsonPart {
+  const columns = [...columnsOf(rows, rowsBefore)].map(([name, { rows: own, values }]) => {
+    const texts = values.filter((value) => typeof value === 'string' || typeof value === 'boolean').map(String);
+    const packed = {
+      rows: new Uint32Array(own),
+      values: texts.length > 0 ? JSON.stringify(values) : new Float64Array(values.map((value) => Number(value ?? NaN))),
+      hasNumbers: values.some((value) => typeof value === 'number'),
+      examples: examplesOf(texts),
+    };
+    return [name, packed] as const;
+  });
+  return { count: rows.length, columns: new Map(columns) };
+}
+
+function sourceOf(name: string, parts: readonly JsonPart[], count: number, order?: DateOrder): ColumnSource {
+  const own = parts.flatMap(({ columns }) => columns.get(name) ?? []);
+  const texts = own.flatMap(({ examples }) => examples);
+  const hasNumbers = own.some((column) => column.hasNumbers);
+  const isNumbers = texts.length === 0 || (hasNumbers && texts.every((text) => parseNumber(text) !== undefined));
+  const field = isNumbers ? ({ kind: 'number' } as const) : kindOfTexts(texts);
+
+  function fill<T extends Float64Array | unknown[]>(all: T, gap: unknown): T {
+    let first = 0;
+    for (const part of parts) {
+      const { rows = [], values = '[]' } = part.columns.get(name) ?? {};
+      const unpacked = typeof values === 'string' ? (JSON.parse(values) as unknown[]) : values;
+      for (let i = 0; i < rows.length; i++) all[first + rows[i]] = Number.isNaN(unpacked[i]) ? gap : unpacked[i];
+      first += part.count;
+    }
+    return all;
+  }
+
+  function load() {
+    if (texts.length === 0) return fill(allocate(Float64Array, count).fill(NaN), NaN);
+    const values = fill(new Array<unknown>(count).fill(null), null);
+    return field.kind === 'number' ? numbersOfTexts(name, values, order) : textColumn(values);
+  }
+
+  return { name, ...field, load };
+}
+
+export function sourcesOf(parts: readonly JsonPart[], count: number, order?: DateOrder): ColumnSource[] {
+  const names = new Set(parts.flatMap(({ columns }) => [...columns.keys()]));
+  requireColumnCount(names.size);
+  return [...names].map((name) => sourceOf(name, parts, count, order));
+}

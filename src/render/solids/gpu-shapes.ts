@@ -1,0 +1,79 @@
+/** Fills a frame's vertices and links. A mesh that is still on the GPU is packed there, and the rest are sent. */
+import { takeMesh, type KeptMesh } from '../../compute/isosurface/gpu-mesh.js';
+import type { Color } from '../../core/color.js';
+import { ceilDiv } from '../../core/math.js';
+import { packAll, struct } from '../../core/struct.js';
+import type { Buffers } from '../../gpu/buffers.js';
+import type { CommandQueue } from '../../gpu/commands.js';
+import type { Gpu } from '../../gpu/device.js';
+import { Kernel, THREADS } from '../../gpu/kernel.js';
+import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
+import { LINK_WORDS, packShapes, Vertex, type ShapePlan } from '../../scene/solids/shapes.js';
+import { float64Words } from '../particles/gpu-columns.js';
+import { Part, PLACE_LAYOUT } from '../particles/layout.js';
+
+const MeshJob = struct('MeshJob', {
+  color: 'vec4f',
+  first_vertex: 'u32',
+  vertices: 'u32',
+  first_link: 'u32',
+  triangles: 'u32',
+  zero: 'u32',
+});
+
+export function compilePacking(gpu: Gpu): Promise<Kernel> {
+  const layout = {
+    name: 'render/solids/gpu-shapes.ts',
+    code: [PLACE_LAYOUT.code, Vertex.wgsl, MeshJob.wgsl].join('\n'),
+  };
+  return Kernel.compile(gpu, { source: 'render/solids/pack.wgsl', includes: { layout } });
+}
+
+/** Each position is first moved as the host's copy was, and then placed. */
+function partsFor({ origin }: KeptMesh, { space }: ShapePlan): Uint32Array {
+  const part = (from: number, scale: number) => ({
+    origin: float64Words(from),
+    scale: float64Words(scale),
+    words_before: 0,
+    words: 1,
+    constant: 0,
+    least: 0,
+  });
+  return packAll(Part, [...origin.map((by) => part(-by, 1)), ...space.origin.map((from) => part(from, space.scale))]);
+}
+
+export async function fillShapes(
+  queue: CommandQueue,
+  buffers: Buffers,
+  plan: ShapePlan,
+  spheres: number,
+): Promise<Record<'vertices' | 'links', GPUBuffer>> {
+  const vertices = buffers.create('vertices', CIRCLE_BYTES * (spheres + plan.vertexCount));
+  const links = buffers.create('links', 4 * LINK_WORDS * plan.linkCount);
+  const nothing = { ...plan, vertexRuns: [], linkRuns: [], vertexCount: 0, linkCount: 0 };
+  const linkRuns = new Set(plan.linkRuns);
+  for (const { first, mesh } of plan.vertexRuns) {
+    const kept = mesh.color instanceof Float32Array ? undefined : takeMesh(queue.gpu, mesh.positions);
+    const run = kept && plan.linkRuns.find(({ indices }) => indices === mesh.indices);
+    if (kept && run) {
+      const { vertices: count, triangles, bindings } = kept.mesh;
+      const place = { first_vertex: spheres + first, vertices: count, first_link: run.first, triangles };
+      const job = buffers.uniform('job', MeshJob.pack({ ...place, color: mesh.color as Color, zero: 0 }));
+      const all = { ...bindings, job, parts: buffers.uniform('parts', partsFor(kept, plan)), vertices, links };
+      const kernel = await compilePacking(queue.gpu);
+      const batch = queue.batch();
+      batch.run([kernel.dispatch('pack', ceilDiv(Math.max(count, triangles), THREADS), all)]);
+      await batch.submit();
+      linkRuns.delete(run);
+    } else {
+      const own = { ...nothing, vertexRuns: [{ first: 0, mesh }], vertexCount: mesh.positions.length / 3 };
+      await buffers.send(vertices, (await packShapes(own)).vertices, CIRCLE_BYTES * (spheres + first));
+    }
+    kept?.mesh.dispose();
+  }
+  for (const run of linkRuns) {
+    const own = { ...nothing, linkRuns: [{ ...run, first: 0 }], linkCount: run.count };
+    await buffers.send(links, (await packShapes(own)).links, 4 * LINK_WORDS * run.first);
+  }
+  return { vertices, links };
+}
