@@ -75,6 +75,7 @@ function numbersOf(source: ArrowColumn, field: ArrowField, count: number): Colum
   if (values instanceof Float32Array || values instanceof Float64Array) return values;
   const { column } = new ColumnBuilder(count, 'number').set(values);
   if (isLabels(column)) return column;
+  if (typeId === TYPE.float && type.precision === 1) return new Float32Array(column);
   const isUnscaled =
     typeId === TYPE.decimal && (values as unknown[]).some((value) => value !== null && typeof value !== 'number');
   const divisor = DATES.includes(typeId) ? 1000 : isUnscaled ? 10 ** scale : ticksPerSecond(type.dictionary ?? type);

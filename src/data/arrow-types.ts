@@ -10,6 +10,8 @@ export interface ArrowType {
   readonly ordered?: boolean;
   readonly isOrdered?: boolean;
   readonly scale?: number;
+  /** For a float: 1 is float32. */
+  readonly precision?: number;
   /** For a time or a duration: seconds, milliseconds, microseconds or nanoseconds. */
   readonly unit?: number;
   readonly timezone?: string | null;

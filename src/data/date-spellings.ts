@@ -49,8 +49,11 @@ export function parseAnyDate(text: string, order?: DateOrder): number | undefine
   return parseDate(`${century}${year}-${twoDigits(monthNumber)}-${twoDigits(day)} ${time}`);
 }
 
+/** Most dates are like this, and need not be parsed to be known for dates. */
+const SURE_DATE = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])([T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,9})?Z?)?$/;
+
 export function isDate(text: string): boolean {
-  return (parseAnyDate(text, 'dmy') ?? parseAnyDate(text, 'mdy')) !== undefined;
+  return SURE_DATE.test(text) || (parseAnyDate(text, 'dmy') ?? parseAnyDate(text, 'mdy')) !== undefined;
 }
 
 export function needsOrder(text: string): boolean {

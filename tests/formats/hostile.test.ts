@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { crc32, gzipSync } from 'node:zlib';
 import { Random } from '../../src/core/random.js';
 import { readTriangles } from '../../src/formats/meshes/read.js';
 import { npyHeader } from '../../src/formats/npy.js';
@@ -131,6 +131,8 @@ test('input past a limit is refused within seconds and under a cap on memory', (
   const bomb = (text) => Buffer.concat(Array(400).fill(gzipSync(text.repeat(2 ** 24 / text.length))));
   const wide = Buffer.from(encodePng({ width: 1, height: 1, pixels: new Uint8Array(4) }, false));
   wide.writeUInt32BE(1e6, 16);
+  wide.writeUInt32BE(1e6, 20);
+  wide.writeUInt32BE(crc32(wide.subarray(12, 29)), 29);
   for (const [command, content, message] of [
     ['inspect a', npyHeader("'<f4'", [1e12, 2]), /rows are over the limit/],
     ['inspect a', lammpsFrame('x y', ['1 2']).replace('ATOMS\n1', 'ATOMS\n1000000000000'), /rows are over the limit/],
@@ -147,7 +149,7 @@ test('input past a limit is refused within seconds and under a cap on memory', (
     ['inspect a', '7'.repeat(2 ** 23), /longer than the limit of 1 MiB/],
     ['inspect a', `${'1 '.repeat(9000)}\n`, /columns are over the limit/],
     ['inspect - < <(yes | tr -d "\\n")', '', /longer than the limit of 1 MiB/],
-    ['diff a a', wide, /width must be a whole number from 1 to 16384/],
+    ['diff a a', wide, /over the limit of as many pixels/],
     ['--scene rgb --size 1000000x1', '', /each side from 1 to 16384/],
   ]) {
     writeFileSync(path('a'), content);

@@ -1,6 +1,7 @@
 // A large file is read in pieces by workers, and the same bytes in a Buffer are read in order on one thread.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
 import { gzipSync } from 'node:zlib';
@@ -183,14 +184,12 @@ test('Arrow in many batches, with text, nulls, dates and a dictionary', async ()
   for (const format of ['file', 'stream']) {
     const path = fileOf('large.arrow', arrow.tableToIPC(whole, format));
     const { frames } = await outcome(path);
-    const expected = await outcome(whole);
     assert.equal(frames[0][0], 6e5);
-    const widened = (frame) => frame.filter((_, place) => place !== 5);
-    assert.ok(isDeepStrictEqual(widened(frames[0]), widened(expected.frames[0])));
-    assert.deepEqual(
-      [...new Float32Array(frames[0][5].buffer).slice(-8, -5)],
-      [60_001, 60_002, 60_003].map((x) => ((x - 9) % 11 ? x : NaN)),
-    );
+    assert.ok(isDeepStrictEqual(frames, (await outcome(Buffer.from(readFileSync(path)))).frames));
+    const [, , , [names, codes], , x, when, [kinds]] = frames[0];
+    assert.deepEqual([names[new Int32Array(codes.buffer).at(-1)], kinds.length], ['n11', 8]);
+    assert.deepEqual([...new Float32Array(x.buffer).slice(-6, -3)], [NaN, 60_004, 60_005]);
+    assert.equal(new Float64Array(when.buffer).at(-1), 59_999e6);
   }
 });
 

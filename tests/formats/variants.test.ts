@@ -72,7 +72,7 @@ test("a TIFF's slices follow the order of its axes", async () => {
     [ome('TZC'), [0, 3], /6 volumes/],
     [ome('CTZ'), [0, 6], /6 volumes/],
     ['{"shape": [4, 3, 2, 2], "axes": "ZCYX"}', [0, 3, 6, 9], /3 volumes/],
-    ['{"shape": [4, 3, 2, 2]}', [0, 1, 2], /4×3.*first stack of 3/],
+    ['{"shape": [4, 3, 2, 2]}', [0, 1, 2], /4 volumes, and the first was read/],
     ['{"shape": [12, 2, 2]}', PAGES, /^$/],
     ['ImageJ=1\nchannels=12', PAGES, /12 channels are taken/],
   ] as const) {

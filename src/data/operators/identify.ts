@@ -180,7 +180,8 @@ export async function withIdentities(source: Trajectory): Promise<Trajectory> {
     async frame(index, wanted) {
       const own = new Map([...wanted].filter(([field]) => !added.includes(field)));
       if (own.size === wanted.size && !opening.bonds) return source.frame(index, own);
-      const frame = await source.frame(index, withFields(own, index === 0 ? [] : clues));
+      const isRead = index === 0 && [...own.keys()].every((field) => opening.columns.has(field));
+      const frame = isRead ? opening : await source.frame(index, withFields(own, index === 0 ? [] : clues));
       if (!frame) return undefined;
       const atoms = index === 0 ? firstAtoms : new Atoms(frame);
       const found = index === 0 ? first : identifyAll(atoms, isCoarse);

@@ -4,7 +4,15 @@ import { sum } from '../../core/math.js';
 import { allocate, inOrder, onWorker, task } from '../../core/parallel.js';
 import { hasFullSample, tableOfArrow, type ArrowTable } from '../../data/arrow-table.js';
 import { TYPE, type ArrowField } from '../../data/arrow-types.js';
-import { ColumnBuilder, isLabels, joinLabels, requireRowCount, type Column, type Numbers } from '../../data/column.js';
+import {
+  isLabels,
+  joinLabels,
+  LabelSet,
+  requireRowCount,
+  type Column,
+  type Labels,
+  type Numbers,
+} from '../../data/column.js';
 import type { DateOrder } from '../../data/date-spellings.js';
 import { wholeFile } from '../bytes.js';
 import { frameOf, type ColumnSource } from '../columns.js';
@@ -15,6 +23,44 @@ import { ArrowFile } from './arrow-ipc.js';
 
 const ROWS_PER_TASK = 2 ** 18;
 const STRINGS = [TYPE.utf8, TYPE.largeUtf8, TYPE.utf8View];
+
+interface StringBatch {
+  readonly length: number;
+  readonly nullCount: number;
+  readonly offsets?: ArrayLike<number | bigint>;
+  readonly values: Uint8Array;
+  isValid(row: number): boolean;
+  at(row: number): string | null;
+}
+
+const REMEMBERED = 2 ** 12;
+
+/** Most texts repeat, and are then known by their bytes without making a string. */
+function labelsOfStrings(batches: readonly StringBatch[], count: number): Labels {
+  const set = new LabelSet();
+  const codes = new Int32Array(count);
+  const codeOf = (text: string | null) => (text ? set.codeOf(text) : -1);
+  let next = 0;
+  for (const batch of batches) {
+    const { offsets, values } = batch;
+    const known = new Array<{ start: number; length: number; code: number } | undefined>(REMEMBERED);
+    for (let row = 0; row < batch.length; row++, next++) {
+      if (!offsets || (batch.nullCount > 0 && !batch.isValid(row))) {
+        codes[next] = codeOf(batch.at(row));
+        continue;
+      }
+      const start = Number(offsets[row]);
+      const length = Number(offsets[row + 1]) - start;
+      let slot = 0;
+      for (let i = 0; i < length; i++) slot = (31 * slot + values[start + i]) % REMEMBERED;
+      let same = known[slot];
+      for (let i = 0; same && i < length; i++) if (values[same.start + i] !== values[start + i]) same = undefined;
+      if (same?.length !== length) same = known[slot] = { start, length, code: codeOf(batch.at(row)) };
+      codes[next] = same.code;
+    }
+  }
+  return { codes, labels: set.labels };
+}
 
 let opened: { key: string; file: Promise<ArrowFile> } | undefined;
 
@@ -27,7 +73,7 @@ export const decodeBatches = task(
     if (opened?.key !== key) opened = { key, file: ArrowFile.open(version) };
     const table = (await opened.file).column(place, batches);
     const column = STRINGS.includes(table.schema.fields[0].type.typeId)
-      ? new ColumnBuilder(table.numRows, 'text').set(table.getChildAt(0).toArray()).column
+      ? labelsOfStrings(table.getChildAt(0).data as unknown as StringBatch[], table.numRows)
       : tableOfArrow(table as ArrowTable).column(0);
     if (table.numRows !== target.length) throw inputError('it is damaged: a column has other rows than its batch');
     target.set(isLabels(column) ? column.codes : column);
@@ -50,7 +96,7 @@ async function readOnWorkers(
     runs[runs.length - 1].batches.push(batch);
     runs[runs.length - 1].end += length;
   });
-  const { typeId, precision } = fields[place].type as { typeId: number; precision?: number };
+  const { typeId, precision } = (fields[place] as ArrowField).type;
   const Type = isText ? Int32Array : typeId === TYPE.float && precision === 1 ? Float32Array : Float64Array;
   const values = allocate<Numbers | Int32Array>(Type, sum(lengths), true);
   const parts = await inOrder(

@@ -24,6 +24,8 @@ const FIELD_NAMES = {
   velocities: ['vx', 'vy', 'vz', 'vw'],
 };
 
+const bytesOf = ({ buffer, byteOffset, byteLength }: Float32Array) => Buffer.from(buffer, byteOffset, byteLength);
+
 /** The first value whose bits differ. */
 export function stateMismatch(expected: State, actual: State): string | undefined {
   for (const [part, words] of [
@@ -32,6 +34,7 @@ export function stateMismatch(expected: State, actual: State): string | undefine
   ] as const) {
     const cpu = expected[part];
     const gpu = actual[part];
+    if (bytesOf(cpu).equals(bytesOf(gpu))) continue;
     for (let i = 0; i < cpu.length; i++) {
       if (Object.is(cpu[i], gpu[i])) continue;
       const value = `${FIELD_NAMES[part][i % words]} of circle ${Math.floor(i / words)}`;

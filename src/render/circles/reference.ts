@@ -9,7 +9,7 @@ import { MAX_COORDINATE } from './layout.js';
 const f = Math.fround;
 
 /** Red, green and blue at five equal steps from a flake's centre to its edge. */
-const SNOW_COLORS = [1, 1, 1, 1, 1, 1, 0.8, 0.9, 1, 0.8, 0.9, 1, 0.8, 0.8, 1];
+const SNOW_COLORS = Float64Array.of(1, 1, 1, 1, 1, 1, 0.8, 0.9, 1, 0.8, 0.9, 1, 0.8, 0.8, 1);
 
 export interface Rows {
   readonly first: number;
@@ -29,6 +29,7 @@ export function drawRows(
   const pixelSize = f(1 / side);
   const sample = (index: number) => f(pixelSize * (index + 0.5));
   const xs = Float64Array.from({ length: width }, (_, column) => sample(left + column));
+  const fadings = new Float64Array(width);
   const topJ = bottom + height - 1 - rows.first;
   const canvas = background(look, size, rows);
   const isSnow = look.shading === 'snow';
@@ -53,8 +54,13 @@ export function drawRows(
     let green = circles[at + COLOR + 1];
     let blue = circles[at + COLOR + 2];
 
+    // A flake fades as a Gaussian, which is one factor for the column times one for the row.
+    for (let column = firstColumn; isSnow && column <= lastColumn; column++)
+      fadings[column] = fading(f(x - xs[column]), radius);
+
     for (let row = firstRow; row <= lastRow; row++) {
       const dy = f(y - sample(topJ - row));
+      const rowFading = isSnow ? clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1) * fading(dy, radius) : 1;
       const dy2 = f(dy * dy);
       for (let column = firstColumn; column <= lastColumn; column++) {
         const dx = f(x - xs[column]);
@@ -80,7 +86,7 @@ export function drawRows(
           red = mix(SNOW_COLORS[3 * stop], SNOW_COLORS[3 * stop + 3], 4 * q - stop);
           green = mix(SNOW_COLORS[3 * stop + 1], SNOW_COLORS[3 * stop + 4], 4 * q - stop);
           blue = mix(SNOW_COLORS[3 * stop + 2], SNOW_COLORS[3 * stop + 5], 4 * q - stop);
-          alpha *= clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1) * Math.exp(-4 * q * q);
+          alpha *= rowFading * fadings[column];
         }
         onBlend?.(at / Circle.words, column, alpha);
         const pixel = 4 * (row * width + column);
@@ -113,6 +119,11 @@ function dotCoverage(dx: number, dy: number, radius: number): number {
   const area = Math.PI * radius * radius;
   const reach = (Math.sqrt(Math.max(area, 1)) + 1) / 2;
   return Math.min(area, 1) * clamp(reach - Math.abs(dx), 0, 1) * clamp(reach - Math.abs(dy), 0, 1);
+}
+
+function fading(offset: number, radius: number): number {
+  const q = offset === 0 ? 0 : Math.min(1, Math.abs(offset) / radius);
+  return Math.exp(-4 * q * q);
 }
 
 function mix(from: number, to: number, fraction: number): number {

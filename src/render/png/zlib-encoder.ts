@@ -1,20 +1,27 @@
 /** PNG on the CPU. It blocks, so frames are encoded on workers. */
 import { constants, deflateSync, type ZlibOptions } from 'node:zlib';
 import type { Image } from '../../core/image.js';
+import { sum } from '../../core/math.js';
 import { paethFor } from '../../core/paeth.js';
 import { task } from '../../core/parallel.js';
 import { pngFile } from './container.js';
+import { deflateRuns } from './deflate.js';
 
 export type Compression = 'fast' | 'best';
 
 const FILTERS = { none: 0, paeth: 4 } as const;
-type Attempt = readonly [keyof typeof FILTERS, ZlibOptions];
+type Attempt = readonly [keyof typeof FILTERS, (rows: Uint8Array) => Uint8Array[]];
 
-const RUN_LENGTH: Attempt = ['paeth', { strategy: constants.Z_RLE }];
+const byZlib = (options: ZlibOptions) => (rows: Uint8Array) => [deflateSync(rows, options)];
+
 /** Flat colours compress best unfiltered, smooth ones filtered, and noisy ones with runs alone. */
 const ATTEMPTS: Record<Compression, readonly Attempt[]> = {
-  fast: [RUN_LENGTH],
-  best: [RUN_LENGTH, ['paeth', { level: 9, strategy: constants.Z_FILTERED }], ['none', { level: 9 }]],
+  fast: [['paeth', deflateRuns]],
+  best: [
+    ['paeth', byZlib({ strategy: constants.Z_RLE })],
+    ['paeth', byZlib({ level: 9, strategy: constants.Z_FILTERED })],
+    ['none', byZlib({ level: 9 })],
+  ],
 };
 
 function filterRows({ width, height, pixels }: Image, channels: number, filter: number): Uint8Array {
@@ -33,11 +40,13 @@ function filterRows({ width, height, pixels }: Image, channels: number, filter: 
   return filtered;
 }
 
+const bytesIn = (parts: readonly Uint8Array[]) => sum(parts.map(({ length }) => length));
+
 export function encodePng(image: Image, hasAlpha: boolean, compression: Compression = 'fast'): Uint8Array {
   const smallest = ATTEMPTS[compression]
-    .map(([filter, options]) => deflateSync(filterRows(image, hasAlpha ? 4 : 3, FILTERS[filter]), options))
-    .reduce((best, stream) => (stream.length < best.length ? stream : best));
-  return pngFile(image, hasAlpha, [smallest]);
+    .map(([filter, deflate]) => deflate(filterRows(image, hasAlpha ? 4 : 3, FILTERS[filter])))
+    .reduce((best, stream) => (bytesIn(stream) < bytesIn(best) ? stream : best));
+  return pngFile(image, hasAlpha, smallest);
 }
 
 export const encodeFrame = task(import.meta.url, 'encodeFrame', encodePng);

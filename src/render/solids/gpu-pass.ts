@@ -14,7 +14,7 @@ import type { Sampling, Trace, Solids } from '../../scene/solids/trace.js';
 import { compilePlacing, GpuColumns } from '../particles/gpu-columns.js';
 import { addTimes } from '../pass-views.js';
 import type { SolidState } from './cpu-pass.js';
-import { fillShapes } from './gpu-shapes.js';
+import { compilePacking, fillShapes } from './gpu-shapes.js';
 import type { HostTrace } from './host-trace.js';
 import { MOST_IN_LEAF, solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
 import { raysOf, sampleTable, type Rays } from './rays.js';
@@ -31,6 +31,10 @@ export function compileSolids(gpu: Gpu): Promise<[Kernel, TreeKernels, Kernel]> 
     TreeKernels.create(gpu),
     Kernel.compile(gpu, { source: 'render/solids/trace.wgsl', includes: { layout: solidLayout() } }),
   ]);
+}
+
+export function compileTracing(gpu: Gpu): Promise<unknown> {
+  return Promise.all([compileSolids(gpu), compilePacking(gpu)]);
 }
 
 function fitsBindings({ limits }: Gpu, { sphereCount, plan }: Solids): boolean {

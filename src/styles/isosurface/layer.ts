@@ -2,7 +2,7 @@
 import { crc32 } from 'node:zlib';
 import { meshResult } from '../../compute/isosurface/result.js';
 import { gridOf } from '../../compute/isosurface/volume-grid.js';
-import { inputError } from '../../core/errors.js';
+import { awaitedLater, inputError } from '../../core/errors.js';
 import { lastResult } from '../../core/last-result.js';
 import { POOL } from '../../core/parallel.js';
 import { Range } from '../../core/range.js';
@@ -88,7 +88,12 @@ export function isosurfaceLayer(
         throw nothingAt(tracks.iso.map(({ value }) => value).join(':'), [min, max]);
       return { bounds: await whole() };
     }
-    const parts = await meshesAt(await backend(), moment);
+    const own = await backend();
+    const { gpu } = own;
+    // The driver compiles the tracer while the volume is meshed.
+    if (gpu)
+      void awaitedLater(import('../../render/solids/gpu-pass.js').then(({ compileTracing }) => compileTracing(gpu)));
+    const parts = await meshesAt(own, moment);
     const empty = parts.find(({ indices }) => indices.length === 0);
     if (empty) throw nothingAt(empty.value, rangeOfValues());
     const bounds =

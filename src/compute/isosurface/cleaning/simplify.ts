@@ -51,14 +51,18 @@ function bestPlace(q: Float64Array, p: Float64Array, u: number, v: number, place
   return Math.max(0, error) + pull * (ex * ex + ey * ey + ez * ez);
 }
 
-/** Orders costs by their leading 16 bits, which is near enough, in one pass. */
+/** Costs are never negative, so their bits are in their order. */
 function cheapestFirst(costs: Float32Array): Uint32Array {
-  const bits = new Uint32Array(costs.buffer, 0, costs.length);
-  const starts = new Uint32Array(2 ** 16 + 1);
-  const order = new Uint32Array(costs.length);
-  for (let i = 0; i < bits.length; i++) starts[(bits[i] >>> 16) + 1]++;
-  for (let i = 1; i < starts.length; i++) starts[i] += starts[i - 1];
-  for (let i = 0; i < bits.length; i++) order[starts[bits[i] >>> 16]++] = i;
+  const halves = new Uint16Array(costs.buffer, 0, 2 * costs.length);
+  let order = new Uint32Array(costs.length).map((_, i) => i);
+  for (let half = 0; half < 2; half++) {
+    const starts = new Uint32Array(2 ** 16 + 1);
+    const sorted = new Uint32Array(order.length);
+    for (let i = 0; i < order.length; i++) starts[halves[2 * i + half] + 1]++;
+    for (let i = 1; i < starts.length; i++) starts[i] += starts[i - 1];
+    for (let i = 0; i < order.length; i++) sorted[starts[halves[2 * order[i] + half]]++] = order[i];
+    order = sorted;
+  }
   return order;
 }
 

@@ -1,0 +1,17 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { inflateSync } from 'node:zlib';
+import { Random } from '../../src/core/random.js';
+import { deflateRuns } from '../../src/render/png/deflate.js';
+
+test('zlib unpacks what is packed: noise, runs of every length and very rare bytes, either side of a block', () => {
+  const random = new Random(5);
+  const runs = Buffer.concat(Array.from({ length: 2000 }, (_, i) => Buffer.alloc(i % 600, i % 3)));
+  const kinds = [() => random.draw(), () => 0, (i) => runs[i % runs.length], () => Math.clz32(random.draw()) * 7];
+  for (const byteAt of kinds) {
+    for (const length of [1, 4, 5, 259, 70_001, 2 ** 20, 2 ** 21 + 1]) {
+      const bytes = new Uint8Array(length).map((_, i) => byteAt(i));
+      assert.ok(inflateSync(Buffer.concat(deflateRuns(bytes))).equals(bytes), `${byteAt} for ${length}`);
+    }
+  }
+});
