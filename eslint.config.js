@@ -22,6 +22,8 @@ const ROWS = [
 /** These hold no code that runs on a device. */
 const WITHOUT_GPU = ['data', 'formats'];
 
+const NODE_GLOBALS = { console: 'readonly', performance: 'readonly', process: 'readonly', URL: 'readonly' };
+
 const WEBGPU = { group: ['webgpu'], message: 'Only src/gpu/ talks to Dawn.' };
 
 function restrict(files, folders, ...more) {
@@ -52,7 +54,7 @@ const layers = ROWS.flatMap((row, level) =>
 export default tseslint.config(
   { ignores: ['dist/', 'fixtures/cases/', '.*/'] },
   js.configs.recommended,
-  { files: ['**/*.js'], languageOptions: { globals: { process: 'readonly' } } },
+  { files: ['**/*.js'], languageOptions: { globals: NODE_GLOBALS } },
   {
     files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts', 'wasm/**/*.ts'],
     extends: [tseslint.configs.recommended],

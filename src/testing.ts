@@ -22,9 +22,14 @@ export type Picture = string | URL | Uint8Array | Image | (Size & { readonly dat
 
 const HOW_TO_APPROVE = 'To approve it, run the tests once with FLURRY_UPDATE=1.';
 
+/** Jest runs tests in a realm of their own, where `instanceof` knows neither bytes nor URLs. */
+function isFile(picture: Picture): picture is string | URL | Uint8Array {
+  return typeof picture === 'string' || ArrayBuffer.isView(picture) || 'href' in Object(picture);
+}
+
 function pngOf(picture: Picture): Uint8Array {
-  if (typeof picture === 'string' || ArrayBuffer.isView(picture) || 'href' in Object(picture)) {
-    const opened = openPicture(ArrayBuffer.isView(picture) ? Buffer.from(picture) : pathOf(String(picture as string)));
+  if (isFile(picture)) {
+    const opened = openPicture(ArrayBuffer.isView(picture) ? Buffer.from(picture) : pathOf(String(picture)));
     if (opened.timing) throw inputError('expectPicture takes a still picture; `render diff` compares animations');
     const [image] = opened.frames();
     return opened.png?.file ?? encodePng(image, true);

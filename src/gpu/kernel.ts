@@ -84,7 +84,8 @@ export class Kernel {
 
   /** The driver's work starts at once on other threads, so call this early and await it late. */
   static compile(gpu: Gpu, kernel: KernelSource): Promise<Kernel> {
-    return timed('device', `compile ${kernel.source}`, () => Kernel.compileForDevice(gpu, kernel));
+    const name = typeof kernel.source === 'string' ? kernel.source : kernel.source.name;
+    return timed('device', `compile ${name}`, () => Kernel.compileForDevice(gpu, kernel));
   }
 
   private static async compileForDevice(gpu: Gpu, kernel: KernelSource): Promise<Kernel> {

@@ -74,7 +74,7 @@ export const decodeBatches = task(
     const table = (await opened.file).column(place, batches);
     const column = STRINGS.includes(table.schema.fields[0].type.typeId)
       ? labelsOfStrings(table.getChildAt(0).data as unknown as StringBatch[], table.numRows)
-      : tableOfArrow(table as ArrowTable).column(0);
+      : tableOfArrow(table).column(0);
     if (table.numRows !== target.length) throw inputError('it is damaged: a column has other rows than its batch');
     target.set(isLabels(column) ? column.codes : column);
     return isLabels(column) ? column.labels : [];
@@ -134,7 +134,7 @@ export async function* findFrames(input: InputFile, options: ReadOptions): Async
         const file = await load();
         if (version && isLarge && isFlat) return readOnWorkers(version, file, place, field.kind !== 'number', signal);
         const whole = file.column(place, [...file.lengths.keys()]);
-        return tableOfArrow(whole as ArrowTable, dateOrder).column(part);
+        return tableOfArrow(whole, dateOrder).column(part);
       };
       return { ...field, load: read };
     }),

@@ -143,7 +143,10 @@ function draw(): void {
       ? `(${left + pixel[0]}, ${top + pixel[1]})   expected ${valueIn(sides[0])}   actual ${valueIn(sides[1])}`
       : '';
   if (!sides.some(Boolean)) return;
-  if (mode > SLIDER) return drawSide(context, mode === FLICKER ? state.flicker : 2, 0, 0, width);
+  if (mode > SLIDER) {
+    drawSide(context, mode === FLICKER ? state.flicker : 2, 0, 0, width);
+    return;
+  }
   const cut = width * (mode === SLIDER ? slider.valueAsNumber / 100 : 0.5);
   drawSide(context, 0, 0, 0, cut - 1);
   drawSide(context, 1, mode === SLIDER ? 0 : cut, cut + 1, width);
