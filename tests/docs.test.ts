@@ -22,7 +22,7 @@ blocks('docs/library.md', 'js').forEach((code, i) => {
 
 test('the WGSL example runs', () => {
   const { path, render } = workspace();
-  writeFileSync(path('drift.wgsl'), blocks('docs/particles.md', 'wgsl')[0]);
+  writeFileSync(path('drift.wgsl'), blocks('docs/animation.md', 'wgsl')[0]);
   assert.equal(render('--scene drift.wgsl --size 32 --check').status, 0);
 });
 

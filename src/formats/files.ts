@@ -1,5 +1,5 @@
 /** Small files read whole, and files that are written complete or not at all. */
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { mkdir, open, readFile, rename, rm, stat, writeFile, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -68,7 +68,13 @@ export class PendingFile {
   }
 
   open(): Promise<FileHandle> {
-    return this.attempt(open(this.temporary, 'w'));
+    return this.attempt(this.create());
+  }
+
+  /** The file is made on this thread, since one made by a waiting task could appear after an interrupt's tidying. */
+  private async create(): Promise<FileHandle> {
+    writeFileSync(this.temporary, '');
+    return open(this.temporary, 'r+');
   }
 
   async commit(): Promise<void> {
@@ -84,7 +90,8 @@ export class PendingFile {
 
 export async function writeWhole(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
   const file = new PendingFile(path);
-  await file.attempt(writeFile(file.temporary, data));
+  const handle = await file.open();
+  await file.attempt(writeFile(handle, data).finally(() => handle.close()));
   await file.commit();
 }
 

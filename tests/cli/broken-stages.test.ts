@@ -40,7 +40,7 @@ const CASES = [
   ],
   [
     fault(`${CLEANING}/swell.wgsl`, '3.0 * rate', '3.1 * rate'),
-    `${RING} --smooth 3 --quality draft`,
+    `${RING} --cap --smooth 3 --quality draft`,
     stage('.*smoothing'),
   ],
   [fault('wgsl/render/solids/pack.wgsl', '10u * axis', '10u * (2u - axis)'), RING, PIXELS],

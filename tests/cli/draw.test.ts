@@ -123,7 +123,7 @@ test('progress is a bar on a terminal, and silent elsewhere in a short run', asy
 
 test('scenes, doctor and help', () => {
   const { render } = workspace();
-  assert.equal(JSON.parse(render('scenes --json').stdout).length, 17);
+  assert.equal(JSON.parse(render('scenes --json').stdout).length, 20);
   assert.match(render('scenes').stdout, /cluster10M +10,000,000 +still/);
   assert.match(render('--help').stdout, /Examples:/);
   const doctor = render('doctor');
@@ -136,7 +136,8 @@ test('bench writes JSON, and fails against a faster baseline only', () => {
   assert.equal(render('bench rgb --peers --json a.json').status, 0);
   const report = json('a.json');
   const [result] = report.results;
-  assert.ok(result.name === 'rgb' && result.ms > 0 && result.floorMs > 0 && result.gpuPeakBytes >= 4 * 1024 ** 2);
+  assert.ok(result.name === 'rgb' && result.ms > 0 && result.gpuPeakBytes >= 4 * 1024 ** 2);
+  assert.equal(result.floorMs > 0, !report.adapter.software);
   assert.deepEqual(Object.keys(result.peers), ['CPU reference', 'pngjs', 'Skia']);
   const against = (changes) => {
     writeFileSync(path('b.json'), JSON.stringify({ ...report, ...changes }));

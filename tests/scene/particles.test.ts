@@ -7,7 +7,8 @@ import { testGpu, withLimits } from '../support/gpu.js';
 import { assertWithin, drawImage, makeCircles, pixelAt, sceneOfCircles } from '../support/pictures.js';
 import { fileOf, lammpsFrame } from '../support/tables.js';
 
-const gpu = await testGpu();
+// A caller's buffer and WGSL must be on one device, as they are when the caller lends it.
+const gpu = await testGpu({ isGuarded: true });
 const UNIT = { view: [0, 0, 1, 1] };
 const [RED, GREEN, BLUE, WHITE] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]]; // prettier-ignore
 

@@ -321,5 +321,5 @@ test('mistakes are explained', async () => {
     [{ aggregate: 'mean:w', weight: 'h' }, /--weight is for/],
   ])
     await assert.rejects(particleScene(table(9), options), message);
-  await assert.rejects(onCpu.grid(await particleScene(table(9))), /has no grid/);
+  await assert.rejects(onCpu.grid(await particleScene(table(9))), /particles has none/);
 });
