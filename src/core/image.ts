@@ -15,10 +15,10 @@ export interface Image extends Size {
   readonly pixels16?: Uint16Array;
 }
 
-/** @internal Levels as in an `Image`; or for a pass that is stacked on others, premultiplied RGBA from 0 to 1. */
+/** Levels as in an `Image`; or for a pass that is stacked on others, premultiplied RGBA from 0 to 1. */
 export type Pixels = Uint8Array | Float32Array;
 
-/** @internal What a pass draws into on the CPU. */
+/** What a pass draws into on the CPU. */
 export interface Canvas extends Size {
   readonly pixels: Pixels;
 }

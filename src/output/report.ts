@@ -64,7 +64,7 @@ export interface Report {
   readonly photons?: PhotonResults;
   /** Of each event of --observed, under the run's distributions. */
   readonly likelihoods?: readonly { readonly event: number; readonly logLikelihood: number }[];
-  /** The whole numbers behind `photons`, which `render merge` adds up. */
+  /** @internal The whole numbers behind `photons`, which `render merge` adds up. */
   readonly counts?: Counted;
   readonly check?: {
     passed: boolean;

@@ -12,35 +12,48 @@
 @group(0) @binding(4) var<storage, read_write> sorted_keys: array<u32>;
 @group(0) @binding(5) var<storage, read_write> sorted_values: array<u32>;
 
+// Each group of 32 threads takes consecutive keys. This first holds each group's count of each digit, and then the keys.
 var<workgroup> staged: array<u32, SORT_STEPS * THREADS>;
-// For each digit: its next free place in `staged`, and what turns a place there into one in the whole array.
-var<workgroup> cursors: array<u32, THREADS>;
+// For each digit, what turns a place in `staged` into one in the whole array.
 var<workgroup> offsets: array<u32, THREADS>;
-// For every 32 keys of a step: a bit each for the 16 low halves of a digit, then for the 16 high halves.
+// For each group's keys of one step: a bit each for the 16 low halves of a digit, then for the 16 high halves.
 var<workgroup> lines: array<u32, THREADS>;
+
+const GROUPS = THREADS / 32u;
 
 fn digit_of(key: u32) -> u32 {
   return (key >> job.shift) % THREADS;
 }
 
-fn take_place(thread: u32, digit: u32, is_present: bool) -> u32 {
-  let halves = vec2u(digit % 16u, 16u + digit / 16u);
+fn counter_of(thread: u32, key: u32) -> u32 {
+  return (thread / 32u) * THREADS + digit_of(key);
+}
+
+// How many earlier keys of this thread's group have the same digit.
+fn rank_in_group(thread: u32, key: u32, is_present: bool) -> u32 {
+  let halves = vec2u(digit_of(key) % 16u, 16u + digit_of(key) / 16u);
   lines[thread] = transpose_bits(thread, select(0u, (1u << halves.x) | (1u << halves.y), is_present));
   workgroupBarrier();
-  let own_word = thread & ~31u;
-  var before = countOneBits(lines[own_word + halves.x] & lines[own_word + halves.y] & ((1u << (thread % 32u)) - 1u));
-  var equals = 0u;
-  for (var word = 0u; word < THREADS; word += 32u) {
-    let count = countOneBits(lines[word + halves.x] & lines[word + halves.y]);
-    before += select(0u, count, word < own_word);
-    equals += count;
-  }
-  let place = cursors[digit] + before;
+  let equals = lines[(thread & ~31u) + halves.x] & lines[(thread & ~31u) + halves.y];
+  let rank = staged[counter_of(thread, key)] + countOneBits(equals & ((1u << (thread % 32u)) - 1u));
   workgroupBarrier();
-  if is_present && before + 1u == equals {
-    cursors[digit] = place + 1u;
+  if equals >> (thread % 32u) == 1u {
+    staged[counter_of(thread, key)] = rank + 1u;
   }
-  return place;
+  return rank;
+}
+
+// Turns the groups' counts of one digit into their first places in `staged`.
+fn place_groups(digit: u32, block: u32) {
+  let start = starts[digit * job.blocks + block];
+  let count = starts[digit * job.blocks + block + 1u] - start;
+  var place = workgroup_inclusive_sum(digit, count) - count;
+  offsets[digit] = start - place;
+  for (var group = 0u; group < GROUPS; group++) {
+    let in_group = staged[group * THREADS + digit];
+    staged[group * THREADS + digit] = place;
+    place += in_group;
+  }
 }
 
 @compute @workgroup_size(THREADS)
@@ -55,23 +68,30 @@ fn main(
   }
   let first = block * SORT_STEPS * THREADS;
   let length = job.count - first;
+  let own_first = (thread & ~31u) * SORT_STEPS + thread % 32u;
   var own: array<u32, SORT_STEPS>;
   for (var step = 0u; step < SORT_STEPS; step++) {
-    own[step] = keys[first + min(step * THREADS + thread, length - 1u)];
+    own[step] = keys[first + min(own_first + 32u * step, length - 1u)];
   }
-  let start = starts[thread * job.blocks + block];
-  let count = starts[thread * job.blocks + block + 1u] - start;
-  let start_in_block = workgroup_inclusive_sum(thread, count) - count;
-  cursors[thread] = start_in_block;
-  offsets[thread] = start - start_in_block;
+  for (var group = 0u; group < GROUPS; group++) {
+    staged[group * THREADS + thread] = 0u;
+  }
 
   var places: array<u32, SORT_STEPS>;
   for (var step = 0u; step < SORT_STEPS; step++) {
-    let is_present = step * THREADS + thread < length;
-    places[step] = take_place(thread, digit_of(own[step]), is_present);
-    if is_present {
+    places[step] = rank_in_group(thread, own[step], own_first + 32u * step < length);
+  }
+  workgroupBarrier();
+  place_groups(thread, block);
+  workgroupBarrier();
+  for (var step = 0u; step < SORT_STEPS; step++) {
+    places[step] += staged[counter_of(thread, own[step])];
+  }
+  workgroupBarrier();
+  for (var step = 0u; step < SORT_STEPS; step++) {
+    if own_first + 32u * step < length {
       staged[places[step]] = own[step];
-      own[step] = values[first + step * THREADS + thread];
+      own[step] = values[first + own_first + 32u * step];
     }
   }
   workgroupBarrier();
@@ -86,7 +106,7 @@ fn main(
   }
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
-    if step * THREADS + thread < length {
+    if own_first + 32u * step < length {
       staged[places[step]] = own[step];
     }
   }

@@ -2,6 +2,7 @@
 //
 // A row of cells is one run of places. Its particles are tried 32 at a time, several such words in one go, so that
 // threads do their searching together and then only take bits.
+// #include "common/bits.wgsl"
 // #include "render/animation/others.wgsl"
 // #include "render/animation/cells.wgsl"
 
@@ -86,7 +87,7 @@ fn nextNeighbor(near: ptr<function, Neighbors>) -> bool {
     near.word = near.words[near.taken];
     near.taken++;
   }
-  near.index = index_for(near.word.x + firstTrailingBit(near.word.y));
+  near.index = index_for(near.word.x + lowest_bit(near.word.y));
   near.word.y &= near.word.y - 1u;
   return true;
 }
