@@ -21,7 +21,7 @@ export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu
       import('../render/particles/early-columns.js'),
     ]);
     if (/^density$/i.test(String(flags.color)))
-      (await import('../scene/particles/density.js')).compileDensityEarly(gpu);
+      (await import('../compute/analyses/density.js')).compileDensityEarly(gpu);
     const compiling = guess && warmUp(gpu, guess, { width, height });
     send = ({ columns: { x, y, z } }) => [x, y, z].forEach((column) => column && earlyColumns(gpu).send(column));
     waiting.splice(0).forEach(send);

@@ -3,7 +3,7 @@ import { suggestSurface } from '../compute/isosurface/threshold.js';
 import { counted, shortNumber } from '../core/words.js';
 import { valueRange } from '../data/volume.js';
 import { resolveInputs, type Located } from '../formats/inputs.js';
-import { openFiles } from '../formats/open.js';
+import { openFiles } from '../scene/rows/open.js';
 import { looksLikeVolume, readVolumeFiles } from '../formats/volumes/volume.js';
 import { inspectTrajectory, type Inspection } from '../scene/particles/inspect.js';
 import type { InspectFlags } from './commands.js';

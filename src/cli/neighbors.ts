@@ -25,7 +25,7 @@ import { findField } from '../data/field.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { requireWritableFile } from '../formats/guards.js';
 import { npyHeader } from '../formats/npy.js';
-import { openTrajectory } from '../formats/open.js';
+import { openTrajectory } from '../scene/rows/open.js';
 import { tableType } from '../formats/tables/write.js';
 import type { Renderer } from '../render/renderer.js';
 import { readPositions } from '../scene/particles/positions.js';

@@ -10,7 +10,7 @@ import type { Numbers } from '../data/column.js';
 import { findField, requireField } from '../data/field.js';
 import type { Frame } from '../data/frame.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
-import { openTrajectory } from '../formats/open.js';
+import { openTrajectory } from '../scene/rows/open.js';
 import type { Shard } from '../options/output.js';
 import type { PhotonEvent } from '../options/photons.js';
 import { openEvents } from '../output/photons.js';

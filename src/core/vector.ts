@@ -49,3 +49,19 @@ export function determinant([a, b, c]: Basis): number {
 export function reciprocalBasis(basis: Basis): Vector[] {
   return [0, 1, 2].map((i) => scaled(cross(basis[(i + 1) % 3], basis[(i + 2) % 3]), 1 / determinant(basis)));
 }
+
+/** The images of x, y and z under the rotation of a quaternion w, i, j, k of any length. */
+export function basisOfQuaternion(quaternion: readonly number[]): Basis {
+  const length = Math.hypot(...quaternion);
+  const [w, i, j, k] = length > 0 ? quaternion.map((part) => part / length) : [1, 0, 0, 0];
+  return [
+    [1 - 2 * (j * j + k * k), 2 * (i * j + w * k), 2 * (i * k - w * j)],
+    [2 * (i * j - w * k), 1 - 2 * (i * i + k * k), 2 * (j * k + w * i)],
+    [2 * (i * k + w * j), 2 * (j * k - w * i), 1 - 2 * (i * i + j * j)],
+  ];
+}
+
+/** A unit vector at right angles to a given one. */
+export function perpendicular(a: Vector): Vector {
+  return unit(cross(a, Math.abs(a[0]) < Math.abs(a[1]) ? [1, 0, 0] : [0, 1, 0]));
+}

@@ -43,9 +43,17 @@ export function isWater(residue: string): boolean {
   return WATER.test(residue);
 }
 
+export function isNucleotide(residue: string): boolean {
+  return NUCLEOTIDE.test(residue);
+}
+
 /** An amino acid, a nucleotide or water, whose atoms' names start with their one-letter symbols. */
 export function isStandardResidue(residue: string): boolean {
   return AMINO_ACID.test(residue) || NUCLEOTIDE.test(residue) || isWater(residue);
+}
+
+export function isWaterBead(residue: string): boolean {
+  return WATER_BEAD.test(residue);
 }
 
 export function isBeadName(name: string, residue: string): boolean {

@@ -1,6 +1,7 @@
 /** Which columns a periodic cell is a cell of, and that cell along other axes. */
-import { dot, scaled, subtract, unit, vector, type Vector } from '../core/vector.js';
+import { dot, reciprocalBasis, scaled, subtract, unit, vector, type Vector } from '../core/vector.js';
 import { namedPosition } from './column-names.js';
+import type { Numbers } from './column.js';
 import { findField, isNumeric, type Field } from './field.js';
 import type { Cell } from './frame.js';
 
@@ -58,4 +59,24 @@ export function periodicPart(cell: Cell, dimensions: number): Cell | undefined {
     (edge) => edge >= dimensions || !isPeriodic[edge] || !edges[edge].some(Boolean),
   );
   return part?.isPeriodic.includes(true) ? part : undefined;
+}
+
+/** Gives a function that shortens a difference of positions by whole periodic edges. It is right up to half the cell's width. */
+export function nearestImage(cell: Cell | undefined): (apart: Vector) => Vector {
+  if (!cell) return (apart) => apart;
+  const rows = reciprocalBasis(cell.edges);
+  const { edges, isPeriodic } = cell;
+  return (apart) => {
+    let nearest = apart;
+    for (let edge = 0; edge < 3; edge++) {
+      const images = isPeriodic[edge] ? Math.round(dot(rows[edge], apart)) : 0;
+      if (images !== 0) nearest = subtract(nearest, scaled(edges[edge], images));
+    }
+    return nearest;
+  };
+}
+
+/** A flat table's points have a z of 0. */
+export function pointAt(axes: readonly Numbers[], row: number): Vector {
+  return [axes[0][row], axes[1][row], axes.length > 2 ? axes[2][row] : 0];
 }

@@ -197,3 +197,11 @@ export function packed(columns: readonly Numbers[]): Float64Array {
   });
   return values;
 }
+
+/** The rows that pass a test, in order. */
+export function rowsWhere(count: number, isKept: (row: number) => boolean): Uint32Array {
+  const rows = allocate(Uint32Array, count);
+  let kept = 0;
+  for (let row = 0; row < count; row++) if (isKept(row)) rows[kept++] = row;
+  return rows.subarray(0, kept);
+}

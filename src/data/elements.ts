@@ -82,3 +82,8 @@ export function elementOfSymbol(symbol: string): Element {
     isAlwaysFree: /^(Li|Na|K|Rb|Cs|Fr|Ca|Sr|Ba|Ra|He|Ne|Ar)$/.test(symbol),
   };
 }
+
+/** Two atoms are bonded within the sum of their reaches, which is 0.4 ångströms more than that of their covalent radii. */
+export function bondReach(element: Element | undefined): number {
+  return element && !element.isAlwaysFree ? element.radius + 0.2 : -Infinity;
+}

@@ -1,6 +1,7 @@
 /** Frames by index. A table is a trajectory of one frame. */
 import { inputError } from '../core/errors.js';
 import { ceilDiv } from '../core/math.js';
+import type { StageCheck } from '../core/stages.js';
 import type { Column } from './column.js';
 import { findField, type Field } from './field.js';
 import type { Frame } from './frame.js';
@@ -47,6 +48,10 @@ export interface Trajectory {
   readonly typicalRows?: number;
   /** Its frames are the parts of one table, which need never be in memory together. */
   readonly isInParts?: boolean;
+  /** For each analysis that counts what it finds, the counts of the frames that have been read. */
+  readonly tallies?: ReadonlyMap<string, ReadonlyMap<number, Readonly<Record<string, number>>>>;
+  /** Compares the columns that a renderer computes for a frame with the reference's. */
+  readonly check?: (index: number) => Promise<StageCheck[]>;
   /** The number of frames, which may take a pass over the file to find. */
   length(): Promise<number>;
   /** Undefined past the last frame. */

@@ -1,17 +1,17 @@
-/** From what a user names or holds to the trajectory that their options select. */
+/** From what a user names or holds to a trajectory with all its rows. */
 import { extname } from 'node:path';
 import { memoryTrajectory, type TableData } from '../data/arrays.js';
-import { applyRowOptions, type RowOptions } from '../data/operators/select.js';
 import type { Trajectory } from '../data/trajectory.js';
+import type { TableOptions } from '../options/particles.js';
 import { explained } from './file-errors.js';
 import { InputFile } from './input-file.js';
-import { namesFiles, resolveInputs, type Input, type Located } from './inputs.js';
+import { resolveInputs, type Input, type Located } from './inputs.js';
 import { roleOf } from './registry.js';
 import { fileTrajectory, type FileOptions } from './trajectory.js';
 
 export type ParticleSource = Input | readonly Input[] | TableData | readonly TableData[];
 
-type OpenOptions = RowOptions & FileOptions;
+type OpenOptions = TableOptions & FileOptions;
 
 /** The one structure among files of positions, as in `run.gro run.xtc`. Its ending is its own. */
 async function topologyAmong(files: readonly Located[]): Promise<Located | undefined> {
@@ -56,14 +56,4 @@ export async function wholeFiles(given: readonly Located[], options: OpenOptions
 
 export async function wholeTable(data: TableData, options: OpenOptions): Promise<Trajectory> {
   return withTopology(memoryTrajectory(data), await namedTopology(options), options);
-}
-
-export async function openFiles(files: readonly Located[], options: OpenOptions): Promise<Trajectory> {
-  return applyRowOptions(await wholeFiles(files, options), options);
-}
-
-export async function openTrajectory(source: ParticleSource, options: OpenOptions): Promise<Trajectory> {
-  options.signal?.throwIfAborted();
-  if (namesFiles(source)) return openFiles(await resolveInputs(source, { takesFolder: options.concat }), options);
-  return applyRowOptions(await wholeTable(source as TableData, options), options);
 }

@@ -85,6 +85,9 @@ export const ROW_OPTIONS = {
   frameBy: { type: TEXT, value: '<column>', help: 'one frame for each value of a column, in rising order' },
   concat: { type: SWITCH, help: 'the inputs, or a folder of parts, are one table and not frames' },
   wrap: { type: SWITCH, help: 'move particles into the periodic cell' },
+  whole: { type: SWITCH, help: 'mend the molecules that the periodic cell has cut' },
+  center: { type: TEXT, value: '<test>', help: 'keep these rows in the middle of the cell, such as protein' },
+  align: { type: TEXT, value: '<test>', help: 'fit these rows to the first frame, such as backbone' },
   replicate: {
     type: numbers<Vector>('NX,NY,NZ', {
       says: 'each a whole number from 1',
@@ -141,7 +144,7 @@ export const COLOR_SCALE_OPTIONS = {
 } as const satisfies Options;
 
 export const PAINT_OPTIONS = {
-  color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or density' },
+  color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or an analysis such as density or structure' },
   alpha: { type: NUMBER_OR_TEXT, value: '<opacity>', help: 'from 0 to 1, or a column', canMove: true },
 } as const satisfies Options;
 
@@ -247,6 +250,14 @@ export const PARTICLE_OPTIONS = {
   ...GLOW_OPTIONS,
   ...SOLID_OPTIONS,
   ...STEP_OPTIONS,
+} as const satisfies Options;
+
+/** The keys of a layer that gives a table's rows shapes of its own. */
+export const SHAPE_OPTIONS = {
+  ...TABLE_LAYER_OPTIONS,
+  ...PAINT_OPTIONS,
+  ...APPEARANCE_OPTIONS,
+  cell: SOLID_OPTIONS.cell,
 } as const satisfies Options;
 
 export const CUSTOM_SCENE_OPTIONS = {

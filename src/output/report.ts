@@ -56,6 +56,8 @@ export interface Report {
   /** For a user's particles: how they were drawn, and what was wrong with them. */
   readonly choices?: Readonly<Record<string, string>>;
   readonly warnings?: readonly string[];
+  /** For each analysis that counts, such as `structure`, its counts in each frame that was read. */
+  readonly analyses?: Readonly<Record<string, readonly { frame: number; counts: Readonly<Record<string, number>> }[]>>;
   /** The first frame's. */
   readonly mesh?: MeshMeasures & {
     readonly iso: number;

@@ -113,6 +113,15 @@ function timesOf(scene: Scene): Record<string, number> {
   return times;
 }
 
+function analysesOf(scene: Scene): Report['analyses'] {
+  const tallies = layersOf(scene).flatMap((layer) => [...(layer.tallies ?? [])].filter(([, frames]) => frames.size > 0));
+  const listed = tallies.map(([name, frames]) => {
+    const rows = [...frames].map(([frame, counts]) => ({ frame, counts }));
+    return [name, rows.sort((a, b) => a.frame - b.frame)] as const;
+  });
+  return listed.length > 0 ? Object.fromEntries(listed) : undefined;
+}
+
 export async function runScene(
   open: () => Promise<Backend>,
   scene: Scene,
@@ -199,6 +208,7 @@ export async function runScene(
     seed: (scene.panels[0].layers[0].keys.seed as number | undefined) ?? 0,
     shard: shard && { ...shard, settings: digestOf([look, range, check, compression]), input },
     choices: hasChoices ? choices : undefined,
+    analyses: analysesOf(scene),
     ...extras.results,
     ...saved,
     warnings: hasChoices || all.length > 0 ? all : undefined,

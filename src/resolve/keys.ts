@@ -1,6 +1,7 @@
 /** Which keys may stand where in a scene's description. */
 import type { AGGREGATE_OPTIONS } from '../options/aggregates.js';
 import type { ISOSURFACE_OPTIONS, VOLUME_LAYER_OPTIONS } from '../options/isosurface.js';
+import type { ARROW_OPTIONS, LINE_OPTIONS } from '../options/lines.js';
 import type { Options, Values } from '../options/option.js';
 import type { PARTICLE_OPTIONS } from '../options/particles.js';
 import { LAYER_OPTIONS, PANEL_OPTIONS, SCENE_OPTIONS } from '../options/scene.js';
@@ -25,7 +26,9 @@ interface Moving {
 type StyleOptions = typeof PARTICLE_OPTIONS &
   typeof AGGREGATE_OPTIONS &
   typeof ISOSURFACE_OPTIONS &
-  typeof VOLUME_LAYER_OPTIONS;
+  typeof VOLUME_LAYER_OPTIONS &
+  typeof ARROW_OPTIONS &
+  typeof LINE_OPTIONS;
 
 export type LayerDescription = Spelled<typeof LAYER_OPTIONS & StyleOptions> & Moving & { readonly count?: number };
 

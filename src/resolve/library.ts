@@ -120,7 +120,7 @@ export async function fileScene(
 export async function inspectParticles(source: ParticleSource, options: TableOptions = {}): Promise<Inspection> {
   const checked = checkOptions(TABLE_OPTIONS, options);
   const [{ openTrajectory }, { inspectTrajectory }] = await Promise.all([
-    import('../formats/open.js'),
+    import('../scene/rows/open.js'),
     import('../scene/particles/inspect.js'),
   ]);
   return inspectTrajectory(await openTrajectory(source, checked), checked);

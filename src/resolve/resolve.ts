@@ -3,7 +3,7 @@ import { inputError } from '../core/errors.js';
 import { inOrder } from '../core/parallel.js';
 import { didYouMean } from '../core/suggest.js';
 import { quoted } from '../core/words.js';
-import { pickOptions } from '../options/option.js';
+import { pickOptions, type Keys } from '../options/option.js';
 import { LAYER_OPTIONS, SCENE_OPTIONS, withPrintSize } from '../options/scene.js';
 import { parseBackground } from '../scene/background.js';
 import type { Scene } from '../scene/scene.js';
@@ -33,12 +33,13 @@ async function withStyle(plan: LayerPlan, sources: Sources): Promise<StyledPlan[
     if (!claimed) continue;
     if (scene !== undefined && !style.takesBuiltIn) throw inputError(`the style ${name as string} is for --input`);
     const isOthers = (key: string) => !isFor(style, key) || key === 'title';
-    return claimed.map((keys) => ({
-      ...plan,
-      style,
-      keys: without({ ...plan.keys, ...keys }, isOthers),
-      tracks: without(plan.tracks, isOthers),
-    }));
+    const layers = claimed.map(async (added: Keys) => {
+      const keys = { ...plan.keys, ...added };
+      const isHandedOn = typeof added.style === 'string' && !style.names.includes(added.style);
+      if (isHandedOn) return withStyle({ ...plan, keys: without(keys, (key) => keys[key] === undefined) }, sources);
+      return { ...plan, style, keys: without(keys, isOthers), tracks: without(plan.tracks, isOthers) };
+    });
+    return (await Promise.all(layers)).flat();
   }
   throw new Error('no style took a layer');
 }
@@ -81,6 +82,8 @@ export async function resolveScene(given: Part, sources: Sources, isLenient = fa
     panels.map(async ({ layers }) => (await inOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
   );
   if (!isLenient) requireUse(styled.flat());
+  // A style may have put several layers in the place of one.
+  if (styled.flat().length > sources.layers.length) sources.layers = styled.flat().map(({ keys }) => keys);
 
   const open = ({ style, keys, tracks }: StyledPlan) =>
     sources.once(['draft', keys, tracks], async () => (await style.load()).open(keys, sources, tracks));

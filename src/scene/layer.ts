@@ -1,6 +1,7 @@
 /** What a style makes of its input. A layer is in data units, and can be seen from any view at any size. */
 import type { Vector } from '../core/vector.js';
 import type { NamedMesh } from '../data/mesh.js';
+import type { Trajectory } from '../data/trajectory.js';
 import type { Backend } from '../gpu/backend.js';
 import type { Keys } from '../options/option.js';
 import type { PanelOptions } from '../options/scene.js';
@@ -73,6 +74,8 @@ export interface Layer {
   /** For a label: the frame's clock and file, and whichever of `names` it knows. */
   factsAt?(moment: Moment, names: readonly string[]): Promise<Facts>;
   rowsAt?(frame: number, shares: readonly Share[]): Promise<Row[]>;
+  /** What its analyses have counted, by their names and by frame. */
+  readonly tallies?: Trajectory['tallies'];
   /** A command reports the measures of its meshes. */
   readonly isMeasured?: boolean;
   /** The surfaces that can be saved. */

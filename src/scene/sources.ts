@@ -1,4 +1,5 @@
 /** The inputs of one scene. Each is opened once, however many layers and panels draw from it. */
+import { mentionsAnalysis, namesAnalysis } from '../compute/analyses/list.js';
 import type { TableData } from '../data/arrays.js';
 import type { Trajectory } from '../data/trajectory.js';
 import { namesFiles, resolveInputs, type Located } from '../formats/inputs.js';
@@ -8,6 +9,7 @@ import { pickOptions, type Keys } from '../options/option.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS, type ParticleOptions } from '../options/particles.js';
 import type { LayerGuess } from './particles/layer.js';
 import type { Particles } from './particles/particles.js';
+import type { RowOptions } from './rows/select.js';
 
 /** What lets a command work while a scene is being made. */
 export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 'signal'> {
@@ -20,6 +22,14 @@ export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 's
 }
 
 const MOST_KEPT = 1024;
+
+/** The analyses that stand for columns in a layer's keys. Density has a way of its own, which sees only the rows that are kept. */
+function analysesIn({ color, radius, alpha, area, sort, facet, aggregate, weight, x, y, z }: ParticleOptions): string[] {
+  const columns = [radius, alpha, area, sort?.replace(/:(desc|asc)$/i, ''), facet, aggregate?.split(':')[1], weight, x, y, z];
+  return [/^density$/i.test(color ?? '') ? '' : color, ...columns].filter(
+    (text): text is string => typeof text === 'string' && namesAnalysis(text),
+  );
+}
 
 export class Sources {
   /** The keys of all the layers that will be made. Where there are several, what one reads is kept for the others. */
@@ -86,15 +96,25 @@ export class Sources {
   }
 
   /** The rows that a layer's keys select. With `mostRows`, a large table may come in parts. */
-  table(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
-    const hidesUnless = JSON.stringify([options.where, options.define, options.color, options.aggregate]);
-    const rows = { ...pickOptions({ ...COLUMN_OPTIONS, ...ROW_OPTIONS }, options), hidesUnless };
-    return this.once(['rows', { input: options.input }, rows, mostRows], async () =>
-      (await import('../data/operators/select.js')).applyRowOptions(await this.wholeTable(options, mostRows), rows),
-    );
+  table(options: ParticleOptions & Pick<RowOptions, 'analyses' | 'vectors'>, mostRows?: number): Promise<Trajectory> {
+    const { input, where, define, color, aggregate, vectors } = options;
+    const rows = {
+      ...pickOptions({ ...COLUMN_OPTIONS, ...ROW_OPTIONS }, options),
+      hidesUnless: JSON.stringify([where, define, color, aggregate]),
+      analyses: [...analysesIn(options), ...(options.analyses ?? [])],
+      vectors,
+    };
+    // An analysis needs all of a frame's rows at once.
+    const isWhole = rows.analyses.length > 0 || mentionsAnalysis(JSON.stringify([where, define]));
+    const most = isWhole ? undefined : mostRows;
+    return this.once(['rows', { input }, rows, most], async () => {
+      const [{ applyRowOptions }, whole] = await Promise.all([import('./rows/select.js'), this.sharedTable(options, most)]);
+      return applyRowOptions(whole, { ...rows, signal: this.hooks.signal, backend: () => this.backend() });
+    });
   }
 
-  private wholeTable(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
+  /** All the rows of a layer's input. */
+  wholeTable(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
     const { input, concat, frameBy } = options;
     const { signal, onRead } = this.hooks;
     const reading = pickOptions(COLUMN_OPTIONS, { ...options, x: undefined, y: undefined, z: undefined });
@@ -102,16 +122,15 @@ export class Sources {
       signal?.throwIfAborted();
       const { wholeFiles, wholeTable } = await import('../formats/open.js');
       if (!namesFiles(input)) return wholeTable(input as TableData, { ...reading, signal });
-      const whole = await wholeFiles(await this.files(input, concat), {
-        ...reading,
-        concat,
-        frameBy,
-        mostRows,
-        signal,
-        onRead,
-      });
-      if (this.layers.length < 2 && !this.isLasting) return whole;
-      return (await import('./particles/shared-table.js')).sharedTable(whole, () => this.layers);
+      return wholeFiles(await this.files(input, concat), { ...reading, concat, frameBy, mostRows, signal, onRead });
     });
+  }
+
+  private async sharedTable(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
+    const whole = await this.wholeTable(options, mostRows);
+    if (!namesFiles(options.input) || (this.layers.length < 2 && !this.isLasting)) return whole;
+    return this.once(['shared', { input: whole }], async () =>
+      (await import('./particles/shared-table.js')).sharedTable(whole, () => this.layers),
+    );
   }
 }

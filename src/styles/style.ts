@@ -39,7 +39,7 @@ export interface Style {
   readonly takesBuiltIn?: boolean;
   /**
    * The first style of the list that answers takes a layer. It gives the keys to add, for each layer that is to stand in
-   * its place. Without this, a style takes the layers that name it.
+   * its place, and those may name another style. Without this, a style takes the layers that name it.
    */
   claim?(keys: Keys, sources: Sources): Promise<readonly Keys[] | undefined>;
   load(): Promise<StyleWork>;

@@ -62,7 +62,7 @@ const CASES = [
   [SKIPPED_WITHIN, 'neighbors -i inputs/cloud.csv --within 0.5', /brute force finds/],
   [CARELESS_ROUNDING, 'neighbors -i ../cases/checks/two_sites.csv -k 1', /brute force finds/],
   [
-    fault('wgsl/render/aggregates/points.wgsl', 'words.y >= SIGN);', 'false);'),
+    fault('wgsl/render/aggregates/cells.wgsl', 'words.y >= SIGN);', 'false);'),
     '-i ../cases/checks/cancel.csv -s 8 --aggregate sum:v',
     stage('aggregate'),
   ],

@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import * as arrow from 'apache-arrow';
 import { selectRows } from '../../src/data/frame.js';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
 
 const framesOf = async (...args) => (await readAll(...args)).frames;

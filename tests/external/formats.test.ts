@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { constants, unzipSync } from 'node:zlib';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { readVolume } from '../../src/index.js';
 import { readAll } from '../support/tables.js';
 import { expectations } from './expectations.js';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { npyHeader } from '../../src/formats/npy.js';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { fileOf, readAll } from '../support/tables.js';
 
 const POINTS = { x: [1, 2, 3, 100], y: [4, 5, 6, 7] };

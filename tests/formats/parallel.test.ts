@@ -9,7 +9,7 @@ import * as arrow from 'apache-arrow';
 import { parseDate } from '../../src/core/dates.js';
 import { Random } from '../../src/core/random.js';
 import { npyHeader } from '../../src/formats/npy.js';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { fileScene } from '../../src/index.js';
 import { workspace } from '../support/cli.js';
 import { assertWithin, drawImage } from '../support/pictures.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { fileScene, inspectParticles } from '../../src/index.js';
 import { workspace } from '../support/cli.js';
 import { at, ATOMS, positions, rounded } from '../support/formats.js';

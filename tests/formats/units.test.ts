@@ -1,7 +1,7 @@
 // Quantities that a format stores in its own units or its own way.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { rounded } from '../support/formats.js';
 import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import h5wasm from 'h5wasm/node';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { readVolume } from '../../src/index.js';
 import { at, ATOMS, positions, rounded } from '../support/formats.js';
 import { fileOf, readAll } from '../support/tables.js';

@@ -1,6 +1,6 @@
 // Ways to ask what Flurry makes of the small files in fixtures/cases/.
 import assert from 'node:assert/strict';
-import { openTrajectory } from '../../src/formats/open.js';
+import { openTrajectory } from '../../src/scene/rows/open.js';
 import { fileScene } from '../../src/index.js';
 import { rounded } from './formats.js';
 import { geometryOf } from './pictures.js';

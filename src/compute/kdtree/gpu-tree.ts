@@ -80,13 +80,13 @@ export class GpuTree implements Searcher {
     this.queue = new CommandQueue(owned.gpu);
   }
 
-  static async build(gpu: Gpu, cloud: Cloud, space: Space): Promise<GpuTree> {
+  static async build(gpu: Gpu, cloud: Cloud, space: Space, given?: PointRecords): Promise<GpuTree> {
     const kept = new Buffers(gpu, 'k-d tree');
     const scratch = new Buffers(gpu, 'k-d tree');
     try {
       const [builder, records] = await Promise.all([
         TreeBuilder.create(gpu, space.isRounded),
-        recordsOf(space, cloud, true),
+        given ?? recordsOf(space, cloud, true),
       ]);
       const { tree, dispatches } = await builder.prepare(kept, scratch, records, cloud.axes.length);
       const built = new GpuTree(kept, tree, cloud, space);

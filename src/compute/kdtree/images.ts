@@ -1,7 +1,7 @@
 /** Points in a periodic cell, and their images beyond its faces. */
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
-import { combine, reciprocalBasis } from '../../core/vector.js';
+import { reciprocalBasis } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 
@@ -49,7 +49,8 @@ export function wrapPoints(points: readonly Numbers[], { origin, edges, isPeriod
 /** The points, and then every image of them that lies within `reach` of the cell. */
 export function withImages({ axes, fractions }: Wrapped, cell: Cell, reach: number): Images {
   const count = axes[0].length;
-  const margins = reciprocalBasis(cell.edges).map((row, edge) =>
+  const { edges } = cell;
+  const margins = reciprocalBasis(edges).map((row, edge) =>
     edge < axes.length && cell.isPeriodic[edge] ? reach * Math.hypot(...row) + 1e-12 : undefined,
   );
   const low = (point: number, edge: number, margin = margins[edge]) =>
@@ -58,8 +59,14 @@ export function withImages({ axes, fractions }: Wrapped, cell: Cell, reach: numb
     margin === undefined ? 0 : Math.floor(1 + margin - fractions[edge][point]);
   const copiesOf = (point: number) =>
     (high(point, 0) - low(point, 0) + 1) * (high(point, 1) - low(point, 1) + 1) * (high(point, 2) - low(point, 2) + 1);
+  const isNearFace = new Uint8Array(count);
+  margins.forEach((margin, edge) => {
+    if (margin === undefined) return;
+    const shares = fractions[edge];
+    for (let point = 0; point < count; point++) if (shares[point] <= margin || shares[point] >= 1 - margin) isNearFace[point] = 1;
+  });
   let total = 0;
-  for (let point = 0; point < count; point++) total += copiesOf(point);
+  for (let point = 0; point < count; point++) total += isNearFace[point] ? copiesOf(point) : 1;
   if (total - count > MOST_IMAGES)
     throw inputError('the cell is too small beside the distances in it: over the limit of 2²⁵ images are in reach');
   const all = axes.map((values) => {
@@ -69,17 +76,32 @@ export function withImages({ axes, fractions }: Wrapped, cell: Cell, reach: numb
   });
   const owners = new Uint32Array(total - count);
   for (let point = 0, next = count; point < count; point++) {
-    if (copiesOf(point) === 1) continue;
+    if (!isNearFace[point]) continue;
     for (let a = low(point, 0); a <= high(point, 0); a++)
       for (let b = low(point, 1); b <= high(point, 1); b++)
         for (let c = low(point, 2); c <= high(point, 2); c++) {
           if (a === 0 && b === 0 && c === 0) continue;
-          const shift = combine(cell.edges, [a, b, c]);
-          for (let axis = 0; axis < axes.length; axis++) all[axis][next] = axes[axis][point] + shift[axis];
+          for (let axis = 0; axis < axes.length; axis++)
+            all[axis][next] = axes[axis][point] + (a * edges[0][axis] + b * edges[1][axis] + c * edges[2][axis]);
           owners[next++ - count] = point;
         }
   }
   return { axes: all, owners };
+}
+
+/** What a search out to `reach` needs: the points with their images, and the queries moved into the cell. */
+export function withinReach(
+  points: readonly Numbers[],
+  queries: readonly Numbers[],
+  cell: Cell | undefined,
+  reach: number,
+): { images: Images; queries: readonly Numbers[] } {
+  if (!cell) return { images: { axes: points, owners: new Uint32Array(0) }, queries };
+  const wrapped = wrapPoints(points, cell);
+  return {
+    images: withImages(wrapped, cell, reach),
+    queries: (queries === points ? wrapped : wrapPoints(queries, cell)).axes,
+  };
 }
 
 /**

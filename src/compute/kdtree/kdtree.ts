@@ -43,6 +43,8 @@ export interface KdTree {
   search(request: NearestRequest): Promise<Neighbors>;
   /** @internal `within`, likewise. */
   searchWithin(request: WithinRequest): Promise<NeighborLists>;
+  /** @internal The lengths of those lists alone. */
+  countWithin(request: WithinRequest): Promise<Uint32Array>;
 }
 
 async function unpackNodes(searcher: Searcher, cloud: Cloud, withRanges: boolean): Promise<KdNodes> {
@@ -118,6 +120,7 @@ export async function treeOfCloud({ gpu, isReference }: Backend, cloud: Cloud): 
   return {
     search,
     searchWithin,
+    countWithin: lease.guard(async (request) => (await searcherFor(request.queries)).countWithin(request)),
     async nearest(k, queries) {
       const { indices, distances } = await search({ k, queries: cloudOf(queries) });
       return { indices: unshared(indices), distances: unshared(distances) };

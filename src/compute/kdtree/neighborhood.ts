@@ -8,7 +8,7 @@ import type { Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 import type { Backend } from '../../gpu/backend.js';
 import { cloudOfColumns } from './cloud.js';
-import { withEnoughImages, withImages, wrapPoints, type Images } from './images.js';
+import { withEnoughImages, withinReach, wrapPoints, type Images } from './images.js';
 import { treeOfCloud } from './kdtree.js';
 
 const MOST_ENTRIES = 2 ** 30;
@@ -114,9 +114,8 @@ async function listWithin(
   backend: Backend,
   { points, queries: given, cell, within = 0, signal }: Neighborhood,
 ): Promise<NeighborTable> {
-  const wrapped = cell && wrapPoints(points, cell);
-  const { axes, owners } = cell && wrapped ? withImages(wrapped, cell, within) : { axes: points, owners: [] };
-  const queries = given ? (cell ? wrapPoints(given, cell).axes : given) : (wrapped?.axes ?? points);
+  const { images, queries } = withinReach(points, given ?? points, cell, within);
+  const { axes, owners } = images;
   const tree = await treeOfCloud(backend, cloudOfColumns(axes));
   const request = { radius: within, queries: cloudOfColumns(queries), signal };
   const { starts, indices } = await tree.searchWithin(request).finally(() => tree.dispose());

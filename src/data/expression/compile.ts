@@ -8,7 +8,7 @@ import { parseDate } from '../../core/dates.js';
 import { findField, withColumnHint, type Field } from '../field.js';
 import type { Frame } from '../frame.js';
 import { FUNCTIONS, membership, OPERATIONS, type Operation } from './operations.js';
-import { mistakeIn, parseExpression, type Expression, type Term } from './parse.js';
+import { mistakeIn, parseExpression, spell, type Expression, type Term } from './parse.js';
 
 /** Few enough rows that every term's values stay in the processor's cache. */
 const BLOCK = 2048;
@@ -148,6 +148,7 @@ class Compiler {
   }
 
   private fieldOf(term: Term): Field | undefined {
+    if (term.kind === 'function') return this.known.find(({ name, isDerived }) => isDerived && name === spell(term));
     return term.kind === 'name' ? findField(this.known, term.name) : undefined;
   }
 
@@ -193,6 +194,9 @@ class Compiler {
   }
 
   private call(term: Extract<Term, { terms: unknown }>): Value {
+    // An analysis, such as within(5, ligand), has become a column by now.
+    const analysed = this.fieldOf(term);
+    if (analysed) return this.column(term, analysed);
     const name = term.name.toLowerCase();
     const [operation, least = 0, most = 0] = FUNCTIONS.get(name) ?? [];
     if (!operation) {

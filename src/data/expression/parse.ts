@@ -167,3 +167,16 @@ export function parseExpression(expression: Expression): Term {
     throw mistakeIn(expression, index, problem);
   }
 }
+
+/** A term as text that parses to it again. Terms that are alike get the same text, which so names a computed column. */
+export function spell(term: Term): string {
+  if (term.kind === 'number') return String(term.value);
+  if (term.kind === 'text') return JSON.stringify(term.value);
+  if (term.kind === 'name') return /^[a-z_]\w*$/i.test(term.name) ? term.name : `\`${term.name}\``;
+  const { kind, name, terms } = term;
+  if (kind === 'function') return `${name.toLowerCase()}(${terms.map(spell).join(', ')})`;
+  const [first, ...rest] = terms.map((own) => (own.kind === 'operator' ? `(${spell(own)})` : spell(own)));
+  if (name === 'in') return `${first} in [${rest.join(', ')}]`;
+  if (name === '?') return `${first} ? ${rest.join(' : ')}`;
+  return rest.length > 0 ? `${first} ${name} ${rest[0]}` : `${name === 'negate' ? '-' : name}${first}`;
+}

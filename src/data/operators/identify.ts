@@ -1,7 +1,8 @@
 /** Gives a structure the columns element, ion, virtual and alternate, from its atoms' names, residues and masses. */
 import { quantile } from '../../core/math.js';
 import { identify, isBeadName, isWater, type Identity } from '../atom-identity.js';
-import { isLabels, LabelSet, type Column, type Labels, type Numbers } from '../column.js';
+import { Atoms, textAt } from '../atoms.js';
+import { LabelSet, type Labels } from '../column.js';
 import { symbolOf } from '../elements.js';
 import type { Field } from '../field.js';
 import type { Frame } from '../frame.js';
@@ -14,59 +15,6 @@ const LEAST_BEAD_SPACING = 2.3;
 const SAMPLED_ATOMS = 200;
 /** An atom's nearest neighbour in its residue is looked for among so many rows on either side. */
 const NEARBY_ROWS = 50;
-
-/** One frame's columns by name. A column that the file lacks has no values. */
-class Atoms {
-  readonly count: number;
-  readonly symbols: Labels;
-  readonly names: Labels;
-  readonly resnames: Labels;
-  /** For each atom, the first row of its residue. */
-  readonly residues: Uint32Array;
-
-  constructor(private readonly frame: Frame) {
-    this.count = frame.count;
-    this.symbols = this.texts('element');
-    this.names = this.texts(this.column('name') ? 'name' : 'typelabel');
-    this.resnames = this.texts('resname');
-    this.residues = this.findResidues();
-  }
-
-  texts(name: string): Labels {
-    const column = this.column(name);
-    return column && isLabels(column) ? column : { codes: new Int32Array(this.count).fill(-1), labels: [] };
-  }
-
-  numbers(name: string): Numbers | undefined {
-    const column = this.column(name);
-    return column && !isLabels(column) ? column : undefined;
-  }
-
-  isAlone(row: number): boolean {
-    return this.resnames.codes[row] >= 0 && this.residues[row] === row && this.residues[row + 1] !== row;
-  }
-
-  private column(name: string): Column | undefined {
-    return [...this.frame.columns].find(([field]) => field.name === name)?.[1];
-  }
-
-  private findResidues(): Uint32Array {
-    const residues = new Uint32Array(this.count);
-    const ids = this.numbers('resid');
-    const chains = this.texts('chain').codes;
-    const conformers = this.texts('altloc').codes;
-    const kinds = this.resnames.codes;
-    for (let row = 1; ids && row < this.count; row++) {
-      // A residue's conformers may be different amino acids.
-      const isSameKind = kinds[row] === kinds[row - 1] || conformers[row] >= 0;
-      const isSame = Object.is(ids[row], ids[row - 1]) && chains[row] === chains[row - 1] && isSameKind;
-      residues[row] = isSame ? residues[row - 1] : row;
-    }
-    return residues;
-  }
-}
-
-const textAt = ({ codes, labels }: Labels, row: number) => labels[codes[row]] ?? '';
 
 /** Whether the particles are beads: many have beads' names, or they lie too far apart within their residues. */
 function isCoarseGrained(atoms: Atoms): boolean {
@@ -149,7 +97,7 @@ export async function withIdentities(source: Trajectory): Promise<Trajectory> {
   const fieldsCalled = (names: readonly string[]) => schema.fields.filter(({ name }) => names.includes(name));
   const clues = fieldsCalled(CLUES);
   const opening = (await source.frame(0, withFields(new Map(), fieldsCalled([...CLUES, 'x', 'y', 'z'])))) as Frame;
-  const firstAtoms = new Atoms(opening);
+  const firstAtoms = Atoms.of(opening);
   const isCoarse = isCoarseGrained(firstAtoms);
   const first = identifyAll(firstAtoms, isCoarse);
   const hasElements = first.element.labels.length > 0;
@@ -183,7 +131,7 @@ export async function withIdentities(source: Trajectory): Promise<Trajectory> {
       const isRead = index === 0 && [...own.keys()].every((field) => opening.columns.has(field));
       const frame = isRead ? opening : await source.frame(index, withFields(own, index === 0 ? [] : clues));
       if (!frame) return undefined;
-      const atoms = index === 0 ? firstAtoms : new Atoms(frame);
+      const atoms = index === 0 ? firstAtoms : Atoms.of(frame);
       const found = index === 0 ? first : identifyAll(atoms, isCoarse);
       const columns = added.map((field) => [field, found[field.name as keyof typeof found]] as const);
       const bonds = frame.bonds && withoutConstraints(frame.bonds, atoms, found.element);

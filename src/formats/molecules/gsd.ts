@@ -63,10 +63,21 @@ async function readIndex(file: InputFile, options: ReadOptions): Promise<Map<str
   return frames;
 }
 
-/** From a shape's JSON, if that is a sphere's. */
-function diameterOf(shape: string): number | undefined {
-  const { type, diameter } = (JSON.parse(shape || '{}') ?? {}) as { type?: unknown; diameter?: unknown };
-  return type === 'Sphere' && typeof diameter === 'number' ? diameter : undefined;
+interface Shape {
+  readonly type?: unknown;
+  readonly diameter?: number;
+  /** An ellipsoid's semi-axes. */
+  readonly a?: number;
+  readonly b?: number;
+  readonly c?: number;
+}
+
+const parseShape = (json: string) => (JSON.parse(json || '{}') ?? {}) as Shape;
+
+/** Along one of its own axes. Undefined for a shape that is neither a sphere nor an ellipsoid. */
+function diameterOf({ type, diameter, a, b, c }: Shape, axis?: number): number | undefined {
+  const radius = type === 'Ellipsoid' && axis !== undefined ? [a, b, c][axis] : undefined;
+  return type === 'Sphere' && typeof diameter === 'number' ? diameter : typeof radius === 'number' ? 2 * radius : undefined;
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
@@ -113,8 +124,9 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     const typeIds = async () => (await array('particles/typeid', 1))[0];
     const types = async () => labelsOf(await typeIds(), (await texts('particles/types')) ?? ['A']);
     // A type's shape overrules its particles' diameters.
-    const diameters = async () => {
-      const sizes = (await texts('particles/type_shapes'))?.map(diameterOf) ?? [];
+    const shapes = (await texts('particles/type_shapes'))?.map(parseShape) ?? [];
+    const diameters = async (axis?: number) => {
+      const sizes = shapes.map((shape) => diameterOf(shape, axis));
       const [stored] = await array('particles/diameter', 1, [1]);
       return sizes.some(Boolean) ? (await typeIds()).map((type, row) => sizes[type] ?? stored[row]) : stored;
     };
@@ -133,7 +145,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     yield frameOf({ format: 'GSD', nature: 'atoms', hasAllBonds: true, count, cell, step: String(step), bonds }, [
       ...vectorSources('position', 3, () => array('particles/position', 3)),
       { name: 'type', kind: 'text', load: types },
-      { name: 'diameter', kind: 'number', load: diameters },
+      { name: 'diameter', kind: 'number', load: () => diameters() },
+      ...(shapes.some(({ type }) => type === 'Ellipsoid') ? ['shapex', 'shapey', 'shapez'] : []).map(
+        (name, axis) => ({ name, kind: 'number', load: () => diameters(axis) }) as const,
+      ),
       ...columns.flatMap(({ name, width, column }) =>
         vectorSources(column, width, () => array(name, width, DEFAULTS[name])),
       ),

@@ -52,12 +52,13 @@ export class Accumulator {
     });
   }
 
-  async prepare(
-    scratch: Buffers,
-    columns: GpuColumns,
-    binning: Binning,
-    bands: readonly CellBand[],
-  ): Promise<Dispatch[]> {
+  /** An extreme is settled in two passes over the rows. */
+  get passes(): number[] {
+    return /^m(in|ax)$/.test(this.layer.reduction) ? [0, 1] : [0];
+  }
+
+  /** What every kernel that reads these columns is given. */
+  describe(scratch: Buffers, columns: GpuColumns, binning: Binning): { job: Job; bindings: Bindings } {
     const { width, height, axes, right, up, depth, stretch } = binning;
     const { parts, picks } = columns.describe(scratch, [...binning.placement, ...this.plan.placement]);
     const both = (of: (axis: BinnedAxis) => number) => [axes ? of(axes[0]) : 0, axes ? of(axes[1]) : 0] as const;
@@ -82,7 +83,17 @@ export class Accumulator {
         zero: 0,
       },
     };
-    const bindings = { parts, palette: columns.palette };
+    return { job, bindings: { parts, palette: columns.palette } };
+  }
+
+  async prepare(
+    scratch: Buffers,
+    columns: GpuColumns,
+    binning: Binning,
+    bands: readonly CellBand[],
+  ): Promise<Dispatch[]> {
+    const { axes } = binning;
+    const { job, bindings } = this.describe(scratch, columns, binning);
     if (this.layer.smoothing) return this.spread(scratch, columns, binning, bands, job, bindings);
 
     const kernel = await this.compile('points', !axes);
@@ -90,8 +101,7 @@ export class Accumulator {
       ...(columns.words[column] === 2 ? sortKeys(edges) : singleKeys(edges)),
     ]);
     const edges = scratch.upload('edges', Uint32Array.from(keys ?? []));
-    const passes = /^m(in|ax)$/.test(this.layer.reduction) ? [0, 1] : [0];
-    return passes.flatMap((pass) =>
+    return this.passes.flatMap((pass) =>
       columns.chunks.flatMap((chunk) =>
         bands.map(({ top, rows, cells }) => {
           const own = RowJob.pack({

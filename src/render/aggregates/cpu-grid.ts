@@ -5,6 +5,7 @@ import { ceilDiv, spans, type Span } from '../../core/math.js';
 import { allocate, inOrder, onWorker, POOL, shared, task } from '../../core/parallel.js';
 import type { Numbers } from '../../data/column.js';
 import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
+import { crossingsAt, MISSES, type Crossings } from '../../scene/aggregates/crossings.js';
 import { aggregateColumns, hasExactSums, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
 import { chooseRows } from '../../scene/aggregates/periodic.js';
 import type { Aggregation } from '../../scene/aggregates/request.js';
@@ -35,6 +36,9 @@ interface Totals extends Size {
 }
 
 type Rows = Pick<CircleColumns, 'parts' | 'picks' | 'palette'>;
+type Lines = Pick<Crossings, 'ends' | 'starts'>;
+/** Each row's pixel, each row's splat, or each line's segments. */
+type Places = Int32Array | Float64Array | Lines;
 type Adder = (row: number, pixel: number, share: number) => void;
 
 function adder({ reduction, counts, lanes, exact }: Totals, { parts, picks, palette }: Rows): Adder {
@@ -82,15 +86,46 @@ function spreadOverBand({ first, end }: Span, { width, height }: Size, splats: F
   }
 }
 
+/** Walks Bresenham's lines. Each pixel remembers the last line that it counted. */
+function crossBand({ first, end }: Span, width: number, { ends, starts }: Lines, values: Numbers | undefined, add: Adder): void {
+  const lastLines = new Int32Array((end - first) * width).fill(-1);
+  for (let line = 0; line < starts.length - 1; line++) {
+    if (values && !Number.isFinite(values[line])) continue;
+    for (let at = 2 * starts[line]; at < 2 * starts[line + 1]; at += 2) {
+      let x = ends[at] & 0xffff;
+      let y = ends[at] >>> 16;
+      const across = (ends[at + 1] & 0xffff) - x;
+      const down = (ends[at + 1] >>> 16) - y;
+      if (ends[at] === MISSES || Math.max(y, y + down) < first || Math.min(y, y + down) >= end) continue;
+      const steps = Math.max(Math.abs(across), Math.abs(down));
+      for (let step = 0, lagX = steps, lagY = steps; step <= steps; step++) {
+        if (y >= first && y < end && lastLines[(y - first) * width + x] !== line) {
+          lastLines[(y - first) * width + x] = line;
+          add(line, y * width + x, 1);
+        }
+        if ((lagX += 2 * Math.abs(across)) >= 2 * steps) {
+          lagX -= 2 * steps;
+          x += Math.sign(across);
+        }
+        if ((lagY += 2 * Math.abs(down)) >= 2 * steps) {
+          lagY -= 2 * steps;
+          y += Math.sign(down);
+        }
+      }
+    }
+  }
+}
+
 /** The band is rows of pixels, from the top. Returns what its sums have spilled, since a thread has only a copy of that. */
 export const addToBand = task(
   import.meta.url,
   'addToBand',
-  (band: Span, totals: Totals, rows: Rows, places: Int32Array | Float64Array) => {
+  (band: Span, totals: Totals, rows: Rows, places: Places) => {
     const add = adder(totals, rows);
     const first = band.first * totals.width;
     const end = band.end * totals.width;
-    if (places instanceof Float64Array) spreadOverBand(band, totals, places, add);
+    if ('starts' in places) crossBand(band, totals.width, places, rows.parts[VALUE], add);
+    else if (places instanceof Float64Array) spreadOverBand(band, totals, places, add);
     else
       for (let row = 0; row < places.length; row++)
         if (places[row] >= first && places[row] < end) add(row, places[row], 1);
@@ -102,7 +137,7 @@ async function addOnThreads(
   layer: AggregateLayer,
   totals: Totals,
   columns: CircleColumns,
-  places: Int32Array | Float64Array,
+  places: Places,
   signal?: AbortSignal,
 ) {
   const rows = {
@@ -165,12 +200,15 @@ export async function gridOnCpu(
   if (last?.key === key) return last.grid;
   const binning = binningOf(layer, view, frame);
   const totals = emptyTotals(layer, binning);
-  for await (const part of partsAt(layer, frame, signal)) {
-    const columns = await aggregateColumns(layer, part, chooseRows(layer, view, frame));
-    const places = await locateRows(layer, columns, binning);
-    if (POOL.size < 2 || part.count * (layer.smoothing ? 64 : 1) < LEAST_PARALLEL_WORK)
-      addToBand.run({ first: 0, end: binning.height }, totals, columns, places);
+  const addAll = async (columns: CircleColumns, places: Places, work: number) => {
+    if (POOL.size < 2 || work < LEAST_PARALLEL_WORK) addToBand.run({ first: 0, end: binning.height }, totals, columns, places);
     else await addOnThreads(layer, totals, columns, places, signal);
+  };
+  const crossings = await crossingsAt(layer, frame, view);
+  if (crossings) await addAll(crossings.columns, { ends: crossings.ends, starts: crossings.starts }, 4 * crossings.ends.length);
+  for await (const part of crossings ? [] : partsAt(layer, frame, signal)) {
+    const columns = await aggregateColumns(layer, part, chooseRows(layer, view, frame));
+    await addAll(columns, await locateRows(layer, columns, binning), part.count * (layer.smoothing ? 64 : 1));
   }
   const grid = resolve(totals);
   lastGrids.set(layer, { key, grid });

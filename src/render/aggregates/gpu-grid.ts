@@ -10,6 +10,7 @@ import type { Gpu } from '../../gpu/device.js';
 import { THREADS, type Bindings, type Dispatch, type Kernel } from '../../gpu/kernel.js';
 import type { RenderTarget } from '../../gpu/target.js';
 import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
+import { crossingsAt, type Crossings } from '../../scene/aggregates/crossings.js';
 import { requireScale, shadedFraction } from '../../scene/aggregates/fit.js';
 import { aggregateColumns, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
 import { chooseRows } from '../../scene/aggregates/periodic.js';
@@ -77,12 +78,12 @@ export class GpuGrid {
 
   /** Does nothing if the cells already hold this frame from this view. */
   async fill(frame: number, view: View, signal?: AbortSignal): Promise<void> {
-    const { layer, queue, gpu } = this;
-    const [key, binning] = [gridKey(layer, view, frame), binningOf(layer, view, frame)];
+    const { layer, gpu } = this;
+    const key = gridKey(layer, view, frame);
     if (key === this.key) return;
     this.key = '';
     this.cells.dispose();
-    const { width, height } = (this.size = binning);
+    const { width, height } = (this.size = view.area);
     const rowBytes = 4 * Math.max(2, this.plan.cellWords) * width;
     this.bands = spans(height, TILE * Math.max(1, Math.floor(gpu.limits.bindingBytes / rowBytes / TILE))).map(
       ({ first, count }) => ({
@@ -91,6 +92,33 @@ export class GpuGrid {
         cells: this.cells.create('cells', 4 * this.plan.cellWords * width * count),
       }),
     );
+    if (layer.pathsAt) await this.addLines(frame, view);
+    else await this.addPoints(frame, view, signal);
+    this.key = key;
+  }
+
+  /** `use` gets the dispatches that add the lines to the cells. The default runs them once. */
+  async addLines(frame: number, view: View, use?: (dispatches: Dispatch[]) => Promise<unknown>): Promise<void> {
+    const { layer, queue } = this;
+    const { prepareLines } = await import('./gpu-lines.js');
+    const scratch = new Buffers(this.gpu, 'aggregate');
+    const owners = [scratch];
+    try {
+      const crossings = (await crossingsAt(layer, frame, view)) as Crossings;
+      const binning = binningOf(layer, view, frame);
+      const dispatches = await prepareLines({ queue, scratch, owners }, this.accumulator, crossings, binning, this.bands);
+      if (use) return void (await use(dispatches));
+      const batch = queue.batch({ timed: true });
+      batch.run(dispatches);
+      this.note(await batch.submit());
+    } finally {
+      await disposeAll(...owners);
+    }
+  }
+
+  private async addPoints(frame: number, view: View, signal?: AbortSignal): Promise<void> {
+    const { layer, queue, gpu } = this;
+    const binning = binningOf(layer, view, frame);
     const add = async (columns: GpuColumns) => {
       const scratch = new Buffers(gpu, 'aggregate');
       try {
@@ -109,7 +137,6 @@ export class GpuGrid {
     }
     for (const columns of this.resident) await add(columns);
     if (!this.isAllResident) await this.stream(frame, view, add, signal);
-    this.key = key;
   }
 
   /** Milliseconds by stage, since the last call. */

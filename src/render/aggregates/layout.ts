@@ -44,6 +44,9 @@ export const RowJob = struct('RowJob', {
   zero: 'u32',
 });
 
+/** Some of the segments of the lines that a `RowJob` has as its rows. */
+export const SegmentJob = struct('SegmentJob', { first_segment: 'u32', segments: 'u32' });
+
 export const Splat = struct('Splat', { centre: 'vec2f', inverse: 'vec2f', amounts: 'vec4u' });
 
 export const ResolveJob = struct('ResolveJob', {
@@ -85,8 +88,8 @@ function exponentBelow(size: number): number {
 
 const UNCHANGED: Placement = [0, 1].map(() => ({ origin: 0, scale: 1 }));
 
-function rowBitsOf({ source: { summary, particles } }: AggregateLayer): number {
-  const ofFrame = summary.isPartial ? MAX_ROWS : summary.mostParticles;
+function rowBitsOf({ source: { summary, particles }, pathsAt }: AggregateLayer): number {
+  const ofFrame = summary.isPartial || pathsAt ? MAX_ROWS : summary.mostParticles;
   return Math.ceil(Math.log2(1 + (particles.trajectory.isInParts ? summary.allParticles : ofFrame)));
 }
 
@@ -164,7 +167,7 @@ export function aggregateIncludes(
     name: 'render/aggregates/layout.ts',
     code: [
       PLACE_LAYOUT.code,
-      ...[RowJob, Splat, ResolveJob].map(({ wgsl }) => wgsl),
+      ...[RowJob, SegmentJob, Splat, ResolveJob].map(({ wgsl }) => wgsl),
       ...Object.entries(floats).map(([name, value]) => `const ${name} = 0x1p${Math.log2(value)}f;`),
       ...smoothed,
       `const SPLINE_INTEGRAL = ${smoothing ? splineIntegral() : 0}f;`,

@@ -14,12 +14,11 @@ export async function pick(layer: AggregateLayer, { view, frame, pixel, signal }
   const wanted = (pixel[1] - area.y) * area.width + pixel[0] - area.x;
   const found: (Share & { value: number; nearness: number })[] = [];
   const tally = new PixelTally(reduction);
-  await forEachShare(layer, { frame, view, signal }, [wanted], (_, columns, index, weight, part) => {
+  await forEachShare(layer, { frame, view, signal }, [wanted], (_, columns, index, weight, place) => {
     const position = vector((axis) => columns.parts[axis]?.[index] ?? 0);
     tally.add(columns, index, weight);
     found.push({
-      index: columns.rows?.[index] ?? index,
-      part,
+      ...place,
       weight,
       value: columns.parts[VALUE]?.[index] ?? 1,
       nearness: dot(toward, position),

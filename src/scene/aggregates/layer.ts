@@ -6,6 +6,7 @@ import { overRows, task } from '../../core/parallel.js';
 import { rangeOf } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
 import { MAX_SLENDERNESS } from '../fit.js';
+import type { Paths } from '../lines/paths.js';
 import { colormap, GREY } from '../palettes.js';
 import { clipColumns } from '../particles/clip.js';
 import { colorsOf } from '../particles/colors.js';
@@ -37,6 +38,8 @@ export interface AggregateLayer {
   readonly source: ParticleLayer;
   readonly reduction: Aggregation;
   readonly smoothing?: Smoothing;
+  /** Set where lines are counted, and not points. */
+  readonly pathsAt?: (frame: number) => Promise<Paths>;
   readonly title: string;
   /** Its colours follow the amount in a unit of area, and not that in a pixel. */
   readonly isDensity: boolean;

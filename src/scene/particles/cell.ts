@@ -20,9 +20,9 @@ export function cornersOf({ origin, edges }: Cell): Vector[] {
   );
 }
 
-/** The first cell and the largest, unless the cell is left out. A crystal's is, since the molecule does not lie in it. */
+/** The first cell and the largest, unless the cell is left out. A molecule does not lie in its crystal's, and an aligned one would tumble. */
 export function drawnCells({ style, particles, summary }: ParticleLayer): readonly Cell[] {
-  return style.cell === false || particles.schema.isCrystal ? [] : summary.cells;
+  return style.cell === false || style.align !== undefined || particles.schema.isCrystal ? [] : summary.cells;
 }
 
 const radiusOf = ({ edges }: Cell) => EDGE_RADIUS * Math.hypot(...edges.flat());

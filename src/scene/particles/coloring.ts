@@ -149,7 +149,8 @@ export async function chooseColoring(roles: Roles, summary: RunSummary, style: P
   if (!field && (isQuantity || (style.colormap ?? style.palette) !== undefined))
     throw inputError('a colour map, palette, scale or range needs a column to colour by');
   if (red && green && blue) return byChannels([red, green, blue], summary);
-  if (field === DENSITY) return byQuantity(field, summary, { ...style, colorScale: style.colorScale ?? 'log' });
+  if (field === DENSITY || (field?.isDerived && field.name === DENSITY.name))
+    return byQuantity(field, summary, { ...style, colorScale: style.colorScale ?? 'log' });
   if (!field)
     return style.color === undefined
       ? { ...plain('blue', DEFAULT_COLOR), settled: { color: toHex(DEFAULT_COLOR) } }

@@ -16,7 +16,7 @@ import { parseNumber } from '../../data/spellings.js';
 import type { ColumnRequest, Schema, Trajectory } from '../../data/trajectory.js';
 import { referenceBackend, type Backend } from '../../gpu/backend.js';
 import { applyMapping, type Mappings } from './mappings.js';
-import { DENSITY, type Role, type Roles } from './roles.js';
+import { DENSITY, type OwnRole, type Role, type Roles } from './roles.js';
 
 const MEASURES = ['x', 'y', 'z', 'radius', 'alpha', 'weight'] as const;
 export const NUMERIC_ROLES: readonly Role[] = [...MEASURES, 'red', 'green', 'blue', 'id', 'vx', 'vy', 'vz'];
@@ -30,7 +30,8 @@ type RoleColumns = Record<'x' | 'y', Numbers> &
       Numbers
     > &
       Record<'color' | 'element' | 'kind' | 'sort' | 'altloc', Column>
-  >;
+  > &
+  Record<OwnRole, Column>;
 
 export interface Particles extends Omit<Frame, 'columns'> {
   /** Rows left out because a position, the radius or the opacity is missing. */
@@ -109,7 +110,7 @@ export class ParticleFrames {
   /** The first frames that fit: dropping the oldest would leave nothing for a second pass in order. */
   private readonly kept = new Map<number, Particles>();
   private last: { index: number; particles: Particles } | undefined;
-  private lastCheck: { index: number; check: StageCheck } | undefined;
+  private lastCheck: { index: number; checks: StageCheck[] } | undefined;
   private readonly reading = new Map<number, Promise<Particles | undefined>>();
   private readonly droppedIn = new Map<number, number>();
   private readonly lostIn = new Map<number, Partial<Record<Role, number>>>();
@@ -184,11 +185,16 @@ export class ParticleFrames {
     }
   }
 
-  /** Works out a frame's densities again, by the reference. */
+  /** Works out a frame's analyses and densities again, by the reference. */
   async checkComputed(index: number): Promise<StageCheck[]> {
+    if (this.lastCheck?.index !== index)
+      this.lastCheck = { index, checks: [...((await this.trajectory.check?.(index)) ?? []), ...(await this.checkDensities(index))] };
+    return this.lastCheck.checks;
+  }
+
+  private async checkDensities(index: number): Promise<StageCheck[]> {
     const { derivedRole, density } = this;
     if (!derivedRole || !density) return [];
-    if (this.lastCheck?.index === index) return [this.lastCheck.check];
     const { describeReferenceSearch } = await import('../../compute/kdtree/reference.js');
     const particles = await this.require(index);
     const listsOf = (values: Numbers) => [{ noun: 'row', width: 1, values }];
@@ -197,9 +203,7 @@ export class ParticleFrames {
       method: `every row, ${describeReferenceSearch(particles.count)}`,
       lists: listsOf(await density(particles, referenceBackend())),
     };
-    const check = compareResults(expected, { lists: listsOf(particles.columns[derivedRole] as Numbers) });
-    this.lastCheck = { index, check };
-    return [check];
+    return [compareResults(expected, { lists: listsOf(particles.columns[derivedRole] as Numbers) })];
   }
 
   private get derivedRole(): Role | undefined {

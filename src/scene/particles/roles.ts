@@ -7,7 +7,11 @@ import type { Schema } from '../../data/trajectory.js';
 import type { ParticleOptions, TableOptions } from '../../options/particles.js';
 import { parseLength } from './length.js';
 
+/** A column that only one style uses. */
+export type OwnRole = `own:${string}`;
+
 export type Role =
+  | OwnRole
   | 'x'
   | 'y'
   | 'z'
@@ -64,7 +68,7 @@ export function areAxes(a: string, b: string): boolean {
 
 /** A column that is one of thousands takes part only if an option names it. */
 function withNamedExtras(schema: Schema, { x, y, z, color, radius, alpha, sort, area }: ParticleOptions): Schema {
-  const names = [x, y, z, radius, alpha, area, sort?.replace(/:(desc|asc)$/i, ''), ...(color?.split(',') ?? [])].map(
+  const names = [x, y, z, radius, alpha, area, sort?.replace(/:(desc|asc)$/i, ''), color, ...(color?.split(',') ?? [])].map(
     (name) => String(name).toLowerCase(),
   );
   return {
@@ -164,6 +168,16 @@ function chooseColors(schema: Schema, style: ParticleOptions, element?: Field): 
   throw inputError(withColumnHint(schema.fields, color, `"${color}" is neither a CSS colour nor a column`));
 }
 
+export function orderingRoles(schema: Schema, style: ParticleOptions): Pick<Roles, 'sort' | 'id'> {
+  const { fields } = withNamedExtras(schema, style);
+  const name = style.sort?.replace(/:(desc|asc)$/i, '');
+  if (/^none$/i.test(name ?? '')) return {};
+  return {
+    sort: name === undefined ? undefined : requireField(fields, name, 'sorting'),
+    id: [firstOf(fields, 'id')].find((field) => field?.kind === 'number'),
+  };
+}
+
 export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warning: string) => void): Roles {
   const { fields, nature } = withNamedExtras(schema, style);
   const numbersIn = (...names: string[]) => [firstOf(fields, ...names)].find((field) => field?.kind === 'number');
@@ -176,7 +190,6 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
   const named = nature === 'atoms' ? firstOf(fields, 'element', 'species') : firstOf(fields, 'element');
   const element = named?.kind === 'text' ? named : undefined;
   const velocity = (axis: string) => numbersIn(...['v', 'v_', 'vel_', 'velocity_'].map((stem) => stem + axis));
-  const sortName = style.sort?.replace(/:(desc|asc)$/i, '');
   return {
     ...choosePositions(schema, style, doubt),
     ...chooseColors(schema, style, element),
@@ -192,8 +205,7 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
           ? measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : []))
           : undefined,
     alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
-    sort: sortName === undefined || /^none$/i.test(sortName) ? undefined : requireField(fields, sortName, 'sorting'),
+    ...orderingRoles(schema, style),
     ...(style.step !== undefined && { vx: velocity('x'), vy: velocity('y'), vz: velocity('z') }),
-    id: /^none$/i.test(sortName ?? '') ? undefined : numbersIn('id'),
   };
 }

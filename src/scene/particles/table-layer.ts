@@ -3,8 +3,10 @@ import { basename } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import { quantile } from '../../core/math.js';
 import { vector } from '../../core/vector.js';
+import { grouped } from '../../core/words.js';
 import { asLabels } from '../../data/column.js';
 import { findField } from '../../data/field.js';
+import type { Trajectory } from '../../data/trajectory.js';
 import type { Keys } from '../../options/option.js';
 import type { AxisScale } from '../axis-scales.js';
 import type { Facts, Layer, Row, Survey } from '../layer.js';
@@ -104,15 +106,27 @@ export function settledPositions({ particles: { roles }, style }: ParticleLayer)
   return { x: style.x ?? roles.x.name, y: style.y ?? roles.y.name, z: style.z ?? roles.z?.name ?? 'none' };
 }
 
+/** What each analysis has counted in the first frame that is drawn. */
+function describeTallies({ tallies }: Trajectory, frame: number): Record<string, string> {
+  const described = [...(tallies ?? [])].flatMap(([name, frames]) => {
+    const counts = Object.entries(frames.get(frame) ?? {}).map(([label, count]) => `${label} ${grouped(count)}`);
+    return counts.length > 0 ? [[name, `${counts.join(', ')}, in frame ${frame}`] as const] : [];
+  });
+  return Object.fromEntries(described);
+}
+
 export function describeRows({
   style,
+  summary,
   hasDepth,
   particles: { roles, schema, trajectory },
 }: ParticleLayer): Record<string, string> {
   const rows = [...[style.where ?? []].flat().map((test) => `where ${test}`), ...(trajectory.notices ?? [])];
   const positions = [roles.x, roles.y, ...(hasDepth && roles.z ? [roles.z] : [])].map(({ name }) => name).join(', ');
+  const { start = 0 } = style;
   return {
     ...(rows.length > 0 && { rows: rows.join('; ') }),
+    ...describeTallies(trajectory, start < 0 ? summary.frames + start : start),
     position: [positions, ...(roles.x.isDerived ? schema.notes : [])].join(': '),
   };
 }
@@ -131,6 +145,7 @@ export function tableLayer(
     hasDepth,
     usual: { unit: unitOf(layer) },
     rulers: rulersOf(layer),
+    tallies: particles.trajectory.tallies,
     whyEmpty: summary.sample ? undefined : reasonForNone(particles, particles.dropped, style),
     columns: particles.schema.fields
       .filter(({ kind, isExtra, isMark }) => kind !== 'other' && !isExtra && !isMark)

@@ -23,7 +23,8 @@ import { chooseLook } from '../../scene/circles/look.js';
 import type { Layer } from '../../scene/layer.js';
 import { cornersOf } from '../../scene/particles/cell.js';
 import { byCategory, chooseColoring, colorKey } from '../../scene/particles/coloring.js';
-import { choosePositions } from '../../scene/particles/roles.js';
+import type { ParticleLayer } from '../../scene/particles/layer.js';
+import { choosePositions, orderingRoles } from '../../scene/particles/roles.js';
 import { readRun, wantsCamera, withDepthSettled } from '../../scene/particles/run.js';
 import { describeRows, settledPositions, tableLayer } from '../../scene/particles/table-layer.js';
 import { dataWarnings, viewWarnings } from '../../scene/particles/warnings.js';
@@ -31,6 +32,7 @@ import type { Sources } from '../../scene/sources.js';
 import { seenBy, type View, type Window } from '../../scene/view.js';
 import { sharedColors } from '../company.js';
 import type { Company, Draft } from '../style.js';
+import type { TableStyle } from '../table-shapes.js';
 
 /** A lone pixel is spread until it is about so many inches wide, which is 0.4 mm. */
 const LEAST_DOT = 0.016;
@@ -41,9 +43,10 @@ function spreadOf({ spread, printSize, size }: ParticleOptions, { smoothing }: A
 }
 
 /** An automatic radius needs all of a point's neighbours at once, and names need a sample of all the rows. */
-async function openTable(options: ParticleOptions, sources: Sources): Promise<[Trajectory, AggregateRequest]> {
+async function openTable(options: ParticleOptions, sources: Sources, mayStream: boolean): Promise<[Trajectory, AggregateRequest]> {
   const asked = { ...options, style: 'aggregate' };
   const canStream =
+    mayStream &&
     (options.aggregate ?? options.smoothing) !== undefined && !isAutomatic(options.smoothing) && !options.names;
   const trajectory = await sources.table(options, canStream ? (sources.hooks.mostRows ?? MAX_ROWS) : undefined);
   const request = aggregateRequest(trajectory.schema, asked) as AggregateRequest;
@@ -97,11 +100,11 @@ function layerOf(aggregate: AggregateLayer, request: AggregateRequest): Layer {
     pass: aggregatePass(aggregate, spread),
     usual: { ...common.usual, ...(isProjected && { camera: 'xy' }) },
     settled: (view) => ({
-      style: 'aggregate',
+      ...(aggregate.pathsAt
+        ? { style: 'lines' }
+        : { style: 'aggregate', smoothing: request.smoothing ?? 'none', weight: request.weight ?? style.weight }),
       ...settledPositions(source),
       aggregate: [reduction, request.column ?? []].flat().join(':'),
-      smoothing: request.smoothing ?? 'none',
-      weight: request.weight ?? style.weight,
       spread,
       ...settledScale(aggregate, view),
     }),
@@ -110,12 +113,22 @@ function layerOf(aggregate: AggregateLayer, request: AggregateRequest): Layer {
   };
 }
 
-export async function open(options: ParticleOptions, sources: Sources): Promise<Draft> {
+/** What makes an aggregate one of lines. */
+interface Lines extends Pick<TableStyle, 'columnsIn'> {
+  pathsOf(source: ParticleLayer): AggregateLayer['pathsAt'];
+}
+
+export function open(options: ParticleOptions, sources: Sources): Promise<Draft> {
+  return openAggregate(options, sources);
+}
+
+export async function openAggregate(options: ParticleOptions, sources: Sources, lines?: Lines): Promise<Draft> {
   const style = withDepthSettled(options);
-  const [trajectory, request] = await openTable(style, sources);
+  const [trajectory, request] = await openTable(lines ? { ...style, smoothing: 'none' } : style, sources, !lines);
   const { schema } = trajectory;
   const roles = {
     ...aggregateRoles(schema, request),
+    ...(lines && { ...lines.columnsIn(schema), ...orderingRoles(schema, style) }),
     ...choosePositions(schema, style, (doubt) => trajectory.warnings.add(doubt)),
   };
   const look = chooseLook({});
@@ -153,7 +166,8 @@ export async function open(options: ParticleOptions, sources: Sources): Promise<
       tracks: {},
       markerCount: summary.mostParticles,
     };
-    return { ...layerOf(await aggregateLayer(source, request, company.inPanel.length === 1), request), times };
+    const aggregate = await aggregateLayer(source, request, company.inPanel.length === 1);
+    return { ...layerOf({ ...aggregate, pathsAt: lines?.pathsOf(source) }, request), times };
   }
 
   // It is a projection, which hides nothing, so discs beside it stay discs.

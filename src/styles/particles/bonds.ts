@@ -9,13 +9,12 @@ import { Range } from '../../core/range.js';
 import { reciprocalBasis } from '../../core/vector.js';
 import { elementsOf } from '../../data/atom-identity.js';
 import { isLabels, type Numbers } from '../../data/column.js';
+import { bondReach } from '../../data/elements.js';
 import type { Cell } from '../../data/frame.js';
 import type { Backend } from '../../gpu/backend.js';
 import { lookUp } from '../../scene/particles/columns.js';
 import type { Particles } from '../../scene/particles/particles.js';
 
-/** Two atoms are bonded within the sum of their covalent radii and this many ångströms. */
-const SLACK = 0.4;
 const FIRST_NEIGHBORS = 8;
 /** Atoms nearer than this share of a bond's length are two placings of one atom. */
 const OVERLAP = 0.3;
@@ -115,7 +114,7 @@ async function guessBonds(backend: Backend, { columns }: Particles, signal?: Abo
   const { x, y, z, element, ion, altloc, listed } = columns;
   if (!z || !element || !isLabels(element)) return NO_BONDS;
   const known = [undefined, ...elementsOf(element.labels)];
-  const table = known.map((own) => (own && !own.isAlwaysFree ? own.radius + SLACK / 2 : -Infinity));
+  const table = known.map(bondReach);
   const reaches = allocate(Float64Array, x.length);
   await overRows(lookUp, x.length, element.codes, table, reaches);
   for (let row = 0; ion && row < x.length; row++) if (ion[row]) reaches[row] = -Infinity;

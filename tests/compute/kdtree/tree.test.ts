@@ -4,7 +4,7 @@ import { cloudOfPacked } from '../../../src/compute/kdtree/cloud.js';
 import { nearestMismatch } from '../../../src/compute/kdtree/reference.js';
 import { Random } from '../../../src/core/random.js';
 import { buildKdTree } from '../../../src/index.js';
-import { densities } from '../../../src/scene/particles/density.js';
+import { densities } from '../../../src/compute/analyses/density.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { testGpu } from '../../support/gpu.js';
 

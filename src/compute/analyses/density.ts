@@ -1,8 +1,8 @@
 /** Points for each unit of area or volume, from the distance to the 24th nearest. It is the same on every renderer. */
-import { cloudOfColumns } from '../../compute/kdtree/cloud.js';
-import { compileTreeEarly } from '../../compute/kdtree/gpu-tree.js';
-import { withEnoughImages, wrapPoints } from '../../compute/kdtree/images.js';
-import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
+import { cloudOfColumns } from '../kdtree/cloud.js';
+import { compileTreeEarly } from '../kdtree/gpu-tree.js';
+import { withEnoughImages, wrapPoints } from '../kdtree/images.js';
+import { treeOfCloud } from '../kdtree/kdtree.js';
 import { clamp, nextPowerOfTwo, type Span } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
@@ -13,7 +13,7 @@ import { gatherRows, type Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 import { backendOn, type Backend } from '../../gpu/backend.js';
 import type { Gpu } from '../../gpu/device.js';
-import type { Particles } from './particles.js';
+import type { Analyse } from './analysis.js';
 
 const DENSITY_NEIGHBORS = 24;
 /** Beyond this, an even share of the points stands for all. */
@@ -185,7 +185,7 @@ const FAR_EXTENTS = 2 ** 20;
 
 /** Axes that are not of one space are each measured in their own extent. `unit` is the volume of that measure in data units. */
 export async function densityOf(
-  { columns: { x, y, z }, count, cell }: Particles,
+  { columns: { x, y, z }, count, cell }: { columns: { x: Numbers; y: Numbers; z?: Numbers }; count: number; cell?: Cell },
   isOneSpace: boolean,
   renderer: Backend = backendOn(undefined),
   signal?: AbortSignal,
@@ -221,6 +221,11 @@ export async function inDataUnits({ values, unit }: { values: Numbers; unit: num
   if (unit !== 1) await overRows(rescale, values.length, values, 0, unit, [0, Infinity], values as Float64Array);
   return values;
 }
+
+export const density: Analyse = async ({ axes, count, cell, isOneSpace, backend, signal }) => {
+  const columns = { x: axes[0], y: axes[1], z: axes.at(2) };
+  return { column: await inDataUnits(await densityOf({ columns, count, cell }, isOneSpace, backend, signal)) };
+};
 
 export function compileDensityEarly(gpu: Gpu): void {
   compileTreeEarly(gpu, DENSITY_NEIGHBORS);

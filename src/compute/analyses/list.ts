@@ -1,0 +1,94 @@
+/** Every analysis, by the name that expressions know it by. */
+import type { Analysis } from './analysis.js';
+
+export const SECONDARY_COLORS = { helix: '#e0566b', sheet: '#f2b93b', coil: '#b9c0cb' };
+/** These are the colours that OVITO has made usual. */
+export const STRUCTURE_COLORS = { FCC: '#66ff66', HCP: '#ff6666', BCC: '#6666ff', ICO: '#f2cc33', other: '#f2f2f2' };
+
+/** The columns that tell residues apart, with the atoms' names. */
+export const RESIDUE_COLUMNS = ['name', 'resname', 'resid', 'chain', 'altloc'];
+
+const NUMBER = { kind: 'number' } as const;
+const QUANTITY = { kind: 'number', isQuantity: true } as const;
+const OF_RESIDUES = { needs: ['resname', 'resid', 'name'], reads: [...RESIDUE_COLUMNS, 'ion'] };
+const SEARCHING = { dimensions: 2, isOnRenderer: true } as const;
+
+const selection = (name: 'protein' | 'nucleic' | 'water' | 'ion' | 'ligand'): Analysis => ({
+  usage: name,
+  field: NUMBER,
+  ...OF_RESIDUES,
+  load: async () => (await import('./selections.js')).ofKind(name),
+});
+
+export const ANALYSES: readonly Analysis[] = [
+  ...(['protein', 'nucleic', 'water', 'ion', 'ligand'] as const).map(selection),
+  { usage: 'backbone', field: NUMBER, ...OF_RESIDUES, load: async () => (await import('./selections.js')).backbone },
+  {
+    usage: 'residue(TEST)',
+    field: NUMBER,
+    needs: ['resid'],
+    reads: RESIDUE_COLUMNS,
+    load: async () => (await import('./selections.js')).residue,
+  },
+  { usage: 'within(R, TEST)', field: NUMBER, ...SEARCHING, load: async () => (await import('./nearby.js')).within },
+  {
+    usage: 'secondary',
+    field: { kind: 'text', categories: Object.entries(SECONDARY_COLORS) },
+    ...OF_RESIDUES,
+    dimensions: 3,
+    load: async () => (await import('./secondary.js')).secondary,
+  },
+  {
+    usage: 'structure',
+    field: { kind: 'text', categories: Object.entries(STRUCTURE_COLORS) },
+    ...SEARCHING,
+    dimensions: 3,
+    load: async () => (await import('./structure.js')).structure,
+  },
+  {
+    usage: 'centrosymmetry',
+    field: QUANTITY,
+    ...SEARCHING,
+    dimensions: 3,
+    load: async () => (await import('./centrosymmetry.js')).centrosymmetry,
+  },
+  {
+    usage: 'coordination(R[, TEST])',
+    field: QUANTITY,
+    ...SEARCHING,
+    load: async () => (await import('./nearby.js')).coordination,
+  },
+  { usage: 'cluster(R[, TEST])', field: NUMBER, ...SEARCHING, load: async () => (await import('./clusters.js')).cluster },
+  {
+    usage: 'clustersize(R[, TEST])',
+    field: QUANTITY,
+    ...SEARCHING,
+    load: async () => (await import('./clusters.js')).clusterSize,
+  },
+  {
+    usage: 'displacement',
+    field: QUANTITY,
+    reads: ['id', 'xu', 'yu', 'zu', 'ix', 'iy', 'iz'],
+    dimensions: 2,
+    load: async () => (await import('./displacement.js')).displacement,
+  },
+  { usage: 'density', field: QUANTITY, ...SEARCHING, load: async () => (await import('./density.js')).density },
+];
+
+/** `isCall` says that the name has arguments after it. */
+export function findAnalysis(name: string, isCall: boolean): Analysis | undefined {
+  const start = name.toLowerCase();
+  return ANALYSES.find(({ usage }) => (isCall ? usage.startsWith(`${start}(`) : usage === start));
+}
+
+/** Whether an option's text is an analysis, as "structure" and "cluster(3)" are. */
+export function namesAnalysis(text: string): boolean {
+  const [, name = '', call] = /^\s*(\w+)\s*(\(.*\))?\s*$/s.exec(text) ?? [];
+  return findAnalysis(name, Boolean(call)) !== undefined;
+}
+
+/** Whether some expressions may use an analysis that measures between rows. */
+export function mentionsAnalysis(text: string): boolean {
+  const words = text.toLowerCase().match(/\w+\(?/g) ?? [];
+  return words.some((word) => findAnalysis(word.replace('(', ''), word.endsWith('('))?.dimensions);
+}

@@ -1,0 +1,21 @@
+import { inputError } from '../core/errors.js';
+import type { Numbers } from './column.js';
+
+interface Rows {
+  readonly count: number;
+  readonly ids?: Numbers;
+}
+
+/** For each row of a frame, the first frame's row of the same particle, or −1. Without ids, rows go by their places. */
+export function rowsInFirstFrame(own: Rows, first: Rows): Int32Array {
+  const { count, ids } = own;
+  const firstIds = first.ids;
+  if (!ids || !firstIds || (count === first.count && ids.every((id, row) => id === firstIds[row]))) {
+    if (count !== first.count)
+      throw inputError('the number of particles changes, so a column called id must say which is which');
+    return new Int32Array(count).map((_, row) => row);
+  }
+  const rows = new Map<number, number>();
+  firstIds.forEach((id, row) => rows.set(id, row));
+  return new Int32Array(count).map((_, row) => rows.get(ids[row]) ?? -1);
+}

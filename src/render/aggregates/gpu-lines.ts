@@ -1,0 +1,99 @@
+/** Adds lines to an aggregate's cells, as many at a time as their hash tables have room for. */
+import type { Size } from '../../core/image.js';
+import { ceilDiv, roundUp, spans, type Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import type { Buffers } from '../../gpu/buffers.js';
+import type { CommandQueue } from '../../gpu/commands.js';
+import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
+import type { Binning } from '../../scene/aggregates/binning.js';
+import { MISSES, type Crossings } from '../../scene/aggregates/crossings.js';
+import { selectColumns } from '../../scene/particles/columns.js';
+import { GpuColumns } from '../particles/gpu-columns.js';
+import type { Accumulator, CellBand } from './accumulator.js';
+import { RowJob, SegmentJob } from './layout.js';
+
+/** Tables of this size stay in a large GPU's cache. */
+const SLOTS_AT_ONCE = 2 ** 22;
+const SEGMENTS_AT_ONCE = 2 ** 21;
+const LINES_AT_ONCE = 2 ** 20;
+/** Slots for each block that a line may enter. */
+const ROOM = 1.25;
+
+/** The most blocks that each segment enters, besides the one that the segment before it ended in. */
+export const countBlocks = task(import.meta.url, 'countBlocks', ({ first, end }: Span, ends: Uint32Array, blocks: Uint16Array) => {
+  for (let segment = first; segment < end; segment++) {
+    const from = ends[2 * segment];
+    const to = ends[2 * segment + 1];
+    const crossed = Math.abs(((to & 0xffff) >> 3) - ((from & 0xffff) >> 3)) + Math.abs((to >>> 18) - (from >>> 18));
+    const isContinued = segment > 0 && ends[2 * segment - 1] === from && ends[2 * segment - 2] !== MISSES;
+    blocks[segment] = from === MISSES ? 0 : crossed + Number(!isContinued);
+  }
+});
+
+/** The slots that each line needs. One that misses the picture needs none. */
+async function tableSizes({ ends, starts }: Crossings, { width, height }: Size): Promise<Uint32Array> {
+  const blocks = allocate(Uint16Array, ends.length / 2);
+  await overRows(countBlocks, blocks.length, ends, blocks);
+  const most = ceilDiv(width, 8) * ceilDiv(height, 4);
+  return new Uint32Array(starts.length - 1).map((_, line) => {
+    let total = Number(ends[2 * starts[line]] !== MISSES);
+    for (let segment = starts[line]; segment < starts[line + 1]; segment++) total += blocks[segment];
+    return Math.ceil(ROOM * Math.min(total, most));
+  });
+}
+
+function groupsOf(sizes: Uint32Array): (Span & { slots: number })[] {
+  const groups: (Span & { slots: number })[] = [];
+  for (let first = 0, end = 0; first < sizes.length; first = end) {
+    let slots = sizes[end++];
+    while (end < Math.min(sizes.length, first + LINES_AT_ONCE) && slots + sizes[end] <= SLOTS_AT_ONCE) slots += sizes[end++];
+    if (slots > 0) groups.push({ first, end, slots });
+  }
+  return groups;
+}
+
+/** `owners` gets what must outlive the dispatches. */
+export async function prepareLines(
+  { queue, scratch, owners }: { queue: CommandQueue; scratch: Buffers; owners: { dispose(): void }[] },
+  accumulator: Accumulator,
+  crossings: Crossings,
+  binning: Binning,
+  bands: readonly CellBand[],
+): Promise<Dispatch[]> {
+  const { ends, starts } = crossings;
+  const [walking, clearing, sizes] = await Promise.all([
+    accumulator.compile('lines'),
+    Kernel.compile(queue.gpu, { source: 'gpu/clear.wgsl' }),
+    tableSizes(crossings, binning),
+  ]);
+  const groups = groupsOf(sizes);
+  const slots = scratch.create('tables', roundUp(8 * Math.max(0, ...groups.map((group) => group.slots)), 16));
+  const dispatches: Dispatch[][] = accumulator.passes.map(() => []);
+  for (const { first, end, slots: used } of groups) {
+    const lines = new Uint32Array(end - first).map((_, i) => first + i);
+    const columns = await GpuColumns.upload(queue, await selectColumns(crossings.columns, lines), LINES_AT_ONCE);
+    owners.push(columns);
+    const places = new Uint32Array(2 * (lines.length + 1));
+    for (let i = 0; i <= lines.length; i++) places.set([starts[first + i], i > 0 ? places[2 * i - 1] + sizes[first + i - 1] : 0], 2 * i);
+    const { job, bindings } = accumulator.describe(scratch, columns, binning);
+    const group = { ...bindings, slots, columns: columns.chunks[0].columns, lines: await scratch.load('lines', places) };
+    const parts = [];
+    for (const part of spans(starts[end] - starts[first], SEGMENTS_AT_ONCE)) {
+      const from = starts[first] + part.first;
+      const own = scratch.uniform('part', SegmentJob.pack({ first_segment: from, segments: part.count }));
+      parts.push({ count: part.count, part: own, ends: await scratch.load('ends', ends.subarray(2 * from, 2 * (from + part.count))) });
+    }
+    const words = { buffer: slots, size: roundUp(8 * used, 16) };
+    for (const pass of accumulator.passes) {
+      for (const { top, rows, cells } of bands) {
+        const own = { ...job, chunk_rows: lines.length, band_top: top, band_rows: rows, is_second_pass: pass };
+        const common = { ...group, cells, job: scratch.uniform('job', RowJob.pack(own)) };
+        dispatches[pass].push(
+          clearing.dispatch('aggregate', ceilDiv(words.size / 16, THREADS), { words }),
+          ...parts.map(({ count, ...part }) => walking.dispatch('aggregate', ceilDiv(count, THREADS), { ...common, ...part })),
+        );
+      }
+    }
+  }
+  return dispatches.flat();
+}

@@ -1,0 +1,132 @@
+/** Which rows of a table are joined, and in what order. */
+import { stableOrder } from '../../core/order.js';
+import { allocate } from '../../core/parallel.js';
+import { subtract } from '../../core/vector.js';
+import { nearestImage, periodicPart, pointAt } from '../../data/cell.js';
+import { isLabels, joinColumns, ranksOf, type Column, type Numbers } from '../../data/column.js';
+import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
+import type { Particles } from '../particles/particles.js';
+
+/** Segments in the order in which they are drawn. A row that is joined to no other is a segment of no length. */
+export interface Paths {
+  readonly rows: Particles;
+  readonly axes: readonly Numbers[];
+  readonly from: Uint32Array;
+  readonly to: Uint32Array;
+  /** The number of each segment's line. It never falls. */
+  readonly lines: Uint32Array;
+  /** For the paths of particles, the rows of each frame up to the present one. */
+  readonly frameCounts: readonly number[];
+}
+
+const numbersOf = (column: Column) => (isLabels(column) ? column.codes : column);
+
+function isRising(values: ArrayLike<number>): boolean {
+  for (let i = 1; i < values.length; i++) if (!(values[i - 1] <= values[i])) return false;
+  return true;
+}
+
+/** By series, and within one by `steps`. Undefined for the file's own order. */
+function orderOf(series: ArrayLike<number> | undefined, steps: Numbers | undefined): Uint32Array | undefined {
+  const byStep = steps && !isRising(steps) ? stableOrder(steps) : undefined;
+  if (!series) return byStep;
+  const keys = byStep ? Float64Array.from(byStep, (row) => series[row]) : series;
+  if (isRising(keys)) return byStep;
+  return byStep ? stableOrder(keys).map((place) => byStep[place]) : stableOrder(keys);
+}
+
+/** The columns that order the rows, with the rows that have no position too, since those are gaps. */
+async function orderingColumns(layer: ParticleLayer, own: Particles, index: number) {
+  const { roles, trajectory, schema } = layer.particles;
+  const steps = roles.sort ? 'sort' : schema.nature === 'atoms' ? 'id' : undefined;
+  const fields = [roles['own:series'], steps && roles[steps]];
+  if (!own.frameRows) return [own.columns['own:series'] as Column | undefined, steps && own.columns[steps]];
+  const frame = await trajectory.frame(index, new Map(fields.flatMap((field) => (field ? [[field, 'any'] as const] : []))));
+  return fields.map((field) => field && frame?.columns.get(field));
+}
+
+/** A step of over half a periodic cell has gone through its face, and is not drawn. */
+function jumpFinder({ cell }: Particles, axes: readonly Numbers[]): ((a: number, b: number) => boolean) | undefined {
+  const periodic = cell && periodicPart(cell, axes.length);
+  if (!periodic) return undefined;
+  const nearest = nearestImage(periodic);
+  return (a, b) => {
+    const step = subtract(pointAt(axes, a), pointAt(axes, b));
+    return nearest(step) !== step;
+  };
+}
+
+/** `places` gives each of the table's rows its place among `rows`, or −1. */
+function join(rows: Particles, hasDepth: boolean, count: number, table: { series?: ArrayLike<number>; order?: Uint32Array; places?: Int32Array }) {
+  const { series, order, places } = table;
+  const { x, y, z } = rows.columns;
+  const axes = hasDepth && z ? [x, y, z] : [x, y];
+  const isJump = jumpFinder(rows, axes);
+  const [from, to, lines] = [0, 1, 2].map(() => allocate(Uint32Array, rows.count));
+  let segments = 0;
+  let line = 0;
+  let before = -1;
+  let isDot = false;
+  for (let i = 0, last = 0; i < count; i++) {
+    const tableRow = order ? order[i] : i;
+    const row = places ? places[tableRow] : tableRow;
+    const isNew = i > 0 && series !== undefined && !Object.is(series[tableRow], series[last]);
+    const isJoined = row >= 0 && before >= 0 && !isNew && !isJump?.(before, row);
+    last = tableRow;
+    if (isNew) line++;
+    // The first segment of a run takes the place of the dot that stood for its start.
+    if (isJoined && isDot) segments--;
+    if (row >= 0) {
+      from[segments] = isJoined ? before : row;
+      to[segments] = row;
+      lines[segments++] = line;
+    }
+    isDot = !isJoined;
+    before = row;
+  }
+  return { rows, axes, from: from.subarray(0, segments), to: to.subarray(0, segments), lines: lines.subarray(0, segments) };
+}
+
+async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths> {
+  const own = await layer.particles.require(index);
+  const [names, steps] = await orderingColumns(layer, own, index);
+  const count = own.count + own.dropped;
+  const places = own.frameRows && new Int32Array(count).fill(-1);
+  if (places) own.frameRows?.forEach((row, place) => (places[row] = place));
+  const series = names && numbersOf(names);
+  const order = orderOf(series, steps && ranksOf(steps));
+  if (/:desc$/i.test(layer.style.sort ?? '')) order?.reverse();
+  return { ...join(own, layer.hasDepth, count, { series, order, places }), frameCounts: [own.count] };
+}
+
+/** Each particle's path through the frames up to this one. Particles go by their ids, or else by their rows. */
+async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: boolean): Promise<Paths> {
+  const frames: Particles[] = [];
+  for (let earlier = Math.max(0, index + 1 - (layer.style.trails ?? Infinity)); earlier <= index; earlier++)
+    frames.push(await layer.particles.require(earlier));
+  const own = frames[frames.length - 1];
+  const namesIn = ({ columns, source, count }: Particles): Column =>
+    (isBySeries ? (columns['own:series'] as Column | undefined) : undefined) ?? columns.id ?? new Float64Array(count).map((_, row) => source?.rows[row] ?? row);
+  const series = numbersOf(joinColumns(frames.map(namesIn)));
+  const columns = Object.keys(own.columns).map((role) => [
+    role,
+    joinColumns(frames.map((frame) => frame.columns[role as 'own:'])),
+  ]);
+  const rows = { ...own, count: series.length, columns: Object.fromEntries(columns) as Particles['columns'] };
+  const joined = join(rows, layer.hasDepth, rows.count, { series, order: orderOf(series, undefined) });
+  return { ...joined, frameCounts: frames.map(({ count }) => count) };
+}
+
+/** A line is many rows of one frame; or over many frames, one value of the series or one particle. */
+export function pathsAt(layer: ParticleLayer, frame: number, over: 'rows' | 'series' | 'particles'): Promise<Paths> {
+  const index = dataFrameAt(layer, frame);
+  return over === 'rows' ? pathsInFrame(layer, index) : pathsOverFrames(layer, index, over === 'series');
+}
+
+/** One of the paths' rows as a row of a frame, where `part` counts back from the present frame. */
+export function inOwnFrame({ frameCounts }: Paths, row: number): { index: number; part: number } {
+  let index = row;
+  let frame = 0;
+  while (index >= frameCounts[frame]) index -= frameCounts[frame++];
+  return { index, part: frame + 1 - frameCounts.length };
+}

@@ -1,0 +1,137 @@
+/** --whole, --center and --align. Each frame follows from itself and the first, so a shard gives what one run does. */
+import { guessedLinks, LINK_COLUMNS, statedLinks } from '../../compute/molecules/links.js';
+import { bestRotation } from '../../compute/molecules/superpose.js';
+import { centerInCell, centroidOf, makeWhole, translate } from '../../compute/molecules/whole.js';
+import { inputError } from '../../core/errors.js';
+import { allocate } from '../../core/parallel.js';
+import { add, combine, scaled, subtract, type Vector } from '../../core/vector.js';
+import { Atoms } from '../../data/atoms.js';
+import { pointAt } from '../../data/cell.js';
+import { rowsWhere, type Numbers } from '../../data/column.js';
+import { findField, type Field } from '../../data/field.js';
+import type { Frame } from '../../data/frame.js';
+import { applyOperator, withFields } from '../../data/operators/operator.js';
+import { rowsInFirstFrame } from '../../data/same-rows.js';
+import type { ColumnRequest, Trajectory } from '../../data/trajectory.js';
+import { withTest } from './expressions.js';
+import type { RowOptions } from './select.js';
+import { spaceOf } from './space.js';
+
+/** These would no longer agree with the positions. */
+const UNWRAPPED = /^([xyz]u|i[xyz])$/;
+
+function copyOf(values: Numbers): Float64Array {
+  const copy = allocate(Float64Array, values.length);
+  copy.set(values);
+  return copy;
+}
+
+function withColumns(frame: Frame, fields: readonly Field[], columns: readonly Numbers[]): Frame {
+  return { ...frame, columns: new Map([...frame.columns, ...fields.map((field, i) => [field, columns[i]] as const)]) };
+}
+
+function chosenRows({ count, columns }: Frame, test: Field, flag: string, index: number): Uint32Array {
+  const passes = columns.get(test) as Numbers;
+  const rows = rowsWhere(count, (row) => Boolean(passes[row]));
+  if (rows.length === 0) throw inputError(`no row of frame ${index} passes the test of ${flag}`);
+  return rows;
+}
+
+/** Makes molecules whole, and with a test also centres its rows. */
+function mended(given: Trajectory, options: RowOptions, text: string | undefined): Trajectory {
+  const flag = options.center === undefined ? '--align' : '--center';
+  const tested = text === undefined ? undefined : withTest(given, { text, title: `in ${flag}` }, options);
+  const source = tested?.table ?? given;
+  const { name, schema } = source;
+  const space = spaceOf(source, options);
+  const clues = [...LINK_COLUMNS, 'species'].flatMap((own) => findField(schema.fields, own) ?? []);
+  const isWanted = (wanted: ColumnRequest) => space.fields.some((field) => wanted.has(field));
+
+  async function linksIn(frame: Frame, cell: NonNullable<Frame['cell']>): Promise<ArrayLike<number>> {
+    if (frame.bonds && schema.hasAllBonds) return frame.bonds;
+    const structure = { atoms: Atoms.of(frame), axes: space.axesIn(frame), cell };
+    const links = statedLinks(structure) ?? frame.bonds ?? (options.whole ? await guessedLinks(structure) : []);
+    if (links) return links;
+    throw inputError(`--whole needs bonds, residues, a column called mol or elements, which --topology can give ${name}`);
+  }
+
+  return applyOperator(source, {
+    needs: (wanted) => (isWanted(wanted) ? [...space.fields, ...clues, ...(tested ? [tested.field] : [])] : []),
+    async apply(frame, index, wanted) {
+      if (!isWanted(wanted)) return frame;
+      const cell = space.cellIn(frame);
+      if (!cell && options.whole && !schema.isCrystal)
+        throw inputError(`--whole needs a periodic cell, and ${index > 0 ? `frame ${index} of ` : ''}${name} has none`);
+      const axes = space.axesIn(frame).map(copyOf);
+      const rows = tested && chosenRows(frame, tested.field, flag, index);
+      const molecules = cell && makeWhole(axes, cell, await linksIn(frame, cell));
+      if (rows && molecules) centerInCell(axes, cell, molecules, rows);
+      else if (rows && options.center !== undefined) translate(axes, scaled(centroidOf(axes, rows), -1));
+      return withColumns(frame, space.fields, axes);
+    },
+  });
+}
+
+function turned(columns: readonly Numbers[], move: (point: Vector) => Vector): Float64Array[] {
+  const moved = columns.map(({ length }) => allocate(Float64Array, length));
+  for (let row = 0; row < columns[0].length; row++) {
+    const point = move(pointAt(columns, row));
+    for (let axis = 0; axis < moved.length; axis++) moved[axis][row] = point[axis];
+  }
+  return moved;
+}
+
+/** The rows that pass the test in the first frame are fitted to their places there. The cell and any arrows turn too. */
+function aligned(given: Trajectory, options: RowOptions, text: string): Trajectory {
+  const { table: source, field: test } = withTest(given, { text, title: 'in --align' }, options);
+  const { fields } = source.schema;
+  const space = spaceOf(source, options);
+  const id = findField(fields, 'id');
+  const inputs = [...space.fields, ...(id?.kind === 'number' ? [id] : [])];
+  const vectors = (options.vectors?.split(',') ?? []).flatMap((name) => findField(fields, name) ?? []);
+  const rowsOf = ({ count, columns }: Frame) => ({ count, ids: id && (columns.get(id) as Numbers | undefined) });
+  let opening: Promise<Frame | undefined> | undefined;
+
+  return applyOperator(source, {
+    needs: (wanted) => [...inputs, ...(vectors.some((field) => wanted.has(field)) ? vectors : [])],
+    async apply(frame, index) {
+      const first = (await (opening ??= source.frame(0, withFields(new Map(), [...inputs, test])))) as Frame;
+      const isChosen = new Set(chosenRows(first, test, '--align', 0));
+      const origins = rowsInFirstFrame(rowsOf(frame), rowsOf(first));
+      const rows = rowsWhere(frame.count, (row) => isChosen.has(origins[row]));
+      const centred = (own: Frame, some: Uint32Array) => {
+        const axes = space.axesIn(own);
+        const middle = centroidOf(axes, some);
+        return { middle, points: Array.from(some, (row) => subtract(pointAt(axes, row), middle)) };
+      };
+      const moving = centred(frame, rows);
+      const fixed = centred(first, rows.map((row) => origins[row]));
+      if (!Number.isFinite(Math.hypot(...moving.middle, ...fixed.middle)))
+        throw inputError(`in frame ${index}, the rows of --align are gone or have no position`);
+      const rotation = bestRotation(moving.points, fixed.points);
+      const turn = (direction: Vector) => combine(rotation, direction);
+      const move = (point: Vector) => add(turn(subtract(point, moving.middle)), fixed.middle);
+      const moved = withColumns(frame, space.fields, turned(space.axesIn(frame), move));
+      const arrows = vectors.flatMap((field) => (frame.columns.get(field) as Numbers | undefined) ?? []);
+      const { cell } = frame;
+      return {
+        ...(arrows.length > 1 ? withColumns(moved, vectors, turned(arrows, turn)) : moved),
+        cell: cell && {
+          ...cell,
+          origin: move(cell.origin),
+          edges: [turn(cell.edges[0]), turn(cell.edges[1]), turn(cell.edges[2])],
+        },
+      };
+    },
+  });
+}
+
+/** Centring needs whole molecules, and fitting needs its rows to lie together, so each implies the one before. */
+export function withMotions(source: Trajectory, options: RowOptions): Trajectory {
+  const { center, align } = options;
+  const whole = mended(source, options, center ?? align);
+  const table = align === undefined ? whole : aligned(whole, options, align);
+  const { fields } = table.schema;
+  const isStale = (field: Field) => (center ?? align) !== undefined && UNWRAPPED.test(field.name) && findField(fields, 'x');
+  return { ...table, schema: { ...table.schema, fields: fields.filter((field) => !isStale(field)) } };
+}

@@ -1,0 +1,51 @@
+/** Applies the row and frame options to a trajectory. */
+import { requireField, type Field } from '../../data/field.js';
+import { concat, inParts } from '../../data/operators/concat.js';
+import { frameBy } from '../../data/operators/frame-by.js';
+import { withoutHidden } from '../../data/operators/hidden.js';
+import { applyOperator } from '../../data/operators/operator.js';
+import { replicate, wrap } from '../../data/operators/periodic.js';
+import type { Trajectory } from '../../data/trajectory.js';
+import type { Backend } from '../../gpu/backend.js';
+import type { TableOptions } from '../../options/particles.js';
+
+export interface RowOptions extends TableOptions {
+  /** Given for a picture, which leaves out the rows that a format hides unless these words name their mark. */
+  readonly hidesUnless?: string;
+  /** The analyses that are wanted as columns, such as "structure" for a colour. */
+  readonly analyses?: readonly string[];
+  /** The columns of a direction, which turns with the frame. */
+  readonly vectors?: string;
+  /** Finds neighbours for analyses. The default is the CPU. */
+  readonly backend?: () => Promise<Backend>;
+}
+
+function withoutHiddenRows(source: Trajectory, words: string): Trajectory {
+  // To choose or to colour conformers is to ask for all of them.
+  const isNamed = ({ name }: Field) =>
+    new RegExp(`\\b(${name === 'alternate' ? 'altloc|' : ''}${name})\\b`, 'i').test(words);
+  const marks = source.schema.fields.filter((field) => field.hides !== undefined && !isNamed(field));
+  const notices = new Set<string>();
+  return marks.length > 0 ? applyOperator({ ...source, notices }, withoutHidden(marks, notices)) : source;
+}
+
+/** In the order wrap, whole, center, align, concat, replicate, define, where, frame-by. */
+export async function applyRowOptions(whole: Trajectory, options: RowOptions): Promise<Trajectory> {
+  const { frameBy: key, replicate: copies, hidesUnless } = options;
+  const moves = options.whole === true || (options.center ?? options.align) !== undefined;
+  const split = (rows: Trajectory) =>
+    key === undefined ? rows : frameBy(rows, requireField(rows.schema.fields, key, 'the frames'));
+  // Motions go frame by frame, so a table that holds several is split first.
+  if (moves && key !== undefined)
+    return applyRowOptions(split(concat(whole)), { ...options, frameBy: undefined, concat: false });
+
+  let table = hidesUnless === undefined ? whole : withoutHiddenRows(whole, hidesUnless);
+  // Each frame is wrapped into its own cell.
+  if (options.wrap) table = applyOperator(table, wrap(table, options));
+  if (moves) table = (await import('./motions.js')).withMotions(table, options);
+  if (whole.isInParts) table = inParts(table);
+  else if (options.concat === true || key !== undefined) table = concat(table);
+  if (copies) table = applyOperator(table, replicate(table, copies, options));
+  if ((options.define ?? options.where ?? options.analyses?.at(0)) === undefined) return split(table);
+  return (await import('./expressions.js')).withExpressions(table, options, split);
+}

@@ -1,0 +1,108 @@
+/** Sweeps a section along each chain's path. Lengths are in ångströms. */
+import { add, cross, dot, perpendicular, scaled, subtract, unit, type Vector } from '../../core/vector.js';
+import type { SolidMesh } from '../../scene/solids/geometry.js';
+import { MeshBuilder } from '../../scene/solids/mesh-builder.js';
+import type { Node } from './trace.js';
+
+const HALF_WIDTHS = { coil: 0.27, helix: 1.15, sheet: 0.95, head: 1.7, nucleic: 0.75 };
+/** Of all that is protein. A nucleic acid's tube is round. */
+const HALF_THICKNESS = 0.27;
+/** Above this many residues, a ribbon is a few pixels wide, and gets fewer triangles. */
+const MOST_IN_DETAIL = 10_000;
+
+interface Ring {
+  readonly point: Vector;
+  readonly forward: Vector;
+  readonly side: Vector;
+  readonly halfWidth: number;
+  readonly halfThickness: number;
+}
+
+const mix = (a: Vector, b: Vector, share: number) => add(scaled(a, 1 - share), scaled(b, share));
+const eased = (share: number) => share * share * (3 - 2 * share);
+
+/** `along` runs from 0 to 1 over the residue's part of the path, which lies between the midpoints to its neighbours. */
+function halfWidthAt(nodes: readonly Node[], i: number, along: number): number {
+  const { isNucleic, helix, sheet, head } = nodes[i];
+  if (isNucleic) return HALF_WIDTHS.nucleic;
+  const before = i > 0 ? nodes[i - 1] : undefined;
+  const ends = [Math.min(helix, before?.helix ?? 0), Math.min(helix, nodes.at(i + 1)?.helix ?? 0)];
+  const start = Math.min(sheet, before?.sheet ?? 0);
+  const { coil } = HALF_WIDTHS;
+  return (
+    coil +
+    (HALF_WIDTHS.helix - coil) * (ends[0] + (ends[1] - ends[0]) * eased(along)) +
+    (HALF_WIDTHS.sheet - coil) * Math.max(0, start + (sheet - start) * eased(Math.min(1, 2 * along)) - head) +
+    (HALF_WIDTHS.head - coil) * head * (1 - along)
+  );
+}
+
+/** Hermite's cubic. The path goes on a little beyond a run's first and last residue. */
+function ringAt(nodes: readonly Node[], i: number, along: number): Ring {
+  const from = i - Number(along < 0.5);
+  const share = along + 0.5 - (from - i + 1);
+  const halfWidth = halfWidthAt(nodes, i, along);
+  const size = { halfWidth, halfThickness: nodes[i].isNucleic ? halfWidth : HALF_THICKNESS };
+  if (from < 0 || from === nodes.length - 1) {
+    const { point, tangent, side } = nodes[i];
+    return { ...size, point: add(point, scaled(unit(tangent), 2 * along - 1)), forward: unit(tangent), side };
+  }
+  const [a, b] = [nodes[from], nodes[from + 1]];
+  const rest = 1 - share;
+  const bulge = subtract(scaled(a.tangent, share * rest * rest), scaled(b.tangent, share * share * rest));
+  const turning = add(scaled(a.tangent, rest * (1 - 3 * share)), scaled(b.tangent, share * (3 * share - 2)));
+  const forward = unit(add(scaled(subtract(b.point, a.point), 6 * share * rest), turning));
+  const rough = mix(a.side, b.side, share);
+  const side = subtract(rough, scaled(forward, dot(rough, forward)));
+  return {
+    ...size,
+    point: add(mix(a.point, b.point, eased(share)), bulge),
+    forward,
+    side: dot(side, side) > 1e-12 ? unit(side) : perpendicular(forward),
+  };
+}
+
+/** The section is two half circles with flat faces between them. `facing` turns its normals into those of an end. */
+function addRing(mesh: MeshBuilder, ring: Ring, sides: number, row: number, facing?: Vector): number {
+  const { point, forward, side, halfWidth, halfThickness } = ring;
+  const up = cross(forward, side);
+  const first = mesh.next;
+  for (let corner = 0; corner < sides; corner++) {
+    const half = Number(corner >= sides / 2);
+    // The half circles stop short of their ends, so that their corners differ where the section is round.
+    const angle = Math.PI * (half - 0.5 + ((corner % (sides / 2)) + 0.1) / (sides / 2 - 0.8));
+    const normal = add(scaled(side, Math.cos(angle)), scaled(up, Math.sin(angle)));
+    const centre = add(point, scaled(side, (1 - 2 * half) * (halfWidth - halfThickness)));
+    mesh.vertex(add(centre, scaled(normal, halfThickness)), facing ?? normal, row);
+  }
+  return first;
+}
+
+/** Each residue has rings of its own, so that its colour ends sharply. */
+export function ribbonMesh(runs: readonly (readonly Node[])[], paint: Float32Array): SolidMesh {
+  const residues = runs.reduce((total, { length }) => total + length, 0);
+  const [steps, sides] = residues > MOST_IN_DETAIL ? [4, 6] : [8, 12];
+  const rings = residues * (steps + 3) + 2 * runs.length;
+  const mesh = new MeshBuilder(paint, rings * (sides + 1), 2 * rings * sides);
+  for (const nodes of runs) {
+    let last: Ring | undefined;
+    nodes.forEach(({ row }, i) => {
+      const opening = ringAt(nodes, i, 0);
+      const back = scaled(opening.forward, -1);
+      if (!last) mesh.fan(mesh.vertex(opening.point, back, row), addRing(mesh, opening, sides, row, back), sides);
+      // An arrowhead starts with a step.
+      else if (Math.abs(opening.halfWidth - last.halfWidth) > 1e-6)
+        mesh.band(addRing(mesh, last, sides, row, back), addRing(mesh, opening, sides, row, back), sides);
+      let before = addRing(mesh, opening, sides, row);
+      for (let step = 1; step <= steps; step++) {
+        last = ringAt(nodes, i, step / steps);
+        const next = addRing(mesh, last, sides, row);
+        mesh.band(before, next, sides);
+        before = next;
+      }
+      if (last && i === nodes.length - 1)
+        mesh.fan(mesh.vertex(last.point, last.forward, row), addRing(mesh, last, sides, row, last.forward), sides);
+    });
+  }
+  return mesh.finish();
+}

@@ -1,0 +1,109 @@
+/** What the styles that give a table's rows shapes of their own have in common. */
+import { inputError } from '../core/errors.js';
+import type { Field } from '../data/field.js';
+import type { Schema } from '../data/trajectory.js';
+import type { Keys } from '../options/option.js';
+import type { ParticleOptions } from '../options/particles.js';
+import { chooseLook } from '../scene/circles/look.js';
+import type { Layer } from '../scene/layer.js';
+import { valuesAt, type Moment, type Tracks } from '../scene/motion.js';
+import { cornersOf, drawnCells, outlineOf, tableSolids } from '../scene/particles/cell.js';
+import { chooseColoring, colorKey } from '../scene/particles/coloring.js';
+import { colorsOf } from '../scene/particles/colors.js';
+import { dataFrameAt, type ParticleLayer } from '../scene/particles/layer.js';
+import { nearestRow, type Particles } from '../scene/particles/particles.js';
+import { solidOpacity } from '../scene/particles/placement.js';
+import { chooseRoles, type OwnRole } from '../scene/particles/roles.js';
+import { readRun, wantsCamera, withDepthSettled } from '../scene/particles/run.js';
+import { describeRows, settledPositions, tableLayer } from '../scene/particles/table-layer.js';
+import { dataWarnings, viewWarnings } from '../scene/particles/warnings.js';
+import type { Geometry, SolidSource } from '../scene/solids/geometry.js';
+import type { Sources } from '../scene/sources.js';
+import { sharedColors } from './company.js';
+import type { Draft } from './style.js';
+
+export interface TableStyle {
+  /** Keys that choose its rows, in place of the layer's own. */
+  readonly rows?: Parameters<Sources['table']>[0];
+  /** The columns that it uses besides positions and colours. */
+  columnsIn(schema: Schema): Record<OwnRole, Field | undefined>;
+  /** `source` has no radius yet. */
+  layerOf(source: ParticleLayer): Layer | Promise<Layer>;
+}
+
+export async function tableDraft(options: ParticleOptions, sources: Sources, tracks: Tracks, own: TableStyle): Promise<Draft> {
+  const style = withDepthSettled(options);
+  const trajectory = await sources.table({ ...style, ...own.rows });
+  const usual = chooseRoles(trajectory.schema, style, (doubt) => trajectory.warnings.add(doubt));
+  const radius = style.radius === undefined ? undefined : usual.radius;
+  const roles = { ...usual, radius, ...own.columnsIn(trajectory.schema) };
+  const { particles, summary, times } = await readRun(trajectory, roles, style, sources, { hasSizes: false });
+  const hasOwnDepth = roles.z !== undefined && (summary.ranges.z.extent > 0 || wantsCamera(style));
+  const table = { summary, colorKey: (roles.color ?? roles.red) ? colorKey(roles, style) : undefined, sizeKey: 'shapes' };
+  return {
+    hasDepth: hasOwnDepth,
+    table,
+    async finish(company) {
+      const hasDepth = hasOwnDepth || (roles.z !== undefined && company.inPanel.some((other) => other.hasDepth));
+      const coloring = await chooseColoring(roles, sharedColors(table, company, style), style);
+      const common = { particles, summary, style, coloring, hasDepth, tracks, radius: undefined };
+      return { ...(await own.layerOf({ ...common, look: chooseLook({}), markerCount: summary.mostParticles })), times };
+    },
+  };
+}
+
+/** The layer's keys at a moment. */
+export function keysAt<O>({ style, tracks }: ParticleLayer, moment: Moment): O & ParticleOptions {
+  return { ...style, ...valuesAt(tracks, moment) } as O & ParticleOptions;
+}
+
+/** Red, green, blue and opacity for each row. */
+export async function paintOf(layer: ParticleLayer, particles: Particles, moment: Moment): Promise<Float32Array> {
+  const { palette, picks, channels } = await colorsOf(layer.coloring, particles);
+  const factors = [...(channels ?? [undefined, undefined, undefined]), particles.columns.alpha];
+  const paint = new Float32Array(4 * particles.count);
+  factors.forEach((values, channel) => {
+    const scale = channel === 3 ? solidOpacity(layer, keysAt(layer, moment).alpha) : 1;
+    const levels = palette.map((color) => scale * color[channel]);
+    for (let row = 0; row < particles.count; row++)
+      paint[4 * row + channel] = Math.min(1, levels[picks ? picks[row] + 1 : 0] * (values ? values[row] : 1));
+  });
+  return paint;
+}
+
+/** A layer but for how it is drawn. `keys` are its style's name and its own guesses. */
+export function plainLayer(layer: ParticleLayer, keys: Keys & { style: string }): Layer {
+  const { style, coloring, particles, hasDepth } = layer;
+  const color = particles.roles.color && (style.color ?? particles.roles.color.name);
+  const guesses = Object.entries(keys).filter(([, value]) => value !== undefined);
+  return {
+    ...tableLayer(layer, { corners: hasDepth ? drawnCells(layer).flatMap(cornersOf) : undefined }),
+    settled: () => ({ ...settledPositions(layer), color, ...coloring.settled, ...keys }),
+    choices: () => ({
+      ...describeRows(layer),
+      ...Object.fromEntries(guesses.map(([key, value]) => [key, String(value)])),
+      color: coloring.description,
+    }),
+    warnings: (view) => [...dataWarnings(layer), ...viewWarnings(layer, view)],
+  };
+}
+
+/** `shapesAt` gives the rods and the meshes of a frame's rows. */
+export function shapeSolids(
+  layer: ParticleLayer,
+  shapesAt: (particles: Particles, paint: Float32Array, moment: Moment) => Geometry | Promise<Geometry>,
+): SolidSource {
+  if (!layer.particles.roles.z) throw inputError('this style needs 3-D data, with a z column');
+  return {
+    ...tableSolids(layer),
+    keyOf: (moment) => JSON.stringify([dataFrameAt(layer, moment.frame), valuesAt(layer.tracks, moment)]),
+    open: () => async (moment) => {
+      const own = await layer.particles.require(dataFrameAt(layer, moment.frame));
+      return {
+        outline: outlineOf(layer, own.cell),
+        rowNear: (point) => nearestRow(own, point),
+        ...(await shapesAt(own, await paintOf(layer, own, moment), moment)),
+      };
+    },
+  };
+}
