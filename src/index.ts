@@ -83,3 +83,5 @@ export type {
 } from './options/photons.js';
 export { photonPicture } from './resolve/photon-picture.js';
 export { simulatePhotons } from './compute/photons/simulate.js';
+export { photonPaths, type PhotonPaths } from './compute/photons/paths.js';
+export { opticsPicture, type Findings } from './resolve/optics-picture.js';

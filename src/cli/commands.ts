@@ -13,7 +13,7 @@ import { BOX_SIDES, NEIGHBOR_OPTIONS } from '../options/neighbors.js';
 import type { Option, Options, Values, Keys } from '../options/option.js';
 import { OUTPUT_OPTIONS, RESULT_OPTIONS } from '../options/output.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS } from '../options/particles.js';
-import { LIGHT_MAP_OPTIONS, PHOTON_OPTIONS } from '../options/photons.js';
+import { LIGHT_MAP_OPTIONS, PATH_COLOR, PATH_OPTIONS, PHOTON_OPTIONS } from '../options/photons.js';
 import { AXIS_OPTIONS, FIGURE_OPTIONS, LAYER_OPTIONS, ORBIT_OPTIONS, PICTURE_OPTIONS } from '../options/scene.js';
 import { LIGHT_OPTIONS } from '../options/solids.js';
 import { oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from '../options/types.js';
@@ -125,10 +125,13 @@ export const PHOTON_FLAGS = {
       'frames',
     ],
   },
+  paths: { ...PATH_OPTIONS.paths, conflicts: ['shard', 'lightMap'] },
+  pathColor: PATH_COLOR,
+  pathTable: { type: TEXT, value: '<file>', help: 'write those paths as .csv or .npy, with a row for each step' },
   mapSize: LIGHT_MAP_OPTIONS.mapSize,
   mapBox: LIGHT_MAP_OPTIONS.mapBox,
   picture: {
-    type: oneOf('map', 'hits', 'none'),
+    type: oneOf('map', 'hits', 'scene', 'none'),
     value: '<kind>',
     help: "what to draw, in place of the scene's choice",
   },
@@ -140,7 +143,14 @@ export const NEIGHBOR_FLAGS = {
   within: NEIGHBOR_OPTIONS.within,
   queries: { type: TEXT, value: '<file>', help: "find these points' neighbours among the input's" },
   distances: { type: TEXT, value: '<file>', help: 'also write their distances, as NAME.csv or NAME.npy' },
-  out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy', isRequired: true },
+  out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy' },
+  rdf: {
+    type: TEXT,
+    value: '<file>',
+    help: 'in place of the neighbours, write g(r) over the frames, out to --within',
+    conflicts: ['out', 'k', 'queries', 'distances'],
+  },
+  frames: { ...FRAME_OPTIONS.frames, help: 'how many frames --rdf takes (default: all)', default: undefined },
   periodic: {
     type: SWITCH,
     help: "measure across the faces of the file's cell, as is usual unless that is a protein crystal's",
@@ -244,7 +254,7 @@ export type RenderFlags = DrawFlags &
   Keys & { readonly input?: readonly string[]; readonly scene?: string; readonly layers?: readonly RenderFlags[] };
 export type PhotonFlags = DrawFlags & Values<typeof PHOTON_FLAGS & typeof SEED_OPTIONS>;
 export type NeighborFlags = Values<typeof NEIGHBOR_FLAGS & typeof TABLE_FLAGS> &
-  Required<Pick<Values<typeof NEIGHBOR_FLAGS>, 'input' | 'out'>>;
+  Required<Pick<Values<typeof NEIGHBOR_FLAGS>, 'input'>>;
 export type InspectFlags = Values<typeof INSPECT_FLAGS & typeof TABLE_FLAGS>;
 export type DiffFlags = Values<typeof DIFF_FLAGS>;
 export type MergeFlags = Values<typeof MERGE_FLAGS>;

@@ -132,18 +132,23 @@ async function readQueries(path: string, { axes }: Positions, flags: NeighborFla
 }
 
 export function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
-  const { k, within, out, distances } = flags;
+  const { k, within, out, distances, rdf } = flags;
+  if (rdf !== undefined) {
+    tableType(rdf);
+    return withRenderer(flags, async (open) => (await import('./rdf.js')).writeRdf(rdf, flags, open));
+  }
+  if (out === undefined) throw inputError('say where the neighbours go, such as --out neighbors.npy');
   if ((k ?? within) === undefined) throw inputError('say which neighbours: --k, --within or both');
   for (const path of [out, distances ?? out]) tableType(path);
   return withRenderer(
     flags,
-    (open) => writeNeighbors(flags, open),
+    (open) => writeNeighbors(out, flags, open),
     (gpu) => k && compileTreeEarly(gpu, k),
   );
 }
 
-async function writeNeighbors(flags: NeighborFlags, open: () => Promise<Renderer>): Promise<ExitStatus> {
-  const { k, within, out, periodic } = flags;
+async function writeNeighbors(out: string, flags: NeighborFlags, open: () => Promise<Renderer>): Promise<ExitStatus> {
+  const { k, within, periodic } = flags;
   const [trajectory, points] = await whileReading(flags, async (onRead) => {
     const opened = await openTrajectory(flags.input, { ...flags, onRead });
     return [opened, await readPositions(opened, flags)] as const;

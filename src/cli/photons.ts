@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { disagreements } from '../compute/photons/agreement.js';
 import { geometryOf } from '../compute/photons/geometry.js';
 import { builtInOpticalScene, readOpticalScene, type OpticalScene } from '../compute/photons/optical-scene.js';
+import { photonPaths } from '../compute/photons/paths.js';
 import { resultsOf, type PhotonResults } from '../compute/photons/results.js';
 import { sequenceOf } from '../compute/photons/sequence.js';
 import {
@@ -25,11 +26,12 @@ import { pickOptions } from '../options/option.js';
 import { PHOTON_OPTIONS } from '../options/photons.js';
 import { PICTURE_OPTIONS, withPrintSize } from '../options/scene.js';
 import { chooseDestination } from '../output/destination.js';
-import { describeEfficiency, openHits, photonSections, writeChannels } from '../output/photons.js';
+import { describeEfficiency, openHits, photonSections, writeChannels, writePaths } from '../output/photons.js';
 import type { Report } from '../output/report.js';
 import { runScene, runWithoutFrames, type Extras } from '../output/run.js';
 import { shardPath } from '../output/shard.js';
 import { rendererOn } from '../render/renderer.js';
+import { opticsPicture } from '../resolve/optics-picture.js';
 import { HITS_LOOK, photonPicture, RecordCollector } from '../resolve/photon-picture.js';
 import { chooseLook } from '../scene/circles/look.js';
 import type { PhotonFlags } from './commands.js';
@@ -88,15 +90,17 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
   const { start = 0, stride = 1, frames = 1, size = { width: side, height: side }, precision, quiet, shard } = flags;
   if (start < 0) throw inputError('these frames have no last one to count back from: give --start from 0 up');
   const orbit = start + frames * stride;
-  const tables = [flags.hits, flags.channels, flags.events, flags.distributions];
+  const tables = [flags.hits, flags.channels, flags.events, flags.distributions, flags.pathTable];
   const runOptions = { ...runOptionsOf(flags), ...size, start, stride, frames, tables, check: false };
   if (shard && precision !== undefined) throw inputError('shards cannot share a --precision: give --photons');
   if (shard && flags.picture && flags.picture !== 'none')
     throw inputError('a shard has only some of the photons, so it draws no picture');
   if (flags.check && flags.renderer === 'cpu')
     throw inputError('the CPU follows photons by the reference itself, so --check needs a GPU or a software driver');
-  const kind = shard ? 'none' : flags.picture;
-  for (const path of [flags.hits, flags.channels, flags.events]) if (path !== undefined) tableType(path);
+  if (flags.paths === undefined && (flags.pathColor ?? flags.pathTable) !== undefined)
+    throw inputError('--path-color and --path-table are for --paths N');
+  const kind = shard ? 'none' : (flags.picture ?? (flags.paths === undefined ? undefined : 'scene'));
+  for (const path of [flags.hits, flags.channels, flags.events, flags.pathTable]) if (path !== undefined) tableType(path);
   const scene = await loadScene(flags);
   if (flags.lightMap !== undefined) return (await import('./light-map.js')).writeLightMap(flags.lightMap, scene, flags);
   if (flags.mapSize ?? flags.mapBox) throw inputError('--map-size and --map-box are for --light-map');
@@ -124,7 +128,7 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
         ? undefined
         : await openHits(shardPath(flags.hits, shard), scene.world.epochs ? 'f8' : 'f4', hasOrigins);
     // An unweighted run's own records make its picture.
-    const collector = kind === 'none' || flags.weights ? undefined : new RecordCollector(scene, kind);
+    const collector = kind === 'none' || kind === 'scene' || flags.weights ? undefined : new RecordCollector(scene, kind);
     const [transport] = await Promise.all([
       transportOn(renderer, scene),
       renderer.gpu && collector?.keep === 'hits' && warmUpHits(renderer.gpu, size),
@@ -148,7 +152,10 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
     });
     const ms = performance.now() - began;
     const results = resultsOf(counts);
+    const count = Math.min(flags.paths ?? 0, results.emitted);
+    const paths = count > 0 ? await photonPaths(renderer, scene, { paths: count, seed: flags.seed, weights: flags.weights }) : undefined;
     const saveResults = async (): Promise<undefined> => {
+      if (paths && flags.pathTable !== undefined) await writePaths(flags.pathTable, paths);
       await hits?.finish();
       await events?.finish();
       if (flags.channels !== undefined) await writeChannels(shardPath(flags.channels, shard), results);
@@ -194,27 +201,16 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
       },
     };
 
-    const again = (chosen?: 'map' | 'hits') =>
-      photonPicture(renderer, scene, {
-        kind: chosen,
-        seed: flags.seed,
-        photons: results.emitted,
-        frames: orbit,
-      });
-    const hasRoomForLegend = Math.min(size.width, size.height) >= 256;
-    const picture =
-      kind === 'none'
-        ? undefined
-        : await (collector
-            ? collector.scene(
-                orbit,
-                hasRoomForLegend,
-                pickOptions(
-                  { size: PICTURE_OPTIONS.size, printSize: PICTURE_OPTIONS.printSize, dpi: PICTURE_OPTIONS.dpi },
-                  flags,
-                ),
-              )
-            : again(kind));
+    const legend = Math.min(size.width, size.height) >= 256;
+    const { size: sizeOption, printSize, dpi } = PICTURE_OPTIONS;
+    const paper = pickOptions({ size: sizeOption, printSize, dpi }, flags);
+    const pictureOf = () => {
+      if (kind === 'none') return undefined;
+      if (kind === 'scene') return opticsPicture(scene, { results, paths, color: flags.pathColor, frames: orbit }, { ...paper, legend });
+      if (collector) return collector.scene(orbit, legend, paper);
+      return photonPicture(renderer, scene, { kind, seed: flags.seed, photons: results.emitted, frames: orbit });
+    };
+    const picture = await pictureOf();
     if (picture && flags.check && !quiet)
       notice('--check compares the counts and histograms. The picture is an estimate, and has no check.');
     if (!picture && kind !== 'none' && !quiet)

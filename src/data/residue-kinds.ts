@@ -45,8 +45,8 @@ function addModifiedResidues(atoms: Atoms, kinds: Uint8Array): void {
   }
 }
 
-/** One of KINDS for each atom. */
-export function kindsOf(atoms: Atoms): Uint8Array {
+/** One of KINDS for each atom, by its residue's name alone. */
+export function namedKindsOf(atoms: Atoms): Uint8Array {
   const { count, resnames } = atoms;
   const byName = resnames.labels.map((label) => kindOfName(label.toUpperCase()));
   const ions = atoms.numbers('ion');
@@ -56,6 +56,12 @@ export function kindsOf(atoms: Atoms): Uint8Array {
     if (kinds[row] !== KINDS.ligand || !atoms.isAlone(row)) continue;
     if (ions?.[row] || ION_BEAD.test(textAt(resnames, row))) kinds[row] = KINDS.ion;
   }
+  return kinds;
+}
+
+/** The same, with a chain's modified residues as part of it. */
+export function kindsOf(atoms: Atoms): Uint8Array {
+  const kinds = namedKindsOf(atoms);
   addModifiedResidues(atoms, kinds);
   return kinds;
 }

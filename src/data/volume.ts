@@ -1,3 +1,4 @@
+import type { Color } from '../core/color.js';
 import { inputError } from '../core/errors.js';
 import { add, combine, determinant, subtract, unit, type Basis, type Vector } from '../core/vector.js';
 
@@ -6,7 +7,7 @@ const MAX_VOLUME_SIDE = 16384;
 
 export type Samples = Uint8Array | Int16Array | Uint16Array | Float32Array;
 
-/** What a scan's coordinates mean, where its file says. */
+/** What a scan's coordinates and values mean, where its file says. */
 export interface WorldSpace {
   /** The anatomical directions of x, y and z. */
   readonly space?: 'RAS' | 'LAS' | 'LPS';
@@ -14,6 +15,14 @@ export interface WorldSpace {
   readonly metres?: number;
   /** The format often holds orbitals, whose negative values matter as much as their positive ones. */
   readonly mayBeSigned?: boolean;
+  /** By their labels. */
+  readonly segments?: ReadonlyMap<number, Segment>;
+}
+
+/** What a segmentation's file says of one label. */
+export interface Segment {
+  readonly name: string;
+  readonly color?: Color;
 }
 
 /** Samples on a lattice. Sample (i, j, k) lies at origin + i·axes[0] + j·axes[1] + k·axes[2]. */

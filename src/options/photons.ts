@@ -74,6 +74,20 @@ export const PHOTON_PICTURE_OPTIONS = {
   signal: { type: SIGNAL },
 } as const satisfies Options;
 
+export const PATH_OPTIONS = {
+  paths: { type: wholeNumber(1, 100_000), value: '<n>', help: 'draw the scene with the paths of its first N photons' },
+  first: PHOTON_OPTIONS.first,
+  weights: PHOTON_OPTIONS.weights,
+  ...SEED_OPTIONS,
+  signal: { type: SIGNAL },
+} as const satisfies Options;
+
+export const PATH_COLOR = {
+  type: oneOf('wavelength', 'time', 'fate'),
+  value: '<what>',
+  help: "what the paths' colours show (default: wavelength)",
+} as const;
+
 export const LIGHT_MAP_OPTIONS = {
   mapSize: {
     type: numbers<Vector>('NX,NY,NZ', {
@@ -104,3 +118,4 @@ export const LIGHT_MAP_OPTIONS = {
 export type LightMapOptions = Values<typeof LIGHT_MAP_OPTIONS>;
 export type PhotonOptions = Values<typeof PHOTON_OPTIONS>;
 export type PhotonPictureOptions = Values<typeof PHOTON_PICTURE_OPTIONS>;
+export type PathOptions = Values<typeof PATH_OPTIONS>;

@@ -1,4 +1,5 @@
 /** A run's results as tables and as part of the page. */
+import type { PhotonPaths } from '../compute/photons/paths.js';
 import { outcomeRows, WEIGHTED_NOTE, type Histogram, type PhotonResults } from '../compute/photons/results.js';
 import { TableWriter } from '../formats/tables/write.js';
 import type { PhotonEvent, PhotonRecords } from '../options/photons.js';
@@ -102,4 +103,12 @@ export function photonSections(results: PhotonResults): Html {
     markup`<h2>Wavelengths</h2>${histogramChart(results.wavelengths, 'nm')}`,
   ];
   return markup`<h2>Photons</h2><p>${describeEfficiency(results)}</p>${table(['outcome', 'photons', ''], outcomeRows(results))}${results.weighted && markup`<p>${WEIGHTED_NOTE}</p>`}${histograms}`;
+}
+
+export async function writePaths(path: string, paths: PhotonPaths): Promise<void> {
+  const types = { photon: 'i8', step: 'u4', x: 'f4', y: 'f4', z: 'f4', time: 'f8', wavelength: 'f4', weight: 'f4', flags: 'u4' } as const;
+  const columns = (Object.keys(types) as (keyof PhotonPaths)[]).map((name) => paths[name]);
+  const writer = await TableWriter.open(path, types);
+  await writer.append(paths.step.length, (row) => columns.map((values) => values[row]));
+  await writer.finish();
 }

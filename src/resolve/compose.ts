@@ -18,15 +18,17 @@ export interface PanelParts {
   readonly layers: readonly PlacedLayer[];
 }
 
-/** All of a panel's solids are one pass, which stands where the first of them does. */
+/** All of a panel's solids are one pass, which stands where the first of them does. Volumes among them come last. */
 function passesOf({ layers: placed, options }: PanelParts, background: Background): Panel['passes'] {
   const layers = placed.map(({ layer }) => layer);
   const traced = layers.filter(({ solids }) => solids);
-  return layers.flatMap((layer) => {
-    if (layer.pass) return { pass: layer.pass, layers: [layer] };
-    const sources = traced.flatMap(({ solids }) => solids ?? []);
-    return layer === traced[0] ? { pass: tracePass(traceOf(sources, options, background)), layers: traced } : [];
+  const trace = traced.length > 0 ? traceOf(traced.flatMap(({ solids }) => solids ?? []), options, background) : undefined;
+  const inTurn = layers.flatMap((layer) => {
+    if (layer.pass && !(trace && layer.passAmong)) return { pass: layer.pass, layers: [layer] };
+    return trace && layer === traced[0] ? { pass: tracePass(trace), layers: traced } : [];
   });
+  const among = layers.flatMap((layer) => (trace && layer.passAmong ? { pass: layer.passAmong(trace), layers: [layer] } : []));
+  return [...inTurn, ...among];
 }
 
 function timingOf(options: SceneOptions, panels: readonly PanelParts[], layers: readonly Layer[]) {

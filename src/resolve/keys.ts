@@ -5,6 +5,7 @@ import type { ARROW_OPTIONS, LINE_OPTIONS } from '../options/lines.js';
 import type { Options, Values } from '../options/option.js';
 import type { PARTICLE_OPTIONS } from '../options/particles.js';
 import { LAYER_OPTIONS, PANEL_OPTIONS, SCENE_OPTIONS } from '../options/scene.js';
+import type { SLICE_OPTIONS, TRANSFER_OPTIONS } from '../options/volumes.js';
 import { STYLES } from '../styles/list.js';
 
 export const SCENE_VERSION = 1;
@@ -28,7 +29,9 @@ type StyleOptions = typeof PARTICLE_OPTIONS &
   typeof ISOSURFACE_OPTIONS &
   typeof VOLUME_LAYER_OPTIONS &
   typeof ARROW_OPTIONS &
-  typeof LINE_OPTIONS;
+  typeof LINE_OPTIONS &
+  typeof TRANSFER_OPTIONS &
+  typeof SLICE_OPTIONS;
 
 export type LayerDescription = Spelled<typeof LAYER_OPTIONS & StyleOptions> & Moving & { readonly count?: number };
 

@@ -39,6 +39,8 @@ export interface Bounds {
   readonly isCut?: boolean;
   /** Its y runs down the picture, as an image's does. */
   readonly isFlipped?: boolean;
+  /** Its x runs leftwards, as a scan's may. */
+  readonly isMirrored?: boolean;
   /** A flat layer's unit of y over its unit of x, where they can be compared. With `mayStretch`, a sliver is stretched. */
   readonly aspect?: number;
   readonly mayStretch?: boolean;
@@ -104,12 +106,12 @@ function rangesOfLayer(bounds: Bounds, cell: Size, pivot: Vector, viewpoint: Vie
     .map(({ min, max }, axis) => new Range(min - lengths[axis], max + lengths[axis]));
 }
 
-function windowOf(ranges: readonly Range[], isFlipped: boolean): Window {
+function windowOf(ranges: readonly Range[], flat: readonly Bounds[]): Window {
   const middles = ranges.map(({ middle }) => middle);
   // A single point, or a level line, still needs some room around it. So does one that differs only by rounding.
   const real = ranges.map(({ half, middle }) => (half > NOISE * Math.abs(middle) ? half : 0));
   const [across, up] = real.map((half, axis) => half || Math.max(...real, 1e-6 * Math.abs(middles[axis])) || 1);
-  return windowAround(middles, [across, isFlipped ? -up : up]);
+  return windowAround(middles, [flat.some(({ isMirrored }) => isMirrored) ? -across : across, flat.some(({ isFlipped }) => isFlipped) ? -up : up]);
 }
 
 /** A point that is nearer than the window needs more of it, by its depth times the slope of the outermost ray. */
@@ -169,7 +171,7 @@ export function extentOf(all: readonly Bounds[], cell: Size, options: ViewOption
       viewpoint,
     ),
   ];
-  const window = view ?? windowOf(joined(ranges(), 2), !camera && all.some(({ isFlipped }) => isFlipped));
+  const window = view ?? windowOf(joined(ranges(), 2), camera ? [] : all);
   const isPadded = !view && shown.some((bounds) => !bounds.isCut && !bounds.window);
   const markers = Math.max(0, ...shown.map((bounds) => bounds.margin?.(cell).pixels ?? 0));
   const extent = {

@@ -13,6 +13,7 @@ import type { Legend } from './overlay/legend.js';
 import type { Ruler } from './overlay/ticks.js';
 import type { Pass, Share } from './pass.js';
 import type { SolidSource } from './solids/geometry.js';
+import type { Trace } from './solids/trace.js';
 import type { View } from './view.js';
 
 export interface SurveyRequest {
@@ -49,6 +50,8 @@ export interface Layer {
   /** A layer has either a pass of its own, or solids that are traced with the others of its panel. */
   readonly pass?: Pass;
   readonly solids?: SolidSource;
+  /** For a volume: its pass where its panel has solids, which it is drawn in front of. */
+  readonly passAmong?: (trace: Trace) => Pass;
   /** The layer frames itself, so its view is no guess. */
   readonly isFramed?: boolean;
   /** What suits it, where its panel and its scene do not say. */

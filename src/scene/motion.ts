@@ -21,12 +21,12 @@ export function moves(tracks: Tracks): boolean {
   return Object.keys(tracks).length > 0;
 }
 
-/** A value's numbers, and its unit if it has one. */
-function partsOf(key: string, value: unknown): { numbers: readonly number[]; unit: string } {
+/** A value's numbers, with its unit if it has one, and what names them, as z= does in z=40. */
+function partsOf(key: string, value: unknown): { numbers: readonly number[]; unit: string; name?: string } {
   const given = value === true ? USUAL_PERSPECTIVE : (CAMERAS[String(value)] ?? value);
   if (typeof given === 'object') return { numbers: Array.from(given as ArrayLike<number>), unit: '' };
-  const [, number, unit = ''] = /^(.*?)\s*(px)?$/i.exec((given as number | string).toString()) ?? [];
-  if (Number.isFinite(Number(number || NaN))) return { numbers: [Number(number)], unit: unit.toLowerCase() };
+  const [, name, number, unit = ''] = /^(\w+=)?(.*?)\s*(px)?$/i.exec((given as number | string).toString()) ?? [];
+  if (Number.isFinite(Number(number || NaN))) return { numbers: [Number(number)], unit: unit.toLowerCase(), name };
   throw inputError(`in a keyframe, ${key} must be a number, and not ${String(value)}`);
 }
 
@@ -66,8 +66,8 @@ function valueAt(key: string, track: Tracks[string], { frame, last }: Moment): u
     .filter((keyframe, i) => placed.findIndex((other) => other.frame === keyframe.frame) === i)
     .sort((a, b) => a.frame - b.frame);
   const parts = ordered.map(({ value }) => partsOf(key, value));
-  const [{ numbers, unit }] = parts;
-  if (parts.some((part) => part.unit !== unit || part.numbers.length !== numbers.length))
+  const [{ numbers, unit, name = '' }] = parts;
+  if (parts.some((part) => part.unit !== unit || (part.name ?? name) !== name || part.numbers.length !== numbers.length))
     throw inputError(`the keyframes of ${key} must all have one unit, and as many numbers`);
   // A zoom looks even when it multiplies.
   const [forward, back] = key === 'zoom' ? [Math.log2, (power: number) => 2 ** power] : [Number, Number];
@@ -82,7 +82,7 @@ function valueAt(key: string, track: Tracks[string], { frame, last }: Moment): u
       ),
     ),
   );
-  return values.length > 1 ? values : unit ? `${values[0]}${unit}` : values[0];
+  return values.length > 1 ? values : name || unit ? `${name}${values[0]}${unit}` : values[0];
 }
 
 export function valuesAt(tracks: Tracks, moment: Moment): Keys {

@@ -9,7 +9,7 @@ import type { Volume } from '../data/volume.js';
 import { namesFiles } from '../formats/inputs.js';
 import type { VolumeFile } from '../formats/volumes/samples.js';
 import { readVolumeFiles } from '../formats/volumes/volume.js';
-import { VOLUME_OPTIONS, type IsosurfaceOptions } from '../options/isosurface.js';
+import { VOLUME_OPTIONS, type IsosurfaceOptions, type VOLUME_LAYER_OPTIONS } from '../options/isosurface.js';
 import { pickOptions } from '../options/option.js';
 import type { PanelOptions } from '../options/scene.js';
 import type { Sources } from '../scene/sources.js';
@@ -17,7 +17,7 @@ import type { Sources } from '../scene/sources.js';
 export type AnyVolume = Volume | VolumeFile | BuiltInVolume;
 
 export async function openVolume(
-  options: IsosurfaceOptions,
+  options: Pick<IsosurfaceOptions, keyof typeof VOLUME_LAYER_OPTIONS | 'input' | 'scene' | 'seed'>,
   sources: Sources,
 ): Promise<{ name: string; volume: AnyVolume }> {
   const { input, scene, resolution, seed } = options;

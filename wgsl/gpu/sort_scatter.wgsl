@@ -14,9 +14,8 @@
 
 // Each group of 32 threads takes consecutive keys. This first holds each group's count of each digit, and then the keys.
 var<workgroup> staged: array<u32, SORT_STEPS * THREADS>;
-// For each digit, what turns a place in `staged` into one in the whole array.
-var<workgroup> offsets: array<u32, THREADS>;
-// For each group's keys of one step: a bit each for the 16 low halves of a digit, then for the 16 high halves.
+// For each group's keys of one step, this has a bit each for the 16 low halves of a digit and then for the 16 high
+// halves. Once all are ranked, it has for each digit what turns a place in `staged` into one in the whole array.
 var<workgroup> lines: array<u32, THREADS>;
 
 const GROUPS = THREADS / 32u;
@@ -48,7 +47,7 @@ fn place_groups(digit: u32, block: u32) {
   let start = starts[digit * job.blocks + block];
   let count = starts[digit * job.blocks + block + 1u] - start;
   var place = workgroup_inclusive_sum(digit, count) - count;
-  offsets[digit] = start - place;
+  lines[digit] = start - place;
   for (var group = 0u; group < GROUPS; group++) {
     let in_group = staged[group * THREADS + digit];
     staged[group * THREADS + digit] = place;
@@ -100,7 +99,7 @@ fn main(
   for (var step = 0u; step < SORT_STEPS; step++) {
     if step * THREADS + thread < length {
       let key = staged[step * THREADS + thread];
-      destinations[step] = offsets[digit_of(key)] + step * THREADS + thread;
+      destinations[step] = lines[digit_of(key)] + step * THREADS + thread;
       sorted_keys[destinations[step]] = key;
     }
   }

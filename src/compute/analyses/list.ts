@@ -22,6 +22,7 @@ const selection = (name: 'protein' | 'nucleic' | 'water' | 'ion' | 'ligand'): An
 
 export const ANALYSES: readonly Analysis[] = [
   ...(['protein', 'nucleic', 'water', 'ion', 'ligand'] as const).map(selection),
+  { usage: 'polymer', field: NUMBER, ...OF_RESIDUES, load: async () => (await import('./selections.js')).polymer },
   { usage: 'backbone', field: NUMBER, ...OF_RESIDUES, load: async () => (await import('./selections.js')).backbone },
   {
     usage: 'residue(TEST)',

@@ -1,20 +1,27 @@
 /** Selections that go by atoms' names and residues. */
-import { KINDS, kindsOf } from '../../data/residue-kinds.js';
+import { KINDS, kindsOf, namedKindsOf } from '../../data/residue-kinds.js';
 import type { Analyse } from './analysis.js';
 
 /** BB is Martini's backbone bead. */
 const PROTEIN_BACKBONE = /^(N|CA|C|O|BB)$/;
 const NUCLEIC_BACKBONE = /^(P|[CO][35]['*]|BB\d)$/;
 
+/** As in MDAnalysis, a modified residue is no `protein`. It is no ligand either, and `polymer` has it. */
 export function ofKind(name: keyof typeof KINDS): Analyse {
   return ({ atoms }) => {
-    const kinds = kindsOf(atoms);
+    const kinds = (name === 'ligand' ? kindsOf : namedKindsOf)(atoms);
     return { column: new Float32Array(atoms.count).map((_, row) => Number(kinds[row] === KINDS[name])) };
   };
 }
 
-export const backbone: Analyse = ({ atoms }) => {
+export const polymer: Analyse = ({ atoms }) => {
   const kinds = kindsOf(atoms);
+  const isInChain = (row: number) => kinds[row] === KINDS.protein || kinds[row] === KINDS.nucleic;
+  return { column: new Float32Array(atoms.count).map((_, row) => Number(isInChain(row))) };
+};
+
+export const backbone: Analyse = ({ atoms }) => {
+  const kinds = namedKindsOf(atoms);
   const { codes, labels } = atoms.names;
   const kindOf = (name: string) =>
     PROTEIN_BACKBONE.test(name) ? KINDS.protein : NUCLEIC_BACKBONE.test(name) ? KINDS.nucleic : undefined;

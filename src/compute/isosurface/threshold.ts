@@ -24,8 +24,7 @@ type Range = readonly [min: number, max: number];
 const strideFor = (samples: Samples, most: number) => Math.floor(samples.length / most) | 1;
 
 /** The range of the samples without the one value that fills the space outside the field of view. */
-function measuredRange(samples: Samples): Range {
-  const [min, max] = valueRange(samples);
+export function measuredRange(samples: Samples, [min, max]: Range = valueRange(samples)): Range {
   if (!(min < PADDING.below || max > PADDING.huge)) return [min, max];
   let low = max;
   let high = min;
@@ -60,7 +59,7 @@ function otsuThreshold(samples: Samples, [min, max]: Range): number {
     : Number(threshold.toPrecision(Math.min(9, 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(threshold) / width))))));
 }
 
-function sortedSample(samples: Samples, [min, max]: Range): Float32Array {
+export function sortedSample(samples: Samples, [min, max]: Range): Float32Array {
   const stride = strideFor(samples, MAX_SORTED);
   const some = Float32Array.from({ length: Math.ceil(samples.length / stride) }, (_, i) => samples[i * stride]);
   return some.filter((value) => value >= min && value <= max).sort();
@@ -106,12 +105,11 @@ function hasTwoLabels(samples: Samples, greatest: number): boolean {
   return samples.some((value) => value > 0 && value < greatest);
 }
 
-export function suggestSurface(volume: Volume): Suggestion {
+export function suggestSurface(volume: Volume, range = measuredRange(volume.samples)): Suggestion {
   const { samples } = volume;
-  const range = measuredRange(samples);
   if (!(range[0] < range[1]))
     return { iso: Number.isFinite(range[0]) ? range[0] : 0, kind: 'level', reason: 'its only value' };
-  if (range[0] === 0 && looksLabelled(volume) && hasTwoLabels(samples, range[1]))
+  if (volume.segments ?? (range[0] === 0 && looksLabelled(volume) && hasTwoLabels(samples, range[1])))
     return { iso: 0.5, kind: 'labels', reason: 'since its values are labels' };
   const lobes = levelOfLobes(volume, range);
   if (lobes !== undefined)

@@ -73,14 +73,14 @@ export class GpuTransport implements Transport {
   }
 
   async run(
-    { first, count, seed, isWeighted, keep, ...request }: BatchRequest,
+    { first, count, seed, isWeighted, keep, room = count, ...request }: BatchRequest,
     signal?: AbortSignal,
   ): Promise<BatchResult[]> {
     const [{ world, queue }, spawns] = [this, request.spawns ?? NO_SPAWNS];
     const scratch = new Buffers(this.buffers.gpu, 'photons');
     const job = {
       ...this.uploaded,
-      ...{ count, seed, zero: 0 },
+      ...{ count, seed, room, zero: 0 },
       first: [first % 2 ** 32, Math.floor(first / 2 ** 32)] as const,
       max_steps: world.maxSteps,
       is_weighted: Number(isWeighted),
@@ -100,7 +100,7 @@ export class GpuTransport implements Transport {
         slots: this.slots,
         job: scratch.uniform('job', new Uint32Array(TransportJob.words)),
         tally: scratch.create('tally', 4 * tallyWords(world.channelCount)),
-        kept: scratch.create('kept', PHOTON_BYTES * (keep === 'none' ? 1 : count)),
+        kept: scratch.create('kept', PHOTON_BYTES * (keep === 'none' ? 1 : room)),
         spawns: await scratch.load('spawns', spawns.records),
       };
       const dispatch = (await this.kernel).dispatch(
@@ -121,7 +121,7 @@ export class GpuTransport implements Transport {
         const growth = Math.min(head[TALLY.STARTED] < count ? 4 : 1, BUDGET.wantedMs / (performance.now() - began));
         this.budget = clamp(Math.round(this.budget * growth), BUDGET.first, BUDGET.most);
       }
-      const kept = allocate(Float32Array, Photon.words * head[TALLY.KEPT]);
+      const kept = allocate(Float32Array, Photon.words * Math.min(room, head[TALLY.KEPT]));
       touchPages([kept]);
       const [words] = await Promise.all([queue.read(bindings.tally), queue.readInto(bindings.kept, kept)]);
       return [{ first, count, words: new Uint32Array(words.buffer), kept }];

@@ -168,8 +168,8 @@ export const TALLY = {
   CHANNELS: 38 + TIME_BINS + WAVELENGTH_BINS,
 } as const;
 
-/** Which finished photons are recorded. */
-export const KEEP = { none: 0, hits: 1, landings: 2, all: 3, detected: 4 } as const;
+/** Which finished photons are recorded. With `steps`, each is as it starts and after every step, in that order. */
+export const KEEP = { none: 0, hits: 1, landings: 2, all: 3, detected: 4, steps: 5 } as const;
 
 export const TransportJob = struct('TransportJob', {
   /** The number of the batch's first photon. */
@@ -181,6 +181,8 @@ export const TransportJob = struct('TransportJob', {
   budget: 'u32',
   is_weighted: 'u32',
   keep: 'u32',
+  /** The steps that there is room to record. More are only counted. */
+  room: 'u32',
   /** The drawn ones. */
   sources: 'u32',
   /** These are as in `Spawns`. A share of 0 stands for all. */

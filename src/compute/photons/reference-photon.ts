@@ -48,14 +48,20 @@ export class ReferencePhoton implements Chance {
     seed: number,
     number: number,
     start: (chance: Chance) => Emission,
+    /** Called as it starts, and after each step. */
+    onStep?: (photon: ReferencePhoton) => void,
   ) {
     const salt = scramble(seed + 1) + Math.floor(number / 2 ** 32);
     this.keys = [scramble(scramble(number) ^ salt), scramble(number + scramble(salt))];
     const { direction, polarization, ...rest } = start(this);
     Object.assign(this, rest);
     this.turn(direction, polarization);
-    for (let step = 0; step < world.maxSteps && !this.isEnded; step++) this.step();
+    for (let step = 0; step < world.maxSteps && !this.isEnded; step++) {
+      onStep?.(this);
+      this.step();
+    }
     if (!this.isEnded) this.mark('stepLimit');
+    onStep?.(this);
   }
 
   uniform(): number {

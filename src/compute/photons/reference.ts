@@ -13,7 +13,7 @@ import {
   WAVELENGTH_BIN_NM,
   WAVELENGTH_BINS,
 } from './layout.js';
-import { emit } from './reference-emit.js';
+import { emit, type Chance } from './reference-emit.js';
 import { ReferencePhoton } from './reference-photon.js';
 import type { RayGrid } from './reference-rays.js';
 import { earliestKey, tallyWords, type BatchRequest, type BatchResult } from './tally.js';
@@ -22,24 +22,28 @@ import type { World } from './world.js';
 export function followPhotons(
   world: World,
   grid: RayGrid,
-  { first, count, seed, isWeighted, keep, spawns }: BatchRequest,
+  { first, count, seed, isWeighted, keep, spawns, room = count }: BatchRequest,
   /** The photons of the batch that come before these. */
   skipped = 0,
 ): BatchResult {
   const { readout } = world.scene;
   const [start, end] = world.timeRange;
   const words = new Uint32Array(tallyWords(world.channelCount));
-  const kept = new Uint32Array(keep === 'none' ? 0 : count * Photon.words);
+  const kept = new Uint32Array(keep === 'none' ? 0 : room * Photon.words);
   const addWide = (at: number, units: number) => {
     words[at + 1] += Math.floor((words[at] + Math.round(units)) / 2 ** 32);
     words[at] += Math.round(units);
   };
 
   for (let number = 0; number < count; number++) {
-    const photon = new ReferencePhoton(world, grid, isWeighted, seed, first + number, (chance) =>
-      emit(world, chance, spawns, skipped + number),
-    );
-    const { position, direction, polarization, wavelength, weight, flags, source } = photon;
+    const record = (own: ReferencePhoton, readout = { time: own.time, channel: NO_CHANNEL, charge: 0, lead: 0 }) => {
+      const { position, direction, polarization, wavelength, weight, flags, source } = own;
+      const values = { position, direction, polarization, wavelength, weight, flags, source, number, ...readout };
+      if (words[TALLY.KEPT]++ < room) kept.set(Photon.pack(values), Photon.words * (words[TALLY.KEPT] - 1));
+    };
+    const emitted = (chance: Chance) => emit(world, chance, spawns, skipped + number);
+    const photon = new ReferencePhoton(world, grid, isWeighted, seed, first + number, emitted, keep === 'steps' ? record : undefined);
+    const { wavelength, weight, flags, source } = photon;
     const lead = (world.epochs?.[source] ?? (world.epochs && spawns?.times[source - MAX_KINDS]) ?? 0) - start;
     const has = (bit: number) => (flags & (1 << bit)) !== 0;
     for (let bit = 0; bit < 32; bit++) if (has(bit)) words[TALLY.FLAG_COUNTS + bit]++;
@@ -66,30 +70,13 @@ export function followPhotons(
     }
     const isKept = {
       none: false,
+      steps: false,
       all: true,
       hits: channel !== NO_CHANNEL,
       detected: has(OUTCOMES.detected),
       landings: has(OUTCOMES.detected) || has(OUTCOMES.absorbedAtSurface),
     }[keep];
-    if (isKept) {
-      kept.set(
-        Photon.pack({
-          position,
-          direction,
-          polarization,
-          wavelength,
-          weight,
-          flags,
-          time,
-          channel,
-          charge,
-          number,
-          source,
-          lead,
-        }),
-        Photon.words * words[TALLY.KEPT]++,
-      );
-    }
+    if (isKept) record(photon, { time, channel, charge, lead });
   }
-  return { first, count, words, kept: new Float32Array(kept.buffer, 0, Photon.words * words[TALLY.KEPT]) };
+  return { first, count, words, kept: new Float32Array(kept.buffer, 0, Photon.words * Math.min(room, words[TALLY.KEPT])) };
 }

@@ -39,6 +39,8 @@ export interface BatchRequest {
   readonly seed: number;
   readonly isWeighted: boolean;
   readonly keep: keyof typeof KEEP;
+  /** The records that there is room for, where that is not one for each photon. The tally counts all. */
+  readonly room?: number;
 }
 
 /** The words of a tally, and records of `Photon` in any order. */

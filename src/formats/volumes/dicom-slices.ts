@@ -1,12 +1,15 @@
 /** The slices in one DICOM file: one, or the frames of an enhanced image. */
 import { inflateRawSync } from 'node:zlib';
 import dicomParser, { type DataSet } from 'dicom-parser';
+import { parseColor } from '../../core/color.js';
 import { inputError, messageOf } from '../../core/errors.js';
 import { clamp } from '../../core/math.js';
+import { onWorker } from '../../core/parallel.js';
 import { add, cross, scaled, vectorAt, type Vector } from '../../core/vector.js';
-import type { Samples } from '../../data/volume.js';
+import type { Samples, Volume } from '../../data/volume.js';
 import { DICOM_HEAD } from '../format.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
+import { codecOf, decodeFrame } from './dicom-codecs.js';
 
 export interface Slice {
   /** Slices with the same key, which face the same way, belong to one volume. */
@@ -28,8 +31,12 @@ export interface Slice {
   readonly type: ScalarType;
   /** The least and the greatest value that it could hold, and whether all are whole. */
   readonly reach: readonly [number, number, boolean];
-  /** Puts its values, with the rescale applied, into `target`. A segment of single bits puts its number where they are set. */
-  readonly fill: (target: Samples) => void;
+  readonly segments: Volume['segments'];
+  /**
+   * Unpacks it, and gives what puts its values into `target`, with the rescale applied. A segment of single bits puts its
+   * number where they are set.
+   */
+  readonly load: () => Promise<(target: Samples) => void>;
 }
 
 const SYNTAXES = { plain: /^1\.2\.840\.10008\.1\.2(\.1|\.1\.99|\.2)?$/, big: '1.2.840.10008.1.2.2' };
@@ -40,6 +47,7 @@ const TAGS = {
   frames: 'x00280008', rows: 'x00280010', columns: 'x00280011', allocated: 'x00280100', stored: 'x00280101', isSigned: 'x00280103',
   intercept: 'x00281052', slope: 'x00281053', doseScale: 'x3004000e', offsets: 'x3004000c', pixels: 'x7fe00010', shared: 'x52009229', perFrame: 'x52009230',
   imageType: 'x00080008', modality: 'x00080060', floats: 'x7fe00008', doubles: 'x7fe00009', detectors: 'x00540022', segment: 'x0062000b',
+  segments: 'x00620002', segmentNumber: 'x00620004', segmentName: 'x00620005', segmentColor: 'x0062000d',
   modalityLut: 'x00283000', lutShape: 'x00283002', lutData: 'x00283006', moment: 'x00200100', acquisition: 'x00200012', trigger: 'x00181060',
 };
 
@@ -94,7 +102,33 @@ interface Pixels {
   /** The bits of each value that count. */
   readonly bits: number;
   /** Gives the reader of a frame's stored values, by their places. */
-  readonly open: (frame: number) => (place: number) => number;
+  readonly open: (frame: number) => Promise<(place: number) => number>;
+}
+
+/** A frame may be cut into several fragments, and the table of their places may be empty. */
+function packedFrame(set: DataSet, frame: number, frames: number): Uint8Array {
+  const element = set.elements[TAGS.pixels];
+  const { fragments = [], basicOffsetTable = [] } = element;
+  try {
+    if (frames === 1) return dicomParser.readEncapsulatedPixelDataFromFragments(set, element, 0, fragments.length);
+    if (fragments.length === frames) return dicomParser.readEncapsulatedPixelDataFromFragments(set, element, frame);
+    const offsets = basicOffsetTable.length > 0 ? basicOffsetTable : dicomParser.createJPEGBasicOffsetTable(set, element);
+    return dicomParser.readEncapsulatedImageFrame(set, element, frame, offsets);
+  } catch (error) {
+    throw inputError('its pixels are cut short', error);
+  }
+}
+
+/** A colour is CIELAB, with each part scaled to 16 bits. */
+function segmentsIn(set: DataSet): Volume['segments'] {
+  const segmentOf = (item: DataSet) => {
+    const [light, a, b] = [0, 1, 2].map((part) => (item.uint16(TAGS.segmentColor, part) ?? NaN) / 65535);
+    const color = Number.isNaN(light) ? undefined : parseColor(`lab(${100 * light} ${255 * a - 128} ${255 * b - 128})`);
+    const number = wordIn(item, TAGS.segmentNumber) ?? 1;
+    return [number, { name: item.string(TAGS.segmentName) ?? `label ${number}`, color }] as const;
+  };
+  const items = itemsOf(set, TAGS.segments);
+  return items.length > 0 ? new Map(items.map(segmentOf)) : undefined;
 }
 
 function pixelsOf(set: DataSet, tag: string): Pixels {
@@ -117,25 +151,30 @@ function pixelsOf(set: DataSet, tag: string): Pixels {
   if (!(frames >= 1 && frames <= byteArray.length) || (isPlain && isShort))
     throw inputError('its pixels are cut short');
 
-  function open(frame: number): (place: number) => number {
-    if (!isPlain)
+  async function open(frame: number): Promise<(place: number) => number> {
+    const codec = isPlain ? undefined : codecOf(syntax);
+    if (!isPlain && !codec)
       throw inputError(
         `its pixels are compressed, as ${syntaxName(syntax)}: unpack each file with gdcmconv --raw IN OUT, or convert the folder with dcm2niix`,
       );
-    const read = (kind === 'f' || type.bytes <= 4) && scalarReader(type);
-    if (!read || channels !== 1 || !(bits >= 1 && bits <= allocated))
+    if (channels !== 1 || !(bits >= 1 && bits <= allocated) || (kind !== 'f' && type.bytes > 4))
       throw inputError('its pixels are not one real number each');
-    const first = frame * rows * columns;
+    const area = rows * columns;
+    const first = frame * area;
     // Single bits run on from frame to frame, from the low end of each byte.
-    if (allocated === 1)
+    if (allocated === 1 && !codec)
       return (place) => (byteArray[dataOffset + Math.floor((first + place) / 8)] >> ((first + place) % 8)) & 1;
-    const view = viewOf(byteArray);
-    const start = dataOffset + first * type.bytes;
+    const unpacked = codec && (await onWorker(decodeFrame, [codec, Uint8Array.from(packedFrame(set, frame, frames)), area]));
+    const bytes = unpacked ? unpacked.length / area : type.bytes;
+    const read = scalarReader({ ...type, bytes });
+    if (!read) throw inputError('its pixels are not one real number each');
+    const view = viewOf(unpacked ?? byteArray);
+    const start = unpacked ? 0 : dataOffset + first * bytes;
     // The bits above those stored may hold overlays.
     const spare = 32 - bits;
-    if (kind === 'f') return (place) => read(view, start + place * type.bytes);
-    if (isSigned) return (place) => (read(view, start + place * type.bytes) << spare) >> spare;
-    return (place) => (read(view, start + place * type.bytes) << spare) >>> spare;
+    if (kind === 'f') return (place) => read(view, start + place * bytes);
+    if (isSigned) return (place) => (read(view, start + place * bytes) << spare) >> spare;
+    return (place) => (read(view, start + place * bytes) << spare) >>> spare;
   }
   return { size: [columns, rows], frames, type, bits, open };
 }
@@ -161,6 +200,7 @@ export function slicesIn(bytes: Uint8Array): Slice[] {
   const shared = itemsOf(set, TAGS.shared).at(0);
   const perFrame = itemsOf(set, TAGS.perFrame);
   const isSegment = modality === 'SEG';
+  const segments = segmentsIn(set);
 
   return Array.from({ length: frames }, (_, frame): Slice => {
     // An enhanced image keeps these in groups, for one frame or for all. Nuclear medicine keeps them with its detector.
@@ -204,22 +244,19 @@ export function slicesIn(bytes: Uint8Array): Slice[] {
       thickness: Math.abs(thickness),
       type,
       reach: [Math.min(...ends), Math.max(...ends), isWhole],
-      fill(target) {
-        const read = open(frame);
-        if (label !== undefined) for (let i = 0; i < target.length; i++) target[i] = read(i) ? label : target[i];
-        else if (table) for (let i = 0; i < target.length; i++) target[i] = table(read(i));
-        else for (let i = 0; i < target.length; i++) target[i] = slope * read(i) + intercept;
+      segments: label === undefined ? undefined : segments,
+      async load() {
+        const read = await open(frame);
+        return (target) => {
+          if (label !== undefined) for (let i = 0; i < target.length; i++) target[i] = read(i) ? label : target[i];
+          else if (table) for (let i = 0; i < target.length; i++) target[i] = table(read(i));
+          else for (let i = 0; i < target.length; i++) target[i] = slope * read(i) + intercept;
+        };
       },
     };
   });
 }
 
 function syntaxName(uid: string): string {
-  const names = [
-    [/\.5$/, 'RLE'],
-    [/\.4\.8\d$/, 'JPEG-LS'],
-    [/\.4\.(9\d|20\d)$/, 'JPEG 2000'],
-    [/\.4\.[5-7]\d$/, 'JPEG'],
-  ] as const;
-  return names.find(([test]) => test.test(uid))?.[1] ?? `transfer syntax ${uid}`;
+  return /\.4\.[56]\d$/.test(uid) ? 'lossy JPEG' : `transfer syntax ${uid}`;
 }

@@ -1,7 +1,8 @@
 /** A DICOM series, from a folder, a list of files or a zip archive. Slices go by their positions, whatever their names. */
 import { inputError } from '../../core/errors.js';
 import { quantile, sum } from '../../core/math.js';
-import { pause } from '../../core/pace.js';
+import { pause, readAhead } from '../../core/pace.js';
+import { POOL } from '../../core/parallel.js';
 import { cross, dot, scaled, subtract, unit, type Vector } from '../../core/vector.js';
 import { counted, shortNumber } from '../../core/words.js';
 import { looksLabelled, requireVolumeSize, type Samples } from '../../data/volume.js';
@@ -79,10 +80,11 @@ async function stack(
 ): Promise<Samples> {
   const samples = allocateFor(slices, depth, true);
   const area = samples.length / depth;
-  for (const [i, placed] of slices.entries()) {
+  const load = async (i: number) => (i < slices.length ? { i, fill: await slices[i].slice.load() } : undefined);
+  for await (const { i, fill } of readAhead(load, () => 2 * POOL.size)) {
     await pause();
-    const plane = planeOf(placed, i);
-    placed.slice.fill(samples.subarray(plane * area, (plane + 1) * area));
+    const plane = planeOf(slices[i], i);
+    fill(samples.subarray(plane * area, (plane + 1) * area));
   }
   return samples;
 }
@@ -135,7 +137,7 @@ export async function read(
 ): Promise<VolumeFile> {
   const warnings: string[] = [];
   const series = chooseSeries(await allSlices([file, ...others]), group, warnings);
-  const [{ steps, size, thickness, type, hasSpacing }] = series;
+  const [{ steps, size, thickness, type, hasSpacing, segments }] = series;
   const normal = unit(cross(...steps));
   if (!hasSpacing) warnings.push('it gives no size of a pixel, so that is 1 mm: --spacing sets it');
   const isPlaced = series.every(({ position }) => position);
@@ -158,6 +160,7 @@ export async function read(
     origin,
     space: 'LPS',
     metres: 1e-3,
+    segments,
     warnings,
   };
 }

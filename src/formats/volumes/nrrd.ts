@@ -4,7 +4,7 @@ import { inputError } from '../../core/errors.js';
 import { vector, type Basis, type Vector } from '../../core/vector.js';
 import { quoted } from '../../core/words.js';
 import { parseNumber } from '../../data/spellings.js';
-import { requireVolumeSize, spacedAxes, type Samples } from '../../data/volume.js';
+import { requireVolumeSize, spacedAxes, type Samples, type Segment } from '../../data/volume.js';
 import { ByteReader } from '../bytes.js';
 import { readError } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
@@ -27,7 +27,9 @@ async function readHeader(reader: ByteReader): Promise<Header> {
   while (reader.line < MAX_HEADER_LINES) {
     const line = (await reader.nextLine())?.trim();
     if (!line) return header;
-    if (line.startsWith('#') || /^[^:]*:=/.test(line)) continue;
+    const pair = /^([^:#]*:=)(.*)/.exec(line);
+    if (pair) header.set(squeeze(pair[1]), pair[2]);
+    if (pair || line.startsWith('#')) continue;
     const colon = line.indexOf(':');
     if (colon < 0) throw inputError(`line ${reader.line}: ${quoted(line)} is not a field of a NRRD header`);
     header.set(squeeze(line.slice(0, colon)), line.slice(colon + 1).trim());
@@ -148,6 +150,18 @@ async function readData(
   return isText ? readTextSamples(reader, size) : readSamples(reader, size, type);
 }
 
+/** As 3D Slicer saves a segmentation. */
+function segmentsIn(header: Header): VolumeFile['segments'] {
+  const segments = new Map<number, Segment>();
+  for (let i = 0; header.has(`segment${i}_name:=`); i++) {
+    const part = (name: string) => header.get(`segment${i}_${name}:=`);
+    const [red, green, blue = NaN] = part('color')?.split(' ').map(Number) ?? [];
+    const color = Number.isFinite(red + green + blue) ? ([red, green, blue, 1] as const) : undefined;
+    segments.set(Number(part('labelvalue') ?? i + 1), { name: part('name') ?? '', color });
+  }
+  return segments.size > 0 ? segments : undefined;
+}
+
 export async function read(file: InputFile): Promise<VolumeFile> {
   if (file.gzip) throw inputError('a NRRD header cannot itself be gzipped: gunzip the file first');
   const reader = new ByteReader(file);
@@ -173,6 +187,7 @@ export async function read(file: InputFile): Promise<VolumeFile> {
     samples,
     space,
     metres: METRES.get(squeeze(unit)),
+    segments: segmentsIn(header),
     warnings: [],
   };
 }

@@ -3,8 +3,8 @@ import { struct, wgslConstants } from '../../core/struct.js';
 /** Values that one workgroup scans. */
 export const SCAN_BLOCK = 2048;
 
-/** Keys that each thread sorts. */
-export const SORT_STEPS = 8;
+/** Keys that each thread sorts. More would not fit the least workgroup memory, and under 8 leave no room for the counts. */
+export const SORT_STEPS = 12;
 
 export const ScanJob = struct('ScanJob', { count: 'u32' });
 export const SortJob = struct('SortJob', { count: 'u32', blocks: 'u32', shift: 'u32' });

@@ -3,7 +3,7 @@ import { inputError } from '../../core/errors.js';
 import { MAX_SIDE, type Pixels } from '../../core/image.js';
 import { ceilDiv, roundUp } from '../../core/math.js';
 import { task } from '../../core/parallel.js';
-import { vector, type Vector } from '../../core/vector.js';
+import { dot, vector, vectorAt, type Vector } from '../../core/vector.js';
 import { instantiate } from '../../core/wasm.js';
 import { counted } from '../../core/words.js';
 import { Circle } from '../../scene/circles/layout.js';
@@ -125,5 +125,23 @@ export const traceRows = task(
       pixels.set(new Type(image.memory.buffer, rowAt, 4 * rays.width), 4 * rays.width * row);
     }
     return pixels;
+  },
+);
+
+/** For each pixel, how far along `rays.toward` its ray has come when solids have hidden half of it, or −∞. */
+export const heightRows = task(
+  import.meta.url,
+  'heightRows',
+  (image: SolidImage, rays: Rays, table: Float32Array, rows: Rows, area: number): Float32Array => {
+    const [kernel, jobAt, tableAt, hitsStart] = ready(image, rays, table, area);
+    const floats = new Float32Array(image.memory.buffer, hitsStart);
+    const doubles = new Float64Array(image.memory.buffer, hitsStart);
+    return new Float32Array(rays.width * rows.count).map((_, pixel) => {
+      const row = rows.first + Math.floor(pixel / rays.width);
+      const hits = kernel.pickPixel(jobAt, tableAt, row, pixel % rays.width, hitsStart, hitsStart + 16 * MAX_SIDE);
+      for (let hit = 0, hidden = 0; hit < hits; hit++)
+        if ((hidden += doubles[4 * hit + 3]) > 0.5) return dot(rays.toward, vectorAt(floats.subarray(8 * hit), 0));
+      return -Infinity;
+    });
   },
 );

@@ -30,7 +30,7 @@ export interface RunRequest {
   readonly fromDensities?: (densities: Numbers, frame: Particles) => Promise<Numbers>;
 }
 
-export function wantsCamera({ camera, orbit }: ParticleOptions): boolean {
+export function wantsCamera({ camera, orbit }: Pick<ParticleOptions, 'camera' | 'orbit'>): boolean {
   return camera !== undefined || Boolean(orbit);
 }
 

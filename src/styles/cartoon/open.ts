@@ -76,7 +76,7 @@ async function usualColor(options: ParticleOptions, sources: Sources): Promise<s
 export async function open(given: ParticleOptions, sources: Sources, tracks: Tracks): Promise<Draft> {
   const usual = await usualColor(given, sources);
   return tableDraft({ ...given, color: given.color ?? usual }, sources, tracks, {
-    rows: { where: [given.where ?? [], 'protein || nucleic'].flat(), analyses: ['secondary'] },
+    rows: { where: [given.where ?? [], 'polymer'].flat(), analyses: ['secondary'] },
     columnsIn: ({ fields }) =>
       Object.fromEntries([...RESIDUE_COLUMNS, 'secondary'].map((name) => [`own:${name}`, findField(fields, name)])),
     layerOf(source) {

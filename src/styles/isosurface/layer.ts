@@ -18,14 +18,14 @@ import { valuesAt, type Moment, type Tracks } from '../../scene/motion.js';
 import { plainLegend, type Legend } from '../../scene/overlay/legend.js';
 import { boundsOfPoints } from '../../scene/solids/bounds.js';
 import { cornersOfGrid, usualView, type AnyVolume } from '../volumes.js';
-import { colorsFor, meshParts, withSurfaces } from './parts.js';
+import { colorsFor, meshParts, segmentsOf, withSurfaces } from './parts.js';
 
 /** The mesh of a volume with so many samples is probably worth starting threads for, while the device opens. */
 const LARGE_VOLUME = 2 ** 25;
 
 function legendOf(parts: readonly NamedMesh[], { labels, colorTitle }: PartsOptions): Legend {
   if (parts.length === 1 && !labels) return plainLegend(colorTitle ?? parts[0].name, parts[0].color);
-  const swatches = parts.map(({ value, color: [red, green, blue] }) => [String(value), [red, green, blue, 1]] as const);
+  const swatches = parts.map(({ name, color: [red, green, blue] }) => [name.replace(/^(label|level) /, ''), [red, green, blue, 1]] as const);
   return { key: JSON.stringify(swatches), title: colorTitle ?? (labels ? 'label' : 'level'), swatches };
 }
 
@@ -72,6 +72,7 @@ export function isosurfaceLayer(
     const colors = await colorsFor(
       parts.map(({ value }) => value),
       own,
+      segmentsOf(volume),
     );
     return parts.map((part, i) => ({ ...part, color: colors[i] }));
   }

@@ -27,6 +27,9 @@ const LOBE_COLORS = [0x3b78d8, 0xe8703a].map(fromHex);
 /** A level that comes with its opposite bounds a lobe, whose inside lies away from zero. */
 const isLobeAmong = (value: number, values: readonly number[]) => value !== 0 && values.includes(-value);
 
+/** @internal */
+export const segmentsOf = (volume: Volume | BuiltInVolume) => ('builtIn' in volume ? undefined : volume.segments);
+
 /** @internal With the labels or the levels that suit the volume, where the options name none. */
 export function withSurfaces<O extends Pick<PartsOptions, 'labels' | 'levels'> & { readonly iso?: unknown }>(
   volume: Volume | BuiltInVolume,
@@ -61,6 +64,7 @@ function opacitiesOf(given: number | string | undefined, values: readonly number
 export async function colorsFor(
   values: readonly number[],
   { labels, color, palette = color, alpha }: PartsOptions,
+  segments?: Volume['segments'],
 ): Promise<Color[]> {
   const { named, list = [] } = palette === undefined ? {} : await parsePalette(palette);
   const [opacities, innermost] = [opacitiesOf(alpha, values), Math.max(...values)];
@@ -69,8 +73,8 @@ export async function colorsFor(
     const isOuter = !labels && (isLobe ? Math.abs(value) : value) < innermost;
     // A label keeps its colour whichever others are drawn.
     const ofLevel = isLobe ? LOBE_COLORS[Number(value < 0)] : isOuter ? OUTER_COLORS[i % OUTER_COLORS.length] : IVORY;
-    const usual = labels ? categoryColor(Math.abs(value - 1)) : ofLevel;
-    const [red, green, blue, own] = named?.get(String(value)) ?? list.at(i % list.length) ?? usual;
+    const usual = labels ? (segments?.get(value)?.color ?? categoryColor(Math.abs(value - 1))) : ofLevel;
+    const [red, green, blue, own] = named?.get(String(value)) ?? named?.get(segments?.get(value)?.name ?? '') ?? list.at(i % list.length) ?? usual;
     return [red, green, blue, opacities[i] ?? (own === 1 && isOuter ? OUTER_OPACITY : own)];
   });
 }
@@ -105,7 +109,8 @@ export async function meshParts(
         ? 'it has no labels: every sample is 0'
         : `it has no label ${values.find((label) => !boxes.has(label))}. They are: ${known.slice(0, 50).join(', ')}${known.length > 50 ? ', …' : ''}`,
     );
-  const colors = await colorsFor(values, options);
+  const segments = segmentsOf(volume);
+  const colors = await colorsFor(values, options, segments);
   const meshAt = async (i: number): Promise<NamedMesh | undefined> => {
     if (i >= values.length) return undefined;
     const [value, box] = [values[i], boxes?.get(values[i])];
@@ -120,7 +125,7 @@ export async function meshParts(
       },
       isShared,
     );
-    return { ...mesh, name: `${box ? 'label' : 'level'} ${value}`, value, color: colors[i] };
+    return { ...mesh, name: (box && segments?.get(value)?.name) ?? `${box ? 'label' : 'level'} ${value}`, value, color: colors[i] };
   };
   const parts: NamedMesh[] = [];
   for await (const part of readAhead(meshAt, () => POOL.size)) parts.push(part);

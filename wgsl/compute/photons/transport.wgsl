@@ -47,6 +47,17 @@ fn read_out() {
   atomicAdd(&counts[WAVELENGTH_COUNTS + min(u32(photon.wavelength) / WAVELENGTH_BIN_NM, WAVELENGTH_BINS - 1u)], 1u);
 }
 
+fn record_step() {
+  if job.keep != KEEP_STEPS {
+    return;
+  }
+  let place = atomicAdd(&tally[KEPT], 1u);
+  if place < job.room {
+    kept[place] = photon;
+    kept[place].position += remainder;
+  }
+}
+
 fn finish() {
   photon.position += remainder;
   for (var bits = photon.flags; bits != 0u; bits &= bits - 1u) {
@@ -60,7 +71,7 @@ fn finish() {
     }
   }
   let has_landed = (photon.flags & select(DETECTED | ABSORBED_AT_SURFACE, DETECTED, job.keep == KEEP_DETECTED)) != 0u;
-  if job.keep == KEEP_ALL || (job.keep == KEEP_HITS && photon.channel != NO_CHANNEL) || (job.keep >= KEEP_LANDINGS && has_landed) {
+  if job.keep == KEEP_ALL || (job.keep == KEEP_HITS && photon.channel != NO_CHANNEL) || ((job.keep == KEEP_LANDINGS || job.keep == KEEP_DETECTED) && has_landed) {
     kept[atomicAdd(&tally[KEPT], 1u)] = photon;
   }
 }
@@ -88,12 +99,14 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
       }
       emit(number);
       steps_left = job.max_steps;
+      record_step();
     }
     take_step();
     steps_left--;
     if steps_left == 0u && (photon.flags & ENDED) == 0u {
       photon.flags |= STEP_LIMIT;
     }
+    record_step();
     if (photon.flags & ENDED) != 0u {
       finish();
       steps_left = 0u;

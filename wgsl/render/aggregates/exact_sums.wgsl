@@ -49,9 +49,8 @@ fn add_share(share: f32, amounts: vec4u) {
   }
 }
 
-fn add_run(first: u32, chosen: u32, centre: vec2f) {
-  for (var bits = chosen; bits != 0u; bits &= bits - 1u) {
-    let i = first + lowest_bit(bits);
+fn add_near(count: u32, centre: vec2f) {
+  for (var i = 0u; i < count; i++) {
     let inward = inwardness(near[i], centre);
     if inward > 0.0 {
       add_share(exact(spline_at(inward) * bitcast<f32>(near[i].amounts.x)), near[i].amounts);

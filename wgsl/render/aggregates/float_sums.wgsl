@@ -3,6 +3,9 @@
 
 @group(0) @binding(5) var<storage, read_write> cells: array<array<Lanes, 2>>;
 
+// Terms are added plainly in runs of this many.
+const RUN = 16u;
+
 var<private> sum: Lanes;
 var<private> lost: Lanes;
 
@@ -19,17 +22,19 @@ fn store_cell(cell: u32) {
   cells[cell] = array(sum, lost);
 }
 
-// Adds the kernels from `first` that have a bit in `chosen`.
-fn add_run(first: u32, chosen: u32, centre: vec2f) {
-  var run = lost;
-  for (var bits = chosen; bits != 0u; bits &= bits - 1u) {
-    let splat = near[first + lowest_bit(bits)];
-    let inward = inwardness(splat, centre);
-    if inward > 0.0 {
-      run = exact_lanes(run + exact_lanes(spline_at(inward) * lanes_of(bitcast<vec4f>(splat.amounts))));
+fn add_near(count: u32, centre: vec2f) {
+  for (var first = 0u; first < count; first += RUN) {
+    var run = lost;
+    // A loop of fixed length is unrolled. What lies past the count is left over from before, and is not added.
+    for (var step = 0u; step < RUN; step++) {
+      let i = first + step;
+      let inward = inwardness(near[i], centre);
+      if inward > 0.0 && i < count {
+        run = exact_lanes(run + exact_lanes(spline_at(inward) * lanes_of(bitcast<vec4f>(near[i].amounts))));
+      }
     }
+    let next = exact_lanes(sum + run);
+    lost = exact_lanes(run - exact_lanes(next - sum));
+    sum = next;
   }
-  let next = exact_lanes(sum + run);
-  lost = exact_lanes(run - exact_lanes(next - sum));
-  sum = next;
 }

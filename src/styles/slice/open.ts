@@ -1,0 +1,128 @@
+import { inputError } from '../../core/errors.js';
+import { lastResult } from '../../core/last-result.js';
+import { Range } from '../../core/range.js';
+import { add, combine, vector } from '../../core/vector.js';
+import { shortNumber } from '../../core/words.js';
+import type { Volume } from '../../data/volume.js';
+import { PLANE, type TransferOptions } from '../../options/volumes.js';
+import { volumePass } from '../../render/volumes/pass.js';
+import { cornersOfBox } from '../../scene/fit.js';
+import type { Layer } from '../../scene/layer.js';
+import { valuesAt, type Moment, type Tracks } from '../../scene/motion.js';
+import { wantsCamera } from '../../scene/particles/run.js';
+import { boundsOfPoints } from '../../scene/solids/bounds.js';
+import type { Sources } from '../../scene/sources.js';
+import { levelsOf, type Levels } from '../../scene/volumes/levels.js';
+import type { Draft } from '../style.js';
+import { surveyVolume, voxelNear, type Surveyed } from '../volume/survey.js';
+import { chooseTransfer, opacityOf } from '../volume/transfer.js';
+import { usualView } from '../volumes.js';
+import { axesIn, inWorld, sliceOf, worldBox, type Plane } from './plane.js';
+import { sheetOf } from './sheet.js';
+
+const AXES: Partial<Record<string, number>> = { x: 0, y: 1, z: 2, sagittal: 0, coronal: 1, axial: 2 };
+/** Labels over a scan let it show. */
+const OVERLAY_OPACITY = 0.5;
+
+/** The default is the plane of the middle voxel. */
+function planeOf({ name, volume }: Surveyed, text: string | number = 'z', isMoving = false): Plane {
+  const [, named = 'z', place] = (PLANE.exec(String(text)) ?? []) as (string | undefined)[];
+  const axis = AXES[named.toLowerCase()] ?? 2;
+  const middle = add(volume.origin, combine(volume.axes, vector((own) => volume.size[own] >> 1)));
+  const at = place === undefined ? middle[axis] : Number(place);
+  const { min, max, extent } = worldBox(volume)[axis];
+  if (!(at >= min && at <= max) && !isMoving)
+    throw inputError(`the slice ${text} misses ${name}, whose ${'xyz'[axis]} runs from ${shortNumber(min, extent)} to ${shortNumber(max, extent)}`);
+  return { axis, at };
+}
+
+/** A scan is seen as radiologists see it: from the feet, from the front or from the left. A stack's first row is at the top. */
+function directionsOf({ space, format }: Volume & { format?: string }, { axis }: Plane): { isMirrored: boolean; isFlipped: boolean } {
+  if (!space) return { isMirrored: false, isFlipped: axis === 2 && /tiff/i.test(format ?? '') };
+  return { isMirrored: axis === 0 ? space !== 'LPS' : space === 'RAS', isFlipped: axis === 2 && space === 'LPS' };
+}
+
+async function sliceLayer(surveyed: Surveyed, options: TransferOptions, tracks: Tracks, isSolid: boolean, isOver: boolean): Promise<Layer> {
+  const { name, volume, labels } = surveyed;
+  const transfer = await chooseTransfer(surveyed, options, 'plane', isOver && !isSolid);
+  const first = planeOf(surveyed, options.slice, 'slice' in tracks);
+  const alpha = opacityOf(options, labels && isOver ? OVERLAY_OPACITY : 1);
+  const last = lastResult<Levels>();
+  const planeAt = (moment: Moment) => ('slice' in tracks ? planeOf(surveyed, valuesAt(tracks, moment).slice as string, true) : first);
+  const levelsAt = (plane: Plane) => last(volume, JSON.stringify(plane), () => levelsOf(sliceOf(volume, plane, labels !== undefined), transfer.scale));
+  const tableAt = (moment: Moment) => transfer.tableFor(opacityOf(valuesAt(tracks, moment), alpha));
+  const box = worldBox(volume);
+  const spelled = `${'xyz'[first.axis]}=${first.at}`;
+  const common = {
+    name,
+    frameCount: 1,
+    usual: usualView(volume),
+    ranges: () => ({ slice: [box[first.axis].min, box[first.axis].max] as const }),
+    settled: () => ({ style: 'slice', slice: spelled, alpha, ...transfer.settled }),
+    choices: () => ({ slice: `${'xyz'[first.axis]}=${shortNumber(first.at, box[first.axis].extent / 10)}`, color: transfer.description }),
+    warnings: () => [...surveyed.warnings],
+    factsAt: (moment: Moment) => Promise.resolve({ slice: planeAt(moment).at }),
+  };
+  const legends = [transfer.legend];
+
+  if (isSolid) {
+    const swept = 'slice' in tracks ? box : box.with(first.axis, new Range(first.at, first.at));
+    const describe = (index: number) => {
+      const [width, height] = volume.size;
+      const voxel = [index % width, Math.floor(index / width) % height, Math.floor(index / width / height)] as const;
+      return { row: index, values: voxelNear(volume, add(volume.origin, combine(volume.axes, voxel))).values ?? {} };
+    };
+    return {
+      ...common,
+      hasDepth: true,
+      solids: {
+        box: swept,
+        typicalRadius: 0,
+        keyOf: (moment) => JSON.stringify(valuesAt(tracks, moment)),
+        open: () => async (moment) => ({
+          meshes: [sheetOf(await levelsAt(planeAt(moment)), tableAt(moment), planeAt(moment))],
+          rowNear: (point) => voxelNear(volume, point).index,
+        }),
+      },
+      survey: async ({ camera }) => ({ bounds: await boundsOfPoints([Float64Array.from(cornersOfBox(swept).flat())], camera), legends }),
+      rowsAt: (_, shares) => Promise.resolve(shares.map(({ index }) => describe(index))),
+    };
+  }
+
+  const { unit } = common.usual;
+  const bounds = { box: [...axesIn(first).map((axis) => box[axis]), new Range(0, 0)], aspect: 1, isCut: true, ...directionsOf(volume, first) };
+  let shown: Levels | undefined;
+  return {
+    ...common,
+    hasDepth: false,
+    usual: { unit },
+    rulers: axesIn(first).map((axis) => ({ title: 'xyz'[axis] + (unit ? ` (${unit})` : ''), scale: 'linear' })),
+    pass: volumePass({
+      async frameAt(frame, { lastFrame }) {
+        const moment = { frame, last: lastFrame };
+        shown = await levelsAt(planeAt(moment));
+        return { levels: shown, table: tableAt(moment), mode: 'plane', step: 1 };
+      },
+      voxelAt(point, frame, { lastFrame }) {
+        const { origin, axes } = shown as Levels;
+        const [across, up] = add(origin, combine(axes, point));
+        return voxelNear(volume, inWorld(planeAt({ frame, last: lastFrame }), across, up));
+      },
+    }),
+    survey: () => Promise.resolve({ bounds, legends }),
+  };
+}
+
+export async function open(options: TransferOptions, sources: Sources, tracks: Tracks): Promise<Draft> {
+  const began = performance.now();
+  const surveyed = await surveyVolume(options, sources);
+  const times = { read: performance.now() - began };
+  const draft: Draft = {
+    hasDepth: wantsCamera(options),
+    async finish({ inPanel }) {
+      const isSolid = inPanel.some(({ hasDepth }) => hasDepth);
+      return { ...(await sliceLayer(surveyed, options, tracks, isSolid, inPanel.indexOf(draft) > 0)), times };
+    },
+  };
+  return draft;
+}

@@ -1,0 +1,117 @@
+/** Chooses the colour and the opacity of each value of a volume. */
+import { suggestSurface } from '../../compute/isosurface/threshold.js';
+import { fromHex, parseColor, toHex, type Color } from '../../core/color.js';
+import { inputError } from '../../core/errors.js';
+import { clamp } from '../../core/math.js';
+import { counted, quoted, shortNumber } from '../../core/words.js';
+import type { Keys } from '../../options/option.js';
+import type { TransferOptions } from '../../options/volumes.js';
+import { colorAt, fractionOf, type ColorScale } from '../../scene/color-scale.js';
+import type { Legend } from '../../scene/overlay/legend.js';
+import { colormap } from '../../scene/palettes.js';
+import { scaleOver, type Scale } from '../../scene/volumes/levels.js';
+import { TABLE_SIZE, type Table, type VolumeFrame } from '../../scene/volumes/source.js';
+import { colorsFor } from '../isosurface/parts.js';
+import { PRESETS, SIGNED_STOPS, USUAL_STOPS, type Stop } from './presets.js';
+import type { Surveyed } from './survey.js';
+
+/** Levels reach this many windows beyond the window, and values that are farther out are brought there. */
+const MOST_WINDOWS = 16;
+const RAMP_STOPS = 256;
+
+export interface Transfer {
+  readonly scale: Scale;
+  readonly legend: Legend;
+  readonly settled: Keys;
+  readonly description: string;
+  /** Its opacities are multiplied by `alpha`, and are for a layer `thickness` times as thick as a stop's. */
+  tableFor(alpha: number, thickness?: number): Table;
+}
+
+function tableOf(colorOf: (entry: number) => Color, alpha: number, thickness = 1): Float32Array {
+  const colors = new Float32Array(4 * TABLE_SIZE);
+  for (let entry = 0; entry < TABLE_SIZE; entry++) {
+    const [red, green, blue, opacity] = colorOf(entry);
+    // The power is rounded far more coarsely than it differs between machines.
+    colors.set([red, green, blue, Math.round(2 ** 20 * (1 - (1 - alpha * opacity) ** thickness)) / 2 ** 20], 4 * entry);
+  }
+  return colors;
+}
+
+async function byLabel({ volume: { segments } }: Surveyed, labels: readonly number[], options: TransferOptions): Promise<Transfer> {
+  const colors = await colorsFor(labels, { labels: 'all', color: options.color, palette: options.palette }, segments);
+  const swatches = labels.map((label, i) => [segments?.get(label)?.name ?? String(label), colors[i]] as const);
+  return {
+    scale: { labels },
+    legend: { key: JSON.stringify(swatches), title: options.colorTitle ?? 'label', swatches },
+    settled: { colorScale: 'category', palette: Object.fromEntries(labels.map((label, i) => [label, toHex(colors[i])])) },
+    description: counted(labels.length, 'label'),
+    tableFor: (alpha, thickness) => ({ low: 0, factor: 1, colors: tableOf((entry) => colors[entry - 1] ?? [0, 0, 0, 0], alpha, thickness) }),
+  };
+}
+
+function rampOfStops(stops: readonly Stop[]): Color[] {
+  const [first, last] = [stops[0][0], stops[stops.length - 1][0]];
+  const colors = stops.map(([, hex, opacity]): Color => {
+    const [red, green, blue] = fromHex(hex);
+    return [red, green, blue, opacity];
+  });
+  return Array.from({ length: RAMP_STOPS }, (_, i) => {
+    const value = first + ((last - first) * i) / (RAMP_STOPS - 1);
+    const next = Math.max(1, stops.findIndex(([own]) => own >= value - 1e-9));
+    return colorAt(colors.slice(next - 1, next + 1), clamp((value - stops[next - 1][0]) / (stops[next][0] - stops[next - 1][0]), 0, 1));
+  });
+}
+
+function usualWindow({ volume, range, quantile }: Surveyed, mode: VolumeFrame['mode']): readonly [number, number] {
+  const apart = (low: number, high: number) => (low < high ? ([low, high] as const) : range[0] < range[1] ? range : ([low, low + 1] as const));
+  if (mode === 'plane') return apart(quantile(0.002), quantile(0.998));
+  if (mode === 'maximum') return apart(quantile(0.5), quantile(0.9999));
+  const { iso, kind } = suggestSurface(volume, range);
+  if (kind === 'signs') return [-4 * iso, 4 * iso];
+  return apart(iso - 0.25 * (iso - quantile(0.05)), Math.max(quantile(0.999), iso + (range[1] - iso) / 4));
+}
+
+/** `isOverlay` is for a slice or a projection over other layers, which its low values must not hide. */
+export async function chooseTransfer(surveyed: Surveyed, options: TransferOptions, mode: VolumeFrame['mode'], isOverlay: boolean): Promise<Transfer> {
+  if (surveyed.labels) return byLabel(surveyed, surveyed.labels, options);
+  const { colorScale: kind = 'linear', color, colorRange } = options;
+  if (kind === 'equalize' || options.palette !== undefined) throw inputError("a volume's values have a linear or a log scale, and a palette is for labels");
+  const isLit = mode === 'lit';
+  const name = options.preset ?? (isLit && surveyed.isCt && !colorRange ? 'bone' : undefined);
+  const preset = name && PRESETS[name];
+  const ofPreset = preset && (isLit ? [preset.stops[0][0], preset.stops[preset.stops.length - 1][0]] : preset.window);
+  const found = colorRange ?? ofPreset ?? usualWindow(surveyed, mode).map((end, _, [from, to]) => Number(shortNumber(end, to - from)));
+  const [low, high] = [kind === 'log' && !colorRange ? Math.max(found[0], found[1] / 1000) : found[0], found[1]];
+  if (kind === 'log' && !(low > 0)) throw inputError('a log scale needs a range above 0');
+  const own = color === undefined ? undefined : parseColor(color);
+  if (color !== undefined && !own) throw inputError(`a volume's colour must be a CSS colour, not ${quoted(color)}`);
+
+  const usual = rampOfStops(isLit ? (preset?.stops ?? (low === -high ? SIGNED_STOPS : USUAL_STOPS)) : [[0, 0, 1], [1, 0xffffff, 1]]);
+  const mapped = options.colormap === undefined ? undefined : await colormap(options.colormap, RAMP_STOPS);
+  const ramp = usual.map((stop, i): Color => {
+    const fraction = i / (RAMP_STOPS - 1);
+    const [red, green, blue] = mapped?.[i] ?? own?.map((level) => level * (isLit || isOverlay ? 1 : fraction)) ?? stop;
+    return [red, green, blue, isOverlay && !isLit ? fraction : stop[3]];
+  });
+  const shown: ColorScale = { kind: kind === 'log' ? 'log' : 'linear', low, high };
+  const { whole } = surveyed;
+  const reach = MOST_WINDOWS * (high - low);
+  const scale = scaleOver(clamp(whole[0], low - reach, high), clamp(whole[1], low, high + reach)) as Extract<Scale, { low: number }>;
+  const colorOf = (entry: number) => colorAt(ramp, fractionOf(shown, low + ((high - low) * entry) / (TABLE_SIZE - 1)));
+  const factor = ((TABLE_SIZE - 1) * scale.unit) / (high - low);
+  const title = options.colorTitle ?? (surveyed.isCt ? 'HU' : 'value');
+  return {
+    scale,
+    legend: { key: JSON.stringify([shown, title, name, options.colormap, color]), title, scale: shown, ramp: ramp.map(([red, green, blue]) => [red, green, blue, 1]) },
+    settled: { preset: name, colorScale: shown.kind, colorRange: [low, high] },
+    description: `from ${low} to ${high}${name ? `, by the preset ${name}` : ''}`,
+    tableFor: (alpha, thickness) => ({ low: 1 + (low - scale.low) / scale.unit - 0.5 / factor, factor, colors: tableOf(colorOf, alpha, thickness) }),
+  };
+}
+
+export function opacityOf({ alpha }: Pick<TransferOptions, 'alpha'>, usual = 1): number {
+  const opacity = Number(alpha ?? usual);
+  if (!(opacity >= 0 && opacity <= 1)) throw inputError(`a volume's opacity must be from 0 to 1, not ${alpha}`);
+  return opacity;
+}
