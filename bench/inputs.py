@@ -77,6 +77,53 @@ def field():
     return values
 
 
+def protein_pdb():
+    """Thirty frames of sixteen helices of twenty residues, among 24,000 atoms of water, which drift through their cell."""
+    backbone = [(' N  ', 1.56, -26.8, -0.92), (' CA ', 2.28, 0, 0), (' C  ', 1.69, 27.2, 1.07), (' O  ', 2.0, 21.5, 2.25)]
+    atoms = [
+        (name, 'ALA', 30 * helix + i, 15 + 11 * (helix % 4) + radius * np.cos(angle), 15 + 11 * (helix // 4) + radius * np.sin(angle), 16 + 1.5 * i + rise)
+        for helix in range(16)
+        for i in range(20)
+        for name, radius, turn, rise in backbone
+        for angle in [np.radians(100 * i + turn)]
+    ]
+    solvent = water(0).reshape(-1, 3, 3)
+    solvent = solvent[(solvent[:, 0] < 20 * SPACING - 1).all(1)].reshape(-1, 3)
+    atoms += [((' OW ', ' HW1', ' HW2')[i % 3], 'SOL', 1000 + i // 3, *point) for i, point in enumerate(solvent)]
+    side = 20 * SPACING
+    points = np.array([atom[3:] for atom in atoms])
+    lines = []
+    for frame in range(3 if IS_SMALL else 30):
+        moved = (points + 0.7 * frame + np.random.default_rng(frame).normal(0, 0.08, points.shape)) % side
+        lines += [f'CRYST1{side:9.3f}{side:9.3f}{side:9.3f}  90.00  90.00  90.00 P 1           1', f'MODEL {frame + 1:8}']
+        lines += [
+            f'ATOM  {i + 1:5} {name} {residue}  {number:4}    {x:8.3f}{y:8.3f}{z:8.3f}  1.00  0.00'
+            for i, ((name, residue, number, *_), (x, y, z)) in enumerate(zip(atoms, moved.tolist()))
+        ]
+        lines.append('ENDMDL')
+    return '\n'.join(lines).encode()
+
+
+def copper_dump():
+    """A million warm atoms of FCC with twenty voids."""
+    cells = 12 if IS_SMALL else 63
+    random = np.random.default_rng(4)
+    basis = np.array([[0, 0, 0], [0.5, 0.5, 0], [0.5, 0, 0.5], [0, 0.5, 0.5]])
+    atoms = (np.indices([cells] * 3).reshape(3, -1).T[:, None] + basis).reshape(-1, 3)
+    for centre in random.uniform(0, cells, (20, 3)):
+        atoms = atoms[((atoms - centre) ** 2).sum(1) > (cells / 16) ** 2]
+    atoms = (3.615 * atoms + random.normal(0, 0.06, atoms.shape)).round(3)
+    bounds = f'0 {3.615 * cells:g}\n' * 3
+    header = f'ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n{len(atoms)}\nITEM: BOX BOUNDS pp pp pp\n{bounds}ITEM: ATOMS id x y z\n'
+    return header.encode() + as_text({'id': np.arange(1, len(atoms) + 1), **dict(zip('xyz', atoms.T))})
+
+
+def walks():
+    steps = np.random.default_rng(5).normal(size=(ROWS // 1000, 1000)).astype('f4')
+    series, times = np.indices(steps.shape, 'i4').reshape(2, -1)
+    return pa.table({'series': series, 't': times, 'value': steps.cumsum(1).ravel()})
+
+
 def plain(make):
     return lambda path: open(path, 'wb').write(make())
 
@@ -89,6 +136,9 @@ WRITERS = {
     'table.arrow': lambda path: pa.feather.write_feather(table(), path, compression='lz4'),
     'zstd.parquet': lambda path: pa.parquet.write_table(table(), path, compression='zstd'),
     'one-group.parquet': lambda path: pa.parquet.write_table(table(), path, row_group_size=ROWS),
+    'protein.pdb': plain(protein_pdb),
+    'copper.dump': plain(copper_dump),
+    'walks.parquet': lambda path: pa.parquet.write_table(walks(), path),
     'rows.jsonl': plain(json_lines),
     'scan.npy': lambda path: np.save(path, (1000 * field()).astype('i2')),
     'labels.npy': lambda path: np.save(path, np.clip(4 * field()[::2, ::2, ::2] + 4, 0, 20).astype('u1')),

@@ -12,13 +12,16 @@ import { ISOSURFACE } from './isosurface.js';
 import { KD_BUILD, KD_QUERY } from './kdtree.js';
 import { LARGE_FILE_LINES } from './large-files.js';
 import type { Line } from './line.js';
+import { LINES } from './lines.js';
 import { ownSceneLine } from './own-scene.js';
 import { CUDA_ON_H100 } from './peers.js';
 import { PHOTONS } from './photons.js';
 import { REDUCE, SORT } from './primitives.js';
 import { solidLine } from './solids.js';
 import { evenDust, mixedSizes } from './stress-scenes.js';
+import { STRUCTURE } from './structure.js';
 import { VIEW_LINE } from './viewer.js';
+import { VOLUME } from './volume.js';
 
 const sceneLine = (name: string) => drawingLine(sceneOf(findScene(name)));
 
@@ -29,13 +32,13 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
     drawingLine(mixedSizes('mixed5M-sorted', { sorted: true })),
   ],
   solids: [solidLine('solid1M', 100), solidLine('solid10M', 216)],
-  aggregates: [aggregateLine('count100M', 1e8, false), aggregateLine('smooth10M', 1e7, true)],
+  aggregates: [aggregateLine('count100M', 1e8, false), aggregateLine('smooth10M', 1e7, true), LINES],
   files: [pngLine('snowflakes'), pngLine('fireworks')],
   commands: [...COMMAND_LINES, FLOCK_COMMAND, VIEW_LINE],
   large: LARGE_FILE_LINES,
   particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
   cpu: Object.keys(CUDA_ON_H100).map(cpuLine),
-  systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, FLOCK_STEP, PHOTONS],
+  systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, STRUCTURE, VOLUME, FLOCK_STEP, PHOTONS],
   scaling: [
     ...[4, 5, 6, 7, 8].map((power) => drawingLine(evenDust(`count-1e${power}`, 10 ** power, 1 / 1024))),
     ...[512, 1024, 2048, 4096, 8192].map((side) =>

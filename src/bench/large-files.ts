@@ -63,5 +63,9 @@ export const LARGE_FILE_LINES: readonly Line[] = [
   fileLine('mixed-csv', written('mixed.csv'), { ...POINTS, x: 'when', axes: true, legend: true }),
   fileLine('arrow', written('table.arrow'), POINTS),
   fileLine('zstd', written('zstd.parquet'), POINTS),
+  fileLine('cartoon', written('protein.pdb'), { align: 'backbone' }),
+  fileLine('defects', written('copper.dump'), { where: 'structure!="FCC"', color: 'structure', style: 'solid' }),
+  fileLine('lines', written('walks.parquet'), { x: 't', y: 'value', style: 'lines', aggregate: 'count', size: '2048' }),
+  fileLine('volume', SCAN, { style: 'volume' }),
   fileLine('jsonl', written('rows.jsonl'), { x: 'x', y: 'y' }),
 ];

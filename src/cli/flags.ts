@@ -11,7 +11,7 @@ const gathered = new WeakMap<Command, { outer: Values; layers: Values[] }>();
 /** A colon may also stand in a date, in a column's name, or between the numbers of one value. */
 function sweepIn(text: string, { type }: Option): Sweep | undefined {
   const ends = text.split(':');
-  if (ends.length !== 2 || !ends.every((end) => /^([-+.\d]|[xy][yz]$)/i.test(end))) return undefined;
+  if (ends.length !== 2 || !ends.every((end) => /^(\w+=)?[-+.\d]|^[xy][yz]$/i.test(end))) return undefined;
   const [from, to] = ends.map((end) => type.parse?.(end));
   return type.accepts(from) && type.accepts(to) ? new Sweep([from, to]) : undefined;
 }

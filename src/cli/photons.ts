@@ -100,7 +100,8 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
   if (flags.paths === undefined && (flags.pathColor ?? flags.pathTable) !== undefined)
     throw inputError('--path-color and --path-table are for --paths N');
   const kind = shard ? 'none' : (flags.picture ?? (flags.paths === undefined ? undefined : 'scene'));
-  for (const path of [flags.hits, flags.channels, flags.events, flags.pathTable]) if (path !== undefined) tableType(path);
+  for (const path of [flags.hits, flags.channels, flags.events, flags.pathTable])
+    if (path !== undefined) tableType(path);
   const scene = await loadScene(flags);
   if (flags.lightMap !== undefined) return (await import('./light-map.js')).writeLightMap(flags.lightMap, scene, flags);
   if (flags.mapSize ?? flags.mapBox) throw inputError('--map-size and --map-box are for --light-map');
@@ -128,7 +129,8 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
         ? undefined
         : await openHits(shardPath(flags.hits, shard), scene.world.epochs ? 'f8' : 'f4', hasOrigins);
     // An unweighted run's own records make its picture.
-    const collector = kind === 'none' || kind === 'scene' || flags.weights ? undefined : new RecordCollector(scene, kind);
+    const collector =
+      kind === 'none' || kind === 'scene' || flags.weights ? undefined : new RecordCollector(scene, kind);
     const [transport] = await Promise.all([
       transportOn(renderer, scene),
       renderer.gpu && collector?.keep === 'hits' && warmUpHits(renderer.gpu, size),
@@ -153,7 +155,10 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
     const ms = performance.now() - began;
     const results = resultsOf(counts);
     const count = Math.min(flags.paths ?? 0, results.emitted);
-    const paths = count > 0 ? await photonPaths(renderer, scene, { paths: count, seed: flags.seed, weights: flags.weights }) : undefined;
+    const paths =
+      count > 0
+        ? await photonPaths(renderer, scene, { paths: count, seed: flags.seed, weights: flags.weights })
+        : undefined;
     const saveResults = async (): Promise<undefined> => {
       if (paths && flags.pathTable !== undefined) await writePaths(flags.pathTable, paths);
       await hits?.finish();
@@ -206,7 +211,8 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
     const paper = pickOptions({ size: sizeOption, printSize, dpi }, flags);
     const pictureOf = () => {
       if (kind === 'none') return undefined;
-      if (kind === 'scene') return opticsPicture(scene, { results, paths, color: flags.pathColor, frames: orbit }, { ...paper, legend });
+      if (kind === 'scene')
+        return opticsPicture(scene, { results, paths, color: flags.pathColor, frames: orbit }, { ...paper, legend });
       if (collector) return collector.scene(orbit, legend, paper);
       return photonPicture(renderer, scene, { kind, seed: flags.seed, photons: results.emitted, frames: orbit });
     };

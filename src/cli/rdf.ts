@@ -31,7 +31,9 @@ export async function writeRdf(path: string, flags: NeighborFlags, open: () => P
       const points = isFlat ? positions.slice(0, 2) : positions;
       const cell = box ? cellOfBox(box, points.length) : stated && periodicPart(stated, points.length);
       if (!cell?.isPeriodic.slice(0, points.length).every(Boolean))
-        throw inputError(`--rdf needs a cell that is periodic along every axis, and ${trajectory.name} has none: --box gives one`);
+        throw inputError(
+          `--rdf needs a cell that is periodic along every axis, and ${trajectory.name} has none: --box gives one`,
+        );
       await (distribution ??= new RadialDistribution(within ?? 0, points.length)).add(backend, points, cell);
     }
     return distribution as RadialDistribution;
@@ -44,10 +46,17 @@ export async function writeRdf(path: string, flags: NeighborFlags, open: () => P
   await writer.finish();
   for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
   const [peak, height] = rows.reduce((best, row) => (row[1] > best[1] ? row : best));
-  if (!flags.quiet) print(`g(r) over ${counted(frames, 'frame')}, highest at ${shortNumber(peak)} with ${shortNumber(height)} → ${path}`);
+  if (!flags.quiet)
+    print(
+      `g(r) over ${counted(frames, 'frame')}, highest at ${shortNumber(peak)} with ${shortNumber(height)} → ${path}`,
+    );
   if (!flags.check) return EXIT.done;
   const expected = (await measure(referenceBackend())).pairs;
   const wrong = expected.findIndex((pairs, bin) => pairs !== found.pairs[bin]);
-  print(wrong < 0 ? "check passed: every bin, against the CPU's search" : `check FAILED: bin ${wrong} has ${found.pairs[wrong]} pairs, and the CPU finds ${expected[wrong]}`);
+  print(
+    wrong < 0
+      ? "check passed: every bin, against the CPU's search"
+      : `check FAILED: bin ${wrong} has ${found.pairs[wrong]} pairs, and the CPU finds ${expected[wrong]}`,
+  );
   return wrong < 0 ? EXIT.done : EXIT.different;
 }

@@ -12,7 +12,11 @@ export const LINE_OPTIONS = {
 } as const satisfies Options;
 
 export const ARROW_OPTIONS = {
-  vectors: { type: TEXT, value: '<vx,vy,vz>', help: "the columns of each arrow's direction (default: a velocity or a force)" },
+  vectors: {
+    type: TEXT,
+    value: '<vx,vy,vz>',
+    help: "the columns of each arrow's direction (default: a velocity or a force)",
+  },
   vectorScale: {
     type: numberIn(1e-300, 1e300),
     value: '<factor>',

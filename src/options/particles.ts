@@ -144,7 +144,11 @@ export const COLOR_SCALE_OPTIONS = {
 } as const satisfies Options;
 
 export const PAINT_OPTIONS = {
-  color: { type: TEXT, value: '<what>', help: 'a CSS colour, a column, three columns such as r,g,b, or an analysis such as density or structure' },
+  color: {
+    type: TEXT,
+    value: '<what>',
+    help: 'a CSS colour, a column, three columns such as r,g,b, or an analysis such as density or structure',
+  },
   alpha: { type: NUMBER_OR_TEXT, value: '<opacity>', help: 'from 0 to 1, or a column', canMove: true },
 } as const satisfies Options;
 

@@ -106,7 +106,17 @@ export function photonSections(results: PhotonResults): Html {
 }
 
 export async function writePaths(path: string, paths: PhotonPaths): Promise<void> {
-  const types = { photon: 'i8', step: 'u4', x: 'f4', y: 'f4', z: 'f4', time: 'f8', wavelength: 'f4', weight: 'f4', flags: 'u4' } as const;
+  const types = {
+    photon: 'i8',
+    step: 'u4',
+    x: 'f4',
+    y: 'f4',
+    z: 'f4',
+    time: 'f8',
+    wavelength: 'f4',
+    weight: 'f4',
+    flags: 'u4',
+  } as const;
   const columns = (Object.keys(types) as (keyof PhotonPaths)[]).map((name) => paths[name]);
   const writer = await TableWriter.open(path, types);
   await writer.append(paths.step.length, (row) => columns.map((values) => values[row]));

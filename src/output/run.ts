@@ -114,7 +114,9 @@ function timesOf(scene: Scene): Record<string, number> {
 }
 
 function analysesOf(scene: Scene): Report['analyses'] {
-  const tallies = layersOf(scene).flatMap((layer) => [...(layer.tallies ?? [])].filter(([, frames]) => frames.size > 0));
+  const tallies = layersOf(scene).flatMap((layer) =>
+    [...(layer.tallies ?? [])].filter(([, frames]) => frames.size > 0),
+  );
   const listed = tallies.map(([name, frames]) => {
     const rows = [...frames].map(([frame, counts]) => ({ frame, counts }));
     return [name, rows.sort((a, b) => a.frame - b.frame)] as const;

@@ -22,12 +22,21 @@ export interface PanelParts {
 function passesOf({ layers: placed, options }: PanelParts, background: Background): Panel['passes'] {
   const layers = placed.map(({ layer }) => layer);
   const traced = layers.filter(({ solids }) => solids);
-  const trace = traced.length > 0 ? traceOf(traced.flatMap(({ solids }) => solids ?? []), options, background) : undefined;
+  const trace =
+    traced.length > 0
+      ? traceOf(
+          traced.flatMap(({ solids }) => solids ?? []),
+          options,
+          background,
+        )
+      : undefined;
   const inTurn = layers.flatMap((layer) => {
     if (layer.pass && !(trace && layer.passAmong)) return { pass: layer.pass, layers: [layer] };
     return trace && layer === traced[0] ? { pass: tracePass(trace), layers: traced } : [];
   });
-  const among = layers.flatMap((layer) => (trace && layer.passAmong ? { pass: layer.passAmong(trace), layers: [layer] } : []));
+  const among = layers.flatMap((layer) =>
+    trace && layer.passAmong ? { pass: layer.passAmong(trace), layers: [layer] } : [],
+  );
   return [...inTurn, ...among];
 }
 

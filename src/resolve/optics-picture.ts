@@ -41,7 +41,8 @@ function spectrumColors(): string {
 }
 
 function pathLayer({ world }: OpticalScene, paths: PhotonPaths, color: Findings['color']): LayerDescription {
-  const fateOf = (flags: number) => Object.entries(FATES).find(([name]) => flags & (1 << OUTCOMES[name as keyof typeof FATES]))?.[1][0];
+  const fateOf = (flags: number) =>
+    Object.entries(FATES).find(([name]) => flags & (1 << OUTCOMES[name as keyof typeof FATES]))?.[1][0];
   const looks = {
     wavelength: { colormap: spectrumColors(), colorRange: SPECTRUM, colorTitle: 'wavelength, nm' },
     time: { colormap: 'plasma', colorTitle: 'time, ns' },
@@ -50,16 +51,30 @@ function pathLayer({ world }: OpticalScene, paths: PhotonPaths, color: Findings[
   const count = paths.photon[paths.photon.length - 1] + 1 - paths.photon[0];
   const radius = Math.hypot(...subtract(world.max, world.min)) * clamp(0.006 / Math.sqrt(count), 0.0004, 0.0015);
   const input = { ...paths, fate: paths.flags.map(fateOf) };
-  return { input, style: 'lines', series: 'photon', radius, color: color ?? 'wavelength', ...looks[color ?? 'wavelength'] };
+  return {
+    input,
+    style: 'lines',
+    series: 'photon',
+    radius,
+    color: color ?? 'wavelength',
+    ...looks[color ?? 'wavelength'],
+  };
 }
 
 /** Translucent solids, sources, detectors coloured by their hits, and any paths. */
-export async function opticsPicture(scene: OpticalScene, findings: Findings = {}, picture: SceneOptions = {}): Promise<Scene> {
+export async function opticsPicture(
+  scene: OpticalScene,
+  findings: Findings = {},
+  picture: SceneOptions = {},
+): Promise<Scene> {
   const { results, paths, color, frames = 1 } = findings;
   const made = await createScene({
     ...picture,
     ...(frames > 1 && { orbit: frames }),
-    layers: [{ input: { optics: scene, channels: results?.channels }, style: 'optics' }, ...(paths ? [pathLayer(scene, paths, color)] : [])],
+    layers: [
+      { input: { optics: scene, channels: results?.channels }, style: 'optics' },
+      ...(paths ? [pathLayer(scene, paths, color)] : []),
+    ],
   });
   return { ...made, name: scene.name, fingerprint: undefined };
 }

@@ -111,7 +111,10 @@ function windowOf(ranges: readonly Range[], flat: readonly Bounds[]): Window {
   // A single point, or a level line, still needs some room around it. So does one that differs only by rounding.
   const real = ranges.map(({ half, middle }) => (half > NOISE * Math.abs(middle) ? half : 0));
   const [across, up] = real.map((half, axis) => half || Math.max(...real, 1e-6 * Math.abs(middles[axis])) || 1);
-  return windowAround(middles, [flat.some(({ isMirrored }) => isMirrored) ? -across : across, flat.some(({ isFlipped }) => isFlipped) ? -up : up]);
+  return windowAround(middles, [
+    flat.some(({ isMirrored }) => isMirrored) ? -across : across,
+    flat.some(({ isFlipped }) => isFlipped) ? -up : up,
+  ]);
 }
 
 /** A point that is nearer than the window needs more of it, by its depth times the slope of the outermost ray. */

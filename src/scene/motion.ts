@@ -67,7 +67,9 @@ function valueAt(key: string, track: Tracks[string], { frame, last }: Moment): u
     .sort((a, b) => a.frame - b.frame);
   const parts = ordered.map(({ value }) => partsOf(key, value));
   const [{ numbers, unit, name = '' }] = parts;
-  if (parts.some((part) => part.unit !== unit || (part.name ?? name) !== name || part.numbers.length !== numbers.length))
+  if (
+    parts.some((part) => part.unit !== unit || (part.name ?? name) !== name || part.numbers.length !== numbers.length)
+  )
     throw inputError(`the keyframes of ${key} must all have one unit, and as many numbers`);
   // A zoom looks even when it multiplies.
   const [forward, back] = key === 'zoom' ? [Math.log2, (power: number) => 2 ** power] : [Number, Number];

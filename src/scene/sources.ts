@@ -24,8 +24,31 @@ export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 's
 const MOST_KEPT = 1024;
 
 /** The analyses that stand for columns in a layer's keys. Density has a way of its own, which sees only the rows that are kept. */
-function analysesIn({ color, radius, alpha, area, sort, facet, aggregate, weight, x, y, z }: ParticleOptions): string[] {
-  const columns = [radius, alpha, area, sort?.replace(/:(desc|asc)$/i, ''), facet, aggregate?.split(':')[1], weight, x, y, z];
+function analysesIn({
+  color,
+  radius,
+  alpha,
+  area,
+  sort,
+  facet,
+  aggregate,
+  weight,
+  x,
+  y,
+  z,
+}: ParticleOptions): string[] {
+  const columns = [
+    radius,
+    alpha,
+    area,
+    sort?.replace(/:(desc|asc)$/i, ''),
+    facet,
+    aggregate?.split(':')[1],
+    weight,
+    x,
+    y,
+    z,
+  ];
   return [/^density$/i.test(color ?? '') ? '' : color, ...columns].filter(
     (text): text is string => typeof text === 'string' && namesAnalysis(text),
   );
@@ -108,7 +131,10 @@ export class Sources {
     const isWhole = rows.analyses.length > 0 || mentionsAnalysis(JSON.stringify([where, define]));
     const most = isWhole ? undefined : mostRows;
     return this.once(['rows', { input }, rows, most], async () => {
-      const [{ applyRowOptions }, whole] = await Promise.all([import('./rows/select.js'), this.sharedTable(options, most)]);
+      const [{ applyRowOptions }, whole] = await Promise.all([
+        import('./rows/select.js'),
+        this.sharedTable(options, most),
+      ]);
       return applyRowOptions(whole, { ...rows, signal: this.hooks.signal, backend: () => this.backend() });
     });
   }

@@ -13,4 +13,17 @@ import { SLICE } from './slice/style.js';
 import type { Style } from './style.js';
 import { VOLUME } from './volume/style.js';
 
-export const STYLES: readonly Style[] = [CIRCLES, MESH, OPTICS, SLICE, VOLUME, ISOSURFACE, LINES, ARROWS, AGGREGATE, CARTOON, ELLIPSOIDS, PARTICLES];
+export const STYLES: readonly Style[] = [
+  CIRCLES,
+  MESH,
+  OPTICS,
+  SLICE,
+  VOLUME,
+  ISOSURFACE,
+  LINES,
+  ARROWS,
+  AGGREGATE,
+  CARTOON,
+  ELLIPSOIDS,
+  PARTICLES,
+];

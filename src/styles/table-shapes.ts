@@ -31,7 +31,12 @@ export interface TableStyle {
   layerOf(source: ParticleLayer): Layer | Promise<Layer>;
 }
 
-export async function tableDraft(options: ParticleOptions, sources: Sources, tracks: Tracks, own: TableStyle): Promise<Draft> {
+export async function tableDraft(
+  options: ParticleOptions,
+  sources: Sources,
+  tracks: Tracks,
+  own: TableStyle,
+): Promise<Draft> {
   const style = withDepthSettled(options);
   const trajectory = await sources.table({ ...style, ...own.rows });
   const usual = chooseRoles(trajectory.schema, style, (doubt) => trajectory.warnings.add(doubt));
@@ -39,7 +44,11 @@ export async function tableDraft(options: ParticleOptions, sources: Sources, tra
   const roles = { ...usual, radius, ...own.columnsIn(trajectory.schema) };
   const { particles, summary, times } = await readRun(trajectory, roles, style, sources, { hasSizes: false });
   const hasOwnDepth = roles.z !== undefined && (summary.ranges.z.extent > 0 || wantsCamera(style));
-  const table = { summary, colorKey: (roles.color ?? roles.red) ? colorKey(roles, style) : undefined, sizeKey: 'shapes' };
+  const table = {
+    summary,
+    colorKey: (roles.color ?? roles.red) ? colorKey(roles, style) : undefined,
+    sizeKey: 'shapes',
+  };
   return {
     hasDepth: hasOwnDepth,
     table,
@@ -53,8 +62,8 @@ export async function tableDraft(options: ParticleOptions, sources: Sources, tra
 }
 
 /** The layer's keys at a moment. */
-export function keysAt<O>({ style, tracks }: ParticleLayer, moment: Moment): O & ParticleOptions {
-  return { ...style, ...valuesAt(tracks, moment) } as O & ParticleOptions;
+export function keysAt({ style, tracks }: ParticleLayer, moment: Moment): ParticleOptions {
+  return { ...style, ...valuesAt(tracks, moment) };
 }
 
 /** Red, green, blue and opacity for each row. */

@@ -95,6 +95,32 @@ const CASES = [
     `${WATER} --style spacefill --shadows`,
     PIXELS,
   ],
+  [
+    fault('wgsl/compute/analyses/structure.wgsl', 'return select(OTHER, BCC,', 'return select(BCC, OTHER,'),
+    `${CLOUD} --color structure`,
+    stage('structure'),
+  ],
+  [SKIPPED_WITHIN, `${CLOUD} --color coordination(0.5)`, stage('coordination.0.5.')],
+  [
+    fault('wgsl/render/strokes/shade.wgsl', 'stroke.line != open.line {', 'true {'),
+    `${CLOUD} --style lines --z none --alpha 0.3`,
+    PIXELS,
+  ],
+  [
+    fault('wgsl/render/aggregates/lines.wgsl', 'wanted & ~atomicOr', 'wanted | atomicOr'),
+    `${CLOUD} --style lines --aggregate count`,
+    stage('aggregate'),
+  ],
+  [
+    fault('wgsl/render/volumes/march.wgsl', 'corner + f32(BRICK) - 0.03', 'corner + f32(BRICK) + 4.0'),
+    '-i inputs/ring.nrrd --style mip -s 24',
+    PIXELS,
+  ],
+  [
+    fault('wgsl/render/volumes/sampling.wgsl', 'edges.yw * high.y', 'edges.xz * high.y'),
+    '-i inputs/ring.nrrd --style volume -s 24',
+    PIXELS,
+  ],
   [fault('wgsl/render/particles/columns.wgsl', '+ row] + 1u', '+ row]'), `${CLOUD} --color group`, PIXELS],
   [fault('wgsl/gpu/sort_scatter.wgsl', 'job.shift', '(job.shift & 8u)'), `${CLOUD} --radius 0.4 --color mass`, PIXELS],
 ];

@@ -63,10 +63,10 @@ test('DICOM slices go by position, with their rescale, from a folder or an archi
     assert.deepEqual((await assertVolume(source, { group: '1' }, TURNED)).warnings, []);
 });
 
-test('several series are named, a missing slice is interpolated with a warning, and compression is refused', async () => {
+test('several series are named, a missing slice is interpolated with a warning, and a compressed one is read', async () => {
   await assert.rejects(readVolume(at('dicom')), /3 series.*--group 1: "Series 1", 4×3×5.*--group 2/s);
   assert.match((await assertVolume(at('dicom'), { group: 'series 2' }, TURNED)).warnings[0], /from 3 to 6 mm apart/);
-  await assert.rejects(readVolume(at('dicom'), { group: '3' }), /RLE.*gdcmconv/);
+  assert.deepEqual((await readVolume(at('dicom'), { group: '3' })).size, [4, 3, 2]);
   assert.match(workspace().render(`inspect ${resolve(at('dicom'))} --group 1`).stdout, /DICOM.*in LPS/s);
 });
 

@@ -47,7 +47,11 @@ export interface Analysis {
 }
 
 /** Findings in categories, from each row's place among them. */
-export function inCategories(codes: Int32Array, labels: readonly string[], isCounted?: (row: number) => boolean): Findings {
+export function inCategories(
+  codes: Int32Array,
+  labels: readonly string[],
+  isCounted?: (row: number) => boolean,
+): Findings {
   const totals = labels.map(() => 0);
   for (let row = 0; row < codes.length; row++) if (isCounted?.(row) ?? true) totals[codes[row]]++;
   return { column: { codes, labels }, counts: Object.fromEntries(labels.map((label, i) => [label, totals[i]])) };

@@ -185,7 +185,11 @@ const FAR_EXTENTS = 2 ** 20;
 
 /** Axes that are not of one space are each measured in their own extent. `unit` is the volume of that measure in data units. */
 export async function densityOf(
-  { columns: { x, y, z }, count, cell }: { columns: { x: Numbers; y: Numbers; z?: Numbers }; count: number; cell?: Cell },
+  {
+    columns: { x, y, z },
+    count,
+    cell,
+  }: { columns: { x: Numbers; y: Numbers; z?: Numbers }; count: number; cell?: Cell },
   isOneSpace: boolean,
   renderer: Backend = backendOn(undefined),
   signal?: AbortSignal,

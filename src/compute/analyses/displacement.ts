@@ -27,6 +27,8 @@ export const displacement: Analyse = async (subject) => {
       : nearest(subtract(pointAt(subject.axes, row), pointAt(start.axes, origin)));
   const distanceOf = ([x, y, z]: Vector) => Math.sqrt(x * x + y * y + z * z);
   return {
-    column: new Float64Array(subject.count).map((_, row) => (origins[row] < 0 ? NaN : distanceOf(moveOf(row, origins[row])))),
+    column: new Float64Array(subject.count).map((_, row) =>
+      origins[row] < 0 ? NaN : distanceOf(moveOf(row, origins[row])),
+    ),
   };
 };

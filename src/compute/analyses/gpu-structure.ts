@@ -54,7 +54,10 @@ export async function classifyOnGpu(gpu: Gpu, axes: readonly Numbers[], codes: I
   try {
     const points = await buffers.load('points', records.rough);
     let reach = 0;
-    for (const rows of spans(codes.length, Math.min(MOST_ROWS_AT_ONCE, Math.floor(gpu.limits.bindingBytes / 4 / NEIGHBORS)))) {
+    for (const rows of spans(
+      codes.length,
+      Math.min(MOST_ROWS_AT_ONCE, Math.floor(gpu.limits.bindingBytes / 4 / NEIGHBORS)),
+    )) {
       const { dispatches, structures, farthest } = await prepareStructures(buffers, tree, points, rows);
       const batch = queue.batch();
       batch.run(dispatches);

@@ -59,7 +59,12 @@ export const ANALYSES: readonly Analysis[] = [
     ...SEARCHING,
     load: async () => (await import('./nearby.js')).coordination,
   },
-  { usage: 'cluster(R[, TEST])', field: NUMBER, ...SEARCHING, load: async () => (await import('./clusters.js')).cluster },
+  {
+    usage: 'cluster(R[, TEST])',
+    field: NUMBER,
+    ...SEARCHING,
+    load: async () => (await import('./clusters.js')).cluster,
+  },
   {
     usage: 'clustersize(R[, TEST])',
     field: QUANTITY,

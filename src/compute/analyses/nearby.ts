@@ -8,7 +8,12 @@ import type { Analyse, Subject } from './analysis.js';
 
 /** The positions of the rows that pass the test, if there is one. */
 function passing({ axes, test, count }: Subject) {
-  return test ? gatherRows(axes, rowsWhere(count, (row) => Boolean(test[row]))) : axes;
+  return test
+    ? gatherRows(
+        axes,
+        rowsWhere(count, (row) => Boolean(test[row])),
+      )
+    : axes;
 }
 
 export const within: Analyse = async (subject) => {

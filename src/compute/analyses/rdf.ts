@@ -30,7 +30,8 @@ export class RadialDistribution {
   /** For each bin: its middle, g, and the mean number of neighbours up to its end. */
   rows(): [r: number, g: number, neighbors: number][] {
     const width = this.reach / RDF_BINS;
-    const ball = (bins: number) => (this.dimensions === 2 ? Math.PI : (4 / 3) * Math.PI) * (bins * width) ** this.dimensions;
+    const ball = (bins: number) =>
+      (this.dimensions === 2 ? Math.PI : (4 / 3) * Math.PI) * (bins * width) ** this.dimensions;
     let total = 0;
     return Array.from(this.pairs, (pairs, bin) => [
       (bin + 0.5) * width,

@@ -69,7 +69,10 @@ async function findHydrogenBonds(residues: readonly Residue[], { cell, signal }:
     if (!hydrogen || place === donor - 1 || acceptors.some((known) => known.place === place)) return;
     const energy =
       COUPLING *
-      (nearness(oxygen, nitrogen) + nearness(carbon, hydrogen) - nearness(oxygen, hydrogen) - nearness(carbon, nitrogen));
+      (nearness(oxygen, nitrogen) +
+        nearness(carbon, hydrogen) -
+        nearness(oxygen, hydrogen) -
+        nearness(carbon, nitrogen));
     if (!(energy < WEAKEST_BOND)) return;
     acceptors.push({ place, energy });
     acceptors.sort((a, b) => a.energy - b.energy).splice(2);

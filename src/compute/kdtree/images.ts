@@ -63,7 +63,8 @@ export function withImages({ axes, fractions }: Wrapped, cell: Cell, reach: numb
   margins.forEach((margin, edge) => {
     if (margin === undefined) return;
     const shares = fractions[edge];
-    for (let point = 0; point < count; point++) if (shares[point] <= margin || shares[point] >= 1 - margin) isNearFace[point] = 1;
+    for (let point = 0; point < count; point++)
+      if (shares[point] <= margin || shares[point] >= 1 - margin) isNearFace[point] = 1;
   });
   let total = 0;
   for (let point = 0; point < count; point++) total += isNearFace[point] ? copiesOf(point) : 1;

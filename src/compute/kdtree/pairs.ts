@@ -20,7 +20,7 @@ export async function eachPairWithin(
   const { images, queries } = withinReach(points, points, cell, within);
   const tree = await treeOfCloud(backend, cloudOfColumns(images.axes));
   try {
-    for (let first = 0, batch = FIRST_BATCH; first < count; ) {
+    for (let first = 0, batch = FIRST_BATCH; first < count;) {
       const some = cloudOfColumns(queries.map((values) => values.subarray(first, first + batch)));
       const { starts, indices, distances } = await tree.searchWithin({ radius: within, queries: some, signal });
       for (let query = 0; query < some.count; query++) {

@@ -35,7 +35,8 @@ function byResidues({ atoms, axes, cell }: Structure): number[] {
     for (let row = first + 1; row < end && end - first <= MOST_RESIDUE_ATOMS; row++) links.push(row - 1, row);
     const isPolymer = kinds[first] === KINDS.protein || kinds[first] === KINDS.nucleic;
     if (!isPolymer || kinds[end] !== kinds[first] || chains[end] !== chains[first]) continue;
-    if (Math.hypot(...nearest(subtract(pointAt(axes, first), pointAt(axes, end)))) <= LONGEST_STEP) links.push(first, end);
+    if (Math.hypot(...nearest(subtract(pointAt(axes, first), pointAt(axes, end)))) <= LONGEST_STEP)
+      links.push(first, end);
   }
   return links;
 }

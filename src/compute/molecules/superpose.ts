@@ -12,7 +12,9 @@ function leadingEigenvector(matrix: Matrix): number[] {
   let power = matrix.map((row, i) => row.map((value, j) => value / size + Number(i === j)));
   for (let turn = 0; turn < SQUARINGS; turn++) {
     const given = power;
-    const square = given.map((row) => given.map((column) => row.reduce((total, value, k) => total + value * column[k], 0)));
+    const square = given.map((row) =>
+      given.map((column) => row.reduce((total, value, k) => total + value * column[k], 0)),
+    );
     const largest = Math.max(...square.map((row, i) => row[i]));
     power = square.map((row) => row.map((value) => value / largest));
   }

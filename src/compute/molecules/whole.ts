@@ -40,7 +40,8 @@ export function makeWhole(axes: Axes, { edges, isPeriodic }: Cell, links: ArrayL
         waiting.push(other);
         for (let edge = 0; edge < 3; edge++) {
           let share = 0;
-          for (let axis = 0; axis < axes.length; axis++) share += rows[edge][axis] * (axes[axis][other] - axes[axis][row]);
+          for (let axis = 0; axis < axes.length; axis++)
+            share += rows[edge][axis] * (axes[axis][other] - axes[axis][row]);
           if (isPeriodic[edge] && Math.abs(share) > 0.5) shiftRow(axes, other, edges[edge], -Math.round(share));
         }
       }
@@ -71,7 +72,8 @@ function wrapMolecules(axes: Axes, { origin, edges, isPeriodic }: Cell, molecule
     if (!isPeriodic[edge]) return;
     const shares = new Float64Array(molecules.length);
     axes.forEach((values, axis) => {
-      for (let row = 0; row < values.length; row++) shares[molecules[row]] += across[axis] * (values[row] - origin[axis]);
+      for (let row = 0; row < values.length; row++)
+        shares[molecules[row]] += across[axis] * (values[row] - origin[axis]);
     });
     for (let row = 0; row < molecules.length; row++) {
       const images = Math.floor(shares[molecules[row]] / sizes[molecules[row]]);
@@ -84,7 +86,9 @@ function wrapMolecules(axes: Axes, { origin, edges, isPeriodic }: Cell, molecule
 function circularMean(shares: Float64Array): number | undefined {
   const sine = shares.reduce((total, share) => total + Math.sin(2 * Math.PI * share), 0);
   const cosine = shares.reduce((total, share) => total + Math.cos(2 * Math.PI * share), 0);
-  return Math.hypot(sine, cosine) < LEAST_GATHERING * shares.length ? undefined : Math.atan2(sine, cosine) / (2 * Math.PI);
+  return Math.hypot(sine, cosine) < LEAST_GATHERING * shares.length
+    ? undefined
+    : Math.atan2(sine, cosine) / (2 * Math.PI);
 }
 
 /** Along an edge that the rows fill, as a membrane's do, nothing is shifted. */
@@ -95,7 +99,13 @@ export function centerInCell(axes: Axes, cell: Cell, molecules: Int32Array, rows
   const rough = across.map((_, edge) =>
     isPeriodic[edge] ? circularMean(Float64Array.from(rows, (row) => shareOf(pointAt(axes, row), edge))) : 0.5,
   );
-  translate(axes, combine(edges, vector((edge) => 0.5 - (rough[edge] ?? 0.5))));
+  translate(
+    axes,
+    combine(
+      edges,
+      vector((edge) => 0.5 - (rough[edge] ?? 0.5)),
+    ),
+  );
   wrapMolecules(axes, cell, molecules);
   // The selection now lies together, so its plain mean is its middle.
   const middle = centroidOf(axes, rows);

@@ -17,28 +17,53 @@ import type { BatchRequest, BatchResult, Transport } from './tally.js';
 /** Their records fit the smallest binding. */
 const MOST_STEPS = 2 ** 21;
 const PHOTONS_AT_ONCE = 2 ** 12;
-const GUESSED_STEPS = 16;
+const GUESSED_STEPS = 8;
 /** An escaped photon's path goes on for this share of the scene's diagonal. */
 const ESCAPE = 0.2;
 
 /** A row for each photon's start and for the end of each of its steps. `flags` are those with which the photon ended. */
-export type PhotonPaths = Record<'photon' | 'step' | 'x' | 'y' | 'z' | 'time' | 'wavelength' | 'weight' | 'flags', number[]>;
+export type PhotonPaths = Record<
+  'photon' | 'step' | 'x' | 'y' | 'z' | 'time' | 'wavelength' | 'weight' | 'flags',
+  number[]
+>;
 
-async function recordSteps(transport: Transport, request: BatchRequest, left: number, signal?: AbortSignal): Promise<BatchResult> {
+async function recordSteps(
+  transport: Transport,
+  request: BatchRequest,
+  left: number,
+  signal?: AbortSignal,
+): Promise<BatchResult> {
   const room = GUESSED_STEPS * request.count;
   const [found] = await transport.run({ ...request, room }, signal);
   const needed = found.words[TALLY.KEPT];
-  if (needed > left) throw inputError(`those photons take over the limit of ${grouped(MOST_STEPS)} steps: ask for fewer paths`);
+  if (needed > left)
+    throw inputError(`those photons take over the limit of ${grouped(MOST_STEPS)} steps: ask for fewer paths`);
   return needed <= room ? found : (await transport.run({ ...request, room: needed }, signal))[0];
 }
 
 /** The same photons as the first `paths` of `simulatePhotons` with this seed, on this renderer. */
 export async function photonPaths(renderer: Backend, scene: OpticalScene, options: PathOptions): Promise<PhotonPaths> {
-  const { paths: wanted = 100, first, seed, weights = false, signal } = withDefaults(PATH_OPTIONS, checkOptions(PATH_OPTIONS, options));
+  const {
+    paths: wanted = 100,
+    first,
+    seed,
+    weights = false,
+    signal,
+  } = withDefaults(PATH_OPTIONS, checkOptions(PATH_OPTIONS, options));
   const { world } = scene;
   const { offsets, words: width } = Photon;
   const escape = ESCAPE * Math.hypot(...subtract(world.max, world.min));
-  const paths: PhotonPaths = { photon: [], step: [], x: [], y: [], z: [], time: [], wavelength: [], weight: [], flags: [] };
+  const paths: PhotonPaths = {
+    photon: [],
+    step: [],
+    x: [],
+    y: [],
+    z: [],
+    time: [],
+    wavelength: [],
+    weight: [],
+    flags: [],
+  };
   const sequence = await sequenceOf(scene, { seed, signal });
   const transport = await transportOn(renderer, scene);
   try {

@@ -42,7 +42,15 @@ export function followPhotons(
       if (words[TALLY.KEPT]++ < room) kept.set(Photon.pack(values), Photon.words * (words[TALLY.KEPT] - 1));
     };
     const emitted = (chance: Chance) => emit(world, chance, spawns, skipped + number);
-    const photon = new ReferencePhoton(world, grid, isWeighted, seed, first + number, emitted, keep === 'steps' ? record : undefined);
+    const photon = new ReferencePhoton(
+      world,
+      grid,
+      isWeighted,
+      seed,
+      first + number,
+      emitted,
+      keep === 'steps' ? record : undefined,
+    );
     const { wavelength, weight, flags, source } = photon;
     const lead = (world.epochs?.[source] ?? (world.epochs && spawns?.times[source - MAX_KINDS]) ?? 0) - start;
     const has = (bit: number) => (flags & (1 << bit)) !== 0;
@@ -78,5 +86,10 @@ export function followPhotons(
     }[keep];
     if (isKept) record(photon, { time, channel, charge, lead });
   }
-  return { first, count, words, kept: new Float32Array(kept.buffer, 0, Photon.words * Math.min(room, words[TALLY.KEPT])) };
+  return {
+    first,
+    count,
+    words,
+    kept: new Float32Array(kept.buffer, 0, Photon.words * Math.min(room, words[TALLY.KEPT])),
+  };
 }

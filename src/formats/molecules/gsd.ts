@@ -77,7 +77,11 @@ const parseShape = (json: string) => (JSON.parse(json || '{}') ?? {}) as Shape;
 /** Along one of its own axes. Undefined for a shape that is neither a sphere nor an ellipsoid. */
 function diameterOf({ type, diameter, a, b, c }: Shape, axis?: number): number | undefined {
   const radius = type === 'Ellipsoid' && axis !== undefined ? [a, b, c][axis] : undefined;
-  return type === 'Sphere' && typeof diameter === 'number' ? diameter : typeof radius === 'number' ? 2 * radius : undefined;
+  return type === 'Sphere' && typeof diameter === 'number'
+    ? diameter
+    : typeof radius === 'number'
+      ? 2 * radius
+      : undefined;
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {

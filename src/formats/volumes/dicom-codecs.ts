@@ -4,7 +4,12 @@ import { inputError } from '../../core/errors.js';
 import { task } from '../../core/parallel.js';
 
 /** The transfer syntaxes of each codec, after 1.2.840.10008.1.2. */
-const CODECS = { RLE: /^\.5$/, 'lossless JPEG': /^\.4\.(57|70)$/, 'JPEG-LS': /^\.4\.8[01]$/, 'JPEG 2000': /^\.4\.(9[01]|20[123])$/ };
+const CODECS = {
+  RLE: /^\.5$/,
+  'lossless JPEG': /^\.4\.(57|70)$/,
+  'JPEG-LS': /^\.4\.8[01]$/,
+  'JPEG 2000': /^\.4\.(9[01]|20[123])$/,
+};
 
 export type Codec = keyof typeof CODECS;
 
@@ -26,7 +31,8 @@ const started = new Map<string, Promise<Decoders>>();
 
 async function decodeWith(name: string, kind: string, bytes: Uint8Array): Promise<Uint8Array> {
   const silent = { print: () => undefined, printErr: () => undefined };
-  const start = () => (require(`@cornerstonejs/${name}/decodewasmjs`) as (options: object) => Promise<Decoders>)(silent);
+  const start = () =>
+    (require(`@cornerstonejs/${name}/decodewasmjs`) as (options: object) => Promise<Decoders>)(silent);
   const starting = started.get(name) ?? start();
   started.set(name, starting);
   const decoder = new (await starting)[kind]();
@@ -54,7 +60,7 @@ function decodeRuns(bytes: Uint8Array, count: number): Uint8Array {
   for (let segment = 0; segment < width; segment++) {
     let at = header.getUint32(4 + 4 * segment, true);
     const end = segment + 1 < width ? header.getUint32(8 + 4 * segment, true) : bytes.length;
-    for (let sample = 0; sample < count; ) {
+    for (let sample = 0; sample < count;) {
       if (at >= Math.min(end, bytes.length)) throw new Error('a segment is cut short');
       const code = bytes[at++];
       const length = code < 128 ? code + 1 : code > 128 ? 257 - code : 0;
@@ -67,17 +73,21 @@ function decodeRuns(bytes: Uint8Array, count: number): Uint8Array {
 }
 
 /** Gives `count` samples with their lowest bytes first. They may have fewer bytes than the file allots them. */
-export const decodeFrame = task(import.meta.url, 'decodeFrame', async (codec: Codec, bytes: Uint8Array, count: number) => {
-  const decoders = {
-    RLE: () => decodeRuns(bytes, count),
-    'lossless JPEG': () => decodeLossless(bytes),
-    'JPEG-LS': () => decodeWith('codec-charls', 'JpegLSDecoder', bytes),
-    'JPEG 2000': () => decodeWith('codec-openjpeg', 'J2KDecoder', bytes),
-  };
-  const damaged = (cause?: unknown) => inputError(`its pixels, which are packed as ${codec}, are damaged`, cause);
-  const samples = await Promise.resolve()
-    .then(decoders[codec])
-    .catch((error: unknown) => Promise.reject(damaged(error)));
-  if (![1, 2, 4].includes(samples.length / count)) throw damaged();
-  return samples;
-});
+export const decodeFrame = task(
+  import.meta.url,
+  'decodeFrame',
+  async (codec: Codec, bytes: Uint8Array, count: number) => {
+    const decoders = {
+      RLE: () => decodeRuns(bytes, count),
+      'lossless JPEG': () => decodeLossless(bytes),
+      'JPEG-LS': () => decodeWith('codec-charls', 'JpegLSDecoder', bytes),
+      'JPEG 2000': () => decodeWith('codec-openjpeg', 'J2KDecoder', bytes),
+    };
+    const damaged = (cause?: unknown) => inputError(`its pixels, which are packed as ${codec}, are damaged`, cause);
+    const samples = await Promise.resolve()
+      .then(decoders[codec])
+      .catch((error: unknown) => Promise.reject(damaged(error)));
+    if (![1, 2, 4].includes(samples.length / count)) throw damaged();
+    return samples;
+  },
+);

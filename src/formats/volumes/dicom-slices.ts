@@ -112,7 +112,8 @@ function packedFrame(set: DataSet, frame: number, frames: number): Uint8Array {
   try {
     if (frames === 1) return dicomParser.readEncapsulatedPixelDataFromFragments(set, element, 0, fragments.length);
     if (fragments.length === frames) return dicomParser.readEncapsulatedPixelDataFromFragments(set, element, frame);
-    const offsets = basicOffsetTable.length > 0 ? basicOffsetTable : dicomParser.createJPEGBasicOffsetTable(set, element);
+    const offsets =
+      basicOffsetTable.length > 0 ? basicOffsetTable : dicomParser.createJPEGBasicOffsetTable(set, element);
     return dicomParser.readEncapsulatedImageFrame(set, element, frame, offsets);
   } catch (error) {
     throw inputError('its pixels are cut short', error);
@@ -164,7 +165,8 @@ function pixelsOf(set: DataSet, tag: string): Pixels {
     // Single bits run on from frame to frame, from the low end of each byte.
     if (allocated === 1 && !codec)
       return (place) => (byteArray[dataOffset + Math.floor((first + place) / 8)] >> ((first + place) % 8)) & 1;
-    const unpacked = codec && (await onWorker(decodeFrame, [codec, Uint8Array.from(packedFrame(set, frame, frames)), area]));
+    const unpacked =
+      codec && (await onWorker(decodeFrame, [codec, Uint8Array.from(packedFrame(set, frame, frames)), area]));
     const bytes = unpacked ? unpacked.length / area : type.bytes;
     const read = scalarReader({ ...type, bytes });
     if (!read) throw inputError('its pixels are not one real number each');

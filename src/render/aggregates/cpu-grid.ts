@@ -5,7 +5,7 @@ import { ceilDiv, spans, type Span } from '../../core/math.js';
 import { allocate, inOrder, onWorker, POOL, shared, task } from '../../core/parallel.js';
 import type { Numbers } from '../../data/column.js';
 import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
-import { crossingsAt, MISSES, type Crossings } from '../../scene/aggregates/crossings.js';
+import { crossingsAt, goesBack, MISSES, type Crossings } from '../../scene/aggregates/crossings.js';
 import { aggregateColumns, hasExactSums, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
 import { chooseRows } from '../../scene/aggregates/periodic.js';
 import type { Aggregation } from '../../scene/aggregates/request.js';
@@ -87,7 +87,13 @@ function spreadOverBand({ first, end }: Span, { width, height }: Size, splats: F
 }
 
 /** Walks Bresenham's lines. Each pixel remembers the last line that it counted. */
-function crossBand({ first, end }: Span, width: number, { ends, starts }: Lines, values: Numbers | undefined, add: Adder): void {
+function crossBand(
+  { first, end }: Span,
+  width: number,
+  { ends, starts }: Lines,
+  values: Numbers | undefined,
+  add: Adder,
+): void {
   const lastLines = new Int32Array((end - first) * width).fill(-1);
   for (let line = 0; line < starts.length - 1; line++) {
     if (values && !Number.isFinite(values[line])) continue;
@@ -98,7 +104,7 @@ function crossBand({ first, end }: Span, width: number, { ends, starts }: Lines,
       const down = (ends[at + 1] >>> 16) - y;
       if (ends[at] === MISSES || Math.max(y, y + down) < first || Math.min(y, y + down) >= end) continue;
       const steps = Math.max(Math.abs(across), Math.abs(down));
-      for (let step = 0, lagX = steps, lagY = steps; step <= steps; step++) {
+      for (let step = 0, lagX = steps - Number(goesBack(across, down)), lagY = lagX; step <= steps; step++) {
         if (y >= first && y < end && lastLines[(y - first) * width + x] !== line) {
           lastLines[(y - first) * width + x] = line;
           add(line, y * width + x, 1);
@@ -201,11 +207,13 @@ export async function gridOnCpu(
   const binning = binningOf(layer, view, frame);
   const totals = emptyTotals(layer, binning);
   const addAll = async (columns: CircleColumns, places: Places, work: number) => {
-    if (POOL.size < 2 || work < LEAST_PARALLEL_WORK) addToBand.run({ first: 0, end: binning.height }, totals, columns, places);
+    if (POOL.size < 2 || work < LEAST_PARALLEL_WORK)
+      addToBand.run({ first: 0, end: binning.height }, totals, columns, places);
     else await addOnThreads(layer, totals, columns, places, signal);
   };
   const crossings = await crossingsAt(layer, frame, view);
-  if (crossings) await addAll(crossings.columns, { ends: crossings.ends, starts: crossings.starts }, 4 * crossings.ends.length);
+  if (crossings)
+    await addAll(crossings.columns, { ends: crossings.ends, starts: crossings.starts }, 4 * crossings.ends.length);
   for await (const part of crossings ? [] : partsAt(layer, frame, signal)) {
     const columns = await aggregateColumns(layer, part, chooseRows(layer, view, frame));
     await addAll(columns, await locateRows(layer, columns, binning), part.count * (layer.smoothing ? 64 : 1));

@@ -106,8 +106,17 @@ export class GpuGrid {
     try {
       const crossings = (await crossingsAt(layer, frame, view)) as Crossings;
       const binning = binningOf(layer, view, frame);
-      const dispatches = await prepareLines({ queue, scratch, owners }, this.accumulator, crossings, binning, this.bands);
-      if (use) return void (await use(dispatches));
+      const dispatches = await prepareLines(
+        { queue, scratch, owners },
+        this.accumulator,
+        crossings,
+        binning,
+        this.bands,
+      );
+      if (use) {
+        await use(dispatches);
+        return;
+      }
       const batch = queue.batch({ timed: true });
       batch.run(dispatches);
       this.note(await batch.submit());

@@ -20,15 +20,19 @@ const LINES_AT_ONCE = 2 ** 20;
 const ROOM = 1.25;
 
 /** The most blocks that each segment enters, besides the one that the segment before it ended in. */
-export const countBlocks = task(import.meta.url, 'countBlocks', ({ first, end }: Span, ends: Uint32Array, blocks: Uint16Array) => {
-  for (let segment = first; segment < end; segment++) {
-    const from = ends[2 * segment];
-    const to = ends[2 * segment + 1];
-    const crossed = Math.abs(((to & 0xffff) >> 3) - ((from & 0xffff) >> 3)) + Math.abs((to >>> 18) - (from >>> 18));
-    const isContinued = segment > 0 && ends[2 * segment - 1] === from && ends[2 * segment - 2] !== MISSES;
-    blocks[segment] = from === MISSES ? 0 : crossed + Number(!isContinued);
-  }
-});
+export const countBlocks = task(
+  import.meta.url,
+  'countBlocks',
+  ({ first, end }: Span, ends: Uint32Array, blocks: Uint16Array) => {
+    for (let segment = first; segment < end; segment++) {
+      const from = ends[2 * segment];
+      const to = ends[2 * segment + 1];
+      const crossed = Math.abs(((to & 0xffff) >> 3) - ((from & 0xffff) >> 3)) + Math.abs((to >>> 18) - (from >>> 18));
+      const isContinued = segment > 0 && ends[2 * segment - 1] === from && ends[2 * segment - 2] !== MISSES;
+      blocks[segment] = from === MISSES ? 0 : crossed + Number(!isContinued);
+    }
+  },
+);
 
 /** The slots that each line needs. One that misses the picture needs none. */
 async function tableSizes({ ends, starts }: Crossings, { width, height }: Size): Promise<Uint32Array> {
@@ -46,7 +50,8 @@ function groupsOf(sizes: Uint32Array): (Span & { slots: number })[] {
   const groups: (Span & { slots: number })[] = [];
   for (let first = 0, end = 0; first < sizes.length; first = end) {
     let slots = sizes[end++];
-    while (end < Math.min(sizes.length, first + LINES_AT_ONCE) && slots + sizes[end] <= SLOTS_AT_ONCE) slots += sizes[end++];
+    while (end < Math.min(sizes.length, first + LINES_AT_ONCE) && slots + sizes[end] <= SLOTS_AT_ONCE)
+      slots += sizes[end++];
     if (slots > 0) groups.push({ first, end, slots });
   }
   return groups;
@@ -74,14 +79,24 @@ export async function prepareLines(
     const columns = await GpuColumns.upload(queue, await selectColumns(crossings.columns, lines), LINES_AT_ONCE);
     owners.push(columns);
     const places = new Uint32Array(2 * (lines.length + 1));
-    for (let i = 0; i <= lines.length; i++) places.set([starts[first + i], i > 0 ? places[2 * i - 1] + sizes[first + i - 1] : 0], 2 * i);
+    for (let i = 0; i <= lines.length; i++)
+      places.set([starts[first + i], i > 0 ? places[2 * i - 1] + sizes[first + i - 1] : 0], 2 * i);
     const { job, bindings } = accumulator.describe(scratch, columns, binning);
-    const group = { ...bindings, slots, columns: columns.chunks[0].columns, lines: await scratch.load('lines', places) };
+    const group = {
+      ...bindings,
+      slots,
+      columns: columns.chunks[0].columns,
+      lines: await scratch.load('lines', places),
+    };
     const parts = [];
     for (const part of spans(starts[end] - starts[first], SEGMENTS_AT_ONCE)) {
       const from = starts[first] + part.first;
       const own = scratch.uniform('part', SegmentJob.pack({ first_segment: from, segments: part.count }));
-      parts.push({ count: part.count, part: own, ends: await scratch.load('ends', ends.subarray(2 * from, 2 * (from + part.count))) });
+      parts.push({
+        count: part.count,
+        part: own,
+        ends: await scratch.load('ends', ends.subarray(2 * from, 2 * (from + part.count))),
+      });
     }
     const words = { buffer: slots, size: roundUp(8 * used, 16) };
     for (const pass of accumulator.passes) {
@@ -90,7 +105,9 @@ export async function prepareLines(
         const common = { ...group, cells, job: scratch.uniform('job', RowJob.pack(own)) };
         dispatches[pass].push(
           clearing.dispatch('aggregate', ceilDiv(words.size / 16, THREADS), { words }),
-          ...parts.map(({ count, ...part }) => walking.dispatch('aggregate', ceilDiv(count, THREADS), { ...common, ...part })),
+          ...parts.map(({ count, ...part }) =>
+            walking.dispatch('aggregate', ceilDiv(count, THREADS), { ...common, ...part }),
+          ),
         );
       }
     }

@@ -51,7 +51,13 @@ export async function forEachShare(
   layer: AggregateLayer,
   { frame, view, signal }: { frame: number; view: View; signal?: AbortSignal },
   pixels: readonly number[],
-  visit: (pixel: number, columns: CircleColumns, row: number, share: number, place: Pick<Share, 'index' | 'part'>) => void,
+  visit: (
+    pixel: number,
+    columns: CircleColumns,
+    row: number,
+    share: number,
+    place: Pick<Share, 'index' | 'part'>,
+  ) => void,
 ): Promise<void> {
   const binning = binningOf(layer, view, frame);
   const { width, height } = binning;

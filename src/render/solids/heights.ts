@@ -26,13 +26,20 @@ export async function heightsOf(trace: Trace, gpu: Gpu | undefined, frame: numbe
     const { circles, shapes } = await placeSolids(await trace.open(backendOn(gpu), () => undefined)(frame, view));
     return imageOf(circles, shapes, {});
   });
-  const rays = raysOf({ ...trace, sampling: ONE_RAY }, view, frame, { background: WHITE_BACKGROUND, isStacked: true }, image.spheres);
+  const rays = raysOf(
+    { ...trace, sampling: ONE_RAY },
+    view,
+    frame,
+    { background: WHITE_BACKGROUND, isStacked: true },
+    image.spheres,
+  );
   return lastHeights(trace, key + JSON.stringify([rays, view.size]), async () => {
     const { width, height } = view.size;
     const heights = new Float32Array(width * height);
     const strips = spans(height, ROWS_PER_TASK).values();
     const traceIn = async (area: number) => {
-      for (const rows of strips) heights.set(await onWorker(heightRows, [image, rays, sampleTable(ONE_RAY), rows, area]), width * rows.first);
+      for (const rows of strips)
+        heights.set(await onWorker(heightRows, [image, rays, sampleTable(ONE_RAY), rows, area]), width * rows.first);
     };
     await inOrder(Array.from({ length: Math.min(2 * usableCores(), MOST_AREAS) }, (_, area) => traceIn(area)));
     const offset = dot(rays.toward, subtract(trace.space.origin, centreAt(view, frame)));

@@ -38,7 +38,11 @@ export function eachRowOf(
   const stepX = strokes[at + STEP];
   const stepY = strokes[at + STEP + 1];
   const endRow = Math.min(grid.endRow, Math.floor((y + Math.max(stepY, 0) + reach - 0.5) / side) + 1);
-  for (let row = Math.max(grid.firstRow, Math.floor((y + Math.min(stepY, 0) - reach + 0.5) / side)); row < endRow; row++) {
+  for (
+    let row = Math.max(grid.firstRow, Math.floor((y + Math.min(stepY, 0) - reach + 0.5) / side));
+    row < endRow;
+    row++
+  ) {
     const isLevel = Math.abs(stepY) < SLACK;
     const from = isLevel ? 0 : stepX * Math.min(Math.max((side * row + 0.5 - reach - y) / stepY, 0), 1);
     const to = isLevel ? stepX : stepX * Math.min(Math.max((side * (row + 1) - 0.5 + reach - y) / stepY, 0), 1);

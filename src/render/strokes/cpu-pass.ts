@@ -59,8 +59,10 @@ export const strokeRows = task(
 export async function drawStrokes(strokes: Float32Array, image: Canvas, { background, isStacked, signal }: CpuContext) {
   const { width, height, pixels } = image;
   const rest = [width, premultiplied(background), isStacked] as const;
-  if (strokes.length < Stroke.words * LEAST_FOR_THREADS)
-    return pixels.set(strokeRows.run({ first: 0, end: height }, strokes, ...rest));
+  if (strokes.length < Stroke.words * LEAST_FOR_THREADS) {
+    pixels.set(strokeRows.run({ first: 0, end: height }, strokes, ...rest));
+    return;
+  }
   const seen = shared(strokes);
   await inOrder(
     spans(height, ceilDiv(height, 2 * POOL.size)).map(async ({ first, count }) =>

@@ -24,7 +24,8 @@ function slicesOf(strokes: Float32Array): Span[] {
   let entries = 0;
   for (let first = end - 1, at = Stroke.words * first; first >= 0; first--, at -= Stroke.words) {
     const wide = 2 + (2 * strokes[at + reach]) / TILE;
-    if (strokes[at + reach] > 0) entries += wide * (wide + (Math.abs(strokes[at + step]) + Math.abs(strokes[at + step + 1])) / TILE) / 2;
+    if (strokes[at + reach] > 0)
+      entries += (wide * (wide + (Math.abs(strokes[at + step]) + Math.abs(strokes[at + step + 1])) / TILE)) / 2;
     if (first > 0 && entries > 0 && end - first < MOST_IN_SLICE.strokes && entries < MOST_IN_SLICE.entries) continue;
     if (entries > 0) slices.push({ first, end });
     end = first;
@@ -45,7 +46,8 @@ export const listByTile = task(import.meta.url, 'listByTile', (strokes: Float32A
   const entries = allocate(Uint32Array, starts[starts.length - 1]);
   for (let at = 0; at < strokes.length; at += Stroke.words)
     eachRowOf(strokes, at, grid, (row, first, end) => {
-      for (let column = first; column < end; column++) entries[--starts[row * grid.columns + column]] = at / Stroke.words;
+      for (let column = first; column < end; column++)
+        entries[--starts[row * grid.columns + column]] = at / Stroke.words;
     });
   return { starts, entries };
 });
@@ -78,7 +80,11 @@ export function openOnGpu(source: StrokeSource, { queue, target, background }: G
         entries: await scratch.load('entries', lists.entries),
       };
       const batch = queue.batch({ timed: true });
-      batch.run(bands.map(({ rows, bindings }) => shade.dispatch('shade', ceilDiv(width, TILE) * ceilDiv(rows, TILE), { ...bindings, ...slice })));
+      batch.run(
+        bands.map(({ rows, bindings }) =>
+          shade.dispatch('shade', ceilDiv(width, TILE) * ceilDiv(rows, TILE), { ...bindings, ...slice }),
+        ),
+      );
       return await batch.submit();
     } finally {
       scratch.dispose();
@@ -93,10 +99,14 @@ export function openOnGpu(source: StrokeSource, { queue, target, background }: G
         if (place >= slices.length) return undefined;
         const own = strokes.subarray(Stroke.words * slices[place].first, Stroke.words * slices[place].end);
         const isShared = strokes.buffer instanceof SharedArrayBuffer && slices.length > 1;
-        return { own, lists: isShared ? await onWorker(listByTile, [own, { width, height }], signal) : listByTile.run(own, target) };
+        return {
+          own,
+          lists: isShared ? await onWorker(listByTile, [own, { width, height }], signal) : listByTile.run(own, target),
+        };
       };
       const times = {};
-      for await (const { own, lists } of readAhead(listed, () => POOL.size)) addTimes(times, await shadeSlice(own, lists));
+      for await (const { own, lists } of readAhead(listed, () => POOL.size))
+        addTimes(times, await shadeSlice(own, lists));
       const [, finish] = await kernels;
       for (const { rows, bindings } of bands) {
         batch.run([finish.dispatch('shade', ceilDiv(width * rows, THREADS), bindings)]);
@@ -104,6 +114,9 @@ export function openOnGpu(source: StrokeSource, { queue, target, background }: G
       }
       return times;
     },
-    dispose: () => Promise.resolve(owned.dispose()),
+    dispose() {
+      owned.dispose();
+      return Promise.resolve();
+    },
   };
 }

@@ -38,7 +38,8 @@ export function openReference(source: StrokeSource, context: ReferenceContext): 
         chosen.forEach((pixel, place) => {
           const light = [0, 0, 0, 0];
           for (const { weight, color } of linesAt(strokes, pixel % image.width, Math.floor(pixel / image.width))) {
-            for (let channel = 0; channel < 3; channel++) light[channel] += (weight * ((color >> (8 * channel)) & 255)) / 255;
+            for (let channel = 0; channel < 3; channel++)
+              light[channel] += (weight * ((color >> (8 * channel)) & 255)) / 255;
             light[3] += weight;
           }
           putOnGround(pixels, place, light, 0, premultiplied(context.background));
@@ -46,13 +47,19 @@ export function openReference(source: StrokeSource, context: ReferenceContext): 
         return pixels;
       };
       const reference = { stage: 'lines', tests: { empty: tests, covered: tests }, draw };
-      return [...(await source.checkColumns(frame)), await overruleByPlainPixels(image, frame, context.checked, reference)];
+      return [
+        ...(await source.checkColumns(frame)),
+        await overruleByPlainPixels(image, frame, context.checked, reference),
+      ];
     },
   };
 }
 
 export async function pick(source: StrokeSource, { frame, view, pixel }: PixelRequest): Promise<Shares> {
   const lines = linesAt(await source.strokesAt(frame, view), ...pixel);
-  const shares = lines.map(async ({ weight, row }) => ({ weight, ...((await source.rowOf?.(frame, row)) ?? { index: row }) }));
+  const shares = lines.map(async ({ weight, row }) => ({
+    weight,
+    ...((await source.rowOf?.(frame, row)) ?? { index: row }),
+  }));
   return { shares: await Promise.all(shares) };
 }

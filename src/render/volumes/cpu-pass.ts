@@ -79,7 +79,8 @@ export const marchRows = task(import.meta.url, 'marchRows', ({ first, end }: Spa
       }
       const level = sampler.level();
       if (mode !== 'lit') greatest = Math.max(greatest, level);
-      else if (level >= 0 && table.colors[sampler.entryOf(level) + 3] > 0) addShaded(marching, sampler, sampler.entryOf(level), light);
+      else if (level >= 0 && table.colors[sampler.entryOf(level) + 3] > 0)
+        addShaded(marching, sampler, sampler.entryOf(level), light);
     }
     const entry = sampler.entryOf(greatest);
     for (let channel = 0; channel < 4 && greatest >= 0; channel++)
@@ -89,14 +90,21 @@ export const marchRows = task(import.meta.url, 'marchRows', ({ first, end }: Spa
   return pixels;
 });
 
-export async function drawVolume(marching: Marching, { width, height, pixels }: Canvas, signal?: AbortSignal): Promise<void> {
+export async function drawVolume(
+  marching: Marching,
+  { width, height, pixels }: Canvas,
+  signal?: AbortSignal,
+): Promise<void> {
   const [firstSample, lastSample] = marching.rays.samples;
   const isQuick = width * height * (1 + lastSample - firstSample) <= QUICK_SAMPLES;
   await inOrder(
     spans(height, isQuick ? height : ROWS_PER_TASK).map(async ({ first, count }) => {
       const rows = { first, end: first + count };
       const own = { ...marching, limits: marching.limits?.slice(width * first, width * rows.end) };
-      pixels.set(isQuick ? marchRows.run(rows, own) : await onWorker(marchRows, [rows, own], signal), 4 * width * first);
+      pixels.set(
+        isQuick ? marchRows.run(rows, own) : await onWorker(marchRows, [rows, own], signal),
+        4 * width * first,
+      );
     }),
   );
 }

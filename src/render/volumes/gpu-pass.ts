@@ -28,14 +28,19 @@ export class GpuLevels {
     const [width, height, depth] = levels.size;
     const room = Math.floor(Math.min(gpu.limits.bindingBytes, 2 ** 31) / (2 * width * height));
     const planes = room >= depth ? depth : room - APRON.before - APRON.after;
-    if (planes < 1) throw systemError(`this adapter's buffers are too small for planes of ${width}×${height}: use --renderer cpu`);
+    if (planes < 1)
+      throw systemError(`this adapter's buffers are too small for planes of ${width}×${height}: use --renderer cpu`);
     const buffers = new Buffers(gpu, 'volume');
     try {
       const parts = [];
       for (const { first, count } of spans(depth, planes)) {
         const from = Math.max(0, first - APRON.before);
         const held = levels.levels.subarray(width * height * from, width * height * (first + count + APRON.after));
-        parts.push({ part: [first, first + count] as const, first_plane: from, levels: await buffers.load('levels', held) });
+        parts.push({
+          part: [first, first + count] as const,
+          first_plane: from,
+          levels: await buffers.load('levels', held),
+        });
       }
       return new GpuLevels(buffers, levels, await buffers.load('bricks', levels.bricks), parts);
     } catch (error) {
@@ -103,7 +108,8 @@ export function openOnGpu(source: VolumeSource, context: GpuContext): GpuPass {
     },
     dispose() {
       if (uploaded) gpu.resident.keep(source, uploaded);
-      return Promise.resolve(scratch.dispose());
+      scratch.dispose();
+      return Promise.resolve();
     },
   };
 }

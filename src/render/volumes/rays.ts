@@ -13,7 +13,10 @@ import { premultiplied } from '../ground.js';
 import { KEY } from '../lighting.js';
 import type { VolumeJob } from './layout.js';
 
-export type Rays = Omit<StructValue<typeof VolumeJob.fields>, 'first_row' | 'rows' | 'band_top' | 'part' | 'first_plane' | 'sweep' | 'is_last'>;
+export type Rays = Omit<
+  StructValue<typeof VolumeJob.fields>,
+  'first_row' | 'rows' | 'band_top' | 'part' | 'first_plane' | 'sweep' | 'is_last'
+>;
 
 /** All that a picture of a volume depends on, as plain data. */
 export interface Marching extends Omit<VolumeFrame, 'step'> {
@@ -34,16 +37,32 @@ function visibleLevels({ colors, low, factor }: Table): [number, number] {
   const last = entries.lastIndexOf(true);
   const levelAt = (entry: number) => Math.min(Math.max(low + entry / factor, 0), TOP_LEVEL);
   if (first < 0) return [TOP_LEVEL + 1, 0];
-  return [first === 0 ? 0 : Math.floor(levelAt(first - 0.01)), last === TABLE_SIZE - 1 ? TOP_LEVEL : Math.ceil(levelAt(last + 1.01))];
+  return [
+    first === 0 ? 0 : Math.floor(levelAt(first - 0.01)),
+    last === TABLE_SIZE - 1 ? TOP_LEVEL : Math.ceil(levelAt(last + 1.01)),
+  ];
 }
 
 /** The numbers of the first and the last sample that any ray can have. */
-function sampleRange({ levels: { size, axes, origin }, step, mode }: VolumeFrame, view: View, frame: number): [number, number] {
+function sampleRange(
+  { levels: { size, axes, origin }, step, mode }: VolumeFrame,
+  view: View,
+  frame: number,
+): [number, number] {
   if (mode === 'plane') return [0, 0];
   const { toward } = axesAt(view, frame);
   const middle = dot(toward, centreAt(view, frame));
   const heights = Array.from({ length: 8 }, (_, corner) =>
-    dot(toward, add(origin, combine(axes, vector((axis) => ((corner >> axis) & 1) * size[axis] - 0.5)))),
+    dot(
+      toward,
+      add(
+        origin,
+        combine(
+          axes,
+          vector((axis) => ((corner >> axis) & 1) * size[axis] - 0.5),
+        ),
+      ),
+    ),
   );
   const { low = -Infinity, high = Infinity } = slabOf(view, frame) ?? {};
   const nearest = Math.min(Math.max(...heights), high, middle + 0.999 * eyeDistance(view));

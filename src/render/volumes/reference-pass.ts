@@ -44,7 +44,15 @@ function samplesAt({ levels, rays, table: { colors }, mode, limits }: Marching, 
     const point = vector((axis) => sampler.spot[axis] / 256);
     if (mode === 'lit') {
       const weight = through * colors[entry + 3];
-      shown.push({ point, weight, color: shaded(color, vector((axis) => sampler.slope(axis)), rays) });
+      shown.push({
+        point,
+        weight,
+        color: shaded(
+          color,
+          vector((axis) => sampler.slope(axis)),
+          rays,
+        ),
+      });
       through -= weight;
     } else {
       greatest = level;
@@ -71,7 +79,13 @@ export function openReference(source: VolumeSource, context: ReferenceContext): 
         return pixels;
       };
       const tests = SAMPLE_COST * Math.max(8, samples[1] - samples[0]);
-      return [await overruleByPlainPixels(image, frame, context.checked, { stage: 'volume', tests: { empty: tests, covered: tests }, draw })];
+      return [
+        await overruleByPlainPixels(image, frame, context.checked, {
+          stage: 'volume',
+          tests: { empty: tests, covered: tests },
+          draw,
+        }),
+      ];
     },
   };
 }

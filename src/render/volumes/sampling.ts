@@ -54,7 +54,8 @@ export class Sampler {
     const { areLabels, hasGaps } = this.volume;
     const { spot } = this;
     if (!areLabels && !hasGaps) return this.mixed(spot[0], spot[1], spot[2]);
-    const nearest = this.levels[((spot[2] + 128) >> 8) * this.area + ((spot[1] + 128) >> 8) * this.width + ((spot[0] + 128) >> 8)];
+    const nearest =
+      this.levels[((spot[2] + 128) >> 8) * this.area + ((spot[1] + 128) >> 8) * this.width + ((spot[0] + 128) >> 8)];
     return areLabels ? nearest : nearest === 0 ? -1 : this.mixed(spot[0], spot[1], spot[2]);
   }
 

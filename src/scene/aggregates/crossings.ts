@@ -15,6 +15,9 @@ import { aggregateColumns, type AggregateLayer } from './layer.js';
 /** In place of a segment's first end, where it misses the picture. */
 export const MISSES = 0xffffffff;
 
+/** A segment that runs leftwards or downwards settles a tie the other way, so it has the same pixels from either end. */
+export const goesBack = (across: number, down: number) => (Math.abs(across) >= Math.abs(down) ? across < 0 : down > 0);
+
 export interface Crossings {
   /** For each segment, its two ends as x + 2¹⁶·y. */
   readonly ends: Uint32Array;
@@ -28,12 +31,19 @@ export interface Crossings {
 export const snapSegments = task(
   import.meta.url,
   'snapSegments',
-  ({ first, end }: Span, { axes, from, to }: Pick<Paths, 'axes' | 'from' | 'to'>, projection: Projection, size: Size, snapped: Uint32Array) => {
+  (
+    { first, end }: Span,
+    { axes, from, to }: Pick<Paths, 'axes' | 'from' | 'to'>,
+    projection: Projection,
+    size: Size,
+    snapped: Uint32Array,
+  ) => {
     const { width, height } = size;
     const ends = new Float64Array(4);
     // As for points, a pixel has its left and its bottom edge, and the picture has all four.
     const pixelAt = (at: number) =>
-      Math.max(0, Math.min(Math.floor(ends[at]), width - 1)) | (Math.min(Math.max(Math.ceil(ends[at + 1]) - 1, 0), height - 1) << 16);
+      Math.max(0, Math.min(Math.floor(ends[at]), width - 1)) |
+      (Math.min(Math.max(Math.ceil(ends[at + 1]) - 1, 0), height - 1) << 16);
     for (let segment = first; segment < end; segment++) {
       projectRow(projection, axes, from[segment], ends, 0);
       projectRow(projection, axes, to[segment], ends, 2);
@@ -52,10 +62,14 @@ async function linesOf(layer: AggregateLayer, paths: Paths): Promise<Omit<Crossi
   const values = all.picks ?? all.parts[4];
   const starts: number[] = [];
   for (let segment = 0; segment < from.length; segment++) {
-    const isSame = lines[segment] === lines[segment - 1] && (!values || values[from[segment]] === values[from[segment - 1]]);
+    const isSame =
+      lines[segment] === lines[segment - 1] && (!values || values[from[segment]] === values[from[segment - 1]]);
     if (!isSame) starts.push(segment);
   }
-  const columns = await selectColumns(all, Uint32Array.from(starts, (segment) => from[segment]));
+  const columns = await selectColumns(
+    all,
+    Uint32Array.from(starts, (segment) => from[segment]),
+  );
   starts.push(from.length);
   return { starts: Uint32Array.from(starts), columns, paths };
 }
@@ -67,7 +81,14 @@ export async function crossingsAt(layer: AggregateLayer, frame: number, view: Vi
   const { axes, from, to } = paths;
   const ends = allocate(Uint32Array, 2 * from.length);
   const { width, height } = view.area;
-  const snapping = overRows(snapSegments, from.length, { axes, from, to }, projectionOf(view, frame, view.area), { width, height }, ends);
+  const snapping = overRows(
+    snapSegments,
+    from.length,
+    { axes, from, to },
+    projectionOf(view, frame, view.area),
+    { width, height },
+    ends,
+  );
   const lines = knownLines.get(paths) ?? linesOf(layer, paths);
   knownLines.set(paths, lines);
   await snapping;
@@ -82,7 +103,9 @@ export function pixelsOfLine({ ends, starts }: Crossings, line: number, width: n
     const [x, y] = [ends[2 * segment] & 0xffff, ends[2 * segment] >>> 16];
     const [across, down] = [(ends[2 * segment + 1] & 0xffff) - x, (ends[2 * segment + 1] >>> 16) - y];
     const steps = Math.max(Math.abs(across), Math.abs(down), 1);
-    const part = (whole: number, step: number) => Math.sign(whole) * Math.round((step * Math.abs(whole)) / steps);
+    const nudge = goesBack(across, down) ? -1e-9 : 1e-9;
+    const part = (whole: number, step: number) =>
+      Math.sign(whole) * Math.round((step * Math.abs(whole)) / steps + nudge);
     for (let step = 0; step <= steps; step++) pixels.add((y + part(down, step)) * width + x + part(across, step));
   }
   return pixels;

@@ -41,7 +41,10 @@ async function orderingColumns(layer: ParticleLayer, own: Particles, index: numb
   const steps = roles.sort ? 'sort' : schema.nature === 'atoms' ? 'id' : undefined;
   const fields = [roles['own:series'], steps && roles[steps]];
   if (!own.frameRows) return [own.columns['own:series'] as Column | undefined, steps && own.columns[steps]];
-  const frame = await trajectory.frame(index, new Map(fields.flatMap((field) => (field ? [[field, 'any'] as const] : []))));
+  const frame = await trajectory.frame(
+    index,
+    new Map(fields.flatMap((field) => (field ? [[field, 'any'] as const] : []))),
+  );
   return fields.map((field) => field && frame?.columns.get(field));
 }
 
@@ -57,7 +60,12 @@ function jumpFinder({ cell }: Particles, axes: readonly Numbers[]): ((a: number,
 }
 
 /** `places` gives each of the table's rows its place among `rows`, or −1. */
-function join(rows: Particles, hasDepth: boolean, count: number, table: { series?: ArrayLike<number>; order?: Uint32Array; places?: Int32Array }) {
+function join(
+  rows: Particles,
+  hasDepth: boolean,
+  count: number,
+  table: { series?: ArrayLike<number>; order?: Uint32Array; places?: Int32Array },
+) {
   const { series, order, places } = table;
   const { x, y, z } = rows.columns;
   const axes = hasDepth && z ? [x, y, z] : [x, y];
@@ -84,7 +92,13 @@ function join(rows: Particles, hasDepth: boolean, count: number, table: { series
     isDot = !isJoined;
     before = row;
   }
-  return { rows, axes, from: from.subarray(0, segments), to: to.subarray(0, segments), lines: lines.subarray(0, segments) };
+  return {
+    rows,
+    axes,
+    from: from.subarray(0, segments),
+    to: to.subarray(0, segments),
+    lines: lines.subarray(0, segments),
+  };
 }
 
 async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths> {
@@ -92,7 +106,7 @@ async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths>
   const [names, steps] = await orderingColumns(layer, own, index);
   const count = own.count + own.dropped;
   const places = own.frameRows && new Int32Array(count).fill(-1);
-  if (places) own.frameRows?.forEach((row, place) => (places[row] = place));
+  if (places) own.frameRows.forEach((row, place) => (places[row] = place));
   const series = names && numbersOf(names);
   const order = orderOf(series, steps && ranksOf(steps));
   if (/:desc$/i.test(layer.style.sort ?? '')) order?.reverse();
@@ -106,7 +120,9 @@ async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: 
     frames.push(await layer.particles.require(earlier));
   const own = frames[frames.length - 1];
   const namesIn = ({ columns, source, count }: Particles): Column =>
-    (isBySeries ? (columns['own:series'] as Column | undefined) : undefined) ?? columns.id ?? new Float64Array(count).map((_, row) => source?.rows[row] ?? row);
+    (isBySeries ? columns['own:series'] : undefined) ??
+    columns.id ??
+    new Float64Array(count).map((_, row) => source?.rows[row] ?? row);
   const series = numbersOf(joinColumns(frames.map(namesIn)));
   const columns = Object.keys(own.columns).map((role) => [
     role,

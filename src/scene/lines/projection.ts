@@ -29,7 +29,13 @@ export function projectionOf(view: View, frame: number, area: Area): Projection 
 }
 
 /** Puts a row's x and y at `at` in `ends`. They are NaN behind the eye and outside the slab. */
-export function projectRow(projection: Projection, axes: readonly Numbers[], row: number, ends: Float64Array, at: number): void {
+export function projectRow(
+  projection: Projection,
+  axes: readonly Numbers[],
+  row: number,
+  ends: Float64Array,
+  at: number,
+): void {
   const { centre, across, down, nearness, middle, slab } = projection;
   const x = axes[0][row] - centre[0];
   const y = axes[1][row] - centre[1];

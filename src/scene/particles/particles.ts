@@ -188,7 +188,10 @@ export class ParticleFrames {
   /** Works out a frame's analyses and densities again, by the reference. */
   async checkComputed(index: number): Promise<StageCheck[]> {
     if (this.lastCheck?.index !== index)
-      this.lastCheck = { index, checks: [...((await this.trajectory.check?.(index)) ?? []), ...(await this.checkDensities(index))] };
+      this.lastCheck = {
+        index,
+        checks: [...((await this.trajectory.check?.(index)) ?? []), ...(await this.checkDensities(index))],
+      };
     return this.lastCheck.checks;
   }
 

@@ -68,9 +68,17 @@ export function areAxes(a: string, b: string): boolean {
 
 /** A column that is one of thousands takes part only if an option names it. */
 function withNamedExtras(schema: Schema, { x, y, z, color, radius, alpha, sort, area }: ParticleOptions): Schema {
-  const names = [x, y, z, radius, alpha, area, sort?.replace(/:(desc|asc)$/i, ''), color, ...(color?.split(',') ?? [])].map(
-    (name) => String(name).toLowerCase(),
-  );
+  const names = [
+    x,
+    y,
+    z,
+    radius,
+    alpha,
+    area,
+    sort?.replace(/:(desc|asc)$/i, ''),
+    color,
+    ...(color?.split(',') ?? []),
+  ].map((name) => String(name).toLowerCase());
   return {
     ...schema,
     fields: schema.fields.filter(({ name, isExtra }) => !isExtra || names.includes(name.toLowerCase())),

@@ -110,7 +110,9 @@ export function settledPositions({ particles: { roles }, style }: ParticleLayer)
 function describeTallies({ tallies }: Trajectory, frame: number): Record<string, string> {
   const described = [...(tallies ?? [])].flatMap(([name, frames]) => {
     const counts = Object.entries(frames.get(frame) ?? {}).map(([label, count]) => `${label} ${grouped(count)}`);
-    return counts.length > 0 ? [[name, `${counts.join(', ')}, in frame ${frame}`] as const] : [];
+    return Object.values(frames.get(frame) ?? {}).some(Boolean)
+      ? [[name, `${counts.join(', ')}, in frame ${frame}`] as const]
+      : [];
   });
   return Object.fromEntries(described);
 }

@@ -96,7 +96,11 @@ export function withAnalysis(source: Trajectory, use: Use, options: RowOptions):
       const { column } = await analyse(frame, backend);
       return [{ noun: 'row', width: 1, values: isLabels(column) ? column.codes : column }];
     };
-    const expected = { stage: name, method: 'every row, in float64 on the CPU', lists: await listsBy(referenceBackend()) };
+    const expected = {
+      stage: name,
+      method: 'every row, in float64 on the CPU',
+      lists: await listsBy(referenceBackend()),
+    };
     return [compareResults(expected, { lists: await listsBy(await renderer()) })];
   }
 

@@ -31,7 +31,11 @@ function argumentsOf(expression: Expression, { term, analysis: { usage } }: Call
   const length = usage.includes('(R') ? terms.shift() : ({ kind: 'number', value: 0 } as const);
   const test = usage.includes('TEST') ? terms.shift() : undefined;
   if (length?.kind !== 'number' || length.value < 0 || terms.length > 0 || (!test && usage.includes('TEST)')))
-    throw mistakeIn(expression, term.at, `write ${usage}${usage.includes('(R') ? ', where R is a number from 0 up' : ''}`);
+    throw mistakeIn(
+      expression,
+      term.at,
+      `write ${usage}${usage.includes('(R') ? ', where R is a number from 0 up' : ''}`,
+    );
   return { distance: length.value, test };
 }
 
@@ -48,12 +52,20 @@ function withAnalyses(source: Trajectory, expression: Expression, options: RowOp
     if (table.schema.fields.some((field) => field.name === name && !field.isMark)) return table;
     const { distance, test } = argumentsOf(expression, call);
     const tested = test && withTest(table, { text: spell(test), title: `in the test of ${name}` }, options);
-    return withAnalysis(tested?.table ?? table, { analysis: call.analysis, name, distance, test: tested?.field }, options);
+    return withAnalysis(
+      tested?.table ?? table,
+      { analysis: call.analysis, name, distance, test: tested?.field },
+      options,
+    );
   }, source);
 }
 
 /** Adds a column that is 1 where a condition holds. */
-export function withTest(source: Trajectory, test: Expression, options: RowOptions): { table: Trajectory; field: Field } {
+export function withTest(
+  source: Trajectory,
+  test: Expression,
+  options: RowOptions,
+): { table: Trajectory; field: Field } {
   const table = withAnalyses(source, test, options);
   const operator = define('', compile(table, test, 'condition'));
   return { table: { ...applyOperator(table, operator), schema: table.schema }, field: operator.field };
@@ -104,7 +116,8 @@ export function withExpressions(
   for (const definition of waiting) table = withDefinition(table, definition.name, definition, options);
   for (const expression of named) {
     table = withAnalyses(table, expression, options);
-    if (!findField(table.schema.fields, expression.text)) table = withDefinition(table, expression.text, expression, options);
+    if (!findField(table.schema.fields, expression.text))
+      table = withDefinition(table, expression.text, expression, options);
   }
   // Every analysis sees the rows before any condition.
   for (const condition of lateConditions) table = withAnalyses(table, condition, options);

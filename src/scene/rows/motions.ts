@@ -52,7 +52,9 @@ function mended(given: Trajectory, options: RowOptions, text: string | undefined
     const structure = { atoms: Atoms.of(frame), axes: space.axesIn(frame), cell };
     const links = statedLinks(structure) ?? frame.bonds ?? (options.whole ? await guessedLinks(structure) : []);
     if (links) return links;
-    throw inputError(`--whole needs bonds, residues, a column called mol or elements, which --topology can give ${name}`);
+    throw inputError(
+      `--whole needs bonds, residues, a column called mol or elements, which --topology can give ${name}`,
+    );
   }
 
   return applyOperator(source, {
@@ -105,7 +107,10 @@ function aligned(given: Trajectory, options: RowOptions, text: string): Trajecto
         return { middle, points: Array.from(some, (row) => subtract(pointAt(axes, row), middle)) };
       };
       const moving = centred(frame, rows);
-      const fixed = centred(first, rows.map((row) => origins[row]));
+      const fixed = centred(
+        first,
+        rows.map((row) => origins[row]),
+      );
       if (!Number.isFinite(Math.hypot(...moving.middle, ...fixed.middle)))
         throw inputError(`in frame ${index}, the rows of --align are gone or have no position`);
       const rotation = bestRotation(moving.points, fixed.points);
@@ -132,6 +137,7 @@ export function withMotions(source: Trajectory, options: RowOptions): Trajectory
   const whole = mended(source, options, center ?? align);
   const table = align === undefined ? whole : aligned(whole, options, align);
   const { fields } = table.schema;
-  const isStale = (field: Field) => (center ?? align) !== undefined && UNWRAPPED.test(field.name) && findField(fields, 'x');
+  const isStale = (field: Field) =>
+    (center ?? align) !== undefined && UNWRAPPED.test(field.name) && findField(fields, 'x');
   return { ...table, schema: { ...table.schema, fields: fields.filter((field) => !isStale(field)) } };
 }

@@ -20,7 +20,8 @@ export interface RowSpace {
 export function spaceOf({ name, schema }: Trajectory, options: TableOptions): RowSpace {
   const own = schema.nature === 'atoms' ? positionFields(schema.fields).at(0) : undefined;
   const fields =
-    own ?? Object.values<Field | undefined>(choosePositions(schema, options, () => undefined)).filter((field) => !!field);
+    own ??
+    Object.values<Field | undefined>(choosePositions(schema, options, () => undefined)).filter((field) => !!field);
   const order = schema.isCrystal ? undefined : cellAxesOf(schema.fields, fields);
   return {
     fields,

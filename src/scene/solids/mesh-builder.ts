@@ -32,7 +32,8 @@ export class MeshBuilder {
       this.positions[3 * this.vertices + axis] = position[axis];
       this.normals[3 * this.vertices + axis] = normal[axis];
     }
-    for (let channel = 0; channel < 4; channel++) this.color[4 * this.vertices + channel] = this.paint[4 * row + channel];
+    for (let channel = 0; channel < 4; channel++)
+      this.color[4 * this.vertices + channel] = this.paint[4 * row + channel];
     return this.vertices++;
   }
 
@@ -68,5 +69,8 @@ export class MeshBuilder {
 
 /** The cosines and sines of equal steps round a circle. */
 export function circleOf(sides: number): (readonly [number, number])[] {
-  return Array.from({ length: sides }, (_, i) => [Math.cos((2 * Math.PI * i) / sides), Math.sin((2 * Math.PI * i) / sides)]);
+  return Array.from({ length: sides }, (_, i) => [
+    Math.cos((2 * Math.PI * i) / sides),
+    Math.sin((2 * Math.PI * i) / sides),
+  ]);
 }

@@ -43,11 +43,17 @@ function spreadOf({ spread, printSize, size }: ParticleOptions, { smoothing }: A
 }
 
 /** An automatic radius needs all of a point's neighbours at once, and names need a sample of all the rows. */
-async function openTable(options: ParticleOptions, sources: Sources, mayStream: boolean): Promise<[Trajectory, AggregateRequest]> {
+async function openTable(
+  options: ParticleOptions,
+  sources: Sources,
+  mayStream: boolean,
+): Promise<[Trajectory, AggregateRequest]> {
   const asked = { ...options, style: 'aggregate' };
   const canStream =
     mayStream &&
-    (options.aggregate ?? options.smoothing) !== undefined && !isAutomatic(options.smoothing) && !options.names;
+    (options.aggregate ?? options.smoothing) !== undefined &&
+    !isAutomatic(options.smoothing) &&
+    !options.names;
   const trajectory = await sources.table(options, canStream ? (sources.hooks.mostRows ?? MAX_ROWS) : undefined);
   const request = aggregateRequest(trajectory.schema, asked) as AggregateRequest;
   return [trajectory.isInParts && isAutomatic(request.smoothing) ? await sources.table(options) : trajectory, request];

@@ -41,8 +41,11 @@ function vectorsOf({ columns, count }: Particles, dimensions: number): Numbers[]
 /** The rows' spacing, and the length of a long vector. */
 function measure(layer: ParticleLayer): { spacing: number; long: number } {
   const { sample, mostParticles } = layer.summary;
-  const sides = bulkBox(layer).flatMap(({ extent }, axis) => (extent > 0 && (axis < 2 || layer.hasDepth) ? extent : []));
-  const spacing = (sides.reduce((product, side) => product * side, 1) / Math.max(1, mostParticles)) ** (1 / (sides.length || 1));
+  const sides = bulkBox(layer).flatMap(({ extent }, axis) =>
+    extent > 0 && (axis < 2 || layer.hasDepth) ? extent : [],
+  );
+  const spacing =
+    (sides.reduce((product, side) => product * side, 1) / Math.max(1, mostParticles)) ** (1 / (sides.length || 1));
   const vectors = sample ? vectorsOf(sample, layer.hasDepth ? 3 : 2) : [];
   const lengths = Array.from({ length: sample?.count ?? 0 }, (_, row) => Math.hypot(...pointAt(vectors, row)));
   const usable = lengths.filter((length) => length > 0 && length < Infinity);
@@ -82,13 +85,18 @@ function layerOf(source: ParticleLayer): Layer {
   function arrowsOf(own: Particles, paint: Float32Array, moment: Moment): Arrows {
     const { x, y, z = x } = own.columns;
     const tails = hasDepth ? [x, y, z] : [x, y];
-    const factor = keysAt<ArrowOptions>(layer, moment).vectorScale ?? vectorScale;
-    const tips = vectorsOf(own, tails.length).map((values, axis) => new Float64Array(own.count).map((_, row) => tails[axis][row] + factor * values[row]));
+    const factor = (keysAt(layer, moment) as ArrowOptions).vectorScale ?? vectorScale;
+    const tips = vectorsOf(own, tails.length).map((values, axis) =>
+      new Float64Array(own.count).map((_, row) => tails[axis][row] + factor * values[row]),
+    );
     return { tails, tips, paint };
   }
 
   // The view leaves room for a long arrow on every side.
-  const roomy = { ...layer, radius: { value: radius.isPixels ? 0 : radius.value, isPixels: false, margin: long * vectorScale } };
+  const roomy = {
+    ...layer,
+    radius: { value: radius.isPixels ? 0 : radius.value, isPixels: false, margin: long * vectorScale },
+  };
   const size = radius.isPixels ? `${radius.value}px` : radius.value;
   const plain = plainLayer(roomy, { style: 'arrows', vectors, vectorScale, radius: size });
   if (hasDepth) {

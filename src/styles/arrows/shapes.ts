@@ -20,7 +20,10 @@ export interface Arrows {
 }
 
 /** The shaft, and the three sides of the head, which between them fill it. */
-export function arrowStrokes({ tails, tips, paint }: Arrows, { projection, size, radius }: StrokeRequest): Float32Array {
+export function arrowStrokes(
+  { tails, tips, paint }: Arrows,
+  { projection, size, radius }: StrokeRequest,
+): Float32Array {
   const count = tails[0].length;
   const records = allocate(Float32Array, 4 * Stroke.words * count);
   const write = strokeWriter(records, size);
@@ -35,7 +38,12 @@ export function arrowStrokes({ tails, tips, paint }: Arrows, { projection, size,
     const spread = HEAD.halfWidth / HEAD.length;
     const left = [tipX + backX - spread * backY, tipY + backY + spread * backX];
     const right = [tipX + backX + spread * backY, tipY + backY - spread * backX];
-    const segments = [[tailX, tailY, tipX, tipY], [...left, tipX, tipY], [...right, tipX, tipY], [...left, ...right]];
+    const segments = [
+      [tailX, tailY, tipX, tipY],
+      [...left, tipX, tipY],
+      [...right, tipX, tipY],
+      [...left, ...right],
+    ];
     segments.forEach((segment, part) => {
       ends.set(segment);
       write(4 * row + part, ends, { radius, paint, row, line: row });
@@ -68,7 +76,11 @@ export function arrowSolids({ tails, tips, paint }: Arrows, radius: number): Geo
     const ringOf = (centre: Vector, width: number, normalOf: (spoke: Vector) => Vector) =>
       spokes.map((spoke) => mesh.vertex(add(centre, scaled(spoke, width)), normalOf(spoke), row))[0];
     const back = scaled(forward, -1);
-    mesh.fan(mesh.vertex(neck, back, row), ringOf(neck, halfWidth, () => back), CONE_SIDES);
+    mesh.fan(
+      mesh.vertex(neck, back, row),
+      ringOf(neck, halfWidth, () => back),
+      CONE_SIDES,
+    );
     const rim = ringOf(neck, halfWidth, slanted);
     // The tip is a vertex for each face, with that face's normal.
     const apex = ringOf(tip, 0, slanted);
@@ -77,5 +89,8 @@ export function arrowSolids({ tails, tips, paint }: Arrows, radius: number): Geo
     for (const end of [0, 4]) color.set(paint.subarray(4 * row, 4 * row + 4), 8 * rods + end);
     rods++;
   }
-  return { meshes: [mesh.finish()], rods: [{ ends: ends.subarray(0, 6 * rods), radius, color: color.subarray(0, 8 * rods) }] };
+  return {
+    meshes: [mesh.finish()],
+    rods: [{ ends: ends.subarray(0, 6 * rods), radius, color: color.subarray(0, 8 * rods) }],
+  };
 }

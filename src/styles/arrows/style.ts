@@ -7,6 +7,7 @@ export const ARROWS: Style = {
   names: ['arrows'],
   heading: 'Arrows',
   options: { ...SHAPE_OPTIONS, ...ARROW_OPTIONS, radius: SIZE_OPTIONS.radius },
-  claim: ({ style, vectors }) => Promise.resolve((style ?? (vectors !== undefined && 'arrows')) === 'arrows' ? [{}] : undefined),
+  claim: ({ style, vectors }) =>
+    Promise.resolve((style ?? (vectors !== undefined && 'arrows')) === 'arrows' ? [{}] : undefined),
   load: () => import('./open.js'),
 };

@@ -29,15 +29,26 @@ function formsIn({ columns }: Particles, guides: readonly Guide[]): Form[] {
   const classes = guides.map(({ row }) => textAt(secondary, row));
   return classes.map((own, i) => {
     const isStrand = own === 'sheet' && (classes[i - 1] === own || classes[i + 1] === own);
-    return { helix: Number(own === 'helix'), sheet: Number(isStrand), head: Number(isStrand && classes[i + 1] !== own) };
+    return {
+      helix: Number(own === 'helix'),
+      sheet: Number(isStrand),
+      head: Number(isStrand && classes[i + 1] !== own),
+    };
   });
 }
 
-async function steadyForms(layer: ParticleLayer, own: Particles, index: number, guides: readonly Guide[]): Promise<Form[]> {
+async function steadyForms(
+  layer: ParticleLayer,
+  own: Particles,
+  index: number,
+  guides: readonly Guide[],
+): Promise<Form[]> {
   const { particles, summary, style } = layer;
   const isRun = style.where === undefined && summary.frames > STEADYING_FRAMES.length;
   const indices = (isRun ? STEADYING_FRAMES : [0]).map((step) => dataFrameAt(layer, Math.max(0, index + step)));
-  const frames = (await Promise.all(indices.map((near) => particles.require(near)))).filter(({ count }) => count === own.count);
+  const frames = (await Promise.all(indices.map((near) => particles.require(near)))).filter(
+    ({ count }) => count === own.count,
+  );
   const all = frames.map((frame) => formsIn(frame, guides));
   const mean = (i: number, part: keyof Form) => sum(all.map((forms) => forms[i][part])) / all.length;
   return guides.map((_, i) => ({ helix: mean(i, 'helix'), sheet: mean(i, 'sheet'), head: mean(i, 'head') }));
@@ -49,7 +60,11 @@ async function cartoonOf(layer: ParticleLayer, own: Particles, paint: Float32Arr
   const atoms = atomsOf(own);
   const guides = guidesOf(atoms);
   const forms = await steadyForms(layer, own, index, guides);
-  const runs = runsOf(guides.map((guide, i) => ({ ...guide, ...forms[i] })), atoms, pointOf).map((run) => nodesOf(run, pointOf));
+  const runs = runsOf(
+    guides.map((guide, i) => ({ ...guide, ...forms[i] })),
+    atoms,
+    pointOf,
+  ).map((run) => nodesOf(run, pointOf));
   const { meshes, rods } = baseShapes(runs.flat(), atoms, pointOf, paint);
   const guideRows = new Map(guides.map(({ residue, row }) => [residue, row]));
   return {
@@ -81,7 +96,9 @@ export async function open(given: ParticleOptions, sources: Sources, tracks: Tra
       Object.fromEntries([...RESIDUE_COLUMNS, 'secondary'].map((name) => [`own:${name}`, findField(fields, name)])),
     layerOf(source) {
       const layer = { ...source, hasDepth: true, radius: { value: 1, isPixels: false } };
-      const solids = shapeSolids(layer, (own, paint, { frame }) => cartoonOf(layer, own, paint, dataFrameAt(layer, frame)));
+      const solids = shapeSolids(layer, (own, paint, { frame }) =>
+        cartoonOf(layer, own, paint, dataFrameAt(layer, frame)),
+      );
       return { ...plainLayer(layer, { style: 'cartoon' }), solids };
     },
   });

@@ -36,7 +36,9 @@ export function guidesOf(atoms: Atoms): Guide[] {
   for (let residue = 0; residue < atoms.count; residue = atoms.endOf(residue)) {
     const isNucleic = kinds[residue] === KINDS.nucleic;
     if (!isNucleic && kinds[residue] !== KINDS.protein) continue;
-    const row = (isNucleic ? [findSugar, findPhosphorus] : [findAlpha]).map((find) => find(residue)).find((own) => own >= 0);
+    const row = (isNucleic ? [findSugar, findPhosphorus] : [findAlpha])
+      .map((find) => find(residue))
+      .find((own) => own >= 0);
     if (row !== undefined) guides.push({ residue, row, isNucleic });
   }
   return guides;
@@ -51,7 +53,8 @@ export function runsOf<G extends Guide>(guides: readonly G[], atoms: Atoms, poin
     const isNext =
       before?.isNucleic === guide.isNucleic &&
       chains[before.row] === chains[guide.row] &&
-      Math.hypot(...subtract(pointOf(guide.row), pointOf(before.row))) <= LONGEST_STEP[guide.isNucleic ? 'nucleic' : 'protein'];
+      Math.hypot(...subtract(pointOf(guide.row), pointOf(before.row))) <=
+        LONGEST_STEP[guide.isNucleic ? 'nucleic' : 'protein'];
     if (isNext) runs[runs.length - 1].push(guide);
     else runs.push([guide]);
   });

@@ -25,7 +25,11 @@ export async function firstFrame(table: Trajectory, names: readonly string[]): P
 function asksForAtoms(keys: Keys): boolean {
   const isForAtoms = (key: string) => key in PARTICLE_OPTIONS && !(key in SHAPE_OPTIONS) && key !== 'seed';
   const isPlot = (keys.where ?? keys.x ?? keys.y ?? keys.z ?? keys.facet) !== undefined;
-  return isPlot || Object.keys(keys).some(isForAtoms) || /^(element|name|type|charge|mass|density)$/i.test(String(keys.color));
+  return (
+    isPlot ||
+    Object.keys(keys).some(isForAtoms) ||
+    /^(element|name|type|charge|mass|density)$/i.test(String(keys.color))
+  );
 }
 
 export async function usualLayers(keys: Keys, sources: Sources): Promise<Keys[] | undefined> {
@@ -46,5 +50,9 @@ export async function usualLayers(keys: Keys, sources: Sources): Promise<Keys[] 
   const beside = (where: 'ligand' | 'ion', style: string) =>
     kinds.includes(KINDS[where]) ? [{ ...common, ...ownColors, style, where }] : [];
   // A simulation's ions are its salt, and a crystal's are bound.
-  return [{ ...common, style: 'cartoon' }, ...beside('ligand', 'licorice'), ...(isSimulation ? [] : beside('ion', 'ball-and-stick'))];
+  return [
+    { ...common, style: 'cartoon' },
+    ...beside('ligand', 'licorice'),
+    ...(isSimulation ? [] : beside('ion', 'ball-and-stick')),
+  ];
 }

@@ -15,4 +15,3 @@ export function findSet(fields: readonly Field[], sets: readonly string[][]): Fi
   const found = sets.map((names) => names.flatMap((name) => findField(fields, name) ?? []));
   return found.find((set, i) => set.length === sets[i].length);
 }
-

@@ -29,9 +29,14 @@ function ellipsoidsOf(own: Particles, paint: Float32Array): Geometry {
   const { count, columns } = own;
   const { x, y, z = x } = columns;
   const sides = DETAILS.find(({ most }) => count <= most)?.sides;
-  if (!sides) throw inputError(`${counted(count, 'ellipsoid')} are over the limit of 2¹⁸: --where keeps fewer, and --style solid draws spheres`);
+  if (!sides)
+    throw inputError(
+      `${counted(count, 'ellipsoid')} are over the limit of 2¹⁸: --where keeps fewer, and --style solid draws spheres`,
+    );
   const rings = circleOf(sides).slice(1, sides / 2);
-  const directions = rings.flatMap(([height, radius]) => circleOf(sides).map(([a, b]): Vector => [radius * a, radius * b, height]));
+  const directions = rings.flatMap(([height, radius]) =>
+    circleOf(sides).map(([a, b]): Vector => [radius * a, radius * b, height]),
+  );
   const mesh = new MeshBuilder(paint, count * (directions.length + 2), 2 * count * directions.length);
   const diameters = diametersOf(own);
   const quaternions = [0, 1, 2, 3].map((part) => columns[`own:quaternion${part}`] as Numbers | undefined);
@@ -46,8 +51,19 @@ function ellipsoidsOf(own: Particles, paint: Float32Array): Geometry {
     if (!radii.every((radius) => radius > 0 && radius < Infinity)) continue;
     const vertexAt = (direction: Vector) =>
       mesh.vertex(
-        add(centre, combine(axes, vector((axis) => direction[axis] * radii[axis]))),
-        unit(combine(axes, vector((axis) => direction[axis] / radii[axis]))),
+        add(
+          centre,
+          combine(
+            axes,
+            vector((axis) => direction[axis] * radii[axis]),
+          ),
+        ),
+        unit(
+          combine(
+            axes,
+            vector((axis) => direction[axis] / radii[axis]),
+          ),
+        ),
         row,
       );
     const [first] = directions.map(vertexAt);
@@ -70,11 +86,13 @@ function ellipsoidsOf(own: Particles, paint: Float32Array): Geometry {
 }
 
 export function open(options: ParticleOptions, sources: Sources, tracks: Tracks): Promise<Draft> {
-  if (options.align !== undefined) throw inputError('--align does not turn ellipsoids: --style solid draws them as spheres');
+  if (options.align !== undefined)
+    throw inputError('--align does not turn ellipsoids: --style solid draws them as spheres');
   return tableDraft(options, sources, tracks, {
     columnsIn({ fields }) {
       const diameters = findSet(fields, SHAPE_NAMES);
-      if (!diameters) throw inputError(withColumnHint(fields, '', 'ellipsoids need their diameters, as shapex, shapey and shapez'));
+      if (!diameters)
+        throw inputError(withColumnHint(fields, '', 'ellipsoids need their diameters, as shapex, shapey and shapez'));
       return Object.fromEntries([
         ...diameters.map((field, axis) => [`own:diameter${axis}`, field] as const),
         ...(findSet(fields, ORIENTATION_NAMES) ?? []).map((field, part) => [`own:quaternion${part}`, field] as const),

@@ -25,7 +25,9 @@ const LARGE_VOLUME = 2 ** 25;
 
 function legendOf(parts: readonly NamedMesh[], { labels, colorTitle }: PartsOptions): Legend {
   if (parts.length === 1 && !labels) return plainLegend(colorTitle ?? parts[0].name, parts[0].color);
-  const swatches = parts.map(({ name, color: [red, green, blue] }) => [name.replace(/^(label|level) /, ''), [red, green, blue, 1]] as const);
+  const swatches = parts.map(
+    ({ name, color: [red, green, blue] }) => [name.replace(/^(label|level) /, ''), [red, green, blue, 1]] as const,
+  );
   return { key: JSON.stringify(swatches), title: colorTitle ?? (labels ? 'label' : 'level'), swatches };
 }
 

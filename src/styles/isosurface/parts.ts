@@ -74,7 +74,8 @@ export async function colorsFor(
     // A label keeps its colour whichever others are drawn.
     const ofLevel = isLobe ? LOBE_COLORS[Number(value < 0)] : isOuter ? OUTER_COLORS[i % OUTER_COLORS.length] : IVORY;
     const usual = labels ? (segments?.get(value)?.color ?? categoryColor(Math.abs(value - 1))) : ofLevel;
-    const [red, green, blue, own] = named?.get(String(value)) ?? named?.get(segments?.get(value)?.name ?? '') ?? list.at(i % list.length) ?? usual;
+    const [red, green, blue, own] =
+      named?.get(String(value)) ?? named?.get(segments?.get(value)?.name ?? '') ?? list.at(i % list.length) ?? usual;
     return [red, green, blue, opacities[i] ?? (own === 1 && isOuter ? OUTER_OPACITY : own)];
   });
 }
@@ -125,7 +126,12 @@ export async function meshParts(
       },
       isShared,
     );
-    return { ...mesh, name: (box && segments?.get(value)?.name) ?? `${box ? 'label' : 'level'} ${value}`, value, color: colors[i] };
+    return {
+      ...mesh,
+      name: (box && segments?.get(value)?.name) ?? `${box ? 'label' : 'level'} ${value}`,
+      value,
+      color: colors[i],
+    };
   };
   const parts: NamedMesh[] = [];
   for await (const part of readAhead(meshAt, () => POOL.size)) parts.push(part);

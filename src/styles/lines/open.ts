@@ -45,7 +45,8 @@ function pathSource(layer: ParticleLayer): { areTrails: boolean; at: PathSource 
   const areTrails = summary.frames > 1 && (series === undefined || frameBy !== undefined || style.trails !== undefined);
   if (style.trails !== undefined && !areTrails) throw inputError('--trails needs several frames');
   // In a trajectory, a colour's category is no particle's name.
-  const isNamed = series !== undefined || SERIES_NAMES.includes(layer.particles.roles['own:series']?.name.toLowerCase() ?? '');
+  const isNamed =
+    series !== undefined || SERIES_NAMES.includes(layer.particles.roles['own:series']?.name.toLowerCase() ?? '');
   const last = lastResult<Paths>();
   const over = areTrails ? (isNamed ? 'series' : 'particles') : 'rows';
   return { areTrails, at: (frame) => last(layer, dataFrameAt(layer, frame), () => pathsAt(layer, frame, over)) };
@@ -67,7 +68,12 @@ export const fillStrokes = task(
       const row = from[segment];
       projectRow(seen.projection, axes, row, ends, 0);
       projectRow(seen.projection, axes, to[segment], ends, 2);
-      write(segment, ends, { radius: look.radius * (look.radii?.[row] ?? 1), paint: look.paint, row, line: lines[segment] });
+      write(segment, ends, {
+        radius: look.radius * (look.radii?.[row] ?? 1),
+        paint: look.paint,
+        row,
+        line: lines[segment],
+      });
     }
   },
 );
@@ -77,7 +83,8 @@ function flatLines(source: ParticleLayer, at: PathSource, lineCount: number): [P
   // A few lines are bold and opaque, and thousands are fine and faint.
   const usual = { value: Number(clamp(1.5 / lineCount ** 0.15, 0.5, 1.25).toFixed(2)), isPixels: true };
   const radius = parseLength('the radius', particles.roles.radius ? style.radiusScale : style.radius);
-  const alpha = style.alpha ?? (lineCount > 30 ? Number(Math.max(0.03, (30 / lineCount) ** 0.45).toPrecision(2)) : undefined);
+  const alpha =
+    style.alpha ?? (lineCount > 30 ? Number(Math.max(0.03, (30 / lineCount) ** 0.45).toPrecision(2)) : undefined);
   const layer = {
     ...source,
     style: { ...style, alpha },
@@ -89,7 +96,11 @@ function flatLines(source: ParticleLayer, at: PathSource, lineCount: number): [P
       const { rows, axes, from, to, lines } = await at(moment.frame);
       const records = allocate(Float32Array, Stroke.words * from.length);
       const paint = await paintOf(layer, rows, moment);
-      const look = { paint: records.buffer instanceof SharedArrayBuffer ? shared(paint) : paint, radius: pixels, radii: rows.columns.radius };
+      const look = {
+        paint: records.buffer instanceof SharedArrayBuffer ? shared(paint) : paint,
+        radius: pixels,
+        radii: rows.columns.radius,
+      };
       await overRows(fillStrokes, from.length, { axes, from, to, lines }, look, seen, records);
       return records;
     },
@@ -138,7 +149,12 @@ async function layerOf(source: ParticleLayer): Promise<Layer> {
   if (!source.hasDepth) return { ...plain, ...drawing };
   const rowsAt: Layer['rowsAt'] = async (frame, shares) => {
     const paths = await at(frame);
-    return (await plain.rowsAt?.(frame, shares.map((share) => ({ ...share, ...inOwnFrame(paths, share.index) })))) ?? [];
+    return (
+      (await plain.rowsAt?.(
+        frame,
+        shares.map((share) => ({ ...share, ...inOwnFrame(paths, share.index) })),
+      )) ?? []
+    );
   };
   return { ...plain, ...drawing, rowsAt };
 }

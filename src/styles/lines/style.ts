@@ -17,6 +17,7 @@ export const LINES: Style = {
     aggregate: AGGREGATE_OPTIONS.aggregate,
     spread: AGGREGATE_OPTIONS.spread,
   },
-  claim: ({ style, series }) => Promise.resolve((style ?? (series !== undefined && 'lines')) === 'lines' ? [{}] : undefined),
+  claim: ({ style, series }) =>
+    Promise.resolve((style ?? (series !== undefined && 'lines')) === 'lines' ? [{}] : undefined),
   load: () => import('./open.js'),
 };

@@ -15,6 +15,7 @@ export const OPTICS: Style = {
   names: ['optics'],
   heading: 'Optical scenes',
   options: { alpha: PAINT_OPTIONS.alpha },
-  claim: async ({ style, input }) => ((style ?? ((await isOpticalScene(input)) && 'optics')) === 'optics' ? [{}] : undefined),
+  claim: async ({ style, input }) =>
+    (style ?? ((await isOpticalScene(input)) && 'optics')) === 'optics' ? [{}] : undefined,
   load: () => import('./open.js'),
 };

@@ -28,28 +28,47 @@ const OVERLAY_OPACITY = 0.5;
 function planeOf({ name, volume }: Surveyed, text: string | number = 'z', isMoving = false): Plane {
   const [, named = 'z', place] = (PLANE.exec(String(text)) ?? []) as (string | undefined)[];
   const axis = AXES[named.toLowerCase()] ?? 2;
-  const middle = add(volume.origin, combine(volume.axes, vector((own) => volume.size[own] >> 1)));
+  const middle = add(
+    volume.origin,
+    combine(
+      volume.axes,
+      vector((own) => volume.size[own] >> 1),
+    ),
+  );
   const at = place === undefined ? middle[axis] : Number(place);
   const { min, max, extent } = worldBox(volume)[axis];
   if (!(at >= min && at <= max) && !isMoving)
-    throw inputError(`the slice ${text} misses ${name}, whose ${'xyz'[axis]} runs from ${shortNumber(min, extent)} to ${shortNumber(max, extent)}`);
+    throw inputError(
+      `the slice ${text} misses ${name}, whose ${'xyz'[axis]} runs from ${shortNumber(min, extent)} to ${shortNumber(max, extent)}`,
+    );
   return { axis, at };
 }
 
 /** A scan is seen as radiologists see it: from the feet, from the front or from the left. A stack's first row is at the top. */
-function directionsOf({ space, format }: Volume & { format?: string }, { axis }: Plane): { isMirrored: boolean; isFlipped: boolean } {
+function directionsOf(
+  { space, format }: Volume & { format?: string },
+  { axis }: Plane,
+): { isMirrored: boolean; isFlipped: boolean } {
   if (!space) return { isMirrored: false, isFlipped: axis === 2 && /tiff/i.test(format ?? '') };
   return { isMirrored: axis === 0 ? space !== 'LPS' : space === 'RAS', isFlipped: axis === 2 && space === 'LPS' };
 }
 
-async function sliceLayer(surveyed: Surveyed, options: TransferOptions, tracks: Tracks, isSolid: boolean, isOver: boolean): Promise<Layer> {
+async function sliceLayer(
+  surveyed: Surveyed,
+  options: TransferOptions,
+  tracks: Tracks,
+  isSolid: boolean,
+  isOver: boolean,
+): Promise<Layer> {
   const { name, volume, labels } = surveyed;
   const transfer = await chooseTransfer(surveyed, options, 'plane', isOver && !isSolid);
   const first = planeOf(surveyed, options.slice, 'slice' in tracks);
   const alpha = opacityOf(options, labels && isOver ? OVERLAY_OPACITY : 1);
   const last = lastResult<Levels>();
-  const planeAt = (moment: Moment) => ('slice' in tracks ? planeOf(surveyed, valuesAt(tracks, moment).slice as string, true) : first);
-  const levelsAt = (plane: Plane) => last(volume, JSON.stringify(plane), () => levelsOf(sliceOf(volume, plane, labels !== undefined), transfer.scale));
+  const planeAt = (moment: Moment) =>
+    'slice' in tracks ? planeOf(surveyed, valuesAt(tracks, moment).slice as string, true) : first;
+  const levelsAt = (plane: Plane) =>
+    last(volume, JSON.stringify(plane), () => levelsOf(sliceOf(volume, plane, labels !== undefined), transfer.scale));
   const tableAt = (moment: Moment) => transfer.tableFor(opacityOf(valuesAt(tracks, moment), alpha));
   const box = worldBox(volume);
   const spelled = `${'xyz'[first.axis]}=${first.at}`;
@@ -59,7 +78,10 @@ async function sliceLayer(surveyed: Surveyed, options: TransferOptions, tracks: 
     usual: usualView(volume),
     ranges: () => ({ slice: [box[first.axis].min, box[first.axis].max] as const }),
     settled: () => ({ style: 'slice', slice: spelled, alpha, ...transfer.settled }),
-    choices: () => ({ slice: `${'xyz'[first.axis]}=${shortNumber(first.at, box[first.axis].extent / 10)}`, color: transfer.description }),
+    choices: () => ({
+      slice: `${'xyz'[first.axis]}=${shortNumber(first.at, box[first.axis].extent / 10)}`,
+      color: transfer.description,
+    }),
     warnings: () => [...surveyed.warnings],
     factsAt: (moment: Moment) => Promise.resolve({ slice: planeAt(moment).at }),
   };
@@ -84,13 +106,21 @@ async function sliceLayer(surveyed: Surveyed, options: TransferOptions, tracks: 
           rowNear: (point) => voxelNear(volume, point).index,
         }),
       },
-      survey: async ({ camera }) => ({ bounds: await boundsOfPoints([Float64Array.from(cornersOfBox(swept).flat())], camera), legends }),
+      survey: async ({ camera }) => ({
+        bounds: await boundsOfPoints([Float64Array.from(cornersOfBox(swept).flat())], camera),
+        legends,
+      }),
       rowsAt: (_, shares) => Promise.resolve(shares.map(({ index }) => describe(index))),
     };
   }
 
   const { unit } = common.usual;
-  const bounds = { box: [...axesIn(first).map((axis) => box[axis]), new Range(0, 0)], aspect: 1, isCut: true, ...directionsOf(volume, first) };
+  const bounds = {
+    box: [...axesIn(first).map((axis) => box[axis]), new Range(0, 0)],
+    aspect: 1,
+    isCut: true,
+    ...directionsOf(volume, first),
+  };
   let shown: Levels | undefined;
   return {
     ...common,

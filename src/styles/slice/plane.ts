@@ -5,6 +5,7 @@ import { dot, reciprocalBasis, subtract, vector, type Vector } from '../../core/
 import type { Grid } from '../../scene/volumes/levels.js';
 import { outerCorners } from '../volume/survey.js';
 
+const FINE_SIDE = 1024;
 const MOST_SIDE = 4096;
 
 export interface Plane {
@@ -24,12 +25,15 @@ export function inWorld(plane: Plane, across: number, up: number): Vector {
   return vector((axis) => (axis === plane.axis ? plane.at : axis === axesIn(plane)[0] ? across : up));
 }
 
-/** Where voxels line up with the axis, these are their own centres. Otherwise they are twice as fine. */
+/** Where voxels line up with the axis, these are their own centres. Otherwise they are from two to eight times as fine. */
 function samplesAlong(volume: Grid, axis: number): { first: number; step: number; count: number } {
   const { min, extent } = worldBox(volume)[axis];
   const moving = [0, 1, 2].filter((own) => Math.abs(volume.axes[own][axis]) * volume.size[own] > 1e-6 * extent);
   const finest = Math.min(...volume.axes.map((own) => Math.hypot(...own)));
-  const count = moving.length === 1 ? volume.size[moving[0]] : Math.min(MOST_SIDE, Math.ceil((2 * extent) / finest));
+  const count =
+    moving.length === 1
+      ? volume.size[moving[0]]
+      : Math.min(MOST_SIDE, Math.ceil(clamp(FINE_SIDE, (2 * extent) / finest, (8 * extent) / finest)));
   return { first: min + extent / count / 2, step: extent / count, count };
 }
 
@@ -40,7 +44,11 @@ function valueAt({ size, samples }: Grid, voxel: Float64Array, isNearest: boolea
   const strides = [1, size[0], size[0] * size[1]];
   for (let axis = 0; axis < 3; axis++) {
     if (!(voxel[axis] >= -0.5 - 1e-9 && voxel[axis] <= size[axis] - 0.5 + 1e-9)) return NaN;
-    const place = clamp(isNearest || Math.abs(voxel[axis] - Math.round(voxel[axis])) < 1e-6 ? Math.round(voxel[axis]) : voxel[axis], 0, size[axis] - 1);
+    const place = clamp(
+      isNearest || Math.abs(voxel[axis] - Math.round(voxel[axis])) < 1e-6 ? Math.round(voxel[axis]) : voxel[axis],
+      0,
+      size[axis] - 1,
+    );
     at += Math.floor(place) * strides[axis];
     shares[axis] = place % 1;
   }

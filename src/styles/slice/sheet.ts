@@ -10,13 +10,25 @@ import { inWorld, type Plane } from './plane.js';
 /** Labels lie this share of a voxel to either side of their plane, so that they show on a scan's slice. */
 const LIFT = 0.02;
 
-export function sheetOf({ size: [width, height], axes, origin, levels, areLabels }: Levels, table: Table, plane: Plane): SolidMesh {
+export function sheetOf(
+  { size: [width, height], axes, origin, levels, areLabels }: Levels,
+  table: Table,
+  plane: Plane,
+): SolidMesh {
   const normal = vector((axis) => Number(axis === plane.axis));
   const filled = areLabels ? levels.reduce((count, level) => count + Number(level > 0), 0) : 0;
-  const mesh = new MeshBuilder(table.colors, areLabels ? 8 * filled : levels.length, areLabels ? 4 * filled : 2 * levels.length);
+  const mesh = new MeshBuilder(
+    table.colors,
+    areLabels ? 8 * filled : levels.length,
+    areLabels ? 4 * filled : 2 * levels.length,
+  );
   const vertex = (column: number, row: number, level: number, lift = 0) =>
     mesh.vertex(
-      inWorld({ ...plane, at: plane.at + lift * axes[0][0] }, origin[0] + column * axes[0][0], origin[1] + row * axes[1][1]),
+      inWorld(
+        { ...plane, at: plane.at + lift * axes[0][0] },
+        origin[0] + column * axes[0][0],
+        origin[1] + row * axes[1][1],
+      ),
       normal,
       Math.floor(clamp((level - table.low) * table.factor, 0, TABLE_SIZE - 1)),
     );

@@ -7,6 +7,7 @@ export const SLICE: Style = {
   names: ['slice'],
   heading: 'Slices',
   options: { ...SLICE_OPTIONS, ...TRANSFER_OPTIONS, ...VOLUME_OPTIONS },
-  claim: ({ style, slice }) => Promise.resolve((style ?? (slice !== undefined && 'slice')) === 'slice' ? [{}] : undefined),
+  claim: ({ style, slice }) =>
+    Promise.resolve((style ?? (slice !== undefined && 'slice')) === 'slice' ? [{}] : undefined),
   load: () => import('./open.js'),
 };

@@ -28,7 +28,10 @@ function visibleCorners({ size, axes, origin, bricks }: Levels, { colors, low, f
   // Each row of bricks gives the corners at its two ends.
   for (let row = 0; row < bricks.length / across; row++) {
     const own = bricks.subarray(row * across, (row + 1) * across);
-    const ends = [own.findIndex((range) => range >>> 16 >= least), 1 + own.findLastIndex((range) => range >>> 16 >= least)];
+    const ends = [
+      own.findIndex((range) => range >>> 16 >= least),
+      1 + own.findLastIndex((range) => range >>> 16 >= least),
+    ];
     for (let corner = 0; corner < 8 && ends[0] >= 0; corner++) {
       const brick = [ends[corner & 1], (row % down) + ((corner >> 1) & 1), Math.floor(row / down) + (corner >> 2)];
       const [i, j, k] = brick.map((place, axis) => Math.min(BRICK * place, size[axis]) - 0.5);
@@ -38,7 +41,12 @@ function visibleCorners({ size, axes, origin, bricks }: Levels, { colors, low, f
   return points;
 }
 
-async function volumeLayer(surveyed: Surveyed, options: TransferOptions, tracks: Tracks, isOverlay: boolean): Promise<Layer> {
+async function volumeLayer(
+  surveyed: Surveyed,
+  options: TransferOptions,
+  tracks: Tracks,
+  isOverlay: boolean,
+): Promise<Layer> {
   const { name, volume } = surveyed;
   const style = options.style ?? 'volume';
   const mode = style === 'mip' ? 'maximum' : 'lit';
@@ -48,8 +56,9 @@ async function volumeLayer(surveyed: Surveyed, options: TransferOptions, tracks:
   const step = Math.max(Math.min(...spacings) / 2, longest / MOST_STEPS);
   const levels = awaitedLater(levelsOf(volume, transfer.scale));
   // A volume round other layers lets them be seen.
-  const alpha = opacityOf(options, isOverlay && mode === 'lit' ? 0.15 : 1);
-  const tableFor = (opacity: number) => transfer.tableFor(opacity, mode === 'lit' ? step / (STOP_THICKNESS * longest) : 1);
+  const alpha = opacityOf(options, isOverlay && mode === 'lit' ? 0.05 : 1);
+  const tableFor = (opacity: number) =>
+    transfer.tableFor(opacity, mode === 'lit' ? step / (STOP_THICKNESS * longest) : 1);
   const table = tableFor(alpha);
   const source: VolumeSource = {
     async frameAt(frame, { lastFrame }) {
@@ -66,7 +75,10 @@ async function volumeLayer(surveyed: Surveyed, options: TransferOptions, tracks:
     background: mode === 'maximum' && !isOverlay ? plainBackground([0, 0, 0, 1]) : undefined,
     pass: volumePass(source),
     passAmong: (trace) =>
-      volumePass({ ...source, solidsAt: async (...at) => (await import('../../render/solids/heights.js')).heightsOf(trace, ...at) }),
+      volumePass({
+        ...source,
+        solidsAt: async (...at) => (await import('../../render/solids/heights.js')).heightsOf(trace, ...at),
+      }),
     async survey({ camera }) {
       const visible = mode === 'lit' ? visibleCorners(await levels, tableFor(1)) : [];
       const points = Float64Array.from(visible.length > 0 ? visible : outerCorners(volume).flat());

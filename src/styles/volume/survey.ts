@@ -32,7 +32,8 @@ export const rangeOfSpan = task(import.meta.url, 'rangeOfSpan', ({ first, end }:
 
 export const labelsInSpan = task(import.meta.url, 'labelsInSpan', ({ first, end }: Span, samples: Samples) => {
   const labels = new Set<number>();
-  for (let i = first; i < end && labels.size < TABLE_SIZE; i++) if (i === first || samples[i] !== samples[i - 1]) labels.add(samples[i]);
+  for (let i = first; i < end && labels.size < TABLE_SIZE; i++)
+    if (i === first || samples[i] !== samples[i - 1]) labels.add(samples[i]);
   return [...labels];
 });
 
@@ -40,7 +41,8 @@ async function labelsIn(samples: Samples): Promise<number[]> {
   const labels = new Set<number>();
   for (const found of await overRows(labelsInSpan, samples.length, samples)) {
     for (const label of found) if (label !== 0 && Number.isFinite(label)) labels.add(label);
-    if (labels.size >= TABLE_SIZE - 1) throw inputError(`it has over the limit of ${TABLE_SIZE - 2} labels: --color-scale linear takes them for values`);
+    if (labels.size >= TABLE_SIZE - 1)
+      throw inputError(`it has over the limit of ${TABLE_SIZE - 2} labels: --color-scale linear takes them for values`);
   }
   return [...labels].sort((a, b) => a - b);
 }
@@ -51,7 +53,9 @@ export async function surveyVolume(options: TransferOptions, sources: Sources): 
   const { colorScale, colorRange, colormap, preset } = options;
   const measures = await sources.once(['samples', { input: given }], async () => {
     const isShared = given.samples.buffer instanceof SharedArrayBuffer;
-    const samples = isShared ? given.samples : allocate<Samples>(given.samples.constructor as Float32ArrayConstructor, given.samples.length);
+    const samples = isShared
+      ? given.samples
+      : allocate<Samples>(given.samples.constructor as Float32ArrayConstructor, given.samples.length);
     if (!isShared) samples.set(given.samples);
     const ends = await overRows(rangeOfSpan, samples.length, samples);
     const whole = ends.reduce(([low, high], [min, max]) => [Math.min(low, min), Math.max(high, max)]);
@@ -60,9 +64,16 @@ export async function surveyVolume(options: TransferOptions, sources: Sources): 
     return { samples, whole, range, sorted: sortedSample(samples, range) };
   });
   const { samples, whole, range, sorted } = measures;
-  const volume = { ...given, samples, axes: given.axes ?? spacedAxes([1, 1, 1]), origin: given.origin ?? ([0, 0, 0] as const) };
+  const volume = {
+    ...given,
+    samples,
+    axes: given.axes ?? spacedAxes([1, 1, 1]),
+    origin: given.origin ?? ([0, 0, 0] as const),
+  };
   const isMeasure = (colorScale ?? colorRange ?? colormap ?? preset) !== undefined;
-  const areLabels = colorScale === 'category' || (!isMeasure && (given.segments !== undefined || (whole[0] === 0 && looksLabelled(volume))));
+  const areLabels =
+    colorScale === 'category' ||
+    (!isMeasure && (given.segments !== undefined || (whole[0] === 0 && looksLabelled(volume))));
   return {
     name: opened.name,
     volume,
@@ -78,7 +89,9 @@ export async function surveyVolume(options: TransferOptions, sources: Sources): 
 /** The voxel that is nearest to a point of the world. */
 export function voxelNear({ size, samples, axes, origin }: Grid, point: Vector): Pick<Share, 'index' | 'values'> {
   const rows = reciprocalBasis(axes);
-  const voxel = vector((axis) => Math.min(Math.max(Math.round(dot(rows[axis], subtract(point, origin))), 0), size[axis] - 1));
+  const voxel = vector((axis) =>
+    Math.min(Math.max(Math.round(dot(rows[axis], subtract(point, origin))), 0), size[axis] - 1),
+  );
   const [i, j, k] = voxel;
   const [x, y, z] = add(origin, combine(axes, voxel));
   const index = (k * size[1] + j) * size[0] + i;
@@ -87,5 +100,13 @@ export function voxelNear({ size, samples, axes, origin }: Grid, point: Vector):
 
 /** The corners of the outermost voxels. */
 export function outerCorners({ size, axes, origin }: Grid): Vector[] {
-  return Array.from({ length: 8 }, (_, corner) => add(origin, combine(axes, vector((axis) => ((corner >> axis) & 1) * size[axis] - 0.5))));
+  return Array.from({ length: 8 }, (_, corner) =>
+    add(
+      origin,
+      combine(
+        axes,
+        vector((axis) => ((corner >> axis) & 1) * size[axis] - 0.5),
+      ),
+    ),
+  );
 }

@@ -38,15 +38,26 @@ function tableOf(colorOf: (entry: number) => Color, alpha: number, thickness = 1
   return colors;
 }
 
-async function byLabel({ volume: { segments } }: Surveyed, labels: readonly number[], options: TransferOptions): Promise<Transfer> {
+async function byLabel(
+  { volume: { segments } }: Surveyed,
+  labels: readonly number[],
+  options: TransferOptions,
+): Promise<Transfer> {
   const colors = await colorsFor(labels, { labels: 'all', color: options.color, palette: options.palette }, segments);
   const swatches = labels.map((label, i) => [segments?.get(label)?.name ?? String(label), colors[i]] as const);
   return {
     scale: { labels },
     legend: { key: JSON.stringify(swatches), title: options.colorTitle ?? 'label', swatches },
-    settled: { colorScale: 'category', palette: Object.fromEntries(labels.map((label, i) => [label, toHex(colors[i])])) },
+    settled: {
+      colorScale: 'category',
+      palette: Object.fromEntries(labels.map((label, i) => [label, toHex(colors[i])])),
+    },
     description: counted(labels.length, 'label'),
-    tableFor: (alpha, thickness) => ({ low: 0, factor: 1, colors: tableOf((entry) => colors[entry - 1] ?? [0, 0, 0, 0], alpha, thickness) }),
+    tableFor: (alpha, thickness) => ({
+      low: 0,
+      factor: 1,
+      colors: tableOf((entry) => colors[entry - 1] ?? [0, 0, 0, 0], alpha, thickness),
+    }),
   };
 }
 
@@ -58,13 +69,20 @@ function rampOfStops(stops: readonly Stop[]): Color[] {
   });
   return Array.from({ length: RAMP_STOPS }, (_, i) => {
     const value = first + ((last - first) * i) / (RAMP_STOPS - 1);
-    const next = Math.max(1, stops.findIndex(([own]) => own >= value - 1e-9));
-    return colorAt(colors.slice(next - 1, next + 1), clamp((value - stops[next - 1][0]) / (stops[next][0] - stops[next - 1][0]), 0, 1));
+    const next = Math.max(
+      1,
+      stops.findIndex(([own]) => own >= value - 1e-9),
+    );
+    return colorAt(
+      colors.slice(next - 1, next + 1),
+      clamp((value - stops[next - 1][0]) / (stops[next][0] - stops[next - 1][0]), 0, 1),
+    );
   });
 }
 
 function usualWindow({ volume, range, quantile }: Surveyed, mode: VolumeFrame['mode']): readonly [number, number] {
-  const apart = (low: number, high: number) => (low < high ? ([low, high] as const) : range[0] < range[1] ? range : ([low, low + 1] as const));
+  const apart = (low: number, high: number) =>
+    low < high ? ([low, high] as const) : range[0] < range[1] ? range : ([low, low + 1] as const);
   if (mode === 'plane') return apart(quantile(0.002), quantile(0.998));
   if (mode === 'maximum') return apart(quantile(0.5), quantile(0.9999));
   const { iso, kind } = suggestSurface(volume, range);
@@ -73,21 +91,37 @@ function usualWindow({ volume, range, quantile }: Surveyed, mode: VolumeFrame['m
 }
 
 /** `isOverlay` is for a slice or a projection over other layers, which its low values must not hide. */
-export async function chooseTransfer(surveyed: Surveyed, options: TransferOptions, mode: VolumeFrame['mode'], isOverlay: boolean): Promise<Transfer> {
+export async function chooseTransfer(
+  surveyed: Surveyed,
+  options: TransferOptions,
+  mode: VolumeFrame['mode'],
+  isOverlay: boolean,
+): Promise<Transfer> {
   if (surveyed.labels) return byLabel(surveyed, surveyed.labels, options);
   const { colorScale: kind = 'linear', color, colorRange } = options;
-  if (kind === 'equalize' || options.palette !== undefined) throw inputError("a volume's values have a linear or a log scale, and a palette is for labels");
+  if (kind === 'equalize' || options.palette !== undefined)
+    throw inputError("a volume's values have a linear or a log scale, and a palette is for labels");
   const isLit = mode === 'lit';
   const name = options.preset ?? (isLit && surveyed.isCt && !colorRange ? 'bone' : undefined);
   const preset = name && PRESETS[name];
   const ofPreset = preset && (isLit ? [preset.stops[0][0], preset.stops[preset.stops.length - 1][0]] : preset.window);
-  const found = colorRange ?? ofPreset ?? usualWindow(surveyed, mode).map((end, _, [from, to]) => Number(shortNumber(end, to - from)));
+  const found =
+    colorRange ??
+    ofPreset ??
+    usualWindow(surveyed, mode).map((end, _, [from, to]) => Number(shortNumber(end, to - from)));
   const [low, high] = [kind === 'log' && !colorRange ? Math.max(found[0], found[1] / 1000) : found[0], found[1]];
   if (kind === 'log' && !(low > 0)) throw inputError('a log scale needs a range above 0');
   const own = color === undefined ? undefined : parseColor(color);
   if (color !== undefined && !own) throw inputError(`a volume's colour must be a CSS colour, not ${quoted(color)}`);
 
-  const usual = rampOfStops(isLit ? (preset?.stops ?? (low === -high ? SIGNED_STOPS : USUAL_STOPS)) : [[0, 0, 1], [1, 0xffffff, 1]]);
+  const usual = rampOfStops(
+    isLit
+      ? (preset?.stops ?? (low === -high ? SIGNED_STOPS : USUAL_STOPS))
+      : [
+          [0, 0, 1],
+          [1, 0xffffff, 1],
+        ],
+  );
   const mapped = options.colormap === undefined ? undefined : await colormap(options.colormap, RAMP_STOPS);
   const ramp = usual.map((stop, i): Color => {
     const fraction = i / (RAMP_STOPS - 1);
@@ -97,16 +131,28 @@ export async function chooseTransfer(surveyed: Surveyed, options: TransferOption
   const shown: ColorScale = { kind: kind === 'log' ? 'log' : 'linear', low, high };
   const { whole } = surveyed;
   const reach = MOST_WINDOWS * (high - low);
-  const scale = scaleOver(clamp(whole[0], low - reach, high), clamp(whole[1], low, high + reach)) as Extract<Scale, { low: number }>;
+  const scale = scaleOver(clamp(whole[0], low - reach, high), clamp(whole[1], low, high + reach)) as Extract<
+    Scale,
+    { low: number }
+  >;
   const colorOf = (entry: number) => colorAt(ramp, fractionOf(shown, low + ((high - low) * entry) / (TABLE_SIZE - 1)));
   const factor = ((TABLE_SIZE - 1) * scale.unit) / (high - low);
   const title = options.colorTitle ?? (surveyed.isCt ? 'HU' : 'value');
   return {
     scale,
-    legend: { key: JSON.stringify([shown, title, name, options.colormap, color]), title, scale: shown, ramp: ramp.map(([red, green, blue]) => [red, green, blue, 1]) },
+    legend: {
+      key: JSON.stringify([shown, title, name, options.colormap, color]),
+      title,
+      scale: shown,
+      ramp: ramp.map(([red, green, blue]) => [red, green, blue, 1]),
+    },
     settled: { preset: name, colorScale: shown.kind, colorRange: [low, high] },
     description: `from ${low} to ${high}${name ? `, by the preset ${name}` : ''}`,
-    tableFor: (alpha, thickness) => ({ low: 1 + (low - scale.low) / scale.unit - 0.5 / factor, factor, colors: tableOf(colorOf, alpha, thickness) }),
+    tableFor: (alpha, thickness) => ({
+      low: 1 + (low - scale.low) / scale.unit - 0.5 / factor,
+      factor,
+      colors: tableOf(colorOf, alpha, thickness),
+    }),
   };
 }
 

@@ -60,7 +60,8 @@ fn main(invocation: Invocation) {
   let whole = both.zw - both.xy;
   let steps = max(abs(whole.x), abs(whole.y));
   var pixel = both.xy;
-  var lag = vec2i(steps);
+  // A segment that runs leftwards or downwards settles a tie the other way.
+  var lag = vec2i(steps - i32(select(whole.y > 0, whole.x < 0, abs(whole.x) == steps)));
   // All threads take their blocks together, and walk between whiles.
   for (var step = 0; step <= steps;) {
     let block = vec2u(pixel) / BLOCK;
