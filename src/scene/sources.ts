@@ -9,7 +9,7 @@ import { pickOptions, type Keys } from '../options/option.js';
 import { COLUMN_OPTIONS, ROW_OPTIONS, type ParticleOptions } from '../options/particles.js';
 import type { LayerGuess } from './particles/layer.js';
 import type { Particles } from './particles/particles.js';
-import type { RowOptions } from './rows/select.js';
+import type { RowOptions } from './rows/row-options.js';
 
 /** What lets a command work while a scene is being made. */
 export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 'signal'> {

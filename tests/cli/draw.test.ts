@@ -144,8 +144,8 @@ test('bench writes JSON, and fails against a faster baseline only', () => {
     return render('bench rgb --baseline b.json').status;
   };
   assert.equal(against({ results: [{ name: 'rgb', ms: 1e9, spread: 0 }] }), 0);
-  // Below zero, so that no amount of noise can excuse it.
-  assert.equal(against({ results: [{ name: 'rgb', ms: -1e9, spread: 0 }] }), 1);
+  // The spread is below zero, so that no amount of noise can excuse the slowdown.
+  assert.equal(against({ results: [{ name: 'rgb', ms: 1e-9, spread: -1e9 }] }), 1);
   assert.equal(against({ adapter: { name: 'another' } }), 2);
   assert.equal(against({ results: 7 }), 2);
   assert.ok(!existsSync(path('out')));

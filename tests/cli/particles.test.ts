@@ -94,7 +94,7 @@ test('a missing ffmpeg, or a wrong request, is found before anything is written'
     ['--input - --start 2 --frames 2', /has frames 0 to 2/],
     ['--input - --y hight', /no column "hight".*id, type, x, y/],
     ['--input absent.csv', /cannot read absent\.csv: no such file/],
-    ['--scene rgb --radius 2px', /--radius applies to no layer here: it is for particles/],
+    ['--scene rgb --radius 2px', /--radius applies to no layer here: it is for .*particles/],
     ['points.csv', /goes after --input/],
   ]) {
     const { status, stderr } = render(args, { input: DUMP });

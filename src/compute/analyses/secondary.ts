@@ -6,7 +6,7 @@ import { KINDS, kindsOf } from '../../data/residue-kinds.js';
 import { backendOn } from '../../gpu/backend.js';
 import { eachPairWithin } from '../kdtree/pairs.js';
 import { inCategories, type Analyse, type Subject } from './analysis.js';
-import { SECONDARY_COLORS } from './list.js';
+import { SECONDARY_COLORS } from './names.js';
 
 const [HELIX, SHEET, COIL] = [0, 1, 2];
 /** Lengths are in ångströms, and energies in kcal/mol. */

@@ -6,7 +6,7 @@ import { withEnoughImages, wrapPoints } from '../kdtree/images.js';
 import { treeOfCloud } from '../kdtree/kdtree.js';
 import { inCategories, type Analyse } from './analysis.js';
 import { classifyOnGpu } from './gpu-structure.js';
-import { STRUCTURE_COLORS } from './list.js';
+import { STRUCTURE_COLORS } from './names.js';
 import { classifyAtoms } from './reference-structure.js';
 import { NEIGHBORS, STRUCTURES } from './structure-layout.js';
 

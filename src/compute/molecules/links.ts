@@ -8,7 +8,7 @@ import { bondReach } from '../../data/elements.js';
 import type { Cell } from '../../data/frame.js';
 import { KINDS, kindsOf } from '../../data/residue-kinds.js';
 import { backendOn } from '../../gpu/backend.js';
-import { RESIDUE_COLUMNS } from '../analyses/list.js';
+import { RESIDUE_COLUMNS } from '../analyses/names.js';
 import { eachPairWithin } from '../kdtree/pairs.js';
 
 export const LINK_COLUMNS = [...RESIDUE_COLUMNS, 'element', 'ion', 'mol', 'id'];

@@ -10,7 +10,7 @@ import { selectRows, type Frame } from '../../data/frame.js';
 import { applyOperator, withFields } from '../../data/operators/operator.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import { backendOn, referenceBackend, type Backend } from '../../gpu/backend.js';
-import type { RowOptions } from './select.js';
+import type { RowOptions } from './row-options.js';
 import { spaceOf, type RowSpace } from './space.js';
 
 /** An analysis as an expression uses it. */

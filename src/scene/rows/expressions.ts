@@ -9,7 +9,7 @@ import { addField, applyOperator } from '../../data/operators/operator.js';
 import { where } from '../../data/operators/where.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import { withAnalysis } from './analysed.js';
-import type { RowOptions } from './select.js';
+import type { RowOptions } from './row-options.js';
 
 interface Call {
   readonly term: Term;

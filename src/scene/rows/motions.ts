@@ -14,7 +14,7 @@ import { applyOperator, withFields } from '../../data/operators/operator.js';
 import { rowsInFirstFrame } from '../../data/same-rows.js';
 import type { ColumnRequest, Trajectory } from '../../data/trajectory.js';
 import { withTest } from './expressions.js';
-import type { RowOptions } from './select.js';
+import type { RowOptions } from './row-options.js';
 import { spaceOf } from './space.js';
 
 /** These would no longer agree with the positions. */

@@ -4,7 +4,8 @@ import type { Trajectory } from '../../data/trajectory.js';
 import { namesFiles, resolveInputs, type Located } from '../../formats/inputs.js';
 import { wholeFiles, wholeTable, type ParticleSource } from '../../formats/open.js';
 import type { FileOptions } from '../../formats/trajectory.js';
-import { applyRowOptions, type RowOptions } from './select.js';
+import type { RowOptions } from './row-options.js';
+import { applyRowOptions } from './select.js';
 
 type OpenOptions = RowOptions & FileOptions;
 

@@ -6,19 +6,7 @@ import { withoutHidden } from '../../data/operators/hidden.js';
 import { applyOperator } from '../../data/operators/operator.js';
 import { replicate, wrap } from '../../data/operators/periodic.js';
 import type { Trajectory } from '../../data/trajectory.js';
-import type { Backend } from '../../gpu/backend.js';
-import type { TableOptions } from '../../options/particles.js';
-
-export interface RowOptions extends TableOptions {
-  /** Given for a picture, which leaves out the rows that a format hides unless these words name their mark. */
-  readonly hidesUnless?: string;
-  /** The analyses that are wanted as columns, such as "structure" for a colour. */
-  readonly analyses?: readonly string[];
-  /** The columns of a direction, which turns with the frame. */
-  readonly vectors?: string;
-  /** Finds neighbours for analyses. The default is the CPU. */
-  readonly backend?: () => Promise<Backend>;
-}
+import type { RowOptions } from './row-options.js';
 
 function withoutHiddenRows(source: Trajectory, words: string): Trajectory {
   // To choose or to colour conformers is to ask for all of them.

@@ -1,4 +1,4 @@
-import { RESIDUE_COLUMNS } from '../../compute/analyses/list.js';
+import { RESIDUE_COLUMNS } from '../../compute/analyses/names.js';
 import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
 import { Atoms, textAt } from '../../data/atoms.js';

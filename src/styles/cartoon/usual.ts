@@ -1,5 +1,5 @@
 /** A structure's default picture: its chains as a cartoon, its ligands as sticks, and no water. */
-import { RESIDUE_COLUMNS } from '../../compute/analyses/list.js';
+import { RESIDUE_COLUMNS } from '../../compute/analyses/names.js';
 import { isNucleotide } from '../../data/atom-identity.js';
 import { Atoms } from '../../data/atoms.js';
 import { asLabels } from '../../data/column.js';
