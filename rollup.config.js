@@ -81,4 +81,11 @@ const TESTING = {
   output: { file: 'dist/command/testing.cjs', format: 'cjs', inlineDynamicImports: true, footer: licencesOf },
 };
 
-export default [COMMAND, TESTING];
+/** The viewer's page shares the camera's arithmetic with the renderer. */
+const PAGE = {
+  input: 'dist/viewer/page/main.js',
+  treeshake: { moduleSideEffects: false },
+  output: { file: 'dist/command/page.js' },
+};
+
+export default [COMMAND, TESTING, PAGE];

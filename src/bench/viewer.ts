@@ -9,6 +9,7 @@ import { systemError } from '../core/errors.js';
 import { quantile } from '../core/math.js';
 import { packageFile } from '../core/package.js';
 import { readImage } from '../formats/pictures/read.js';
+import type { Keys } from '../options/option.js';
 import type { ParticleOptions } from '../options/particles.js';
 import { fileScene } from '../resolve/library.js';
 import type { DrawAnswer, DrawRequest } from '../viewer/protocol.js';
@@ -47,30 +48,30 @@ export const VIEW_LINE: Line = {
         value?: string;
       };
       if (line === undefined) throw systemError('render view did not start');
-      const asked = { tab: 'bench', width: side, height: side };
-      let last = await post(new URL(line), { ...asked, changes: {} });
+      const url = new URL(line);
+      const keys = { input: [input], color: 'z' };
+      const ask = (view: Keys, isDraft: boolean) =>
+        post(url, {
+          tab: 'bench',
+          width: side,
+          height: side,
+          isDraft,
+          scene: { panels: [{ ...view, layers: [keys] }] },
+        });
+      let last = await ask({}, false);
+      let view = last.answer.viewports[0].keys;
       const inServer: number[] = [];
       const samples = await repeat(50, () =>
         elapsed(async () => {
-          last = await post(new URL(line), {
-            ...asked,
-            changes: last.answer.changes,
-            isDraft: true,
-            move: { scale: 1, shift: [0, 0], turn: [1, 0] },
-          });
+          const [azimuth, elevation] = view.camera ?? [];
+          view = { ...view, camera: [azimuth + 1, elevation] };
+          last = await ask({ ...view }, true);
           inServer.push(last.answer.milliseconds);
         }),
       );
       const image = await readImage(last.png);
       if (image.width !== side) throw new WrongResult('its drafts were too slow to keep their size');
-      const [view, focus, camera] = ['view', 'focus', 'camera'].map((name) =>
-        String(last.answer.changes[name]).split(',').map(Number),
-      );
-      const { maxError } = await verify(
-        await fileScene(input, { color: 'z', view, focus, camera } as unknown as ParticleOptions),
-        0,
-        image,
-      );
+      const { maxError } = await verify(await fileScene(input, { color: 'z', ...view } as ParticleOptions), 0, image);
       return { samples, maxError, stages: { draw: quantile(inServer, 0.5) }, fileBytes: { ours: last.png.length } };
     } finally {
       server.kill('SIGINT');

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { describeFlags } from '../resolve/flags.js';
 import { serveViewer } from '../viewer/server.js';
-import { subjectOf } from '../viewer/subject.js';
+import { Subject } from '../viewer/subject.js';
 import { hasBrowser, openBrowser, tunnelAdvice } from './browser.js';
-import { COMMAND_FLAGS, type ViewerFlags } from './commands.js';
+import type { ViewerFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { withWgslRenderer } from './render.js';
 import { withRenderer } from './renderer.js';
@@ -13,8 +13,7 @@ export async function view(given: ViewerFlags): Promise<ExitStatus> {
   const flags = withWgslRenderer({ ...given, check: undefined }, await describeFlags(given));
   return withRenderer(flags, async (open) => {
     const renderer = await open();
-    const options = Object.fromEntries(Object.values(COMMAND_FLAGS.render).flatMap((group) => Object.entries(group)));
-    const subject = await subjectOf(flags, options, renderer);
+    const subject = await Subject.open(flags, renderer);
     const server = await serveViewer(subject, renderer, flags.port ?? 0);
     const signals = ['SIGINT', 'SIGTERM'] as const;
     for (const signal of signals) process.removeAllListeners(signal);

@@ -31,7 +31,7 @@ export function without<T>(
 }
 
 /** An input replaces a built-in scene from further out, and the other way round. */
-function handedDown(parts: readonly Part[]): Pick<Part, 'keys' | 'tracks'> {
+export function handedDown(parts: readonly Part[]): Pick<Part, 'keys' | 'tracks'> {
   let keys: Keys = {};
   let tracks: Tracks = {};
   for (const part of parts) {

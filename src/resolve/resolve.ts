@@ -15,11 +15,12 @@ import { compose } from './compose.js';
 import { LAYER_KEYS } from './keys.js';
 import { planPanels, without, type LayerPlan, type PanelPlan } from './plan.js';
 
-interface StyledPlan extends LayerPlan {
+export interface StyledPlan extends LayerPlan {
   readonly style: Style;
 }
 
-const isFor = ({ options }: Style, key: string) => key in options || key in LAYER_OPTIONS || !(key in LAYER_KEYS);
+export const isFor = ({ options }: Style, key: string) =>
+  key in options || key in LAYER_OPTIONS || !(key in LAYER_KEYS);
 
 async function withStyle(plan: LayerPlan, sources: Sources): Promise<StyledPlan[]> {
   const { input, scene, style: name } = plan.keys;
@@ -45,7 +46,8 @@ async function withStyle(plan: LayerPlan, sources: Sources): Promise<StyledPlan[
 }
 
 /** A key that would change nothing is a mistake. */
-function requireUse(layers: readonly StyledPlan[]): void {
+function requireUse(panels: readonly (readonly StyledPlan[])[]): void {
+  const layers = panels.flat();
   for (const part of new Set(layers.flatMap(({ parts }) => parts))) {
     const styles = new Set(layers.filter(({ parts }) => parts.includes(part)).map(({ style }) => style));
     const unused = Object.keys({ ...part.keys, ...part.tracks }).find(
@@ -73,15 +75,15 @@ async function planned(description: Part, sources: Sources): Promise<PanelPlan[]
   return panels;
 }
 
-/** With `isLenient`, a key that applies to no layer is passed over, as a viewer needs while its style changes. */
-export async function resolveScene(given: Part, sources: Sources, isLenient = false): Promise<Scene> {
+/** `review` sees each panel's layers once they have their styles. A viewer passes over the keys that they do not use. */
+export async function resolveScene(given: Part, sources: Sources, review = requireUse): Promise<Scene> {
   const options = withPrintSize(pickOptions(SCENE_OPTIONS, given.keys));
   parseBackground(options.background);
   const panels = await planned({ ...given, keys: { ...given.keys, ...options } }, sources);
   const styled = await inOrder(
     panels.map(async ({ layers }) => (await inOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
   );
-  if (!isLenient) requireUse(styled.flat());
+  review(styled);
   // A style may have put several layers in the place of one.
   if (styled.flat().length > sources.layers.length) sources.layers = styled.flat().map(({ keys }) => keys);
 

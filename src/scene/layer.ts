@@ -63,6 +63,10 @@ export interface Layer {
   readonly whyEmpty?: string;
   /** The names of its columns. */
   readonly columns?: readonly string[];
+  /** The parameters of its WGSL, with their defaults as the code spells them. */
+  readonly parameters?: Readonly<Record<string, string>>;
+  /** What it holds depends on the camera that it was made for. */
+  readonly followsCamera?: boolean;
   /** Milliseconds that making it took, by stage. */
   readonly times?: Readonly<Record<string, number>>;
   /** For a slider: the values between which some of its keys make sense. */

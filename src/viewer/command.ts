@@ -1,6 +1,8 @@
-/** Spells flags as a command for a shell. */
-import { flagOf } from '../options/option.js';
-import { spellValue, type Flags, type Subject } from './subject.js';
+/** Spells a scene's description as a command for a shell. */
+import { createHash } from 'node:crypto';
+import { flagOf, type Keys } from '../options/option.js';
+import { SCENE_KEYS } from '../resolve/keys.js';
+import { spellValue } from './description.js';
 
 export function shellWord(word: string, platform = process.platform): string {
   // PowerShell reads a bare comma as making a list.
@@ -8,14 +10,39 @@ export function shellWord(word: string, platform = process.platform): string {
   return `'${word.replaceAll("'", platform === 'win32' ? "''" : "'\\''")}'`;
 }
 
-export function commandLine({ options }: Subject, flags: Flags): string {
-  const spelled = Object.entries(options).flatMap(([name, option]) => {
-    const [flag, value] = [flagOf(name, option), flags[name]];
-    if (!option.help || value === undefined || value === (option.default ?? false)) return [];
-    if (typeof value === 'boolean') return [flag];
-    if (option.value?.includes('...>') && Array.isArray(value)) return [flag, ...(value as string[])];
-    const texts = option.isRepeatable ? [value as string].flat() : [spellValue(value)];
-    return texts.flatMap((text) => (text.startsWith('-') ? [`${flag}=${text}`] : [flag, text]));
-  });
-  return ['render', ...spelled].map((word) => shellWord(word)).join(' ');
+const commandOf = (words: readonly string[]) => words.map((word) => shellWord(word)).join(' ');
+
+/** Undefined stands for what no flag can say. */
+function wordsFor(name: string, value: unknown, isInLayer: boolean): (string | undefined)[] {
+  if (value === undefined) return [];
+  if (name === 'layers') return (value as Keys[]).flatMap((layer) => ['--layer', ...wordsForAll(layer, true)]);
+  if (!Object.hasOwn(SCENE_KEYS, name) || !SCENE_KEYS[name].help) return [undefined];
+  const option = SCENE_KEYS[name];
+  const flag = flagOf(name, option);
+  if (typeof value === 'boolean') return value !== (option.default ?? false) ? [flag] : isInLayer ? [undefined] : [];
+  const texts = option.isRepeatable ? [value].flat() : [spellValue(value)];
+  return texts.flatMap((text) =>
+    typeof text !== 'string' ? [undefined] : /^-./.test(text) ? [`${flag}=${text}`] : [flag, text],
+  );
+}
+
+function wordsForAll({ layers, ...keys }: Keys, isInLayer = false): (string | undefined)[] {
+  return Object.entries({ ...keys, layers }).flatMap(([name, value]) => wordsFor(name, value, isInLayer));
+}
+
+/** Undefined for a scene that flags cannot describe, such as one with panels or keyframes. */
+export function commandOfFlags(description: Keys, rest: readonly string[]): string | undefined {
+  const words = wordsForAll(description);
+  return words.every((word) => word !== undefined) ? commandOf(['render', ...words, ...rest]) : undefined;
+}
+
+/** It first writes a scene file, which is named after its contents so that it replaces no one's own. */
+export function commandOfFile(description: Keys, rest: readonly string[]): string {
+  const text = JSON.stringify(description);
+  const name = `scene-${createHash('sha256').update(text).digest('hex').slice(0, 8)}.json`;
+  const writing =
+    process.platform === 'win32'
+      ? `Set-Content -Encoding utf8 ${name} ${shellWord(text)};`
+      : `printf %s ${shellWord(text)} > ${name} &&`;
+  return `${writing} ${commandOf(['render', '--scene', name, ...rest])}`;
 }

@@ -1,30 +1,35 @@
-/** What the page and the server say to each other. The server keeps nothing about a page between requests. */
+/** What the page and the server say to each other. The page owns the scene, and the server keeps nothing about a page. */
+import type { Area, Size } from '../core/image.js';
+import type { Keys } from '../options/option.js';
+import type { PickedPixel } from '../render/pick.js';
+import type { AxisScales } from '../scene/axis-scales.js';
 
-/** By option: its flag's text, or whether a switch is on. Empty text takes away the command's own value. */
-export type Changes = Readonly<Record<string, string | boolean>>;
+export type Keyframe = Keys & { readonly frame: number };
+export type EditedLayer = Keys & { readonly keyframes?: readonly Keyframe[] };
+export type EditedPanel = EditedLayer & { readonly layers: readonly EditedLayer[] };
+/** A scene's description in which nothing is handed down: each key stands in the layer, panel or scene that it is for. */
+export type EditedScene = Keys & { readonly panels: readonly EditedPanel[] };
 
-export interface ViewerState {
-  readonly changes: Changes;
-  /** The default is the command's. */
+export type Level = 'layer' | 'panel' | 'scene';
+
+/** A layer of an edited scene. */
+export interface Place {
+  readonly panel: number;
+  readonly layer: number;
+}
+
+/** The keys that a drag changes. Another value of one of them needs no new layers. */
+export const VIEW_KEYS: readonly string[] = ['view', 'aspect', 'camera', 'up', 'zoom', 'focus'];
+
+export interface PictureRequest extends Size {
+  /** A newer request of the same tab and kind replaces one that has not been started. */
+  readonly tab: string;
+  readonly scene: EditedScene;
+  /** The default is the scene's first. */
   readonly frame?: number;
 }
 
-/** The picture is to be scaled about its top left corner and then shifted, in fractions of its size; and turned, in degrees. */
-export interface Move {
-  readonly scale: number;
-  readonly shift: readonly [number, number];
-  readonly turn: readonly [number, number];
-}
-
-export interface PictureRequest extends ViewerState {
-  readonly width: number;
-  readonly height: number;
-}
-
 export interface DrawRequest extends PictureRequest {
-  /** A newer request of the same tab replaces one that has not been started. */
-  readonly tab: string;
-  readonly move?: Move;
   readonly isDraft?: boolean;
 }
 
@@ -32,37 +37,95 @@ export interface PixelRequest extends PictureRequest {
   readonly at: readonly [number, number];
 }
 
-/** It comes as its length in four bytes, its JSON, and then a PNG. */
-export interface DrawAnswer extends Required<ViewerState> {
-  readonly frames: number;
+export interface ExportRequest extends PictureRequest {
+  readonly to: Size;
+}
+
+/** The view keys that give a panel's picture with nothing left to fit. Flat data has no camera. */
+export interface PinnedView {
+  readonly view: readonly number[];
+  readonly aspect?: number | string;
+  readonly camera?: readonly number[];
+  readonly up?: string;
+  readonly focus?: readonly number[];
+}
+
+/** A panel as it was drawn. The facets of one edited panel have a viewport each. */
+export interface Viewport {
+  readonly panel: number;
+  readonly area: Area;
+  readonly keys: PinnedView;
+  readonly zoom: number;
+  /** How far an orbit has turned the camera, in whole turns. */
+  readonly turns: number;
+  readonly canTurn: boolean;
+  readonly scales?: AxisScales;
+}
+
+export interface LayerFacts {
+  readonly style: string;
+  /** The keys that its style takes. */
+  readonly keys: readonly string[];
+  /** What was chosen for the keys of the layer and of its panel, as their flags' text. */
+  readonly guesses: Readonly<Record<string, string>>;
+  readonly columns: readonly string[];
+  readonly ranges: Readonly<Record<string, readonly [number, number]>>;
+  readonly parameters: Readonly<Record<string, string>>;
+}
+
+export interface Details {
   readonly command: string;
+  /** What a scene file holds. */
+  readonly saved: Keys;
   readonly warnings: readonly string[];
-  readonly choices: Readonly<Record<string, string>>;
-  readonly drag: 'orbit' | 'pan' | 'none';
+  /** By panel and layer. One that is hidden has none. */
+  readonly layers: readonly (readonly (LayerFacts | null)[])[];
+}
+
+/** It comes as its length in four bytes, its JSON, and then a PNG. */
+export interface DrawAnswer {
+  readonly size: Size;
+  readonly frame: number;
+  readonly frames: number;
+  /** The frame that a keyframe of −1 stands for. */
+  readonly lastFrame: number;
+  readonly viewports: readonly Viewport[];
   readonly milliseconds: number;
+  /** A draft has none. */
+  readonly details?: Details;
+}
+
+export interface PixelAnswer extends PickedPixel {
+  /** For each particle, the name of its layer. */
+  readonly layerNames: readonly string[];
 }
 
 export interface Control {
   readonly name: string;
+  readonly level: Level;
   readonly group: string;
   readonly help: string;
-  /** The command's own. */
-  readonly value: string | boolean;
+  /** A switch has no text. An optional switch may have some. */
+  readonly kind: 'switch' | 'optional' | 'text' | 'list';
+  readonly usual?: string | number | boolean;
   readonly choices?: readonly string[];
-  readonly suggestions?: readonly string[];
-  readonly range?: readonly [number, number];
+  readonly canMove: boolean;
 }
 
 export interface About {
   readonly title: string;
   readonly adapter: string;
-  readonly controls: readonly Control[];
-  readonly canPick: boolean;
-  readonly frames: number;
   readonly fps: number;
-  /** Set where the command gave one. */
-  readonly size?: { readonly width: number; readonly height: number };
+  readonly controls: readonly Control[];
+  readonly scene: EditedScene;
+  /** A new layer for each input that is open. */
+  readonly inputs: readonly EditedLayer[];
+  /** Why the scene file, as it is now, cannot be read. */
+  readonly problem?: string;
 }
 
-/** The changes that a move makes. */
-export const VIEW_CHANGES = ['view', 'aspect', 'camera', 'up', 'zoom', 'focus'] as const;
+export interface News {
+  /** It changes when the scene file or any WGSL does. */
+  readonly revision: string;
+  readonly isWorking: boolean;
+}

@@ -3,9 +3,12 @@ import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { MAX_SIDE } from '../core/image.js';
-import type { DrawRequest, PixelRequest } from './protocol.js';
+import type { Options } from '../options/option.js';
+import { PANEL_OPTIONS, SCENE_OPTIONS } from '../options/scene.js';
+import { LAYER_KEYS } from '../resolve/keys.js';
+import type { DrawRequest, ExportRequest, PixelRequest } from './protocol.js';
 
-const MOST_BYTES = 2 ** 16;
+const MOST_BYTES = 2 ** 21;
 
 export class Refusal extends Error {
   constructor(
@@ -17,20 +20,20 @@ export class Refusal extends Error {
 }
 
 const side = z.int().min(1).max(MAX_SIDE);
-const pair = (most: number) => z.tuple([z.number().min(-most).max(most), z.number().min(-most).max(most)]);
-const picture = {
-  changes: z.record(z.string().max(40), z.union([z.string().max(4096), z.boolean()])),
-  frame: z.int().min(0).optional(),
-  width: side,
-  height: side,
-};
+const size = { width: side, height: side };
 
-export const DRAW_REQUEST: z.ZodType<DrawRequest> = z.strictObject({
-  ...picture,
-  tab: z.string().max(64),
-  isDraft: z.boolean().optional(),
-  move: z.strictObject({ scale: z.number().min(1e-9).max(1e9), shift: pair(1e10), turn: pair(1e6) }).optional(),
-});
+/** Each key may stand at its own level alone. Its value is checked when the scene is made. */
+const keysOf = (options: Options) =>
+  Object.fromEntries(Object.keys(options).map((key) => [key, z.unknown().optional()]));
+const keyframes = z.array(z.looseObject({ frame: z.int() })).optional();
+const layer = z.strictObject({ ...keysOf(LAYER_KEYS), keyframes });
+const panel = z.strictObject({ ...keysOf(PANEL_OPTIONS), keyframes, layers: z.array(layer).min(1) });
+const scene = z.strictObject({ ...keysOf(SCENE_OPTIONS), panels: z.array(panel).min(1) });
+const picture = { ...size, scene, tab: z.string().max(64), frame: z.int().min(0).optional() };
+
+export const DRAW_REQUEST: z.ZodType<DrawRequest> = z.strictObject({ ...picture, isDraft: z.boolean().optional() });
+
+export const EXPORT_REQUEST: z.ZodType<ExportRequest> = z.strictObject({ ...picture, to: z.strictObject(size) });
 
 export const PIXEL_REQUEST: z.ZodType<PixelRequest> = z.strictObject({
   ...picture,

@@ -4,14 +4,15 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { ZodType } from 'zod';
 import { FlurryError, inputError, messageOf } from '../core/errors.js';
 import { sum } from '../core/math.js';
 import { packageFile } from '../core/package.js';
 import type { Renderer } from '../render/renderer.js';
 import { VIEWER_STYLE, viewerPage } from './markup.js';
-import { Pictures } from './pictures.js';
-import type { DrawAnswer } from './protocol.js';
-import { DRAW_REQUEST, PIXEL_REQUEST, readRequest, Refusal } from './requests.js';
+import { Pictures, type Picture } from './pictures.js';
+import type { News, PictureRequest } from './protocol.js';
+import { DRAW_REQUEST, EXPORT_REQUEST, PIXEL_REQUEST, readRequest, Refusal } from './requests.js';
 import type { Subject } from './subject.js';
 import { Turns } from './turns.js';
 
@@ -31,7 +32,7 @@ type Reply = readonly [type: string, ...body: (string | Uint8Array)[]];
 
 const asJson = (value: unknown): Reply => ['application/json', JSON.stringify(value)];
 
-function packed({ answer, png }: { answer: DrawAnswer; png: Uint8Array }): Reply {
+function packed({ answer, png }: Picture): Reply {
   const head = Buffer.from(`....${JSON.stringify(answer)}`);
   head.writeUInt32BE(head.length - 4);
   return ['application/octet-stream', head, png];
@@ -55,12 +56,9 @@ export async function serveViewer(
   renderer: Renderer,
   port: number,
 ): Promise<{ url: URL; close(): Promise<void> }> {
-  const [token, pictures, turns] = [
-    randomBytes(24).toString('base64url'),
-    new Pictures(subject, renderer),
-    new Turns(),
-  ];
-  const about = await pictures.about();
+  const token = randomBytes(24).toString('base64url');
+  const pictures = new Pictures(subject, renderer);
+  const turns = new Turns();
   const isToken = (given: string | null) =>
     Buffer.byteLength(given ?? '') === token.length && timingSafeEqual(Buffer.from(given ?? ''), Buffer.from(token));
 
@@ -75,17 +73,23 @@ export async function serveViewer(
     const route = `${request.method} ${rest.join('/')}`;
     if (route === 'GET ') return ['text/html; charset=utf-8', viewerPage(token)];
     if (route === 'GET style.css') return ['text/css; charset=utf-8', VIEWER_STYLE];
-    if (route === 'GET about') return asJson(about);
-    if (route === 'GET alive') return asJson(true);
-    if (/^GET (protocol|page\/(main|session|gestures|panel|player|picker|elements))\.js$/.test(route))
-      return ['text/javascript; charset=utf-8', await readFile(packageFile(`dist/viewer/${rest.join('/')}`))];
-    if (route === 'POST draw') {
-      const asked = await readRequest(request, DRAW_REQUEST);
-      return turns.take(`draw ${asked.tab}`, async () => packed(await pictures.draw(asked, signal)));
+    if (route === 'GET page.js')
+      return ['text/javascript; charset=utf-8', await readFile(packageFile('dist/command/page.js'))];
+    if (route === 'GET about') return asJson(subject.about());
+    if (route === 'GET news') {
+      await subject.look();
+      return asJson({ revision: subject.revision, isWorking: turns.isRunning } satisfies News);
     }
-    if (route !== 'POST pick') throw new Refusal(404, 'there is nothing here');
-    const asked = await readRequest(request, PIXEL_REQUEST);
-    return turns.take('pick', async () => asJson(await pictures.pick(asked)));
+    async function inTurn<T extends PictureRequest>(schema: ZodType<T>, answer: (asked: T) => Promise<Reply>) {
+      const asked = await readRequest(request, schema);
+      subject.requireGiven(asked.scene);
+      return turns.take(`${route} ${asked.tab}`, () => answer(asked));
+    }
+    if (route === 'POST draw') return inTurn(DRAW_REQUEST, async (asked) => packed(await pictures.draw(asked, signal)));
+    if (route === 'POST export')
+      return inTurn(EXPORT_REQUEST, async (asked) => packed(await pictures.export(asked, signal)));
+    if (route === 'POST pick') return inTurn(PIXEL_REQUEST, async (asked) => asJson(await pictures.pick(asked)));
+    throw new Refusal(404, 'there is nothing here');
   }
 
   const server = createServer((request, response) => {

@@ -1,108 +1,116 @@
-/** What a viewer shows, and which of its options a page may change. None of those names a file or holds code. */
+/** What a viewer was asked to show: its scene, the files that a page may use, and those that it follows on disk. */
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { inputError } from '../core/errors.js';
-import type { Size } from '../core/image.js';
-import { quoted } from '../core/words.js';
+import { inputError, messageOf } from '../core/errors.js';
 import type { Backend } from '../gpu/backend.js';
-import { flagOf, type Options } from '../options/option.js';
+import type { Keys } from '../options/option.js';
+import { OUTPUT_OPTIONS } from '../options/output.js';
+import { COLUMN_OPTIONS, ROW_OPTIONS } from '../options/particles.js';
+import { isWgsl } from '../options/scene.js';
 import { withPaths } from '../resolve/file.js';
 import { describeFlags, isSceneFile } from '../resolve/flags.js';
+import { without } from '../resolve/plan.js';
 import { resolveScene } from '../resolve/resolve.js';
-import type { Scene } from '../scene/scene.js';
 import { Sources } from '../scene/sources.js';
-import { VIEW_CHANGES, type Changes, type Control } from './protocol.js';
+import { GUARDED_KEYS, listControls } from './controls.js';
+import { editedScene } from './description.js';
+import type { About, EditedLayer, EditedScene } from './protocol.js';
 
-export type Flags = Readonly<Record<string, unknown>>;
+/** These say how an input is read, so a new layer of it needs them too. */
+const READING_KEYS = [
+  ...Object.keys({ ...COLUMN_OPTIONS, ...ROW_OPTIONS }).filter((key) => key !== 'where'),
+  ...['input', 'scene', 'dims', 'type', 'endian', 'spacing', 'origin', 'resolution', 'count', 'param'],
+];
 
-export interface Subject {
-  /** The options that the command has, and their values. */
-  readonly options: Options;
-  readonly flags: Flags;
-  /** The options that the panel has, by heading. */
-  readonly groups: Readonly<Record<string, readonly string[]>>;
-  readonly ranges?: Readonly<Record<string, readonly [number, number]>>;
-  /** The scene that the command would draw. */
-  build(flags: Flags): Promise<Scene>;
-}
+const layersIn = ({ panels }: EditedScene) => panels.flatMap(({ layers }) => layers);
 
-export const PARTICLE_CONTROLS = {
-  Rows: ['where', 'x', 'y', 'z'],
-  Colour: ['color', 'colormap', 'palette', 'colorScale', 'colorRange', 'background'],
-  Size: ['radius', 'alpha', 'area'],
-  Style: ['style', 'shading', 'bonds', 'quality', 'perspective', 'shadows', 'occlusion', 'cell'],
-  Aggregate: ['aggregate', 'smoothing'],
-  Figure: ['xScale', 'yScale', 'axes', 'legend', 'names', 'tripod', 'label'],
-};
-
-export const VOLUME_CONTROLS = {
-  Surface: ['iso', 'cap', 'color', 'alpha', 'background'],
-  Mesh: ['smooth', 'simplify', 'largest'],
-  Style: ['quality', 'perspective', 'shadows', 'occlusion'],
-};
-
-export async function subjectOf(given: Flags, options: Options, renderer: Backend): Promise<Subject> {
-  // With whole paths, the copied command works in any folder.
-  const whole = (path: unknown) => (path === '-' ? path : resolve(path as string));
-  const flags = { ...withPaths(given, whole), ...(isSceneFile(given.scene) && { scene: whole(given.scene) }) };
-  const sources = new Sources({ renderer: () => Promise.resolve(renderer) }, true);
-  const build = async (own: Flags, isLenient = true) => {
-    sources.forget('draft', 8);
-    return resolveScene(await describeFlags(own), sources, isLenient);
-  };
-  const [{ layer }] = (await build(flags, false)).panels[0].layers;
-  const groups = layer.isMeasured ? VOLUME_CONTROLS : layer.isFramed ? {} : PARTICLE_CONTROLS;
-  return { options, flags, groups, ranges: layer.ranges?.(), build };
-}
-
-/** A value as its flag's text. */
-export function spellValue(value: unknown): string {
-  const { width, height } = Object(value) as Partial<Size>;
-  return width === undefined ? String(value) : `${width}x${height}`;
-}
-
-/** An option whose value may be left out is a switch here, unless the command gave it one. */
-export function controlsOf({ groups, options, flags, ranges }: Subject, columns: readonly string[]): Control[] {
-  const suggestions: Partial<Record<string, readonly string[]>> = {
-    ...{ x: columns, y: columns, z: ['none', ...columns], radius: ['2px', ...columns], alpha: columns, area: columns },
-    color: columns.length > 0 ? [...columns, 'density'] : [],
-    colormap: ['viridis', 'magma', 'inferno', 'turbo', 'cividis', 'RdBu'],
-    palette: ['tab10', 'tab20', 'Set1', 'Set2', 'Dark2'],
-    background: ['white', 'black', 'transparent'],
-    bonds: ['auto', 'none'],
-    aggregate: ['count', ...['mean', 'sum', 'by'].flatMap((kind) => columns.map((name) => `${kind}:${name}`))],
-    smoothing: ['auto', '3px', ...columns],
-  };
-  return Object.entries(groups).flatMap(([group, names]) =>
-    names.map((name) => {
-      const [option, own] = [options[name], flags[name]];
-      const isSwitch = option.type.accepts(true) && typeof (own ?? false) === 'boolean';
-      const value = isSwitch ? Boolean(own ?? option.default) : own === undefined ? '' : spellValue(own);
-      return {
-        name,
-        group,
-        value,
-        help: `${flagOf(name, option)}: ${option.help}`,
-        choices: option.type.choices,
-        suggestions: suggestions[name],
-        range: ranges?.[name],
-      };
-    }),
+function guardedValues(scene: EditedScene): { key: string; text: string }[] {
+  return layersIn(scene).flatMap((layer) =>
+    GUARDED_KEYS.flatMap((key) =>
+      [layer[key] ?? []].flat().map((value: unknown) => ({ key, text: JSON.stringify([key, value]) })),
+    ),
   );
 }
 
-/** The command's flags with a page's changes. */
-export function changedFlags({ groups, options, flags }: Subject, changes: Changes): Flags {
-  const allowed = [...Object.values(groups).flat(), ...VIEW_CHANGES].filter((name) => Object.hasOwn(options, name));
-  const valueOf = (name: string, given: string | boolean) => {
-    if (!allowed.includes(name)) throw inputError(`a page cannot set ${quoted(name)}`);
-    const { type } = options[name];
-    const value = typeof given === 'string' && given !== '' ? type.parse?.(given) : given;
-    if (value === '' || type.accepts(value))
-      return value === '' || (value === false && options[name].default !== true) ? undefined : value;
-    throw inputError(`it must be ${type.expected}`);
-  };
-  return {
-    ...flags,
-    ...Object.fromEntries(Object.entries(changes).map(([name, given]) => [name, valueOf(name, given)])),
-  };
+export class Subject {
+  revision = '';
+  private problem: string | undefined;
+  private readonly given = new Set<string>();
+  private readonly inputs = new Map<string, EditedLayer>();
+  private readonly followed = new Set<string>();
+  private looking: Promise<void> = Promise.resolve();
+
+  private constructor(
+    private readonly flags: Keys,
+    private readonly facts: Pick<About, 'title' | 'adapter'>,
+    readonly sources: Sources,
+    private scene: EditedScene,
+  ) {
+    if (isSceneFile(flags.scene)) this.followed.add(flags.scene as string);
+    this.adopt(scene);
+  }
+
+  /** A mistake in the flags is an error, as it is for any command. */
+  static async open(given: Keys, renderer: Backend & { adapter: { name: string } }): Promise<Subject> {
+    // With whole paths, the saved scene and the copied command work in any folder.
+    const whole = (path: unknown) => (path === '-' ? path : resolve(path as string));
+    const flags = { ...withPaths(given, whole), ...(isSceneFile(given.scene) && { scene: whole(given.scene) }) };
+    const sources = new Sources({ renderer: () => Promise.resolve(renderer) }, true);
+    const description = await describeFlags(flags);
+    const { name } = await resolveScene(description, sources);
+    const facts = { title: name, adapter: renderer.adapter.name };
+    const subject = new Subject(flags, facts, sources, editedScene(description));
+    subject.revision = await subject.stamp();
+    return subject;
+  }
+
+  about(): About {
+    return {
+      ...this.facts,
+      fps: (this.flags.fps as number | undefined) ?? OUTPUT_OPTIONS.fps.default,
+      controls: listControls(),
+      scene: this.scene,
+      inputs: [...this.inputs.values()],
+      problem: this.problem,
+    };
+  }
+
+  requireGiven(scene: EditedScene): void {
+    const stray = guardedValues(scene).find(({ text }) => !this.given.has(text));
+    if (stray) throw inputError(`a page cannot set "${stray.key}" to anything that the command did not give`);
+  }
+
+  /** Takes in any change of the scene file or of the WGSL. */
+  look(): Promise<void> {
+    return (this.looking = this.looking.then(async () => {
+      const revision = await this.stamp();
+      if (revision === this.revision) return;
+      try {
+        this.adopt(editedScene(await describeFlags(this.flags)));
+        this.problem = undefined;
+      } catch (error) {
+        this.problem = messageOf(error);
+      }
+      this.sources.forget('draft', 0);
+      this.revision = revision;
+    }));
+  }
+
+  private adopt(scene: EditedScene): void {
+    this.scene = scene;
+    for (const { text } of guardedValues(scene)) this.given.add(text);
+    for (const layer of layersIn(scene)) {
+      const name = JSON.stringify([layer.input ?? layer.scene, layer.group]);
+      const fresh = without(layer, (key) => !READING_KEYS.includes(key));
+      if (!this.inputs.has(name)) this.inputs.set(name, fresh);
+      if (isWgsl(layer.scene)) this.followed.add(layer.scene as string);
+      if (typeof layer.step === 'string' && layer.stepName === undefined) this.followed.add(layer.step);
+    }
+  }
+
+  /** An editor may save by replacing a file, which a watcher would lose, so files are asked for their times. */
+  private async stamp(): Promise<string> {
+    const stats = await Promise.all([...this.followed].map((path) => stat(path).catch(() => undefined)));
+    return stats.map((own) => `${own?.mtimeMs} ${own?.size}`).join();
+  }
 }

@@ -4,7 +4,7 @@ const MOST_WAITING = 64;
 
 export class Turns {
   private readonly waiting = new Map<string, { run: () => Promise<void>; drop: () => void }>();
-  private isRunning = false;
+  isRunning = false;
 
   /** Undefined if newer work took its place. */
   take<T>(asker: string, work: () => Promise<T>): Promise<T | undefined> {

@@ -6,9 +6,10 @@ import { buffer } from 'node:stream/consumers';
 import { BIN } from './cli.js';
 
 /** `render view`, until the test ends. */
-export async function startViewer(context, args, cwd) {
+export async function startViewer(context, args, cwd, stdin?) {
   const server = spawn(process.execPath, [BIN, 'view', '--no-open', ...args], { cwd });
   context.after(() => server.kill('SIGKILL'));
+  server.stdin.end(stdin);
   let notices = '';
   server.stderr.on('data', (text) => (notices += text));
   const { value } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
@@ -20,6 +21,12 @@ export async function startViewer(context, args, cwd) {
     const [response] = await once(asking.end(body && JSON.stringify(body)), 'response');
     return { status: response.statusCode, bytes: await buffer(response) };
   }
-  const draw = (more, headers?) => send('draw', { tab: 'a', width: 48, height: 48, changes: {}, ...more }, headers);
-  return { server, url, send, draw, notices: () => notices };
+  const { scene } = JSON.parse(String((await send('about')).bytes));
+  const draw = (more, headers?) => send('draw', { tab: 'a', width: 48, height: 48, scene, ...more }, headers);
+  return { server, url, scene, send, draw, notices: () => notices };
+}
+
+/** A scene of one panel, with some keys of its first layer and of that panel changed. */
+export function changed({ panels: [{ layers, ...panel }], ...scene }, layer, panelKeys = {}) {
+  return { ...scene, panels: [{ ...panel, ...panelKeys, layers: layers.with(0, { ...layers[0], ...layer }) }] };
 }

@@ -20,6 +20,8 @@ export interface Animation {
   /** Takes some of many independent circles through many steps, so that all cores can share them. */
   readonly leap?: Task<[Span, State, Float32Array, number], void>;
   readonly user?: UserCode;
+  /** The user's overrides, with their defaults as the code spells them. */
+  readonly parameters?: Readonly<Record<string, string>>;
   readonly hasSpawn?: boolean;
   /** Which other particles a step looks at: those within REACH, those it names, and perhaps all of them. */
   readonly sees?: Readonly<Partial<Record<'neighbors' | 'all', boolean>>>;

@@ -118,6 +118,7 @@ export function userAnimation(options: StepOptions): Animation | undefined {
   const sees = { neighbors: uses('neighbors'), all: uses('particleAt') && uses('particleCount') };
   return {
     user,
+    parameters: Object.fromEntries([...code.matchAll(OVERRIDE)].map((match) => [match[2], match.at(4)?.trim() ?? ''])),
     seed,
     substeps,
     hasSpawn: declared.has('spawn'),

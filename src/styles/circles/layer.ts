@@ -21,6 +21,7 @@ export function circleLayer(name: string, circles: CircleLayer): Layer {
     hasDepth: false,
     isFramed: true,
     pass: circlePass(circles),
+    parameters: circles.animation?.parameters,
     background: circles.look.background,
     survey: () => Promise.resolve({ bounds }),
     settled: () => ({}),

@@ -125,6 +125,7 @@ export async function open(options: OpticsOptions): Promise<Draft> {
     name,
     frameCount: 1,
     hasDepth: true,
+    followsCamera: isCutAway,
     usual: { camera, unit: 'mm' },
     solids: {
       box: bounds.box,

@@ -133,7 +133,12 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
       (solidStyle ? (await import('./solids.js')).solidLayer(source, solidStyle) : discLayer(source));
     const usualView = { ...layer.usual, ...(isFaceOn && fullest === summary && { camera: 'xy' as const }) };
     if (!finished.has(key))
-      finished.set(key, { ...layer, usual: usualView, times: { ...times, fit: performance.now() - began } });
+      finished.set(key, {
+        ...layer,
+        usual: usualView,
+        parameters: animation?.parameters,
+        times: { ...times, fit: performance.now() - began },
+      });
     return finished.get(key) as Layer;
   }
 

@@ -1,126 +1,122 @@
 /** The viewer's page. */
-import type { About } from '../protocol.js';
+import type { About, News } from '../protocol.js';
+import { stateInAddress, writeAddress } from './address.js';
+import { askJson, followNews } from './connection.js';
 import { element, part } from './elements.js';
-import { addGestures } from './gestures.js';
-import { Panel } from './panel.js';
+import { addFields } from './fields.js';
+import { addGestures, Mover } from './gestures.js';
+import { Layers } from './layers.js';
+import { Painter } from './painter.js';
 import { Picker } from './picker.js';
 import { Player } from './player.js';
-import { ask, askPicture, Session } from './session.js';
+import { addSaving } from './saving.js';
+import { isSame, Store } from './store.js';
 
 const LARGEST_SHOWN = 4096;
 const LOST = 'The server does not answer. Is render view still running, and any ssh tunnel open?';
-const HINTS = {
-  orbit: 'Drag to turn, shift-drag to pan, and scroll or pinch to zoom.',
-  pan: 'Drag to pan, and scroll or pinch to zoom.',
-  none: '',
-};
+const TURNING_HINT = 'Drag to turn, shift-drag to pan, and scroll or pinch to zoom.';
+const PANNING_HINT = 'Drag to pan, and scroll or pinch to zoom.';
 
-const about = (await (await ask('about')).json()) as About;
-const [canvas, stage] = [part('picture', 'canvas'), part('stage')];
+const firstNews = await askJson<News>('news');
+let about = await askJson<About>('about');
+let isLost = false;
+let savingProblem: string | undefined;
 
-function showProblem(message: string): void {
-  Object.assign(part('problem'), { textContent: message, hidden: message === '' });
+const stage = part('stage');
+const store = new Store({ ...stateInAddress(about.scene), place: { panel: 0, layer: 0 } });
+const painter = new Painter(store);
+const mover = new Mover(store, painter);
+const picker = new Picker(painter, mover);
+const layers = new Layers(store, painter);
+new Player(store, painter, about.fps);
+layers.offer(about.inputs);
+addFields(about.controls, store, painter, mover);
+addGestures(mover, (pixel) => void picker.keep(pixel));
+addSaving(painter, about.title, (message) => {
+  savingProblem = message;
+  show();
+});
+
+const densityFor = ({ width, height }: DOMRect) => Math.min(devicePixelRatio, LARGEST_SHOWN / Math.max(width, height));
+
+function fitCanvas(): void {
+  const size = painter.shown?.answer.size;
+  if (!size) return;
+  const room = stage.getBoundingClientRect();
+  const isGiven = (store.state.scene.size ?? store.state.scene.printSize) !== undefined;
+  const scale = Math.min(room.width / size.width, room.height / size.height, isGiven ? 1 : 1 / densityFor(room));
+  Object.assign(part('picture').style, { width: `${scale * size.width}px`, height: `${scale * size.height}px` });
 }
 
-const session: Session = new Session({
-  shown(answer, picture, isDraft) {
-    Object.assign(canvas, { width: picture.width, height: picture.height }).getContext('2d')?.drawImage(picture, 0, 0);
-    Object.assign(stage.dataset, { drag: answer.drag, quality: isDraft ? 'draft' : 'final' });
-    showProblem('');
-    picker?.hide();
-    player.show(answer, isDraft);
-    part('command').textContent = answer.command;
-    if (isDraft) return;
-    panel.showChoices(answer.choices);
-    part('reset').hidden = answer.drag === 'none';
-    part('hint').textContent =
-      `${HINTS[answer.drag]}${about.canPick ? ' Point at a particle for its row, and click to keep it.' : ''}`;
-    part('warnings').replaceChildren(...answer.warnings.map((warning) => element('li', {}, warning)));
-  },
-  refused(message, field) {
-    player.pause();
-    if (!panel.showFault(field, message)) showProblem(message);
-  },
-  status(status) {
-    const { size, last } = session;
-    document.body.ariaBusy = String(status === 'busy');
-    part('status').textContent = {
-      busy: 'Loading…',
-      lost: 'Not connected',
-      ready: `${size.width} × ${size.height} · ${Math.round(last?.milliseconds ?? 0)} ms · ${about.adapter}`,
-    }[status];
-    if (status !== 'lost') return;
-    player.pause();
-    showProblem(LOST);
-  },
-});
-const [panel, player, picker] = [
-  new Panel(about.controls, session),
-  new Player(session, about.fps),
-  about.canPick ? new Picker(session) : undefined,
-];
-
-document.title = `${about.title} – Flurry`;
-part('title').textContent = about.title;
-part('player').hidden = about.frames < 2;
-addGestures(session, (place) => void picker?.keep(place));
-part('reset').addEventListener('click', () => session.resetView());
-
-/** One pixel of the picture for each of the screen's, unless the command gave a size. */
+/** The picture has one pixel for each of the screen's, unless the scene has a size. */
 function resize(): void {
   const room = stage.getBoundingClientRect();
-  const density = Math.min(devicePixelRatio, LARGEST_SHOWN / Math.max(room.width, room.height));
-  const size = about.size ?? {
-    width: Math.max(1, Math.floor(room.width * density)),
-    height: Math.max(1, Math.floor(room.height * density)),
-  };
-  const scale = Math.min(room.width / size.width, room.height / size.height, about.size ? 1 : 1 / density);
-  Object.assign(canvas.style, { width: `${scale * size.width}px`, height: `${scale * size.height}px` });
-  if (size.width === session.size.width && size.height === session.size.height) return;
-  session.size = size;
-  void session.redraw(true);
+  const [width, height] = [room.width, room.height].map((side) => Math.max(1, Math.floor(side * densityFor(room))));
+  painter.resize({ width, height });
+  fitCanvas();
 }
+
+function show(): void {
+  const { shown, details, isAtRest } = painter;
+  const isSilent = isLost || painter.hasNoAnswer;
+  const problem = isSilent ? LOST : (about.problem ?? painter.refusal ?? savingProblem ?? '');
+  const { size, milliseconds = 0 } = shown?.answer ?? {};
+  const summary = size && `${size.width} × ${size.height} · ${Math.round(milliseconds)} ms · ${about.adapter}`;
+  if (part('problem').textContent !== problem) part('problem').textContent = problem;
+  part('problem').hidden = problem === '';
+  part('status').textContent = isSilent ? 'Not connected' : (summary ?? 'Loading…');
+  part('undo', 'button').disabled = !store.canUndo;
+  part('redo', 'button').disabled = !store.canRedo;
+  part('hint').textContent =
+    `${mover.viewport?.canTurn ? TURNING_HINT : PANNING_HINT} Point at a row, and click to keep it.`;
+  document.body.ariaBusy = String(!isAtRest);
+  stage.dataset.quality = isAtRest ? 'final' : 'draft';
+  fitCanvas();
+  if (!isAtRest) return;
+  writeAddress(store.state, about.scene);
+  if (part('command').textContent !== details?.command) part('command').textContent = details?.command ?? '';
+  part('warnings').replaceChildren(...(details?.warnings ?? []).map((warning) => element('li', {}, warning)));
+}
+
+painter.listen(show);
+store.listen(() => (savingProblem = undefined));
+document.title = `${about.title} – Flurry`;
+part('title').textContent = about.title;
+part('reset').addEventListener('click', () => mover.reset());
+part('undo').addEventListener('click', () => store.undo());
+part('redo').addEventListener('click', () => store.redo());
 new ResizeObserver(resize).observe(stage);
 window.addEventListener('resize', resize);
-
-async function copyCommand(): Promise<void> {
-  const [button, command] = [part('copy'), part('command')];
-  const isCopied = await navigator.clipboard.writeText(command.textContent).then(
-    () => true,
-    () => false,
-  );
-  if (!isCopied) {
-    command.parentElement?.setAttribute('open', '');
-    command.scrollIntoView();
-    getSelection()?.selectAllChildren(command);
-  }
-  button.style.width = `${button.offsetWidth}px`;
-  button.textContent = isCopied ? 'Copied' : 'Selected';
-  window.setTimeout(() => (button.textContent = 'Copy command'), 1500);
-}
-part('copy').addEventListener('click', () => void copyCommand());
-
-const [dialog, width, height] = [part('saving', 'dialog'), part('width', 'input'), part('height', 'input')];
-
-async function savePicture(): Promise<void> {
-  const { png } = await askPicture({
-    ...session.state,
-    tab: `${session.tab} saving`,
-    width: width.valueAsNumber,
-    height: height.valueAsNumber,
-  });
-  const href = URL.createObjectURL(png);
-  element('a', { href, download: `${about.title.replace(/\..*/s, '')}.png` }).click();
-  window.setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-part('save').addEventListener('click', () => {
-  [width.valueAsNumber, height.valueAsNumber, dialog.returnValue] = [session.size.width, session.size.height, ''];
-  dialog.showModal();
+window.addEventListener('hashchange', ({ newURL }) => store.edit(stateInAddress(about.scene, newURL)));
+window.addEventListener('keydown', (event) => {
+  const key = event.key.toLowerCase();
+  // Text that has not been entered yet has the browser's own undo.
+  const isTyping = (event.target as HTMLElement).dataset.typing !== undefined;
+  if (isTyping || !(event.ctrlKey || event.metaKey) || !/^[zy]$/.test(key)) return;
+  event.preventDefault();
+  if (key === 'y' || event.shiftKey) store.redo();
+  else store.undo();
 });
-width.addEventListener(
-  'input',
-  () => (height.value = String(Math.round((Number(width.value) * session.size.height) / session.size.width))),
-);
-dialog.addEventListener('close', () => {
-  if (dialog.returnValue === 'save') savePicture().catch((error: unknown) => showProblem(String(error)));
+
+void followNews(firstNews, {
+  lost() {
+    isLost = true;
+    show();
+  },
+  answered({ isWorking }) {
+    // A request that the server does not know of will never be answered.
+    const isStranded = painter.hasNoAnswer ? painter.isAtRest : isLost && !isWorking && !painter.isAtRest;
+    const wasLost = isLost;
+    isLost = false;
+    if (isStranded) painter.redraw();
+    else if (wasLost) show();
+  },
+  changed(news) {
+    // The file's new scene is one more edit, so undo brings back those that it replaces.
+    const { scene } = isSame(news.scene, about.scene) ? store.state : news;
+    about = news;
+    layers.offer(news.inputs);
+    store.edit({ scene });
+    painter.redraw();
+  },
 });

@@ -1,8 +1,9 @@
-/** Shows the row under the pointer, and keeps those of a click beside the picture. */
-import type { PickedPixel } from '../../render/pick.js';
+/** Shows the row under the pointer, and keeps those of a click for as long as their picture is shown. */
+import type { PictureRequest, PixelAnswer } from '../protocol.js';
+import { askJson } from './connection.js';
 import { element, part } from './elements.js';
-import { placeOf, type Point } from './gestures.js';
-import { ask, type Session } from './session.js';
+import type { Mover, Point } from './gestures.js';
+import type { Painter } from './painter.js';
 
 const HOVER_MS = 90;
 const TIP = { columns: 10, gap: 14 };
@@ -11,7 +12,7 @@ const ROWS_KEPT = 5;
 const spell = (value: number | string | null) =>
   typeof value === 'number' && !Number.isInteger(value) ? String(Number(value.toPrecision(7))) : String(value ?? '–');
 
-function describe({ particles, count, value }: PickedPixel, rows: number, columns: number): HTMLElement[] {
+function describe({ particles, count, value, layerNames }: PixelAnswer, rows: number, columns: number): HTMLElement[] {
   const largest = new Set(particles.toSorted((a, b) => b.weight - a.weight).slice(0, rows));
   const heading =
     value !== undefined && count > 0
@@ -20,8 +21,9 @@ function describe({ particles, count, value }: PickedPixel, rows: number, column
   return [
     ...(heading ? [element('p', {}, element('b', {}, heading))] : []),
     ...particles
-      .filter((particle) => largest.has(particle))
-      .flatMap(({ row, weight, values }) => [
+      .flatMap((particle, i) => (largest.has(particle) ? { ...particle, layerName: layerNames[i] } : []))
+      .flatMap(({ row, weight, values, layerName }) => [
+        element('p', { className: 'quiet' }, layerName),
         element('p', {}, element('b', {}, `Row ${row}`), ` · ${Number((100 * weight).toPrecision(3))}% of the pixel`),
         element(
           'dl',
@@ -37,42 +39,56 @@ function describe({ particles, count, value }: PickedPixel, rows: number, column
 export class Picker {
   private waiting = 0;
   private hovered: Point | undefined;
+  private clicked: readonly number[] | undefined;
+  /** The picture that the rows on the page are from. */
+  private picture: PictureRequest | undefined;
 
-  constructor(private readonly session: Session) {
+  constructor(
+    private readonly painter: Painter,
+    private readonly mover: Mover,
+  ) {
     part('stage').addEventListener('pointermove', (event) => {
-      this.hide();
-      if (event.buttons === 0)
-        this.waiting = window.setTimeout(() => void this.hover((this.hovered = event)), HOVER_MS);
+      this.hideTip();
+      if (event.buttons === 0) this.waiting = window.setTimeout(() => void this.hover(event), HOVER_MS);
     });
     for (const type of ['pointerleave', 'pointerdown', 'wheel'])
-      part('stage').addEventListener(type, () => this.hide(), { passive: true });
+      part('stage').addEventListener(type, () => this.hideTip(), { passive: true });
+    painter.listen(() => {
+      if (painter.shown?.request === this.picture) return;
+      this.picture = painter.shown?.request;
+      this.hideTip();
+      part('picked').hidden = true;
+    });
   }
 
-  hide(): void {
+  async keep(pixel: readonly number[]): Promise<void> {
+    this.clicked = pixel;
+    const picked = await this.pick('click', pixel);
+    if (this.clicked !== pixel) return;
+    part('picked').replaceChildren(...(picked ? describe(picked, ROWS_KEPT, Infinity) : []));
+    part('picked').hidden = !picked;
+  }
+
+  private hideTip(): void {
     window.clearTimeout(this.waiting);
     this.hovered = undefined;
     part('tip').hidden = true;
   }
 
-  async keep(place: readonly number[]): Promise<void> {
-    const picked = await this.pick(place);
-    part('picked').replaceChildren(...(picked ? describe(picked, ROWS_KEPT, Infinity) : []));
-    part('picked').hidden = !picked;
-  }
-
-  private async pick(place: readonly number[]): Promise<PickedPixel | undefined> {
-    const { size, state } = this.session;
-    const at = [Math.floor(place[0] * size.width), Math.floor(place[1] * size.height)];
-    if (place.some((fraction) => fraction < 0 || fraction >= 1)) return undefined;
-    const picked = await ask('pick', { ...size, ...state, at })
-      .then((response) => response.json() as Promise<PickedPixel>)
-      .catch(() => undefined);
-    return picked?.count ? picked : undefined;
+  /** Hovers and clicks wait in separate lines, so that neither replaces the other. */
+  private async pick(line: 'hover' | 'click', pixel: readonly number[]): Promise<PixelAnswer | undefined> {
+    const { picture } = this;
+    if (!picture || pixel.some((place) => place < 0)) return undefined;
+    const request = { ...picture, tab: `${picture.tab} ${line}`, at: pixel.map(Math.floor) };
+    const picked = await askJson<PixelAnswer>('pick', request).catch(() => undefined);
+    return picked?.count && picture === this.picture ? picked : undefined;
   }
 
   private async hover(point: Point): Promise<void> {
-    const [picked, tip] = [this.session.isDrawing ? undefined : await this.pick(placeOf(point)), part('tip')];
+    this.hovered = point;
+    const picked = this.painter.isCurrent ? await this.pick('hover', this.mover.pixelAt(point)) : undefined;
     if (!picked || this.hovered !== point) return;
+    const tip = part('tip');
     tip.replaceChildren(...describe(picked, picked.value === undefined || picked.count === 1 ? 1 : 0, TIP.columns));
     tip.hidden = false;
     const stage = part('stage').getBoundingClientRect();

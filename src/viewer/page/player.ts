@@ -1,63 +1,120 @@
-/** Plays, steps and scrubs through frames. */
-import type { DrawAnswer } from '../protocol.js';
-import { part } from './elements.js';
-import type { Session } from './session.js';
+/** The timeline: it plays, steps and scrubs through frames, and sets keyframes of the view. */
+import type { EditedScene } from '../protocol.js';
+import { pause } from './connection.js';
+import { frameOf, isKeyed, valueIn, withKeyframe, withPanel } from './edits.js';
+import { element, part } from './elements.js';
+import { pinnedView } from './moves.js';
+import type { Painter } from './painter.js';
+import type { Store } from './store.js';
+
+const STILL_FRAMES = 120;
+const KEYED_VIEW = ['view', 'camera', 'focus'];
+
+/** A still's timeline would end at its last keyframe, and leave no room for a later one. */
+export function withTimeline(scene: EditedScene, { shown }: Painter): EditedScene {
+  return shown?.answer.frames === 1 ? { frames: STILL_FRAMES, ...scene } : scene;
+}
 
 export class Player {
   private readonly slider = part('frame', 'input');
-  /** Stands for one spell of playing. */
+  /** It stands for one spell of playing. */
   private spell: symbol | undefined;
+  private marked = '';
 
   constructor(
-    private readonly session: Session,
+    private readonly store: Store,
+    private readonly painter: Painter,
     private readonly fps: number,
   ) {
     const actions: Record<string, [key: string, act: () => void]> = {
-      back: [',', () => this.step(-1)],
-      next: ['.', () => this.step(1)],
+      back: [',', () => this.stopAt(painter.moment.frame - 1)],
+      next: ['.', () => this.stopAt(painter.moment.frame + 1)],
       play: [' ', () => (this.spell ? this.pause() : void this.play())],
+      keyframe: ['k', () => void this.toggleKeyframe()],
     };
     for (const [id, [key, act]] of Object.entries(actions)) {
       part(id).addEventListener('click', act);
       part('stage').addEventListener('keydown', (event) => {
-        if (event.key !== key || this.count < 2) return;
+        if (event.key !== key || event.ctrlKey || event.metaKey || part(id, 'button').disabled) return;
         event.preventDefault();
         act();
       });
     }
-    this.slider.addEventListener('input', () => this.step(0));
+    this.slider.addEventListener('input', () => this.stopAt(this.slider.valueAsNumber));
+    painter.listen(() => this.show());
   }
 
   private get count(): number {
-    return this.session.last?.frames ?? 1;
+    return this.painter.shown?.answer.frames ?? 1;
   }
 
-  show({ frame, frames }: DrawAnswer, isDraft: boolean): void {
-    part('player').hidden = frames < 2;
-    this.slider.max = String(frames - 1);
-    if (!isDraft && !this.spell) this.slider.value = String(frame);
-    part('place').textContent = `frame ${frame} of 0–${frames - 1}`;
+  private get hasKeyframe(): boolean {
+    const { scene, place } = this.store.state;
+    const panel = scene.panels[place.panel];
+    return KEYED_VIEW.some((key) => isKeyed(panel, key) && valueIn(panel, key, this.painter.moment) !== undefined);
   }
 
-  pause(): void {
+  private show(): void {
+    const { count, painter } = this;
+    const { moment } = painter;
+    const { scene, place } = this.store.state;
+    if (painter.refusal !== undefined || painter.hasNoAnswer) this.pause();
+    for (const id of ['back', 'play', 'next']) part(id, 'button').disabled = count < 2;
+    Object.assign(this.slider, { disabled: count < 2, max: count - 1, value: moment.frame });
+    part('place').textContent = count < 2 ? '' : `frame ${moment.frame} of 0–${count - 1}`;
+    part('keyframe').ariaPressed = String(this.hasKeyframe);
+    const panel = scene.panels[place.panel];
+    const frames = [panel, ...panel.layers].flatMap(({ keyframes = [] }) =>
+      keyframes.map((own) => frameOf(own, moment)),
+    );
+    const marked = JSON.stringify([frames, count]);
+    if (marked !== this.marked)
+      part('marks').replaceChildren(...[...new Set(frames)].map((frame) => this.markAt(frame)));
+    this.marked = marked;
+  }
+
+  private markAt(frame: number): HTMLElement {
+    const mark = element('button', { className: 'key', ariaLabel: `Go to the keyframe at ${frame}` }, '◆');
+    mark.style.left = `${(100 * frame) / Math.max(1, this.count - 1)}%`;
+    mark.addEventListener('click', () => this.stopAt(frame));
+    return mark;
+  }
+
+  /** The view between keyframes is the server's to work out, so this waits for the frame's picture. */
+  private async toggleKeyframe(): Promise<void> {
+    await this.painter.until('isCurrent');
+    const { scene, place } = this.store.state;
+    const { moment, shown } = this.painter;
+    const viewport = shown?.answer.viewports.find(({ panel }) => panel === place.panel);
+    if (!viewport) return;
+    const { view, camera, focus, ...still } = pinnedView(scene.panels[place.panel], viewport, moment);
+    const keys = this.hasKeyframe ? { view: undefined, camera: undefined, focus: undefined } : { view, camera, focus };
+    const keyed = withPanel(scene, place.panel, (panel) =>
+      withKeyframe({ ...panel, ...still, focus: undefined }, keys, moment),
+    );
+    this.store.edit({ scene: withTimeline(keyed, this.painter) });
+  }
+
+  private pause(): void {
     this.spell = undefined;
     part('play').textContent = 'Play';
   }
 
-  private advance(by: number): Promise<void> {
-    this.slider.value = String((Number(this.slider.value) + by + this.count) % this.count);
-    return this.session.seek(Number(this.slider.value));
+  private seek(frame: number): void {
+    this.store.edit({ frame: (frame + this.count) % this.count });
   }
 
-  private step(by: number): void {
+  private stopAt(frame: number): void {
     this.pause();
-    void this.advance(by);
+    this.seek(frame);
   }
 
   private async play(): Promise<void> {
     const spell = (this.spell = Symbol());
     part('play').textContent = 'Pause';
-    while (this.spell === spell)
-      await Promise.all([this.advance(1), new Promise((resolve) => window.setTimeout(resolve, 1000 / this.fps))]);
+    while (this.spell === spell) {
+      this.seek(this.painter.moment.frame + 1);
+      await Promise.all([this.painter.until('isCurrent'), pause(1000 / this.fps)]);
+    }
   }
 }

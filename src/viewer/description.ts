@@ -1,0 +1,105 @@
+/** Between a scene's description as people write it, and the flat form in which it is edited. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Size } from '../core/image.js';
+import { pickOptions, type Keys, type Options } from '../options/option.js';
+import { PANEL_OPTIONS, SCENE_OPTIONS } from '../options/scene.js';
+import type { Part } from '../resolve/check.js';
+import { LAYER_KEYS } from '../resolve/keys.js';
+import { handedDown, without } from '../resolve/plan.js';
+import { keyframesOf } from '../scene/motion.js';
+import type { EditedLayer, EditedScene, Keyframe } from './protocol.js';
+
+/** A value as its flag's text. */
+export function spellValue(value: unknown): string {
+  const { width, height } = Object(value) as Partial<Size>;
+  return width === undefined ? String(value) : `${width}x${height}`;
+}
+
+function ownKeys(parts: readonly Part[], options: Options): EditedLayer {
+  const { keys, tracks } = handedDown(parts);
+  // With −1 for the last frame, frames that count from the end stay as they are.
+  const keyframes = keyframesOf(
+    without(tracks, (key) => !(key in options)),
+    -1,
+  ) as Keyframe[];
+  const still = without(pickOptions(options, keys), (key) => key in tracks);
+  return { ...still, ...(keyframes.length > 0 && { keyframes }) };
+}
+
+function layerOf(parts: readonly Part[]): EditedLayer {
+  const depthOf = (key: string) => parts.findLastIndex(({ keys }) => key in keys);
+  const rivalsOf = (key: string) => [
+    ...Object.keys(LAYER_KEYS).filter(
+      (other) => LAYER_KEYS[other].conflicts?.includes(key) ?? LAYER_KEYS[key]?.conflicts?.includes(other),
+    ),
+    ...({ color: ['facetColor'], facetColor: ['color'] }[key] ?? []),
+  ];
+  const layer = without(ownKeys(parts, LAYER_KEYS), (key) =>
+    rivalsOf(key).some((rival) => depthOf(rival) > depthOf(key)),
+  );
+  const param = ([layer.param ?? []].flat() as (string | Keys)[]).flatMap((part) =>
+    typeof part === 'string' ? part : Object.entries(part).map((entry) => entry.join('=')),
+  );
+  return { ...layer, ...(param.length > 0 && { param }) };
+}
+
+export function editedScene(scene: Part): EditedScene {
+  const panels = (scene.panels?.map((panel) => [scene, panel]) ?? [[scene]]).map((outer) => {
+    const layers = outer.findLast((part) => part.layers)?.layers?.map((layer) => [...outer, layer]) ?? [outer];
+    return { ...ownKeys(outer, PANEL_OPTIONS), layers: layers.map(layerOf) };
+  });
+  const { size, ...keys } = pickOptions(SCENE_OPTIONS, scene.keys);
+  return { ...keys, ...(size && { size: spellValue(size) }), panels };
+}
+
+/** What all members have in common stands further out, and a lone member needs no list. */
+function withMembers(outer: EditedLayer, list: 'layers' | 'panels', members: readonly EditedLayer[]): EditedLayer {
+  const common: EditedLayer = without(members[0], (key) =>
+    members.some((member) => !isDeepStrictEqual(member[key], members[0][key])),
+  );
+  const keyframes = [...(outer.keyframes ?? []), ...(common.keyframes ?? [])];
+  return {
+    ...without(outer, (key) => key === list),
+    ...common,
+    ...(keyframes.length > 0 && { keyframes }),
+    ...(members.length > 1 && { [list]: members.map((member) => without(member, (key) => key in common)) }),
+  };
+}
+
+/** The shortest description of the same scene. */
+export function compacted(scene: EditedScene): Keys {
+  return withMembers(
+    scene,
+    'panels',
+    scene.panels.map((panel) => withMembers(panel, 'layers', panel.layers)),
+  );
+}
+
+/** With `change` applied to the layer's own keys and to those of each of its keyframes. */
+export function withEachKey(layer: EditedLayer, change: (keys: Keys) => Keys): EditedLayer {
+  const { keyframes: given = [], ...still } = layer;
+  const keyframes = given
+    .map(({ frame, ...keys }) => ({ frame, ...change(keys) }))
+    .filter((keyframe) => Object.keys(keyframe).length > 1);
+  return { ...change(still), ...(keyframes.length > 0 && { keyframes }) };
+}
+
+const IN_PIXELS = ['radius', 'radiusScale', 'minRadius', 'smoothing'];
+
+/** The same picture at another size: whatever is measured in pixels grows with it. */
+export function resized(scene: EditedScene, from: Size, to: Size): EditedScene {
+  const factor = Math.min(to.width / from.width, to.height / from.height);
+  function grown(key: string, value: unknown): unknown {
+    if (key === 'spread') return Math.round(Number(value) * factor);
+    const pixels = IN_PIXELS.includes(key) ? /^(.*?)\s*px$/i.exec(String(value))?.[1] : undefined;
+    return pixels === undefined ? value : `${Number(pixels) * factor}px`;
+  }
+  const grownAll = (keys: Keys) => Object.fromEntries(Object.entries(keys).map(([key, own]) => [key, grown(key, own)]));
+  const { fontSize } = scene;
+  return {
+    ...without(scene, (key) => key === 'printSize' || key === 'dpi'),
+    size: spellValue(to),
+    fontSize: fontSize === undefined ? undefined : Math.min(2000, Math.max(4, Number(fontSize) * factor)),
+    panels: scene.panels.map((panel) => ({ ...panel, layers: panel.layers.map((own) => withEachKey(own, grownAll)) })),
+  };
+}

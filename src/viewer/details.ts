@@ -1,0 +1,80 @@
+/** What the page is told about a finished picture: its command, its scene file, and what was guessed. */
+import type { Keys } from '../options/option.js';
+import type { Renderer } from '../render/renderer.js';
+import { warningsOf } from '../resolve/choices.js';
+import { LAYER_KEYS, SCENE_VERSION } from '../resolve/keys.js';
+import { without } from '../resolve/plan.js';
+import { isFor } from '../resolve/resolve.js';
+import { layerViews, settledDescription } from '../resolve/settled.js';
+import type { Layout } from '../scene/layout.js';
+import type { Scene } from '../scene/scene.js';
+import { commandOfFile, commandOfFlags } from './command.js';
+import { compacted, spellValue, withEachKey } from './description.js';
+import type { Details, EditedScene, LayerFacts } from './protocol.js';
+import type { Made } from './scenes.js';
+
+/** A picture that has been laid out. */
+export interface Shot {
+  readonly edited: EditedScene;
+  readonly made: Made;
+  readonly seen: Scene;
+  readonly layout: Layout;
+  readonly frame: number;
+  readonly frames: number;
+}
+
+function briefly(value: unknown): string {
+  const brief = (part: unknown) => (typeof part === 'number' ? Number(part.toPrecision(4)) : part);
+  const text = spellValue(Array.isArray(value) ? value.map(brief) : brief(value));
+  return text.replace(/^\d*\.\d+(?=px$)/, (pixels) => String(brief(Number(pixels))));
+}
+
+function factsOf({ edited, made: { origins }, seen, layout }: Shot): (LayerFacts | null)[][] {
+  const views = layerViews(seen, layout);
+  const all = seen.panels.flatMap(({ layers }, i) =>
+    layers.map(({ layer }, j) => ({ ...origins[i][j], made: layer, view: views[i][j], pinned: layout.pinned[i] })),
+  );
+  return edited.panels.map(({ layers }, panel) =>
+    layers.map((_, layer) => {
+      const own = all.filter((origin) => origin.panel === panel && origin.layer === layer);
+      if (own.length === 0) return null;
+      const [{ made, view, pinned }] = own;
+      const guesses: Keys = { ...pinned, ...made.settled(view), size: layout.size };
+      const known = Object.entries(guesses).filter(([, value]) => value !== undefined);
+      return {
+        style: (guesses.style as string | undefined) ?? '',
+        keys: Object.keys(LAYER_KEYS).filter((key) => own.some(({ style }) => isFor(style, key))),
+        guesses: Object.fromEntries(known.map(([key, value]) => [key, briefly(value)])),
+        columns: made.columns ?? [],
+        ranges: made.ranges?.() ?? {},
+        parameters: made.parameters ?? {},
+      };
+    }),
+  );
+}
+
+/** The page keeps the keys of a style that it has left, and a command would refuse them. */
+function withoutUnused(scene: EditedScene, facts: Details['layers']): EditedScene {
+  const panels = scene.panels.map((panel, i) => ({
+    ...panel,
+    layers: panel.layers.map((layer, j) =>
+      withEachKey(layer, (keys) => without(keys, (key) => facts[i][j]?.keys.includes(key) === false)),
+    ),
+  }));
+  return { ...scene, panels };
+}
+
+export function detailsOf(shot: Shot, renderer: Renderer): Details {
+  const { seen, layout, frame, frames } = shot;
+  const layers = factsOf(shot);
+  const saved = compacted({ ...withoutUnused(shot.edited, layers), size: spellValue(layout.size) });
+  const oneFrame = { start: frames > 1 ? frame : undefined, stride: undefined, frames: frames > 1 ? 1 : undefined };
+  const isOnHardware = renderer.kind === 'gpu' && !renderer.adapter.software;
+  const rest = [...(isOnHardware ? [] : ['--renderer', renderer.kind]), '--out', 'picture.png'];
+  // One frame of a run would be coloured and turned by itself, so what depends on the whole run is written in.
+  const hasOwnScales = frames > 1 && layout.scales !== undefined;
+  const command =
+    (hasOwnScales ? undefined : commandOfFlags({ ...saved, ...oneFrame, orbit: seen.panels[0].orbit }, rest)) ??
+    commandOfFile({ ...settledDescription(seen, layout), ...oneFrame }, rest);
+  return { command, layers, saved: { version: SCENE_VERSION, ...saved }, warnings: warningsOf(seen, layout) };
+}

@@ -1,0 +1,29 @@
+/** The state in the address's fragment, so that a reload or a link keeps it. */
+import type { EditedScene } from '../protocol.js';
+import { isSame, type State } from './store.js';
+
+function isScene(given: unknown): given is EditedScene {
+  const isListOf = (list: unknown, test: (item: Record<string, unknown>) => boolean) =>
+    Array.isArray(list) && list.length > 0 && list.every((item) => item instanceof Object && test(item as never));
+  const hasKeyframes = ({ keyframes }: Record<string, unknown>) =>
+    keyframes === undefined || isListOf(keyframes, ({ frame }) => Number.isInteger(frame));
+  const { panels } = Object(given) as Record<string, unknown>;
+  return isListOf(panels, (panel) => hasKeyframes(panel) && isListOf(panel.layers, hasKeyframes));
+}
+
+/** `given` is the command's scene. */
+export function stateInAddress(given: EditedScene, address = location.href): Pick<State, 'scene' | 'frame'> {
+  try {
+    const { scene, frame } = JSON.parse(decodeURIComponent(new URL(address).hash.slice(1))) as Partial<State>;
+    return { scene: isScene(scene) ? scene : given, frame };
+  } catch {
+    return { scene: given, frame: undefined };
+  }
+}
+
+/** A scene that has not been edited is left out, so that a reload follows its file. */
+export function writeAddress({ scene, frame }: State, given: EditedScene): void {
+  const text = JSON.stringify({ scene: isSame(scene, given) ? undefined : scene, frame });
+  const hash = text === '{}' ? '' : `#${encodeURIComponent(text)}`;
+  if (hash !== location.hash) history.replaceState(null, '', location.search + hash);
+}

@@ -1,0 +1,115 @@
+/** Edits of a scene. Each returns a new one. */
+import type { Keys } from '../../options/option.js';
+import type { Moment } from '../../scene/motion.js';
+import {
+  VIEW_KEYS,
+  type Control,
+  type EditedLayer,
+  type EditedPanel,
+  type EditedScene,
+  type Keyframe,
+  type Level,
+  type Place,
+} from '../protocol.js';
+
+/** With another value of one of these, the old window means nothing. */
+const REFITTING = ['x', 'y', 'z', 'xScale', 'yScale'];
+/** With another column, these would describe the old one. */
+const OF_COLOR = ['colorTitle', 'colorRange'];
+
+export const frameOf = ({ frame }: Keyframe, { last }: Moment) => (frame < 0 ? last + 1 + frame : frame);
+
+export const isKeyed = ({ keyframes = [] }: EditedLayer, key: string) => keyframes.some((own) => key in own);
+
+/** Undefined between the keyframes of a key that moves. */
+export function valueIn(part: EditedLayer, key: string, moment: Moment): unknown {
+  if (!isKeyed(part, key)) return part[key];
+  return part.keyframes?.find((own) => key in own && frameOf(own, moment) === moment.frame)?.[key];
+}
+
+function defined<T extends Keys>(keys: T): T {
+  return Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined)) as T;
+}
+
+function withKeyframes<T extends EditedLayer>(part: T, keyframes: readonly Keyframe[]): T {
+  const kept = keyframes.map(defined).filter((keyframe) => Object.keys(keyframe).length > 1);
+  return defined({ ...part, keyframes: kept.length > 0 ? kept : undefined });
+}
+
+/** Takes the keys out of the keyframes too. */
+export function withoutKeys<T extends EditedLayer>(part: T, keys: readonly string[]): T {
+  const none = Object.fromEntries(keys.map((key) => [key, undefined]));
+  return withKeyframes(
+    { ...part, ...none },
+    (part.keyframes ?? []).map((keyframe) => ({ ...keyframe, ...none })),
+  );
+}
+
+/** A key that loses its last keyframe keeps that value. */
+export function withKeyframe<T extends EditedLayer>(part: T, keys: Keys, moment: Moment): T {
+  const { keyframes = [] } = part;
+  const isHere = (keyframe: Keyframe) => frameOf(keyframe, moment) === moment.frame;
+  const here = { ...Object.assign({ frame: moment.frame }, ...keyframes.filter(isHere)), ...keys } as Keyframe;
+  const all = [...keyframes.filter((own) => !isHere(own)), here].sort(
+    (a, b) => frameOf(a, moment) - frameOf(b, moment),
+  );
+  const moving = withKeyframes(part, all);
+  const still = Object.keys(keys).map((key) => [key, isKeyed(moving, key) ? undefined : valueIn(part, key, moment)]);
+  return defined({ ...moving, ...(Object.fromEntries(still) as Keys) });
+}
+
+/** A key that moves gets a keyframe at this moment. */
+export function withKeys<T extends EditedLayer>(part: T, keys: Keys, moment: Moment): T {
+  return Object.entries(keys).reduce(
+    (own, [key, value]) =>
+      isKeyed(own, key) ? withKeyframe(own, { [key]: value }, moment) : defined({ ...own, [key]: value }),
+    part,
+  );
+}
+
+export function withPanel(scene: EditedScene, panel: number, change: (own: EditedPanel) => EditedPanel): EditedScene {
+  return { ...scene, panels: scene.panels.with(panel, change(scene.panels[panel])) };
+}
+
+export function partAt(scene: EditedScene, { panel, layer }: Place, level: Level): EditedLayer {
+  return { scene, panel: scene.panels[panel], layer: scene.panels[panel].layers[layer] }[level];
+}
+
+export function withPart(
+  scene: EditedScene,
+  { panel, layer }: Place,
+  level: Level,
+  change: <T extends EditedLayer>(own: T) => T,
+): EditedScene {
+  if (level === 'scene') return change(scene);
+  return withPanel(scene, panel, (own) =>
+    level === 'panel' ? change(own) : { ...own, layers: own.layers.with(layer, change(own.layers[layer])) },
+  );
+}
+
+/** A title implies its axes or its legend, and those stay when it goes. */
+function withoutStaleKeys(given: EditedScene, place: Place, name: string): EditedScene {
+  let scene = given;
+  const title = `${name}Title`;
+  if (name === 'color') {
+    if (title in partAt(scene, place, 'layer')) scene = { legend: true, ...scene };
+    return withPart(scene, place, 'layer', (layer) => withoutKeys(layer, OF_COLOR));
+  }
+  if (!REFITTING.includes(name)) return scene;
+  return withPart(scene, place, 'panel', (panel) =>
+    withoutKeys({ ...(title in panel && { axes: true }), ...panel }, [title, ...VIEW_KEYS]),
+  );
+}
+
+/** As in a flag, A:B moves a value from the first frame to the last. */
+export function withValue(scene: EditedScene, place: Place, control: Control, value: unknown, moment: Moment) {
+  const { name, level, canMove } = control;
+  const ends = canMove && typeof value === 'string' ? value.split(':') : [];
+  const isSweep = ends.length === 2 && ends.every((end) => /^(\w+=)?[-+.\d]|^[xy][yz]$/i.test(end));
+  return withPart(withoutStaleKeys(scene, place, name), place, level, (part) => {
+    if (!isSweep) return withKeys(part, { [name]: value }, moment);
+    const still = withoutKeys(part, [name]);
+    const sweep = [0, -1].map((frame, end) => ({ frame, [name]: ends[end] }));
+    return withKeyframes(still, [...(still.keyframes ?? []), ...sweep]);
+  });
+}
