@@ -20,7 +20,9 @@ function wordsFor(name: string, value: unknown, isInLayer: boolean): (string | u
   const option = SCENE_KEYS[name];
   const flag = flagOf(name, option);
   if (typeof value === 'boolean') return value !== (option.default ?? false) ? [flag] : isInLayer ? [undefined] : [];
-  const texts = option.isRepeatable ? [value].flat() : [spellValue(value)];
+  // A name in a list or an object may hold a comma, which a flag would take for the next.
+  const isPlain = typeof value !== 'object' || (Array.isArray(value) && value.every(Number.isFinite));
+  const texts = option.isRepeatable ? [value].flat() : [isPlain ? spellValue(value) : value];
   return texts.flatMap((text) =>
     typeof text !== 'string' ? [undefined] : /^-./.test(text) ? [`${flag}=${text}`] : [flag, text],
   );

@@ -1,6 +1,7 @@
 /** Between a scene's description as people write it, and the flat form in which it is edited. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Size } from '../core/image.js';
+import { isObject } from '../options/check.js';
 import { pickOptions, type Keys, type Options } from '../options/option.js';
 import { PANEL_OPTIONS, SCENE_OPTIONS } from '../options/scene.js';
 import type { Part } from '../resolve/check.js';
@@ -11,8 +12,12 @@ import type { EditedLayer, EditedScene, Keyframe } from './protocol.js';
 
 /** A value as its flag's text. */
 export function spellValue(value: unknown): string {
-  const { width, height } = Object(value) as Partial<Size>;
-  return width === undefined ? String(value) : `${width}x${height}`;
+  if (!isObject(value)) return String(value);
+  const { width, height } = value as Partial<Size>;
+  if (typeof width === 'number') return `${width}x${height}`;
+  return Object.entries(value)
+    .map((entry) => entry.join('='))
+    .join();
 }
 
 function ownKeys(parts: readonly Part[], options: Options): EditedLayer {

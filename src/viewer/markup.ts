@@ -133,8 +133,9 @@ dialog div { margin-top: 14px; text-align: right }
 @media (max-width: 720px) {
   body { grid-template: auto minmax(0, 3fr) minmax(0, 2fr) / 1fr }
   header { gap: 4px; padding: 8px }
-  header button { padding: 0 8px }
-  #status { flex-basis: 45% }
+  header button { flex: 1 1 auto; padding: 0 4px; font-size: 11px }
+  #status { flex-basis: 45%; min-width: calc(100% - 200px) }
+  h1 { width: 180px }
   #place { display: none }
   aside { border-left: 0; border-top: 1px solid var(--rule) }
 }

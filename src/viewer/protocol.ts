@@ -56,6 +56,8 @@ export interface Viewport {
   readonly area: Area;
   readonly keys: PinnedView;
   readonly zoom: number;
+  /** Viewports with the same text show the same quantities in the same way, and move together. */
+  readonly group: string;
   /** How far an orbit has turned the camera, in whole turns. */
   readonly turns: number;
   readonly canTurn: boolean;

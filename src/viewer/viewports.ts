@@ -8,7 +8,7 @@ import type { PinnedView, Viewport } from './protocol.js';
 import type { Made } from './scenes.js';
 
 export function viewportsOf(scene: Scene, { origins }: Made, layout: Layout, frame: number): Viewport[] {
-  return scene.panels.map(({ options, tracks, orbit }, i) => {
+  return scene.panels.map(({ options, tracks, orbit, layers }, i) => {
     const view = layout.viewAt(i, frame);
     const { window, camera, aspect, area } = view;
     const { zoom = 1 } = { ...options, ...valuesAt(tracks, { frame, last: scene.lastFrame }) };
@@ -27,6 +27,7 @@ export function viewportsOf(scene: Scene, { origins }: Made, layout: Layout, fra
           aspect: aspect === undefined ? 'stretch' : aspect === 1 ? 'equal' : aspect,
         };
     const canTurn = camera !== undefined && !options.axes;
-    return { panel: origins[i][0].panel, area, keys, zoom, scales, canTurn, turns: orbit ? frame / orbit : 0 };
+    const group = JSON.stringify([keys, zoom, scales, layers[0].layer.rulers?.map(({ title }) => title)]);
+    return { panel: origins[i][0].panel, area, keys, zoom, group, scales, canTurn, turns: orbit ? frame / orbit : 0 };
   });
 }

@@ -138,19 +138,19 @@ test('keyframes are set from the view and from a field, and the saved scene play
 });
 
 test("a title goes with its column, and a style's keys with the style", async (context) => {
-  const flags = '-i a.csv -r cpu -s 300 --z none --x-title Width --color v --color-title Mass --shading sphere';
+  const flags = '-i a.csv -r cpu -s 300 --z none --x-title Width --color v --color-title Mass --shuffle';
   const { url } = await startViewer(context, flags.split(' '), path());
   const page = await open(context, url);
   await fill(page, 'x', 'v');
   await fill(page, 'colour', 'kind');
   await field(page, 'style').selectOption('lines');
-  const { xTitle, colorTitle, shading, axes, legend } = await assertSaves(page);
-  assert.deepEqual([xTitle, colorTitle, shading, axes, legend], [undefined, undefined, undefined, true, true]);
+  const { xTitle, colorTitle, shuffle, axes, legend } = await assertSaves(page);
+  assert.deepEqual([xTitle, colorTitle, shuffle, axes, legend], [undefined, undefined, undefined, true, true]);
 });
 
 test('the picture follows the scene file and the WGSL, and an error stands beside the last good one', async (context) => {
   const code = (red) =>
-    `override SIZE = 0.05;\nfn advance(before: Particle, index: u32) -> Particle {\n var p = before; p.radius = SIZE; p.color = vec3f(${red}, 0, 0); return p;\n}`;
+    `override SIZE = 0.05;\nfn advance(before: Particle, index: u32) -> Particle {\n var p = before; p.radius = SIZE; p.color = vec4f(${red}, 0, 0, 1); return p;\n}`;
   const describe = (count) => JSON.stringify({ scene: 'dots.wgsl', count, size: 64 });
   writeFileSync(path('dots.wgsl'), code(0));
   writeFileSync(path('dots.json'), describe(5));

@@ -160,6 +160,7 @@ for (const [args, keys] of [
   ['-i a.csv -r cpu --where z<3 --facet z --z none --zoom 1:2', {}],
   ['--scene metaballs --resolution 16 -r gpu', { iso: '0.3' }],
   ['--scene bouncingballs -r cpu', {}],
+  ['-i a.csv -r cpu --where z<2 --color z --color-scale category', { palette: { 0: 'rgb(9, 9, 9)', 1: 'red' } }],
 ]) {
   test(`the command for ${args} gives the viewer's very pixels`, async (context) => {
     const { scene: given, draw } = await startViewer(context, args.split(' '), path());

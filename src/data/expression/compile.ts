@@ -41,6 +41,8 @@ export interface Formula {
   readonly fields: ReadonlySet<Field>;
   /** It uses the frame's number. */
   readonly usesFrame: boolean;
+  /** It uses the row's number. */
+  readonly usesRow: boolean;
   /** What it may have been meant to say otherwise. */
   readonly warnings: ReadonlySet<string>;
   /** Hands the values to `take` a block at a time. For text they are codes in the labels that it returns. */
@@ -107,6 +109,7 @@ class Compiler {
   readonly fields = new Set<Field>();
   readonly warnings = new Set<string>();
   usesFrame = false;
+  usesRow = false;
 
   constructor(
     private readonly expression: Expression,
@@ -158,8 +161,10 @@ class Compiler {
     const value = CONSTANTS.get(word);
     if (term.name === 'E') this.warnings.add('there is no column "E", so it is the constant 2.718…');
     if (value !== undefined) return constant(/true|false/.test(word) ? 'condition' : 'number', () => value);
-    if (word === 'row')
+    if (word === 'row') {
+      this.usesRow = true;
       return { kind: 'number', open: ({ frame }) => numbersReader(frame.source?.rows, frame.firstRow) };
+    }
     if (word === 'frame') {
       this.usesFrame = true;
       return constant('number', ({ frame, index }) => (frame.firstRow === undefined ? index : 0));
@@ -309,6 +314,7 @@ export function compileExpression(
     isText: value.kind === 'text',
     fields: compiler.fields,
     usesFrame: compiler.usesFrame,
+    usesRow: compiler.usesRow,
     warnings: compiler.warnings,
     evaluate(frame, index, { first: start, end }, take) {
       const labels = new LabelSet();

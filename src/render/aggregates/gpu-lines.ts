@@ -27,7 +27,7 @@ export const countBlocks = task(
     for (let segment = first; segment < end; segment++) {
       const from = ends[2 * segment];
       const to = ends[2 * segment + 1];
-      const crossed = Math.abs(((to & 0xffff) >> 3) - ((from & 0xffff) >> 3)) + Math.abs((to >>> 18) - (from >>> 18));
+      const crossed = Math.abs(((to & 0xffff) >> 2) - ((from & 0xffff) >> 2)) + Math.abs((to >>> 19) - (from >>> 19));
       const isContinued = segment > 0 && ends[2 * segment - 1] === from && ends[2 * segment - 2] !== MISSES;
       blocks[segment] = from === MISSES ? 0 : crossed + Number(!isContinued);
     }
@@ -38,7 +38,7 @@ export const countBlocks = task(
 async function tableSizes({ ends, starts }: Crossings, { width, height }: Size): Promise<Uint32Array> {
   const blocks = allocate(Uint16Array, ends.length / 2);
   await overRows(countBlocks, blocks.length, ends, blocks);
-  const most = ceilDiv(width, 8) * ceilDiv(height, 4);
+  const most = ceilDiv(width, 4) * ceilDiv(height, 8);
   return new Uint32Array(starts.length - 1).map((_, line) => {
     let total = Number(ends[2 * starts[line]] !== MISSES);
     for (let segment = starts[line]; segment < starts[line + 1]; segment++) total += blocks[segment];

@@ -4,7 +4,7 @@ import { bestRotation } from '../../compute/molecules/superpose.js';
 import { centerInCell, centroidOf, makeWhole, translate } from '../../compute/molecules/whole.js';
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
-import { add, combine, scaled, subtract, type Vector } from '../../core/vector.js';
+import { add, combine, scaled, subtract, type Basis, type Vector } from '../../core/vector.js';
 import { Atoms } from '../../data/atoms.js';
 import { pointAt } from '../../data/cell.js';
 import { rowsWhere, type Numbers } from '../../data/column.js';
@@ -19,6 +19,8 @@ import { spaceOf } from './space.js';
 
 /** These would no longer agree with the positions. */
 const UNWRAPPED = /^([xyz]u|i[xyz])$/;
+
+const ORIGIN: Vector = [0, 0, 0];
 
 function copyOf(values: Numbers): Float64Array {
   const copy = allocate(Float64Array, values.length);
@@ -74,13 +76,20 @@ function mended(given: Trajectory, options: RowOptions, text: string | undefined
   });
 }
 
-function turned(columns: readonly Numbers[], move: (point: Vector) => Vector): Float64Array[] {
-  const moved = columns.map(({ length }) => allocate(Float64Array, length));
-  for (let row = 0; row < columns[0].length; row++) {
-    const point = move(pointAt(columns, row));
-    for (let axis = 0; axis < moved.length; axis++) moved[axis][row] = point[axis];
-  }
-  return moved;
+/** Turns the rows about `from`, and moves that point to `to`. */
+function turned(columns: readonly Numbers[], rotation: Basis, from = ORIGIN, to = ORIGIN): Float64Array[] {
+  return columns.map(({ length }, axis) => {
+    const moved = allocate(Float64Array, length).fill(0);
+    for (let source = 0; source < 3; source++) {
+      const values = columns.at(source);
+      const factor = rotation[source][axis];
+      const middle = from[source];
+      if (values) for (let row = 0; row < length; row++) moved[row] += factor * (values[row] - middle);
+    }
+    const end = to[axis];
+    for (let row = 0; row < length; row++) moved[row] += end;
+    return moved;
+  });
 }
 
 /** The rows that pass the test in the first frame are fitted to their places there. The cell and any arrows turn too. */
@@ -116,11 +125,15 @@ function aligned(given: Trajectory, options: RowOptions, text: string): Trajecto
       const rotation = bestRotation(moving.points, fixed.points);
       const turn = (direction: Vector) => combine(rotation, direction);
       const move = (point: Vector) => add(turn(subtract(point, moving.middle)), fixed.middle);
-      const moved = withColumns(frame, space.fields, turned(space.axesIn(frame), move));
+      const moved = withColumns(
+        frame,
+        space.fields,
+        turned(space.axesIn(frame), rotation, moving.middle, fixed.middle),
+      );
       const arrows = vectors.flatMap((field) => (frame.columns.get(field) as Numbers | undefined) ?? []);
       const { cell } = frame;
       return {
-        ...(arrows.length > 1 ? withColumns(moved, vectors, turned(arrows, turn)) : moved),
+        ...(arrows.length > 1 ? withColumns(moved, vectors, turned(arrows, rotation)) : moved),
         cell: cell && {
           ...cell,
           origin: move(cell.origin),

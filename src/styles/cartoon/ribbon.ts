@@ -62,18 +62,33 @@ function ringAt(nodes: readonly Node[], i: number, along: number): Ring {
   };
 }
 
-/** The section is two half circles with flat faces between them. `facing` turns its normals into those of an end. */
-function addRing(mesh: MeshBuilder, ring: Ring, sides: number, row: number, facing?: Vector): number {
-  const { point, forward, side, halfWidth, halfThickness } = ring;
-  const up = cross(forward, side);
-  const first = mesh.next;
-  for (let corner = 0; corner < sides; corner++) {
+/** The section is two half circles with flat faces between them. These are its corners' cosines, sines and sides. */
+function sectionOf(sides: number): Float64Array {
+  const corners = Array.from({ length: sides }, (_, corner) => {
     const half = Number(corner >= sides / 2);
     // The half circles stop short of their ends, so that their corners differ where the section is round.
     const angle = Math.PI * (half - 0.5 + ((corner % (sides / 2)) + 0.1) / (sides / 2 - 0.8));
-    const normal = add(scaled(side, Math.cos(angle)), scaled(up, Math.sin(angle)));
-    const centre = add(point, scaled(side, (1 - 2 * half) * (halfWidth - halfThickness)));
-    mesh.vertex(add(centre, scaled(normal, halfThickness)), facing ?? normal, row);
+    return [Math.cos(angle), Math.sin(angle), 1 - 2 * half];
+  });
+  return Float64Array.from(corners.flat());
+}
+
+/** A frame has tens of thousands of vertices, so these two serve for all. */
+const position: [number, number, number] = [0.5, 0.5, 0.5];
+const normal: [number, number, number] = [0.5, 0.5, 0.5];
+
+/** `facing` turns the ring's normals into those of an end. */
+function addRing(mesh: MeshBuilder, ring: Ring, section: Float64Array, row: number, facing?: Vector): number {
+  const { point, forward, side, halfWidth, halfThickness } = ring;
+  const up = cross(forward, side);
+  const first = mesh.next;
+  for (let at = 0; at < section.length; at += 3) {
+    const offset = section[at + 2] * (halfWidth - halfThickness);
+    for (let axis = 0; axis < 3; axis++) {
+      normal[axis] = side[axis] * section[at] + up[axis] * section[at + 1];
+      position[axis] = point[axis] + side[axis] * offset + normal[axis] * halfThickness;
+    }
+    mesh.vertex(position, facing ?? normal, row);
   }
   return first;
 }
@@ -82,6 +97,7 @@ function addRing(mesh: MeshBuilder, ring: Ring, sides: number, row: number, faci
 export function ribbonMesh(runs: readonly (readonly Node[])[], paint: Float32Array): SolidMesh {
   const residues = runs.reduce((total, { length }) => total + length, 0);
   const [steps, sides] = residues > MOST_IN_DETAIL ? [4, 6] : [8, 12];
+  const section = sectionOf(sides);
   const rings = residues * (steps + 3) + 2 * runs.length;
   const mesh = new MeshBuilder(paint, rings * (sides + 1), 2 * rings * sides);
   for (const nodes of runs) {
@@ -89,19 +105,19 @@ export function ribbonMesh(runs: readonly (readonly Node[])[], paint: Float32Arr
     nodes.forEach(({ row }, i) => {
       const opening = ringAt(nodes, i, 0);
       const back = scaled(opening.forward, -1);
-      if (!last) mesh.fan(mesh.vertex(opening.point, back, row), addRing(mesh, opening, sides, row, back), sides);
+      if (!last) mesh.fan(mesh.vertex(opening.point, back, row), addRing(mesh, opening, section, row, back), sides);
       // An arrowhead starts with a step.
       else if (Math.abs(opening.halfWidth - last.halfWidth) > 1e-6)
-        mesh.band(addRing(mesh, last, sides, row, back), addRing(mesh, opening, sides, row, back), sides);
-      let before = addRing(mesh, opening, sides, row);
+        mesh.band(addRing(mesh, last, section, row, back), addRing(mesh, opening, section, row, back), sides);
+      let before = addRing(mesh, opening, section, row);
       for (let step = 1; step <= steps; step++) {
         last = ringAt(nodes, i, step / steps);
-        const next = addRing(mesh, last, sides, row);
+        const next = addRing(mesh, last, section, row);
         mesh.band(before, next, sides);
         before = next;
       }
       if (last && i === nodes.length - 1)
-        mesh.fan(mesh.vertex(last.point, last.forward, row), addRing(mesh, last, sides, row, last.forward), sides);
+        mesh.fan(mesh.vertex(last.point, last.forward, row), addRing(mesh, last, section, row, last.forward), sides);
     });
   }
   return mesh.finish();

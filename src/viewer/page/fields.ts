@@ -37,7 +37,9 @@ function suggestionsFor({ name, kind }: Control, columns: readonly string[]): re
 
 function textOf({ kind }: Control, value: unknown): string {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
-  return [value ?? []].flat().join(kind === 'list' ? '; ' : ',');
+  const isNamed = value instanceof Object && !Array.isArray(value);
+  const items = isNamed ? Object.entries(value).map((entry) => entry.join('=')) : [value ?? []].flat();
+  return items.join(kind === 'list' ? '; ' : ',');
 }
 
 function valueOf({ kind }: Control, given: string): unknown {

@@ -6,7 +6,6 @@ import { cameraAxes } from '../../scene/camera.js';
 import type { Moment } from '../../scene/motion.js';
 import type { EditedPanel, EditedScene, PinnedView, Viewport } from '../protocol.js';
 import { isKeyed, valueIn, withKeys, withPanel } from './edits.js';
-import { isSame } from './store.js';
 
 /** Below this share of its distance from 0, float64 has too few values across a window. */
 const NARROWEST = 1e-12;
@@ -88,7 +87,7 @@ export function withMove(
   const own = scene.panels.at(target.panel);
   const keys = own && movedView(pinnedView(own, target, moment), target, move);
   if (!keys) return scene;
-  const sharing = viewports.filter((other) => isSame(other.keys, target.keys) && other.panel < scene.panels.length);
+  const sharing = viewports.filter((other) => other.group === target.group && other.panel < scene.panels.length);
   return sharing.reduce(
     (result, { panel }) =>
       withPanel(result, panel, (before) => {

@@ -1,6 +1,6 @@
 // A thread walks one segment, and adds its line to the pixels that no other segment of that line has taken.
 //
-// Each line has a hash table of the blocks of 8×4 pixels that it has been in, with a bit for each pixel.
+// Each line has a hash table of the blocks of 4×8 pixels that it has been in, with a bit for each pixel.
 // #include "common/bits.wgsl"
 // #include "render/aggregates/cells.wgsl"
 
@@ -13,7 +13,7 @@
 // The key is 1 more than the block's number.
 struct Slot { key: atomic<u32>, taken: atomic<u32> }
 
-const BLOCK = vec2u(8u, 4u);
+const BLOCK = vec2u(4u, 8u);
 
 fn line_of(segment: u32) -> u32 {
   var low = 0u;
@@ -45,6 +45,19 @@ fn take_pixels(line: u32, table: vec2u, block: vec2u, wanted: u32) {
   }
 }
 
+fn continues(item: u32) -> bool {
+  let before = ends[item - 1u];
+  return before.x != 0xffffffffu && before.y == ends[item].x;
+}
+
+fn walk(pixel: ptr<function, vec2u>, lag: ptr<function, vec2u>, lengths: vec2u, direction: vec2u) {
+  let whole = vec2u(2u * max(lengths.x, lengths.y));
+  *lag += 2u * lengths;
+  let moves = *lag >= whole;
+  *lag -= select(vec2u(0u), whole, moves);
+  *pixel += select(vec2u(0u), direction, moves);
+}
+
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
   let item = item_number(invocation);
@@ -56,22 +69,29 @@ fn main(invocation: Invocation) {
     return;
   }
   let table = vec2u(lines[line].y, lines[line + 1u].y - lines[line].y);
-  let both = vec4i((ends[item].xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu));
-  let whole = both.zw - both.xy;
-  let steps = max(abs(whole.x), abs(whole.y));
-  var pixel = both.xy;
+  // The walk is unsigned, since NVIDIA's driver 580 loses pixels when it uses abs and sign of signed vectors.
+  let first = (vec2u(ends[item].x) >> vec2u(0u, 16u)) & vec2u(0xffffu);
+  let last = (vec2u(ends[item].y) >> vec2u(0u, 16u)) & vec2u(0xffffu);
+  let lengths = max(first, last) - min(first, last);
+  let direction = select(vec2u(1u), vec2u(0xffffffffu), last < first);
+  let steps = max(lengths.x, lengths.y);
+  var pixel = first;
   // A segment that runs leftwards or downwards settles a tie the other way.
-  var lag = vec2i(steps - i32(select(whole.y > 0, whole.x < 0, abs(whole.x) == steps)));
+  var lag = vec2u(steps - u32(select(first.y < last.y, last.x < first.x, lengths.x == steps)));
+  // The segment before has taken the pixel where they meet.
+  let is_continued = item > 0u && part.first_segment + item > lines[line].x && continues(item);
+  var step = 0u;
+  if is_continued {
+    walk(&pixel, &lag, lengths, direction);
+    step++;
+  }
   // All threads take their blocks together, and walk between whiles.
-  for (var step = 0; step <= steps;) {
-    let block = vec2u(pixel) / BLOCK;
+  while step <= steps {
+    let block = pixel / BLOCK;
     var wanted = 0u;
-    for (; step <= steps && all(vec2u(pixel) / BLOCK == block); step++) {
-      wanted |= 1u << (u32(pixel.x) % BLOCK.x + BLOCK.x * (u32(pixel.y) % BLOCK.y));
-      lag += 2 * abs(whole);
-      let moves = lag >= vec2i(2 * steps);
-      lag -= select(vec2i(0), vec2i(2 * steps), moves);
-      pixel += select(vec2i(0), sign(whole), moves);
+    for (; step <= steps && all(pixel / BLOCK == block); step++) {
+      wanted |= 1u << (pixel.x % BLOCK.x + BLOCK.x * (pixel.y % BLOCK.y));
+      walk(&pixel, &lag, lengths, direction);
     }
     take_pixels(line, table, block, wanted);
   }
