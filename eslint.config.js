@@ -51,9 +51,18 @@ const layers = ROWS.flatMap((row, level) =>
   }),
 );
 
+/** Coordinates with names of one letter, such as [x, y], are one thing. */
+const PACKED_NAMES = {
+  selector:
+    'VariableDeclarator[init.type="ArrayExpression"][init.elements.length>1]:not(:has(ArrayExpression.init > SpreadElement)) > ArrayPattern > Identifier[name=/../]',
+  message: 'Declare one name a line.',
+};
+
 export default tseslint.config(
   { ignores: ['dist/', 'fixtures/cases/', '.*/'] },
   js.configs.recommended,
+  // The stored programs of earlier releases are never changed.
+  { ignores: ['fixtures/**'], rules: { 'no-restricted-syntax': ['error', PACKED_NAMES] } },
   { files: ['**/*.js'], languageOptions: { globals: NODE_GLOBALS } },
   {
     files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts', 'wasm/**/*.ts'],

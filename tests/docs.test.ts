@@ -3,6 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { test } from 'node:test';
+import { flagsOf } from '../src/cli/flags.js';
+import { buildProgram } from '../src/cli/program.js';
+import { describeFlags, isSceneFile } from '../src/resolve/flags.js';
 import { workspace } from './support/cli.js';
 
 const blocks = (page, language) =>
@@ -34,13 +37,29 @@ test("the events page's commands run", () => {
   assert.equal(run.status, 0, run.stderr);
 });
 
+const PAGES = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+
+test('every command in the manual has flags that the program takes, and describes a valid scene', async () => {
+  const commands = PAGES.flatMap((page) => [
+    ...blocks(page, '(?:ba)?sh').flatMap((code) => code.replaceAll('\\\n', ' ').split('\n')),
+    ...(page === 'README.md' ? (readFileSync(page, 'utf8').match(/(?<=`)render -[^`]*/g) ?? []) : []),
+  ]).filter((line) => line.startsWith('render ') && !/[$|{]/.test(line.replace(/'[^']*'/g, '')));
+  assert.ok(commands.length > 80);
+  const listing = `set -f; render() { printf '%s\\t' "$@" >&3; echo >&3; }; {\n${commands.join('\n')}\n} 3>&1`;
+  for (const line of workspace().shell(listing).stdout.trim().split('\n')) {
+    const stop = new Error('parsed');
+    const program = buildProgram(() => undefined).hook('preAction', async (_, command) => {
+      const flags = flagsOf(command);
+      if (/^(render|view|pick|isosurface)$/.test(command.name()) && !isSceneFile(flags.scene))
+        await describeFlags(flags);
+      throw stop;
+    });
+    await assert.rejects(program.parseAsync(line.trim().split('\t'), { from: 'user' }), stop, line);
+  }
+});
+
 test('every link between pages leads to a file', () => {
-  for (const page of [
-    'README.md',
-    ...readdirSync('docs')
-      .filter((name) => name.endsWith('.md'))
-      .map((name) => `docs/${name}`),
-  ]) {
+  for (const page of PAGES) {
     for (const [, target] of readFileSync(page, 'utf8').matchAll(/\]\((?!https:)([^)#]+)/g))
       assert.ok(existsSync(join(dirname(page), target)), `${page}: ${target}`);
   }

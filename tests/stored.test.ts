@@ -79,7 +79,8 @@ test('pick --json answers as the second release did', () => {
   const { stdout } = render(
     'pick -i cloud.csv --z none --radius 6px --alpha 0.6 --color group -s 64 --at 32,32 --limit 3 --json',
   );
-  const [stored, current] = [storedJson('pick.json'), JSON.parse(stdout)];
+  const stored = storedJson('pick.json');
+  const current = JSON.parse(stdout);
   assertKeeps(stored, current);
   const rowsOf = ({ particles }) => particles.map(({ row, weight, values }) => [row, weight, values]);
   assert.deepEqual([current.version, current.count, rowsOf(current)], [1, stored.count, rowsOf(stored)]);

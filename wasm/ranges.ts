@@ -11,7 +11,7 @@ function finish(least: v128, greatest: v128): void {
   store<f64>(RESULTS, max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1)), 8);
 }
 
-/** Of one block's finite values above `floor`. */
+/** Measures the range of one block's finite values above `floor`. */
 export function measure(block: i32, count: i32, floor: f64): void {
   let least = f64x2.splat(Infinity);
   let greatest = f64x2.splat(-Infinity);
@@ -31,7 +31,7 @@ export function measure(block: i32, count: i32, floor: f64): void {
   store<f64>(RESULTS, <f64>(count - i64x2.extract_lane(taken, 0) - i64x2.extract_lane(taken, 1) - twice), 16);
 }
 
-/** Of a·x + b·y + c·z, where the three blocks hold x, y and z. */
+/** Measures the range of a·x + b·y + c·z, where the three blocks hold x, y and z. */
 export function project(count: i32, a: f64, b: f64, c: f64): void {
   let least = f64x2.splat(Infinity);
   let greatest = f64x2.splat(-Infinity);

@@ -26,7 +26,8 @@ export const fillBlobs = task(
   import.meta.url,
   'fillBlobs',
   ({ first, end }: Span, [x, y, size]: Float32Array[], hasSizes: boolean) => {
-    const [layout, random] = [new Random(1), new Random(2 + first)];
+    const layout = new Random(1);
+    const random = new Random(2 + first);
     const centres = Array.from({ length: 24 }, () => 20 * layout.unit());
     const spread = () => (random.unit() + random.unit() + random.unit() - 1.5) * Math.PI;
     for (let i = first; i < end; i++) {
@@ -56,12 +57,10 @@ export function aggregateLine(name: string, rows: number, isSmoothed: boolean): 
       );
       const layer = dataOf(scene) as AggregateLayer;
       const view = passesOf(scene)[0].viewAt(await settleLayout(gpu, scene, { width: side, height: side }), 0);
-      const [grid, scratch, queue, target] = [
-        GpuGrid.take(gpu, layer),
-        new Buffers(gpu, 'bench'),
-        new CommandQueue(gpu),
-        new RenderTarget(gpu, view.size),
-      ];
+      const grid = GpuGrid.take(gpu, layer);
+      const scratch = new Buffers(gpu, 'bench');
+      const queue = new CommandQueue(gpu);
+      const target = new RenderTarget(gpu, view.size);
       try {
         await grid.fill(0, view);
         const dispatches = [

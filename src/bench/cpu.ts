@@ -14,7 +14,8 @@ export function cpuLine(sceneName: string): Line {
     name: `cpu-${sceneName}`,
     async measure({ gpu }) {
       const scene = builtInScene(sceneName);
-      const [layer, size] = [dataOf(scene) as CircleLayer, { width: 1024, height: 1024 }];
+      const layer = dataOf(scene) as CircleLayer;
+      const size = { width: 1024, height: 1024 };
       const { circles } = await new CpuAnimation(layer).advanceTo(0);
       const image = { ...size, pixels: new Uint8Array(4 * size.width * size.height) };
       const renderer = new BandRenderer(shadeBand);

@@ -61,7 +61,8 @@ export const csvRows = task(import.meta.url, 'csvRows', (x: Float64Array, y: Flo
 export const embeddingCsv = file('points.csv', async (path, context) => {
   const { x, y } = await embedding(context);
   const part = async (i: number) => {
-    const [first, end] = [(i - 1) * TEXT_ROWS, i * TEXT_ROWS];
+    const first = (i - 1) * TEXT_ROWS;
+    const end = i * TEXT_ROWS;
     return i === 0
       ? 'x,y\n'
       : first < x.length

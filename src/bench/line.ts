@@ -103,7 +103,8 @@ export async function timeDispatches(
     return gpu.idle();
   };
   const samples = await repeat(gpu.info.software ? 2 : 5, async () => {
-    const [ms, count] = [await elapsed(runAll), runs];
+    const ms = await elapsed(runAll);
+    const count = runs;
     if (ms < SHORTEST_REPEAT_MS) runs *= 2;
     return ms / count;
   });

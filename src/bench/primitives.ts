@@ -60,7 +60,8 @@ export const REDUCE: Line = {
       batch.run(plan.dispatches);
       const collect = plan.download(batch);
       await batch.submit();
-      const [[actual], expected] = [collect(), statisticsOf(period)];
+      const [actual] = collect();
+      const expected = statisticsOf(period);
       if (!(Math.abs(actual.mean - expected.mean) < 1e-4 && Math.abs(actual.variance / expected.variance - 1) < 1e-4)) {
         throw new WrongResult(
           `the mean and variance are ${actual.mean} and ${actual.variance}, not ${expected.mean} and ${expected.variance}`,

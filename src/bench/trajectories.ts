@@ -28,7 +28,9 @@ export const dcdFrame = task(import.meta.url, 'dcdFrame', (side: number, frame: 
 
 /** Every atom is stored in full, with no runs, which is the most bits that a frame can take. */
 export const xtcFrame = task(import.meta.url, 'xtcFrame', (side: number, frame: number): Uint8Array => {
-  const [positions, count, radix] = [positionsById(side, frame), side ** 3, 110 * side + 1];
+  const positions = positionsById(side, frame);
+  const count = side ** 3;
+  const radix = 110 * side + 1;
   const bits = (radix ** 3).toString(2).length;
   const bytes = Buffer.alloc(92 + roundUp(ceilDiv(count * (bits + 1), 8) + 1, 4));
   [1995, count, frame].forEach((value, i) => bytes.writeInt32BE(value, 4 * i));

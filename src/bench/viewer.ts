@@ -29,7 +29,8 @@ async function post(url: URL, body: DrawRequest): Promise<{ answer: DrawAnswer; 
 export const VIEW_LINE: Line = {
   name: 'view10M',
   async measure(context) {
-    const [input, side] = [await cloudNpy(context), context.gpu.info.software ? 192 : 1024];
+    const input = await cloudNpy(context);
+    const side = context.gpu.info.software ? 192 : 1024;
     const args = [
       fileURLToPath(packageFile('bin/render.js')),
       'view',

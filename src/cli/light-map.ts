@@ -43,10 +43,8 @@ export async function writeLightMap(path: string, scene: OpticalScene, flags: Ph
       npyHeader("'<f4'", [...(part.startsWith('channel') ? [map.channels] : []), ...map.size.toReversed()]),
       map[part],
     ]);
-  const [{ min, max }, spell] = [
-    new Range().add(map.efficiency),
-    (values: Vector) => values.map((value) => shortNumber(value)).join(),
-  ];
+  const { min, max } = new Range().add(map.efficiency);
+  const spell = (values: Vector) => values.map((value) => shortNumber(value)).join();
   if (!flags.quiet)
     print(
       `${map.size.join('×')} places at --origin ${spell(map.origin)} --spacing ${spell(map.spacing)}, in mm\n${counted(map.photons, 'photon')} from each, of ${map.light}\nefficiency from ${shortNumber(min)} to ${shortNumber(max)} → ${files.map(([, own]) => own).join(', ')}`,

@@ -51,10 +51,12 @@ interface Search {
  * neighbours of the copy that is nearest to the middle.
  */
 function byRow(found: NeighborTable, points: Positions, { source, positions }: Positions): NeighborTable {
-  const [{ width }, rows] = [found, points.source?.rows];
+  const { width } = found;
+  const rows = points.source?.rows;
   const indices = rows ? found.indices.map((index) => (index < 0 ? -1 : rows[index])) : found.indices;
   if (!source) return { ...found, indices };
-  const [least, table] = [new Float64Array(source.count).fill(Infinity), emptyTable(source.count, width)];
+  const least = new Float64Array(source.count).fill(Infinity);
+  const table = emptyTable(source.count, width);
   const middles = positions.map((values) => new Range().add(values).middle);
   source.rows.forEach((row, query) => {
     const distance = Math.hypot(...positions.map((values, axis) => values[query] - middles[axis]));
@@ -154,7 +156,8 @@ async function writeNeighbors(out: string, flags: NeighborFlags, open: () => Pro
     return [opened, await readPositions(opened, flags)] as const;
   });
   const queries = flags.queries === undefined ? undefined : await readQueries(flags.queries, points, flags);
-  const [{ positions, axes }, { count, dropped }] = [points, queries ?? points];
+  const { positions, axes } = points;
+  const { count, dropped } = queries ?? points;
   const { box } = flags;
   if (typeof box === 'object' && box.at(2) && axes.length < 3)
     throw inputError(

@@ -41,10 +41,8 @@ async function readObserved(path: string): Promise<Observed> {
   const [channels, times, charges, events] = wanted.map((field) => field && (columns.get(field) as Numbers));
   const observed: Observed = new Map();
   for (let row = 0; row < count; row++) {
-    const [event, reading] = [
-      events?.[row] ?? 0,
-      { channel: channels?.[row] ?? NaN, earliest: times?.[row], charge: charges?.[row] },
-    ];
+    const event = events?.[row] ?? 0;
+    const reading = { channel: channels?.[row] ?? NaN, earliest: times?.[row], charge: charges?.[row] };
     if (!observed.get(event)?.push(reading)) observed.set(event, [reading]);
   }
   return observed;
@@ -52,7 +50,7 @@ async function readObserved(path: string): Promise<Observed> {
 
 interface EventOutputs {
   onEvent(event: PhotonEvent): Promise<void>;
-  /** Of the observed events, under those so far. */
+  /** The likelihoods of the observed events, under the distributions so far. */
   likelihoods(): Report['likelihoods'];
   finish(): Promise<void>;
 }

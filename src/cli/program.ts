@@ -22,6 +22,10 @@ import { addFlags, flagsOf } from './flags.js';
 const SUMMARY = `Turns particles, tables and volumes into pictures and movies on the GPU, with no display.
 
 Examples:
+  render --scene snowflakes --frames 60 --check     60 frames in out/, each proved
+  render diff approved/ out/ --html review.html     exit with 1 if any has changed
+  render bench                                      time this machine
+
   render -i protein.pdb --shadows -o protein.png
   render -i dump.lammpstrj --color type --style solid -o movie.mp4
   render -i dump.lammpstrj --where 'z < 20' --start -1 -o last.png
@@ -29,7 +33,6 @@ Examples:
   render -i trips.parquet --aggregate count --axes --legend -o counts.png
   render -i cells.parquet --color cluster --facet sample --save-scene cells.json -o cells.png
   render -i a.pdb --layer --layer -i map.mrc --alpha 0.3 -o both.png
-  render --scene snowflakes --frames 60 --check     60 frames in out/, each proved
 
   render view -i FILE                  turn, zoom and restyle it in a browser
   render inspect FILE                  say how a file is understood
@@ -37,7 +40,7 @@ Examples:
   render isosurface -i SCAN --mesh a.stl
   render neighbors -i FILE -k 8 -o neighbors.npy
   render photons -i detector.json --events events.csv
-  render diff | merge | bench | scenes | doctor
+  render merge | scenes | doctor
 
 Exit status: 0 done, 1 a difference was found, 2 bad usage or input, 3 the GPU or the system failed.
 `;

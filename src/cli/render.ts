@@ -85,7 +85,7 @@ export function render(
   );
 }
 
-/** Its frames orbit the surface. */
+/** This command's frames orbit the surface. */
 export function isosurface(flags: RenderFlags): Promise<ExitStatus> {
   const { start = 0, frames = 1, stride = 1, input, scene, layers, iso } = flags;
   if ((input ?? scene ?? layers) === undefined)

@@ -47,7 +47,7 @@ export async function withRenderer<T>(
   } finally {
     isOver = true;
     await Promise.allSettled([early]);
-    // They end while the device closes.
+    // The threads end while the device closes.
     POOL.endIdleThreads();
     await disposeAll(opening);
   }

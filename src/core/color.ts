@@ -9,7 +9,7 @@ let culori: typeof Culori | undefined;
 
 /** Any CSS colour, as stored sRGB values. */
 export function parseColor(text: string): Color | undefined {
-  // Its single-file build loads several times faster than its modules, and only when a colour is named.
+  // Culori's single-file build loads several times faster than its modules, and only when a colour is named.
   const { rgb } = (culori ??= createRequire(import.meta.url)('culori') as typeof Culori);
   let color;
   try {

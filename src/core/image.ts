@@ -71,19 +71,18 @@ export function formatSize({ width, height }: Size): string {
 export interface Patch extends Image {
   readonly x: number;
   readonly y: number;
-  /** It is laid over what is there, and does not replace it. */
+  /** The patch is laid over what is there, and does not replace it. */
   readonly isBlended?: boolean;
 }
 
 export function paste(image: Canvas, { x, y, width, height, pixels, isBlended }: Patch): void {
   for (let row = 0; row < height; row++) {
-    const [from, to] = [
-      pixels.subarray(4 * width * row, 4 * width * (row + 1)),
-      image.pixels.subarray(4 * ((y + row) * image.width + x)),
-    ];
+    const from = pixels.subarray(4 * width * row, 4 * width * (row + 1));
+    const to = image.pixels.subarray(4 * ((y + row) * image.width + x));
     if (!isBlended) to.set(from);
     for (let at = 0; isBlended && at < from.length; at += 4) {
-      const [front, behind] = [255 * from[at + 3], to[at + 3] * (255 - from[at + 3])];
+      const front = 255 * from[at + 3];
+      const behind = to[at + 3] * (255 - from[at + 3]);
       for (let i = at; i < at + 3 && front > 0; i++)
         to[i] = Math.round((from[i] * front + to[i] * behind) / (front + behind));
       to[at + 3] = Math.round((front + behind) / 255);

@@ -66,7 +66,8 @@ export function allocate<T>(
 ): T {
   const bytes = length * Type.BYTES_PER_ELEMENT;
   if (isShared && (uncollectedBytes += bytes) > COLLECT_EVERY_BYTES + bytes && POOL.isStreaming) {
-    [collections, uncollectedBytes] = [collections + 1, 0];
+    collections = collections + 1;
+    uncollectedBytes = 0;
     collectGarbage();
   }
   return new Type(isShared ? (new SharedArrayBuffer(bytes) as unknown as ArrayBuffer) : new ArrayBuffer(bytes));

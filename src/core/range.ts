@@ -19,7 +19,8 @@ function inBlocks(
   take: (kernel: RangeKernel, count: number, results: Float64Array) => void,
 ): void {
   if (!loaded) (loaded = instantiate('ranges') as RangeKernel).memory.grow(1);
-  const [{ buffer }, size] = [loaded.memory, loaded.BLOCK.value];
+  const { buffer } = loaded.memory;
+  const size = loaded.BLOCK.value;
   const [results, blocks] = [loaded.RESULTS, loaded.VALUES].map(({ value }) => new Float64Array(buffer, value));
   for (let first = 0; first < columns[0].length; first += size) {
     const count = Math.min(size, columns[0].length - first);
@@ -66,7 +67,8 @@ export class Range {
   }
 
   join({ min, max }: Pick<Range, 'min' | 'max'>): this {
-    [this.min, this.max] = [Math.min(this.min, min), Math.max(this.max, max)];
+    this.min = Math.min(this.min, min);
+    this.max = Math.max(this.max, max);
     return this;
   }
 
@@ -127,7 +129,8 @@ export function bulkWithin(whole: Range, values: ArrayLike<number>, far = FAR): 
   const inner = new Range(sorted[cut], sorted[sorted.length - 1 - cut]);
   const bulk = inner.half > 0 && whole.half > far * inner.half ? inner : majorityOf(sorted, far);
   if (!bulk) return undefined;
-  const [low, high] = [bulk.min - NEAR * bulk.extent, bulk.max + NEAR * bulk.extent];
+  const low = bulk.min - NEAR * bulk.extent;
+  const high = bulk.max + NEAR * bulk.extent;
   for (let i = 0; i < values.length; i++) {
     if (values[i] < bulk.min && values[i] > low) bulk.min = values[i];
     if (values[i] > bulk.max && values[i] < high) bulk.max = values[i];

@@ -70,7 +70,10 @@ export function summarize(count: number, sum: number, squares: number, min: numb
 
 /** The plain way: two passes in float64. A NaN or an infinity makes everything but the count NaN. */
 export function statisticsOf(values: Float32Array | Float64Array): Statistics {
-  let [sum, squares, min, max] = [0, 0, Infinity, -Infinity];
+  let sum = 0;
+  let squares = 0;
+  let min = Infinity;
+  let max = -Infinity;
   for (let i = 0; i < values.length; i++) {
     sum += values[i];
     min = Math.min(min, values[i]);

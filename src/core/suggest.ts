@@ -22,7 +22,10 @@ export function closestName(typed: string, known: readonly string[]): string {
   let bestDistance = Math.max(2, word.length / 3) + 0.5;
   for (const name of known) {
     const distance = editDistance(word, name.slice(0, 64).toLowerCase());
-    if (distance < bestDistance) [best, bestDistance] = [name, distance];
+    if (distance < bestDistance) {
+      best = name;
+      bestDistance = distance;
+    }
   }
   return best;
 }

@@ -11,7 +11,8 @@ async function perform(request: Request): Promise<Reply> {
   if (request.collections > collections) collectGarbage();
   collections = request.collections;
   try {
-    const [work, { rows, args }] = [await loadTask(request), request];
+    const work = await loadTask(request);
+    const { rows, args } = request;
     const began = performance.timeOrigin + performance.now();
     const result = rows ? runInBlocks(work, rows, [...args]) : await work.run(...args);
     return { result, began, ended: performance.timeOrigin + performance.now() };

@@ -40,7 +40,8 @@ function tableOfColumns(arrays: object): MemoryTable {
     schema: { format: 'arrays', fields, notes: [] },
     count,
     column(place) {
-      const [[, values], { kind, isDate }] = [entries[place], fields[place]];
+      const [, values] = entries[place];
+      const { kind, isDate } = fields[place];
       if (values instanceof Float32Array || values instanceof Float64Array) return values;
       const inSeconds = (value: Value) => (value instanceof Date ? value.getTime() / 1000 : value);
       const builder = new ColumnBuilder(count, kind === 'text' ? 'text' : 'number');

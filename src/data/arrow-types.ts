@@ -6,7 +6,7 @@ import type { Numbers } from './column.js';
 export interface ArrowType {
   readonly typeId: number;
   readonly dictionary?: ArrowType;
-  /** Of a dictionary, as flechette and apache-arrow spell it. */
+  /** Whether a dictionary is ordered, as flechette and apache-arrow spell it. */
   readonly ordered?: boolean;
   readonly isOrdered?: boolean;
   readonly scale?: number;

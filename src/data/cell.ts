@@ -33,7 +33,8 @@ export function alongAxes({ origin, edges, isPeriodic }: Cell, order: Vector): C
  * a wire no length. Undefined if the edges that stay are not independent.
  */
 export function squaredOff(cell: Cell, isReplaced: (edge: number) => boolean): Cell | undefined {
-  const [spanned, edges]: Vector[][] = [[], [...cell.edges]];
+  const spanned: Vector[] = [];
+  const edges = [...cell.edges];
   const across = (given: Vector) => spanned.reduce((rest, own) => subtract(rest, scaled(own, dot(own, rest))), given);
   const lengthOf = (given: Vector) => Math.hypot(...across(given));
   for (const edge of cell.edges.filter((_, i) => !isReplaced(i))) {

@@ -64,7 +64,7 @@ export function axesAmong(fields: readonly Field[], pair: readonly Field[]): (Fi
     ?.fields;
 }
 
-/** Of a picture's column and row. Where there are several pairs, the last is usually the finest. */
+/** Finds the fields of a picture's column and row. Where there are several pairs, the last is usually the finest. */
 export function columnAndRow(fields: readonly Field[]): (Field | undefined)[] | undefined {
   const pairs = [
     ['col', 'row'],

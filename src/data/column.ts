@@ -154,7 +154,8 @@ export function joinColumns(parts: readonly Column[]): Column {
     }
     return values;
   }
-  const [set, joined] = [new LabelSet(), allocate(Int32Array, total)];
+  const set = new LabelSet();
+  const joined = allocate(Int32Array, total);
   for (const { codes, labels } of parts.map(asLabels)) {
     const shared = Int32Array.from([-1, ...labels.map((label) => set.codeOf(label))]);
     for (let i = 0; i < codes.length; i++) joined[at++] = shared[codes[i] + 1];

@@ -28,7 +28,7 @@ export interface Element {
   readonly color?: Color;
   readonly radius: number;
   readonly vanDerWaals: number;
-  /** It is an ion or a noble gas wherever it is met, so no bond is guessed for it. */
+  /** The element is an ion or a noble gas wherever it is met, so no bond is guessed for it. */
   readonly isAlwaysFree: boolean;
 }
 

@@ -17,15 +17,15 @@ export interface Field {
   readonly isExtra?: boolean;
   /** A 0 or 1 that Flurry has worked out for each row, which it does not list among the row's values. */
   readonly isMark?: boolean;
-  /** It is a quantity even where its values are a few whole numbers, as a gene's counts are. */
+  /** The column is a quantity even where its values are a few whole numbers, as a gene's counts are. */
   readonly isQuantity?: boolean;
   /** Pictures leave out the rows in which this column is not 0, unless an option names it. The text says what such a row is. */
   readonly hides?: string;
-  /** It is the same in every frame. */
+  /** The column is the same in every frame. */
   readonly isConstant?: boolean;
   /** The order of its categories, with any CSS colours that the file gives them. */
   readonly categories?: readonly (readonly [label: string, color?: string])[];
-  /** Its numbers are seconds since 1970. */
+  /** The numbers are seconds since 1970. */
   readonly isDate?: boolean;
   /** The value of full intensity, where the file's type says. */
   readonly fullScale?: number;

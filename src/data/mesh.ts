@@ -31,9 +31,14 @@ export interface MeshMeasures {
 
 type Bounds = Readonly<Record<'min' | 'max', Vector>>;
 
-/** Of the points from `first` up to `end`. A NaN makes its axis NaN. */
+/** The bounds of the points from `first` up to `end`. A NaN makes its axis NaN. */
 export function boundsOf(positions: ArrayLike<number>, first = 0, end = positions.length / 3): Bounds {
-  let [x0, y0, z0, x1, y1, z1] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  let x0 = Infinity;
+  let y0 = Infinity;
+  let z0 = Infinity;
+  let x1 = -Infinity;
+  let y1 = -Infinity;
+  let z1 = -Infinity;
   for (let at = 3 * first; at < 3 * end; at += 3) {
     const x = positions[at], y = positions[at + 1], z = positions[at + 2]; // prettier-ignore
     if (!(x >= x0)) x0 = Math.min(x0, x);
@@ -88,7 +93,7 @@ function sumBlock(p: Float32Array, indices: Uint32Array, x: number, y: number, z
   return [area, volume, edges];
 }
 
-/** Of each block that starts in the span. */
+/** Sums the triangles of each block that starts in the span. */
 export const sumTriangles = task(
   import.meta.url,
   'sumTriangles',
@@ -162,16 +167,15 @@ export interface NamedMesh extends Mesh {
 /** @internal */
 export function joinMeshes(parts: readonly Mesh[]): Mesh {
   if (parts.length === 1) return parts[0];
-  const [values, corners] = [
-    sum(parts.map(({ positions }) => positions.length)),
-    sum(parts.map(({ indices }) => indices.length)),
-  ];
+  const values = sum(parts.map(({ positions }) => positions.length));
+  const corners = sum(parts.map(({ indices }) => indices.length));
   const whole = {
     positions: allocate(Float32Array, values),
     normals: allocate(Float32Array, values),
     indices: allocate(Uint32Array, corners),
   };
-  let [at, corner] = [0, 0];
+  let at = 0;
+  let corner = 0;
   for (const { positions, normals, indices } of parts) {
     whole.positions.set(positions, at);
     whole.normals.set(normals, at);

@@ -5,7 +5,7 @@ import type { Field } from './field.js';
 
 /** Longer lists are left as they are. */
 const MOST_COMPONENTS = 2048;
-/** Of a longer list than this, later items are used only when they are named. */
+/** In a longer list than this, later items are used only when they are named. */
 const MOST_LISTED = 16;
 
 /** What a nested column holds: one kind of value, a list of `length` items, or named members. */

@@ -11,17 +11,17 @@ export interface Schema {
   readonly fields: readonly Field[];
   /** What the rows are, where the format says. */
   readonly nature?: 'atoms' | 'points' | 'flakes';
-  /** Its cell is a crystal's, which the molecule does not lie in. */
+  /** The cell is a crystal's, which the molecule does not lie in. */
   readonly isCrystal?: boolean;
-  /** Its elements are not all stated, and follow from its atoms' names or masses. */
+  /** The elements are not all stated, and follow from the atoms' names or masses. */
   readonly needsElements?: boolean;
-  /** Its particles are the beads of a coarse-grained model. */
+  /** The particles are the beads of a coarse-grained model. */
   readonly hasBeads?: boolean;
-  /** Its bonds are all that there are, so none is guessed. */
+  /** The file's bonds are all that there are, so none is guessed. */
   readonly hasAllBonds?: boolean;
   /** If no column is named as a position, none is guessed, and this says why. */
   readonly withoutPositions?: string;
-  /** Its x and y are longitude and latitude. */
+  /** The positions x and y are longitude and latitude. */
   readonly isGeographic?: boolean;
   /** The file does not name its columns. */
   readonly isUnnamed?: boolean;
@@ -46,7 +46,7 @@ export interface Trajectory {
   readonly notices?: Set<string>;
   /** About how many rows a frame has, where that is known before any is read. */
   readonly typicalRows?: number;
-  /** Its frames are the parts of one table, which need never be in memory together. */
+  /** The frames are the parts of one table, which need never be in memory together. */
   readonly isInParts?: boolean;
   /** For each analysis that counts what it finds, the counts of the frames that have been read. */
   readonly tallies?: ReadonlyMap<string, ReadonlyMap<number, Readonly<Record<string, number>>>>;

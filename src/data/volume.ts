@@ -65,9 +65,10 @@ export function requirePlacement(axes: Basis, origin: Vector): void {
   );
 }
 
-/** Of the samples that are not missing. It is [Infinity, −Infinity] if all are. */
+/** The range of the samples that are not missing. It is [Infinity, −Infinity] if all are. */
 export function valueRange(samples: Samples): [number, number] {
-  let [min, max] = [Infinity, -Infinity];
+  let min = Infinity;
+  let max = -Infinity;
   for (let i = 0; i < samples.length; i++) {
     const value = samples[i];
     if (value < min && value > -Infinity) min = value;
@@ -93,10 +94,12 @@ export function boxOf(
   const samples = new (label === undefined ? (all.constructor as Uint8ArrayConstructor) : Uint8Array)(
     requireVolumeSize(size),
   );
-  const [left, right] = [Math.max(0, low[0]), Math.min(width, high[0])];
+  const left = Math.max(0, low[0]);
+  const right = Math.min(width, high[0]);
   for (let z = Math.max(0, low[2]); z < Math.min(depth, high[2]); z++) {
     for (let y = Math.max(0, low[1]); y < Math.min(height, high[1]); y++) {
-      const [from, to] = [(z * height + y) * width, ((z - low[2]) * size[1] + y - low[1]) * size[0] - low[0]];
+      const from = (z * height + y) * width;
+      const to = ((z - low[2]) * size[1] + y - low[1]) * size[0] - low[0];
       if (label === undefined) samples.set(all.subarray(from + left, from + right), to + left);
       else for (let x = left; x < right; x++) samples[to + x] = Number(all[from + x] === label);
     }
@@ -105,7 +108,7 @@ export function boxOf(
 }
 
 const LABEL_ROWS = 2 ** 12;
-/** So few distinct values are labels, even if neighbouring ones differ by 1 as the steps of a smooth field do. */
+/** Up to this many distinct values are labels, even if neighbouring ones differ by 1 as the steps of a smooth field do. */
 const FEW_LABELS = 16;
 
 /** Whether the samples name regions and measure nothing: whole numbers from 0, each the same over long runs. */

@@ -3,7 +3,12 @@ import { inputError } from '../core/errors.js';
 import { pause } from '../core/pace.js';
 import type { InputFile } from './input-file.js';
 
-export const [TAB, LF, CR, SPACE, QUOTE, HASH] = [9, 10, 13, 32, 34, 35];
+export const TAB = 9;
+export const LF = 10;
+export const CR = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const HASH = 35;
 export const MAX_LINE_BYTES = 2 ** 20;
 
 /** Reads start small, since a header is often all that is wanted. */
@@ -35,7 +40,9 @@ export class ByteReader {
     readonly file: InputFile,
     { start = 0, end = Infinity, line = 0 }: Stretch = {},
   ) {
-    [this.next, this.end, this.line] = [start, end, line];
+    this.next = start;
+    this.end = end;
+    this.line = line;
   }
 
   /** From the start of the text, after any byte-order mark. */
@@ -58,13 +65,11 @@ export class ByteReader {
   /** Goes on from a later offset, with so many lines before it. */
   seek(offset: number, line = this.line): void {
     if (offset === this.offset) return;
-    [this.buffer, this.position, this.next, this.line, this.step] = [
-      Buffer.alloc(0),
-      0,
-      offset,
-      line,
-      READ_BYTES.first,
-    ];
+    this.buffer = Buffer.alloc(0);
+    this.position = 0;
+    this.next = offset;
+    this.line = line;
+    this.step = READ_BYTES.first;
   }
 
   /** Fewer than `count` bytes only at the end of the file. */
@@ -121,7 +126,9 @@ export class ByteReader {
       if (!this.isDrained) await this.peek(unread.length + 1);
       else if (length === unread.length) return undefined;
       else {
-        [this.buffer, this.position, this.hasUnendedLine] = [Buffer.concat([unread, Uint8Array.of(LF)]), 0, true];
+        this.buffer = Buffer.concat([unread, Uint8Array.of(LF)]);
+        this.position = 0;
+        this.hasUnendedLine = true;
         this.next++;
       }
       this.file.gzip?.requireModestRatio();
@@ -179,7 +186,8 @@ export class ByteReader {
         if (buffer[at] !== LF && buffer[at] !== CR && buffer[at] !== HASH) skipped++;
         while (buffer[at] > CR || (buffer[at] !== LF && buffer[at] !== CR)) at++;
       }
-      [this.position, this.line] = [at, line];
+      this.position = at;
+      this.line = line;
     }
     return skipped;
   }

@@ -19,7 +19,7 @@ export interface StoredRows {
 /** A frame that has been found in a file, and whose rows can be read at any time, any number of times. */
 export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
   readonly schema: Schema;
-  /** Its rows, where that is known without reading them. */
+  /** The number of rows, where that is known without reading them. */
   readonly count?: number;
   readonly isPart?: boolean;
   /** The file has none of the rows that were asked for, and so names no columns. The text says so. */

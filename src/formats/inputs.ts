@@ -45,7 +45,8 @@ async function matches(pattern: string): Promise<string[]> {
 
 /** A line that never ends would otherwise fill the disk before any reader saw it. Binary data has a zero early on. */
 async function* withLinesThatEnd(name: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let [unended, isText] = [0, true];
+  let unended = 0;
+  let isText = true;
   for await (const chunk of chunks) {
     isText &&= !chunk.includes(0);
     const end = isText ? chunk.findLastIndex((byte) => byte === LF || byte === CR) : chunk.length;

@@ -15,7 +15,7 @@ export function partitionsOf(path: string): string[][] {
     .filter((parts) => parts.length === 2);
 }
 
-/** They are text, and numbers too where they can be. */
+/** The columns from folders' names are text, and numbers too where they can be. */
 export function withPartitions(stored: StoredFrame, path: string): StoredFrame {
   const { fields } = stored.schema;
   const pairs = partitionsOf(path).filter((parts) => !fields.some(({ name }) => name === parts[0]));

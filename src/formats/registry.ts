@@ -27,7 +27,7 @@ interface Format {
   readonly isSliced?: boolean;
   /** Given together, a topology names the atoms of a file of positions. */
   readonly role?: 'topology' | 'positions';
-  /** It lies around a file of another format. */
+  /** The format wraps a file of another format. */
   readonly wrapping?: 'zip' | 'zstd';
   /** For a format that is known and not read: what it is, and what to do about it. */
   readonly refusal?: string;

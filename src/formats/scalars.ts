@@ -10,7 +10,8 @@ export interface ScalarType {
 }
 
 export function float16(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
+  const exponent = (bits >> 10) & 31;
+  const fraction = bits & 1023;
   const size =
     exponent === 31 ? (fraction ? NaN : Infinity) : (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
   return bits >> 15 ? -size : size;

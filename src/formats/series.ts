@@ -29,7 +29,7 @@ function compareKeys(a: Key, b: Key): number {
   return place < 0 ? 0 : a[place] < b[place] ? -1 : 1;
 }
 
-/** So that frame_9 comes before frame_10, and t_-1 before t_0.5. */
+/** Sorts names so that frame_9 comes before frame_10, and t_-1 before t_0.5. */
 export function inSeriesOrder<Item extends { readonly name: string }>(items: readonly Item[]): Item[] {
   const keys = keysOf(items.map(({ name }) => name));
   return [...items.keys()]

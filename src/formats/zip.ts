@@ -11,7 +11,7 @@ const STEP_BYTES = 2 ** 18;
 
 export interface Member {
   readonly name: string;
-  /** Its bytes, once unpacked. */
+  /** The member's size in bytes, once unpacked. */
   readonly size: number;
   readonly unpack: () => AsyncGenerator<Buffer>;
 }

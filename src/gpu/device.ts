@@ -17,7 +17,7 @@ const WANTED_FEATURES = ['timestamp-query', 'subgroups'] as const;
 export interface OpenOptions {
   /** Ask for no limit or feature beyond WebGPU's defaults. */
   readonly baseline?: boolean;
-  /** Its number in the doctor's list, or part of its name. */
+  /** The adapter's number in the doctor's list, or part of its name. */
   readonly adapter?: string;
   /** A user's WGSL is expected, so a second device need not be opened for it. */
   readonly isGuarded?: boolean;

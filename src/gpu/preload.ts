@@ -8,7 +8,7 @@ import { Worker } from 'node:worker_threads';
 const MANIFESTS = ['/usr/share/vulkan/icd.d/nvidia_icd.json', '/etc/vulkan/icd.d/nvidia_icd.json'];
 const MOST_EXIT_WAIT_MS = 10_000;
 
-/** It keeps its adapter, and stays, or the driver would be unloaded again. The main thread meets any failure itself. */
+/** The thread keeps its adapter, and stays, or the driver would be unloaded again. The main thread meets any failure itself. */
 const THREAD = `const { parentPort, workerData: { dawn, ended } } = require('node:worker_threads');
   parentPort.on('message', () => undefined);
   import(dawn)

@@ -14,7 +14,7 @@ export type Includes = Readonly<Record<string, ShaderText | string>>;
 
 /** A user's part in a kernel. */
 export interface UserCode extends ShaderText {
-  /** Its directives, which must open the shader. They are blank in `code`, so both keep their lines and columns. */
+  /** The code's directives must open the shader. They are blank in `code`, so both keep their lines and columns. */
   readonly directives: string;
   /** The kernel's own names that it may use. */
   readonly shared: readonly string[];

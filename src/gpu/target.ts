@@ -50,7 +50,8 @@ export class RenderTarget implements Size {
     this.height = height;
     this.buffers = new Buffers(gpu, 'target');
     const bandPixels = Math.min(MAX_BAND_PIXELS, gpu.limits.bindingBytes / SCRATCH_BYTES_PER_PIXEL);
-    const [most, strip] = [rowsWithin(bandPixels, width), stripRows({ width, height })];
+    const most = rowsWithin(bandPixels, width);
+    const strip = stripRows({ width, height });
     const bandRows = most >= height || most < strip ? most : most - (most % strip);
     this.bands = spans(height, bandRows).map(({ first, count }) => ({
       top: first,

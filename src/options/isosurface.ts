@@ -55,7 +55,7 @@ export const MESH_OPTIONS = {
   /** Samples at or above this are inside. The default is chosen from the histogram. */
   iso: { type: ISOVALUE },
   cap: { type: SWITCH, help: "close the surface at the volume's border" },
-  /** Of an animated built-in volume. */
+  /** The frame of an animated built-in volume. */
   frame: { type: wholeNumber(0, 2 ** 31), default: 0 },
 } as const satisfies Options;
 

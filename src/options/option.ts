@@ -53,7 +53,7 @@ export type WithDefaults<O extends Options> = Values<O> & {
   readonly [K in keyof O as O[K] extends { default: unknown } ? K : never]: ValueOf<O[K]>;
 };
 
-/** Those of `values` that `options` declares and that are set. */
+/** Picks the members of `values` that `options` declares and that are set. */
 export function pickOptions<O extends Options>(options: O, values: object): Values<O> {
   const entries = Object.keys(options).map((name) => [name, (values as Record<string, unknown>)[name]] as const);
   return Object.fromEntries(entries.filter(([, value]) => value != null)) as Values<O>;

@@ -10,7 +10,7 @@ export interface PhotonRecords extends Readonly<
 > {
   readonly photon: Float64Array;
   readonly event: Float64Array;
-  /** Its place in the scene's list of sources. */
+  /** The source's place in the scene's list of sources. */
   readonly source: Uint8Array;
   /** `time` with all its digits, which matters for a photon that starts late. */
   readonly preciseTime: Float64Array;
@@ -21,7 +21,7 @@ export interface PhotonRecords extends Readonly<
 
 export interface PhotonEvent {
   readonly event: number;
-  /** Those that have hits, in rising order. */
+  /** The channels that have hits, in rising order. */
   readonly channels: readonly Readonly<Record<'channel' | 'hits' | 'earliest' | 'charge', number>>[];
 }
 

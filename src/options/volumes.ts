@@ -17,7 +17,7 @@ export const TRANSFER_OPTIONS = {
   palette: COLOR_SCALE_OPTIONS.palette,
 } as const satisfies Options;
 
-/** Its parts are the axis, and the place along it. */
+/** The pattern's groups are the axis, and the place along it. */
 export const PLANE = /^(?:([xyz]|sagittal|coronal|axial)(?:=|$))?([-+]?[\d.]+(?:e[-+]?\d+)?)?$/i;
 
 export const SLICE_OPTIONS = {

@@ -17,7 +17,7 @@ export interface Destination {
   readonly name: string;
   /** Set when the frames go into a folder as PNG files. */
   readonly folder?: string;
-  /** It draws the overlay itself. */
+  /** A vector format draws the overlay itself. */
   readonly isVector?: boolean;
   readonly reportPath: string | undefined;
   readonly pagePath: string | undefined;

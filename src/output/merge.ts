@@ -132,7 +132,8 @@ async function requireFrames({
 function requireOneRun(shards: readonly (ShardReport & { path: string })[]): void {
   const [first] = shards;
   for (const [i, { shard, start, path }] of shards.entries()) {
-    const [own, firsts] = [shard.input?.content, first.shard.input?.content];
+    const own = shard.input?.content;
+    const firsts = first.shard.input?.content;
     if (own && firsts && own !== firsts)
       throw inputError(`${path} and ${first.path} are of different runs: the input changed`);
     if (shard.count !== first.shard.count || shard.settings !== first.shard.settings)

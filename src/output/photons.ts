@@ -90,7 +90,8 @@ export function describeEfficiency({ efficiency, interval }: PhotonResults): str
 }
 
 function histogramChart({ start, step, counts }: Histogram, xTitle: string): Html {
-  const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
+  const first = counts.findIndex(Boolean);
+  const last = counts.findLastIndex(Boolean);
   const steps = counts
     .slice(first, last + 1)
     .flatMap((count, i) => [0, 1].map((edge) => [start + (first + i + edge) * step, count] as const));

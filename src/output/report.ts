@@ -39,7 +39,7 @@ export interface Report {
   readonly frames: number;
   /** From one frame to the next. A report without it has 1. */
   readonly stride?: number;
-  /** Of those frames, the ones that an earlier run had made. */
+  /** The number of frames that an earlier run had made. */
   readonly resumed?: number;
   /** What the stamps of its frames start with. */
   readonly run?: string;
@@ -64,7 +64,7 @@ export interface Report {
     readonly parts?: readonly (MeshMeasures & Pick<NamedMesh, 'name' | 'value'>)[];
   };
   readonly photons?: PhotonResults;
-  /** Of each event of --observed, under the run's distributions. */
+  /** The likelihood of each event of --observed, under the run's distributions. */
   readonly likelihoods?: readonly { readonly event: number; readonly logLikelihood: number }[];
   /** @internal The whole numbers behind `photons`, which `render merge` adds up. */
   readonly counts?: Counted;

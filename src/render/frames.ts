@@ -76,7 +76,7 @@ export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size
 
 /** @internal */
 export interface DrawOptions extends FrameOptions {
-  /** Of the frames, the ones to draw, in rising order. */
+  /** Only these frames are drawn, in rising order. */
   readonly only?: readonly number[];
   /** One that has been settled already, for this size. */
   readonly layout?: Layout;

@@ -11,7 +11,7 @@ import { passesOf } from './pass-views.js';
 export interface Grid extends Size {
   /** Top row first. An empty pixel has 0 for a count or a sum, and otherwise NaN. A mix has its counts. */
   readonly values: Float64Array;
-  /** Its left, bottom, right and top, in data units. */
+  /** The grid's left, bottom, right and top, in data units. */
   readonly view: readonly [number, number, number, number];
 }
 

@@ -11,7 +11,7 @@ export interface PlacedPass {
   readonly pass: Pass;
   readonly layers: readonly Layer[];
   readonly panel: number;
-  /** Its place in its panel, from the lowest. */
+  /** The pass's place in its panel, from the lowest. */
   readonly place: number;
   /** A view that has not changed is the same object, so that a pass can keep its work. */
   viewAt(layout: Layout, frame: number): View;

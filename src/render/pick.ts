@@ -15,7 +15,7 @@ export interface PickedParticle {
   readonly layer?: number;
   /** From 0, in the file's frame. */
   readonly row: number;
-  /** Its share of the pixel's colour. */
+  /** The particle's share of the pixel's colour. */
   readonly weight: number;
   /** By column. A date is ISO text, and a missing value is null. */
   readonly values: Readonly<Record<string, number | string | null>>;
@@ -27,7 +27,7 @@ export interface PickedPixel {
   readonly panel?: number;
   /** Nearest first. */
   readonly particles: readonly PickedParticle[];
-  /** Those that are listed, and any beyond the limit. */
+  /** The number of particles that are listed, with any beyond the limit. */
   readonly count: number;
   readonly background: number;
   /** The share of particles beyond the limit, and of a cell's edges or a mesh. */

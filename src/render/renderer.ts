@@ -42,7 +42,8 @@ export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Rende
   }
   async function layoutOf(scene: Scene, options: FrameOptions) {
     disposal.signal.throwIfAborted();
-    const [{ size, range }, { signal }] = [resolveFrameOptions(scene, options), options];
+    const { size, range } = resolveFrameOptions(scene, options);
+    const { signal } = options;
     return { frame: range.start, layout: await layOut(gpu, scene, size, { ...options, start: range.start }), signal };
   }
   return {

@@ -52,7 +52,7 @@ export function choicesOf(scene: Scene, layout: Layout): Record<string, string> 
   return Object.fromEntries([...found].map(([name, texts]) => [name, listed(texts)]));
 }
 
-/** A warning that only some layers give says which is the first of them. */
+/** A warning that only some layers give names them. */
 export function warningsOf(scene: Scene, layout: Layout): string[] {
   const views = layerViews(scene, layout);
   const isEverywhere = (layer: Layer) => scene.panels.every(({ layers }) => layers.some((own) => own.layer === layer));
@@ -69,7 +69,10 @@ export function warningsOf(scene: Scene, layout: Layout): string[] {
   );
   const texts = [...new Set(all.flatMap(({ warnings }) => warnings))].map((text) => {
     const givers = all.filter(({ warnings }) => warnings.includes(text));
-    return givers.length === all.length ? text : `in ${givers[0].name}, ${text}`;
+    const names = [...new Set(givers.map(({ name }) => name))];
+    const listed =
+      names.length > MOST_LISTED ? [...names.slice(0, MOST_LISTED), `${names.length - MOST_LISTED} more`] : names;
+    return givers.length === all.length ? text : `in ${listed.join(' and in ')}, ${text}`;
   });
   return [...texts, ...scene.doubts, ...(layout.margins?.warnings ?? [])];
 }

@@ -16,7 +16,7 @@ import { mapLayer } from '../styles/photon-map.js';
 import { composeOne } from './compose.js';
 import { createScene } from './library.js';
 
-/** Their points just fit the smallest binding. */
+/** The points of this many photons just fit the smallest binding. */
 const MOST_PICTURED = 8e6;
 
 /** @internal */

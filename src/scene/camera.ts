@@ -66,7 +66,8 @@ function orbitFactors({ elevation }: Camera): number[] {
 
 /** How far across and up from the pivot a point at some offset from it comes, in a whole orbit. */
 export function orbitReach(camera: Camera): (offset: Vector) => [number, number] {
-  const [[cosE, sinE], { upAxis }] = [orbitFactors(camera), camera];
+  const [cosE, sinE] = orbitFactors(camera);
+  const { upAxis } = camera;
   return (offset) => {
     const radius = Math.sqrt(offset[(upAxis + 1) % 3] ** 2 + offset[(upAxis + 2) % 3] ** 2);
     return [radius, radius * sinE + Math.abs(offset[upAxis]) * cosE];

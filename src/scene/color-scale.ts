@@ -43,7 +43,8 @@ export function equalized(sample: ArrayLike<number>, low: number, high: number, 
 
 /** Between the knots either side of `known`, which is their first or their second member. */
 function interpolate(knots: NonNullable<ColorScale['knots']>, from: 0 | 1, known: number): number {
-  let [below, above] = [0, knots.length - 1];
+  let below = 0;
+  let above = knots.length - 1;
   while (above - below > 1) {
     const middle = (below + above) >> 1;
     if (knots[middle][from] <= known) below = middle;
@@ -71,7 +72,9 @@ export function valueAt({ kind, low, high, knots }: ColorScale, fraction: number
 /** Between the two nearest colours of a ramp. */
 export function colorAt(ramp: readonly Color[], fraction: number): Color {
   const place = fraction * (ramp.length - 1);
-  const [a, b, share] = [ramp[Math.floor(place)], ramp[Math.ceil(place)], place % 1];
+  const a = ramp[Math.floor(place)];
+  const b = ramp[Math.ceil(place)];
+  const share = place % 1;
   return [
     a[0] + (b[0] - a[0]) * share,
     a[1] + (b[1] - a[1]) * share,

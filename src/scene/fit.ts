@@ -37,9 +37,9 @@ export interface Bounds {
   readonly window?: (cell: Size, camera?: Camera) => Window;
   /** The picture ends where the data does. */
   readonly isCut?: boolean;
-  /** Its y runs down the picture, as an image's does. */
+  /** The layer's y runs down the picture, as an image's does. */
   readonly isFlipped?: boolean;
-  /** Its x runs leftwards, as a scan's may. */
+  /** The layer's x runs leftwards, as a scan's may. */
   readonly isMirrored?: boolean;
   /** A flat layer's unit of y over its unit of x, where they can be compared. With `mayStretch`, a sliver is stretched. */
   readonly aspect?: number;

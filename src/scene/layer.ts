@@ -45,7 +45,7 @@ export interface Layer {
   readonly name: string;
   /** Undefined where it has no end. A layer with one frame is the same in all. */
   readonly frameCount: number | undefined;
-  /** It is seen through a camera. */
+  /** The layer is seen through a camera. */
   readonly hasDepth: boolean;
   /** A layer has either a pass of its own, or solids that are traced with the others of its panel. */
   readonly pass?: Pass;

@@ -37,7 +37,8 @@ function partsOf(key: string, value: unknown): { numbers: readonly number[]; uni
 function slopeAt(frames: readonly number[], values: readonly number[], at: number, isEased: boolean): number {
   const secant = (from: number) => (values[from + 1] - values[from]) / (frames[from + 1] - frames[from]);
   if (at === 0 || at === frames.length - 1) return isEased ? 0 : secant(Math.max(0, at - 1));
-  const [before, after] = [secant(at - 1), secant(at)];
+  const before = secant(at - 1);
+  const after = secant(at);
   return before * after > 0 ? (2 * before * after) / (before + after) : 0;
 }
 

@@ -144,10 +144,8 @@ export function matchPalette(
       return color ? [[label, color] as const] : [];
     }),
   );
-  const [others, lowered] = [
-    labels.filter((label) => !named.has(label)),
-    new Set(labels.map((label) => label.toLowerCase())),
-  ];
+  const others = labels.filter((label) => !named.has(label));
+  const lowered = new Set(labels.map((label) => label.toLowerCase()));
   // Short or numbered names are all near each other.
   const typos = [...loose.keys()].flatMap((name) => {
     const meant = !lowered.has(name) && /^\D{4,}$/.test(name) && closestName(name, others);

@@ -103,7 +103,7 @@ export interface PixelValues {
   readonly group: string;
   /** What an empty pixel holds in a grid that is saved. */
   readonly empty: number;
-  /** Its scale is of amounts in a unit of area, and not of those in a pixel. */
+  /** The colour scale is of amounts in a unit of area, and not of those in a pixel. */
   readonly isDensity: boolean;
   /** Top row first, with NaN where a pixel is empty. */
   at(request: Omit<PixelRequest, 'pixel'>, needsAll: boolean): Promise<Float64Array>;
@@ -113,12 +113,12 @@ export interface PixelValues {
 export interface Pass {
   /** What its data is kept under on the GPU, between draws. */
   readonly owner: object;
-  /** Its empty pixels take the colour of any within so many pixels. */
+  /** Empty pixels take the colour of any within this many pixels. */
   readonly spread?: number;
   readonly values?: PixelValues;
-  /** Its frames follow from one another, so it can only be drawn forwards. */
+  /** Each frame follows from the last, so the pass can only be drawn forwards. */
   readonly isAnimated?: boolean;
-  /** It runs a user's WGSL, and so needs a guarded device. */
+  /** The pass runs a user's WGSL, and so needs a guarded device. */
   readonly hasUserCode?: boolean;
   onGpu(context: GpuContext): Promise<GpuPass>;
   onCpu(context: CpuContext): Promise<CpuPass>;

@@ -35,7 +35,7 @@ export interface Style {
   /** The heading of its options in the help. */
   readonly heading: string;
   readonly options: Options;
-  /** It can draw what the key `scene` names. */
+  /** The style can draw what the key `scene` names. */
   readonly takesBuiltIn?: boolean;
   /**
    * The first style of the list that answers takes a layer. It gives the keys to add, for each layer that is to stand in

@@ -38,7 +38,7 @@ export function commandOfFlags(description: Keys, rest: readonly string[]): stri
   return words.every((word) => word !== undefined) ? commandOf(['render', ...words, ...rest]) : undefined;
 }
 
-/** It first writes a scene file, which is named after its contents so that it replaces no one's own. */
+/** The command first writes a scene file, which is named after its contents so that it replaces no one's own. */
 export function commandOfFile(description: Keys, rest: readonly string[]): string {
   const text = JSON.stringify(description);
   const name = `scene-${createHash('sha256').update(text).digest('hex').slice(0, 8)}.json`;

@@ -33,15 +33,15 @@ function ownKeys(parts: readonly Part[], options: Options): EditedLayer {
 
 function layerOf(parts: readonly Part[]): EditedLayer {
   const depthOf = (key: string) => parts.findLastIndex(({ keys }) => key in keys);
-  const rivalsOf = (key: string) => [
-    ...Object.keys(LAYER_KEYS).filter(
-      (other) => LAYER_KEYS[other].conflicts?.includes(key) ?? LAYER_KEYS[key]?.conflicts?.includes(other),
-    ),
-    ...({ color: ['facetColor'], facetColor: ['color'] }[key] ?? []),
-  ];
-  const layer = without(ownKeys(parts, LAYER_KEYS), (key) =>
-    rivalsOf(key).some((rival) => depthOf(rival) > depthOf(key)),
-  );
+  const areRivals = (key: string, other: string) =>
+    (key === 'color' && other === 'facetColor') || LAYER_KEYS[key].conflicts?.includes(other) === true;
+  // Of two keys that cannot stand together, the one further in holds.
+  const isOverruled = (key: string) =>
+    key in LAYER_KEYS &&
+    Object.keys(LAYER_KEYS).some(
+      (other) => (areRivals(key, other) || areRivals(other, key)) && depthOf(other) > depthOf(key),
+    );
+  const layer = without(ownKeys(parts, LAYER_KEYS), isOverruled);
   const param = ([layer.param ?? []].flat() as (string | Keys)[]).flatMap((part) =>
     typeof part === 'string' ? part : Object.entries(part).map((entry) => entry.join('=')),
   );

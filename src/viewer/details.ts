@@ -7,6 +7,7 @@ import { without } from '../resolve/plan.js';
 import { isFor } from '../resolve/resolve.js';
 import { layerViews, settledDescription } from '../resolve/settled.js';
 import type { Layout } from '../scene/layout.js';
+import { valuesAt } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import { commandOfFile, commandOfFlags } from './command.js';
 import { compacted, spellValue, withEachKey } from './description.js';
@@ -29,17 +30,24 @@ function briefly(value: unknown): string {
   return text.replace(/^\d*\.\d+(?=px$)/, (pixels) => String(brief(Number(pixels))));
 }
 
-function factsOf({ edited, made: { origins }, seen, layout }: Shot): (LayerFacts | null)[][] {
+function factsOf({ edited, made: { origins }, seen, layout, frame }: Shot): (LayerFacts | null)[][] {
   const views = layerViews(seen, layout);
-  const all = seen.panels.flatMap(({ layers }, i) =>
-    layers.map(({ layer }, j) => ({ ...origins[i][j], made: layer, view: views[i][j], pinned: layout.pinned[i] })),
+  const moment = { frame, last: seen.lastFrame };
+  const all = seen.panels.flatMap((panel, i) =>
+    panel.layers.map(({ layer, tracks }, j) => ({
+      ...origins[i][j],
+      made: layer,
+      view: views[i][j],
+      pinned: layout.pinned[i],
+      moved: valuesAt({ ...panel.tracks, ...tracks }, moment),
+    })),
   );
   return edited.panels.map(({ layers }, panel) =>
     layers.map((_, layer) => {
       const own = all.filter((origin) => origin.panel === panel && origin.layer === layer);
       if (own.length === 0) return null;
-      const [{ made, view, pinned }] = own;
-      const guesses: Keys = { ...pinned, ...made.settled(view), size: layout.size };
+      const [{ made, view, pinned, moved }] = own;
+      const guesses: Keys = { ...pinned, ...made.settled(view), ...moved, size: layout.size };
       const known = Object.entries(guesses).filter(([, value]) => value !== undefined);
       return {
         style: (guesses.style as string | undefined) ?? '',
@@ -64,17 +72,28 @@ function withoutUnused(scene: EditedScene, facts: Details['layers']): EditedScen
   return { ...scene, panels };
 }
 
+/** Whether the frame is one of those that the scene draws by itself. */
+function isInRun({ seen: { options, frameCount }, frame, frames: all }: Shot): boolean {
+  const { start = 0, stride = 1, frames = frameCount === undefined ? 1 : Infinity } = options;
+  const steps = (frame - (start < 0 ? all + start : start)) / stride;
+  return Number.isInteger(steps) && steps >= 0 && steps < frames;
+}
+
 export function detailsOf(shot: Shot, renderer: Renderer): Details {
   const { seen, layout, frame, frames } = shot;
   const layers = factsOf(shot);
-  const saved = compacted({ ...withoutUnused(shot.edited, layers), size: spellValue(layout.size) });
-  const oneFrame = { start: frames > 1 ? frame : undefined, stride: undefined, frames: frames > 1 ? 1 : undefined };
+  const whole = compacted({ ...withoutUnused(shot.edited, layers), size: spellValue(layout.size) });
+  const range = { start: frames > 1 ? frame : undefined, stride: undefined, frames: frames > 1 ? 1 : undefined };
   const isOnHardware = renderer.kind === 'gpu' && !renderer.adapter.software;
   const rest = [...(isOnHardware ? [] : ['--renderer', renderer.kind]), '--out', 'picture.png'];
-  // One frame of a run would be coloured and turned by itself, so what depends on the whole run is written in.
-  const hasOwnScales = frames > 1 && layout.scales !== undefined;
+  // One frame of a run would be coloured and moved by itself, so what depends on the whole run is written in.
+  const dependsOnRun =
+    frames > 1 && (layout.scales !== undefined || layout.isMoving || seen.panels.some(({ orbit }) => orbit));
+  const settled = () => ({ ...settledDescription(seen, layout), ...range });
+  const canBeFlags = frames === 1 || layout.scales === undefined;
   const command =
-    (hasOwnScales ? undefined : commandOfFlags({ ...saved, ...oneFrame, orbit: seen.panels[0].orbit }, rest)) ??
-    commandOfFile({ ...settledDescription(seen, layout), ...oneFrame }, rest);
+    (canBeFlags ? commandOfFlags({ ...whole, ...range, orbit: seen.panels[0].orbit }, rest) : undefined) ??
+    commandOfFile(settled(), rest);
+  const saved = isInRun(shot) ? whole : dependsOnRun ? settled() : { ...whole, ...range };
   return { command, layers, saved: { version: SCENE_VERSION, ...saved }, warnings: warningsOf(seen, layout) };
 }

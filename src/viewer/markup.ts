@@ -43,6 +43,7 @@ export function viewerPage(token: string): string {
   </div>
 </main>
 <aside>
+  <p id="stale" role="alert" hidden></p>
   <section>
     <div class="tools"><select id="panel" aria-label="Panel"></select>${buttonsFor('panel')}</div>
     <ul id="layers"></ul>
@@ -104,12 +105,12 @@ button.key[aria-pressed=mixed] { color: var(--quiet) }
 button.key[aria-pressed=true], #keyframe[aria-pressed=true] { color: var(--mark) }
 output { font-variant-numeric: tabular-nums; white-space: nowrap }
 aside { overflow-y: auto; border-left: 1px solid var(--rule) }
-details, aside section, #hint, #warnings { padding: 10px 14px; border-bottom: 1px solid var(--rule) }
+details, aside section, #hint, #warnings, #stale { padding: 10px 14px; border-bottom: 1px solid var(--rule) }
 #hint { border: 0; font-size: 12px }
 #picked { top: 12px; left: 12px; max-width: 260px; max-height: 50%; overflow-y: auto; font-size: 12px; pointer-events: auto }
 #picked dl { margin-bottom: 8px }
 ul { list-style: none; padding: 0 }
-#warnings { color: var(--doubt); font-size: 12px; overflow-wrap: anywhere }
+#warnings, #stale { color: var(--doubt); font-size: 12px; overflow-wrap: anywhere }
 .tools { display: flex; gap: 4px }
 .tools select { flex: 1 }
 .tools button { flex: none; padding: 0 8px }

@@ -84,7 +84,7 @@ export interface Details {
   readonly layers: readonly (readonly (LayerFacts | null)[])[];
 }
 
-/** It comes as its length in four bytes, its JSON, and then a PNG. */
+/** An answer comes as its length in four bytes, its JSON, and then a PNG. */
 export interface DrawAnswer {
   readonly size: Size;
   readonly frame: number;
@@ -124,10 +124,12 @@ export interface About {
   readonly inputs: readonly EditedLayer[];
   /** Why the scene file, as it is now, cannot be read. */
   readonly problem?: string;
+  /** An input that has changed on disk. Inputs are read only once. */
+  readonly stale?: string;
 }
 
 export interface News {
-  /** It changes when the scene file or any WGSL does. */
+  /** The revision changes when the scene file or any WGSL does. */
   readonly revision: string;
   readonly isWorking: boolean;
 }

@@ -1,6 +1,6 @@
 /** What a viewer was asked to show: its scene, the files that a page may use, and those that it follows on disk. */
 import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { inputError, messageOf } from '../core/errors.js';
 import type { Backend } from '../gpu/backend.js';
 import type { Keys } from '../options/option.js';
@@ -32,12 +32,21 @@ function guardedValues(scene: EditedScene): { key: string; text: string }[] {
   );
 }
 
+/** An editor may save by replacing a file, which a watcher would lose, so files are asked for their times. */
+async function stampOf(path: string): Promise<string> {
+  const found = await stat(path).catch(() => undefined);
+  return found?.isFile() ? `${found.mtimeMs} ${found.size}` : '';
+}
+
 export class Subject {
   revision = '';
   private problem: string | undefined;
   private readonly given = new Set<string>();
   private readonly inputs = new Map<string, EditedLayer>();
   private readonly followed = new Set<string>();
+  /** The stamp that each input had when it was first seen. */
+  private readonly read = new Map<string, string | undefined>();
+  private stale: string | undefined;
   private looking: Promise<void> = Promise.resolve();
 
   private constructor(
@@ -72,6 +81,7 @@ export class Subject {
       scene: this.scene,
       inputs: [...this.inputs.values()],
       problem: this.problem,
+      stale: this.stale,
     };
   }
 
@@ -103,14 +113,19 @@ export class Subject {
       const name = JSON.stringify([layer.input ?? layer.scene, layer.group]);
       const fresh = without(layer, (key) => !READING_KEYS.includes(key));
       if (!this.inputs.has(name)) this.inputs.set(name, fresh);
+      const path = [layer.input].flat().at(-1);
+      if (typeof path === 'string' && isAbsolute(path) && !this.read.has(path)) this.read.set(path, undefined);
       if (isWgsl(layer.scene)) this.followed.add(layer.scene as string);
       if (typeof layer.step === 'string' && layer.stepName === undefined) this.followed.add(layer.step);
     }
   }
 
-  /** An editor may save by replacing a file, which a watcher would lose, so files are asked for their times. */
   private async stamp(): Promise<string> {
-    const stats = await Promise.all([...this.followed].map((path) => stat(path).catch(() => undefined)));
-    return stats.map((own) => `${own?.mtimeMs} ${own?.size}`).join();
+    for (const [path, first] of this.read) {
+      const now = await stampOf(path);
+      if (first === undefined) this.read.set(path, now);
+      else if (now !== first) this.stale ??= path;
+    }
+    return JSON.stringify([this.stale, await Promise.all([...this.followed].map(stampOf))]);
   }
 }

@@ -137,7 +137,8 @@ test('automatic smoothing of a slender x and y is that of the same data stretche
     );
     return (await rendererOn(undefined).grid(scene, { width: 16 })).values;
   };
-  const [square, slender] = [await gridOf(1), await gridOf(2 ** 20)];
+  const square = await gridOf(1);
+  const slender = await gridOf(2 ** 20);
   assert.ok(square.every((value, i) => value > 0 && Math.abs(slender[i] / value - 1) < 1e-4));
 });
 

@@ -41,7 +41,8 @@ function folder(files = {}) {
 test('PNG files of every filter are read as pngjs reads them', async () => {
   const random = new Random(4);
   for (let trial = 0; trial < 40; trial++) {
-    const [width, height] = [1 + (random.draw() % 40), 1 + (random.draw() % 9)];
+    const width = 1 + (random.draw() % 40);
+    const height = 1 + (random.draw() % 9);
     const file = PNG.sync.write(
       { width, height, data: Buffer.alloc(4 * width * height).map(() => random.draw()) },
       { filterType: trial % 5, colorType: trial % 2 ? 2 : 6 },

@@ -130,11 +130,9 @@ test('random expressions over several blocks of rows agree with plain arithmetic
   const binary = [['+', (p, q) => p + q], ['-', (p, q) => p - q], ['*', (p, q) => p * q], ['<', (p, q) => +(p < q)], ['>=', (p, q) => +(p >= q)], ['!=', (p, q) => +(p !== q)], ['&&', (p, q) => +(!!p && !!q)], ['||', (p, q) => +(!!p || !!q)]]; // prettier-ignore
   function term(depth) {
     if (depth === 0) return [['a', (i) => a[i]], ['b', (i) => b[i]], ['row', (i) => i], ['2', () => 2]][random.draw() % 4]; // prettier-ignore
-    const [[sign, apply], [left, first], [right, second]] = [
-      binary[random.draw() % 8],
-      term(depth - 1),
-      term(depth - 1),
-    ];
+    const [sign, apply] = binary[random.draw() % 8];
+    const [left, first] = term(depth - 1);
+    const [right, second] = term(depth - 1);
     return [`(${left} ${sign} ${right})`, (i) => apply(first(i), second(i))];
   }
   for (let i = 0; i < 30; i++) {

@@ -60,7 +60,10 @@ known('slabs reflect and pass what iadpython says', async (run) => {
 });
 
 test("Rayleigh scattering gives Natraj's I and Q", async () => {
-  const [photons, mu0, halfMu, halfDegrees] = [3e6, 0.2, 0.015, 8];
+  const photons = 3e6;
+  const mu0 = 0.2;
+  const halfMu = 0.015;
+  const halfDegrees = 8;
   const [[, , ...azimuths], ...rows] = rowsOf('natraj2009.tsv');
   const scene = await opticalScene({
     version: 1,

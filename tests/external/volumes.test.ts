@@ -15,7 +15,8 @@ for (const row of expectations('volumes')) {
       ? { dims: numbers(row.dims), type: row.dtype, spacing: numbers(row.spacing) }
       : {};
     const volume = await readVolume(row.path, raw);
-    const [low, high] = [numbers(row.bbox_min), numbers(row.bbox_max)];
+    const low = numbers(row.bbox_min);
+    const high = numbers(row.bbox_max);
     const extent = Math.max(...high.map((bound, axis) => bound - low[axis]));
     const areas = [row.lorensen_area, row.lewiner_area, row.lorensen_negated_area].map(Number);
     for (const renderer of [rendererOn(gpu), rendererOn(undefined)]) {

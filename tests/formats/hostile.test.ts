@@ -18,7 +18,8 @@ const INSERTS = ['9999999999', '-', '.', '\n', '"', ',', ' ', '\0', 'e', 'NaN', 
 
 function mutate(original, random) {
   const at = random.draw() % original.length;
-  const [before, after] = [original.subarray(0, at), original.subarray(at)];
+  const before = original.subarray(0, at);
+  const after = original.subarray(at);
   return Buffer.concat(
     [
       [before],

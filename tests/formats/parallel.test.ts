@@ -39,10 +39,8 @@ async function outcome(source, options = {}) {
 
 async function same(content, options = {}) {
   assert.ok(content.length > 2 ** 24);
-  const [pieces, whole] = [
-    await outcome(fileOf('large', content), options),
-    await outcome(Buffer.from(content), options),
-  ];
+  const pieces = await outcome(fileOf('large', content), options);
+  const whole = await outcome(Buffer.from(content), options);
   assert.ok(
     JSON.stringify(pieces.error ?? pieces.warnings) === JSON.stringify(whole.error ?? whole.warnings),
     `${pieces.error} and ${whole.error}`,
@@ -135,7 +133,8 @@ test('where the flags leave nothing to fit, only the first frame and those drawn
   const path = fileOf('a.dump', frames.join(''));
   const options = { view: [0, 0, 6, 6], radius: 1, color: 'red' };
   await assert.rejects(fileScene(path), /"x" is not a number/);
-  const [late, alone] = [await fileScene(path, options), await fileScene(fileOf('b.dump', frames[2]), options)];
+  const late = await fileScene(path, options);
+  const alone = await fileScene(fileOf('b.dump', frames[2]), options);
   await assertWithin(
     0,
     await drawImage(undefined, alone, { width: 64 }),

@@ -20,7 +20,8 @@ function pngOf([width, height, depth, colorType, interlacing = 0], chunks) {
 for (const format of ['monob', 'gray', 'ya8', 'pal8', 'rgb24', 'rgba', 'gray16be', 'ya16be', 'rgb48be', 'rgba64be']) {
   test(`${format} is read as pngjs reads it, with every filter, interlaced or not`, async () => {
     for (const flags of ['-pred mixed', '-pred avg', '-pred paeth -flags +ildct']) {
-      const [width, height] = [9 + (random.draw() % 20), 9 + (random.draw() % 20)];
+      const width = 9 + (random.draw() % 20);
+      const height = 9 + (random.draw() % 20);
       const source = `-f rawvideo -pix_fmt rgba64le -s ${width}x${height} -i -`;
       const file = ffmpeg(`${source} -pix_fmt ${format} ${flags} -c:v png -f image2pipe`, noise(8 * width * height));
       const image = await readImage(file);
@@ -67,7 +68,9 @@ test("an APNG's frames are laid over each other, and cleared or undone, as its h
       ? ['IDAT', deflateSync(Buffer.of(0, ...pixels))]
       : ['fdAT', bigEndian(sequence++), deflateSync(Buffer.of(0, ...pixels))],
   ];
-  const [RED, HALF_BLUE, CLEAR] = [[255, 0, 0, 255], [0, 0, 255, 102], [0, 0, 0, 0]]; // prettier-ignore
+  const RED = [255, 0, 0, 255];
+  const HALF_BLUE = [0, 0, 255, 102];
+  const CLEAR = [0, 0, 0, 0]; // prettier-ignore
   const frames = [
     frame(0, [...RED, ...RED], 0, 0),
     frame(1, HALF_BLUE, 2, 1),

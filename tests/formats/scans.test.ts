@@ -10,7 +10,12 @@ import { at, rounded, SAMPLES } from '../support/formats.js';
 import { fileOf } from '../support/tables.js';
 
 // prettier-ignore
-const [UPRIGHT, TURNED] = [[[1, 0, 0], [0, 2, 0], [0, 0, 3]], [[0, 1, 0], [-2, 0, 0], [0, 0, 3]]];
+const UPRIGHT = [[1, 0, 0], [0, 2, 0], [0, 0, 3]];
+const TURNED = [
+  [0, 1, 0],
+  [-2, 0, 0],
+  [0, 0, 3],
+];
 
 async function assertVolume(source, options, axes, origin = [5, 6, 7]) {
   const volume = await readVolume(source, options);

@@ -19,7 +19,8 @@ const bondsOf = async (name, content) => [
 
 /** Pages of 2×2 pixels, each filled with one value. `tags` are by their codes. */
 function tiff(values, { notes = 'plain', tags = {}, Type = Uint8Array as { from; BYTES_PER_ELEMENT } } = {}) {
-  const [text, bytes] = [Buffer.from(`${notes}\0`), Type.BYTES_PER_ELEMENT];
+  const text = Buffer.from(`${notes}\0`);
+  const bytes = Type.BYTES_PER_ELEMENT;
   const parts = [Buffer.from('II*\0'), Buffer.alloc(4), text];
   for (const value of values) {
     const start = Buffer.concat(parts).length;
@@ -114,7 +115,8 @@ test('a LAMMPS data file whose columns fit several styles has a warning', async 
 
 test("GSD's default orientation is the unit quaternion", async () => {
   const names = 'particles/N\0particles/orientation\0'.padEnd(64, '\0');
-  const [head, index] = [Buffer.from(readFileSync(at('water.gsd')).subarray(0, 256)), Buffer.alloc(64)];
+  const head = Buffer.from(readFileSync(at('water.gsd')).subarray(0, 256));
+  const index = Buffer.alloc(64);
   [320, 2, 256, 1].forEach((value, i) => head.writeBigUInt64LE(BigInt(value), 8 + 8 * i));
   // The first frame has one particle, and only the second has its orientation.
   index.set(join(Uint32Array.of(0, 0, 1, 0, 384, 0, 1, 3 << 16, 1, 0, 1, 0, 388, 0, 4, 1 + (9 << 16)).buffer));
@@ -162,7 +164,9 @@ test('VTK XML warns of strings and bits', async () => {
 });
 
 test("an unstructured grid's line cells are bonds", async () => {
-  const [connectivity, offsets, types] = ['0 1 2 0 1 1 2 3', '3 5 8', '5 3 4'];
+  const connectivity = '0 1 2 0 1 1 2 3';
+  const offsets = '3 5 8';
+  const types = '5 3 4';
   const grid = (cells) => legacy('ASCII', `POINTS 4 float\n${'0 '.repeat(12)}\n${cells}\nCELL_TYPES 3\n${types}\n`);
   const arrays = Object.entries({ connectivity, offsets, types }).map(
     ([name, text]) => `<DataArray type="Int32" Name="${name}" format="ascii">${text}</DataArray>`,

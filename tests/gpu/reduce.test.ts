@@ -51,7 +51,8 @@ test('the variance of 10⁸ values near 10⁶ with spread 1', async () => {
   const period = new Float32Array(1_000_003).map(() => 1e6 + Math.sqrt(12) * (random.unit() - 0.5));
   const values = new Float32Array(100 * period.length);
   for (let i = 0; i < 100; i++) values.set(period, i * period.length);
-  const [actual, expected] = [await statistics(rendererOn(await testGpu()), values), statisticsOf(period)];
+  const actual = await statistics(rendererOn(await testGpu()), values);
+  const expected = statisticsOf(period);
   assert.ok(Math.abs(actual.variance / expected.variance - 1) < 1e-4, `${actual.variance}`);
   assert.ok(Math.abs(actual.mean - expected.mean) < 1e-5);
 });

@@ -7,7 +7,8 @@ import { decode } from '../support/pictures.js';
 import { argumentsOf, CASES, FOLDER, hashOf, LATER_CASES } from './cases.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'flurry-hashes-'));
-const [picture, report] = [join(scratch, 'a.png'), join(scratch, 'report.json')];
+const picture = join(scratch, 'a.png');
+const report = join(scratch, 'report.json');
 const sha256 = {};
 for (const name of Object.keys({ ...CASES, ...LATER_CASES })) {
   const command = [resolve('bin/render.js'), ...argumentsOf(name, picture), '--report', report];

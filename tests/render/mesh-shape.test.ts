@@ -23,8 +23,10 @@ test('a ball is drawn as a disc, lit by its true normals', async () => {
     assert.ok(radius > 20);
     for (let y = 0; y < 128; y++) {
       for (let x = 0; x < 128; x++) {
-        const [across, up] = [(x - 63.5) / radius, (63.5 - y) / radius];
-        const [distance, [level, , , alpha]] = [Math.hypot(across, up), pixelAt(image, x, y)];
+        const across = (x - 63.5) / radius;
+        const up = (63.5 - y) / radius;
+        const distance = Math.hypot(across, up);
+        const [level, , , alpha] = pixelAt(image, x, y);
         if (Math.abs(distance - 1) * radius > 1) assert.equal(alpha, distance < 1 ? 255 : 0);
         if (distance > 0.9) continue;
         const normal = [across, up, Math.sqrt(1 - distance ** 2)];

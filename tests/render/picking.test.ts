@@ -40,7 +40,8 @@ for (const options of [
 ]) {
   test(`with ${JSON.stringify(options)}, the picked rows' colours add up to the pixel`, async () => {
     const data = rows(150);
-    const [scene, asked] = [await particleScene(data, options), { ...SIZE, start: options.orbit ? 2 : 0 }];
+    const scene = await particleScene(data, options);
+    const asked = { ...SIZE, start: options.orbit ? 2 : 0 };
     const image = await drawImage(renderer.gpu, scene, asked);
     let found = 0;
     for (let step = 0; step < 30; step++) {
@@ -98,10 +99,8 @@ test("an aggregate's pixel has the grid's value, and the rows that make it", asy
     { aggregate: 'sum:red', z: 'none', where: 'id > 9' },
   ]) {
     const scene = await particleScene(data, options);
-    const [{ values }, picked] = [
-      await renderer.grid(scene, { width: 5 }),
-      await renderer.pick(scene, { width: 5, at: [2, 1] }),
-    ];
+    const { values } = await renderer.grid(scene, { width: 5 });
+    const picked = await renderer.pick(scene, { width: 5, at: [2, 1] });
     assert.ok(
       picked.count > 1 && Math.abs(picked.value / values[7] - 1) < 1e-6 && Math.abs(wholeOf(picked) - 1) < 1e-9,
     );

@@ -15,7 +15,8 @@ const kernel = await compilePlacing(gpu);
 const random = new Random(1);
 
 async function assertPlacedAsOnCpu(columns, placement) {
-  const [queue, buffers] = [new CommandQueue(gpu), new Buffers(gpu, 'test')];
+  const queue = new CommandQueue(gpu);
+  const buffers = new Buffers(gpu, 'test');
   const uploaded = await GpuColumns.upload(queue, columns);
   const slices = uploadSlices(buffers, new Float32Array(8 * columns.count).fill(NaN));
   const batch = queue.batch();

@@ -6,6 +6,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { mock, test } from 'node:test';
 import { createScene, writeScene } from '../../src/index.js';
 import { rendererOn } from '../../src/render/renderer.js';
+import { warningsOf } from '../../src/resolve/choices.js';
 import { FOLDER } from '../release/cases.js';
 import { workspace } from '../support/cli.js';
 import { testGpu, withLimits } from '../support/gpu.js';
@@ -56,16 +57,15 @@ test('one layer casts its shadow on another', async () => {
       }),
       { width: 32 },
     );
-  const [bare, shaded] = [await draw([floor]), await draw([floor, { input: dot(-1.4, 1.8, 1), radius: 0.8 }])];
+  const bare = await draw([floor]);
+  const shaded = await draw([floor, { input: dot(-1.4, 1.8, 1), radius: 0.8 }]);
   assert.ok(pixelAt(shaded, 16, 16)[0] < pixelAt(bare, 16, 16)[0] - 30);
   close(pixelAt(shaded, 30, 2), pixelAt(bare, 30, 2));
 });
 
 test('bounds cover all layers, and panels share a view and a colour scale unless they give their own', async () => {
-  const [near, far] = [
-    { x: [0, 1], y: [0, 1], v: [0.5, 1.5] },
-    { x: [9, 10], y: [9, 10], v: [1.5, 4.5] },
-  ];
+  const near = { x: [0, 1], y: [0, 1], v: [0.5, 1.5] };
+  const far = { x: [9, 10], y: [9, 10], v: [1.5, 4.5] };
   const size = { width: 400, height: 200 };
   const scene = await createScene({
     color: 'v',
@@ -101,6 +101,19 @@ test('facets are titled in order, and hold their own rows', async () => {
     [3, 1, 2],
   );
   assert.ok(scene.panels.every(({ layers }) => layers[0].layer === scene.panels[0].layers[0].layer));
+});
+
+test('a warning names every panel that gives it, and an empty or flat selection leaves the camera alone', async () => {
+  const table = { x: [0, NaN, 1, NaN, 2], y: [0, 1, 2, 3, 4], z: [1, 0, 3, 2, 5], kind: [...'aabbc'] };
+  const facets = await createScene({ input: table, facet: 'kind' });
+  assert.match(
+    warningsOf(facets, await layoutOf(facets, { width: 300, height: 300 })).join(),
+    /in panel a and in panel b, 1 row/,
+  );
+  for (const where of ['y > 9', 'y == 4']) {
+    const scene = await createScene({ style: 'solid', layers: [{ input }, { input: table, where }] });
+    assert.equal((await layoutOf(scene, { width: 300, height: 300 })).views[0].camera.azimuth, 30);
+  }
 });
 
 test('facets and layers read their file once', async () => {

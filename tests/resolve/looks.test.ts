@@ -48,10 +48,8 @@ test("categories are in the file's order, the calendar's, or the user's", async 
 
 test('a category keeps its colour from file to file, and * colours the rest', async () => {
   assert.equal((await look('types123.lammpstrj')).keys.palette[3], (await look('types13.lammpstrj')).keys.palette[3]);
-  const [all, some] = [
-    await look('groups.csv', { color: 'kind' }),
-    await look('', { input: { x: [0], y: [0], k: ['T cell'] }, color: 'k' }),
-  ];
+  const all = await look('groups.csv', { color: 'kind' });
+  const some = await look('', { input: { x: [0], y: [0], k: ['T cell'] }, color: 'k' });
   assert.equal(all.keys.palette['T cell'], some.keys.palette['T cell']);
   const { palette } = (await look('groups.csv', { color: 'kind', palette: 'B cell=red,*=lightgrey' })).keys;
   assert.deepEqual(palette, { 'B cell': '#ff0000', NK: '#d3d3d3', 'T cell': '#d3d3d3' });

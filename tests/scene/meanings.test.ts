@@ -164,9 +164,7 @@ test('parts after the first need no header', async () => {
 });
 
 test('a frame may be an empty list of rows', async () => {
-  const [full, empty] = [
-    { a: [1], b: ['k'] },
-    { a: [], b: [] },
-  ];
+  const full = { a: [1], b: ['k'] };
+  const empty = { a: [], b: [] };
   assert.deepEqual((await readAll([[], [{ a: 1, b: 'k' }], []])).frames, [empty, full, empty]);
 });

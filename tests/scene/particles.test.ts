@@ -10,7 +10,10 @@ import { fileOf, lammpsFrame } from '../support/tables.js';
 // A caller's buffer and WGSL must be on one device, as they are when the caller lends it.
 const gpu = await testGpu({ isGuarded: true });
 const UNIT = { view: [0, 0, 1, 1] };
-const [RED, GREEN, BLUE, WHITE] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]]; // prettier-ignore
+const RED = [255, 0, 0, 255];
+const GREEN = [0, 255, 0, 255];
+const BLUE = [0, 0, 255, 255];
+const WHITE = [255, 255, 255, 255]; // prettier-ignore
 
 /** Every picture here is also proved against the reference. */
 async function prove(scene, options = {}) {
@@ -101,7 +104,8 @@ test('rows in another order give the same frame, and the view and colours are fi
     .map((frame) => lammpsFrame('id x y z heat', frame))
     .join('');
   const scene = await fileScene(fileOf('a.dump', dump), { color: 'heat', radius: 2 });
-  const [first, second] = [await prove(scene), await prove(scene, { start: 1 })];
+  const first = await prove(scene);
+  const second = await prove(scene, { start: 1 });
   await assertWithin(0, first, second, 'unsorted ids');
   assert.match(scene.choices({ width: 64, height: 64 }).color, /viridis from 0 to 10\.5/);
   assert.deepEqual(pixelAt(first, 55, 8), WHITE);

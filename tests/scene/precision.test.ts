@@ -78,7 +78,8 @@ test('a column that differs only by rounding is drawn as a constant one', async 
       [0, 1, 2, 3].map((x) => [x, 0.3 + (x === 1 ? noise : 0), 0]),
       { z: 'none' },
     );
-  const [clean, noisy] = [await level(0), await level(5e-17)];
+  const clean = await level(0);
+  const noisy = await level(5e-17);
   assert.ok(clean.pixels.some((value) => value < 255));
   assert.equal(compareImages(clean, noisy, { tolerance: 1 }).differingPixels, 0);
 });

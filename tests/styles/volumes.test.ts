@@ -57,6 +57,17 @@ test('labels are never interpolated, lie over their scan, and are picked', async
   assert.deepEqual((await pick([45, 2])).particles.map(({ layer, values }) => [layer, values.i, values.j, values.value]), [[1, 10, 11, 9], [0, 10, 11, 100]]); // prettier-ignore
 });
 
+test('a preset warns of a scan that is not in Hounsfield units', async () => {
+  for (const [least, count] of [
+    [0, 1],
+    [-1000, 0],
+  ]) {
+    const samples = Int16Array.from({ length: 27 }, (_, i) => least + 9 * i);
+    const scene = await createScene({ input: { size: [3, 3, 3], samples }, slice: 'z', preset: 'bone' });
+    assert.equal(scene.panels[0].layers[0].layer.warnings().length, count);
+  }
+});
+
 test('a projection is the greatest value along each ray, and a clip limits it', async () => {
   const random = new Random(1);
   const input = volumeOf([8, 8, 20], () => random.draw() % 256);

@@ -13,7 +13,8 @@ export const box = (size, more = {}) => ({ shape: { type: 'box', size }, ...more
 
 /** Rising in the xz plane from the height `from`, so many degrees from z. */
 export function beamAt(degrees, { polarization = undefined, wavelength = 400, from = -2 } = {}) {
-  const [sin, cos] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
+  const sin = Math.sin((degrees * Math.PI) / 180);
+  const cos = Math.cos((degrees * Math.PI) / 180);
   return {
     type: 'beam',
     position: [0, 0, from],

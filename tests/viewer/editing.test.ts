@@ -1,6 +1,6 @@
 // Every kind of edit reaches the saved scene, and none is lost however slowly the server answers.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Random } from '../../src/core/random.js';
 import {
@@ -135,6 +135,40 @@ test('keyframes are set from the view and from a field, and the saved scene play
     await press(page, `Go to the keyframe at ${frame}`);
     await assertWithin(0, picture, await settled(page), `keyframe ${frame}`);
   }
+});
+
+test('keyframes within a sweep keep its length and its values', async (context) => {
+  const { url } = await startViewer(context, '-i a.csv -r cpu -s 40 --z none'.split(' '), path());
+  const page = await open(context, url);
+  await fill(page, 'opacity', '0:0.595');
+  await settled(page);
+  await field(page, 'Frame').fill('100');
+  await press(page, 'Keyframe of opacity');
+  await page.getByLabel('Go to the keyframe at 100').waitFor();
+  await field(page, 'Frame').fill('30');
+  for (const text of ['0.2', '0.3']) await fill(page, 'opacity', text).then(() => settled(page));
+  const { frames, keyframes } = await savedScene(page);
+  assert.deepEqual(
+    [frames, keyframes.map(({ frame, alpha }) => `${frame}: ${alpha}`)],
+    [120, ['0: 0', '30: 0.3', '100: 0.5', '-1: 0.595']],
+  );
+});
+
+test('a frame outside the run is saved, edits reach the address while it plays, and changed data is named', async (context) => {
+  writeFileSync(path('c.csv'), readFileSync(path('a.csv')));
+  const { url } = await startViewer(
+    context,
+    '-i c.csv -r cpu -s 60 --frame-by z --z none --start -1'.split(' '),
+    path(),
+  );
+  const page = await open(context, url);
+  await page.getByLabel('Previous frame').click();
+  assert.equal((await assertSaves(page)).start, 1);
+  await press(page, 'Play');
+  await fill(page, 'colour', 'tomato');
+  await page.waitForURL(/tomato/);
+  writeFileSync(path('c.csv'), 'x,y,z\n');
+  await page.getByText('c.csv has changed').waitFor();
 });
 
 test("a title goes with its column, and a style's keys with the style", async (context) => {

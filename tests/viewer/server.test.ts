@@ -70,7 +70,8 @@ test('the server refuses strangers, files, code and long messages, and ends on C
 });
 
 test("only a tab's newest request waits, and another tab keeps its turn", async () => {
-  const [turns, done] = [new Turns(), []];
+  const turns = new Turns();
+  const done = [];
   const results = await Promise.all(
     ['a', 'a', 'b', 'a', 'a'].map((tab, i) => turns.take(tab, async () => (done.push(i), i))),
   );

@@ -69,7 +69,7 @@ fn product(a: Double, b: Double) -> Double {
   return rounded(high | vec2u(u32((low.x | middle.x) != 0u), 0u), a.exponent + b.exponent + 64);
 }
 
-// Of a finite float64, low word first.
+// The words of a finite float64, low word first.
 fn magnitude64(words: vec2u) -> Double {
   let field = (words.y >> 20u) & 0x7ffu;
   return normalized(vec2u(words.x, (words.y & 0xfffffu) | select(0u, 0x100000u, field > 0u)), i32(max(field, 1u)) - 1075);

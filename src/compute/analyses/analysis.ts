@@ -15,7 +15,7 @@ export interface Subject {
   readonly isOneSpace: boolean;
   /** The periodic part of the frame's cell. */
   readonly cell?: Cell;
-  /** Its arguments: a distance, and for each row whether a test holds. */
+  /** The analysis has two arguments: a distance, and for each row whether a test holds. */
   readonly distance: number;
   readonly test?: Numbers;
   readonly backend: Backend;

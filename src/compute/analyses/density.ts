@@ -143,7 +143,8 @@ async function densitiesWithRepeats(
   if (!found) return new Float64Array(siteOf.length).fill(siteOf.length);
   const { results, rows, indices, k } = found;
   for (let site = 0; site < results.length; site++) {
-    let [points, sites] = [counts[site], 1];
+    let points = counts[site];
+    let sites = 1;
     for (let at = site * k; at < (site + 1) * k; at++) {
       const other = rows[indices[at]];
       if (other === site) continue;

@@ -8,7 +8,9 @@ import { eachPairWithin } from '../kdtree/pairs.js';
 import { inCategories, type Analyse, type Subject } from './analysis.js';
 import { SECONDARY_COLORS } from './names.js';
 
-const [HELIX, SHEET, COIL] = [0, 1, 2];
+const HELIX = 0;
+const SHEET = 1;
+const COIL = 2;
 /** Lengths are in ångströms, and energies in kcal/mol. */
 const LONGEST_PEPTIDE_BOND = 2.5;
 const FARTHEST_PARTNER = 9;

@@ -58,7 +58,8 @@ function fill(path: readonly number[]): { edges: number[]; cost: number } {
   const last = path.length - 1;
   let best = { edges: [] as number[], cost: last === 1 ? 0 : Infinity };
   for (let apex = 1; apex < last; apex++) {
-    const [before, after] = [fill(path.slice(0, apex + 1)), fill(path.slice(apex))];
+    const before = fill(path.slice(0, apex + 1));
+    const after = fill(path.slice(apex));
     const diagonals =
       (apex > 1 ? diagonalCost(path[0], path[apex]) : 0) + (apex < last - 1 ? diagonalCost(path[apex], path[last]) : 0);
     const cost = before.cost + after.cost + diagonals;

@@ -111,7 +111,8 @@ export function downloadMesh(batch: Batch, parts: readonly MeshPart[]): () => Pr
     normals: allocate(Float32Array, 3 * vertices),
     indices: allocate(Uint32Array, 3 * sum(parts.map(({ triangles }) => triangles))),
   };
-  let [firstVertex, firstTriangle] = [0, 0];
+  let firstVertex = 0;
+  let firstTriangle = 0;
   const renumberings = parts.map(({ ownVertices, triangles, ...buffers }) => {
     const copy = (name: keyof typeof mesh, first: number, count: number) =>
       batch.download(buffers[name], new Uint8Array(mesh[name].buffer, 12 * first, 12 * count));

@@ -10,7 +10,7 @@ const MOST_LABELS = 4096;
 export function labelBoxes({ size: [width, height], samples }: Volume): Map<number, number[]> {
   const boxes = new Map<number, number[]>();
   for (let start = 0, row = 0; start < samples.length; start += width, row++) {
-    for (let [first, end] = [0, 1]; first < width; first = end++) {
+    for (let first = 0, end = 1; first < width; first = end++) {
       const label = samples[start + first];
       while (end < width && samples[start + end] === label) end++;
       if (!label) continue;

@@ -57,7 +57,9 @@ function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
   const iso = Math.fround(isovalue);
   const toNormal = normalBasis(axes).map(rounded);
   const steps = axes.map(rounded);
-  const [positions, normals, indices]: number[][] = [[], [], []];
+  const positions: number[] = [];
+  const normals: number[] = [];
+  const indices: number[] = [];
 
   const place = (x: number, y: number) => (y + 1) * (width + 2) + x + 1;
   const holds = (x: number, y: number, z: number) => x >= 0 && y >= 0 && z >= 0 && x < width && y < height && z < depth;
@@ -80,7 +82,8 @@ function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
   const classify = (z: number) => {
     const plane = new Uint8Array(place(0, height + 2));
     for (let y = 0; y < height && holds(0, 0, z); y++) {
-      const [row, start] = [samples.subarray(((z - grid.held.first) * height + y) * width), place(0, y)];
+      const row = samples.subarray(((z - grid.held.first) * height + y) * width);
+      const start = place(0, y);
       for (let x = 0; x < width; x++) if (row[x] >= iso && row[x] < Infinity) plane[start + x] = 1;
     }
     return plane;
@@ -117,7 +120,9 @@ function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
   // The vertex on each edge that starts in the plane below, and in this one.
   const vertices = [0, 1].map(() => new Uint32Array(3 * place(0, height + 1)));
   const start = Math.max(first, planes.first - 1);
-  let [below, here, above] = [classify(-1), classify(-1), classify(start)];
+  let below = classify(-1);
+  let here = classify(-1);
+  let above = classify(start);
   let earlier = 0;
   for (let z = start; z < planes.end; z++) {
     if (z === planes.first) earlier = positions.length;
@@ -164,7 +169,9 @@ export async function marchCubes(
   frame = 0,
   signal?: AbortSignal,
 ): Promise<Mesh> {
-  const [area, depth, border] = [grid.size[0] * grid.size[1], grid.size[2], Number(grid.cap)];
+  const area = grid.size[0] * grid.size[1];
+  const depth = grid.size[2];
+  const border = Number(grid.cap);
   const isParallel = area * depth >= LEAST_PARALLEL_SAMPLES;
   const slabs = spans(
     depth + 2 * border,

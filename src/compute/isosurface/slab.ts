@@ -21,7 +21,7 @@ export interface Stages extends Record<'classify' | 'count' | 'compact' | 'emit'
 
 /** A slab's mesh, relative to the grid's origin. Its last vertices are also the first of the next part. */
 export interface MeshPart extends Record<'positions' | 'normals' | 'indices', GPUBuffer> {
-  /** Those that the next part does not repeat. */
+  /** The vertices that the next part does not repeat. */
   readonly ownVertices: number;
   readonly triangles: number;
 }
@@ -36,7 +36,7 @@ export function planSlabs(grid: Grid, bindingBytes: number): { first: number; co
 }
 
 export class Slab {
-  /** It must have finished before the slab is counted. */
+  /** The upload must have finished before the slab is counted. */
   readonly sendSamples: () => Promise<unknown>;
   private readonly bindings: Record<
     'job' | 'samples' | 'vertex_starts' | 'triangle_starts' | 'cell_starts',

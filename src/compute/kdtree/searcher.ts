@@ -12,7 +12,7 @@ export interface NearestRequest {
   readonly k: number;
   /** Without any, each point is a query, and finds only the others. */
   readonly queries?: Cloud;
-  /** So many of each query's nearest are left out of the results. */
+  /** The results leave out this many of each query's nearest. */
   readonly firstRank?: number;
   /** Without them, `distances` is empty. */
   readonly hasDistances?: boolean;
@@ -39,7 +39,7 @@ export interface Searcher {
   nearest(request: NearestRequest): Promise<Neighbors>;
   /** The number of points within the radius of each query. */
   countWithin(request: WithinRequest): Promise<Uint32Array>;
-  /** Those points, in any order. Query i's go from `starts[i]` up to `starts[i + 1]`. */
+  /** Lists the points within the distance, in any order. Query i's go from `starts[i]` up to `starts[i + 1]`. */
   listWithin(request: WithinRequest, starts: Uint32Array): Promise<Uint32Array>;
   /** Records of `Node`, and the points' indices in the order of the leaves. */
   layout(): Promise<{ nodes: Uint32Array; order: Uint32Array }>;

@@ -10,12 +10,14 @@ const RARE_COUNTS = 4;
 const KOLMOGOROV = 2.7;
 
 function distributionsDiffer(a: readonly number[], b: readonly number[], slack: number): boolean {
-  const [totalA, totalB] = [sum(a), sum(b)];
+  const totalA = sum(a);
+  const totalB = sum(b);
   const cumulative = (counts: readonly number[], total: number) => {
     let running = 0;
     return counts.map((count) => (running += count) / total);
   };
-  const [first, second] = [cumulative(a, totalA), cumulative(b, totalB)];
+  const first = cumulative(a, totalA);
+  const second = cumulative(b, totalB);
   const limit = KOLMOGOROV * Math.sqrt(1 / totalA + 1 / totalB);
   const leads = (one: number[], other: number[]) =>
     one.some((value, bin) => value - (other.at(bin + slack) ?? 1) > limit);

@@ -81,7 +81,8 @@ export class DistributionBuilder {
   }
 
   private emptyBins() {
-    const [{ held }, { channelCount, timeRange, scene }] = [this, this.world];
+    const { held } = this;
+    const { channelCount, timeRange, scene } = this.world;
     const typical = valueAt(inverseCdf(scene.readout.charge), 0.5) || 1;
     const most = held.reduce(
       (top, { charge }) => Math.max(top, 4 * charge),
@@ -115,7 +116,8 @@ export async function channelDistributions(
 
 /** The bins are blurred by Silverman's rule, and one more event is spread over them all, so that no value is impossible. */
 function densityAt(edges: readonly number[], counts: readonly number[], value: number): number {
-  const [total, own] = [sum(counts), binOf(edges, value)];
+  const total = sum(counts);
+  const own = binOf(edges, value);
   let running = 0;
   const cumulative = counts.map((count) => (running += count));
   const [low, high] = [0.25, 0.75].map((share) => cumulative.findIndex((count) => count >= share * total));
@@ -128,7 +130,8 @@ function densityAt(edges: readonly number[], counts: readonly number[], value: n
         count && count * (bell(own - bin) + bell(own + bin + 1) + bell(2 * counts.length - 1 - own - bin)),
     ),
   );
-  const [span, beyond] = [edges[own + 1] - edges[own], Math.max(0, edges[own] - value, value - edges[own + 1])];
+  const span = edges[own + 1] - edges[own];
+  const beyond = Math.max(0, edges[own] - value, value - edges[own + 1]);
   return (blurred + 1 / counts.length) / (total + 1) / span / (1 + beyond / span) ** 2;
 }
 
@@ -146,7 +149,8 @@ export function logLikelihood(
     Number.isNaN(value) ? 0 : Math.log(densityAt(edges, counts, value));
   return sum(
     channels.map(({ events: hit, times, charges }, channel) => {
-      const [chance, reading] = [(hit + 0.5) / (events + 1), readings.get(channel)];
+      const chance = (hit + 0.5) / (events + 1);
+      const reading = readings.get(channel);
       return reading
         ? Math.log(chance) + logOf(timeEdges, times, reading.earliest) + logOf(chargeEdges, charges, reading.charge)
         : Math.log(1 - chance);

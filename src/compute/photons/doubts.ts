@@ -77,7 +77,8 @@ function doubtBeside(world: World, solid: number, side: number): string | undefi
   const met = world.solids[end.triangle];
   if (met === solid || (side < 0 && (world.scene.solids[solid].inside !== undefined || isOpaque(world, solid))))
     return undefined;
-  const [own, other] = [start.beyond ?? 'vacuum', end.before ?? 'vacuum'];
+  const own = start.beyond ?? 'vacuum';
+  const other = end.before ?? 'vacuum';
   return own === other
     ? undefined
     : `solids[${solid}] has ${own} ${side > 0 ? 'outside' : 'inside'} it, where solids[${met}] has ${other}: light takes the material of the side that it next meets, so the two must agree`;

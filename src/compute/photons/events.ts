@@ -18,7 +18,7 @@ export class EventBuilder {
 
   /** The events that end before the last of these hits. */
   *add({ photon, channel, preciseTime, charge }: PhotonRecords): Generator<PhotonEvent> {
-    for (let [i, end] = [0, this.sequence.startOf(this.count + 1)]; i < photon.length; i++) {
+    for (let i = 0, end = this.sequence.startOf(this.count + 1); i < photon.length; i++) {
       if (channel[i] < 0) continue;
       for (; photon[i] >= end; end = this.sequence.startOf(this.count + 1)) yield this.take();
       const reading = this.channels.get(channel[i]) ?? { channel: channel[i], hits: 0, earliest: Infinity, charge: 0 };

@@ -4,7 +4,9 @@ import { Photon } from './layout.js';
 
 /** Where in `words` the record of each of some numbers starts, or −1; and how many records have a lower number. */
 export function findRecords(words: Uint32Array, { first, end }: Span): { starts: Int32Array; earlier: number } {
-  const [starts, stride, offset] = [new Int32Array(end - first).fill(-1), Photon.words, Photon.offsets.number];
+  const starts = new Int32Array(end - first).fill(-1);
+  const stride = Photon.words;
+  const offset = Photon.offsets.number;
   let earlier = 0;
   for (let at = 0; at < words.length; at += stride) {
     const number = words[at + offset];

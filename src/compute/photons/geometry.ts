@@ -58,7 +58,8 @@ async function packGeometry(world: World): Promise<Geometry> {
   const { corners, solids, channels, copies, media } = world;
   const count = solids.length;
   const isParallel = count >= LEAST_PARALLEL_TRIANGLES && POOL.size > 1;
-  const [bvh, triangles] = [allocateBvh(count, isParallel), allocate(Float32Array, Triangle.words * count, isParallel)];
+  const bvh = allocateBvh(count, isParallel);
+  const triangles = allocate(Float32Array, Triangle.words * count, isParallel);
   if (isParallel) POOL.start(buildSubtree.module);
   const root = isParallel ? await onWorker(planTree, [bvh, corners]) : planTree.run(bvh, corners);
   const given = { corners, solids, channels, copies, media, sides: sidesOf(world) };

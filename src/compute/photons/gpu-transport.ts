@@ -76,7 +76,8 @@ export class GpuTransport implements Transport {
     { first, count, seed, isWeighted, keep, room = count, ...request }: BatchRequest,
     signal?: AbortSignal,
   ): Promise<BatchResult[]> {
-    const [{ world, queue }, spawns] = [this, request.spawns ?? NO_SPAWNS];
+    const { world, queue } = this;
+    const spawns = request.spawns ?? NO_SPAWNS;
     const scratch = new Buffers(this.buffers.gpu, 'photons');
     const job = {
       ...this.uploaded,

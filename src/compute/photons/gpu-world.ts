@@ -79,10 +79,8 @@ function packMaterials(scene: SceneFile, tables: Tables): Record<'materials' | '
     if (absorptionLength)
       components.push({ absorption_length: tables.property(absorptionLength), reemission: 0, spectrum: 0, delay: 0 });
     for (const part of parts) {
-      const [absorption_length, reemission] = [
-        tables.property(part.absorptionLength),
-        tables.property(part.reemission),
-      ];
+      const absorption_length = tables.property(part.absorptionLength);
+      const reemission = tables.property(part.reemission);
       components.push({
         absorption_length,
         reemission,
@@ -186,7 +184,8 @@ export async function uploadWorld(
     surfaces: packSurfaces(scene, tables),
     sources: packSources(world, tables),
   };
-  const [jitter, charge] = [tables.distribution(scene.readout.jitter), tables.distribution(scene.readout.charge)];
+  const jitter = tables.distribution(scene.readout.jitter);
+  const charge = tables.distribution(scene.readout.charge);
   const stored = { ...(await geometryOf(world)), tables: Float32Array.from(tables.values) };
   const bindings = [...Object.entries(uniforms).map(([name, data]) => [name, buffers.uniform(name, data)] as const)];
   for (const [name, data] of Object.entries(stored)) bindings.push([name, await buffers.load(name, data)]);

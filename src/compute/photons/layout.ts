@@ -60,7 +60,7 @@ export const Material = struct('Material', {
   timing_index: 'u32',
   mie_length: 'u32',
   anisotropy: 'u32',
-  /** Of its scintillation. The decay time is a draw too. */
+  /** The spectrum of the material's scintillation. The decay time is a draw too. */
   spectrum: 'u32',
   decay: 'u32',
   padding: 'vec2u',
@@ -127,7 +127,7 @@ export const Photon = struct('Photon', {
   charge: 'f32',
   /** Counted from the start of its batch. */
   number: 'u32',
-  /** Its drawn source, or MAX_KINDS and its spawn. Its time counts from that one's epoch. */
+  /** The photon's drawn source, or MAX_KINDS and its spawn. Its time counts from that one's epoch. */
   source: 'u32',
   /** From the start of the histogram of times to that epoch. */
   lead: 'f32',
@@ -144,7 +144,7 @@ export const Spawn = struct('Spawn', {
   polarization: 'vec3f',
   weight: 'f32',
   flags: 'u32',
-  /** Its first photon, among those of all the batch's spawns. */
+  /** The spawn's first photon, among those of all the batch's spawns. */
   first: 'u32',
   lead: 'f32',
   kind: 'u32',

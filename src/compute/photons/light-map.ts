@@ -39,7 +39,7 @@ export interface LightMap {
 
 const SAMPLED_RUNS = 64;
 
-/** Of a table, it is the kind of light, and the material, that most of a sample of its photons have. */
+/** For a table, the first light is the kind of light, and the material, that most of a sample of its photons have. */
 async function firstLight({ world, tables }: OpticalScene): Promise<{ wavelength: Distribution; light: string }> {
   const [source] = world.scene.sources;
   if (
@@ -86,7 +86,8 @@ export async function lightMap(renderer: Backend, scene: OpticalScene, given: Li
     mapBox: box = [...scene.world.min, ...scene.world.max],
     ...options
   } = checkOptions(LIGHT_MAP_OPTIONS, given);
-  const [cells, channels] = [size[0] * size[1] * size[2], scene.world.channelCount];
+  const cells = size[0] * size[1] * size[2];
+  const channels = scene.world.channelCount;
   const photons = options.photons === undefined ? USUAL_PHOTONS : Math.floor(options.photons / cells);
   if (photons < 2)
     throw inputError(`${counted(options.photons ?? 0, 'photon')} are too few for ${counted(cells, 'cell')}`);
@@ -111,7 +112,9 @@ export async function lightMap(renderer: Backend, scene: OpticalScene, given: Li
     world: { ...scene.world, scene: { ...scene.world.scene, sources }, epochs: undefined, isMoved: true },
   };
 
-  const [scores, squares, hits] = [new Float64Array(cells), new Float64Array(cells), new Uint32Array(cells * channels)];
+  const scores = new Float64Array(cells);
+  const squares = new Float64Array(cells);
+  const hits = new Uint32Array(cells * channels);
   const onRecords = ({ event, weight, channel }: PhotonRecords) => {
     for (let i = 0; i < event.length; i++) {
       scores[event[i]] += weight[i];
@@ -119,10 +122,8 @@ export async function lightMap(renderer: Backend, scene: OpticalScene, given: Li
       if (channel[i] >= 0) hits[channel[i] * cells + event[i]]++;
     }
   };
-  const [sequence, transport] = [
-    new TableSequence(moved.world, runsAt(places, photons), true),
-    await transportOn(renderer, moved),
-  ];
+  const sequence = new TableSequence(moved.world, runsAt(places, photons), true);
+  const transport = await transportOn(renderer, moved);
   await countPhotons(transport, moved, {
     ...options,
     sequence,

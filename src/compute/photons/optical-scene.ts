@@ -30,7 +30,8 @@ export async function opticalScene(file: OpticalSceneFile, { folder = '.' } = {}
 /** `name` is for a scene that has none. */
 async function loadScene(file: OpticalSceneFile, folder: string, name: string): Promise<OpticalScene> {
   const warnings: string[] = [];
-  const [scene, tables] = [parseScene(file), [] as SourceTable[]];
+  const scene = parseScene(file);
+  const tables = [] as SourceTable[];
   for (const [i, source] of scene.sources.entries())
     if (!isDrawn(source))
       tables.push(

@@ -14,7 +14,7 @@ import { sequenceOf } from './sequence.js';
 import { transportOn } from './simulate.js';
 import type { BatchRequest, BatchResult, Transport } from './tally.js';
 
-/** Their records fit the smallest binding. */
+/** The records of this many steps fit the smallest binding. */
 const MOST_STEPS = 2 ** 21;
 const PHOTONS_AT_ONCE = 2 ** 12;
 const GUESSED_STEPS = 8;

@@ -27,14 +27,20 @@ export function recordsOf(
   // A batch that keeps no records can be very large.
   const { starts } = findRecords(words, { first: 0, end: count > 0 ? photons : 0 });
   // Copied as words, and each record in one go, since the records are not read in sequence.
-  const [photon, scalars, vectors] = [new Float64Array(count), new Uint32Array(6 * count), new Uint32Array(9 * count)];
-  const [preciseTime, event, source] = [new Float64Array(count), new Float64Array(count), new Uint8Array(count)];
+  const photon = new Float64Array(count);
+  const scalars = new Uint32Array(6 * count);
+  const vectors = new Uint32Array(9 * count);
+  const preciseTime = new Float64Array(count);
+  const event = new Float64Array(count);
+  const source = new Uint8Array(count);
   const scalarOffsets = (['wavelength', 'time', 'weight', 'charge', 'flags', 'channel'] as const).map(
     (name) => Photon.offsets[name],
   );
   const vectorOffsets = (['position', 'direction', 'polarization'] as const).map((name) => Photon.offsets[name]);
   const drawn = [...scene.sources.keys()].filter((place) => isDrawn(scene.sources[place]));
-  let [next, nextStart, current] = [Math.max(0, eventsBefore(sequence, first) - 1), 0, 0];
+  let next = Math.max(0, eventsBefore(sequence, first) - 1);
+  let nextStart = 0;
+  let current = 0;
   for (let number = 0, i = 0; number < starts.length; number++) {
     const at = starts[number];
     if (at < 0) continue;
@@ -56,7 +62,8 @@ export function recordsOf(
   const [wavelength, time, weight, charge] = [0, 1, 2, 3].map(
     (field) => new Float32Array(scalars.buffer, 4 * field * count, count),
   );
-  const [flags, channel] = [scalars.subarray(4 * count, 5 * count), new Int32Array(scalars.buffer, 20 * count, count)];
+  const flags = scalars.subarray(4 * count, 5 * count);
+  const channel = new Int32Array(scalars.buffer, 20 * count, count);
   time.set(preciseTime);
   return {
     photon,

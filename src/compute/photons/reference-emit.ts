@@ -38,7 +38,8 @@ function drawn({ scene, epochs }: World, chance: Chance): Emission {
   const sources = scene.sources.filter(isDrawn);
   const place = chance.pick(sources.map(({ share }) => share));
   const source = sources[place];
-  let [offset, cosine]: [Vector, number] = [[0, 0, 0], 1];
+  let offset: Vector = [0, 0, 0];
+  let cosine = 1;
   if (source.type === 'point') {
     const [near, far] = source.angles.map((angle) => Math.cos((angle * Math.PI) / 180));
     cosine = near + (far - near) * chance.uniform();
@@ -81,7 +82,8 @@ export function spawnOf(
 export function emit(world: World, chance: Chance, spawns: Spawns | undefined, number: number): Emission {
   const place = spawns && spawnOf(spawns, number);
   if (!spawns || place === undefined) return drawn(world, chance);
-  const [record, { offsets }] = [spawns.records.subarray(place * Spawn.words), Spawn];
+  const record = spawns.records.subarray(place * Spawn.words);
+  const { offsets } = Spawn;
   const words = new Uint32Array(record.buffer, record.byteOffset);
   const [position, direction, polarization] = [offsets.position, offsets.direction, offsets.polarization].map((at) =>
     vectorAt(record.subarray(at), 0),

@@ -24,10 +24,13 @@ export function filmResponse(
   const normalPart = (index: Complex) =>
     root(plus(times(index, index), [-before * before * (1 - cosine * cosine) + 1e-14, 0]));
   const admittance = (index: Complex) => (isS ? normalPart(index) : over(normalPart(index), times(index, index)));
-  const [y1, y2, y3] = [admittance([before, 0]), admittance(film), admittance([beyond, 0])];
+  const y1 = admittance([before, 0]);
+  const y2 = admittance(film);
+  const y3 = admittance([beyond, 0]);
   const [phase, decay] = normalPart(film).map((part) => 2 * Math.PI * turns * part);
   // The cosine and −i times the sine of the complex phase, both shrunk by e^−decay so that a thick film cannot overflow.
-  const [even, odd] = [(1 + Math.exp(-2 * decay)) / 2, (1 - Math.exp(-2 * decay)) / 2];
+  const even = (1 + Math.exp(-2 * decay)) / 2;
+  const odd = (1 - Math.exp(-2 * decay)) / 2;
   const cos: Complex = [Math.cos(phase) * even, -Math.sin(phase) * odd];
   const sin: Complex = [Math.cos(phase) * odd, -Math.sin(phase) * even];
   const electric = times(y1, plus(cos, times(sin, over(y3, y2))));

@@ -35,7 +35,7 @@ export class ReferencePhoton implements Chance {
   triangle = -1;
   /** As in a `Photon`. */
   source = 0;
-  /** Those of the boundary that it is on. */
+  /** The faces of the boundary that the photon is on. */
   private faces: readonly number[] = [];
   private isEnded = false;
   private draws = 0;
@@ -98,7 +98,8 @@ export class ReferencePhoton implements Chance {
   }
 
   around(axis: Vector, cosine: number): Vector {
-    const [angle, sine] = [2 * Math.PI * this.uniform(), Math.sqrt(Math.max(0, 1 - cosine * cosine))];
+    const angle = 2 * Math.PI * this.uniform();
+    const sine = Math.sqrt(Math.max(0, 1 - cosine * cosine));
     return combine(basisAlong(axis), [sine * Math.cos(angle), sine * Math.sin(angle), cosine]);
   }
 
@@ -120,7 +121,8 @@ export class ReferencePhoton implements Chance {
     const hit = nextBoundary(this.world, this.grid, this.position, this.direction, this.faces);
     if (!hit) {
       const medium = materialOf(scene, scene.medium);
-      [this.triangle, this.faces] = [-1, []];
+      this.triangle = -1;
+      this.faces = [];
       if (!interacts(medium) || this.travel(medium, OPEN_DISTANCE)) this.mark('escaped');
       return;
     }
@@ -156,7 +158,8 @@ export class ReferencePhoton implements Chance {
     if (travelled === distance) return true;
 
     if (travelled === toMie) {
-      const [g, even] = [this.at(anisotropy), 2 * this.uniform() - 1];
+      const g = this.at(anisotropy);
+      const even = 2 * this.uniform() - 1;
       this.mark('scattered');
       this.turn(
         this.around(
@@ -248,15 +251,14 @@ export class ReferencePhoton implements Chance {
       );
       const passed = surface.opaque || !(refracted > 0) ? 0 : transmitted;
       const absorbed = Math.max(0, 1 - reflected - passed);
-      const [detected, diffused] = [absorbed * this.at(surface.detect), reflected * this.at(surface.diffuse)];
+      const detected = absorbed * this.at(surface.detect);
+      const diffused = reflected * this.at(surface.diffuse);
       this.decide(absorbed - detected, [[detected, detect], [diffused, diffuse], [reflected - diffused, () => leave(true)], [passed, passing(() => leave(false))]]); // prettier-ignore
       return;
     }
-    const [absorbed, diffused, reflected] = [
-      this.at(surface.absorb),
-      this.at(surface.diffuse),
-      this.at(surface.specular),
-    ];
+    const absorbed = this.at(surface.absorb);
+    const diffused = this.at(surface.diffuse);
+    const reflected = this.at(surface.specular);
     const reflections = [[diffused, diffuse], [reflected, mirror]] as const; // prettier-ignore
     const rest = 1 - absorbed - diffused - reflected;
     if (surface.type === 'shifter') {

@@ -55,7 +55,9 @@ export function followPhotons(
     const lead = (world.epochs?.[source] ?? (world.epochs && spawns?.times[source - MAX_KINDS]) ?? 0) - start;
     const has = (bit: number) => (flags & (1 << bit)) !== 0;
     for (let bit = 0; bit < 32; bit++) if (has(bit)) words[TALLY.FLAG_COUNTS + bit]++;
-    let [time, channel, charge] = [photon.time, NO_CHANNEL, 0];
+    let time = photon.time;
+    let channel = NO_CHANNEL;
+    let charge = 0;
     if (has(OUTCOMES.detected)) {
       addWide(TALLY.SCORE, weight * SCORE_UNITS);
       addWide(TALLY.SCORE_SQUARES, weight * weight * SCORE_UNITS);

@@ -29,10 +29,10 @@ export interface PhotonResults {
   readonly outcomes: Readonly<Record<keyof typeof OUTCOMES, number>>;
   /** The photons to which each thing happened at least once. */
   readonly events: Readonly<Record<keyof typeof EVENTS, number>>;
-  /** Of the detected photons, in ns and nm. */
+  /** The histograms count the detected photons, in ns and nm. */
   readonly arrivalTimes: Histogram;
   readonly wavelengths: Histogram;
-  /** Those that have hits. */
+  /** Only channels that have hits are listed. */
   readonly channels: readonly ChannelReading[];
 }
 

@@ -86,7 +86,8 @@ function integratingSphere(): OpticalSceneFile {
 /** A thousand photomultipliers round a tank of water, lit by a cone of Cherenkov light and a faint flash. */
 function detector(): OpticalSceneFile {
   const place = Array.from({ length: 1000 }, (_, i) => {
-    const [height, angle] = [1 - (2 * i + 1) / 1000, i * Math.PI * (3 - Math.sqrt(5))];
+    const height = 1 - (2 * i + 1) / 1000;
+    const angle = i * Math.PI * (3 - Math.sqrt(5));
     const outward: Vector = [
       Math.sqrt(1 - height * height) * Math.cos(angle),
       Math.sqrt(1 - height * height) * Math.sin(angle),

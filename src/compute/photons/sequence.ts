@@ -29,8 +29,12 @@ export interface Sequence {
 
 /** The first of the counts from 0 up for which `isPast` holds, as it must for all later ones. */
 export function firstWhere(isPast: (count: number) => boolean): number {
-  let [low, high] = [0, 1];
-  while (!isPast(high - 1)) [low, high] = [high, 2 * high];
+  let low = 0;
+  let high = 1;
+  while (!isPast(high - 1)) {
+    low = high;
+    high = 2 * high;
+  }
   for (high--; low < high;) {
     const middle = Math.floor((low + high) / 2);
     if (isPast(middle)) high = middle;
@@ -117,14 +121,14 @@ export class TableSequence implements Sequence {
       starts,
       world: { timeRange, epochs },
     } = this;
-    const [records, sources, times] = [
-      allocate(Float32Array, Spawn.words * count, true),
-      allocate(Uint8Array, count, true),
-      allocate(Float64Array, count, true),
-    ];
-    const [words, { offsets }] = [new Uint32Array(records.buffer), Spawn];
+    const records = allocate(Float32Array, Spawn.words * count, true);
+    const sources = allocate(Uint8Array, count, true);
+    const times = allocate(Float64Array, count, true);
+    const words = new Uint32Array(records.buffer);
+    const { offsets } = Spawn;
     let run = firstWhere((i) => i + 1 >= runs.length || starts[i + 1] > from);
-    let [length, first] = [0, starts[run] - from];
+    let length = 0;
+    let first = starts[run] - from;
     const add = (photons: number, fields: () => SpawnFields) => {
       if (photons > 0 && first + photons > 0 && first < count) {
         const { source, position, direction, polarization, time = 0, ...rest } = fields();
@@ -179,7 +183,7 @@ export async function sequenceOf(
   const most = hasSteps ? Math.min(MOST_DRAWN.passes, MOST_DRAWN.rows / sum(tables.map(({ rows }) => rows))) : 1;
   const runs: Run[][] = [];
   for (
-    let [pass, events, spawned] = [0, 0, 0];
+    let pass = 0, events = 0, spawned = 0;
     pass === 0 || (pass < most && (events < eventCount || spawned < first + photons));
     pass++
   ) {

@@ -41,7 +41,8 @@ export function tessellate(shape: Exclude<Solid['shape'], { type: 'mesh' }>): nu
     case 'disc':
       return lathe([[0, 0], [shape.radius, 0]], shape.segments); // prettier-ignore
     case 'cylinder': {
-      const [radius, top] = [shape.radius, shape.height / 2];
+      const radius = shape.radius;
+      const top = shape.height / 2;
       return lathe([[0, top], [radius, top], [radius, -top], [0, -top]], shape.segments); // prettier-ignore
     }
     case 'revolved': {
@@ -77,7 +78,8 @@ export function basisAlong(direction: Vector): Basis {
 }
 
 function turnAbout(axis: number, degrees: number): Basis {
-  const [cos, sin] = [Math.cos(degrees * RADIANS), Math.sin(degrees * RADIANS)];
+  const cos = Math.cos(degrees * RADIANS);
+  const sin = Math.sin(degrees * RADIANS);
   const column = (i: number) => vector((row) => [[1, 0, 0], [0, cos, sin], [0, -sin, cos]][(i + 3 - axis) % 3][(row + 3 - axis) % 3]); // prettier-ignore
   return [column(0), column(1), column(2)];
 }

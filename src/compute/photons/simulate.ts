@@ -76,10 +76,8 @@ export async function countPhotons(
   } = withDefaults(PHOTON_OPTIONS, { ...options, keep: undefined });
   const { world } = scene;
   const { keep: kept = PHOTON_OPTIONS.keep.default, sequence = await sequenceOf(scene, options) } = options;
-  const [{ timeRange, largestCharge, channelCount, epochs }, most] = [
-    world,
-    plannedPhotons(sequence, { ...options, keep: undefined }),
-  ];
+  const { timeRange, largestCharge, channelCount, epochs } = world;
+  const most = plannedPhotons(sequence, { ...options, keep: undefined });
   const weighted = weights || scene.tables.some((table) => table.has('weight'));
   const events = onEvent && new EventBuilder(sequence, first);
 

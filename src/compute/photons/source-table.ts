@@ -45,7 +45,7 @@ export class SourceTable {
   parts = 0;
   rows = 0;
   readonly times = new Range();
-  /** Of all its numbers. */
+  /** The checksum covers all the table's numbers. */
   checksum = 0;
   private last: { index: number; part: Promise<TablePart | undefined> } | undefined;
 
@@ -66,7 +66,8 @@ export class SourceTable {
     mostRows = MOST_WHOLE_ROWS,
   ): Promise<SourceTable> {
     const trajectory = await fileTrajectory([{ source: path, name: path }], { mostRows });
-    const [{ fields }, isPhotons] = [trajectory.schema, source.type === 'file'];
+    const { fields } = trajectory.schema;
+    const isPhotons = source.type === 'file';
     const isUnnamed = isPhotons && fields.every(({ name }) => /^([xyzrgb]|column\d+)$/.test(name));
     const used = new Map(
       COLUMNS[source.type].flatMap((wanted, i) => {
@@ -120,11 +121,10 @@ export class SourceTable {
 
   /** Returns the mean weight of its photons, once those above 1 are split. */
   private async scan(path: string): Promise<number> {
-    let [weights, photons] = [0, 0];
-    const [total, noun] = [
-      this.trajectory.isInParts ? await this.trajectory.length() : 1,
-      this.source.type === 'file' ? 'photon' : 'step',
-    ];
+    let weights = 0;
+    let photons = 0;
+    const total = this.trajectory.isInParts ? await this.trajectory.length() : 1;
+    const noun = this.source.type === 'file' ? 'photon' : 'step';
 
     for (; this.parts < total; this.parts++) {
       const part = await this.part(this.parts);

@@ -14,7 +14,7 @@ import { materialCode, materialOf } from './tables.js';
 import type { World } from './world.js';
 import { cherenkovLight, poisson } from './yields.js';
 
-/** So many rows at most make a run, so that any photon is quick to find. */
+/** A run has at most this many rows, so that any photon is quick to find. */
 const RUN_ROWS = 4096;
 const MOST_RUNS = 2 ** 22;
 const MOST_STEP_PHOTONS = 2 ** 31;
@@ -156,14 +156,17 @@ export async function runsOf(
     event,
     photons,
     async each(visit) {
-      const [spawner, salt] = [await open(index), saltOf(index)];
+      const spawner = await open(index);
+      const salt = saltOf(index);
       for (let row = first; row < end; row++) spawner(row, visit, salt);
     },
   });
   const runs: Run[] = [];
   for (let index = 0; index < table.parts; index++) {
-    const [{ count, event }, spawner, salt] = [await table.part(index), await open(index), saltOf(index)];
-    for (let [first, end] = [0, 0]; first < count; first = end) {
+    const { count, event } = await table.part(index);
+    const spawner = await open(index);
+    const salt = saltOf(index);
+    for (let first = 0, end = 0; first < count; first = end) {
       let photons = 0;
       for (; end < Math.min(count, first + RUN_ROWS) && event?.[end] === event?.[first]; end++)
         spawner(end, (more) => (photons += more), salt);

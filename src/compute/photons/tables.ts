@@ -18,7 +18,8 @@ export function valueAt(table: Table, x: number): number {
     else next = middle + 1;
   }
   if (next === 0 || next === table.length) return table[Math.max(0, next - 1)][1];
-  const [[x0, y0], [x1, y1]] = [table[next - 1], table[next]];
+  const [x0, y0] = table[next - 1];
+  const [x1, y1] = table[next];
   return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
 }
 

@@ -21,7 +21,7 @@ export interface Tally {
  * less than it is for n + 1. With `offset` added, and modulo `period`, that is also its number among the spawned ones.
  */
 export interface Spawns {
-  /** Of `Spawn`. */
+  /** Each record is a `Spawn`. */
   readonly records: Float32Array;
   /** Each one's place in the scene's list of sources, and its start. */
   readonly sources: Uint8Array;

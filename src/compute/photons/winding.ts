@@ -13,10 +13,13 @@ export function windingOf(corners: Float64Array): 'open' | 'outward' | 'inward' 
   const words = new Int32Array(new Float32Array(corners).map((value) => value + 0).buffer);
   const vertexAt = (at: number) => mix(mix(mix(1, words[at]), words[at + 1]), words[at + 2]);
   const apex = vectorAt(corners, 0);
-  let [unpaired, unopposed, volume] = [0, 0, 0];
+  let unpaired = 0;
+  let unopposed = 0;
+  let volume = 0;
   for (let first = 0; 3 * first < corners.length; first += 3) {
     for (let corner = 0; corner < 3; corner++) {
-      const [from, to] = [vertexAt(3 * (first + corner)), vertexAt(3 * (first + ((corner + 1) % 3)))];
+      const from = vertexAt(3 * (first + corner));
+      const to = vertexAt(3 * (first + ((corner + 1) % 3)));
       const edge = from === to ? 0 : mix(mix(1, Math.min(from, to)), Math.max(from, to));
       unpaired ^= edge;
       unopposed = (unopposed + (from < to ? edge : -edge)) | 0;

@@ -31,12 +31,17 @@ export function cherenkovLight(medium: Medium, beta: number, [low, high] = chere
     [high, valueAt(table, high)],
   ];
   const sine2 = (n: number) => Math.max(0, 1 - 1 / (beta * n) ** 2);
-  let [integral, shortest, longest, greatest] = [0, Infinity, 0, 0];
+  let integral = 0;
+  let shortest = Infinity;
+  let longest = 0;
+  let greatest = 0;
   for (let i = 1; i < points.length; i++) {
-    const [[x0, n0], [x1, n1]] = [points[i - 1], points[i]];
+    const [x0, n0] = points[i - 1];
+    const [x1, n1] = points[i];
     if (!(x1 > x0 && beta * Math.max(n0, n1) > 1)) continue;
     const threshold = x0 + ((1 / beta - n0) * (x1 - x0)) / (n1 - n0);
-    const [from, to] = [beta * n0 > 1 ? x0 : threshold, beta * n1 > 1 ? x1 : threshold];
+    const from = beta * n0 > 1 ? x0 : threshold;
+    const to = beta * n1 > 1 ? x1 : threshold;
     const steps = 2 * Math.ceil(8 * Math.log(to / from) + 0.01);
     for (let step = 0; step <= steps; step++) {
       const wavelength = 1 / (1 / from + (step / steps) * (1 / to - 1 / from));

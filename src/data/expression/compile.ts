@@ -39,9 +39,9 @@ export interface Formula {
   readonly source: FormulaSource;
   readonly isText: boolean;
   readonly fields: ReadonlySet<Field>;
-  /** It uses the frame's number. */
+  /** The formula uses the frame's number. */
   readonly usesFrame: boolean;
-  /** It uses the row's number. */
+  /** The formula uses the row's number. */
   readonly usesRow: boolean;
   /** What it may have been meant to say otherwise. */
   readonly warnings: ReadonlySet<string>;
@@ -68,7 +68,8 @@ function computed(kind: ValueKind, operationIn: (context: Context) => Operation,
   return {
     kind,
     open(context) {
-      const [operation, out] = [operationIn(context), new Float64Array(BLOCK)];
+      const operation = operationIn(context);
+      const out = new Float64Array(BLOCK);
       const readers = operands.map((operand) => operand.open(context));
       return (first, count) => {
         operation(
@@ -98,7 +99,8 @@ function numbersReader(values: Numbers | Uint32Array | undefined, offset = 0): R
 }
 
 function labelsReader({ codes, labels }: Labels, valueOf: (label: string) => number): Reader {
-  const [out, table] = [new Float64Array(BLOCK), Float64Array.from([NaN, ...labels.map(valueOf)])];
+  const out = new Float64Array(BLOCK);
+  const table = Float64Array.from([NaN, ...labels.map(valueOf)]);
   return (first, count) => {
     for (let i = 0; i < count; i++) out[i] = table[codes[first + i] + 1];
     return out;
@@ -156,7 +158,8 @@ class Compiler {
   }
 
   private named(term: Term & { kind: 'name' }, wanted?: ValueKind): Value {
-    const [field, word] = [this.fieldOf(term), term.name.toLowerCase()];
+    const field = this.fieldOf(term);
+    const word = term.name.toLowerCase();
     if (field) return this.column(term, field, wanted);
     const value = CONSTANTS.get(word);
     if (term.name === 'E') this.warnings.add('there is no column "E", so it is the constant 2.718…');
@@ -228,7 +231,8 @@ class Compiler {
       return applied(first.kind === second.kind ? first.kind : 'number', name, this.condition(terms[0]), first, second);
     }
     if (!/[<=>]/.test(name)) return applied('number', name, ...terms.map((operand) => this.number(operand)));
-    const [left, right] = [this.compared(terms[0], terms[1]), this.compared(terms[1], terms[0])];
+    const left = this.compared(terms[0], terms[1]);
+    const right = this.compared(terms[1], terms[0]);
     const operands = /[<>]/.test(name) ? [this.number(left), this.number(right)] : this.alike(left, right);
     const stored = (value: Value, own: Term, other: Term) =>
       own.kind === 'number' ? constant('number', (context) => this.asStored(own.value, other, context)) : value;

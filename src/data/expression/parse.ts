@@ -82,7 +82,8 @@ function startOf(node: jsep.Expression): number {
 function nameOf(node: Node): string | undefined {
   if (node.type === 'Identifier') return node.name;
   if (node.type !== 'MemberExpression') return undefined;
-  const [owner, member] = [nameOf(node.object as Node), node.property as Node];
+  const owner = nameOf(node.object as Node);
+  const member = node.property as Node;
   if (owner === undefined) return undefined;
   if (!node.computed) return `${owner}.${nameOf(member)}`;
   return member.type === 'Literal' && typeof member.value === 'number' ? `${owner}[${member.value}]` : undefined;
@@ -94,7 +95,8 @@ function treeOf(expression: Expression, root: jsep.Expression): Term {
     mistakeIn(expression, at, SPELLINGS.has(word) ? `write ${SPELLINGS.get(word)} in place of ${word}` : otherwise);
 
   function termOf(given: jsep.Expression, isListed = false): Term {
-    const [node, at] = [given as Node, startOf(given)];
+    const node = given as Node;
+    const at = startOf(given);
     const operator = (name: string, ...terms: Term[]): Term => ({ at, kind: 'operator', name, terms });
     if (!isListed && ++count > MAX_TERMS)
       throw mistakeIn(expression, at, `it has over the limit of ${MAX_TERMS} terms`);
@@ -120,7 +122,9 @@ function treeOf(expression: Expression, root: jsep.Expression): Term {
       return term.kind === 'number' ? { ...term, value: -term.value } : operator('negate', term);
     }
     if (node.type === 'BinaryExpression') {
-      const [left, right, { operator: sign }] = [node.left as Node, node.right as Node, node];
+      const left = node.left as Node;
+      const right = node.right as Node;
+      const { operator: sign } = node;
       if (sign === 'in') {
         if (right.type !== 'ArrayExpression' || right.elements.includes(null))
           throw mistakeIn(expression, startOf(right), '"in" takes a list, such as [1, 2]');

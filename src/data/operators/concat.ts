@@ -51,7 +51,8 @@ export function inParts(source: Trajectory): Trajectory {
       for (let place = 0; place < index; place++) counts[place] ??= countOf(source.frame(place, wanted));
       const reading = source.frame(index, wanted);
       counts[index] ??= countOf(reading);
-      const [firstRow, part] = [sum(await Promise.all(counts.slice(0, index))), await reading];
+      const firstRow = sum(await Promise.all(counts.slice(0, index)));
+      const part = await reading;
       const missing = part && [...wanted.keys()].find((field) => !part.columns.has(field));
       if (missing) throw inputError(`part ${index + 1} of ${source.name} has no column "${missing.name}"`);
       return part && { ...part, firstRow };

@@ -8,7 +8,7 @@ export interface Operator {
   readonly field?: Field;
   /** The columns that it needs in order to give those `wanted`. */
   needs(wanted: ColumnRequest): Iterable<Field>;
-  /** Its result need hold only the columns `wanted`. */
+  /** The result need hold only the columns `wanted`. */
   apply(frame: Frame, index: number, wanted: ColumnRequest): Promise<Frame>;
 }
 

@@ -103,7 +103,8 @@ function replicatedBonds(
   counts: Vector,
   positions: readonly Numbers[] = [],
 ): Uint32Array {
-  const [rows, copies] = [reciprocalBasis(cell.edges), counts[0] * counts[1] * counts[2]];
+  const rows = reciprocalBasis(cell.edges);
+  const copies = counts[0] * counts[1] * counts[2];
   const all = new Uint32Array(bonds.length * copies);
   for (let at = 0; at < bonds.length; at += 2) {
     const [a, b] = [bonds[at], bonds[at + 1]];

@@ -14,7 +14,8 @@ const MOMENTARY = /^([vfi]?[xyz]|[xyz](s|u|su))$/i;
 export async function withTopology(source: Trajectory, topology: Trajectory): Promise<Trajectory> {
   const own = source.schema.fields;
   const idOf = (fields: readonly Field[]) => [findField(fields, 'id')].find(isNumeric);
-  const [ownId, theirId] = [idOf(own), idOf(topology.schema.fields)];
+  const ownId = idOf(own);
+  const theirId = idOf(topology.schema.fields);
   const taken = topology.schema.fields.filter(
     ({ name, kind }) => kind !== 'other' && !MOMENTARY.test(name) && !findField(own, name),
   );

@@ -14,7 +14,8 @@ import { readRecords, type NumberSlot } from '../tables/records.js';
 import { IN_METRES, inMetres, isInDegrees } from './las-degrees.js';
 
 const number = (kind: ScalarType['kind'], bytes: number): ScalarType => ({ kind, bytes, isLittleEndian: true });
-const [BYTE, WORD] = [number('u', 1), number('u', 2)];
+const BYTE = number('u', 1);
+const WORD = number('u', 2);
 /** For each point format: its length, and where its time, colour and infrared are. */
 // prettier-ignore
 const FORMATS = [[20], [28, 20], [26, 0, 20], [34, 20, 28], [57, 20], [63, 20, 28], [30, 22], [36, 22, 30], [38, 22, 30, 36], [59, 22], [67, 22, 30, 36]];
@@ -73,8 +74,10 @@ function standardSlots(head: Buffer, format: number): NumberSlot[] {
 
 function extraSlots(descriptors: Buffer, first: number, stride: number): NumberSlot[] {
   const slots: NumberSlot[] = [];
-  for (let [at, offset] = [0, first]; at + EXTRA_BYTES <= descriptors.length; at += EXTRA_BYTES) {
-    const [code, flags, type] = [descriptors[at + 2], descriptors[at + 3], EXTRA_TYPES[(descriptors[at + 2] + 9) % 10]];
+  for (let at = 0, offset = first; at + EXTRA_BYTES <= descriptors.length; at += EXTRA_BYTES) {
+    const code = descriptors[at + 2];
+    const flags = descriptors[at + 3];
+    const type = EXTRA_TYPES[(descriptors[at + 2] + 9) % 10];
     if (code === 0) offset += flags;
     for (const [i, name] of componentNames(
       descriptors.toString('utf8', at + 4, at + 36).split('\0')[0],
@@ -82,10 +85,8 @@ function extraSlots(descriptors: Buffer, first: number, stride: number): NumberS
     )
       .slice(0, 3)
       .entries()) {
-      const [scale, origin] = [
-        flags & 8 ? descriptors.readDoubleLE(at + 112 + 8 * i) : 1,
-        flags & 16 ? descriptors.readDoubleLE(at + 136 + 8 * i) : 0,
-      ];
+      const scale = flags & 8 ? descriptors.readDoubleLE(at + 112 + 8 * i) : 1;
+      const origin = flags & 16 ? descriptors.readDoubleLE(at + 136 + 8 * i) : 0;
       const stated = descriptors.subarray(at + 40 + 8 * i);
       const none =
         type.kind === 'f'
@@ -102,9 +103,10 @@ function extraSlots(descriptors: Buffer, first: number, stride: number): NumberS
 
 /** By their user and number, such as "LASF_Spec 4". */
 async function variableRecords(file: InputFile, head: Buffer): Promise<Map<string, Buffer>> {
-  const [records, start] = [new Map<string, Buffer>(), head.readUInt16LE(94)];
+  const records = new Map<string, Buffer>();
+  const start = head.readUInt16LE(94);
   const bytes = await bytesAt(file, start, head.readUInt32LE(96) - start, 'its header');
-  for (let [at, left] = [0, head.readUInt32LE(100)]; left > 0 && at + 54 <= bytes.length; left--) {
+  for (let at = 0, left = head.readUInt32LE(100); left > 0 && at + 54 <= bytes.length; left--) {
     const key = `${bytes.toString('latin1', at + 2, at + 18).split('\0')[0]} ${bytes.readUInt16LE(at + 18)}`;
     const own = bytes.subarray(at + 54, (at += 54 + bytes.readUInt16LE(at + 20)));
     // Some programs add a second record of extra bytes, where the standard has one.
@@ -116,12 +118,10 @@ async function variableRecords(file: InputFile, head: Buffer): Promise<Map<strin
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const isLong = (await bytesAt(file, 0, 227, 'its header'))[25] >= 4;
   const head = await bytesAt(file, 0, isLong ? 375 : 227, 'its header');
-  const [format, isPacked, stride, start] = [
-    head[104] & 63,
-    head[104] >= 128,
-    head.readUInt16LE(105),
-    head.readUInt32LE(96),
-  ];
+  const format = head[104] & 63;
+  const isPacked = head[104] >= 128;
+  const stride = head.readUInt16LE(105);
+  const start = head.readUInt32LE(96);
   const count = requireRowCount((isLong && Number(head.readBigUInt64LE(247))) || head.readUInt32LE(107));
   if (format >= FORMATS.length || stride < FORMATS[format][0])
     throw inputError(`its point format, ${format} in ${stride} bytes, is not known`);

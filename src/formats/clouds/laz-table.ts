@@ -62,10 +62,8 @@ class RangeDecoder {
       0,
       model.starts.findLastIndex((start) => start * step <= this.value),
     );
-    const [low, high] = [
-      model.starts[symbol] * step,
-      symbol + 1 < model.starts.length ? model.starts[symbol + 1] * step : this.length,
-    ];
+    const low = model.starts[symbol] * step;
+    const high = symbol + 1 < model.starts.length ? model.starts[symbol + 1] * step : this.length;
     this.narrow(low, high - low);
     model.note(symbol);
     return symbol;

@@ -50,11 +50,9 @@ export const decodeLazChunk = task(
     const laz = await (loading ??= (createLazPerf as (options: object) => Promise<Decoder>)({
       printErr: () => undefined,
     }));
-    const [packed, records, decoder] = [
-      laz._malloc(length),
-      laz._malloc(POINTS_AT_ONCE * stride),
-      new laz.ChunkDecoder(),
-    ];
+    const packed = laz._malloc(length);
+    const records = laz._malloc(POINTS_AT_ONCE * stride);
+    const decoder = new laz.ChunkDecoder();
     laz.HEAPU8.set(readStored(source, start, length), packed);
     try {
       decoder.open(format, stride, packed);
@@ -85,11 +83,13 @@ async function findChunks(
   const total = (await bytesAt(file, tableStart, 8, 'its points')).readUInt32LE(4);
   if (total > file.size / points.stride) throw inputError('its table of chunks is damaged');
   const table = await new ByteReader(file, { start: tableStart + 8 }).peek(16 * total + 16);
-  let [first, start] = [0, points.start + 8];
+  let first = 0;
+  let start = points.start + 8;
   const chunks = decodeChunkTable(table, total, chunkSize === VARIABLE).map(
     ({ count = Math.min(chunkSize, points.count - first), length }) => {
       const chunk = { first, count, start, length };
-      [first, start] = [first + count, start + length];
+      first = first + count;
+      start = start + length;
       return chunk;
     },
   );

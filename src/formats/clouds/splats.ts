@@ -39,10 +39,8 @@ export function packedSplats(vertices: Properties, chunks: Properties, hasColorR
       range === undefined ? undefined : chunks(`min_${range}`, `max_${range}`),
     ]);
     return new Float32Array(words.length).map((_, i) => {
-      const [fraction, chunk] = [
-        ((words[i] >>> shift) & (2 ** bits - 1)) / (2 ** bits - 1),
-        Math.floor(i / SPLATS_PER_CHUNK),
-      ];
+      const fraction = ((words[i] >>> shift) & (2 ** bits - 1)) / (2 ** bits - 1);
+      const chunk = Math.floor(i / SPLATS_PER_CHUNK);
       const value = range === undefined ? fraction : low[chunk] + fraction * (high[chunk] - low[chunk]);
       return property === 'packed_color' ? clamp(value, 0, 1) : value;
     });

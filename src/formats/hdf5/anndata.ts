@@ -30,7 +30,8 @@ function groupSource(tree: Hdf5Tree, path: string, name: string): ColumnSource[]
   const [codes, values, mask] = ['codes', 'values', 'mask'].map((part) => tree.dataset(`${path}/${part}`));
   if (codes) return [categorical(tree, name, codes, textsAt(tree, `${path}/categories`))];
   const masked = async (load: ColumnSource['load']) => {
-    const [column, missing] = [await load(), mask ? tree.read(mask) : []];
+    const column = await load();
+    const missing = mask ? tree.read(mask) : [];
     for (let i = 0; i < missing.length; i++)
       if (missing[i]) (isLabels(column) ? column.codes : column)[i] = isLabels(column) ? -1 : NaN;
     return column;

@@ -38,7 +38,8 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
     const values = tree.dataset(`${own}/value`);
     const clock = (name: string) => {
       const info = tree.dataset(`${own}/${name}`);
-      const [stored, offset] = [numbers(info), Number(tree.attribute(`${own}/${name}`, 'offset').at(0) ?? 0)];
+      const stored = numbers(info);
+      const offset = Number(tree.attribute(`${own}/${name}`, 'offset').at(0) ?? 0);
       // One number is a fixed interval.
       return info?.shape.length === 0
         ? Array.from({ length: values?.shape[0] ?? 0 }, (_, i) => offset + i * stored[0])
@@ -58,7 +59,8 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
   const members = [...tree.groups(path), ...tree.datasets(path).map(({ name }) => name)].filter(
     (name) => name !== 'box',
   );
-  const [position, edges] = [elementAt(`${path}/position`), elementAt(`${path}/box/edges`)];
+  const position = elementAt(`${path}/position`);
+  const edges = elementAt(`${path}/box/edges`);
   const elements = members
     .map((name) => ({ name, ...elementAt(`${path}/${name}`) }))
     // Species that are mere numbers are types.
@@ -107,13 +109,11 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
         ? tree.sources(info, name, place, scale)
         : [];
     });
-    const [step, time] = [
-      position.steps.at(frame)?.toString(),
-      position.times
-        .slice(frame, frame + 1)
-        .map(spellTime)
-        .at(0),
-    ];
+    const step = position.steps.at(frame)?.toString();
+    const time = position.times
+      .slice(frame, frame + 1)
+      .map(spellTime)
+      .at(0);
     const about = {
       format: 'H5MD',
       nature: 'atoms',

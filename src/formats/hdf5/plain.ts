@@ -11,7 +11,7 @@ import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.
 
 const MOST_GROUPS = 256;
 
-/** Of a dataset of frames × rows × 2 or 3 positions, as AMBER's NetCDF-4 and MDTraj have. */
+/** Whether a dataset has frames × rows × 2 or 3 positions, as AMBER's NetCDF-4 and MDTraj have. */
 const isTrajectory = ({ name, shape }: DatasetInfo) =>
   shape.length === 3 && componentNames(name, Math.min(shape[2], 4))[0] === 'x';
 

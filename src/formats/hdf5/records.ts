@@ -30,7 +30,8 @@ export function kindOf({
 export function membersOf({ compound_type: compound }: Metadata): Member[] {
   return (compound?.members ?? []).flatMap((member, place): Member[] => {
     const item = member.array_type ?? member;
-    const [kind, width] = [kindOf(item), member.size / item.size];
+    const kind = kindOf(item);
+    const width = member.size / item.size;
     if (kind === 'text' && item === member) return [{ name: member.name, kind, place }];
     if (!(kind === 'number' || kind === 'boolean') || !(width <= MOST_COMPONENTS))
       return [{ name: member.name, kind: 'other', place }];

@@ -59,9 +59,9 @@ export interface DatasetInfo {
   readonly kind: ReturnType<typeof kindOf>;
   /** The names of an enumeration's values. */
   readonly names?: ReadonlyMap<number, string>;
-  /** Of records. */
+  /** A dataset of records has members. */
   readonly members: readonly Member[];
-  /** It is stored as columns × rows, and `shape` is the other way round. */
+  /** The dataset is stored as columns × rows, and `shape` is the other way round. */
   readonly isTransposed?: boolean;
 }
 
@@ -108,7 +108,7 @@ export class Hdf5Tree {
     return this.with(path, (found) => {
       const [value] = found && Object.hasOwn(found.attrs, name) ? [found.attrs[name].value].flat() : [];
       if (!(found && value instanceof Reference)) return undefined;
-      // Its types cannot tell a reference to a group from one to a region.
+      // The library's types cannot tell a reference to a group from one to a region.
       return (found as unknown as { dereference(to: Reference): Group | null }).dereference(value)?.path;
     });
   }
@@ -170,7 +170,7 @@ export class Hdf5Tree {
     );
   }
 
-  /** Of a dataset of rows, or of one frame of a dataset of frames. */
+  /** Reads the columns of a dataset of rows, or of one frame of a dataset of frames. */
   async columns(info: DatasetInfo, frame?: number): Promise<Column[]> {
     const [count, ...rest] = info.shape.slice(frame === undefined ? 0 : 1);
     const width = rest.reduce((product, length) => product * length, 1);

@@ -11,7 +11,8 @@ import { readPlyColumns } from '../tables/ply.js';
 
 export const MAX_TRIANGLES = 2 ** 23;
 
-const [STL_HEADER_BYTES, STL_RECORD_BYTES] = [84, 50];
+const STL_HEADER_BYTES = 84;
+const STL_RECORD_BYTES = 50;
 
 function requireTriangleCount(count: number): void {
   if (count > MAX_TRIANGLES)

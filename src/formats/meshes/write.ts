@@ -83,7 +83,8 @@ async function writeSections(
 }
 
 function writePly(path: string, mesh: Mesh): Promise<void> {
-  const [vertices, faces] = [mesh.positions.length / 3, mesh.indices.length / 3];
+  const vertices = mesh.positions.length / 3;
+  const faces = mesh.indices.length / 3;
   const properties = ['x', 'y', 'z', 'nx', 'ny', 'nz'].map((name) => `property float ${name}\n`).join('');
   const header = `ply\nformat binary_little_endian 1.0\n${mesh.space ? `comment SPACE=${mesh.space}\n` : ''}element vertex ${vertices}\n${properties}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
   return writeSections(path, mesh, Buffer.from(header), [
@@ -158,10 +159,8 @@ async function* glb(parts: readonly Part[]): AsyncGenerator<Uint8Array> {
     document.createAccessor('', buffer).setType(type).setArray(values);
   const scene = document.createScene();
   for (const part of parts) {
-    const [{ positions, normals, indices }, { name, color }] = [
-      (part.space ?? part.metres) ? inGltfSpace(part) : part,
-      part,
-    ];
+    const { positions, normals, indices } = (part.space ?? part.metres) ? inGltfSpace(part) : part;
+    const { name, color } = part;
     const material = document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(0.6).setDoubleSided(true);
     if (color)
       material
@@ -199,7 +198,8 @@ export function meshWriter(path: string): MeshWriter {
 
 /** The name's extension chooses the format: .ply, .stl, .obj or .glb. The last two keep several meshes apart, by name. */
 export async function writeMesh(path: string, mesh: Mesh | readonly NamedMesh[]): Promise<void> {
-  const [writer, parts] = [meshWriter(path), [mesh].flat().filter(({ indices }) => indices.length > 0)];
+  const writer = meshWriter(path);
+  const parts = [mesh].flat().filter(({ indices }) => indices.length > 0);
   if (parts.length === 0) throw inputError(`the mesh for ${path} is empty`);
   await makeFolder(dirname(path));
   await writer(path, parts);

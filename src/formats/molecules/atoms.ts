@@ -25,7 +25,9 @@ export class AtomTable {
   add(cells: readonly (string | undefined)[], line: number): void {
     requireRowCount(++this.count);
     this.values.forEach((values, i) => {
-      const [text, labels, { name }] = [cells[i]?.trim() ?? '', this.labels[i], this.fields[i]];
+      const text = cells[i]?.trim() ?? '';
+      const labels = this.labels[i];
+      const { name } = this.fields[i];
       const value = labels ? (text === '' ? -1 : labels.codeOf(text)) : text === '' ? NaN : Number(text);
       if (name.length === 1 && name !== 'q' && Number.isNaN(value) && !/^[-+]?nan$/i.test(text))
         throw inputError(`line ${line}: ${quoted(text)} is not a number for ${name}`);

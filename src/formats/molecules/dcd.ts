@@ -81,9 +81,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
 
   let placeCell: ((cell: Cell) => Cell) | undefined;
   // The header's count of frames is often stale, so the file's length decides.
-  for (let [frame, first] = [0, at]; frame === 0 || (await file.reaches(at + 1)); frame++) {
+  for (let frame = 0, first = at; frame === 0 || (await file.reaches(at + 1)); frame++) {
     // After the first frame, only the free atoms are stored.
-    const [start, length] = [at, frame === 0 ? count : count - fixed];
+    const start = at;
+    const length = frame === 0 ? count : count - fixed;
     at += (hasCell ? record(48) : 0) + (hasFourth ? 4 : 3) * record(4 * length);
     if (!(await file.reaches(at))) {
       cutShort(frame, options);

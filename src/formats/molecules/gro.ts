@@ -64,14 +64,17 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   const reader = await ByteReader.ofText(file);
   const index = LineIndex.of(file, options);
   for (let whole = 0; ; whole++) {
-    const [title, countLine] = [(await reader.nextLine()) ?? '', await reader.nextFilledLine()];
+    const title = (await reader.nextLine()) ?? '';
+    const countLine = await reader.nextFilledLine();
     if (countLine === undefined && title.trim() === '' && whole > 0) return;
     const count = parseCount(countLine ?? '0', reader);
     const [firstRow] = (await reader.peek(256)).toString('latin1').split(/[\r\n]/);
-    const [start, line] = [reader.offset, reader.line];
+    const start = reader.offset;
+    const line = reader.line;
     const pieces = count < LEAST_PARALLEL_ROWS ? undefined : await index?.cut(reader, count);
     if (!pieces) await reader.skipFilledLines(count);
-    const [end, boxLine] = [reader.offset, await reader.nextFilledLine()];
+    const end = reader.offset;
+    const boxLine = await reader.nextFilledLine();
     const box = boxLine?.split(/\s+/).map((word) => 10 * Number(word)) ?? [];
     if (box.length < 3 && (await reader.peek(1)).length === 0) {
       cutShort(whole, options);

@@ -46,7 +46,8 @@ async function readIndex(file: InputFile, options: ReadOptions): Promise<Map<str
   for (let at = 0; at < index.length; at += ENTRY_BYTES) {
     const [frame, count, start] = [0, 8, 16].map((offset) => Number(index.readBigUInt64LE(at + offset)));
     if (start === 0) break;
-    const [[kind, bytes] = [], width] = [TYPES.at(index[at + 30]), index.readUInt32LE(at + 24)];
+    const [kind, bytes] = TYPES.at(index[at + 30]) ?? [];
+    const width = index.readUInt32LE(at + 24);
     if (!kind || frame > entries || frame < frames.length - 1) throw inputError('its index is damaged');
     if (!(await file.reaches(start + count * width * bytes))) {
       cutShort(frame, options);
@@ -135,7 +136,8 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       return sizes.some(Boolean) ? (await typeIds()).map((type, row) => sizes[type] ?? stored[row]) : stored;
     };
     const bonds = async () => {
-      const [chunk, [stated = 0]] = [chunkOf('bonds/group'), await small('bonds/N')];
+      const chunk = chunkOf('bonds/group');
+      const [stated = 0] = await small('bonds/N');
       return chunk?.width === 2 && chunk.count === stated ? validBonds(packed(await read(chunk)), count) : undefined;
     };
     const [lx = 1, ly = 1, depth = 1, xy = 0, xz = 0, yz = 0] = box;

@@ -122,7 +122,8 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
       : []),
   ];
   const names = [...own, ...more.map(([name]) => name)].join(' ');
-  const [table, typePlace] = [new AtomTable(names), own.indexOf('type')];
+  const table = new AtomTable(names);
+  const typePlace = own.indexOf('type');
   atoms.rows.forEach((row, i) => {
     if (row.length < own.length)
       throw inputError(`line ${atoms.lines[i]} has ${counted(row.length, 'column')} where ${own.length} are expected`);

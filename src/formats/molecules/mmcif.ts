@@ -58,7 +58,8 @@ class CifParser {
       const places = ITEMS.map(
         (items) => items.map((item) => this.names.indexOf(`_atom_site.${item}`)).find((place) => place >= 0) ?? -1,
       );
-      [this.state, this.places] = ['rows', places[X] >= 0 ? places : undefined];
+      this.state = 'rows';
+      this.places = places[X] >= 0 ? places : undefined;
     }
     if (!this.places || this.row.push(value) < this.names.length) return;
     const cells = this.places.map((place) => this.row[place] ?? '');
@@ -69,7 +70,8 @@ class CifParser {
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
-  const [reader, parser] = [await ByteReader.ofText(file), new CifParser()];
+  const reader = await ByteReader.ofText(file);
+  const parser = new CifParser();
   await reader.eachLine((line) => parser.takeLine(line, reader.line + 1));
   const models = [...parser.models.values()];
   if (models.length === 0)

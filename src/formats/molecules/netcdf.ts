@@ -43,7 +43,8 @@ export async function readNetcdfHeader(
     return { kind, bytes, isLittleEndian: false };
   };
   const attribute = (): [string, string | number] => {
-    const [key, code] = [name(), integer(false)];
+    const key = name();
+    const code = integer(false);
     const value = take(integer() * typeOf(code).bytes);
     return [
       key,
@@ -59,7 +60,8 @@ export async function readNetcdfHeader(
   const variables = list((): [string, Variable] => {
     const key = name();
     const own = list(() => known.at(integer()) ?? { name: '', length: NaN }, integer());
-    const [attributes, type] = [new Map(list(attribute)), typeOf(integer(false))];
+    const attributes = new Map(list(attribute));
+    const type = typeOf(integer(false));
     integer();
     const isRecorded = own.at(0)?.length === 0;
     const shape = own.slice(Number(isRecorded)).map(({ length }) => length);

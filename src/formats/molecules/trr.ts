@@ -13,7 +13,7 @@ const MAGIC = 1993;
 const HEADER_BYTES = 76;
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
-  for (let [at, whole] = [0, 0]; await file.reaches(at + 1);) {
+  for (let at = 0, whole = 0; await file.reaches(at + 1);) {
     const head = await new ByteReader(file, { start: at, end: at + 256 }).peek(256);
     if (head.length >= 12 && (head.readInt32BE(0) !== MAGIC || head.readInt32BE(8) !== 12))
       throw inputError(`frame ${whole} does not start as a TRR frame does`);

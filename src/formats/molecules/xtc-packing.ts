@@ -46,7 +46,8 @@ class BitReader {
 
   /** The number's bytes come least significant first. It is divided in two halves, since it may have 72 bits. */
   triple(count: number, middleRadix: number, lastRadix: number): void {
-    let [low, high] = [0, 0];
+    let low = 0;
+    let high = 0;
     for (let done = 0, weight = 1; done < count; done += 8, weight = done === 24 ? 1 : 256 * weight) {
       if (done < 24) low += weight * this.bits(Math.min(8, count - done));
       else high += weight * this.bits(Math.min(8, count - done));
@@ -76,7 +77,8 @@ export function unpackPositions(
   const reader = new BitReader(bytes);
   const { digits } = reader;
   const last = new Float64Array(3);
-  let [smallBits, run] = [firstBits, 0];
+  let smallBits = firstBits;
+  let run = 0;
   const put = (atom: number) => {
     xs[atom] = unit * last[0];
     ys[atom] = unit * last[1];

@@ -17,7 +17,7 @@ import { unpackPositions, type Packing } from './xtc-packing.js';
 
 /** The second has a length of 64 bits, for very large systems. */
 const MAGICS = [1995, 2023];
-/** So few atoms are stored as plain floats. */
+/** Up to this many atoms are stored as plain floats. */
 const MOST_UNPACKED = 9;
 const LEAST_PARALLEL_ATOMS = 2 ** 12;
 
@@ -48,13 +48,14 @@ async function positionsAt(
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
-  for (let [at, whole] = [0, 0]; await file.reaches(at + 1); whole++) {
+  for (let at = 0, whole = 0; await file.reaches(at + 1); whole++) {
     const stored = await new ByteReader(file, { start: at, end: at + 96 }).peek(96);
     const head = Buffer.concat([stored], 96);
     const [magic, count, step] = [0, 4, 8].map((offset) => head.readUInt32BE(offset));
     if (stored.length >= 56 && (!MAGICS.includes(magic) || head.readUInt32BE(52) !== count))
       throw inputError(`frame ${whole} does not start as an XTC frame does`);
-    const [isPlain, isLong] = [count <= MOST_UNPACKED, magic === MAGICS[1]];
+    const isPlain = count <= MOST_UNPACKED;
+    const isLong = magic === MAGICS[1];
     const start = at + (isPlain ? 56 : isLong ? 96 : 92);
     const length = isPlain ? 12 * count : isLong ? Number(head.readBigUInt64BE(88)) : head.readUInt32BE(88);
     if (!(await file.reaches((at = start + roundUp(length, 4))))) {

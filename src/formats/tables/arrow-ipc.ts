@@ -14,7 +14,9 @@ const LZ4 = { magic: 0x184d2204, hasBlockSums: 0x10, hasSize: 0x08, isStored: 2 
 
 /** lz4js's own reader of frames looks for a block's checksum on the wrong side of it, and polars writes those. */
 function decompressLz4(frame: Uint8Array, size: number): Uint8Array {
-  const [view, flags, output] = [viewOf(frame), frame[4], new Uint8Array(size)];
+  const view = viewOf(frame);
+  const flags = frame[4];
+  const output = new Uint8Array(size);
   let written = 0;
   for (let at = flags & LZ4.hasSize ? 15 : 7, word; (word = view.getUint32(at, true)) !== 0;) {
     const block = frame.subarray(at + 4, at + 4 + (word % LZ4.isStored));

@@ -67,7 +67,8 @@ function rowsIn(whole: unknown): unknown[] {
   if (Array.isArray(whole) && whole.length > 0 && whole.every(Array.isArray)) return namedRows(whole);
   if (Array.isArray(whole)) return whole;
   if (!isRecord(whole)) return [whole];
-  const [{ columns, data }, entries] = [whole, Object.entries(whole)];
+  const { columns, data } = whole;
+  const entries = Object.entries(whole);
   if (Array.isArray(columns) && Array.isArray(data))
     return data.map((row) =>
       Object.fromEntries(columns.map((name, i) => [String(name), isRecord(row) ? row[i] : null])),

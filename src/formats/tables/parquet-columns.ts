@@ -13,7 +13,7 @@ export interface ParquetColumn {
   readonly stored: SchemaTree;
   readonly attached?: ArrowField;
   readonly ticksPerSecond: number;
-  /** It is numbers or dates that are stored as text. */
+  /** The column holds numbers or dates that are stored as text. */
   readonly isSpelled?: boolean;
   readonly leaf?: Leaf;
 }

@@ -14,7 +14,7 @@ import { fitsFloat32, scalarReader, viewOf, type ScalarReader, type ScalarType }
 export type Slot = { readonly name: string; readonly offset: number } & (
   | {
       readonly type: ScalarType;
-      /** Of a whole number: the shift and the mask that pick some of its bits. */
+      /** The shift and the mask that pick some of a whole number's bits. */
       readonly bits?: readonly [number, number];
       /** The value is what is stored times `scale`, plus `origin`. */
       readonly scale?: number;

@@ -163,7 +163,8 @@ export async function* findTextFrames(
   readHeader: (reader: ByteReader, firstLine: string) => Promise<FrameHeader>,
 ): AsyncGenerator<StoredFrame> {
   const { warn, signal } = options;
-  const [reader, index] = [await ByteReader.ofText(file), LineIndex.of(file, options)];
+  const reader = await ByteReader.ofText(file);
+  const index = LineIndex.of(file, options);
   let last: { header: FrameHeader; rows: Stretch } | undefined;
   for (let whole = 0; ; whole++) {
     try {

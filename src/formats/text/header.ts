@@ -3,7 +3,7 @@ import { isMissing, isWord, looksNumeric, parseNumber } from '../../data/spellin
 
 export interface Row {
   readonly cells: readonly string[];
-  /** Its offset in the sample. */
+  /** The row's offset in the sample. */
   readonly start: number;
   readonly isComment: boolean;
 }
@@ -33,7 +33,7 @@ function namesIn({ cells, isComment }: Row, width: number, separator: string): s
   return names.length <= width && !names[0]?.startsWith('@') ? names : undefined;
 }
 
-/** Of the rows above the data, the one that names the most numeric columns, and not with units or numbers. */
+/** The header is the row above the data that names the most numeric columns, and not with units or numbers. */
 function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly Row[]): Header | undefined {
   const width = isNumeric.length;
   const endsEmpty = body.every(({ cells }) => cells[width - 1] === '');
@@ -61,7 +61,8 @@ function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly
 function isNumberedHeader({ body: [first, ...rest], isNumeric }: SplitSample): boolean {
   const numbersOf = ({ cells }: Row) =>
     cells.filter((cell, i) => isNumeric[i] && cell !== '').map((cell) => parseNumber(cell) ?? NaN);
-  const [names, values] = [numbersOf(first), rest.flatMap(numbersOf).filter(Number.isFinite)];
+  const names = numbersOf(first);
+  const values = rest.flatMap(numbersOf).filter(Number.isFinite);
   if (!names.every((name, i) => Number.isInteger(name) && (i === 0 || name > names[i - 1])) || rest.length === 0)
     return false;
   if (names.every((name, i) => name === i)) return rest[0].cells.some((cell) => /[.,]/.test(cell));

@@ -61,13 +61,17 @@ export class LineIndex {
   /** Does what `reader.skipFilledLines(count)` does, and returns what it passed over. */
   async cut(reader: ByteReader, count: number): Promise<Piece[]> {
     const pieces: Piece[] = [];
-    let [start, line, left] = [reader.offset, reader.line, count];
+    let start = reader.offset;
+    let line = reader.line;
+    let left = count;
     const extend = (end: number, lines: number, filled: number) => {
       const last = pieces.at(-1);
       if (last && end - last.start <= PIECE_BYTES)
         pieces[pieces.length - 1] = { ...last, end, lines: last.lines + lines, filled: last.filled + filled };
       else if (end > start) pieces.push({ start, end, line, lines, filled });
-      [start, line, left] = [end, line + lines, left - filled];
+      start = end;
+      line = line + lines;
+      left = left - filled;
     };
     const walk = async (until?: number) => {
       const filled = await reader.skipFilledLines(left, until);

@@ -28,7 +28,8 @@ function allocateTargets({ selection }: RowPlan, rows: number, isShared?: boolea
 export async function readRows(reader: ByteReader, plan: RowPlan, signal?: AbortSignal): Promise<Rows> {
   const { count: wanted = Infinity } = plan;
   const parser = new RowParser(plan, reader.line);
-  let [targets, capacity] = [allocateTargets(plan, 0), 0];
+  let targets = allocateTargets(plan, 0);
+  let capacity = 0;
   const targetsFor = (rows: number) => {
     if (rows <= capacity) return targets;
     capacity = Math.min(wanted, MAX_ROWS, 4 * requireRowCount(rows));
@@ -100,7 +101,8 @@ export async function readPieces(
   const either = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   let next = 0;
   const jobs = pieces.map((piece, i) => {
-    const [first, end] = [next, (next += rooms[i])];
+    const first = next;
+    const end = (next += rooms[i]);
     const parsing = onWorker(
       parsePiece,
       [version, piece, plan, rooms[i], targets.map((target) => target.subarray(first, end))],
@@ -109,7 +111,8 @@ export async function readPieces(
     return { first, parsing: awaitedLater(parsing.finally(() => file.countRead(piece.end - piece.start))) };
   });
   const parts: (Span & { labels: Map<number, string[]> })[] = [];
-  let [count, hiddenRows] = [0, 0];
+  let count = 0;
+  let hiddenRows = 0;
   try {
     for (const { first, parsing } of jobs) {
       const part = await parsing;

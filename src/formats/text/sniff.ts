@@ -90,7 +90,8 @@ function chooseDecimalMark({ separator, body, isNumeric }: Reading): DecimalMark
   );
   const only = (mark: DecimalMark, other: DecimalMark) =>
     countOf(cells, (cell) => parseNumber(cell, mark) !== undefined && parseNumber(cell, other) === undefined);
-  const [points, commas] = [only('point', 'comma'), only('comma', 'point')];
+  const points = only('point', 'comma');
+  const commas = only('comma', 'point');
   if (points + commas > 0) return commas > points ? 'comma' : 'point';
   // Fractions are written either all to three places, or with no zero at their end: 950 beside 1.200 is neither.
   const looksGrouped = isNumeric.some((numeric, i) =>

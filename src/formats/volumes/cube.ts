@@ -26,7 +26,8 @@ export async function read(file: InputFile, { group }: { group?: string }): Prom
   // A negative count of atoms announces a list of orbitals, and a negative count of samples lengths in ångströms.
   const orbitals = atoms < 0 ? await numbers(1) : [stated];
   while (atoms < 0 && orbitals.length <= orbitals[0]) orbitals.push(...(await numbers(1)));
-  const [width, unit] = [orbitals[0], rows[0][0] < 0 ? 1 : BOHR];
+  const width = orbitals[0];
+  const unit = rows[0][0] < 0 ? 1 : BOHR;
   // The last axis runs fastest.
   const [c, b, a] = rows.map((row) => scaled(vectorAt(row.slice(1), 0), unit));
   const size = vector((axis) => Math.abs(rows[2 - axis][0]));

@@ -25,7 +25,7 @@ export interface Slice {
   readonly instance: number;
   /** What may tell one phase of a series from another, the surest first. */
   readonly phases: readonly (string | undefined)[];
-  /** It is part of a segmentation, which stores no slice that is empty. */
+  /** The slice is part of a segmentation, which stores no slice that is empty. */
   readonly isSegment: boolean;
   readonly thickness: number;
   readonly type: ScalarType;

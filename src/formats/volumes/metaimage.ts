@@ -20,7 +20,8 @@ const TYPES: Partial<Record<string, string>> = {
 const MOST_HEADER_LINES = 4096;
 
 export async function read(file: InputFile, { group }: { group?: string }): Promise<VolumeFile> {
-  const [reader, header] = [await ByteReader.ofText(file), new Map<string, string>()];
+  const reader = await ByteReader.ofText(file);
+  const header = new Map<string, string>();
   while (!header.has('elementdatafile')) {
     const line = await reader.nextFilledLine();
     if (line === undefined || reader.line > MOST_HEADER_LINES) throw inputError('its header has no ElementDataFile');
@@ -88,11 +89,9 @@ export async function read(file: InputFile, { group }: { group?: string }): Prom
   const samples = await readData().catch((error: unknown) => {
     throw isLocal ? error : readError(`its data file, ${source}`, error);
   });
-  const [spacing, matrix, origin] = [
-    numbers('ElementSpacing', 'ElementSize'),
-    numbers('TransformMatrix', 'Rotation', 'Orientation'),
-    numbers('Offset', 'Position', 'Origin'),
-  ];
+  const spacing = numbers('ElementSpacing', 'ElementSize');
+  const matrix = numbers('TransformMatrix', 'Rotation', 'Orientation');
+  const origin = numbers('Offset', 'Position', 'Origin');
   const [a, b, c] = [0, 1, 2].map((axis) =>
     vector((i) => (spacing?.[axis] ?? 1) * (matrix?.[axis * dimensions.length + i] ?? Number(i === axis))),
   );

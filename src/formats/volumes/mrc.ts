@@ -25,15 +25,13 @@ export async function read(file: InputFile, { group }: { group?: string }): Prom
   const isLittleEndian = head.getUint32(64, true) <= 3 && head.getUint32(0, true) < 2 ** 16;
   const integers = (word: number) => vector((i) => head.getInt32(4 * (word + i), isLittleEndian));
   const reals = (word: number) => vector((i) => head.getFloat32(4 * (word + i), isLittleEndian));
-  const [stored, [mode], starts, divisions, lengths, angles, [spaceGroup, extension]] = [
-    integers(0),
-    integers(3),
-    integers(4),
-    integers(7),
-    reals(10),
-    reals(13),
-    integers(22),
-  ];
+  const stored = integers(0);
+  const [mode] = integers(3);
+  const starts = integers(4);
+  const divisions = integers(7);
+  const lengths = reals(10);
+  const angles = reals(13);
+  const [spaceGroup, extension] = integers(22);
   const isStack = spaceGroup > 400 && divisions[2] > 0 && divisions[2] < stored[2];
   const size = [stored[0], stored[1], isStack ? divisions[2] : stored[2]] as const;
   const order = integers(16).toSorted().join() === '1,2,3' ? integers(16) : [1, 2, 3];

@@ -66,7 +66,9 @@ async function fillFrom(
   target: Samples,
   channel: number,
 ): Promise<void> {
-  const [width, tileWidth, tileHeight] = [image.getWidth(), image.getTileWidth(), image.getTileHeight()];
+  const width = image.getWidth();
+  const tileWidth = image.getTileWidth();
+  const tileHeight = image.getTileHeight();
   const { planarConfiguration, fileDirectory: tags } = image;
   const decoder = await getDecoder(tags.getValue('Compression') ?? 1, {
     ...{ tileWidth, tileHeight, planarConfiguration },
@@ -86,7 +88,8 @@ async function fillFrom(
           ? Float32Array.from(new Uint16Array(data), float16)
           : image.getArrayForSample(0, data);
       for (let row = 0; row < rows.count; row++) {
-        const [from, to] = [row * tileWidth * stride + first, (rows.first + row) * width + columns.first];
+        const from = row * tileWidth * stride + first;
+        const to = (rows.first + row) * width + columns.first;
         if (stride === 1) target.set(values.subarray(from, from + columns.count), to);
         else for (let i = 0; i < columns.count; i++) target[to + i] = values[from + i * stride];
       }
@@ -147,7 +150,8 @@ export async function pagesOf(file: InputFile): Promise<TiffPage[]> {
     const tiff = await GeoTIFF.fromSource(source as unknown as Parameters<typeof GeoTIFF.fromSource>[0]);
     // Tags that the library reads later, it takes to be little-endian.
     tiff.parser.eager = true;
-    const [pages, seen] = [[] as TiffPage[], new Set<number>()];
+    const pages = [] as TiffPage[];
+    const seen = new Set<number>();
     for (let next = tiff.firstIFDOffset; next !== 0;) {
       if (seen.has(next)) throw inputError('its list of pages is damaged');
       const image = await tiff.getImage(seen.add(next).size - 1);

@@ -187,7 +187,8 @@ export async function read(
   const shapeOf = ({ width, height, channels, type }: TiffPage) => [width, height, channels, typeName(type)].join();
   const unlike = slices.findIndex(({ page }) => shapeOf(page) !== shapeOf(first));
   if (unlike >= 0) throw inputError(`page ${unlike + 1} has another size or type than the first`);
-  const [size, type] = [[first.width, first.height, slices.length] as const, typeName(first.type)];
+  const size = [first.width, first.height, slices.length] as const;
+  const type = typeName(first.type);
   const samples = new ({ uint8: Uint8Array, int16: Int16Array, uint16: Uint16Array }[type] ?? Float32Array)(
     requireVolumeSize(size),
   );

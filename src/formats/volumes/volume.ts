@@ -41,7 +41,7 @@ async function readRaw(reader: ByteReader, { dims, type: name, endian }: VolumeO
   };
 }
 
-/** Of a folder's files, or of several: those in the format of the first that may be a slice. */
+/** Picks the files that are in the format of the first that may be a slice. */
 async function slicesAmong(files: readonly Located[], name?: string): Promise<InputFile[]> {
   const found: { file: InputFile; format?: string }[] = [];
   for (const { source, name: own } of files) {

@@ -37,7 +37,7 @@ export function parseValues(text: string, type: ScalarType): Numbers {
   return fitsFloat32(type) ? Float32Array.from(words, parse) : Float64Array.from(words, parse);
 }
 
-/** Of an unstructured grid's types of cell: a line or a polyline. */
+/** Whether an unstructured grid's cell is a line or a polyline. */
 export const isLine = (type: number) => type === 3 || type === 4;
 
 /** Each polyline's segments, given where each cell ends among `points`. With no `types`, every cell is a polyline. */
@@ -48,7 +48,7 @@ export function segmentsOf(
   firstRow = 0,
 ): number[] {
   const pairs: number[] = [];
-  for (let [cell, at] = [0, 0]; cell < ends.length; cell++)
+  for (let cell = 0, at = 0; cell < ends.length; cell++)
     for (const end = Math.min(ends[cell], points.length); at < end; at++)
       if (at + 1 < end && (!types || isLine(types[cell]))) pairs.push(firstRow + points[at], firstRow + points[at + 1]);
   return pairs;
@@ -56,7 +56,8 @@ export function segmentsOf(
 
 /** The cell types of surfaces: a triangle, a strip, a polygon and a quad. */
 export const SURFACE_TYPES = [5, 6, 7, 9];
-export const [STRIP, POLYGON] = [6, 7];
+export const STRIP = 6;
+export const POLYGON = 7;
 
 /** The corners of the triangles of each cell that is a surface. `types` is each cell's, or that of all. */
 export function trianglesOf(

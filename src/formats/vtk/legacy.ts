@@ -41,7 +41,7 @@ const WIDTHS: Partial<Record<string, number>> = {
 class Scanner {
   isBinary = false;
   private at = 0;
-  /** Of the last array, which any METADATA describes. */
+  /** The width of the last array, which any METADATA describes. */
   private width = 0;
 
   constructor(private readonly bytes: Buffer) {}
@@ -55,7 +55,7 @@ class Scanner {
     return line;
   }
 
-  /** Of the next line that has any. Empty at the end. */
+  /** The words of the next line that has any. There are none at the end. */
   words(): string[] {
     for (let line; (line = this.line()?.trim()) !== undefined;) {
       if (/^METADATA$/i.test(line)) this.skipMetadata();
@@ -100,7 +100,8 @@ class Scanner {
 
   /** Takes the next line only if it starts with `keyword`. */
   optional(keyword: string): string[] | undefined {
-    const [start, words] = [this.at, this.words()];
+    const start = this.at;
+    const words = this.words();
     if (words.at(0)?.toLowerCase() === keyword) return words;
     this.at = start;
     return undefined;
@@ -146,7 +147,9 @@ function scanCells(scanner: Scanner, count: number, size: number): Cells {
   }
   const cells = scanner.array('the cells', size, 1, 'int');
   return async () => {
-    const [values, points, ends] = [await cells.load(), [] as number[], [] as number[]];
+    const values = await cells.load();
+    const points = [] as number[];
+    const ends = [] as number[];
     for (let at = 0; at < values.length && values[at] >= 0; ends.push(points.length))
       for (let left = values[at++]; left > 0 && at < values.length; left--) points.push(values[at++]);
     return [points, ends];
@@ -178,7 +181,8 @@ async function scanFile(file: InputFile): Promise<Contents> {
   scanner.line();
   scanner.isBinary = /^binary$/i.test(scanner.words().at(0) ?? '');
   const found: Contents = { count: 0, arrays: [], warnings: [] };
-  let [owner, rows] = ['', 0];
+  let owner = '';
+  let rows = 0;
   const keep = (array?: PointArray) => array && owner === 'point_data' && found.arrays.push(array);
   const scan = (name: string, count: number, width: number, type = '') => {
     if (!/^(bit|(utf8_)?string)$/i.test(type)) return scanner.array(name, count, width, type);
@@ -187,7 +191,8 @@ async function scanFile(file: InputFile): Promise<Contents> {
     return undefined;
   };
   for (let words; (words = scanner.words()).length > 0;) {
-    const [keyword, [, name = '', second, third]] = [words[0].toLowerCase(), words];
+    const keyword = words[0].toLowerCase();
+    const [, name = '', second, third] = words;
     if (keyword === 'dataset' && /^(structured_points|rectilinear_grid)$/i.test(name)) throw inputError(NO_POINTS);
     if (keyword === 'points')
       found.arrays = [scanner.array('the points', (found.count = requireRowCount(Number(name))), 3, second)];

@@ -138,8 +138,9 @@ async function unpack(
     throw inputError(`its compressor, ${compressor}, is not read: save it from ParaView with ZLib or LZ4`);
   const lz4 = /lz4/i.test(compressor) ? await import('lz4js') : undefined;
   const blocks: Buffer[] = [];
-  for (let [i, at] = [0, size * (3 + word(0))]; i < word(0); at += word(3 + i++)) {
-    const [block, length] = [take(at, word(3 + i)), (i === word(0) - 1 && word(2)) || word(1)];
+  for (let i = 0, at = size * (3 + word(0)); i < word(0); at += word(3 + i++)) {
+    const block = take(at, word(3 + i));
+    const length = (i === word(0) - 1 && word(2)) || word(1);
     if (length > MOST_RATIO * block.length) throw inputError("an array's header is damaged");
     const plain = Buffer.alloc(lz4 ? length : 0);
     try {
@@ -162,10 +163,8 @@ function typeOf({ attributes }: StoredArray, root: Attributes): ScalarType | und
 async function readArray(file: InputFile, { root, isRaw }: Layout, array: StoredArray | undefined): Promise<Numbers> {
   const type = array && typeOf(array, root);
   if (!type) throw inputError('a piece lacks an array that another has');
-  const [stored, format] = [
-    await bytesAt(file, array.start, array.end - array.start, 'an array'),
-    array.attributes.format?.toLowerCase(),
-  ];
+  const stored = await bytesAt(file, array.start, array.end - array.start, 'an array');
+  const format = array.attributes.format?.toLowerCase();
   if (format === 'ascii') return parseValues(stored.toString('latin1'), type);
   // The header and the data may each be encoded and padded by itself.
   const decoded = () =>
@@ -214,7 +213,8 @@ async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, s
     points,
     ...arrays.filter((array) => array.parent === 'pointdata' && array.piece === points.piece),
   ].flatMap((array): PointArray[] => {
-    const [{ name, numberofcomponents: width = 1 }, type] = [array.attributes, typeOf(array, root)];
+    const { name, numberofcomponents: width = 1 } = array.attributes;
+    const type = typeOf(array, root);
     if (!(Number.isInteger(Number(width)) && Number(width) >= 1) || (array === points && !type))
       throw inputError(`the type of ${name ?? 'an array'} is damaged`);
     if (!type) warn(unreadArray(name ?? '', array.attributes.type ?? 'none'));

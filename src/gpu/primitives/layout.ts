@@ -19,9 +19,9 @@ export const Run = struct('Run', { first: 'u32', length: 'u32' });
 export const Moments = struct('Moments', {
   count: 'f32',
   shift: 'f32',
-  /** Of value − shift. */
+  /** The sum of value − shift. */
   sum: 'f32',
-  /** Of (value − mean)². */
+  /** The sum of (value − mean)². */
   squares: 'f32',
   min: 'f32',
   max: 'f32',

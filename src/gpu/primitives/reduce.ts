@@ -60,7 +60,8 @@ export class Reduction {
     const runs = buffers.create('runs', table.byteLength);
     const dispatches: Dispatch[] = [];
     for (let next = 0; next < valueRuns.length;) {
-      const [firstRun, first] = [next, valueRuns[next].first - (valueRuns[next].first % ALIGNMENT)];
+      const firstRun = next;
+      const first = valueRuns[next].first - (valueRuns[next].first % ALIGNMENT);
       const endOf = (run: number) => valueRuns[run].first + valueRuns[run].count - first;
       do table.set([valueRuns[next].first - first, valueRuns[next].count], 2 * next);
       while (++next < valueRuns.length && 4 * endOf(next) <= this.gpu.limits.bindingBytes);
@@ -82,7 +83,8 @@ export class Reduction {
         bySegment.map(({ length: count }) => ({ first: (first += count) - count, count })),
         THREADS,
       );
-      const [parts, pooled] = [results, bySegment.flat()];
+      const parts = results;
+      const pooled = bySegment.flat();
       results = resultsFor(pooled);
       const pooledRuns = buffers.upload('runs', Uint32Array.from(pooled.flatMap((run) => [run.first, run.count])));
       dispatches.push(

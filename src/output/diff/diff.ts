@@ -77,7 +77,7 @@ async function compareAll(
   return (await inOrder(results)).map((result, i) => ({ ...named[i], ...(result as PairResult) }));
 }
 
-/** Those of this comparison's own pictures go, and so do any that an earlier one of the same folder stamped. */
+/** Removes the evidence for this comparison's own pictures, and any that an earlier one of the same folder stamped. */
 async function removeOldEvidence(out: string, named: readonly Named[], stamp?: string): Promise<void> {
   const names = new Set(named.map(({ name }) => join(out, name)));
   const found = await readdir(out, { recursive: true }).catch(() => []);

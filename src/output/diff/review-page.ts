@@ -17,7 +17,9 @@ export interface Review {
 
 type Side = { data: ImageData; bitmap: ImageBitmap } | undefined;
 
-const [SIDE_BY_SIDE, SLIDER, FLICKER] = [0, 1, 2];
+const SIDE_BY_SIDE = 0;
+const SLIDER = 1;
+const FLICKER = 2;
 const FLICKER_MS = 450;
 const CLOSE_ZOOM = 32;
 
@@ -59,7 +61,8 @@ async function decode(file: number | undefined | null): Promise<ImageData | unde
   const rows = new Uint8Array(
     await new Response(new Blob(parts).stream().pipeThrough(new DecompressionStream('deflate'))).arrayBuffer(),
   );
-  const [width, height] = [view.getUint32(16), view.getUint32(20)];
+  const width = view.getUint32(16);
+  const height = view.getUint32(20);
   const channels = bytes[25] === 6 ? 4 : 3;
   const levels = new Uint8Array(4 * width * height).fill(255);
   for (let y = 0, from = 0; y < height; y++) {

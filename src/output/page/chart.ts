@@ -9,7 +9,8 @@ export interface Chart {
   readonly log?: 'y' | 'both';
 }
 
-const [WIDTH, HEIGHT] = [720, 320];
+const WIDTH = 720;
+const HEIGHT = 320;
 const PLOT = { left: 76, right: 570, top: 14, bottom: 270 };
 const COLORS = ['#2f6db5', '#f08a24', '#35a04a', '#d63a3a', '#8e5cc2', '#1fb5c4', '#e36fb8', '#8c5a44'];
 const MAX_MARKED_POINTS = 24;

@@ -172,7 +172,8 @@ export class GpuGrid {
     const each = 3 * EXTREME_GROUPS * THREADS;
     const found = new Float64Array(each * this.bands.length);
     await this.eachResolved(async (values, band, scratch) => {
-      const [extremes, batch] = [scratch.create('extremes', 8 * each), this.queue.batch()];
+      const extremes = scratch.create('extremes', 8 * each);
+      const batch = this.queue.batch();
       const count = scratch.uniform('count', Uint32Array.of(this.size.width * band.rows));
       batch.run([(await compiling).dispatch('shade', EXTREME_GROUPS, { values, extremes, count })]);
       await batch.submit();
@@ -193,10 +194,8 @@ export class GpuGrid {
     return Promise.all(
       this.bands.flatMap((band) =>
         target.bands.flatMap(({ top, rows, pixels }) => {
-          const [first, end] = [
-            Math.max(this.topOf(band), top - area.y),
-            Math.min(this.topOf(band) + band.rows, top + rows - area.y),
-          ];
+          const first = Math.max(this.topOf(band), top - area.y);
+          const end = Math.min(this.topOf(band) + band.rows, top + rows - area.y);
           const job = {
             is_shading: 1,
             is_stacked: Number(target.isStacked),
@@ -221,7 +220,8 @@ export class GpuGrid {
     for (const band of this.bands) {
       const scratch = new Buffers(this.gpu, 'values');
       try {
-        const [results, batch] = [scratch.create('values', 8 * this.size.width * band.rows), this.queue.batch()];
+        const results = scratch.create('values', 8 * this.size.width * band.rows);
+        const batch = this.queue.batch();
         const bindings = { pixels: results, shades: scratch.create('shades', 0) };
         batch.run([await this.resolve(scratch, band, this.topOf(band), band.rows, {}, bindings)]);
         await batch.submit();
@@ -242,7 +242,8 @@ export class GpuGrid {
     add: (columns: GpuColumns) => Promise<void>,
     signal?: AbortSignal,
   ): Promise<void> {
-    let [place, bytes] = [0, 0];
+    let place = 0;
+    let bytes = 0;
     for await (const part of partsAt(this.layer, frame, signal)) {
       const given = await aggregateColumns(this.layer, part, chooseRows(this.layer, view, frame));
       const rowBytes = sum([...given.parts, given.picks].map((column) => column?.BYTES_PER_ELEMENT ?? 0));
@@ -273,14 +274,12 @@ export class GpuGrid {
     more: Partial<StructValue<typeof ResolveJob.fields>>,
     bindings: Bindings,
   ): Promise<Dispatch> {
-    const [
-      {
-        layer,
-        plan,
-        size: { width },
-      },
-      within,
-    ] = [this, first - this.topOf(band)];
+    const {
+      layer,
+      plan,
+      size: { width },
+    } = this;
+    const within = first - this.topOf(band);
     const job = ResolveJob.pack({
       ...{ width, rows, is_shading: 0, is_stacked: 0, corner: 0, target_width: 0, background: 0, ...more },
       first_row: layer.smoothing ? band.rows - 1 - within : within,

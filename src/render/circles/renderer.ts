@@ -70,7 +70,8 @@ export class CircleRenderer {
     return target.bands.flatMap((band) => {
       const tiles = tilesOf({ width: target.width, height: band.rows });
       return nearestFirst.flatMap(({ circles }, order) => {
-        const [plan, { bin, shade, join }] = [plans[order], kernels[order]];
+        const plan = plans[order];
+        const { bin, shade, join } = kernels[order];
         const job = Job.pack({
           ...picture,
           ...grid,

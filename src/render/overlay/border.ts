@@ -51,10 +51,8 @@ export class Border {
   static name(mark: TextMark, area: Area, background: Color): Patch {
     const half = textWidth(mark.text, mark.size) / 2 + mark.size / 2;
     const [x, y] = [Math.max(area.x, Math.floor(mark.x - half)), Math.max(area.y, Math.floor(mark.y - mark.size))];
-    const [width, height] = [
-      Math.min(area.x + area.width - x, Math.ceil(2 * half)),
-      Math.min(area.y + area.height - y, Math.ceil(2 * mark.size)),
-    ];
+    const width = Math.min(area.x + area.width - x, Math.ceil(2 * half));
+    const height = Math.min(area.y + area.height - y, Math.ceil(2 * mark.size));
     const patch = { x, y, width, height, pixels: new Uint8Array(4 * width * height), isBlended: true };
     const halo = new Border([patch], haloOn(background));
     for (let step = 0; step < 12; step++)
@@ -112,7 +110,8 @@ export class Border {
   }
 
   private text(text: string, size: number, { x, y, align = 0, isTurned = false }: TextPlace, shift = [0, 0]): void {
-    const [back, drop] = [align * textWidth(text, size), (CAPITAL_HEIGHT * size) / 2];
+    const back = align * textWidth(text, size);
+    const drop = (CAPITAL_HEIGHT * size) / 2;
     // The baseline lies between pixels, which keeps level strokes sharp.
     const place = ([along, down]: readonly [number, number]) =>
       isTurned

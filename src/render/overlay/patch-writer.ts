@@ -33,7 +33,8 @@ export class PatchWriter {
     buffers.dispose();
     return patches.flatMap(({ x, y, width, height, pixels, isBlended = false }) =>
       target.bands.flatMap((band) => {
-        const [top, bottom] = [Math.max(y, band.top), Math.min(y + height, band.top + band.rows)];
+        const top = Math.max(y, band.top);
+        const bottom = Math.min(y + height, band.top + band.rows);
         const count = width * (bottom - top);
         if (count <= 0) return [];
         const corner = (top - band.top) * target.width + x;

@@ -33,7 +33,8 @@ export const placeSpan = task(
     // A few rows at a time, so that their records stay in the cache while each word is filled.
     for (let start = first; start < end; start += 1024) {
       placement.forEach(({ origin, scale, least = -Infinity }, word) => {
-        const [part, constant] = [parts[word], placedValue(1, 0, scale)];
+        const part = parts[word];
+        const constant = placedValue(1, 0, scale);
         for (let i = start, stop = Math.min(end, start + 1024), at = words * i + word; i < stop; i++, at += words) {
           circles[at] = Math.max(least, part ? placedValue(part[i], origin, scale) : constant);
           if (word >= COLOR) circles[at] *= factors[4 * (picks ? picks[i] + 1 : 0) + word - COLOR];

@@ -89,7 +89,8 @@ export class GpuColumns {
 
   /** The dispatches that fill `slices` with the circles, after `offset` others. What they need besides comes from `scratch`. */
   place(kernel: Kernel, scratch: Buffers, placement: Placement, slices: readonly Slice[], offset = 0): Dispatch[] {
-    const [{ palette, order }, { parts, picks }] = [this, this.describe(scratch, placement)];
+    const { palette, order } = this;
+    const { parts, picks } = this.describe(scratch, placement);
     return slices.flatMap((slice) =>
       this.chunks.flatMap((chunk) => {
         // In file order, a chunk fills only its own places.
@@ -121,7 +122,8 @@ export class GpuColumns {
   }
 
   private async fill(queue: CommandQueue, place: number, column: Numbers | Int32Array): Promise<void> {
-    const [early, size] = [await earlyColumns(queue.gpu).take(column), column.BYTES_PER_ELEMENT];
+    const early = await earlyColumns(queue.gpu).take(column);
+    const size = column.BYTES_PER_ELEMENT;
     const batch = early && queue.batch();
     for (const { first, count, columns } of this.chunks) {
       const offset = 4 * count * this.wordsBefore(place);

@@ -34,7 +34,10 @@ export const listNear = task(
     [xs, ys, zs, radii]: CircleColumns['parts'],
     { point, across, upward, radius, spare }: Aim,
   ) => {
-    const [rows, [a, b, c], [d, e, f], [x0, y0, z0]] = [[] as number[], across, upward, point];
+    const rows = [] as number[];
+    const [a, b, c] = across;
+    const [d, e, f] = upward;
+    const [x0, y0, z0] = point;
     for (let i = first; xs && ys && i < end; i++) {
       // prettier-ignore
       const x = xs[i] - x0, y = ys[i] - y0, z = zs ? zs[i] - z0 : 0, reach = radius * (radii ? radii[i] : 1) + spare;
@@ -45,7 +48,8 @@ export const listNear = task(
 );
 
 function aimAt(layer: ParticleLayer, view: View, frame: number, [x, y]: Pixel): Aim {
-  const [{ right, up }, { area, scale, size }] = [axesAt(view, frame), view];
+  const { right, up } = axesAt(view, frame);
+  const { area, scale, size } = view;
   const side = Math.max(size.width, size.height);
   const { scale: radius, least = 0 } = placementOf(layer, view)[RADIUS];
   const offsets = [(x + 0.5 - area.x - area.width / 2) / scale[0], (area.y + area.height / 2 - y - 0.5) / scale[1]];

@@ -15,7 +15,8 @@ export function projectSpheres(spheres: Float32Array, projection: Projection): F
 
   const circles = new Float32Array(spheres.length);
   depthOrder(spheres, projection).forEach((source, place) => {
-    const [from, to] = [source * Circle.words, place * Circle.words];
+    const from = source * Circle.words;
+    const to = place * Circle.words;
     for (let word = 0; word < Circle.words; word++) circles[to + word] = spheres[from + word];
     circles[to + X] = along(right, from);
     circles[to + Y] = along(up, from);

@@ -16,7 +16,8 @@ export async function warmUp(
   { look, hasDepth, hasKeys, isTraced, aggregate }: LayerGuess,
   size: Size,
 ): Promise<void> {
-  const [queue, target] = [new CommandQueue(gpu), new RenderTarget(gpu, size)];
+  const queue = new CommandQueue(gpu);
+  const target = new RenderTarget(gpu, size);
   const encoder = GpuPngEncoder.create(queue, target, isTransparent(look.background));
   async function kernels(): Promise<unknown[]> {
     if (isTraced) return [(await import('../solids/gpu-pass.js')).compileSolids(gpu)];

@@ -52,7 +52,8 @@ class CpuMap implements CpuPass {
     const exposure = await exposureOf(this.map, this.tree);
     pixels.fill(255);
     for (let pixel = 0; pixel < pixels.length / 4; pixel++) {
-      const [column, row] = [pixel % size.width, Math.floor(pixel / size.width)];
+      const column = pixel % size.width;
+      const row = Math.floor(pixel / size.width);
       if (column === 0) await pause();
       const sights = [0, 1, 2, 3].map((i) =>
         this.look(
@@ -78,11 +79,15 @@ class CpuMap implements CpuPass {
   private look(start: Vector, forward: Vector): { sheen: number; landing?: Vector } {
     const { scene, solids, corners } = this.map.world;
     const indexOf = (name?: string) => valueAt(breakpoints(materialOf(scene, name).index), 550);
-    let [origin, direction, sheen, last] = [start, forward, 0, [] as readonly number[]];
+    let origin = start;
+    let direction = forward;
+    let sheen = 0;
+    let last = [] as readonly number[];
     for (let turn = 0; turn < MAP.MOST_CROSSINGS; turn++) {
       const hit = nextBoundary(this.map.world, this.grid, origin, direction, last);
       if (!hit) break;
-      [origin, last] = [add(origin, scaled(direction, hit.distance)), hit.faces];
+      origin = add(origin, scaled(direction, hit.distance));
+      last = hit.faces;
       const { surface, cutaway } = scene.solids[solids[hit.triangle]];
       const cosine = -dot(hit.normal, direction);
       if (cutaway && dot(normalOf(corners, hit.faces[0]), direction) < 0) continue;
@@ -102,7 +107,8 @@ class CpuMap implements CpuPass {
   private lightAt(position: Vector, blur: number): Vector {
     const { indices, squares } = this.nearest;
     let total: Vector = [0, 0, 0];
-    let [count, radius2] = [0, blur * blur];
+    let count = 0;
+    let radius2 = blur * blur;
     const take = (index: number, square: number) => {
       total = add(total, scaled(this.spectrum[this.map.wavelengths[index]], Math.max(0, 1 - square / radius2)));
       return ++count >= MAP.MOST_GATHERED;
@@ -110,7 +116,8 @@ class CpuMap implements CpuPass {
     this.search.aimAt(cloudOfPacked(Float32Array.from(position), 3), 0);
     for (let turn = 1; ; turn++, radius2 /= 4) {
       const wider = scaled(total, 1 / (4 * radius2));
-      [total, count] = [[0, 0, 0], 0];
+      total = [0, 0, 0];
+      count = 0;
       this.search.findWithin(Math.sqrt(radius2), take);
       if (turn > 1 && count < MAP.K) return wider;
       if (count < MAP.MOST_GATHERED || turn === MAP.MOST_NARROWINGS) break;

@@ -30,7 +30,9 @@ export function pngFile({ width, height }: Size, hasAlpha: boolean, stream: read
 
 /** Undoes `pngFile`: the signature with IHDR, and the zlib stream. */
 export function splitPngFile(file: Uint8Array): { head: Uint8Array; stream: Uint8Array } {
-  const [headBytes, chunkStartBytes, tailBytes] = [33, 8, 16];
+  const headBytes = 33;
+  const chunkStartBytes = 8;
+  const tailBytes = 16;
   return { head: file.subarray(0, headBytes), stream: file.subarray(headBytes + chunkStartBytes, -tailBytes) };
 }
 

@@ -132,7 +132,8 @@ export class GpuPngEncoder {
 
   private async assemble(jobs: StripJob[], heads: Uint8Array[]): Promise<Uint8Array> {
     const stream: Uint8Array[] = [ZLIB_HEADER];
-    let [adlerLow, adlerHigh] = [1, 0];
+    let adlerLow = 1;
+    let adlerHigh = 0;
     for (const [i, { filteredBytes, output }] of jobs.entries()) {
       const head = heads[i];
       const totals = new Uint32Array(head.buffer, 0, OUTPUT.OUTPUT_STREAM);

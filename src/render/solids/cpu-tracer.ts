@@ -52,7 +52,8 @@ export function imageOf(
   { vertices, links }: Shapes,
   { hasTree = true, memory = sharedMemory() } = {},
 ): SolidImage {
-  const [spheres, start] = [circles.length / Circle.words, 4096];
+  const spheres = circles.length / Circle.words;
+  const start = 4096;
   const count = spheres + links.length / LINK_WORDS;
   const linksAt = start + circles.byteLength + vertices.byteLength;
   const treeAt = linksAt + links.byteLength;
@@ -78,7 +79,8 @@ function ready(
   table: Float32Array,
   area: number,
 ): [SolidKernel, number, number, number] {
-  const [kernel, start] = [instantiate('solids', {}, memory) as SolidKernel, end + area * AREA_BYTES];
+  const kernel = instantiate('solids', {}, memory) as SolidKernel;
+  const start = end + area * AREA_BYTES;
   kernel.attach(...places, start + AREA.scratch);
   new Uint32Array(memory.buffer, start + AREA.job).set(
     TraceJob.pack({ ...rays, band_top: 0, rows: 0, first_phase: 0, phases: 0, period: 0 }),
@@ -93,7 +95,7 @@ export interface SolidHit {
   readonly solid: number;
   /** A sphere's own, or the nearer end of a cylinder; −1 for a triangle. */
   readonly vertex: number;
-  /** Its share of the pixel. */
+  /** The solid's share of the pixel. */
   readonly weight: number;
 }
 

@@ -48,7 +48,7 @@ export class GpuSolids {
     private readonly owners: readonly { dispose(): void }[],
     readonly solids: Solids,
     readonly bindings: Bindings,
-    /** They must have run before any ray is traced. */
+    /** These dispatches must have run before any ray is traced. */
     readonly building: readonly Dispatch[],
   ) {}
 
@@ -99,7 +99,8 @@ export class Tracer {
     private readonly target: RenderTarget,
     sampling: Sampling,
   ) {
-    [this.jobs, this.owned] = [new Buffers(gpu, 'rays'), new Buffers(gpu, 'rays')];
+    this.jobs = new Buffers(gpu, 'rays');
+    this.owned = new Buffers(gpu, 'rays');
     this.table = this.owned.upload('table', sampleTable(sampling));
   }
 
@@ -172,15 +173,17 @@ export function openOnGpu(layer: Trace, context: GpuContext): GpuPass<SolidState
         if (!kept && phasesAtOnce === PHASES) batch.run(current.built.building);
         else if (!kept) log.push(await runNow(current.built.building));
       }
-      const [{ built }, own] = [current, await tracer];
+      const { built } = current;
+      const own = await tracer;
       const rays = raysOf(layer, view, frame, context, built.solids.sphereCount);
       // The last dispatch goes with the rest of the frame, and any before it are waited for and timed.
       for (
-        let [phase, count] = [0, phasesAtOnce ?? 1];
+        let phase = 0, count = phasesAtOnce ?? 1;
         ;
         phase += count, count = Math.min(phasesAtOnce, 8 * count, PHASES - phase)
       ) {
-        const [dispatches, start] = [own.prepare(built, rays, phase, count), performance.now()];
+        const dispatches = own.prepare(built, rays, phase, count);
+        const start = performance.now();
         if (phase + count === PHASES) {
           batch.run(dispatches);
           break;

@@ -31,7 +31,8 @@ export function sampleTable({ samples, occlusionRays, shadowRays }: Sampling): F
   const spiral = (count: number, rank: number) =>
     Array.from({ length: count }, (_, i) => {
       const height = 1 - (2 * (i + (rank + 0.5) / PATTERN.length)) / count;
-      const [radius, angle] = [Math.sqrt(1 - height * height), 2 * Math.PI * ((i * GOLDEN + rank * Math.SQRT2) % 1)];
+      const radius = Math.sqrt(1 - height * height);
+      const angle = 2 * Math.PI * ((i * GOLDEN + rank * Math.SQRT2) % 1);
       return [radius * Math.cos(angle), radius * Math.sin(angle), height, 0].map(coarse);
     });
   return Float32Array.from(

@@ -87,7 +87,9 @@ const isOneSided = ([a, b, c]: Vector) => (a > 0 && b > 0 && c > 0) || (a < 0 &&
 
 /** The corners are sheared so that the ray runs along an axis. Triangles that share an edge then agree on its side. */
 function throughTriangle({ origin, direction }: Ray, a: Vector, b: Vector, c: Vector): Crossing | undefined {
-  const [sizeX, sizeY, sizeZ] = [Math.abs(direction[0]), Math.abs(direction[1]), Math.abs(direction[2])];
+  const sizeX = Math.abs(direction[0]);
+  const sizeY = Math.abs(direction[1]);
+  const sizeZ = Math.abs(direction[2]);
   const main = sizeX > Math.max(sizeY, sizeZ) ? 0 : sizeY > sizeZ ? 1 : 2;
   const pace = signedReciprocal(direction[main], TINY);
   const offsets = (axis: number): Vector => [

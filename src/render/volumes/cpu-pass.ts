@@ -15,7 +15,7 @@ import { Sampler } from './sampling.js';
 const f = Math.fround;
 const { AMBIENT, DIFFUSE, GLINT, FLAT, EVEN } = SHADING;
 const ROWS_PER_TASK = 16;
-/** So few samples are taken before a thread would have started. */
+/** This many samples are taken before a thread would have started. */
 const QUICK_SAMPLES = 2 ** 20;
 
 const inner = (x: number, y: number, z: number, row: Vector) => f(f(f(x * row[0]) + f(y * row[1])) + f(z * row[2]));

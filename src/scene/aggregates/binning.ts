@@ -41,7 +41,8 @@ export function nextAbove(value: number): number {
 
 /** The edges are those of NumPy's linspace. */
 function binnedAxis(column: number, start: number, end: number, count: number, isDownwards: boolean): BinnedAxis {
-  const [low, high] = [Math.min(start, end), Math.max(start, end)];
+  const low = Math.min(start, end);
+  const high = Math.max(start, end);
   const step = 2 * ((high / 2 - low / 2) / count);
   const edges = Float64Array.from({ length: count + 1 }, (_, i) =>
     Number.isFinite(i * step) ? i * step + low : 2 * (i * (step / 2) + low / 2),
@@ -58,8 +59,10 @@ export function binningOf({ smoothing, source }: AggregateLayer, view: View, fra
     camera,
     perspective,
   } = view;
-  const [{ right, up, toward }, centre] = [axesAt(view, frame), centreAt(view, frame)];
-  const [across, upward] = [right.indexOf(1), up.indexOf(1)];
+  const { right, up, toward } = axesAt(view, frame);
+  const centre = centreAt(view, frame);
+  const across = right.indexOf(1);
+  const upward = up.indexOf(1);
   const isAligned = Math.min(across, upward) >= 0 && !view.orbit && !perspective && !smoothing;
   const scales = [Math.abs(scale[0]), Math.abs(scale[1]), camera ? Math.abs(scale[0]) : 0];
   const row = (axis: Vector, factor: number, last = 0) =>

@@ -101,7 +101,8 @@ export function pixelsOfLine({ ends, starts }: Crossings, line: number, width: n
   for (let segment = starts[line]; segment < starts[line + 1]; segment++) {
     if (ends[2 * segment] === MISSES) continue;
     const [x, y] = [ends[2 * segment] & 0xffff, ends[2 * segment] >>> 16];
-    const [across, down] = [(ends[2 * segment + 1] & 0xffff) - x, (ends[2 * segment + 1] >>> 16) - y];
+    const across = (ends[2 * segment + 1] & 0xffff) - x;
+    const down = (ends[2 * segment + 1] >>> 16) - y;
     const steps = Math.max(Math.abs(across), Math.abs(down), 1);
     const nudge = goesBack(across, down) ? -1e-9 : 1e-9;
     const part = (whole: number, step: number) =>

@@ -37,7 +37,9 @@ export async function fitColorScale(layer: AggregateLayer, grids: readonly Value
 
   kind ??= isAmount && (reduction !== 'by' || smoothing) ? 'log' : undefined;
   const needsSample = smoothing !== undefined || kind === undefined || kind === 'equalize';
-  const [all, positive, values] = [new Range(), new Range(), [] as number[]];
+  const all = new Range();
+  const positive = new Range();
+  const values = [] as number[];
   for (const valuesOf of grids) {
     const grid = await valuesOf(needsSample);
     all.add(grid);

@@ -19,7 +19,7 @@ import type { RunSummary } from '../particles/summary.js';
 import { withImages, type RowChoice } from './periodic.js';
 import type { AggregateRequest, Aggregation } from './request.js';
 
-/** So many neighbours lie within an automatic radius. */
+/** An automatic radius holds this many neighbours. */
 const NEIGHBORS = 32;
 /** Few enough that a ramp between them is smooth, whatever steps the map itself has. */
 const RAMP_STOPS = 256;
@@ -41,7 +41,7 @@ export interface AggregateLayer {
   /** Set where lines are counted, and not points. */
   readonly pathsAt?: (frame: number) => Promise<Paths>;
   readonly title: string;
-  /** Its colours follow the amount in a unit of area, and not that in a pixel. */
+  /** The layer's colours follow the amount in a unit of area, and not that in a pixel. */
   readonly isDensity: boolean;
   readonly colormap: string;
   /** For a mix, only the opacities count. */

@@ -22,7 +22,7 @@ function projected(square: number): number {
 
 let table: Float32Array | undefined;
 
-/** Its values at even steps of 1 − (distance / radius)², from the rim to the centre. It is linear between them. */
+/** The spline's values at even steps of 1 − (distance / radius)², from the rim to the centre. It is linear between them. */
 export function splineTable(): Float32Array {
   return (table ??= Float32Array.from({ length: SPLINE_STEPS + 1 }, (_, i) => projected(1 - i / SPLINE_STEPS)));
 }

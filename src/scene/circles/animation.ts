@@ -25,7 +25,7 @@ export interface Animation {
   readonly hasSpawn?: boolean;
   /** Which other particles a step looks at: those within REACH, those it names, and perhaps all of them. */
   readonly sees?: Readonly<Partial<Record<'neighbors' | 'all', boolean>>>;
-  /** Its code has variables that would outlive a step, if one dispatch took several. */
+  /** The user's code has variables that would outlive a step, if one dispatch took several. */
   readonly hasVariables?: boolean;
   /** Steps in a frame. The default is 1. */
   readonly substeps?: number;

@@ -16,7 +16,7 @@ const LEADING = 1.1;
 const MOST_LINES = 4;
 /** For the numbers of a pending bar. */
 const BAR_NUMBERS = 3.4;
-/** Of the height that there is room for. */
+/** A colour bar takes this share of the height that there is room for. */
 const BAR_SHARE = 0.7;
 const MOST_TICKS = 7;
 
@@ -198,7 +198,8 @@ function bubblePart(
     return { text: compact(value), radius, height: Math.max(ROW * em, 2 * radius + 0.4 * em) };
   });
   const lines = wrapText(title, em, size.width / 3 - 2 * em, 2);
-  const [across, heading] = [2 * rows[0].radius, (ROW + (lines.length - 1) * LEADING) * em];
+  const across = 2 * rows[0].radius;
+  const heading = (ROW + (lines.length - 1) * LEADING) * em;
   const height = heading + sum(rows.map((row) => row.height)) + 0.6 * em;
   return {
     width:

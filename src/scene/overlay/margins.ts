@@ -23,7 +23,7 @@ export interface PanelOverlay {
   readonly scaleBar?: { readonly unit: string; readonly latitudeOf: (y: number) => number };
   /** These alone stand on the plot. */
   readonly names: NonNullable<Survey['names']>;
-  /** Those that no other panel has. */
+  /** The legends that no other panel has. */
   readonly legends: readonly Legend[];
   readonly isMoving: boolean;
 }
@@ -167,7 +167,7 @@ export class Arrangement implements Margins {
     const list = new MarkList();
     if (labelAt) {
       const { x: left, y: top } = views[0].area;
-      // It is ranged left, so that a changing number does not shake the words before it.
+      // The label is ranged left, so that a changing number does not shake the words before it.
       const x = Math.max(left, em);
       list.text(fitText(await labelAt(frame), 1.2 * em, this.size.width - x), 1.2 * em, {
         x,

@@ -30,7 +30,8 @@ function formatFor(step: number, largest: number): (value: number) => string {
 
 /** At most about `most` multiples of 1, 2 or 5 times a power of ten. */
 export function linearTicks(start: number, end: number, most: number): Tick[] {
-  const [low, high] = [Math.min(start, end), Math.max(start, end)];
+  const low = Math.min(start, end);
+  const high = Math.max(start, end);
   // d3 takes the count as a hint, and may give half as many again. Tenths keep its span from overflowing.
   const count = Math.max(2, most) / 1.5;
   const step = 10 * tickStep(low / 10, high / 10, count);
@@ -75,7 +76,8 @@ const DATE_SECONDS = [-6e10, 2.5e11];
 
 /** Round times, for seconds since 1970. `day` is one that they all share, which their texts leave out. */
 function dateTicks(start: number, end: number, most: number): { ticks: Tick[]; day?: string } {
-  const [low, high] = [Math.min(start, end), Math.max(start, end)];
+  const low = Math.min(start, end);
+  const high = Math.max(start, end);
   const isShowable = low > DATE_SECONDS[0] && high < DATE_SECONDS[1] && high - low > 0.01;
   // d3 takes the count as a hint, and may give twice as many.
   const dates = isShowable ? utcTicks(new Date(1000 * low), new Date(1000 * high), Math.max(2, 0.7 * most)) : [];
@@ -113,7 +115,8 @@ export function roundTicks(
   most: number,
 ): Tick[] {
   const rough = evenSample(65, 65).map((i) => valueOf(i / 64));
-  const [low, high] = [Math.min(rough[0], rough[64]), Math.max(rough[0], rough[64])];
+  const low = Math.min(rough[0], rough[64]);
+  const high = Math.max(rough[0], rough[64]);
   const powers = rough.map((value) => Math.sign(value) * 10 ** Math.round(Math.log10(Math.abs(value))));
   const halves = rough.map((value, i) => powers[i] * (Math.abs(value) > Math.abs(powers[i]) ? 2 : 0.5));
   const finer = (digits: number) => rough.map((value) => Number(value.toPrecision(digits)));
@@ -139,7 +142,8 @@ export function roundTicks(
 
 export function compact(value: number): string {
   const isPlain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e5);
-  const [plain, short] = [String(value), value.toExponential().replace('+', '')];
+  const plain = String(value);
+  const short = value.toExponential().replace('+', '');
   return (isPlain || plain.length < short.length ? plain : short).replaceAll('-', '−');
 }
 

@@ -84,7 +84,8 @@ export function fillOutlines(
   cover: (x: number, y: number, coverage: number) => void,
 ): void {
   const crossings = new Map<number, { x: number; winding: number }[]>();
-  let [left, right] = [Infinity, -Infinity];
+  let left = Infinity;
+  let right = -Infinity;
   for (const outline of outlines) {
     for (let i = 0; i < outline.length; i++) {
       // prettier-ignore

@@ -66,11 +66,7 @@ export function preparingAhead<T>(
     const own = prepared.get(frame) ?? prepare(frame);
     prepared.delete(frame);
     const lead = layer.summary.frames > 1 ? Math.min(layer.particles.lead - 1, most) : 0;
-    for (
-      let [step, next] = [0, frameAfter(frame)];
-      step < lead && next !== undefined;
-      step++, next = frameAfter(next)
-    ) {
+    for (let step = 0, next = frameAfter(frame); step < lead && next !== undefined; step++, next = frameAfter(next)) {
       if (!prepared.has(next)) prepared.set(next, awaitedLater(prepare(next)));
     }
     return own;

@@ -17,7 +17,7 @@ export interface ParticleLayer {
   readonly coloring: Coloring;
   /** Undefined for markers, whose size in pixels follows the picture's. */
   readonly radius: RadiusRule | undefined;
-  /** They are seen through a camera, and drawn by depth. */
+  /** The particles are seen through a camera, and drawn by depth. */
   readonly hasDepth: boolean;
   /** Markers are sized for so many particles, in all layers that are to be compared. */
   readonly markerCount: number;

@@ -11,7 +11,7 @@ export interface RadiusRule extends Length {
   readonly isAutomatic?: boolean;
   /** The radius at which neighbours touch, where `value` follows from that. */
   readonly contact?: number;
-  /** Its pixels are those of a picture whose shorter side is 1. */
+  /** The length's pixels are those of a picture whose shorter side is 1. */
   readonly isRelative?: boolean;
   /** The room to leave round the centres, where that is not the largest radius. */
   readonly margin?: number;

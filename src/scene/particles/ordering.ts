@@ -16,7 +16,8 @@ export function placesIn(order: Uint32Array): Uint32Array {
 }
 
 export const copyIds = task(import.meta.url, 'copyIds', ({ first, end }: Span, ids: Numbers, keys: Uint32Array) => {
-  let [isSorted, isExact] = [true, true];
+  let isSorted = true;
+  let isExact = true;
   for (let i = first; i < end; i++) {
     keys[i] = ids[i];
     if (keys[i] !== ids[i]) isExact = false;
@@ -53,7 +54,8 @@ export async function drawKeys(
     return keys;
   }
   if (!sort) return id && idKeys(id);
-  const [ranks, sign] = [ranksOf(sort), /:desc$/i.test(style.sort ?? '') ? -1 : 1];
+  const ranks = ranksOf(sort);
+  const sign = /:desc$/i.test(style.sort ?? '') ? -1 : 1;
   const byId = id ? stableOrder(id) : new Uint32Array(count).map((_, row) => row);
   return placesIn(
     stableOrder(new Float64Array(count).map((_, place) => sign * ranks[byId[place]])).map((place) => byId[place]),

@@ -236,7 +236,8 @@ export class ParticleFrames {
       this.used.flatMap(([role, field]) => this.columnFor(role, field, frame, index)),
     ) as RoleColumns;
     for (const role of ['x', 'y', 'radius'] as const) {
-      const [mapping, column] = [this.mappings[role], all[role]];
+      const mapping = this.mappings[role];
+      const column = all[role];
       if (!mapping || !column) continue;
       const { values, lost } = await applyMapping(mapping, column);
       all[role] = values;

@@ -69,7 +69,8 @@ export function isTooDeep({ summary: { ranges } }: ParticleLayer, view: View): b
 async function projectedColumns(given: CircleColumns, view: View, frame: number): Promise<CircleColumns> {
   const columns = await inDrawOrder(given);
   const [x, y, z] = columns.parts as Numbers[];
-  const [first, axes] = [axesAt(view, 0), axesAt(view, frame)];
+  const first = axesAt(view, 0);
+  const axes = axesAt(view, frame);
   const [across, upward, nearness] = (['right', 'up', 'toward'] as const).map((name) => {
     const [a, b, c] = axes[name];
     const shift = name === 'toward' ? 0 : dot(first[name], view.pivot) - dot(axes[name], view.pivot);
@@ -107,7 +108,8 @@ export function columnsKey(layer: ParticleLayer, view: View, frame: number): str
 
 /** The pivot stays where the first frame's camera puts it. */
 export function projectionAt(view: View, frame: number): Projection {
-  const [first, axes] = [axesAt(view, 0), axesAt(view, frame)];
+  const first = axesAt(view, 0);
+  const axes = axesAt(view, frame);
   const { origin, scale } = storage(view);
   const pivot = vector((axis) => (view.pivot[axis] - origin[axis]) * scale[axis]);
   const row = (name: keyof Projection, sign: number, lift = 0) => {

@@ -9,7 +9,7 @@ import { ParticleFrames, type Particles } from './particles.js';
 import { areAxes, choosePositions } from './roles.js';
 import { reasonForNone } from './warnings.js';
 
-/** Of the frame at `options.start`. */
+/** Reads the positions of the frame at `options.start`. */
 export async function readPositions(
   trajectory: Trajectory,
   options: TableOptions,

@@ -147,7 +147,8 @@ export function choosePositions(
 }
 
 function chooseColors(schema: Schema, style: ParticleOptions, element?: Field): Partial<Roles> {
-  const [{ fields, nature }, { color = schema.defaults?.color }] = [withNamedExtras(schema, style), style];
+  const { fields, nature } = withNamedExtras(schema, style);
+  const { color = schema.defaults?.color } = style;
   const triple =
     CHANNEL_NAMES.map((names) => names.map((name) => findField(fields, name))).find((found) =>
       found.every(isNumeric),

@@ -53,7 +53,8 @@ export async function rowsOf(
   particles: readonly number[],
 ): Promise<{ row: number; values: RowValues }[]> {
   if (particles.length === 0) return [];
-  const [{ source, frameRows, firstRow = 0 }, frame] = [await frames.require(index), await wholeFrame(frames, index)];
+  const { source, frameRows, firstRow = 0 } = await frames.require(index);
+  const frame = await wholeFrame(frames, index);
   for (const [{ name }, column] of frame?.columns ?? [])
     if (/id$/i.test(name) && !isLabels(column) && Math.abs(column[frameRows?.[particles[0]] ?? particles[0]]) > 2 ** 53)
       frames.trajectory.warnings.add(

@@ -83,7 +83,7 @@ export class RunSummary {
   allParticles = 0;
   /** Particles whose colour column has no value. */
   uncolored = 0;
-  /** Those whose value is 0 or less, which a log scale cannot show. */
+  /** The number of rows whose value is 0 or less, which a log scale cannot show. */
   notPositive = 0;
   readonly ranges = Object.fromEntries(
     [...RANGED, 'color', 'positiveColor', 'negativeColor', 'positiveWeight'].map((name) => [name, new Range()]),
@@ -98,7 +98,7 @@ export class RunSummary {
   readonly cells: Cell[] = [];
   hasTextColors = false;
   hasWholeColors = true;
-  /** It is of the first frame alone, since the flags leave nothing to fit. */
+  /** The summary covers the first frame alone, since the flags leave nothing to fit. */
   isPartial = false;
   /** Some of the fullest frame's particles, from which sizes and opacities are judged. */
   sample: Particles | undefined;

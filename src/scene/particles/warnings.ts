@@ -31,7 +31,8 @@ function neededNames({ x, y, z, radius, alpha, weight }: Roles): string {
 /** For each axis, the values that its scale has no place for. */
 function scaleLosses(frames: ParticleFrames): { count: number; reason: string }[] {
   return (['x', 'y'] as const).flatMap((axis) => {
-    const [scale, count] = [frames.mappings[axis] as AxisScale, frames.lost(axis)];
+    const scale = frames.mappings[axis] as AxisScale;
+    const count = frames.lost(axis);
     return count > 0
       ? [
           {
@@ -45,7 +46,8 @@ function scaleLosses(frames: ParticleFrames): { count: number; reason: string }[
 
 /** Why there are no particles. */
 export function reasonForNone(frames: ParticleFrames, dropped: number, { where }: TableOptions): string {
-  const [{ roles }, loss] = [frames, scaleLosses(frames).at(0)];
+  const { roles } = frames;
+  const loss = scaleLosses(frames).at(0);
   if (loss) return loss.reason;
   if (dropped > 0) return `all ${counted(dropped, 'row')} lack one of ${neededNames(roles)}`;
   return where === undefined

@@ -176,6 +176,6 @@ export async function openAggregate(options: ParticleOptions, sources: Sources, 
     return { ...layerOf({ ...aggregate, pathsAt: lines?.pathsOf(source) }, request), times };
   }
 
-  // It is a projection, which hides nothing, so discs beside it stay discs.
+  // An aggregate is a projection, which hides nothing, so discs beside it stay discs.
   return { hasDepth: false, table, finish };
 }

@@ -34,7 +34,8 @@ export function arrowStrokes(
     const [tailX, tailY, tipX, tipY] = ends;
     const length = Math.hypot(tipX - tailX, tipY - tailY);
     const head = Math.min(0.5, (HEAD.length * radius) / length) || 0;
-    const [backX, backY] = [head * (tailX - tipX), head * (tailY - tipY)];
+    const backX = head * (tailX - tipX);
+    const backY = head * (tailY - tipY);
     const spread = HEAD.halfWidth / HEAD.length;
     const left = [tipX + backX - spread * backY, tipY + backY + spread * backX];
     const right = [tipX + backX + spread * backY, tipY + backY - spread * backX];

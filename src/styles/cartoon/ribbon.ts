@@ -5,7 +5,7 @@ import { MeshBuilder } from '../../scene/solids/mesh-builder.js';
 import type { Node } from './trace.js';
 
 const HALF_WIDTHS = { coil: 0.27, helix: 1.15, sheet: 0.95, head: 1.7, nucleic: 0.75 };
-/** Of all that is protein. A nucleic acid's tube is round. */
+/** A protein's ribbon has one thickness throughout. A nucleic acid's tube is round. */
 const HALF_THICKNESS = 0.27;
 /** Above this many residues, a ribbon is a few pixels wide, and gets fewer triangles. */
 const MOST_IN_DETAIL = 10_000;

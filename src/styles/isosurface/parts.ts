@@ -67,7 +67,8 @@ export async function colorsFor(
   segments?: Volume['segments'],
 ): Promise<Color[]> {
   const { named, list = [] } = palette === undefined ? {} : await parsePalette(palette);
-  const [opacities, innermost] = [opacitiesOf(alpha, values), Math.max(...values)];
+  const opacities = opacitiesOf(alpha, values);
+  const innermost = Math.max(...values);
   return values.map((value, i) => {
     const isLobe = !labels && isLobeAmong(value, values);
     const isOuter = !labels && (isLobe ? Math.abs(value) : value) < innermost;
@@ -114,7 +115,8 @@ export async function meshParts(
   const colors = await colorsFor(values, options, segments);
   const meshAt = async (i: number): Promise<NamedMesh | undefined> => {
     if (i >= values.length) return undefined;
-    const [value, box] = [values[i], boxes?.get(values[i])];
+    const value = values[i];
+    const box = boxes?.get(values[i]);
     const isNegated = !box && value < 0 && isLobeAmong(value, values) && 'samples' in volume;
     const negated = isNegated && { ...volume, samples: Float32Array.from(volume.samples, (sample) => -sample) };
     const mesh = await meshOf(

@@ -24,7 +24,7 @@ type OpticsOptions = LayerOptions & Values<typeof PAINT_OPTIONS>;
 const SOLID_OPACITY = 0.14;
 const SOURCE_COLOR = fromHex(0xf5b800);
 const UNHIT_COLOR = fromHex(0x9aa0a8);
-/** So many detectors are translucent. More are opaque, and those on the camera's side are left out. */
+/** Up to this many detectors are translucent. More are opaque, and those on the camera's side are left out. */
 const MOST_ALL_ROUND = 16;
 
 /** A solid goes by what it holds, or else by its surface. */

@@ -115,7 +115,7 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
     const coloring = await chooseColoring(roles, sharedColors(table, company, style), style);
     const usual = chooseRadius(particles, { own: summary, fullest }, style, hasDepth, solidStyle !== undefined);
     const radius = styledRadius(usual, solidStyle, roles, summary, style);
-    const key = JSON.stringify([hasDepth, solidStyle, coloring.settled, radius, fullest.mostParticles]);
+    const key = JSON.stringify([hasDepth, hasCompany, solidStyle, coloring.settled, radius, fullest.mostParticles]);
     const source = {
       particles,
       summary,
@@ -131,7 +131,10 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
     const layer =
       finished.get(key) ??
       (solidStyle ? (await import('./solids.js')).solidLayer(source, solidStyle) : discLayer(source));
-    const usualView = { ...layer.usual, ...(isFaceOn && fullest === summary && { camera: 'xy' as const }) };
+    const usualView = {
+      ...layer.usual,
+      ...(isFaceOn && fullest === summary && !hasCompany && { camera: 'xy' as const }),
+    };
     if (!finished.has(key))
       finished.set(key, {
         ...layer,

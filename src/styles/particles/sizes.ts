@@ -104,7 +104,8 @@ export function styledRadius(
   if (options.radii !== undefined) {
     if (!roles.kind || roles.radius || rule?.isPixels !== false)
       throw inputError('--radii needs a column of elements or types, and no radius in pixels or from a column');
-    const [given, { value, sizesOf }] = [parseRadii(options.radii), rule];
+    const given = parseRadii(options.radii);
+    const { value, sizesOf } = rule;
     const named = (labels: readonly string[]) =>
       ['', ...labels].map((label, i) => given.get(label.toLowerCase()) ?? value * (sizesOf?.(labels)[i] ?? 1));
     rule = { ...rule, value: 1, sizesOf: named, isAutomatic: false };

@@ -41,7 +41,8 @@ export const addBalls = task(
 );
 
 export async function surfaceAround(backend: Backend, axes: readonly Numbers[], radii: Numbers): Promise<Mesh> {
-  const [ranges, largest] = [axes.map((values) => new Range().add(values)), new Range().add(radii).max];
+  const ranges = axes.map((values) => new Range().add(values));
+  const largest = new Range().add(radii).max;
   if (!(largest > 0))
     return { positions: new Float32Array(0), normals: new Float32Array(0), indices: new Uint32Array(0) };
   const sizeFor = (step: number) =>

@@ -16,13 +16,13 @@ export interface Surveyed {
   readonly name: string;
   readonly volume: Volume & Grid;
   readonly warnings: readonly string[];
-  /** Of all the samples, and of those that are no padding. */
+  /** The ranges of all the samples, and of those that are no padding. */
   readonly whole: readonly [number, number];
   readonly range: readonly [number, number];
   readonly quantile: (fraction: number) => number;
   /** Without 0. Undefined where the samples measure something. */
   readonly labels?: readonly number[];
-  /** Its values look like Hounsfield units. */
+  /** The values look like Hounsfield units. */
   readonly isCt: boolean;
 }
 
@@ -46,6 +46,9 @@ async function labelsIn(samples: Samples): Promise<number[]> {
   }
   return [...labels].sort((a, b) => a - b);
 }
+
+const notHounsfield = (name: string, [low, high]: readonly number[]) =>
+  `a preset is for Hounsfield units, where air is −1000, and ${name} runs from ${low} to ${high}: --color-range sets a window`;
 
 export async function surveyVolume(options: TransferOptions, sources: Sources): Promise<Surveyed> {
   const opened = await openVolume(options, sources);
@@ -77,7 +80,7 @@ export async function surveyVolume(options: TransferOptions, sources: Sources): 
   return {
     name: opened.name,
     volume,
-    warnings: given.warnings ?? [],
+    warnings: [...(given.warnings ?? []), ...(preset && whole[0] >= 0 ? [notHounsfield(opened.name, whole)] : [])],
     whole,
     range,
     quantile: (fraction) => (sorted.length > 0 ? sortedQuantile(sorted, fraction) : range[0]),

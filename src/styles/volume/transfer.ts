@@ -24,7 +24,7 @@ export interface Transfer {
   readonly legend: Legend;
   readonly settled: Keys;
   readonly description: string;
-  /** Its opacities are multiplied by `alpha`, and are for a layer `thickness` times as thick as a stop's. */
+  /** The table's opacities are multiplied by `alpha`, and are for a layer `thickness` times as thick as a stop's. */
   tableFor(alpha: number, thickness?: number): Table;
 }
 
@@ -62,7 +62,8 @@ async function byLabel(
 }
 
 function rampOfStops(stops: readonly Stop[]): Color[] {
-  const [first, last] = [stops[0][0], stops[stops.length - 1][0]];
+  const first = stops[0][0];
+  const last = stops[stops.length - 1][0];
   const colors = stops.map(([, hex, opacity]): Color => {
     const [red, green, blue] = fromHex(hex);
     return [red, green, blue, opacity];
@@ -109,7 +110,8 @@ export async function chooseTransfer(
     colorRange ??
     ofPreset ??
     usualWindow(surveyed, mode).map((end, _, [from, to]) => Number(shortNumber(end, to - from)));
-  const [low, high] = [kind === 'log' && !colorRange ? Math.max(found[0], found[1] / 1000) : found[0], found[1]];
+  const low = kind === 'log' && !colorRange ? Math.max(found[0], found[1] / 1000) : found[0];
+  const high = found[1];
   if (kind === 'log' && !(low > 0)) throw inputError('a log scale needs a range above 0');
   const own = color === undefined ? undefined : parseColor(color);
   if (color !== undefined && !own) throw inputError(`a volume's colour must be a CSS colour, not ${quoted(color)}`);

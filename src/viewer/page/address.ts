@@ -2,6 +2,9 @@
 import type { EditedScene } from '../protocol.js';
 import { isSame, type State } from './store.js';
 
+/** Browsers refuse a page that changes its address much more often. */
+const WRITING_MS = 350;
+
 function isScene(given: unknown): given is EditedScene {
   const isListOf = (list: unknown, test: (item: Record<string, unknown>) => boolean) =>
     Array.isArray(list) && list.length > 0 && list.every((item) => item instanceof Object && test(item as never));
@@ -26,4 +29,20 @@ export function writeAddress({ scene, frame }: State, given: EditedScene): void 
   const text = JSON.stringify({ scene: isSame(scene, given) ? undefined : scene, frame });
   const hash = text === '{}' ? '' : `#${encodeURIComponent(text)}`;
   if (hash !== location.hash) history.replaceState(null, '', location.search + hash);
+}
+
+/** Calls `write` at once, or as soon as the last call is long enough ago. */
+export function throttled(write: () => void): () => void {
+  let isResting = false;
+  let isWanted = false;
+  return function call() {
+    isWanted = isResting;
+    if (isResting) return;
+    write();
+    isResting = true;
+    window.setTimeout(() => {
+      isResting = false;
+      if (isWanted) call();
+    }, WRITING_MS);
+  };
 }

@@ -46,7 +46,9 @@ export interface NewsListener {
 }
 
 export async function followNews(first: News, listener: NewsListener): Promise<never> {
-  for (let { revision } = first; ; await pause(NEWS_MS)) {
+  let { revision } = first;
+  for (;;) {
+    await pause(NEWS_MS);
     try {
       const news = await askJson<News>('news', undefined, AbortSignal.timeout(PATIENCE_MS));
       if (news.revision !== revision)

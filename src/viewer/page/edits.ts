@@ -17,6 +17,8 @@ const REFITTING = ['x', 'y', 'z', 'xScale', 'yScale'];
 /** With another column, these would describe the old one. */
 const OF_COLOR = ['colorTitle', 'colorRange'];
 
+const STILL_FRAMES = 120;
+
 export const frameOf = ({ frame }: Keyframe, { last }: Moment) => (frame < 0 ? last + 1 + frame : frame);
 
 export const isKeyed = ({ keyframes = [] }: EditedLayer, key: string) => keyframes.some((own) => key in own);
@@ -85,6 +87,13 @@ export function withPart(
   return withPanel(scene, panel, (own) =>
     level === 'panel' ? change(own) : { ...own, layers: own.layers.with(layer, change(own.layers[layer])) },
   );
+}
+
+/** A still's timeline would end at its last keyframe, so its length is written in as soon as it has any. */
+export function withTimeline(scene: EditedScene, { last }: Moment): EditedScene {
+  const isMoving = scene.panels.some((panel) => [panel, ...panel.layers].some(({ keyframes }) => keyframes));
+  const isGiven = ['frames', 'start', 'stride'].some((key) => key in scene);
+  return isMoving && !isGiven ? { frames: last > 0 ? last + 1 : STILL_FRAMES, ...scene } : scene;
 }
 
 /** A title implies its axes or its legend, and those stay when it goes. */

@@ -1,10 +1,9 @@
 /** A field for each option. They are made once and only hidden, so that nothing that is being typed is ever replaced. */
 import type { Control, LayerFacts } from '../protocol.js';
-import { isKeyed, partAt, valueIn, withKeyframe, withPart, withValue } from './edits.js';
+import { isKeyed, partAt, valueIn, withKeyframe, withPart, withTimeline, withValue } from './edits.js';
 import { element, part } from './elements.js';
 import type { Mover } from './gestures.js';
 import type { Painter } from './painter.js';
-import { withTimeline } from './player.js';
 import { isSame, type Store } from './store.js';
 
 const OPEN_GROUPS = ['Style', 'Rows', 'Colour'];
@@ -39,7 +38,7 @@ function textOf({ kind }: Control, value: unknown): string {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   const isNamed = value instanceof Object && !Array.isArray(value);
   const items = isNamed ? Object.entries(value).map((entry) => entry.join('=')) : [value ?? []].flat();
-  return items.join(kind === 'list' ? '; ' : ',');
+  return items.map(String).join(kind === 'list' ? '; ' : ',');
 }
 
 function valueOf({ kind }: Control, given: string): unknown {
@@ -112,7 +111,7 @@ class Field {
       this.enter(axis + String(value), name);
     });
     this.keyButton = element('button', { className: 'key', hidden: !canMove, ariaLabel: `Keyframe of ${label}` }, '◆');
-    this.keyButton.addEventListener('click', () => this.toggleKeyframe());
+    this.keyButton.addEventListener('click', () => void this.toggleKeyframe());
     const caption = element('span', {}, label);
     const members = kind === 'switch' ? [this.input, caption] : [caption, this.input, this.suggestions];
     this.row = element(
@@ -136,7 +135,7 @@ class Field {
     if (this.row.hidden) return;
 
     this.guess = facts?.guesses[name] ?? textOf(control, usual);
-    if (this.text) this.text.show(textOf(control, value), isMoving ? 'between keyframes' : this.guess);
+    if (this.text) this.text.show(textOf(control, value), this.guess);
     else if (input instanceof HTMLInputElement) input.checked = Boolean(value ?? usual);
     else {
       input.options[0].text = this.guess ? `(${this.guess})` : '';
@@ -168,10 +167,13 @@ class Field {
 
   private enter(value: unknown, gesture?: string): void {
     const { scene, place } = this.store.state;
-    this.store.edit({ scene: withValue(scene, place, this.control, value, this.painter.moment) }, gesture);
+    const { moment } = this.painter;
+    this.store.edit({ scene: withTimeline(withValue(scene, place, this.control, value, moment), moment) }, gesture);
   }
 
-  private toggleKeyframe(): void {
+  /** A value between keyframes is the server's to work out, so this waits for its guesses. */
+  private async toggleKeyframe(): Promise<void> {
+    await this.painter.until('isAtRest');
     const { name, level } = this.control;
     const { scene, place } = this.store.state;
     const { moment } = this.painter;
@@ -180,7 +182,7 @@ class Field {
     const isHere = isKeyed(own, name) && value !== undefined;
     const keys = { [name]: isHere ? undefined : (value ?? (this.guess || undefined)) };
     const keyed = withPart(scene, place, level, (before) => withKeyframe(before, keys, moment));
-    this.store.edit({ scene: withTimeline(keyed, this.painter) });
+    this.store.edit({ scene: withTimeline(keyed, moment) });
   }
 }
 

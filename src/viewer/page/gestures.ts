@@ -1,6 +1,6 @@
 /** Turns pointers, the wheel and keys into edits of the view. */
 import { VIEW_KEYS, type Viewport } from '../protocol.js';
-import { withoutKeys } from './edits.js';
+import { withoutKeys, withTimeline } from './edits.js';
 import { part } from './elements.js';
 import { withMove, type Move } from './moves.js';
 import type { Painter } from './painter.js';
@@ -64,11 +64,9 @@ export class Mover {
 
   move(move: Move, gesture = 'move', target = this.viewport): void {
     const { shown, moment } = this.painter;
-    if (shown && target)
-      this.store.edit(
-        { scene: withMove(this.store.state.scene, shown.answer.viewports, target, move, moment) },
-        gesture,
-      );
+    if (!shown || !target) return;
+    const moved = withMove(this.store.state.scene, shown.answer.viewports, target, move, moment);
+    this.store.edit({ scene: withTimeline(moved, moment) }, gesture);
   }
 
   /** Writes the selected panel's view in, if it is still fitted. */

@@ -1,6 +1,6 @@
 /** The viewer's page. */
 import type { About, News } from '../protocol.js';
-import { stateInAddress, writeAddress } from './address.js';
+import { stateInAddress, throttled, writeAddress } from './address.js';
 import { askJson, followNews } from './connection.js';
 import { element, part } from './elements.js';
 import { addFields } from './fields.js';
@@ -14,6 +14,7 @@ import { isSame, Store } from './store.js';
 
 const LARGEST_SHOWN = 4096;
 const LOST = 'The server does not answer. Is render view still running, and any ssh tunnel open?';
+const LAST_GOOD = 'Until that is mended, the last good picture is shown, saved and copied.';
 const TURNING_HINT = 'Drag to turn, shift-drag to pan, and scroll or pinch to zoom.';
 const PANNING_HINT = 'Drag to pan, and scroll or pinch to zoom.';
 
@@ -59,7 +60,8 @@ function resize(): void {
 function show(): void {
   const { shown, details, isAtRest } = painter;
   const isSilent = isLost || painter.hasNoAnswer;
-  const problem = isSilent ? LOST : (about.problem ?? painter.refusal ?? savingProblem ?? '');
+  const refusal = painter.refusal && shown ? `${painter.refusal}\n${LAST_GOOD}` : painter.refusal;
+  const problem = isSilent ? LOST : (about.problem ?? refusal ?? savingProblem ?? '');
   const { size, milliseconds = 0 } = shown?.answer ?? {};
   const summary = size && `${size.width} × ${size.height} · ${Math.round(milliseconds)} ms · ${about.adapter}`;
   if (part('problem').textContent !== problem) part('problem').textContent = problem;
@@ -69,6 +71,8 @@ function show(): void {
   part('redo', 'button').disabled = !store.canRedo;
   part('hint').textContent =
     `${mover.viewport?.canTurn ? TURNING_HINT : PANNING_HINT} Point at a row, and click to keep it.`;
+  part('stale').hidden = about.stale === undefined;
+  part('stale').textContent = `${about.stale} has changed since it was read. Start the viewer again to see that.`;
   document.body.ariaBusy = String(!isAtRest);
   stage.dataset.quality = isAtRest ? 'final' : 'draft';
   fitCanvas();
@@ -79,6 +83,7 @@ function show(): void {
 }
 
 painter.listen(show);
+store.listen(throttled(() => writeAddress(store.state, about.scene)));
 store.listen(() => (savingProblem = undefined));
 document.title = `${about.title} – Flurry`;
 part('title').textContent = about.title;

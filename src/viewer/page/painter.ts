@@ -15,7 +15,7 @@ export interface Shown {
 
 export class Painter {
   shown: Shown | undefined;
-  /** Those of the last picture that was no draft. */
+  /** The details of the last picture that was no draft. */
   details: Details | undefined;
   /** With no message, the server did not answer. */
   private failure: { request: PictureRequest; message?: string } | undefined;

@@ -1,23 +1,16 @@
 /** The timeline: it plays, steps and scrubs through frames, and sets keyframes of the view. */
-import type { EditedScene } from '../protocol.js';
 import { pause } from './connection.js';
-import { frameOf, isKeyed, valueIn, withKeyframe, withPanel } from './edits.js';
+import { frameOf, isKeyed, valueIn, withKeyframe, withPanel, withTimeline } from './edits.js';
 import { element, part } from './elements.js';
 import { pinnedView } from './moves.js';
 import type { Painter } from './painter.js';
 import type { Store } from './store.js';
 
-const STILL_FRAMES = 120;
 const KEYED_VIEW = ['view', 'camera', 'focus'];
-
-/** A still's timeline would end at its last keyframe, and leave no room for a later one. */
-export function withTimeline(scene: EditedScene, { shown }: Painter): EditedScene {
-  return shown?.answer.frames === 1 ? { frames: STILL_FRAMES, ...scene } : scene;
-}
 
 export class Player {
   private readonly slider = part('frame', 'input');
-  /** It stands for one spell of playing. */
+  /** The symbol stands for one spell of playing. */
   private spell: symbol | undefined;
   private marked = '';
 
@@ -92,7 +85,7 @@ export class Player {
     const keyed = withPanel(scene, place.panel, (panel) =>
       withKeyframe({ ...panel, ...still, focus: undefined }, keys, moment),
     );
-    this.store.edit({ scene: withTimeline(keyed, this.painter) });
+    this.store.edit({ scene: withTimeline(keyed, moment) });
   }
 
   private pause(): void {

@@ -43,7 +43,10 @@ export class Store {
   /** `gesture` names a drag or the like, whose many steps are one edit. */
   edit(changes: Partial<State>, gesture = ''): void {
     const { scene = this.state.scene } = changes;
-    if (isSame(scene, this.state.scene)) return this.set({ ...changes, scene: this.state.scene });
+    if (isSame(scene, this.state.scene)) {
+      this.set({ ...changes, scene: this.state.scene });
+      return;
+    }
     const time = performance.now();
     const isContinued = gesture !== '' && gesture === this.gesture.name && time - this.gesture.time < GESTURE_MS;
     if (!isContinued && this.past.push(this.state) > MOST_UNDONE) this.past.shift();

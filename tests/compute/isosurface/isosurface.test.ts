@@ -13,7 +13,8 @@ import { meshMismatch } from '../../support/meshes.js';
 import { assertWithin, drawImage, layoutOf, pixelAt } from '../../support/pictures.js';
 
 const gpu = await testGpu();
-const [onGpu, onCpu] = [rendererOn(gpu), rendererOn(undefined)];
+const onGpu = rendererOn(gpu);
+const onCpu = rendererOn(undefined);
 const MIRRORED = [[0, 2, 0], [1, 0.3, 0], [0, 0.2, 0.5]]; // prettier-ignore
 
 /** Each edge is run once in each direction: it is in exactly two triangles, and they are wound alike. */

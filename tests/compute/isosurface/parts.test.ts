@@ -15,7 +15,8 @@ import { workspace } from '../../support/cli.js';
 import { testGpu, withLimits } from '../../support/gpu.js';
 import { meshMismatch } from '../../support/meshes.js';
 
-const [onGpu, onCpu] = [rendererOn(await testGpu()), rendererOn(undefined)];
+const onGpu = rendererOn(await testGpu());
+const onCpu = rendererOn(undefined);
 const volumeOf = (side, valueAt) => ({
   size: [side, side, side],
   samples: Uint8Array.from({ length: side ** 3 }, (_, i) =>
@@ -34,7 +35,8 @@ function eulerOfManifold({ positions, indices }) {
     fans[vertex].set(next, last);
   });
   for (const fan of fans) {
-    let [[at], steps] = [fan.keys(), 0];
+    let [at] = fan.keys();
+    let steps = 0;
     for (const start = at; steps++ <= fan.size && (at = fan.get(at)) !== start;);
     assert.ok(steps === fan.size && steps >= 3);
   }
@@ -173,10 +175,8 @@ test('the command writes levels and labels as named parts, draws them, and crops
 
 test("the CPU's threads make the GPU's mesh", async () => {
   const volume = { builtIn: 'metaballs', resolution: 84 };
-  const [ours, theirs] = [
-    await extractMesh(onCpu, volume, { cap: true, frame: 3 }),
-    await extractMesh(onGpu, volume, { cap: true, frame: 3 }),
-  ];
+  const ours = await extractMesh(onCpu, volume, { cap: true, frame: 3 });
+  const theirs = await extractMesh(onGpu, volume, { cap: true, frame: 3 });
   assert.equal(meshMismatch(ours, theirs), undefined);
 });
 

@@ -15,7 +15,8 @@ const renderers = [rendererOn(await testGpu()), rendererOn(undefined)];
 test('neighbours in any cell, near or within reach, are those of brute force over images', async () => {
   for (let seed = 1; seed <= 24; seed++) {
     const random = new Random(seed);
-    const [dimensions, lean] = [seed % 4 === 0 ? 2 : 3, () => 8 * random.unit() - 4];
+    const dimensions = seed % 4 === 0 ? 2 : 3;
+    const lean = () => 8 * random.unit() - 4;
     const edges = [[5, 0, 0], [lean(), 3, 0], dimensions === 2 ? [0, 0, 1] : [lean(), lean(), 4]];
     const cell =
       seed % 6 === 0 ? undefined : { origin: [1e5, -2, 0], edges, isPeriodic: [true, seed % 3 > 0, seed % 5 > 0] };

@@ -8,7 +8,8 @@ import { densities } from '../../../src/compute/analyses/density.js';
 import { rendererOn } from '../../../src/render/renderer.js';
 import { testGpu } from '../../support/gpu.js';
 
-const [onGpu, onCpu] = [rendererOn(await testGpu()), rendererOn(undefined)];
+const onGpu = rendererOn(await testGpu());
+const onCpu = rendererOn(undefined);
 const random = new Random(1);
 const u = () => random.unit();
 const fine = () => (random.draw() + u()) / 2 ** 31;
@@ -72,7 +73,8 @@ for (const [i, [name, make, PointType, QueryType]] of CASES.entries()) {
       const expected = Array.from({ length: 60 }, (_, query) => ranked(points, dimensions, queries ?? points, query));
       const radius = Math.sqrt(expected[0][30].square);
       for (const tree of [gpuTree, cpuTree]) {
-        const [near, inside] = [await tree.nearest(k, queries), await tree.within(radius, queries)];
+        const near = await tree.nearest(k, queries);
+        const inside = await tree.within(radius, queries);
         expected.forEach((all, query) => {
           assert.deepEqual(
             [...near.indices.subarray(query * k, (query + 1) * k)],

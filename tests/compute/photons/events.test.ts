@@ -111,7 +111,8 @@ test('events hold their hits, whatever the order of the rows, and shards equal o
       .split('\n')
       .slice(1)
       .map((line) => line.split(',').map(Number));
-  const [events, hits] = [rowsOf('events.csv'), rowsOf('hits.csv')];
+  const events = rowsOf('events.csv');
+  const hits = rowsOf('hits.csv');
   assert.deepEqual([...new Set(events.map(([event]) => event))], [2, 3, 7, 11, 40]);
   assert.deepEqual([...new Set(hits.map((hit) => hit[10]))].sort(), [0, 1, 2]);
   for (const hit of hits) assert.ok(hit[10] === 1 ? hit[4] === 600 : Math.abs(hit[2] - 1e6 * hit[9]) < 100);

@@ -22,7 +22,8 @@ import { fileOf } from '../../support/tables.js';
 import { schemaText } from './schema.js';
 
 const gpu = await testGpu();
-const [onGpu, onCpu] = [rendererOn(gpu), rendererOn(undefined)];
+const onGpu = rendererOn(gpu);
+const onCpu = rendererOn(undefined);
 const EXAMPLE = JSON.parse(readFileSync('examples/scintillator.json', 'utf8'));
 const PHOTONS = Number(process.env.FLURRY_PHOTONS ?? 0);
 
@@ -234,10 +235,8 @@ test('the published JSON Schema is the one that is checked', () => {
 
 test("a prism's map has red outside violet, and both renderers draw it alike", async () => {
   const picture = await photonPicture(onGpu, await builtInOpticalScene('prism'), { photons: 100_000 });
-  const [actual, expected] = [
-    await drawImage(gpu, picture, { width: 128 }),
-    await drawImage(undefined, picture, { width: 128 }),
-  ];
+  const actual = await drawImage(gpu, picture, { width: 128 });
+  const expected = await drawImage(undefined, picture, { width: 128 });
   assert.ok(compareImages(expected, actual, { tolerance: 2 }).differingPixels < 0.005 * 128 ** 2);
   const column = Array.from({ length: 64 }, (_, y) => pixelAt(actual, 120, 64 + y));
   const rowOf = (channel) =>

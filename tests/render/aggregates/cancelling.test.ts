@@ -61,7 +61,8 @@ test('a smoothed sum of both signs is the difference of those of each sign', asy
     );
     return (await renderers[0].grid(scene, SIZE)).values;
   };
-  const [positive, negative] = [await ofSign(1), await ofSign(-1)];
+  const positive = await ofSign(1);
+  const negative = await ofSign(-1);
   (await gridOf(rows, options)).forEach((value, pixel) =>
     assert.ok(Math.abs(value - positive[pixel] - negative[pixel]) < 1e-6 * (positive[pixel] - negative[pixel])),
   );

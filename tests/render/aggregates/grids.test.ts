@@ -14,7 +14,8 @@ import { dataOf } from '../../support/pictures.js';
 import { fileOf } from '../../support/tables.js';
 
 const gpu = await testGpu();
-const [onGpu, onCpu] = [rendererOn(gpu), rendererOn(undefined)];
+const onGpu = rendererOn(gpu);
+const onCpu = rendererOn(undefined);
 const close = (actual, expected, share, what = '') =>
   assert.ok(Math.abs(actual - expected) <= share * Math.abs(expected), `${what}: ${actual} is not ${expected}`);
 const total = (values) => values.reduce((all, value) => all + value, 0);
@@ -126,11 +127,9 @@ test('the kernel has the centre and the width of the projected cubic spline', as
 test('a smoothed Plummer sphere has its surface density', async () => {
   const random = new Random(5);
   const points = Array.from({ length: 30_000 }, (_, i) => {
-    const [r, height, angle] = [
-      (((i + 0.5) / 30_000) ** (-2 / 3) - 1) ** -0.5,
-      2 * random.unit() - 1,
-      2 * Math.PI * random.unit(),
-    ];
+    const r = (((i + 0.5) / 30_000) ** (-2 / 3) - 1) ** -0.5;
+    const height = 2 * random.unit() - 1;
+    const angle = 2 * Math.PI * random.unit();
     const flat = r * Math.sqrt(1 - height ** 2);
     return { x: flat * Math.cos(angle), y: flat * Math.sin(angle), z: r * height };
   });
@@ -210,7 +209,8 @@ test("a scale that is fitted from the extremes alone is the CPU's, also over sev
     { aggregate: 'sum:v', colorScale: 'log' },
     { aggregate: 'min:v', colorScale: 'linear' },
   ]) {
-    const [scene, size] = [await particleScene(table(20_000), { z: 'none', ...options }), { width: 150, height: 130 }];
+    const scene = await particleScene(table(20_000), { z: 'none', ...options });
+    const size = { width: 150, height: 130 };
     const scaleOn = async (on) => [...(await settleLayout(on, scene, size)).scales.values()][0].scale;
     const expected = await scaleOn(undefined);
     const { low, high } = await withLimits(gpu, { bindingBytes: 2 ** 17 }, () => scaleOn(gpu));

@@ -107,7 +107,8 @@ test('files are small at 1024×1024', async () => {
     assert.ok(ratio <= 1.3, `${name} is ${ratio} times the size of pngjs's`);
   }
   for (const name of ['rgb', 'fireworks']) assert.ok((await fileOf(name, { start: 60 })).length < 100_000, name);
-  const [fast, best] = [await fileOf('rgb'), await fileOf('rgb', { compression: 'best' })];
+  const fast = await fileOf('rgb');
+  const best = await fileOf('rgb', { compression: 'best' });
   assert.ok(best.length < fast.length);
   assert.deepEqual(decode(best), decode(fast));
 });

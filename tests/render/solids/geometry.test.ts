@@ -22,7 +22,9 @@ const FLAT = {
   view: [-3, -3, 3, 3],
   background: 'white',
 };
-const [RED, BLUE, WHITE] = ['255,0,0,255', '0,0,255,255', '255,255,255,255'];
+const RED = '255,0,0,255';
+const BLUE = '0,0,255,255';
+const WHITE = '255,255,255,255';
 
 /** Every pixel, by the plain tracer alone. */
 async function plainImage(scene, size) {
@@ -58,7 +60,8 @@ function testEach(name, body) {
 function assertPixels(image, expected) {
   const seen = new Set();
   for (let i = 0; i < SIDE * SIDE; i++) {
-    const [column, row] = [i % SIDE, Math.floor(i / SIDE)];
+    const column = i % SIDE;
+    const row = Math.floor(i / SIDE);
     const [x, y] = [(6 * (column + 0.5)) / SIDE - 3, 3 - (6 * (row + 0.5)) / SIDE];
     const near = [-1e-4, 0, 1e-4].flatMap((dx) => [-1e-4, 0, 1e-4].map((dy) => expected(x + dx, y + dy)));
     const actual = String(pixelAt(image, column, row));
@@ -75,7 +78,8 @@ testEach(
   async (picture) => {
     const [a, b] = [[-0.6, 0, 0, 1.9, 0], [0.9, 0.4, 0.5, 1.5, 1]]; // prettier-ignore
     assertPixels(await picture([a, b, [-0.6, 0, 1, 0.8, 1]], FLAT), (x, y) => {
-      const [first, second] = [top(a, x, y), top(b, x, y)];
+      const first = top(a, x, y);
+      const second = top(b, x, y);
       return Number.isNaN(first) ? (Number.isNaN(second) ? WHITE : BLUE) : second > first ? BLUE : RED;
     });
   },
@@ -84,7 +88,8 @@ testEach(
 testEach('a bond has the outline of a cylinder, coloured by halves', async (picture) => {
   const [a, b] = [[-2, -1, 0, 0.8, 0], [2, 1, 0, 0.8, 1]]; // prettier-ignore
   assertPixels(await picture([a, b], { ...FLAT, bonds: 5 }), (x, y) => {
-    const [along, across] = [(2 * x + y) / Math.sqrt(5), (2 * y - x) / Math.sqrt(5)];
+    const along = (2 * x + y) / Math.sqrt(5);
+    const across = (2 * y - x) / Math.sqrt(5);
     const isCovered =
       top(a, x, y) >= 0 || top(b, x, y) >= 0 || (Math.abs(along) < Math.sqrt(5) && Math.abs(across) < 0.35 * 0.8);
     return isCovered ? (along < 0 ? RED : BLUE) : WHITE;
@@ -104,7 +109,8 @@ testEach('a sphere off the axis is an ellipse in perspective', async (picture) =
 testEach('translucent spheres blend in their order along each ray', async (picture) => {
   const [a, b] = [[-0.6, 0, 0, 1.9, 0], [0.9, 0.4, 0.5, 1.5, 1]]; // prettier-ignore
   assertPixels(await picture([a, b], { ...FLAT, alpha: 0.6, background: 'black' }), (x, y) => {
-    const [first, second] = [top(a, x, y), top(b, x, y)];
+    const first = top(a, x, y);
+    const second = top(b, x, y);
     const level = (own, other) => (Number.isNaN(own) ? 0 : other > own ? 61 : 153);
     return `${level(first, second)},0,${level(second, first)},255`;
   });
@@ -167,7 +173,8 @@ testEach('a wall hides as much of the sky as lies behind it within reach', async
 });
 
 testEach("a ball's shadow falls to the lower right, with a soft edge that widens with distance", async (picture) => {
-  const [centre, radius] = [[-1.5, 1.5, 2], 0.8]; // prettier-ignore
+  const centre = [-1.5, 1.5, 2];
+  const radius = 0.8; // prettier-ignore
   const options = { ...LIT, shadows: true, occlusion: false, with: [flatSheet(0, 4, '#800000')] };
   const image = await picture([[...centre, radius, 1]], options, { width: 48 });
   const seen = { umbra: 0, penumbra: 0, lit: 0 };
@@ -180,7 +187,8 @@ testEach("a ball's shadow falls to the lower right, with a soft edge that widens
     // The light is 0.1 radians in radius, and a pixel adds 0.03.
     const beyondRim = offLight - Math.asin(radius / distance);
     const red = image.pixels[4 * i];
-    const [dark, bright] = [levelFacingUs(1, 0), levelFacingUs(1, 1)];
+    const dark = levelFacingUs(1, 0);
+    const bright = levelFacingUs(1, 1);
     if (beyondRim < -0.13) assert.ok(Math.abs(red - dark) < 1 && ++seen.umbra, `${red} in the shadow at ${x}, ${y}`);
     else if (beyondRim > 0.13) assert.ok(Math.abs(red - bright) < 1 && ++seen.lit, `${red} in the light at ${x}, ${y}`);
     else if (Math.abs(beyondRim) < 0.02) seen.penumbra += Number(red > dark + 4 && red < bright - 4);
@@ -194,7 +202,9 @@ testEach('a sphere is brightest where it faces between the key light and the cam
     { ...LIT, palette: 'a=#000', background: 'black' },
     { width: 64 },
   );
-  let [total, across, down] = [0, 0, 0];
+  let total = 0;
+  let across = 0;
+  let down = 0;
   for (let i = 0; i < 64 * 64; i++) {
     const light = pixels[4 * i] ** 2;
     total += light;

@@ -32,7 +32,7 @@ fn cells_of(word: u32) -> Cells {
   return Cells(low, high, crossed, (differs.x | differs.y | differs.z | differs.w) & are_cells);
 }
 
-// Those with a vertex or a triangle.
+// The cells with a vertex or a triangle.
 fn active_cells(cells: Cells) -> u32 {
   return cells.crossed.x | cells.crossed.y | cells.crossed.z | cells.has_triangles;
 }

@@ -36,7 +36,7 @@ fn emit_drawn() {
   }
 }
 
-// Its spectrum is even in 1/λ, times the sin² of its angle. It is polarised in the plane of the track.
+// Cherenkov light's spectrum is even in 1/λ, times the sin² of its angle. It is polarised in the plane of the track.
 fn emit_cherenkov(spawn: Spawn) {
   let limits = spawn.polarization;
   var cosine = 1.0;

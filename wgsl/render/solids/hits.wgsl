@@ -37,7 +37,7 @@ fn normalized(vector: vec3f) -> vec3f {
   return exact3(vector * inverse_root(inner(vector, vector)));
 }
 
-// Of a value that is taken to be at least `least` from zero.
+// The reciprocal of a value that is taken to be at least `least` from zero.
 fn reciprocal(value: f32, least: f32) -> f32 {
   let size = exact_reciprocal(max(abs(value), least));
   return select(size, -size, value < 0.0);

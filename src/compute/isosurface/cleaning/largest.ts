@@ -1,7 +1,7 @@
 /** Chooses a mesh's largest connected pieces. */
 
 export interface Piece {
-  /** Its low corner negated, and its high corner. */
+  /** The box is the piece's low corner negated, and its high corner. */
   readonly box: Float32Array;
   readonly isOpen: boolean;
   /** The sums of its terms. The volume is signed by the way that it faces. */

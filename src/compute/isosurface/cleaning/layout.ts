@@ -22,7 +22,7 @@ export const CleanJob = struct('CleanJob', {
 
 /** A piece's words: the sort keys of its low corner negated and of its high corner, and whether it is open. */
 export const PIECE_WORDS = 7;
-/** Its volume, how fast that grows as it swells, and its area, each in 64 bits. */
+/** A piece's sums are its volume, how fast that grows as it swells, and its area, each in 64 bits. */
 export const SUM_WORDS = 6;
 
 export const CLEAN_LAYOUT = {

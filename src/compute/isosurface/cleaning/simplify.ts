@@ -12,7 +12,8 @@ const PULL = 1e-4;
 const LEAST_AGREEMENT = 0.3;
 
 function quadricsOf({ positions: p, indices }: Surface): Float64Array {
-  const [quadrics, normal] = [new Float64Array((TERMS * p.length) / 3), new Float64Array(3)];
+  const quadrics = new Float64Array((TERMS * p.length) / 3);
+  const normal = new Float64Array(3);
   for (let at = 0; at < indices.length; at += 3) {
     areaVector(p, indices[at], indices[at + 1], indices[at + 2], normal);
     // prettier-ignore
@@ -99,8 +100,10 @@ class Simplifier {
   pass(most: number, share: number): number {
     const { indices, positions, quadrics, isBorder, place } = this;
     const fans = fansOf(this.surface);
-    const [edges, costs] = [new Uint32Array(indices.length >> 1), new Float32Array(indices.length >> 1)];
-    let [count, done] = [0, 0];
+    const edges = new Uint32Array(indices.length >> 1);
+    const costs = new Float32Array(indices.length >> 1);
+    let count = 0;
+    let done = 0;
     for (let corner = 0; corner < indices.length; corner++) {
       const u = indices[corner];
       const v = indices[nextCorner(corner)];
@@ -108,7 +111,8 @@ class Simplifier {
       edges[count] = corner;
       costs[count++] = bestPlace(quadrics, positions, u, v, place);
     }
-    const [isTouched, merged] = [new Uint8Array(this.spare), this.marks.map((_, vertex) => vertex)];
+    const isTouched = new Uint8Array(this.spare);
+    const merged = this.marks.map((_, vertex) => vertex);
     const order = cheapestFirst(costs.subarray(0, count));
     for (let rank = 0; rank < share * count && done < most; rank++) {
       const u = indices[edges[order[rank]]];

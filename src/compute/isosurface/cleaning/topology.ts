@@ -21,7 +21,8 @@ export const nextCorner = (corner: number) => (corner % 3 === 2 ? corner - 2 : c
 export const lastCorner = (corner: number) => (corner % 3 === 0 ? corner + 2 : corner - 1);
 
 export function fansOf({ positions, indices }: Surface): Fans {
-  const [starts, corners] = [new Uint32Array(positions.length / 3 + 2), new Uint32Array(indices.length)];
+  const starts = new Uint32Array(positions.length / 3 + 2);
+  const corners = new Uint32Array(indices.length);
   for (let corner = 0; corner < indices.length; corner++) starts[indices[corner] + 2]++;
   for (let vertex = 2; vertex < starts.length; vertex++) starts[vertex] += starts[vertex - 1];
   for (let corner = 0; corner < indices.length; corner++) corners[starts[indices[corner] + 1]++] = corner;

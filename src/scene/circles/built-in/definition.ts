@@ -55,7 +55,7 @@ export class SceneBuilder implements InitialState {
     circles[at + COLOR + 3] = opacity;
   }
 
-  /** Of the circle added last. */
+  /** Sets the depth and the velocity of the circle added last. */
   setMotion(z: number, vx: number, vy: number): void {
     const index = this.added - 1;
     this.circles[index * Circle.words + Z] = z;

@@ -34,8 +34,10 @@ export const FIREWORKS: SceneDefinition = {
     centres.forEach(([x, y], i) => {
       for (let spark = 0; spark < SPARKS; spark++) {
         const angle = f(f(2 * spark * f(3.14159)) / SPARKS);
-        const [dx, dy] = [f(Math.cos(angle)), f(Math.sin(angle))];
-        const [startX, startY] = [x + f(dx * f(0.005)), y + f(dy * f(0.005))];
+        const dx = f(Math.cos(angle));
+        const dy = f(Math.sin(angle));
+        const startX = x + f(dx * f(0.005));
+        const startY = y + f(dy * f(0.005));
         scene.table.set([x, y, startX, startY], 4 * scene.added);
         scene.add(startX, startY, 0.01, [RED, GREEN, BLUE][i % 3]);
         scene.setMotion(0, dx / 5, dy / 5);

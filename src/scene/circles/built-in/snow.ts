@@ -55,7 +55,7 @@ function stepFlakes({ circles, velocities }: State, table: Float32Array, first: 
   }
 }
 
-/** So few flakes stay in the cache for all their steps. */
+/** A block of this many flakes stays in the cache for all its steps. */
 const BLOCK = 512;
 
 export const leapSnow = task(

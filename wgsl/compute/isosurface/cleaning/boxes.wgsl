@@ -11,7 +11,7 @@ fn low_corner(piece: u32) -> vec3f {
   return -from_keys(PIECE_WORDS * piece);
 }
 
-// Its longest side, times the job's scale.
+// The box's longest side, times the job's scale.
 fn size_of(piece: u32) -> f32 {
   let sides = exact3(from_keys(PIECE_WORDS * piece + 3u) - low_corner(piece));
   return max(max(max(sides.x, sides.y), sides.z) * job.scale, 0x1p-20);
