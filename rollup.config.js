@@ -85,7 +85,7 @@ const TESTING = {
 const PAGE = {
   input: 'dist/viewer/page/main.js',
   treeshake: { moduleSideEffects: false },
-  output: { file: 'dist/command/page.js' },
+  output: { file: 'dist/viewer/page.js' },
 };
 
 export default [COMMAND, TESTING, PAGE];

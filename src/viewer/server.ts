@@ -74,7 +74,7 @@ export async function serveViewer(
     if (route === 'GET ') return ['text/html; charset=utf-8', viewerPage(token)];
     if (route === 'GET style.css') return ['text/css; charset=utf-8', VIEWER_STYLE];
     if (route === 'GET page.js')
-      return ['text/javascript; charset=utf-8', await readFile(packageFile('dist/command/page.js'))];
+      return ['text/javascript; charset=utf-8', await readFile(packageFile('dist/viewer/page.js'))];
     if (route === 'GET about') return asJson(subject.about());
     if (route === 'GET news') {
       await subject.look();

@@ -112,7 +112,7 @@ const CASES = [
     stage('aggregate'),
   ],
   [
-    fault('wgsl/render/volumes/march.wgsl', 'corner + 0.03, corner + f32(BRICK) - 0.03', 'corner - 8.0, corner + 16.0'),
+    fault('wgsl/render/volumes/march.wgsl', 'if range.y < select(', 'if range.x < select('),
     '-i inputs/ring.nrrd --style mip -s 24',
     PIXELS,
   ],

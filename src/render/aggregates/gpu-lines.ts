@@ -16,8 +16,8 @@ import { RowJob, SegmentJob } from './layout.js';
 const SLOTS_AT_ONCE = 2 ** 22;
 const SEGMENTS_AT_ONCE = 2 ** 21;
 const LINES_AT_ONCE = 2 ** 20;
-/** Slots for each block that a line may enter. */
-const ROOM = 1.25;
+/** Slots for each block that a line may enter. Fuller tables take more probes: 1.25 was 15% slower. */
+const ROOM = 2;
 
 /** The most blocks that each segment enters, besides the one that the segment before it ended in. */
 export const countBlocks = task(
