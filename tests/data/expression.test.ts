@@ -53,6 +53,7 @@ test('conditions on numbers, text, dates and odd names; a missing value leaves i
     'isnan(v) || v < 0': [0, 2],
     'v ** 0 == 1': [0, 1, 3],
     'name != "SOL"': [0, 3],
+    'name != "SOL" && row > 1': [3],
     "name == 'it`s'": [3],
     'name == other': [0],
     'isnan(name)': [2],
