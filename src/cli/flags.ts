@@ -1,7 +1,7 @@
 /** Turns declared options into commander's flags, and gathers their values by layer. */
 import { InvalidArgumentError, Option as Flag, type Command } from 'commander';
 import { didYouMean } from '../core/suggest.js';
-import { describeOption, spellFlag, Sweep, type Option, type Options } from '../options/option.js';
+import { describeOption, spellFlag, Sweep, sweepEnds, type Option, type Options } from '../options/option.js';
 import { LAYER_KEYS } from '../resolve/keys.js';
 
 type Values = Record<string, unknown>;
@@ -10,8 +10,8 @@ const gathered = new WeakMap<Command, { outer: Values; layers: Values[] }>();
 
 /** A colon may also stand in a date, in a column's name, or between the numbers of one value. */
 function sweepIn(text: string, { type }: Option): Sweep | undefined {
-  const ends = text.split(':');
-  if (ends.length !== 2 || !ends.every((end) => /^(\w+=)?[-+.\d]|^[xy][yz]$/i.test(end))) return undefined;
+  const ends = sweepEnds(text);
+  if (!ends) return undefined;
   const [from, to] = ends.map((end) => type.parse?.(end));
   return type.accepts(from) && type.accepts(to) ? new Sweep([from, to]) : undefined;
 }

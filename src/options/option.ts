@@ -40,6 +40,12 @@ export class Sweep {
   }
 }
 
+/** The two ends of text such as 1:2.5 or z=3:11, or undefined for any other text. */
+export function sweepEnds(text: string): string[] | undefined {
+  const ends = text.split(':');
+  return ends.length === 2 && ends.every((end) => /^(\w+=)?[-+.\d]|^[xy][yz]$/i.test(end)) ? ends : undefined;
+}
+
 /** Keys of a scene's description, with their values. */
 export type Keys = Readonly<Record<string, unknown>>;
 

@@ -5,12 +5,9 @@ import { withPrintSize, type PanelOptions, type SceneOptions } from '../options/
 import { tracePass } from '../render/solids/pass.js';
 import { parseBackground, type Background } from '../scene/background.js';
 import type { Layer } from '../scene/layer.js';
-import { moves, type Tracks } from '../scene/motion.js';
+import { moves, MOVING_STILL_FRAMES, type Tracks } from '../scene/motion.js';
 import type { Panel, PlacedLayer, Scene } from '../scene/scene.js';
 import { traceOf } from '../scene/solids/trace.js';
-
-/** A still that turns or moves takes so many frames, unless it is told. */
-const MOVING_STILL_FRAMES = 120;
 
 export interface PanelParts {
   readonly options: PanelOptions;

@@ -62,10 +62,14 @@ function wallOf(given: string, { keys }: LayerPlan): LayerPlan {
   };
 }
 
+/** For each layer of a panel, the parts whose keys it takes. With no list of layers, the panel is its own. */
+export function layersUnder(outer: readonly Part[]): (readonly Part[])[] {
+  return outer.findLast((part) => part.layers)?.layers?.map((layer) => [...outer, layer]) ?? [outer];
+}
+
 function panelPlan(outer: readonly Part[]): PanelPlan {
   const own = handedDown(outer);
-  const listed = outer.findLast((part) => part.layers)?.layers?.map((layer) => [...outer, layer]) ?? [outer];
-  const layers = listed
+  const layers = layersUnder(outer)
     .map((parts) => ({ ...handedDown(parts), parts }))
     .map(({ keys, tracks, parts }) => ({ keys, tracks: without(tracks, (key) => key in PANEL_OPTIONS), parts }))
     .filter(({ keys }) => !keys.hidden);

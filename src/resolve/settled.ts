@@ -23,7 +23,7 @@ function nodeOf(keys: Keys, tracks: Tracks): Node {
   return { keys: without(keys, (key) => keys[key] === undefined || key in tracks), tracks };
 }
 
-function commonTo<T>([first, ...rest]: readonly Readonly<Record<string, T>>[]): Record<string, T> {
+export function commonTo<T>([first, ...rest]: readonly Readonly<Record<string, T>>[]): Record<string, T> {
   return without(first, (key) => rest.some((other) => !isDeepStrictEqual(other[key], first[key])));
 }
 

@@ -13,7 +13,7 @@ import type { Survey } from './layer.js';
 import { moves, valuesAt } from './motion.js';
 import type { Margins } from './overlay/marks.js';
 import type { Panel, Scene } from './scene.js';
-import { centreAt, fitExtent, windowAround, type Extent, type View } from './view.js';
+import { aspectKey, centreAt, fitExtent, windowAround, type Extent, type View } from './view.js';
 
 const PLACES_ON_PATH = 24;
 /** The shape that suits a panel whose axes are stretched. */
@@ -115,7 +115,7 @@ function pin({ panel, options, viewpoint }: Outlook, view: View): ViewOptions {
     camera: [camera.azimuth, camera.elevation] as const,
     up: (['x', 'y', 'z'] as const)[camera.upAxis],
   };
-  const shape: ViewOptions = { aspect: aspect === undefined ? 'stretch' : aspect === 1 ? 'equal' : aspect };
+  const shape: ViewOptions = { aspect: aspectKey(aspect) };
   const own = { ...options, ...(angles ?? shape) };
   if (options.view && !viewpoint.path) return own;
   const halves = [0, 1].map((axis) => window[axis + 2] / 2 - window[axis] / 2);

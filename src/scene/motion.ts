@@ -17,6 +17,14 @@ export interface Moment {
 const CAMERAS: Partial<Record<string, readonly number[]>> = { xy: [0, 90], xz: [0, 0], yz: [90, 0] };
 export const USUAL_PERSPECTIVE = 30;
 
+/** A still that turns or moves takes this many frames, unless it is told. */
+export const MOVING_STILL_FRAMES = 120;
+
+/** A keyframe's frame from the start, though it may count from the end. */
+export function frameOf({ frame }: { readonly frame: number }, { last }: Pick<Moment, 'last'>): number {
+  return frame < 0 ? last + 1 + frame : frame;
+}
+
 export function moves(tracks: Tracks): boolean {
   return Object.keys(tracks).length > 0;
 }
@@ -60,7 +68,7 @@ function interpolate(frames: readonly number[], values: readonly number[], frame
 function valueAt(key: string, track: Tracks[string], { frame, last }: Moment): unknown {
   const placed = track.map((keyframe) => ({
     ...keyframe,
-    frame: keyframe.frame < 0 ? last + 1 + keyframe.frame : keyframe.frame,
+    frame: frameOf(keyframe, { last }),
   }));
   // Of keyframes that fall on one frame, the first holds.
   const ordered = placed
@@ -96,9 +104,9 @@ export function valuesAt(tracks: Tracks, moment: Moment): Keys {
 export function keyframesOf(tracks: Tracks, last: number): Keys[] {
   const byFrame = new Map<number, Keys>();
   for (const [key, track] of Object.entries(tracks)) {
-    for (const { frame: given, value } of track) {
-      const frame = given < 0 ? last + 1 + given : given;
-      byFrame.set(frame, { frame, [key]: value, ...byFrame.get(frame) });
+    for (const keyframe of track) {
+      const frame = frameOf(keyframe, { last });
+      byFrame.set(frame, { frame, [key]: keyframe.value, ...byFrame.get(frame) });
     }
   }
   return [...byFrame].sort(([a], [b]) => a - b).map(([, keyframe]) => keyframe);

@@ -57,6 +57,11 @@ export function windowAround([x, y]: readonly number[], [halfWidth, halfHeight]:
   return [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
 }
 
+/** An extent's aspect as the key `aspect` spells it. */
+export function aspectKey(aspect: number | undefined): 'stretch' | 'equal' | number {
+  return aspect === undefined ? 'stretch' : aspect === 1 ? 'equal' : aspect;
+}
+
 /** Where a point is in a window's coordinates. */
 export function seenBy(camera: Camera | undefined, point: Vector): [number, number] {
   if (!camera) return [point[0], point[1]];

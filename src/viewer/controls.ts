@@ -7,7 +7,7 @@ import { LAYER_KEYS, SCENE_KEYS } from '../resolve/keys.js';
 import { STYLES } from '../styles/list.js';
 import type { Control } from './protocol.js';
 
-/** These name a file or hold code, so a page may give them only values that the command gave. */
+/** The guarded keys name a file or hold code, so a page may give them only values that the command gave. */
 export const GUARDED_KEYS = [...Object.keys(LAYER_KEYS).filter((key) => LAYER_KEYS[key].isPath), 'scene', 'stepName'];
 
 const namesOf = (...groups: Options[]) => groups.flatMap((options) => Object.keys(options));

@@ -1,12 +1,12 @@
 /** Between a scene's description as people write it, and the flat form in which it is edited. */
-import { isDeepStrictEqual } from 'node:util';
 import type { Size } from '../core/image.js';
 import { isObject } from '../options/check.js';
 import { pickOptions, type Keys, type Options } from '../options/option.js';
 import { PANEL_OPTIONS, SCENE_OPTIONS } from '../options/scene.js';
 import type { Part } from '../resolve/check.js';
 import { LAYER_KEYS } from '../resolve/keys.js';
-import { handedDown, without } from '../resolve/plan.js';
+import { handedDown, layersUnder, without } from '../resolve/plan.js';
+import { commonTo } from '../resolve/settled.js';
 import { keyframesOf } from '../scene/motion.js';
 import type { EditedLayer, EditedScene, Keyframe } from './protocol.js';
 
@@ -49,19 +49,17 @@ function layerOf(parts: readonly Part[]): EditedLayer {
 }
 
 export function editedScene(scene: Part): EditedScene {
-  const panels = (scene.panels?.map((panel) => [scene, panel]) ?? [[scene]]).map((outer) => {
-    const layers = outer.findLast((part) => part.layers)?.layers?.map((layer) => [...outer, layer]) ?? [outer];
-    return { ...ownKeys(outer, PANEL_OPTIONS), layers: layers.map(layerOf) };
-  });
+  const panels = (scene.panels?.map((panel) => [scene, panel]) ?? [[scene]]).map((outer) => ({
+    ...ownKeys(outer, PANEL_OPTIONS),
+    layers: layersUnder(outer).map(layerOf),
+  }));
   const { size, ...keys } = pickOptions(SCENE_OPTIONS, scene.keys);
   return { ...keys, ...(size && { size: spellValue(size) }), panels };
 }
 
 /** What all members have in common stands further out, and a lone member needs no list. */
 function withMembers(outer: EditedLayer, list: 'layers' | 'panels', members: readonly EditedLayer[]): EditedLayer {
-  const common: EditedLayer = without(members[0], (key) =>
-    members.some((member) => !isDeepStrictEqual(member[key], members[0][key])),
-  );
+  const common: EditedLayer = commonTo(members);
   const keyframes = [...(outer.keyframes ?? []), ...(common.keyframes ?? [])];
   return {
     ...without(outer, (key) => key === list),

@@ -1,9 +1,8 @@
 /** Makes the scenes that pages describe. A change of view makes no layer again, and a change of one layer no other. */
-import { pickOptions, type Keys } from '../options/option.js';
+import type { Keys } from '../options/option.js';
 import { checkDescription, type Part } from '../resolve/check.js';
 import { without } from '../resolve/plan.js';
 import { resolveScene, type StyledPlan } from '../resolve/resolve.js';
-import { SCENE_KEYS } from '../resolve/keys.js';
 import type { Tracks } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { Style } from '../styles/style.js';
@@ -72,7 +71,7 @@ function seenAsDescribed({ scene, origins }: Made, description: Part): Scene {
     const { keys, tracks } = panelsOf(description)[origins[i][0].panel];
     return {
       ...panel,
-      options: { ...without(panel.options as Keys, isView), ...viewKeysIn(pickOptions(SCENE_KEYS, keys)) },
+      options: { ...without(panel.options as Keys, isView), ...viewKeysIn(keys) },
       tracks: { ...without(panel.tracks, isView), ...viewKeysIn(tracks) },
     };
   });

@@ -16,7 +16,7 @@ import { GUARDED_KEYS, listControls } from './controls.js';
 import { editedScene } from './description.js';
 import type { About, EditedLayer, EditedScene } from './protocol.js';
 
-/** These say how an input is read, so a new layer of it needs them too. */
+/** The reading keys say how an input is read, so a new layer of it needs them too. */
 const READING_KEYS = [
   ...Object.keys({ ...COLUMN_OPTIONS, ...ROW_OPTIONS }).filter((key) => key !== 'where'),
   ...['input', 'scene', 'dims', 'type', 'endian', 'spacing', 'origin', 'resolution', 'count', 'param'],

@@ -3,7 +3,7 @@ import { axisScalesOf, inDataUnits } from '../scene/axis-scales.js';
 import type { Layout } from '../scene/layout.js';
 import { valuesAt } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
-import { centreAt, windowAround } from '../scene/view.js';
+import { aspectKey, centreAt, windowAround } from '../scene/view.js';
 import type { PinnedView, Viewport } from './protocol.js';
 import type { Made } from './scenes.js';
 
@@ -24,7 +24,7 @@ export function viewportsOf(scene: Scene, { origins }: Made, layout: Layout, fra
         }
       : {
           view: inDataUnits(windowAround(centre, halves), scales),
-          aspect: aspect === undefined ? 'stretch' : aspect === 1 ? 'equal' : aspect,
+          aspect: aspectKey(aspect),
         };
     const canTurn = camera !== undefined && !options.axes;
     const group = JSON.stringify([keys, zoom, scales, layers[0].layer.rulers?.map(({ title }) => title)]);

@@ -111,7 +111,9 @@ async function estimateInCell(renderer: Backend, points: readonly Numbers[], cel
 async function findSites(axes: readonly Numbers[], signal?: AbortSignal) {
   const count = axes[0].length;
   const slots = new Int32Array(nextPowerOfTwo(1.5 * count)).fill(-1);
-  const [firstRows, counts, siteOf] = [0, 1, 2].map(() => new Uint32Array(count));
+  const firstRows = new Uint32Array(count);
+  const counts = new Uint32Array(count);
+  const siteOf = new Uint32Array(count);
   const value = new Float64Array(1);
   const bits = new Int32Array(value.buffer);
   let sites = 0;

@@ -14,7 +14,7 @@ import { addTimes } from '../pass-views.js';
 import { animationLayout, StepJob } from './layout.js';
 import { compileSnapshot, Snapshot, type SnapshotKernels } from './snapshot.js';
 
-/** These keep one submission well short of the two seconds after which desktop drivers reset the GPU. */
+/** The limits below keep one submission well short of the two seconds after which desktop drivers reset the GPU. */
 const MOST = { particleSteps: 2 ** 26, steps: 4096, dispatches: 64, pairs: 2 ** 36 };
 const JOB_BYTES = 4 * StepJob.words;
 

@@ -48,7 +48,7 @@ export class GpuSolids {
     private readonly owners: readonly { dispose(): void }[],
     readonly solids: Solids,
     readonly bindings: Bindings,
-    /** These dispatches must have run before any ray is traced. */
+    /** The tree must have been built before any ray is traced. */
     readonly building: readonly Dispatch[],
   ) {}
 

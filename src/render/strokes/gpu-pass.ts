@@ -13,7 +13,7 @@ import { addTimes } from '../pass-views.js';
 import { eachRowOf } from './coverage.js';
 import { StrokeJob, strokeLayout, TILE } from './layout.js';
 
-/** These bound a slice's buffers, and the time of its dispatch. */
+/** The limits below bound a slice's buffers, and the time of its dispatch. */
 const MOST_IN_SLICE = { strokes: 2 ** 18, entries: 2 ** 22 };
 
 /** From the nearest strokes to the farthest, without the runs that show nothing. */

@@ -20,7 +20,7 @@ export const VolumeJob = struct('VolumeJob', {
   step: 'vec3f',
   /** In perspective, a ray's step grows by this share of its offset from the middle one. */
   spread: 'f32',
-  /** These turn a gradient of levels into the camera's axes, in which the light stands. */
+  /** The rows below turn a gradient of levels into the camera's axes, in which the light stands. */
   right: 'vec3f',
   up: 'vec3f',
   toward: 'vec3f',

@@ -70,7 +70,9 @@ function join(
   const { x, y, z } = rows.columns;
   const axes = hasDepth && z ? [x, y, z] : [x, y];
   const isJump = jumpFinder(rows, axes);
-  const [from, to, lines] = [0, 1, 2].map(() => allocate(Uint32Array, rows.count));
+  const from = allocate(Uint32Array, rows.count);
+  const to = allocate(Uint32Array, rows.count);
+  const lines = allocate(Uint32Array, rows.count);
   let segments = 0;
   let line = 0;
   let before = -1;

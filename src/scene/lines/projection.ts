@@ -7,7 +7,7 @@ import { axesAt, centreAt, eyeDistance, slabOf, type Slab, type View } from '../
 /** Plain data, which a thread can be given. */
 export interface Projection {
   readonly centre: Vector;
-  /** These give pixels from `middle`, rightwards and downwards, before they are divided by the depth. */
+  /** The two axes give pixels from `middle`, rightwards and downwards, before they are divided by the depth. */
   readonly across: Vector;
   readonly down: Vector;
   readonly nearness: Vector;

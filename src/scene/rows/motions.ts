@@ -17,7 +17,7 @@ import { withTest } from './expressions.js';
 import type { RowOptions } from './row-options.js';
 import { spaceOf } from './space.js';
 
-/** These would no longer agree with the positions. */
+/** Unwrapped positions and image flags would no longer agree with the moved positions. */
 const UNWRAPPED = /^([xyz]u|i[xyz])$/;
 
 const ORIGIN: Vector = [0, 0, 0];

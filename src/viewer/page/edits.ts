@@ -1,6 +1,6 @@
 /** Edits of a scene. Each returns a new one. */
-import type { Keys } from '../../options/option.js';
-import type { Moment } from '../../scene/motion.js';
+import { sweepEnds, type Keys } from '../../options/option.js';
+import { frameOf, MOVING_STILL_FRAMES, type Moment } from '../../scene/motion.js';
 import {
   VIEW_KEYS,
   type Control,
@@ -12,14 +12,10 @@ import {
   type Place,
 } from '../protocol.js';
 
-/** With another value of one of these, the old window means nothing. */
+/** A new column or scale along an axis makes the old window meaningless. */
 const REFITTING = ['x', 'y', 'z', 'xScale', 'yScale'];
-/** With another column, these would describe the old one. */
+/** A colour's title and range would describe the old column. */
 const OF_COLOR = ['colorTitle', 'colorRange'];
-
-const STILL_FRAMES = 120;
-
-export const frameOf = ({ frame }: Keyframe, { last }: Moment) => (frame < 0 ? last + 1 + frame : frame);
 
 export const isKeyed = ({ keyframes = [] }: EditedLayer, key: string) => keyframes.some((own) => key in own);
 
@@ -93,7 +89,7 @@ export function withPart(
 export function withTimeline(scene: EditedScene, { last }: Moment): EditedScene {
   const isMoving = scene.panels.some((panel) => [panel, ...panel.layers].some(({ keyframes }) => keyframes));
   const isGiven = ['frames', 'start', 'stride'].some((key) => key in scene);
-  return isMoving && !isGiven ? { frames: last > 0 ? last + 1 : STILL_FRAMES, ...scene } : scene;
+  return isMoving && !isGiven ? { frames: last > 0 ? last + 1 : MOVING_STILL_FRAMES, ...scene } : scene;
 }
 
 /** A title implies its axes or its legend, and those stay when it goes. */
@@ -113,10 +109,9 @@ function withoutStaleKeys(given: EditedScene, place: Place, name: string): Edite
 /** As in a flag, A:B moves a value from the first frame to the last. */
 export function withValue(scene: EditedScene, place: Place, control: Control, value: unknown, moment: Moment) {
   const { name, level, canMove } = control;
-  const ends = canMove && typeof value === 'string' ? value.split(':') : [];
-  const isSweep = ends.length === 2 && ends.every((end) => /^(\w+=)?[-+.\d]|^[xy][yz]$/i.test(end));
+  const ends = canMove && typeof value === 'string' ? sweepEnds(value) : undefined;
   return withPart(withoutStaleKeys(scene, place, name), place, level, (part) => {
-    if (!isSweep) return withKeys(part, { [name]: value }, moment);
+    if (!ends) return withKeys(part, { [name]: value }, moment);
     const still = withoutKeys(part, [name]);
     const sweep = [0, -1].map((frame, end) => ({ frame, [name]: ends[end] }));
     return withKeyframes(still, [...(still.keyframes ?? []), ...sweep]);

@@ -4,6 +4,7 @@ import { shortNumber } from '../../core/words.js';
 import { AXIS_SCALES, inDataUnits } from '../../scene/axis-scales.js';
 import { cameraAxes } from '../../scene/camera.js';
 import type { Moment } from '../../scene/motion.js';
+import { windowAround } from '../../scene/view.js';
 import type { EditedPanel, EditedScene, PinnedView, Viewport } from '../protocol.js';
 import { isKeyed, valueIn, withKeys, withPanel } from './edits.js';
 
@@ -55,7 +56,7 @@ function movedView(keys: PinnedView, viewport: Viewport, move: Move): PinnedView
 
   if (!keys.camera || !keys.focus) {
     const [x, y] = [across, -down].map((offset, axis) => window[axis] / 2 + window[axis + 2] / 2 + offset);
-    const edges = inDataUnits([x - halves[0], y - halves[1], x + halves[0], y + halves[1]], scales);
+    const edges = inDataUnits(windowAround([x, y], halves), scales);
     const widths = [0, 1].map((axis) => {
       const ends = [edges[axis], edges[axis + 2]];
       const finest = scales[axis] === 'linear' ? [] : ends.map((end) => Math.abs(end) || Infinity);
@@ -69,7 +70,7 @@ function movedView(keys: PinnedView, viewport: Viewport, move: Move): PinnedView
   const angles = [azimuth + turn[0], turn[1] === 0 ? elevation : clamp(elevation + turn[1], -90, 90)];
   const moved = {
     ...keys,
-    view: rounded([-halves[0], -halves[1], ...halves], halves),
+    view: rounded(windowAround([0, 0], halves), halves),
     focus: rounded(focus, [halves[0] / zoom]),
     camera: angles.map((angle) => Number(angle.toFixed(2))),
   };

@@ -1,6 +1,7 @@
 /** The timeline: it plays, steps and scrubs through frames, and sets keyframes of the view. */
+import { frameOf } from '../../scene/motion.js';
 import { pause } from './connection.js';
-import { frameOf, isKeyed, valueIn, withKeyframe, withPanel, withTimeline } from './edits.js';
+import { isKeyed, valueIn, withKeyframe, withPanel, withTimeline } from './edits.js';
 import { element, part } from './elements.js';
 import { pinnedView } from './moves.js';
 import type { Painter } from './painter.js';

@@ -14,7 +14,8 @@ const CLOSE_SQUARED = 2 ** -13;
 /** A bird turns with its neighbours, towards them, away from the closest, and back from the edges. */
 function step({ circles, velocities }: State): void {
   const birds = new Int32Array(BIRDS).fill(1);
-  const [offsets, pushes] = [0, 1].map(() => new Int32Array(2 * BIRDS));
+  const offsets = new Int32Array(2 * BIRDS);
+  const pushes = new Int32Array(2 * BIRDS);
   const headings = new Int32Array(2 * BIRDS).map(
     (_, at) => velocities[(at >> 1) * VELOCITY_WORDS + (at & 1)] * 2 ** 11,
   );
