@@ -1,5 +1,6 @@
 /** What the styles that give a table's rows shapes of their own have in common. */
 import { inputError } from '../core/errors.js';
+import { lastResult } from '../core/last-result.js';
 import type { Field } from '../data/field.js';
 import type { Schema } from '../data/trajectory.js';
 import type { Keys } from '../options/option.js';
@@ -49,6 +50,7 @@ export async function tableDraft(
     colorKey: (roles.color ?? roles.red) ? colorKey(roles, style) : undefined,
     sizeKey: 'shapes',
   };
+  const last = lastResult<Layer>();
   return {
     hasDepth: hasOwnDepth,
     table,
@@ -56,7 +58,10 @@ export async function tableDraft(
       const hasDepth = hasOwnDepth || (roles.z !== undefined && company.inPanel.some((other) => other.hasDepth));
       const coloring = await chooseColoring(roles, sharedColors(table, company, style), style);
       const common = { particles, summary, style, coloring, hasDepth, tracks, radius: undefined };
-      return { ...(await own.layerOf({ ...common, look: chooseLook({}), markerCount: summary.mostParticles })), times };
+      return last(table, JSON.stringify([hasDepth, coloring.settled]), async () => ({
+        ...(await own.layerOf({ ...common, look: chooseLook({}), markerCount: summary.mostParticles })),
+        times,
+      }));
     },
   };
 }

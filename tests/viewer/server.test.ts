@@ -6,6 +6,8 @@ import { hasBrowser } from '../../src/cli/browser.js';
 import { collectGarbage } from '../../src/core/parallel.js';
 import { checkDescription } from '../../src/resolve/check.js';
 import { rendererOn } from '../../src/render/renderer.js';
+import { resolveScene } from '../../src/resolve/resolve.js';
+import { Sources } from '../../src/scene/sources.js';
 import { shellWord } from '../../src/viewer/command.js';
 import { compacted, editedScene } from '../../src/viewer/description.js';
 import { withMove } from '../../src/viewer/page/moves.js';
@@ -110,6 +112,25 @@ test("a drag makes no layer again, and one layer's colour makes no other", async
   const isKept = async (edited) => (await layersOf(edited)).map((layer, i) => layer === before[i]);
   assert.deepEqual(await isKept(changed(scene, {}, { view: [0, 0, 5, 5] })), [true, true]);
   assert.deepEqual(await isKept(changed(scene, { color: 'red' }, { view: [0, 0, 6, 6] })), [false, true]);
+});
+
+test("one layer's colour makes no layer of any other style again", async () => {
+  const scan = { size: [2, 2, 2], samples: Float32Array.from([0, 1, 2, 3, 4, 5, 6, 7.5]) };
+  const table = { input: [path('a.csv')], where: 'v < 30' };
+  for (const other of [
+    { ...table, style: 'lines' },
+    { ...table, vectors: 'x,y,z' },
+    { ...table, aggregate: 'count' },
+    { input: scan, slice: 'z' },
+    { input: scan, style: 'volume' },
+    { input: scan, iso: 3 },
+  ]) {
+    const sources = new Sources({}, true);
+    const otherBeside = async (color) =>
+      (await resolveScene(checkDescription({ layers: [{ ...table, color }, other] }), sources)).panels[0].layers[1]
+        .layer;
+    assert.ok((await otherBeside('red')) === (await otherBeside('blue')), Object.keys(other).join());
+  }
 });
 
 test('a description is the same after it has been flattened and made compact', () => {

@@ -1,3 +1,4 @@
+import { lastResult } from '../../core/last-result.js';
 import { MAX_ROWS } from '../../data/column.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import type { Keys } from '../../options/option.js';
@@ -155,6 +156,8 @@ export async function openAggregate(options: ParticleOptions, sources: Sources, 
   });
   const table = { summary, colorKey: isMix ? colorKey(roles, style) : undefined, sizeKey: 'aggregate' };
 
+  const last = lastResult<Layer>();
+
   async function finish(company: Company): Promise<Layer> {
     const coloring = await (isMix && roles.color
       ? byCategory(roles.color, /^element$/i.test(roles.color.name), sharedColors(table, company, style), style)
@@ -172,8 +175,11 @@ export async function openAggregate(options: ParticleOptions, sources: Sources, 
       tracks: {},
       markerCount: summary.mostParticles,
     };
-    const aggregate = await aggregateLayer(source, request, company.inPanel.length === 1);
-    return { ...layerOf({ ...aggregate, pathsAt: lines?.pathsOf(source) }, request), times };
+    const isAlone = company.inPanel.length === 1;
+    return last(table, JSON.stringify([isAlone, coloring.settled]), async () => {
+      const aggregate = await aggregateLayer(source, request, isAlone);
+      return { ...layerOf({ ...aggregate, pathsAt: lines?.pathsOf(source) }, request), times };
+    });
   }
 
   // An aggregate is a projection, which hides nothing, so discs beside it stay discs.

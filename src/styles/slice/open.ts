@@ -147,11 +147,16 @@ export async function open(options: TransferOptions, sources: Sources, tracks: T
   const began = performance.now();
   const surveyed = await surveyVolume(options, sources);
   const times = { read: performance.now() - began };
+  const last = lastResult<Layer>();
   const draft: Draft = {
     hasDepth: wantsCamera(options),
-    async finish({ inPanel }) {
+    finish({ inPanel }) {
       const isSolid = inPanel.some(({ hasDepth }) => hasDepth);
-      return { ...(await sliceLayer(surveyed, options, tracks, isSolid, inPanel.indexOf(draft) > 0)), times };
+      const isOver = inPanel.indexOf(draft) > 0;
+      return last(surveyed, JSON.stringify([isSolid, isOver]), async () => ({
+        ...(await sliceLayer(surveyed, options, tracks, isSolid, isOver)),
+        times,
+      }));
     },
   };
   return draft;

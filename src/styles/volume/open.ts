@@ -97,10 +97,14 @@ export async function open(options: TransferOptions, sources: Sources, tracks: T
   const layers = new Map<boolean, Promise<Layer>>();
   return {
     hasDepth: true,
-    async finish({ inPanel }) {
+    finish({ inPanel }) {
       const isOverlay = inPanel.length > 1;
-      if (!layers.has(isOverlay)) layers.set(isOverlay, volumeLayer(surveyed, options, tracks, isOverlay));
-      return { ...(await (layers.get(isOverlay) as Promise<Layer>)), times };
+      if (!layers.has(isOverlay))
+        layers.set(
+          isOverlay,
+          volumeLayer(surveyed, options, tracks, isOverlay).then((layer) => ({ ...layer, times })),
+        );
+      return layers.get(isOverlay) as Promise<Layer>;
     },
   };
 }
