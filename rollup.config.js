@@ -5,20 +5,28 @@ import { basename } from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 
 /** The packages of many small files, which are joined with those that they need. */
-const JOINED = ['@uwdata/flechette', 'hyparquet', 'hyparquet-compressors', 'zod'];
+const JOINED = [
+  '@uwdata/flechette',
+  'd3-array',
+  'd3-format',
+  'd3-scale-chromatic',
+  'd3-time',
+  'hyparquet',
+  'hyparquet-compressors',
+  'zod',
+];
 
 const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const APART = Object.keys({ ...dependencies, ...devDependencies }).filter((name) => !JOINED.includes(name));
 
-/** With all that they import. The first is small, so that threads can start while the second loads. */
+/** With all that they import. The first is small, so that threads can start while the others load. */
 const CHUNKS = {
+  early: ['cli/early'],
   start: [
     'cli/exit',
     'cli/text',
     'formats/file-errors',
     'formats/guards',
-    'formats/large',
-    'gpu/preload',
     'cli/commands',
     'resolve/keys',
     'options/option',
@@ -54,9 +62,10 @@ function licencesOf({ moduleIds }) {
 }
 
 const COMMAND = {
-  input: ['dist/cli/main.js', 'dist/core/worker.js'],
+  input: ['dist/cli/early.js', 'dist/cli/main.js', 'dist/core/worker.js'],
   external: (id) => APART.some((name) => `${id}/`.startsWith(`${name}/`)),
   plugins: [nodeResolve({ exportConditions: ['node'] })],
+  preserveEntrySignatures: 'allow-extension',
   output: {
     // As deep as core/, from where the package's files are found.
     dir: 'dist/command',

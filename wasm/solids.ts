@@ -13,7 +13,7 @@ import {
   outward,
   spheres,
 } from './solids/hits';
-import { attachTree, bestDistance, bestSolid, ENDLESS, findNextHit, isBlocked } from './solids/search';
+import { attachTree, ENDLESS, findNextHits, hitDistance, hitSolid, isBlocked, MOST_HITS } from './solids/search';
 import { along, inner, normalized, vectorAt, x, y, z } from './solids/vectors';
 
 export { buildTree } from './solids/tree';
@@ -41,7 +41,7 @@ const IS_STACKED = 160;
 let job: usize = 0;
 let table: usize = 0;
 
-/** Where the host has put things. With a tree at 0, every ray tries every solid. `scratch` is 528 bytes of this thread's own. */
+/** Where the host has put things. With a tree at 0, every ray tries every solid. `scratch` is 1,040 bytes of this thread's own. */
 export function attach(
   vertices: usize,
   links: usize,
@@ -131,11 +131,19 @@ function listHit(solid: i32, position: v128, distance: f32, weight: f64): void {
 function addSample(start: v128, heading: v128, first: i32, totals: usize): void {
   let remaining: f64 = 1;
   let distance: f32 = setting(IS_PERSPECTIVE) ? 0 : -ENDLESS;
-  for (let solid = -1; remaining > 1.0 / 1024;) {
-    findNextHit(start, heading, distance, solid);
-    if (bestSolid < 0) break;
-    distance = bestDistance;
-    solid = bestSolid;
+  let solid = -1;
+  // The first search wants one hit, which is usually opaque, and each later one wants more.
+  let wanted = 0;
+  let found = 0;
+  for (let next = 0; remaining > 1.0 / 1024; next++) {
+    if (next == wanted) {
+      wanted = min(max(4 * wanted, 1), MOST_HITS);
+      found = findNextHits(start, heading, distance, solid, wanted);
+      next = 0;
+    }
+    if (next == found) break;
+    distance = hitDistance(next);
+    solid = hitSolid(next);
     findSurface(solid, along(start, heading, distance));
     if (setting(IS_LIT)) findLight(solid, along(start, heading, distance), distance, first);
     const weight = remaining * saturate(f32x4.extract_lane(color, 3));

@@ -1,16 +1,37 @@
-/** What the GPU can begin on while a large input is being read: its kernels, and the first frames' positions. */
+/** What can be begun while a large input is being read: the GPU's kernels, the font, and the first frames' positions. */
+import { awaitedLater } from '../core/errors.js';
+import { POOL } from '../core/parallel.js';
 import type { Gpu } from '../gpu/device.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
+import type { Keys } from '../options/option.js';
 import type { LayerGuess } from '../scene/particles/layer.js';
 import type { Particles } from '../scene/particles/particles.js';
 import type { BuildHooks } from '../scene/sources.js';
 import type { RenderFlags } from './commands.js';
 
+/** Each of these keys puts text on a picture. */
+const TEXT_KEYS = ['legend', 'axes', 'title', 'label', 'scaleBar', 'facet', 'facetColor', 'panels'];
+const STACKING_KEYS = ['facet', 'facetColor', 'panels', 'layers'];
+
+async function loadOverlay(gpu: Gpu): Promise<unknown> {
+  const [{ font }, { compilePatching }] = await Promise.all([
+    import('../scene/overlay/typeface.js'),
+    import('../render/overlay/patch-writer.js'),
+    import('../scene/overlay/overlay.js'),
+  ]);
+  const compiling = compilePatching(gpu);
+  font();
+  return compiling;
+}
+
 export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu: Gpu) => Promise<unknown> } {
+  const hasAny = (keys: readonly string[]) => keys.some((key) => Boolean((flags as Keys)[key]));
   const drawsAll = [flags.start, flags.stride, flags.frames, flags.shard, flags.resume].every(
     (flag) => flag === undefined,
   );
   let guess: LayerGuess | undefined;
+  let onGuess: (() => void) | undefined;
+  const dealing = () => new Promise<void>((resolve) => (onGuess = resolve)).then(() => POOL.whenReading());
   const waiting: Particles[] = [];
   let send = (particles: Particles): unknown => waiting.push(particles);
 
@@ -22,14 +43,27 @@ export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu
     ]);
     if (/^density$/i.test(String(flags.color)))
       (await import('../compute/analyses/density.js')).compileDensityEarly(gpu);
-    const compiling = guess && warmUp(gpu, guess, { width, height });
+    const prepare = () =>
+      Promise.all([
+        guess && warmUp(gpu, guess, { width, height }, hasAny(STACKING_KEYS)),
+        hasAny(TEXT_KEYS) && loadOverlay(gpu),
+      ]);
+    // Facets get their styles only once their column has been read, and the threads then deal out their rows.
+    const isLater = !guess && hasAny(['facet']);
+    if (isLater) void awaitedLater(dealing().then(prepare));
+    const preparing = isLater ? undefined : prepare();
     send = ({ columns: { x, y, z } }) => [x, y, z].forEach((column) => column && earlyColumns(gpu).send(column));
     waiting.splice(0).forEach(send);
-    return compiling;
+    return preparing;
+  }
+
+  function takeGuess(given: LayerGuess): void {
+    guess = given;
+    onGuess?.();
   }
 
   return {
-    hooks: { onGuess: (given) => (guess = given), onKept: drawsAll ? (particles) => send(particles) : undefined },
+    hooks: { onGuess: takeGuess, onKept: drawsAll ? (particles) => send(particles) : undefined },
     onOpen,
   };
 }

@@ -2,3 +2,16 @@
 export function copyBytes(source: Uint8Array, target: Uint8Array): void {
   if (source.length > 0) Buffer.from(target.buffer, target.byteOffset, source.length).fill(source);
 }
+
+type Values = Float32Array | Float64Array | Int32Array | Uint32Array;
+
+/** `target.set(source, at)`, as quickly as `copyBytes` where they are of one type. */
+export function copyValues(source: Values, target: Values, at = 0): void {
+  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT } = source;
+  if (source.constructor !== target.constructor || at + source.length > target.length) target.set(source, at);
+  else
+    copyBytes(
+      new Uint8Array(buffer, byteOffset, byteLength),
+      new Uint8Array(target.buffer, target.byteOffset + at * BYTES_PER_ELEMENT),
+    );
+}

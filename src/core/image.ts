@@ -30,9 +30,10 @@ export function toLevels(colors: Float32Array | Float64Array): Uint8Array {
     // Light needs as much opacity as it takes to carry its colour.
     const light = Math.min(Math.max(colors[pixel], colors[pixel + 1], colors[pixel + 2]), 1);
     const alpha = light > colors[pixel + 3] ? light : colors[pixel + 3];
-    levels[pixel + 3] = Math.round(255 * alpha);
+    // The array drops each fraction, so adding a half rounds.
+    levels[pixel + 3] = 255 * alpha + 0.5;
     if (alpha === 0) continue;
-    for (let i = pixel; i < pixel + 3; i++) levels[i] = Math.round(255 * clamp(colors[i] / alpha, 0, 1));
+    for (let i = pixel; i < pixel + 3; i++) levels[i] = 255 * clamp(colors[i] / alpha, 0, 1) + 0.5;
   }
   return levels;
 }

@@ -7,6 +7,7 @@ export function compareNaturally(a: string, b: string): number {
   return compare(key(a), key(b)) || compare(a, b);
 }
 
+const LEAST_RADIX_SORTED = 4096;
 const DIGIT_BITS = 16;
 
 // Each loop has a function of its own: V8 would otherwise compile the whole anew on reaching each.
@@ -50,6 +51,10 @@ export function stableOrder(values: ArrayLike<number>): Uint32Array {
   const keys = new Float64Array(length);
   let order = new Uint32Array(length);
   if (fillKeys(values, keys, order)) return order;
+
+  // The radix sort's tables would take longer to clear than a few values take to compare.
+  if (length < LEAST_RADIX_SORTED)
+    return order.sort((a, b) => (keys[a] < keys[b] ? -1 : keys[a] > keys[b] ? 1 : a - b));
 
   // A radix sort of the floats' bits: a comparing sort takes ten times as long on ten million.
   flipSigns(new Int32Array(keys.buffer));

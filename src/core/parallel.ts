@@ -1,8 +1,9 @@
 /** Runs exported functions on the process's one pool of threads, over arrays in shared memory. */
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { copyValues } from './copy.js';
 import { awaitedLater } from './errors.js';
-import { ceilDiv, spans, type Span } from './math.js';
+import { ceilDiv, roundUp, spans, type Span } from './math.js';
 import { compiledFile } from './package.js';
 import { WorkerPool, type Request } from './worker-pool.js';
 
@@ -77,7 +78,7 @@ export function allocate<T>(
 export function shared<T extends Float32Array | Float64Array | Int32Array | Uint32Array>(values: T): T {
   if (values.buffer instanceof SharedArrayBuffer) return values;
   const copy = allocate(values.constructor as Float64ArrayConstructor, values.length, true);
-  copy.set(values);
+  copyValues(values, copy);
   return copy as T;
 }
 
@@ -95,7 +96,7 @@ function canShare(value: unknown): boolean {
 }
 
 /** V8 makes far better code of a function that is called often than of one that it catches inside a long loop. */
-const BLOCK_ROWS = 2 ** 15;
+export const BLOCK_ROWS = 2 ** 15;
 
 export function runInBlocks<Args extends unknown[], Result>(
   { run }: Task<[Span, ...Args], Result>,
@@ -107,22 +108,23 @@ export function runInBlocks<Args extends unknown[], Result>(
   );
 }
 
-/** Runs a task on spans that cover `count` rows, and gives their results in order. Few rows stay on this thread. */
+/** Runs a task on each BLOCK_ROWS of `count` rows, and gives the results in order. Few rows stay on this thread. */
 export async function overRows<Args extends unknown[], Result>(
   work: Task<[Span, ...Args], Result>,
   count: number,
   ...args: Args
 ): Promise<Result[]> {
   if (count === 0) return [work.run({ first: 0, end: 0 }, ...args)];
-  if (count < LEAST_PARALLEL_ROWS || POOL.size < 2 || !canShare(args))
-    return runInBlocks(work, { first: 0, end: count }, args);
+  // A task that only measures has no results to lose, so fewer rows are worth sending once the threads have started.
+  const least = work.role === 'measure' && POOL.hasThreads ? LEAST_SPAN_ROWS : LEAST_PARALLEL_ROWS;
+  if (count < least || POOL.size < 2 || !canShare(args)) return runInBlocks(work, { first: 0, end: count }, args);
   // Where other frames are keeping the threads busy, cutting this one up would only add messages.
   const parts = POOL.isBusy ? 1 : POOL.size;
-  const cuts = spans(count, Math.max(LEAST_SPAN_ROWS, ceilDiv(count, parts)));
-  const { module, name } = work;
+  const cuts = spans(count, Math.max(LEAST_SPAN_ROWS, roundUp(ceilDiv(count, parts), BLOCK_ROWS)));
+  const { module, name, role } = work;
   const results = await inOrder(
     cuts.map(({ first, count: length }) =>
-      POOL.run({ module, name, args, collections, rows: { first, end: first + length } }),
+      POOL.run({ module, name, role, args, collections, rows: { first, end: first + length } }),
     ),
   );
   return results.flat() as Result[];

@@ -1,3 +1,4 @@
+import { copyValues } from './copy.js';
 import { evenSample, type Span } from './math.js';
 import { overRows, task } from './parallel.js';
 import type { Vector } from './vector.js';
@@ -25,7 +26,7 @@ function inBlocks(
   for (let first = 0; first < columns[0].length; first += size) {
     const count = Math.min(size, columns[0].length - first);
     columns.forEach((values, block) => {
-      blocks.set(values.subarray(first, first + count), block * size);
+      copyValues(values.subarray(first, first + count), blocks, block * size);
       if (count % 2 === 1) blocks[block * size + count] = values[first + count - 1];
     });
     take(loaded, count, results);

@@ -18,8 +18,8 @@ const AT_FIRST = { threads: 12, ms: 2000 };
 export interface Request {
   readonly module: string;
   readonly name: string;
-  /** For a task that reads a file, or that scans one to find what to read. */
-  readonly role?: 'read' | 'scan';
+  /** For a task that reads a file, that scans one to find what to read, or that writes to none of its arguments. */
+  readonly role?: 'read' | 'scan' | 'measure';
   readonly args: readonly unknown[];
   /** If there are any, it is run for each block of them. */
   readonly rows?: Span;
@@ -55,6 +55,10 @@ export class WorkerPool {
     return Math.min(usableCores(), performance.now() - this.began < AT_FIRST.ms ? AT_FIRST.threads : Infinity);
   }
 
+  get hasThreads(): boolean {
+    return this.threads.size > 0;
+  }
+
   get isBusy(): boolean {
     return this.waiting.length > 0;
   }
@@ -69,7 +73,7 @@ export class WorkerPool {
     return new Promise((resolve, reject) => {
       this.waiting.push({ request, signal, resolve, reject });
       this.handOut(TASKS_PER_THREAD);
-      if (request.role) this.onChange?.();
+      if (request.role && request.role !== 'measure') this.onChange?.();
     });
   }
 

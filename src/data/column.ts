@@ -1,4 +1,5 @@
 /** Columns of numbers or of text, and their limits. */
+import { copyValues } from '../core/copy.js';
 import { inputError } from '../core/errors.js';
 import { sum, type Span } from '../core/math.js';
 import { compareNaturally } from '../core/order.js';
@@ -149,7 +150,7 @@ export function joinColumns(parts: readonly Column[]): Column {
       ? allocate(Float32Array, total)
       : allocate(Float64Array, total);
     for (const part of parts as Numbers[]) {
-      values.set(part, at);
+      copyValues(part, values, at);
       at += part.length;
     }
     return values;

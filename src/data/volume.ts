@@ -77,12 +77,11 @@ export function valueRange(samples: Samples): [number, number] {
   return [min, max];
 }
 
-/** The samples from `low` up to `high`, where they were. Any beyond the volume are 0. With `label`, they are 1 where they equal it and otherwise 0. */
+/** The samples from `low` up to `high`, where they were. Any beyond the volume are 0. */
 export function boxOf(
   volume: Volume,
   low: Vector,
   high: Vector,
-  label?: number,
 ): Required<Pick<Volume, 'size' | 'samples' | 'axes' | 'origin'>> {
   const {
     size: [width, height, depth],
@@ -91,17 +90,14 @@ export function boxOf(
     origin = [0, 0, 0],
   } = volume;
   const size = subtract(high, low);
-  const samples = new (label === undefined ? (all.constructor as Uint8ArrayConstructor) : Uint8Array)(
-    requireVolumeSize(size),
-  );
+  const samples = new (all.constructor as Uint8ArrayConstructor)(requireVolumeSize(size));
   const left = Math.max(0, low[0]);
   const right = Math.min(width, high[0]);
   for (let z = Math.max(0, low[2]); z < Math.min(depth, high[2]); z++) {
     for (let y = Math.max(0, low[1]); y < Math.min(height, high[1]); y++) {
       const from = (z * height + y) * width;
       const to = ((z - low[2]) * size[1] + y - low[1]) * size[0] - low[0];
-      if (label === undefined) samples.set(all.subarray(from + left, from + right), to + left);
-      else for (let x = left; x < right; x++) samples[to + x] = Number(all[from + x] === label);
+      samples.set(all.subarray(from + left, from + right), to + left);
     }
   }
   return { size, samples, axes, origin: add(origin, combine(axes, low)) };

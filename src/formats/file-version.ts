@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { inputError } from '../core/errors.js';
+import { spans } from '../core/math.js';
 import { readError } from './file-errors.js';
 
 /** A file up to this size is summed whole, in a few hundredths of a second. A larger one is summed in samples. */
@@ -27,8 +28,13 @@ export interface FileVersion extends Pick<Stats, 'size' | 'mtimeMs' | 'ino'> {
 }
 
 function checksumOf(descriptor: number, starts: readonly number[], length: number): number {
-  const bytes = Buffer.allocUnsafe(length);
-  return starts.reduce((crc, start) => crc32(bytes.subarray(0, readSync(descriptor, bytes, 0, length, start)), crc), 0);
+  // A small buffer that is used again stays in the cache, and needs no new pages.
+  const bytes = Buffer.allocUnsafe(Math.min(length, 2 ** 20));
+  let crc = 0;
+  for (const start of starts)
+    for (const { first, count } of spans(length, bytes.length))
+      crc = crc32(bytes.subarray(0, readSync(descriptor, bytes, 0, count, start + first)), crc);
+  return crc;
 }
 
 function edgesOf(descriptor: number, size: number): number {

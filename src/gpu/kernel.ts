@@ -39,12 +39,13 @@ export interface KernelSource {
 }
 
 /** Helpers with one result and two ways to it, the quicker of which needs subgroups. */
-function standardIncludes(lanes: number): Includes {
+function standardIncludes(lanes: number, MOST_LANES = 128): Includes {
   return {
-    threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS }) },
+    threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS, MOST_LANES }) },
     workgroup_scan: `common/scan_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
     workgroup_reduce: `common/reduce_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
     transpose: `common/transpose_${lanes >= 32 ? 'subgroups' : 'portable'}.wgsl`,
+    match: `common/match_${lanes >= 32 ? 'subgroups' : 'portable'}.wgsl`,
   };
 }
 
@@ -106,7 +107,8 @@ export class Kernel {
   private static start(gpu: Gpu, given: KernelSource, lanes: number): [Promise<Kernel>, boolean] {
     const { source, includes, user } = given;
     const label = typeof source === 'string' ? `wgsl/${source}` : source.name;
-    const shader = assembleShader(source, { ...standardIncludes(lanes), ...includes }, user);
+    const standard = standardIncludes(lanes, gpu.device.adapterInfo.subgroupMaxSize);
+    const shader = assembleShader(source, { ...standard, ...includes }, user);
     if (user) return [Kernel.build(gpu, label, shader, given), false];
     const known = compiled.get(gpu) ?? new Map<string, Promise<Kernel>>();
     const kernel = known.get(shader.code) ?? Kernel.build(gpu, label, shader, given);

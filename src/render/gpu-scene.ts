@@ -1,4 +1,5 @@
 /** A scene open on the GPU. Each frame is one submission: draw every pass, encode, and copy out. */
+import { setImmediate } from 'node:timers/promises';
 import { awaitedLater } from '../core/errors.js';
 import type { Image, Patch } from '../core/image.js';
 import { CommandQueue, type Batch, type StageTimes } from '../gpu/commands.js';
@@ -33,7 +34,7 @@ interface OpenPass extends PlacedPass {
 }
 
 interface OverlayWriter {
-  record(frame: number, layout: Layout, batch: Batch): Promise<void>;
+  dispatchesFor(frame: number, layout: Layout): Promise<Dispatch[]>;
   dispose(): void;
 }
 
@@ -46,10 +47,10 @@ async function openOverlay(gpu: Gpu, target: RenderTarget, { background }: Scene
   const patchesAt = patchSource(background);
   let last: { patches: readonly Patch[]; dispatches: Dispatch[] } | undefined;
   return {
-    async record(frame, layout, batch) {
+    async dispatchesFor(frame, layout) {
       const patches = await patchesAt(frame, layout);
       if (last?.patches !== patches) last = { patches, dispatches: writer.prepare(patches) };
-      batch.run(last.dispatches);
+      return last.dispatches;
     },
     dispose: () => writer.dispose(),
   };
@@ -109,6 +110,10 @@ export class GpuScene {
   async record(frame: number, layout: Layout, batch: Batch, signal?: AbortSignal): Promise<StageTimes> {
     const times: StageTimes = {};
     if (this.passes.length > 1) for (const pass of this.passes) pass.drawer.expect?.(frame, pass.viewAt(layout, frame));
+    // The overlay is drawn on this thread, once the passes have given the others their work.
+    const overlay =
+      this.overlay &&
+      awaitedLater(Promise.all([this.overlay, setImmediate()]).then(([own]) => own.dispatchesFor(frame, layout)));
     for (const [i, pass] of this.passes.entries()) {
       // A pass may submit work of its own to the panel's target, so the one beneath it must have left that.
       const own = this.passes.at(i + 1)?.panel === pass.panel ? this.queue.batch({ timed: true }) : batch;
@@ -116,7 +121,7 @@ export class GpuScene {
       if (pass.stacking) own.run(await pass.stacking);
       if (own !== batch) addTimes(times, await own.submit());
     }
-    if (this.overlay) await (await this.overlay).record(frame, layout, batch);
+    if (overlay) batch.run(await overlay);
     return times;
   }
 

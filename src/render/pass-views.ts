@@ -19,7 +19,7 @@ export interface PlacedPass {
   fittedView(layout: Layout): View;
 }
 
-const CLEAR = plainBackground([0, 0, 0, 0]);
+export const CLEAR = plainBackground([0, 0, 0, 0]);
 
 /** What lies behind each pass, and whether it is stacked. */
 export function groundOf(scene: Scene) {

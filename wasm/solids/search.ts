@@ -4,32 +4,59 @@ import { HIGH, LINKS, PADDING } from './tree';
 import { x, y, z } from './vectors';
 
 export const ENDLESS: f32 = 1e29;
+export const MOST_HITS = 64;
 
 /** Four distances, and then up to 64 links that are still to be searched, each with the distance at which the ray enters its box. */
 let scratch: usize = 0;
+/** The nearest hits that a search has found so far, in order: a distance and a solid each. */
+let hits: usize = 0;
 let root: usize = 0;
 let count = 0;
 
-export let bestDistance: f32 = 0;
-export let bestSolid = 0;
+let wanted = 0;
+let found = 0;
+/** Only what comes before this hit can be among the wanted ones. */
+let limitDistance: f32 = 0;
+let limitSolid = 0;
 
 export function attachTree(tree: usize, solidCount: i32, scratchStart: usize): void {
-  scratch = scratchStart;
+  hits = scratchStart;
+  scratch = hits + 8 * MOST_HITS;
   root = tree;
   count = solidCount;
 }
 
-/** With `any`, whether the solid blocks the ray. Otherwise it keeps the solid if that is the best so far. */
+export function hitDistance(place: i32): f32 {
+  return load<f32>(hits + 8 * place);
+}
+
+export function hitSolid(place: i32): i32 {
+  return load<i32>(hits + 8 * place, 4);
+}
+
+/** Equally near solids go by their numbers. */
+function precedes(distance: f32, solid: i32, otherDistance: f32, otherSolid: i32): bool {
+  return distance < otherDistance || (distance == otherDistance && <u32>solid < <u32>otherSolid);
+}
+
+function insertHit(distance: f32, solid: i32): void {
+  let place = min(found, wanted - 1);
+  for (; place > 0 && precedes(distance, solid, hitDistance(place - 1), hitSolid(place - 1)); place--)
+    store<u64>(hits + 8 * place, load<u64>(hits + 8 * place - 8));
+  store<f32>(hits + 8 * place, distance);
+  store<i32>(hits + 8 * place, solid, 4);
+  found = min(found + 1, wanted);
+  if (found < wanted) return;
+  limitDistance = hitDistance(found - 1);
+  limitSolid = hitSolid(found - 1);
+}
+
+/** With `any`, whether the solid blocks the ray. Otherwise it keeps the solid if that is among the nearest so far. */
 function tryOne(solid: i32, afterDistance: f32, afterSolid: i32, any: bool): bool {
-  if ((any && solid == afterSolid) || !through(solid) || enter > bestDistance || leave < afterDistance) return false;
+  if ((any && solid == afterSolid) || !through(solid) || enter > limitDistance || leave < afterDistance) return false;
   if (any) return isOpaque(solid);
-  if (
-    (enter > afterDistance || (enter == afterDistance && <u32>solid > <u32>afterSolid)) &&
-    (enter < bestDistance || <u32>solid < <u32>bestSolid)
-  ) {
-    bestDistance = enter;
-    bestSolid = solid;
-  }
+  if (precedes(afterDistance, afterSolid, enter, solid) && precedes(enter, solid, limitDistance, limitSolid))
+    insertHit(enter, solid);
   return false;
 }
 
@@ -40,8 +67,8 @@ function distances(planes: usize, start: f32, inverse: f32): v128 {
 
 function search(start: v128, heading: v128, afterDistance: f32, afterSolid: i32, limit: f32, any: bool): bool {
   aim(start, heading);
-  bestDistance = limit;
-  bestSolid = -1;
+  limitDistance = limit;
+  limitSolid = -1;
   if (root == 0) {
     for (let solid = 0; solid < count; solid++) if (tryOne(solid, afterDistance, afterSolid, any)) return true;
     return false;
@@ -62,7 +89,7 @@ function search(start: v128, heading: v128, afterDistance: f32, afterSolid: i32,
   store<f32>(stack, afterDistance, 4);
   for (let top = stack + 8; top > stack;) {
     top -= 8;
-    if (load<f32>(top, 4) > bestDistance) continue;
+    if (load<f32>(top, 4) > limitDistance) continue;
     const link = load<i32>(top);
     if (link >= 0) {
       if (tryOne(link, afterDistance, afterSolid, any)) return true;
@@ -73,7 +100,7 @@ function search(start: v128, heading: v128, afterDistance: f32, afterSolid: i32,
     let from = f32x4.pmax(f32x4.splat(afterDistance), distances(node + nearX, x(ahead), x(inverse)));
     from = f32x4.pmax(from, distances(node + 16 + nearY, y(ahead), y(inverse)));
     from = f32x4.pmax(from, distances(node + 32 + nearZ, z(ahead), z(inverse)));
-    let to = f32x4.pmin(f32x4.splat(bestDistance), distances(node + HIGH - nearX, x(behind), x(inverse)));
+    let to = f32x4.pmin(f32x4.splat(limitDistance), distances(node + HIGH - nearX, x(behind), x(inverse)));
     to = f32x4.pmin(to, distances(node + HIGH + 16 - nearY, y(behind), y(inverse)));
     to = f32x4.pmin(to, distances(node + HIGH + 32 - nearZ, z(behind), z(inverse)));
     v128.store(entries, from);
@@ -95,7 +122,10 @@ export function isBlocked(start: v128, heading: v128, solid: i32, reach: f32): b
   return search(start, heading, 0, solid, reach, true);
 }
 
-/** Leaves as the best the first solid that the ray enters after the given hit, or −1. */
-export function findNextHit(start: v128, heading: v128, distance: f32, solid: i32): void {
+/** Lists up to `most` of the first solids that the ray enters after the given hit, and counts them. */
+export function findNextHits(start: v128, heading: v128, distance: f32, solid: i32, most: i32): i32 {
+  wanted = most;
+  found = 0;
   search(start, heading, distance, solid, ENDLESS, false);
+  return found;
 }

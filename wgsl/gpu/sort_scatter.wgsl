@@ -2,7 +2,7 @@
 // The block is first put in order in workgroup memory, so that neighbouring threads write neighbouring words.
 // #include <layout>
 // #include <workgroup_scan>
-// #include <transpose>
+// #include <match>
 // #include "common/workgroups.wgsl"
 
 @group(0) @binding(0) var<uniform> job: SortJob;
@@ -13,10 +13,9 @@
 @group(0) @binding(5) var<storage, read_write> sorted_values: array<u32>;
 
 // Each group of 32 threads takes consecutive keys. This first holds each group's count of each digit, and then the keys.
-var<workgroup> staged: array<u32, SORT_STEPS * THREADS>;
-// For each group's keys of one step, this has a bit each for the 16 low halves of a digit and then for the 16 high
-// halves. Once all are ranked, it has for each digit what turns a place in `staged` into one in the whole array.
-var<workgroup> lines: array<u32, THREADS>;
+var<workgroup> staged: array<atomic<u32>, SORT_STEPS * THREADS>;
+// For each digit, this is what turns a place in `staged` into one in the whole array.
+var<workgroup> shifts: array<u32, THREADS>;
 
 const GROUPS = THREADS / 32u;
 
@@ -30,16 +29,14 @@ fn counter_of(thread: u32, key: u32) -> u32 {
 
 // How many earlier keys of this thread's group have the same digit.
 fn rank_in_group(thread: u32, key: u32, is_present: bool) -> u32 {
-  let halves = vec2u(digit_of(key) % 16u, 16u + digit_of(key) / 16u);
-  lines[thread] = transpose_bits(thread, select(0u, (1u << halves.x) | (1u << halves.y), is_present));
-  workgroupBarrier();
-  let equals = lines[(thread & ~31u) + halves.x] & lines[(thread & ~31u) + halves.y];
-  let rank = staged[counter_of(thread, key)] + countOneBits(equals & ((1u << (thread % 32u)) - 1u));
-  workgroupBarrier();
-  if equals >> (thread % 32u) == 1u {
-    staged[counter_of(thread, key)] = rank + 1u;
+  let equals = threads_with(thread, digit_of(key), is_present);
+  let before = countOneBits(equals & ((1u << (thread % 32u)) - 1u));
+  // The first of the equals counts them all, and tells the others.
+  var earlier = 0u;
+  if before == 0u && is_present {
+    earlier = atomicAdd(&staged[counter_of(thread, key)], countOneBits(equals));
   }
-  return rank;
+  return word_at(thread, earlier, firstTrailingBit(equals) % 32u) + before;
 }
 
 // Turns the groups' counts of one digit into their first places in `staged`.
@@ -47,10 +44,10 @@ fn place_groups(digit: u32, block: u32) {
   let start = starts[digit * job.blocks + block];
   let count = starts[digit * job.blocks + block + 1u] - start;
   var place = workgroup_inclusive_sum(digit, count) - count;
-  lines[digit] = start - place;
+  shifts[digit] = start - place;
   for (var group = 0u; group < GROUPS; group++) {
-    let in_group = staged[group * THREADS + digit];
-    staged[group * THREADS + digit] = place;
+    let in_group = atomicLoad(&staged[group * THREADS + digit]);
+    atomicStore(&staged[group * THREADS + digit], place);
     place += in_group;
   }
 }
@@ -73,8 +70,9 @@ fn main(
     own[step] = keys[first + min(own_first + 32u * step, length - 1u)];
   }
   for (var group = 0u; group < GROUPS; group++) {
-    staged[group * THREADS + thread] = 0u;
+    atomicStore(&staged[group * THREADS + thread], 0u);
   }
+  workgroupBarrier();
 
   var places: array<u32, SORT_STEPS>;
   for (var step = 0u; step < SORT_STEPS; step++) {
@@ -84,12 +82,12 @@ fn main(
   place_groups(thread, block);
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
-    places[step] += staged[counter_of(thread, own[step])];
+    places[step] += atomicLoad(&staged[counter_of(thread, own[step])]);
   }
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
     if own_first + 32u * step < length {
-      staged[places[step]] = own[step];
+      atomicStore(&staged[places[step]], own[step]);
       own[step] = values[first + own_first + 32u * step];
     }
   }
@@ -98,21 +96,21 @@ fn main(
   var destinations: array<u32, SORT_STEPS>;
   for (var step = 0u; step < SORT_STEPS; step++) {
     if step * THREADS + thread < length {
-      let key = staged[step * THREADS + thread];
-      destinations[step] = lines[digit_of(key)] + step * THREADS + thread;
+      let key = atomicLoad(&staged[step * THREADS + thread]);
+      destinations[step] = shifts[digit_of(key)] + step * THREADS + thread;
       sorted_keys[destinations[step]] = key;
     }
   }
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
     if own_first + 32u * step < length {
-      staged[places[step]] = own[step];
+      atomicStore(&staged[places[step]], own[step]);
     }
   }
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
     if step * THREADS + thread < length {
-      sorted_values[destinations[step]] = staged[step * THREADS + thread];
+      sorted_values[destinations[step]] = atomicLoad(&staged[step * THREADS + thread]);
     }
   }
 }

@@ -61,8 +61,11 @@ function otsuThreshold(samples: Samples, [min, max]: Range): number {
 
 export function sortedSample(samples: Samples, [min, max]: Range): Float32Array {
   const stride = strideFor(samples, MAX_SORTED);
-  const some = Float32Array.from({ length: Math.ceil(samples.length / stride) }, (_, i) => samples[i * stride]);
-  return some.filter((value) => value >= min && value <= max).sort();
+  const some = new Float32Array(Math.ceil(samples.length / stride));
+  let count = 0;
+  for (let i = 0; i < samples.length; i += stride)
+    if (samples[i] >= min && samples[i] <= max) some[count++] = samples[i];
+  return some.subarray(0, count).sort();
 }
 
 /** Whether a cut leaves specks and not bodies: of the fewer samples on one side, a third have their next on the other. */

@@ -1,4 +1,5 @@
 /** Wraps particles into the periodic cell, and makes copies of it. */
+import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
@@ -66,7 +67,7 @@ export const wrapSpan = task(
     axes: readonly Numbers[],
     moved: readonly Float64Array[],
   ) => {
-    moved.forEach((values, axis) => values.set(axes[axis].subarray(first, end), first));
+    moved.forEach((values, axis) => copyValues(axes[axis].subarray(first, end), values, first));
     const [x, y, z = new Float64Array(end - first).fill(origin[2])] = moved.map((values) =>
       values.subarray(first, end),
     );

@@ -2,10 +2,13 @@
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { quoted } from '../../core/words.js';
-import { isLabels } from '../column.js';
+import { isLabels, type Column, type Labels } from '../column.js';
 import { compileExpression, type Formula, type FormulaSource } from '../expression/compile.js';
+import { parseExpression, type Term } from '../expression/parse.js';
 import { joinKept, selectRows, type Frame } from '../frame.js';
+import type { ColumnRequest } from '../trajectory.js';
 import { onlyColumns, type Operator } from './operator.js';
+import { KEY_COUNT, rowsWithKey } from './partition.js';
 
 export const listKept = task(
   import.meta.url,
@@ -29,52 +32,59 @@ export const listKept = task(
   },
 );
 
-/** In `verdicts`, which has an entry for a missing value and then one for each label. */
-const KEPT = 1;
-const UNKNOWN = 2;
+/** The number that a condition such as `cluster == 3` wants. */
+function wantedNumber(term: Term): number | undefined {
+  if (term.kind !== 'operator' || term.name !== '==') return undefined;
+  const [left, right] = term.terms;
+  return left.kind === 'name' && right.kind === 'number' ? right.value : undefined;
+}
 
-export const listByLabel = task(
-  import.meta.url,
-  'listByLabel',
-  ({ first, end }: Span, codes: Int32Array, verdicts: Uint8Array, rows: Uint32Array) => {
-    let next = first;
-    let seen = 0;
-    for (let row = first; row < end; row++) {
-      const verdict = verdicts[codes[row] + 1];
-      rows[next] = row;
-      next += verdict & KEPT;
-      seen |= verdict;
-    }
-    return { first, kept: next - first, missing: seen & UNKNOWN };
-  },
-);
+/** The code of the only label that meets a condition on its column, if a missing label leaves it unknown. */
+function wantedCode(condition: Formula, frame: Frame, index: number, { labels }: Labels): number | undefined {
+  const [field] = condition.fields;
+  const count = labels.length + 1;
+  const codes = new Int32Array(count).map((_, i) => i - 1);
+  const verdicts = new Float64Array(count);
+  const eachOnce = { ...frame, count, columns: new Map([[field, { labels, codes }]]) };
+  condition.evaluate(eachOnce, index, { first: 0, end: count }, (values, first, length) =>
+    verdicts.set(values.subarray(0, length), first),
+  );
+  const others = codes.filter((_, i) => verdicts[i] !== 0);
+  return others.length === 2 && Number.isNaN(verdicts[0]) && verdicts[others[1] + 1] === 1 ? others[1] : undefined;
+}
 
-/** A condition on one column of text, as each facet has, is worked out once for each label. */
-function listRows(condition: Formula, frame: Frame, index: number, rows: Uint32Array) {
+/** Set where a condition keeps just one value of a column, as each facet's does. */
+function keyOf(condition: Formula, frame: Frame, index: number): { column: Column; key: number } | undefined {
   const [field] = condition.fields;
   const column = condition.fields.size === 1 && !condition.usesRow ? frame.columns.get(field) : undefined;
-  if (!column || !isLabels(column))
-    return overRows(listKept, frame.count, condition.source, onlyColumns(frame, condition.fields), index, rows);
-  const count = column.labels.length + 1;
-  const codes = new Int32Array(count).map((_, i) => i - 1);
-  const verdicts = new Uint8Array(count);
-  const eachOnce = { ...frame, count, columns: new Map([[field, { ...column, codes }]]) };
-  condition.evaluate(eachOnce, index, { first: 0, end: count }, (values, first, length) => {
-    for (let i = 0; i < length; i++) verdicts[first + i] = Number.isNaN(values[i]) ? UNKNOWN : KEPT * values[i];
-  });
-  return overRows(listByLabel, frame.count, column.codes, verdicts, rows);
+  if (!column || (isLabels(column) && column.labels.length > KEY_COUNT)) return undefined;
+  const key = isLabels(column)
+    ? wantedCode(condition, frame, index, column)
+    : wantedNumber(parseExpression(condition.source[0]));
+  return key !== undefined && key === (key & (KEY_COUNT - 1)) ? { column, key } : undefined;
+}
+
+async function rowsMeeting(condition: Formula, frame: Frame, index: number, wanted: ColumnRequest) {
+  const one = keyOf(condition, frame, index);
+  if (one) return rowsWithKey(onlyColumns(frame, wanted), one.column, one.key);
+  const listed = allocate(Uint32Array, frame.count);
+  const tested = onlyColumns(frame, condition.fields);
+  const parts = await overRows(listKept, frame.count, condition.source, tested, index, listed);
+  const rows = joinKept(listed, parts);
+  return {
+    kept: rows.length === frame.count ? frame : await selectRows(onlyColumns(frame, wanted), rows),
+    hasMissing: parts.some(({ missing }) => missing > 0),
+  };
 }
 
 export function where(condition: Formula, warnings: Set<string>): Operator {
   return {
     needs: () => condition.fields,
     async apply(frame, index, wanted) {
-      const listed = allocate(Uint32Array, frame.count);
-      const parts = await listRows(condition, frame, index, listed);
-      if (parts.some(({ missing }) => missing > 0))
+      const { kept, hasMissing } = await rowsMeeting(condition, frame, index, wanted);
+      if (hasMissing)
         warnings.add(`some rows were left out because ${quoted(condition.source[0].text)} involves a missing value`);
-      const rows = joinKept(listed, parts);
-      return rows.length === frame.count ? frame : selectRows(onlyColumns(frame, wanted), rows);
+      return kept;
     },
   };
 }

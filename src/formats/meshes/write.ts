@@ -1,12 +1,13 @@
-/** Meshes as binary PLY, binary STL, OBJ and GLB. */
+/** Writes meshes as binary PLY, binary STL or OBJ, or by glb.ts as GLB. */
 import { writeSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { inputError } from '../../core/errors.js';
-import { spans, sum, type Span } from '../../core/math.js';
+import { spans, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { unit } from '../../core/vector.js';
 import { faceNormal, joinMeshes, type Mesh, type NamedMesh } from '../../data/mesh.js';
 import { makeFolder, PendingFile, writeWhole } from '../files.js';
+import { glb } from './glb.js';
 
 const ITEMS_PER_CHUNK = 2 ** 15;
 
@@ -125,59 +126,6 @@ function* objPart({ positions, normals, indices }: Mesh, firstVertex: number): G
       yield Array.from({ length: count }, (_, i) => line(3 * (first + i))).join('');
     }
   }
-}
-
-/** glTF is in metres, with y up and the front towards z. These are the signs of a scan's x and y, as its x and z. */
-const GLTF_SIGNS = { RAS: [-1, 1], LAS: [1, 1], LPS: [1, -1] };
-
-/** In metres. Smaller units are kept as they are, since no viewer shows a thing that is nanometres wide. */
-const LEAST_GLTF_UNIT = 1e-3;
-
-function inGltfSpace({ positions, normals, indices, space, metres = 1 }: Mesh): Mesh {
-  const [left, front] = space ? GLTF_SIGNS[space] : [];
-  const turned = (values: Float32Array, scale: number) =>
-    values.map(
-      (value, i) =>
-        scale * (!space ? value : i % 3 === 0 ? left * value : i % 3 === 1 ? values[i + 1] : front * values[i - 1]),
-    );
-  // LAS is left-handed.
-  const wound = space === 'LAS' ? indices.map((_, i) => indices[i + [0, 1, -1][i % 3]]) : indices;
-  return {
-    positions: turned(positions, metres < LEAST_GLTF_UNIT ? 1 : metres),
-    normals: turned(normals, 1),
-    indices: wound,
-  };
-}
-
-async function* glb(parts: readonly Part[]): AsyncGenerator<Uint8Array> {
-  if (sum(parts.map(({ positions, indices }) => 2 * positions.byteLength + indices.byteLength)) > 2 ** 31)
-    throw inputError('the mesh is over the limit of 2 GiB for GLB: write PLY');
-  const { ColorUtils, Document, NodeIO, VertexLayout } = await import('@gltf-transform/core');
-  const document = new Document();
-  const buffer = document.createBuffer();
-  const accessor = (type: 'VEC3' | 'SCALAR', values: Float32Array | Uint32Array) =>
-    document.createAccessor('', buffer).setType(type).setArray(values);
-  const scene = document.createScene();
-  for (const part of parts) {
-    const { positions, normals, indices } = (part.space ?? part.metres) ? inGltfSpace(part) : part;
-    const { name, color } = part;
-    const material = document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(0.6).setDoubleSided(true);
-    if (color)
-      material
-        .setBaseColorFactor(ColorUtils.convertSRGBToLinear(color, [...color]) as [number, number, number, number])
-        .setAlphaMode(color[3] < 1 ? 'BLEND' : 'OPAQUE');
-    const primitive = document
-      .createPrimitive()
-      .setAttribute('POSITION', accessor('VEC3', positions))
-      .setAttribute('NORMAL', accessor('VEC3', normals))
-      .setIndices(accessor('SCALAR', indices))
-      .setMaterial(material);
-    scene.addChild(
-      document.createNode(name ?? 'isosurface').setMesh(document.createMesh(name).addPrimitive(primitive)),
-    );
-  }
-  document.getRoot().setDefaultScene(scene);
-  yield await new NodeIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }
 
 type MeshWriter = (path: string, parts: readonly Part[]) => Promise<void>;

@@ -11,6 +11,7 @@ const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => 10 ** power);
+const RECENT = 251;
 const MOST_BYTES = 2 ** 31 - 1;
 
 /** The places in a row from `start` up to `end`, counted from 0. */
@@ -35,9 +36,13 @@ export class FixedRows {
 
   static of(bytes: Buffer, linesBefore: number, count: number, isRow: RowTest): FixedRows {
     const [starts, ends, lines] = [0, 1, 2].map(() => new Uint32Array(count));
+    const nextOf = (byte: number, from: number) => Math.min(bytes.indexOf(byte, from) >>> 0, bytes.length);
+    let nextLf = -1;
+    let nextCr = -1;
     for (let row = 0, start = 0, line = linesBefore; row < count && start < bytes.length;) {
-      let end = start;
-      while (end < bytes.length && (bytes[end] > CR || (bytes[end] !== LF && bytes[end] !== CR))) end++;
+      if (nextLf < start) nextLf = nextOf(LF, start);
+      if (nextCr < start) nextCr = nextOf(CR, start);
+      const end = Math.min(nextLf, nextCr);
       line++;
       if (isRow(bytes, start, end)) {
         starts[row] = start;
@@ -99,16 +104,26 @@ export class FixedRows {
     const set = new LabelSet();
     const codes = allocate(Int32Array, this.count);
     const known = new Map<number, number>();
+    const codeOf = (key: number, row: number) => {
+      if (!known.has(key)) {
+        const label = spell(this.textAt(row, place));
+        known.set(key, label === '' ? -1 : set.codeOf(label));
+      }
+      return known.get(key) as number;
+    };
+    // A map is slow with keys this large, so the last ones are also kept here.
+    const recentKeys = new Float64Array(RECENT).fill(-1);
+    const recentCodes = new Int32Array(RECENT);
     for (let row = 0; row < codes.length; row++) {
       const end = Math.min(starts[row] + place[1], ends[row]);
       let key = 0;
       for (let at = starts[row] + place[0]; at < end; at++) key = 256 * key + bytes[at];
-      let code = known.get(key);
-      if (code === undefined) {
-        const label = spell(this.textAt(row, place));
-        known.set(key, (code = label === '' ? -1 : set.codeOf(label)));
+      const slot = (key >>> 0) % RECENT;
+      if (recentKeys[slot] !== key) {
+        recentKeys[slot] = key;
+        recentCodes[slot] = codeOf(key, row);
       }
-      codes[row] = code;
+      codes[row] = recentCodes[slot];
     }
     return { codes, labels: set.labels };
   }

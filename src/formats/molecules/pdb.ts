@@ -16,6 +16,15 @@ const POSITION_END = 54;
 const AUTODOCK_ROW = /^.{66} +[-+]?\d\.\d{3} [A-Z][A-Za-z\d]{0,2} *$/;
 const isAtom = (line: string) => /^(ATOM[ \d]|HETATM)/i.test(line);
 
+const USUAL_START = Buffer.from('ATOM  ');
+
+/** The usual spelling is known without making a string. */
+function isRow(bytes: Buffer, start: number): boolean {
+  let same = 0;
+  while (same < USUAL_START.length && bytes[start + same] === USUAL_START[same]) same++;
+  return same === USUAL_START.length || isAtom(bytes.toString('latin1', start, start + 6));
+}
+
 /** The serial numbers of bonded atoms, by the pair in sorted order. */
 type Links = Map<string, readonly string[]>;
 
@@ -137,7 +146,6 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     cutShort(models.length, options);
   }
   const outside = [index.before, ...models.map(({ after }) => after)].filter(({ size }) => size > 0);
-  const isRow = (bytes: Buffer, start: number) => isAtom(bytes.toString('latin1', start, start + 6));
   let placeCell: ((cell: Cell) => Cell) | undefined;
   for (const model of models) {
     const { count, cell, time, step } = model;

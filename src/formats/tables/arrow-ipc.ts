@@ -3,31 +3,11 @@ import type { Table } from '@uwdata/flechette';
 import { decodeIPC, type IpcField, type IpcParts, type IpcRecord } from '@uwdata/flechette/src/decode/decode-ipc.js';
 import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
 import { CompressionType, setCompressionCodec } from '@uwdata/flechette/src/index.js';
-import lz4 from 'lz4js';
 import { inputError } from '../../core/errors.js';
 import { readStored, type FileVersion } from '../file-version.js';
-import { viewOf } from '../scalars.js';
+import { unpackLz4Frame } from '../lz4.js';
 import { loadZstd } from '../zstd.js';
 import { requireSoundLengths } from './arrow-lengths.js';
-
-const LZ4 = { magic: 0x184d2204, hasBlockSums: 0x10, hasSize: 0x08, isStored: 2 ** 31 };
-
-/** lz4js's own reader of frames looks for a block's checksum on the wrong side of it, and polars writes those. */
-function decompressLz4(frame: Uint8Array, size: number): Uint8Array {
-  const view = viewOf(frame);
-  const flags = frame[4];
-  const output = new Uint8Array(size);
-  let written = 0;
-  for (let at = flags & LZ4.hasSize ? 15 : 7, word; (word = view.getUint32(at, true)) !== 0;) {
-    const block = frame.subarray(at + 4, at + 4 + (word % LZ4.isStored));
-    if (word >= LZ4.isStored) output.set(block, written);
-    written =
-      word >= LZ4.isStored ? written + block.length : lz4.decompressBlock(block, output, 0, block.length, written);
-    at += 4 + block.length + (flags & LZ4.hasBlockSums ? 4 : 0);
-  }
-  if (view.getUint32(0, true) !== LZ4.magic || written !== size) throw inputError('its LZ4 data is damaged');
-  return output;
-}
 
 /** What is checked of one of flechette's batches. */
 interface Batch {
@@ -115,7 +95,7 @@ export class ArrowFile {
     requireSoundLengths(bytes.buffer as ArrayBuffer, isFile, fetch);
     const parts = decodeIPC(bytes.buffer as ArrayBuffer);
     const encode = (raw: Uint8Array) => raw;
-    setCompressionCodec(CompressionType.LZ4_FRAME, { encode, decode: decompressLz4 });
+    setCompressionCodec(CompressionType.LZ4_FRAME, { encode, decode: unpackLz4Frame });
     const batches = [...parts.records, ...parts.dictionaries.map(({ data }) => data)];
     if (batches.some(({ compression }) => compression?.codec === CompressionType.ZSTD))
       setCompressionCodec(CompressionType.ZSTD, { encode, decode: await loadZstd() });

@@ -1,4 +1,5 @@
 /** Arrow IPC files and streams, which include Feather version 2. A large file's batches go to all cores. */
+import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
 import { allocate, inOrder, onWorker, task } from '../../core/parallel.js';
@@ -36,28 +37,40 @@ interface StringBatch {
 const REMEMBERED = 2 ** 12;
 
 /** Most texts repeat, and are then known by their bytes without making a string. */
+function findCodes(batch: StringBatch, starts: Int32Array, codeAt: (row: number) => number, codes: Int32Array): void {
+  const { values, nullCount } = batch;
+  // For each hash, this holds the last row that had it.
+  const known = new Int32Array(REMEMBERED).fill(-1);
+  for (let row = 0; row < codes.length; row++) {
+    const start = starts[row];
+    const length = starts[row + 1] - start;
+    if (nullCount > 0 && !batch.isValid(row)) {
+      codes[row] = -1;
+      continue;
+    }
+    let slot = 0;
+    for (let i = 0; i < length; i++) slot = (31 * slot + values[start + i]) & (REMEMBERED - 1);
+    const other = known[slot];
+    let differences = other < 0 ? 1 : length ^ (starts[other + 1] - starts[other]);
+    for (let i = 0; differences === 0 && i < length; i++) differences = values[start + i] ^ values[starts[other] + i];
+    codes[row] = differences === 0 ? codes[other] : codeAt(row);
+    known[slot] = row;
+  }
+}
+
 function labelsOfStrings(batches: readonly StringBatch[], count: number): Labels {
   const set = new LabelSet();
   const codes = new Int32Array(count);
-  const codeOf = (text: string | null) => (text ? set.codeOf(text) : -1);
-  let next = 0;
+  let first = 0;
   for (const batch of batches) {
-    const { offsets, values } = batch;
-    const known = new Array<{ start: number; length: number; code: number } | undefined>(REMEMBERED);
-    for (let row = 0; row < batch.length; row++, next++) {
-      if (!offsets || (batch.nullCount > 0 && !batch.isValid(row))) {
-        codes[next] = codeOf(batch.at(row));
-        continue;
-      }
-      const start = Number(offsets[row]);
-      const length = Number(offsets[row + 1]) - start;
-      let slot = 0;
-      for (let i = 0; i < length; i++) slot = (31 * slot + values[start + i]) % REMEMBERED;
-      let same = known[slot];
-      for (let i = 0; same && i < length; i++) if (values[same.start + i] !== values[start + i]) same = undefined;
-      if (same?.length !== length) same = known[slot] = { start, length, code: codeOf(batch.at(row)) };
-      codes[next] = same.code;
-    }
+    const { offsets, length, values } = batch;
+    const own = codes.subarray(first, (first += length));
+    const codeAt = (row: number) => {
+      const text = batch.at(row);
+      return text ? set.codeOf(text) : -1;
+    };
+    if (!offsets || values.length >= 2 ** 31) own.set(own.map((_, row) => codeAt(row)));
+    else findCodes(batch, offsets instanceof Int32Array ? offsets : Int32Array.from(offsets, Number), codeAt, own);
   }
   return { codes, labels: set.labels };
 }
@@ -76,7 +89,7 @@ export const decodeBatches = task(
       ? labelsOfStrings(table.getChildAt(0).data as unknown as StringBatch[], table.numRows)
       : tableOfArrow(table).column(0);
     if (table.numRows !== target.length) throw inputError('it is damaged: a column has other rows than its batch');
-    target.set(isLabels(column) ? column.codes : column);
+    copyValues(isLabels(column) ? column.codes : column, target);
     return isLabels(column) ? column.labels : [];
   },
   'read',

@@ -1,6 +1,6 @@
 /** JSON: a list of rows as objects or lists, one object a line, an object of columns, or pandas's "split". */
 import { inputError, messageOf } from '../../core/errors.js';
-import { sum } from '../../core/math.js';
+import { spans, sum } from '../../core/math.js';
 import { inOrder, onWorker, task } from '../../core/parallel.js';
 import { counted } from '../../core/words.js';
 import { defaultNames, requireColumnCount, requireRowCount } from '../../data/column.js';
@@ -14,6 +14,8 @@ import { pointsOfFeatures } from './geojson.js';
 import { isRecord, MOST_COMPONENTS, packRows, sourcesOf, type JsonPart } from './json-columns.js';
 
 const MOST_CHARACTERS = 2 ** 29 - 2 ** 10;
+/** The objects of so few lines are garbage before V8 would move them, which is most of the cost of keeping them. */
+const LINES_AT_ONCE = 1024;
 
 /** V8 gives the place of a fault, or else quotes the text around it. */
 function faultLine(text: string, message: string): number {
@@ -97,13 +99,16 @@ export const parseJsonLines = task(
   import.meta.url,
   'parseJsonLines',
   (version: FileVersion, { start, end, line }: Piece, rowsBefore: number) => {
-    const lines = readStored(version, start, end - start)
-      .toString()
-      .split(/\r\n?|\n/);
-    return packRows(
-      lines.flatMap((text, i) => (text.trim() === '' ? [] : [parse(text, line + i)])),
-      rowsBefore,
-    );
+    const text = readStored(version, start, end - start).toString();
+    const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
+    let rowsRead = rowsBefore;
+    return spans(lines.length, LINES_AT_ONCE).map(({ first, count }) => {
+      const rows: unknown[] = [];
+      for (let i = first; i < first + count; i++) if (lines[i].trim() !== '') rows.push(parse(lines[i], line + i));
+      const part = packRows(rows, rowsRead);
+      rowsRead += rows.length;
+      return part;
+    });
   },
   'read',
 );
@@ -119,7 +124,7 @@ async function readOnWorkers(reader: ByteReader, options: ReadOptions): Promise<
       [file.version as FileVersion, piece, (rows += piece.filled) - piece.filled],
       options.signal,
     );
-  return pieces && inOrder(pieces.map(parse));
+  return pieces && (await inOrder(pieces.map(parse))).flat();
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {

@@ -3,6 +3,9 @@ import { brotliDecompressSync, crc32, gunzipSync } from 'node:zlib';
 import type { CompressionCodec, Compressors, SchemaElement } from 'hyparquet';
 import { parquetHeader, readPage } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { decompressPage } from 'hyparquet/src/datapage.js';
+import { readVarInt } from 'hyparquet/src/thrift.js';
+import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
 import { task } from '../../core/parallel.js';
 import { LabelSet, type Numbers } from '../../data/column.js';
@@ -47,6 +50,54 @@ async function compressorsFor(codec: CompressionCodec): Promise<Compressors> {
   return (await import('hyparquet-compressors')).compressors;
 }
 
+type Reader = Parameters<typeof readPage>[0];
+type Header = Parameters<typeof readPage>[1];
+type Decoder = Parameters<typeof readPage>[2];
+
+/** The bytes of a page's levels if they are one run that says that no value is missing, and otherwise 0. */
+function bytesOfFullLevels(page: Uint8Array, rows: number): number {
+  const reader = { view: viewOf(page), offset: 4 };
+  const isFull = page.length > 5 && readVarInt(reader) === 2 * rows && page[reader.offset] === 1;
+  return isFull ? 4 + reader.view.getUint32(0, true) : 0;
+}
+
+/** Most writers let any column have nulls. hyparquet would spell out every row's level, so a full page skips them. */
+function readValues(reader: Reader, header: Header, decoder: Decoder, dictionary?: Numbers | Int32Array) {
+  const { element, schemaPath, codec, compressors } = decoder;
+  if (!header.data_page_header || element.repetition_type !== 'OPTIONAL')
+    return readPage(reader, header, decoder, dictionary, 0).data ?? [];
+  const stored = new Uint8Array(
+    reader.view.buffer,
+    reader.view.byteOffset + reader.offset,
+    header.compressed_page_size,
+  );
+  reader.offset += stored.length;
+  const page = decompressPage(stored, header.uncompressed_page_size, codec, compressors);
+  const skipped = bytesOfFullLevels(page, header.data_page_header.num_values);
+  const rest = page.subarray(skipped);
+  const required = { ...schemaPath[1], element: { ...element, repetition_type: 'REQUIRED' as const } };
+  return (
+    readPage(
+      { view: viewOf(rest), offset: 0 },
+      { ...header, compressed_page_size: rest.length, uncompressed_page_size: rest.length },
+      { ...decoder, codec: 'UNCOMPRESSED', schemaPath: skipped > 0 ? [schemaPath[0], required] : schemaPath },
+      dictionary,
+      0,
+    ).data ?? []
+  );
+}
+
+const isFloats = (values: unknown) => values instanceof Float64Array || values instanceof Float32Array;
+
+// V8 compiles each of these for the few kinds of array that it meets, where one loop for all would be slow.
+function copyCodes(page: ArrayLike<number | null>, codes: Int32Array): void {
+  for (let i = 0; i < codes.length; i++) codes[i] = page[i] ?? -1;
+}
+
+function copyNumbers(page: ArrayLike<number | null>, numbers: Numbers): void {
+  for (let i = 0; i < numbers.length; i++) numbers[i] = page[i] ?? NaN;
+}
+
 /** Fills the chunks' rows of `values`. For text these are codes, in the labels that it returns. */
 export const decodeChunks = task(
   import.meta.url,
@@ -82,7 +133,7 @@ export const decodeChunks = task(
         parsers: PARSERS,
         compressors: await compressorsFor(codec),
       };
-      let dictionary: number[] | undefined;
+      let dictionary: Numbers | Int32Array | undefined;
       for (let row = first; row < first + rows;) {
         const header = parquetHeader(reader);
         if (
@@ -92,10 +143,12 @@ export const decodeChunks = task(
           throw inputError(
             `a page's checksum is wrong in column "${element.name}", from row ${row}, so the file is damaged`,
           );
-        const page = readPage(reader, header, decoder, dictionary, 0).data ?? [];
+        const page = readValues(reader, header, decoder, dictionary);
         // Converting the dictionary once makes each page that uses it a list of finished numbers.
         if (header.type === 'DICTIONARY_PAGE') {
-          dictionary = Array.from(convert(page, decoder) as ArrayLike<unknown>, valueOf);
+          const entries = convert(page, decoder) as ArrayLike<unknown>;
+          if (isText) dictionary = Int32Array.from(entries, valueOf);
+          else dictionary = isFloats(entries) ? entries : Float64Array.from(entries, valueOf);
           continue;
         }
         if (page.length === 0 && header.compressed_page_size <= 0)
@@ -104,11 +157,11 @@ export const decodeChunks = task(
           dictionary !== undefined &&
           (header.data_page_header ?? header.data_page_header_v2)?.encoding.endsWith('_DICTIONARY');
         const count = Math.min(page.length, first + rows - row);
-        if (!isText && (page instanceof Float64Array || page instanceof Float32Array))
-          values.set(page.subarray(0, count), row);
-        else if (isFinished)
-          for (let i = 0; i < count; i++) values[row + i] = (page[i] as number | null) ?? (isText ? -1 : NaN);
-        else for (let i = 0; i < count; i++) values[row + i] = valueOf(page[i]);
+        const target = values.subarray(row, row + count);
+        if (!isText && isFloats(page)) copyValues(page.subarray(0, count), target);
+        else if (isFinished && isText) copyCodes(page as ArrayLike<number | null>, target as Int32Array);
+        else if (isFinished) copyNumbers(page as ArrayLike<number | null>, target as Numbers);
+        else for (let i = 0; i < count; i++) target[i] = valueOf(page[i]);
         row += count;
       }
     }

@@ -1,4 +1,5 @@
 /** Rows of text into columns, by wasm/rows.ts. Every text format's rows pass through here. */
+import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
 import { instantiate } from '../../core/wasm.js';
 import { counted, quoted } from '../../core/words.js';
@@ -134,7 +135,7 @@ export class RowParser {
     current = this;
     for (let rows; (rows = kernel.parse(length, Math.min(batch, most - this.count))) > 0; this.count += rows) {
       for (const [slot, target] of targetsFor(this.count + rows).entries())
-        target.set(values.subarray(slot * batch, slot * batch + rows), this.count);
+        copyValues(values.subarray(slot * batch, slot * batch + rows), target, this.count);
     }
     this.line += kernel.linesTaken();
     return kernel.bytesTaken();

@@ -1,12 +1,19 @@
 /** A file's run of numbers as a volume's samples. */
+import { copyBytes } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
+import { spans } from '../../core/math.js';
+import { allocate, inOrder, onWorker, task } from '../../core/parallel.js';
 import type { Vector } from '../../core/vector.js';
 import { quoted } from '../../core/words.js';
 import { requireVolumeSize, valueRange, type Samples, type Volume, type WorldSpace } from '../../data/volume.js';
 import type { ByteReader } from '../bytes.js';
+import { readStored, type FileVersion } from '../file-version.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 
 const STEP = 2 ** 18;
+/** So many samples are worth the threads. */
+const LEAST_SHARED = 2 ** 23;
+const BYTES_PER_TASK = 2 ** 23;
 const MOST_LISTED = 12;
 
 export interface VolumeFile extends WorldSpace, Required<Omit<Volume, keyof WorldSpace>> {
@@ -54,6 +61,25 @@ export function typeName({ kind, bytes }: ScalarType): string {
   return `${{ f: 'float', i: 'int', u: 'uint' }[kind]}${8 * bytes}`;
 }
 
+/** Returns how many bytes there were. */
+export const readStretch = task(
+  import.meta.url,
+  'readStretch',
+  (version: FileVersion, offset: number, { buffer, byteOffset, length }: Uint8Array) =>
+    readStored(version, offset, length, Buffer.from(buffer, byteOffset, length)).length,
+  'read',
+);
+
+/** Most of the time goes to the system's filling of new pages, which all cores can do. */
+async function readOnWorkers(reader: ByteReader, version: FileVersion, { buffer, byteLength }: Samples): Promise<void> {
+  const { offset } = reader;
+  const parts = spans(byteLength, BYTES_PER_TASK).map(({ first, count }) =>
+    onWorker(readStretch, [version, offset + first, new Uint8Array(buffer, first, count)]),
+  );
+  await inOrder(parts);
+  reader.seek(offset + byteLength);
+}
+
 /** The types that the kernels read stay as they are. All others, and any that are scaled, become float32. */
 export async function readSamples(
   reader: ByteReader,
@@ -66,8 +92,14 @@ export async function readSamples(
   if (!read) throw inputError(`samples of type ${typeName(type)} cannot be read`);
   const isScaled = slope !== 1 || intercept !== 0;
   const kept = { uint8: Uint8Array, int16: Int16Array, uint16: Uint16Array, float32: Float32Array }[typeName(type)];
-  const samples = new ((!isScaled && kept) || Float32Array)(count);
   const isAsStored = kept && !isScaled && (type.isLittleEndian || type.bytes === 1);
+  const Type = ((!isScaled && kept) || Float32Array) as Float32ArrayConstructor;
+  const samples = allocate<Samples>(Type, count, count >= LEAST_SHARED);
+  const { version } = reader.file;
+  if (isAsStored && count >= LEAST_SHARED && version && reader.offset + samples.byteLength <= version.size) {
+    await readOnWorkers(reader, version, samples);
+    return samples;
+  }
 
   for (let first = 0; first < count; first += STEP) {
     const part = samples.subarray(first, first + STEP);
@@ -78,7 +110,7 @@ export async function readSamples(
       );
     }
     const view = viewOf(bytes);
-    if (isAsStored) new Uint8Array(part.buffer, part.byteOffset, part.byteLength).set(bytes);
+    if (isAsStored) copyBytes(bytes, new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
     else for (let i = 0; i < part.length; i++) part[i] = slope * read(view, i * type.bytes) + intercept;
   }
   // Only at its end does a gzip stream show that it was damaged.

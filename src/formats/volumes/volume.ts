@@ -1,8 +1,9 @@
 /** Volume files, told apart by their content. */
 import { dirname } from 'node:path';
 import { inputError } from '../../core/errors.js';
+import { unshared } from '../../core/parallel.js';
 import { scaled, unit, vector } from '../../core/vector.js';
-import { boxOf, requirePlacement, spacedAxes } from '../../data/volume.js';
+import { boxOf, requirePlacement, spacedAxes, type Samples } from '../../data/volume.js';
 import { checkOptions } from '../../options/check.js';
 import { VOLUME_OPTIONS, type VolumeOptions } from '../../options/isosurface.js';
 import { ByteReader } from '../bytes.js';
@@ -97,7 +98,8 @@ export async function readVolumeFiles(files: readonly Located[], options: Volume
 /** A file in any format of volumes, or a folder of DICOM or TIFF slices. */
 export async function readVolume(input: Input, options: VolumeOptions = {}): Promise<VolumeFile> {
   const checked = checkOptions(VOLUME_OPTIONS, options);
-  return readVolumeFiles(await resolveInputs(input, { takesFolder: true }), checked);
+  const volume = await readVolumeFiles(await resolveInputs(input, { takesFolder: true }), checked);
+  return { ...volume, samples: unshared<Samples>(volume.samples) };
 }
 
 async function holdsDicom(archive: InputFile): Promise<boolean> {

@@ -8,6 +8,7 @@ import { wholeFile } from '../bytes.js';
 import { spellTime, validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
+import { unpackLz4Blocks } from '../lz4.js';
 import { namedScalarType, type ScalarType } from '../scalars.js';
 import {
   POLYGON,
@@ -122,10 +123,7 @@ function layoutOf(bytes: Buffer): Layout {
 }
 
 /** A header of lengths, then the data: whole, or in compressed blocks. */
-async function unpack(
-  stream: Buffer,
-  { compressor, header_type: headerType, byte_order: order }: Attributes,
-): Promise<Buffer> {
+function unpack(stream: Buffer, { compressor, header_type: headerType, byte_order: order }: Attributes): Buffer {
   const size = /64/.test(headerType ?? '') ? 8 : 4;
   const take = (start: number, length: number) => {
     if (start + length > stream.length) throw inputError('an array is cut short');
@@ -136,17 +134,16 @@ async function unpack(
   if (!compressor) return take(size, word(0));
   if (!/zlib|lz4/i.test(compressor))
     throw inputError(`its compressor, ${compressor}, is not read: save it from ParaView with ZLib or LZ4`);
-  const lz4 = /lz4/i.test(compressor) ? await import('lz4js') : undefined;
-  const blocks: Buffer[] = [];
+  const isLz4 = /lz4/i.test(compressor);
+  const blocks: Uint8Array[] = [];
   for (let i = 0, at = size * (3 + word(0)); i < word(0); at += word(3 + i++)) {
     const block = take(at, word(3 + i));
     const length = (i === word(0) - 1 && word(2)) || word(1);
     if (length > MOST_RATIO * block.length) throw inputError("an array's header is damaged");
-    const plain = Buffer.alloc(lz4 ? length : 0);
     try {
       blocks.push(
-        lz4
-          ? plain.subarray(0, lz4.decompressBlock(block, plain, 0, block.length, 0))
+        isLz4
+          ? unpackLz4Blocks([{ bytes: block }], length)
           : inflateSync(block, { maxOutputLength: Math.max(1, length) }),
       );
     } catch (error) {
@@ -171,7 +168,7 @@ async function readArray(file: InputFile, { root, isRaw }: Layout, array: Stored
     Buffer.concat(
       (stored.toString('latin1').split('<')[0].match(/[^=]+/g) ?? []).map((part) => Buffer.from(part, 'base64')),
     );
-  return decodeValues(await unpack(format === 'appended' && isRaw ? stored : decoded(), root), type);
+  return decodeValues(unpack(format === 'appended' && isRaw ? stored : decoded(), root), type);
 }
 
 function piecesOf(file: InputFile, layout: Layout) {

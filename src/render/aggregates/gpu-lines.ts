@@ -1,7 +1,8 @@
 /** Adds lines to an aggregate's cells, as many at a time as their hash tables have room for. */
+import { bisectLeft } from 'd3-array';
 import type { Size } from '../../core/image.js';
 import { ceilDiv, roundUp, spans, type Span } from '../../core/math.js';
-import { allocate, overRows, task } from '../../core/parallel.js';
+import { allocate, overRows, shared, task } from '../../core/parallel.js';
 import type { Buffers } from '../../gpu/buffers.js';
 import type { CommandQueue } from '../../gpu/commands.js';
 import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
@@ -19,31 +20,40 @@ const LINES_AT_ONCE = 2 ** 20;
 /** Slots for each block that a line may enter. Fuller tables take more probes: 1.25 was 15% slower. */
 const ROOM = 2;
 
-/** The most blocks that each segment enters, besides the one that the segment before it ended in. */
-export const countBlocks = task(
-  import.meta.url,
-  'countBlocks',
-  ({ first, end }: Span, ends: Uint32Array, blocks: Uint16Array) => {
-    for (let segment = first; segment < end; segment++) {
-      const from = ends[2 * segment];
-      const to = ends[2 * segment + 1];
-      const crossed = Math.abs(((to & 0xffff) >> 2) - ((from & 0xffff) >> 2)) + Math.abs((to >>> 19) - (from >>> 19));
-      const isContinued = segment > 0 && ends[2 * segment - 1] === from && ends[2 * segment - 2] !== MISSES;
-      blocks[segment] = from === MISSES ? 0 : crossed + Number(!isContinued);
+/** The most blocks that a line enters; or 0 if it is one run of segments that all move right, or misses the picture. */
+function blocksEntered(ends: Uint32Array, first: number, end: number): number {
+  let blocks = 0;
+  let runs = 0;
+  let movesRight = true;
+  let joint = MISSES;
+  for (let segment = first; segment < end; segment++) {
+    const from = ends[2 * segment];
+    const to = ends[2 * segment + 1];
+    if (from !== MISSES) {
+      blocks += Math.abs(((to & 0xffff) >> 2) - ((from & 0xffff) >> 2)) + Math.abs((to >>> 19) - (from >>> 19));
+      if (from !== joint) runs++;
+      movesRight &&= (to & 0xffff) > (from & 0xffff);
     }
+    joint = from === MISSES ? MISSES : to;
+  }
+  return movesRight && runs <= 1 ? 0 : blocks + runs;
+}
+
+/** Finds the slots of each line that starts in a span of segments. `most` is the number of blocks in the picture. */
+export const sizeTables = task(
+  import.meta.url,
+  'sizeTables',
+  ({ first, end }: Span, { ends, starts }: Pick<Crossings, 'ends' | 'starts'>, most: number, sizes: Uint32Array) => {
+    for (let line = bisectLeft(starts, first); starts[line] < end; line++)
+      sizes[line] = ROOM * Math.min(blocksEntered(ends, starts[line], starts[line + 1]), most);
   },
 );
 
-/** The slots that each line needs. One that misses the picture needs none. */
 async function tableSizes({ ends, starts }: Crossings, { width, height }: Size): Promise<Uint32Array> {
-  const blocks = allocate(Uint16Array, ends.length / 2);
-  await overRows(countBlocks, blocks.length, ends, blocks);
-  const most = ceilDiv(width, 4) * ceilDiv(height, 8);
-  return new Uint32Array(starts.length - 1).map((_, line) => {
-    let total = Number(ends[2 * starts[line]] !== MISSES);
-    for (let segment = starts[line]; segment < starts[line + 1]; segment++) total += blocks[segment];
-    return Math.ceil(ROOM * Math.min(total, most));
-  });
+  const sizes = allocate(Uint32Array, starts.length - 1, true);
+  const blocks = ceilDiv(width, 4) * ceilDiv(height, 8);
+  await overRows(sizeTables, ends.length / 2, { ends, starts: shared(starts) }, blocks, sizes);
+  return sizes;
 }
 
 function groupsOf(sizes: Uint32Array): (Span & { slots: number })[] {
@@ -52,7 +62,7 @@ function groupsOf(sizes: Uint32Array): (Span & { slots: number })[] {
     let slots = sizes[end++];
     while (end < Math.min(sizes.length, first + LINES_AT_ONCE) && slots + sizes[end] <= SLOTS_AT_ONCE)
       slots += sizes[end++];
-    if (slots > 0) groups.push({ first, end, slots });
+    groups.push({ first, end, slots });
   }
   return groups;
 }
@@ -72,7 +82,7 @@ export async function prepareLines(
     tableSizes(crossings, binning),
   ]);
   const groups = groupsOf(sizes);
-  const slots = scratch.create('tables', roundUp(8 * Math.max(0, ...groups.map((group) => group.slots)), 16));
+  const slots = scratch.create('tables', roundUp(8 * Math.max(1, ...groups.map((group) => group.slots)), 16));
   const dispatches: Dispatch[][] = accumulator.passes.map(() => []);
   for (const { first, end, slots: used } of groups) {
     const lines = new Uint32Array(end - first).map((_, i) => first + i);
@@ -90,15 +100,18 @@ export async function prepareLines(
     };
     const parts = [];
     for (const part of spans(starts[end] - starts[first], SEGMENTS_AT_ONCE)) {
-      const from = starts[first] + part.first;
-      const own = scratch.uniform('part', SegmentJob.pack({ first_segment: from, segments: part.count }));
+      // A segment looks at the one before it, so that one is sent again.
+      const lead = Math.min(part.first, 1);
+      const from = starts[first] + part.first - lead;
+      const segments = lead + part.count;
+      const own = scratch.uniform('part', SegmentJob.pack({ first_segment: from, lead, segments }));
       parts.push({
         count: part.count,
         part: own,
-        ends: await scratch.load('ends', ends.subarray(2 * from, 2 * (from + part.count))),
+        ends: await scratch.load('ends', ends.subarray(2 * from, 2 * (from + segments))),
       });
     }
-    const words = { buffer: slots, size: roundUp(8 * used, 16) };
+    const words = { buffer: slots, size: roundUp(8 * Math.max(1, used), 16) };
     for (const pass of accumulator.passes) {
       for (const { top, rows, cells } of bands) {
         const own = { ...job, chunk_rows: lines.length, band_top: top, band_rows: rows, is_second_pass: pass };

@@ -45,7 +45,7 @@ export const RowJob = struct('RowJob', {
 });
 
 /** Some of the segments of the lines that a `RowJob` has as its rows. */
-export const SegmentJob = struct('SegmentJob', { first_segment: 'u32', segments: 'u32' });
+export const SegmentJob = struct('SegmentJob', { first_segment: 'u32', lead: 'u32', segments: 'u32' });
 
 export const Splat = struct('Splat', { centre: 'vec2f', inverse: 'vec2f', amounts: 'vec4u' });
 

@@ -1,4 +1,5 @@
 /** Circles on the CPU, with bands of rows spread over the cores. */
+import { copyValues } from '../../core/copy.js';
 import type { Canvas, Pixels, Size } from '../../core/image.js';
 import { ceilDiv, roundUp, spans } from '../../core/math.js';
 import { allocate, onWorker, POOL, type Task } from '../../core/parallel.js';
@@ -15,7 +16,7 @@ const BANDS_PER_CORE = 2;
 const QUICK = { circles: 2 ** 15, pixels: 2 ** 24 };
 
 /** Gives the RGBA of some rows: the tuned renderer, or the plain reference. */
-type BandTask = Task<[circles: Float32Array, look: Look, size: Size, rows: Rows], Pixels>;
+export type BandTask = Task<[circles: Float32Array, look: Look, size: Size, rows: Rows], Pixels>;
 
 function isQuick(circles: Float32Array, { width, height }: Size): boolean {
   if (circles.length > QUICK.circles * Circle.words) return false;
@@ -31,7 +32,11 @@ export class BandRenderer {
   /** Kept between frames, because shared memory is freed only when every thread has collected it. */
   private shared = new Float32Array(0);
 
-  constructor(private readonly work: BandTask) {}
+  /** With `isKept`, the caller leaves circles in shared memory as they are until they have been drawn. */
+  constructor(
+    private readonly work: BandTask,
+    private readonly isKept = true,
+  ) {}
 
   async draw(circles: Float32Array, look: Look, { width, height, pixels }: Canvas): Promise<void> {
     const { work } = this;
@@ -57,9 +62,9 @@ export class BandRenderer {
   }
 
   private share(circles: Float32Array): Float32Array {
-    if (circles.buffer instanceof SharedArrayBuffer) return circles;
+    if (this.isKept && circles.buffer instanceof SharedArrayBuffer) return circles;
     if (this.shared.length < circles.length) this.shared = allocate(Float32Array, circles.length, true);
-    this.shared.set(circles);
+    copyValues(circles, this.shared);
     return this.shared.subarray(0, circles.length);
   }
 }

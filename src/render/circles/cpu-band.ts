@@ -1,4 +1,5 @@
 /** Draws one band of rows with wasm/circles.ts, in the slices and layers that the GPU uses. */
+import { copyValues } from '../../core/copy.js';
 import type { Pixels, Size } from '../../core/image.js';
 import { spans } from '../../core/math.js';
 import { task } from '../../core/parallel.js';
@@ -87,11 +88,11 @@ export const shadeBand = task(
     const staged = new Float32Array(own.memory.buffer, own.CIRCLES.value, Circle.words * step);
     for (const { first, count } of spans(circles.length / Circle.words, SLICE_SIZE).reverse()) {
       const slice = circles.subarray(first * Circle.words, (first + count) * Circle.words);
-      const crowded = crowdedTiles(own, staged, slice, planSlice(count, 1));
+      const crowded = crowdedTiles(own, staged, slice, planSlice(count, [1, 1]));
       for (const tile of crowded) own.beginCrowd(tile);
       for (let layerEnd = count; layerEnd > 0; layerEnd -= LAYER_SIZE) {
         for (let end = layerEnd; end > Math.max(0, layerEnd - LAYER_SIZE); end -= step) {
-          staged.set(slice.subarray(Math.max(0, end - step) * Circle.words, end * Circle.words));
+          copyValues(slice.subarray(Math.max(0, end - step) * Circle.words, end * Circle.words), staged);
           if (!own.blend(Math.min(end, step))) break;
         }
         for (const tile of crowded) own.endLayer(tile);

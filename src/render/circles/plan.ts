@@ -11,6 +11,11 @@ type JobFields<K extends keyof typeof Job.fields> = Pick<StructValue<typeof Job.
 
 /** Up to this many pairs of a circle and a tile, testing each is quicker than one more dispatch. */
 const MAX_SIFTED_PAIRS = 2 ** 22;
+/**
+ * Up to so many pairs, reading two bits for each is quicker than sorting the circles into cells. A circle has a bit for
+ * each column and row of tiles, which a long, thin picture must also bound. Tests lower these, to bin few circles.
+ */
+export const MAX_MARKED = { pairs: 2 ** 30, bits: 2 ** 27 };
 /** About this many chunks keep a large GPU busy while binning; more only lengthen each tile's search. */
 const WANTED_CHUNKS = 512;
 /** What binning needs beside its grid: four words a thread, and a few totals. */
@@ -43,27 +48,36 @@ export function planGrid(band: Size, workgroupBytes: number): BinGrid {
 }
 
 /** How a tile finds its circles: a file in wgsl/render/circles/candidates/. */
-export type Search = 'every' | 'sifted' | 'binned';
+export type Search = 'every' | 'sifted' | 'marked' | 'binned';
 
-export function chooseSearch(count: number, bandTiles: number): Search {
+/** The kernel that goes through the circles, in chunks, before the tiles do. */
+export const FIRST_PASSES: Partial<Record<Search, string>> = { marked: 'mark', binned: 'bin' };
+
+export function chooseSearch(count: number, tiles: readonly [number, number]): Search {
+  const [columns, rows] = tiles;
   if (count <= THREADS) return 'every';
-  return count <= MAX_SIFTED && count * bandTiles <= MAX_SIFTED_PAIRS ? 'sifted' : 'binned';
+  if (count <= MAX_SIFTED && count * columns * rows <= MAX_SIFTED_PAIRS) return 'sifted';
+  return count * columns * rows <= MAX_MARKED.pairs && count * (columns + rows) <= MAX_MARKED.bits
+    ? 'marked'
+    : 'binned';
 }
 
 export type SlicePlan = JobFields<
   'count' | 'chunk_size' | 'chunks' | 'layers' | 'crowd_slots' | 'vote_stride' | 'vote_limit'
 >;
 
-export function planSlice(count: number, bandTiles: number): SlicePlan {
-  const chunkSize = clamp(nextPowerOfTwo(count / WANTED_CHUNKS), THREADS, MAX_CHUNK_SIZE);
+export function planSlice(count: number, tiles: readonly [number, number]): SlicePlan {
+  const search = chooseSearch(count, tiles);
+  const chunkSize =
+    search === 'binned' ? clamp(nextPowerOfTwo(count / WANTED_CHUNKS), THREADS, MAX_CHUNK_SIZE) : THREADS;
   const layers = Math.max(1, ceilDiv(count, LAYER_SIZE));
   const voteStride = nextPowerOfTwo(count / MAX_VOTES);
   return {
     count,
     chunk_size: chunkSize,
-    chunks: chooseSearch(count, bandTiles) === 'binned' ? ceilDiv(count, chunkSize) : 0,
+    chunks: search in FIRST_PASSES ? ceilDiv(count, chunkSize) : 0,
     layers,
-    crowd_slots: layers > 1 ? Math.min(CROWD_SLOTS, bandTiles) : 0,
+    crowd_slots: layers > 1 ? Math.min(CROWD_SLOTS, tiles[0] * tiles[1]) : 0,
     vote_stride: voteStride,
     vote_limit: Math.floor(ceilDiv(count, voteStride) / CROWD_SLOTS),
   };

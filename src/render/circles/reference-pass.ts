@@ -4,11 +4,8 @@ import type { StageCheck } from '../../core/stages.js';
 import type { State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import { Circle, VELOCITY_WORDS } from '../../scene/circles/layout.js';
-import { lookIn } from '../../scene/circles/look.js';
-import { moveTo, shownCircles } from '../../scene/circles/shown.js';
 import type { ReferenceContext, ReferencePass } from '../../scene/pass.js';
-import { BandRenderer } from './bands.js';
-import { CpuAnimation } from './cpu-animation.js';
+import { Painter } from './painter.js';
 import { drawRows } from './reference.js';
 
 export const drawPlainBand = task(import.meta.url, 'drawPlainBand', drawRows);
@@ -44,22 +41,21 @@ export function stateMismatch(expected: State, actual: State): string | undefine
   return undefined;
 }
 
+function compareStates(state: State, gpuState: State | undefined): StageCheck[] {
+  if (!gpuState) return [];
+  if (gpuState === state) return [USERS_STATE];
+  return [{ stage: 'animation', method: 'every value, bit for bit', problem: stateMismatch(state, gpuState) }];
+}
+
 export function openReference(layer: CircleLayer, context: ReferenceContext): ReferencePass<State> {
-  const animation = new CpuAnimation(layer, context.signal);
-  const renderer = new BandRenderer(drawPlainBand);
+  const painter = new Painter(layer, drawPlainBand, context);
   return {
     async draw(frame, view, image, gpuState) {
-      const state = await animation.advanceTo(frame, gpuState);
-      await renderer.draw(
-        shownCircles(state, layer.look, moveTo(view, layer.look)),
-        lookIn(layer.look, context),
-        image,
-      );
-      if (!gpuState) return [PLAIN_CIRCLES];
-      if (gpuState === state) return [USERS_STATE, PLAIN_CIRCLES];
-      const problem = stateMismatch(state, gpuState);
-      return [{ stage: 'animation', method: 'every value, bit for bit', problem }, PLAIN_CIRCLES];
+      const state = await painter.stateAt(frame, gpuState);
+      const checks = compareStates(state, gpuState);
+      await painter.paint(frame, view, state, image);
+      return [...checks, PLAIN_CIRCLES];
     },
-    dispose: () => renderer.dispose(),
+    dispose: () => painter.dispose(),
   };
 }

@@ -8,8 +8,8 @@ import { MAX_COORDINATE } from './layout.js';
 
 const f = Math.fround;
 
-/** Red, green and blue at five equal steps from a flake's centre to its edge. */
-const SNOW_COLORS = Float64Array.of(1, 1, 1, 1, 1, 1, 0.8, 0.9, 1, 0.8, 0.9, 1, 0.8, 0.8, 1);
+/** Red, green and blue at five equal steps from a flake's centre to its edge, and once more for beyond it. */
+const SNOW_COLORS = Float64Array.of(1, 1, 1, 1, 1, 1, 0.8, 0.9, 1, 0.8, 0.9, 1, 0.8, 0.8, 1, 0.8, 0.8, 1);
 
 export interface Rows {
   readonly first: number;
@@ -41,28 +41,33 @@ export function drawRows(
     const radius = Math.abs(circles[at + RADIUS]);
     // A pixel to spare, and more for far-off circles, where float32 is coarse.
     const reach = (radius + 1e-6 * (Math.abs(x) + Math.abs(y) + radius)) * side + (antialias ? 1.5 : 1);
-    const firstRow = Math.max(0, Math.ceil(topJ + 0.5 - y * side - reach));
-    const lastRow = Math.min(rows.count - 1, Math.floor(topJ + 0.5 - y * side + reach));
-    if (!(firstRow <= lastRow && Math.max(Math.abs(x), Math.abs(y), radius) < MAX_COORDINATE)) continue;
-    const firstColumn = Math.max(0, Math.ceil(x * side - left - 0.5 - reach));
-    const lastColumn = Math.min(width - 1, Math.floor(x * side - left - 0.5 + reach));
+    const down = topJ + 0.5 - y * side;
+    const isInRows = down + reach >= 0 && down - reach < rows.count;
+    if (!(isInRows && Math.max(Math.abs(x), Math.abs(y), radius) < MAX_COORDINATE)) continue;
+    const across = x * side - left - 0.5;
+    const firstRow = indexWithin(Math.ceil(down - reach), rows.count);
+    const endRow = indexWithin(down + reach + 1, rows.count);
+    const firstColumn = indexWithin(Math.ceil(across - reach), width);
+    const endColumn = indexWithin(across + reach + 1, width);
     const opacity = Math.min(circles[at + COLOR + 3], 1);
     if (!(opacity > 0)) continue;
     const radius2 = f(radius * radius);
     const isLit = look.shading === 'sphere' && radius >= pixelSize;
+    const stepsPerUnit = radius > 0 ? 4 / radius : 0;
+    const nearness = clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1);
     let red = circles[at + COLOR];
     let green = circles[at + COLOR + 1];
     let blue = circles[at + COLOR + 2];
 
     // A flake fades as a Gaussian, which is one factor for the column times one for the row.
-    for (let column = firstColumn; isSnow && column <= lastColumn; column++)
+    for (let column = firstColumn; isSnow && column < endColumn; column++)
       fadings[column] = fading(f(x - xs[column]), radius);
 
-    for (let row = firstRow; row <= lastRow; row++) {
+    for (let row = firstRow; row < endRow; row++) {
       const dy = f(y - sample(topJ - row));
-      const rowFading = isSnow ? clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1) * fading(dy, radius) : 1;
+      const rowFading = isSnow ? nearness * fading(dy, radius) : 1;
       const dy2 = f(dy * dy);
-      for (let column = firstColumn; column <= lastColumn; column++) {
+      for (let column = firstColumn; column < endColumn; column++) {
         const dx = f(x - xs[column]);
         const distance2 = f(f(dx * dx) + dy2);
         let alpha = opacity;
@@ -81,11 +86,11 @@ export function drawRows(
           green = litLevel(circles[at + COLOR + 1], diffuse, glint);
           blue = litLevel(circles[at + COLOR + 2], diffuse, glint);
         } else if (isSnow) {
-          const q = distance2 === 0 ? 0 : Math.min(1, Math.sqrt(distance2) / radius);
-          const stop = Math.min(3, Math.floor(4 * q));
-          red = mix(SNOW_COLORS[3 * stop], SNOW_COLORS[3 * stop + 3], 4 * q - stop);
-          green = mix(SNOW_COLORS[3 * stop + 1], SNOW_COLORS[3 * stop + 4], 4 * q - stop);
-          blue = mix(SNOW_COLORS[3 * stop + 2], SNOW_COLORS[3 * stop + 5], 4 * q - stop);
+          const steps = Math.sqrt(distance2) * stepsPerUnit;
+          const stop = steps < 4 ? steps | 0 : 4;
+          red = mix(SNOW_COLORS[3 * stop], SNOW_COLORS[3 * stop + 3], steps - stop);
+          green = mix(SNOW_COLORS[3 * stop + 1], SNOW_COLORS[3 * stop + 4], steps - stop);
+          blue = mix(SNOW_COLORS[3 * stop + 2], SNOW_COLORS[3 * stop + 5], steps - stop);
           alpha *= rowFading * fadings[column];
         }
         onBlend?.(at / Circle.words, column, alpha);
@@ -106,6 +111,11 @@ export function drawRows(
   return look.isStacked
     ? new Float32Array(canvas).map((level) => (isAdded ? Math.min(level, 1) : level))
     : toLevels(canvas);
+}
+
+/** A whole number from 0 to `end`. */
+function indexWithin(place: number, end: number): number {
+  return clamp(place, 0, end) | 0;
 }
 
 /** Linear in the squared distance, and a half at the radius, so that it adds up to the disc's area. */
@@ -136,7 +146,9 @@ function background({ background: { top, bottom } }: Look, { width, height }: Si
   for (let row = 0; row < rows.count; row++) {
     const down = (rows.first + row + 1) / height;
     const color = top.map((above, channel) => (channel < 3 ? mix(above, bottom[channel], down) * top[3] : above));
-    for (let i = 0; i < 4 * width; i++) canvas[4 * width * row + i] = color[i & 3];
+    const line = canvas.subarray(4 * width * row, 4 * width * (row + 1));
+    line.set(color);
+    for (let filled = 4; filled < line.length; filled *= 2) line.copyWithin(filled, 0, filled);
   }
   return canvas;
 }

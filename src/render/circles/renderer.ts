@@ -9,6 +9,7 @@ import { LIGHTS } from '../lighting.js';
 import { circleLayout, CROWD_SLOTS, DIRECTORY_BLOCK, ENTRIES_PER_CIRCLE, Job, TILE } from './layout.js';
 import {
   chooseSearch,
+  FIRST_PASSES,
   planGrid,
   planPicture,
   planSlice,
@@ -34,17 +35,16 @@ export class CircleRenderer {
   private readonly buffers: Buffers;
   private readonly grid: BinGrid;
   /** The tiles of the tallest band, which every band's plan goes by. */
-  private readonly bandTiles: number;
+  private readonly bandTiles: readonly [number, number];
   private readonly compiled = new Map<Search, Promise<Kernels>>();
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly target: RenderTarget,
+    private readonly target: Pick<RenderTarget, 'width' | 'height' | 'bands' | 'isStacked'>,
     private readonly look: Look,
   ) {
     const band = { width: target.width, height: target.bands[0].rows };
-    const [columns, rows] = tilesOf(band);
-    this.bandTiles = columns * rows;
+    this.bandTiles = tilesOf(band);
     this.grid = planGrid(band, gpu.limits.workgroupBytes);
     this.buffers = new Buffers(gpu, 'circles');
   }
@@ -103,33 +103,41 @@ export class CircleRenderer {
       IS_ANTIALIASED,
       IS_TRANSPARENT: Number(isTransparent(look.background)),
       IS_ADDED: Number(look.isAdded ?? false),
+      IS_FAINT: Number(look.shading === 'snow' || look.isAdded === true),
       IS_STACKED: Number(this.target.isStacked),
     });
-    const gridLayout = circleLayout({ IS_ANTIALIASED, MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines });
+    const gridSizes = search === 'binned' && { MAX_CELLS: grid.maxCells, MAX_LINES: grid.maxLines };
+    const gridLayout = circleLayout({ IS_ANTIALIASED, ...gridSizes });
     const shading = `render/circles/shading/${look.shading}.wgsl`;
     const candidates = `render/circles/candidates/${search}.wgsl`;
-    const isBinned = search === 'binned';
+    const first = FIRST_PASSES[search];
     const [shade, bin, join] = await Promise.all([
       Kernel.compile(gpu, {
         source: 'render/circles/shade.wgsl',
         includes: { layout, shading, candidates, lights: LIGHTS },
       }),
-      isBinned
-        ? Kernel.compile(gpu, { source: 'render/circles/bin.wgsl', includes: { layout: gridLayout } })
+      first
+        ? Kernel.compile(gpu, { source: `render/circles/${first}.wgsl`, includes: { layout: gridLayout } })
         : undefined,
-      isBinned ? Kernel.compile(gpu, { source: 'render/circles/join.wgsl', includes: { layout } }) : undefined,
+      first ? Kernel.compile(gpu, { source: 'render/circles/join.wgsl', includes: { layout } }) : undefined,
     ]);
     return { bin, shade, join };
   }
 
   /** Bands and slices take turns with one set of buffers, sized for the largest of each. */
   private allocateScratch(plans: readonly SlicePlan[]): Record<string, GPUBuffer> {
-    const { buffers, grid, bandTiles } = this;
+    const { buffers, grid } = this;
+    const bandTiles = this.bandTiles[0] * this.bandTiles[1];
     const cells = roundUp(grid.cells[0] * grid.cells[1], DIRECTORY_BLOCK);
     const most = (need: (plan: SlicePlan) => number) => Math.max(...plans.map(need));
+    const isMarked = ({ count }: SlicePlan) => chooseSearch(count, this.bandTiles) === 'marked';
+    const bytesEach = (plan: SlicePlan) => (isMarked(plan) ? grid.maxLines / 8 : 4 * ENTRIES_PER_CIRCLE);
     return {
-      entries: buffers.create('entries', 4 * ENTRIES_PER_CIRCLE * most((plan) => plan.chunks * plan.chunk_size)),
-      directory: buffers.create('directory', 4 * cells * most((plan) => plan.chunks)),
+      entries: buffers.create(
+        'entries',
+        most((plan) => bytesEach(plan) * plan.chunks * plan.chunk_size),
+      ),
+      directory: buffers.create('directory', 4 * cells * most((plan) => (isMarked(plan) ? 0 : plan.chunks))),
       crowds: buffers.create('crowds', 4 * (1 + CROWD_SLOTS + bandTiles)),
       layers: buffers.create('layers', TILE_STATE_BYTES * most((plan) => plan.crowd_slots * plan.layers)),
       carry: buffers.create('carry', plans.length > 1 ? TILE_STATE_BYTES * bandTiles : 0),

@@ -6,6 +6,11 @@ import { Kernel, THREADS, type Dispatch } from '../../gpu/kernel.js';
 import type { RenderTarget } from '../../gpu/target.js';
 import { PatchJob } from './layout.js';
 
+export function compilePatching(gpu: Gpu): Promise<Kernel> {
+  const layout = { name: 'render/overlay/layout.ts', code: PatchJob.wgsl };
+  return Kernel.compile(gpu, { source: 'render/overlay/patch.wgsl', includes: { layout } });
+}
+
 /** Replaces rectangles of a target with pixels that the host has drawn. */
 export class PatchWriter {
   private readonly buffers: Buffers;
@@ -19,12 +24,7 @@ export class PatchWriter {
   }
 
   static async create(gpu: Gpu, target: RenderTarget): Promise<PatchWriter> {
-    const layout = { name: 'gpu/layout.ts', code: PatchJob.wgsl };
-    return new PatchWriter(
-      gpu,
-      target,
-      await Kernel.compile(gpu, { source: 'render/overlay/patch.wgsl', includes: { layout } }),
-    );
+    return new PatchWriter(gpu, target, await compilePatching(gpu));
   }
 
   /** Valid until the next `prepare`. */

@@ -1,6 +1,7 @@
 /** Places particles for a view on the CPU, from the numbers as they were read. */
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
+import type { Numbers } from '../../data/column.js';
 import { Circle, COLOR } from '../../scene/circles/layout.js';
 import { moveTo, toUnitSquare, type Move } from '../../scene/circles/shown.js';
 import { inDrawOrder, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
@@ -19,6 +20,25 @@ import type { FrameAfter } from '../../scene/pass.js';
 import type { View } from '../../scene/view.js';
 import { projectSpheres } from './reference-projection.js';
 
+const WORDS = Circle.words;
+
+/** Fills the first word of each record of `words`. */
+function placeWord({ first, end }: Span, part: Numbers | undefined, placing: Placement[number], words: Float32Array) {
+  const { origin, scale, least = -Infinity } = placing;
+  const constant = placedValue(1, 0, scale);
+  for (let i = first; i < end; i++) {
+    const value = part ? placedValue(part[i], origin, scale) : constant;
+    words[WORDS * i] = value < least ? least : value;
+  }
+}
+
+function colorRows({ first, end }: Span, picks: Int32Array | undefined, factors: Float32Array, circles: Float32Array) {
+  for (let i = first; i < end; i++) {
+    const pick = 4 * (picks ? picks[i] + 1 : 0);
+    for (let channel = 0; channel < 4; channel++) circles[WORDS * i + COLOR + channel] *= factors[pick + channel];
+  }
+}
+
 export const placeSpan = task(
   import.meta.url,
   'placeSpan',
@@ -29,17 +49,11 @@ export const placeSpan = task(
     placement: Placement,
     circles: Float32Array,
   ) => {
-    const { words } = Circle;
     // A few rows at a time, so that their records stay in the cache while each word is filled.
     for (let start = first; start < end; start += 1024) {
-      placement.forEach(({ origin, scale, least = -Infinity }, word) => {
-        const part = parts[word];
-        const constant = placedValue(1, 0, scale);
-        for (let i = start, stop = Math.min(end, start + 1024), at = words * i + word; i < stop; i++, at += words) {
-          circles[at] = Math.max(least, part ? placedValue(part[i], origin, scale) : constant);
-          if (word >= COLOR) circles[at] *= factors[4 * (picks ? picks[i] + 1 : 0) + word - COLOR];
-        }
-      });
+      const rows = { first: start, end: Math.min(end, start + 1024) };
+      placement.forEach((placing, word) => placeWord(rows, parts[word], placing, circles.subarray(word)));
+      colorRows(rows, picks, factors, circles);
     }
   },
 );

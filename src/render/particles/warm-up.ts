@@ -7,18 +7,28 @@ import { isTransparent } from '../../scene/background.js';
 import type { LayerGuess } from '../../scene/particles/layer.js';
 import { disposeAll } from '../../scene/pass.js';
 import { CircleRenderer } from '../circles/renderer.js';
+import { CLEAR } from '../pass-views.js';
 import { GpuPngEncoder } from '../png/gpu-encoder.js';
+import { compileStacking } from '../stack.js';
 import { compileOrdering, compilePlacing } from './gpu-columns.js';
 import { Projector } from './projector.js';
 
+const SOME_ROWS = 2 ** 16;
+
 export async function warmUp(
   gpu: Gpu,
-  { look, hasDepth, hasKeys, isTraced, aggregate }: LayerGuess,
+  { look, hasDepth, hasKeys, isTraced, aggregate, rows = Infinity }: LayerGuess,
   size: Size,
+  isStacked = false,
 ): Promise<void> {
   const queue = new CommandQueue(gpu);
   const target = new RenderTarget(gpu, size);
   const encoder = GpuPngEncoder.create(queue, target, isTransparent(look.background));
+  const circles = new CircleRenderer(
+    gpu,
+    { width: size.width, height: size.height, bands: target.bands, isStacked },
+    isStacked ? { ...look, background: CLEAR } : look,
+  );
   async function kernels(): Promise<unknown[]> {
     if (isTraced) return [(await import('../solids/gpu-pass.js')).compileSolids(gpu)];
     if (aggregate?.reduction === 'count' && aggregate.smoothing === undefined)
@@ -29,9 +39,10 @@ export async function warmUp(
           compilePlacing(gpu),
           hasKeys && compileOrdering(gpu),
           hasDepth && Projector.create(gpu),
-          new CircleRenderer(gpu, target, look).kernelsFor(Infinity),
+          // Panels and layers often have only a part of the rows.
+          circles.kernelsFor(isStacked ? Math.min(rows, SOME_ROWS) : rows),
         ];
   }
-  await Promise.allSettled([encoder, ...(await kernels())]);
+  await Promise.allSettled([encoder, isStacked && compileStacking(gpu), ...(await kernels())]);
   await disposeAll(encoder, target, queue);
 }

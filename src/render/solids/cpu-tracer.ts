@@ -33,7 +33,7 @@ const NODE_BYTES = 112;
 const MOST_BYTES = 2 ** 31 - 2 ** 20;
 const PAGE_BYTES = 2 ** 16;
 /** Where things start in a working area. */
-const AREA = { job: 0, scratch: 256, table: 1024, results: 2 ** 17 + 1024 };
+const AREA = { job: 0, scratch: 256, table: 2048, results: 2 ** 17 + 2048 };
 const AREA_BYTES = AREA.results + 16 * MAX_SIDE;
 /** After the image: a pixel's hits, or the working areas of as many strips as are traced at once. */
 const WORKING_BYTES = 2 ** 26;

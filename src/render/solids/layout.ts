@@ -14,6 +14,8 @@ export const MOST_SAMPLES = 16;
 export const STRIP_ROWS = 16;
 /** Few, since a workgroup holds its place on the GPU until its slowest ray has ended. */
 export const TRACE_THREADS = 64;
+/** The hits that one search along a ray keeps. Room for 64 made opaque solids 5% slower. */
+const MOST_HITS = 32;
 
 export const SolidBox = struct('SolidBox', { low: 'vec3f', high: 'vec3f' });
 
@@ -66,6 +68,7 @@ export const TraceJob = struct('TraceJob', {
 export function solidLayout(): { name: string; code: string } {
   const constants = wgslConstants({
     MOST_IN_LEAF,
+    MOST_HITS,
     FAN_OUT,
     QUANTILES,
     PATTERN_SIDE,

@@ -6,6 +6,7 @@
 import type { Size } from '../../core/image.js';
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
+import type { Numbers } from '../../data/column.js';
 import { inOwnFrame, type Paths } from '../lines/paths.js';
 import { clipSegment, projectionOf, projectRow, type Projection } from '../lines/projection.js';
 import { selectColumns, type CircleColumns } from '../particles/columns.js';
@@ -54,18 +55,26 @@ export const snapSegments = task(
   },
 );
 
+export const findLineStarts = task(
+  import.meta.url,
+  'findLineStarts',
+  ({ first, end }: Span, lines: Uint32Array, from: Uint32Array, values: Numbers | Int32Array | undefined) => {
+    const starts: number[] = [];
+    for (let segment = first; segment < end; segment++) {
+      const isSameLine = segment > 0 && lines[segment] === lines[segment - 1];
+      if (!isSameLine || (values && values[from[segment]] !== values[from[segment - 1]])) starts.push(segment);
+    }
+    return starts;
+  },
+);
+
 const knownLines = new WeakMap<Paths, Promise<Omit<Crossings, 'ends'>>>();
 
 async function linesOf(layer: AggregateLayer, paths: Paths): Promise<Omit<Crossings, 'ends'>> {
   const { from, lines } = paths;
   const all = await aggregateColumns(layer, paths.rows, {});
   const values = all.picks ?? all.parts[4];
-  const starts: number[] = [];
-  for (let segment = 0; segment < from.length; segment++) {
-    const isSame =
-      lines[segment] === lines[segment - 1] && (!values || values[from[segment]] === values[from[segment - 1]]);
-    if (!isSame) starts.push(segment);
-  }
+  const starts = (await overRows(findLineStarts, from.length, lines, from, values)).flat();
   const columns = await selectColumns(
     all,
     Uint32Array.from(starts, (segment) => from[segment]),

@@ -1,9 +1,11 @@
 /** Which rows of a table are joined, and in what order. */
+import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
-import { allocate } from '../../core/parallel.js';
+import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
 import { subtract } from '../../core/vector.js';
 import { nearestImage, periodicPart, pointAt } from '../../data/cell.js';
 import { isLabels, joinColumns, ranksOf, type Column, type Numbers } from '../../data/column.js';
+import type { Cell } from '../../data/frame.js';
 import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
 import type { Particles } from '../particles/particles.js';
 
@@ -49,7 +51,7 @@ async function orderingColumns(layer: ParticleLayer, own: Particles, index: numb
 }
 
 /** A step of over half a periodic cell has gone through its face, and is not drawn. */
-function jumpFinder({ cell }: Particles, axes: readonly Numbers[]): ((a: number, b: number) => boolean) | undefined {
+function jumpFinder(cell: Cell | undefined, axes: readonly Numbers[]): ((a: number, b: number) => boolean) | undefined {
   const periodic = cell && periodicPart(cell, axes.length);
   if (!periodic) return undefined;
   const nearest = nearestImage(periodic);
@@ -59,48 +61,66 @@ function jumpFinder({ cell }: Particles, axes: readonly Numbers[]): ((a: number,
   };
 }
 
-/** `places` gives each of the table's rows its place among `rows`, or −1. */
-function join(
-  rows: Particles,
-  hasDepth: boolean,
-  count: number,
-  table: { series?: ArrayLike<number>; order?: Uint32Array; places?: Int32Array },
-) {
-  const { series, order, places } = table;
+/** A table's rows in the order in which they are joined. `places` gives each its place among the particles, or −1. */
+interface Chain {
+  readonly count: number;
+  readonly axes: readonly Numbers[];
+  readonly cell?: Cell;
+  readonly series?: Numbers | Int32Array;
+  readonly order?: Uint32Array;
+  readonly places?: Int32Array;
+}
+
+type Segments = Pick<Paths, 'from' | 'to' | 'lines'>;
+
+/** The segments and the new lines of some rows. */
+type Tally = readonly [segments: number, lines: number];
+
+/** With `output`, it also lists the segments, after the tally of all the blocks before. */
+export const joinRows = task(
+  import.meta.url,
+  'joinRows',
+  ({ first, end }: Span, chain: Chain, output?: Segments & { readonly before: readonly Tally[] }): Tally => {
+    const { count, series, order, places } = chain;
+    const isJump = jumpFinder(chain.cell, chain.axes);
+    let [segments, line] = output?.before[first / BLOCK_ROWS] ?? [0, 0];
+    let last = -1;
+    let lastRow = -1;
+    let source = -1;
+    // Each turn settles the row before it, since a row that starts a run needs no segment of its own.
+    for (let i = Math.max(0, first - 1); i <= end; i++) {
+      const tableRow = i === count ? -1 : order ? order[i] : i;
+      const row = places && tableRow >= 0 ? places[tableRow] : tableRow;
+      const isNew = last >= 0 && tableRow >= 0 && series !== undefined && !Object.is(series[tableRow], series[last]);
+      const isJoined = row >= 0 && lastRow >= 0 && !isNew && !isJump?.(lastRow, row);
+      if (i > first && lastRow >= 0 && (source >= 0 || !isJoined)) {
+        if (output) {
+          output.from[segments] = source >= 0 ? source : lastRow;
+          output.to[segments] = lastRow;
+          output.lines[segments] = line;
+        }
+        segments++;
+      }
+      if (isNew && i < end) line++;
+      source = isJoined ? lastRow : -1;
+      last = tableRow;
+      lastRow = row;
+    }
+    return [segments, line];
+  },
+);
+
+async function join(rows: Particles, hasDepth: boolean, table: Omit<Chain, 'axes' | 'cell'>) {
   const { x, y, z } = rows.columns;
   const axes = hasDepth && z ? [x, y, z] : [x, y];
-  const isJump = jumpFinder(rows, axes);
-  const from = allocate(Uint32Array, rows.count);
-  const to = allocate(Uint32Array, rows.count);
-  const lines = allocate(Uint32Array, rows.count);
-  let segments = 0;
-  let line = 0;
-  let before = -1;
-  let isDot = false;
-  for (let i = 0, last = 0; i < count; i++) {
-    const tableRow = order ? order[i] : i;
-    const row = places ? places[tableRow] : tableRow;
-    const isNew = i > 0 && series !== undefined && !Object.is(series[tableRow], series[last]);
-    const isJoined = row >= 0 && before >= 0 && !isNew && !isJump?.(before, row);
-    last = tableRow;
-    if (isNew) line++;
-    // The first segment of a run takes the place of the dot that stood for its start.
-    if (isJoined && isDot) segments--;
-    if (row >= 0) {
-      from[segments] = isJoined ? before : row;
-      to[segments] = row;
-      lines[segments++] = line;
-    }
-    isDot = !isJoined;
-    before = row;
-  }
-  return {
-    rows,
-    axes,
-    from: from.subarray(0, segments),
-    to: to.subarray(0, segments),
-    lines: lines.subarray(0, segments),
-  };
+  const chain = { ...table, axes, cell: rows.cell };
+  const before: Tally[] = [[0, 0]];
+  for (const [i, [segments, lines]] of (await overRows(joinRows, table.count, chain, undefined)).entries())
+    before.push([before[i][0] + segments, before[i][1] + lines]);
+  const [count] = before[before.length - 1];
+  const [from, to, lines] = [0, 1, 2].map(() => allocate(Uint32Array, count, x.buffer instanceof SharedArrayBuffer));
+  await overRows(joinRows, table.count, chain, { from, to, lines, before });
+  return { rows, axes, from, to, lines };
 }
 
 async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths> {
@@ -112,7 +132,7 @@ async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths>
   const series = names && numbersOf(names);
   const order = orderOf(series, steps && ranksOf(steps));
   if (/:desc$/i.test(layer.style.sort ?? '')) order?.reverse();
-  return { ...join(own, layer.hasDepth, count, { series, order, places }), frameCounts: [own.count] };
+  return { ...(await join(own, layer.hasDepth, { count, series, order, places })), frameCounts: [own.count] };
 }
 
 /** Each particle's path through the frames up to this one. Particles go by their ids, or else by their rows. */
@@ -131,7 +151,7 @@ async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: 
     joinColumns(frames.map((frame) => frame.columns[role as 'own:'])),
   ]);
   const rows = { ...own, count: series.length, columns: Object.fromEntries(columns) as Particles['columns'] };
-  const joined = join(rows, layer.hasDepth, rows.count, { series, order: orderOf(series, undefined) });
+  const joined = await join(rows, layer.hasDepth, { count: rows.count, series, order: orderOf(series, undefined) });
   return { ...joined, frameCounts: frames.map(({ count }) => count) };
 }
 

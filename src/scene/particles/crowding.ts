@@ -1,12 +1,13 @@
 /** One opacity cannot show both a crowd's density and a lone point, so points with few neighbours are more opaque. */
-import { clamp, sortedQuantile, type Span } from '../../core/math.js';
-import { allocate, overRows, task } from '../../core/parallel.js';
+import { ceilDiv, clamp, sortedQuantile, type Span } from '../../core/math.js';
+import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
 import type { Range } from '../../core/range.js';
 import type { Numbers } from '../../data/column.js';
 import type { Particles } from './particles.js';
 import type { RunSummary } from './summary.js';
 
 const CELLS = 64;
+const CORNERS = (CELLS + 1) ** 2;
 /** A point's opacity falls as this power of the points that lie over one another there, so more of them are still darker. */
 const FALLOFF = 0.75;
 const OPACITY_CELLS = 48;
@@ -18,6 +19,12 @@ function gridOf(summary: RunSummary): Axis[] {
     const { min, extent } = summary.bulkOf(axis) ?? summary.ranges[axis];
     return { min, extent: extent > 0 && extent < Infinity ? extent : 1 };
   });
+}
+
+/** A value's place along the grid, from 0 to `most`. Comparisons are far quicker here than `Math.min` and `Math.max`. */
+function placeOf(value: number, min: number, perUnit: number, most: number): number {
+  const place = (value - min) * perUnit;
+  return place > 0 ? (place < most ? place : most) : 0;
 }
 
 /** The values stand at the corners of the grid's cells, and are blended between them. */
@@ -34,9 +41,10 @@ export const blendCorners = task(
   ) => {
     const perX = CELLS / across.extent;
     const perY = CELLS / up.extent;
+    const [left, bottom] = [across.min, up.min];
     for (let i = first; i < end; i++) {
-      const x = clamp((xs[i] - across.min) * perX, 0, CELLS - 1e-6);
-      const y = clamp((ys[i] - up.min) * perY, 0, CELLS - 1e-6);
+      const x = placeOf(xs[i], left, perX, CELLS - 1e-6);
+      const y = placeOf(ys[i], bottom, perY, CELLS - 1e-6);
       const at = (y | 0) * (CELLS + 1) + (x | 0);
       const right = x - (x | 0);
       const below = corners[at] + right * (corners[at + 1] - corners[at]);
@@ -46,29 +54,34 @@ export const blendCorners = task(
   },
 );
 
-/** Adds to the count of the corner that each particle is nearest. */
+/** Counts the particles that are nearest to each corner. Each block of rows has counts of its own in `all`. */
 export const countCorners = task(
   import.meta.url,
   'countCorners',
-  ({ first, end }: Span, xs: Numbers, ys: Numbers, [across, up]: Axis[], totals: Uint32Array) => {
+  ({ first, end }: Span, xs: Numbers, ys: Numbers, [across, up]: Axis[], all: Uint16Array) => {
     const perX = CELLS / across.extent;
     const perY = CELLS / up.extent;
-    const counts = new Uint32Array(totals.length);
+    const [left, bottom] = [across.min, up.min];
+    const counts = all.subarray((first / BLOCK_ROWS) * CORNERS);
     for (let i = first; i < end; i++) {
-      const x = clamp((xs[i] - across.min) * perX, 0, CELLS) + 0.5;
-      const y = clamp((ys[i] - up.min) * perY, 0, CELLS) + 0.5;
+      const x = placeOf(xs[i], left, perX, CELLS) + 0.5;
+      const y = placeOf(ys[i], bottom, perY, CELLS) + 0.5;
       counts[(y | 0) * (CELLS + 1) + (x | 0)]++;
     }
-    for (let corner = 0; corner < counts.length; corner++)
-      if (counts[corner] > 0) Atomics.add(totals, corner, counts[corner]);
   },
 );
+
+function addCounts(totals: Uint32Array, counts: Uint16Array): void {
+  for (let corner = 0; corner < CORNERS; corner++) totals[corner] += counts[corner];
+}
 
 /** For each particle, the count of those in a cell around it, to the power of −FALLOFF. */
 export async function loneliness(summary: RunSummary, { columns: { x, y }, count }: Particles): Promise<Float32Array> {
   const grid = gridOf(summary);
-  const counts = allocate(Uint32Array, (CELLS + 1) ** 2, true);
-  await overRows(countCorners, count, x, y, grid, counts);
+  const all = allocate(Uint16Array, CORNERS * ceilDiv(count, BLOCK_ROWS), x.buffer instanceof SharedArrayBuffer);
+  await overRows(countCorners, count, x, y, grid, all);
+  const counts = new Uint32Array(CORNERS);
+  for (let at = 0; at < all.length; at += CORNERS) addCounts(counts, all.subarray(at));
   const results = allocate(Float32Array, count);
   await overRows(
     blendCorners,
@@ -97,8 +110,8 @@ export function crowdOpacity(xs: Float64Array, ys: Float64Array, total: number, 
   const counts = new Float64Array(OPACITY_CELLS ** 2);
   let inView = 0;
   for (let i = 0; i < xs.length; i++) {
-    if (!(Math.min(xs[i], ys[i]) >= 0 && Math.max(xs[i], ys[i]) < side)) continue;
-    counts[Math.floor(ys[i] / cell) * OPACITY_CELLS + Math.floor(xs[i] / cell)]++;
+    if (!(xs[i] >= 0 && ys[i] >= 0 && xs[i] < side && ys[i] < side)) continue;
+    counts[((ys[i] / cell) | 0) * OPACITY_CELLS + ((xs[i] / cell) | 0)]++;
     inView++;
   }
   if (inView === 0) return 1;

@@ -44,5 +44,8 @@ export function checkComputedColumns(layer: ParticleLayer, frame: number): Promi
 /** Enough of a layer to compile its kernels. */
 export type LayerGuess = Pick<ParticleLayer, 'look' | 'hasDepth'> &
   Readonly<
-    Record<'hasKeys' | 'isTraced', boolean> & { aggregate?: Pick<ParticleOptions, 'smoothing'> & { reduction: string } }
+    Record<'hasKeys' | 'isTraced', boolean> & {
+      rows?: number;
+      aggregate?: Pick<ParticleOptions, 'smoothing'> & { reduction: string };
+    }
   >;

@@ -28,7 +28,8 @@ export type Placement = readonly { readonly origin: number; readonly scale: numb
 export function placedValue(value: number, origin: number, scale: number): number {
   const offset = value - origin;
   const placed = Math.fround(Number.isFinite(offset) ? offset * scale : (value / 2 - origin / 2) * scale * 2);
-  return Math.abs(placed) < 1 / PLACED_LIMIT ? 0 : clamp(placed, -PLACED_LIMIT, PLACED_LIMIT);
+  const size = Math.abs(placed);
+  return size < 1 / PLACED_LIMIT ? 0 : size > PLACED_LIMIT ? Math.sign(placed) * PLACED_LIMIT : placed;
 }
 
 /** The window's coordinates at (0, 0) of the unit square, which spans `side` pixels. */
@@ -168,15 +169,19 @@ function areaIn(layer: ParticleLayer, view: View): number {
   return Math.PI * radiusInPixels(layer, view) ** 2 * meanSquare;
 }
 
+function inPixels(values: ArrayLike<number>, corner: number, scale: number): Float64Array {
+  const pixels = new Float64Array(values);
+  for (let i = 0; i < pixels.length; i++) pixels[i] = (pixels[i] - corner) * scale;
+  return pixels;
+}
+
 function findOpacity(layer: ParticleLayer, view: View): number {
   const { style, summary, look } = layer;
   if (look.shading !== 'flat' || layer.hasDepth || !summary.sample) return look.shading === 'snow' ? 0.5 : 1;
   if (style.minAlpha !== undefined) return style.minAlpha;
   const { x, y } = summary.sample.columns;
   const { corner, side } = unitSquare(view);
-  const [xs, ys] = [x, y].map((values, axis) =>
-    new Float64Array(values).map((value) => (value - corner[axis]) * view.scale[axis]),
-  );
+  const [xs, ys] = [x, y].map((values, axis) => inPixels(values, corner[axis], view.scale[axis]));
   return crowdOpacity(xs, ys, summary.mostParticles, areaIn(layer, view), side);
 }
 

@@ -72,7 +72,7 @@ async function summarize(
   particles: ParticleFrames,
   style: ParticleOptions,
   request: RunRequest,
-  signal?: AbortSignal,
+  { hooks: { signal }, layers }: Sources,
 ): Promise<RunSummary> {
   // The run is measured through the camera that will probably see it, which spares a second pass.
   const camera = chooseCamera({ ...style, camera: style.camera ?? (style.view && !style.orbit ? 'xy' : undefined) });
@@ -80,7 +80,7 @@ async function summarize(
     style.colorScale === 'category' || style.palette !== undefined || request.colorsAre === 'categories';
   const needsRun = [style.focus, style.orbit, style.area, style.names, style.colorScale === 'equalize'].some(Boolean);
   if (style.view && request.hasSizes && !needsRun) {
-    const summary = new RunSummary(camera, wantsCategories);
+    const summary = new RunSummary(camera, wantsCategories, layers.length);
     const [first] = await Promise.all([particles.require(0), readStart(particles, style)]);
     summary.add(first, await summary.measure(first));
     if (leavesNothingToFit(particles.roles, style, request, summary)) {
@@ -89,7 +89,7 @@ async function summarize(
       return summary;
     }
   }
-  return new RunSummary(camera, wantsCategories).addRun(particles, signal);
+  return new RunSummary(camera, wantsCategories, layers.length).addRun(particles, signal);
 }
 
 export async function readRun(
@@ -118,7 +118,7 @@ export async function readRun(
   const particles: ParticleFrames = new ParticleFrames(trajectory, roles, density, mappings, numeric);
   particles.bytesLeft /= Math.max(1, sources.layers.length);
   particles.onKept = trajectory.isInParts ? undefined : onKept;
-  const summary = await summarize(particles, style, request, signal);
+  const summary = await summarize(particles, style, request, sources);
   particles.onKept = undefined;
   return { particles, summary, times: { read: performance.now() - began } };
 }

@@ -42,6 +42,7 @@ export function sharedTable(whole: Trajectory, layers: () => readonly Keys[]): T
   const budget = Math.min(2 ** 31, usableMemory() / 8);
   /** The frame that was asked for last comes last. */
   const kept = new Map<number, { reading: Promise<Frame | undefined>; bytes: number }>();
+  let guessed: { layers: readonly Keys[]; fields: Field[] } | undefined;
 
   async function completed(index: number, known: Frame | undefined, wanted: ColumnRequest): Promise<Frame | undefined> {
     const lacks = ([field, as]: [Field, 'number' | 'any']) => {
@@ -50,7 +51,8 @@ export function sharedTable(whole: Trajectory, layers: () => readonly Keys[]): T
     };
     const missing = [...wanted].filter(lacks);
     if (known && missing.length === 0) return known;
-    const likely = known || wanted.size === 0 ? [] : likelyFields(whole, layers());
+    if (guessed?.layers !== layers()) guessed = { layers: layers(), fields: likelyFields(whole, layers()) };
+    const likely = known || wanted.size === 0 ? [] : guessed.fields;
     const request = new Map([...likely.map((field) => [field, 'any'] as const), ...missing]);
     // A fault in a column that only might be wanted is no fault of this layer's.
     const frame = await whole.frame(index, request).catch(() => whole.frame(index, new Map(missing)));

@@ -9,6 +9,8 @@ import { cameraAxes, type Camera } from '../camera.js';
 import type { ParticleFrames, Particles } from './particles.js';
 
 const SAMPLE_SIZE = 2 ** 16;
+/** Each of more layers than this takes a smaller sample, since all are judged on one thread. */
+const MANY = { layers: 4, sampleSize: 2 ** 14 };
 /** More distinct numbers than this are a quantity, unless the user says otherwise. */
 export const MAX_NUMBERED_CATEGORIES = 256;
 /** Values that span less than one part in this many of a colour map all look alike. */
@@ -75,6 +77,7 @@ export const measureSpan = task(
     }
     return { ranges, seen: along.slice(3), ...measureColors(color, wantsCategories) };
   },
+  'measure',
 );
 
 export class RunSummary {
@@ -107,6 +110,7 @@ export class RunSummary {
   constructor(
     readonly camera: Camera,
     private readonly wantsCategories: boolean,
+    private readonly layerCount = 1,
   ) {}
 
   async addRun(frames: ParticleFrames, signal?: AbortSignal): Promise<this> {
@@ -153,7 +157,9 @@ export class RunSummary {
         this.hasWholeColors &&= Number.isInteger(value);
       }
     }
-    if (count > this.mostParticles) [this.mostParticles, this.sample] = [count, sampleOf(particles)];
+    if (count <= this.mostParticles) return;
+    this.mostParticles = count;
+    this.sample = sampleOf(particles, this.layerCount > MANY.layers ? MANY.sampleSize : SAMPLE_SIZE);
   }
 
   /** What colours are fitted to, for layers that share them. */
@@ -209,9 +215,9 @@ export class RunSummary {
 }
 
 /** One particle from each of equal runs of rows: a fixed stride would pick a pattern out of a lattice. */
-function sampleOf(particles: Particles): Particles {
+function sampleOf(particles: Particles, most: number): Particles {
   const random = new Random(1);
-  const count = Math.min(particles.count, SAMPLE_SIZE);
+  const count = Math.min(particles.count, most);
   const stride = particles.count / count;
   const rows = new Uint32Array(count);
   for (let i = 0; i < count; i++) rows[i] = Math.floor(i * stride) + (random.draw() % Math.floor(stride));

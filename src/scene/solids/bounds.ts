@@ -24,8 +24,10 @@ export const findExtremes = task(
       const found = [first, first];
       for (let i = first; i < end; i++) {
         const along = x * points[3 * i] + y * points[3 * i + 1] + z * points[3 * i + 2];
-        if (along < least) [least, found[0]] = [along, i];
-        if (along > most) [most, found[1]] = [along, i];
+        if (along < least) found[0] = i;
+        if (along > most) found[1] = i;
+        least = along < least ? along : least;
+        most = along > most ? along : most;
       }
       return end > first ? found : [];
     }),

@@ -121,7 +121,7 @@ export async function meshParts(
     const negated = isNegated && { ...volume, samples: Float32Array.from(volume.samples, (sample) => -sample) };
     const mesh = await meshOf(
       renderer,
-      box ? maskOf(volume as Volume, value, box) : negated || volume,
+      box ? await maskOf(volume as Volume, value, box) : negated || volume,
       {
         ...pickOptions(MESH_OPTIONS, options),
         iso: box ? 0.5 : negated ? -value : value,

@@ -76,6 +76,7 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
   sources.hooks.onGuess?.({
     isTraced: isAsked || suitsSolids(schema, roles, style),
     ...shadingOf(schema, style, roles.z !== undefined),
+    rows: trajectory.typicalRows,
     hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
   });
   const hasSizes =

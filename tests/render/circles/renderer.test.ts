@@ -4,6 +4,7 @@ import { Random } from '../../../src/core/random.js';
 import { Buffers } from '../../../src/gpu/buffers.js';
 import { CommandQueue } from '../../../src/gpu/commands.js';
 import { LAYER_SIZE, MAX_SIFTED, SLICE_SIZE } from '../../../src/render/circles/layout.js';
+import { MAX_MARKED } from '../../../src/render/circles/plan.js';
 import { drawRows } from '../../../src/render/circles/reference.js';
 import { CircleRenderer } from '../../../src/render/circles/renderer.js';
 import { uploadSlices } from '../../../src/render/circles/slices.js';
@@ -21,6 +22,13 @@ const ON_NOTHING = { ...FLAT_LOOK, background: plainBackground([0, 0, 0, 0]) };
 /** Bands of 32 rows, and a grid of one cell. */
 const TINY_LIMITS = { bindingBytes: 1, workgroupBytes: 1 };
 
+/** Circles that would be marked are binned, as far more of them would be. */
+async function drawBinned(device, circles, size, look) {
+  const usual = MAX_MARKED.pairs;
+  MAX_MARKED.pairs = 0;
+  return drawImage(device, sceneOfCircles(circles, look), size).finally(() => (MAX_MARKED.pairs = usual));
+}
+
 async function prove(name, circles, size, look = FLAT_LOOK) {
   const actual = await drawImage(gpu, sceneOfCircles(circles, look), size);
   await assertWithin(
@@ -30,6 +38,8 @@ async function prove(name, circles, size, look = FLAT_LOOK) {
     name,
   );
   await assertWithin(0, actual, await drawImage(undefined, sceneOfCircles(circles, look), size), `${name} on the CPU`);
+  if (circles.length > 8 * MAX_SIFTED)
+    await assertWithin(0, actual, await drawBinned(gpu, circles, size, look), `${name}, binned`);
   return actual;
 }
 
@@ -39,6 +49,9 @@ async function proveEverywhere(name, circles, size, look = FLAT_LOOK) {
   const draw = (device) => drawImage(device, sceneOfCircles(circles, look), size);
   await assertWithin(0, usual, await draw(baseline), `${name} on default limits`);
   await assertWithin(0, usual, await withLimits(gpu, TINY_LIMITS, () => draw(gpu)), `${name} on tiny limits`);
+  await assertWithin(0, usual, await drawBinned(baseline, circles, size, look), `${name}, binned on default limits`);
+  const binned = await withLimits(gpu, TINY_LIMITS, () => drawBinned(gpu, circles, size, look));
+  await assertWithin(0, usual, binned, `${name}, binned on tiny limits`);
 }
 
 function randomCircles(random, count, radius, opacity = () => random.unit()) {

@@ -49,11 +49,10 @@ fn add_share(share: f32, amounts: vec4u) {
   }
 }
 
-fn add_near(count: u32, centre: vec2f) {
-  for (var i = 0u; i < count; i++) {
-    let inward = inwardness(near[i], centre);
-    if inward > 0.0 {
-      add_share(exact(spline_at(inward) * bitcast<f32>(near[i].amounts.x)), near[i].amounts);
-    }
-  }
+fn add_term(share: f32, amounts: vec4u) {
+  add_share(exact(share * bitcast<f32>(amounts.x)), amounts);
 }
+
+// Whole numbers need no runs.
+fn begin_run() {}
+fn end_run() {}

@@ -15,6 +15,67 @@
 var<workgroup> near: array<Splat, THREADS>;
 var<workgroup> near_count: u32;
 
+// Terms are added in runs of this many, and the workgroup prepares two runs at a time.
+const RUN = 16u;
+const PREPARED = 2u * RUN;
+// For every four prepared kernels: their squared offsets, in radii, from the tile's columns and then from its rows.
+var<workgroup> squares: array<array<vec4f, 2u * TILE>, PREPARED / 4u>;
+
+fn square_of(kernel: u32, count: u32, place: f32, is_row: bool) -> f32 {
+  let centre = select(near[kernel].centre.x, near[kernel].centre.y, is_row);
+  let inverse = select(near[kernel].inverse.x, near[kernel].inverse.y, is_row);
+  // What lies past the count is left over from before, and is put out of reach.
+  return select(1.0, squared_offset(place, centre, inverse), kernel < count);
+}
+
+fn prepare_squares(thread: u32, first: u32, count: u32, corner: vec2f) {
+  let line = thread % (2u * TILE);
+  let slot = thread / (2u * TILE);
+  let is_row = line >= TILE;
+  let place = select(corner.x, corner.y, is_row) + f32(line % TILE);
+  let kernel = first + 4u * slot;
+  squares[slot][line] = vec4f(
+    square_of(kernel, count, place, is_row),
+    square_of(kernel + 1u, count, place, is_row),
+    square_of(kernel + 2u, count, place, is_row),
+    square_of(kernel + 3u, count, place, is_row),
+  );
+}
+
+fn add_kernel(kernel: u32, square: f32) {
+  if square < 1.0 {
+    add_term(spline_at(1.0 - exact(square)), near[kernel].amounts);
+  }
+}
+
+fn add_run(first: u32, in_tile: vec2u) {
+  begin_run();
+  for (var four = 0u; four < RUN / 4u; four++) {
+    let slot = (first % PREPARED) / 4u + four;
+    let own = squares[slot][in_tile.x] + squares[slot][TILE + in_tile.y];
+    let kernel = first + 4u * four;
+    if any(own < vec4f(1.0)) {
+      add_kernel(kernel, own.x);
+      add_kernel(kernel + 1u, own.y);
+      add_kernel(kernel + 2u, own.z);
+      add_kernel(kernel + 3u, own.w);
+    }
+  }
+  end_run();
+}
+
+// A column's and a row's squares serve all their pixels, so a pixel that a kernel misses costs one addition.
+fn add_near(thread: u32, count: u32, corner: vec2f, in_tile: vec2u) {
+  for (var first = 0u; first < count; first += RUN) {
+    if first % PREPARED == 0u {
+      workgroupBarrier();
+      prepare_squares(thread, first, count, corner);
+      workgroupBarrier();
+    }
+    add_run(first, in_tile);
+  }
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
   let number = job.first_tile + workgroup_number(id, grid) * job.tile_stride;
@@ -49,7 +110,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
         if thread == THREADS - 1u {
           near_count = place;
         }
-        add_near(workgroupUniformLoad(&near_count), vec2f(pixel) + 0.5);
+        add_near(thread, workgroupUniformLoad(&near_count), corner, pixel % TILE);
       }
     }
     level_first += across.x * across.y;

@@ -1,6 +1,7 @@
 // A thread walks one segment, and adds its line to the pixels that no other segment of that line has taken.
 //
-// Each line has a hash table of the blocks of 4×8 pixels that it has been in, with a bit for each pixel.
+// Each line has a hash table of the blocks of 4×8 pixels that it has been in, with a bit for each pixel. A line that
+// moves right with every segment, as a short time series does, needs none: it can only meet itself at a joint.
 // #include "common/bits.wgsl"
 // #include "render/aggregates/cells.wgsl"
 
@@ -50,17 +51,54 @@ fn continues(item: u32) -> bool {
   return before.x != 0xffffffffu && before.y == ends[item].x;
 }
 
-fn walk(pixel: ptr<function, vec2u>, lag: ptr<function, vec2u>, lengths: vec2u, direction: vec2u) {
-  let whole = vec2u(2u * max(lengths.x, lengths.y));
-  *lag += 2u * lengths;
-  let moves = *lag >= whole;
-  *lag -= select(vec2u(0u), whole, moves);
-  *pixel += select(vec2u(0u), direction, moves);
+// The walk is unsigned, since NVIDIA's driver 580 loses pixels when it uses abs and sign of signed vectors.
+struct Walk { pixel: vec2u, lengths: vec2u, direction: vec2u, lag: vec2u, steps: u32 }
+
+fn walk_of(item: u32) -> Walk {
+  let first = (vec2u(ends[item].x) >> vec2u(0u, 16u)) & vec2u(0xffffu);
+  let last = (vec2u(ends[item].y) >> vec2u(0u, 16u)) & vec2u(0xffffu);
+  let lengths = max(first, last) - min(first, last);
+  let steps = max(lengths.x, lengths.y);
+  // A segment that runs leftwards or downwards settles a tie the other way.
+  let lag = steps - u32(select(first.y < last.y, last.x < first.x, lengths.x == steps));
+  return Walk(first, lengths, select(vec2u(1u), vec2u(0xffffffffu), last < first), vec2u(lag), steps);
+}
+
+fn advance(walk: ptr<function, Walk>) {
+  let whole = vec2u(2u * walk.steps);
+  walk.lag += 2u * walk.lengths;
+  let moves = walk.lag >= whole;
+  walk.lag -= select(vec2u(0u), whole, moves);
+  walk.pixel += select(vec2u(0u), walk.direction, moves);
+}
+
+// All threads take their blocks together, and walk between whiles.
+fn add_by_table(line: u32, table: vec2u, start: Walk, first_step: u32) {
+  var walk = start;
+  var step = first_step;
+  while step <= walk.steps {
+    let block = walk.pixel / BLOCK;
+    var wanted = 0u;
+    for (; step <= walk.steps && all(walk.pixel / BLOCK == block); step++) {
+      wanted |= 1u << (walk.pixel.x % BLOCK.x + BLOCK.x * (walk.pixel.y % BLOCK.y));
+      advance(&walk);
+    }
+    take_pixels(line, table, block, wanted);
+  }
+}
+
+// The steps that a segment takes in the column of its first pixel, or of its last, besides that pixel.
+fn steps_in_first_column(walk: Walk) -> u32 {
+  return (2u * walk.steps - 1u - walk.lag.x) / (2u * walk.lengths.x);
+}
+
+fn steps_in_last_column(walk: Walk) -> u32 {
+  return walk.lag.x / (2u * walk.lengths.x);
 }
 
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
-  let item = item_number(invocation);
+  let item = part.lead + item_number(invocation);
   if item >= part.segments || ends[item].x == 0xffffffffu {
     return;
   }
@@ -69,30 +107,25 @@ fn main(invocation: Invocation) {
     return;
   }
   let table = vec2u(lines[line].y, lines[line + 1u].y - lines[line].y);
-  // The walk is unsigned, since NVIDIA's driver 580 loses pixels when it uses abs and sign of signed vectors.
-  let first = (vec2u(ends[item].x) >> vec2u(0u, 16u)) & vec2u(0xffffu);
-  let last = (vec2u(ends[item].y) >> vec2u(0u, 16u)) & vec2u(0xffffu);
-  let lengths = max(first, last) - min(first, last);
-  let direction = select(vec2u(1u), vec2u(0xffffffffu), last < first);
-  let steps = max(lengths.x, lengths.y);
-  var pixel = first;
-  // A segment that runs leftwards or downwards settles a tie the other way.
-  var lag = vec2u(steps - u32(select(first.y < last.y, last.x < first.x, lengths.x == steps)));
-  // The segment before has taken the pixel where they meet.
-  let is_continued = item > 0u && part.first_segment + item > lines[line].x && continues(item);
-  var step = 0u;
-  if is_continued {
-    walk(&pixel, &lag, lengths, direction);
-    step++;
-  }
-  // All threads take their blocks together, and walk between whiles.
-  while step <= steps {
-    let block = pixel / BLOCK;
-    var wanted = 0u;
-    for (; step <= steps && all(pixel / BLOCK == block); step++) {
-      wanted |= 1u << (pixel.x % BLOCK.x + BLOCK.x * (pixel.y % BLOCK.y));
-      walk(&pixel, &lag, lengths, direction);
+  var walk = walk_of(item);
+  // The segment before has taken the pixel where they meet, and more where this one turns back along its column.
+  var taken = 0u;
+  if part.first_segment + item > lines[line].x && continues(item) {
+    let before = walk_of(item - 1u);
+    taken = 1u;
+    if table.y == 0u && before.direction.y != walk.direction.y {
+      taken += min(steps_in_last_column(before), steps_in_first_column(walk));
     }
-    take_pixels(line, table, block, wanted);
+  }
+  for (var step = 0u; step < taken; step++) {
+    advance(&walk);
+  }
+  if table.y > 0u {
+    add_by_table(line, table, walk, taken);
+    return;
+  }
+  for (var step = taken; step <= walk.steps; step++) {
+    add_row(line, walk.pixel);
+    advance(&walk);
   }
 }

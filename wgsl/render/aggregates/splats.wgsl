@@ -16,17 +16,19 @@ fn total_of(splat: Splat, radii: vec2f) -> f32 {
   let first = ceil(exact2(splat.centre - radii) - 0.5) + 0.5;
   let last = splat.centre + radii;
   var total = 0.0;
-  for (var y = first.y; y < last.y; y += stride.y) {
-    // Pixels beyond the row's chord add nothing, so its length need not be exact.
-    let height = (y - splat.centre.y) * splat.inverse.y;
-    let half = radii.x * sqrt(max(0.0, 1.001 - height * height)) + 0.01;
+  // Two rows at a time share each column's offset. Pixels beyond their chord add nothing, so it need not be exact.
+  for (var y = first.y; y < last.y; y += 2.0 * stride.y) {
+    let upper = squared_offset(y, splat.centre.y, splat.inverse.y);
+    let lower = select(1.0, squared_offset(y + stride.y, splat.centre.y, splat.inverse.y), y + stride.y < last.y);
+    let half = radii.x * sqrt(max(0.0, 1.001 - min(upper, lower))) + 0.01;
     let start = select(first.x, max(first.x, ceil(splat.centre.x - half - 0.5) + 0.5), stride.x == 1.0);
     let end = min(last.x, splat.centre.x + half);
-    var line = 0.0;
+    var lines = vec2f(0.0);
     for (var x = start; x < end; x += stride.x) {
-      line = exact(line + spline_at(max(0.0, inwardness(splat, vec2f(x, y)))));
+      let inward = saturate(1.0 - exact2(squared_offset(x, splat.centre.x, splat.inverse.x) + vec2f(upper, lower)));
+      lines = exact2(lines + vec2f(spline_at(inward.x), spline_at(inward.y)));
     }
-    total = exact(total + line);
+    total = exact(exact(total + lines.x) + lines.y);
   }
   return exact(total * exact(stride.x * stride.y));
 }

@@ -14,6 +14,11 @@ fn inwardness(splat: Splat, place: vec2f) -> f32 {
   return 1.0 - exact(squares.x + squares.y);
 }
 
+fn squared_offset(place: f32, centre: f32, inverse: f32) -> f32 {
+  let offset = exact(exact(place - centre) * inverse);
+  return exact(offset * offset);
+}
+
 fn spline_at(inward: f32) -> f32 {
   let place = inward * f32(SPLINE_STEPS);
   let step = min(u32(place), SPLINE_STEPS - 1u);

@@ -58,25 +58,39 @@ fn through_shape(ray: Ray, place: u32) -> Passage {
   return through_link(ray, links[order[place] - job.spheres]);
 }
 
-// The first solid that the ray enters after `after`.
-fn next_hit(ray: Ray, after: Hit) -> Hit {
+// The nearest hits that a search has found so far, in order.
+var<private> hits: array<Hit, MOST_HITS>;
+
+// Puts a hit among the `found` that are known, and drops the farthest if that makes more than `wanted`.
+fn insert_hit(hit: Hit, found: u32, wanted: u32) {
+  var place = min(found, wanted - 1u);
+  for (; place > 0u && precedes(hit, hits[place - 1u]); place--) {
+    hits[place] = hits[place - 1u];
+  }
+  hits[place] = hit;
+}
+
+// Lists in `hits` the first solids that the ray enters after `after`, and counts them. Where solids overlap deeply, a
+// search meets them all, so it is far cheaper to keep many from one search than to search for each.
+fn next_hits(ray: Ray, after: Hit, wanted: u32) -> u32 {
   let slabs = slabs_of(padded(ray.origin), ray.direction);
-  var best = Hit(ENDLESS, NO_SOLID);
+  var limit = Hit(ENDLESS, NO_SOLID);
+  var found = 0u;
   var waiting = 0u;
   var link = 0u;
   loop {
     // Threads that have reached a leaf wait for the others, so that they test their solids together.
     while link % 8u == 0u {
       let node = node_at(link);
-      let to_left = entry(node.left_low, node.left_high, slabs, after.distance, best.distance);
-      let to_right = entry(node.right_low, node.right_high, slabs, after.distance, best.distance);
+      let to_left = entry(node.left_low, node.left_high, slabs, after.distance, limit.distance);
+      let to_right = entry(node.right_low, node.right_high, slabs, after.distance, limit.distance);
       link = select(node.left, node.right, to_right < to_left);
       if max(to_left, to_right) < FAR {
         later[waiting] = select(node.right, node.left, to_right < to_left);
         waiting++;
       } else if min(to_left, to_right) == FAR {
         if waiting == 0u {
-          return best;
+          return found;
         }
         waiting--;
         link = later[waiting];
@@ -84,15 +98,19 @@ fn next_hit(ray: Ray, after: Hit) -> Hit {
     }
     for (var place = link / 8u; place < link / 8u + link % 8u; place++) {
       let passage = through_shape(ray, place);
-      if passage.enter <= best.distance && passage.leave >= after.distance {
+      if passage.enter <= limit.distance && passage.leave >= after.distance {
         let hit = Hit(passage.enter, order[place]);
-        if precedes(after, hit) && precedes(hit, best) {
-          best = hit;
+        if precedes(after, hit) && precedes(hit, limit) {
+          insert_hit(hit, found, wanted);
+          found = min(found + 1u, wanted);
+          if found == wanted {
+            limit = hits[found - 1u];
+          }
         }
       }
     }
     if waiting == 0u {
-      return best;
+      return found;
     }
     waiting--;
     link = later[waiting];

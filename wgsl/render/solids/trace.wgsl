@@ -42,11 +42,19 @@ fn sample_color(ray: Ray, first: u32) -> vec4f {
   var total = vec4f(0.0);
   var through = 1.0;
   var hit = Hit(select(-ENDLESS, 0.0, job.is_perspective == 1u), NO_SOLID);
-  while through > SEE_THROUGH {
-    hit = next_hit(ray, hit);
-    if hit.solid == NO_SOLID {
+  // The first search wants one hit, which is usually opaque, and each later one wants more.
+  var wanted = 0u;
+  var found = 0u;
+  for (var next = 0u; through > SEE_THROUGH; next++) {
+    if next == wanted {
+      wanted = clamp(4u * wanted, 1u, MOST_HITS);
+      found = next_hits(ray, hit, wanted);
+      next = 0u;
+    }
+    if next == found {
       break;
     }
+    hit = hits[next];
     let surface = surface_of(ray, hit.solid, hit.distance);
     var color = saturate(surface.color.rgb);
     if job.is_lit == 1u {

@@ -5,5 +5,5 @@
 // A way may offer circles that miss the tile, so the choice among them changes no pixel.
 // #include "render/circles/geometry.wgsl"
 
-// `corner` is the tile's, in the band's pixels. Circles that are not binned make one window of no chunks.
+// `corner` is the tile's, in the band's pixels. Circles that are neither binned nor marked make one window of no chunks.
 struct Window { corner: vec2u, first_chunk: u32, end_chunk: u32 }

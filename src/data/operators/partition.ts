@@ -1,0 +1,146 @@
+/** The rows that have one value of a column. Facets each ask for theirs at the same time, and share one pass. */
+import { ceilDiv, type Span } from '../../core/math.js';
+import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
+import { isLabels, type Column, type Numbers } from '../column.js';
+import { bondsAmong, type Frame } from '../frame.js';
+
+/** A key is a label's code or a whole number, below this. */
+export const KEY_COUNT = 1024;
+/** Rows are also counted under two more keys: those with no value, and those with any other. */
+const MISSING = KEY_COUNT;
+const SLOTS = KEY_COUNT + 2;
+
+type Values = Numbers | Int32Array | Uint32Array;
+
+const valuesOf = (column: Column) => (isLabels(column) ? column.codes : column);
+
+function slotOf(value: number, none: number): number {
+  if (value === (value & (KEY_COUNT - 1))) return value & (KEY_COUNT - 1);
+  return value === none || Number.isNaN(value) ? MISSING : MISSING + 1;
+}
+
+/** A block's part of a table that has a value for each slot of each block. */
+const slotsOf = (table: Uint32Array, first: number) => table.subarray((first / BLOCK_ROWS) * SLOTS).subarray(0, SLOTS);
+
+export const countKeys = task(
+  import.meta.url,
+  'countKeys',
+  ({ first, end }: Span, keys: Values, counts: Uint32Array) => {
+    const none = keys instanceof Int32Array ? -1 : NaN;
+    const own = slotsOf(counts, first);
+    for (let row = first; row < end; row++) own[slotOf(keys[row], none)]++;
+  },
+);
+
+interface Move {
+  readonly source: Values;
+  readonly target: Values;
+}
+
+/** `starts` has the first place of each block's rows of each key that `isWanted`. */
+export const moveRows = task(
+  import.meta.url,
+  'moveRows',
+  (
+    { first, end }: Span,
+    keys: Values,
+    isWanted: Uint8Array,
+    starts: Uint32Array,
+    moves: readonly Move[],
+    order: Uint32Array,
+  ) => {
+    const next = slotsOf(starts, first);
+    const rows = new Uint32Array(end - first);
+    const places = new Uint32Array(end - first);
+    let kept = 0;
+    // With no branch on the key, which in unsorted data the processor could not predict.
+    for (let row = first; row < end; row++) {
+      const slot = slotOf(keys[row], NaN);
+      rows[kept] = row;
+      places[kept] = next[slot]++;
+      kept += isWanted[slot];
+    }
+    for (let i = 0; i < kept; i++) order[places[i]] = rows[i];
+    for (const { source, target } of moves) for (let i = 0; i < kept; i++) target[places[i]] = source[rows[i]];
+  },
+  // The rows of facets arrive by this, so the main thread may spend its time as it does while a file is read.
+  'read',
+);
+
+interface Partition {
+  /** Where each wanted key's rows are in the arrays. */
+  readonly spans: ReadonlyMap<number, Span>;
+  readonly order: Uint32Array;
+  readonly moved: ReadonlyMap<Values, Values>;
+  readonly hasMissing: boolean;
+}
+
+interface Request {
+  readonly wanted: Set<number>;
+  readonly arrays: Set<Values>;
+}
+
+/** Others may add to a request for as long as its keys are being counted. */
+const open = new WeakMap<Values, Request & { readonly done: Promise<Partition> }>();
+
+async function partition(keys: Values, { wanted, arrays }: Request): Promise<Partition> {
+  const starts = allocate(Uint32Array, SLOTS * ceilDiv(keys.length, BLOCK_ROWS), true);
+  await overRows(countKeys, keys.length, keys, starts).finally(() => open.delete(keys));
+  let hasMissing = false;
+  for (let at = MISSING; at < starts.length; at += SLOTS) hasMissing ||= starts[at] > 0;
+  const isWanted = new Uint8Array(SLOTS);
+  const spans = new Map<number, Span>();
+  let end = 0;
+  for (const key of wanted) {
+    const first = end;
+    for (let at = key; at < starts.length; at += SLOTS) {
+      const count = starts[at];
+      starts[at] = end;
+      end += count;
+    }
+    isWanted[key] = 1;
+    spans.set(key, { first, end });
+  }
+  // Threads must see even a short result, since they fill it from the whole column.
+  const isShared = keys.buffer instanceof SharedArrayBuffer;
+  const order = allocate(Uint32Array, end, isShared);
+  const moves = [...arrays].map((source) => ({
+    source,
+    target: allocate<Values>(source.constructor as Float64ArrayConstructor, end, isShared),
+  }));
+  await overRows(moveRows, keys.length, keys, isWanted, starts, moves, order);
+  return { spans, order, moved: new Map(moves.map(({ source, target }) => [source, target])), hasMissing };
+}
+
+/** The frame's rows in which `column` has the key. */
+export async function rowsWithKey(
+  frame: Frame,
+  column: Column,
+  key: number,
+): Promise<{ kept: Frame; hasMissing: boolean }> {
+  const { columns, source, bonds, count } = frame;
+  const keys = valuesOf(column);
+  let request = open.get(keys);
+  if (!request) {
+    const fresh = { wanted: new Set<number>(), arrays: new Set<Values>() };
+    open.set(keys, (request = { ...fresh, done: partition(keys, fresh) }));
+  }
+  request.wanted.add(key);
+  for (const own of columns.values()) request.arrays.add(valuesOf(own));
+  if (source) request.arrays.add(source.rows);
+
+  const { spans, order, moved, hasMissing } = await request.done;
+  const { first, end } = spans.get(key) as Span;
+  if (end - first === count) return { kept: frame, hasMissing };
+  const partOf = <T extends Values>(values: T) => moved.get(values)?.subarray(first, end) as T;
+  const pick = (own: Column) => (isLabels(own) ? { labels: own.labels, codes: partOf(own.codes) } : partOf(own));
+  const rows = order.subarray(first, end);
+  const kept = {
+    ...frame,
+    count: rows.length,
+    columns: new Map([...columns].map(([field, own]) => [field, pick(own)])),
+    source: { rows: source ? partOf(source.rows) : rows, count: source?.count ?? count },
+    bonds: bonds && bondsAmong(bonds, rows, count),
+  };
+  return { kept, hasMissing };
+}
