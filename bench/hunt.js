@@ -36,6 +36,12 @@ const COMMANDS = {
   'one-group': `-i one-group.parquet ${POINTS}`,
   facets: `-i zstd.parquet ${POINTS} --facet name --size 2048`,
   jsonl: '-i rows.jsonl --x x --y y',
+  cartoon: '-i protein.pdb --align backbone',
+  defects: '-i copper.dump --where structure!="FCC" --color structure --style solid',
+  lines: '-i walks.parquet --x t --y value --style lines --aggregate count --size 2048',
+  strokes: '-i walks.parquet --x t --y value --style lines --where series<1000',
+  volume: '-i scan.npy --style volume',
+  slice: '-i scan.npy --style slice',
   smoothing: '-i halo.npy --smoothing auto --camera xy',
 };
 

@@ -50,8 +50,17 @@ def warm(work):
 
 
 def read_table():
-    from pyarrow import csv, parquet
+    from pyarrow import csv, feather, json, parquet
 
+    large = {
+        "process-mixed-csv": (csv.read_csv, "mixed.csv"),
+        "process-arrow": (feather.read_table, "table.arrow"),
+        "process-zstd": (parquet.read_table, "zstd.parquet"),
+        "process-jsonl": (json.read_json, "rows.jsonl"),
+    }
+    if LINE in large:
+        read, path = large[LINE]
+        return read(path)
     if LINE == "process-parquet":
         return parquet.read_table("points.parquet")
     if LINE == "process-aggregate":
@@ -65,6 +74,12 @@ def read_table():
 
 def pyarrow_read():
     return {"pyarrow, reading only": warm(read_table)}
+
+
+def zlib_inflate():
+    import zlib
+
+    return {"zlib, inflating only": once(lambda: zlib.decompress(open("water.xyz.gz", "rb").read(), 31))}
 
 
 def datashader_plot():
@@ -144,6 +159,8 @@ PEERS = {
     "process-csv": [pyarrow_read, datashader_plot],
     "process-parquet": [pyarrow_read, datashader_plot],
     "process-aggregate": [pyarrow_read, datashader_plot],
+    **dict.fromkeys(["process-mixed-csv", "process-arrow", "process-zstd", "process-jsonl"], [pyarrow_read]),
+    "process-gzip": [zlib_inflate],
     "process-neighbors": [scipy_neighbors],
     "isosurface": [marching_cubes],
     "reduce": [torch_variance],

@@ -1,15 +1,13 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { flagsOf } from '../src/cli/flags.js';
 import { buildProgram } from '../src/cli/program.js';
 import { describeFlags, isSceneFile } from '../src/resolve/flags.js';
 import { workspace } from './support/cli.js';
-
-const blocks = (page, language) =>
-  [...readFileSync(page, 'utf8').matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 'gs'))].map(([, code]) => code);
+import { blocks, commandsIn, PAGES } from './support/manual.js';
 
 blocks('docs/library.md', 'js').forEach((code, i) => {
   test(`library example ${i + 1} runs, and prints what its comments say`, () => {
@@ -37,16 +35,10 @@ test("the events page's commands run", () => {
   assert.equal(run.status, 0, run.stderr);
 });
 
-const PAGES = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
-
 test('every command in the manual has flags that the program takes, and describes a valid scene', async () => {
-  const commands = PAGES.flatMap((page) => [
-    ...blocks(page, '(?:ba)?sh').flatMap((code) => code.replaceAll('\\\n', ' ').split('\n')),
-    ...(page === 'README.md' ? (readFileSync(page, 'utf8').match(/(?<=`)render -[^`]*/g) ?? []) : []),
-  ]).filter((line) => line.startsWith('render ') && !/[$|{]/.test(line.replace(/'[^']*'/g, '')));
+  const commands = commandsIn(PAGES.flatMap((page) => blocks(page, '(?:ba)?sh')).join('\n'));
   assert.ok(commands.length > 80);
-  const listing = `set -f; render() { printf '%s\\t' "$@" >&3; echo >&3; }; {\n${commands.join('\n')}\n} 3>&1`;
-  for (const line of workspace().shell(listing).stdout.trim().split('\n')) {
+  for (const words of commands) {
     const stop = new Error('parsed');
     const program = buildProgram(() => undefined).hook('preAction', async (_, command) => {
       const flags = flagsOf(command);
@@ -54,7 +46,7 @@ test('every command in the manual has flags that the program takes, and describe
         await describeFlags(flags);
       throw stop;
     });
-    await assert.rejects(program.parseAsync(line.trim().split('\t'), { from: 'user' }), stop, line);
+    await assert.rejects(program.parseAsync(words, { from: 'user' }), stop, words.join(' '));
   }
 });
 

@@ -1,4 +1,28 @@
 // Cuts rows of text into cells and reads their numbers, in AssemblyScript. src/formats/text/row-parser.ts is its host.
+import { isoDate } from './rows/dates';
+import {
+  COLUMNS,
+  CR,
+  HASH,
+  LF,
+  MAX_COLUMNS,
+  MEMORY_SLOTS,
+  MINUS,
+  QUOTE,
+  REMEMBERED,
+  SHUFFLES,
+  SLOT_BYTES,
+  SLOT_TEXT,
+  SPACE,
+  TAB,
+  TEXT,
+  TEXT_BYTES,
+  VALUES,
+  VECTORS,
+} from './rows/layout';
+import { powerAt, scanNumber, storePowers } from './rows/numbers';
+
+export { COLUMNS, TEXT, TEXT_BYTES, VALUE_COUNT, VALUES } from './rows/layout';
 
 /** For any cell that is not a plain number: its value, or its label's code. */
 declare function meaningOf(start: usize, end: usize, column: i32): f64;
@@ -9,40 +33,9 @@ declare function refuseRow(cells: i32): void;
 /** Throws. */
 declare function refuseLength(): void;
 
-const TAB: u8 = 9;
-const LF: u8 = 10;
-const CR: u8 = 13;
-const SPACE: u8 = 32;
-const QUOTE: u8 = 34;
-const HASH: u8 = 35;
-const PLUS: u8 = 43;
-const MINUS: u8 = 45;
-
-const MAX_COLUMNS = 4096;
 const MAX_LINE_BYTES: usize = 1 << 20;
-const MAX_POWER = 250;
 /** Where a row is not all short numbers, the next ones probably are not either. */
 const ROWS_BETWEEN_TRIES = 16;
-/** A remembered cell has its owner, its length and column, its meaning, and up to 48 bytes. */
-const MEMORY_SLOTS = 2048;
-const SLOT_BYTES = 64;
-const SLOT_TEXT = 16;
-
-export const VALUE_COUNT = 1 << 17;
-export const TEXT_BYTES = 1 << 23;
-
-/** For each column: 0 if it is not wanted, else 1 + where its values start, negated for text. */
-export const COLUMNS: usize = 1024;
-const POWERS: usize = COLUMNS + 4 * MAX_COLUMNS;
-const WHOLE_POWERS: usize = POWERS + 16 * (2 * MAX_POWER + 1);
-/** For each length of a short number and each place of its mark: the shuffle that sets its digits at the right. */
-const SHUFFLES: usize = WHOLE_POWERS + 8 * 20;
-/** V8 would make a vector constant anew at each use, and keeps one that was loaded in a register. */
-const VECTORS: usize = SHUFFLES + 16 * 16 * 16;
-const REMEMBERED: usize = VECTORS + 16 * 5;
-export const VALUES: usize = REMEMBERED + MEMORY_SLOTS * SLOT_BYTES;
-export const TEXT: usize = VALUES + 8 * VALUE_COUNT;
-
 let owner = 0;
 let columnCount = 0;
 let separator: u8 = 0;
@@ -55,34 +48,10 @@ let position: usize = 0;
 let lines = 0;
 let innerLines = 0;
 
-/** What rounding takes from the product a·b, by Dekker's splitting. */
-function productError(a: f64, b: f64): f64 {
-  const aHigh = 134217729 * a - (134217729 * a - a);
-  const bHigh = 134217729 * b - (134217729 * b - b);
-  return aHigh * bHigh - a * b + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
-}
-
-function powerAt(power: i32): usize {
-  return POWERS + 16 * (MAX_POWER + power);
-}
-
-function storePower(power: i32, high: f64, low: f64): void {
-  store<f64>(powerAt(power), high + low);
-  store<f64>(powerAt(power), low - (high + low - high), 8);
-}
-
-/** Powers of ten as sums of two doubles, good to about 2⁻⁹⁶. */
+/** Fills the tables. */
 export function start(): void {
   memory.grow(<i32>((TEXT + TEXT_BYTES) >> 16) + 2);
-  storePower(0, 1, 0);
-  for (let power = 1; power <= MAX_POWER; power++) {
-    const large = load<f64>(powerAt(power - 1));
-    storePower(power, 10 * large, productError(large, 10) + 10 * load<f64>(powerAt(power - 1), 8));
-    const small = load<f64>(powerAt(1 - power));
-    const tenth = small / 10;
-    storePower(-power, tenth, (small - 10 * tenth - productError(tenth, 10) + load<f64>(powerAt(1 - power), 8)) / 10);
-  }
-  for (let power = 0, value: u64 = 1; power < 20; power++, value *= 10) store<u64>(WHOLE_POWERS + 8 * power, value);
+  storePowers();
   for (let length = 0; length < 16; length++) {
     for (let point = 0; point <= length; point++) {
       for (let lane = 15, from = length - 1; lane >= 0; lane--, from--) {
@@ -125,105 +94,6 @@ export function bytesTaken(): usize {
 
 export function linesTaken(): i32 {
   return lines;
-}
-
-/** mantissa·10^power, correctly rounded; or NaN where two doubles cannot tell which way it rounds. */
-function scaled(mantissa: u64, power: i32, isCut: bool): f64 {
-  const high = <f64>mantissa;
-  const low = <f64>(<i64>(mantissa - <u64>high));
-  const factor = load<f64>(powerAt(power));
-  const product = high * factor;
-  const rest = productError(high, factor) + high * load<f64>(powerAt(power), 8) + low * factor;
-  const doubt = product * (isCut ? 2e-18 : 1e-24);
-  return product + (rest + doubt) == product + (rest - doubt) ? product + rest : NaN;
-}
-
-/** Stores a plain decimal number at `target`, and returns where it ends. Returns `start` for anything else. */
-function scanNumber(start: usize, target: usize): usize {
-  const sign = load<u8>(start);
-  const first = start + <usize>((<i32>(sign == MINUS)) | (<i32>(sign == PLUS)));
-  let at = first;
-  let fraction: usize = 0;
-  let mantissa: u64 = 0;
-  let dropped = 0;
-  while (true) {
-    // Up to eight digits at once.
-    let digits = load<u64>(at) ^ 0x3030303030303030;
-    const count = <i32>(ctz(((digits + 0x7676767676767676) | digits) & 0x8080808080808080) >> 3);
-    if (count > 0 && mantissa < load<u64>(WHOLE_POWERS + 8 * (19 - count))) {
-      digits <<= 64 - 8 * count;
-      digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-      digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-      mantissa = mantissa * load<u64>(WHOLE_POWERS + 8 * count) + ((digits * 10000 + (digits >> 32)) & 0xffffffff);
-    } else {
-      for (let i = 0; i < count; i++) {
-        if (mantissa < 1000000000000000000) mantissa = 10 * mantissa + ((digits >> (8 * i)) & 15);
-        else dropped++;
-      }
-    }
-    at += count;
-    if (count == 8) continue;
-    if (fraction != 0 || <i32>load<u8>(at) != mark) break;
-    fraction = ++at;
-  }
-  if (at - first == <usize>(fraction != 0)) return start;
-  let power = dropped - (fraction != 0 ? <i32>(at - fraction) : 0);
-  if ((load<u8>(at) | 32) == 101) {
-    const direction = load<u8>(++at);
-    if (direction == MINUS || direction == PLUS) at++;
-    const exponentAt = at;
-    let exponent = 0;
-    for (; <u32>load<u8>(at) - 48 < 10 && exponent < 1000; at++) exponent = 10 * exponent + load<u8>(at) - 48;
-    if (at == exponentAt) return start;
-    power += direction == MINUS ? -exponent : exponent;
-  }
-  let value: f64;
-  if (mantissa >> 53 == 0 && <u32>(power + 22) <= 22) value = <f64>(<i64>mantissa) / load<f64>(powerAt(-power));
-  else if (abs(power) > MAX_POWER || isNaN((value = scaled(mantissa, power, dropped > 0)))) return start;
-  store<u64>(target, reinterpret<u64>(value) | ((<u64>(sign == MINUS)) << 63));
-  return at;
-}
-
-/** Far from any real value, so that one cell which is no digit spoils the whole date. */
-function twoDigits(at: usize): i32 {
-  const tens = <u32>load<u8>(at) - 48;
-  const ones = <u32>load<u8>(at, 1) - 48;
-  return tens < 10 && ones < 10 ? 10 * tens + ones : 10000;
-}
-
-/** The seconds of 2024-01-31, with perhaps a time to the second, a fraction and a Z; or NaN for any other spelling. */
-function isoDate(first: usize, last: usize): f64 {
-  const isQuoted = load<u8>(first) == QUOTE && load<u8>(last - 1) == QUOTE;
-  const start = first + <usize>isQuoted;
-  let end = last - <usize>isQuoted;
-  if (end < start + 10 || load<u8>(start, 4) != MINUS || load<u8>(start, 7) != MINUS) return NaN;
-  const year = 100 * twoDigits(start) + twoDigits(start + 2);
-  const month = twoDigits(start + 5);
-  const day = twoDigits(start + 8);
-  const isLeap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-  const length = month == 2 ? 28 + <i32>isLeap : 30 + ((month + (month >> 3)) & 1);
-  if (year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1 || day > length) return NaN;
-  // Years that start in March have their leap day last.
-  const years = year - <i32>(month < 3);
-  const days = 365 * years + years / 4 - years / 100 + years / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day - 719469;
-  if (end == start + 10) return 86400.0 * days;
-
-  if (load<u8>(end - 1) == 90) end--;
-  const between = load<u8>(start, 10);
-  if (end < start + 19 || (between != SPACE && between != 84) || load<u8>(start, 13) != 58 || load<u8>(start, 16) != 58)
-    return NaN;
-  const hour = twoDigits(start + 11);
-  const minute = twoDigits(start + 14);
-  const second = twoDigits(start + 17);
-  if (hour > 23 || minute > 59 || second > 59) return NaN;
-  if (end > start + 19 && (load<u8>(start, 19) != 46 || end == start + 20 || end > start + 29)) return NaN;
-  let fraction: u32 = 0;
-  for (let at = start + 20; at < end; at++) {
-    if (<u32>load<u8>(at) - 48 > 9) return NaN;
-    fraction = 10 * fraction + load<u8>(at) - 48;
-  }
-  const whole = 86400.0 * days + (3600 * hour + 60 * minute + second);
-  return fraction == 0 ? whole : whole + <f64>fraction / load<f64>(powerAt(<i32>(end - start) - 20));
 }
 
 /** Most cells that are not numbers repeat, and are then known by their bytes without making a string. */
@@ -349,7 +219,7 @@ export function parse(length: usize, most: i32): i32 {
     while (!((isSpaced || cells == 0) && isLineEnd(load<u8>(at)))) {
       const wanted = cells < columnCount ? load<i32>(COLUMNS + 4 * cells) : 0;
       const target = VALUES + 8 * (abs(wanted) - 1 + rows);
-      let stop = wanted > 0 ? scanNumber(at, target) : at;
+      let stop = wanted > 0 ? scanNumber(at, mark, target) : at;
       if (stop == at || !endsCell(load<u8>(stop))) {
         stop = cellEnd(at, end);
         if (stop == 0) return rows;

@@ -14,7 +14,7 @@ export interface Baseline extends Machine {
 
 export const USUAL_SLOWDOWN = 0.1;
 
-/** These depend on the processor, whatever the adapter is. */
+/** These benchmarks depend on the processor, whatever the adapter is. */
 const ON_HOST = /^(process|png|cpu|view)|\.json$/i;
 
 export async function readBaseline(path: string): Promise<Baseline> {

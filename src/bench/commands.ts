@@ -13,7 +13,7 @@ import { rendererOn } from '../render/renderer.js';
 import { builtInScene } from '../resolve/circle-scenes.js';
 import { fileScene, particleScene } from '../resolve/library.js';
 import type { Scene } from '../scene/scene.js';
-import { measureProcess, readReport, repeatProcess, timeCommand } from './files.js';
+import { measureProcess, readReport, repeatProcess, timeCommand, timeNode } from './files.js';
 import {
   cloud,
   cloudNpy,
@@ -137,7 +137,24 @@ const PHOTONS_LINE = reportLine(
   async ({ photons }) => (photons ? (await photonProblems(photons)).join('; ') : 'it reported no photons'),
 );
 
+/** What every command pays before it has done anything: starting Node, opening the device, and ending. */
+const FLOOR_LINE: Line = {
+  name: 'process-floor',
+  async measure(context) {
+    const script = `const { create } = await import('${import.meta.resolve('webgpu')}');
+      const dawn = create(process.platform === 'linux' ? ['backend=vulkan'] : []);
+      await (await dawn.requestAdapter())?.requestDevice();
+      process.exit();`;
+    return {
+      samples: await repeatProcess(context, join(context.scratch, 'out'), () =>
+        timeNode(['--input-type=module', '-e', script]),
+      ),
+    };
+  },
+};
+
 export const COMMAND_LINES: readonly Line[] = [
+  FLOOR_LINE,
   pictureLine('process-dump', dump, '', dumpScene),
   pictureLine('process-solid', dump, '--style solid', async (context) =>
     fileScene(await readFile(await dump(context)), { style: 'solid' }),

@@ -81,10 +81,13 @@ const LAUNCHER = `const began = performance.now();
   require('node:child_process').execFileSync(process.execPath, process.argv.slice(1));
   console.log(performance.now() - began);`;
 
-/** Milliseconds for a whole `render` process. */
-export async function timeCommand(args: readonly string[]): Promise<number> {
-  const command = [fileURLToPath(packageFile('bin/render.js')), ...args, '--renderer', 'gpu'];
-  return Number((await promisify(execFile)(process.execPath, ['-e', LAUNCHER, ...command])).stdout);
+/** Milliseconds for a whole process of Node. */
+export async function timeNode(args: readonly string[]): Promise<number> {
+  return Number((await promisify(execFile)(process.execPath, ['-e', LAUNCHER, '--', ...args])).stdout);
+}
+
+export function timeCommand(args: readonly string[]): Promise<number> {
+  return timeNode([fileURLToPath(packageFile('bin/render.js')), ...args, '--renderer', 'gpu']);
 }
 
 /** The command must draw `scene` when given `args`. */

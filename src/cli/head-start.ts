@@ -63,7 +63,7 @@ export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu
   }
 
   return {
-    hooks: { onGuess: takeGuess, onKept: drawsAll ? (particles) => send(particles) : undefined },
+    hooks: { onGuess: takeGuess, onKept: drawsAll && !hasAny(['facet']) ? (particles) => send(particles) : undefined },
     onOpen,
   };
 }

@@ -40,7 +40,7 @@ function surfaceMeasures(scene: Scene, open: () => Promise<Renderer>, path?: str
 }
 
 async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStatus> {
-  // These fail now, and not after a long read.
+  // Wrong names of outputs fail now, and not after a long read.
   outputType(given.out);
   await requireResultNames(given);
   const description = await describeFlags({ ...given, ...given.bench });

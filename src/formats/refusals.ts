@@ -21,7 +21,7 @@ const REAL = String.raw`[ \t]*[-+]?\d*\.?\d+(?:e[-+]?\d+)?(?![\d.])`;
 const CELL = String.raw`(?:(?:${REAL}){3}[ \t]*\r?\n){3}`;
 const pattern = (source: string) => new RegExp(source, 'i');
 
-/** These are told by their first bytes, before any file is taken for text. */
+/** These formats are told by their first bytes, before any file is taken for text. */
 // prettier-ignore
 export const BINARY_REFUSALS: readonly Refusal[] = [
   { name: 'bzip2', head: /^BZh\d1AY&SY/, refusal: 'it is compressed with bzip2: pipe it in, as in bzcat FILE | render --input -' },
@@ -53,7 +53,7 @@ export const BINARY_REFUSALS: readonly Refusal[] = [
   { name: 'binary', head: /\0/, refusal: 'it is neither text nor a binary format that Flurry reads (see docs/formats.md); for a raw volume, give --dims and --type' },
 ];
 
-/** These have rows of numbers, and would pass for a table with the wrong columns. */
+/** These formats have rows of numbers, and would pass for a table with the wrong columns. */
 // prettier-ignore
 export const TEXT_REFUSALS: readonly Refusal[] = [
   { name: 'lfs', head: /^version https:\/\/git-lfs/, refusal: 'it is a Git LFS pointer, and not the file: fetch that with git lfs pull' },

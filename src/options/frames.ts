@@ -10,7 +10,7 @@ export const SEED_OPTIONS = {
   seed: { type: wholeNumber(0), short: 'S', value: '<s>', help: 'the seed of any random numbers', default: 0 },
 } as const satisfies Options;
 
-/** These may be given when a scene is made, and again with each draw. */
+/** The range of frames may be given when a scene is made, and again with each draw. */
 export const RANGE_OPTIONS = {
   start: {
     type: wholeNumber(-MAX_FRAME, MAX_FRAME),

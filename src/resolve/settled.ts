@@ -16,7 +16,7 @@ interface Node {
   readonly tracks: Tracks;
 }
 
-/** These have become layers and panels. */
+/** These keys have become layers and panels. */
 const EXPANDED = ['facet', 'facetColor', 'with', 'hidden'];
 
 function nodeOf(keys: Keys, tracks: Tracks): Node {

@@ -34,7 +34,7 @@ export interface Layout {
 }
 
 export interface LayoutRequest {
-  /** These come before each panel's own. */
+  /** These view options come before each panel's own. */
   readonly view?: ViewOptions;
   /** The first frame that is drawn. */
   readonly start: number;

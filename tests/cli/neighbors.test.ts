@@ -10,7 +10,7 @@ import { workspace } from '../support/cli.js';
 import { rounded } from '../support/formats.js';
 import { testGpu } from '../support/gpu.js';
 
-// These are SciPy's t.ppf(0.975, freedom).
+// The factors are SciPy's t.ppf(0.975, freedom).
 const STUDENT = [[1, 12.7062047], [2, 4.3026527], [3, 3.1824463], [4, 2.7764451], [29, 2.0452296], [100, 1.9839715], [101, 1.983731], [5000, 1.9604386]]; // prettier-ignore
 
 const gpu = await testGpu();

@@ -19,7 +19,7 @@ export const CASES = {
   'flat-3d': `${CLOUD} --shading flat --no-antialias --radius 0.2 --color z --camera xz --axes -s 240x200`,
 };
 
-/** These have hashes alone. */
+/** These cases have hashes alone. */
 export const LATER_CASES = {
   spheres: `${CLOUD} --radius size --color group -s 200x160`,
   'large-spheres': `${CLOUD} --radius 0.9 --color mass --camera 200,-35 --up y --background #102030 -s 256`,

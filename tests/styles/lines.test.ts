@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { BLOCK_ROWS } from '../../src/core/parallel.js';
 import { Random } from '../../src/core/random.js';
 import { createScene } from '../../src/index.js';
 import { rendererOn } from '../../src/render/renderer.js';
@@ -112,6 +113,46 @@ test('an aggregate counts a line once in each pixel, however often it comes ther
   for (const own of [gpu, undefined]) {
     const { values } = await rendererOn(own).grid(scene, { width: 8, height: 4 });
     assert.deepEqual(values.join('').match(/.{8}/g), ['00010000', '11121111', '00110000', '00100000']);
+  }
+});
+
+test('lines that always move right, which need no table, count once where they turn back along a column', async () => {
+  const random = new Random(5);
+  const input = { x: [], y: [], series: [] };
+  for (let line = 0; line < 60; line++) {
+    for (let x = -3 + 4 * random.unit(); x < 52; x += 1 + 4 * random.unit() ** 3) {
+      input.x.push(x);
+      input.y.push(line % 6 === 0 ? 60 * random.unit() - 6 : 24 + (line % 24) * (2 * random.unit() - 1));
+      input.series.push(line);
+    }
+  }
+  const scene = await createScene({ input, ...IN_PIXELS, aggregate: 'count' });
+  const [actual, expected] = await Promise.all(
+    [gpu, undefined].map((own) => rendererOn(own).grid(scene, { width: 48 })),
+  );
+  assert.deepEqual(actual.values, expected.values);
+});
+
+test('runs, gaps and lone rows are joined alike on both sides of a block of rows', async () => {
+  for (const shift of [-2, -1, 0, 1]) {
+    const edge = BLOCK_ROWS + shift;
+    const rows = Array.from({ length: BLOCK_ROWS + 20 }, (_, row) => row);
+    const cases = [
+      { series: rows.map((row) => Number(row >= edge)), y: rows, cut: [edge], lone: [] },
+      { series: rows.map((row) => Math.sign(row - edge)), y: rows, cut: [edge, edge + 1], lone: [edge] },
+      { series: rows.map(() => 0), y: rows.map((row) => (row === edge ? NaN : row)), cut: [edge, edge + 1], lone: [] },
+    ];
+    for (const { series, y, cut, lone } of cases) {
+      const scene = await createScene({ input: { x: rows, y, series }, style: 'lines', aggregate: 'count' });
+      const { from, to, lines, axes } = await scene.panels[0].passes[0].pass.owner.pathsAt(0);
+      const expected = rows
+        .filter((row) => lone.includes(row) || (row > 0 && !cut.includes(row)))
+        .map((row) => `${lone.includes(row) ? row : row - 1} ${row} ${series[row] - series[0]}`);
+      assert.deepEqual(
+        Array.from(from, (row, i) => `${axes[0][row]} ${axes[0][to[i]]} ${lines[i]}`),
+        expected,
+      );
+    }
   }
 });
 

@@ -41,7 +41,7 @@ interface Patch extends Box {
 }
 
 const PATCH_TRIANGLES = 32;
-/** These are nearly along z, where the index is quickest, and off the axes that built shapes line up along. */
+/** This direction is nearly along z, where the index is quickest, and off the axes that built shapes line up along. */
 const UPWARDS = unit([0.0013, 0.0007, 1]);
 const ALL_WAYS = [UPWARDS, ...[[-0.1, 0.07, -1], [1, 0.13, 0.07], [-1, 0.07, 0.13], [0.13, 1, -0.07], [-0.07, -1, 0.13]].map((way) => unit(way as unknown as Vector))]; // prettier-ignore
 

@@ -185,7 +185,7 @@ export const TransportJob = struct('TransportJob', {
   room: 'u32',
   /** The drawn ones. */
   sources: 'u32',
-  /** These are as in `Spawns`. A share of 0 stands for all. */
+  /** The spawns and their share are as in `Spawns`. A share of 0 stands for all. */
   spawns: 'u32',
   spawn_share: 'u32',
   spawn_phase: 'u32',

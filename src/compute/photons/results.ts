@@ -25,7 +25,7 @@ export interface PhotonResults {
   /** The fraction detected, and its 95% interval. */
   readonly efficiency: number;
   readonly interval: readonly [number, number];
-  /** These add up to `emitted`. */
+  /** The outcomes add up to `emitted`. */
   readonly outcomes: Readonly<Record<keyof typeof OUTCOMES, number>>;
   /** The photons to which each thing happened at least once. */
   readonly events: Readonly<Record<keyof typeof EVENTS, number>>;

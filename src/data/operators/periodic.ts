@@ -73,9 +73,11 @@ export const wrapSpan = task(
     );
     const [x0, y0, z0] = origin;
     reciprocalBasis(edges).forEach(([a, b, c], edge) => {
-      for (let i = 0; i < x.length && isPeriodic[edge]; i++) {
-        const images = Math.floor(a * (x[i] - x0) + b * (y[i] - y0) + c * (z[i] - z0));
-        if (images === 0) continue;
+      if (!isPeriodic[edge]) return;
+      for (let i = 0; i < x.length; i++) {
+        const share = a * (x[i] - x0) + b * (y[i] - y0) + c * (z[i] - z0);
+        if (share >= 0 && share < 1) continue;
+        const images = Math.floor(share);
         x[i] -= images * edges[edge][0];
         y[i] -= images * edges[edge][1];
         z[i] -= images * edges[edge][2];

@@ -8,7 +8,7 @@ import { selectRows, type Frame } from '../frame.js';
 import type { Trajectory } from '../trajectory.js';
 import { onlyColumns, withFields } from './operator.js';
 
-/** These belong to the moment at which the topology was written. */
+/** These columns belong to the moment at which the topology was written. */
 const MOMENTARY = /^([vfi]?[xyz]|[xyz](s|u|su))$/i;
 
 export async function withTopology(source: Trajectory, topology: Trajectory): Promise<Trajectory> {

@@ -228,7 +228,7 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
   const scanned = together(weakly(() => scanFile(file)));
   const { count, time, arrays, warnings } = await scanned();
   for (const warning of warnings) warn(warning);
-  // These go by way of `scanned`, so that a long series of files does not stay in memory.
+  // The arrays go by way of `scanned`, so that a long series of files does not stay in memory.
   const lasting = arrays.map(({ name, width, type }, i) => ({ name, width, type, load: loaderOf(scanned, i) }));
   yield vtkFrame({ format: 'VTK', count, time, bonds: bondsOf(scanned) }, lasting);
 }

@@ -5,7 +5,7 @@ import { Circle } from '../../scene/circles/layout.js';
 /** A circle with a centre or radius this large, or not finite, is not drawn: its squares could overflow float32. */
 export const MAX_COORDINATE = 2 ** 60;
 
-// These four decide the order of additions, so changing one changes pixels.
+// These four sizes decide the order of additions, so changing one changes pixels.
 /** Pixels across a tile: 16×16 threads of 2×2 pixels. */
 export const TILE = 32;
 /** Circles drawn in one go. They fill the smallest binding that WebGPU allows. */

@@ -22,7 +22,7 @@ export interface Binning extends Size {
   readonly axes?: readonly [BinnedAxis, BinnedAxis];
   /** For x, y and z: from the middle of the picture, in pixels. Then for the radius, in pixels along x. */
   readonly placement: Placement;
-  /** These give pixels to the right and upwards, before they are divided by the depth. */
+  /** `right` and `up` give pixels to the right and upwards, before they are divided by the depth. */
   readonly right: AffineRow;
   readonly up: AffineRow;
   readonly depth: AffineRow;

@@ -15,7 +15,7 @@ export interface AggregateRequest {
   readonly weight?: string;
 }
 
-/** These say how a particle looks, so a snapshot that is given one is not smoothed. */
+/** These keys say how a particle looks, so a snapshot that is given one is not smoothed. */
 const PARTICLE_LOOKS = ['color', 'radius', 'radiusScale', 'minRadius', 'radii', 'area', 'alpha', 'sort', 'shuffle', 'shading', 'step', 'bonds', 'with', 'shadows'] as const; // prettier-ignore
 
 export function isAutomatic(smoothing: number | string | undefined): boolean {

@@ -21,7 +21,7 @@ export interface PanelOverlay {
   readonly rulers?: readonly Ruler[];
   readonly hasTripod?: boolean;
   readonly scaleBar?: { readonly unit: string; readonly latitudeOf: (y: number) => number };
-  /** These alone stand on the plot. */
+  /** The names are the only marks that stand on the plot itself. */
   readonly names: NonNullable<Survey['names']>;
   /** The legends that no other panel has. */
   readonly legends: readonly Legend[];

@@ -9,7 +9,7 @@ import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
 export interface Ruler {
   readonly title: string;
   readonly scale: AxisScale | 'date';
-  /** These stand at 0, 1, 2 and so on. */
+  /** The categories stand at 0, 1, 2 and so on. */
   readonly categories?: readonly string[];
 }
 

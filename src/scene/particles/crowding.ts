@@ -1,4 +1,5 @@
 /** One opacity cannot show both a crowd's density and a lone point, so points with few neighbours are more opaque. */
+import { awaitedLater } from '../../core/errors.js';
 import { ceilDiv, clamp, sortedQuantile, type Span } from '../../core/math.js';
 import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
 import type { Range } from '../../core/range.js';
@@ -41,7 +42,8 @@ export const blendCorners = task(
   ) => {
     const perX = CELLS / across.extent;
     const perY = CELLS / up.extent;
-    const [left, bottom] = [across.min, up.min];
+    const left = across.min;
+    const bottom = up.min;
     for (let i = first; i < end; i++) {
       const x = placeOf(xs[i], left, perX, CELLS - 1e-6);
       const y = placeOf(ys[i], bottom, perY, CELLS - 1e-6);
@@ -61,7 +63,8 @@ export const countCorners = task(
   ({ first, end }: Span, xs: Numbers, ys: Numbers, [across, up]: Axis[], all: Uint16Array) => {
     const perX = CELLS / across.extent;
     const perY = CELLS / up.extent;
-    const [left, bottom] = [across.min, up.min];
+    const left = across.min;
+    const bottom = up.min;
     const counts = all.subarray((first / BLOCK_ROWS) * CORNERS);
     for (let i = first; i < end; i++) {
       const x = placeOf(xs[i], left, perX, CELLS) + 0.5;
@@ -75,8 +78,7 @@ function addCounts(totals: Uint32Array, counts: Uint16Array): void {
   for (let corner = 0; corner < CORNERS; corner++) totals[corner] += counts[corner];
 }
 
-/** For each particle, the count of those in a cell around it, to the power of −FALLOFF. */
-export async function loneliness(summary: RunSummary, { columns: { x, y }, count }: Particles): Promise<Float32Array> {
+async function findLoneliness(summary: RunSummary, { columns: { x, y }, count }: Particles): Promise<Float32Array> {
   const grid = gridOf(summary);
   const all = allocate(Uint16Array, CORNERS * ceilDiv(count, BLOCK_ROWS), x.buffer instanceof SharedArrayBuffer);
   await overRows(countCorners, count, x, y, grid, all);
@@ -93,6 +95,20 @@ export async function loneliness(summary: RunSummary, { columns: { x, y }, count
     results,
   );
   return results;
+}
+
+const begun = new WeakMap<Particles, Promise<Float32Array>>();
+
+/** Has the threads start on `loneliness`, while this one fits the picture. */
+export function beginLoneliness(summary: RunSummary, particles: Particles): void {
+  begun.set(particles, awaitedLater(findLoneliness(summary, particles)));
+}
+
+/** For each particle, the count of those in a cell around it, to the power of −FALLOFF. */
+export function loneliness(summary: RunSummary, particles: Particles): Promise<Float32Array> {
+  const known = begun.get(particles);
+  begun.delete(particles);
+  return known ?? findLoneliness(summary, particles);
 }
 
 /** What turns `loneliness` into an opacity, for particles of an `area` in pixels. */

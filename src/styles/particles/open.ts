@@ -1,5 +1,6 @@
 /** Reads a run of particles, and settles everything about its look that does not depend on the view. */
 import { inputError } from '../../core/errors.js';
+import { POOL } from '../../core/parallel.js';
 import type { Schema } from '../../data/trajectory.js';
 import { readText } from '../../formats/files.js';
 import type { ParticleOptions } from '../../options/particles.js';
@@ -8,6 +9,7 @@ import { chooseLook, requireRoomForTrails } from '../../scene/circles/look.js';
 import type { Layer } from '../../scene/layer.js';
 import type { Tracks } from '../../scene/motion.js';
 import { chooseColoring, colorKey } from '../../scene/particles/coloring.js';
+import { beginLoneliness } from '../../scene/particles/crowding.js';
 import { chooseRadius } from '../../scene/particles/defaults.js';
 import type { ParticleLayer } from '../../scene/particles/layer.js';
 import { parseLength } from '../../scene/particles/length.js';
@@ -82,6 +84,10 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
   const hasSizes =
     (style.radius ?? roles.radius) !== undefined || (schema.hasFixedRows === true && style.where === undefined);
   const { particles, summary, times } = await readRun(trajectory, roles, style, sources, { hasSizes });
+
+  const mayShowLonePoints = (roles.z ?? roles.alpha ?? style.alpha ?? animation) === undefined;
+  if (mayShowLonePoints && summary.frames === 1 && POOL.hasThreads)
+    beginLoneliness(summary, await particles.require(0));
 
   const isSuited = suitsSolids(schema, roles, style, summary);
   // A planar molecule is seen face on, and a flat selection of 3-D rows stays 3-D.
