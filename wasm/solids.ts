@@ -14,7 +14,7 @@ import {
   spheres,
 } from './solids/hits';
 import { attachTree, ENDLESS, findNextHits, hitDistance, hitSolid, isBlocked, MOST_HITS } from './solids/search';
-import { along, inner, normalized, vectorAt, x, y, z } from './solids/vectors';
+import { along, inner, inverseRoot, normalized, reciprocal, times, vectorAt, x, y, z } from './solids/vectors';
 
 export { buildTree } from './solids/tree';
 
@@ -58,28 +58,28 @@ function setting(field: i32): i32 {
   return load<i32>(job + field);
 }
 
-function openShare(start: v128, solid: i32, centre: v128, spread: f32, reach: f32, first: i32, rays: i32): f64 {
+function openShare(start: v128, solid: i32, centre: v128, spread: f32, reach: f32, first: i32, rays: i32): f32 {
   let open = 0;
   for (let i = 0; i < rays; i++) {
     const heading = normalized(along(centre, v128.load(table + 16 * (first + i * setting(SAMPLES))), spread));
     if (!isBlocked(start, heading, solid, reach)) open++;
   }
-  return rays > 0 ? <f64>open / rays : 1;
+  return rays > 0 ? <f32>open / <f32>rays : 1;
 }
 
 // What a surface's squared colour is multiplied by, and what is then added.
-let light: f64 = 0;
-let shine: f64 = 0;
+let light: f32 = 0;
+let shine: f32 = 0;
 
 function findLight(solid: i32, position: v128, distance: f32, first: i32): void {
-  const facing = <f64>max<f32>(inner(normal, vectorAt(job + KEY)), 0);
-  let open: f64 = 1;
-  let sun: f64 = 1;
+  const facing = max<f32>(inner(normal, vectorAt(job + KEY)), 0);
+  let open: f32 = 1;
+  let sun: f32 = 1;
   if (isOpaque(solid)) {
     const size = f32x4.abs(position);
     const start = along(position, outward, <f32>(1.0 / 131072) * (max(max(x(size), y(size)), z(size)) + abs(distance)));
     open = openShare(start, solid, normal, 0.998, load<f32>(job + REACH), first, setting(OCCLUSION_RAYS));
-    sun = 0.2 + 0.8 * open;
+    sun = <f32>0.2 + <f32>0.8 * open;
     if (setting(SHADOW_RAYS) > 0 && facing > 0)
       sun = openShare(
         start,
@@ -92,18 +92,23 @@ function findLight(solid: i32, position: v128, distance: f32, first: i32): void 
       );
   }
   const strengths = v128.load(job + STRENGTHS);
-  const ambient =
-    <f64>x(strengths) +
-    <f64>y(strengths) * inner(normal, vectorAt(job + UP)) +
-    <f64>z(strengths) * max<f64>(inner(normal, vectorAt(job + TOWARD)), 0);
-  light = ambient * open * (0.4 + 0.6 * open) + <f64>f32x4.extract_lane(strengths, 3) * facing * sun;
-  let glint = max<f64>(inner(normal, vectorAt(job + HALFWAY)), 0.5);
+  const towardCamera = max<f32>(inner(normal, vectorAt(job + TOWARD)), 0);
+  const ambient = x(strengths) + y(strengths) * inner(normal, vectorAt(job + UP)) + z(strengths) * towardCamera;
+  light = ambient * open * (<f32>0.4 + <f32>0.6 * open) + f32x4.extract_lane(strengths, 3) * facing * sun;
+  let glint = max<f32>(inner(normal, vectorAt(job + HALFWAY)), 0.5);
   for (let turn = 0; turn < 6; turn++) glint *= glint;
-  shine = 0.3 * glint * sun;
+  shine = <f32>0.3 * glint * sun;
 }
 
-function saturate(value: f64): f64 {
-  return min(max(value, 0), 1);
+function saturate(values: v128): v128 {
+  return f32x4.pmin(f32x4.pmax(f32x4.splat(0), values), f32x4.splat(1));
+}
+
+/** The surface's colour in its light. */
+function litColor(): v128 {
+  const squares = f32x4.pmin(f32x4.add(times(f32x4.mul(color, color), light), f32x4.splat(shine)), f32x4.splat(1));
+  const inverses = f32x4(inverseRoot(x(squares)), inverseRoot(y(squares)), inverseRoot(z(squares)), 0);
+  return f32x4.mul(squares, inverses);
 }
 
 /** A hit is its position, its distance, its solid, its sphere or cylinder's nearer end or else −1, and its float64 weight. */
@@ -127,9 +132,10 @@ function listHit(solid: i32, position: v128, distance: f32, weight: f64): void {
   nextHit += HIT_BYTES;
 }
 
-/** Adds one sample's premultiplied colour to the four float64 at `totals`. */
-function addSample(start: v128, heading: v128, first: i32, totals: usize): void {
-  let remaining: f64 = 1;
+/** One sample's premultiplied colour. */
+function sampleColor(start: v128, heading: v128, first: i32): v128 {
+  let total = f32x4.splat(0);
+  let remaining: f32 = 1;
   let distance: f32 = setting(IS_PERSPECTIVE) ? 0 : -ENDLESS;
   let solid = -1;
   // The first search wants one hit, which is usually opaque, and each later one wants more.
@@ -146,25 +152,17 @@ function addSample(start: v128, heading: v128, first: i32, totals: usize): void 
     solid = hitSolid(next);
     findSurface(solid, along(start, heading, distance));
     if (setting(IS_LIT)) findLight(solid, along(start, heading, distance), distance, first);
-    const weight = remaining * saturate(f32x4.extract_lane(color, 3));
-    for (let channel = 0; channel < 4; channel++) {
-      const own = <f64>(channel == 0 ? x(color) : channel == 1 ? y(color) : z(color));
-      const level = channel == 3 ? 1 : setting(IS_LIT) ? sqrt(min(own * own * light + shine, 1)) : saturate(own);
-      store<f64>(totals + 8 * channel, load<f64>(totals + 8 * channel) + weight * level);
-    }
+    const weight = remaining * f32x4.extract_lane(saturate(color), 3);
+    total = along(total, f32x4.replace_lane(setting(IS_LIT) ? litColor() : saturate(color), 3, 1), weight);
     if (nextHit < hitsEnd) listHit(solid, along(start, heading, distance), distance, weight);
     remaining -= weight;
   }
-  for (let channel = 0; channel < 4; channel++)
-    store<f64>(
-      totals + 8 * channel,
-      load<f64>(totals + 8 * channel) + remaining * load<f32>(job + BACKGROUND + 4 * channel),
-    );
+  return along(total, v128.load(job + BACKGROUND), remaining);
 }
 
-function addSamples(row: i32, column: i32, totals: usize): void {
+function sumOfSamples(row: i32, column: i32): v128 {
   const samples = setting(SAMPLES);
-  memory.fill(totals, 0, 32);
+  let total = f32x4.splat(0);
   const first = 16 + (4 * (row % 4) + (column % 4)) * samples * (setting(OCCLUSION_RAYS) + setting(SHADOW_RAYS));
   for (let sample = 0; sample < samples; sample++) {
     const place = v128.load(table + 16 * sample);
@@ -173,41 +171,41 @@ function addSamples(row: i32, column: i32, totals: usize): void {
       vectorAt(job + DOWN),
       <f32>row + y(place),
     );
-    if (setting(IS_PERSPECTIVE))
-      addSample(vectorAt(job + EYE), normalized(f32x4.sub(point, vectorAt(job + EYE))), first + sample, totals);
-    else addSample(point, f32x4.neg(vectorAt(job + TOWARD)), first + sample, totals);
+    const eye = vectorAt(job + EYE);
+    const own = setting(IS_PERSPECTIVE)
+      ? sampleColor(eye, normalized(f32x4.sub(point, eye)), first + sample)
+      : sampleColor(point, f32x4.neg(vectorAt(job + TOWARD)), first + sample);
+    total = f32x4.add(total, own);
   }
+  return total;
 }
 
-/** Lists the hits of a pixel's samples from `hits` up to `end`, and returns how many. It uses the 32 bytes before them. */
+/** Lists the hits of a pixel's samples from `hits` up to `end`, and returns how many. */
 export function pickPixel(jobStart: usize, tableStart: usize, row: i32, column: i32, hits: usize, end: usize): i32 {
   job = jobStart;
   table = tableStart;
   nextHit = hits;
   hitsEnd = end;
-  addSamples(row, column, hits - 32);
+  sumOfSamples(row, column);
   hitsEnd = 0;
   return <i32>(nextHit - hits) / HIT_BYTES;
 }
 
-/** Writes a row's RGBA at `pixels`, and uses the 32 bytes before that. */
+/** Writes a row's RGBA at `pixels`. */
 export function drawRow(jobStart: usize, tableStart: usize, row: i32, pixels: usize): void {
   job = jobStart;
   table = tableStart;
-  const samples = setting(SAMPLES);
-  const totals = pixels - 32;
+  const share = <f32>1 / <f32>setting(SAMPLES);
   for (let column = 0; column < setting(WIDTH); column++) {
-    addSamples(row, column, totals);
+    const total = sumOfSamples(row, column);
     if (setting(IS_STACKED)) {
-      for (let channel = 0; channel < 4; channel++)
-        store<f32>(pixels + 16 * column + 4 * channel, <f32>(load<f64>(totals + 8 * channel) / samples));
+      v128.store(pixels + 16 * column, times(total, share));
       continue;
     }
-    const alpha = load<f64>(totals, 24);
-    for (let channel = 0; channel < 4; channel++)
-      store<u8>(
-        pixels + 4 * column + channel,
-        <i32>(255 * saturate(load<f64>(totals + 8 * channel) / (channel < 3 ? max(alpha, 1e-20) : <f64>samples)) + 0.5),
-      );
+    const alpha = f32x4.extract_lane(total, 3);
+    const straight = f32x4.replace_lane(times(total, reciprocal(alpha, 1e-20)), 3, alpha * share);
+    const levels = i32x4.trunc_sat_f32x4_s(f32x4.add(times(saturate(straight), 255), f32x4.splat(0.5)));
+    const words = i16x8.narrow_i32x4_u(levels, levels);
+    store<i32>(pixels + 4 * column, i32x4.extract_lane(i8x16.narrow_i16x8_u(words, words), 0));
   }
 }

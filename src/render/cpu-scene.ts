@@ -5,9 +5,9 @@ import type { Layout } from '../scene/layout.js';
 import type { CpuContext, CpuPass } from '../scene/pass.js';
 import { isStacked, type Scene } from '../scene/scene.js';
 import type { View } from '../scene/view.js';
+import { cpuStack, type HostStack } from './host-stack.js';
 import type { PatchSource } from './overlay/patches.js';
 import { addTimes, groundOf, passesOf, type PlacedPass } from './pass-views.js';
-import { CpuStack } from './stack.js';
 
 export interface HostOptions extends Partial<Pick<CpuContext, 'frameAfter' | 'signal'>> {
   /** The overlay is left out, to be drawn as vectors. */
@@ -21,6 +21,7 @@ export class Compositor {
 
   constructor(
     private readonly scene: Scene,
+    private readonly newStack: typeof cpuStack,
     private readonly isVector = false,
   ) {
     this.passes = passesOf(scene);
@@ -35,7 +36,7 @@ export class Compositor {
     const { scene, passes } = this;
     const { width, height } = layout.size;
     const image = { width, height, pixels: new Uint8Array(4 * width * height) };
-    let stack: CpuStack | undefined;
+    let stack: HostStack | undefined;
     for (const [i, placed] of passes.entries()) {
       const view = placed.viewAt(layout, frame);
       if (!isStacked(scene)) {
@@ -44,7 +45,7 @@ export class Compositor {
       }
       const canvas = { ...view.size, pixels: new Float32Array(4 * view.size.width * view.size.height) };
       await draw(i, view, canvas);
-      if (!stack || placed.place === 0) stack = new CpuStack(layout.views[placed.panel].area, scene.background);
+      if (!stack || placed.place === 0) stack = this.newStack(layout.views[placed.panel].area, scene.background);
       stack.add(canvas, placed.pass.spread ?? 0);
       if (passes.at(i + 1)?.panel !== placed.panel) paste(image, stack.finish());
     }
@@ -65,7 +66,7 @@ export class CpuScene {
     scene: Scene,
     { frameAfter = () => undefined, signal, isVector }: HostOptions = {},
   ): Promise<CpuScene> {
-    const compositor = new Compositor(scene, isVector);
+    const compositor = new Compositor(scene, cpuStack, isVector);
     const context = { ...groundOf(scene), frameAfter, signal };
     return new CpuScene(compositor, await Promise.all(compositor.passes.map(({ pass }) => pass.onCpu(context))));
   }

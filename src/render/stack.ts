@@ -1,6 +1,6 @@
 /** Where a picture has several passes, each draws premultiplied floats, and these are stacked from the lowest. */
 import type { Color } from '../core/color.js';
-import { toLevels, type Area, type Canvas, type Patch } from '../core/image.js';
+import type { Area } from '../core/image.js';
 import { ceilDiv } from '../core/math.js';
 import { struct } from '../core/struct.js';
 import { Buffers } from '../gpu/buffers.js';
@@ -28,7 +28,7 @@ export const StackJob = struct('StackJob', {
   zero: 'u32',
 });
 
-function gradientOf({ top, bottom }: Background, rows: number): { background: Color; background_step: Color } {
+export function gradientOf({ top, bottom }: Background, rows: number): { background: Color; background_step: Color } {
   const [above, last] = [top, bottom].map(([r, g, b, a]): Color => [r * a, g * a, b * a, a]);
   const step = (channel: number) => (last[channel] - above[channel]) / rows;
   return { background: above, background_step: [step(0), step(1), step(2), 0] };
@@ -91,53 +91,5 @@ export class GpuStack {
 
   dispose(): void {
     for (const owner of [this.drawn, this.stack, this.jobs]) owner.dispose();
-  }
-}
-
-/** The nearest pixel within `reach` that is not empty, and of equally near ones the first. */
-function spreadSource({ width, height, pixels }: Canvas, pixel: number, reach: number): number {
-  const column = pixel % width;
-  const row = Math.floor(pixel / width);
-  let source = pixel;
-  let nearest = reach * (reach + 1) + 1;
-  for (let y = Math.max(0, row - reach); y <= Math.min(height - 1, row + reach); y++) {
-    for (let x = Math.max(0, column - reach); x <= Math.min(width - 1, column + reach); x++) {
-      const square = (x - column) ** 2 + (y - row) ** 2;
-      if (square >= nearest || !(pixels[4 * (y * width + x) + 3] > 0)) continue;
-      source = y * width + x;
-      nearest = square;
-    }
-  }
-  return source;
-}
-
-/** One panel's stack on the CPU, in float64. */
-export class CpuStack {
-  private readonly colors: Float64Array;
-
-  constructor(
-    private readonly area: Area,
-    behind: Background,
-  ) {
-    const { background, background_step } = gradientOf(behind, area.height);
-    const rowLength = 4 * area.width;
-    this.colors = new Float64Array(rowLength * area.height);
-    for (let row = 0; row < area.height; row++)
-      for (let i = 0; i < rowLength; i++)
-        this.colors[row * rowLength + i] = background[i & 3] + background_step[i & 3] * (row + 1);
-  }
-
-  add(drawn: Canvas, spread: number): void {
-    const { colors } = this;
-    const { pixels } = drawn;
-    for (let at = 0; at < colors.length; at += 4) {
-      const from = spread > 0 && pixels[at + 3] === 0 ? 4 * spreadSource(drawn, at / 4, spread) : at;
-      const through = 1 - pixels[from + 3];
-      for (let i = 0; i < 4; i++) colors[at + i] = pixels[from + i] + through * colors[at + i];
-    }
-  }
-
-  finish(): Patch {
-    return { ...this.area, pixels: toLevels(this.colors) };
   }
 }

@@ -8,7 +8,7 @@ import { SORT_STEPS } from '../../src/gpu/primitives/layout.js';
 import { Sort } from '../../src/gpu/primitives/sort.js';
 import { testGpu } from '../support/gpu.js';
 
-const BLOCK = 256 * SORT_STEPS;
+const BLOCKS = Object.values(SORT_STEPS).map((steps) => 256 * steps);
 const plainOrder = (keys) => Array.from(keys.keys()).sort((a, b) => keys[a] - keys[b] || a - b);
 
 for (const baseline of [false, true]) {

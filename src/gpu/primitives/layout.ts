@@ -3,8 +3,8 @@ import { struct, wgslConstants } from '../../core/struct.js';
 /** Values that one workgroup scans. */
 export const SCAN_BLOCK = 2048;
 
-/** Keys that each thread sorts. More would not fit the least workgroup memory, and under 8 leave no room for the counts. */
-export const SORT_STEPS = 12;
+/** Keys that each thread sorts, where workgroup memory is the least that WebGPU allows and where there is more. Under 8 leave no room for the counts. */
+export const SORT_STEPS = { least: 12, roomy: 20 };
 
 export const ScanJob = struct('ScanJob', { count: 'u32' });
 export const SortJob = struct('SortJob', { count: 'u32', blocks: 'u32', shift: 'u32' });
@@ -36,7 +36,7 @@ export function primitiveLayout(constants: Record<string, number> = {}): { name:
     name: 'gpu/primitives/layout.ts',
     code: [
       ...[ScanJob, SortJob, Run, Moments, ReduceJob].map(({ wgsl }) => wgsl),
-      wgslConstants({ SCAN_BLOCK, REDUCE_STEPS, SORT_STEPS, ...constants }),
+      wgslConstants({ SCAN_BLOCK, REDUCE_STEPS, ...constants }),
     ].join('\n'),
   };
 }

@@ -13,15 +13,21 @@ export interface Pairs {
 /** A stable radix sort of 32-bit keys with 32-bit values: count, scan and scatter, for each of four bytes. */
 export class Sort {
   private constructor(
+    /** The keys that one workgroup sorts. */
+    private readonly blockSize: number,
     private readonly count: Kernel,
     private readonly scatter: Kernel,
     private readonly scan: Scan,
   ) {}
 
   static async create(gpu: Gpu): Promise<Sort> {
+    const steps = gpu.device.limits.maxComputeWorkgroupStorageSize >= 2 ** 15 ? SORT_STEPS.roomy : SORT_STEPS.least;
     const compile = (name: string) =>
-      Kernel.compile(gpu, { source: `gpu/sort_${name}.wgsl`, includes: { layout: primitiveLayout() } });
-    return new Sort(...(await Promise.all([compile('count'), compile('scatter'), Scan.create(gpu)])));
+      Kernel.compile(gpu, {
+        source: `gpu/sort_${name}.wgsl`,
+        includes: { layout: primitiveLayout({ SORT_STEPS: steps }) },
+      });
+    return new Sort(steps * THREADS, ...(await Promise.all([compile('count'), compile('scatter'), Scan.create(gpu)])));
   }
 
   /** What a sort works in. Sorts that run one after another can share it. */
@@ -30,7 +36,7 @@ export class Sort {
       keys: buffers.create('spare keys', 4 * count),
       values: buffers.create('spare values', 4 * count),
       // One more start marks the end of the last count.
-      starts: buffers.create('digit starts', 4 * (THREADS * ceilDiv(count, SORT_STEPS * THREADS) + 1)),
+      starts: buffers.create('digit starts', 4 * (THREADS * ceilDiv(count, this.blockSize) + 1)),
     };
   }
 
@@ -55,7 +61,7 @@ export class Sort {
     count: number,
     bytes: number,
   ): Dispatch[] {
-    const blocks = ceilDiv(count, SORT_STEPS * THREADS);
+    const blocks = ceilDiv(count, this.blockSize);
     const scan = this.scan.prepare(stage, buffers, starts, THREADS * blocks + 1);
     return [0, 1, 2, 3].slice(0, bytes).flatMap((byte) => {
       const to = sides[1 - (byte % 2)];

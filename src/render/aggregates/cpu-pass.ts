@@ -1,54 +1,62 @@
 /** An aggregate's picture on the CPU. */
 import type { Color } from '../../core/color.js';
-import { paste, type Canvas, type Pixels } from '../../core/image.js';
+import { paste, type Pixels } from '../../core/image.js';
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
-import { requireScale, shadedFraction } from '../../scene/aggregates/fit.js';
+import { requireScale } from '../../scene/aggregates/fit.js';
 import type { AggregateLayer } from '../../scene/aggregates/layer.js';
-import type { Background } from '../../scene/background.js';
-import { colorAt, fractionOf, type ColorScale } from '../../scene/color-scale.js';
 import type { CpuContext, CpuPass } from '../../scene/pass.js';
-import type { View } from '../../scene/view.js';
 import { gridOnCpu, type GridValues } from './cpu-grid.js';
+import { SHADES } from './layout.js';
+import { OPAQUE, shadesOf, sixteenths, type Shades } from './shades.js';
 
-interface Shading extends Pick<AggregateLayer, 'ramp' | 'empty'> {
-  readonly scale: ColorScale;
-  readonly background: Color;
+const f = Math.fround;
+
+interface Shading extends Shades {
+  /** In sixteenths, and in levels. */
+  readonly empty: Color;
+  readonly under: readonly number[];
 }
 
+function stepOf(thresholds: Float64Array, value: number): number {
+  let step = 0;
+  for (let jump = SHADES / 2; jump > 0; jump >>= 1) if (value >= thresholds[step + jump]) step += jump;
+  return step;
+}
+
+function putStacked(pixels: Pixels, at: number, color: Uint16Array): void {
+  for (let i = 0; i < 4; i++) pixels[at + i] = f((i < 3 ? color[i] : OPAQUE) * color[3]) * f(1 / OPAQUE ** 2);
+}
+
+function putOverBackground(pixels: Pixels, at: number, color: Uint16Array, under: readonly number[]): void {
+  const behind = under[3] * (OPAQUE - color[3]);
+  const whole = 255 * color[3] + behind;
+  for (let i = 0; i < 3 && whole > 0; i++)
+    pixels[at + i] = (Math.floor((255 * color[3] * color[i] + 16 * behind * under[i]) / whole) + 8) >> 4;
+  pixels[at + 3] = Math.floor((whole + OPAQUE / 2) / OPAQUE);
+}
+
+/** This takes the steps of resolve.wgsl, so the pixels are the GPU's. */
 export const shadeSpan = task(
   import.meta.url,
   'shadeSpan',
-  ({ first, end }: Span, { values, mix }: GridValues, { ramp, empty, scale, background }: Shading, pixels: Pixels) => {
-    const isStacked = pixels instanceof Float32Array;
+  (
+    { first, end }: Span,
+    { values, mix }: GridValues,
+    { thresholds, colors, empty, under }: Shading,
+    pixels: Pixels,
+  ) => {
+    const color = new Uint16Array(4);
     for (let pixel = first; pixel < end; pixel++) {
       const isEmpty = Number.isNaN(values[pixel]);
-      const color = isEmpty ? empty : colorAt(ramp, shadedFraction(ramp, scale, fractionOf(scale, values[pixel])));
-      const behind = background[3] * (1 - color[3]);
-      for (let i = 0; i < 3; i++) {
-        const level = mix && !isEmpty ? mix[i][pixel] : 255 * color[i];
-        const total = level * color[3] + 255 * background[i] * behind;
-        pixels[4 * pixel + i] = isStacked ? total / 255 : Math.round(total / (color[3] + behind));
-      }
-      pixels[4 * pixel + 3] = isStacked ? color[3] : Math.round(255 * (color[3] + behind));
+      const step = isEmpty ? 0 : stepOf(thresholds, values[pixel]);
+      for (let i = 0; i < 4; i++) color[i] = isEmpty ? empty[i] : colors[4 * step + i];
+      for (let i = 0; i < 3 && mix && !isEmpty; i++) color[i] = Math.min(OPAQUE, 16 * f(mix[i][pixel]));
+      if (pixels instanceof Float32Array) putStacked(pixels, 4 * pixel, color);
+      else putOverBackground(pixels, 4 * pixel, color, under);
     }
   },
 );
-
-export async function shadeGrid(
-  { ramp, empty }: AggregateLayer,
-  grid: GridValues,
-  view: View,
-  background: Background,
-  image: Canvas,
-): Promise<void> {
-  const Type = image.pixels instanceof Float32Array ? Float32Array : Uint8Array;
-  const pixels = allocate<Pixels>(Type, 4 * grid.values.length, true);
-  const shading = { ramp, empty, scale: requireScale(view.colorScale), background: background.bottom };
-  await overRows(shadeSpan, grid.values.length, grid, shading, pixels);
-  if (pixels instanceof Float32Array) image.pixels.set(pixels);
-  else paste(image, { ...view.area, pixels });
-}
 
 export function openOnCpu(layer: AggregateLayer, { background, signal }: CpuContext): CpuPass<Float64Array> {
   return {
@@ -56,7 +64,16 @@ export function openOnCpu(layer: AggregateLayer, { background, signal }: CpuCont
       const began = performance.now();
       const grid = await gridOnCpu(layer, frame, view, signal);
       const filled = performance.now();
-      await shadeGrid(layer, grid, view, background, image);
+      const Type = image.pixels instanceof Float32Array ? Float32Array : Uint8Array;
+      const pixels = allocate<Pixels>(Type, 4 * grid.values.length, true);
+      const shading = {
+        ...shadesOf(layer, requireScale(view.colorScale)),
+        empty: sixteenths(layer.empty),
+        under: background.bottom.map((level) => Math.round(255 * level)),
+      };
+      await overRows(shadeSpan, grid.values.length, grid, shading, pixels);
+      if (pixels instanceof Float32Array) image.pixels.set(pixels);
+      else paste(image, { ...view.area, pixels });
       return { times: { aggregate: filled - began, shade: performance.now() - filled }, state: grid.values };
     },
   };

@@ -1,5 +1,4 @@
 /** An aggregate on the GPU: its rows as far as they fit, and the cells of the frame and view that were filled last. */
-import type { Color } from '../../core/color.js';
 import { awaitedLater } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
 import { ceilDiv, spans, sum } from '../../core/math.js';
@@ -11,17 +10,18 @@ import { THREADS, type Bindings, type Dispatch, type Kernel } from '../../gpu/ke
 import type { RenderTarget } from '../../gpu/target.js';
 import { binningOf, gridKey } from '../../scene/aggregates/binning.js';
 import { crossingsAt, type Crossings } from '../../scene/aggregates/crossings.js';
-import { requireScale, shadedFraction } from '../../scene/aggregates/fit.js';
+import { requireScale } from '../../scene/aggregates/fit.js';
 import { aggregateColumns, partsAt, type AggregateLayer } from '../../scene/aggregates/layer.js';
 import { chooseRows } from '../../scene/aggregates/periodic.js';
 import type { Background } from '../../scene/background.js';
-import { colorAt, valueAt, type ColorScale } from '../../scene/color-scale.js';
+import type { ColorScale } from '../../scene/color-scale.js';
 import { dataFrameAt } from '../../scene/particles/layer.js';
 import { disposeAll } from '../../scene/pass.js';
 import type { View } from '../../scene/view.js';
 import { float64Words, GpuColumns } from '../particles/gpu-columns.js';
 import { Accumulator, compileExtremes, sortKeys, type CellBand } from './accumulator.js';
 import { planCells, ResolveJob, SHADES, Splat, TILE, type CellPlan } from './layout.js';
+import { shadesOf, sixteenths } from './shades.js';
 
 /** Parts beyond this many bytes are sent again for each view. */
 const RESIDENT_BYTES = 2 ** 30;
@@ -29,17 +29,11 @@ const RESIDENT_BYTES = 2 ** 30;
 const CHUNK_BYTES = 2 ** 27;
 const EXTREME_GROUPS = 32;
 
-const sixteenths = (color: Color) =>
-  color.map((level) => Math.round(16 * 255 * level)) as [number, number, number, number];
-
-function shadeTable({ ramp }: AggregateLayer, scale: ColorScale): Uint32Array {
-  const keys = sortKeys(Float64Array.from({ length: SHADES }, (_, step) => valueAt(scale, step / SHADES)));
-  const table = new Uint32Array(4 * SHADES);
-  for (let step = 0; step < SHADES; step++) {
-    const [red, green, blue, alpha] = sixteenths(colorAt(ramp, shadedFraction(ramp, scale, (step + 0.5) / SHADES)));
-    table.set([keys[2 * step], keys[2 * step + 1], red | (green << 16), blue | (alpha << 16)], 4 * step);
-  }
-  return table;
+function shadeTable(layer: AggregateLayer, scale: ColorScale): Uint32Array {
+  const { thresholds, colors } = shadesOf(layer, scale);
+  const keys = sortKeys(thresholds);
+  const pairs = new Uint32Array(colors.buffer);
+  return new Uint32Array(4 * SHADES).map((_, i) => (i % 4 < 2 ? keys : pairs)[2 * (i >> 2) + (i % 2)]);
 }
 
 export class GpuGrid {

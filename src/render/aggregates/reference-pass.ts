@@ -10,7 +10,7 @@ import type { ReferenceContext, ReferencePass } from '../../scene/pass.js';
 import type { View } from '../../scene/view.js';
 import { samplePixels } from '../plain-pixels.js';
 import { gridOnCpu, type GridValues } from './cpu-grid.js';
-import { shadeGrid } from './cpu-pass.js';
+import { shadeGrid } from './reference-shade.js';
 import { forEachShare, PixelTally } from './reference.js';
 
 /** Exact sums take a few seconds over this many terms, as does trying this many pairs of a kernel and a pixel. */

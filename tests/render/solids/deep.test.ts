@@ -20,6 +20,6 @@ test('a stack of translucent spheres that takes many searches is blended whole a
     const input = { x: values(count), y: values(count), z: values(count), shade: values(count).toReversed() };
     const description = { input, style: 'solid', radius: 3, alpha, color: 'shade', colormap: 'turbo' };
     const { image, onCpu } = await proved(gpu, description, { width: 12 });
-    await assertWithin(1, image, await onCpu(), `${count} spheres`);
+    await assertWithin(0, image, await onCpu(), `${count} spheres`);
   }
 });
