@@ -16,7 +16,7 @@ for (const baseline of [false, true]) {
     const gpu = await testGpu({ baseline });
     const sort = await Sort.create(gpu);
     const random = new Random(1);
-    for (const count of [0, 1, 255, 257, BLOCK - 1, BLOCK, BLOCK + 1, 40_001]) {
+    for (const count of [0, 1, 255, 257, ...BLOCKS.flatMap((block) => [block - 1, block, block + 1]), 40_001]) {
       for (const mask of [0xffffffff, 0x81000301, 0]) {
         const keys = new Uint32Array(count + 8).map(() => (random.draw() ^ (random.draw() << 1)) & mask);
         const expected = [...plainOrder(keys.subarray(0, count)), ...Array.from(keys.keys()).slice(count)];
