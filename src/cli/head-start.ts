@@ -24,18 +24,27 @@ async function loadOverlay(gpu: Gpu): Promise<unknown> {
   return compiling;
 }
 
-export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu: Gpu) => Promise<unknown> } {
+interface HeadStart {
+  readonly hooks: BuildHooks;
+  readonly onOpen: (gpu: Gpu) => Promise<unknown>;
+  /** Begins nothing more, and waits for what has been begun. */
+  readonly end: () => Promise<unknown>;
+}
+
+export function headStart(flags: RenderFlags): HeadStart {
   const hasAny = (keys: readonly string[]) => keys.some((key) => Boolean((flags as Keys)[key]));
   const drawsAll = [flags.start, flags.stride, flags.frames, flags.shard, flags.resume].every(
     (flag) => flag === undefined,
   );
   let guess: LayerGuess | undefined;
   let onGuess: (() => void) | undefined;
-  const dealing = () => new Promise<void>((resolve) => (onGuess = resolve)).then(() => POOL.whenReading());
+  const whenSplitting = () => new Promise<void>((resolve) => (onGuess = resolve)).then(() => POOL.whenReading());
+  let preparing: Promise<unknown> | undefined;
+  let hasEnded = false;
   const waiting: Particles[] = [];
   let send = (particles: Particles): unknown => waiting.push(particles);
 
-  async function onOpen(gpu: Gpu): Promise<unknown> {
+  async function onOpen(gpu: Gpu): Promise<void> {
     const { width = FRAME_OPTIONS.width.default, height = width } = flags.size ?? {};
     const [{ warmUp }, { earlyColumns }] = await Promise.all([
       import('../render/particles/warm-up.js'),
@@ -43,18 +52,16 @@ export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu
     ]);
     if (/^density$/i.test(String(flags.color)))
       (await import('../compute/analyses/density.js')).compileDensityEarly(gpu);
-    const prepare = () =>
-      Promise.all([
-        guess && warmUp(gpu, guess, { width, height }, hasAny(STACKING_KEYS)),
-        hasAny(TEXT_KEYS) && loadOverlay(gpu),
-      ]);
-    // Facets get their styles only once their column has been read, and the threads then deal out their rows.
-    const isLater = !guess && hasAny(['facet']);
-    if (isLater) void awaitedLater(dealing().then(prepare));
-    const preparing = isLater ? undefined : prepare();
+    function prepare(): void {
+      if (hasEnded) return;
+      const compiling = guess && warmUp(gpu, guess, { width, height }, hasAny(STACKING_KEYS));
+      preparing = awaitedLater(Promise.all([compiling, hasAny(TEXT_KEYS) && loadOverlay(gpu)]));
+    }
+    // Facets get their styles only once their column has been read. This thread is next idle while their rows are split.
+    if (!guess && hasAny(['facet'])) void awaitedLater(whenSplitting().then(prepare));
+    else prepare();
     send = ({ columns: { x, y, z } }) => [x, y, z].forEach((column) => column && earlyColumns(gpu).send(column));
     waiting.splice(0).forEach(send);
-    return preparing;
   }
 
   function takeGuess(given: LayerGuess): void {
@@ -65,5 +72,9 @@ export function headStart(flags: RenderFlags): { hooks: BuildHooks; onOpen: (gpu
   return {
     hooks: { onGuess: takeGuess, onKept: drawsAll && !hasAny(['facet']) ? (particles) => send(particles) : undefined },
     onOpen,
+    end() {
+      hasEnded = true;
+      return Promise.allSettled([preparing]);
+    },
   };
 }

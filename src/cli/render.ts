@@ -45,7 +45,7 @@ async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStat
   await requireResultNames(given);
   const description = await describeFlags({ ...given, ...given.bench });
   const flags = withWgslRenderer(given, description);
-  const { hooks, onOpen } = headStart({ ...flags, ...description.keys });
+  const { hooks, onOpen, end } = headStart({ ...flags, ...description.keys });
 
   async function drawWith(open: () => Promise<Renderer>): Promise<ExitStatus> {
     const scene = await sceneFor(description, flags, { ...hooks, renderer: open });
@@ -58,7 +58,7 @@ async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStat
     return summarize(outcome, flags, isCourseStyle);
   }
 
-  return withRenderer(flags, drawWith, onOpen);
+  return withRenderer(flags, (open) => drawWith(open).finally(end), onOpen);
 }
 
 /** `argument` is a scene that is named as the course's scripts do it. */

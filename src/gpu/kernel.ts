@@ -39,9 +39,9 @@ export interface KernelSource {
 }
 
 /** Helpers with one result and two ways to it, the quicker of which needs subgroups. */
-function standardIncludes(lanes: number, MOST_LANES = 128): Includes {
+function standardIncludes(lanes: number, mostLanes = 128): Includes {
   return {
-    threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS, MOST_LANES }) },
+    threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS, MOST_LANES: mostLanes }) },
     workgroup_scan: `common/scan_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
     workgroup_reduce: `common/reduce_${lanes > 0 ? 'subgroups' : 'portable'}.wgsl`,
     transpose: `common/transpose_${lanes >= 32 ? 'subgroups' : 'portable'}.wgsl`,

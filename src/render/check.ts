@@ -6,7 +6,7 @@ import type { Layout } from '../scene/layout.js';
 import type { ReferenceContext, ReferencePass } from '../scene/pass.js';
 import type { Scene } from '../scene/scene.js';
 import { Compositor, type HostOptions } from './cpu-scene.js';
-import { plainStack } from './host-stack.js';
+import { referenceStack } from './host-stack.js';
 import { groundOf } from './pass-views.js';
 import type { PickedParticle } from './pick.js';
 
@@ -39,7 +39,7 @@ export class ReferenceScene {
       isVector,
     }: HostOptions & Partial<Pick<ReferenceContext, 'checked'>> = {},
   ): Promise<ReferenceScene> {
-    const compositor = new Compositor(scene, plainStack, isVector);
+    const compositor = new Compositor(scene, referenceStack, isVector);
     const context = { ...groundOf(scene), checked, frameAfter, signal };
     return new ReferenceScene(
       compositor,

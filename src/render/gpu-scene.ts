@@ -57,6 +57,9 @@ async function openOverlay(gpu: Gpu, target: RenderTarget, { background }: Scene
 }
 
 export class GpuScene {
+  /** The last frame's overlay, which a pass that fails leaves under way. */
+  private overlayDrawn: Promise<Dispatch[]> | undefined;
+
   private constructor(
     readonly queue: CommandQueue,
     readonly target: RenderTarget,
@@ -111,7 +114,7 @@ export class GpuScene {
     const times: StageTimes = {};
     if (this.passes.length > 1) for (const pass of this.passes) pass.drawer.expect?.(frame, pass.viewAt(layout, frame));
     // The overlay is drawn on this thread, once the passes have given the others their work.
-    const overlay =
+    this.overlayDrawn =
       this.overlay &&
       awaitedLater(Promise.all([this.overlay, setImmediate()]).then(([own]) => own.dispatchesFor(frame, layout)));
     for (const [i, pass] of this.passes.entries()) {
@@ -121,7 +124,7 @@ export class GpuScene {
       if (pass.stacking) own.run(await pass.stacking);
       if (own !== batch) addTimes(times, await own.submit());
     }
-    if (overlay) batch.run(await overlay);
+    if (this.overlayDrawn) batch.run(await this.overlayDrawn);
     return times;
   }
 
@@ -145,6 +148,7 @@ export class GpuScene {
 
   async dispose(): Promise<void> {
     for (const { drawer, stacking } of this.passes) await Promise.allSettled([drawer.dispose(), stacking]);
+    await Promise.allSettled([this.overlayDrawn]);
     await disposeAll(this.overlay, this.encoder, ...this.stacks, this.target, this.queue);
   }
 }

@@ -36,7 +36,7 @@ function frontOf(drawn: Canvas, at: number, spread: number): number {
 }
 
 /** The reference's, in float64. */
-export function plainStack(area: Area, behind: Background): HostStack {
+export function referenceStack(area: Area, behind: Background): HostStack {
   const { background, background_step } = gradientOf(behind, area.height);
   const rowOf = (i: number) => Math.floor(i / (4 * area.width));
   const colors = new Float64Array(4 * area.width * area.height);

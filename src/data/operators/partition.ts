@@ -63,7 +63,7 @@ export const moveRows = task(
     for (let i = 0; i < kept; i++) order[places[i]] = rows[i];
     for (const { source, target } of moves) for (let i = 0; i < kept; i++) target[places[i]] = source[rows[i]];
   },
-  // The rows of facets arrive by this, so the main thread may spend its time as it does while a file is read.
+  // As a read, this task lets `POOL.whenReading` tell the main thread that it is free for other work.
   'read',
 );
 
@@ -81,11 +81,11 @@ interface Request {
 }
 
 /** Others may add to a request for as long as its keys are being counted. */
-const open = new WeakMap<Values, Request & { readonly done: Promise<Partition> }>();
+const pendingRequests = new WeakMap<Values, Request & { readonly done: Promise<Partition> }>();
 
 async function partition(keys: Values, { wanted, arrays }: Request): Promise<Partition> {
   const starts = allocate(Uint32Array, SLOTS * ceilDiv(keys.length, BLOCK_ROWS), true);
-  await overRows(countKeys, keys.length, keys, starts).finally(() => open.delete(keys));
+  await overRows(countKeys, keys.length, keys, starts).finally(() => pendingRequests.delete(keys));
   let hasMissing = false;
   for (let at = MISSING; at < starts.length; at += SLOTS) hasMissing ||= starts[at] > 0;
   const isWanted = new Uint8Array(SLOTS);
@@ -120,10 +120,10 @@ export async function rowsWithKey(
 ): Promise<{ kept: Frame; hasMissing: boolean }> {
   const { columns, source, bonds, count } = frame;
   const keys = valuesOf(column);
-  let request = open.get(keys);
+  let request = pendingRequests.get(keys);
   if (!request) {
     const fresh = { wanted: new Set<number>(), arrays: new Set<Values>() };
-    open.set(keys, (request = { ...fresh, done: partition(keys, fresh) }));
+    pendingRequests.set(keys, (request = { ...fresh, done: partition(keys, fresh) }));
   }
   request.wanted.add(key);
   for (const own of columns.values()) request.arrays.add(valuesOf(own));

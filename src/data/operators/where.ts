@@ -39,7 +39,7 @@ function wantedNumber(term: Term): number | undefined {
   return left.kind === 'name' && right.kind === 'number' ? right.value : undefined;
 }
 
-/** The code of the only label that meets a condition on its column, if a missing label leaves it unknown. */
+/** The label's code, where a condition acts as `name == "a"` does: true for one label, and unknown for a missing one. */
 function wantedCode(condition: Formula, frame: Frame, index: number, { labels }: Labels): number | undefined {
   const [field] = condition.fields;
   const count = labels.length + 1;
@@ -49,8 +49,10 @@ function wantedCode(condition: Formula, frame: Frame, index: number, { labels }:
   condition.evaluate(eachOnce, index, { first: 0, end: count }, (values, first, length) =>
     verdicts.set(values.subarray(0, length), first),
   );
-  const others = codes.filter((_, i) => verdicts[i] !== 0);
-  return others.length === 2 && Number.isNaN(verdicts[0]) && verdicts[others[1] + 1] === 1 ? others[1] : undefined;
+  const notRejected = codes.filter((_, i) => verdicts[i] !== 0);
+  return notRejected.length === 2 && Number.isNaN(verdicts[0]) && verdicts[notRejected[1] + 1] === 1
+    ? notRejected[1]
+    : undefined;
 }
 
 /** Set where a condition keeps just one value of a column, as each facet's does. */

@@ -11,6 +11,7 @@ const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => 10 ** power);
+/** The slots of a cache of texts. A prime spreads their keys evenly. */
 const RECENT = 251;
 const MOST_BYTES = 2 ** 31 - 1;
 

@@ -14,7 +14,7 @@ import { pointsOfFeatures } from './geojson.js';
 import { isRecord, MOST_COMPONENTS, packRows, sourcesOf, type JsonPart } from './json-columns.js';
 
 const MOST_CHARACTERS = 2 ** 29 - 2 ** 10;
-/** The objects of so few lines are garbage before V8 would move them, which is most of the cost of keeping them. */
+/** The objects of so few lines die young, so V8's collector never has to copy them. */
 const LINES_AT_ONCE = 1024;
 
 /** V8 gives the place of a fault, or else quotes the text around it. */

@@ -1,7 +1,7 @@
 /** A file's run of numbers as a volume's samples. */
 import { copyBytes } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
-import { spans } from '../../core/math.js';
+import { spans, sum } from '../../core/math.js';
 import { allocate, inOrder, onWorker, task } from '../../core/parallel.js';
 import type { Vector } from '../../core/vector.js';
 import { quoted } from '../../core/words.js';
@@ -76,7 +76,7 @@ async function readOnWorkers(reader: ByteReader, version: FileVersion, { buffer,
   const parts = spans(byteLength, BYTES_PER_TASK).map(({ first, count }) =>
     onWorker(readStretch, [version, offset + first, new Uint8Array(buffer, first, count)]),
   );
-  await inOrder(parts);
+  if (sum(await inOrder(parts)) < byteLength) throw inputError('it has changed since it was first read');
   reader.seek(offset + byteLength);
 }
 

@@ -13,8 +13,9 @@ import { OPAQUE, shadesOf, sixteenths, type Shades } from './shades.js';
 const f = Math.fround;
 
 interface Shading extends Shades {
-  /** In sixteenths, and in levels. */
+  /** An empty pixel's colour, in sixteenths of a level. */
   readonly empty: Color;
+  /** The background, in levels. */
   readonly under: readonly number[];
 }
 

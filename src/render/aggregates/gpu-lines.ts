@@ -20,7 +20,7 @@ const LINES_AT_ONCE = 2 ** 20;
 /** Slots for each block that a line may enter. Fuller tables take more probes: 1.25 was 15% slower. */
 const ROOM = 2;
 
-/** The most blocks that a line enters; or 0 if it is one run of segments that all move right, or misses the picture. */
+/** The most blocks that a line's table must hold. One that misses the picture, or is one run that always moves right, needs none. */
 function blocksEntered(ends: Uint32Array, first: number, end: number): number {
   let blocks = 0;
   let runs = 0;

@@ -32,10 +32,10 @@ export class BandRenderer {
   /** Kept between frames, because shared memory is freed only when every thread has collected it. */
   private shared = new Float32Array(0);
 
-  /** With `isKept`, the caller leaves circles in shared memory as they are until they have been drawn. */
+  /** With `areCirclesFixed`, the caller leaves circles in shared memory as they are until they have been drawn. */
   constructor(
     private readonly work: BandTask,
-    private readonly isKept = true,
+    private readonly areCirclesFixed = true,
   ) {}
 
   async draw(circles: Float32Array, look: Look, { width, height, pixels }: Canvas): Promise<void> {
@@ -62,7 +62,7 @@ export class BandRenderer {
   }
 
   private share(circles: Float32Array): Float32Array {
-    if (this.isKept && circles.buffer instanceof SharedArrayBuffer) return circles;
+    if (this.areCirclesFixed && circles.buffer instanceof SharedArrayBuffer) return circles;
     if (this.shared.length < circles.length) this.shared = allocate(Float32Array, circles.length, true);
     copyValues(circles, this.shared);
     return this.shared.subarray(0, circles.length);

@@ -25,6 +25,7 @@ import { snowProfile } from './snow-profile.js';
 const TILE_STATE_BYTES = 16 * TILE * TILE;
 
 interface Kernels {
+  /** This bins the circles, or marks them. */
   readonly bin?: Kernel;
   readonly shade: Kernel;
   readonly join?: Kernel;

@@ -84,27 +84,31 @@ export const joinRows = task(
     const { count, series, order, places } = chain;
     const isJump = jumpFinder(chain.cell, chain.axes);
     let [segments, line] = output?.before[first / BLOCK_ROWS] ?? [0, 0];
-    let last = -1;
-    let lastRow = -1;
-    let source = -1;
-    // Each turn settles the row before it, since a row that starts a run needs no segment of its own.
+    let previousInTable = -1;
+    let previous = -1;
+    let joinedToPrevious = -1;
+    // A row's segment is listed one turn late, since only the next row shows whether it is a dot or the start of a run.
     for (let i = Math.max(0, first - 1); i <= end; i++) {
       const tableRow = i === count ? -1 : order ? order[i] : i;
       const row = places && tableRow >= 0 ? places[tableRow] : tableRow;
-      const isNew = last >= 0 && tableRow >= 0 && series !== undefined && !Object.is(series[tableRow], series[last]);
-      const isJoined = row >= 0 && lastRow >= 0 && !isNew && !isJump?.(lastRow, row);
-      if (i > first && lastRow >= 0 && (source >= 0 || !isJoined)) {
+      const isNew =
+        previousInTable >= 0 &&
+        tableRow >= 0 &&
+        series !== undefined &&
+        !Object.is(series[tableRow], series[previousInTable]);
+      const isJoined = row >= 0 && previous >= 0 && !isNew && !isJump?.(previous, row);
+      if (i > first && previous >= 0 && (joinedToPrevious >= 0 || !isJoined)) {
         if (output) {
-          output.from[segments] = source >= 0 ? source : lastRow;
-          output.to[segments] = lastRow;
+          output.from[segments] = joinedToPrevious >= 0 ? joinedToPrevious : previous;
+          output.to[segments] = previous;
           output.lines[segments] = line;
         }
         segments++;
       }
       if (isNew && i < end) line++;
-      source = isJoined ? lastRow : -1;
-      last = tableRow;
-      lastRow = row;
+      joinedToPrevious = isJoined ? previous : -1;
+      previousInTable = tableRow;
+      previous = row;
     }
     return [segments, line];
   },
