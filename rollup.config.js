@@ -19,14 +19,15 @@ const JOINED = [
 const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const APART = Object.keys({ ...dependencies, ...devDependencies }).filter((name) => !JOINED.includes(name));
 
-/** With all that they import. The first is small, so that threads can start while the others load. */
+/** With all that they import. The first is small, so that threads can start while the second loads. */
 const CHUNKS = {
-  early: ['cli/early'],
   start: [
     'cli/exit',
     'cli/text',
     'formats/file-errors',
     'formats/guards',
+    'formats/large',
+    'gpu/preload',
     'cli/commands',
     'resolve/keys',
     'options/option',
@@ -62,10 +63,9 @@ function licencesOf({ moduleIds }) {
 }
 
 const COMMAND = {
-  input: ['dist/cli/early.js', 'dist/cli/main.js', 'dist/core/worker.js'],
+  input: ['dist/cli/main.js', 'dist/core/worker.js'],
   external: (id) => APART.some((name) => `${id}/`.startsWith(`${name}/`)),
   plugins: [nodeResolve({ exportConditions: ['node'] })],
-  preserveEntrySignatures: 'allow-extension',
   output: {
     // As deep as core/, from where the package's files are found.
     dir: 'dist/command',

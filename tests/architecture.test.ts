@@ -45,7 +45,7 @@ test('the command starts without its drawing code, and draws a table without ano
       .stderr.split('\n')
       .filter((line) => line.startsWith('file:') && !/commander|bin\/render/.test(line))
       .map((url) => url.replace(/.*\/dist\/command\//, ''));
-  assert.deepEqual(loadedBy('--version'), ['early.js', 'main.js', 'start.js']);
+  assert.deepEqual(loadedBy('--version'), ['main.js', 'start.js']);
   const drawing = loadedBy('-i a.csv -r cpu --size 8 -o a.png');
   assert.ok(drawing.includes('draw.js') && drawing.length < 8 && !drawing.join().includes('/'), drawing.join());
 });

@@ -34,6 +34,7 @@ import { detectorPhotons, photonProblems } from './photons.js';
 import { dcd, xtc } from './trajectories.js';
 
 const NEIGHBORS = 8;
+const SOLID = { style: 'solid' } as const;
 
 /** `expected` makes the scene that the command should draw, by a route that shares no threads with the command's. */
 export function pictureLine(
@@ -65,8 +66,8 @@ function ofEmbedding(options: ParticleOptions = {}): (context: BenchContext) => 
 }
 
 /** A Buffer is read in order, on one thread. */
-const ofBytes = (input: (context: BenchContext) => Promise<string>) =>
-  once(async (context) => fileScene(await readFile(await input(context))));
+const ofBytes = (input: (context: BenchContext) => Promise<string>, options: ParticleOptions = {}) =>
+  once(async (context) => fileScene(await readFile(await input(context)), options));
 const dumpScene = ofBytes(dump);
 
 const NEIGHBORS_LINE: Line = {
@@ -156,13 +157,11 @@ const FLOOR_LINE: Line = {
 export const COMMAND_LINES: readonly Line[] = [
   FLOOR_LINE,
   pictureLine('process-dump', dump, '', dumpScene),
-  pictureLine('process-solid', dump, '--style solid', async (context) =>
-    fileScene(await readFile(await dump(context)), { style: 'solid' }),
-  ),
+  pictureLine('process-solid', dump, '--style solid', ofBytes(dump, SOLID)),
   pictureLine('process-last-frame', dump, '--start -1', dumpScene),
   pictureLine('process-trajectory-npy', trajectoryNpy, '', ofBytes(trajectoryNpy)),
-  pictureLine('process-dcd', dcd, '', ofBytes(dcd)),
-  pictureLine('process-xtc', xtc, '', ofBytes(xtc)),
+  pictureLine('process-dcd', dcd, '--style solid', ofBytes(dcd, SOLID)),
+  pictureLine('process-xtc', xtc, '--style solid', ofBytes(xtc, SOLID)),
   ...[0, -1].map((start) =>
     pictureLine(
       `process-xtc-${start ? 'last' : 'first'}`,

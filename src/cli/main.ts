@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { CommanderError } from 'commander';
@@ -7,7 +8,6 @@ import { TIMELINE } from '../core/timeline.js';
 import { writeError } from '../formats/file-errors.js';
 import { requireWritableFile } from '../formats/guards.js';
 import type { DrawFlags } from './commands.js';
-import { mayWarn, startAhead } from './early.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { buildProgram } from './program.js';
 import { notice, printToStderr } from './text.js';
@@ -47,6 +47,16 @@ function exitOnSignalsOnceUntidy(): void {
   process.on('newListener', listen);
 }
 
+/** Dawn warns of software drivers and of missing ones. A machine that has NVIDIA's driver alone has neither. */
+function mayWarn(): boolean {
+  const folder = '/usr/share/vulkan/icd.d';
+  const manifests = process.env.VK_DRIVER_FILES?.split(':') ?? (existsSync(folder) ? readdirSync(folder) : []);
+  return (
+    process.platform === 'linux' &&
+    !(existsSync('/dev/nvidiactl') && manifests.every((name) => name.includes('nvidia')))
+  );
+}
+
 export async function main(argv: readonly string[]): Promise<void> {
   if (addressLimit() < Infinity && !process.execArgv.includes(NO_GUARD_PAGES)) {
     process.exitCode = await (await import('./address-limit.js')).runWithoutGuardPages(argv);
@@ -75,7 +85,6 @@ export async function main(argv: readonly string[]): Promise<void> {
       TIMELINE.stretches = [{ track: 'run', name: 'start Node', start: 0, end: performance.now() }];
     }
     if (opensDevice && mayWarn()) flushNotices = (await import('./quiet.js')).silenceDawn();
-    startAhead(argv.slice(2));
     if (out === '-') printToStderr();
   });
   try {

@@ -2,6 +2,8 @@
 import { Command, type HelpContext } from 'commander';
 import { packageVersion } from '../core/package.js';
 import { protectInputs } from '../formats/guards.js';
+import { startThreadsFor } from '../formats/large.js';
+import { preloadDriver } from '../gpu/preload.js';
 import {
   COMMAND_FLAGS,
   type BenchFlags,
@@ -51,6 +53,13 @@ class Program extends Command {
   }
 }
 
+/** Starts threads for large inputs, so that they load while this one does. Returns whether there may be any input. */
+function startReading(flags: RenderFlags): boolean {
+  const inputs = [flags, ...(flags.layers ?? [])].flatMap(({ input = [] }) => input);
+  startThreadsFor(inputs);
+  return inputs.length > 0 || /\.json$/i.test(flags.scene ?? '');
+}
+
 export function buildProgram(finish: (status: ExitStatus) => void): Command {
   const program = new Program('render')
     .usage('--scene <name> [options]\n       render --input <files...> [options]\n       render <command> [options]')
@@ -68,6 +77,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     const flags = flagsOf(program) as RenderFlags;
     if (scene === undefined && Object.keys(flags).length === 0) program.help({ error: true });
     const commands = program.commands.map((command) => command.name());
+    if (startReading(flags)) preloadDriver(flags);
     finish(await (await import('./render.js')).render(scene, flags, commands));
   });
 
@@ -84,6 +94,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--input head.nii.gz --port 8080 --no-open',
   ).action(async (_, own: Command) => {
     const flags = flagsOf(own) as ViewerFlags;
+    startReading(flags);
     finish(await (await import('./view.js')).view(flags));
   });
 
@@ -93,6 +104,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--input points.parquet --color cluster --at 512,300',
   ).action(async (_, own: Command) => {
     const flags = flagsOf(own) as PickFlags;
+    startReading(flags);
     finish(await (await import('./pick.js')).pick(flags));
   });
 
@@ -103,6 +115,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--input organs.nrrd --labels all --smooth 20 --simplify 0.2 --mesh organs.glb',
   ).action(async (_, own: Command) => {
     const flags = flagsOf(own) as RenderFlags;
+    preloadDriver(flags);
     finish(await (await import('./render.js')).isosurface(flags));
   });
 
@@ -112,6 +125,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--scene prism --photons 8e6',
     '--input tank.json --precision 0.1% --channels channels.csv --html',
   ).action(async (flags: PhotonFlags) => {
+    preloadDriver(flags);
     finish(await (await import('./photons.js')).photons(flags));
   });
 
@@ -122,6 +136,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--input dump.lammpstrj --periodic --within 3.5 --out near.npy --distances apart.npy',
   ).action(async (_, own: Command) => {
     const flags = flagsOf(own) as NeighborFlags;
+    preloadDriver(flags);
     finish(await (await import('./neighbors.js')).neighbors(flags));
   });
 

@@ -35,9 +35,9 @@ export function loadOnThread(pattern: string): void {
 }
 
 /** For a command that has other work before it opens the device. */
-export function preloadDriver(): void {
+export function preloadDriver({ renderer, adapter }: { renderer?: string; adapter?: string }): void {
   const { VK_DRIVER_FILES, VK_ICD_FILENAMES, VK_LOADER_DRIVERS_SELECT } = process.env;
-  if (preloading || VK_LOADER_DRIVERS_SELECT !== undefined) return;
+  if (preloading || renderer === 'cpu' || (adapter ?? VK_LOADER_DRIVERS_SELECT) !== undefined) return;
   const manifests = (VK_DRIVER_FILES ?? VK_ICD_FILENAMES)?.split(':') ?? MANIFESTS;
   if (existsSync('/dev/nvidiactl') && manifests.some((path) => /nvidia[^/]*$/.test(path) && existsSync(path)))
     loadOnThread('*nvidia*');

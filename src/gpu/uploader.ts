@@ -1,13 +1,10 @@
 /** Sends large arrays through a ring of mapped buffers, which is several times quicker than `writeBuffer`. */
-import { setTimeout } from 'node:timers/promises';
 import { copyBytes } from '../core/copy.js';
 import { awaitedLater } from '../core/errors.js';
 import { roundUp, spans } from '../core/math.js';
 import { MAP_MODE_WRITE, Usage } from './flags.js';
 
-const RING = { buffers: 4, mostBuffers: 24, bytes: 2 ** 22 };
-/** A buffer that takes longer than this to come back is waiting behind other work, such as the last frame's rays. */
-const USUAL_WAIT_MS = 4;
+const RING = { buffers: 4, bytes: 2 ** 22 };
 
 export class Uploader {
   /** Each is mapped again as soon as the GPU has copied from it. */
@@ -35,15 +32,9 @@ export class Uploader {
     for (const mapping of this.ring.splice(0)) void awaitedLater(mapping.then((staging) => staging.destroy()));
   }
 
-  /** The ring grows while the GPU is busy, so that the next frame's bytes are ready when it is free. */
-  private async take(): Promise<GPUBuffer> {
+  private take(): Promise<GPUBuffer> | GPUBuffer {
     const used = this.created < RING.buffers ? undefined : this.ring.shift();
-    if (used && this.created >= RING.mostBuffers) return used;
-    if (used) {
-      const mapped = await Promise.race([used, setTimeout(USUAL_WAIT_MS, undefined, { ref: false })]);
-      if (mapped) return mapped;
-      this.ring.unshift(used);
-    }
+    if (used) return used;
     this.created++;
     return this.device.createBuffer({
       label: 'upload',

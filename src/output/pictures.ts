@@ -4,8 +4,8 @@ import { encodePpm } from '../formats/pictures/ppm.js';
 import type { Sink } from './sink.js';
 import { stampOf, withStamp } from './stamp.js';
 
-/** Twice Node's file threads, since each write waits for this thread between its steps. */
-const WRITES_AT_ONCE = 8;
+/** As many as Node's file threads. */
+const WRITES_AT_ONCE = 4;
 
 export function frameNumber(index: number): string {
   return String(index).padStart(4, '0');
