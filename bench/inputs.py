@@ -124,6 +124,48 @@ def walks():
     return pa.table({'series': series, 't': times, 'value': steps.cumsum(1).ravel()})
 
 
+def atom_rows(form):
+    """The water's atoms, each in a form that takes its number, name, element, residue and position."""
+    names = ('OW', 'HW1', 'HW2')
+    return ''.join(form(i + 1, names[i % 3], names[i % 3][0], i // 3 + 1, *point) for i, point in enumerate(water(0).tolist()))
+
+
+def water_pdb():
+    return atom_rows(lambda i, name, element, residue, x, y, z: f'ATOM  {i % 100000:5} {name:4} SOL  {residue % 10000:4}    {x:8.3f}{y:8.3f}{z:8.3f}  1.00  0.00          {element:>2}\n').encode()
+
+
+def water_cif():
+    keys = 'group_PDB id type_symbol label_atom_id label_comp_id label_asym_id label_seq_id Cartn_x Cartn_y Cartn_z'.split()
+    rows = atom_rows(lambda i, name, element, residue, x, y, z: f'ATOM {i} {element} {name} SOL A {residue} {x} {y} {z}\n')
+    return ('data_water\nloop_\n' + ''.join(f'_atom_site.{key}\n' for key in keys) + rows + '#\n').encode()
+
+
+def water_data():
+    box = ''.join(f'0 {SPACING * WATER_SIDE:g} {axis}lo {axis}hi\n' for axis in 'xyz')
+    rows = atom_rows(lambda i, name, element, residue, x, y, z: f'{i} {residue} {1 + (element == "H")} 0 {x} {y} {z}\n')
+    return f'water\n\n{3 * WATER_SIDE**3} atoms\n2 atom types\n{box}\nAtoms # full\n\n{rows}'.encode()
+
+
+def cloud():
+    return np.random.default_rng(6).normal(size=(ROWS // 2, 3)).astype('f4')
+
+
+def cloud_as(header, is_text, order):
+    points = cloud()
+    body = as_text(dict(zip('xyz', points.T))) if is_text else points.astype(order + 'f4').tobytes()
+    return header.format(count=len(points)).encode() + body + b'\n'
+
+
+PLY = 'ply\nformat %s 1.0\nelement vertex {count}\nproperty float x\nproperty float y\nproperty float z\nend_header\n'
+VTK = '# vtk DataFile Version 3.0\ncloud\n%s\nDATASET POLYDATA\nPOINTS {count} float\n'
+
+
+def scan_nrrd(encoding, order):
+    header = f'NRRD0004\ntype: short\ndimension: 3\nsizes: {f"{SCAN_SIDE} " * 3}\nendian: {order}\nencoding: {encoding}\n\n'
+    samples = (1000 * field()).astype(np.dtype('i2').newbyteorder(order)).tobytes()
+    return header.encode() + (gzip.compress(samples, 1) if encoding == 'gzip' else samples)
+
+
 def plain(make):
     return lambda path: open(path, 'wb').write(make())
 
@@ -132,6 +174,17 @@ WRITERS = {
     'water.xyz': plain(water_xyz),
     'water.xyz.gz': plain(lambda: gzip.compress(water_xyz(), 1)),
     'water.gro': plain(water_gro),
+    'water.pdb': plain(water_pdb),
+    'water.cif': plain(water_cif),
+    'water.data': plain(water_data),
+    'binary.ply': plain(lambda: cloud_as(PLY % 'binary_little_endian', False, '<')),
+    'text.ply': plain(lambda: cloud_as(PLY % 'ascii', True, '<')),
+    'binary.vtk': plain(lambda: cloud_as(VTK % 'BINARY', False, '>')),
+    'text.vtk': plain(lambda: cloud_as(VTK % 'ASCII', True, '>')),
+    'rows.json': plain(lambda: b'[' + json_lines().strip().replace(b'\n', b',') + b']'),
+    'packed.nrrd': plain(lambda: scan_nrrd('gzip', 'little')),
+    'swapped.nrrd': plain(lambda: scan_nrrd('raw', 'big')),
+    'scan64.npy': lambda path: np.save(path, field()[: SCAN_SIDE // 4].astype('f8')),
     'mixed.csv': lambda path: pa.csv.write_csv(table(), path),
     'table.arrow': lambda path: pa.feather.write_feather(table(), path, compression='lz4'),
     'zstd.parquet': lambda path: pa.parquet.write_table(table(), path, compression='zstd'),

@@ -5,6 +5,7 @@ import { extractMesh } from '../compute/isosurface/extract.js';
 import { cloudOfPacked } from '../compute/kdtree/cloud.js';
 import { nearestMismatch } from '../compute/kdtree/reference.js';
 import { evenSample } from '../core/math.js';
+import { packageFile } from '../core/package.js';
 import { readImage } from '../formats/pictures/read.js';
 import type { ParticleOptions } from '../options/particles.js';
 import { framePath } from '../output/pictures.js';
@@ -142,10 +143,7 @@ const PHOTONS_LINE = reportLine(
 const FLOOR_LINE: Line = {
   name: 'process-floor',
   async measure(context) {
-    const script = `const { create } = await import('${import.meta.resolve('webgpu')}');
-      const dawn = create(process.platform === 'linux' ? ['backend=vulkan'] : []);
-      await (await dawn.requestAdapter())?.requestDevice();
-      process.exit();`;
+    const script = `await (await import('${packageFile('dist/gpu/device.js').href}')).Gpu.openAny(); process.exit();`;
     return {
       samples: await repeatProcess(context, join(context.scratch, 'out'), () =>
         timeNode(['--input-type=module', '-e', script]),

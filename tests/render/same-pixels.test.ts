@@ -18,6 +18,11 @@ const deep = { x: flat.x.slice(0, 200), y: flat.y.slice(0, 200), z: flat.value.s
 const SCENES = {
   'lit solids': { input: deep, style: 'solid', radius: 0.15, color: 'z', shadows: true },
   'translucent solids on nothing': { input: deep, style: 'solid', radius: 0.2, alpha: 0.3, background: 'none' },
+  'lone points beside a crowd': {
+    input: Object.fromEntries(
+      ['x', 'y'].map((axis) => [axis, Array.from({ length: 60_000 }, () => (2 * random.unit() - 1) ** 9)]),
+    ),
+  },
   counts: { input: flat, aggregate: 'count' },
   'means on a translucent background': { input: flat, aggregate: 'mean:value', background: '#20406080' },
   'a mix of categories': { input: flat, aggregate: 'by:kind' },

@@ -5,6 +5,7 @@ import type { Numbers } from '../../data/column.js';
 import { Circle, COLOR } from '../../scene/circles/layout.js';
 import { moveTo, toUnitSquare, type Move } from '../../scene/circles/shown.js';
 import { inDrawOrder, preparingAhead, type CircleColumns } from '../../scene/particles/columns.js';
+import { lonelinessAt, type Loneliness } from '../../scene/particles/crowding.js';
 import { type ParticleLayer } from '../../scene/particles/layer.js';
 import {
   isTooDeep,
@@ -21,6 +22,7 @@ import type { View } from '../../scene/view.js';
 import { projectSpheres } from './reference-projection.js';
 
 const WORDS = Circle.words;
+const OPACITY = COLOR + 3;
 
 /** Fills the first word of each record of `words`. */
 function placeWord({ first, end }: Span, part: Numbers | undefined, placing: Placement[number], words: Float32Array) {
@@ -29,6 +31,27 @@ function placeWord({ first, end }: Span, part: Numbers | undefined, placing: Pla
   for (let i = first; i < end; i++) {
     const value = part ? placedValue(part[i], origin, scale) : constant;
     words[WORDS * i] = value < least ? least : value;
+  }
+}
+
+/** Replaces each opacity by the one that follows from the particle's place. */
+function placeLoneliness(
+  { first, end }: Span,
+  [x, y]: Numbers[],
+  { axes, cells }: Loneliness,
+  placing: Placement[number],
+  circles: Float32Array,
+) {
+  const [across, up] = axes;
+  const { origin, scale, least = -Infinity } = placing;
+  for (let i = first; i < end; i++) {
+    const lonely = lonelinessAt(
+      cells,
+      placedValue(x[i], across.origin, across.scale),
+      placedValue(y[i], up.origin, up.scale),
+    );
+    const value = placedValue(lonely, origin, scale);
+    circles[WORDS * i + OPACITY] = value < least ? least : value;
   }
 }
 
@@ -44,7 +67,7 @@ export const placeSpan = task(
   'placeSpan',
   (
     { first, end }: Span,
-    { parts, picks }: Pick<CircleColumns, 'parts' | 'picks'>,
+    { parts, picks, loneliness }: Pick<CircleColumns, 'parts' | 'picks' | 'loneliness'>,
     factors: Float32Array,
     placement: Placement,
     circles: Float32Array,
@@ -53,6 +76,7 @@ export const placeSpan = task(
     for (let start = first; start < end; start += 1024) {
       const rows = { first: start, end: Math.min(end, start + 1024) };
       placement.forEach((placing, word) => placeWord(rows, parts[word], placing, circles.subarray(word)));
+      if (loneliness) placeLoneliness(rows, parts as Numbers[], loneliness, placement[OPACITY], circles);
       colorRows(rows, picks, factors, circles);
     }
   },
@@ -60,9 +84,9 @@ export const placeSpan = task(
 
 /** The records of the circles, in draw order. */
 export async function placeCircles(given: CircleColumns, placement: Placement): Promise<Float32Array> {
-  const { count, parts, palette, picks } = await inDrawOrder(given);
+  const { count, parts, palette, picks, loneliness } = await inDrawOrder(given);
   const circles = allocate(Float32Array, count * Circle.words);
-  await overRows(placeSpan, count, { parts, picks }, Float32Array.from(palette.flat()), placement, circles);
+  await overRows(placeSpan, count, { parts, picks, loneliness }, Float32Array.from(palette.flat()), placement, circles);
   return circles;
 }
 

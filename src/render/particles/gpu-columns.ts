@@ -1,6 +1,6 @@
 /** One frame's columns on the GPU. They do not depend on the view, so every view of the frame can use them. */
 import { ceilDiv, spans, sum } from '../../core/math.js';
-import { packAll } from '../../core/struct.js';
+import { packAll, type StructValue } from '../../core/struct.js';
 import type { Numbers } from '../../data/column.js';
 import { Buffers } from '../../gpu/buffers.js';
 import type { CommandQueue } from '../../gpu/commands.js';
@@ -15,6 +15,8 @@ import { earlyColumns } from './early-columns.js';
 import { CHUNK_ROWS, Part, PLACE_LAYOUT, PlaceJob } from './layout.js';
 
 const wordsOf = (column?: ArrayBufferView & { BYTES_PER_ELEMENT: number }) => (column?.BYTES_PER_ELEMENT ?? 0) / 4;
+
+const NO_AXES = [0, 1].map(() => ({ origin: 0, scale: 0 }));
 
 export function float64Words(value: number): [number, number] {
   const [low, high] = new Uint32Array(Float64Array.of(value).buffer);
@@ -35,17 +37,22 @@ export class GpuColumns {
   readonly words: readonly number[];
   readonly chunks: readonly { first: number; count: number; columns: GPUBuffer }[];
   readonly palette: GPUBuffer;
+  private readonly grid: Pick<StructValue<typeof PlaceJob.fields>, 'grid_x' | 'grid_y' | 'first_cell'>;
   private order: GPUBuffer | undefined;
 
   private constructor(
     private readonly buffers: Buffers,
-    { count, parts, picks, palette }: CircleColumns,
+    { count, parts, picks, palette, loneliness }: CircleColumns,
     chunkRows: number,
   ) {
     const columns = [...parts, picks];
     this.count = count;
     this.words = columns.map(wordsOf);
-    this.palette = buffers.upload('palette', Float32Array.from(palette.flat()));
+    this.palette = buffers.upload('palette', Float32Array.from([...palette.flat(), ...(loneliness?.cells ?? [])]));
+    const [across, up] = (loneliness?.axes ?? NO_AXES).map(
+      ({ origin, scale }) => [...float64Words(origin), ...float64Words(scale)] as const,
+    );
+    this.grid = { grid_x: across, grid_y: up, first_cell: loneliness ? palette.length : 0 };
     this.chunks = spans(count, chunkRows).map((chunk) => ({
       ...chunk,
       columns: buffers.create('columns', 4 * chunk.count * sum(this.words)),
@@ -98,6 +105,8 @@ export class GpuColumns {
         if (first < slice.first || first >= slice.first + slice.count) return [];
         const job = PlaceJob.pack({
           ...picks,
+          ...this.grid,
+          zero: 0,
           slice_first: (slice.first - offset) >>> 0,
           first,
           count,

@@ -1,6 +1,7 @@
 /** The records that the kernel which places particles shares with its host. */
 import { struct, wgslConstants } from '../../core/struct.js';
 import { Circle } from '../../scene/circles/layout.js';
+import { CELLS } from '../../scene/particles/crowding.js';
 import { PLACED_LIMIT } from '../../scene/particles/placement.js';
 
 /** Rows whose columns share a buffer. At 68 bytes a row, they fit the smallest binding. */
@@ -19,6 +20,11 @@ export const Part = struct('Part', {
 
 /** Some places in one slice of circles, and one chunk of rows that may fill them. */
 export const PlaceJob = struct('PlaceJob', {
+  /** The origin and the scale of x and of y along the grid of loneliness, whose cells follow the palette. */
+  grid_x: 'vec4u',
+  grid_y: 'vec4u',
+  /** 0 where there is no such grid. */
+  first_cell: 'u32',
   slice_first: 'u32',
   first: 'u32',
   count: 'u32',
@@ -28,6 +34,7 @@ export const PlaceJob = struct('PlaceJob', {
   words_before_picks: 'u32',
   pick_words: 'u32',
   is_ordered: 'u32',
+  zero: 'u32',
 });
 
 const bitsOf = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0];
@@ -36,6 +43,6 @@ export const PLACE_LAYOUT = {
   name: 'render/particles/layout.ts',
   code: [
     ...[Circle, Part, PlaceJob].map(({ wgsl }) => wgsl),
-    wgslConstants({ LEAST_BITS: bitsOf(1 / PLACED_LIMIT), MOST_BITS: bitsOf(PLACED_LIMIT) }),
+    wgslConstants({ LONELINESS_CELLS: CELLS, LEAST_BITS: bitsOf(1 / PLACED_LIMIT), MOST_BITS: bitsOf(PLACED_LIMIT) }),
   ].join('\n'),
 };

@@ -5,7 +5,7 @@ import { stableOrder } from '../../core/order.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { asLabels, gatherRows, type Numbers } from '../../data/column.js';
 import { colorsOf, type Colors } from './colors.js';
-import { loneliness } from './crowding.js';
+import { loneliness, type Loneliness } from './crowding.js';
 import { dataFrameAt, type ParticleLayer } from './layer.js';
 import { drawKeys } from './ordering.js';
 import type { Particles } from './particles.js';
@@ -14,6 +14,8 @@ export interface CircleColumns extends Omit<Colors, 'channels'> {
   readonly count: number;
   /** In the order of a record of `Circle`, and in data units. A part with no column is 1 for every circle. */
   readonly parts: readonly (Numbers | undefined)[];
+  /** This stands for the opacities' column, where they follow from the particles' places. */
+  readonly loneliness?: Loneliness;
   /** Circles are drawn by rising key, and equals in their given order. */
   readonly keys?: Uint32Array;
   /** Where these are only some of a frame's particles, each one's place among all. */
@@ -41,15 +43,21 @@ async function sizesOf(
 
 export async function circleColumns(layer: ParticleLayer, frame: number, isOrdered = true): Promise<CircleColumns> {
   const particles = await layer.particles.require(dataFrameAt(layer, frame));
-  const { x, y, z } = particles.columns;
-  const [alpha, sizes, { channels = [], ...palette }, keys] = await Promise.all([
-    layer.showsLonePoints ? loneliness(layer.summary, particles) : particles.columns.alpha,
+  const { x, y, z, alpha } = particles.columns;
+  const [lonely, sizes, { channels = [], ...palette }, keys] = await Promise.all([
+    layer.showsLonePoints ? loneliness(layer.summary, particles) : undefined,
     sizesOf(layer, particles),
     colorsOf(layer.coloring, particles),
     isOrdered ? drawKeys(particles, layer.style) : undefined,
   ]);
   const [red, green, blue] = [0, 1, 2].map((channel) => channels.at(channel));
-  return { count: particles.count, parts: [x, y, z, sizes, red, green, blue, alpha], ...palette, keys };
+  return {
+    count: particles.count,
+    parts: [x, y, z, sizes, red, green, blue, alpha],
+    loneliness: lonely,
+    ...palette,
+    keys,
+  };
 }
 
 const MOST_PREPARED = 8;
@@ -87,6 +95,7 @@ export async function selectColumns(
   return {
     count: rows.length,
     palette: columns.palette,
+    loneliness: columns.loneliness,
     parts,
     picks,
     keys,

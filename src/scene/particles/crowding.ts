@@ -7,13 +7,24 @@ import type { Numbers } from '../../data/column.js';
 import type { Particles } from './particles.js';
 import type { RunSummary } from './summary.js';
 
-const CELLS = 64;
+export const CELLS = 64;
 const CORNERS = (CELLS + 1) ** 2;
 /** A point's opacity falls as this power of the points that lie over one another there, so more of them are still darker. */
 const FALLOFF = 0.75;
 const OPACITY_CELLS = 48;
 
+const f = Math.fround;
+const mix = (from: number, to: number, share: number) => f(from + f(share * f(to - from)));
+
 type Axis = Pick<Range, 'min' | 'extent'>;
+
+/** How lonely a particle is at each place of a plot: the count of those in a cell around it, to the power of −FALLOFF. */
+export interface Loneliness {
+  /** For x and y, what turns a value into a place along the grid. */
+  readonly axes: readonly { readonly origin: number; readonly scale: number }[];
+  /** For each cell, the values at its lower two corners and then at its upper two. They are blended between those. */
+  readonly cells: Float32Array;
+}
 
 function gridOf(summary: RunSummary): Axis[] {
   return (['x', 'y'] as const).map((axis) => {
@@ -22,39 +33,11 @@ function gridOf(summary: RunSummary): Axis[] {
   });
 }
 
-/** A value's place along the grid, from 0 to `most`. Comparisons are far quicker here than `Math.min` and `Math.max`. */
-function placeOf(value: number, min: number, perUnit: number, most: number): number {
+/** A value's place along the grid, from 0 to CELLS. Comparisons are far quicker here than `Math.min` and `Math.max`. */
+function placeOf(value: number, min: number, perUnit: number): number {
   const place = (value - min) * perUnit;
-  return place > 0 ? (place < most ? place : most) : 0;
+  return place > 0 ? (place < CELLS ? place : CELLS) : 0;
 }
-
-/** The values stand at the corners of the grid's cells, and are blended between them. */
-export const blendCorners = task(
-  import.meta.url,
-  'blendCorners',
-  (
-    { first, end }: Span,
-    xs: Numbers,
-    ys: Numbers,
-    [across, up]: Axis[],
-    corners: Float32Array,
-    results: Float32Array,
-  ) => {
-    const perX = CELLS / across.extent;
-    const perY = CELLS / up.extent;
-    const left = across.min;
-    const bottom = up.min;
-    for (let i = first; i < end; i++) {
-      const x = placeOf(xs[i], left, perX, CELLS - 1e-6);
-      const y = placeOf(ys[i], bottom, perY, CELLS - 1e-6);
-      const at = (y | 0) * (CELLS + 1) + (x | 0);
-      const right = x - (x | 0);
-      const below = corners[at] + right * (corners[at + 1] - corners[at]);
-      const above = corners[at + CELLS + 1] + right * (corners[at + CELLS + 2] - corners[at + CELLS + 1]);
-      results[i] = below + (y - (y | 0)) * (above - below);
-    }
-  },
-);
 
 /** Counts the particles that are nearest to each corner. Each block of rows has counts of its own in `all`. */
 export const countCorners = task(
@@ -67,8 +50,8 @@ export const countCorners = task(
     const bottom = up.min;
     const counts = all.subarray((first / BLOCK_ROWS) * CORNERS);
     for (let i = first; i < end; i++) {
-      const x = placeOf(xs[i], left, perX, CELLS) + 0.5;
-      const y = placeOf(ys[i], bottom, perY, CELLS) + 0.5;
+      const x = placeOf(xs[i], left, perX) + 0.5;
+      const y = placeOf(ys[i], bottom, perY) + 0.5;
       counts[(y | 0) * (CELLS + 1) + (x | 0)]++;
     }
   },
@@ -78,37 +61,42 @@ function addCounts(totals: Uint32Array, counts: Uint16Array): void {
   for (let corner = 0; corner < CORNERS; corner++) totals[corner] += counts[corner];
 }
 
-async function findLoneliness(summary: RunSummary, { columns: { x, y }, count }: Particles): Promise<Float32Array> {
+async function findLoneliness(summary: RunSummary, { columns: { x, y }, count }: Particles): Promise<Loneliness> {
   const grid = gridOf(summary);
   const all = allocate(Uint16Array, CORNERS * ceilDiv(count, BLOCK_ROWS), x.buffer instanceof SharedArrayBuffer);
   await overRows(countCorners, count, x, y, grid, all);
   const counts = new Uint32Array(CORNERS);
   for (let at = 0; at < all.length; at += CORNERS) addCounts(counts, all.subarray(at));
-  const results = allocate(Float32Array, count);
-  await overRows(
-    blendCorners,
-    count,
-    x,
-    y,
-    grid,
-    Float32Array.from(counts, (total) => Math.max(1, total) ** -FALLOFF),
-    results,
-  );
-  return results;
+  const corners = Float32Array.from(counts, (total) => Math.max(1, total) ** -FALLOFF);
+  const cells = new Float32Array(4 * CELLS * CELLS).map((_, i) => {
+    const column = ((i >> 2) % CELLS) + (i & 1);
+    const row = Math.floor(i / 4 / CELLS) + ((i >> 1) & 1);
+    return corners[row * (CELLS + 1) + column];
+  });
+  return { axes: grid.map(({ min, extent }) => ({ origin: min, scale: Math.min(CELLS / extent, Number.MAX_VALUE) })), cells };
 }
 
-const begun = new WeakMap<Particles, Promise<Float32Array>>();
+const begun = new WeakMap<Particles, Promise<Loneliness>>();
 
 /** Has the threads start on `loneliness`, while this one fits the picture. */
 export function beginLoneliness(summary: RunSummary, particles: Particles): void {
   begun.set(particles, awaitedLater(findLoneliness(summary, particles)));
 }
 
-/** For each particle, the count of those in a cell around it, to the power of −FALLOFF. */
-export function loneliness(summary: RunSummary, particles: Particles): Promise<Float32Array> {
+export function loneliness(summary: RunSummary, particles: Particles): Promise<Loneliness> {
   const known = begun.get(particles);
   begun.delete(particles);
   return known ?? findLoneliness(summary, particles);
+}
+
+/** The value at a place along the grid, rounded as in place.wgsl. */
+export function lonelinessAt(cells: Float32Array, across: number, up: number): number {
+  const x = placeOf(across, 0, 1);
+  const y = placeOf(up, 0, 1);
+  const column = x < CELLS ? x | 0 : CELLS - 1;
+  const row = y < CELLS ? y | 0 : CELLS - 1;
+  const at = 4 * (row * CELLS + column);
+  return mix(mix(cells[at], cells[at + 1], x - column), mix(cells[at + 2], cells[at + 3], x - column), y - row);
 }
 
 /** What turns `loneliness` into an opacity, for particles of an `area` in pixels. */
