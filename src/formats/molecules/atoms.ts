@@ -3,8 +3,20 @@ import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import { LabelSet, requireRowCount, type Column } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
+import { SPACE } from '../bytes.js';
 import { frameOf, labelsOf, splitRows, type About } from '../columns.js';
 import type { StoredFrame } from '../format.js';
+
+/** A line's words. This is several times quicker than splitting by a pattern. */
+export function wordsOf(line: string): string[] {
+  const words: string[] = [];
+  for (let end = 0; end < line.length; end++) {
+    const start = end;
+    while (end < line.length && line.charCodeAt(end) > SPACE) end++;
+    if (end > start) words.push(line.slice(start, end));
+  }
+  return words;
+}
 
 /** Names of columns, with a * before those that hold text. */
 export class AtomTable {
@@ -12,6 +24,8 @@ export class AtomTable {
   count = 0;
   private readonly values: number[][];
   private readonly labels: (LabelSet | undefined)[];
+  private readonly lastCells: (string | undefined)[] = [];
+  private readonly lastValues: number[] = [];
 
   constructor(names: string) {
     this.fields = names
@@ -24,15 +38,23 @@ export class AtomTable {
   /** A position must be a number, and any other column of numbers may have something else for none. */
   add(cells: readonly (string | undefined)[], line: number): void {
     requireRowCount(++this.count);
-    this.values.forEach((values, i) => {
-      const text = cells[i]?.trim() ?? '';
-      const labels = this.labels[i];
-      const { name } = this.fields[i];
-      const value = labels ? (text === '' ? -1 : labels.codeOf(text)) : text === '' ? NaN : Number(text);
-      if (name.length === 1 && name !== 'q' && Number.isNaN(value) && !/^[-+]?nan$/i.test(text))
-        throw inputError(`line ${line}: ${quoted(text)} is not a number for ${name}`);
-      values.push(value);
-    });
+    for (let i = 0; i < this.values.length; i++) {
+      const cell = cells[i] ?? '';
+      // Most columns repeat the row before, or are empty throughout.
+      if (cell !== this.lastCells[i]) this.lastValues[i] = this.parse(cell.trim(), i, line);
+      this.lastCells[i] = cell;
+      this.values[i].push(this.lastValues[i]);
+    }
+  }
+
+  private parse(text: string, place: number, line: number): number {
+    const labels = this.labels[place];
+    if (labels) return text === '' ? -1 : labels.codeOf(text);
+    const { name } = this.fields[place];
+    const value = text === '' ? NaN : Number(text);
+    if (Number.isNaN(value) && name.length === 1 && name !== 'q' && !/^[-+]?nan$/i.test(text))
+      throw inputError(`line ${line}: ${quoted(text)} is not a number for ${name}`);
+    return value;
   }
 
   column(name: string): Column {

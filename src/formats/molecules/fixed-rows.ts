@@ -6,11 +6,8 @@ import { LabelSet, type Labels } from '../../data/column.js';
 import { afterLineEnd, ByteReader, CR, LF, SPACE, type Stretch } from '../bytes.js';
 import type { ColumnSource } from '../columns.js';
 import type { InputFile } from '../input-file.js';
+import { plainDecimal } from '../text/decimal.js';
 
-const MINUS = 45;
-const POINT = 46;
-const ZERO = 48;
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => 10 ** power);
 /** The slots of a cache of texts. A prime spreads their keys evenly. */
 const RECENT = 251;
 const MOST_BYTES = 2 ** 31 - 1;
@@ -71,21 +68,8 @@ export class FixedRows {
       const end = Math.min(starts[row] + place[1], ends[row]);
       let at = starts[row] + place[0];
       while (at < end && bytes[at] === SPACE) at++;
-      const isNegative = bytes[at] === MINUS;
-      if (isNegative) at++;
-      const first = at;
-      let digits = 0;
-      let point = end - 1;
-      for (; at < end; at++) {
-        const digit = bytes[at] - ZERO;
-        if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
-        else if (bytes[at] === POINT && point === end - 1) point = at;
-        else break;
-      }
-      const isPlain = at === end && end > first && end - first < POWERS_OF_TEN.length;
-      values[row] = isPlain
-        ? (isNegative ? -digits : digits) / POWERS_OF_TEN[end - 1 - point]
-        : parse(this.textAt(row, place).trim(), row);
+      const plain = plainDecimal(bytes, at, end);
+      values[row] = Number.isNaN(plain) ? parse(this.textAt(row, place).trim(), row) : plain;
     }
     return values;
   }

@@ -7,7 +7,7 @@ import { ByteReader } from '../bytes.js';
 import { validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomFrame, AtomTable } from './atoms.js';
+import { atomFrame, AtomTable, wordsOf } from './atoms.js';
 
 /** The columns of each atom style, before any image flags. */
 // prettier-ignore
@@ -24,26 +24,33 @@ const STYLES: Partial<Record<string, string>> = {
   smd: 'id type mol volume mass kradius cradius x0 y0 z0 x y z',
 };
 
+const NOT_PLAIN = /[^\t -~]/;
+
 interface Section {
   readonly comment: string;
-  readonly rows: string[][];
+  /** Each row's text. Millions of rows that were already split into words would keep the collector busy. */
+  readonly rows: string[];
   readonly lines: number[];
 }
 
 async function readSections(reader: ByteReader): Promise<Map<string, Section>> {
-  let current: Section | undefined = { comment: '', rows: [], lines: [] };
-  const sections = new Map([['header', current]]);
+  const header: Section = { comment: '', rows: [], lines: [] };
+  const sections = new Map([['header', header]]);
+  let current: Section | undefined = header;
   await reader.nextLine();
   await reader.eachLine((line) => {
-    const [text, comment = ''] = line.split('#', 2).map((part) => part.trim());
+    const text = (line.includes('#') ? line.split('#', 1)[0] : line).trim();
     // A fix may name a section as it likes, as CS-Info; a row that starts with a type's label has a second value.
     if (/^([a-z][a-z ]*|[a-z]\S*)$/i.test(text)) {
       current = /^(atoms|velocities|masses|bonds|atom type labels)$/i.test(text)
-        ? { comment, rows: [], lines: [] }
+        ? { comment: line.split('#', 2).at(1)?.trim() ?? '', rows: [], lines: [] }
         : undefined;
       if (current) sections.set(text.toLowerCase(), current);
+    } else if (current === header && NOT_PLAIN.test(text)) {
+      // Its keyword would not be known, and what it sets would be left out in silence.
+      throw inputError(`line ${reader.line + 1} has a character that LAMMPS does not read, such as a no-break space`);
     } else if (text !== '') {
-      current?.rows.push(text.split(/\s+/));
+      current?.rows.push(text);
       current?.lines.push(reader.line + 1);
     }
   });
@@ -51,7 +58,7 @@ async function readSections(reader: ByteReader): Promise<Map<string, Section>> {
 }
 
 /** Where no comment names the style, the columns must. These are the usual styles that fit, the likeliest first. */
-function fittingStyles(rows: readonly string[][], types: number, labels: ReadonlyMap<string, string>): string[] {
+function fittingStyles(rows: readonly string[], types: number, labels: ReadonlyMap<string, string>): string[] {
   const isWhole = (word: string) => Number.isInteger(Number(word));
   const isType = (word: string) =>
     labels.has(word) || (/^\d+$/.test(word) && Number(word) >= 1 && Number(word) <= types);
@@ -61,7 +68,7 @@ function fittingStyles(rows: readonly string[][], types: number, labels: Readonl
     // A row that is too short is reported later, with its line.
     const fits = (row: string[]) =>
       row.length < names.length || (isType(row[type]) && row.slice(names.length).every(isWhole));
-    return [0, 3].includes(rows[0].length - names.length) && rows.every(fits);
+    return [0, 3].includes(wordsOf(rows[0]).length - names.length) && rows.every((row) => fits(wordsOf(row)));
   });
 }
 
@@ -75,7 +82,8 @@ function boxOf(header: (key: string) => number[] | undefined): Cell | undefined 
 
 export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
   const sections = await readSections(await ByteReader.ofText(file));
-  const rowsOf = (name: string) => sections.get(name)?.rows ?? [];
+  const textsOf = (name: string) => sections.get(name)?.rows ?? [];
+  const rowsOf = (name: string) => textsOf(name).map(wordsOf);
   const header = (key: string) =>
     rowsOf('header')
       .find(
@@ -94,8 +102,8 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     ['atoms', count],
     ['bonds', header('bonds')?.[0] ?? 0],
   ] as const) {
-    if (rowsOf(name).length !== stated)
-      throw inputError(`it declares ${stated} ${name}, and has ${rowsOf(name).length}`);
+    if (textsOf(name).length !== stated)
+      throw inputError(`it declares ${stated} ${name}, and has ${textsOf(name).length}`);
   }
   const labels = new Map(rowsOf('atom type labels').map(([type, label]) => [type, label]));
   const numbers = new Map([...labels].map(([type, label]) => [label, type]));
@@ -110,34 +118,38 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     warn(
       `its atom style is taken to be ${style}, but its columns also fit ${others.join(' and ')}: name it after the word Atoms, as in "Atoms # ${others[0]}"`,
     );
-  if (atoms.rows[0].length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
+  if (wordsOf(atoms.rows[0]).length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
 
   const masses = new Map(rowsOf('masses').map(([type, mass]) => [numbers.get(type) ?? type, mass]));
-  const velocities = new Map(rowsOf('velocities').map(([id, ...rest]) => [id, rest]));
-  const more = [
-    ...(labels.size > 0 ? [['*typelabel', (type: string) => labels.get(type)] as const] : []),
-    ...(masses.size > 0 && !own.includes('mass') ? [['mass', (type: string) => masses.get(type)] as const] : []),
-    ...(velocities.size > 0
-      ? ['vx', 'vy', 'vz'].map((name, i) => [name, (_: string, id: string) => velocities.get(id)?.[i]] as const)
-      : []),
-  ];
-  const names = [...own, ...more.map(([name]) => name)].join(' ');
-  const table = new AtomTable(names);
+  const velocities = new Map(textsOf('velocities').map((text) => [Number(wordsOf(text)[0]), text]));
+  const hasMasses = masses.size > 0 && !own.includes('mass');
+  const more = [labels.size > 0 && '*typelabel', hasMasses && 'mass', velocities.size > 0 && 'vx vy vz'];
+  const table = new AtomTable([...own, ...more.filter(Boolean)].join(' '));
   const typePlace = own.indexOf('type');
-  atoms.rows.forEach((row, i) => {
-    if (row.length < own.length)
-      throw inputError(`line ${atoms.lines[i]} has ${counted(row.length, 'column')} where ${own.length} are expected`);
-    const type = numbers.get(row[typePlace]) ?? row[typePlace];
-    table.add(
-      [...row.slice(0, own.length).with(typePlace, type), ...more.map(([, valueOf]) => valueOf(type, row[0]))],
-      atoms.lines[i],
-    );
+  const rowsById = new Map<number, number>();
+  const hasBonds = textsOf('bonds').length > 0;
+  atoms.rows.forEach((text, i) => {
+    const cells: (string | undefined)[] = wordsOf(text);
+    if (cells.length < own.length)
+      throw inputError(
+        `line ${atoms.lines[i]} has ${counted(cells.length, 'column')} where ${own.length} are expected`,
+      );
+    const id = Number(cells[0]);
+    const stated = cells[typePlace] as string;
+    const type = (cells[typePlace] = numbers.get(stated) ?? stated);
+    cells.length = own.length;
+    if (labels.size > 0) cells.push(labels.get(type));
+    if (hasMasses) cells.push(masses.get(type));
+    if (velocities.size > 0) cells.push(...wordsOf(velocities.get(id) ?? '').slice(1, 4));
+    table.add(cells, atoms.lines[i]);
+    if (hasBonds) rowsById.set(id, i);
   });
-  const rowsById = new Map(atoms.rows.map(([id], row) => [id, row]));
-  const bonds = validBonds(
-    rowsOf('bonds').flatMap(([, , first, second]) => [rowsById.get(first) ?? -1, rowsById.get(second) ?? -1]),
-    count,
-  );
+  const ends: number[] = [];
+  for (const text of textsOf('bonds')) {
+    const [, , first, second] = wordsOf(text);
+    ends.push(rowsById.get(Number(first)) ?? -1, rowsById.get(Number(second)) ?? -1);
+  }
+  const bonds = validBonds(ends, count);
   yield atomFrame(table, {
     format: 'LAMMPS data',
     notes: [`atom style ${style}${style === named ? '' : ', by its columns'}`],

@@ -5,7 +5,7 @@ import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomFrame, AtomTable } from './atoms.js';
+import { atomFrame, AtomTable, wordsOf } from './atoms.js';
 
 const COLUMNS = 'serial *name *altloc *resname *chain resid x y z occupancy bfactor *entity *element *record';
 /** For each column, the items that may hold it. The author's names are those that PDB files have. */
@@ -18,6 +18,11 @@ const CELL_ITEMS = ['length_a', 'length_b', 'length_c', 'angle_alpha', 'angle_be
 
 /** A quote ends a value only before a blank. */
 const TOKEN = /'(.*?)'(?=\s|$)|"(.*?)"(?=\s|$)|(#.*)|(\S+)/g;
+
+/** A line with none of these, as nearly every atom's is, holds only bare values. */
+const SPECIAL = /['"#_]/;
+
+const valueOf = (word: string) => (word === '.' || word === '?' ? '' : word);
 
 class CifParser {
   readonly models = new Map<string, AtomTable>();
@@ -33,11 +38,15 @@ class CifParser {
   takeLine(line: string, number: number): boolean {
     if (line.startsWith(';') && (this.isInText = !this.isInText)) this.takeValue('', number);
     if (this.isInText || line.startsWith(';')) return false;
+    if (!SPECIAL.test(line)) {
+      for (const word of wordsOf(line)) this.takeValue(valueOf(word), number);
+      return false;
+    }
     for (const [token, single, double, comment] of line.matchAll(TOKEN) as Iterable<(string | undefined)[]>) {
       const quotedText = single ?? double;
       if (comment !== undefined || token === undefined) break;
       if (quotedText !== undefined || !/^(_|loop_$|data_)/i.test(token))
-        this.takeValue(quotedText ?? (token === '.' || token === '?' ? '' : token), number);
+        this.takeValue(quotedText ?? valueOf(token), number);
       else if (/^data_/i.test(token) && this.models.size > 0) return true;
       else this.takeKeyword(token.toLowerCase(), number);
     }

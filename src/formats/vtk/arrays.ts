@@ -4,10 +4,12 @@ import { quoted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
 import { componentNames } from '../../data/column-names.js';
 import { parseNumber } from '../../data/spellings.js';
+import { SPACE } from '../bytes.js';
 import { frameOf, splitRows, vectorSources, type About } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import { fitsFloat32, type ScalarType } from '../scalars.js';
 import { fillNumbers } from '../tables/records.js';
+import { plainDecimal } from '../text/decimal.js';
 
 export interface PointArray {
   readonly name: string;
@@ -26,15 +28,31 @@ export function decodeValues(bytes: Buffer, type: ScalarType): Numbers {
   return values;
 }
 
-export function parseValues(text: string, type: ScalarType): Numbers {
-  const parse = (word: string) => {
-    const value = Number(word);
-    if (Number.isNaN(value) && parseNumber(word) === undefined) throw inputError(`${quoted(word)} is not a number`);
+function countWords(bytes: Buffer): number {
+  let count = 0;
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] > SPACE && (at === 0 || bytes[at - 1] <= SPACE)) count++;
+  return count;
+}
+
+function parseWord(word: string): number {
+  const value = Number(word);
+  if (Number.isNaN(value) && parseNumber(word) === undefined) throw inputError(`${quoted(word)} is not a number`);
+  return value;
+}
+
+export function parseValues(bytes: Buffer, type: ScalarType): Numbers {
+  const values = new (fitsFloat32(type) ? Float32Array : Float64Array)(countWords(bytes));
+  const isChar = type.kind === 'i' && type.bytes === 1;
+  for (let i = 0, end = 0; i < values.length; i++) {
+    while (bytes[end] <= SPACE) end++;
+    const start = end;
+    while (end < bytes.length && bytes[end] > SPACE) end++;
+    const plain = plainDecimal(bytes, start, end);
+    const value = Number.isNaN(plain) ? parseWord(bytes.toString('latin1', start, end)) : plain;
     // Where C's char is unsigned, VTK writes -9 as 247.
-    return type.kind === 'i' && type.bytes === 1 && value > 127 ? value - 256 : value;
-  };
-  const words = text.split(/\s+/).filter(Boolean);
-  return fitsFloat32(type) ? Float32Array.from(words, parse) : Float64Array.from(words, parse);
+    values[i] = isChar && value > 127 ? value - 256 : value;
+  }
+  return values;
 }
 
 /** Whether an unstructured grid's cell is a line or a polyline. */

@@ -122,9 +122,7 @@ class Scanner {
     if (left > 0 || this.at > bytes.length) throw inputError(`it is cut short inside ${name}`);
     const stored = bytes.subarray(start, this.at);
     const load = () =>
-      Promise.resolve().then(() =>
-        isBinary ? decodeValues(stored, type) : parseValues(stored.toString('latin1'), type),
-      );
+      Promise.resolve().then(() => (isBinary ? decodeValues(stored, type) : parseValues(stored, type)));
     return {
       name: unescape(name),
       width,

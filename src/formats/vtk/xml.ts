@@ -162,7 +162,7 @@ async function readArray(file: InputFile, { root, isRaw }: Layout, array: Stored
   if (!type) throw inputError('a piece lacks an array that another has');
   const stored = await bytesAt(file, array.start, array.end - array.start, 'an array');
   const format = array.attributes.format?.toLowerCase();
-  if (format === 'ascii') return parseValues(stored.toString('latin1'), type);
+  if (format === 'ascii') return parseValues(stored, type);
   // The header and the data may each be encoded and padded by itself.
   const decoded = () =>
     Buffer.concat(
