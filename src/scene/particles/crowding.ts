@@ -73,7 +73,10 @@ async function findLoneliness(summary: RunSummary, { columns: { x, y }, count }:
     const row = Math.floor(i / 4 / CELLS) + ((i >> 1) & 1);
     return corners[row * (CELLS + 1) + column];
   });
-  return { axes: grid.map(({ min, extent }) => ({ origin: min, scale: Math.min(CELLS / extent, Number.MAX_VALUE) })), cells };
+  return {
+    axes: grid.map(({ min, extent }) => ({ origin: min, scale: Math.min(CELLS / extent, Number.MAX_VALUE) })),
+    cells,
+  };
 }
 
 const begun = new WeakMap<Particles, Promise<Loneliness>>();
