@@ -15,7 +15,8 @@ import { snowProfileFloats } from './snow-profile.js';
 
 interface CircleKernel extends Record<'MOST_CIRCLES' | 'LIGHTS' | 'SNOW_PROFILE' | 'CIRCLES', { value: number }> {
   readonly memory: WebAssembly.Memory;
-  begin(...values: (number | boolean)[]): void;
+  begin(...values: number[]): void;
+  setLook(shading: number, isAntialiased: boolean, isAdded: boolean): void;
   voteOf(rank: number): number;
   blend(count: number): number;
   beginCrowd(tile: number): void;
@@ -72,18 +73,8 @@ export const shadeBand = task(
   (circles: Float32Array, look: Look, size: Size, rows: Rows): Pixels => {
     const own = (kernel ??= loadKernel());
     const { first_sample, side, pixel_size, background, background_step } = planPicture(size, look);
-    own.begin(
-      size.width,
-      size.height,
-      rows.first,
-      rows.count,
-      ...first_sample,
-      side,
-      pixel_size,
-      SHADINGS.indexOf(look.shading),
-      look.antialias === true,
-      look.isAdded === true,
-    );
+    own.begin(size.width, size.height, rows.first, rows.count, ...first_sample, side, pixel_size);
+    own.setLook(SHADINGS.indexOf(look.shading), look.antialias === true, look.isAdded === true);
     const step = own.MOST_CIRCLES.value;
     const staged = new Float32Array(own.memory.buffer, own.CIRCLES.value, Circle.words * step);
     for (const { first, count } of spans(circles.length / Circle.words, SLICE_SIZE).reverse()) {

@@ -1,15 +1,22 @@
-import { clamp, type Span } from '../../../core/math.js';
+import { copyValues } from '../../../core/copy.js';
+import { clamp, spans, type Span } from '../../../core/math.js';
 import { task } from '../../../core/parallel.js';
 import { Random } from '../../../core/random.js';
-import { DT, type State } from '../animation.js';
-import { Circle, RADIUS, VELOCITY_WORDS, X, Y, Z } from '../layout.js';
+import { instantiate } from '../../../core/wasm.js';
+import type { State } from '../animation.js';
+import { Circle, VELOCITY_WORDS } from '../layout.js';
 import { SNOW_LOOK } from '../look.js';
 import { f, uniform, WHITE, type SceneDefinition } from './definition.js';
 
+interface SnowKernel extends Record<'MOST_FLAKES' | 'P' | 'VALUES' | 'CIRCLES' | 'VELOCITIES', { value: number }> {
+  readonly memory: WebAssembly.Memory;
+  step(first: number, count: number): void;
+}
+
 const FLAKES = 100_000;
 
-/** Where the two permutations and the values start in the noise table. */
-const [P, Q, V] = [0, 256, 512];
+/** The noise table has two permutations, and then its values from here. */
+const FIRST_VALUE = 512;
 
 function noiseTable(): Float32Array {
   const random = new Random(2);
@@ -17,57 +24,34 @@ function noiseTable(): Float32Array {
   return Float32Array.of(...p, ...q, ...Array.from(s, (entry) => entry / 127.5 - 1));
 }
 
-/** `| 0` truncates towards zero. */
-function noise(table: Float32Array, shuffle: number, x: number, y: number, z: number): number {
-  const first = table[shuffle + (x & 255)];
-  const second = table[shuffle + ((first + (y | 0)) & 255)];
-  return table[V + table[shuffle + ((second + (z | 0)) & 255)]];
-}
-
-function stepFlakes({ circles, velocities }: State, table: Float32Array, first: number, end: number): void {
-  for (let i = first; i < end; i++) {
-    const at = i * Circle.words;
-    const x0 = circles[at + X];
-    const y0 = circles[at + Y];
-    const r = circles[at + RADIUS];
-    const depthCell = f(255 * circles[at + Z]);
-    const nearness = clamp(f(1 - circles[at + Z]), f(0.1), 1);
-    const gustX = noise(table, P, Math.imul(f(10 * x0), i), f(10 * y0), depthCell);
-    const gustY = noise(table, Q, f(10 * x0), f(10 * y0), depthCell);
-    let vx = velocities[i * VELOCITY_WORDS];
-    let vy = velocities[i * VELOCITY_WORDS + 1];
-
-    let x = f(x0 + f(vx * DT));
-    let y = f(y0 + f(vy * DT));
-    vx += f(f(nearness * f(f(gustX * 7.5) - 2 * vx)) * DT);
-    vy += f(f(nearness * f(f(f(-1.8) + f(gustY * 5)) - 2 * vy)) * DT);
-    if (f(y + r) < 0 || f(x + r) < 0 || f(x - r) > 1) {
-      const across = noise(table, P, Math.imul(f(255 * x), i), f(255 * y), depthCell);
-      vx = 2 * noise(table, Q, f(255 * x), f(255 * y), depthCell);
-      vy = 0;
-      x = 0.5 + 0.5 * across;
-      y = f(1.35) + r;
-    }
-    circles[at + X] = x;
-    circles[at + Y] = y;
-    velocities[i * VELOCITY_WORDS] = vx;
-    velocities[i * VELOCITY_WORDS + 1] = vy;
-  }
-}
-
-/** A block of this many flakes stays in the cache for all its steps. */
-const BLOCK = 512;
+let kernel: SnowKernel | undefined;
 
 export const leapSnow = task(
   import.meta.url,
   'leapSnow',
   ({ first, end }: Span, state: State, table: Float32Array, steps: number) => {
-    for (let start = first; start < end; start += BLOCK)
-      for (let turn = 0; turn < steps; turn++) stepFlakes(state, table, start, Math.min(end, start + BLOCK));
+    if (!kernel) (kernel = instantiate('snow') as SnowKernel).memory.grow(1);
+    const { buffer } = kernel.memory;
+    new Uint8Array(buffer).set(table.subarray(0, FIRST_VALUE), kernel.P.value);
+    new Float32Array(buffer, kernel.VALUES.value).set(table.subarray(FIRST_VALUE));
+    for (const block of spans(end - first, kernel.MOST_FLAKES.value)) {
+      const start = first + block.first;
+      const stage = (values: Float32Array, words: number, address: number) => ({
+        own: values.subarray(words * start, words * (start + block.count)),
+        staged: new Float32Array(buffer, address, words * block.count),
+      });
+      const arrays = [
+        stage(state.circles, Circle.words, kernel.CIRCLES.value),
+        stage(state.velocities, VELOCITY_WORDS, kernel.VELOCITIES.value),
+      ];
+      for (const { own, staged } of arrays) copyValues(own, staged);
+      for (let turn = 0; turn < steps; turn++) kernel.step(start, block.count);
+      for (const { own, staged } of arrays) copyValues(staged, own);
+    }
   },
 );
 
-const step = (state: State, table: Float32Array) => stepFlakes(state, table, 0, FLAKES);
+const step = (state: State, table: Float32Array) => leapSnow.run({ first: 0, end: FLAKES }, state, table, 1);
 
 const build: SceneDefinition['build'] = (scene, random) => {
   scene.table = noiseTable();
