@@ -1,20 +1,48 @@
-// PNG's Paeth filter, two pixels at a time, in AssemblyScript. src/render/png/zlib-encoder.ts is its host.
+// PNG's filters, in AssemblyScript. src/core/paeth.ts is their host.
 
-/** Filters the RGBA row at `row` against the one at `above`, into 3 or 4 channels. Both follow a pixel of zeros. */
-export function filterRow(row: usize, above: usize, width: usize, channels: usize, out: usize): void {
-  for (let at: usize = 0; at < 4 * width; at += 8, out += 2 * channels) {
-    const left = v128.load8x8_u(row + at - 4);
-    const up = v128.load8x8_u(above + at);
-    const corner = v128.load8x8_u(above + at - 4);
-    const fromLeft = i16x8.abs(i16x8.sub(up, corner));
-    const fromUp = i16x8.abs(i16x8.sub(left, corner));
-    const fromCorner = i16x8.abs(i16x8.sub(i16x8.add(left, up), i16x8.add(corner, corner)));
-    const other = v128.bitselect(up, corner, i16x8.le_s(fromUp, fromCorner));
-    const guess = v128.bitselect(left, other, i16x8.le_s(fromLeft, i16x8.min_s(fromUp, fromCorner)));
-    const rest = v128.and(i16x8.sub(v128.load8x8_u(row + at), guess), i16x8.splat(255));
-    const bytes = i8x16.narrow_i16x8_u(rest, rest);
-    store<i32>(out, i32x4.extract_lane(bytes, 0));
-    store<i32>(out + channels, i32x4.extract_lane(bytes, 1));
+const PAETH = 4;
+
+function distance(a: v128, b: v128): v128 {
+  return i8x16.sub(i8x16.max_u(a, b), i8x16.min_u(a, b));
+}
+
+function paethGuess(left: v128, up: v128, corner: v128): v128 {
+  const fromLeft = distance(up, corner);
+  const fromUp = distance(left, corner);
+  // Where left and up lie on one side of the corner, it is the worst guess, and its distance need not be exact.
+  const isWorst = i8x16.eq(i8x16.ge_u(up, corner), i8x16.ge_u(left, corner));
+  const fromCorner = v128.or(distance(fromLeft, fromUp), isWorst);
+  const other = v128.bitselect(up, corner, i8x16.le_u(fromUp, fromCorner));
+  return v128.bitselect(left, other, i8x16.le_u(fromLeft, i8x16.min_u(fromUp, fromCorner)));
+}
+
+/** The pixels one to the left of four, given the four before them. */
+function shifted(before: v128, pixels: v128): v128 {
+  return v128.shuffle<i32>(before, pixels, 3, 4, 5, 6);
+}
+
+/**
+ * Filters `count` RGBA rows that follow the one at `above` into 3 or 4 channels, by Paeth's filter or by none. Up to 16
+ * bytes are read and written past their ends.
+ */
+export function filterRows(above: usize, count: i32, width: usize, channels: usize, filter: i32, out: usize): void {
+  const guessed = i8x16.splat(filter === PAETH ? -1 : 0);
+  const kept =
+    channels === 3
+      ? i8x16(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0)
+      : i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  for (; count > 0; count--, above += 4 * width, out += 1 + width * channels) {
+    store<u8>(out, filter);
+    let pixelsBefore = i8x16.splat(0);
+    let upBefore = pixelsBefore;
+    for (let at = above, to = out + 1; at < above + 4 * width; at += 16, to += 4 * channels) {
+      const up = v128.load(at);
+      const pixels = v128.load(at + 4 * width);
+      const guess = paethGuess(shifted(pixelsBefore, pixels), up, shifted(upBefore, up));
+      v128.store(to, i8x16.swizzle(i8x16.sub(pixels, v128.and(guess, guessed)), kept));
+      pixelsBefore = pixels;
+      upBefore = up;
+    }
   }
 }
 

@@ -27,15 +27,16 @@ export class Compositor {
     this.passes = passesOf(scene);
   }
 
-  /** `draw` is called for each pass in turn, with its number. */
+  /** `draw` is called for each pass in turn, with its number. The picture goes into `pixels`, which start as zeros. */
   async compose(
     frame: number,
     layout: Layout,
     draw: (pass: number, view: View, canvas: Canvas) => Promise<unknown>,
+    pixels: Uint8Array = new Uint8Array(4 * layout.size.width * layout.size.height),
   ): Promise<Image> {
     const { scene, passes } = this;
     const { width, height } = layout.size;
-    const image = { width, height, pixels: new Uint8Array(4 * width * height) };
+    const image = { width, height, pixels };
     let stack: HostStack | undefined;
     for (const [i, placed] of passes.entries()) {
       const view = placed.viewAt(layout, frame);
@@ -71,14 +72,19 @@ export class CpuScene {
     return new CpuScene(compositor, await Promise.all(compositor.passes.map(({ pass }) => pass.onCpu(context))));
   }
 
-  async draw(frame: number, layout: Layout): Promise<{ image: Image; times: StageTimes; states: unknown[] }> {
+  async draw(
+    frame: number,
+    layout: Layout,
+    pixels?: Uint8Array,
+  ): Promise<{ image: Image; times: StageTimes; states: unknown[] }> {
     const times: StageTimes = {};
     const states: unknown[] = [];
-    const image = await this.compositor.compose(frame, layout, async (i, view, canvas) => {
+    const drawPass = async (i: number, view: View, canvas: Canvas) => {
       const drawn = await this.passes[i].draw(frame, view, canvas);
       addTimes(times, drawn.times);
       states.push(drawn.state);
-    });
+    };
+    const image = await this.compositor.compose(frame, layout, drawPass, pixels);
     return { image, times, states };
   }
 

@@ -4,6 +4,7 @@ import { awaitedLater, inputError } from '../core/errors.js';
 import type { Size } from '../core/image.js';
 import { ceilDiv, clamp } from '../core/math.js';
 import { onWorker, POOL } from '../core/parallel.js';
+import { blankPixels, returnPixels } from '../core/spare-pixels.js';
 import { timed } from '../core/timeline.js';
 import { selectFrames } from '../data/trajectory.js';
 import type { Gpu } from '../gpu/device.js';
@@ -116,12 +117,13 @@ export async function* drawFrames(
   const wanted = format === 'png' && !(gpu && png) ? POOL.size + 1 : MAX_IN_FLIGHT;
   const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);
 
+  // A picture that only the encoder's thread will see is drawn where that thread can read it.
+  const isBorrowed = !gpu && format === 'png' && !check && count > 1 && depth > 1;
+
   async function start(index: number): Promise<{ finished: Promise<Drawn> }> {
-    return (
-      onGpu?.start(index, layout, signal) ?? {
-        finished: Promise.resolve(await (onCpu as CpuScene).draw(index, layout)),
-      }
-    );
+    if (onGpu) return onGpu.start(index, layout, signal);
+    const pixels = isBorrowed ? blankPixels(size) : undefined;
+    return { finished: Promise.resolve(await (onCpu as CpuScene).draw(index, layout, pixels)) };
   }
 
   async function encode(drawn: Drawn): Promise<Drawn> {
@@ -130,6 +132,7 @@ export async function* drawFrames(
     const args = [drawn.image, isTransparent(scene.background), compression] as const;
     const encoded =
       count === 1 && compression === 'fast' ? encodeFrame.run(...args) : await onWorker(encodeFrame, [...args], signal);
+    if (isBorrowed) returnPixels(drawn.image.pixels);
     return { ...drawn, png: encoded, times: { ...drawn.times, encode: performance.now() - began } };
   }
 

@@ -3,7 +3,7 @@ import { inflateSync } from 'node:zlib';
 import { messageOf } from '../../core/errors.js';
 import { imageOfSamples, type Image, type Size } from '../../core/image.js';
 import { ceilDiv, sum } from '../../core/math.js';
-import { paethFor } from '../../core/paeth.js';
+import { paethWith } from '../../core/paeth.js';
 import { damagedPng, type PngFormat } from './png-chunks.js';
 
 /** The passes of Adam7 interlacing: the first column and row, and the steps across and down. */
@@ -97,7 +97,10 @@ export function isPlainPng({ depth, channels, transparency, isInterlaced }: PngF
 }
 
 function decodePlain({ width, height, channels }: PngFormat, rows: Buffer): Image {
-  const { kernel, memory, rowBytes } = paethFor(width);
+  // The kernel works in four rows, each with room either side.
+  const rowBytes = 4 * width + 64;
+  const { kernel, memory } = paethWith(4 * rowBytes);
+  memory.fill(0, 0, 4 * rowBytes);
   const pixels = new Uint8Array(4 * width * height);
   const stride = 1 + width * channels;
   const above = 4;

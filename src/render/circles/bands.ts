@@ -2,21 +2,31 @@
 import { copyValues } from '../../core/copy.js';
 import type { Canvas, Pixels, Size } from '../../core/image.js';
 import { ceilDiv, roundUp, spans } from '../../core/math.js';
-import { allocate, onWorker, POOL, type Task } from '../../core/parallel.js';
+import { allocate, onWorker, POOL, task, type Task } from '../../core/parallel.js';
 import { Circle, RADIUS } from '../../scene/circles/layout.js';
 import type { Look } from '../../scene/circles/look.js';
 import { TILE } from './layout.js';
 import type { Rows } from './reference.js';
 
-/** A band's state then stays in a core's own cache. */
-const BAND_PIXELS = 2 ** 17;
+/** A band's state then stays in the processor's cache. */
+const BAND_PIXELS = 2 ** 18;
 /** Every band reads every circle, but uneven scenes need more bands than cores. */
 const BANDS_PER_CORE = 2;
 /** Work of up to so many circles and covered pixels is done before a thread would have started. */
 const QUICK = { circles: 2 ** 15, pixels: 2 ** 24 };
 
-/** Gives the RGBA of some rows: the tuned renderer, or the plain reference. */
-export type BandTask = Task<[circles: Float32Array, look: Look, size: Size, rows: Rows], Pixels>;
+type Band = [circles: Float32Array, look: Look, size: Size, rows: Rows];
+
+/** Writes the RGBA of some rows into `target`, or returns it if there is none. */
+export type BandTask = Task<[...Band, target?: Pixels], Pixels | undefined>;
+
+/** `draw` is the tuned renderer or the plain reference. Its next call may overwrite its result. */
+export function bandTask(url: string, name: string, draw: (...band: Band) => Pixels): BandTask {
+  return task(url, name, (circles: Float32Array, look: Look, size: Size, rows: Rows, target?: Pixels) => {
+    const pixels = draw(circles, look, size, rows);
+    return target ? void copyValues(pixels, target) : pixels.slice();
+  });
+}
 
 function isQuick(circles: Float32Array, { width, height }: Size): boolean {
   if (circles.length > QUICK.circles * Circle.words) return false;
@@ -45,14 +55,14 @@ export class BandRenderer {
     // With millions of circles, reading them all again costs a band more than missing the cache does.
     const most = Math.max(BAND_PIXELS, Math.min(2 ** 21, circles.length / Circle.words));
     const bandRows = roundUp(Math.min(ceilDiv(height, BANDS_PER_CORE * POOL.size), ceilDiv(most, width)), TILE);
+    const { signal } = this.disposal;
     await Promise.all(
       spans(height, bandRows).map(async (rows) => {
-        pixels.set(
-          source
-            ? await onWorker(work, [source, look, size, rows], this.disposal.signal)
-            : work.run(circles, look, size, rows),
-          4 * width * rows.first,
-        );
+        const target = pixels.subarray(4 * width * rows.first, 4 * width * (rows.first + rows.count));
+        if (!source) work.run(circles, look, size, rows, target);
+        else if (pixels.buffer instanceof SharedArrayBuffer)
+          await onWorker(work, [source, look, size, rows, target], signal);
+        else target.set((await onWorker(work, [source, look, size, rows], signal)) as Pixels);
       }),
     );
   }

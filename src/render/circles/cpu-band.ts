@@ -2,12 +2,12 @@
 import { copyValues } from '../../core/copy.js';
 import type { Pixels, Size } from '../../core/image.js';
 import { spans } from '../../core/math.js';
-import { task } from '../../core/parallel.js';
 import { instantiate } from '../../core/wasm.js';
 import { isTransparent } from '../../scene/background.js';
 import { Circle } from '../../scene/circles/layout.js';
 import type { Look } from '../../scene/circles/look.js';
 import { LIGHT_VALUES } from '../lighting.js';
+import { bandTask } from './bands.js';
 import { LAYER_SIZE, SLICE_SIZE } from './layout.js';
 import { planPicture, planSlice, type SlicePlan } from './plan.js';
 import type { Rows } from './reference.js';
@@ -67,7 +67,7 @@ function gatheredColors(own: CircleKernel, width: number, rows: number, most: nu
 }
 
 /** RGBA of the given rows, the first of which is a multiple of TILE. */
-export const shadeBand = task(
+export const shadeBand = bandTask(
   import.meta.url,
   'shadeBand',
   (circles: Float32Array, look: Look, size: Size, rows: Rows): Pixels => {
@@ -92,10 +92,6 @@ export const shadeBand = task(
     }
     if (look.isStacked) return gatheredColors(own, size.width, rows.count, look.isAdded ? 1 : Infinity);
     staged.set([...background, ...background_step]);
-    return new Uint8Array(
-      own.memory.buffer,
-      own.finish(isTransparent(look.background)),
-      4 * size.width * rows.count,
-    ).slice();
+    return new Uint8Array(own.memory.buffer, own.finish(isTransparent(look.background)), 4 * size.width * rows.count);
   },
 );

@@ -1,6 +1,8 @@
 /** Animates and draws a layer of circles on the CPU. It starts each frame's bands before the last frame's have ended, so no core waits. */
+import { copyValues } from '../../core/copy.js';
 import { awaitedLater } from '../../core/errors.js';
 import type { Canvas } from '../../core/image.js';
+import { borrowPixels, returnPixels } from '../../core/spare-pixels.js';
 import type { State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import { lookIn } from '../../scene/circles/look.js';
@@ -52,13 +54,15 @@ export class Painter {
     const next = this.context.frameAfter(frame);
     const isSmall = canvas.width * canvas.height <= MOST_AHEAD.pixels && layer.count <= MOST_AHEAD.circles;
     if (next !== undefined && this.looksAhead && isSmall && layer.animation?.step) {
-      const later = { ...canvas, pixels: canvas.pixels.slice() };
+      const { constructor, byteLength } = canvas.pixels;
+      const later = { ...canvas, pixels: borrowPixels(constructor as Uint8ArrayConstructor, byteLength) };
       this.renderers.reverse();
       const nextState = await this.stateAt(next);
       this.ahead = { frame: next, state: nextState, view, canvas: later, drawn: this.start(nextState, view, later) };
     }
     await drawn;
-    if (isForeseen) canvas.pixels.set(ahead.canvas.pixels);
+    if (isForeseen) copyValues(ahead.canvas.pixels, canvas.pixels);
+    if (ahead) returnPixels(ahead.canvas.pixels);
   }
 
   dispose(): void {

@@ -1,14 +1,14 @@
 /** Checks a layer of circles: its animation bit for bit, and then its pixels. */
-import { task } from '../../core/parallel.js';
 import type { StageCheck } from '../../core/stages.js';
 import type { State } from '../../scene/circles/animation.js';
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import { Circle, VELOCITY_WORDS } from '../../scene/circles/layout.js';
 import type { ReferenceContext, ReferencePass } from '../../scene/pass.js';
+import { bandTask } from './bands.js';
 import { Painter } from './painter.js';
 import { drawRows } from './reference.js';
 
-export const drawPlainBand = task(import.meta.url, 'drawPlainBand', drawRows);
+export const drawPlainBand = bandTask(import.meta.url, 'drawPlainBand', drawRows);
 
 export const PLAIN_CIRCLES: StageCheck = { stage: 'circles', method: 'every pixel, by the plain reference' };
 export const USERS_STATE: StageCheck = {

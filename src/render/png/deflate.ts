@@ -4,16 +4,17 @@ import { instantiate } from '../../core/wasm.js';
 
 interface DeflateKernel extends Record<'TABLE' | 'INPUT', { value: number }> {
   readonly memory: WebAssembly.Memory;
-  tokenize(length: number, tokens: number): number;
-  pack(tokens: number, end: number, out: number, first: number): number;
+  count(length: number): void;
+  pack(length: number, out: number, first: number): number;
   adler(length: number, before: number): number;
 }
 
-/** Each block has its own code. */
+/** A longer block is cut. */
 const BLOCK_BYTES = 2 ** 20;
 const END_OF_BLOCK = 256;
 const SYMBOLS = 286;
-const LONGEST_CODE = 15;
+/** Deflate allows 15, but four codes of 14 bits are packed in one word. */
+const LONGEST_CODE = 14;
 /** The order in which a block's header gives the lengths of the codes for lengths. */
 const LENGTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
@@ -54,12 +55,17 @@ function canonicalCodes(lengths: readonly number[]): number[] {
 
 let kernel: DeflateKernel | undefined;
 
-export function deflateRuns(bytes: Uint8Array): Uint8Array[] {
-  if (!kernel) (kernel = instantiate('deflate') as DeflateKernel).memory.grow((6 * BLOCK_BYTES) / 2 ** 16);
+function* cut(blocks: Iterable<Uint8Array>): Generator<Uint8Array> {
+  for (const block of blocks)
+    for (const { first, count } of spans(block.length, BLOCK_BYTES)) yield block.subarray(first, first + count);
+}
+
+/** One stream of all the blocks' bytes, in which each block has its own code. */
+export function deflateRuns(blocks: Iterable<Uint8Array>): Uint8Array[] {
+  if (!kernel) (kernel = instantiate('deflate') as DeflateKernel).memory.grow((4 * BLOCK_BYTES) / 2 ** 16);
   const { buffer } = kernel.memory;
   const table = new Uint32Array(buffer, kernel.TABLE.value, 256 + RUNS.length);
-  const tokens = kernel.INPUT.value + BLOCK_BYTES + 16;
-  const out = new Uint8Array(buffer, tokens + 2 * BLOCK_BYTES);
+  const out = new Uint8Array(buffer, kernel.INPUT.value + BLOCK_BYTES + 16);
   const parts = [Uint8Array.of(0x78, 0x01)];
   let sum = 1;
   let next = 0;
@@ -69,11 +75,10 @@ export function deflateRuns(bytes: Uint8Array): Uint8Array[] {
     if (next % 8 === 0) out[next >> 3] = 0;
   };
 
-  for (const { first, count } of spans(bytes.length, BLOCK_BYTES)) {
-    const isLast = first + count === bytes.length;
-    new Uint8Array(buffer).set(bytes.subarray(first, first + count), kernel.INPUT.value);
-    sum = kernel.adler(count, sum);
-    const end = kernel.tokenize(count, tokens);
+  for (const block of cut(blocks)) {
+    new Uint8Array(buffer).set(block, kernel.INPUT.value);
+    sum = kernel.adler(block.length, sum);
+    kernel.count(block.length);
     const counts = Array.from({ length: SYMBOLS }, (_, symbol) =>
       symbol < 256 ? table[symbol] : Number(symbol === END_OF_BLOCK),
     );
@@ -82,11 +87,11 @@ export function deflateRuns(bytes: Uint8Array): Uint8Array[] {
     const codes = canonicalCodes(lengths);
 
     // The block has a code of its own, with all the symbols and two distances. Each length is written in four bits.
-    put(Number(isLast) + 4, 3);
+    put(4, 3);
     put(SYMBOLS - 257, 5);
     put(1, 5);
     put(LENGTH_ORDER.length - 4, 4);
-    for (const length of LENGTH_ORDER) put(length <= LONGEST_CODE ? 4 : 0, 3);
+    for (const length of LENGTH_ORDER) put(length < 16 ? 4 : 0, 3);
     for (const length of [...lengths, 1, 1]) put(reversed(length, 4), 4);
 
     for (let byte = 0; byte < 256; byte++) table[byte] = codes[byte] | (lengths[byte] << 24);
@@ -94,11 +99,13 @@ export function deflateRuns(bytes: Uint8Array): Uint8Array[] {
     RUNS.forEach(({ symbol, width, extra }, length) => {
       table[256 + length] = codes[symbol] | (extra << lengths[symbol]) | ((lengths[symbol] + width + 1) << 24);
     });
-    next = kernel.pack(tokens, end, out.byteOffset, next);
+    next = kernel.pack(block.length, out.byteOffset, next);
     put(codes[END_OF_BLOCK], lengths[END_OF_BLOCK]);
-    parts.push(out.slice(0, isLast ? Math.ceil(next / 8) : next >> 3));
+    parts.push(out.slice(0, next >> 3));
     out[0] = out[next >> 3];
     next &= 7;
   }
-  return [...parts, Uint8Array.of(sum >>> 24, sum >>> 16, sum >>> 8, sum)];
+  // The last block is empty, with the fixed code.
+  put(3, 10);
+  return [...parts, out.slice(0, Math.ceil(next / 8)), Uint8Array.of(sum >>> 24, sum >>> 16, sum >>> 8, sum)];
 }

@@ -1,18 +1,24 @@
 /** PNG on the CPU. It blocks, so frames are encoded on workers. */
 import { constants, deflateSync, type ZlibOptions } from 'node:zlib';
+import { copyBytes } from '../../core/copy.js';
 import type { Image } from '../../core/image.js';
-import { sum } from '../../core/math.js';
-import { paethFor } from '../../core/paeth.js';
+import { ceilDiv, spans, sum } from '../../core/math.js';
+import { paethWith } from '../../core/paeth.js';
 import { task } from '../../core/parallel.js';
 import { pngFile } from './container.js';
 import { deflateRuns } from './deflate.js';
 
 export type Compression = 'fast' | 'best';
 
-const FILTERS = { none: 0, paeth: 4 } as const;
-type Attempt = readonly [keyof typeof FILTERS, (rows: Uint8Array) => Uint8Array[]];
+/** Rows are filtered and packed in blocks that stay in the cache. */
+const BLOCK_PIXELS = 2 ** 17;
 
-const byZlib = (options: ZlibOptions) => (rows: Uint8Array) => [deflateSync(rows, options)];
+const FILTERS = { none: 0, paeth: 4 } as const;
+type Attempt = readonly [keyof typeof FILTERS, (blocks: Iterable<Uint8Array>) => Uint8Array[]];
+
+const byZlib = (options: ZlibOptions) => (blocks: Iterable<Uint8Array>) => [
+  deflateSync(Buffer.concat(Array.from(blocks, (block) => block.slice())), options),
+];
 
 /** Flat colours compress best unfiltered, smooth ones filtered, and noisy ones with runs alone. */
 const ATTEMPTS: Record<Compression, readonly Attempt[]> = {
@@ -24,20 +30,19 @@ const ATTEMPTS: Record<Compression, readonly Attempt[]> = {
   ],
 };
 
-function filterRows({ width, height, pixels }: Image, channels: number, filter: number): Uint8Array {
-  const { kernel, memory, rowBytes } = paethFor(width);
-  const length = width * channels;
-  const out = 2 * rowBytes;
-  const filtered = new Uint8Array(height * (1 + length));
-  for (let y = 0; y < height; y++) {
-    const [row, above] = [y % 2, 1 - (y % 2)].map((half) => 4 + half * rowBytes);
-    memory.set(pixels.subarray(4 * width * y, 4 * width * (y + 1)), row);
-    if (filter === FILTERS.paeth) kernel.filterRow(row, above, width, channels, out);
-    else for (let i = 0; i < length; i++) memory[out + i] = memory[row + 4 * Math.floor(i / channels) + (i % channels)];
-    filtered[y * (1 + length)] = filter;
-    filtered.set(memory.subarray(out, out + length), y * (1 + length) + 1);
+/** Each block of filtered rows is overwritten by the next. */
+function* filterRows({ width, height, pixels }: Image, channels: number, filter: number): Generator<Uint8Array> {
+  const rowBytes = 4 * width;
+  const mostRows = ceilDiv(BLOCK_PIXELS, width);
+  const out = rowBytes * (1 + mostRows);
+  const { kernel, memory } = paethWith(out + mostRows * (1 + rowBytes) + 16);
+  memory.fill(0, 0, rowBytes);
+  for (const { first, count } of spans(height, mostRows)) {
+    copyBytes(pixels.subarray(rowBytes * first, rowBytes * (first + count)), memory.subarray(rowBytes));
+    kernel.filterRows(0, count, width, channels, filter, out);
+    memory.copyWithin(0, rowBytes * count, rowBytes * (count + 1));
+    yield memory.subarray(out, out + count * (1 + width * channels));
   }
-  return filtered;
 }
 
 const bytesIn = (parts: readonly Uint8Array[]) => sum(parts.map(({ length }) => length));

@@ -1,0 +1,28 @@
+/** Lends pixels in shared memory, which threads draw into and encode from with no copy and no garbage. */
+import type { Pixels, Size } from './image.js';
+import { sum } from './math.js';
+
+const MOST_SPARE_BYTES = 2 ** 27;
+
+/** Buffers are used again, since shared memory is freed only once every thread has collected it. */
+const spare: ArrayBufferLike[] = [];
+
+/** The result may hold an earlier picture. */
+export function borrowPixels<T extends Pixels>(Type: { new (buffer: ArrayBuffer): T }, bytes: number): T {
+  const place = spare.findIndex(({ byteLength }) => byteLength === bytes);
+  return new Type((place < 0 ? new SharedArrayBuffer(bytes) : spare.splice(place, 1)[0]) as ArrayBuffer);
+}
+
+/** Borrows an image's pixels, as zeros. */
+export function blankPixels({ width, height }: Size): Uint8Array {
+  const pixels = borrowPixels(Uint8Array, 4 * width * height);
+  // A number would fill shared memory a byte at a time, where a pattern is copied.
+  Buffer.from(pixels.buffer).fill(new Uint8Array(4));
+  return pixels;
+}
+
+/** No thread may still be using them. Pixels that are not returned are collected like any others. */
+export function returnPixels({ buffer }: Pixels): void {
+  spare.push(buffer);
+  while (sum(spare.map(({ byteLength }) => byteLength)) > MOST_SPARE_BYTES) spare.shift();
+}
