@@ -1,128 +1,176 @@
-// Deflate with runs as its only matches, in AssemblyScript. src/render/png/deflate.ts is its host, and makes the codes.
+// A zlib stream with runs as its only matches, in AssemblyScript. src/render/png/deflate.ts is its host.
 //
 // Counting and packing part the bytes alike: into a run wherever eight repeat, and otherwise into four literals.
+import { adler } from './deflate/adler';
+import { codes, findCodes, lengths, reversed, SYMBOLS, weights } from './deflate/huffman';
 
+const END_OF_BLOCK = 256;
+const SHORTEST_RUN = 8;
 const LONGEST_RUN = 258;
+/** The order in which a block's header gives the lengths of the codes for lengths. */
+const LENGTH_ORDER: StaticArray<u8> = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
-/** For each byte and each length of run: how often it comes, and later its bits with their number in the top byte. */
-export const TABLE: usize = 1024;
-const RUNS: usize = TABLE + 4 * 256;
 /** Each of four literals is counted in a table of its own, so that equal ones do not wait for each other. */
-const TALLIES: usize = RUNS + 4 * (LONGEST_RUN + 2);
-export const INPUT: usize = TALLIES + 4 * 1024 + 16;
+const LITERAL_COUNTS = memory.data(4 * 1024, 16);
+const RUN_COUNTS = memory.data(4 * (LONGEST_RUN + 1), 16);
+/** An entry has the bits of a literal or of a run, with their number in the top byte. */
+const LITERAL_ENTRIES = memory.data(4 * 256, 16);
+const RUN_ENTRIES = memory.data(4 * (LONGEST_RUN + 1), 16);
+
+export const MOST_BYTES = 1 << 20;
+export const INPUT = heap.alloc(MOST_BYTES + 16);
+export const OUTPUT = heap.alloc(2 * MOST_BYTES);
+
+let checksum: u32 = 1;
+/** The stream's next byte goes to `written`, and `held` of its bits are in `bits`. */
+let written: usize = 0;
+let held: u64 = 0;
+let bits: u64 = 0;
+
+function put(value: u32, count: u32): void {
+  bits |= (<u64>value) << held;
+  for (held += count; held >= 8; held -= 8, bits >>= 8) store<u8>(written++, <u8>bits);
+}
+
+/** The number of bits that follow the symbol of a run. */
+function extraBitsOf(run: i32): i32 {
+  return run == LONGEST_RUN ? 0 : 29 - clz(run - 3);
+}
+
+function symbolOf(run: i32): i32 {
+  return run == LONGEST_RUN ? 285 : 257 + 4 * extraBitsOf(run) + ((run - 3) >> extraBitsOf(run));
+}
 
 function isRun(at: usize, end: usize): bool {
-  return load<u64>(at) == load<u64>(at - 1) && at > INPUT && at + 8 <= end;
+  return load<u64>(at) == load<u64>(at - 1) && at > INPUT && at + SHORTEST_RUN <= end;
 }
 
 /** How many bytes from `at` repeat the one before them. */
 function runAt(at: usize, end: usize): usize {
   const most = min<usize>(LONGEST_RUN, end - at);
   const repeated = <u64>load<u8>(at - 1) * 0x0101010101010101;
-  let length: usize = 8;
+  let length: usize = SHORTEST_RUN;
   while (length < most && load<u64>(at + length) == repeated) length += 8;
   return min(most, length + <usize>(ctz(load<u64>(at + length) ^ repeated) >> 3));
 }
 
-function tally(table: usize, value: usize): void {
-  store<u32>(table + 4 * value, load<u32>(table + 4 * value) + 1);
+function tally(counts: usize, value: usize): void {
+  store<u32>(counts + 4 * value, load<u32>(counts + 4 * value) + 1);
 }
 
-/** Counts the input's literals and runs into the table. */
-export function count(length: usize): void {
-  memory.fill(TABLE, 0, INPUT - TABLE);
-  const end = INPUT + length;
+function countSymbols(end: usize): void {
+  memory.fill(LITERAL_COUNTS, 0, 4 * 1024);
+  memory.fill(RUN_COUNTS, 0, 4 * (LONGEST_RUN + 1));
   let at = INPUT;
   while (at + 4 <= end) {
     if (inline.always(isRun(at, end))) {
       const run = inline.always(runAt(at, end));
-      tally(RUNS, run);
+      tally(RUN_COUNTS, run);
       at += run;
     } else {
-      tally(TALLIES, load<u8>(at));
-      tally(TALLIES + 1024, load<u8>(at, 1));
-      tally(TALLIES + 2048, load<u8>(at, 2));
-      tally(TALLIES + 3072, load<u8>(at, 3));
+      tally(LITERAL_COUNTS, load<u8>(at));
+      tally(LITERAL_COUNTS + 1024, load<u8>(at, 1));
+      tally(LITERAL_COUNTS + 2048, load<u8>(at, 2));
+      tally(LITERAL_COUNTS + 3072, load<u8>(at, 3));
       at += 4;
     }
   }
-  for (; at < end; at++) tally(TABLE, load<u8>(at));
-  for (let i: usize = 0; i < 4096; i += 4)
-    store<u32>(i & 1023, load<u32>(i & 1023, TABLE) + load<u32>(i, TALLIES), TABLE);
+  for (; at < end; at++) tally(LITERAL_COUNTS, load<u8>(at));
+
+  weights.fill(0);
+  weights[END_OF_BLOCK] = 1;
+  for (let i = 0; i < 1024; i++) weights[i & 255] += load<u32>(LITERAL_COUNTS + 4 * i);
+  for (let run = SHORTEST_RUN; run <= LONGEST_RUN; run++) weights[symbolOf(run)] += load<u32>(RUN_COUNTS + 4 * run);
 }
 
-function entryOf(at: usize): u64 {
-  return load<u32>(4 * <usize>load<u8>(at), TABLE);
+function fillEntries(): void {
+  for (let byte = 0; byte < 256; byte++) store<u32>(LITERAL_ENTRIES + 4 * byte, codes[byte] | (lengths[byte] << 24));
+  for (let run = SHORTEST_RUN; run <= LONGEST_RUN; run++) {
+    const length = lengths[symbolOf(run)];
+    const extra = (run - 3) & ((1 << extraBitsOf(run)) - 1);
+    // A run ends with the distance of 1, whose code is one 0.
+    store<u32>(
+      RUN_ENTRIES + 4 * run,
+      codes[symbolOf(run)] | (extra << length) | ((length + extraBitsOf(run) + 1) << 24),
+    );
+  }
 }
 
-/** Writes the input's bits from bit number `first` of the memory at `out`, and returns the number of the next. */
-export function pack(length: usize, out: usize, first: u32): u32 {
-  const end = INPUT + length;
-  let to = out + (first >> 3);
-  let held = <u64>(first & 7);
-  let bits = <u64>load<u8>(to);
+/** The block has a code of its own, with all the symbols and two distances. Each length is written in four bits. */
+function putHeader(): void {
+  put(4, 3);
+  put(SYMBOLS - 257, 5);
+  put(1, 5);
+  put(LENGTH_ORDER.length - 4, 4);
+  for (let i = 0; i < LENGTH_ORDER.length; i++) put(LENGTH_ORDER[i] < 16 ? 4 : 0, 3);
+  for (let symbol = 0; symbol < SYMBOLS + 2; symbol++) put(reversed(symbol < SYMBOLS ? lengths[symbol] : 1, 4), 4);
+}
+
+function literalAt(at: usize): u64 {
+  return load<u32>(4 * <usize>load<u8>(at), LITERAL_ENTRIES);
+}
+
+/** It works on copies of the stream's variables, which then stay in registers. */
+function putSymbols(end: usize): void {
+  let to = written;
+  let count = held;
+  let word = bits;
   for (let at = INPUT; at < end;) {
-    let last: u64;
+    let entry: u64;
     if (inline.always(isRun(at, end))) {
       const run = inline.always(runAt(at, end));
-      last = load<u32>(4 * run, RUNS);
+      entry = load<u32>(4 * run, RUN_ENTRIES);
       at += run;
     } else if (at + 4 <= end) {
-      const a = entryOf(at);
-      const b = entryOf(at + 1);
-      const c = entryOf(at + 2);
-      bits |= (a & 0xffffff) << held;
-      held += a >> 24;
-      bits |= (b & 0xffffff) << held;
-      held += b >> 24;
-      bits |= (c & 0xffffff) << held;
-      held += c >> 24;
-      last = entryOf(at + 3);
+      const first = literalAt(at);
+      const second = literalAt(at + 1);
+      const third = literalAt(at + 2);
+      word |= (first & 0xffffff) << count;
+      count += first >> 24;
+      word |= (second & 0xffffff) << count;
+      count += second >> 24;
+      word |= (third & 0xffffff) << count;
+      count += third >> 24;
+      entry = literalAt(at + 3);
       at += 4;
-    } else last = entryOf(at++);
-    bits |= (last & 0xffffff) << held;
-    held += last >> 24;
-    store<u64>(to, bits);
-    to += <usize>(held >> 3);
-    bits >>= held & 56;
-    held &= 7;
+    } else entry = literalAt(at++);
+    word |= (entry & 0xffffff) << count;
+    count += entry >> 24;
+    store<u64>(to, word);
+    to += <usize>(count >> 3);
+    word >>= count & 56;
+    count &= 7;
   }
-  return 8 * <u32>(to - out) + <u32>held;
+  written = to;
+  held = count;
+  bits = word;
 }
 
-function total(lanes: v128): u32 {
-  return (
-    i32x4.extract_lane(lanes, 0) +
-    i32x4.extract_lane(lanes, 1) +
-    i32x4.extract_lane(lanes, 2) +
-    i32x4.extract_lane(lanes, 3)
-  );
+/** Starts a stream with zlib's header. */
+export function begin(): void {
+  checksum = 1;
+  bits = 0x0178;
+  held = 16;
 }
 
-/** Adds the input to an Adler sum. */
-export function adler(length: usize, before: u32): u32 {
-  let low = before & 0xffff;
-  let high = before >> 16;
-  const end = INPUT + length;
-  // The sums of 5,552 bytes cannot overflow.
-  for (let at = INPUT; at < end; low %= 65521, high %= 65521) {
-    const stop = min(end, at + 5552);
-    let sums = i32x4.splat(0);
-    let earlier = sums;
-    let weighted = sums;
-    high += low * ((<u32>(stop - at)) & ~15);
-    for (; at + 16 <= stop; at += 16) {
-      const front = v128.load8x8_u(at);
-      const back = v128.load8x8_u(at, 8);
-      const both = i16x8.add(front, back);
-      earlier = i32x4.add(earlier, sums);
-      sums = i32x4.add(sums, i32x4.extadd_pairwise_i16x8_u(both));
-      weighted = i32x4.add(weighted, i32x4.dot_i16x8_s(both, i16x8(8, 7, 6, 5, 4, 3, 2, 1)));
-      weighted = i32x4.add(weighted, i32x4.dot_i16x8_s(front, i16x8.splat(8)));
-    }
-    low += total(sums);
-    high += 16 * total(earlier) + total(weighted);
-    for (; at < stop; at++) high += low += load<u8>(at);
-  }
-  return (high << 16) | low;
+/** Adds from 1 to MOST_BYTES bytes at INPUT as a block, and returns how many whole bytes that leaves at OUTPUT. */
+export function addBlock(length: usize): usize {
+  checksum = adler(INPUT, INPUT + length, checksum);
+  countSymbols(INPUT + length);
+  findCodes();
+  fillEntries();
+  written = OUTPUT;
+  putHeader();
+  putSymbols(INPUT + length);
+  put(codes[END_OF_BLOCK], lengths[END_OF_BLOCK]);
+  return written - OUTPUT;
+}
+
+/** Ends the stream with an empty block in the fixed code and the checksum, and returns how many bytes are at OUTPUT. */
+export function finish(): usize {
+  written = OUTPUT;
+  put(3, 10);
+  put(0, (<u32>-held) & 7);
+  put(bswap(checksum), 32);
+  return written - OUTPUT;
 }
