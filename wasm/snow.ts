@@ -1,4 +1,4 @@
-// A step of the snow scenes, in AssemblyScript, whose float32 is five times as quick as JavaScript's Math.fround.
+// A step of the snow scenes, in AssemblyScript, whose float32 is four times as quick as JavaScript's Math.fround.
 //
 // It gives the same bits as wgsl/render/animation/built-in/snow.wgsl. src/scene/circles/built-in/snow.ts is the host.
 

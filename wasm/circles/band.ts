@@ -90,7 +90,7 @@ function findOpenQuads(number: i32): void {
 }
 
 export function closeQuad(tile: usize, quad: usize): void {
-  const number = <i32>(quad - tile) / QUAD_BYTES;
+  const number = <u32>(quad - tile) / QUAD_BYTES;
   const row = number / QUADS_ACROSS;
   const open = (<i32>load<u16>(tile + 2 * row, OPEN_QUADS)) ^ (1 << (number % QUADS_ACROSS));
   store<u16>(tile + 2 * row, open, OPEN_QUADS);

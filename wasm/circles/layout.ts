@@ -20,10 +20,11 @@ export const MOST_CIRCLES = 2048;
 
 /** The lights are ambient, fill, key and glint; then come the key's direction, and the halfway one. */
 export const LIGHTS: usize = 1024;
-/** The profile is pairs of falloff and green, and a pair of zeros for samples outside the flake. */
-export const SNOW_PROFILE: usize = LIGHTS + 64;
+/** Snow's profile is pairs of falloff and green, after a pair of zeros for samples outside the flake. */
+export const SNOW_OUTSIDE: usize = LIGHTS + 56;
+export const SNOW_PROFILE: usize = SNOW_OUTSIDE + 8;
 /** The quads of one tile that one circle covers. */
-export const LIST: usize = SNOW_PROFILE + 8 * PROFILE_SIZE + 64;
+export const LIST: usize = SNOW_PROFILE + 8 * PROFILE_SIZE;
 export const CIRCLES: usize = LIST + LISTED_BYTES * QUADS_ACROSS * QUADS_ACROSS;
 /** Where each column of quads is sampled. What follows it depends on the band's size. */
 export const COLUMNS: usize = CIRCLES + 32 * MOST_CIRCLES;

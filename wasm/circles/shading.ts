@@ -1,6 +1,6 @@
 // Blends one circle into the listed quads of a tile, as wgsl/render/circles/shading/ does.
 import { closeQuad, isOpen, pixelSize, side } from './band';
-import { LIGHTS, LIST, LISTED_BYTES, LISTED_QUAD, LISTED_X, LISTED_Y, PROFILE_SIZE, SNOW_PROFILE } from './layout';
+import { LIGHTS, LIST, LISTED_BYTES, LISTED_QUAD, LISTED_X, LISTED_Y, PROFILE_SIZE, SNOW_OUTSIDE } from './layout';
 import { inverseRoots, reciprocal, roundTo12Bits, saturate, splat } from './vectors';
 
 const SPHERE = 1;
@@ -59,18 +59,22 @@ function blendQuad(tile: usize, listed: usize, red: v128, green: v128, blue: v12
   if (!isOpen(after)) closeQuad(tile, quad);
 }
 
-/** The profile's entries for two samples, whose places are at `places`. */
-function twoEntries(places: usize): v128 {
-  return v128.load64_lane(load<u32>(places, 4), v128.load64_zero(load<u32>(places), SNOW_PROFILE), 1, SNOW_PROFILE);
+/** The profile's entries for two samples, whose offsets are the low halves of two words. */
+function twoEntries(offsets: usize): v128 {
+  const first = v128.load64_zero(load<u16>(offsets), SNOW_OUTSIDE);
+  return v128.load64_lane(load<u16>(offsets, 4), first, 1, SNOW_OUTSIDE);
 }
 
 function shadeSnow(tile: usize, end: usize): void {
   const sizes = splat(size);
-  // Each squared distance is first replaced by its place in the profile, since lanes are quickest to read from memory.
+  const reach = limits;
+  // Each squared distance is first replaced by its entry's offset, since lanes are quickest to read from memory.
   for (let listed = LIST; listed < end; listed += LISTED_BYTES) {
     const distance2 = v128.load(listed);
-    const places = v128.and(f32x4.add(f32x4.mul(distance2, sizes), splat(8388608)), i32x4.splat(PROFILE_SIZE - 1));
-    v128.store(listed, i32x4.shl(v128.bitselect(places, i32x4.splat(PROFILE_SIZE), f32x4.le(distance2, limits)), 3));
+    const places = f32x4.add(f32x4.mul(distance2, sizes), splat(8388608));
+    // A mask that is set is −1, so a sample inside takes its place plus one, and a sample outside takes entry 0.
+    const inside = f32x4.le(distance2, reach);
+    v128.store(listed, i32x4.shl(v128.and(i32x4.sub(places, inside), inside), 3));
   }
   for (let listed = LIST; listed < end; listed += LISTED_BYTES) {
     const upper = twoEntries(listed);

@@ -28,6 +28,8 @@ export class CpuAnimation {
   /** The result is this object's own state, which the next call changes; or `gpuState`, if only a GPU can know it. */
   async advanceTo(frame: number, gpuState?: State): Promise<State> {
     const { animation, initial, stepsAt, look } = this.layer;
+    // The threads start while the scene is being built.
+    if (!this.state && animation?.leap && stepsAt(frame) >= LEAP_STEPS.least) POOL.start(animation.leap.module);
     const before = (this.state ??= initial());
     if ('buffer' in before || animation?.user) return requireGpuState(gpuState);
     let state = before;
