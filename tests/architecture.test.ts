@@ -6,7 +6,7 @@ import { workspace } from './support/cli.js';
 
 const files = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts'));
 
-/** Of every kind: types and lazy imports too. */
+/** A file's imports of every kind, with those of types and the lazy ones. */
 const importsOf = (file) =>
   [...readFileSync(join('src', file), 'utf8').matchAll(/(?:from |import\()'(\.[^']+)\.js'/g)].map(([, path]) =>
     join(dirname(file), `${path}.ts`),

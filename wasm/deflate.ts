@@ -110,7 +110,7 @@ function literalAt(at: usize): u64 {
   return load<u32>(4 * <usize>load<u8>(at), LITERAL_ENTRIES);
 }
 
-/** It works on copies of the stream's variables, which then stay in registers. */
+/** The loop works on copies of the stream's variables, which then stay in registers. */
 function putSymbols(end: usize): void {
   let to = written;
   let count = held;

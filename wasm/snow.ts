@@ -1,10 +1,10 @@
 // A step of the snow scenes, in AssemblyScript, whose float32 is four times as quick as JavaScript's Math.fround.
 //
-// It gives the same bits as wgsl/render/animation/built-in/snow.wgsl. src/scene/circles/built-in/snow.ts is the host.
+// The step gives the same bits as wgsl/render/animation/built-in/snow.wgsl. src/scene/circles/built-in/snow.ts is the host.
 
 const DT: f32 = 1.0 / 60;
 
-/** So many flakes stay in the cache for all their steps. */
+/** A block of this many flakes stays in the cache for all its steps. */
 export const MOST_FLAKES = 512;
 /** The noise is two permutations of 256 bytes, P and Q, and 256 values. */
 export const P: usize = 1024;

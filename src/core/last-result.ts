@@ -1,4 +1,4 @@
-/** Remembers one result for each owner, which a viewer asks for again at each move of the pointer. */
+/** Remembers one result for each owner, for work that is begun early, or that a viewer asks for at each move of the pointer. */
 export function lastResult<T>(): (owner: object, key: unknown, make: () => Promise<T>) => Promise<T> {
   const known = new WeakMap<object, { key: unknown; result: Promise<T> }>();
   return (owner, key, make) => {

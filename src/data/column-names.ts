@@ -7,7 +7,7 @@ const POSITION =
   /^(pos(ition)?s?|points?|coord(inate)?s?|loc(ation)?|cent(er|re|roid)|xyz)?([nuµcmk]?m|px|pixels?|kpc|mpc|pc|au)?$/i;
 const COLOR = /^(diffuse|vertex)?(colou?rs?|rgba?)$/i;
 
-/** Split at punctuation, at a digit and at a capital: PosX is pos and x, and xpos is x and pos. */
+/** A name is split at punctuation, at a digit and at a capital: PosX is pos and x, and xpos is x and pos. */
 function wordsOf(name: string): string[] {
   const spaced = name
     .replace(/(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)/g, ' ')

@@ -24,6 +24,14 @@ export function isLabels(column: Column): column is Labels {
   return 'codes' in column;
 }
 
+/** A column's array, or the numbers of rows. */
+export type RowValues = Numbers | Int32Array | Uint32Array;
+
+/** The array that has a value for each row: the numbers, or the labels' codes. */
+export function arrayOf(column: Column): Numbers | Int32Array {
+  return isLabels(column) ? column.codes : column;
+}
+
 /** The warning for whole numbers that float64 cannot tell from their neighbours. */
 export function roundedIds(name = 'a column'): string {
   return `numbers over 2⁵³ are rounded, so close values of ${name} count as one`;
@@ -100,12 +108,10 @@ export function pickRows<C extends Column>(column: C, rows: Uint32Array): C {
   return (isLabels(column) ? { labels: column.labels, codes: gather(column.codes, rows) } : gather(column, rows)) as C;
 }
 
-type Values = Numbers | Int32Array | Uint32Array;
-
 export const gatherSpan = task(
   import.meta.url,
   'gatherSpan',
-  ({ first, end }: Span, sources: readonly Values[], rows: Uint32Array, targets: readonly Values[]) => {
+  ({ first, end }: Span, sources: readonly RowValues[], rows: Uint32Array, targets: readonly RowValues[]) => {
     sources.forEach((values, column) => {
       const picked = targets[column];
       for (let i = first; i < end; i++) picked[i] = values[rows[i]];
@@ -114,9 +120,11 @@ export const gatherSpan = task(
 );
 
 /** `pickRows` for several columns, on all cores. */
-export async function gatherRows<C extends Labels | Values>(columns: readonly C[], rows: Uint32Array): Promise<C[]> {
-  const sources = columns.map((column): Values => ('codes' in column ? column.codes : column));
-  const targets = sources.map((values) => allocate<Values>(values.constructor as Float64ArrayConstructor, rows.length));
+export async function gatherRows<C extends Labels | RowValues>(columns: readonly C[], rows: Uint32Array): Promise<C[]> {
+  const sources = columns.map((column): RowValues => ('codes' in column ? column.codes : column));
+  const targets = sources.map((values) =>
+    allocate<RowValues>(values.constructor as Float64ArrayConstructor, rows.length),
+  );
   await overRows(gatherSpan, rows.length, sources, rows, targets);
   return columns.map(
     (column, i) => ('codes' in column ? { labels: column.labels, codes: targets[i] } : targets[i]) as C,
@@ -143,7 +151,7 @@ export function mapLabels({ codes, labels }: Labels, valueOf: (label: string) =>
 /** One after another. If any is text, so is the result. */
 export function joinColumns(parts: readonly Column[]): Column {
   if (parts.length === 1) return parts[0];
-  const total = requireRowCount(sum(parts.map((part) => (isLabels(part) ? part.codes : part).length)));
+  const total = requireRowCount(sum(parts.map((part) => arrayOf(part).length)));
   let at = 0;
   if (!parts.some(isLabels)) {
     const values = parts.every((part) => part instanceof Float32Array)

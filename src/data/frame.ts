@@ -34,13 +34,9 @@ export function bondsAmong(bonds: Uint32Array, rows: Uint32Array, count: number)
   return bonds.filter((row, i) => places[row] >= 0 && places[bonds[i ^ 1]] >= 0).map((row) => places[row]);
 }
 
-/** The given rows, in that order, with the bonds between them. */
-export async function selectRows(frame: Frame, rows: Uint32Array): Promise<Frame> {
+/** The frame of the given rows, whose values and numbers in the file have been picked already. */
+export function withRows(frame: Frame, rows: Uint32Array, picked: readonly Column[], sourceRows = rows): Frame {
   const { columns, source, bonds, count } = frame;
-  const [picked, [sourceRows = rows]] = await Promise.all([
-    gatherRows([...columns.values()], rows),
-    gatherRows(source ? [source.rows] : [], rows),
-  ]);
   return {
     ...frame,
     count: rows.length,
@@ -48,6 +44,15 @@ export async function selectRows(frame: Frame, rows: Uint32Array): Promise<Frame
     source: { rows: sourceRows, count: source?.count ?? count },
     bonds: bonds && bondsAmong(bonds, rows, count),
   };
+}
+
+/** The given rows, in that order, with the bonds between them. */
+export async function selectRows(frame: Frame, rows: Uint32Array): Promise<Frame> {
+  const [picked, [sourceRows]] = await Promise.all([
+    gatherRows([...frame.columns.values()], rows),
+    gatherRows(frame.source ? [frame.source.rows] : [], rows),
+  ]);
+  return withRows(frame, rows, picked, sourceRows);
 }
 
 /** A periodic cell from its edges' lengths and the angles between them in degrees, with a along x and b in the xy plane. */

@@ -3,8 +3,8 @@ import { inputError } from '../core/errors.js';
 import { allocate } from '../core/parallel.js';
 import { counted } from '../core/words.js';
 import {
+  arrayOf,
   ColumnBuilder,
-  isLabels,
   LabelSet,
   requireRowCount,
   type Column,
@@ -38,7 +38,7 @@ export function frameOf(
     async read(selection) {
       const load = async (place: number) => {
         const column = await sources[place].load();
-        const { length } = isLabels(column) ? column.codes : column;
+        const { length } = arrayOf(column);
         if (length !== count)
           throw inputError(`it has ${counted(length, 'value')} of ${sources[place].name} for ${counted(count, 'row')}`);
         return [place, column] as const;

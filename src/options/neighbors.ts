@@ -21,7 +21,7 @@ export const NEIGHBOR_OPTIONS = {
   ...TREE_OPTIONS,
   k: { type: wholeNumber(1, 64), short: 'k', value: '<k>', help: 'how many neighbours, up to 64' },
   within: { type: numberIn(0, 1e300), value: '<distance>', help: 'only those this near; without --k, all of them' },
-  /** These points ask, in place of the others. */
+  /** The points whose neighbours are wanted, if they are not the searched points themselves. */
   queries: { type: objectWith<ArrayLike<number>>('packed coordinates', 'length') },
   /** The side of a periodic cube; or a box's sides, with 0 for an open axis; or the periodic edges of any cell. */
   box: {

@@ -98,7 +98,7 @@ export async function sceneOfSource(
 
 /**
  * Particles in memory: arrays by column name, row objects or an Arrow table; or a list of those, as frames.
- * They must not change while the scene is in use.
+ * The values must not change while the scene is in use.
  */
 export function particleScene(
   frames: TableData | readonly TableData[],

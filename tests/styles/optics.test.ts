@@ -10,7 +10,7 @@ const gpu = await testGpu();
 
 for (const [where, renderer] of Object.entries({ GPU: rendererOn(gpu), CPU: rendererOn(undefined) })) {
   test(`paths end where the run's own photons do, and repeat, on the ${where}`, async () => {
-    // Its photons take more steps than there is room for at first.
+    // This scene's photons take more steps than there is room for at first.
     const scene = await builtInOpticalScene('integrating-sphere');
     const ends = [];
     const onRecords = ({ photon, position, flags }) =>

@@ -1,5 +1,5 @@
 // Asks for GPU memory until there is no more, and prints what drawing then gives.
-// It uses the SwiftShader that comes with Chromium, because lavapipe does not report a shortage.
+// The script uses the SwiftShader that comes with Chromium, because lavapipe does not report a shortage.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { Buffers } from '../../src/gpu/buffers.js';

@@ -11,7 +11,7 @@ export let isAntialiased = false;
 /** All bits are set where circles hide what is behind them, and none where their light is added. */
 let hides = i32x4.splat(0);
 
-// These describe the circle last given to `makeSplat`. V8 would work out a local's value again for every quad.
+// `makeSplat` leaves a circle's values in globals, since V8 would work out a local's value again for every quad.
 /** The squared distance to which the circle reaches. */
 export let limits = f32x4.splat(0);
 let opacities = f32x4.splat(0);

@@ -1,7 +1,7 @@
 // The checksum of a zlib stream.
 
 const MODULUS: u32 = 65521;
-/** The sums of so many bytes cannot overflow. */
+/** The sums of this many bytes cannot overflow. */
 const MOST_BYTES = 5552;
 
 function total(lanes: v128): u32 {

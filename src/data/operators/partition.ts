@@ -1,18 +1,14 @@
 /** The rows that have one value of a column. Facets each ask for theirs at the same time, and share one pass. */
 import { ceilDiv, type Span } from '../../core/math.js';
 import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
-import { isLabels, type Column, type Numbers } from '../column.js';
-import { bondsAmong, type Frame } from '../frame.js';
+import { arrayOf, isLabels, type Column, type RowValues } from '../column.js';
+import { withRows, type Frame } from '../frame.js';
 
 /** A key is a label's code or a whole number, below this. */
 export const KEY_COUNT = 1024;
 /** Rows are also counted under two more keys: those with no value, and those with any other. */
 const MISSING = KEY_COUNT;
 const SLOTS = KEY_COUNT + 2;
-
-type Values = Numbers | Int32Array | Uint32Array;
-
-const valuesOf = (column: Column) => (isLabels(column) ? column.codes : column);
 
 function slotOf(value: number, none: number): number {
   if (value === (value & (KEY_COUNT - 1))) return value & (KEY_COUNT - 1);
@@ -25,7 +21,7 @@ const slotsOf = (table: Uint32Array, first: number) => table.subarray((first / B
 export const countKeys = task(
   import.meta.url,
   'countKeys',
-  ({ first, end }: Span, keys: Values, counts: Uint32Array) => {
+  ({ first, end }: Span, keys: RowValues, counts: Uint32Array) => {
     const none = keys instanceof Int32Array ? -1 : NaN;
     const own = slotsOf(counts, first);
     for (let row = first; row < end; row++) own[slotOf(keys[row], none)]++;
@@ -33,8 +29,8 @@ export const countKeys = task(
 );
 
 interface Move {
-  readonly source: Values;
-  readonly target: Values;
+  readonly source: RowValues;
+  readonly target: RowValues;
 }
 
 /** `starts` has the first place of each block's rows of each key that `isWanted`. */
@@ -43,7 +39,7 @@ export const moveRows = task(
   'moveRows',
   (
     { first, end }: Span,
-    keys: Values,
+    keys: RowValues,
     isWanted: Uint8Array,
     starts: Uint32Array,
     moves: readonly Move[],
@@ -71,19 +67,19 @@ interface Partition {
   /** Where each wanted key's rows are in the arrays. */
   readonly spans: ReadonlyMap<number, Span>;
   readonly order: Uint32Array;
-  readonly moved: ReadonlyMap<Values, Values>;
+  readonly moved: ReadonlyMap<RowValues, RowValues>;
   readonly hasMissing: boolean;
 }
 
 interface Request {
   readonly wanted: Set<number>;
-  readonly arrays: Set<Values>;
+  readonly arrays: Set<RowValues>;
 }
 
 /** Others may add to a request for as long as its keys are being counted. */
-const pendingRequests = new WeakMap<Values, Request & { readonly done: Promise<Partition> }>();
+const pendingRequests = new WeakMap<RowValues, Request & { readonly done: Promise<Partition> }>();
 
-async function partition(keys: Values, { wanted, arrays }: Request): Promise<Partition> {
+async function partition(keys: RowValues, { wanted, arrays }: Request): Promise<Partition> {
   const starts = allocate(Uint32Array, SLOTS * ceilDiv(keys.length, BLOCK_ROWS), true);
   await overRows(countKeys, keys.length, keys, starts).finally(() => pendingRequests.delete(keys));
   let hasMissing = false;
@@ -106,7 +102,7 @@ async function partition(keys: Values, { wanted, arrays }: Request): Promise<Par
   const order = allocate(Uint32Array, end, isShared);
   const moves = [...arrays].map((source) => ({
     source,
-    target: allocate<Values>(source.constructor as Float64ArrayConstructor, end, isShared),
+    target: allocate<RowValues>(source.constructor as Float64ArrayConstructor, end, isShared),
   }));
   await overRows(moveRows, keys.length, keys, isWanted, starts, moves, order);
   return { spans, order, moved: new Map(moves.map(({ source, target }) => [source, target])), hasMissing };
@@ -118,29 +114,22 @@ export async function rowsWithKey(
   column: Column,
   key: number,
 ): Promise<{ kept: Frame; hasMissing: boolean }> {
-  const { columns, source, bonds, count } = frame;
-  const keys = valuesOf(column);
+  const { columns, source, count } = frame;
+  const keys = arrayOf(column);
   let request = pendingRequests.get(keys);
   if (!request) {
-    const fresh = { wanted: new Set<number>(), arrays: new Set<Values>() };
+    const fresh = { wanted: new Set<number>(), arrays: new Set<RowValues>() };
     pendingRequests.set(keys, (request = { ...fresh, done: partition(keys, fresh) }));
   }
   request.wanted.add(key);
-  for (const own of columns.values()) request.arrays.add(valuesOf(own));
+  for (const own of columns.values()) request.arrays.add(arrayOf(own));
   if (source) request.arrays.add(source.rows);
 
   const { spans, order, moved, hasMissing } = await request.done;
   const { first, end } = spans.get(key) as Span;
   if (end - first === count) return { kept: frame, hasMissing };
-  const partOf = <T extends Values>(values: T) => moved.get(values)?.subarray(first, end) as T;
+  const partOf = <T extends RowValues>(values: T) => moved.get(values)?.subarray(first, end) as T;
   const pick = (own: Column) => (isLabels(own) ? { labels: own.labels, codes: partOf(own.codes) } : partOf(own));
   const rows = order.subarray(first, end);
-  const kept = {
-    ...frame,
-    count: rows.length,
-    columns: new Map([...columns].map(([field, own]) => [field, pick(own)])),
-    source: { rows: source ? partOf(source.rows) : rows, count: source?.count ?? count },
-    bonds: bonds && bondsAmong(bonds, rows, count),
-  };
-  return { kept, hasMissing };
+  return { kept: withRows(frame, rows, [...columns.values()].map(pick), source && partOf(source.rows)), hasMissing };
 }

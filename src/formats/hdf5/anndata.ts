@@ -3,7 +3,7 @@ import { inputError } from '../../core/errors.js';
 import { spans } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { counted, quoted } from '../../core/words.js';
-import { isLabels, type Numbers } from '../../data/column.js';
+import { arrayOf, isLabels, type Numbers } from '../../data/column.js';
 import { frameOf, labelsOf, splitRows, type ColumnSource } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.js';
@@ -32,8 +32,7 @@ function groupSource(tree: Hdf5Tree, path: string, name: string): ColumnSource[]
   const masked = async (load: ColumnSource['load']) => {
     const column = await load();
     const missing = mask ? tree.read(mask) : [];
-    for (let i = 0; i < missing.length; i++)
-      if (missing[i]) (isLabels(column) ? column.codes : column)[i] = isLabels(column) ? -1 : NaN;
+    for (let i = 0; i < missing.length; i++) if (missing[i]) arrayOf(column)[i] = isLabels(column) ? -1 : NaN;
     return column;
   };
   return (values ? tree.sources(values, name) : []).map((source) => ({ ...source, load: () => masked(source.load) }));

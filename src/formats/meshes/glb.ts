@@ -1,7 +1,7 @@
 /** Meshes as GLB. The arrays go to the file as they are, where a general writer would copy them several times. */
 import { inputError } from '../../core/errors.js';
 import { roundUp } from '../../core/math.js';
-import type { Mesh, NamedMesh } from '../../data/mesh.js';
+import { boundsOf, type Mesh, type NamedMesh } from '../../data/mesh.js';
 
 /** glTF is in metres, with y up and the front towards z. These are the signs of a scan's x and y, as its x and z. */
 const GLTF_SIGNS = { RAS: [-1, 1], LAS: [1, 1], LPS: [1, -1] };
@@ -42,18 +42,6 @@ function inGltfSpace({ positions, normals, indices, space, metres = 1 }: Mesh): 
     normals: turned(normals, space, 1),
     indices: wound,
   };
-}
-
-function boundsOf(positions: Float32Array): Record<'min' | 'max', number[]> {
-  const min = new Float32Array(3).fill(Infinity);
-  const max = new Float32Array(3).fill(-Infinity);
-  for (let at = 0; at < positions.length; at += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      if (positions[at + axis] < min[axis]) min[axis] = positions[at + axis];
-      if (positions[at + axis] > max[axis]) max[axis] = positions[at + axis];
-    }
-  }
-  return { min: [...min], max: [...max] };
 }
 
 const toLinear = (level: number) => (level < 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4);

@@ -8,7 +8,7 @@ import { frameOf, labelsOf, splitRows, type About } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 
 /** A line's words. This is several times quicker than splitting by a pattern. */
-export function wordsOf(line: string): string[] {
+export function splitWords(line: string): string[] {
   const words: string[] = [];
   for (let end = 0; end < line.length; end++) {
     const start = end;

@@ -7,7 +7,7 @@ import { ByteReader } from '../bytes.js';
 import { validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomFrame, AtomTable, wordsOf } from './atoms.js';
+import { atomFrame, AtomTable, splitWords } from './atoms.js';
 
 /** The columns of each atom style, before any image flags. */
 // prettier-ignore
@@ -47,7 +47,7 @@ async function readSections(reader: ByteReader): Promise<Map<string, Section>> {
         : undefined;
       if (current) sections.set(text.toLowerCase(), current);
     } else if (current === header && NOT_PLAIN.test(text)) {
-      // Its keyword would not be known, and what it sets would be left out in silence.
+      // The line's keyword would not be known, and what it sets would be left out in silence.
       throw inputError(`line ${reader.line + 1} has a character that LAMMPS does not read, such as a no-break space`);
     } else if (text !== '') {
       current?.rows.push(text);
@@ -68,7 +68,7 @@ function fittingStyles(rows: readonly string[], types: number, labels: ReadonlyM
     // A row that is too short is reported later, with its line.
     const fits = (row: string[]) =>
       row.length < names.length || (isType(row[type]) && row.slice(names.length).every(isWhole));
-    return [0, 3].includes(wordsOf(rows[0]).length - names.length) && rows.every((row) => fits(wordsOf(row)));
+    return [0, 3].includes(splitWords(rows[0]).length - names.length) && rows.every((row) => fits(splitWords(row)));
   });
 }
 
@@ -83,7 +83,7 @@ function boxOf(header: (key: string) => number[] | undefined): Cell | undefined 
 export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
   const sections = await readSections(await ByteReader.ofText(file));
   const textsOf = (name: string) => sections.get(name)?.rows ?? [];
-  const rowsOf = (name: string) => textsOf(name).map(wordsOf);
+  const rowsOf = (name: string) => textsOf(name).map(splitWords);
   const header = (key: string) =>
     rowsOf('header')
       .find(
@@ -118,10 +118,10 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     warn(
       `its atom style is taken to be ${style}, but its columns also fit ${others.join(' and ')}: name it after the word Atoms, as in "Atoms # ${others[0]}"`,
     );
-  if (wordsOf(atoms.rows[0]).length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
+  if (splitWords(atoms.rows[0]).length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
 
   const masses = new Map(rowsOf('masses').map(([type, mass]) => [numbers.get(type) ?? type, mass]));
-  const velocities = new Map(textsOf('velocities').map((text) => [Number(wordsOf(text)[0]), text]));
+  const velocities = new Map(textsOf('velocities').map((text) => [Number(splitWords(text)[0]), text]));
   const hasMasses = masses.size > 0 && !own.includes('mass');
   const more = [labels.size > 0 && '*typelabel', hasMasses && 'mass', velocities.size > 0 && 'vx vy vz'];
   const table = new AtomTable([...own, ...more.filter(Boolean)].join(' '));
@@ -129,7 +129,7 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
   const rowsById = new Map<number, number>();
   const hasBonds = textsOf('bonds').length > 0;
   atoms.rows.forEach((text, i) => {
-    const cells: (string | undefined)[] = wordsOf(text);
+    const cells: (string | undefined)[] = splitWords(text);
     if (cells.length < own.length)
       throw inputError(
         `line ${atoms.lines[i]} has ${counted(cells.length, 'column')} where ${own.length} are expected`,
@@ -140,13 +140,13 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     cells.length = own.length;
     if (labels.size > 0) cells.push(labels.get(type));
     if (hasMasses) cells.push(masses.get(type));
-    if (velocities.size > 0) cells.push(...wordsOf(velocities.get(id) ?? '').slice(1, 4));
+    if (velocities.size > 0) cells.push(...splitWords(velocities.get(id) ?? '').slice(1, 4));
     table.add(cells, atoms.lines[i]);
     if (hasBonds) rowsById.set(id, i);
   });
   const ends: number[] = [];
   for (const text of textsOf('bonds')) {
-    const [, , first, second] = wordsOf(text);
+    const [, , first, second] = splitWords(text);
     ends.push(rowsById.get(Number(first)) ?? -1, rowsById.get(Number(second)) ?? -1);
   }
   const bonds = validBonds(ends, count);

@@ -5,7 +5,7 @@ import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomFrame, AtomTable, wordsOf } from './atoms.js';
+import { atomFrame, AtomTable, splitWords } from './atoms.js';
 
 const COLUMNS = 'serial *name *altloc *resname *chain resid x y z occupancy bfactor *entity *element *record';
 /** For each column, the items that may hold it. The author's names are those that PDB files have. */
@@ -39,7 +39,7 @@ class CifParser {
     if (line.startsWith(';') && (this.isInText = !this.isInText)) this.takeValue('', number);
     if (this.isInText || line.startsWith(';')) return false;
     if (!SPECIAL.test(line)) {
-      for (const word of wordsOf(line)) this.takeValue(valueOf(word), number);
+      for (const word of splitWords(line)) this.takeValue(valueOf(word), number);
       return false;
     }
     for (const [token, single, double, comment] of line.matchAll(TOKEN) as Iterable<(string | undefined)[]>) {

@@ -6,6 +6,7 @@ import { allocate, inOrder, onWorker, task } from '../../core/parallel.js';
 import { hasFullSample, tableOfArrow, type ArrowTable } from '../../data/arrow-table.js';
 import { TYPE, type ArrowField } from '../../data/arrow-types.js';
 import {
+  arrayOf,
   isLabels,
   joinLabels,
   LabelSet,
@@ -89,7 +90,7 @@ export const decodeBatches = task(
       ? labelsOfStrings(table.getChildAt(0).data as unknown as StringBatch[], table.numRows)
       : tableOfArrow(table).column(0);
     if (table.numRows !== target.length) throw inputError('it is damaged: a column has other rows than its batch');
-    copyValues(isLabels(column) ? column.codes : column, target);
+    copyValues(arrayOf(column), target);
     return isLabels(column) ? column.labels : [];
   },
   'read',

@@ -11,7 +11,7 @@ import { readStored, type FileVersion } from '../file-version.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 
 const STEP = 2 ** 18;
-/** So many samples are worth the threads. */
+/** Fewer samples are converted before a thread would have started. */
 const LEAST_SHARED = 2 ** 23;
 const BYTES_PER_TASK = 2 ** 23;
 const MOST_LISTED = 12;

@@ -13,6 +13,7 @@ import { compileStacking } from '../stack.js';
 import { compileOrdering, compilePlacing } from './gpu-columns.js';
 import { Projector } from './projector.js';
 
+/** Panels and layers often have only a part of the rows, so their kernels are chosen as for this many. */
 const SOME_ROWS = 2 ** 16;
 
 export async function warmUp(
@@ -39,7 +40,6 @@ export async function warmUp(
           compilePlacing(gpu),
           hasKeys && compileOrdering(gpu),
           hasDepth && Projector.create(gpu),
-          // Panels and layers often have only a part of the rows.
           circles.kernelsFor(isStacked ? Math.min(rows, SOME_ROWS) : rows),
         ];
   }

@@ -4,7 +4,7 @@ import { stableOrder } from '../../core/order.js';
 import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
 import { subtract } from '../../core/vector.js';
 import { nearestImage, periodicPart, pointAt } from '../../data/cell.js';
-import { isLabels, joinColumns, ranksOf, type Column, type Numbers } from '../../data/column.js';
+import { arrayOf, joinColumns, ranksOf, type Column, type Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
 import type { Particles } from '../particles/particles.js';
@@ -20,8 +20,6 @@ export interface Paths {
   /** For the paths of particles, the rows of each frame up to the present one. */
   readonly frameCounts: readonly number[];
 }
-
-const numbersOf = (column: Column) => (isLabels(column) ? column.codes : column);
 
 function isRising(values: ArrayLike<number>): boolean {
   for (let i = 1; i < values.length; i++) if (!(values[i - 1] <= values[i])) return false;
@@ -133,7 +131,7 @@ async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths>
   const count = own.count + own.dropped;
   const places = own.frameRows && new Int32Array(count).fill(-1);
   if (places) own.frameRows.forEach((row, place) => (places[row] = place));
-  const series = names && numbersOf(names);
+  const series = names && arrayOf(names);
   const order = orderOf(series, steps && ranksOf(steps));
   if (/:desc$/i.test(layer.style.sort ?? '')) order?.reverse();
   return { ...(await join(own, layer.hasDepth, { count, series, order, places })), frameCounts: [own.count] };
@@ -149,7 +147,7 @@ async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: 
     (isBySeries ? columns['own:series'] : undefined) ??
     columns.id ??
     new Float64Array(count).map((_, row) => source?.rows[row] ?? row);
-  const series = numbersOf(joinColumns(frames.map(namesIn)));
+  const series = arrayOf(joinColumns(frames.map(namesIn)));
   const columns = Object.keys(own.columns).map((role) => [
     role,
     joinColumns(frames.map((frame) => frame.columns[role as 'own:'])),

@@ -1,5 +1,5 @@
 /** One opacity cannot show both a crowd's density and a lone point, so points with few neighbours are more opaque. */
-import { awaitedLater } from '../../core/errors.js';
+import { lastResult } from '../../core/last-result.js';
 import { ceilDiv, clamp, sortedQuantile, type Span } from '../../core/math.js';
 import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
 import type { Range } from '../../core/range.js';
@@ -79,17 +79,10 @@ async function findLoneliness(summary: RunSummary, { columns: { x, y }, count }:
   };
 }
 
-const begun = new WeakMap<Particles, Promise<Loneliness>>();
-
-/** Has the threads start on `loneliness`, while this one fits the picture. */
-export function beginLoneliness(summary: RunSummary, particles: Particles): void {
-  begun.set(particles, awaitedLater(findLoneliness(summary, particles)));
-}
+const lastLoneliness = lastResult<Loneliness>();
 
 export function loneliness(summary: RunSummary, particles: Particles): Promise<Loneliness> {
-  const known = begun.get(particles);
-  begun.delete(particles);
-  return known ?? findLoneliness(summary, particles);
+  return lastLoneliness(particles, summary, () => findLoneliness(summary, particles));
 }
 
 /** The value at a place along the grid, rounded as in place.wgsl. */

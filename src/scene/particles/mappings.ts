@@ -4,7 +4,7 @@ import { sum, type Span } from '../../core/math.js';
 import { readAhead } from '../../core/pace.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { quoted } from '../../core/words.js';
-import { asLabels, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
+import { arrayOf, asLabels, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
 import { findField, inCategoryOrder, type Field } from '../../data/field.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import type { ParticleOptions } from '../../options/particles.js';
@@ -58,7 +58,7 @@ export async function valuesIn(trajectory: Trajectory, field: Field, most: numbe
   for await (const { columns, count } of readAhead(read, () => 2)) {
     const column = columns.get(field);
     if (!column) continue;
-    for (const value of (await overRows(listDistinct, count, isLabels(column) ? column.codes : column, most)).flat()) {
+    for (const value of (await overRows(listDistinct, count, arrayOf(column), most)).flat()) {
       if (!isLabels(column)) found.add(String(value));
       else if (value >= 0) found.add(column.labels[value]);
     }

@@ -9,7 +9,7 @@ import { countUnusable } from '../../core/range.js';
 import { compareResults, type StageCheck } from '../../core/stages.js';
 import type { Vector } from '../../core/vector.js';
 import { alongAxes, cellAxesOf } from '../../data/cell.js';
-import { gatherRows, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
+import { arrayOf, gatherRows, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import { joinKept, selectRows, type Frame } from '../../data/frame.js';
 import { parseNumber } from '../../data/spellings.js';
@@ -94,7 +94,7 @@ function memoryBudget(): number {
 }
 
 function bytesOf({ columns, source, frameRows }: Particles): number {
-  const arrays = [...new Set(Object.values(columns))].map((column) => (isLabels(column) ? column.codes : column));
+  const arrays = [...new Set(Object.values(columns))].map(arrayOf);
   return sum([...arrays, source?.rows, frameRows].map((array) => array?.byteLength ?? 0));
 }
 

@@ -1,7 +1,7 @@
 /** A table that several layers draw from. It reads each column once, and all that they will want in one pass. */
 import { usableMemory } from '../../core/host.js';
 import { sum } from '../../core/math.js';
-import { isLabels } from '../../data/column.js';
+import { arrayOf, isLabels } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import type { Frame } from '../../data/frame.js';
 import type { ColumnRequest, Trajectory } from '../../data/trajectory.js';
@@ -33,9 +33,7 @@ function likelyFields({ schema }: Trajectory, layers: readonly Keys[]): Field[] 
 }
 
 function bytesOf(frame: Frame | undefined): number {
-  return sum(
-    [...(frame?.columns.values() ?? [])].map((column) => (isLabels(column) ? column.codes : column).byteLength),
-  );
+  return sum([...(frame?.columns.values() ?? [])].map((column) => arrayOf(column).byteLength));
 }
 
 export function sharedTable(whole: Trajectory, layers: () => readonly Keys[]): Trajectory {

@@ -3,7 +3,7 @@ import { evenSample, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { Random } from '../../core/random.js';
 import { bulkWithin, countUnusable, Range, rangesAlong } from '../../core/range.js';
-import { isLabels, LabelSet, pickRows, type Numbers } from '../../data/column.js';
+import { arrayOf, isLabels, LabelSet, pickRows, type Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 import { cameraAxes, type Camera } from '../camera.js';
 import type { ParticleFrames, Particles } from './particles.js';
@@ -122,7 +122,7 @@ export class RunSummary {
   measure({ columns, count }: Particles): Promise<Measures[]> {
     const measured = [...RANGED, 'color' as const].flatMap((role) => {
       const column = columns[role];
-      return column ? [[role, isLabels(column) ? column.codes : column] as const] : [];
+      return column ? [[role, arrayOf(column)] as const] : [];
     });
     return overRows(measureSpan, count, Object.fromEntries(measured), this.camera, this.wantsCategories);
   }

@@ -4,7 +4,7 @@ import { inputError } from '../../core/errors.js';
 import { countUnusable } from '../../core/range.js';
 import { compareResults, type StageCheck } from '../../core/stages.js';
 import { Atoms } from '../../data/atoms.js';
-import { isLabels, rowsWhere, type Column, type Numbers } from '../../data/column.js';
+import { arrayOf, isLabels, rowsWhere, type Column, type Numbers } from '../../data/column.js';
 import { findField, withColumnHint, type Field } from '../../data/field.js';
 import { selectRows, type Frame } from '../../data/frame.js';
 import { applyOperator, withFields } from '../../data/operators/operator.js';
@@ -45,7 +45,7 @@ function placedRows(axes: readonly Numbers[]): Uint32Array | undefined {
 
 /** The rows that are not listed have no value. */
 function spread(column: Column, rows: Uint32Array, count: number): Column {
-  const values = isLabels(column) ? column.codes : column;
+  const values = arrayOf(column);
   const all = isLabels(column) ? new Int32Array(count).fill(-1) : new Float64Array(count).fill(NaN);
   rows.forEach((row, place) => (all[row] = values[place]));
   return all instanceof Int32Array ? { ...(column as Exclude<Column, Numbers>), codes: all } : all;
@@ -94,7 +94,7 @@ export function withAnalysis(source: Trajectory, use: Use, options: RowOptions):
     const frame = await read(index);
     const listsBy = async (backend: Backend) => {
       const { column } = await analyse(frame, backend);
-      return [{ noun: 'row', width: 1, values: isLabels(column) ? column.codes : column }];
+      return [{ noun: 'row', width: 1, values: arrayOf(column) }];
     };
     const expected = {
       stage: name,

@@ -74,7 +74,7 @@ const bendAt = (points: readonly Vector[], i: number) =>
 
 /**
  * The side is at right angles to the path and to its bend: along a helix's axis, and in the plane of a pleated sheet.
- * It follows from the guide atoms alone and without a jump, so it cannot flip between frames.
+ * The side follows from the guide atoms alone and without a jump, so it cannot flip between frames.
  */
 export function nodesOf(run: readonly (Guide & Form)[], pointOf: (row: number) => Vector): Node[] {
   const given = run.map(({ row }) => pointOf(row));

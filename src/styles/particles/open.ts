@@ -9,7 +9,7 @@ import { chooseLook, requireRoomForTrails } from '../../scene/circles/look.js';
 import type { Layer } from '../../scene/layer.js';
 import type { Tracks } from '../../scene/motion.js';
 import { chooseColoring, colorKey } from '../../scene/particles/coloring.js';
-import { beginLoneliness } from '../../scene/particles/crowding.js';
+import { loneliness } from '../../scene/particles/crowding.js';
 import { chooseRadius } from '../../scene/particles/defaults.js';
 import type { ParticleLayer } from '../../scene/particles/layer.js';
 import { parseLength } from '../../scene/particles/length.js';
@@ -86,8 +86,9 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
   const { particles, summary, times } = await readRun(trajectory, roles, style, sources, { hasSizes });
 
   const mayShowLonePoints = (roles.z ?? roles.alpha ?? style.alpha ?? animation) === undefined;
+  // The threads find the lone points while this one fits the picture.
   if (mayShowLonePoints && summary.frames === 1 && POOL.hasThreads)
-    beginLoneliness(summary, await particles.require(0));
+    void loneliness(summary, await particles.require(0));
 
   const isSuited = suitsSolids(schema, roles, style, summary);
   // A planar molecule is seen face on, and a flat selection of 3-D rows stays 3-D.

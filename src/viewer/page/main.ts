@@ -52,8 +52,8 @@ function fitCanvas(): void {
 /** The picture has one pixel for each of the screen's, unless the scene has a size. */
 function resize(): void {
   const room = stage.getBoundingClientRect();
-  const [width, height] = [room.width, room.height].map((side) => Math.max(1, Math.floor(side * densityFor(room))));
-  painter.resize({ width, height });
+  const pixelsIn = (side: number) => Math.max(1, Math.floor(side * densityFor(room)));
+  painter.resize({ width: pixelsIn(room.width), height: pixelsIn(room.height) });
   fitCanvas();
 }
 

@@ -29,7 +29,9 @@ function rounded(values: readonly number[], widths: readonly number[]): number[]
 
 /** The panel's own keys are newer than the picture's, where an earlier move has pinned them. */
 export function pinnedView(panel: EditedPanel, { keys: shown }: Viewport, moment: Moment): PinnedView {
-  const [view, focus, camera] = ['view', 'focus', 'camera'].map((key) => valueIn(panel, key, moment));
+  const view = valueIn(panel, 'view', moment);
+  const focus = valueIn(panel, 'focus', moment);
+  const camera = valueIn(panel, 'camera', moment);
   const isList = (value: unknown, length: number): value is number[] => Array.isArray(value) && value.length === length;
   if (!isList(view, 4)) return shown;
   if (!shown.camera) return focus === undefined ? { ...shown, view } : shown;
