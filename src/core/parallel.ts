@@ -10,7 +10,8 @@ import { WorkerPool, type Request } from './worker-pool.js';
 /** Below this many rows, starting threads costs more than they save. */
 const LEAST_PARALLEL_ROWS = 2 ** 19;
 const LEAST_SPAN_ROWS = 2 ** 17;
-const COLLECT_EVERY_BYTES = 2 ** 28;
+/** Shared memory is collected after this much has been allocated. Reading one frame frees little, so it waits longer. */
+const COLLECT_EVERY_BYTES = { streaming: 2 ** 28, otherwise: 2 ** 30 };
 
 /** A function that a worker can find again, by loading the module that declares it. */
 export interface Task<Args extends unknown[], Result> {
@@ -66,11 +67,12 @@ export function allocate<T>(
   isShared = length >= LEAST_PARALLEL_ROWS,
 ): T {
   const bytes = length * Type.BYTES_PER_ELEMENT;
-  if (isShared && (uncollectedBytes += bytes) > COLLECT_EVERY_BYTES + bytes && POOL.isStreaming) {
-    collections = collections + 1;
+  if (isShared && uncollectedBytes > COLLECT_EVERY_BYTES[POOL.isStreaming ? 'streaming' : 'otherwise']) {
+    collections++;
     uncollectedBytes = 0;
     collectGarbage();
   }
+  if (isShared) uncollectedBytes += bytes;
   return new Type(isShared ? (new SharedArrayBuffer(bytes) as unknown as ArrayBuffer) : new ArrayBuffer(bytes));
 }
 

@@ -183,6 +183,7 @@ export async function* drawFrames(
         );
       }
       const frame = await deliver(indexAt(delivered), await inFlight.splice(0, 1)[0]);
+      POOL.isStreaming = true;
       signal?.throwIfAborted();
       yield isVector && layout.margins
         ? { ...frame, figure: await (await import('./overlay/patches.js')).figureOf(layout, frame.index) }

@@ -1,4 +1,5 @@
 /** Keeps a scene open between draws of any frame from any view, so that each costs only its kernels. */
+import { POOL } from '../core/parallel.js';
 import type { Gpu } from '../gpu/device.js';
 import { isTransparent } from '../scene/background.js';
 import type { Layout } from '../scene/layout.js';
@@ -49,6 +50,7 @@ export class LiveRenderer {
     // Passes keep their work for as long as the view is the same object.
     const same =
       opened.layout && viewsIn(opened.layout) === viewsIn(layout) && !layout.isMoving ? opened.layout : layout;
+    POOL.isStreaming = true;
     opened.frame = frame;
     opened.layout = same;
     // Disposing of a scene on the CPU stops its threads' work.

@@ -84,7 +84,7 @@ async function circlesNear(
   if (!layer.hasDepth || isTooDeep(layer, view)) return { circles, rows: columns.rows };
   const projection = projectionAt(view, frame);
   return {
-    circles: projectSpheres(circles, projection),
+    circles: await projectSpheres(circles, projection),
     rows: depthOrder(circles, projection).map((place) => columns.rows?.[place] ?? place),
   };
 }

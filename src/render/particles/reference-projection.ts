@@ -1,26 +1,45 @@
+/** The definition of a 3-D view: project in float32, then draw from the farthest, with equals in their given order. */
+import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
-import { affine, type AffineRow, type Projection } from '../../scene/camera.js';
+import { allocate, overRows, shared, task } from '../../core/parallel.js';
+import { affine, type Projection } from '../../scene/camera.js';
 import { Circle, X, Y, Z } from '../../scene/circles/layout.js';
 
 export function depthOrder(spheres: Float32Array, { toward }: Projection): Uint32Array {
-  return stableOrder(
-    new Float32Array(spheres.length / Circle.words).map((_, i) => affine(toward, spheres, i * Circle.words + X)),
-  );
+  const depths = new Float32Array(spheres.length / Circle.words);
+  for (let i = 0; i < depths.length; i++) depths[i] = affine(toward, spheres, i * Circle.words + X);
+  return stableOrder(depths);
 }
 
-/** The definition of a 3-D view: project in float32, then draw from the farthest, with equals in their given order. */
-export function projectSpheres(spheres: Float32Array, projection: Projection): Float32Array {
-  const { right, up } = projection;
-  const along = (row: AffineRow, at: number) => affine(row, spheres, at + X);
+export const projectSpan = task(
+  import.meta.url,
+  'projectSpan',
+  (
+    { first, end }: Span,
+    spheres: Float32Array,
+    order: Uint32Array,
+    { right, up }: Projection,
+    circles: Float32Array,
+  ) => {
+    for (let place = first; place < end; place++) {
+      const from = order[place] * Circle.words;
+      const to = place * Circle.words;
+      for (let word = 0; word < Circle.words; word++) circles[to + word] = spheres[from + word];
+    }
+    // The copying has a loop of its own, in which many reads can miss the cache at once.
+    for (let at = first * Circle.words; at < end * Circle.words; at += Circle.words) {
+      const x = affine(right, circles, at + X);
+      circles[at + Y] = affine(up, circles, at + X);
+      circles[at + X] = x;
+      circles[at + Z] = 0;
+    }
+  },
+);
 
-  const circles = new Float32Array(spheres.length);
-  depthOrder(spheres, projection).forEach((source, place) => {
-    const from = source * Circle.words;
-    const to = place * Circle.words;
-    for (let word = 0; word < Circle.words; word++) circles[to + word] = spheres[from + word];
-    circles[to + X] = along(right, from);
-    circles[to + Y] = along(up, from);
-    circles[to + Z] = 0;
-  });
+export async function projectSpheres(spheres: Float32Array, projection: Projection): Promise<Float32Array> {
+  const order = depthOrder(spheres, projection);
+  const circles = allocate(Float32Array, spheres.length);
+  const isShared = circles.buffer instanceof SharedArrayBuffer;
+  await overRows(projectSpan, order.length, spheres, isShared ? shared(order) : order, projection, circles);
   return circles;
 }

@@ -42,10 +42,11 @@ function ringAt(nodes: readonly Node[], i: number, along: number): Ring {
   const from = i - Number(along < 0.5);
   const share = along + 0.5 - (from - i + 1);
   const halfWidth = halfWidthAt(nodes, i, along);
-  const size = { halfWidth, halfThickness: nodes[i].isNucleic ? halfWidth : HALF_THICKNESS };
+  const halfThickness = nodes[i].isNucleic ? halfWidth : HALF_THICKNESS;
   if (from < 0 || from === nodes.length - 1) {
     const { point, tangent, side } = nodes[i];
-    return { ...size, point: add(point, scaled(unit(tangent), 2 * along - 1)), forward: unit(tangent), side };
+    const forward = unit(tangent);
+    return { point: add(point, scaled(forward, 2 * along - 1)), forward, side, halfWidth, halfThickness };
   }
   const [a, b] = [nodes[from], nodes[from + 1]];
   const rest = 1 - share;
@@ -55,10 +56,11 @@ function ringAt(nodes: readonly Node[], i: number, along: number): Ring {
   const rough = mix(a.side, b.side, share);
   const side = subtract(rough, scaled(forward, dot(rough, forward)));
   return {
-    ...size,
     point: add(mix(a.point, b.point, eased(share)), bulge),
     forward,
     side: dot(side, side) > 1e-12 ? unit(side) : perpendicular(forward),
+    halfWidth,
+    halfThickness,
   };
 }
 

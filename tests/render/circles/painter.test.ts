@@ -1,7 +1,7 @@
 import { test } from 'node:test';
 import { builtInScene, createScene } from '../../../src/index.js';
 import { rendererOn } from '../../../src/render/renderer.js';
-import { assertWithin, drawImage } from '../../support/pictures.js';
+import { assertWithin, decode, drawImage } from '../../support/pictures.js';
 
 test('frames that the CPU draws ahead are those that it draws alone, whether or not the view moves', async () => {
   const size = { width: 40, height: 40 };
@@ -29,5 +29,22 @@ test('frames that the CPU draws ahead are those that it draws alone, whether or 
         { ...size, pixels: data },
         `frame ${index}`,
       );
+  }
+});
+
+test('files that the CPU draws in pixels which it has used before are those that it draws alone', async () => {
+  const size = { width: 200, height: 150 };
+  for (const description of [
+    { scene: 'snowflakes' },
+    { scene: 'fireworks', title: 'Sparks', background: 'transparent' },
+    { layers: [{ scene: 'snowflakes' }, { scene: 'fireworks' }] },
+    { panels: [{ scene: 'rgb' }, { scene: 'fireworks' }, { scene: 'pattern' }] },
+  ]) {
+    const scene = await createScene(description);
+    for await (const { index, data } of rendererOn(undefined).frames(scene, { ...size, frames: 6 })) {
+      if (index % 5 > 0) continue;
+      const alone = await drawImage(undefined, scene, { ...size, start: index });
+      await assertWithin(0, alone, decode(data), `frame ${index} of ${JSON.stringify(description)}`);
+    }
   }
 });
