@@ -1,6 +1,7 @@
 /** Lends pixels in shared memory, which threads draw into and encode from with no copy and no garbage. */
 import type { Pixels, Size } from './image.js';
 import { sum } from './math.js';
+import { allocate } from './parallel.js';
 
 const MOST_SPARE_BYTES = 2 ** 27;
 
@@ -10,7 +11,8 @@ const spare: ArrayBufferLike[] = [];
 /** The result may hold an earlier picture. */
 export function borrowPixels<T extends Pixels>(Type: { new (buffer: ArrayBuffer): T }, bytes: number): T {
   const place = spare.findIndex(({ byteLength }) => byteLength === bytes);
-  return new Type((place < 0 ? new SharedArrayBuffer(bytes) : spare.splice(place, 1)[0]) as ArrayBuffer);
+  const buffer = place < 0 ? allocate(Uint8Array, bytes, true).buffer : spare.splice(place, 1)[0];
+  return new Type(buffer as ArrayBuffer);
 }
 
 /** Borrows an image's pixels, as zeros. */
