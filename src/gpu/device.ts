@@ -2,6 +2,7 @@ import type { AdapterInfo } from '../core/adapter.js';
 import { messageOf, systemError, type FlurryError } from '../core/errors.js';
 import { describeAdapter, findAnyAdapter, findNamedAdapter, type FoundAdapter } from './adapters.js';
 import { Resident } from './resident.js';
+import { restDuring } from './rest.js';
 import { Spares } from './spares.js';
 import { Uploader } from './uploader.js';
 
@@ -92,7 +93,7 @@ export class Gpu {
 
   /** Waits for GPU work, preferring the fault that caused a failure to its symptom. */
   async settle<T>(work: Promise<T>): Promise<T> {
-    const result = await work.catch((error: unknown) => {
+    const result = await (this.info.software ? restDuring(work) : work).catch((error: unknown) => {
       this.throwIfFailed();
       throw systemError(`the GPU failed: ${messageOf(error)}`, error);
     });
