@@ -1,6 +1,6 @@
 // A zlib stream with runs as its only matches, in AssemblyScript. src/render/png/deflate.ts is its host.
 //
-// Counting and packing part the bytes alike: into a run wherever eight repeat, and otherwise into four literals.
+// Counting and packing must split the bytes in the same way: a run wherever eight repeat, and otherwise four literals.
 import { adler } from './deflate/adler';
 import { codes, findCodes, lengths, reversed, SYMBOLS, weights } from './deflate/huffman';
 
@@ -96,7 +96,7 @@ function fillEntries(): void {
   }
 }
 
-/** The block has a code of its own, with all the symbols and two distances. Each length is written in four bits. */
+/** A dynamic block's header, with the lengths of 286 literal and run codes and two distance codes in four bits each. */
 function putHeader(): void {
   put(4, 3);
   put(SYMBOLS - 257, 5);

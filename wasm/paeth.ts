@@ -9,7 +9,7 @@ function distance(a: v128, b: v128): v128 {
 function paethGuess(left: v128, up: v128, corner: v128): v128 {
   const fromLeft = distance(up, corner);
   const fromUp = distance(left, corner);
-  // Where left and up lie on one side of the corner, it is the worst guess, and its distance need not be exact.
+  // Where left and up lie on one side of the corner, the corner is the worst guess, and its distance need not be exact.
   const isWorst = i8x16.eq(i8x16.ge_u(up, corner), i8x16.ge_u(left, corner));
   const fromCorner = v128.or(distance(fromLeft, fromUp), isWorst);
   const other = v128.bitselect(up, corner, i8x16.le_u(fromUp, fromCorner));

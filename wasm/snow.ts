@@ -7,10 +7,11 @@ const DT: f32 = 1.0 / 60;
 /** A block of this many flakes stays in the cache for all its steps. */
 export const MOST_FLAKES = 512;
 /** The noise is two permutations of 256 bytes, P and Q, and 256 values. */
-export const P: usize = 1024;
+export const PERMUTATIONS: usize = 1024;
+const P: usize = PERMUTATIONS;
 const Q: usize = P + 256;
-export const VALUES: usize = Q + 256;
-export const CIRCLES: usize = VALUES + 4 * 256;
+export const NOISE_VALUES: usize = Q + 256;
+export const CIRCLES: usize = NOISE_VALUES + 4 * 256;
 export const VELOCITIES: usize = CIRCLES + 32 * MOST_FLAKES;
 
 function shuffled(permutation: usize, key: i32): i32 {
@@ -18,7 +19,7 @@ function shuffled(permutation: usize, key: i32): i32 {
 }
 
 function noise(permutation: usize, x: i32, y: i32, z: i32): f32 {
-  return load<f32>(VALUES + 4 * shuffled(permutation, shuffled(permutation, shuffled(permutation, x) + y) + z));
+  return load<f32>(NOISE_VALUES + 4 * shuffled(permutation, shuffled(permutation, shuffled(permutation, x) + y) + z));
 }
 
 function stepFlake(circle: usize, velocity: usize, index: i32): void {

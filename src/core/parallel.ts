@@ -10,7 +10,7 @@ import { WorkerPool, type Request } from './worker-pool.js';
 /** Below this many rows, starting threads costs more than they save. */
 const LEAST_PARALLEL_ROWS = 2 ** 19;
 const LEAST_SPAN_ROWS = 2 ** 17;
-/** Shared memory is collected after this much has been allocated. Reading one frame frees little, so it waits longer. */
+/** Shared memory is collected after this much has been allocated. A run that keeps its frames has little to free. */
 const COLLECT_EVERY_BYTES = { streaming: 2 ** 28, otherwise: 2 ** 30 };
 
 /** A function that a worker can find again, by loading the module that declares it. */

@@ -4,9 +4,12 @@ import { sum } from './math.js';
 import { allocate } from './parallel.js';
 
 const MOST_SPARE_BYTES = 2 ** 27;
+/** The spare buffers are let go once none has been returned for this long. */
+const IDLE_MS = 10_000;
 
 /** Buffers are used again, since shared memory is freed only once every thread has collected it. */
 const spare: ArrayBufferLike[] = [];
+let idleTimer: NodeJS.Timeout | undefined;
 
 /** The result may hold an earlier picture. */
 export function borrowPixels<T extends Pixels>(Type: { new (buffer: ArrayBuffer): T }, bytes: number): T {
@@ -18,7 +21,7 @@ export function borrowPixels<T extends Pixels>(Type: { new (buffer: ArrayBuffer)
 /** Borrows an image's pixels, as zeros. */
 export function blankPixels({ width, height }: Size): Uint8Array {
   const pixels = borrowPixels(Uint8Array, 4 * width * height);
-  // A number would fill shared memory a byte at a time, where a pattern is copied.
+  // `fill(0)` writes shared memory a byte at a time, but filling with an array uses memcpy.
   Buffer.from(pixels.buffer).fill(new Uint8Array(4));
   return pixels;
 }
@@ -27,4 +30,5 @@ export function blankPixels({ width, height }: Size): Uint8Array {
 export function returnPixels({ buffer }: Pixels): void {
   spare.push(buffer);
   while (sum(spare.map(({ byteLength }) => byteLength)) > MOST_SPARE_BYTES) spare.shift();
+  (idleTimer ??= setTimeout(() => spare.splice(0), IDLE_MS).unref()).refresh();
 }

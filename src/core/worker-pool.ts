@@ -41,7 +41,7 @@ interface Job {
 
 /** Runs tasks on up to one thread a core. Threads start on demand, and idle ones do not keep the process alive. */
 export class WorkerPool {
-  /** Set once frames pass through without being kept, as read or as drawn. Their memory must then be freed as they go. */
+  /** Set for good once a frame has been drawn, or an input is too large to keep. Frames' memory must then be freed as they go. */
   isStreaming = false;
   private readonly waiting: Job[] = [];
   /** Each thread's jobs, in the order that it answers them. */

@@ -24,7 +24,7 @@ export function isLabels(column: Column): column is Labels {
   return 'codes' in column;
 }
 
-/** A column's array, or the numbers of rows. */
+/** A column's array, or a list of row indices. */
 export type RowValues = Numbers | Int32Array | Uint32Array;
 
 /** The array that has a value for each row: the numbers, or the labels' codes. */

@@ -34,7 +34,7 @@ export function bondsAmong(bonds: Uint32Array, rows: Uint32Array, count: number)
   return bonds.filter((row, i) => places[row] >= 0 && places[bonds[i ^ 1]] >= 0).map((row) => places[row]);
 }
 
-/** The frame of the given rows, whose values and numbers in the file have been picked already. */
+/** The frame of the given rows, from their values in each column and their indices in the file. */
 export function withRows(frame: Frame, rows: Uint32Array, picked: readonly Column[], sourceRows = rows): Frame {
   const { columns, source, bonds, count } = frame;
   return {

@@ -10,7 +10,7 @@ export const GLINT = { strength: 0.3, power: 64 };
 const KEY_DIRECTION = unit(KEY);
 const HALFWAY = unit(add(KEY_DIRECTION, [0, 0, 1]));
 
-/** In the order that wasm/circles.ts reads them. */
+/** The lights, in the order that wasm/circles/shading.ts reads them. */
 export const LIGHT_VALUES = [...STRENGTHS, ...KEY_DIRECTION, ...HALFWAY, GLINT.strength];
 
 const floats = (values: readonly number[]) => `vec${values.length}f(${values.map(Math.fround).join()})`;

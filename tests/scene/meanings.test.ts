@@ -1,6 +1,6 @@
 // Files whose columns or meanings are easy to mistake.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { NodeIO } from '@gltf-transform/core';
 import { readTriangles } from '../../src/formats/meshes/read.js';
@@ -141,6 +141,14 @@ test("a scan's GLB is upright and in metres, and a zero sform gives way to the q
     iso: 50,
   });
   assert.equal(corners.length / 3, 190);
+});
+
+test('a vertex that is not a number is refused for GLB, which must state its bounds', async () => {
+  const path = workspace().path('flawed.glb');
+  const positions = Float32Array.of(0, 0, 0, 1, 0, 0, 0, NaN, 0);
+  const mesh = { positions, normals: new Float32Array(9), indices: Uint32Array.of(0, 1, 2) };
+  await assert.rejects(writeMesh(path, mesh), /NaN or infinite/);
+  assert.ok(!existsSync(path));
 });
 
 test('an old C++ library and a card that Vulkan cannot choose get advice', () => {

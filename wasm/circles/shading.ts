@@ -32,7 +32,8 @@ export function makeSplat(circle: usize): void {
   size = -1;
   if (shading == SNOW) {
     size = <f32>(PROFILE_SIZE - 1) * reciprocal(max<f32>(limit, 1e-30));
-    opacity *= min<f32>(max<f32>(<f32>0.6 + <f32>0.4 * (1 - load<f32>(circle, 8)), 0), 1);
+    const nearness = <f32>0.6 + <f32>0.4 * (1 - load<f32>(circle, 8));
+    opacity *= nearness > 0 ? min<f32>(nearness, 1) : 0;
   } else if (radius >= pixelSize) {
     if (isAntialiased || shading == SPHERE) size = reciprocal(radius);
     if (isAntialiased) limit += radius * pixelSize;

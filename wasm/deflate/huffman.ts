@@ -4,9 +4,9 @@ export const SYMBOLS = 286;
 /** Deflate allows 15, but four codes of 14 bits are packed in one word. */
 const LONGEST_CODE = 14;
 
-/** The caller sets how often each symbol comes. The nodes that join them follow. */
+/** The caller sets how often each symbol comes. Entries from SYMBOLS on are the tree's inner nodes. */
 export const weights = new StaticArray<u32>(2 * SYMBOLS);
-/** Each symbol's number of bits, or 0 if it never comes. The depths of the joining nodes follow. */
+/** Each symbol's number of bits, or 0 if it never comes. For an inner node, the entry is its depth. */
 export const lengths = new StaticArray<u32>(2 * SYMBOLS);
 /** Each symbol's bits, in the order in which they are written. */
 export const codes = new StaticArray<u32>(SYMBOLS);
@@ -20,7 +20,7 @@ function enqueue(node: i32, queued: i32): void {
   queue[place] = node;
 }
 
-/** Returns the longest. At least two symbols must have weight. */
+/** Fills `lengths`, and returns the longest code's length. At least two symbols must have weight. */
 function findLengths(): u32 {
   let queued = 0;
   for (let symbol = 0; symbol < SYMBOLS; symbol++) if (weights[symbol] > 0) enqueue(symbol, queued++);

@@ -70,8 +70,10 @@ export function glb(parts: readonly (Mesh & Partial<NamedMesh>)[]): NodeJS.Array
   if (binaryBytes > 2 ** 31) throw inputError('the mesh is over the limit of 2 GiB for GLB: write PLY');
   const accessors = meshes.flatMap(({ positions, indices }, i) => {
     const vectors = { type: 'VEC3', componentType: FLOAT, count: positions.length / 3 };
+    const { min, max } = boundsOf(positions);
+    if (![...min, ...max].every(Number.isFinite)) throw inputError('GLB cannot hold a vertex that is NaN or infinite');
     return [
-      { ...vectors, bufferView: 3 * i, ...boundsOf(positions) },
+      { ...vectors, bufferView: 3 * i, min, max },
       { ...vectors, bufferView: 3 * i + 1 },
       { type: 'SCALAR', componentType: UNSIGNED_INT, count: indices.length, bufferView: 3 * i + 2 },
     ];

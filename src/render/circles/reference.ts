@@ -54,7 +54,8 @@ export function drawRows(
     const radius2 = f(radius * radius);
     const isLit = look.shading === 'sphere' && radius >= pixelSize;
     const stepsPerUnit = radius > 0 ? 4 / radius : 0;
-    const nearness = clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1);
+    // A flake with no depth does not show.
+    const nearness = clamp(0.6 + 0.4 * (1 - circles[at + Z]), 0, 1) || 0;
     let red = circles[at + COLOR];
     let green = circles[at + COLOR + 1];
     let blue = circles[at + COLOR + 2];

@@ -1,7 +1,8 @@
 /** The definition of a 3-D view: project in float32, then draw from the farthest, with equals in their given order. */
+import { copyValues } from '../../core/copy.js';
 import type { Span } from '../../core/math.js';
 import { stableOrder } from '../../core/order.js';
-import { allocate, overRows, shared, task } from '../../core/parallel.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
 import { affine, type Projection } from '../../scene/camera.js';
 import { Circle, X, Y, Z } from '../../scene/circles/layout.js';
 
@@ -37,9 +38,10 @@ export const projectSpan = task(
 );
 
 export async function projectSpheres(spheres: Float32Array, projection: Projection): Promise<Float32Array> {
-  const order = depthOrder(spheres, projection);
-  const circles = allocate(Float32Array, spheres.length);
-  const isShared = circles.buffer instanceof SharedArrayBuffer;
-  await overRows(projectSpan, order.length, spheres, isShared ? shared(order) : order, projection, circles);
+  const count = spheres.length / Circle.words;
+  const order = allocate(Uint32Array, count);
+  copyValues(depthOrder(spheres, projection), order);
+  const circles = allocate(Float32Array, spheres.length, order.buffer instanceof SharedArrayBuffer);
+  await overRows(projectSpan, count, spheres, order, projection, circles);
   return circles;
 }

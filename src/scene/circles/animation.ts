@@ -1,4 +1,4 @@
-/** What an animation is. The same step is written twice, in WGSL and in TypeScript, and must give the same bits. */
+/** What an animation is. The same step is written twice, in WGSL and for the CPU, and must give the same bits. */
 import type { Span } from '../../core/math.js';
 import type { Task } from '../../core/parallel.js';
 import type { UserCode } from '../../gpu/shader.js';

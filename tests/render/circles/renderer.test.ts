@@ -271,3 +271,10 @@ test('more circles than one binding holds', async () => {
   const actual = await drawImage(baseline, sceneOfCircles(circles), size);
   await assertWithin(0, await prove('two slices', circles, size), actual, 'two slices on default limits');
 });
+
+test('a flake with no depth does not show', async () => {
+  const size = { width: 12, height: 12 };
+  const seen = [0.3, 0.3, 0.5, 0.2, 1, 1, 1, 1];
+  const both = await prove('NaN depth', Float32Array.of(...seen, 0.5, 0.5, NaN, 0.3, 1, 1, 1, 1), size, SNOW_LOOK);
+  await assertWithin(0, await prove('one flake', Float32Array.from(seen), size, SNOW_LOOK), both, 'NaN depth');
+});

@@ -8,7 +8,9 @@ import { Circle, VELOCITY_WORDS } from '../layout.js';
 import { SNOW_LOOK } from '../look.js';
 import { f, uniform, WHITE, type SceneDefinition } from './definition.js';
 
-interface SnowKernel extends Record<'MOST_FLAKES' | 'P' | 'VALUES' | 'CIRCLES' | 'VELOCITIES', { value: number }> {
+type SnowConstant = 'MOST_FLAKES' | 'PERMUTATIONS' | 'NOISE_VALUES' | 'CIRCLES' | 'VELOCITIES';
+
+interface SnowKernel extends Record<SnowConstant, { value: number }> {
   readonly memory: WebAssembly.Memory;
   step(first: number, count: number): void;
 }
@@ -32,8 +34,8 @@ export const leapSnow = task(
   ({ first, end }: Span, state: State, table: Float32Array, steps: number) => {
     if (!kernel) (kernel = instantiate('snow') as SnowKernel).memory.grow(1);
     const { buffer } = kernel.memory;
-    new Uint8Array(buffer).set(table.subarray(0, FIRST_VALUE), kernel.P.value);
-    new Float32Array(buffer, kernel.VALUES.value).set(table.subarray(FIRST_VALUE));
+    new Uint8Array(buffer).set(table.subarray(0, FIRST_VALUE), kernel.PERMUTATIONS.value);
+    new Float32Array(buffer, kernel.NOISE_VALUES.value).set(table.subarray(FIRST_VALUE));
     for (const block of spans(end - first, kernel.MOST_FLAKES.value)) {
       const start = first + block.first;
       const stage = (values: Float32Array, words: number, address: number) => ({
