@@ -146,12 +146,17 @@ export class ByteReader {
   }
 
   /** Gives each line to `take`, as Latin-1, until that returns true. That line is left unread. Returns whether there was one. */
-  async eachLine(take: (line: string) => unknown): Promise<boolean> {
+  eachLine(take: (line: string) => unknown): Promise<boolean> {
+    return this.eachLineOfBytes((bytes, start, end) => take(bytes.toString('latin1', start, end)));
+  }
+
+  /** Like `eachLine`, for millions of lines that need not become strings. */
+  async eachLineOfBytes(take: (bytes: Buffer, start: number, end: number) => unknown): Promise<boolean> {
     for (let end; (end = await this.wholeLines()) !== undefined;) {
       for (const { buffer } = this; this.position < end; this.line++) {
         let stop = this.position;
         while (buffer[stop] > CR || (buffer[stop] !== LF && buffer[stop] !== CR)) stop++;
-        if (take(buffer.toString('latin1', this.position, stop)) === true) return true;
+        if (take(buffer, this.position, stop) === true) return true;
         this.position = afterLineEnd(buffer, stop);
       }
     }

@@ -1,73 +1,99 @@
 /** What the text formats for structures have in common: columns that are filled an atom at a time. */
 import { inputError } from '../../core/errors.js';
+import { allocate } from '../../core/parallel.js';
 import { quoted } from '../../core/words.js';
 import { LabelSet, requireRowCount, type Column } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
-import { SPACE } from '../bytes.js';
-import { frameOf, labelsOf, splitRows, type About } from '../columns.js';
+import { frameOf, labelsOf, type About } from '../columns.js';
 import type { StoredFrame } from '../format.js';
+import { plainDecimal } from '../text/decimal.js';
 
-/** A line's words. This is several times quicker than splitting by a pattern. */
-export function splitWords(line: string): string[] {
-  const words: string[] = [];
-  for (let end = 0; end < line.length; end++) {
-    const start = end;
-    while (end < line.length && line.charCodeAt(end) > SPACE) end++;
-    if (end > start) words.push(line.slice(start, end));
+/** A text of up to this many bytes is told from others by one float64. */
+const KEY_BYTES = 6;
+
+/** One column, of numbers or of text. */
+export class ColumnParser {
+  private readonly values: number[] = [];
+  private readonly labels: LabelSet | undefined;
+  private readonly codesByKey = new Map<number, number>();
+  private lastText: string | undefined;
+  private lastValue = NaN;
+
+  constructor(readonly field: Field) {
+    if (field.kind === 'text') this.labels = new LabelSet();
   }
-  return words;
-}
 
-/** Names of columns, with a * before those that hold text. */
-export class AtomTable {
-  readonly fields: Field[];
-  count = 0;
-  private readonly values: number[][];
-  private readonly labels: (LabelSet | undefined)[];
-  private readonly lastCells: (string | undefined)[] = [];
-  private readonly lastValues: number[] = [];
+  addText(text: string, line: number): void {
+    // Most columns repeat the row before, or are empty throughout.
+    if (text !== this.lastText) this.lastValue = this.parse(text.trim(), line);
+    this.lastText = text;
+    this.values.push(this.lastValue);
+  }
 
-  constructor(names: string) {
-    this.fields = names
-      .split(' ')
-      .map((name) => ({ name: name.replace('*', ''), kind: name.startsWith('*') ? 'text' : 'number' }));
-    this.values = this.fields.map(() => []);
-    this.labels = this.fields.map(({ kind }) => (kind === 'text' ? new LabelSet() : undefined));
+  /** Like `addText`, and makes no string of a plain number or of a short text that has come before. */
+  addBytes(bytes: Buffer, start: number, end: number, line: number): void {
+    const value = this.labels ? this.codeOfShort(bytes, start, end) : plainDecimal(bytes, start, end);
+    if (Number.isNaN(value)) this.addText(start < end ? bytes.toString('latin1', start, end) : '', line);
+    else this.values.push(value);
+  }
+
+  /** The column of all rows, or of those given. */
+  column(rows?: Uint32Array): Column {
+    const values = allocate(Float64Array, rows?.length ?? this.values.length);
+    for (let i = 0; i < values.length; i++) values[i] = this.values[rows ? rows[i] : i];
+    return this.labels ? labelsOf(values, this.labels.labels) : values;
+  }
+
+  /** NaN for a longer text. */
+  private codeOfShort(bytes: Buffer, start: number, end: number): number {
+    if (end - start > KEY_BYTES) return NaN;
+    let key = 0;
+    for (let at = start; at < end; at++) key = 256 * key + bytes[at];
+    let code = this.codesByKey.get(key);
+    if (code === undefined)
+      this.codesByKey.set(key, (code = this.parse(bytes.toString('latin1', start, end).trim(), 0)));
+    return code;
   }
 
   /** A position must be a number, and any other column of numbers may have something else for none. */
-  add(cells: readonly (string | undefined)[], line: number): void {
-    requireRowCount(++this.count);
-    for (let i = 0; i < this.values.length; i++) {
-      const cell = cells[i] ?? '';
-      // Most columns repeat the row before, or are empty throughout.
-      if (cell !== this.lastCells[i]) this.lastValues[i] = this.parse(cell.trim(), i, line);
-      this.lastCells[i] = cell;
-      this.values[i].push(this.lastValues[i]);
-    }
-  }
-
-  private parse(text: string, place: number, line: number): number {
-    const labels = this.labels[place];
-    if (labels) return text === '' ? -1 : labels.codeOf(text);
-    const { name } = this.fields[place];
+  private parse(text: string, line: number): number {
+    if (this.labels) return text === '' ? -1 : this.labels.codeOf(text);
+    const { name } = this.field;
     const value = text === '' ? NaN : Number(text);
     if (Number.isNaN(value) && name.length === 1 && name !== 'q' && !/^[-+]?nan$/i.test(text))
       throw inputError(`line ${line}: ${quoted(text)} is not a number for ${name}`);
     return value;
   }
+}
 
-  column(name: string): Column {
-    const place = this.fields.findIndex((field) => field.name === name);
-    const labels = this.labels[place]?.labels;
-    return labels ? labelsOf(this.values[place], labels) : splitRows(this.values[place], 1)[0];
+/** `names` are the columns', with a * before those that hold text. */
+export function parsersOf(names: string): ColumnParser[] {
+  return names
+    .split(' ')
+    .map((name) => new ColumnParser({ name: name.replace('*', ''), kind: name.startsWith('*') ? 'text' : 'number' }));
+}
+
+export class AtomTable {
+  count = 0;
+  readonly parsers: readonly ColumnParser[];
+
+  /** `names` are as for `parsersOf`. */
+  constructor(names: string) {
+    this.parsers = parsersOf(names);
+  }
+
+  add(cells: readonly (string | undefined)[], line: number): void {
+    requireRowCount(++this.count);
+    this.parsers.forEach((parser, i) => parser.addText(cells[i] ?? '', line));
   }
 }
 
+export const ATOMS = { nature: 'atoms', needsElements: true } as const;
+
 /** Gives the frame of a table that has been filled. */
-export function atomFrame(table: AtomTable, about: Omit<About, 'count'>): StoredFrame {
-  const sources = table.fields.map((field) => ({ ...field, load: () => table.column(field.name) }));
-  return frameOf({ nature: 'atoms', needsElements: true, count: table.count, ...about }, sources);
+export function atomFrame({ parsers, count }: AtomTable, about: Omit<About, 'count'>): StoredFrame {
+  const sources = parsers.map((parser) => ({ ...parser.field, load: () => parser.column() }));
+  return frameOf({ ...ATOMS, count, ...about }, sources);
 }
 
 export const IN_ANGSTROMS = 'lengths turned from nm into ångströms';

@@ -1,13 +1,14 @@
 /** A LAMMPS data file: its box, and the sections Atoms, Velocities, Masses, Bonds and Atom Type Labels. */
-import { inputError } from '../../core/errors.js';
+import { FlurryError, inputError } from '../../core/errors.js';
 import { vectorAt } from '../../core/vector.js';
-import { counted } from '../../core/words.js';
+import { isLabels, mapLabels, packed, type Column, type Labels, type Numbers } from '../../data/column.js';
 import { cellOfEdges, type Cell } from '../../data/frame.js';
 import { ByteReader } from '../bytes.js';
-import { validBonds } from '../columns.js';
+import { frameOf, labelsOf, validBonds, type ColumnSource } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomFrame, AtomTable, splitWords } from './atoms.js';
+import { ATOMS } from './atoms.js';
+import { findSections, readColumns, type Section } from './lammps-sections.js';
 
 /** The columns of each atom style, before any image flags. */
 // prettier-ignore
@@ -24,52 +25,43 @@ const STYLES: Partial<Record<string, string>> = {
   smd: 'id type mol volume mass kradius cradius x0 y0 z0 x y z',
 };
 
-const NOT_PLAIN = /[^\t -~]/;
+/** These styles are tried where no comment names one, the likeliest first. */
+const USUAL_STYLES = ['atomic', 'molecular', 'charge', 'full', 'sphere', 'dipole'];
+const IMAGE_FLAGS = ['ix', 'iy', 'iz'];
 
-interface Section {
-  readonly comment: string;
-  /** Each row's text. Millions of rows that were already split into words would keep the collector busy. */
-  readonly rows: string[];
-  readonly lines: number[];
+interface AtomRows {
+  readonly style: string;
+  readonly columns: Map<string, Column>;
 }
 
-async function readSections(reader: ByteReader): Promise<Map<string, Section>> {
-  const header: Section = { comment: '', rows: [], lines: [] };
-  const sections = new Map([['header', header]]);
-  let current: Section | undefined = header;
-  await reader.nextLine();
-  await reader.eachLine((line) => {
-    const text = (line.includes('#') ? line.split('#', 1)[0] : line).trim();
-    // A fix may name a section as it likes, as CS-Info; a row that starts with a type's label has a second value.
-    if (/^([a-z][a-z ]*|[a-z]\S*)$/i.test(text)) {
-      current = /^(atoms|velocities|masses|bonds|atom type labels)$/i.test(text)
-        ? { comment: line.split('#', 2).at(1)?.trim() ?? '', rows: [], lines: [] }
-        : undefined;
-      if (current) sections.set(text.toLowerCase(), current);
-    } else if (current === header && NOT_PLAIN.test(text)) {
-      // The line's keyword would not be known, and what it sets would be left out in silence.
-      throw inputError(`line ${reader.line + 1} has a character that LAMMPS does not read, such as a no-break space`);
-    } else if (text !== '') {
-      current?.rows.push(text);
-      current?.lines.push(reader.line + 1);
+function namesIn({ rows: [first] }: Section, style: string): string[] {
+  const names = STYLES[style]?.split(' ') ?? [];
+  return first.length === names.length + 3 && style !== 'hybrid' ? [...names, ...IMAGE_FLAGS] : names;
+}
+
+async function readAtoms(file: InputFile, atoms: Section, style: string): Promise<AtomRows> {
+  return { style, columns: await readColumns(file, atoms, namesIn(atoms, style)) };
+}
+
+/** Reads the atoms in each usual style that fits them. If all that might fit have a fault, the first is thrown. */
+async function readFitting(file: InputFile, atoms: Section, isType: (word: string) => boolean): Promise<AtomRows[]> {
+  const [first] = atoms.rows;
+  const fitting: AtomRows[] = [];
+  const faults: FlurryError[] = [];
+  for (const style of USUAL_STYLES) {
+    const names = namesIn(atoms, style);
+    if (names.length !== first.length || !isType(first[names.indexOf('type')])) continue;
+    try {
+      const { columns } = await readAtoms(file, atoms, style);
+      const areFlags = IMAGE_FLAGS.every((name) => ((columns.get(name) ?? []) as Numbers).every(Number.isInteger));
+      if (areFlags && (columns.get('type') as Labels).labels.every(isType)) fitting.push({ style, columns });
+    } catch (error) {
+      if (!(error instanceof FlurryError)) throw error;
+      faults.push(error);
     }
-  });
-  return sections;
-}
-
-/** Where no comment names the style, the columns must. These are the usual styles that fit, the likeliest first. */
-function fittingStyles(rows: readonly string[], types: number, labels: ReadonlyMap<string, string>): string[] {
-  const isWhole = (word: string) => Number.isInteger(Number(word));
-  const isType = (word: string) =>
-    labels.has(word) || (/^\d+$/.test(word) && Number(word) >= 1 && Number(word) <= types);
-  return ['atomic', 'molecular', 'charge', 'full', 'sphere', 'dipole'].filter((style) => {
-    const names = STYLES[style]?.split(' ') ?? [];
-    const type = names.indexOf('type');
-    // A row that is too short is reported later, with its line.
-    const fits = (row: string[]) =>
-      row.length < names.length || (isType(row[type]) && row.slice(names.length).every(isWhole));
-    return [0, 3].includes(splitWords(rows[0]).length - names.length) && rows.every((row) => fits(splitWords(row)));
-  });
+  }
+  if (fitting.length === 0 && faults.length > 0) throw faults[0];
+  return fitting;
 }
 
 function boxOf(header: (key: string) => number[] | undefined): Cell | undefined {
@@ -80,82 +72,103 @@ function boxOf(header: (key: string) => number[] | undefined): Cell | undefined 
   return cellOfEdges([x[1] - x[0], 0, 0, xy, y[1] - y[0], 0, xz, yz, z[1] - z[0]], [x[0], y[0], z[0]]);
 }
 
+/** The numbers on the header's line that ends with `key`. */
+function stated(header: Section | undefined, key: string): number[] | undefined {
+  const keyOf = (row: string[]) => row.filter((word) => Number.isNaN(Number(word))).join(' ');
+  const found = header?.rows.find((row) => keyOf(row).toLowerCase() === key);
+  return found?.map(Number).filter((value) => !Number.isNaN(value));
+}
+
+/** For each id, its place among `ids`, or −1. */
+function placesAmong(ids: Numbers, wanted: Numbers): Int32Array {
+  const places = new Map<number, number>();
+  ids.forEach((id, place) => places.set(id, place));
+  return new Int32Array(wanted.length).map((_, i) => places.get(wanted[i]) ?? -1);
+}
+
+async function readVelocities(file: InputFile, section: Section, ids: Numbers): Promise<[string, Numbers][]> {
+  const columns = (await readColumns(file, section, ['id', 'vx', 'vy', 'vz'])) as Map<string, Numbers>;
+  const rows = placesAmong(columns.get('id') as Numbers, ids);
+  return [...columns]
+    .slice(1)
+    .map(([name, values]) => [name, ids.map((_, i) => (rows[i] < 0 ? NaN : values[rows[i]]))]);
+}
+
+async function readBonds(file: InputFile, section: Section, ids: Numbers): Promise<Uint32Array | undefined> {
+  const columns = await readColumns(file, section, ['id', 'type', 'first atom', 'second atom']);
+  const ends = packed([...columns.values()].slice(2) as Numbers[]);
+  return validBonds(placesAmong(ids, ends), ids.length);
+}
+
+function sourceOf([name, column]: [string, Column]): ColumnSource {
+  return { name, kind: isLabels(column) ? 'text' : 'number', load: () => column };
+}
+
 export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
-  const sections = await readSections(await ByteReader.ofText(file));
-  const textsOf = (name: string) => sections.get(name)?.rows ?? [];
-  const rowsOf = (name: string) => textsOf(name).map(splitWords);
-  const header = (key: string) =>
-    rowsOf('header')
-      .find(
-        (row) =>
-          row
-            .filter((word) => Number.isNaN(Number(word)))
-            .join(' ')
-            .toLowerCase() === key,
-      )
-      ?.map(Number)
-      .filter((value) => !Number.isNaN(value));
-  const atoms = sections.get('atoms');
-  if (!atoms?.rows.length) throw inputError('it has no Atoms section');
-  const [count = 0] = header('atoms') ?? [];
-  for (const [name, stated] of [
-    ['atoms', count],
-    ['bonds', header('bonds')?.[0] ?? 0],
-  ] as const) {
-    if (textsOf(name).length !== stated)
-      throw inputError(`it declares ${stated} ${name}, and has ${textsOf(name).length}`);
+  const sections = await findSections(await ByteReader.ofText(file));
+  const header = (key: string) => stated(sections.get('header'), key);
+  const rowsOf = (name: string) => sections.get(name)?.rows ?? [];
+  const filled = (name: string) => (sections.get(name)?.count ? sections.get(name) : undefined);
+  const atoms = filled('atoms');
+  if (!atoms) throw inputError('it has no Atoms section');
+  for (const name of ['atoms', 'bonds']) {
+    const [declared = 0] = header(name) ?? [];
+    const found = sections.get(name)?.count ?? 0;
+    if (found !== declared) throw inputError(`it declares ${declared} ${name}, and has ${found}`);
   }
-  const labels = new Map(rowsOf('atom type labels').map(([type, label]) => [type, label]));
-  const numbers = new Map([...labels].map(([type, label]) => [label, type]));
+
+  const labelsByType = new Map(rowsOf('atom type labels').map(([type, label]) => [type, label]));
+  const typesByLabel = new Map([...labelsByType].map(([type, label]) => [label, type]));
+  const typeOf = (word: string) => typesByLabel.get(word) ?? word;
+  const [types = 0] = header('atom types') ?? [];
+  const isType = (word: string) =>
+    typesByLabel.has(word) || (/^\d+$/.test(word) && Number(word) >= 1 && Number(word) <= types);
   const named = atoms.comment.split(/\s/)[0].toLowerCase().replace(/\/kk$/, '');
-  const styles = Object.hasOwn(STYLES, named)
-    ? [named]
-    : fittingStyles(atoms.rows, header('atom types')?.[0] ?? 0, numbers);
-  const [style = '', ...others] = styles;
-  const own = STYLES[style]?.split(' ');
-  if (!own) throw inputError('its atom style is not known: name it after the word Atoms, as in "Atoms # full"');
+  const readings = Object.hasOwn(STYLES, named)
+    ? [await readAtoms(file, atoms, named)]
+    : await readFitting(file, atoms, isType);
+  if (readings.length === 0)
+    throw inputError('its atom style is not known: name it after the word Atoms, as in "Atoms # full"');
+  const [{ style, columns }] = readings;
+  const others = readings.slice(1).map((other) => other.style);
   if (others.length > 0)
     warn(
       `its atom style is taken to be ${style}, but its columns also fit ${others.join(' and ')}: name it after the word Atoms, as in "Atoms # ${others[0]}"`,
     );
-  if (splitWords(atoms.rows[0]).length === own.length + 3 && style !== 'hybrid') own.push('ix', 'iy', 'iz');
 
-  const masses = new Map(rowsOf('masses').map(([type, mass]) => [numbers.get(type) ?? type, mass]));
-  const velocities = new Map(textsOf('velocities').map((text) => [Number(splitWords(text)[0]), text]));
-  const hasMasses = masses.size > 0 && !own.includes('mass');
-  const more = [labels.size > 0 && '*typelabel', hasMasses && 'mass', velocities.size > 0 && 'vx vy vz'];
-  const table = new AtomTable([...own, ...more.filter(Boolean)].join(' '));
-  const typePlace = own.indexOf('type');
-  const rowsById = new Map<number, number>();
-  const hasBonds = textsOf('bonds').length > 0;
-  atoms.rows.forEach((text, i) => {
-    const cells: (string | undefined)[] = splitWords(text);
-    if (cells.length < own.length)
-      throw inputError(
-        `line ${atoms.lines[i]} has ${counted(cells.length, 'column')} where ${own.length} are expected`,
-      );
-    const id = Number(cells[0]);
-    const stated = cells[typePlace] as string;
-    const type = (cells[typePlace] = numbers.get(stated) ?? stated);
-    cells.length = own.length;
-    if (labels.size > 0) cells.push(labels.get(type));
-    if (hasMasses) cells.push(masses.get(type));
-    if (velocities.size > 0) cells.push(...splitWords(velocities.get(id) ?? '').slice(1, 4));
-    table.add(cells, atoms.lines[i]);
-    if (hasBonds) rowsById.set(id, i);
-  });
-  const ends: number[] = [];
-  for (const text of textsOf('bonds')) {
-    const [, , first, second] = splitWords(text);
-    ends.push(rowsById.get(Number(first)) ?? -1, rowsById.get(Number(second)) ?? -1);
-  }
-  const bonds = validBonds(ends, count);
-  yield atomFrame(table, {
+  const ids = columns.get('id') as Numbers;
+  const words = columns.get('type') as Labels;
+  const masses = new Map(rowsOf('masses').map(([type, mass]) => [typeOf(type), Number(mass)]));
+  columns.set(
+    'type',
+    mapLabels(words, (word) => Number(typeOf(word))),
+  );
+  if (labelsByType.size > 0)
+    columns.set(
+      'typelabel',
+      labelsOf(
+        words.codes,
+        words.labels.map((word) => labelsByType.get(typeOf(word)) ?? ''),
+      ),
+    );
+  if (masses.size > 0 && !columns.has('mass'))
+    columns.set(
+      'mass',
+      mapLabels(words, (word) => masses.get(typeOf(word)) ?? NaN),
+    );
+  const velocities = filled('velocities');
+  for (const [name, values] of velocities ? await readVelocities(file, velocities, ids) : []) columns.set(name, values);
+  const bondRows = filled('bonds');
+  const bonds = bondRows && (await readBonds(file, bondRows, ids));
+  const about = {
+    ...ATOMS,
     format: 'LAMMPS data',
+    count: atoms.count,
     notes: [`atom style ${style}${style === named ? '' : ', by its columns'}`],
     needsElements: masses.size > 0,
     hasAllBonds: bonds !== undefined,
     cell: boxOf(header),
     bonds: () => bonds,
-  });
+  };
+  yield frameOf(about, [...columns].map(sourceOf));
 }

@@ -1,98 +1,121 @@
 /** PDBx/mmCIF: the atom_site table of the first data block. Each model is a frame. */
 import { inputError } from '../../core/errors.js';
+import { requireRowCount, type Labels } from '../../data/column.js';
 import { statedCell } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
+import { frameOf } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomFrame, AtomTable, splitWords } from './atoms.js';
+import { ATOMS, parsersOf, type ColumnParser } from './atoms.js';
+import { cifTokenizer, type TokenTaker } from './cif-tokens.js';
 
-const COLUMNS = 'serial *name *altloc *resname *chain resid x y z occupancy bfactor *entity *element *record';
-/** For each column, the items that may hold it. The author's names are those that PDB files have. */
-// prettier-ignore
-const ITEMS = [['id'], ['auth_atom_id', 'label_atom_id'], ['label_alt_id'], ['auth_comp_id', 'label_comp_id'], ['auth_asym_id', 'label_asym_id'], ['auth_seq_id', 'label_seq_id'],
-  ['cartn_x'], ['cartn_y'], ['cartn_z'], ['occupancy'], ['b_iso_or_equiv'], ['label_entity_id'], ['type_symbol'], ['group_pdb'], ['pdbx_pdb_model_num']];
-const X = 6;
-const MODEL = 14;
+/** For each column, the items that may hold it. The author's names are those that PDB files have. A * marks text. */
+const ITEMS = {
+  serial: ['id'],
+  '*name': ['auth_atom_id', 'label_atom_id'],
+  '*altloc': ['label_alt_id'],
+  '*resname': ['auth_comp_id', 'label_comp_id'],
+  '*chain': ['auth_asym_id', 'label_asym_id'],
+  resid: ['auth_seq_id', 'label_seq_id'],
+  x: ['cartn_x'],
+  y: ['cartn_y'],
+  z: ['cartn_z'],
+  occupancy: ['occupancy'],
+  bfactor: ['b_iso_or_equiv'],
+  '*entity': ['label_entity_id'],
+  '*element': ['type_symbol'],
+  '*record': ['group_pdb'],
+  '*model': ['pdbx_pdb_model_num'],
+};
 const CELL_ITEMS = ['length_a', 'length_b', 'length_c', 'angle_alpha', 'angle_beta', 'angle_gamma'];
 
-/** A quote ends a value only before a blank. */
-const TOKEN = /'(.*?)'(?=\s|$)|"(.*?)"(?=\s|$)|(#.*)|(\S+)/g;
-
-/** A line with none of these, as nearly every atom's is, holds only bare values. */
-const SPECIAL = /['"#_]/;
-
-const valueOf = (word: string) => (word === '.' || word === '?' ? '' : word);
-
-class CifParser {
-  readonly models = new Map<string, AtomTable>();
+class CifParser implements TokenTaker {
   readonly items = new Map<string, string>();
-  row: string[] = [];
+  readonly parsers = parsersOf(Object.keys(ITEMS).join(' '));
+  /** The atoms that are whole, and the values that the next one has so far. */
+  count = 0;
+  place = 0;
   hasFractions = false;
   private names: string[] = [];
-  private places: number[] | undefined;
   private state: 'item' | 'names' | 'rows' = 'item';
-  private isInText = false;
+  /** In the table of atoms, the parser that each value of a row goes to, and those that get none. */
+  private table: { byPlace: (ColumnParser | undefined)[]; absent: ColumnParser[] } | undefined;
 
-  /** Returns true at a second data block. */
-  takeLine(line: string, number: number): boolean {
-    if (line.startsWith(';') && (this.isInText = !this.isInText)) this.takeValue('', number);
-    if (this.isInText || line.startsWith(';')) return false;
-    if (!SPECIAL.test(line)) {
-      for (const word of splitWords(line)) this.takeValue(valueOf(word), number);
-      return false;
+  constructor(private readonly reader: ByteReader) {}
+
+  takeKeyword(word: string): boolean {
+    if (word.startsWith('data_') && this.count > 0) return true;
+    if (this.place > 0) throw inputError(`line ${this.reader.line + 1}: the atom before this is short of values`);
+    this.hasFractions ||= word.startsWith('_atom_site_fract');
+    if (this.state !== 'names' || word === 'loop_') {
+      this.names = [];
+      this.table = undefined;
+      this.state = word === 'loop_' ? 'names' : 'item';
     }
-    for (const [token, single, double, comment] of line.matchAll(TOKEN) as Iterable<(string | undefined)[]>) {
-      const quotedText = single ?? double;
-      if (comment !== undefined || token === undefined) break;
-      if (quotedText !== undefined || !/^(_|loop_$|data_)/i.test(token))
-        this.takeValue(quotedText ?? valueOf(token), number);
-      else if (/^data_/i.test(token) && this.models.size > 0) return true;
-      else this.takeKeyword(token.toLowerCase(), number);
-    }
+    if (word.startsWith('_')) this.names.push(word);
     return false;
   }
 
-  private takeKeyword(word: string, line: number): void {
-    if (this.places && this.row.length > 0) throw inputError(`line ${line}: the atom before this is short of values`);
-    this.hasFractions ||= word.startsWith('_atom_site_fract');
-    if (this.state !== 'names' || word === 'loop_')
-      [this.names, this.row, this.places, this.state] = [[], [], undefined, word === 'loop_' ? 'names' : 'item'];
-    if (word.startsWith('_')) this.names.push(word);
+  takeValue(bytes: Buffer, start: number, end: number): void {
+    if (this.state === 'item') this.items.set(this.names[0], bytes.toString('latin1', start, end));
+    if (this.state === 'names') this.beginRows();
+    if (!this.table) return;
+    const line = this.reader.line + 1;
+    this.table.byPlace[this.place++]?.addBytes(bytes, start, end, line);
+    if (this.place < this.names.length) return;
+    for (const parser of this.table.absent) parser.addText('', line);
+    this.place = 0;
+    requireRowCount(++this.count);
   }
 
-  private takeValue(value: string, line: number): void {
-    if (this.state === 'item') this.items.set(this.names[0], value);
-    if (this.state === 'names') {
-      const places = ITEMS.map(
-        (items) => items.map((item) => this.names.indexOf(`_atom_site.${item}`)).find((place) => place >= 0) ?? -1,
-      );
-      this.state = 'rows';
-      this.places = places[X] >= 0 ? places : undefined;
-    }
-    if (!this.places || this.row.push(value) < this.names.length) return;
-    const cells = this.places.map((place) => this.row[place] ?? '');
-    if (!this.models.has(cells[MODEL])) this.models.set(cells[MODEL], new AtomTable(COLUMNS));
-    this.models.get(cells[MODEL])?.add(cells, line);
-    this.row = [];
+  private beginRows(): void {
+    const { names, parsers } = this;
+    this.state = 'rows';
+    if (!names.includes('_atom_site.cartn_x')) return;
+    const places = Object.values(ITEMS).map((items) =>
+      items.map((item) => names.indexOf(`_atom_site.${item}`)).find((place) => place >= 0),
+    );
+    this.table = {
+      byPlace: names.map((_, place) => parsers[places.indexOf(place)]),
+      absent: parsers.filter((_, i) => places[i] === undefined),
+    };
   }
+}
+
+/** The rows of each model, in the order in which the models first come. */
+function rowsByModel({ codes }: Labels, count: number): Uint32Array[] {
+  const models = new Map<number, number[]>();
+  for (let row = 0; row < count; row++) {
+    const rows = models.get(codes[row]);
+    if (rows) rows.push(row);
+    else models.set(codes[row], [row]);
+  }
+  return [...models.values()].map((rows) => new Uint32Array(rows));
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
-  const parser = new CifParser();
-  await reader.eachLine((line) => parser.takeLine(line, reader.line + 1));
-  const models = [...parser.models.values()];
-  if (models.length === 0)
+  const cif = new CifParser(reader);
+  await reader.eachLineOfBytes(cifTokenizer(cif)).catch((error: unknown) => {
+    // A file that is cut short may end in half a number.
+    if (!(reader.hasUnendedLine && cif.place > 0)) throw error;
+  });
+  if (cif.count === 0)
     throw inputError(
-      parser.hasFractions
+      cif.hasFractions
         ? 'it is a crystallographic CIF, whose symmetry Flurry does not apply: convert it with ase convert FILE a.extxyz'
         : 'it has no atom_site table with positions',
     );
-  if (parser.row.length > 0 || reader.isCutShort) {
+  const parsers = cif.parsers.slice(0, -1);
+  const models = rowsByModel(cif.parsers[parsers.length].column() as Labels, cif.count);
+  if (cif.place > 0 || reader.isCutShort) {
     models.pop();
     cutShort(models.length, options);
   }
-  const cell = statedCell(CELL_ITEMS.map((item) => Number(parser.items.get(`_cell.${item}`))));
-  for (const table of models) yield atomFrame(table, { format: 'mmCIF', isCrystal: true, cell });
+  const cell = statedCell(CELL_ITEMS.map((item) => Number(cif.items.get(`_cell.${item}`))));
+  for (const rows of models) {
+    const sources = parsers.map((parser) => ({ ...parser.field, load: () => parser.column(rows) }));
+    yield frameOf({ ...ATOMS, format: 'mmCIF', isCrystal: true, cell, count: rows.length }, sources);
+  }
 }

@@ -56,14 +56,15 @@ class PdbIndex implements PdbDialect {
   private cell: Cell | undefined;
   private title = '';
 
-  takeLine(line: string, reader: ByteReader): void {
-    if (isAtom(line)) {
-      if (!this.isOpen) this.openModel(line, reader);
-      this.models[this.models.length - 1].count++;
-      this.previousLength = this.lastLength;
-      this.lastLength = line.length;
-      return;
-    }
+  takeLine(bytes: Buffer, start: number, end: number, reader: ByteReader): void {
+    if (!isRow(bytes, start)) return this.takeRecord(bytes.toString('latin1', start, end), reader);
+    if (!this.isOpen) this.openModel(bytes.toString('latin1', start, end), reader);
+    this.models[this.models.length - 1].count++;
+    this.previousLength = this.lastLength;
+    this.lastLength = end - start;
+  }
+
+  private takeRecord(line: string, reader: ByteReader): void {
     const record = line.slice(0, 6).trimEnd().toUpperCase();
     const model = this.models.at(-1);
     if (record === 'CRYST1') {
@@ -137,7 +138,7 @@ function listedResidues(rows: FixedRows, bonds: Uint32Array | undefined): Float3
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
   const index = new PdbIndex();
-  await reader.eachLine((line) => index.takeLine(line, reader));
+  await reader.eachLineOfBytes((bytes, start, end) => index.takeLine(bytes, start, end, reader));
   const { models, isOpen, lastLength, previousLength, isCrystal, isAutoDock } = index;
   if (models.length === 0) throw inputError('it has no ATOM or HETATM record');
   const isInsideRow = lastLength < POSITION_END || (reader.hasUnendedLine && lastLength < previousLength - 2);
