@@ -18,7 +18,7 @@ test('an mmCIF atom has the same values however they are quoted, spaced and brok
     model: 1 + (i % 2),
   }));
   const gap = () => oneOf([' ', '  ', '\t', '\n', '\r\n', " # it's _a note\n"]);
-  const quoted = (text) => oneOf([text, `"${text}"`, text.includes("'") ? text : `'${text}'`]);
+  const quoted = (text) => oneOf([text, `"${text}"`, `'${text}'`]);
   const rows = atoms.flatMap(({ name, resname, x, model }) =>
     [quoted(name), quoted(resname), oneOf([x, x.toExponential()]), 0, 0, oneOf(['.', '?']), model].map(
       (word) => word + gap(),

@@ -57,7 +57,10 @@ class PdbIndex implements PdbDialect {
   private title = '';
 
   takeLine(bytes: Buffer, start: number, end: number, reader: ByteReader): void {
-    if (!isRow(bytes, start)) return this.takeRecord(bytes.toString('latin1', start, end), reader);
+    if (!isRow(bytes, start)) {
+      this.takeRecord(bytes.toString('latin1', start, end), reader);
+      return;
+    }
     if (!this.isOpen) this.openModel(bytes.toString('latin1', start, end), reader);
     this.models[this.models.length - 1].count++;
     this.previousLength = this.lastLength;

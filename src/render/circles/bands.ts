@@ -24,7 +24,9 @@ export type BandTask = Task<[...Band, target?: Pixels], Pixels | undefined>;
 export function bandTask(url: string, name: string, draw: (...band: Band) => Pixels): BandTask {
   return task(url, name, (circles: Float32Array, look: Look, size: Size, rows: Rows, target?: Pixels) => {
     const pixels = draw(circles, look, size, rows);
-    return target ? void copyValues(pixels, target) : pixels.slice();
+    if (!target) return pixels.slice();
+    copyValues(pixels, target);
+    return undefined;
   });
 }
 
