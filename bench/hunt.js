@@ -33,6 +33,8 @@ const COMMANDS = {
   pdb: '-i water.pdb --style discs',
   cif: '-i water.cif --style discs',
   data: '-i water.data --style discs',
+  psf: '-i water.gro --topology water.psf --style discs',
+  prmtop: '-i water.gro --topology water.prmtop --style discs',
   ply: '-i binary.ply',
   'text-ply': '-i text.ply',
   vtk: '-i binary.vtk',
@@ -59,10 +61,10 @@ const COMMANDS = {
 
 const [folder, ...chosen] = process.argv.slice(2);
 const names = chosen.length > 0 ? chosen : Object.keys(COMMANDS);
-const inputOf = (name) => /-i (\S+)/.exec(COMMANDS[name])?.[1];
+const inputsOf = (name) => COMMANDS[name].match(/(?<=(-i|--topology) )\S+/g) ?? [];
 mkdirSync(folder, { recursive: true });
 process.chdir(folder);
-const missing = new Set(names.map(inputOf).filter((input) => input && !existsSync(input)));
+const missing = new Set(names.flatMap(inputsOf).filter((input) => !existsSync(input)));
 await Promise.all(
   [...missing].map((input) => once(spawn('python3', [own('inputs.py'), input], { stdio: 'inherit' }), 'exit')),
 );
@@ -80,8 +82,7 @@ const [, device] = [0, 1].map(
 );
 
 for (const name of names) {
-  const input = inputOf(name);
-  const floor = device + (input ? timed(() => void execFileSync('cat', [input], { stdio: 'ignore' })).ms : 0);
+  const floor = device + timed(() => void execFileSync('cat', inputsOf(name), { stdio: 'ignore' })).ms;
   const run = (...more) => {
     rmSync('out', { recursive: true, force: true });
     const args = [own('../bin/render.js'), ...COMMANDS[name].split(' '), '--quiet', '--out', 'out', ...more];

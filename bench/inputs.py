@@ -146,6 +146,43 @@ def water_data():
     return f'water\n\n{3 * WATER_SIDE**3} atoms\n2 atom types\n{box}\nAtoms # full\n\n{rows}'.encode()
 
 
+def water_bonds():
+    """The rows of each O-H bond's atoms, counted from 0."""
+    return [(3 * molecule, 3 * molecule + hydrogen) for molecule in range(WATER_SIDE**3) for hydrogen in (1, 2)]
+
+
+def in_lines(values, spelling, each):
+    return ''.join(spelling % value + '\n' * (i % each == each - 1) for i, value in enumerate(values)) + '\n'
+
+
+def water_psf():
+    rows = atom_rows(
+        lambda i, name, element, residue, x, y, z: f'{i:10} WAT      {residue:<8} TIP3     {name:8} {element}T      '
+        f'{-0.834 if element == "O" else 0.417:10.6f} {15.9994 if element == "O" else 1.008:13.4f}           0\n'
+    )
+    ends = in_lines([row + 1 for bond in water_bonds() for row in bond], '%10d', 8)
+    return f'PSF EXT\n\n{1:10} !NTITLE\n* water\n\n{3 * WATER_SIDE**3:10} !NATOM\n{rows}\n{2 * WATER_SIDE**3:10} !NBOND: bonds\n{ends}'.encode()
+
+
+def water_prmtop():
+    count = WATER_SIDE**3
+    kinds = {'a': ('20a4', '%-4s', 20), 'i': ('10I8', '%8d', 10), 'e': ('5E16.8', '%16.8E', 5)}
+    sections = [
+        ('POINTERS', 'i', [3 * count, 2, 2 * count, 0]),
+        ('ATOM_NAME', 'a', ['O', 'H1', 'H2'] * count),
+        ('CHARGE', 'e', [-15.197, 7.599, 7.599] * count),
+        ('ATOMIC_NUMBER', 'i', [8, 1, 1] * count),
+        ('MASS', 'e', [16, 1.008, 1.008] * count),
+        ('RESIDUE_LABEL', 'a', ['WAT'] * count),
+        ('RESIDUE_POINTER', 'i', range(1, 3 * count, 3)),
+        ('BONDS_INC_HYDROGEN', 'i', [value for a, b in water_bonds() for value in (3 * a, 3 * b, 1)]),
+        ('BONDS_WITHOUT_HYDROGEN', 'i', []),
+        ('AMBER_ATOM_TYPE', 'a', ['OW', 'HW', 'HW'] * count),
+    ]
+    parts = [f'%FLAG {name}\n%FORMAT({kinds[kind][0]})\n{in_lines(values, *kinds[kind][1:])}' for name, kind, values in sections]
+    return ('%VERSION  VERSION_STAMP = V0001.000\n' + ''.join(parts)).encode()
+
+
 def cloud():
     return np.random.default_rng(6).normal(size=(ROWS // 2, 3)).astype('f4')
 
@@ -177,6 +214,8 @@ WRITERS = {
     'water.pdb': plain(water_pdb),
     'water.cif': plain(water_cif),
     'water.data': plain(water_data),
+    'water.psf': plain(water_psf),
+    'water.prmtop': plain(water_prmtop),
     'binary.ply': plain(lambda: cloud_as(PLY % 'binary_little_endian', False, '<')),
     'text.ply': plain(lambda: cloud_as(PLY % 'ascii', True, '<')),
     'binary.vtk': plain(lambda: cloud_as(VTK % 'BINARY', False, '>')),

@@ -102,9 +102,15 @@ export function textColumn(values: ArrayLike<unknown>): Column {
 
 /** Pairs of rows, without any that name no row. */
 export function validBonds(pairs: ArrayLike<number>, count: number): Uint32Array | undefined {
-  const isRow = (i: number) => pairs[i] >= 0 && pairs[i] < count;
-  const kept = Array.from(pairs).filter((_, i) => isRow(i) && isRow(i ^ 1) && pairs[i] !== pairs[i ^ 1]);
-  return kept.length > 0 ? Uint32Array.from(kept) : undefined;
+  const isRow = (row: number) => row >= 0 && row < count;
+  const kept = new Uint32Array(pairs.length);
+  let length = 0;
+  for (let i = 0; i < pairs.length; i += 2) {
+    if (!isRow(pairs[i]) || !isRow(pairs[i + 1]) || pairs[i] === pairs[i + 1]) continue;
+    kept[length++] = pairs[i];
+    kept[length++] = pairs[i + 1];
+  }
+  return length > 0 ? kept.slice(0, length) : undefined;
 }
 
 /** A clock's reading, without the noise of float32. */

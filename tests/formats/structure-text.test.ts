@@ -1,4 +1,4 @@
-// The readers of mmCIF and LAMMPS data files, which work on bytes.
+// The readers of mmCIF, PSF and LAMMPS data files, which work on bytes.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Random } from '../../src/core/random.js';
@@ -61,4 +61,14 @@ test("a LAMMPS data file's bad row is refused with its line, whether or not the 
     await assert.rejects(withRow('2 1 1 2'), /line 10 has 4 columns where 5 are expected/);
     await assert.rejects(withRow('2 1 1 two 3'), /line 10, column 4 \(y\): "two" is not a number/);
   }
+});
+
+test('a PSF file may have blank segments, insertion codes and no bonds, but may not end inside an atom', async () => {
+  const text = 'PSF\n\n 0 !NTITLE\n\n 2 !NATOM\n 1 A 27B ALA CA 22 -0.25 12.011 0\n 2   -3 ALA N NH1 .5E+00 14.007';
+  const read = (ending) => readAll([fileOf('a.psf', text + ending)], ['segid', 'resid', 'type', 'charge', 'mass']);
+  assert.deepEqual((await read('\n')).frames, [
+    { segid: ['A', undefined], resid: [27, -3], type: ['22', 'NH1'], charge: [-0.25, 0.5], mass: [12.011, 14.007] },
+  ]);
+  await assert.rejects(read(''), /cut short before its bonds/);
+  await assert.rejects(read('\n\n 2 !NBOND\n 1 2\n'), /declares 2 bonds, and has 1/);
 });

@@ -2,9 +2,10 @@
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
 import { quoted } from '../../core/words.js';
-import { LabelSet, requireRowCount, type Column } from '../../data/column.js';
+import { isLabels, LabelSet, requireRowCount, type Column } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
-import { frameOf, labelsOf, type About } from '../columns.js';
+import { SPACE } from '../bytes.js';
+import { frameOf, labelsOf, type About, type ColumnSource } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import { plainDecimal } from '../text/decimal.js';
 
@@ -31,13 +32,19 @@ export class ColumnParser {
   }
 
   /** Like `addText`, and makes no string of a plain number or of a short text that has come before. */
-  addBytes(bytes: Buffer, start: number, end: number, line: number): void {
+  addBytes(bytes: Buffer, first: number, end: number, line: number): void {
+    let start = first;
+    while (start < end && bytes[start] === SPACE) start++;
     const value = this.labels ? this.codeOfShort(bytes, start, end) : plainDecimal(bytes, start, end);
     if (Number.isNaN(value)) this.addText(start < end ? bytes.toString('latin1', start, end) : '', line);
     else this.values.push(value);
   }
 
-  /** The column of all rows, or of those given. */
+  get length(): number {
+    return this.values.length;
+  }
+
+  /** The column of all rows, or of those given. A row past the last has no value. */
   column(rows?: Uint32Array): Column {
     const values = allocate(Float64Array, rows?.length ?? this.values.length);
     for (let i = 0; i < values.length; i++) values[i] = this.values[rows ? rows[i] : i];
@@ -91,9 +98,17 @@ export class AtomTable {
 export const ATOMS = { nature: 'atoms', needsElements: true } as const;
 
 /** Gives the frame of a table that has been filled. */
-export function atomFrame({ parsers, count }: AtomTable, about: Omit<About, 'count'>): StoredFrame {
+export function atomFrame({ parsers, count }: Omit<AtomTable, 'add'>, about: Omit<About, 'count'>): StoredFrame {
   const sources = parsers.map((parser) => ({ ...parser.field, load: () => parser.column() }));
   return frameOf({ ...ATOMS, count, ...about }, sources);
+}
+
+/** Gives the frame of columns that are complete. */
+export function frameOfAtoms(columns: Iterable<readonly [string, Column]>, about: About): StoredFrame {
+  const sources = Array.from(columns, ([name, column]): ColumnSource => {
+    return { name, kind: isLabels(column) ? 'text' : 'number', load: () => column };
+  });
+  return frameOf({ ...ATOMS, ...about }, sources);
 }
 
 export const IN_ANGSTROMS = 'lengths turned from nm into ångströms';

@@ -1,13 +1,13 @@
 /** A LAMMPS data file: its box, and the sections Atoms, Velocities, Masses, Bonds and Atom Type Labels. */
 import { FlurryError, inputError } from '../../core/errors.js';
 import { vectorAt } from '../../core/vector.js';
-import { isLabels, mapLabels, packed, type Column, type Labels, type Numbers } from '../../data/column.js';
+import { mapLabels, packed, type Column, type Labels, type Numbers } from '../../data/column.js';
 import { cellOfEdges, type Cell } from '../../data/frame.js';
 import { ByteReader } from '../bytes.js';
-import { frameOf, labelsOf, validBonds, type ColumnSource } from '../columns.js';
+import { labelsOf, validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { ATOMS } from './atoms.js';
+import { frameOfAtoms } from './atoms.js';
 import { findSections, readColumns, type Section } from './lammps-sections.js';
 
 /** The columns of each atom style, before any image flags. */
@@ -100,10 +100,6 @@ async function readBonds(file: InputFile, section: Section, ids: Numbers): Promi
   return validBonds(placesAmong(ids, ends), ids.length);
 }
 
-function sourceOf([name, column]: [string, Column]): ColumnSource {
-  return { name, kind: isLabels(column) ? 'text' : 'number', load: () => column };
-}
-
 export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
   const sections = await findSections(await ByteReader.ofText(file));
   const header = (key: string) => stated(sections.get('header'), key);
@@ -160,8 +156,7 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
   for (const [name, values] of velocities ? await readVelocities(file, velocities, ids) : []) columns.set(name, values);
   const bondRows = filled('bonds');
   const bonds = bondRows && (await readBonds(file, bondRows, ids));
-  const about = {
-    ...ATOMS,
+  yield frameOfAtoms(columns, {
     format: 'LAMMPS data',
     count: atoms.count,
     notes: [`atom style ${style}${style === named ? '' : ', by its columns'}`],
@@ -169,6 +164,5 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
     hasAllBonds: bonds !== undefined,
     cell: boxOf(header),
     bonds: () => bonds,
-  };
-  yield frameOf(about, [...columns].map(sourceOf));
+  });
 }

@@ -1,69 +1,84 @@
 /** AMBER's topologies: sections of values in the fixed widths that each one's Fortran format gives. */
 import { inputError } from '../../core/errors.js';
+import { requireRowCount, type Column, type Numbers } from '../../data/column.js';
 import { elementOfNumber } from '../../data/elements.js';
-import { ByteReader } from '../bytes.js';
-import { validBonds } from '../columns.js';
+import { ByteReader, SPACE } from '../bytes.js';
+import { labelsOf, validBonds } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { atomFrame, AtomTable, ONLY_TOPOLOGY } from './atoms.js';
+import { frameOfAtoms, ONLY_TOPOLOGY, parsersOf, type ColumnParser } from './atoms.js';
 
-const COLUMNS = 'serial *name *resname resid *type charge mass *element';
-const WANTED =
-  /^(POINTERS|ATOM_NAME|CHARGE|ATOMIC_NUMBER|MASS|RESIDUE_(LABEL|POINTER)|AMBER_ATOM_TYPE|BONDS_(INC|WITHOUT)_HYDROGEN)$/;
+const SECTIONS =
+  'POINTERS *ATOM_NAME CHARGE ATOMIC_NUMBER MASS *RESIDUE_LABEL RESIDUE_POINTER *AMBER_ATOM_TYPE BONDS_INC_HYDROGEN BONDS_WITHOUT_HYDROGEN';
 /** Charges are stored times this, which gives energies in kcal/mol. */
 const CHARGE_FACTOR = 18.2223;
+const [PERCENT] = Buffer.from('%');
+const ELEMENT_COUNT = 118;
 
-async function readSections(reader: ByteReader): Promise<Map<string, string[]>> {
-  const sections = new Map<string, string[]>();
-  let values: string[] | undefined;
+async function readSections(reader: ByteReader): Promise<Record<string, ColumnParser>> {
+  const sections = new Map(parsersOf(SECTIONS).map((parser) => [parser.field.name, parser]));
+  let current: ColumnParser | undefined;
   let width = 0;
-  await reader.eachLine((line) => {
-    const flag = /^%FLAG\s+(\S+)/.exec(line)?.[1];
-    if (flag !== undefined) {
-      values = WANTED.test(flag) ? [] : undefined;
-      if (values) sections.set(flag, values);
-    } else if (line.startsWith('%FORMAT')) {
-      width = Number(/[AIEF](\d+)/i.exec(line.slice('%FORMAT'.length))?.[1]);
-    } else if (values && width > 0 && !line.startsWith('%')) {
-      for (let at = 0; at < line.trimEnd().length; at += width) values.push(line.slice(at, at + width).trim());
+  await reader.eachLineOfBytes((bytes, start, last) => {
+    if (bytes[start] === PERCENT) {
+      const line = bytes.toString('latin1', start, last);
+      if (line.startsWith('%FLAG')) current = sections.get(line.split(/\s+/)[1]);
+      if (line.startsWith('%FORMAT')) width = Number(/[AIEF](\d+)/i.exec(line.slice('%FORMAT'.length))?.[1]);
+    } else if (current && width > 0) {
+      let end = last;
+      while (end > start && bytes[end - 1] <= SPACE) end--;
+      for (let at = start; at < end; at += width)
+        current.addBytes(bytes, at, Math.min(end, at + width), reader.line + 1);
     }
   });
-  return sections;
+  return Object.fromEntries(sections);
+}
+
+function whole(section: ColumnParser, length: number): Column {
+  if (section.length === length) return section.column();
+  throw inputError(`it is cut short or damaged: ${section.field.name} has ${section.length} of its ${length} values`);
+}
+
+/** Each atom's residue, counted from 0, given the serial number of each residue's first atom. */
+function residuesOf(starts: Numbers, count: number): Uint32Array {
+  const residues = new Uint32Array(count);
+  for (let row = 0, residue = 0; row < count; row++) {
+    while (starts[residue + 1] - 1 <= row) residue++;
+    residues[row] = residue;
+  }
+  return residues;
+}
+
+/** A bond is two places in the array of coordinates, and its type. */
+function endsOf(lists: readonly Numbers[]): number[] {
+  const ends: number[] = [];
+  for (const list of lists) for (let at = 0; at < list.length; at += 3) ends.push(list[at] / 3, list[at + 1] / 3);
+  return ends;
 }
 
 export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> {
   const sections = await readSections(await ByteReader.ofText(file));
-  const [count = 0, , withHydrogen, others] = sections.get('POINTERS')?.map(Number) ?? [];
-  const section = (name: string, length: number) => {
-    const values = sections.get(name) ?? [];
-    if (values.length === length) return values;
-    throw inputError(`it is cut short or damaged: ${name} has ${values.length} of its ${length} values`);
+  const numbersIn = (name: string, length: number) => whole(sections[name], length) as Numbers;
+  const [count, , withHydrogen, others] = sections.POINTERS.column() as Numbers;
+  if (sections.POINTERS.length < 4) throw inputError('it is cut short or damaged: it has no POINTERS');
+  const names = whole(sections.ATOM_NAME, count);
+  const charges = numbersIn('CHARGE', count);
+  const masses = numbersIn('MASS', count);
+  const residues = residuesOf(numbersIn('RESIDUE_POINTER', sections.RESIDUE_LABEL.length), requireRowCount(count));
+  const lists = [numbersIn('BONDS_INC_HYDROGEN', 3 * withHydrogen), numbersIn('BONDS_WITHOUT_HYDROGEN', 3 * others)];
+  const bonds = validBonds(endsOf(lists), count);
+  const rows = new Uint32Array(count).map((_, row) => row);
+  const symbols = Array.from({ length: 1 + ELEMENT_COUNT }, (_, number) => elementOfNumber(number) ?? '');
+  const columns = {
+    serial: new Float64Array(rows).map((row) => row + 1),
+    name: names,
+    resname: sections.RESIDUE_LABEL.column(residues),
+    resid: new Float64Array(residues).map((residue) => residue + 1),
+    type: sections.AMBER_ATOM_TYPE.column(rows),
+    charge: charges.map((charge) => charge / CHARGE_FACTOR),
+    mass: masses,
+    element: labelsOf(sections.ATOMIC_NUMBER.column(rows) as Numbers, symbols),
   };
-  const [names, charges, masses] = ['ATOM_NAME', 'CHARGE', 'MASS'].map((name) => section(name, count));
-  const residues = sections.get('RESIDUE_LABEL') ?? [];
-  const starts = section('RESIDUE_POINTER', residues.length).map((serial) => Number(serial) - 1);
-  const table = new AtomTable(COLUMNS);
-  for (let row = 0, residue = 0; row < count; row++) {
-    while (starts[residue + 1] <= row) residue++;
-    const type = sections.get('AMBER_ATOM_TYPE')?.[row];
-    const charge = Number(charges[row]) / CHARGE_FACTOR;
-    const element = elementOfNumber(Number(sections.get('ATOMIC_NUMBER')?.[row]));
-    table.add(
-      [`${row + 1}`, names[row], residues[residue], `${residue + 1}`, type, `${charge}`, masses[row], element],
-      0,
-    );
-  }
-  // A bond is two places in the array of coordinates, and its type.
-  const triples = [
-    ...section('BONDS_INC_HYDROGEN', 3 * withHydrogen),
-    ...section('BONDS_WITHOUT_HYDROGEN', 3 * others),
-  ];
-  const ends = triples.filter((_, i) => i % 3 < 2).map((place) => Number(place) / 3);
-  const bonds = validBonds(ends, count);
-  yield atomFrame(table, {
-    format: 'AMBER topology',
-    withoutPositions: ONLY_TOPOLOGY,
-    hasAllBonds: true,
-    bonds: () => bonds,
-  });
+  const about = { format: 'AMBER topology', count, withoutPositions: ONLY_TOPOLOGY, hasAllBonds: true };
+  yield frameOfAtoms(Object.entries(columns), { ...about, bonds: () => bonds });
 }
