@@ -2,7 +2,7 @@
 // Each runs twice, and the second is printed beside its floor: opening the device, and reading its input once.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const own = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -35,6 +35,24 @@ const COMMANDS = {
   data: '-i water.data --style discs',
   psf: '-i water.gro --topology water.psf --style discs',
   prmtop: '-i water.gro --topology water.prmtop --style discs',
+  pqr: '-i water.pqr --style discs',
+  mol2: '-i water.mol2 --style discs',
+  trr: '-i water.trr --style discs',
+  netcdf: '-i water.nc --style discs',
+  gsd: '-i water.gsd --style discs',
+  las: '-i cloud.las',
+  laz: '-i cloud.laz',
+  vtu: '-i cloud.vtu',
+  pts: '-i cloud.pts',
+  npz: '-i cloud.npz',
+  hdf5: '-i snapshot.hdf5 --style discs',
+  xlsx: '-i sheet.xlsx',
+  nifti: '-i scan.nii.gz --style slice',
+  tiff: '-i scan.tif --style slice',
+  'packed-tiff': '-i packed.tif --style slice',
+  dicom: '-i dicom --style slice',
+  mrc: '-i scan.mrc --style slice',
+  cube: '-i scan.cube --style slice',
   ply: '-i binary.ply',
   'text-ply': '-i text.ply',
   vtk: '-i binary.vtk',
@@ -62,11 +80,14 @@ const COMMANDS = {
 const [folder, ...chosen] = process.argv.slice(2);
 const names = chosen.length > 0 ? chosen : Object.keys(COMMANDS);
 const inputsOf = (name) => COMMANDS[name].match(/(?<=(-i|--topology) )\S+/g) ?? [];
+const filesIn = (path) => (statSync(path).isFile() ? path : readdirSync(path).map((file) => `${path}/${file}`));
 mkdirSync(folder, { recursive: true });
 process.chdir(folder);
 const missing = new Set(names.flatMap(inputsOf).filter((input) => !existsSync(input)));
 await Promise.all(
-  [...missing].map((input) => once(spawn('python3', [own('inputs.py'), input], { stdio: 'inherit' }), 'exit')),
+  [...missing].map((input) =>
+    once(spawn('python3', ['-B', own('more_inputs.py'), input], { stdio: 'inherit' }), 'exit'),
+  ),
 );
 
 function timed(work) {
@@ -82,7 +103,11 @@ const [, device] = [0, 1].map(
 );
 
 for (const name of names) {
-  const floor = device + timed(() => void execFileSync('cat', inputsOf(name), { stdio: 'ignore' })).ms;
+  if (!inputsOf(name).every(existsSync)) {
+    console.log(`${name.padEnd(12)} was not run, since its input could not be written`);
+    continue;
+  }
+  const floor = device + timed(() => void execFileSync('cat', inputsOf(name).flatMap(filesIn), { stdio: 'ignore' })).ms;
   const run = (...more) => {
     rmSync('out', { recursive: true, force: true });
     const args = [own('../bin/render.js'), ...COMMANDS[name].split(' '), '--quiet', '--out', 'out', ...more];

@@ -124,85 +124,6 @@ def walks():
     return pa.table({'series': series, 't': times, 'value': steps.cumsum(1).ravel()})
 
 
-def atom_rows(form):
-    """The water's atoms, each in a form that takes its number, name, element, residue and position."""
-    names = ('OW', 'HW1', 'HW2')
-    return ''.join(form(i + 1, names[i % 3], names[i % 3][0], i // 3 + 1, *point) for i, point in enumerate(water(0).tolist()))
-
-
-def water_pdb():
-    return atom_rows(lambda i, name, element, residue, x, y, z: f'ATOM  {i % 100000:5} {name:4} SOL  {residue % 10000:4}    {x:8.3f}{y:8.3f}{z:8.3f}  1.00  0.00          {element:>2}\n').encode()
-
-
-def water_cif():
-    keys = 'group_PDB id type_symbol label_atom_id label_comp_id label_asym_id label_seq_id Cartn_x Cartn_y Cartn_z'.split()
-    rows = atom_rows(lambda i, name, element, residue, x, y, z: f'ATOM {i} {element} {name} SOL A {residue} {x} {y} {z}\n')
-    return ('data_water\nloop_\n' + ''.join(f'_atom_site.{key}\n' for key in keys) + rows + '#\n').encode()
-
-
-def water_data():
-    box = ''.join(f'0 {SPACING * WATER_SIDE:g} {axis}lo {axis}hi\n' for axis in 'xyz')
-    rows = atom_rows(lambda i, name, element, residue, x, y, z: f'{i} {residue} {1 + (element == "H")} 0 {x} {y} {z}\n')
-    return f'water\n\n{3 * WATER_SIDE**3} atoms\n2 atom types\n{box}\nAtoms # full\n\n{rows}'.encode()
-
-
-def water_bonds():
-    """The rows of each O-H bond's atoms, counted from 0."""
-    return [(3 * molecule, 3 * molecule + hydrogen) for molecule in range(WATER_SIDE**3) for hydrogen in (1, 2)]
-
-
-def in_lines(values, spelling, each):
-    return ''.join(spelling % value + '\n' * (i % each == each - 1) for i, value in enumerate(values)) + '\n'
-
-
-def water_psf():
-    rows = atom_rows(
-        lambda i, name, element, residue, x, y, z: f'{i:10} WAT      {residue:<8} TIP3     {name:8} {element}T      '
-        f'{-0.834 if element == "O" else 0.417:10.6f} {15.9994 if element == "O" else 1.008:13.4f}           0\n'
-    )
-    ends = in_lines([row + 1 for bond in water_bonds() for row in bond], '%10d', 8)
-    return f'PSF EXT\n\n{1:10} !NTITLE\n* water\n\n{3 * WATER_SIDE**3:10} !NATOM\n{rows}\n{2 * WATER_SIDE**3:10} !NBOND: bonds\n{ends}'.encode()
-
-
-def water_prmtop():
-    count = WATER_SIDE**3
-    kinds = {'a': ('20a4', '%-4s', 20), 'i': ('10I8', '%8d', 10), 'e': ('5E16.8', '%16.8E', 5)}
-    sections = [
-        ('POINTERS', 'i', [3 * count, 2, 2 * count, 0]),
-        ('ATOM_NAME', 'a', ['O', 'H1', 'H2'] * count),
-        ('CHARGE', 'e', [-15.197, 7.599, 7.599] * count),
-        ('ATOMIC_NUMBER', 'i', [8, 1, 1] * count),
-        ('MASS', 'e', [16, 1.008, 1.008] * count),
-        ('RESIDUE_LABEL', 'a', ['WAT'] * count),
-        ('RESIDUE_POINTER', 'i', range(1, 3 * count, 3)),
-        ('BONDS_INC_HYDROGEN', 'i', [value for a, b in water_bonds() for value in (3 * a, 3 * b, 1)]),
-        ('BONDS_WITHOUT_HYDROGEN', 'i', []),
-        ('AMBER_ATOM_TYPE', 'a', ['OW', 'HW', 'HW'] * count),
-    ]
-    parts = [f'%FLAG {name}\n%FORMAT({kinds[kind][0]})\n{in_lines(values, *kinds[kind][1:])}' for name, kind, values in sections]
-    return ('%VERSION  VERSION_STAMP = V0001.000\n' + ''.join(parts)).encode()
-
-
-def cloud():
-    return np.random.default_rng(6).normal(size=(ROWS // 2, 3)).astype('f4')
-
-
-def cloud_as(header, is_text, order):
-    points = cloud()
-    body = as_text(dict(zip('xyz', points.T))) if is_text else points.astype(order + 'f4').tobytes()
-    return header.format(count=len(points)).encode() + body + b'\n'
-
-
-PLY = 'ply\nformat %s 1.0\nelement vertex {count}\nproperty float x\nproperty float y\nproperty float z\nend_header\n'
-VTK = '# vtk DataFile Version 3.0\ncloud\n%s\nDATASET POLYDATA\nPOINTS {count} float\n'
-
-
-def scan_nrrd(encoding, order):
-    header = f'NRRD0004\ntype: short\ndimension: 3\nsizes: {f"{SCAN_SIDE} " * 3}\nendian: {order}\nencoding: {encoding}\n\n'
-    samples = (1000 * field()).astype(np.dtype('i2').newbyteorder(order)).tobytes()
-    return header.encode() + (gzip.compress(samples, 1) if encoding == 'gzip' else samples)
-
-
 def plain(make):
     return lambda path: open(path, 'wb').write(make())
 
@@ -211,19 +132,6 @@ WRITERS = {
     'water.xyz': plain(water_xyz),
     'water.xyz.gz': plain(lambda: gzip.compress(water_xyz(), 1)),
     'water.gro': plain(water_gro),
-    'water.pdb': plain(water_pdb),
-    'water.cif': plain(water_cif),
-    'water.data': plain(water_data),
-    'water.psf': plain(water_psf),
-    'water.prmtop': plain(water_prmtop),
-    'binary.ply': plain(lambda: cloud_as(PLY % 'binary_little_endian', False, '<')),
-    'text.ply': plain(lambda: cloud_as(PLY % 'ascii', True, '<')),
-    'binary.vtk': plain(lambda: cloud_as(VTK % 'BINARY', False, '>')),
-    'text.vtk': plain(lambda: cloud_as(VTK % 'ASCII', True, '>')),
-    'rows.json': plain(lambda: b'[' + json_lines().strip().replace(b'\n', b',') + b']'),
-    'packed.nrrd': plain(lambda: scan_nrrd('gzip', 'little')),
-    'swapped.nrrd': plain(lambda: scan_nrrd('raw', 'big')),
-    'scan64.npy': lambda path: np.save(path, field()[: SCAN_SIDE // 4].astype('f8')),
     'mixed.csv': lambda path: pa.csv.write_csv(table(), path),
     'table.arrow': lambda path: pa.feather.write_feather(table(), path, compression='lz4'),
     'zstd.parquet': lambda path: pa.parquet.write_table(table(), path, compression='zstd'),
@@ -237,6 +145,7 @@ WRITERS = {
     'halo.npy': lambda path: np.save(path, np.random.default_rng(3).standard_t(3, (ROWS, 3)).astype('f4')),
 }
 
-for name in sys.argv[1:]:
-    if name != '--small':
-        WRITERS[name](name)
+if __name__ == '__main__':
+    for name in sys.argv[1:]:
+        if name != '--small':
+            WRITERS[name](name)

@@ -3,7 +3,7 @@ export function copyBytes(source: Uint8Array, target: Uint8Array): void {
   if (source.length > 0) Buffer.from(target.buffer, target.byteOffset, source.length).fill(source);
 }
 
-type Values = Uint8Array | Float32Array | Float64Array | Int32Array | Uint32Array;
+type Values = Uint8Array | Int16Array | Uint16Array | Float32Array | Float64Array | Int32Array | Uint32Array;
 
 /** `target.set(source, at)`, as quickly as `copyBytes` where they are of one type. */
 export function copyValues(source: Values, target: Values, at = 0): void {

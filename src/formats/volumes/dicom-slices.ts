@@ -101,8 +101,8 @@ interface Pixels {
   readonly type: ScalarType;
   /** The bits of each value that count. */
   readonly bits: number;
-  /** Gives the reader of a frame's stored values, by their places. */
-  readonly open: (frame: number) => Promise<(place: number) => number>;
+  /** Gives a frame's stored values. */
+  readonly open: (frame: number) => Promise<ArrayLike<number>>;
 }
 
 /** A frame may be cut into several fragments, and the table of their places may be empty. */
@@ -132,6 +132,26 @@ function segmentsIn(set: DataSet): Volume['segments'] {
   return items.length > 0 ? new Map(items.map(segmentOf)) : undefined;
 }
 
+/** The bits above those stored may hold overlays, and are dropped. */
+function storedValues(stored: Uint8Array, type: ScalarType, bits: number): ArrayLike<number> {
+  const { kind, bytes, isLittleEndian } = type;
+  const read = scalarReader(type);
+  if (!read) throw inputError('its pixels are not one real number each');
+  const view = viewOf(stored);
+  const spare = 32 - bits;
+  if (bytes === 2 && kind !== 'f') {
+    // Nearly every scan has such pixels, which are far quicker to read with no call for each.
+    const words = new Int32Array(stored.length / 2);
+    const mask = kind === 'i' ? -1 : 2 ** bits - 1;
+    for (let i = 0; i < words.length; i++) words[i] = ((view.getInt16(2 * i, isLittleEndian) << spare) >> spare) & mask;
+    return words;
+  }
+  return new Float64Array(stored.length / bytes).map((_, i) => {
+    const value = read(view, i * bytes);
+    return kind === 'f' ? value : kind === 'i' ? (value << spare) >> spare : (value << spare) >>> spare;
+  });
+}
+
 function pixelsOf(set: DataSet, tag: string): Pixels {
   const syntax = set.string(TAGS.syntax) ?? IMPLICIT;
   const [rows = 0, columns = 0, allocated = 0, bits = allocated, isSigned = 0, channels = 1] = [
@@ -152,7 +172,7 @@ function pixelsOf(set: DataSet, tag: string): Pixels {
   if (!(frames >= 1 && frames <= byteArray.length) || (isPlain && isShort))
     throw inputError('its pixels are cut short');
 
-  async function open(frame: number): Promise<(place: number) => number> {
+  async function open(frame: number): Promise<ArrayLike<number>> {
     const codec = isPlain ? undefined : codecOf(syntax);
     if (!isPlain && !codec)
       throw inputError(
@@ -164,19 +184,14 @@ function pixelsOf(set: DataSet, tag: string): Pixels {
     const first = frame * area;
     // Single bits run on from frame to frame, from the low end of each byte.
     if (allocated === 1 && !codec)
-      return (place) => (byteArray[dataOffset + Math.floor((first + place) / 8)] >> ((first + place) % 8)) & 1;
+      return new Uint8Array(area).map(
+        (_, place) => (byteArray[dataOffset + Math.floor((first + place) / 8)] >> ((first + place) % 8)) & 1,
+      );
     const unpacked =
       codec && (await onWorker(decodeFrame, [codec, Uint8Array.from(packedFrame(set, frame, frames)), area]));
     const bytes = unpacked ? unpacked.length / area : type.bytes;
-    const read = scalarReader({ ...type, bytes });
-    if (!read) throw inputError('its pixels are not one real number each');
-    const view = viewOf(unpacked ?? byteArray);
-    const start = unpacked ? 0 : dataOffset + first * bytes;
-    // The bits above those stored may hold overlays.
-    const spare = 32 - bits;
-    if (kind === 'f') return (place) => read(view, start + place * bytes);
-    if (isSigned) return (place) => (read(view, start + place * bytes) << spare) >> spare;
-    return (place) => (read(view, start + place * bytes) << spare) >>> spare;
+    const stored = unpacked ?? byteArray.subarray(dataOffset + first * bytes, dataOffset + (first + area) * bytes);
+    return storedValues(stored, { ...type, bytes }, bits);
   }
   return { size: [columns, rows], frames, type, bits, open };
 }
@@ -248,11 +263,11 @@ export function slicesIn(bytes: Uint8Array): Slice[] {
       reach: [Math.min(...ends), Math.max(...ends), isWhole],
       segments: label === undefined ? undefined : segments,
       async load() {
-        const read = await open(frame);
+        const stored = await open(frame);
         return (target) => {
-          if (label !== undefined) for (let i = 0; i < target.length; i++) target[i] = read(i) ? label : target[i];
-          else if (table) for (let i = 0; i < target.length; i++) target[i] = table(read(i));
-          else for (let i = 0; i < target.length; i++) target[i] = slope * read(i) + intercept;
+          if (label !== undefined) for (let i = 0; i < target.length; i++) target[i] = stored[i] ? label : target[i];
+          else if (table) for (let i = 0; i < target.length; i++) target[i] = table(stored[i]);
+          else for (let i = 0; i < target.length; i++) target[i] = slope * stored[i] + intercept;
         };
       },
     };

@@ -1,5 +1,7 @@
 /** The pages of one TIFF or BigTIFF file, through geotiff.js, which decodes only those that are asked for. */
-import { GeoTIFF, getDecoder, type GeoTIFFImage } from 'geotiff';
+import { promisify } from 'node:util';
+import { inflate, inflateSync } from 'node:zlib';
+import { BaseDecoder, GeoTIFF, getDecoder, type GeoTIFFImage } from 'geotiff';
 import { FlurryError, inputError, messageOf } from '../../core/errors.js';
 import { spans, sum } from '../../core/math.js';
 import type { Samples } from '../../data/volume.js';
@@ -24,12 +26,24 @@ export interface TiffPage {
 
 export const RESAVE =
   "save it again, as tifffile.imwrite('a.tif', tifffile.imread(FILE).astype('float32'), photometric='minisblack') does, and give --spacing";
-/** None, LZW, the two codes of deflate, PackBits and Zstandard. */
-const COMPRESSIONS = [1, 5, 8, 32946, 32773, 50000];
+const DEFLATE = [8, 32946];
+/** None, LZW, deflate, PackBits and Zstandard. */
+const COMPRESSIONS = [1, 5, ...DEFLATE, 32773, 50000];
 const IMAGE_DEPTH = 32997;
+/** A smaller strip is inflated before a thread would have answered. */
+const LEAST_THREADED_BYTES = 2 ** 15;
 const MOST_RATIO = 4096;
 /** The library reads this far past what it needs, and so past the end. */
 const READ_AHEAD = 4096;
+
+/** The library inflates in JavaScript on this thread. zlib is quicker, and has threads of its own. */
+class ZlibDecoder extends BaseDecoder {
+  override async decodeBlock(buffer: ArrayBuffer): Promise<ArrayBuffer> {
+    const isSmall = buffer.byteLength < LEAST_THREADED_BYTES;
+    return new Uint8Array(isSmall ? inflateSync(buffer) : await promisify(inflate)(buffer, { chunkSize: 2 ** 18 }))
+      .buffer;
+  }
+}
 
 async function guarded<T>(work: () => Promise<T>): Promise<T> {
   try {
@@ -70,11 +84,15 @@ async function fillFrom(
   const tileWidth = image.getTileWidth();
   const tileHeight = image.getTileHeight();
   const { planarConfiguration, fileDirectory: tags } = image;
-  const decoder = await getDecoder(tags.getValue('Compression') ?? 1, {
+  const compression = tags.getValue('Compression') ?? 1;
+  const parameters = {
     ...{ tileWidth, tileHeight, planarConfiguration },
     bitsPerSample: tags.getValue('BitsPerSample') ?? 1,
     predictor: Number(tagOf(image, 'Predictor') ?? 1),
-  });
+  };
+  const decoder = DEFLATE.includes(compression)
+    ? new ZlibDecoder(parameters)
+    : await getDecoder(compression, parameters);
   const [stride, first] = planarConfiguration === 2 ? [1, 0] : [image.getSamplesPerPixel(), channel];
   const isSwapped = !image.littleEndian && bytes > 1 && image.getBitsPerSample() === 8 * bytes;
   for (const [y, rows] of spans(image.getHeight(), tileHeight).entries()) {

@@ -1,13 +1,17 @@
 /** A stack of TIFF pages, in one file or one file each, with the spacing that ImageJ or OME notes. */
 import { inputError } from '../../core/errors.js';
-import { sum } from '../../core/math.js';
+import { spans, sum } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
+import { inOrder } from '../../core/parallel.js';
 import { vector } from '../../core/vector.js';
 import { counted } from '../../core/words.js';
 import { requireVolumeSize, spacedAxes } from '../../data/volume.js';
 import type { InputFile } from '../input-file.js';
 import { chooseAmong, typeName, type VolumeFile } from './samples.js';
 import { pagesOf, RESAVE, type TiffPage } from './tiff-pages.js';
+
+/** Several pages keep zlib's threads busy. */
+const PAGES_AT_ONCE = 8;
 
 const UNITS: Partial<Record<string, number>> = {
   m: 1,
@@ -192,9 +196,12 @@ export async function read(
   const samples = new ({ uint8: Uint8Array, int16: Int16Array, uint16: Uint16Array }[type] ?? Float32Array)(
     requireVolumeSize(size),
   );
-  for (const [i, { page, channel }] of slices.entries()) {
+  for (const pages of spans(slices.length, PAGES_AT_ONCE)) {
     await pause();
-    await page.fill(samples.subarray(i * size[0] * size[1]), channel);
+    const some = slices.slice(pages.first, pages.first + pages.count);
+    await inOrder(
+      some.map(({ page, channel }, i) => page.fill(samples.subarray((pages.first + i) * size[0] * size[1]), channel)),
+    );
   }
   const { spacing, metres, warnings } = spacingOf(first);
   return {

@@ -1,5 +1,6 @@
 /** Reads a volume, and finds what its samples are like. */
 import { measuredRange, sortedSample } from '../../compute/isosurface/threshold.js';
+import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
 import { sortedQuantile, type Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
@@ -59,7 +60,7 @@ export async function surveyVolume(options: TransferOptions, sources: Sources): 
     const samples = isShared
       ? given.samples
       : allocate<Samples>(given.samples.constructor as Float32ArrayConstructor, given.samples.length);
-    if (!isShared) samples.set(given.samples);
+    if (!isShared) copyValues(given.samples, samples);
     const ends = await overRows(rangeOfSpan, samples.length, samples);
     const whole = ends.reduce(([low, high], [min, max]) => [Math.min(low, min), Math.max(high, max)]);
     if (whole[0] > whole[1]) throw inputError(`${opened.name} has nothing to draw: every sample is missing`);
