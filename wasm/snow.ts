@@ -30,10 +30,14 @@ function stepFlake(circle: usize, velocity: usize, index: i32): void {
   let vx = load<f32>(velocity);
   let vy = load<f32>(velocity, 4);
 
-  const depthCell = <i32>(z * 255);
+  // Lanes are quicker to truncate together than one by one.
+  const cell = i32x4.trunc_sat_f32x4_s(f32x4.mul(v128.load(circle), f32x4(10, 10, 255, 0)));
+  const column = i32x4.extract_lane(cell, 0);
+  const row = i32x4.extract_lane(cell, 1);
+  const depthCell = i32x4.extract_lane(cell, 2);
   const nearness: f32 = z < 0 ? 1 : 1 - z < 0.1 ? 0.1 : 1 - z;
-  const gustX = noise(P, <i32>(x * 10) * index, <i32>(y * 10), depthCell);
-  const gustY = noise(Q, <i32>(x * 10), <i32>(y * 10), depthCell);
+  const gustX = noise(P, column * index, row, depthCell);
+  const gustY = noise(Q, column, row, depthCell);
   x += vx * DT;
   y += vy * DT;
   vx += nearness * (gustX * 7.5 - 2 * vx) * DT;

@@ -124,6 +124,21 @@ export function endCrowd(number: i32): void {
   findOpenQuads(number);
 }
 
+// The background of a row of quads is kept in globals, since V8 would work out a local's value again for every quad.
+let behindRed = f32x4.splat(0);
+let behindGreen = f32x4.splat(0);
+let behindBlue = f32x4.splat(0);
+let behindAlpha = f32x4.splat(0);
+
+function setBackground(y: i32): void {
+  const above = f32x4.add(v128.load(CIRCLES), f32x4.mul(v128.load(CIRCLES + 16), splat(<f32>(top + y + 1))));
+  const below = f32x4.add(v128.load(CIRCLES), f32x4.mul(v128.load(CIRCLES + 16), splat(<f32>(top + y + 2))));
+  behindRed = v128.shuffle<f32>(above, below, 0, 0, 4, 4);
+  behindGreen = v128.shuffle<f32>(above, below, 1, 1, 5, 5);
+  behindBlue = v128.shuffle<f32>(above, below, 2, 2, 6, 6);
+  behindAlpha = v128.shuffle<f32>(above, below, 3, 3, 7, 7);
+}
+
 function toLevel(values: v128, shift: i32): v128 {
   return i32x4.shl(
     v128.and(f32x4.add(f32x4.mul(saturate(values), splat(255)), splat(8388608)), i32x4.splat(255)),
@@ -134,17 +149,16 @@ function toLevel(values: v128, shift: i32): v128 {
 /** Lays the band over the background, whose start and step are at CIRCLES, and returns where its RGBA is. */
 export function finish(isTransparent: bool): usize {
   for (let y = 0; y < rows; y += 2) {
-    const above = f32x4.add(v128.load(CIRCLES), f32x4.mul(v128.load(CIRCLES + 16), splat(<f32>(top + y + 1))));
-    const below = f32x4.add(v128.load(CIRCLES), f32x4.mul(v128.load(CIRCLES + 16), splat(<f32>(top + y + 2))));
+    setBackground(y);
     for (let x = 0; x < width; x += 2) {
-      const quad = stateOf(x, y);
+      const quad = inline.always(stateOf(x, y));
       const through = v128.load(quad, 48);
-      let red = f32x4.add(v128.load(quad), f32x4.mul(through, v128.shuffle<f32>(above, below, 0, 0, 4, 4)));
-      let green = f32x4.add(v128.load(quad, 16), f32x4.mul(through, v128.shuffle<f32>(above, below, 1, 1, 5, 5)));
-      let blue = f32x4.add(v128.load(quad, 32), f32x4.mul(through, v128.shuffle<f32>(above, below, 2, 2, 6, 6)));
+      let red = f32x4.add(v128.load(quad), f32x4.mul(through, behindRed));
+      let green = f32x4.add(v128.load(quad, 16), f32x4.mul(through, behindGreen));
+      let blue = f32x4.add(v128.load(quad, 32), f32x4.mul(through, behindBlue));
       let alpha = splat(1);
       if (isTransparent) {
-        alpha = f32x4.sub(alpha, f32x4.mul(through, v128.shuffle<f32>(above, below, 3, 3, 7, 7)));
+        alpha = f32x4.sub(alpha, f32x4.mul(through, behindAlpha));
         alpha = f32x4.pmax(alpha, f32x4.pmin(f32x4.pmax(red, f32x4.pmax(green, blue)), splat(1)));
         let factor = i32x4.sub(i32x4.splat(0x7ef311c7), alpha);
         for (let turn = 0; turn < 3; turn++) factor = f32x4.mul(factor, f32x4.sub(splat(2), f32x4.mul(alpha, factor)));
