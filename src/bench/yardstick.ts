@@ -6,7 +6,6 @@ import { quantile } from '../core/math.js';
 import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
 import { Kernel, THREADS } from '../gpu/kernel.js';
-import { withoutRest } from '../gpu/rest.js';
 import { elapsed, repeat, type BenchContext, type Measurement } from './line.js';
 
 const ITEMS = 2 ** 16;
@@ -27,13 +26,13 @@ function estimate(ratios: readonly number[]): { log: number; error: number } {
   };
 }
 
-type Repeats = Pick<Measurement, 'samples' | 'relative'>;
-
-async function timePairs(
+/** `sample` gives milliseconds for each of the things that it did. On a hardware GPU this is `repeat`. */
+export async function repeatBeside(
   { gpu, mostRelative }: BenchContext,
   repeats: number,
   sample: () => Promise<number>,
-): Promise<Repeats> {
+): Promise<Pick<Measurement, 'samples' | 'relative'>> {
+  if (!gpu.info.software) return { samples: await repeat(repeats, sample) };
   const buffers = new Buffers(gpu, 'yardstick');
   const queue = new CommandQueue(gpu);
   const kernel = await Kernel.compile(gpu, { source: 'gpu/yardstick.wgsl' });
@@ -67,14 +66,4 @@ async function timePairs(
   }
   for (const owner of [buffers, queue]) owner.dispose();
   return { samples, relative: Math.exp(estimate(ratios).log) };
-}
-
-/** `sample` gives milliseconds for each of the things that it did. On a hardware GPU this is `repeat`. */
-export async function repeatBeside(
-  context: BenchContext,
-  repeats: number,
-  sample: () => Promise<number>,
-): Promise<Repeats> {
-  if (!context.gpu.info.software) return { samples: await repeat(repeats, sample) };
-  return withoutRest(() => timePairs(context, repeats, sample));
 }

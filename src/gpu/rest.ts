@@ -10,10 +10,9 @@ const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
 let waits = 0;
 let changedAt = 0;
 let isScheduled = false;
-let isAllowed = true;
 
 function rest(): void {
-  isScheduled = waits > 0 && isAllowed;
+  isScheduled = waits > 0;
   if (!isScheduled) return;
   const ms = Math.min(REST_SHARE * (performance.now() - changedAt), LONGEST_REST_MS);
   if (ms >= SHORTEST_REST_MS) Atomics.wait(NEVER_SET, 0, 0, ms);
@@ -30,10 +29,4 @@ function countWaits(change: number): void {
 export function restDuring<T>(work: Promise<T>): Promise<T> {
   countWaits(1);
   return work.finally(() => countWaits(-1));
-}
-
-/** Rests would add their own scatter to the times that a benchmark's gate compares, so those are taken without. */
-export function withoutRest<T>(work: () => Promise<T>): Promise<T> {
-  isAllowed = false;
-  return work().finally(() => (isAllowed = true));
 }
