@@ -15,7 +15,12 @@ export function rowsInFirstFrame(own: Rows, first: Rows): Int32Array {
       throw inputError('the number of particles changes, so a column called id must say which is which');
     return new Int32Array(count).map((_, row) => row);
   }
+  return rowsOfIds(firstIds, ids);
+}
+
+/** For each wanted id, the row of `ids` that has it, or −1. */
+export function rowsOfIds(ids: Numbers, wanted: Numbers): Int32Array {
   const rows = new Map<number, number>();
-  firstIds.forEach((id, row) => rows.set(id, row));
-  return new Int32Array(count).map((_, row) => rows.get(ids[row]) ?? -1);
+  ids.forEach((id, row) => rows.set(id, row));
+  return new Int32Array(wanted.length).map((_, i) => rows.get(wanted[i]) ?? -1);
 }

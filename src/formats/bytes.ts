@@ -11,6 +11,8 @@ export const QUOTE = 34;
 export const HASH = 35;
 export const MAX_LINE_BYTES = 2 ** 20;
 
+export const isDigit = (byte: number) => byte >= 0x30 && byte <= 0x39;
+
 /** Reads start small, since a header is often all that is wanted. */
 const READ_BYTES = { first: 2 ** 16, most: 2 ** 21 };
 const MAX_WHOLE_FILE_BYTES = 2 ** 31 - 1;

@@ -95,16 +95,20 @@ export class AtomTable {
   }
 }
 
-export const ATOMS = { nature: 'atoms', needsElements: true } as const;
+const ATOMS = { nature: 'atoms', needsElements: true } as const;
 
-/** Gives the frame of a table that has been filled. */
-export function atomFrame({ parsers, count }: Omit<AtomTable, 'add'>, about: Omit<About, 'count'>): StoredFrame {
-  const sources = parsers.map((parser) => ({ ...parser.field, load: () => parser.column() }));
-  return frameOf({ ...ATOMS, count, ...about }, sources);
+/** Gives the frame of a table that has been filled, or of some of its rows. */
+export function atomFrame(
+  { parsers, count }: Omit<AtomTable, 'add'>,
+  about: Omit<About, 'count'>,
+  rows?: Uint32Array,
+): StoredFrame {
+  const sources = parsers.map((parser) => ({ ...parser.field, load: () => parser.column(rows) }));
+  return frameOf({ ...ATOMS, count: rows?.length ?? count, ...about }, sources);
 }
 
 /** Gives the frame of columns that are complete. */
-export function frameOfAtoms(columns: Iterable<readonly [string, Column]>, about: About): StoredFrame {
+export function atomFrameOfColumns(columns: Iterable<readonly [string, Column]>, about: About): StoredFrame {
   const sources = Array.from(columns, ([name, column]): ColumnSource => {
     return { name, kind: isLabels(column) ? 'text' : 'number', load: () => column };
   });

@@ -3,11 +3,12 @@ import { FlurryError, inputError } from '../../core/errors.js';
 import { vectorAt } from '../../core/vector.js';
 import { mapLabels, packed, type Column, type Labels, type Numbers } from '../../data/column.js';
 import { cellOfEdges, type Cell } from '../../data/frame.js';
+import { rowsOfIds } from '../../data/same-rows.js';
 import { ByteReader } from '../bytes.js';
 import { labelsOf, validBonds } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { frameOfAtoms } from './atoms.js';
+import { atomFrameOfColumns } from './atoms.js';
 import { findSections, readColumns, type Section } from './lammps-sections.js';
 
 /** The columns of each atom style, before any image flags. */
@@ -25,7 +26,7 @@ const STYLES: Partial<Record<string, string>> = {
   smd: 'id type mol volume mass kradius cradius x0 y0 z0 x y z',
 };
 
-/** These styles are tried where no comment names one, the likeliest first. */
+/** The atom styles to try when the Atoms heading does not name one, with the likeliest first. */
 const USUAL_STYLES = ['atomic', 'molecular', 'charge', 'full', 'sphere', 'dipole'];
 const IMAGE_FLAGS = ['ix', 'iy', 'iz'];
 
@@ -79,16 +80,9 @@ function stated(header: Section | undefined, key: string): number[] | undefined 
   return found?.map(Number).filter((value) => !Number.isNaN(value));
 }
 
-/** For each id, its place among `ids`, or −1. */
-function placesAmong(ids: Numbers, wanted: Numbers): Int32Array {
-  const places = new Map<number, number>();
-  ids.forEach((id, place) => places.set(id, place));
-  return new Int32Array(wanted.length).map((_, i) => places.get(wanted[i]) ?? -1);
-}
-
 async function readVelocities(file: InputFile, section: Section, ids: Numbers): Promise<[string, Numbers][]> {
   const columns = (await readColumns(file, section, ['id', 'vx', 'vy', 'vz'])) as Map<string, Numbers>;
-  const rows = placesAmong(columns.get('id') as Numbers, ids);
+  const rows = rowsOfIds(columns.get('id') as Numbers, ids);
   return [...columns]
     .slice(1)
     .map(([name, values]) => [name, ids.map((_, i) => (rows[i] < 0 ? NaN : values[rows[i]]))]);
@@ -97,7 +91,7 @@ async function readVelocities(file: InputFile, section: Section, ids: Numbers): 
 async function readBonds(file: InputFile, section: Section, ids: Numbers): Promise<Uint32Array | undefined> {
   const columns = await readColumns(file, section, ['id', 'type', 'first atom', 'second atom']);
   const ends = packed([...columns.values()].slice(2) as Numbers[]);
-  return validBonds(placesAmong(ids, ends), ids.length);
+  return validBonds(rowsOfIds(ids, ends), ids.length);
 }
 
 export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
@@ -156,7 +150,7 @@ export async function* findFrames(file: InputFile, { warn }: ReadOptions): Async
   for (const [name, values] of velocities ? await readVelocities(file, velocities, ids) : []) columns.set(name, values);
   const bondRows = filled('bonds');
   const bonds = bondRows && (await readBonds(file, bondRows, ids));
-  yield frameOfAtoms(columns, {
+  yield atomFrameOfColumns(columns, {
     format: 'LAMMPS data',
     count: atoms.count,
     notes: [`atom style ${style}${style === named ? '' : ', by its columns'}`],

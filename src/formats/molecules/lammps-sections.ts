@@ -1,7 +1,7 @@
 /** Finds the sections of a LAMMPS data file, and reads the long ones as columns. */
 import { inputError } from '../../core/errors.js';
 import { requireRowCount, type Column } from '../../data/column.js';
-import { ByteReader, SPACE } from '../bytes.js';
+import { ByteReader, isDigit, SPACE } from '../bytes.js';
 import type { InputFile } from '../input-file.js';
 import { readCountedRows } from '../text/frames.js';
 import { SPACED } from '../text/row-parser.js';
@@ -26,7 +26,7 @@ export interface Section {
 function startsWithDigit(bytes: Buffer, start: number, end: number): boolean {
   let at = start;
   while (at < end && bytes[at] <= SPACE) at++;
-  return at < end && bytes[at] >= 0x30 && bytes[at] <= 0x39;
+  return at < end && isDigit(bytes[at]);
 }
 
 /** The sections that Flurry reads, by their names in lower case. What comes before the first is called "header". */

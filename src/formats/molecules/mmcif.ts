@@ -4,10 +4,9 @@ import { requireRowCount, type Labels } from '../../data/column.js';
 import { statedCell } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
-import { frameOf } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { ATOMS, parsersOf, type ColumnParser } from './atoms.js';
+import { atomFrame, parsersOf, type ColumnParser } from './atoms.js';
 import { cifTokenizer, type TokenTaker } from './cif-tokens.js';
 
 /** For each column, the items that may hold it. The author's names are those that PDB files have. A * marks text. */
@@ -33,8 +32,9 @@ const CELL_ITEMS = ['length_a', 'length_b', 'length_c', 'angle_alpha', 'angle_be
 class CifParser implements TokenTaker {
   readonly items = new Map<string, string>();
   readonly parsers = parsersOf(Object.keys(ITEMS).join(' '));
-  /** The atoms that are whole, and the values that the next one has so far. */
+  /** The number of atoms that are whole. */
   count = 0;
+  /** The number of values that the next atom has so far. */
   place = 0;
   hasFractions = false;
   private names: string[] = [];
@@ -114,8 +114,6 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     cutShort(models.length, options);
   }
   const cell = statedCell(CELL_ITEMS.map((item) => Number(cif.items.get(`_cell.${item}`))));
-  for (const rows of models) {
-    const sources = parsers.map((parser) => ({ ...parser.field, load: () => parser.column(rows) }));
-    yield frameOf({ ...ATOMS, format: 'mmCIF', isCrystal: true, cell, count: rows.length }, sources);
-  }
+  for (const rows of models)
+    yield atomFrame({ parsers, count: cif.count }, { format: 'mmCIF', isCrystal: true, cell }, rows);
 }

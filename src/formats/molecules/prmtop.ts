@@ -6,7 +6,7 @@ import { ByteReader, SPACE } from '../bytes.js';
 import { labelsOf, validBonds } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { frameOfAtoms, ONLY_TOPOLOGY, parsersOf, type ColumnParser } from './atoms.js';
+import { atomFrameOfColumns, ONLY_TOPOLOGY, parsersOf, type ColumnParser } from './atoms.js';
 
 const SECTIONS =
   'POINTERS *ATOM_NAME CHARGE ATOMIC_NUMBER MASS *RESIDUE_LABEL RESIDUE_POINTER *AMBER_ATOM_TYPE BONDS_INC_HYDROGEN BONDS_WITHOUT_HYDROGEN';
@@ -80,5 +80,5 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
     element: labelsOf(sections.ATOMIC_NUMBER.column(rows) as Numbers, symbols),
   };
   const about = { format: 'AMBER topology', count, withoutPositions: ONLY_TOPOLOGY, hasAllBonds: true };
-  yield frameOfAtoms(Object.entries(columns), { ...about, bonds: () => bonds });
+  yield atomFrameOfColumns(Object.entries(columns), { ...about, bonds: () => bonds });
 }

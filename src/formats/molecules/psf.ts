@@ -2,7 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
 import { requireRowCount } from '../../data/column.js';
-import { ByteReader, SPACE } from '../bytes.js';
+import { ByteReader, isDigit, SPACE } from '../bytes.js';
 import { validBonds } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
@@ -14,7 +14,7 @@ const COLUMNS = 'serial *segid resid *resname *name *type charge mass';
 const SEGMENT = 1;
 const RESIDUE_NUMBER = 2;
 const CHARGE = 6;
-const [BANG, PLUS, MINUS, POINT, ZERO, NINE] = Buffer.from('!+-.09');
+const [BANG, PLUS, MINUS, POINT] = Buffer.from('!+-.');
 
 /** Where each word of a line starts, and then where it ends. */
 function findWords(bytes: Buffer, start: number, end: number): number[] {
@@ -32,8 +32,6 @@ function hasBang(bytes: Buffer, start: number, end: number): boolean {
   for (let at = start; at < end; at++) if (bytes[at] === BANG) return true;
   return false;
 }
-
-const isDigit = (byte: number) => byte >= ZERO && byte <= NINE;
 
 /** Where a word's sign and digits end. */
 function afterDigits(bytes: Buffer, start: number): number {
