@@ -25,7 +25,7 @@ import type { View } from '../../scene/view.js';
 import { describeLook, settledLook } from './choices.js';
 import { hasSticks } from './sizes.js';
 
-/** Each frame whose bonds are being found has a tree on the GPU. */
+/** More frames' bonds would only delay the first one's. */
 const BONDED_AHEAD = 2;
 
 async function surfaceOf(
@@ -62,10 +62,11 @@ async function bondsAmong(
   const { bondsOf } = await import('./bonds.js');
   const pairs = await bondsOf(backend, own, how === 'auto' && layer.particles.schema.hasAllBonds ? 'stored' : how);
   const longest = Math.max(...bulkBox(layer).map(({ extent }) => extent));
-  const method = `every bond, ${describeReferenceSearch(own.count)}`;
   return {
     bonds: { pairs, radius: layer.radius?.stick ?? (0.35 * typicalRadius(layer) || 0.002 * longest) },
-    results: [{ stage: 'bonds', method, lists: [{ noun: 'bond', width: 2, values: pairs }] }],
+    results: [
+      { stage: 'bonds', method: 'every bond, from a k-d tree', lists: [{ noun: 'bond', width: 2, values: pairs }] },
+    ],
   };
 }
 

@@ -1,0 +1,124 @@
+/** Finds bonds by distance in a hashed grid. This is done on the host, since a search on the GPU waits for each trace. */
+import { evenSample, nextPowerOfTwo, quantile, sum, type Span } from '../../core/math.js';
+import { allocate, overRows, task } from '../../core/parallel.js';
+import { MOST_BONDS, type BondRule, type FoundBonds } from './bond-rule.js';
+
+/** A row's search is a little wider than its reach, so that rounding loses no neighbour. */
+const MARGIN = 1.001;
+/** With cells of this many reaches, a search covers about two cells along each axis. */
+const REACHES_IN_CELL = 4;
+/** Far more cells from the origin than this, their numbers would lose the low bits that choose a bucket. */
+const MOST_CELLS_OUT = 2 ** 48;
+const ROWS_SAMPLED = 256;
+
+/** Each bucket is a chain of rows. A link is a row's number plus 1, and 0 ends the chain. */
+interface Grid {
+  readonly cellsPerUnit: number;
+  readonly heads: Uint32Array;
+  readonly next: Uint32Array;
+}
+
+/** The cells of one line along x take consecutive buckets from this one, so they share the cache. */
+function lineStart(cellY: number, cellZ: number): number {
+  const mixed = Math.imul(cellY, 0x9e3779b1) + Math.imul(cellZ, 0x85ebca77);
+  return mixed ^ (mixed >>> 15);
+}
+
+export const linkRows = task(
+  import.meta.url,
+  'linkRows',
+  ({ first, end }: Span, { axes: [x, y, z], reaches }: BondRule, { cellsPerUnit, heads, next }: Grid) => {
+    for (let row = first; row < end; row++) {
+      if (reaches[row] < 0) continue;
+      const line = lineStart(Math.floor(y[row] * cellsPerUnit), Math.floor(z[row] * cellsPerUnit));
+      const bucket = (line + (Math.floor(x[row] * cellsPerUnit) | 0)) & (heads.length - 1);
+      next[row] = Atomics.exchange(heads, bucket, row + 1);
+    }
+  },
+);
+
+/** The rows that touch the one last searched for, nearest first, and equally near ones in order. */
+const NEAR = { rows: new Uint32Array(MOST_BONDS + 1), squares: new Float64Array(MOST_BONDS + 1) };
+
+/** Returns the list's new length. Two cells may share a bucket, so a row may be met twice. */
+function addNear(length: number, row: number, square: number): number {
+  const { rows, squares } = NEAR;
+  for (let i = 0; i < length; i++) if (rows[i] === row) return length;
+  let place = length;
+  for (; place > 0 && (squares[place - 1] - square || rows[place - 1] - row) > 0; place--) {
+    rows[place] = rows[place - 1];
+    squares[place] = squares[place - 1];
+  }
+  rows[place] = row;
+  squares[place] = square;
+  return length + 1;
+}
+
+/** Fills NEAR and returns its length. The search stops at one over the limit, so a crowd costs no more than that. */
+function findNear(a: number, { axes, reaches }: BondRule, { cellsPerUnit, heads, next }: Grid): number {
+  const x = axes[0];
+  const y = axes[1];
+  const z = axes[2];
+  const reach = reaches[a];
+  const wide = 2 * reach * MARGIN;
+  const left = Math.floor((x[a] - wide) * cellsPerUnit);
+  const bottom = Math.floor((y[a] - wide) * cellsPerUnit);
+  const back = Math.floor((z[a] - wide) * cellsPerUnit);
+  const columns = Math.floor((x[a] + wide) * cellsPerUnit) - left;
+  const lines = Math.floor((y[a] + wide) * cellsPerUnit) - bottom;
+  const planes = Math.floor((z[a] + wide) * cellsPerUnit) - back;
+  let length = 0;
+  for (let plane = 0; plane <= planes; plane++) {
+    for (let line = 0; line <= lines; line++) {
+      const start = lineStart(bottom + line, back + plane);
+      for (let column = 0; column <= columns; column++) {
+        const bucket = (start + ((left + column) | 0)) & (heads.length - 1);
+        for (let b = heads[bucket] - 1; b >= 0; b = next[b] - 1) {
+          const square = (x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2 + (z[a] - z[b]) ** 2;
+          if (square > wide * wide || b === a || Math.sqrt(square) > reach + Math.min(reach, reaches[b])) continue;
+          length = addNear(length, b, square);
+          if (length > MOST_BONDS) return length;
+        }
+      }
+    }
+  }
+  return length;
+}
+
+export const bondRows = task(
+  import.meta.url,
+  'bondRows',
+  ({ first, end }: Span, rule: BondRule, grid: Grid): FoundBonds => {
+    const { reaches, overlap } = rule;
+    const pairs: number[] = [];
+    let hasCrowd = false;
+    for (let a = first; a < end; a++) {
+      const count = reaches[a] < 0 ? 0 : findNear(a, rule, grid);
+      hasCrowd ||= count > MOST_BONDS;
+      for (let rank = 0; rank < count && count <= MOST_BONDS; rank++) {
+        const b = NEAR.rows[rank];
+        const isFinder = reaches[a] > reaches[b] || (reaches[a] === reaches[b] && a < b);
+        if (isFinder && Math.sqrt(NEAR.squares[rank]) > overlap * (reaches[a] + reaches[b])) pairs.push(a, b);
+      }
+    }
+    return { pairs: new Uint32Array(pairs), hasCrowd };
+  },
+);
+
+function cellSide({ axes, reaches }: BondRule): number {
+  const sample = [reaches.findIndex((reach) => reach > 0), ...evenSample(reaches.length, ROWS_SAMPLED)];
+  const rows = sample.filter((row) => reaches[row] > 0);
+  const usualReach = sum(rows.map((row) => reaches[row])) / rows.length;
+  const distances = rows.map((row) => Math.hypot(...axes.map((values) => values[row])));
+  return Math.max(REACHES_IN_CELL * usualReach, quantile(distances, 0.5) / MOST_CELLS_OUT);
+}
+
+/** Some row must have a reach. The results are those of consecutive blocks of rows. */
+export async function bondsInGrid(rule: BondRule): Promise<FoundBonds[]> {
+  const count = rule.reaches.length;
+  const next = allocate(Uint32Array, count);
+  const heads = allocate(Uint32Array, nextPowerOfTwo(count));
+  const grid = { cellsPerUnit: 1 / cellSide(rule), heads, next };
+  await overRows(linkRows, count, rule, grid);
+  return overRows(bondRows, count, rule, grid);
+}
