@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { encodePpm } from '../formats/pictures/ppm.js';
+import { recycleFile } from '../render/png/spare-files.js';
 import type { Sink } from './sink.js';
 import { stampOf, withStamp } from './stamp.js';
 
@@ -21,7 +22,10 @@ export async function folderSink(folder: string, run: string): Promise<Sink> {
   return {
     format: 'png',
     concurrency: WRITES_AT_ONCE,
-    write: ({ index, data }) => writeWhole(framePath(folder, index), withStamp(data, stampOf(run, index))),
+    async write({ index, data }) {
+      await writeWhole(framePath(folder, index), withStamp(data, stampOf(run, index)));
+      recycleFile(data);
+    },
   };
 }
 
@@ -31,7 +35,9 @@ export async function pictureSink(type: 'png' | 'ppm', pathOf: (index: number) =
   return {
     format: type === 'png' ? 'png' : 'rgba',
     concurrency: WRITES_AT_ONCE,
-    write: ({ index, width, height, data }) =>
-      writeWhole(pathOf(index), type === 'png' ? data : encodePpm({ width, height, pixels: data })),
+    async write({ index, width, height, data }) {
+      await writeWhole(pathOf(index), type === 'png' ? data : encodePpm({ width, height, pixels: data }));
+      recycleFile(data);
+    },
   };
 }

@@ -7,6 +7,7 @@ export interface Sink {
   readonly format: NonNullable<FrameOptions['format']>;
   /** How many calls of `write` may be under way at once. */
   readonly concurrency: number;
+  /** The frame's data may be overwritten once this has resolved. */
   write(frame: RenderedFrame): Promise<void>;
   /** After the last write has ended. */
   finish?(): Promise<void>;

@@ -86,7 +86,7 @@ export class Page {
       for (const [stage, ms] of Object.entries(times)) (this.times[stage] ??= []).push([index, ms]);
     }
     if (this.seen++ % this.stride === 0)
-      this.keep(index, format === 'png' ? data : encodePng({ width, height, pixels: data }, true));
+      this.keep(index, format === 'png' ? Buffer.from(data) : encodePng({ width, height, pixels: data }, true));
   }
 
   /** For a resumed run: shows all its frames, from their files, in place of the few that were drawn now. */
