@@ -124,6 +124,15 @@ test('a Buffer, a URL, rows and Arrow tables are read as their file is', async (
   await assert.rejects(framesOf(7), { kind: 'input' });
 });
 
+test('a condition sees wrapped positions, and the rows that it keeps are wrapped', async () => {
+  const path = fileOf('a', lammpsFrame('type x y z', ['1 12 1 1', '2 -1 1 1', '2 4 1 1']));
+  const kept = async (options) => (await framesOf(path, ['x'], { wrap: true, ...options }))[0].x;
+  assert.deepEqual(await kept({ where: 'type == 2' }), [9, 4]);
+  assert.deepEqual(await kept({ where: 'X < 5' }), [2, 4]);
+  assert.deepEqual(await kept({ where: ['type == 2', 'x > 5'] }), [9]);
+  assert.deepEqual(await kept({ define: 'u = x', where: 'u > 5' }), [9]);
+});
+
 test('each frame wraps into its own cell, under any name for a position', async () => {
   const growing = [10, 20].map((side) => lammpsFrame('x y z', ['15 1 1'], { box: `pp pp pp\n0 ${side}\n0 9\n0 9` }));
   assert.deepEqual(await framesOf(fileOf('a', growing.join('')), ['x'], { wrap: true, concat: true }), [

@@ -5,7 +5,7 @@ import { compileExpression, type Formula } from '../../data/expression/compile.j
 import { mistakeIn, parseExpression, spell, type Expression, type Term } from '../../data/expression/parse.js';
 import { findField, type Field } from '../../data/field.js';
 import { define, parseDefinitions } from '../../data/operators/define.js';
-import { addField, applyOperator } from '../../data/operators/operator.js';
+import { addField, applyOperator, withFields, type Operator } from '../../data/operators/operator.js';
 import { where } from '../../data/operators/where.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import { withAnalysis } from './analysed.js';
@@ -24,6 +24,14 @@ function callsIn(term: Term, fields: readonly Field[]): Call[] {
   // The readers' mark of ions knows no beads.
   const isTaken = (field: Field | undefined) => field && !(field.isMark && findField(fields, 'resname'));
   return analysis && !isTaken(findField(fields, spell(term))) ? [...inner, { term, analysis }] : inner;
+}
+
+function isAnalysed(expression: Expression, fields: readonly Field[]): boolean {
+  return callsIn(parseExpression(expression), fields).length > 0;
+}
+
+function conditionsOf(options: RowOptions): Expression[] {
+  return [options.where ?? []].flat().map((text) => ({ text, title: 'in the condition' }));
 }
 
 function argumentsOf(expression: Expression, { term, analysis: { usage } }: Call): { distance: number; test?: Term } {
@@ -71,6 +79,16 @@ export function withTest(
   return { table: { ...applyOperator(table, operator), schema: table.schema }, field: operator.field };
 }
 
+/** Whether there are only conditions, with no analysis, and none reads a column that an operator changes. */
+export function isUnaffectedBy(operator: Operator, table: Trajectory, options: RowOptions): boolean {
+  if ((options.define ?? options.analyses?.at(0)) !== undefined) return false;
+  return conditionsOf(options).every((condition) => {
+    if (isAnalysed(condition, table.schema.fields)) return false;
+    const read = withFields(new Map(), compile(table, condition, 'condition').fields);
+    return [...operator.needs(read)].length === 0;
+  });
+}
+
 /** `split` cuts a table into frames. */
 export function withExpressions(
   source: Trajectory,
@@ -82,10 +100,8 @@ export function withExpressions(
     text,
     title: `in the definition of ${name}`,
   }));
-  const conditions = [options.where ?? []].flat().map((text) => ({ text, title: 'in the condition' }));
+  const conditions = conditionsOf(options);
   const named = (options.analyses ?? []).map((text) => ({ text, title: `in ${text}` }));
-  const isAnalysed = (expression: Expression, fields: readonly Field[]) =>
-    callsIn(parseExpression(expression), fields).length > 0;
 
   // What needs the frames must wait until the table has been split. The rest comes first, so that a definition can
   // split it, and a value with no rows left gets no frame.

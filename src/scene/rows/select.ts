@@ -29,7 +29,15 @@ export async function applyRowOptions(whole: Trajectory, options: RowOptions): P
 
   let table = hidesUnless === undefined ? whole : withoutHiddenRows(whole, hidesUnless);
   // Each frame is wrapped into its own cell.
-  if (options.wrap) table = applyOperator(table, wrap(table, options));
+  const wrapping = options.wrap ? wrap(table, options) : undefined;
+  const isPlain = !moves && !copies && !whole.isInParts && options.concat !== true && key === undefined;
+  if (wrapping && isPlain && options.where !== undefined) {
+    const { isUnaffectedBy, withExpressions } = await import('./expressions.js');
+    // Only the rows that are kept need wrapping, where no condition could tell.
+    if (isUnaffectedBy(wrapping, table, options))
+      return applyOperator(withExpressions(table, options, split), wrapping);
+  }
+  if (wrapping) table = applyOperator(table, wrapping);
   if (moves) table = (await import('./motions.js')).withMotions(table, options);
   if (whole.isInParts) table = inParts(table);
   else if (options.concat === true || key !== undefined) table = concat(table);
