@@ -4,6 +4,8 @@ import { POOL } from '../core/parallel.js';
 import type { Gpu } from '../gpu/device.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
 import type { Keys } from '../options/option.js';
+import { SOLID_STYLES } from '../options/solids.js';
+import { FLAT_LOOK } from '../scene/circles/look.js';
 import type { LayerGuess } from '../scene/particles/layer.js';
 import type { Particles } from '../scene/particles/particles.js';
 import type { BuildHooks } from '../scene/sources.js';
@@ -12,6 +14,8 @@ import type { RenderFlags } from './commands.js';
 /** Each of these keys puts text on a picture. */
 const TEXT_KEYS = ['legend', 'axes', 'title', 'label', 'scaleBar', 'facet', 'facetColor', 'panels'];
 const STACKING_KEYS = ['facet', 'facetColor', 'panels', 'layers'];
+
+const SOME_SOLIDS: LayerGuess = { isTraced: true, look: FLAT_LOOK, hasDepth: true, hasKeys: false };
 
 async function loadOverlay(gpu: Gpu): Promise<unknown> {
   const [{ font }, { compilePatching }] = await Promise.all([
@@ -36,10 +40,11 @@ export function headStart(flags: RenderFlags): HeadStart {
   const drawsAll = [flags.start, flags.stride, flags.frames, flags.shard, flags.resume].every(
     (flag) => flag === undefined,
   );
+  const isSolid = SOLID_STYLES.some((style) => style === flags.style);
   let guess: LayerGuess | undefined;
   let onGuess: (() => void) | undefined;
-  const whenSplitting = () => new Promise<void>((resolve) => (onGuess = resolve)).then(() => POOL.whenReading());
-  let preparing: Promise<unknown> | undefined;
+  const whenGuessed = () => new Promise<void>((resolve) => (onGuess = resolve));
+  const preparing: Promise<unknown>[] = [];
   let hasEnded = false;
   const waiting: Particles[] = [];
   let send = (particles: Particles): unknown => waiting.push(particles);
@@ -54,12 +59,15 @@ export function headStart(flags: RenderFlags): HeadStart {
       (await import('../compute/analyses/density.js')).compileDensityEarly(gpu);
     function prepare(): void {
       if (hasEnded) return;
-      const compiling = guess && warmUp(gpu, guess, { width, height }, hasAny(STACKING_KEYS));
-      preparing = awaitedLater(Promise.all([compiling, hasAny(TEXT_KEYS) && loadOverlay(gpu)]));
+      const likely = guess ?? (isSolid ? SOME_SOLIDS : undefined);
+      const compiling = likely && warmUp(gpu, likely, { width, height }, hasAny(STACKING_KEYS));
+      preparing.push(awaitedLater(Promise.all([compiling, hasAny(TEXT_KEYS) && loadOverlay(gpu)])));
     }
     // Facets get their styles only once their column has been read. This thread is next idle while their rows are split.
-    if (!guess && hasAny(['facet'])) void awaitedLater(whenSplitting().then(prepare));
-    else prepare();
+    const isSplit = !guess && hasAny(['facet']);
+    if (!isSplit) prepare();
+    // Some formats must be read before they can say what columns they have.
+    if (!guess) void awaitedLater(whenGuessed().then(() => (isSplit ? POOL.whenReading().then(prepare) : prepare())));
     send = ({ columns: { x, y, z } }) => [x, y, z].forEach((column) => column && earlyColumns(gpu).send(column));
     waiting.splice(0).forEach(send);
   }
@@ -74,7 +82,7 @@ export function headStart(flags: RenderFlags): HeadStart {
     onOpen,
     end() {
       hasEnded = true;
-      return Promise.allSettled([preparing]);
+      return Promise.allSettled(preparing);
     },
   };
 }

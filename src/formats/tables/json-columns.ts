@@ -1,4 +1,5 @@
 /** JSON's rows as columns. A part of them is packed so that it passes quickly from one thread to another. */
+import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
 import { requireColumnCount } from '../../data/column.js';
@@ -48,6 +49,8 @@ function columnsOf(rows: readonly unknown[], rowsBefore: number): Map<string, Sp
 
 interface PackedColumn {
   readonly rows: Uint32Array;
+  /** Each row has one value. */
+  readonly isWhole: boolean;
   /** Numbers and nulls, or else the JSON of all the values. */
   readonly values: Float64Array | string;
   readonly hasNumbers: boolean;
@@ -74,6 +77,7 @@ export function packRows(rows: readonly unknown[], rowsBefore = 0): JsonPart {
     const texts = values.filter((value) => typeof value === 'string' || typeof value === 'boolean').map(String);
     const packed = {
       rows: new Uint32Array(own),
+      isWhole: own.length === rows.length && own.every((row, i) => row === i),
       values: texts.length > 0 ? JSON.stringify(values) : new Float64Array(values.map((value) => Number(value ?? NaN))),
       hasNumbers: values.some((value) => typeof value === 'number'),
       examples: examplesOf(texts),
@@ -83,6 +87,35 @@ export function packRows(rows: readonly unknown[], rowsBefore = 0): JsonPart {
   return { count: rows.length, columns: new Map(columns) };
 }
 
+/** For a column that has no texts. */
+function numbersIn(name: string, parts: readonly JsonPart[], count: number): Float64Array {
+  const all = allocate(Float64Array, count);
+  let first = 0;
+  for (const part of parts) {
+    const column = part.columns.get(name);
+    const values = column?.values as Float64Array;
+    if (column?.isWhole) copyValues(values, all, first);
+    else {
+      all.fill(NaN, first, first + part.count);
+      column?.rows.forEach((row, i) => (all[first + row] = values[i]));
+    }
+    first += part.count;
+  }
+  return all;
+}
+
+function valuesIn(name: string, parts: readonly JsonPart[], count: number): unknown[] {
+  const all = new Array<unknown>(count).fill(null);
+  let first = 0;
+  for (const part of parts) {
+    const { rows = [], values = '[]' } = part.columns.get(name) ?? {};
+    const unpacked = typeof values === 'string' ? (JSON.parse(values) as unknown[]) : values;
+    for (let i = 0; i < rows.length; i++) all[first + rows[i]] = Number.isNaN(unpacked[i]) ? null : unpacked[i];
+    first += part.count;
+  }
+  return all;
+}
+
 function sourceOf(name: string, parts: readonly JsonPart[], count: number, order?: DateOrder): ColumnSource {
   const own = parts.flatMap(({ columns }) => columns.get(name) ?? []);
   const texts = own.flatMap(({ examples }) => examples);
@@ -90,20 +123,9 @@ function sourceOf(name: string, parts: readonly JsonPart[], count: number, order
   const isNumbers = texts.length === 0 || (hasNumbers && texts.every((text) => parseNumber(text) !== undefined));
   const field = isNumbers ? ({ kind: 'number' } as const) : kindOfTexts(texts);
 
-  function fill<T extends Float64Array | unknown[]>(all: T, gap: unknown): T {
-    let first = 0;
-    for (const part of parts) {
-      const { rows = [], values = '[]' } = part.columns.get(name) ?? {};
-      const unpacked = typeof values === 'string' ? (JSON.parse(values) as unknown[]) : values;
-      for (let i = 0; i < rows.length; i++) all[first + rows[i]] = Number.isNaN(unpacked[i]) ? gap : unpacked[i];
-      first += part.count;
-    }
-    return all;
-  }
-
   function load() {
-    if (texts.length === 0) return fill(allocate(Float64Array, count).fill(NaN), NaN);
-    const values = fill(new Array<unknown>(count).fill(null), null);
+    if (texts.length === 0) return numbersIn(name, parts, count);
+    const values = valuesIn(name, parts, count);
     return field.kind === 'number' ? numbersOfTexts(name, values, order) : textColumn(values);
   }
 

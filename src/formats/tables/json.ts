@@ -16,6 +16,8 @@ import { isRecord, MOST_COMPONENTS, packRows, sourcesOf, type JsonPart } from '.
 const MOST_CHARACTERS = 2 ** 29 - 2 ** 10;
 /** The objects of so few lines die young, so V8's collector never has to copy them. */
 const LINES_AT_ONCE = 1024;
+/** JSON is slow to parse, so small pieces share it more evenly among the threads. */
+const PIECE_BYTES = 2 ** 20;
 
 /** V8 gives the place of a fault, or else quotes the text around it. */
 function faultLine(text: string, message: string): number {
@@ -116,7 +118,7 @@ export const parseJsonLines = task(
 /** Undefined for a file that is better read in order. */
 async function readOnWorkers(reader: ByteReader, options: ReadOptions): Promise<JsonPart[] | undefined> {
   const { file } = reader;
-  const pieces = await LineIndex.of(file, options)?.cut(reader, Infinity);
+  const pieces = await LineIndex.of(file, options)?.cut(reader, Infinity, PIECE_BYTES);
   let rows = 0;
   const parse = (piece: Piece) =>
     onWorker(

@@ -59,14 +59,14 @@ export class LineIndex {
   }
 
   /** Does what `reader.skipFilledLines(count)` does, and returns what it passed over. */
-  async cut(reader: ByteReader, count: number): Promise<Piece[]> {
+  async cut(reader: ByteReader, count: number, pieceBytes = PIECE_BYTES): Promise<Piece[]> {
     const pieces: Piece[] = [];
     let start = reader.offset;
     let line = reader.line;
     let left = count;
     const extend = (end: number, lines: number, filled: number) => {
       const last = pieces.at(-1);
-      if (last && end - last.start <= PIECE_BYTES)
+      if (last && end - last.start <= pieceBytes)
         pieces[pieces.length - 1] = { ...last, end, lines: last.lines + lines, filled: last.filled + filled };
       else if (end > start) pieces.push({ start, end, line, lines, filled });
       start = end;
