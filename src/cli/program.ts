@@ -53,11 +53,9 @@ class Program extends Command {
   }
 }
 
-/** Starts threads for large inputs, so that they load while this one does. Returns whether there may be any input. */
-function startReading(flags: RenderFlags): boolean {
-  const inputs = [flags, ...(flags.layers ?? [])].flatMap(({ input = [] }) => input);
-  startThreadsFor(inputs);
-  return inputs.length > 0 || /\.json$/i.test(flags.scene ?? '');
+/** Starts threads for large inputs, so that they load while this one does. */
+function startReading(flags: RenderFlags): void {
+  startThreadsFor([flags, ...(flags.layers ?? [])].flatMap(({ input = [] }) => input));
 }
 
 export function buildProgram(finish: (status: ExitStatus) => void): Command {
@@ -77,7 +75,8 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     const flags = flagsOf(program) as RenderFlags;
     if (scene === undefined && Object.keys(flags).length === 0) program.help({ error: true });
     const commands = program.commands.map((command) => command.name());
-    if (startReading(flags)) preloadDriver(flags);
+    startReading(flags);
+    preloadDriver(flags);
     finish(await (await import('./render.js')).render(scene, flags, commands));
   });
 

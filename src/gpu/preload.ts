@@ -34,7 +34,7 @@ export function loadOnThread(pattern: string): void {
   });
 }
 
-/** For a command that has other work before it opens the device. */
+/** For a command that has yet to load its modules and make its scene. */
 export function preloadDriver({ renderer, adapter }: { renderer?: string; adapter?: string }): void {
   const { VK_DRIVER_FILES, VK_ICD_FILENAMES, VK_LOADER_DRIVERS_SELECT } = process.env;
   if (preloading || renderer === 'cpu' || (adapter ?? VK_LOADER_DRIVERS_SELECT) !== undefined) return;

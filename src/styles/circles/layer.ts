@@ -28,13 +28,15 @@ export function circleLayer(name: string, circles: CircleLayer): Layer {
   };
 }
 
-export function builtInLayer(definition: SceneDefinition, seed = 0, glow: GlowOptions = {}): Layer {
+/** With `isBuiltNow`, the circles that the first renderer will ask for are made at once. */
+export function builtInLayer(definition: SceneDefinition, seed = 0, glow: GlowOptions = {}, isBuiltNow = false): Layer {
   const { name, count, look = FLAT_LOOK, animation, stepsAt = (frame: number) => frame + 1 } = definition;
+  const built = isBuiltNow ? [buildScene(definition, seed)] : [];
   return circleLayer(name, {
     look: withGlow(look, glow),
     animation: animation && { ...animation, seed },
     stepsAt,
     count,
-    initial: () => buildScene(definition, seed),
+    initial: () => built.pop() ?? buildScene(definition, seed),
   });
 }

@@ -9,6 +9,8 @@ import { finished, type Draft } from '../style.js';
 import { builtInLayer } from './layer.js';
 
 const USUAL_COUNT = 10_000;
+/** So many circles can be made in the time that a driver takes to start on its own thread. */
+const MOST_BUILT_EARLY = 2 ** 18;
 
 async function layerOf(options: LayerOptions & CustomSceneOptions): Promise<Layer> {
   const { scene: name = '', count = USUAL_COUNT, seed } = options;
@@ -17,7 +19,7 @@ async function layerOf(options: LayerOptions & CustomSceneOptions): Promise<Laye
   const stray = Object.keys(pickOptions(unfit, options)).at(0);
   if (stray)
     throw inputError(`${flagOf(stray, unfit[stray])} does not apply to ${name}, which has its own particles and look`);
-  if (definition) return builtInLayer(definition, seed, options);
+  if (definition) return builtInLayer(definition, seed, options, definition.count <= MOST_BUILT_EARLY);
   return (await import('./custom.js')).customLayer({ ...options, count, step: await readText(name), stepName: name });
 }
 
