@@ -18,8 +18,8 @@ const AT_FIRST = { threads: 12, ms: 2000 };
 export interface Request {
   readonly module: string;
   readonly name: string;
-  /** For a task that reads a file, that scans one to find what to read, or that writes to none of its arguments. */
-  readonly role?: 'read' | 'scan' | 'measure';
+  /** For a task that reads a file, that scans one to find what to read, or that writes only to arrays with a value for each row. */
+  readonly role?: 'read' | 'scan' | 'rowwise';
   readonly args: readonly unknown[];
   /** If there are any, it is run for each block of them. */
   readonly rows?: Span;
@@ -73,7 +73,7 @@ export class WorkerPool {
     return new Promise((resolve, reject) => {
       this.waiting.push({ request, signal, resolve, reject });
       this.handOut(TASKS_PER_THREAD);
-      if (request.role && request.role !== 'measure') this.onChange?.();
+      if (request.role && request.role !== 'rowwise') this.onChange?.();
     });
   }
 

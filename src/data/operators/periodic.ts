@@ -49,7 +49,9 @@ function cellOperator(
           if (!column || isLabels(column)) throw inputError(`frame ${index} has no numbers for "${field.name}"`);
           return column;
         });
-        const moved = axes.map(({ length }) => allocate(Float64Array, length));
+        const moved = axes.map(({ length, buffer }) =>
+          allocate(Float64Array, length, buffer instanceof SharedArrayBuffer),
+        );
         await move(axes, moved);
         fields.forEach((field, axis) => columns.set(field, moved[axis]));
       }
@@ -84,6 +86,7 @@ export const wrapSpan = task(
       }
     });
   },
+  'rowwise',
 );
 
 /** Along the periodic edges only. A particle that is inside keeps its exact position. */

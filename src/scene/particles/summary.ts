@@ -77,7 +77,7 @@ export const measureSpan = task(
     }
     return { ranges, seen: along.slice(3), ...measureColors(color, wantsCategories) };
   },
-  'measure',
+  'rowwise',
 );
 
 export class RunSummary {

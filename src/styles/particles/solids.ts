@@ -2,6 +2,7 @@
 import { meshResult } from '../../compute/isosurface/result.js';
 import { describeReferenceSearch } from '../../compute/kdtree/reference.js';
 import { inputError } from '../../core/errors.js';
+import { allocate } from '../../core/parallel.js';
 import type { Numbers } from '../../data/column.js';
 import type { Mesh } from '../../data/mesh.js';
 import type { Backend } from '../../gpu/backend.js';
@@ -39,7 +40,9 @@ async function surfaceOf(
   const { radius, radiusScale = radius, alpha }: ParticleOptions = valuesAt(layer.tracks, moment);
   const value = (parseLength('the radius', radiusScale) ?? layer.radius)?.value ?? 1;
   const axes = columns.parts.slice(0, 3) as Numbers[];
-  const radii = new Float64Array(columns.count).map((_, row) => value * (columns.parts[RADIUS]?.[row] ?? 1));
+  const sizes = columns.parts[RADIUS];
+  const radii = allocate(Float64Array, columns.count);
+  for (let row = 0; row < radii.length; row++) radii[row] = sizes ? value * sizes[row] : value;
   const mesh = await surfaceAround(backend, axes, radii);
   const color = await surfaceColors(backend, mesh, columns, solidOpacity(layer, alpha));
   const method = `every vertex, ${describeReferenceSearch(columns.count, color.length / 4)}`;

@@ -4,7 +4,7 @@ import { cloudOfColumns, cloudOfPacked } from '../../compute/kdtree/cloud.js';
 import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
 import { ceilDiv, evenSample, quantile, spans, type Span } from '../../core/math.js';
 import { allocate, onWorker, overRows, POOL, shared, task } from '../../core/parallel.js';
-import { Range } from '../../core/range.js';
+import { rangeOf } from '../../core/range.js';
 import { vector, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import type { Mesh } from '../../data/mesh.js';
@@ -20,29 +20,56 @@ const STEPS_PER_RADIUS = 3.5;
 const MOST_SAMPLES = 2 ** 24;
 const COLORS_BLENDED = 4;
 
+export const inSteps = task(
+  import.meta.url,
+  'inSteps',
+  ({ first, end }: Span, values: Numbers, grid: Record<'origin' | 'step' | 'least', number>, scaled: Float32Array) => {
+    const { origin, step, least } = grid;
+    for (let i = first; i < end; i++) scaled[i] = Math.max(least, (values[i] - origin) / step);
+  },
+);
+
+/** Adds a ball's weights to one plane, which starts at `first` in the samples. `height` is the ball's distance from it. */
+function addToPlane(samples: Float32Array, first: number, width: number, ball: Float64Array, height: number): void {
+  const x = ball[0];
+  const y = ball[1];
+  const reach = ball[2];
+  const scale = 1 / (reach * reach);
+  const inPlane = reach * reach - height * height;
+  const lastRow = Math.ceil(y + reach) | 0;
+  for (let row = Math.ceil(y - reach) | 0; row < lastRow; row++) {
+    const inRow = inPlane - (row - y) * (row - y);
+    if (inRow <= 0) continue;
+    const half = Math.sqrt(inRow);
+    const start = (first + row * width) | 0;
+    const end = Math.ceil(x + half) | 0;
+    for (let column = Math.ceil(x - half) | 0; column < end; column++) {
+      const weight = (inRow - (column - x) * (column - x)) * scale;
+      samples[start + column] += weight * weight * weight;
+    }
+  }
+}
+
 export const addBalls = task(
   import.meta.url,
   'addBalls',
   (planes: Span, [xs, ys, zs, radii]: readonly Float32Array[], [width, height]: Vector, samples: Float32Array) => {
-    // prettier-ignore
+    const ball = new Float64Array(3);
     for (let i = 0; i < xs.length; i++) {
-    const x = xs[i], y = ys[i], z = zs[i], reach = SUPPORT * radii[i], scale = 1 / (reach * reach);
-    for (let plane = Math.max(planes.first, Math.ceil(z - reach)); plane < planes.end && plane < z + reach; plane++) {
-      for (let row = Math.ceil(y - reach); row < y + reach; row++) {
-        const left = reach * reach - (plane - z) ** 2 - (row - y) ** 2, half = Math.sqrt(left), start = (plane * height + row) * width;
-        for (let column = Math.ceil(x - half); column < x + half; column++) {
-          const weight = (left - (column - x) * (column - x)) * scale;
-          samples[start + column] += weight * weight * weight;
-        }
-      }
+      const reach = SUPPORT * radii[i];
+      const first = Math.max(planes.first, Math.ceil(zs[i] - reach)) | 0;
+      const end = Math.min(planes.end, Math.ceil(zs[i] + reach)) | 0;
+      ball[0] = xs[i];
+      ball[1] = ys[i];
+      ball[2] = reach;
+      for (let plane = first; plane < end; plane++)
+        addToPlane(samples, plane * height * width, width, ball, plane - zs[i]);
     }
-  }
   },
 );
 
 export async function surfaceAround(backend: Backend, axes: readonly Numbers[], radii: Numbers): Promise<Mesh> {
-  const ranges = axes.map((values) => new Range().add(values));
-  const largest = new Range().add(radii).max;
+  const [{ max: largest }, ...ranges] = await Promise.all([radii, ...axes].map(rangeOf));
   if (!(largest > 0))
     return { positions: new Float32Array(0), normals: new Float32Array(0), indices: new Uint32Array(0) };
   const sizeFor = (step: number) =>
@@ -58,12 +85,14 @@ export async function surfaceAround(backend: Backend, axes: readonly Numbers[], 
   const origin = vector((axis) => ranges[axis].middle - (step * (size[axis] - 1)) / 2);
   const isParallel = POOL.size > 1 && radii.length > 2 ** 14;
   // In steps of the grid, where a ball that is smaller than one could fall between the samples.
-  const balls = [...axes, radii].map((values, part) => {
-    const scaled = allocate(Float32Array, values.length, isParallel);
-    for (let i = 0; i < values.length; i++)
-      scaled[i] = part < 3 ? (values[i] - origin[part]) / step : Math.max(1, values[i] / step);
-    return scaled;
-  });
+  const balls = await Promise.all(
+    [...axes, radii].map(async (values, part) => {
+      const scaled = allocate(Float32Array, values.length, isParallel);
+      const grid = part < 3 ? { origin: origin[part], step, least: 0 } : { origin: 0, step, least: 1 };
+      await overRows(inSteps, values.length, values, grid, scaled);
+      return scaled;
+    }),
+  );
   const samples = allocate(Float32Array, size[0] * size[1] * size[2], isParallel);
   if (!isParallel) addBalls.run({ first: 0, end: size[2] }, balls, size, samples);
   else
