@@ -63,11 +63,14 @@ export function headStart(flags: RenderFlags): HeadStart {
       const compiling = likely && warmUp(gpu, likely, { width, height }, hasAny(STACKING_KEYS));
       preparing.push(awaitedLater(Promise.all([compiling, hasAny(TEXT_KEYS) && loadOverlay(gpu)])));
     }
-    // Facets get their styles only once their column has been read. This thread is next idle while their rows are split.
-    const isSplit = !guess && hasAny(['facet']);
-    if (!isSplit) prepare();
-    // Some formats must be read before they can say what columns they have.
-    if (!guess) void awaitedLater(whenGuessed().then(() => (isSplit ? POOL.whenReading().then(prepare) : prepare())));
+    if (!guess && hasAny(['facet'])) {
+      // Facets get their styles only once their column has been read. This thread is next idle while their rows are split.
+      void awaitedLater(whenGuessed().then(() => POOL.whenReading().then(prepare)));
+    } else {
+      prepare();
+      // Some formats must be read before they can say what columns they have.
+      if (!guess) void awaitedLater(whenGuessed().then(prepare));
+    }
     send = ({ columns: { x, y, z } }) => [x, y, z].forEach((column) => column && earlyColumns(gpu).send(column));
     waiting.splice(0).forEach(send);
   }

@@ -117,7 +117,8 @@ export async function overRows<Args extends unknown[], Result>(
   ...args: Args
 ): Promise<Result[]> {
   if (count === 0) return [work.run({ first: 0, end: 0 }, ...args)];
-  // Fewer rows are worth sending once the threads have started, but only results as long as the rows are then known to be shared.
+  // Once the threads have started, fewer rows are worth sending. That is safe only for a rowwise task, whose results
+  // are large enough for `canShare` to notice if they are not shared.
   const least = work.role === 'rowwise' && POOL.hasThreads ? LEAST_SPAN_ROWS : LEAST_PARALLEL_ROWS;
   if (count < least || POOL.size < 2 || !canShare(args)) return runInBlocks(work, { first: 0, end: count }, args);
   // Where other frames are keeping the threads busy, cutting this one up would only add messages.

@@ -55,7 +55,7 @@ export async function writeFrames(renderer: Backend, scene: Scene, sink: Sink, o
   }
 
   try {
-    for await (const frame of drawFrames(renderer.gpu, scene, { ...options, format: sink.format })) {
+    for await (const frame of drawFrames(renderer.gpu, scene, { ...options, format: sink.format, isLent: true })) {
       if (startup === undefined) {
         startup = performance.now();
         await options.onFirstFrame?.();

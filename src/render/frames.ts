@@ -83,6 +83,8 @@ export interface DrawOptions extends FrameOptions {
   readonly layout?: Layout;
   /** The overlay comes with each frame as vectors, and is not drawn. */
   readonly isVector?: boolean;
+  /** The caller may pass each PNG to `recycleFile`, and shows nobody the rest of its buffer. */
+  readonly isLent?: boolean;
 }
 
 /** @internal With no `gpu`, the CPU draws. */
@@ -91,7 +93,7 @@ export async function* drawFrames(
   scene: Scene,
   options: DrawOptions,
 ): AsyncGenerator<RenderedFrame, void> {
-  const { only, isVector } = options;
+  const { only, isVector, isLent } = options;
   const { size, range } = resolveFrameOptions(scene, options);
   const { format, compression, check = false, signal } = withDefaults(FRAME_OPTIONS, options);
   const count = only?.length ?? range.frames;
@@ -112,7 +114,13 @@ export async function* drawFrames(
   const onCpu = gpu ? undefined : await CpuScene.open(scene, { frameAfter, signal, isVector });
   const onGpu =
     gpu &&
-    (await GpuScene.open(gpu, scene, layout, { png, image: check || !png, states: check, isVector }, frameAfter));
+    (await GpuScene.open(
+      gpu,
+      scene,
+      layout,
+      { png, image: check || !png, states: check, isVector, isLent },
+      frameAfter,
+    ));
 
   const wanted = format === 'png' && !(gpu && png) ? POOL.size + 1 : MAX_IN_FLIGHT;
   const depth = clamp(Math.floor(PIXELS_IN_FLIGHT / (size.width * size.height)), 1, wanted);

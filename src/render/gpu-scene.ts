@@ -14,8 +14,8 @@ import { addTimes, groundOf, passesOf, type PlacedPass } from './pass-views.js';
 import { GpuPngEncoder } from './png/gpu-encoder.js';
 import { compileStacking, GpuStack } from './stack.js';
 
-/** What to bring back from the GPU with each frame. With `isVector`, the overlay is left out. */
-export type Outputs = Readonly<Partial<Record<'image' | 'png' | 'states' | 'isVector', boolean>>>;
+/** What to bring back from the GPU with each frame. With `isVector`, the overlay is left out. With `isLent`, a PNG is in spare memory. */
+export type Outputs = Readonly<Partial<Record<'image' | 'png' | 'states' | 'isVector' | 'isLent', boolean>>>;
 
 export interface Drawn {
   readonly image?: Image;
@@ -133,7 +133,7 @@ export class GpuScene {
     const batch = this.queue.batch({ timed: true });
     const earlier = await this.record(frame, layout, batch, signal);
     const explanations = this.passes.map(({ drawer }) => drawer.explainBlank?.(batch));
-    const collectPng = (await this.encoder)?.record(batch);
+    const collectPng = (await this.encoder)?.record(batch, this.outputs.isLent);
     const image = this.outputs.image ? this.target.download(batch) : undefined;
     const states = this.outputs.states ? this.passes.map(({ drawer }) => drawer.downloadState?.(batch)) : undefined;
     const collect = async (times: StageTimes) => ({

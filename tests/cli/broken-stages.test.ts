@@ -54,11 +54,7 @@ const CASES = [
   [MOVED_VERTICES, `${RING} --smooth 3 --quality draft`, stage('marching cubes, smoothing')],
   [MOVED_VERTICES, `${WATER} --style surface`, stage('molecular surface')],
   [SKIPPED_POINTS, `${WATER} --style surface`, stage('surface colours')],
-  [
-    fault('dist/command/bonds.js', 'column <= columns', 'column < columns'),
-    `${WATER} --style licorice`,
-    stage('bonds'),
-  ],
+  [fault('dist/command/bonds.js', 'i <= stepsX', 'i < stepsX'), `${WATER} --style licorice`, stage('bonds')],
   [SKIPPED_POINTS, `${CLOUD} --color density`, stage('density')],
   [SKIPPED_POINTS, `${CLOUD} --color density --style solid --quality draft`, stage('density')],
   [SKIPPED_POINTS, `${CLOUD} --smoothing auto`, stage('smoothing radii')],

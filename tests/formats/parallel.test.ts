@@ -13,7 +13,7 @@ import { openTrajectory } from '../../src/scene/rows/open.js';
 import { fileScene } from '../../src/index.js';
 import { workspace } from '../support/cli.js';
 import { assertWithin, drawImage } from '../support/pictures.js';
-import { fileOf, lammpsFrame } from '../support/tables.js';
+import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
 
 const random = new Random(13);
 const ROWS = Array.from(
@@ -155,6 +155,11 @@ test('JSON Lines with late keys, late text among numbers and a late fault', asyn
   const { frames } = await same(file({ 7: '', 390_000: '{"code": "other", "late": true}' }));
   assert.deepEqual([frames[0][0], frames[0].at(-1)[0], frames[0][5][0].at(-1)], [399_999, ['true'], 'other']);
   assert.match((await same(file({ 390_000: '{"x": 1,}' }))).error, /line 390001/);
+});
+
+test('a number that a row of JSON lacks is missing', async () => {
+  const { frames } = await readAll(fileOf('a.jsonl', '{"x":1,"y":2}\n{"x":3}\n{"y":4,"x":null}\n'), ['x', 'y']);
+  assert.deepEqual(frames, [{ x: [1, 3, NaN], y: [2, NaN, 4] }]);
 });
 
 test('Arrow in many batches, with text, nulls, dates and a dictionary', async () => {

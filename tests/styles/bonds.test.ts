@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { allocate } from '../../src/core/parallel.js';
 import { Random } from '../../src/core/random.js';
 import { backendOn } from '../../src/gpu/backend.js';
 import { bondsInGrid } from '../../src/styles/particles/bond-grid.js';
 import { referenceBonds } from '../../src/styles/particles/reference-bonds.js';
+import { workspace } from '../support/cli.js';
 
 function ruleOf(count, place, reach, overlap = 0.3) {
   const column = (value) => {
@@ -73,12 +75,12 @@ test('threads find each bond of a long chain once', async () => {
   assert.ok(pairs.every((row, at) => row === Math.ceil(at / 2)));
 });
 
-test('300,000 atoms in one place have no bonds, nor have those that a tiny distance leaves apart', async () => {
+test('300,000 atoms in two places have no bonds, nor have those that a tiny distance leaves apart', async () => {
   const count = 300_000;
   const stacked = ruleOf(
     count,
-    () => 1,
-    (row) => (row < count / 2 ? 0.51 : 0.96),
+    (row, axis) => (axis === 0 && row < count / 2 ? 2.7 : 0.1),
+    (row) => (row % (count / 2) < count / 4 ? 0.51 : 0.96),
   );
   assert.deepEqual(await inGrid(stacked), { pairs: [], hasCrowd: true });
   const apart = ruleOf(
@@ -87,4 +89,14 @@ test('300,000 atoms in one place have no bonds, nor have those that a tiny dista
     () => 1e-300,
   );
   assert.deepEqual(await inGrid(apart), { pairs: [], hasCrowd: false });
+});
+
+test('atoms that are too crowded to join get a warning', () => {
+  const { path, render } = workspace();
+  const atoms = Array.from(
+    { length: 125 },
+    (_, i) => `C ${[1, 5, 25].map((step) => 0.1 * (Math.floor(i / step) % 5)).join(' ')}`,
+  );
+  writeFileSync(path('nm.xyz'), `125\n\n${atoms.join('\n')}\n`);
+  assert.match(render('-i nm.xyz -s 16 -o a.png').stderr, /warning: atoms that touch over 64 others were not joined/);
 });

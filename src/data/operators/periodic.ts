@@ -50,7 +50,7 @@ function cellOperator(
           return column;
         });
         const moved = axes.map(({ length, buffer }) =>
-          allocate(Float64Array, length, buffer instanceof SharedArrayBuffer),
+          allocate(Float64Array, length, buffer instanceof SharedArrayBuffer || undefined),
         );
         await move(axes, moved);
         fields.forEach((field, axis) => columns.set(field, moved[axis]));

@@ -1,7 +1,6 @@
 /** The chunks around a PNG's compressed pixels. */
 import { crc32 } from 'node:zlib';
 import type { Size } from '../../core/image.js';
-import { joinFile } from './spare-files.js';
 
 export const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 
@@ -19,9 +18,14 @@ export function chunk(type: string, parts: readonly Uint8Array[]): Uint8Array[] 
 }
 
 /** An 8-bit RGB or RGBA file around a zlib stream of filtered rows, in a single IDAT chunk. */
-export function pngFile({ width, height }: Size, hasAlpha: boolean, stream: readonly Uint8Array[]): Uint8Array {
+export function pngFile(
+  { width, height }: Size,
+  hasAlpha: boolean,
+  stream: readonly Uint8Array[],
+  join: (parts: readonly Uint8Array[]) => Uint8Array = (parts) => Buffer.concat(parts),
+): Uint8Array {
   const format = Uint8Array.of(8, hasAlpha ? 6 : 2, 0, 0, 0);
-  return joinFile([
+  return join([
     SIGNATURE,
     ...chunk('IHDR', [bigEndian(width, height), format]),
     ...chunk('IDAT', stream),

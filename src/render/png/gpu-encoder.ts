@@ -15,6 +15,7 @@ import {
   SEGMENT_PIXELS,
   SYMBOLS,
 } from './layout.js';
+import { joinFile } from './spare-files.js';
 
 const KERNELS = ['count', 'codes', 'measure', 'pack'] as const;
 type Kernels = Record<(typeof KERNELS)[number], Kernel>;
@@ -82,8 +83,8 @@ export class GpuPngEncoder {
     return new GpuPngEncoder(queue, target, hasAlpha, { count, codes, measure, pack }, scan);
   }
 
-  /** Records the encoding. Call the result, once, when the batch has completed. */
-  record(batch: Batch): () => Promise<Uint8Array> {
+  /** Records the encoding. Call the result, once, when the batch has completed. `isLent` puts the file in spare memory. */
+  record(batch: Batch, isLent = false): () => Promise<Uint8Array> {
     const jobs = this.idleJobs.pop() ?? this.strips.map((strip) => this.prepare(strip));
     for (const { output } of jobs) batch.clear(output);
     for (const { dispatches } of jobs) batch.run(dispatches);
@@ -92,7 +93,7 @@ export class GpuPngEncoder {
       return batch.download(job.output, job.received.subarray(0, this.expectedBytes[i]));
     });
     return async () => {
-      const file = await this.assemble(jobs, heads);
+      const file = pngFile(this.target, this.hasAlpha, await this.assemble(jobs, heads), isLent ? joinFile : undefined);
       this.idleJobs.push(jobs);
       return file;
     };
@@ -130,7 +131,7 @@ export class GpuPngEncoder {
     return { filteredBytes, output, dispatches };
   }
 
-  private async assemble(jobs: StripJob[], heads: Uint8Array[]): Promise<Uint8Array> {
+  private async assemble(jobs: StripJob[], heads: Uint8Array[]): Promise<Uint8Array[]> {
     const stream: Uint8Array[] = [ZLIB_HEADER];
     let adlerLow = 1;
     let adlerHigh = 0;
@@ -149,6 +150,6 @@ export class GpuPngEncoder {
       adlerLow = (adlerLow + totals[OUTPUT.OUTPUT_ADLER]) % ADLER_MODULUS;
     }
     stream.push(EMPTY_FINAL_BLOCK, bigEndian(adlerHigh * 65536 + adlerLow));
-    return pngFile(this.target, this.hasAlpha, stream);
+    return stream;
   }
 }

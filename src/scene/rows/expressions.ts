@@ -5,7 +5,7 @@ import { compileExpression, type Formula } from '../../data/expression/compile.j
 import { mistakeIn, parseExpression, spell, type Expression, type Term } from '../../data/expression/parse.js';
 import { findField, type Field } from '../../data/field.js';
 import { define, parseDefinitions } from '../../data/operators/define.js';
-import { addField, applyOperator, withFields, type Operator } from '../../data/operators/operator.js';
+import { addField, applyOperator } from '../../data/operators/operator.js';
 import { where } from '../../data/operators/where.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import { withAnalysis } from './analysed.js';
@@ -79,13 +79,13 @@ export function withTest(
   return { table: { ...applyOperator(table, operator), schema: table.schema }, field: operator.field };
 }
 
-/** Whether there are only conditions, with no analysis, and none reads a column that an operator changes. */
-export function isUnaffectedBy(operator: Operator, table: Trajectory, options: RowOptions): boolean {
+/** Whether the only expressions are conditions that name no analysis and read none of `fields`. */
+export function conditionsIgnore(fields: readonly Field[], table: Trajectory, options: RowOptions): boolean {
   if ((options.define ?? options.analyses?.at(0)) !== undefined) return false;
   return conditionsOf(options).every((condition) => {
     if (isAnalysed(condition, table.schema.fields)) return false;
-    const read = withFields(new Map(), compile(table, condition, 'condition').fields);
-    return [...operator.needs(read)].length === 0;
+    const read = compile(table, condition, 'condition').fields;
+    return !fields.some((field) => read.has(field));
   });
 }
 

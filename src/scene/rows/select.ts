@@ -3,7 +3,7 @@ import { requireField, type Field } from '../../data/field.js';
 import { concat, inParts } from '../../data/operators/concat.js';
 import { frameBy } from '../../data/operators/frame-by.js';
 import { withoutHidden } from '../../data/operators/hidden.js';
-import { applyOperator } from '../../data/operators/operator.js';
+import { applyOperator, withFields } from '../../data/operators/operator.js';
 import { replicate, wrap } from '../../data/operators/periodic.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import type { RowOptions } from './row-options.js';
@@ -30,11 +30,12 @@ export async function applyRowOptions(whole: Trajectory, options: RowOptions): P
   let table = hidesUnless === undefined ? whole : withoutHiddenRows(whole, hidesUnless);
   // Each frame is wrapped into its own cell.
   const wrapping = options.wrap ? wrap(table, options) : undefined;
-  const isPlain = !moves && !copies && !whole.isInParts && options.concat !== true && key === undefined;
-  if (wrapping && isPlain && options.where !== undefined) {
-    const { isUnaffectedBy, withExpressions } = await import('./expressions.js');
-    // Only the rows that are kept need wrapping, where no condition could tell.
-    if (isUnaffectedBy(wrapping, table, options))
+  const isOnlyWrapped = !moves && !copies && !whole.isInParts && options.concat !== true && key === undefined;
+  if (wrapping && isOnlyWrapped && options.where !== undefined) {
+    const { conditionsIgnore, withExpressions } = await import('./expressions.js');
+    const positions = wrapping.needs(withFields(new Map(), table.schema.fields));
+    // If no condition reads a position, only the rows that are kept need wrapping.
+    if (conditionsIgnore([...positions], table, options))
       return applyOperator(withExpressions(table, options, split), wrapping);
   }
   if (wrapping) table = applyOperator(table, wrapping);

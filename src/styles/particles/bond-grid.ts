@@ -1,5 +1,5 @@
 /** Finds bonds by distance in a hashed grid. This is done on the host, since a search on the GPU waits for each trace. */
-import { evenSample, nextPowerOfTwo, quantile, sum, type Span } from '../../core/math.js';
+import { evenSample, nextPowerOfTwo, sum, type Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { MOST_BONDS, type BondRule, type FoundBonds } from './bond-rule.js';
 
@@ -7,8 +7,8 @@ import { MOST_BONDS, type BondRule, type FoundBonds } from './bond-rule.js';
 const MARGIN = 1.001;
 /** With cells of this many reaches, a search covers about two cells along each axis. */
 const REACHES_IN_CELL = 4;
-/** Far more cells from the origin than this, their numbers would lose the low bits that choose a bucket. */
-const MOST_CELLS_OUT = 2 ** 48;
+/** Far more cells from the origin than this, their numbers would lose the low bits that choose a bucket. An odd limit keeps those of round coordinates. */
+const MOST_CELLS_OUT = 3 ** 30;
 const ROWS_SAMPLED = 256;
 
 /** Each bucket is a chain of rows. A link is a row's number plus 1, and 0 ends the chain. */
@@ -40,7 +40,7 @@ export const linkRows = task(
 /** The rows that touch the one last searched for, nearest first, and equally near ones in order. */
 const NEAR = { rows: new Uint32Array(MOST_BONDS + 1), squares: new Float64Array(MOST_BONDS + 1) };
 
-/** Returns the list's new length. Two cells may share a bucket, so a row may be met twice. */
+/** Returns the list's new length. A row may be met twice, since cells share buckets. */
 function addNear(length: number, row: number, square: number): number {
   const { rows, squares } = NEAR;
   for (let i = 0; i < length; i++) if (rows[i] === row) return length;
@@ -54,31 +54,40 @@ function addNear(length: number, row: number, square: number): number {
   return length + 1;
 }
 
-/** Fills NEAR and returns its length. The search stops at one over the limit, so a crowd costs no more than that. */
-function findNear(a: number, { axes, reaches }: BondRule, { cellsPerUnit, heads, next }: Grid): number {
+/** Adds the rows of a chain that touch row `a` to NEAR, and returns its new length. It stops at one over the limit. */
+function addChain(known: number, a: number, link: number, { axes, reaches }: BondRule, next: Uint32Array): number {
   const x = axes[0];
   const y = axes[1];
   const z = axes[2];
   const reach = reaches[a];
-  const wide = 2 * reach * MARGIN;
-  const left = Math.floor((x[a] - wide) * cellsPerUnit);
-  const bottom = Math.floor((y[a] - wide) * cellsPerUnit);
-  const back = Math.floor((z[a] - wide) * cellsPerUnit);
-  const columns = Math.floor((x[a] + wide) * cellsPerUnit) - left;
-  const lines = Math.floor((y[a] + wide) * cellsPerUnit) - bottom;
-  const planes = Math.floor((z[a] + wide) * cellsPerUnit) - back;
-  let length = 0;
-  for (let plane = 0; plane <= planes; plane++) {
-    for (let line = 0; line <= lines; line++) {
-      const start = lineStart(bottom + line, back + plane);
-      for (let column = 0; column <= columns; column++) {
-        const bucket = (start + ((left + column) | 0)) & (heads.length - 1);
-        for (let b = heads[bucket] - 1; b >= 0; b = next[b] - 1) {
-          const square = (x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2 + (z[a] - z[b]) ** 2;
-          if (square > wide * wide || b === a || Math.sqrt(square) > reach + Math.min(reach, reaches[b])) continue;
-          length = addNear(length, b, square);
-          if (length > MOST_BONDS) return length;
-        }
+  const farthestSquare = (2 * reach * MARGIN) ** 2;
+  let length = known;
+  for (let b = link - 1; b >= 0 && length <= MOST_BONDS; b = next[b] - 1) {
+    const square = (x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2 + (z[a] - z[b]) ** 2;
+    if (square <= farthestSquare && b !== a && Math.sqrt(square) <= reach + Math.min(reach, reaches[b]))
+      length = addNear(length, b, square);
+  }
+  return length;
+}
+
+/** Fills NEAR for row `a`, and returns its length. */
+function findNear(a: number, rule: BondRule, { cellsPerUnit, heads, next }: Grid): number {
+  const { axes, reaches } = rule;
+  const wide = 2 * reaches[a] * MARGIN;
+  const firstX = Math.floor((axes[0][a] - wide) * cellsPerUnit);
+  const firstY = Math.floor((axes[1][a] - wide) * cellsPerUnit);
+  const firstZ = Math.floor((axes[2][a] - wide) * cellsPerUnit);
+  const stepsX = Math.floor((axes[0][a] + wide) * cellsPerUnit) - firstX;
+  const stepsY = Math.floor((axes[1][a] + wide) * cellsPerUnit) - firstY;
+  const stepsZ = Math.floor((axes[2][a] + wide) * cellsPerUnit) - firstZ;
+  // The rest of its own chain comes first, so that a row in a crowd stops before it has walked through any other crowd.
+  let length = addChain(0, a, next[a], rule, next);
+  for (let k = 0; k <= stepsZ; k++) {
+    for (let j = 0; j <= stepsY; j++) {
+      const start = lineStart(firstY + j, firstZ + k);
+      for (let i = 0; i <= stepsX; i++) {
+        const link = heads[(start + ((firstX + i) | 0)) & (heads.length - 1)];
+        if (link > 0) length = addChain(length, a, link, rule, next);
       }
     }
   }
@@ -110,7 +119,7 @@ function cellSide({ axes, reaches }: BondRule): number {
   const rows = sample.filter((row) => reaches[row] > 0);
   const usualReach = sum(rows.map((row) => reaches[row])) / rows.length;
   const distances = rows.map((row) => Math.hypot(...axes.map((values) => values[row])));
-  return Math.max(REACHES_IN_CELL * usualReach, quantile(distances, 0.5) / MOST_CELLS_OUT);
+  return Math.max(REACHES_IN_CELL * usualReach, Math.min(1, ...distances.filter(Boolean)) / MOST_CELLS_OUT);
 }
 
 /** Some row must have a reach. The results are those of consecutive blocks of rows. */

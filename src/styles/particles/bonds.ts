@@ -61,7 +61,7 @@ function withinCell(pairs: ArrayLike<number>, [x, y, z]: readonly Numbers[], cel
 }
 
 /** The bonds that distances suggest, but for those that the file rules out. */
-async function guessBonds(backend: Backend, { columns }: Particles): Promise<Uint32Array> {
+async function guessBonds(backend: Backend, { columns }: Particles, warnings: Set<string>): Promise<Uint32Array> {
   const { x, y, z, element, ion, altloc, listed } = columns;
   if (!z || !element || !isLabels(element)) return NO_BONDS;
   const known = [undefined, ...elementsOf(element.labels)];
@@ -69,7 +69,9 @@ async function guessBonds(backend: Backend, { columns }: Particles): Promise<Uin
   const reaches = allocate(Float64Array, x.length);
   await overRows(lookUp, x.length, element.codes, table, reaches);
   for (let row = 0; ion && row < x.length; row++) if (ion[row]) reaches[row] = -Infinity;
-  const { pairs: found } = await bondsBy(backend, { axes: [x, y, z], reaches, overlap: OVERLAP });
+  const { pairs: found, hasCrowd } = await bondsBy(backend, { axes: [x, y, z], reaches, overlap: OVERLAP });
+  if (hasCrowd)
+    warnings.add(`atoms that touch over ${MOST_BONDS} others were not joined: are the positions in ångströms?`);
   const conformers = altloc && isLabels(altloc) && altloc.labels.length > 1 ? altloc.codes : undefined;
   if (!conformers && !listed?.includes(1)) return found;
   const areApart = (a: number, b: number) =>
@@ -82,13 +84,14 @@ export async function bondsOf(
   backend: Backend,
   particles: Particles,
   how: 'auto' | 'stored' | number,
+  warnings: Set<string>,
 ): Promise<Uint32Array> {
   const { columns, bonds = [], cell, count } = particles;
   const axes = columns.z ? [columns.x, columns.y, columns.z] : [];
   if (typeof how === 'number') return bondsWithin(backend, axes, how);
   const stored = withinCell(bonds, axes, cell);
   if (how === 'stored') return stored;
-  const found = await guessBonds(backend, particles);
+  const found = await guessBonds(backend, particles, warnings);
   if (stored.length === 0 || found.length === 0) return stored.length === 0 ? found : stored;
   const keyOf = (a: number, b: number) => Math.min(a, b) * count + Math.max(a, b);
   const known = new Set<number>();

@@ -26,7 +26,7 @@ import type { View } from '../../scene/view.js';
 import { describeLook, settledLook } from './choices.js';
 import { hasSticks } from './sizes.js';
 
-/** More frames' bonds would only delay the first one's. */
+/** Bonds are found for this many frames ahead. More would take threads from the frame that is needed now. */
 const BONDED_AHEAD = 2;
 
 async function surfaceOf(
@@ -63,7 +63,8 @@ async function bondsAmong(
   backend: Backend,
 ): Promise<Geometry> {
   const { bondsOf } = await import('./bonds.js');
-  const pairs = await bondsOf(backend, own, how === 'auto' && layer.particles.schema.hasAllBonds ? 'stored' : how);
+  const { schema, trajectory } = layer.particles;
+  const pairs = await bondsOf(backend, own, how === 'auto' && schema.hasAllBonds ? 'stored' : how, trajectory.warnings);
   const longest = Math.max(...bulkBox(layer).map(({ extent }) => extent));
   return {
     bonds: { pairs, radius: layer.radius?.stick ?? (0.35 * typicalRadius(layer) || 0.002 * longest) },

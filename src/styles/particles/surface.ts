@@ -29,19 +29,19 @@ export const inSteps = task(
   },
 );
 
-/** Adds a ball's weights to one plane, which starts at `first` in the samples. `height` is the ball's distance from it. */
-function addToPlane(samples: Float32Array, first: number, width: number, ball: Float64Array, height: number): void {
+/** Adds a ball's weights to the plane of samples at `offset`. `ball` is its x, y and reach, and `gap` its distance from the plane. */
+function addToPlane(samples: Float32Array, offset: number, width: number, ball: Float64Array, gap: number): void {
   const x = ball[0];
   const y = ball[1];
   const reach = ball[2];
   const scale = 1 / (reach * reach);
-  const inPlane = reach * reach - height * height;
+  const inPlane = reach * reach - gap * gap;
   const lastRow = Math.ceil(y + reach) | 0;
   for (let row = Math.ceil(y - reach) | 0; row < lastRow; row++) {
     const inRow = inPlane - (row - y) * (row - y);
     if (inRow <= 0) continue;
     const half = Math.sqrt(inRow);
-    const start = (first + row * width) | 0;
+    const start = (offset + row * width) | 0;
     const end = Math.ceil(x + half) | 0;
     for (let column = Math.ceil(x - half) | 0; column < end; column++) {
       const weight = (inRow - (column - x) * (column - x)) * scale;

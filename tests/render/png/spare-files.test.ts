@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { builtInScene, writeScene } from '../../../src/index.js';
 import { withoutStamp } from '../../../src/output/stamp.js';
 import { joinFile, recycleFile } from '../../../src/render/png/spare-files.js';
+import { rendererOn } from '../../../src/render/renderer.js';
 import { workspace } from '../../support/cli.js';
+import { testGpu } from '../../support/gpu.js';
 
 test('memory is used again only once it has been recycled, and only by one file', () => {
   const first = joinFile([Uint8Array.of(1, 2), Uint8Array.of(3)]);
@@ -24,4 +27,11 @@ test('the page shows every frame as it was written', () => {
     const file = withoutStamp(readFileSync(path(`out/frame_${String(frame).padStart(4, '0')}.png`)));
     assert.ok(page.includes(file.toString('base64')), `frame ${frame}`);
   }
+});
+
+test("a program's frames have buffers of their own, with nothing of an earlier picture", async () => {
+  const renderer = rendererOn(await testGpu());
+  await writeScene(renderer, builtInScene('rand10k'), workspace().path('a.png'), { width: 256 });
+  const { data } = await renderer.frame(builtInScene('rand10k'), { width: 128, format: 'png' });
+  assert.equal(data.buffer.byteLength, data.length);
 });
