@@ -88,8 +88,11 @@ fn main(
   for (var step = 0u; step < SORT_STEPS; step++) {
     if own_first + 32u * step < length {
       atomicStore(&staged[places[step]], own[step]);
-      own[step] = values[first + own_first + 32u * step];
     }
+  }
+  // With no branch round them, these loads are all in flight at once.
+  for (var step = 0u; step < SORT_STEPS; step++) {
+    own[step] = values[first + min(own_first + 32u * step, length - 1u)];
   }
   workgroupBarrier();
 
