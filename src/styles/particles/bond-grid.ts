@@ -6,7 +6,7 @@ import { MOST_BONDS, type BondRule, type FoundBonds } from './bond-rule.js';
 /** A row's search is a little wider than its reach, so that rounding loses no neighbour. */
 const MARGIN = 1.001;
 /** With cells of this many reaches, a search covers about two cells along each axis. */
-const REACHES_IN_CELL = 4;
+const REACHES_IN_CELL = 5;
 /** Far more cells from the origin than this, their numbers would lose the low bits that choose a bucket. An odd limit keeps those of round coordinates. */
 const MOST_CELLS_OUT = 3 ** 30;
 const ROWS_SAMPLED = 256;
@@ -54,7 +54,7 @@ function addNear(length: number, row: number, square: number): number {
   return length + 1;
 }
 
-/** Adds the rows of a chain that touch row `a` to NEAR, and returns its new length. It stops at one over the limit. */
+/** Adds the rows of a chain that touch row `a` to NEAR, and returns its new length. It stops at `a`, or at one over the limit. */
 function addChain(known: number, a: number, link: number, { axes, reaches }: BondRule, next: Uint32Array): number {
   const x = axes[0];
   const y = axes[1];
@@ -62,9 +62,9 @@ function addChain(known: number, a: number, link: number, { axes, reaches }: Bon
   const reach = reaches[a];
   const farthestSquare = (2 * reach * MARGIN) ** 2;
   let length = known;
-  for (let b = link - 1; b >= 0 && length <= MOST_BONDS; b = next[b] - 1) {
+  for (let b = link - 1; b >= 0 && b !== a && length <= MOST_BONDS; b = next[b] - 1) {
     const square = (x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2 + (z[a] - z[b]) ** 2;
-    if (square <= farthestSquare && b !== a && Math.sqrt(square) <= reach + Math.min(reach, reaches[b]))
+    if (square <= farthestSquare && Math.sqrt(square) <= reach + Math.min(reach, reaches[b]))
       length = addNear(length, b, square);
   }
   return length;
