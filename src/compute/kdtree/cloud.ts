@@ -25,6 +25,11 @@ export function cloudOfPacked(coordinates: Coordinates, dimensions: number): Clo
   };
 }
 
+/** Consecutive points, in the cloud's own memory. */
+export function partOf({ axes, stride }: Cloud, { first, count }: { first: number; count: number }): Cloud {
+  return { axes: axes.map((values) => values.subarray(first * stride)), stride, count };
+}
+
 /** The points at some rows, as float64 columns. */
 export function cloudOfRows({ axes, stride }: Cloud, rows: ArrayLike<number>): Cloud {
   return cloudOfColumns(axes.map((values) => Float64Array.from(rows, (row) => values[row * stride])));

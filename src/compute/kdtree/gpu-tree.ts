@@ -8,7 +8,7 @@ import { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS, type Bindings, type Dispatch } from '../../gpu/kernel.js';
 import { TreeBuilder, type TreeBuffers } from './builder.js';
-import type { Cloud } from './cloud.js';
+import { partOf, type Cloud } from './cloud.js';
 import { Node, nodeCount, Point, SearchJob, treeIncludes } from './layout.js';
 import {
   allocateNeighbors,
@@ -21,6 +21,8 @@ import { MAX_SCALED, recordsOf, type PointRecords, type Space } from './space.js
 
 /** Results that one dispatch may make, which bounds its time. */
 const RESULTS_AT_ONCE = 2 ** 23;
+/** Queries are sent in batches of this many, so that the memory of one batch serves a later one. */
+const QUERIES_AT_ONCE = 2 ** 20;
 const COUNTS_AT_ONCE = 2 ** 16;
 const MAX_RESULT_BYTES = 2 ** 29;
 /** A query has a `Point`, and in a rounded space three high words and three low ones. */
@@ -133,12 +135,22 @@ export class GpuTree implements Searcher {
     const total = (queries ?? this.cloud).count;
     const found = allocateNeighbors(request, total);
     touchPages([found.indices, found.distances]);
-    const records = queries && (await recordsOf(this.space, queries, false));
     const width = k - firstRank;
-    const mostBytes = Math.min(this.queue.gpu.limits.bindingBytes, MAX_RESULT_BYTES);
-    for (const rows of spans(total, Math.floor(mostBytes / 4 / Math.max(width, queries ? QUERY_WORDS : 0)))) {
+    const mostWords = Math.min(this.queue.gpu.limits.bindingBytes, MAX_RESULT_BYTES) / 4;
+    const mostRows = Math.min(mostWords / width, ...(queries ? [mostWords / QUERY_WORDS, QUERIES_AT_ONCE] : []));
+    const batches = spans(total, Math.floor(mostRows));
+    const recordsFor = (batch: number, spare?: PointRecords) =>
+      queries && batch < batches.length
+        ? awaitedLater(recordsOf(this.space, partOf(queries, batches[batch]), false, spare))
+        : undefined;
+    let next = recordsFor(0);
+    for (const [batch, rows] of batches.entries()) {
+      const records = await next;
       await this.withScratch(async (scratch) => {
-        const { dispatches, ...results } = await this.prepareNearest(scratch, request, records, rows);
+        const asked = records ? { first: 0, count: rows.count } : rows;
+        const { dispatches, ...results } = await this.prepareNearest(scratch, request, records, asked);
+        // The threads make the next batch while the GPU searches for this one.
+        next = recordsFor(batch + 1, records);
         for (const dispatch of dispatches) {
           signal?.throwIfAborted();
           await this.runNow([dispatch]);

@@ -132,10 +132,15 @@ export const fillRecords = task(
   },
 );
 
-/** A record with an index does not find the point of that index, so only the tree's own points have one. */
-export async function recordsOf(space: Space, cloud: Cloud, hasIndices: boolean): Promise<PointRecords> {
+/** A record with an index does not find the point of that index, so only the tree's own points have one. The records may be written over `spare` ones, of as many points or more. */
+export async function recordsOf(
+  space: Space,
+  cloud: Cloud,
+  hasIndices: boolean,
+  spare?: PointRecords,
+): Promise<PointRecords> {
   const exactWords = space.isRounded ? 3 * cloud.count : 0;
-  const records = {
+  const records = spare ?? {
     rough: allocate(Float32Array, cloud.count * Point.words),
     high: allocate(Uint32Array, exactWords),
     low: allocate(Uint32Array, exactWords),

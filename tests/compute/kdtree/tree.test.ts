@@ -6,7 +6,7 @@ import { Random } from '../../../src/core/random.js';
 import { buildKdTree } from '../../../src/index.js';
 import { densities } from '../../../src/compute/analyses/density.js';
 import { rendererOn } from '../../../src/render/renderer.js';
-import { testGpu } from '../../support/gpu.js';
+import { testGpu, withLimits } from '../../support/gpu.js';
 
 const onGpu = rendererOn(await testGpu());
 const onCpu = rendererOn(undefined);
@@ -197,4 +197,20 @@ test('disposal lets a search finish, refuses the next, and spares the renderer',
   assert.deepEqual([...(await search).indices], [1, 0, 1]);
   await assert.rejects(tree.within(1), { kind: 'input', message: /disposed/ });
   assert.deepEqual([...(await (await buildKdTree(onGpu, points)).nearest(1)).indices], [1, 0, 1]);
+});
+
+test('queries that take several batches find what they do in one', async () => {
+  for (const [dimensions, Type] of [
+    [2, Float64Array],
+    [3, Float64Array],
+    [3, Float32Array],
+  ]) {
+    const [points, queries] = [300, 2500].map((count) =>
+      cloud(FINE_CLOUDS['two surveys far apart'], count, dimensions, Type),
+    );
+    const tree = await buildKdTree(onGpu, points, { dimensions });
+    const inBatches = await withLimits(onGpu.gpu, { bindingBytes: 2 ** 15 }, () => tree.nearest(3, queries));
+    assert.deepEqual(inBatches, await tree.nearest(3, queries));
+    tree.dispose();
+  }
 });
