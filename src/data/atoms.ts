@@ -10,6 +10,7 @@ export class Atoms {
   readonly resnames: Labels;
   /** For each atom, the first row of its residue. */
   readonly residues: Uint32Array;
+  private noTexts: Labels | undefined;
 
   constructor(
     readonly count: number,
@@ -27,7 +28,8 @@ export class Atoms {
 
   texts(name: string): Labels {
     const column = this.column(name);
-    return column && isLabels(column) ? column : { codes: new Int32Array(this.count).fill(-1), labels: [] };
+    if (column && isLabels(column)) return column;
+    return (this.noTexts ??= { codes: new Int32Array(this.count).fill(-1), labels: [] });
   }
 
   numbers(name: string): Numbers | undefined {

@@ -39,8 +39,9 @@ function isCoarseGrained(atoms: Atoms): boolean {
 
 /** 1 for each atom of a conformer other than its residue's first. */
 function findAlternates(atoms: Atoms): Float32Array {
-  const { codes } = atoms.texts('altloc');
+  const { codes, labels } = atoms.texts('altloc');
   const marks = new Float32Array(atoms.count);
+  if (labels.length === 0) return marks;
   for (let row = 0, first = -1; row < atoms.count; row++) {
     if (atoms.residues[row] === row || first < 0) first = codes[row];
     marks[row] = Number(codes[row] >= 0 && codes[row] !== first);
@@ -65,12 +66,14 @@ function identifyAll(atoms: Atoms, isCoarse: boolean) {
     const key = 2 * (pair * (symbols.labels.length + 1) + symbols.codes[row] + 1) + Number(isAlone);
     let byMass = kinds.get(key);
     if (!byMass) kinds.set(key, (byMass = new Map<number, Identity & { code: number }>()));
-    let found = byMass.get(mass);
+    // A map is slow to look up NaN.
+    const massKey = masses ? mass : 0;
+    let found = byMass.get(massKey);
     if (!found) {
       const [symbol, name, residue] = [symbols, names, resnames].map((column) => textAt(column, row));
       const identity = identify({ symbol, name, residue, mass, isAlone, isCoarse });
       found = { ...identity, code: identity.symbol === '' ? -1 : elements.codeOf(identity.symbol) };
-      byMass.set(mass, found);
+      byMass.set(massKey, found);
     }
     codes[row] = found.code;
     if (found.isIon) ion[row] = 1;

@@ -121,7 +121,7 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
     // Discs cannot hide what another layer draws, so beside other 3-D layers they become spheres.
     const solidStyle = hasDepth && (isAsked || isSuited || hasCompany) ? chooseStyle(roles, summary, style) : undefined;
     const coloring = await chooseColoring(roles, sharedColors(table, company, style), style);
-    const usual = chooseRadius(particles, { own: summary, fullest }, style, hasDepth, solidStyle !== undefined);
+    const usual = () => chooseRadius(particles, { own: summary, fullest }, style, hasDepth, solidStyle !== undefined);
     const radius = styledRadius(usual, solidStyle, roles, summary, style);
     const key = JSON.stringify([hasDepth, hasCompany, solidStyle, coloring.settled, radius, fullest.mostParticles]);
     const source = {

@@ -73,9 +73,9 @@ function parseRadii(text: string): Map<string, number> {
   return new Map(text.split(',').map(pair));
 }
 
-/** `usual` is the rule for plain spheres. A radius that the user gives is kept as it is. */
+/** `chooseUsual` gives the rule for plain spheres, which atoms of known sizes need not wait for. A radius that the user gives is kept as it is. */
 export function styledRadius(
-  usual: RadiusRule | undefined,
+  chooseUsual: () => RadiusRule | undefined,
   style: SolidStyle | undefined,
   roles: Roles,
   { sample }: RunSummary,
@@ -86,8 +86,10 @@ export function styledRadius(
       ? undefined
       : SIZES[style];
   const [stick, stickShare] = sizes?.stick ?? [];
+  const isByElement = sizes && roles.element && !roles.radius;
+  const usual = isByElement ? undefined : chooseUsual();
   let rule = usual;
-  if (sizes && roles.element && !roles.radius) {
+  if (isByElement) {
     const sizesOf = (labels: readonly string[]) =>
       [undefined, ...elementsOf(labels)].map((element) => sizes.ofElement(element ?? CARBON));
     rule = { value: 1, isPixels: false, sizesOf, stick };
