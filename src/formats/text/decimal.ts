@@ -1,13 +1,17 @@
 /** Reads the usual spelling of a number straight from its bytes, for formats whose values are not in rows of cells. */
 
 const MINUS = 45;
+const PLUS = 43;
 const POINT = 46;
 const ZERO = 48;
-/** A float64 holds every whole number of so many digits, and each of these, so one division rounds correctly. */
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => 10 ** power);
+const SMALL_E = 101;
+const CASE_BIT = 32;
+/** A float64 holds every whole number of so many digits, and each of these powers, so one division or product rounds correctly. */
+const MOST_DIGITS = 15;
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
-/** NaN for anything but a few digits, with perhaps a minus and a point. */
-export function plainDecimal(bytes: Uint8Array, start: number, end: number): number {
+/** NaN for anything but a few digits, with perhaps a minus and a point. The value is multiplied by ten to the `exponent`. */
+export function plainDecimal(bytes: Uint8Array, start: number, end: number, exponent = 0): number {
   const isNegative = bytes[start] === MINUS;
   const first = isNegative ? start + 1 : start;
   let digits = 0;
@@ -19,6 +23,19 @@ export function plainDecimal(bytes: Uint8Array, start: number, end: number): num
     else return NaN;
   }
   const count = end - first - Number(point >= 0);
-  if (count <= 0 || count >= POWERS_OF_TEN.length) return NaN;
-  return (isNegative ? -digits : digits) / POWERS_OF_TEN[point < 0 ? 0 : end - 1 - point];
+  const power = exponent - (point < 0 ? 0 : end - 1 - point);
+  if (count <= 0 || count > MOST_DIGITS || Math.abs(power) >= POWERS_OF_TEN.length) return NaN;
+  const signed = isNegative ? -digits : digits;
+  return power > 0 ? signed * POWERS_OF_TEN[power] : signed / POWERS_OF_TEN[Math.abs(power)];
+}
+
+/** Like `plainDecimal`, with perhaps an exponent as C and Fortran print it, such as E-05. */
+export function scientificDecimal(bytes: Uint8Array, start: number, end: number): number {
+  const mark = end - 4;
+  if (mark <= start || (bytes[mark] | CASE_BIT) !== SMALL_E) return plainDecimal(bytes, start, end);
+  const sign = bytes[mark + 1] === MINUS ? -1 : bytes[mark + 1] === PLUS ? 1 : 0;
+  const tens = bytes[mark + 2] - ZERO;
+  const ones = bytes[mark + 3] - ZERO;
+  if (sign === 0 || tens < 0 || tens > 9 || ones < 0 || ones > 9) return NaN;
+  return plainDecimal(bytes, start, mark, sign * (10 * tens + ones));
 }

@@ -4,11 +4,23 @@ import { scaled, vector, vectorAt } from '../../core/vector.js';
 import { counted, quoted } from '../../core/words.js';
 import { parseNumber } from '../../data/spellings.js';
 import { requireVolumeSize } from '../../data/volume.js';
-import { ByteReader } from '../bytes.js';
+import { ByteReader, SPACE } from '../bytes.js';
 import type { InputFile } from '../input-file.js';
+import { scientificDecimal } from '../text/decimal.js';
 import { chooseAmong, type VolumeFile } from './samples.js';
 
 const BOHR = 0.529177210903;
+
+/** Fortran drops the E before an exponent of three digits, and the space before a minus sign. */
+function numbersIn(text: string, line: number): number[] {
+  if (Number(text)) return [Number(text)];
+  const words = text.replace(/(\d)([-+]\d{3})\b(?!\.)/g, '$1e$2').match(/\S(?:[^\s-]|(?<=[ed])-)*/gi) ?? [];
+  return words.map((word) => {
+    const value = Number(word) || parseNumber(word);
+    if (value === undefined) throw inputError(`line ${line}: ${quoted(word)} is not a number`);
+    return value;
+  });
+}
 
 export async function read(file: InputFile, { group }: { group?: string }): Promise<VolumeFile> {
   const reader = await ByteReader.ofText(file);
@@ -41,13 +53,18 @@ export async function read(file: InputFile, { group }: { group?: string }): Prom
     atoms < 0 ? orbitals.slice(1).map((number) => `orbital ${number}`) : undefined,
   );
   let seen = 0;
-  await reader.eachLine((line) => {
-    // Fortran drops the E before an exponent of three digits, and the space before a minus sign.
-    for (const word of line.replace(/(\d)([-+]\d{3})\b(?!\.)/g, '$1e$2').match(/\S(?:[^\s-]|(?<=[ed])-)*/gi) ?? []) {
-      const value = Number(word) || parseNumber(word);
-      if (value === undefined) throw inputError(`line ${reader.line + 1}: ${quoted(word)} is not a number`);
-      if (seen % width === index) samples[Math.floor(seen / width)] = value;
-      seen++;
+  const add = (value: number) => {
+    if (width === 1) samples[seen] = value;
+    else if (seen % width === index) samples[Math.floor(seen / width)] = value;
+    seen++;
+  };
+  await reader.eachLineOfBytes((bytes, first, last) => {
+    for (let start = first, end = first; start < last; start = ++end) {
+      while (end < last && bytes[end] !== SPACE) end++;
+      if (end === start) continue;
+      const usual = scientificDecimal(bytes, start, end);
+      if (!Number.isNaN(usual)) add(usual);
+      else numbersIn(bytes.toString('latin1', start, end), reader.line + 1).forEach(add);
     }
   });
   if (seen !== count * width)

@@ -9,7 +9,7 @@ import { frameOf, splitRows, vectorSources, type About } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import { fitsFloat32, type ScalarType } from '../scalars.js';
 import { fillNumbers } from '../tables/records.js';
-import { plainDecimal } from '../text/decimal.js';
+import { scientificDecimal } from '../text/decimal.js';
 
 export interface PointArray {
   readonly name: string;
@@ -47,7 +47,7 @@ export function parseValues(bytes: Buffer, type: ScalarType): Numbers {
     while (bytes[end] <= SPACE) end++;
     const start = end;
     while (end < bytes.length && bytes[end] > SPACE) end++;
-    const plain = plainDecimal(bytes, start, end);
+    const plain = scientificDecimal(bytes, start, end);
     const value = Number.isNaN(plain) ? parseWord(bytes.toString('latin1', start, end)) : plain;
     // Where C's char is unsigned, VTK writes -9 as 247.
     values[i] = isChar && value > 127 ? value - 256 : value;
