@@ -89,7 +89,7 @@ export async function meshOf(
   } finally {
     queue?.dispose();
   }
-  if (simplify < 1) mesh = await (await import('./cleaning/simplify-in-blocks.js')).simplifyMesh(mesh, simplify, scale);
+  if (simplify < 1) mesh = await (await import('./cleaning/simplify.js')).simplifyMesh(mesh, simplify, scale);
   if (grid.origin.some(Boolean)) await overRows(movePoints, mesh.positions.length / 3, mesh.positions, grid.origin);
   const { positions, normals, indices } = mesh;
   const arrays = isForScene

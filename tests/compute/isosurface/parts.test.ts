@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { BLOCK_TRIANGLES, cutIntoBlocks } from '../../../src/compute/isosurface/cleaning/blocks.js';
+import { borderOf } from '../../../src/compute/isosurface/cleaning/topology.js';
 import { NodeIO } from '@gltf-transform/core';
 import { validateBytes } from 'gltf-validator';
 import { extractMesh } from '../../../src/compute/isosurface/extract.js';
@@ -103,6 +105,26 @@ test('a mesh that is simplified in blocks stays manifold, and keeps its handles 
   within(simple.indices.length, 0.15 * whole.indices.length, 0.01);
   assert.equal(eulerOfManifold(simple), eulerOfManifold(whole));
   within(measureMesh(simple).volume, measureMesh(whole).volume, 0.01);
+});
+
+test('a far speck does not put the rest of a mesh into one block, and each triangle is in one', async () => {
+  const gyroid = await extractMesh(onGpu, { builtIn: 'gyroid', resolution: 96 });
+  const speck = gyroid.positions.length / 3;
+  const positions = new Float32Array([...gyroid.positions, 1e6, 0, 0, 0, 1e6, 0, 0, 0, 1e6]);
+  const indices = new Uint32Array([speck, speck + 1, speck + 2, ...gyroid.indices]);
+  const { blocks } = await cutIntoBlocks(positions, indices, 0.5);
+  assert.ok(blocks.length > 1 && blocks.every(({ length }) => length < 3 * 1.3 * BLOCK_TRIANGLES));
+  const spelled = (corners) => Array.from({ length: corners.length / 3 }, (_, i) => vectorAt(corners, i).join());
+  assert.deepEqual(blocks.flatMap(spelled).sort(), spelled(indices).sort());
+});
+
+test('simplifying in blocks leaves an open border where it is', async () => {
+  const borderPlaces = (mesh) => [...borderOf(mesh)].flatMap((is, i) => (is ? vectorAt(mesh.positions, i).join() : []));
+  const [whole, simple] = await Promise.all(
+    [1, 0.1].map((simplify) => extractMesh(onGpu, { builtIn: 'gyroid', resolution: 96 }, { simplify })),
+  );
+  within(simple.indices.length, 0.1 * whole.indices.length, 0.01);
+  assert.deepEqual(borderPlaces(simple), borderPlaces(whole));
 });
 
 const BLOCKS = volumeOf(16, (x, y, z) => (y > 9 ? (x < 2 && z < 2 && y > 13 ? 3 : 0) : z > 5 ? 0 : x < 8 ? 3 : 13));

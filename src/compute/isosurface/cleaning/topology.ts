@@ -3,34 +3,11 @@
 import { allocate } from '../../../core/parallel.js';
 import type { Mesh } from '../../../data/mesh.js';
 
-type Triangles = Pick<Mesh, 'indices'> & { readonly positions: ArrayLike<number> };
-
-/** Float64, so that steps which move vertices a little lose nothing. */
-export interface Surface {
-  readonly positions: Float64Array;
-  readonly indices: Uint32Array;
-}
-
-/** For each vertex, the corners of triangles that it is at: `corners` from `starts[v]` up to `starts[v + 1]`. */
-export interface Fans {
-  readonly starts: Uint32Array;
-  readonly corners: Uint32Array;
-}
-
 export const nextCorner = (corner: number) => (corner % 3 === 2 ? corner - 2 : corner + 1);
 export const lastCorner = (corner: number) => (corner % 3 === 0 ? corner + 2 : corner - 1);
 
-export function fansOf({ positions, indices }: Surface): Fans {
-  const starts = new Uint32Array(positions.length / 3 + 2);
-  const corners = new Uint32Array(indices.length);
-  for (let corner = 0; corner < indices.length; corner++) starts[indices[corner] + 2]++;
-  for (let vertex = 2; vertex < starts.length; vertex++) starts[vertex] += starts[vertex - 1];
-  for (let corner = 0; corner < indices.length; corner++) corners[starts[indices[corner] + 1]++] = corner;
-  return { starts, corners };
-}
-
 /** 1 for a vertex on an open edge. Round any other, the vertices that follow it are also those that precede it. */
-export function borderOf({ positions, indices }: Triangles): Uint8Array {
+export function borderOf({ positions, indices }: Mesh): Uint8Array {
   const balance = new Int32Array(positions.length / 3);
   for (let corner = 0; corner < indices.length; corner++)
     balance[indices[corner]] += indices[nextCorner(corner)] - indices[lastCorner(corner)];
@@ -38,7 +15,7 @@ export function borderOf({ positions, indices }: Triangles): Uint8Array {
 }
 
 /** For each vertex, the number of its connected piece. Pieces go by their least vertices. */
-export function piecesOf({ positions, indices }: Triangles): Uint32Array {
+export function piecesOf({ positions, indices }: Mesh): Uint32Array {
   const roots = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
   const rootOf = (vertex: number) => {
     while (roots[vertex] !== vertex) vertex = roots[vertex] = roots[roots[vertex]];
@@ -53,17 +30,6 @@ export function piecesOf({ positions, indices }: Triangles): Uint32Array {
   for (let vertex = 0, count = 0; vertex < roots.length; vertex++)
     numbers[vertex] = roots[vertex] === vertex ? count++ : numbers[roots[vertex]];
   return numbers;
-}
-
-/** Writes twice a triangle's area, as a vector, at the start of `normal`. */
-// prettier-ignore
-export function areaVector(p: Float64Array, first: number, second: number, third: number, normal: Float64Array): void {
-  const a = 3 * first, b = 3 * second, c = 3 * third;
-  const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
-  const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];
-  normal[0] = uy * vz - uz * vy;
-  normal[1] = uz * vx - ux * vz;
-  normal[2] = ux * vy - uy * vx;
 }
 
 /** A mesh of other triangles, without the vertices that they do not use. */
