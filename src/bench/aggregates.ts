@@ -10,7 +10,7 @@ import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
 import { RenderTarget } from '../gpu/target.js';
 import { GpuGrid } from '../render/aggregates/gpu-grid.js';
-import { passesOf } from '../render/pass-views.js';
+import { listPasses } from '../render/pass-views.js';
 import { rendererOn } from '../render/renderer.js';
 import { settleLayout } from '../render/settle.js';
 import { particleScene } from '../resolve/library.js';
@@ -19,7 +19,7 @@ import type { AggregateLayer } from '../scene/aggregates/layer.js';
 import { disposeAll } from '../scene/pass.js';
 import { readReport, timeCommand } from './files.js';
 import { embedding, embeddingParquet } from './inputs.js';
-import { dataOf, timeDispatches, verify, WrongResult, type Line } from './line.js';
+import { dataOf, timeDispatches, verify, WrongResult, type Benchmark } from './benchmark.js';
 
 /** Twelve overlapping blobs, and radii from 1 to 16. */
 export const fillBlobs = task(
@@ -39,7 +39,7 @@ export const fillBlobs = task(
   },
 );
 
-export function aggregateLine(name: string, rows: number, isSmoothed: boolean): Line {
+export function aggregateLine(name: string, rows: number, isSmoothed: boolean): Benchmark {
   return {
     name,
     async measure({ gpu }) {
@@ -56,7 +56,7 @@ export function aggregateLine(name: string, rows: number, isSmoothed: boolean): 
         },
       );
       const layer = dataOf(scene) as AggregateLayer;
-      const view = passesOf(scene)[0].viewAt(await settleLayout(gpu, scene, { width: side, height: side }), 0);
+      const view = listPasses(scene)[0].viewAt(await settleLayout(gpu, scene, { width: side, height: side }), 0);
       const grid = GpuGrid.take(gpu, layer);
       const scratch = new Buffers(gpu, 'bench');
       const queue = new CommandQueue(gpu);
@@ -86,7 +86,7 @@ export function aggregateLine(name: string, rows: number, isSmoothed: boolean): 
 const PARTS = 100;
 
 /** A folder of a hundred names for the Parquet file, whose counts must be a hundred times its own. */
-export const BILLION_ROWS: Line = {
+export const BILLION_ROWS: Benchmark = {
   name: 'process-billion',
   async measure(context) {
     const [parts, out, grid] = ['parts', 'out', 'grid.npy'].map((name) => join(context.scratch, name));

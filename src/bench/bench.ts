@@ -7,7 +7,7 @@ import { Buffers } from '../gpu/buffers.js';
 import type { Gpu } from '../gpu/device.js';
 import { Kernel, THREADS } from '../gpu/kernel.js';
 import type { BenchResult } from './report.js';
-import { medianAndSpread, timeDispatches, type BenchContext, type Line } from './line.js';
+import { medianAndSpread, timeDispatches, type BenchContext, type Benchmark } from './benchmark.js';
 import { CUDA_ON_H100 } from './peers.js';
 
 /** Bytes read plus bytes written per millisecond, in a copy too large for any cache. */
@@ -24,7 +24,7 @@ export async function copyBandwidth(gpu: Gpu): Promise<number> {
 
 export async function runLine(
   gpu: Gpu,
-  line: Line,
+  line: Benchmark,
   { bandwidth, ...options }: Omit<BenchContext, 'gpu' | 'scratch'> & { bandwidth: number },
 ): Promise<BenchResult> {
   const scratch = await mkdtemp(join(options.inputs, 'line-'));

@@ -11,7 +11,7 @@ import { FLOCK_COMMAND, FLOCK_STEP } from './flock.js';
 import { ISOSURFACE } from './isosurface.js';
 import { KD_BUILD, KD_QUERY } from './kdtree.js';
 import { LARGE_FILE_LINES } from './large-files.js';
-import type { Line } from './line.js';
+import type { Benchmark } from './benchmark.js';
 import { LINES } from './lines.js';
 import { ownSceneLine } from './own-scene.js';
 import { CUDA_ON_H100 } from './peers.js';
@@ -25,7 +25,7 @@ import { VOLUME } from './volume.js';
 
 const sceneLine = (name: string) => drawingLine(sceneOf(findScene(name)));
 
-const GROUPS: Readonly<Record<string, readonly Line[]>> = {
+const GROUPS: Readonly<Record<string, readonly Benchmark[]>> = {
   circles: [
     ...[...Object.keys(CUDA_ON_H100), 'dust10M', 'cluster10M'].map(sceneLine),
     drawingLine(mixedSizes('mixed5M', { sorted: false })),
@@ -53,14 +53,14 @@ const GROUPS: Readonly<Record<string, readonly Line[]>> = {
 const DEFAULT_ON_HARDWARE = ['circles', 'solids', 'aggregates', 'files', 'commands', 'systems'];
 const DEFAULT_ON_SOFTWARE = ['rgb', 'pattern', 'rand10k', 'snowsingle', 'png-fireworks'];
 
-export function defaultNames(software: boolean): string[] {
+export function defaultBenchmarks(software: boolean): string[] {
   return software ? DEFAULT_ON_SOFTWARE : DEFAULT_ON_HARDWARE;
 }
 
 /** A name is a line, a group of lines, `all`, any built-in scene, or a scene file or WGSL. */
-export function selectLines(names: readonly string[]): Line[] {
+export function selectLines(names: readonly string[]): Benchmark[] {
   const all = Object.values(GROUPS).flat();
-  const choices = new Map<string, readonly Line[]>([
+  const choices = new Map<string, readonly Benchmark[]>([
     ...[...listScenes().map(({ name }) => sceneLine(name)), ...all].map((line) => [line.name, [line]] as const),
     ...Object.entries({ ...GROUPS, all }),
   ]);

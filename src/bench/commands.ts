@@ -29,7 +29,7 @@ import {
   trajectoryNpy,
 } from './inputs.js';
 import { gyroidResolution } from './isosurface.js';
-import { verify, WrongResult, type BenchContext, type Line } from './line.js';
+import { verify, WrongResult, type BenchContext, type Benchmark } from './benchmark.js';
 import { timePython } from './peers.js';
 import { detectorPhotons, photonProblems } from './photons.js';
 import { dcd, xtc } from './trajectories.js';
@@ -43,7 +43,7 @@ export function pictureLine(
   input: (context: BenchContext) => Promise<string>,
   flags: string,
   expected: (context: BenchContext) => Promise<Scene>,
-): Line {
+): Benchmark {
   return {
     name,
     async measure(context) {
@@ -71,7 +71,7 @@ const ofBytes = (input: (context: BenchContext) => Promise<string>, options: Par
   once(async (context) => fileScene(await readFile(await input(context)), options));
 const dumpScene = ofBytes(dump);
 
-const NEIGHBORS_LINE: Line = {
+const NEIGHBORS_LINE: Benchmark = {
   name: 'process-neighbors',
   async measure(context) {
     const out = join(context.scratch, 'neighbors.npy');
@@ -90,7 +90,7 @@ export function reportLine(
   name: string,
   argsFor: (context: BenchContext, out: string) => string[] | Promise<string[]>,
   problemIn: (report: Report, context: BenchContext, out: string) => Promise<string | undefined>,
-): Line {
+): Benchmark {
   return {
     name,
     async measure(context) {
@@ -140,7 +140,7 @@ const PHOTONS_LINE = reportLine(
 );
 
 /** What every command pays before it has done anything: starting Node, opening the device, and ending. */
-const FLOOR_LINE: Line = {
+const FLOOR_LINE: Benchmark = {
   name: 'process-floor',
   async measure(context) {
     const script = `await (await import('${packageFile('dist/gpu/device.js').href}')).Gpu.openAny(); process.exit();`;
@@ -152,7 +152,7 @@ const FLOOR_LINE: Line = {
   },
 };
 
-export const COMMAND_LINES: readonly Line[] = [
+export const COMMAND_LINES: readonly Benchmark[] = [
   FLOOR_LINE,
   pictureLine('process-dump', dump, '', dumpScene),
   pictureLine('process-solid', dump, '--style solid', ofBytes(dump, SOLID)),
@@ -201,7 +201,7 @@ export const COMMAND_LINES: readonly Line[] = [
 ];
 
 /** Ten times the frames, most of which do not fit the memory budget and are read twice. */
-export const LONG_DUMP: Line = {
+export const LONG_DUMP: Benchmark = {
   name: 'process-dump-300',
   async measure(context) {
     const out = join(context.scratch, 'out');

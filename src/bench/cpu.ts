@@ -7,9 +7,9 @@ import { rendererOn } from '../render/renderer.js';
 import { layOut } from '../render/settle.js';
 import { builtInScene } from '../resolve/circle-scenes.js';
 import type { CircleLayer } from '../scene/circles/layer.js';
-import { dataOf, elapsed, medianAndSpread, repeat, WrongResult, type Line } from './line.js';
+import { dataOf, elapsed, medianAndSpread, repeat, WrongResult, type Benchmark } from './benchmark.js';
 
-export function cpuLine(sceneName: string): Line {
+export function cpuLine(sceneName: string): Benchmark {
   return {
     name: `cpu-${sceneName}`,
     async measure({ gpu }) {

@@ -10,7 +10,15 @@ import { layOut } from '../render/settle.js';
 import type { CircleLayer } from '../scene/circles/layer.js';
 import { CIRCLE_BYTES } from '../scene/circles/layout.js';
 import type { Scene } from '../scene/scene.js';
-import { dataOf, elapsed, SHORTEST_REPEAT_MS, verify, type BenchContext, type Line, type Measurement } from './line.js';
+import {
+  dataOf,
+  elapsed,
+  SHORTEST_REPEAT_MS,
+  verify,
+  type BenchContext,
+  type Benchmark,
+  type Measurement,
+} from './benchmark.js';
 import { timePngjs, timeSkia } from './peers.js';
 import { repeatBeside } from './yardstick.js';
 
@@ -88,7 +96,7 @@ async function measureDrawing(scene: Scene, size: Size, context: BenchContext): 
   }
 }
 
-export function drawingLine(scene: Scene, size?: Size, name = scene.name): Line {
+export function drawingLine(scene: Scene, size?: Size, name = scene.name): Benchmark {
   return {
     name,
     measure: (context) => measureDrawing(scene, size ?? context.size ?? { width: 1024, height: 1024 }, context),

@@ -12,7 +12,7 @@ import { writeFrames } from '../output/write-frames.js';
 import { rendererOn } from '../render/renderer.js';
 import { builtInScene } from '../resolve/circle-scenes.js';
 import type { Scene } from '../scene/scene.js';
-import { repeat, verify, type BenchContext, type Line, type Measurement } from './line.js';
+import { repeat, verify, type BenchContext, type Benchmark, type Measurement } from './benchmark.js';
 import { timePngjs } from './peers.js';
 
 /** Repeats `run`, with what it wrote to `out` removed before each time. */
@@ -58,7 +58,7 @@ async function measureFiles(
 }
 
 /** Per frame, from opening the scene until the last file is closed. */
-export function pngLine(sceneName: string): Line {
+export function pngLine(sceneName: string): Benchmark {
   return {
     name: `png-${sceneName}`,
     async measure(context) {

@@ -17,7 +17,7 @@ import type { State } from '../scene/circles/animation.js';
 import { Circle, VELOCITY_WORDS, X, Y } from '../scene/circles/layout.js';
 import type { Scene } from '../scene/scene.js';
 import { repeatProcess, timeCommand } from './files.js';
-import { repeat, WrongResult, type Line } from './line.js';
+import { repeat, WrongResult, type Benchmark } from './benchmark.js';
 
 const FLOCK = fileURLToPath(packageFile('examples/flock.wgsl'));
 const NEIGHBORS = 30;
@@ -65,7 +65,7 @@ function requireCounts({ circles, velocities }: State, count: number, reach: num
 }
 
 /** The GPU's own time for a step, with its sort. */
-export const FLOCK_STEP: Line = {
+export const FLOCK_STEP: Benchmark = {
   name: 'flock1M',
   async measure({ gpu }) {
     const { count, reach, param } = flockOn(gpu);
@@ -87,7 +87,7 @@ export const FLOCK_STEP: Line = {
   },
 };
 
-export const FLOCK_COMMAND: Line = {
+export const FLOCK_COMMAND: Benchmark = {
   name: 'process-flock',
   async measure(context) {
     const { count, param } = flockOn(context.gpu);

@@ -7,7 +7,7 @@ import { Random } from '../core/random.js';
 import { packed } from '../data/column.js';
 import { writeWhole } from '../formats/files.js';
 import { npyHeader } from '../formats/npy.js';
-import type { BenchContext } from './line.js';
+import type { BenchContext } from './benchmark.js';
 
 const BLOBS = 12;
 export const FRAMES = 30;

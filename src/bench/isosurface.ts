@@ -3,23 +3,23 @@
 import { downloadMesh, Extractor } from '../compute/isosurface/extractor.js';
 import { marchCubes } from '../compute/isosurface/reference.js';
 import { meshResult } from '../compute/isosurface/result.js';
-import { gridOf } from '../compute/isosurface/volume-grid.js';
+import { sampleGridOf } from '../compute/isosurface/volume-grid.js';
 import { compareResults } from '../core/stages.js';
 import { CommandQueue } from '../gpu/commands.js';
 import type { Gpu } from '../gpu/device.js';
-import { elapsed, repeat, WrongResult, type Line } from './line.js';
+import { elapsed, repeat, WrongResult, type Benchmark } from './benchmark.js';
 import { timePython } from './peers.js';
 
 const ISO = 0.39;
 
 export const gyroidResolution = ({ info }: Gpu) => (info.software ? 64 : 512);
 
-export const ISOSURFACE: Line = {
+export const ISOSURFACE: Benchmark = {
   name: 'isosurface',
   async measure(context) {
     const { gpu } = context;
     const resolution = gyroidResolution(gpu);
-    const grid = gridOf({ builtIn: 'gyroid', resolution });
+    const grid = sampleGridOf({ builtIn: 'gyroid', resolution });
     const queue = new CommandQueue(gpu);
     const extractor = await Extractor.create(queue, grid);
     try {

@@ -7,7 +7,7 @@ import { recordsOf, spaceAround, type PointRecords } from '../compute/kdtree/spa
 import { Random } from '../core/random.js';
 import { Buffers } from '../gpu/buffers.js';
 import { cloud } from './inputs.js';
-import { timeDispatches, WrongResult, type BenchContext, type Line, type Measurement } from './line.js';
+import { timeDispatches, WrongResult, type BenchContext, type Benchmark, type Measurement } from './benchmark.js';
 import { timePython } from './peers.js';
 
 const K = 8;
@@ -44,7 +44,7 @@ async function withCloud(context: BenchContext, measure: (built: Built) => Promi
   }
 }
 
-export const KD_BUILD: Line = {
+export const KD_BUILD: Benchmark = {
   name: 'kd-build',
   measure: (context) =>
     withCloud(context, async ({ points, scratch }) => {
@@ -54,7 +54,7 @@ export const KD_BUILD: Line = {
     }),
 };
 
-export const KD_QUERY: Line = {
+export const KD_QUERY: Benchmark = {
   name: 'kd-query',
   measure: (context) =>
     withCloud(context, async ({ queries, queryCount, tree, scratch }) => {

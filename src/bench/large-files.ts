@@ -10,7 +10,7 @@ import { rendererOn } from '../render/renderer.js';
 import { createScene } from '../resolve/library.js';
 import { pictureLine, reportLine } from './commands.js';
 import { once } from './inputs.js';
-import type { BenchContext, Line } from './line.js';
+import type { BenchContext, Benchmark } from './benchmark.js';
 
 function written(name: string): (context: BenchContext) => Promise<string> {
   return once(async ({ gpu, inputs }) => {
@@ -30,7 +30,7 @@ function fileLine(
   name: string,
   input: (context: BenchContext) => Promise<string>,
   keys: Record<string, string | true>,
-): Line {
+): Benchmark {
   const flags = Object.entries(keys).map(([key, value]) => (value === true ? `--${key}` : `--${key} ${value}`));
   return pictureLine(`process-${name}`, input, flags.join(' '), async (context) =>
     createScene({ input: await readFile(await input(context)), ...keys }, { renderer: rendererOn(context.gpu) }),
@@ -38,7 +38,7 @@ function fileLine(
 }
 
 /** The CPU would take minutes over these meshes, so the tests hold small ones to it. */
-function meshLine(name: string, input: (context: BenchContext) => Promise<string>, flags: string): Line {
+function meshLine(name: string, input: (context: BenchContext) => Promise<string>, flags: string): Benchmark {
   const argsFor = async (context: BenchContext, out: string) => [
     ...['isosurface', '--input', await input(context), ...flags.split(' ')],
     ...(name === 'labels' ? [] : ['--mesh', join(out, 'scan.ply')]),
@@ -51,7 +51,7 @@ function meshLine(name: string, input: (context: BenchContext) => Promise<string
 
 const POINTS = { x: 'x', y: 'y', color: 'name' };
 
-export const LARGE_FILE_LINES: readonly Line[] = [
+export const LARGE_FILE_LINES: readonly Benchmark[] = [
   meshLine('smooth', SCAN, '--iso 600 --smooth 10'),
   meshLine('simplify', SCAN, '--iso 600 --largest --smooth 10 --simplify 0.2'),
   meshLine('labels', written('labels.npy'), '--labels all --smooth 10'),

@@ -1,12 +1,12 @@
 /** Random walks counted into a picture, with their segments on the GPU before and the counts after. */
 import { Random } from '../core/random.js';
 import { GpuGrid } from '../render/aggregates/gpu-grid.js';
-import { passesOf } from '../render/pass-views.js';
+import { listPasses } from '../render/pass-views.js';
 import { rendererOn } from '../render/renderer.js';
 import { settleLayout } from '../render/settle.js';
 import { createScene } from '../resolve/library.js';
 import type { AggregateLayer } from '../scene/aggregates/layer.js';
-import { dataOf, timeDispatches, WrongResult, type Line, type Measurement } from './line.js';
+import { dataOf, timeDispatches, WrongResult, type Benchmark, type Measurement } from './benchmark.js';
 
 const STEPS = 1000;
 
@@ -17,12 +17,12 @@ function walks(count: number) {
   return { x: y.map((_, row) => row % STEPS), y, series: y.map((_, row) => Math.floor(row / STEPS)) };
 }
 
-export const LINES: Line = {
+export const LINES: Benchmark = {
   name: 'lines10M',
   async measure({ gpu }) {
     const [count, width] = gpu.info.software ? [100, 256] : [10_000, 2048];
     const scene = await createScene({ input: walks(count), style: 'lines', aggregate: 'count', aspect: 'stretch' });
-    const view = passesOf(scene)[0].viewAt(await settleLayout(gpu, scene, { width, height: width }), 0);
+    const view = listPasses(scene)[0].viewAt(await settleLayout(gpu, scene, { width, height: width }), 0);
     const grid = GpuGrid.take(gpu, dataOf(scene) as AggregateLayer);
     try {
       await grid.fill(0, view);

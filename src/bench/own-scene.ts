@@ -7,13 +7,13 @@ import { rendererOn } from '../render/renderer.js';
 import { settleLayout } from '../render/settle.js';
 import { isSceneFile } from '../resolve/flags.js';
 import { createScene } from '../resolve/library.js';
-import { elapsed, WrongResult, type Line } from './line.js';
+import { elapsed, WrongResult, type Benchmark } from './benchmark.js';
 import { repeatBeside } from './yardstick.js';
 
 /** The frames in one repeat. An animation has so many, and a longer run is cut to them. */
 const FRAMES = { hardware: 60, software: 4 };
 
-export function ownSceneLine(path: string): Line {
+export function ownSceneLine(path: string): Benchmark {
   return {
     name: relative('.', path).replaceAll(sep, '/'),
     async measure(context) {

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import type { Image, Size } from '../core/image.js';
 import { packageFile } from '../core/package.js';
 import { Circle, COLOR, RADIUS, X, Y } from '../scene/circles/layout.js';
-import { elapsed, type BenchContext } from './line.js';
+import { elapsed, type BenchContext } from './benchmark.js';
 
 /**
  * Milliseconds per 1024×1024 frame on an H100 80GB with driver 580, quoted and not measured here: the optimised

@@ -5,7 +5,7 @@ import { resultsOf, type PhotonResults } from '../compute/photons/results.js';
 import { countPhotons, simulatePhotons, transportOn } from '../compute/photons/simulate.js';
 import type { Gpu } from '../gpu/device.js';
 import { rendererOn } from '../render/renderer.js';
-import { elapsed, repeat, WrongResult, type Line } from './line.js';
+import { elapsed, repeat, WrongResult, type Benchmark } from './benchmark.js';
 
 export const detectorPhotons = ({ info }: Gpu) => (info.software ? 5e4 : 1e7);
 
@@ -18,7 +18,7 @@ export async function photonProblems(results: PhotonResults): Promise<string[]> 
   );
 }
 
-export const PHOTONS: Line = {
+export const PHOTONS: Benchmark = {
   name: 'photons',
   async measure({ gpu }) {
     const scene = await builtInOpticalScene('detector');

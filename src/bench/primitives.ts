@@ -6,10 +6,10 @@ import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
 import { Reduction } from '../gpu/primitives/reduce.js';
 import { Sort } from '../gpu/primitives/sort.js';
-import { timeDispatches, WrongResult, type Line } from './line.js';
+import { timeDispatches, WrongResult, type Benchmark } from './benchmark.js';
 import { timePython } from './peers.js';
 
-export const SORT: Line = {
+export const SORT: Benchmark = {
   name: 'sort',
   async measure(context) {
     const { gpu } = context;
@@ -40,7 +40,7 @@ export const SORT: Line = {
   },
 };
 
-export const REDUCE: Line = {
+export const REDUCE: Benchmark = {
   name: 'reduce',
   async measure(context) {
     const { gpu } = context;

@@ -12,9 +12,9 @@ import type { BenchOptions } from '../options/gates.js';
 import { writeMarkdown } from '../output/markdown.js';
 import { changesFrom, readBaseline, requireSameMachine, USUAL_SLOWDOWN } from './baseline.js';
 import { copyBandwidth, runLine } from './bench.js';
-import { defaultNames, selectLines } from './catalog.js';
+import { defaultBenchmarks, selectLines } from './catalog.js';
 import { summaryOf } from './for-ci.js';
-import { WrongResult } from './line.js';
+import { WrongResult } from './benchmark.js';
 import type { BenchReport, BenchResult } from './report.js';
 
 export interface BenchListener {
@@ -43,7 +43,7 @@ export async function runBenchmarks(
   const machine = { adapter: gpu.info, host: { cpu: cpuName(), cores: usableCores() } };
   const inputs = scratchFile();
   try {
-    const lines = named.length > 0 ? named : selectLines(defaultNames(gpu.info.software));
+    const lines = named.length > 0 ? named : selectLines(defaultBenchmarks(gpu.info.software));
     if (baseline)
       requireSameMachine(
         baseline,

@@ -10,7 +10,7 @@ import { raysOf } from '../render/solids/rays.js';
 import { particleScene } from '../resolve/library.js';
 import { disposeAll } from '../scene/pass.js';
 import { traceOf, type Sampling } from '../scene/solids/trace.js';
-import { timeDispatches, verify, type Line } from './line.js';
+import { timeDispatches, verify, type Benchmark } from './benchmark.js';
 
 const SIZE = { width: 1024, height: 1024 };
 const SAMPLING: Sampling = { samples: 4, occlusionRays: 8, shadowRays: 0, isLit: true };
@@ -31,7 +31,7 @@ function bittenBlock(side: number): Record<'x' | 'y' | 'z', Float32Array> {
   return { x, y, z };
 }
 
-export function solidLine(name: string, side: number): Line {
+export function solidLine(name: string, side: number): Benchmark {
   return {
     name,
     async measure({ gpu }) {

@@ -10,7 +10,7 @@ import { Random } from '../core/random.js';
 import { cellOfLengths } from '../data/frame.js';
 import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
-import { timeDispatches, WrongResult, type Line } from './line.js';
+import { timeDispatches, WrongResult, type Benchmark } from './benchmark.js';
 
 /** In unit cells. Images this far out hold every atom's 14 nearest. */
 const REACH = 1.5;
@@ -25,7 +25,7 @@ function warmCrystal(cells: number): Float64Array[] {
   );
 }
 
-export const STRUCTURE: Line = {
+export const STRUCTURE: Benchmark = {
   name: 'structure1M',
   async measure({ gpu }) {
     const cells = gpu.info.software ? 16 : 63;

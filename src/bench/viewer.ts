@@ -14,7 +14,7 @@ import type { ParticleOptions } from '../options/particles.js';
 import { fileScene } from '../resolve/library.js';
 import type { DrawAnswer, DrawRequest } from '../viewer/protocol.js';
 import { cloudNpy } from './inputs.js';
-import { elapsed, repeat, verify, WrongResult, type Line } from './line.js';
+import { elapsed, repeat, verify, WrongResult, type Benchmark } from './benchmark.js';
 
 async function post(url: URL, body: DrawRequest): Promise<{ answer: DrawAnswer; png: Buffer }> {
   const [response] = (await once(
@@ -26,7 +26,7 @@ async function post(url: URL, body: DrawRequest): Promise<{ answer: DrawAnswer; 
   return { answer: JSON.parse(bytes.toString('utf8', 4, end)) as DrawAnswer, png: bytes.subarray(end) };
 }
 
-export const VIEW_LINE: Line = {
+export const VIEW_LINE: Benchmark = {
   name: 'view10M',
   async measure(context) {
     const input = await cloudNpy(context);

@@ -4,13 +4,13 @@ import { allocate, overRows, task } from '../core/parallel.js';
 import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
 import { RenderTarget } from '../gpu/target.js';
-import { groundOf, passesOf } from '../render/pass-views.js';
+import { groundOf, listPasses } from '../render/pass-views.js';
 import { settleLayout } from '../render/settle.js';
 import { compileMarching, GpuLevels, prepareMarching } from '../render/volumes/gpu-pass.js';
 import { marchingOf } from '../render/volumes/rays.js';
 import { createScene } from '../resolve/library.js';
 import type { VolumeSource } from '../scene/volumes/source.js';
-import { dataOf, timeDispatches, verify, type Line } from './line.js';
+import { dataOf, timeDispatches, verify, type Benchmark } from './benchmark.js';
 
 /** In Hounsfield units: a ball of soft tissue in air, with a lattice of bone in it. */
 export const fillPhantom = task(
@@ -28,14 +28,14 @@ export const fillPhantom = task(
   },
 );
 
-export const VOLUME: Line = {
+export const VOLUME: Benchmark = {
   name: 'volume512',
   async measure({ gpu }) {
     const side = gpu.info.software ? 64 : 512;
     const samples = allocate(Int16Array, side ** 3, true);
     await overRows(fillPhantom, samples.length, side, samples);
     const scene = await createScene({ input: { size: [side, side, side], samples }, style: 'volume', preset: 'bone' });
-    const view = passesOf(scene)[0].viewAt(await settleLayout(gpu, scene, { width: 2 * side, height: 2 * side }), 0);
+    const view = listPasses(scene)[0].viewAt(await settleLayout(gpu, scene, { width: 2 * side, height: 2 * side }), 0);
     const marching = await marchingOf(dataOf(scene) as VolumeSource, { frame: 0, view }, groundOf(scene));
     const levels = await GpuLevels.upload(gpu, marching.levels);
     const scratch = new Buffers(gpu, 'benchmark');

@@ -6,7 +6,7 @@ import { quantile } from '../core/math.js';
 import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
 import { Kernel, THREADS } from '../gpu/kernel.js';
-import { elapsed, repeat, type BenchContext, type Measurement } from './line.js';
+import { elapsed, repeat, type BenchContext, type Measurement } from './benchmark.js';
 
 const ITEMS = 2 ** 16;
 const PAIRS = { least: 24, ms: 1500, mostMs: 20_000 };

@@ -5,7 +5,7 @@ import { runBenchmarks } from '../bench/run.js';
 import { figure } from '../core/words.js';
 import type { BenchFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
-import { notice, print, printJson, table } from './text.js';
+import { notice, print, printJson, textTable } from './text.js';
 
 const times = (ratio: number) => `${figure(ratio)}×`;
 
@@ -22,7 +22,7 @@ function resultsTable(results: readonly BenchResult[]): string {
       .map(([stage, stageMs]) => `${stage} ${figure(stageMs)}`)
       .join(', '),
   ]);
-  return table(
+  return textTable(
     [['name', 'ms', 'spread', 'of floor', 'vs CUDA', 'GPU MB', 'host MB', 'stages, ms'], ...rows],
     'lrrrrrrl',
   );
@@ -38,7 +38,7 @@ function peersTable(results: readonly BenchResult[]): string {
       peer === 'pngjs' && fileBytes?.pngjs ? `our file is ${times(fileBytes.ours / fileBytes.pngjs)} the size` : '',
     ]),
   );
-  return table([['name', 'peer', 'ms', 'of ours', ''], ...rows], 'llrrl');
+  return textTable([['name', 'peer', 'ms', 'of ours', ''], ...rows], 'llrrl');
 }
 
 function describeChanges({ results, changes }: BenchReport): string[] {

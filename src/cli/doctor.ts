@@ -2,7 +2,7 @@ import { packageVersion } from '../core/package.js';
 import { cardWarning, loadingAdvice } from '../gpu/advice.js';
 import { diagnose, type Examination } from '../output/diagnosis.js';
 import { EXIT, type ExitStatus } from './exit.js';
-import { print, printJson, table } from './text.js';
+import { print, printJson, textTable } from './text.js';
 
 const LINUX_ADVICE = `To use a GPU, install the Vulkan loader and the card's Vulkan driver:
   the loader      apt install libvulkan1   (Fedora: dnf install vulkan-loader)
@@ -26,7 +26,7 @@ function describe({ name, software, driver, limits, features, problem }: Examina
     ['features', features.join(', ') || 'none'],
     ['check', problem ? `FAILED: ${problem}` : 'passed'],
   ];
-  return `${place + 1}: ${name} (${software ? 'software' : 'hardware'})\n${table(rows, 'll').replace(/^/gm, '  ')}`;
+  return `${place + 1}: ${name} (${software ? 'software' : 'hardware'})\n${textTable(rows, 'll').replace(/^/gm, '  ')}`;
 }
 
 export async function doctor({ json }: { json?: boolean }): Promise<ExitStatus> {

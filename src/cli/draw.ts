@@ -7,7 +7,7 @@ import type { DrawFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { Progress } from './progress.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
-import { notice, print, table } from './text.js';
+import { notice, print, textTable } from './text.js';
 
 /** The flags that are no part of the scene. */
 export function runOptionsOf(flags: DrawFlags): RunOptions {
@@ -19,7 +19,7 @@ export async function narrated({ quiet }: DrawFlags, run: (listener: Listener) =
   let progress: Progress | undefined;
   return run({
     onChoices(choices) {
-      if (!quiet && Object.keys(choices).length > 0) notice(table(Object.entries(choices), 'll'));
+      if (!quiet && Object.keys(choices).length > 0) notice(textTable(Object.entries(choices), 'll'));
     },
     onWarning(warning) {
       if (!warned.has(warning)) notice(`warning: ${warning}`);
@@ -35,7 +35,11 @@ export async function narrated({ quiet }: DrawFlags, run: (listener: Listener) =
 }
 
 /** For the course's scripts, stdout has only the line that they read. */
-export function summarize({ report, destination }: Outcome, { quiet }: DrawFlags, isCourseStyle = false): ExitStatus {
+export function printOutcome(
+  { report, destination }: Outcome,
+  { quiet }: DrawFlags,
+  isCourseStyle = false,
+): ExitStatus {
   const say = isCourseStyle ? notice : print;
   if (!quiet && report.frames > 0)
     say(timingSummary(report, [destination.name, destination.pagePath].filter(Boolean).join(' and ')));

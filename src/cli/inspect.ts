@@ -8,7 +8,7 @@ import { looksLikeVolume, readVolumeFiles } from '../formats/volumes/volume.js';
 import { inspectTrajectory, type Inspection } from '../scene/particles/inspect.js';
 import type { InspectFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
-import { notice, print, printJson, table } from './text.js';
+import { notice, print, printJson, textTable } from './text.js';
 
 interface Finding {
   readonly facts: Record<string, unknown> & { warnings: readonly string[] };
@@ -42,7 +42,7 @@ function describe({
       : []),
     ...(bonds ? [['bonds', bonds.toLocaleString('en')]] : []),
   ];
-  return table(rows, 'll');
+  return textTable(rows, 'll');
 }
 
 async function inspectVolume(files: readonly Located[], flags: InspectFlags): Promise<Finding> {
@@ -61,7 +61,7 @@ async function inspectVolume(files: readonly Located[], flags: InspectFlags): Pr
     ['origin', point(origin)],
     ['values', `from ${range[0]} to ${range[1]}; they suggest ${suggested}`],
   ];
-  return { facts: { kind: 'volume', ...volume, spacing, range, iso }, text: table(rows, 'll') };
+  return { facts: { kind: 'volume', ...volume, spacing, range, iso }, text: textTable(rows, 'll') };
 }
 
 async function inspectTables(files: readonly Located[], flags: InspectFlags): Promise<Finding> {

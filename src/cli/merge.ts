@@ -4,7 +4,7 @@ import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
 import { writeJson } from '../formats/files.js';
 import { mergeReports } from '../output/merge.js';
-import { requireOwn } from '../output/own.js';
+import { requireOwn } from '../output/default-reports.js';
 import { describeEfficiency, writeChannels } from '../output/photons.js';
 import type { MergeFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';

@@ -17,7 +17,7 @@ import { openEvents } from '../output/photons.js';
 import type { Report } from '../output/report.js';
 import { shardPath, shareOf } from '../output/shard.js';
 import type { PhotonFlags } from './commands.js';
-import { notice, print, table } from './text.js';
+import { notice, print, textTable } from './text.js';
 
 type Observed = Map<number, Parameters<typeof logLikelihood>[1][number][]>;
 
@@ -94,7 +94,7 @@ export async function eventOutputs(
       }
       if (distributions && flags.observed !== undefined)
         print(
-          table(
+          textTable(
             [
               ['event', `log-likelihood under ${counted(distributions.events, 'event')}`],
               ...weigh(distributions).map((row) => [String(row.event), row.logLikelihood.toFixed(3)]),

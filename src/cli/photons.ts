@@ -35,7 +35,7 @@ import { opticsPicture } from '../resolve/optics-picture.js';
 import { HITS_LOOK, photonPicture, RecordCollector } from '../resolve/photon-picture.js';
 import { chooseLook } from '../scene/circles/look.js';
 import type { PhotonFlags } from './commands.js';
-import { narrated, runOptionsOf, summarize } from './draw.js';
+import { narrated, runOptionsOf, printOutcome } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { eventOutputs, inWholeEvents, photonShare } from './photon-events.js';
 import { Progress } from './progress.js';
@@ -227,6 +227,6 @@ export async function photons(given: PhotonFlags): Promise<ExitStatus> {
         ? runScene(open, picture, runOptions, all)
         : runWithoutFrames(renderer, scene.name, runOptions, all);
     });
-    return summarize(outcome, flags);
+    return printOutcome(outcome, flags);
   });
 }

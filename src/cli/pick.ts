@@ -8,7 +8,7 @@ import type { PickFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { sceneFor, withWgslRenderer } from './render.js';
 import { withRenderer } from './renderer.js';
-import { notice, print, printJson, table } from './text.js';
+import { notice, print, printJson, textTable } from './text.js';
 
 function describe({ panel, particles, count, background, other, value }: PickedPixel): string {
   const share = (weight: number) => `${weight > 0 ? figure(100 * weight) : 0}%`;
@@ -26,7 +26,7 @@ function describe({ panel, particles, count, background, other, value }: PickedP
     ...(value === undefined ? [] : [`value ${value ?? 'none'}, from ${counted(count, 'row')}`]),
     ...(rows.length > 0
       ? [
-          table(
+          textTable(
             [[...(hasLayers ? ['layer'] : []), 'row', 'share', ...names], ...rows],
             `${hasLayers ? 'r' : ''}rr${'l'.repeat(names.length)}`,
           ),

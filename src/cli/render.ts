@@ -14,7 +14,7 @@ import { SCENES } from '../scene/circles/built-in/catalog.js';
 import type { Scene } from '../scene/scene.js';
 import { Sources, type BuildHooks } from '../scene/sources.js';
 import type { RenderFlags } from './commands.js';
-import { narrated, runOptionsOf, summarize } from './draw.js';
+import { narrated, runOptionsOf, printOutcome } from './draw.js';
 import type { ExitStatus } from './exit.js';
 import { headStart } from './head-start.js';
 import { whileReading } from './progress.js';
@@ -55,7 +55,7 @@ async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStat
     );
     const { mesh } = outcome.report;
     if (mesh && !flags.quiet) print((await import('./meshes.js')).describeSurfaces(mesh, flags.mesh));
-    return summarize(outcome, flags, isCourseStyle);
+    return printOutcome(outcome, flags, isCourseStyle);
   }
 
   return withRenderer(flags, (open) => drawWith(open).finally(end), onOpen);

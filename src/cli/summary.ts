@@ -4,7 +4,7 @@ import { sum } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
 import { outcomeRows, WEIGHTED_NOTE, type PhotonResults } from '../compute/photons/results.js';
 import type { Report } from '../output/report.js';
-import { table } from './text.js';
+import { textTable } from './text.js';
 
 const MAX_FAILURES_SHOWN = 8;
 const NOT_DRAWING = ['read', 'fit', 'upload', 'encode', 'write', 'check'];
@@ -19,7 +19,7 @@ export function timingSummary(report: Report, destination: string): string {
   ]);
   return [
     `${scene}: ${counted(frames, 'frame')} of ${formatSize(report)} on ${where} → ${destination}`,
-    table([['ms', 'median', '95%', 'total', ''], ...rows], 'lrrrl'),
+    textTable([['ms', 'median', '95%', 'total', ''], ...rows], 'lrrrl'),
     `first frame after ${figure(timing.startup)} ms, all after ${figure(timing.total)} ms`,
   ].join('\n');
 }
@@ -33,7 +33,7 @@ export function courseTotal({ timing, frames }: Report): string {
 }
 
 export function outcomeTable(results: PhotonResults): string {
-  return [table(outcomeRows(results), 'lrr'), ...(results.weighted ? [WEIGHTED_NOTE] : [])].join('\n');
+  return [textTable(outcomeRows(results), 'lrr'), ...(results.weighted ? [WEIGHTED_NOTE] : [])].join('\n');
 }
 
 export function checkSummary(

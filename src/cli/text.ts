@@ -39,7 +39,7 @@ export function printJson(value: unknown): void {
 }
 
 /** `align` has an l or an r for each column. */
-export function table(rows: readonly (readonly string[])[], align: string): string {
+export function textTable(rows: readonly (readonly string[])[], align: string): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, column: number) =>
     align[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);

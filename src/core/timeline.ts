@@ -1,6 +1,6 @@
 /** What ran when, for --trace. Nothing is recorded until a command asks. */
 
-export interface Stretch {
+export interface TimedStretch {
   /** Stretches of one track stand together. */
   readonly track: string;
   readonly name: string;
@@ -10,7 +10,7 @@ export interface Stretch {
 }
 
 export const TIMELINE: {
-  stretches?: Stretch[];
+  stretches?: TimedStretch[];
   /** What to add to a GPU's clock. A batch has ended before it is seen to, so the least such gap is the best guess. */
   gpuOffset: number;
 } = { gpuOffset: Infinity };

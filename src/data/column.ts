@@ -25,7 +25,7 @@ export function isLabels(column: Column): column is Labels {
 }
 
 /** A column's array, or a list of row indices. */
-export type RowValues = Numbers | Int32Array | Uint32Array;
+export type RowArray = Numbers | Int32Array | Uint32Array;
 
 /** The array that has a value for each row: the numbers, or the labels' codes. */
 export function arrayOf(column: Column): Numbers | Int32Array {
@@ -111,7 +111,7 @@ export function pickRows<C extends Column>(column: C, rows: Uint32Array): C {
 export const gatherSpan = task(
   import.meta.url,
   'gatherSpan',
-  ({ first, end }: Span, sources: readonly RowValues[], rows: Uint32Array, targets: readonly RowValues[]) => {
+  ({ first, end }: Span, sources: readonly RowArray[], rows: Uint32Array, targets: readonly RowArray[]) => {
     sources.forEach((values, column) => {
       const picked = targets[column];
       for (let i = first; i < end; i++) picked[i] = values[rows[i]];
@@ -120,10 +120,10 @@ export const gatherSpan = task(
 );
 
 /** `pickRows` for several columns, on all cores. */
-export async function gatherRows<C extends Labels | RowValues>(columns: readonly C[], rows: Uint32Array): Promise<C[]> {
-  const sources = columns.map((column): RowValues => ('codes' in column ? column.codes : column));
+export async function gatherRows<C extends Labels | RowArray>(columns: readonly C[], rows: Uint32Array): Promise<C[]> {
+  const sources = columns.map((column): RowArray => ('codes' in column ? column.codes : column));
   const targets = sources.map((values) =>
-    allocate<RowValues>(values.constructor as Float64ArrayConstructor, rows.length),
+    allocate<RowArray>(values.constructor as Float64ArrayConstructor, rows.length),
   );
   await overRows(gatherSpan, rows.length, sources, rows, targets);
   return columns.map(

@@ -9,7 +9,7 @@ import { writeError } from './file-errors.js';
 import { scratchFile } from './files.js';
 import { WORKSHEET, type ReadingChoices } from './format.js';
 import type { InputFile } from './input-file.js';
-import { listMembers, type Member } from './zip.js';
+import { listMembers, type ZipMember } from './zip.js';
 
 /** Real tables shrink to a third or a tenth. Past this many bytes, a far higher ratio is a bomb. */
 const BOMB = { bytes: 2 ** 26, ratio: 200 };
@@ -116,7 +116,7 @@ async function* fromWorkbook(file: InputFile, group: string | undefined, warn: (
 }
 
 /** Archivers and people put notes beside the data. */
-const isData = ({ name }: Member) => !/(^|\/)(\.|__MACOSX\/|readme|licen[cs]e)|\/$|\.(md|pdf|html?)$/i.test(name);
+const isData = ({ name }: ZipMember) => !/(^|\/)(\.|__MACOSX\/|readme|licen[cs]e)|\/$|\.(md|pdf|html?)$/i.test(name);
 
 /** Takes one layer off. `usedGroup` says that --group chose a part of it, and so is not meant for what lies inside. */
 export async function unwrap(

@@ -110,7 +110,7 @@ async function candidatesFor(input: InputFile): Promise<{ head: string; formats:
 const MOST_WRAPPINGS = 3;
 
 /** The frames of a file, out of any wrapping. A `name` overrules the detection of its format. */
-export async function* framesIn(
+export async function* readFrames(
   input: InputFile,
   options: ReadOptions,
   name?: string,
@@ -130,7 +130,7 @@ export async function* framesIn(
       ...(wrapping === 'encoding' && { encoding: undefined }),
       ...(file.innerName === WORKSHEET && { decimal: 'point' as const, encoding: undefined }),
     };
-    yield* framesIn(file, inner, name, depth + 1);
+    yield* readFrames(file, inner, name, depth + 1);
     return;
   }
   const named = name === undefined ? formats : [namedFormat(name, 'frames')];

@@ -11,7 +11,7 @@ import { InputFile } from './input-file.js';
 import type { Located } from './inputs.js';
 import { startThreadsFor } from './large.js';
 import { withPartitions } from './partitions.js';
-import { framesIn } from './registry.js';
+import { readFrames } from './registry.js';
 
 interface Entry {
   readonly name: string;
@@ -36,7 +36,7 @@ async function* entriesOf(
     try {
       const file = new InputFile(source, { name, onRead: (bytes) => given.onRead?.((done += bytes), total) });
       const options = { ...given, isLarge, settled, warn: (message: string) => warnings.add(`${name}: ${message}`) };
-      for await (const stored of framesIn(file, options, given.format))
+      for await (const stored of readFrames(file, options, given.format))
         yield { name, stored: given.concat ? withPartitions(stored, name) : stored };
     } catch (error) {
       throw explained(name, error);

@@ -9,7 +9,7 @@ import type { InputFile } from './input-file.js';
 
 const STEP_BYTES = 2 ** 18;
 
-export interface Member {
+export interface ZipMember {
   readonly name: string;
   /** The member's size in bytes, once unpacked. */
   readonly size: number;
@@ -52,11 +52,11 @@ async function* unpack(archive: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
   if (sum !== entry.crc32) throw damaged(`the checksum of ${entry.fileName} is wrong`);
 }
 
-export async function listMembers(file: InputFile): Promise<Member[]> {
+export async function listMembers(file: InputFile): Promise<ZipMember[]> {
   try {
     const open = promisify<FileReader, number, Options, ZipFile>(yauzl.fromRandomAccessReader);
     const archive = await open(new FileReader(file), file.size, { autoClose: false });
-    const members: Member[] = [];
+    const members: ZipMember[] = [];
     archive.on('entry', (entry: Entry) =>
       members.push({ name: entry.fileName, size: entry.uncompressedSize, unpack: () => unpack(archive, entry) }),
     );

@@ -8,7 +8,7 @@ import { withDefaults } from '../options/option.js';
 import { OUTPUT_OPTIONS, type OutputOptions } from '../options/output.js';
 import { inchesOf, PICTURE_OPTIONS, type SceneOptions } from '../options/scene.js';
 import { isTransparent, WHITE_BACKGROUND, type Background } from '../scene/background.js';
-import { requireOwn } from './own.js';
+import { requireOwn } from './default-reports.js';
 import { folderSink, frameNumber, pictureSink } from './pictures.js';
 import { shardPath } from './shard.js';
 import type { Sink } from './sink.js';

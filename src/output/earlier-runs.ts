@@ -6,8 +6,8 @@ import type { Shard } from '../options/output.js';
 import { isInRange, type FrameRange } from '../render/frames.js';
 import type { Destination } from './destination.js';
 import { removeEvidence } from './evidence.js';
-import { foreignFrames, framesIn, HIDDEN_REPORT, namesIn } from './folder.js';
-import { retireFailedPage, retireReport } from './own.js';
+import { foreignFrames, frameNumbersIn, HIDDEN_REPORT, namesIn } from './folder.js';
+import { retireFailedPage, retireReport } from './default-reports.js';
 import { frameNumber, framePath } from './pictures.js';
 import { shardPath } from './shard.js';
 
@@ -36,7 +36,7 @@ export async function otherFramesIn(folder: string, run: string, { own, whole }:
   const replaced = await foreignFrames(folder, run, (index) => isInRange(own, index));
   if (replaced.length > 0)
     throw inputError(`another run has replaced ${framePath(folder, replaced[0])}: give each run a folder of its own`);
-  const others = (await framesIn(folder)).filter((index) => !isInRange(whole, index));
+  const others = (await frameNumbersIn(folder)).filter((index) => !isInRange(whole, index));
   const last = whole.start + (whole.frames - 1) * whole.stride;
   const origins = {
     'an earlier, longer run': others.filter((index) => index > last),

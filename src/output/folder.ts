@@ -18,7 +18,7 @@ export async function namesIn(folder: string): Promise<string[]> {
   return readdir(folder).catch(() => []);
 }
 
-export async function framesIn(folder: string): Promise<number[]> {
+export async function frameNumbersIn(folder: string): Promise<number[]> {
   const numbers = (await namesIn(folder)).flatMap((name) => /^frame_(\d{4}|[1-9]\d{4,})\.png$/.exec(name)?.[1] ?? []);
   return numbers.map(Number).sort((a, b) => a - b);
 }
@@ -34,7 +34,7 @@ export async function foreignFrames(
   run: string,
   isWanted: (index: number) => boolean,
 ): Promise<number[]> {
-  return (await framesIn(folder)).filter(
+  return (await frameNumbersIn(folder)).filter(
     (index) => isWanted(index) && stampAt(framePath(folder, index)) !== stampOf(run, index),
   );
 }
@@ -53,7 +53,7 @@ export async function missingFrames(
   const own = new Set(framesOf(options));
   const missing = new Set(own);
   const doubtful: number[] = [];
-  for (const index of (await framesIn(folder)).filter((found) => own.has(found))) {
+  for (const index of (await frameNumbersIn(folder)).filter((found) => own.has(found))) {
     const file = await readFrame(folder, index);
     if (!sizeIfIntact(file)) continue;
     missing.delete(index);

@@ -5,7 +5,7 @@ import type { Keys } from '../options/option.js';
 import { withPaths } from '../resolve/file.js';
 
 /** What a settled description says of each frame. Paths may differ between machines, so each becomes a number. */
-export function lookOf(description: Keys): unknown {
+export function canonicalDescription(description: Keys): unknown {
   const known: unknown[] = [];
   const numbered = (path: unknown) => (known.includes(path) ? known.indexOf(path) : known.push(path) - 1);
   const sorted = (value: unknown): unknown => {

@@ -9,7 +9,7 @@ import { quantile, sum } from '../core/math.js';
 import { readError } from '../formats/file-errors.js';
 import { readText } from '../formats/files.js';
 import { sizeIfIntact } from '../render/png/container.js';
-import { framesIn, readFrame } from './folder.js';
+import { frameNumbersIn, readFrame } from './folder.js';
 import { framePath } from './pictures.js';
 import type { Report, StageSummary } from './report.js';
 import { stampIn, stampOf } from './stamp.js';
@@ -115,7 +115,7 @@ async function requireFrames({
   height,
 }: Report & { path: string }): Promise<boolean> {
   const folder = dirname(path);
-  const present = new Set(await framesIn(folder));
+  const present = new Set(await frameNumbersIn(folder));
   for (let index = start; index < start + frames * stride && present.size > 0; index += stride) {
     const refuse = (problem: string) => inputError(`${framePath(folder, index)} ${problem}, though ${path} counts it`);
     if (!present.has(index)) throw refuse('is missing');

@@ -19,7 +19,7 @@ import { chooseDestination, type Destination, type DestinationOptions } from './
 import { otherFramesIn, retireResults } from './earlier-runs.js';
 import { failedFramesIn } from './evidence.js';
 import { HIDDEN_REPORT, missingFrames, readFrame } from './folder.js';
-import { lookOf, runDigest } from './identity.js';
+import { canonicalDescription, runDigest } from './identity.js';
 import type { Html } from './page/html.js';
 import type { Page } from './page/page.js';
 import { baseReport, StageLog, type Report } from './report.js';
@@ -157,7 +157,7 @@ export async function runScene(
   for (const warning of warnings()) extras.onWarning?.(warning);
 
   const description = settledDescription(scene, layout);
-  const look = [lookOf(description), extras.identity];
+  const look = [canonicalDescription(description), extras.identity];
   const input = folder === undefined ? undefined : ((await scene.fingerprint?.()) ?? extras.input);
   const run = folder === undefined ? undefined : runDigest(look, input, [renderer.kind, compression]);
   const isResuming = given.resume === true && folder !== undefined && own.frames > 0;

@@ -7,7 +7,7 @@ import { isStacked, type Scene } from '../scene/scene.js';
 import type { View } from '../scene/view.js';
 import { cpuStack, type HostStack } from './host-stack.js';
 import type { PatchSource } from './overlay/patches.js';
-import { addTimes, groundOf, passesOf, type PlacedPass } from './pass-views.js';
+import { addTimes, groundOf, listPasses, type PlacedPass } from './pass-views.js';
 
 export interface HostOptions extends Partial<Pick<CpuContext, 'frameAfter' | 'signal'>> {
   /** The overlay is left out, to be drawn as vectors. */
@@ -24,7 +24,7 @@ export class Compositor {
     private readonly newStack: typeof cpuStack,
     private readonly isVector = false,
   ) {
-    this.passes = passesOf(scene);
+    this.passes = listPasses(scene);
   }
 
   /** `draw` is called for each pass in turn, with its number. The picture goes into `pixels`, which start as zeros. */

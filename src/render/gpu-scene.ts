@@ -10,7 +10,7 @@ import { isTransparent } from '../scene/background.js';
 import type { Layout } from '../scene/layout.js';
 import { disposeAll, type FrameAfter, type GpuPass } from '../scene/pass.js';
 import { isStacked, type Scene } from '../scene/scene.js';
-import { addTimes, groundOf, passesOf, type PlacedPass } from './pass-views.js';
+import { addTimes, groundOf, listPasses, type PlacedPass } from './pass-views.js';
 import { GpuPngEncoder } from './png/gpu-encoder.js';
 import { compileStacking, GpuStack } from './stack.js';
 
@@ -81,7 +81,7 @@ export class GpuScene {
     outputs: Outputs = {},
     frameAfter: FrameAfter = () => undefined,
   ): Promise<GpuScene> {
-    const gpu = passesOf(scene).some(({ pass }) => pass.hasUserCode) ? await given.guarded() : given;
+    const gpu = listPasses(scene).some(({ pass }) => pass.hasUserCode) ? await given.guarded() : given;
     const queue = new CommandQueue(gpu);
     const target = new RenderTarget(gpu, layout.size);
     const stacks = isStacked(scene)
@@ -89,7 +89,7 @@ export class GpuScene {
       : [];
     const context = { ...groundOf(scene), queue, frameAfter, isChecked: outputs.states === true };
     const passes = await Promise.all(
-      passesOf(scene).map(async (placed) => {
+      listPasses(scene).map(async (placed) => {
         const { pass, panel, place } = placed;
         const stack = stacks.at(panel);
         const stacking =

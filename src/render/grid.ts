@@ -6,7 +6,7 @@ import type { Gpu } from '../gpu/device.js';
 import { axisScalesOf, inDataUnits } from '../scene/axis-scales.js';
 import type { Layout } from '../scene/layout.js';
 import type { Scene } from '../scene/scene.js';
-import { passesOf } from './pass-views.js';
+import { listPasses } from './pass-views.js';
 
 export interface Grid extends Size {
   /** Top row first. An empty pixel has 0 for a count or a sum, and otherwise NaN. A mix has its counts. */
@@ -17,7 +17,7 @@ export interface Grid extends Size {
 
 /** @internal The one pass that has a value in each pixel. */
 export function passWithValues(scene: Scene) {
-  const found = passesOf(scene).flatMap((placed) =>
+  const found = listPasses(scene).flatMap((placed) =>
     placed.pass.values ? [{ ...placed, values: placed.pass.values }] : [],
   );
   if (found.length === 1) return found[0];

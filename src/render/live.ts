@@ -6,7 +6,7 @@ import type { Layout } from '../scene/layout.js';
 import { isStacked, type Scene } from '../scene/scene.js';
 import { CpuScene } from './cpu-scene.js';
 import { GpuScene } from './gpu-scene.js';
-import { passesOf } from './pass-views.js';
+import { listPasses } from './pass-views.js';
 import { encodeFrame } from './png/zlib-encoder.js';
 
 interface Opened {
@@ -35,7 +35,7 @@ export class LiveRenderer {
 
   /** A PNG. A draft of solids has fewer rays. */
   async draw(scene: Scene, frame: number, layout: Layout, isDraft: boolean, signal?: AbortSignal): Promise<Uint8Array> {
-    const passes = passesOf(scene).map(({ pass }) => pass);
+    const passes = listPasses(scene).map(({ pass }) => pass);
     const isRough = isDraft && passes.some((pass) => 'draft' in pass);
     const key = JSON.stringify([layout.size, isRough, isStacked(scene) && layout.views.map(({ area }) => area)]);
     const isPast = passes.some(({ isAnimated }) => isAnimated) && frame < (this.opened?.frame ?? 0);

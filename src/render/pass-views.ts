@@ -33,7 +33,7 @@ function cropped(view: View): View {
   return { ...view, size: { width, height }, area, needed: area, fitted: view.fitted && cropped(view.fitted) };
 }
 
-export function passesOf(scene: Scene): PlacedPass[] {
+export function listPasses(scene: Scene): PlacedPass[] {
   return scene.panels.flatMap(({ passes }, panel) =>
     passes.map(({ pass, layers }, place) => {
       let last: { given: View; scales: Layout['scales']; view: View } | undefined;

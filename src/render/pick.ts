@@ -8,7 +8,7 @@ import type { Layer, Row } from '../scene/layer.js';
 import type { Layout } from '../scene/layout.js';
 import type { Share } from '../scene/pass.js';
 import { layersOf, type Scene } from '../scene/scene.js';
-import { passesOf } from './pass-views.js';
+import { listPasses } from './pass-views.js';
 
 export interface PickedParticle {
   /** In a scene of several layers, which of its panel's has the row, from 0. */
@@ -53,7 +53,7 @@ interface Found extends Share {
 
 /** @internal */
 export function canPick(scene: Scene): boolean {
-  return passesOf(scene).some(({ pass }) => 'pick' in pass && pass.pick !== undefined);
+  return listPasses(scene).some(({ pass }) => 'pick' in pass && pass.pick !== undefined);
 }
 
 const weightOf = (shares: readonly Share[]) => sum(shares.map(({ weight }) => weight));
@@ -82,7 +82,7 @@ export async function pickPixel(gpu: Gpu | undefined, scene: Scene, request: Pic
   let shown = 1;
   let other = 0;
   let value: number | undefined;
-  for (const placed of passesOf(scene).reverse()) {
+  for (const placed of listPasses(scene).reverse()) {
     if (placed.panel !== panel || shown < 1e-9) continue;
     const view = placed.viewAt(layout, frame);
     const { x, y } = layout.views[panel].area;

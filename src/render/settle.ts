@@ -11,7 +11,7 @@ import { prepareLayout, type Layout } from '../scene/layout.js';
 import type { PixelValues, ValuesOf } from '../scene/pass.js';
 import type { Scene } from '../scene/scene.js';
 import { pixelArea } from '../scene/view.js';
-import { passesOf } from './pass-views.js';
+import { listPasses } from './pass-views.js';
 
 /** A still that the camera moves about is measured in so many of its frames. */
 const MOVING_FRAMES = 12;
@@ -25,7 +25,7 @@ export async function withColorScales(
   only?: readonly number[],
 ): Promise<Layout> {
   const groups = new Map<string, { values: PixelValues; grids: ((on: Gpu | undefined) => ValuesOf)[] }>();
-  for (const placed of passesOf(scene)) {
+  for (const placed of listPasses(scene)) {
     const { values } = placed.pass;
     if (!values) continue;
     const isStill = placed.layers[0].frameCount === 1;
@@ -60,7 +60,7 @@ export async function layOut(
   options: FrameOptions = {},
 ): Promise<Layout> {
   const { start = 0, signal } = options;
-  gpu?.resident.keepOnly(passesOf(scene).map(({ pass }) => pass.owner));
+  gpu?.resident.keepOnly(listPasses(scene).map(({ pass }) => pass.owner));
   const backend = () => Promise.resolve(backendOn(gpu));
   return (await prepareLayout(scene, { view: pickOptions(VIEW_OPTIONS, options), start, backend, signal }))(size);
 }

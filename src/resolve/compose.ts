@@ -16,7 +16,7 @@ export interface PanelParts {
 }
 
 /** All of a panel's solids are one pass, which stands where the first of them does. Volumes among them come last. */
-function passesOf({ layers: placed, options }: PanelParts, background: Background): Panel['passes'] {
+function buildPasses({ layers: placed, options }: PanelParts, background: Background): Panel['passes'] {
   const layers = placed.map(({ layer }) => layer);
   const traced = layers.filter(({ solids }) => solids);
   const trace =
@@ -91,7 +91,7 @@ export function compose(given: SceneOptions, parts: readonly PanelParts[]): Scen
     return {
       ...panel,
       options: { ...panel.options, axes, unit },
-      passes: passesOf(panel, background),
+      passes: buildPasses(panel, background),
       hasDepth,
       orbit: orbits[i],
     };

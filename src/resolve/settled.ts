@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { formatSize } from '../core/image.js';
 import { pickOptions, type Keys } from '../options/option.js';
 import { VIEW_OPTIONS } from '../options/view.js';
-import { passesOf } from '../render/pass-views.js';
+import { listPasses } from '../render/pass-views.js';
 import type { Layout } from '../scene/layout.js';
 import { keyframesOf, type Tracks } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
@@ -50,7 +50,7 @@ function withMembers(outer: Node, list: 'layers' | 'panels', members: readonly N
 
 /** For each panel, the view that each of its layers has before any keyframes move it. */
 export function layerViews(scene: Scene, layout: Layout): View[][] {
-  const passes = passesOf(scene);
+  const passes = listPasses(scene);
   return scene.panels.map(({ layers }, panel) =>
     layers.map(
       ({ layer }) =>

@@ -21,7 +21,7 @@ export const USUAL_PERSPECTIVE = 30;
 export const MOVING_STILL_FRAMES = 120;
 
 /** A keyframe's frame from the start, though it may count from the end. */
-export function frameOf({ frame }: { readonly frame: number }, { last }: Pick<Moment, 'last'>): number {
+export function keyframeIndex({ frame }: { readonly frame: number }, { last }: Pick<Moment, 'last'>): number {
   return frame < 0 ? last + 1 + frame : frame;
 }
 
@@ -68,7 +68,7 @@ function interpolate(frames: readonly number[], values: readonly number[], frame
 function valueAt(key: string, track: Tracks[string], { frame, last }: Moment): unknown {
   const placed = track.map((keyframe) => ({
     ...keyframe,
-    frame: frameOf(keyframe, { last }),
+    frame: keyframeIndex(keyframe, { last }),
   }));
   // Of keyframes that fall on one frame, the first holds.
   const ordered = placed
@@ -105,7 +105,7 @@ export function keyframesOf(tracks: Tracks, last: number): Keys[] {
   const byFrame = new Map<number, Keys>();
   for (const [key, track] of Object.entries(tracks)) {
     for (const keyframe of track) {
-      const frame = frameOf(keyframe, { last });
+      const frame = keyframeIndex(keyframe, { last });
       byFrame.set(frame, { frame, [key]: keyframe.value, ...byFrame.get(frame) });
     }
   }

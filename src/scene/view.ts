@@ -129,13 +129,13 @@ export function eyeDistance({ area, scale, perspective }: View): number {
 }
 
 /** The points p with `low` ≤ direction · p ≤ `high`. */
-export interface Slab {
+export interface DepthSlab {
   readonly direction: Vector;
   readonly low: number;
   readonly high: number;
 }
 
-export function slabOf(view: View, frame: number): Slab | undefined {
+export function slabOf(view: View, frame: number): DepthSlab | undefined {
   if (!view.clip || !view.camera) return undefined;
   const direction = axesAt(view, frame).toward;
   const middle = dot(direction, view.pivot);

@@ -1,7 +1,7 @@
 /** What flat lines and flat arrows have in common. */
 import { inputError } from '../core/errors.js';
 import { strokePass } from '../render/strokes/pass.js';
-import { projectionOf, type Projection } from '../scene/lines/projection.js';
+import { projectionOf, type LineProjection } from '../scene/lines/projection.js';
 import type { StrokeSource } from '../scene/lines/strokes.js';
 import { valuesAt, type Moment } from '../scene/motion.js';
 import { checkComputedColumns, dataFrameAt, type ParticleLayer } from '../scene/particles/layer.js';
@@ -12,7 +12,7 @@ import type { View } from '../scene/view.js';
 export interface StrokeRequest {
   readonly moment: Moment;
   readonly size: View['size'];
-  readonly projection: Projection;
+  readonly projection: LineProjection;
   /** In pixels, for a row whose radius column is 1. */
   readonly radius: number;
 }

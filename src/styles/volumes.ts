@@ -1,7 +1,7 @@
 /** What the styles that draw a volume have in common. */
 import { basename } from 'node:path';
 import { findScalarField } from '../compute/isosurface/fields.js';
-import type { Grid } from '../compute/isosurface/grid.js';
+import type { SampleGrid } from '../compute/isosurface/grid.js';
 import type { BuiltInVolume } from '../compute/isosurface/volume-grid.js';
 import { inputError } from '../core/errors.js';
 import { add, combine, vector, type Vector } from '../core/vector.js';
@@ -35,7 +35,7 @@ export async function openVolume(
   return { name, volume: await sources.once(['volume', { input }, reading], () => readVolumeFiles(files, reading)) };
 }
 
-export function cornersOfGrid({ size, axes, origin }: Grid): Vector[] {
+export function cornersOfGrid({ size, axes, origin }: SampleGrid): Vector[] {
   return Array.from({ length: 8 }, (_, corner) =>
     add(
       origin,

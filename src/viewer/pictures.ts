@@ -2,7 +2,7 @@
 import type { Size } from '../core/image.js';
 import { ceilDiv, clamp, nextPowerOfTwo } from '../core/math.js';
 import { LiveRenderer } from '../render/live.js';
-import { passesOf } from '../render/pass-views.js';
+import { listPasses } from '../render/pass-views.js';
 import { canPick, pickPixel, type PickedParticle } from '../render/pick.js';
 import type { Renderer } from '../render/renderer.js';
 import { withColorScales } from '../render/settle.js';
@@ -11,7 +11,7 @@ import { layerViews, settledDescription } from '../resolve/settled.js';
 import { prepareLayout, type Layout } from '../scene/layout.js';
 import { editedScene, resized } from './description.js';
 import { detailsOf, type Shot } from './details.js';
-import type { DrawAnswer, DrawRequest, ExportRequest, PixelAnswer, PixelRequest } from './protocol.js';
+import type { DrawAnswer, DrawRequest, ExportRequest, PixelAnswer, PickRequest } from './protocol.js';
 import { Scenes, type Made } from './scenes.js';
 import type { Subject } from './subject.js';
 import { viewportsOf } from './viewports.js';
@@ -24,7 +24,7 @@ const SLOW_DRAFT_MS = 800;
 const ENDLESS_FRAMES = 600;
 const ROWS_PICKED = 20;
 
-export interface Picture {
+export interface ViewedPicture {
   readonly answer: DrawAnswer;
   readonly png: Uint8Array;
 }
@@ -54,7 +54,7 @@ export class Pictures {
     this.live = new LiveRenderer(renderer.gpu);
   }
 
-  async draw(request: DrawRequest, signal?: AbortSignal): Promise<Picture> {
+  async draw(request: DrawRequest, signal?: AbortSignal): Promise<ViewedPicture> {
     const { isDraft = false } = request;
     const { layOut, ...shot } = await this.layOut(request);
     const { made, seen, frame, frames } = shot;
@@ -82,14 +82,14 @@ export class Pictures {
   }
 
   /** The picture that the request describes, at another size. */
-  async export({ to, ...request }: ExportRequest, signal?: AbortSignal): Promise<Picture> {
+  async export({ to, ...request }: ExportRequest, signal?: AbortSignal): Promise<ViewedPicture> {
     const { seen, layout, frame } = await this.layOut(request);
     if (to.width === layout.size.width && to.height === layout.size.height) return this.draw(request, signal);
     const settled = editedScene(checkDescription(settledDescription(seen, layout)));
     return this.draw({ ...request, frame, scene: resized(settled, layout.size, to) }, signal);
   }
 
-  async pick({ at, ...request }: PixelRequest): Promise<PixelAnswer> {
+  async pick({ at, ...request }: PickRequest): Promise<PixelAnswer> {
     const { made, seen, frame, layout } = await this.layOut(request);
     if (!canPick(seen)) return { particles: [], layerNames: [], count: 0, background: 1, other: 0 };
     const picked = await pickPixel(this.renderer.gpu, seen, { frame, layout, at, limit: ROWS_PICKED });
@@ -121,7 +121,7 @@ export class Pictures {
     const { scene: edited, width, height, isDraft } = request;
     const { made, seen } = await this.scenes.open(edited, isDraft);
     const { frames: wanted = 1, start = 0, size = { width, height } } = seen.options;
-    const passes = passesOf(seen).map(({ pass }) => pass);
+    const passes = listPasses(seen).map(({ pass }) => pass);
     const isAnimated = passes.some((pass) => pass.isAnimated !== false);
     const frames = seen.frameCount ?? (isAnimated ? Math.max(ENDLESS_FRAMES, start + wanted) : seen.lastFrame + 1);
     const frame = clamp(request.frame ?? (start < 0 ? frames + start : start), 0, frames - 1);
@@ -132,7 +132,7 @@ export class Pictures {
 
   /** A draft keeps the last scales while frames play, and fits new ones to a single frame while the view moves. */
   private async scalesFor({ made, seen, layout, frame }: Shot, isDraft: boolean, signal?: AbortSignal) {
-    if (!passesOf(seen).some(({ pass }) => pass.values)) return undefined;
+    if (!listPasses(seen).some(({ pass }) => pass.values)) return undefined;
     const views = JSON.stringify(seen.panels.map(({ options }) => options));
     if (isDraft && this.fitted?.made === made && this.fitted.views === views) return this.fitted.scales;
     // The open scene must give up its rows for them to be measured.

@@ -10,10 +10,10 @@ export type EditedPanel = EditedLayer & { readonly layers: readonly EditedLayer[
 /** A scene's description in which nothing is handed down: each key stands in the layer, panel or scene that it is for. */
 export type EditedScene = Keys & { readonly panels: readonly EditedPanel[] };
 
-export type Level = 'layer' | 'panel' | 'scene';
+export type KeyLevel = 'layer' | 'panel' | 'scene';
 
 /** A layer of an edited scene. */
-export interface Place {
+export interface LayerPlace {
   readonly panel: number;
   readonly layer: number;
 }
@@ -33,7 +33,7 @@ export interface DrawRequest extends PictureRequest {
   readonly isDraft?: boolean;
 }
 
-export interface PixelRequest extends PictureRequest {
+export interface PickRequest extends PictureRequest {
   readonly at: readonly [number, number];
 }
 
@@ -104,7 +104,7 @@ export interface PixelAnswer extends PickedPixel {
 
 export interface Control {
   readonly name: string;
-  readonly level: Level;
+  readonly level: KeyLevel;
   readonly group: string;
   readonly help: string;
   /** A switch has no text. An optional switch may have some. */
@@ -114,7 +114,7 @@ export interface Control {
   readonly canMove: boolean;
 }
 
-export interface About {
+export interface AboutViewer {
   readonly title: string;
   readonly adapter: string;
   readonly fps: number;

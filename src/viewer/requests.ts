@@ -6,11 +6,11 @@ import { MAX_SIDE } from '../core/image.js';
 import type { Options } from '../options/option.js';
 import { PANEL_OPTIONS, SCENE_OPTIONS } from '../options/scene.js';
 import { LAYER_KEYS } from '../resolve/keys.js';
-import type { DrawRequest, ExportRequest, PixelRequest } from './protocol.js';
+import type { DrawRequest, ExportRequest, PickRequest } from './protocol.js';
 
 const MOST_BYTES = 2 ** 21;
 
-export class Refusal extends Error {
+export class RefusedRequest extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -35,15 +35,15 @@ export const DRAW_REQUEST: z.ZodType<DrawRequest> = z.strictObject({ ...picture,
 
 export const EXPORT_REQUEST: z.ZodType<ExportRequest> = z.strictObject({ ...picture, to: z.strictObject(size) });
 
-export const PIXEL_REQUEST: z.ZodType<PixelRequest> = z.strictObject({
+export const PIXEL_REQUEST: z.ZodType<PickRequest> = z.strictObject({
   ...picture,
   at: z.tuple([z.int().min(0), z.int().min(0)]),
 });
 
 export async function readRequest<T>(request: IncomingMessage, schema: z.ZodType<T>): Promise<T> {
   if (!(Number(request.headers['content-length']) <= MOST_BYTES))
-    throw new Refusal(413, `a message must state its length, of at most ${MOST_BYTES} bytes`);
+    throw new RefusedRequest(413, `a message must state its length, of at most ${MOST_BYTES} bytes`);
   const result = schema.safeParse(await json(request).catch(() => undefined));
   if (result.success) return result.data;
-  throw new Refusal(400, z.prettifyError(result.error));
+  throw new RefusedRequest(400, z.prettifyError(result.error));
 }

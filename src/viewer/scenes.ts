@@ -6,7 +6,7 @@ import { resolveScene, type StyledPlan } from '../resolve/resolve.js';
 import type { Tracks } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { Style } from '../styles/style.js';
-import { VIEW_KEYS, type EditedScene, type Place } from './protocol.js';
+import { VIEW_KEYS, type EditedScene, type LayerPlace } from './protocol.js';
 import type { Subject } from './subject.js';
 
 const SCENES_KEPT = 3;
@@ -14,7 +14,7 @@ const SCENES_KEPT = 3;
 const DRAFTS_KEPT = 8;
 
 /** Where a layer came from. The mesh of a `with` has the layer −1. */
-export interface Origin extends Place {
+export interface Origin extends LayerPlace {
   readonly style: Style;
 }
 

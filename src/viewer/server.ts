@@ -10,9 +10,9 @@ import { sum } from '../core/math.js';
 import { packageFile } from '../core/package.js';
 import type { Renderer } from '../render/renderer.js';
 import { VIEWER_STYLE, viewerPage } from './markup.js';
-import { Pictures, type Picture } from './pictures.js';
+import { Pictures, type ViewedPicture } from './pictures.js';
 import type { News, PictureRequest } from './protocol.js';
-import { DRAW_REQUEST, EXPORT_REQUEST, PIXEL_REQUEST, readRequest, Refusal } from './requests.js';
+import { DRAW_REQUEST, EXPORT_REQUEST, PIXEL_REQUEST, readRequest, RefusedRequest } from './requests.js';
 import type { Subject } from './subject.js';
 import { Turns } from './turns.js';
 
@@ -32,7 +32,7 @@ type Reply = readonly [type: string, ...body: (string | Uint8Array)[]];
 
 const asJson = (value: unknown): Reply => ['application/json', JSON.stringify(value)];
 
-function packed({ answer, png }: Picture): Reply {
+function packed({ answer, png }: ViewedPicture): Reply {
   const head = Buffer.from(`....${JSON.stringify(answer)}`);
   head.writeUInt32BE(head.length - 4);
   return ['application/octet-stream', head, png];
@@ -65,11 +65,11 @@ export async function serveViewer(
   async function reply(request: IncomingMessage, signal: AbortSignal): Promise<Reply | undefined> {
     const { host = '', origin = `http://${host}` } = request.headers;
     if (!OWN_HOST.test(host) || origin !== `http://${host}`)
-      throw new Refusal(403, 'the viewer answers only its own page, at localhost');
+      throw new RefusedRequest(403, 'the viewer answers only its own page, at localhost');
     const { pathname, searchParams } = new URL(`http://localhost${request.url}`);
     const [, first, ...rest] = pathname.split('/');
     if (!isToken(pathname === '/' ? searchParams.get('token') : first))
-      throw new Refusal(403, 'open the whole URL that `render view` printed, with its token');
+      throw new RefusedRequest(403, 'open the whole URL that `render view` printed, with its token');
     const route = `${request.method} ${rest.join('/')}`;
     if (route === 'GET ') return ['text/html; charset=utf-8', viewerPage(token)];
     if (route === 'GET style.css') return ['text/css; charset=utf-8', VIEWER_STYLE];
@@ -89,7 +89,7 @@ export async function serveViewer(
     if (route === 'POST export')
       return inTurn(EXPORT_REQUEST, async (asked) => packed(await pictures.export(asked, signal)));
     if (route === 'POST pick') return inTurn(PIXEL_REQUEST, async (asked) => asJson(await pictures.pick(asked)));
-    throw new Refusal(404, 'there is nothing here');
+    throw new RefusedRequest(404, 'there is nothing here');
   }
 
   const server = createServer((request, response) => {
@@ -100,7 +100,11 @@ export async function serveViewer(
       (error: unknown) =>
         send(
           response,
-          error instanceof Refusal ? error.status : error instanceof FlurryError && error.kind === 'input' ? 400 : 500,
+          error instanceof RefusedRequest
+            ? error.status
+            : error instanceof FlurryError && error.kind === 'input'
+              ? 400
+              : 500,
           asJson({ error: messageOf(error) }),
         ),
     );

@@ -14,7 +14,7 @@ import { resolveScene } from '../resolve/resolve.js';
 import { Sources } from '../scene/sources.js';
 import { GUARDED_KEYS, listControls } from './controls.js';
 import { editedScene } from './description.js';
-import type { About, EditedLayer, EditedScene } from './protocol.js';
+import type { AboutViewer, EditedLayer, EditedScene } from './protocol.js';
 
 /** The reading keys say how an input is read, so a new layer of it needs them too. */
 const READING_KEYS = [
@@ -51,7 +51,7 @@ export class Subject {
 
   private constructor(
     private readonly flags: Keys,
-    private readonly facts: Pick<About, 'title' | 'adapter'>,
+    private readonly facts: Pick<AboutViewer, 'title' | 'adapter'>,
     readonly sources: Sources,
     private scene: EditedScene,
   ) {
@@ -73,7 +73,7 @@ export class Subject {
     return subject;
   }
 
-  about(): About {
+  about(): AboutViewer {
     return {
       ...this.facts,
       fps: (this.flags.fps as number | undefined) ?? OUTPUT_OPTIONS.fps.default,

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { changesFrom } from '../../src/bench/baseline.js';
-import { verify, WrongResult } from '../../src/bench/line.js';
+import { verify, WrongResult } from '../../src/bench/benchmark.js';
 import { builtInScene, createRenderer } from '../../src/index.js';
 import { writeFrames } from '../../src/output/write-frames.js';
 import { rendererOn } from '../../src/render/renderer.js';

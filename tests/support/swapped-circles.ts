@@ -1,5 +1,5 @@
 // Runs the drawing command on a scene that hands the GPU two overlapping circles in the wrong order.
-import { summarize } from '../../src/cli/draw.js';
+import { printOutcome } from '../../src/cli/draw.js';
 import { runScene } from '../../src/output/run.js';
 import { withRenderer } from '../../src/cli/renderer.js';
 import { dataOf, sceneOfCircles, withLayer } from './pictures.js';
@@ -16,4 +16,4 @@ const scene = withLayer(scenes[0], {
 });
 
 const options = { check: true, start: 3, width: 40, out: process.argv[2] };
-process.exitCode = summarize(await withRenderer(options, (open) => runScene(open, scene, options)), {});
+process.exitCode = printOutcome(await withRenderer(options, (open) => runScene(open, scene, options)), {});

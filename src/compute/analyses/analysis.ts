@@ -6,7 +6,7 @@ import type { Cell } from '../../data/frame.js';
 import type { Backend } from '../../gpu/backend.js';
 
 /** One frame's rows. Where an analysis uses positions, these are the rows that have one. */
-export interface Subject {
+export interface AnalysedRows {
   readonly count: number;
   /** The columns that the analysis reads. */
   readonly atoms: Atoms;
@@ -21,16 +21,16 @@ export interface Subject {
   readonly backend: Backend;
   readonly signal?: AbortSignal;
   /** The same for the run's first frame. */
-  first(): Promise<Subject>;
+  first(): Promise<AnalysedRows>;
 }
 
-export interface Findings {
+export interface AnalysisResult {
   readonly column: Column;
   /** What the report says of the frame. */
   readonly counts?: Readonly<Record<string, number>>;
 }
 
-export type Analyse = (subject: Subject) => Findings | Promise<Findings>;
+export type Analyse = (subject: AnalysedRows) => AnalysisResult | Promise<AnalysisResult>;
 
 export interface Analysis {
   /** How a user writes it, such as within(R, TEST). What is in square brackets may be left out. */
@@ -51,7 +51,7 @@ export function inCategories(
   codes: Int32Array,
   labels: readonly string[],
   isCounted?: (row: number) => boolean,
-): Findings {
+): AnalysisResult {
   const totals = labels.map(() => 0);
   for (let row = 0; row < codes.length; row++) if (isCounted?.(row) ?? true) totals[codes[row]]++;
   return { column: { codes, labels }, counts: Object.fromEntries(labels.map((label, i) => [label, totals[i]])) };

@@ -1,10 +1,13 @@
 /** Groups of rows that are connected by steps no longer than a distance. */
 import { gatherRows, rowsWhere } from '../../data/column.js';
 import { eachPairWithin } from '../kdtree/pairs.js';
-import type { Analyse, Subject } from './analysis.js';
+import type { Analyse, AnalysedRows } from './analysis.js';
 
 /** For each point, the first point of its group. */
-async function findGroups({ backend, cell, distance, signal }: Subject, points: Subject['axes']): Promise<Uint32Array> {
+async function findGroups(
+  { backend, cell, distance, signal }: AnalysedRows,
+  points: AnalysedRows['axes'],
+): Promise<Uint32Array> {
   const parents = new Uint32Array(points[0].length).map((_, point) => point);
   const rootOf = (point: number) => {
     let root = point;

@@ -224,14 +224,14 @@ export async function densityOf(
 }
 
 /** Points for each unit of area or volume in the data's own units. */
-export async function inDataUnits({ values, unit }: { values: Numbers; unit: number }): Promise<Numbers> {
+export async function densityInDataUnits({ values, unit }: { values: Numbers; unit: number }): Promise<Numbers> {
   if (unit !== 1) await overRows(rescale, values.length, values, 0, unit, [0, Infinity], values as Float64Array);
   return values;
 }
 
 export const density: Analyse = async ({ axes, count, cell, isOneSpace, backend, signal }) => {
   const columns = { x: axes[0], y: axes[1], z: axes.at(2) };
-  return { column: await inDataUnits(await densityOf({ columns, count, cell }, isOneSpace, backend, signal)) };
+  return { column: await densityInDataUnits(await densityOf({ columns, count, cell }, isOneSpace, backend, signal)) };
 };
 
 export function compileDensityEarly(gpu: Gpu): void {

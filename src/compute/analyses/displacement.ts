@@ -2,10 +2,10 @@
 import { add, combine, subtract, type Vector } from '../../core/vector.js';
 import { nearestImage, pointAt } from '../../data/cell.js';
 import { rowsInFirstFrame } from '../../data/same-rows.js';
-import type { Analyse, Subject } from './analysis.js';
+import type { Analyse, AnalysedRows } from './analysis.js';
 
 /** From LAMMPS's unwrapped positions or its image flags, where the file has either. */
-function unwrapped({ atoms, axes, cell }: Subject): ((row: number) => Vector) | undefined {
+function unwrapped({ atoms, axes, cell }: AnalysedRows): ((row: number) => Vector) | undefined {
   const columns = (names: string[]) => names.slice(0, axes.length).flatMap((name) => atoms.numbers(name) ?? []);
   const stored = columns(['xu', 'yu', 'zu']);
   const images = columns(['ix', 'iy', 'iz']);
@@ -16,7 +16,7 @@ function unwrapped({ atoms, axes, cell }: Subject): ((row: number) => Vector) | 
 
 export const displacement: Analyse = async (subject) => {
   const start = await subject.first();
-  const rowsOf = ({ count, atoms }: Subject) => ({ count, ids: atoms.numbers('id') });
+  const rowsOf = ({ count, atoms }: AnalysedRows) => ({ count, ids: atoms.numbers('id') });
   const origins = rowsInFirstFrame(rowsOf(subject), rowsOf(start));
   const now = unwrapped(subject);
   const before = unwrapped(start);

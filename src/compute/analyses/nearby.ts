@@ -4,10 +4,10 @@ import { cloudOfColumns } from '../kdtree/cloud.js';
 import { withinReach } from '../kdtree/images.js';
 import { treeOfCloud } from '../kdtree/kdtree.js';
 import { findNearest } from '../kdtree/neighborhood.js';
-import type { Analyse, Subject } from './analysis.js';
+import type { Analyse, AnalysedRows } from './analysis.js';
 
 /** The positions of the rows that pass the test, if there is one. */
-function passing({ axes, test, count }: Subject) {
+function passing({ axes, test, count }: AnalysedRows) {
   return test
     ? gatherRows(
         axes,

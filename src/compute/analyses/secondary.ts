@@ -5,7 +5,7 @@ import { nearestImage, pointAt } from '../../data/cell.js';
 import { KINDS, kindsOf } from '../../data/residue-kinds.js';
 import { backendOn } from '../../gpu/backend.js';
 import { eachPairWithin } from '../kdtree/pairs.js';
-import { inCategories, type Analyse, type Subject } from './analysis.js';
+import { inCategories, type Analyse, type AnalysedRows } from './analysis.js';
 import { SECONDARY_COLORS } from './names.js';
 
 const HELIX = 0;
@@ -38,7 +38,7 @@ interface Ladder {
   last: readonly [i: number, j: number];
 }
 
-function backboneOf({ atoms, axes, cell }: Subject): Residue[] {
+function backboneOf({ atoms, axes, cell }: AnalysedRows): Residue[] {
   const kinds = kindsOf(atoms);
   const nearest = nearestImage(cell);
   const finders = [atoms.finder('CA'), atoms.finder('N'), atoms.finder('C'), atoms.finder('O')];
@@ -57,7 +57,7 @@ function backboneOf({ atoms, axes, cell }: Subject): Residue[] {
   return residues;
 }
 
-async function findHydrogenBonds(residues: readonly Residue[], { cell, signal }: Subject): Promise<void> {
+async function findHydrogenBonds(residues: readonly Residue[], { cell, signal }: AnalysedRows): Promise<void> {
   const nearest = nearestImage(cell);
   const nearness = (a: Vector, b: Vector) => {
     const apart = nearest(subtract(a, b));

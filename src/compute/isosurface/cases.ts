@@ -6,8 +6,6 @@
  */
 import { subtract, vector, type Vector } from '../../core/vector.js';
 
-export const MAX_TRIANGLES = 5;
-
 /** Each face's corners, anticlockwise from outside the cell. */
 const FACES = [0, 1, 2].flatMap((axis) => {
   const [u, v] = [1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3)];

@@ -13,17 +13,22 @@ import { cleanOnCpu, cleanOnGpu } from './cleaning/clean.js';
 import { compileCleaning } from './cleaning/gpu-cleaner.js';
 import { downloadMesh, Extractor } from './extractor.js';
 import { compileJoining, GpuMesh, keepMesh } from './gpu-mesh.js';
-import type { Grid } from './grid.js';
+import type { SampleGrid } from './grid.js';
 import { marchCubes } from './reference.js';
-import { gridOf, isovalueFor, type BuiltInVolume } from './volume-grid.js';
+import { sampleGridOf, isovalueFor, type BuiltInVolume } from './volume-grid.js';
 
 /** A power of two that makes the grid's longest step about 1. */
-function scaleOf({ axes }: Grid): number {
+function scaleOf({ axes }: SampleGrid): number {
   return 2 ** -Math.ceil(Math.log2(Math.max(...axes.map((axis) => Math.hypot(...axis)))));
 }
 
 /** A mesh that is too large for one binding comes to the host in parts. Positions are relative to the grid's origin. */
-async function extractOnGpu(queue: CommandQueue, grid: Grid, iso: number, frame: number): Promise<GpuMesh | Mesh> {
+async function extractOnGpu(
+  queue: CommandQueue,
+  grid: SampleGrid,
+  iso: number,
+  frame: number,
+): Promise<GpuMesh | Mesh> {
   const [extractor, joining] = await Promise.all([Extractor.create(queue, grid), compileJoining(queue.gpu)]);
   try {
     const batch = queue.batch();
@@ -71,7 +76,7 @@ export async function meshOf(
     simplify = 1,
     ...cleaning
   } = withDefaults(MESH_OPTIONS, checkOptions(MESH_OPTIONS, options));
-  const grid = gridOf(volume, cap);
+  const grid = sampleGridOf(volume, cap);
   const iso = isovalueFor(grid, given);
   const scale = scaleOf(grid);
   const needsCleaning = Boolean(cleaning.largest) || Boolean(cleaning.smooth);

@@ -6,7 +6,7 @@ import type { Batch, CommandQueue, StageTimes } from '../../gpu/commands.js';
 import { Kernel } from '../../gpu/kernel.js';
 import { Scan } from '../../gpu/primitives/scan.js';
 import { CASES } from './cases.js';
-import type { Grid } from './grid.js';
+import type { SampleGrid } from './grid.js';
 import { CASE_WORDS, meshLayout } from './layout.js';
 import { planSlabs, Slab, type MeshPart } from './slab.js';
 
@@ -25,13 +25,13 @@ export class Extractor {
 
   private constructor(
     private readonly queue: CommandQueue,
-    private readonly grid: Grid,
+    private readonly grid: SampleGrid,
     private readonly buffers: Buffers,
     private readonly table: GPUBuffer,
     private readonly slabs: readonly Slab[],
   ) {}
 
-  static async create(queue: CommandQueue, grid: Grid): Promise<Extractor> {
+  static async create(queue: CommandQueue, grid: SampleGrid): Promise<Extractor> {
     const { gpu } = queue;
     const { values, size } = grid;
     const samples = 'samples' in values ? values.samples : new Float32Array(0);

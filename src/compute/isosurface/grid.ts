@@ -3,7 +3,7 @@ import { cross, determinant, scaled, type Basis, type Vector } from '../../core/
 import type { Samples } from '../../data/volume.js';
 import type { ScalarField } from './fields.js';
 
-export interface Grid {
+export interface SampleGrid {
   readonly size: Vector;
   readonly axes: Basis;
   readonly origin: Vector;

@@ -6,7 +6,7 @@ import { inner, inverseRoot, reciprocal, rounded, times, weighted } from '../../
 import { clamp } from '../../core/math.js';
 import type { Vector } from '../../core/vector.js';
 import type { Samples } from '../../data/volume.js';
-import { normalBasis, type Grid } from './grid.js';
+import { normalBasis, type SampleGrid } from './grid.js';
 import { LEAST_SLOPE, MARGIN } from './layout.js';
 
 const f = Math.fround;
@@ -32,7 +32,7 @@ export class Vertices {
 
   /** `samples` start at the plane `firstPlane`. */
   constructor(
-    private readonly grid: Pick<Grid, 'size' | 'axes'>,
+    private readonly grid: Pick<SampleGrid, 'size' | 'axes'>,
     private readonly samples: Samples,
     private readonly firstPlane: number,
     private readonly iso: number,

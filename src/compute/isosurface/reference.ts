@@ -7,11 +7,11 @@ import { joinMeshes, type Mesh } from '../../data/mesh.js';
 import type { Samples } from '../../data/volume.js';
 import { CASES } from './cases.js';
 import { findScalarField } from './fields.js';
-import type { Grid } from './grid.js';
+import type { SampleGrid } from './grid.js';
 import { Vertices } from './reference-vertex.js';
 
 /** A grid with only the planes of samples that one slab needs, as plain data. A built-in volume's are made where they are needed. */
-interface GridPart extends Omit<Grid, 'values'> {
+interface GridPart extends Omit<SampleGrid, 'values'> {
   readonly values: Samples | { readonly name: string; readonly frame: number; readonly seed: number };
   readonly held: Span;
 }
@@ -149,7 +149,7 @@ export const marchSlab = task(import.meta.url, 'marchSlab', march);
 
 /** Slabs go to all cores, and give the mesh that one pass would. */
 export async function marchCubes(
-  { values, ...grid }: Grid,
+  { values, ...grid }: SampleGrid,
   isovalue: number,
   frame = 0,
   signal?: AbortSignal,

@@ -5,7 +5,7 @@ import type { Buffers } from '../../gpu/buffers.js';
 import type { Batch } from '../../gpu/commands.js';
 import { THREADS, type Dispatch, type Kernel } from '../../gpu/kernel.js';
 import type { Scan } from '../../gpu/primitives/scan.js';
-import { normalBasis, type Grid } from './grid.js';
+import { normalBasis, type SampleGrid } from './grid.js';
 import { SlabJob } from './layout.js';
 
 /** The most that a cell can add to any one buffer: five triangles. So no output can outgrow a binding. */
@@ -26,11 +26,11 @@ export interface MeshPart extends Record<'positions' | 'normals' | 'indices', GP
   readonly triangles: number;
 }
 
-function paddedSize({ size, cap }: Grid): number[] {
+function paddedSize({ size, cap }: SampleGrid): number[] {
   return size.map((side) => side + (cap ? 2 : 0));
 }
 
-export function planSlabs(grid: Grid, bindingBytes: number): { first: number; count: number }[] {
+export function planSlabs(grid: SampleGrid, bindingBytes: number): { first: number; count: number }[] {
   const [width, height, depth] = paddedSize(grid);
   return spans(depth - 1, Math.max(1, Math.floor(bindingBytes / (BYTES_PER_CELL * roundUp(width, 32) * height)) - 1));
 }
@@ -53,7 +53,7 @@ export class Slab {
   constructor(
     private readonly buffers: Buffers,
     private readonly stages: Stages,
-    grid: Grid,
+    grid: SampleGrid,
     layers: { first: number; count: number },
   ) {
     const { size, axes, values } = grid;

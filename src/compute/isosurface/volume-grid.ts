@@ -2,7 +2,7 @@ import { inputError } from '../../core/errors.js';
 import { requireSeed } from '../../core/random.js';
 import { requirePlacement, requireVolumeSize, spacedAxes, type Volume } from '../../data/volume.js';
 import { findScalarField } from './fields.js';
-import type { Grid } from './grid.js';
+import type { SampleGrid } from './grid.js';
 import { suggestSurface } from './threshold.js';
 
 /** A built-in volume, which is made on the GPU. */
@@ -14,7 +14,7 @@ export interface BuiltInVolume {
 }
 
 /** @internal */
-export function gridOf(volume: Volume | BuiltInVolume, cap = false): Grid {
+export function sampleGridOf(volume: Volume | BuiltInVolume, cap = false): SampleGrid {
   if ('builtIn' in volume) {
     const { builtIn, resolution: side = 256, seed = 0 } = volume;
     const field = findScalarField(builtIn);
@@ -39,6 +39,6 @@ export function gridOf(volume: Volume | BuiltInVolume, cap = false): Grid {
 }
 
 /** @internal */
-export function isovalueFor({ size, values }: Grid, given: number | undefined): number {
+export function isovalueFor({ size, values }: SampleGrid, given: number | undefined): number {
   return given ?? ('field' in values ? values.field.iso : suggestSurface({ size, samples: values.samples }).iso);
 }

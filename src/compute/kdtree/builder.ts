@@ -4,7 +4,7 @@ import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS, type Bindings, type Dispatch } from '../../gpu/kernel.js';
 import { Scan } from '../../gpu/primitives/scan.js';
 import { Sort } from '../../gpu/primitives/sort.js';
-import { Bounds, LevelJob, Node, nodeCount, planLevels, Point, treeIncludes, type Level } from './layout.js';
+import { Bounds, LevelJob, Node, nodeCount, planLevels, Point, treeIncludes, type TreeLevel } from './layout.js';
 import type { PointRecords } from './space.js';
 
 const STAGES = ['keys', 'split', 'mark', 'flag', 'part', 'reorder', 'least'] as const;
@@ -61,7 +61,7 @@ export class TreeBuilder {
       flags: scratch.create('flags', entries / 8),
       rights_before: scratch.create('rights', entries / 8),
     };
-    const bindingsAt = ({ shift, firstNode, nodes }: Level, depth: number, key = { axis: 0, is_high_word: 0 }) => {
+    const bindingsAt = ({ shift, firstNode, nodes }: TreeLevel, depth: number, key = { axis: 0, is_high_word: 0 }) => {
       const job = LevelJob.pack({ count, lists: dimensions, stride, shift, first_node: firstNode, nodes, ...key });
       return { ...shared, job: scratch.uniform('job', job), lists: lists[depth % 2], parted: lists[(depth + 1) % 2] };
     };

@@ -55,14 +55,14 @@ export const SearchJob = struct('SearchJob', {
   is_own: 'u32',
 });
 
-export interface Level {
+export interface TreeLevel {
   readonly shift: number;
   readonly firstNode: number;
   readonly nodes: number;
 }
 
 /** From the root to the leaves. Every node but a level's last is full, so a point's place tells its node. */
-export function planLevels(count: number): Level[] {
+export function planLevels(count: number): TreeLevel[] {
   // A spare node beside the root keeps each pair of children in one line of cache.
   const levels = [{ shift: Math.log2(nextPowerOfTwo(Math.max(count, LEAF_SIZE))), firstNode: 0, nodes: 2 }];
   for (let last = levels[0]; 2 ** last.shift > LEAF_SIZE; levels.push(last)) {

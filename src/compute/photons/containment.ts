@@ -15,7 +15,7 @@ export interface Copy {
 }
 
 /** A part of a triangle that reaches from one medium into another. */
-export interface Piece {
+export interface TrianglePart {
   readonly corners: readonly Vector[];
   readonly media: number;
 }
@@ -184,7 +184,7 @@ function settleCopy(
   containers: Containers,
   copy: Copy,
   media: Uint16Array,
-  cuts: Map<number, Piece[]>,
+  cuts: Map<number, TrianglePart[]>,
 ): void {
   const { solid, first, end } = copy;
   const own = containers.ownerOf.get(copy);
@@ -236,12 +236,12 @@ export function settleMedia(
   corners: Float32Array,
   copies: readonly Copy[],
   media: Uint16Array,
-): Map<number, Piece[]> {
+): Map<number, TrianglePart[]> {
   for (const { solid, first, end } of copies) {
     const { outside = scene.medium, inside = outside } = solid;
     media.fill(packMedia(materialCode(scene, inside), materialCode(scene, outside)), first, end);
   }
-  const cuts = new Map<number, Piece[]>();
+  const cuts = new Map<number, TrianglePart[]>();
   const unstated = copies.filter(({ solid }) => solid.outside === undefined);
   const filled = copies.filter(({ solid }) => solid.inside !== undefined);
   if (unstated.length === 0 || filled.length === 0 || copies.length === 1) return cuts;

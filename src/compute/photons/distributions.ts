@@ -7,7 +7,7 @@ import { TIME_BINS } from './layout.js';
 import type { OpticalScene } from './optical-scene.js';
 import { firstWhere } from './sequence.js';
 import { simulatePhotons } from './simulate.js';
-import { inverseCdf, valueAt } from './tables.js';
+import { inverseCdf, curveAt } from './tables.js';
 import type { World } from './world.js';
 
 const CHARGE_BINS = 256;
@@ -49,7 +49,7 @@ function fittedEdges(times: readonly number[], [start, end]: readonly [number, n
   const sorted = Float64Array.from(times).sort();
   const pieces = clamp(Math.floor(sorted.length / TIMES_PER_PIECE), 1, MOST_PIECES);
   const knots = steps(pieces).map((share) => [share, sortedQuantile(sorted, share)] as const);
-  const inner = steps(TIME_BINS - 2).map((share) => valueAt(knots, share) + (share - 0.5) * LEAST_SPAN_NS);
+  const inner = steps(TIME_BINS - 2).map((share) => curveAt(knots, share) + (share - 0.5) * LEAST_SPAN_NS);
   return [Math.min(start, inner[0] - LEAST_SPAN_NS), ...inner, Math.max(end, inner[TIME_BINS - 2] + LEAST_SPAN_NS)];
 }
 
@@ -83,7 +83,7 @@ export class DistributionBuilder {
   private emptyBins() {
     const { held } = this;
     const { channelCount, timeRange, scene } = this.world;
-    const typical = valueAt(inverseCdf(scene.readout.charge), 0.5) || 1;
+    const typical = curveAt(inverseCdf(scene.readout.charge), 0.5) || 1;
     const most = held.reduce(
       (top, { charge }) => Math.max(top, 4 * charge),
       typical * (CHARGE_BINS / BINS_PER_ROOT) ** 2,

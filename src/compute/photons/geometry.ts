@@ -5,7 +5,7 @@ import { allocateBvh, buildRange, finishBvh, planBvh, type Built, type Bvh, type
 import { Triangle } from './layout.js';
 import { LEAST_PARALLEL_TRIANGLES, type World } from './world.js';
 
-export type Geometry = Readonly<Record<'bvh' | 'triangles', Float32Array>>;
+export type PhotonGeometry = Readonly<Record<'bvh' | 'triangles', Float32Array>>;
 
 type Triangles = Pick<World, 'corners' | 'solids' | 'channels' | 'copies' | 'media'> & {
   readonly sides: readonly number[];
@@ -54,7 +54,7 @@ function leavesOf(subtree: Subtree): Subtree[] {
   return subtree.children?.flatMap(leavesOf) ?? [subtree];
 }
 
-async function packGeometry(world: World): Promise<Geometry> {
+async function packGeometry(world: World): Promise<PhotonGeometry> {
   const { corners, solids, channels, copies, media } = world;
   const count = solids.length;
   const isParallel = count >= LEAST_PARALLEL_TRIANGLES && POOL.size > 1;
@@ -75,9 +75,9 @@ async function packGeometry(world: World): Promise<Geometry> {
 }
 
 /** Building this takes longer than most runs, so it is kept with its world. */
-const geometries = new WeakMap<World['corners'], Promise<Geometry>>();
+const geometries = new WeakMap<World['corners'], Promise<PhotonGeometry>>();
 
-export function geometryOf(world: World): Promise<Geometry> {
+export function geometryOf(world: World): Promise<PhotonGeometry> {
   const geometry = geometries.get(world.corners) ?? awaitedLater(packGeometry(world));
   geometries.set(world.corners, geometry);
   return geometry;

@@ -18,7 +18,7 @@ import {
 import { mistakeAt } from './parse.js';
 import { isDrawn, type Distribution, type DrawnSource, type Property, type SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
-import { breakpoints, decaysOf, inverseCdf, materialOf, timingIndex, type Table } from './tables.js';
+import { breakpoints, decaysOf, inverseCdf, materialOf, timingIndex, type Curve } from './tables.js';
 import type { World } from './world.js';
 
 /** Pairs of floats. Each table starts with its number of points. */
@@ -34,7 +34,7 @@ class Tables {
   }
 
   /** One whose value at a uniform number is one of some values, by their shares. */
-  choice(options: Table): number {
+  choice(options: Curve): number {
     const total = sum(options.map(([, share]) => share));
     let before = 0;
     return this.add(
@@ -56,7 +56,7 @@ class Tables {
     return place;
   }
 
-  add(table: Table): number {
+  add(table: Curve): number {
     const place = this.values.push(table.length, 0) / 2 - 1;
     for (const [x, y] of table) this.values.push(x, y);
     return place;

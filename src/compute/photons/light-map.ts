@@ -12,7 +12,7 @@ import { parseScene } from './parse.js';
 import type { Distribution } from './schema.js';
 import { TableSequence } from './sequence.js';
 import { countPhotons, transportOn } from './simulate.js';
-import { runsAt, runsOf, type SpawnFields } from './spawners.js';
+import { runsAt, spawnRunsOf, type SpawnFields } from './spawners.js';
 import { materialOf } from './tables.js';
 import { cherenkovBand } from './yields.js';
 
@@ -48,7 +48,7 @@ async function firstLight({ world, tables }: OpticalScene): Promise<{ wavelength
     !(source.type === 'file' && tables[0].has('wavelength'))
   )
     return { wavelength: source.wavelength, light: "the first source's light" };
-  const runs = await runsOf(world, tables[0], 0, 0);
+  const runs = await spawnRunsOf(world, tables[0], 0, 0);
   const kinds = new Map<string, { photons: number; fields: SpawnFields }>();
   const wavelengths: number[] = [];
   for (const i of evenSample(runs.length, SAMPLED_RUNS))

@@ -4,7 +4,7 @@ import { Range } from '../../core/range.js';
 import { didYouMean } from '../../core/suggest.js';
 import { readText } from '../../formats/files.js';
 import { doubtsAbout } from './doubts.js';
-import { parseScene, within } from './parse.js';
+import { parseScene, blamingPath } from './parse.js';
 import { OPTICAL_SCENES } from './scenes.js';
 import { isDrawn, type OpticalSceneFile } from './schema.js';
 import { SourceTable } from './source-table.js';
@@ -35,7 +35,7 @@ async function loadScene(file: OpticalSceneFile, folder: string, name: string): 
   for (const [i, source] of scene.sources.entries())
     if (!isDrawn(source))
       tables.push(
-        await within(
+        await blamingPath(
           ['sources', i, 'file'],
           SourceTable.open(source, i, resolve(folder, source.file), (warning) => warnings.push(warning)),
         ),

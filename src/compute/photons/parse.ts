@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { FlurryError, inputError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import { isDrawn, OpticalSceneSchema, type Property, type SceneFile } from './schema.js';
-import { breakpoints, valueAt } from './tables.js';
+import { breakpoints, curveAt } from './tables.js';
 
 const MAX_MISTAKES_SHOWN = 5;
 
@@ -35,7 +35,7 @@ function requireChances(path: readonly PropertyKey[], properties: readonly Prope
   const chances = properties.map(breakpoints);
   for (const [wavelength] of chances.flat()) {
     // A table may step, so the sum is taken just before each point too.
-    const sumAt = (x: number) => chances.reduce((sum, table) => sum + valueAt(table, x), 0);
+    const sumAt = (x: number) => chances.reduce((sum, table) => sum + curveAt(table, x), 0);
     const total = Math.max(sumAt(wavelength), sumAt(wavelength * (1 - 1e-14)));
     if (total > 1 + 1e-9)
       throw mistakeAt(
@@ -46,7 +46,7 @@ function requireChances(path: readonly PropertyKey[], properties: readonly Prope
 }
 
 /** A user's mistake in `work` is said to be at `path`. */
-export function within<T>(path: readonly PropertyKey[], work: Promise<T>): Promise<T> {
+export function blamingPath<T>(path: readonly PropertyKey[], work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) => {
     throw error instanceof FlurryError ? mistakeAt(path, error.message) : error;
   });

@@ -16,7 +16,7 @@ export function epochsOf({ epochs }: World, spawns: Spawns | undefined): Float64
   return all;
 }
 
-export function recordsOf(
+export function photonRecordsOf(
   { first, count: photons, kept, epochs }: BatchResult,
   { scene }: World,
   sequence: Sequence,

@@ -4,7 +4,7 @@ import { MAX_KINDS, Spawn, SPAWN_KINDS } from './layout.js';
 import { isDrawn, type Distribution, type DrawnSource } from './schema.js';
 import { firstWhere } from './sequence.js';
 import { basisAlong } from './shapes.js';
-import { breakpoints, decaysOf, valueAt } from './tables.js';
+import { breakpoints, decaysOf, curveAt } from './tables.js';
 import type { Spawns } from './tally.js';
 import type { World } from './world.js';
 
@@ -125,7 +125,7 @@ export function emit(world: World, chance: Chance, spawns: Spawns | undefined, n
   const [shortest, longest, greatest] = polarization;
   for (let turn = 0; ; turn++) {
     const wavelength = shortest + (longest - shortest) * chance.uniform();
-    const cosine = Math.min(1, 1 / (record[offsets.beta] * valueAt(breakpoints(index), wavelength)));
+    const cosine = Math.min(1, 1 / (record[offsets.beta] * curveAt(breakpoints(index), wavelength)));
     if (chance.uniform() * greatest < (1 - cosine * cosine) * (shortest / wavelength) ** 2 || turn > 1e5)
       return { ...started, wavelength, direction: chance.around(direction, cosine), polarization: unit(direction) };
   }

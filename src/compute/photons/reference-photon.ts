@@ -8,7 +8,7 @@ import { filmResponse } from './reference-film.js';
 import type { RayGrid } from './reference-rays.js';
 import type { Distribution, Property, SceneFile } from './schema.js';
 import { basisAlong } from './shapes.js';
-import { breakpoints, interacts, inverseCdf, materialOf, valueAt, type Table } from './tables.js';
+import { breakpoints, interacts, inverseCdf, materialOf, curveAt, type Curve } from './tables.js';
 import type { World } from './world.js';
 
 type Material = SceneFile['materials'][string];
@@ -16,7 +16,7 @@ type Surface = SceneFile['surfaces'][string];
 type Flag = keyof typeof OUTCOMES | keyof typeof EVENTS;
 
 const BITS = { ...OUTCOMES, ...EVENTS };
-const inverses = new WeakMap<object, Table>();
+const inverses = new WeakMap<object, Curve>();
 
 function scramble(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x7feb352d);
@@ -72,11 +72,11 @@ export class ReferencePhoton implements Chance {
     if (typeof distribution === 'number') return distribution;
     const table = inverses.get(distribution) ?? inverseCdf(distribution);
     inverses.set(distribution, table);
-    return valueAt(table, this.uniform());
+    return curveAt(table, this.uniform());
   }
 
   private at(property: Property): number {
-    return typeof property === 'number' ? property : valueAt(property, this.wavelength);
+    return typeof property === 'number' ? property : curveAt(property, this.wavelength);
   }
 
   private mark(flag: Flag): void {
@@ -112,7 +112,7 @@ export class ReferencePhoton implements Chance {
   /** n − λ·dn/dλ, from the index a little way on. */
   private slowness({ index, groupIndex }: Material): number {
     if (this.world.scene.velocity !== 'group') return this.at(index);
-    const slope = (valueAt(breakpoints(index), this.wavelength * (1 + 1e-8)) - this.at(index)) / 1e-8;
+    const slope = (curveAt(breakpoints(index), this.wavelength * (1 + 1e-8)) - this.at(index)) / 1e-8;
     return groupIndex ? this.at(groupIndex) : this.at(index) - Math.min(0, slope);
   }
 
@@ -230,7 +230,7 @@ export class ReferencePhoton implements Chance {
 
     if (surface.type === 'dichroic') {
       const [reflected, transmitted] = (['reflect', 'transmit'] as const).map((way) =>
-        valueAt(
+        curveAt(
           surface.angles.map((row) => [row.angle, this.at(row[way])]),
           (180 / Math.PI) * Math.acos(cosine),
         ),

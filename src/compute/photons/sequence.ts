@@ -6,7 +6,7 @@ import type { PhotonOptions } from '../../options/photons.js';
 import { Spawn } from './layout.js';
 import type { SceneFile } from './schema.js';
 import type { SourceTable } from './source-table.js';
-import { runsOf, type Run, type SpawnFields } from './spawners.js';
+import { spawnRunsOf, type SpawnRun, type SpawnFields } from './spawners.js';
 import type { Spawns } from './tally.js';
 import type { World } from './world.js';
 
@@ -59,7 +59,7 @@ type SpawnList = Pick<Spawns, 'records' | 'sources' | 'times'>;
 /** A list that goes round again after its last photon, as further events. */
 export class TableSequence implements Sequence {
   readonly usualPhotons: number;
-  private readonly runs: readonly Run[];
+  private readonly runs: readonly SpawnRun[];
   /** Among the spawned photons: where each run starts, and then the end. */
   private readonly starts = [0];
   private readonly events: { number: number; start: number }[] = [];
@@ -70,7 +70,7 @@ export class TableSequence implements Sequence {
 
   constructor(
     private readonly world: World,
-    runs: readonly Run[],
+    runs: readonly SpawnRun[],
     readonly hasEvents: boolean,
     share = 1,
   ) {
@@ -181,14 +181,14 @@ export async function sequenceOf(
   if (tables.length === 0) return drawnSequence(world.scene);
   const hasSteps = tables.some(({ source }) => source.type === 'steps');
   const most = hasSteps ? Math.min(MOST_DRAWN.passes, MOST_DRAWN.rows / sum(tables.map(({ rows }) => rows))) : 1;
-  const runs: Run[][] = [];
+  const runs: SpawnRun[][] = [];
   for (
     let pass = 0, events = 0, spawned = 0;
     pass === 0 || (pass < most && (events < eventCount || spawned < first + photons));
     pass++
   ) {
-    let own: Run[] = [];
-    for (const table of tables) own = own.concat(await runsOf(world, table, seed, pass, signal));
+    let own: SpawnRun[] = [];
+    for (const table of tables) own = own.concat(await spawnRunsOf(world, table, seed, pass, signal));
     const stride = 1 + own.reduce((last, { event }) => Math.max(last, event), 0);
     runs.push(own.map((run) => ({ ...run, event: pass * stride + run.event })));
     events += new Set(own.map(({ event }) => event)).size;

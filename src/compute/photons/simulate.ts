@@ -6,7 +6,7 @@ import { PHOTON_OPTIONS, type PhotonOptions, type PhotonRecords } from '../../op
 import { EventBuilder } from './events.js';
 import { GpuTransport } from './gpu-transport.js';
 import type { OpticalScene } from './optical-scene.js';
-import { epochsOf, recordsOf } from './records.js';
+import { epochsOf, photonRecordsOf } from './records.js';
 import { CpuTransport } from './reference-pool.js';
 import { resultsOf, type Counted, type PhotonResults } from './results.js';
 import { sequenceOf, type Sequence } from './sequence.js';
@@ -102,7 +102,7 @@ export async function countPhotons(
     const ownEpochs = epochsOf(world, spawns);
     for (const found of await transport.run({ ...request, keep, spawns, first: first + done, count }, signal)) {
       const result = { ...found, epochs: ownEpochs };
-      const records = (onRecords ?? epochs ?? events) && recordsOf(result, world, sequence, spawns);
+      const records = (onRecords ?? epochs ?? events) && photonRecordsOf(result, world, sequence, spawns);
       for (const event of records && events ? events.add(records) : []) await onEvent?.(event);
       tally = addTallies(
         tally,

@@ -24,7 +24,7 @@ const ORIGINS = (1 << EVENTS.cherenkov) | (1 << EVENTS.scintillation);
 export type SpawnFields = Partial<StructValue<typeof Spawn.fields>> & { readonly source: number };
 
 /** Neighbouring rows of one event. */
-export interface Run {
+export interface SpawnRun {
   readonly event: number;
   readonly photons: number;
   /** Calls `visit` for each spawn in turn. Its fields are worked out only if they are asked for. */
@@ -32,7 +32,7 @@ export interface Run {
 }
 
 /** `salt` decides a step's numbers of photons. */
-type Spawner = (row: number, visit: Parameters<Run['each']>[0], salt: number) => void;
+type Spawner = (row: number, visit: Parameters<SpawnRun['each']>[0], salt: number) => void;
 
 /** A photon that weighs more than 1 is as many equal ones as it takes. */
 function photonSpawner({ source, place }: SourceTable, part: TablePart): Spawner {
@@ -133,13 +133,13 @@ function stepSpawner(world: World, { source, place }: SourceTable, part: TablePa
 const spawners = new WeakMap<TablePart, Spawner>();
 
 /** Each `pass` over a table has numbers of photons of its own. */
-export async function runsOf(
+export async function spawnRunsOf(
   world: World,
   table: SourceTable,
   seed: number,
   pass: number,
   signal?: AbortSignal,
-): Promise<Run[]> {
+): Promise<SpawnRun[]> {
   const saltOf = (index: number) =>
     [pass, table.place, index].reduce((salt, number) => scramble(salt + number), scramble(seed + 1));
   const open = async (index: number) => {
@@ -152,7 +152,7 @@ export async function runsOf(
     return spawner;
   };
   // Made apart from the loop below, so that a run does not keep its part in memory.
-  const runOf = (index: number, first: number, end: number, event: number, photons: number): Run => ({
+  const runOf = (index: number, first: number, end: number, event: number, photons: number): SpawnRun => ({
     event,
     photons,
     async each(visit) {
@@ -161,7 +161,7 @@ export async function runsOf(
       for (let row = first; row < end; row++) spawner(row, visit, salt);
     },
   });
-  const runs: Run[] = [];
+  const runs: SpawnRun[] = [];
   for (let index = 0; index < table.parts; index++) {
     const { count, event } = await table.part(index);
     const spawner = await open(index);
@@ -181,7 +181,7 @@ export async function runsOf(
 }
 
 /** Each position is an event of the scene's drawn sources, moved there. */
-export function runsAt(positions: readonly Vector[], photons: number): Run[] {
+export function runsAt(positions: readonly Vector[], photons: number): SpawnRun[] {
   return positions.map((position, event) => ({
     event,
     photons,

@@ -20,7 +20,7 @@ function scaledShape(shape: Float64Array, { place: [{ scale }] }: Solid): Float6
 }
 
 /** The diagonal of the box round a solid's first copy, before it is turned. */
-export function sizeOf(shape: Float64Array, solid: Solid): number {
+export function diagonalOf(shape: Float64Array, solid: Solid): number {
   const { min, max } = boundsOf(scaledShape(shape, solid));
   return Math.hypot(...subtract(max, min));
 }
@@ -45,7 +45,7 @@ export function usualStepLimit(
   { solids, surfaces, materials, medium }: SceneFile,
   shapes: readonly Float64Array[],
 ): number {
-  const sizes = solids.map((solid, i) => sizeOf(shapes[i], solid));
+  const sizes = solids.map((solid, i) => diagonalOf(shapes[i], solid));
   const walk = (name: string | undefined, length: number) => {
     const { scatteringLength, mieLength } =
       (name !== undefined && Object.hasOwn(materials, name) && materials[name]) || {};

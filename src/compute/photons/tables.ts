@@ -1,16 +1,16 @@
 /** A scene's materials, and their tables: functions that are linear between points and constant beyond their ends. */
 import type { Distribution, Medium, Property, SceneFile } from './schema.js';
 
-export type Table = readonly (readonly [number, number])[];
+export type Curve = readonly (readonly [number, number])[];
 
 /** A density that slopes is followed by this many straight pieces of its cumulative distribution. */
 const PIECES = 16;
 
-export function breakpoints(property: Property): Table {
+export function breakpoints(property: Property): Curve {
   return typeof property === 'number' ? [[0, property]] : property;
 }
 
-export function valueAt(table: Table, x: number): number {
+export function curveAt(table: Curve, x: number): number {
   let next = 0;
   for (let end = table.length; next < end;) {
     const middle = (next + end) >> 1;
@@ -24,7 +24,7 @@ export function valueAt(table: Table, x: number): number {
 }
 
 /** The table whose value at a uniform number is a draw from the distribution. */
-export function inverseCdf(distribution: Distribution): Table {
+export function inverseCdf(distribution: Distribution): Curve {
   if (typeof distribution === 'number') return [[0, distribution]];
   if ('cdf' in distribution) return distribution.cdf.map(([value, cumulative]) => [cumulative, value]);
   const points: [number, number][] = [[0, distribution[0][0]]];
@@ -58,10 +58,10 @@ export function interacts({ absorptionLength, scatteringLength, mieLength, compo
 }
 
 /** What light's time is counted by. The group index, n − λ·dn/dλ, is constant along each piece of a table, and never below n. */
-export function timingIndex({ velocity }: SceneFile, { index, groupIndex }: Medium): Table {
+export function timingIndex({ velocity }: SceneFile, { index, groupIndex }: Medium): Curve {
   const points = breakpoints(velocity === 'group' ? (groupIndex ?? index) : index);
   if (velocity !== 'group' || groupIndex) return points;
-  const pieces = points.slice(1).flatMap(([x1, y1], i): Table => {
+  const pieces = points.slice(1).flatMap(([x1, y1], i): Curve => {
     const [x0, y0] = points[i];
     const group = y0 - (x0 * (y1 - y0)) / (x1 - x0);
     return x1 > x0 && y1 < y0
@@ -78,6 +78,6 @@ export function timingIndex({ velocity }: SceneFile, { index, groupIndex }: Medi
 }
 
 /** Pairs of a decay time and its share of the light. */
-export function decaysOf({ decay }: NonNullable<Medium['scintillation']>): Table {
+export function decaysOf({ decay }: NonNullable<Medium['scintillation']>): Curve {
   return typeof decay === 'number' ? [[decay, 1]] : decay;
 }

@@ -7,12 +7,12 @@ import type { Range } from '../../core/range.js';
 import { determinant, subtract, type Vector } from '../../core/vector.js';
 import { boundsOf } from '../../data/mesh.js';
 import { MAX_TRIANGLES, readTriangles } from '../../formats/meshes/read.js';
-import { settleMedia, type Copy, type Piece } from './containment.js';
+import { settleMedia, type Copy, type TrianglePart } from './containment.js';
 import { LIGHT_SPEED } from './layout.js';
-import { mistakeAt, within } from './parse.js';
+import { mistakeAt, blamingPath } from './parse.js';
 import { isDrawn, MAX_CHANNELS, type SceneFile } from './schema.js';
 import { countCopies, placements, tessellate } from './shapes.js';
-import { sizeOf, usualStepLimit } from './step-limit.js';
+import { diagonalOf, usualStepLimit } from './step-limit.js';
 import { decaysOf, inverseCdf, timingIndex } from './tables.js';
 import { turnedOver, windingOf } from './winding.js';
 
@@ -133,7 +133,7 @@ function allocateTriangles(count: number): Triangles {
 
 /** Places every copy of every solid, and returns where each one's triangles are. */
 function placeSolids(scene: SceneFile, shapes: readonly Float64Array[], triangles: Triangles): Copy[] {
-  const sizes = scene.solids.map((solid, i) => sizeOf(shapes[i], solid));
+  const sizes = scene.solids.map((solid, i) => diagonalOf(shapes[i], solid));
   const numbers = new Map<number, number>();
   let counted = 0;
   for (const i of [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a])) {
@@ -167,7 +167,7 @@ function placeSolids(scene: SceneFile, shapes: readonly Float64Array[], triangle
 const UNMOVED = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
 
 /** A cut triangle's first piece takes its place, and the others come last. */
-function withPieces(whole: Triangles, cuts: ReadonlyMap<number, readonly Piece[]>): Triangles {
+function withPieces(whole: Triangles, cuts: ReadonlyMap<number, readonly TrianglePart[]>): Triangles {
   if (cuts.size === 0) return whole;
   const fans = [...cuts].map(([triangle, pieces]) => ({
     triangle,
@@ -197,7 +197,7 @@ export async function buildWorld(scene: SceneFile, folder: string, listed: Range
     const { shape, channel } = solid;
     shapes.push(
       shape.type === 'mesh'
-        ? await within(['solids', i, 'shape', 'file'], readSolid(resolve(folder, shape.file), solid))
+        ? await blamingPath(['solids', i, 'shape', 'file'], readSolid(resolve(folder, shape.file), solid))
         : new Float64Array(tessellate(shape)),
     );
     total += (shapes[i].length / 9) * countCopies(solid);

@@ -2,7 +2,7 @@
 import { scramble } from '../../core/random.js';
 import type { Vector } from '../../core/vector.js';
 import type { Medium } from './schema.js';
-import { breakpoints, valueAt } from './tables.js';
+import { breakpoints, curveAt } from './tables.js';
 
 const FINE_STRUCTURE = 7.2973525693e-3;
 const NM_PER_MM = 1e6;
@@ -26,9 +26,9 @@ export function cherenkovBand({ index }: Medium): readonly [number, number] {
 export function cherenkovLight(medium: Medium, beta: number, [low, high] = cherenkovBand(medium)): CherenkovLight {
   const table = breakpoints(medium.index);
   const points = [
-    [low, valueAt(table, low)],
+    [low, curveAt(table, low)],
     ...table.filter(([x]) => x > low && x <= high),
-    [high, valueAt(table, high)],
+    [high, curveAt(table, high)],
   ];
   const sine2 = (n: number) => Math.max(0, 1 - 1 / (beta * n) ** 2);
   let integral = 0;

@@ -1,7 +1,7 @@
 /** The rows that have one value of a column. Facets each ask for theirs at the same time, and share one pass. */
 import { ceilDiv, type Span } from '../../core/math.js';
 import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
-import { arrayOf, isLabels, type Column, type RowValues } from '../column.js';
+import { arrayOf, isLabels, type Column, type RowArray } from '../column.js';
 import { withRows, type Frame } from '../frame.js';
 
 /** A key is a label's code or a whole number, below this. */
@@ -21,7 +21,7 @@ const slotsOf = (table: Uint32Array, first: number) => table.subarray((first / B
 export const countKeys = task(
   import.meta.url,
   'countKeys',
-  ({ first, end }: Span, keys: RowValues, counts: Uint32Array) => {
+  ({ first, end }: Span, keys: RowArray, counts: Uint32Array) => {
     const none = keys instanceof Int32Array ? -1 : NaN;
     const own = slotsOf(counts, first);
     for (let row = first; row < end; row++) own[slotOf(keys[row], none)]++;
@@ -29,8 +29,8 @@ export const countKeys = task(
 );
 
 interface Move {
-  readonly source: RowValues;
-  readonly target: RowValues;
+  readonly source: RowArray;
+  readonly target: RowArray;
 }
 
 /** `starts` has the first place of each block's rows of each key that `isWanted`. */
@@ -39,7 +39,7 @@ export const moveRows = task(
   'moveRows',
   (
     { first, end }: Span,
-    keys: RowValues,
+    keys: RowArray,
     isWanted: Uint8Array,
     starts: Uint32Array,
     moves: readonly Move[],
@@ -67,19 +67,19 @@ interface Partition {
   /** Where each wanted key's rows are in the arrays. */
   readonly spans: ReadonlyMap<number, Span>;
   readonly order: Uint32Array;
-  readonly moved: ReadonlyMap<RowValues, RowValues>;
+  readonly moved: ReadonlyMap<RowArray, RowArray>;
   readonly hasMissing: boolean;
 }
 
 interface Request {
   readonly wanted: Set<number>;
-  readonly arrays: Set<RowValues>;
+  readonly arrays: Set<RowArray>;
 }
 
 /** Others may add to a request for as long as its keys are being counted. */
-const pendingRequests = new WeakMap<RowValues, Request & { readonly done: Promise<Partition> }>();
+const pendingRequests = new WeakMap<RowArray, Request & { readonly done: Promise<Partition> }>();
 
-async function partition(keys: RowValues, { wanted, arrays }: Request): Promise<Partition> {
+async function partition(keys: RowArray, { wanted, arrays }: Request): Promise<Partition> {
   const starts = allocate(Uint32Array, SLOTS * ceilDiv(keys.length, BLOCK_ROWS), true);
   await overRows(countKeys, keys.length, keys, starts).finally(() => pendingRequests.delete(keys));
   let hasMissing = false;
@@ -102,7 +102,7 @@ async function partition(keys: RowValues, { wanted, arrays }: Request): Promise<
   const order = allocate(Uint32Array, end, isShared);
   const moves = [...arrays].map((source) => ({
     source,
-    target: allocate<RowValues>(source.constructor as Float64ArrayConstructor, end, isShared),
+    target: allocate<RowArray>(source.constructor as Float64ArrayConstructor, end, isShared),
   }));
   await overRows(moveRows, keys.length, keys, isWanted, starts, moves, order);
   return { spans, order, moved: new Map(moves.map(({ source, target }) => [source, target])), hasMissing };
@@ -118,7 +118,7 @@ export async function rowsWithKey(
   const keys = arrayOf(column);
   let request = pendingRequests.get(keys);
   if (!request) {
-    const fresh = { wanted: new Set<number>(), arrays: new Set<RowValues>() };
+    const fresh = { wanted: new Set<number>(), arrays: new Set<RowArray>() };
     pendingRequests.set(keys, (request = { ...fresh, done: partition(keys, fresh) }));
   }
   request.wanted.add(key);
@@ -128,7 +128,7 @@ export async function rowsWithKey(
   const { spans, order, moved, hasMissing } = await request.done;
   const { first, end } = spans.get(key) as Span;
   if (end - first === count) return { kept: frame, hasMissing };
-  const partOf = <T extends RowValues>(values: T) => moved.get(values)?.subarray(first, end) as T;
+  const partOf = <T extends RowArray>(values: T) => moved.get(values)?.subarray(first, end) as T;
   const pick = (own: Column) => (isLabels(own) ? { labels: own.labels, codes: partOf(own.codes) } : partOf(own));
   const rows = order.subarray(first, end);
   return { kept: withRows(frame, rows, [...columns.values()].map(pick), source && partOf(source.rows)), hasMissing };

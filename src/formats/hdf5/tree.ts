@@ -50,7 +50,7 @@ async function startLibrary(): Promise<void> {
   library.insert_plugin_search_path(fileURLToPath(packageFile('dist/hdf5-filters')), 0);
 }
 
-export type Values = ArrayLike<number | bigint>;
+export type DatasetValues = ArrayLike<number | bigint>;
 
 export interface DatasetInfo {
   readonly path: string;
@@ -121,7 +121,7 @@ export class Hdf5Tree {
   }
 
   /** `ranges` are from and up to, for the first axes. Records are given as bytes, unless they are of the kind `text`. */
-  read({ path, shape, kind }: DatasetInfo, ...ranges: ([number, number] | [])[]): Values {
+  read({ path, shape, kind }: DatasetInfo, ...ranges: ([number, number] | [])[]): DatasetValues {
     return this.with(path, (found) => {
       const dataset = found as Dataset;
       this.requireReadable(dataset);
@@ -130,14 +130,14 @@ export class Hdf5Tree {
         // h5wasm gives the bits as they are stored, and would take them for an ordinary float's.
         const decode = floatDecoder(this.messagesOf(dataset)) ?? Number;
         Object.defineProperty(dataset, 'metadata', { value: { ...metadata, type: CLASSES.integer, signed: false } });
-        return Float64Array.from(dataset.slice(ranges) as Values, (bits) => decode(BigInt(bits)));
+        return Float64Array.from(dataset.slice(ranges) as DatasetValues, (bits) => decode(BigInt(bits)));
       }
       const isHalf = metadata.type === CLASSES.float && metadata.size === 2;
       // h5wasm has no float16, but gives the bits of what it takes for uint16.
       const type = isHalf ? CLASSES.integer : kind === 'records' ? CLASSES.opaque : undefined;
       if (type !== undefined)
         Object.defineProperty(dataset, 'metadata', { value: { ...metadata, type, signed: false } });
-      const values = (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as Values;
+      const values = (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as DatasetValues;
       return isHalf ? Float32Array.from(values as ArrayLike<number>, float16) : values;
     });
   }

@@ -13,7 +13,7 @@ const RECENT = 251;
 const MOST_BYTES = 2 ** 31 - 1;
 
 /** The places in a row from `start` up to `end`, counted from 0. */
-export type Place = readonly [start: number, end: number];
+export type FieldSpan = readonly [start: number, end: number];
 
 type RowTest = (bytes: Buffer, start: number, end: number) => boolean;
 
@@ -56,12 +56,15 @@ export class FixedRows {
     return this.starts.length;
   }
 
-  textAt(row: number, [start, end]: Place): string {
+  textAt(row: number, [start, end]: FieldSpan): string {
     return this.bytes.toString('latin1', this.starts[row] + start, Math.min(this.starts[row] + end, this.ends[row]));
   }
 
   /** `parse` gives the value of anything but a plain decimal number. */
-  numbers(place: Place, parse: (text: string, row: number) => number = (text) => Number(text || NaN)): Float64Array {
+  numbers(
+    place: FieldSpan,
+    parse: (text: string, row: number) => number = (text) => Number(text || NaN),
+  ): Float64Array {
     const { bytes, starts, ends } = this;
     const values = allocate(Float64Array, this.count);
     for (let row = 0; row < values.length; row++) {
@@ -75,7 +78,7 @@ export class FixedRows {
   }
 
   /** Like `numbers`, for a column that must have them. */
-  positions(place: Place, name: string): Float64Array {
+  positions(place: FieldSpan, name: string): Float64Array {
     return this.numbers(place, (text, row) => {
       const value = Number(text || NaN);
       if (!Number.isNaN(value) || /^[-+]?nan$/i.test(text)) return value;
@@ -84,7 +87,7 @@ export class FixedRows {
   }
 
   /** For a place of up to six letters. `spell` is asked once for each distinct text, with its blanks. */
-  texts(place: Place, spell = (text: string) => text.trim()): Labels {
+  texts(place: FieldSpan, spell = (text: string) => text.trim()): Labels {
     const { bytes, starts, ends } = this;
     const set = new LabelSet();
     const codes = allocate(Int32Array, this.count);

@@ -11,7 +11,7 @@ import { readStored, type FileVersion } from '../file-version.js';
 import type { ReadOptions, Selection, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { parseCount } from '../text/frames.js';
-import { LineIndex, type Piece } from '../text/line-index.js';
+import { LineIndex, type TextPiece } from '../text/line-index.js';
 import { IN_ANGSTROMS } from './atoms.js';
 import { FixedRows, fixedSources, type FixedColumns } from './fixed-rows.js';
 
@@ -50,7 +50,7 @@ const isFilled = (bytes: Buffer, start: number, end: number) =>
 export const parseGroPiece = task(
   import.meta.url,
   'parseGroPiece',
-  (version: FileVersion, { start, end, line, filled }: Piece, firstRow: string, names: readonly string[]) => {
+  (version: FileVersion, { start, end, line, filled }: TextPiece, firstRow: string, names: readonly string[]) => {
     const rows = FixedRows.of(readStored(version, start, end - start), line, filled, isFilled);
     const columns = columnsLike(firstRow);
     return names
@@ -101,7 +101,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     const readPieces = async (selection: Selection) => {
       const places = [...selection.keys()];
       const names = places.map((place) => frame.schema.fields[place].name);
-      const parse = (piece: Piece) =>
+      const parse = (piece: TextPiece) =>
         onWorker(parseGroPiece, [file.version as FileVersion, piece, firstRow, names], options.signal);
       const parts = await inOrder(pieces?.map(parse) ?? []);
       return { count, columns: new Map(places.map((place, i) => [place, joinColumns(parts.map((part) => part[i]))])) };

@@ -2,11 +2,11 @@
 import { isStandardResidue } from '../../data/atom-identity.js';
 import { LabelSet, type Labels } from '../../data/column.js';
 import { symbolOf } from '../../data/elements.js';
-import type { FixedColumns, FixedRows, Place } from './fixed-rows.js';
+import type { FixedColumns, FixedRows, FieldSpan } from './fixed-rows.js';
 
-export const SERIAL: Place = [6, 11];
-export const RESIDUE_NUMBER: Place = [21, 27];
-const NAME: Place = [12, 16];
+export const SERIAL: FieldSpan = [6, 11];
+export const RESIDUE_NUMBER: FieldSpan = [21, 27];
+const NAME: FieldSpan = [12, 16];
 
 /** GROMACS's and CHARMM's names for states of an amino acid, whose fourth letter is no part of the chain. */
 const LONG_RESIDUES = /^(LYS[HN]|ARGN|AS[PN][HP1]|GL[UN][HP]|HIS[ABDEH12]|CYS[H12G]|[NC][A-Z]{3}|TIP.|SPCE|SWM.|OPC3)$/;
@@ -65,7 +65,7 @@ function statedElements(rows: FixedRows, { isAutoDock }: PdbDialect): Labels {
 }
 
 export function pdbColumns(dialect: PdbDialect): FixedColumns {
-  const counter = (place: Place) => ({
+  const counter = (place: FieldSpan) => ({
     number: (rows: FixedRows) => rows.numbers(place, (text) => parseCounter(text, dialect)),
   });
   return {

@@ -6,7 +6,7 @@ import { eitherWayMessage, type DateOrder } from '../../data/date-spellings.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import { partsOf, WORKSHEET, type ReadOptions, type Selection, type StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { LineIndex, type Piece } from '../text/line-index.js';
+import { LineIndex, type TextPiece } from '../text/line-index.js';
 import type { RowPlan } from '../text/row-parser.js';
 import { readPieces, readRows, readTable } from '../text/rows.js';
 import { sniff, type Sniffed } from '../text/sniff.js';
@@ -84,7 +84,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     return { count, columns };
   }
 
-  async function readPart(pieces: readonly Piece[], selection: Selection) {
+  async function readPart(pieces: readonly TextPiece[], selection: Selection) {
     const plan = await planFor(selection);
     const whole = { ...pieces[0], end: pieces[pieces.length - 1].end };
     return (await readPieces(file, pieces, plan, signal)) ?? readRows(new ByteReader(file, whole), plan, signal);

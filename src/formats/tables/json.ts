@@ -9,7 +9,7 @@ import { frameOf } from '../columns.js';
 import { readStored, type FileVersion } from '../file-version.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { LineIndex, type Piece } from '../text/line-index.js';
+import { LineIndex, type TextPiece } from '../text/line-index.js';
 import { pointsOfFeatures } from './geojson.js';
 import { isRecord, MOST_COMPONENTS, packRows, sourcesOf, type JsonPart } from './json-columns.js';
 
@@ -100,7 +100,7 @@ function rowsIn(whole: unknown): unknown[] {
 export const parseJsonLines = task(
   import.meta.url,
   'parseJsonLines',
-  (version: FileVersion, { start, end, line }: Piece, rowsBefore: number) => {
+  (version: FileVersion, { start, end, line }: TextPiece, rowsBefore: number) => {
     const text = readStored(version, start, end - start).toString();
     const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
     let rowsRead = rowsBefore;
@@ -120,7 +120,7 @@ async function readOnWorkers(reader: ByteReader, options: ReadOptions): Promise<
   const { file } = reader;
   const pieces = await LineIndex.of(file, options)?.cut(reader, Infinity, PIECE_BYTES);
   let rows = 0;
-  const parse = (piece: Piece) =>
+  const parse = (piece: TextPiece) =>
     onWorker(
       parseJsonLines,
       [file.version as FileVersion, piece, (rows += piece.filled) - piece.filled],

@@ -58,7 +58,7 @@ function shapeOf(metadata: FileMetaData, column: SchemaTree): Shape {
 }
 
 /** The points of GeoParquet's main column are x and y, whether it holds them as WKB or as records. */
-export function geometryOf({
+export function geoColumnOf({
   key_value_metadata: notes,
 }: FileMetaData): { name: string; isGeographic: boolean } | undefined {
   const text = notes?.find(({ key }) => key === 'geo')?.value;

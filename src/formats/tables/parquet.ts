@@ -12,7 +12,7 @@ import type { Schema } from '../../data/trajectory.js';
 import { partsOf, weakly, type ReadOptions, type Selection, type StoredFrame, type StoredRows } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { decodeChunks, type Chunk } from './parquet-chunk.js';
-import { columnsOf, geometryOf, type ParquetColumn } from './parquet-columns.js';
+import { columnsOf, geoColumnOf, type ParquetColumn } from './parquet-columns.js';
 import { chunksOf, openParquet, type ParquetFile } from './parquet-file.js';
 
 const LEAST_PARALLEL_VALUES = 2 ** 20;
@@ -95,7 +95,7 @@ export async function* findFrames(input: InputFile, options: ReadOptions): Async
   if (rowsIn(metadata) !== Number(metadata.num_rows))
     throw inputError(`its row groups do not add up to its ${metadata.num_rows} rows`);
   const columns = await columnsOf(await load());
-  const geometry = geometryOf(metadata);
+  const geometry = geoColumnOf(metadata);
   const schema: Schema = {
     format: geometry ? 'GeoParquet' : 'Parquet',
     fields: columns.map(({ field }) => field),

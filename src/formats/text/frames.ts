@@ -11,7 +11,7 @@ import { cutShort } from '../binary.js';
 import { ByteReader, type Stretch } from '../bytes.js';
 import type { ReadOptions, Selection, StoredFrame } from '../format.js';
 import { InputFile } from '../input-file.js';
-import { LineIndex, type Piece } from './line-index.js';
+import { LineIndex, type TextPiece } from './line-index.js';
 import type { Dialect, RowPlan } from './row-parser.js';
 import { readPieces, readRows } from './rows.js';
 
@@ -131,7 +131,7 @@ async function skipFrameRows(
   header: FrameHeader,
   isFirst: boolean,
   index?: LineIndex,
-): Promise<Stretch & { pieces?: Piece[] }> {
+): Promise<Stretch & { pieces?: TextPiece[] }> {
   const rows = { start: reader.offset, line: reader.line };
   const pieces = header.count < LEAST_PARALLEL_ROWS ? undefined : await index?.cut(reader, header.count);
   if ((pieces ? sum(pieces.map(({ filled }) => filled)) : await reader.skipFilledLines(header.count)) < header.count)

@@ -1,7 +1,7 @@
 /** Finds, among the first rows of a text table, its header and where its data starts. */
 import { isMissing, isWord, looksNumeric, parseNumber } from '../../data/spellings.js';
 
-export interface Row {
+export interface SampleRow {
   readonly cells: readonly string[];
   /** The row's offset in the sample. */
   readonly start: number;
@@ -10,18 +10,18 @@ export interface Row {
 
 export interface SplitSample {
   readonly separator: string;
-  readonly rows: readonly Row[];
+  readonly rows: readonly SampleRow[];
   /** The rows with numbers in them that have the commonest number of cells. */
-  readonly body: readonly Row[];
+  readonly body: readonly SampleRow[];
   readonly isNumeric: readonly boolean[];
 }
 
-type Header = { readonly row: Row; readonly names: readonly string[] };
+type Header = { readonly row: SampleRow; readonly names: readonly string[] };
 
 const UNIT = /^([([].*|[pnµumck]?(m|s|g|V|A|W|Hz|Pa)|K|deg|°C?|%|a\.u\.|\S+\/\S+)$/;
 
 /** A row's cells as the names of `width` columns, if it can be a header. */
-function namesIn({ cells, isComment }: Row, width: number, separator: string): string[] | undefined {
+function namesIn({ cells, isComment }: SampleRow, width: number, separator: string): string[] | undefined {
   const text = [cells[0].replace(/^(#+|%(?= )|\/\/)\s*/, ''), ...cells.slice(1)];
   // NumPy writes a header as it is given, whatever the separator; and with spaces, "time (s)" is two cells.
   const words =
@@ -34,7 +34,7 @@ function namesIn({ cells, isComment }: Row, width: number, separator: string): s
 }
 
 /** The header is the row above the data that names the most numeric columns, and not with units or numbers. */
-function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly Row[]): Header | undefined {
+function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly SampleRow[]): Header | undefined {
   const width = isNumeric.length;
   const endsEmpty = body.every(({ cells }) => cells[width - 1] === '');
   const hasRowNames =
@@ -59,7 +59,7 @@ function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly
 
 /** pandas names an array's columns 0, 1, 2; and people name them by rising years or wavelengths, far from the values below. */
 function isNumberedHeader({ body: [first, ...rest], isNumeric }: SplitSample): boolean {
-  const numbersOf = ({ cells }: Row) =>
+  const numbersOf = ({ cells }: SampleRow) =>
     cells.filter((cell, i) => isNumeric[i] && cell !== '').map((cell) => parseNumber(cell) ?? NaN);
   const names = numbersOf(first);
   const values = rest.flatMap(numbersOf).filter(Number.isFinite);
@@ -74,16 +74,17 @@ function isNumberedHeader({ body: [first, ...rest], isNumeric }: SplitSample): b
   );
 }
 
-export function findData(sample: SplitSample): { header?: Header; first: Row; above: readonly Row[] } {
+export function findData(sample: SplitSample): { header?: Header; first: SampleRow; above: readonly SampleRow[] } {
   const { rows, body, isNumeric } = sample;
-  const hasWords = ({ cells }: Row) => cells.some((cell, i) => isNumeric[i] && isWord(cell));
+  const hasWords = ({ cells }: SampleRow) => cells.some((cell, i) => isNumeric[i] && isWord(cell));
   const plain =
     body.find((row, i) => !hasWords(row) && !(i === 0 && isNumberedHeader(sample))) ?? body[body.length - 1];
   const above = rows.slice(0, rows.indexOf(plain));
   const header = findHeader(sample, above);
   // Below the header, only a row of units is passed over: anything else is data, and a fault in it is reported.
-  const isUnits = (row: Row) => hasWords(row) && !row.cells.some((cell) => looksNumeric(cell.replace(/^[<>~]/, '')));
-  const isNumbers = ({ cells }: Row) => cells.length > 1 && cells.every((cell) => cell !== '' && !isWord(cell));
+  const isUnits = (row: SampleRow) =>
+    hasWords(row) && !row.cells.some((cell) => looksNumeric(cell.replace(/^[<>~]/, '')));
+  const isNumbers = ({ cells }: SampleRow) => cells.length > 1 && cells.every((cell) => cell !== '' && !isWord(cell));
   const candidates = above.slice(header ? above.indexOf(header.row) + 1 : 0).filter(({ isComment }) => !isComment);
   const first = candidates.find((row) => (header ? !isUnits(row) : isNumbers(row))) ?? plain;
   return { header, first, above: above.filter(({ start }) => start < first.start) };

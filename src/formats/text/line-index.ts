@@ -26,7 +26,7 @@ interface Block {
   readonly filled: number;
 }
 
-export type Piece = Block & Required<Stretch>;
+export type TextPiece = Block & Required<Stretch>;
 
 /** A block in which no line starts is left out, and so is the file's first, which has its header. */
 export const indexGroup = task(
@@ -59,8 +59,8 @@ export class LineIndex {
   }
 
   /** Does what `reader.skipFilledLines(count)` does, and returns what it passed over. */
-  async cut(reader: ByteReader, count: number, pieceBytes = PIECE_BYTES): Promise<Piece[]> {
-    const pieces: Piece[] = [];
+  async cut(reader: ByteReader, count: number, pieceBytes = PIECE_BYTES): Promise<TextPiece[]> {
+    const pieces: TextPiece[] = [];
     let start = reader.offset;
     let line = reader.line;
     let left = count;

@@ -8,10 +8,10 @@ import { ByteReader, LF, type Stretch } from '../bytes.js';
 import { readStored, type FileVersion } from '../file-version.js';
 import type { ReadOptions } from '../format.js';
 import type { InputFile } from '../input-file.js';
-import { LineIndex, MOST_PIECE_BYTES, type Piece } from './line-index.js';
+import { LineIndex, MOST_PIECE_BYTES, type TextPiece } from './line-index.js';
 import { rowKernel, RowParser, type RowPlan, type Targets } from './row-parser.js';
 
-export interface Rows {
+export interface ParsedRows {
   readonly count: number;
   readonly columns: Map<number, Column>;
   /** Comments that might be rows. */
@@ -25,7 +25,7 @@ function allocateTargets({ selection }: RowPlan, rows: number, isShared?: boolea
 }
 
 /** Reads the plan's count of rows, or as many as there are. Empty rows do not count. */
-export async function readRows(reader: ByteReader, plan: RowPlan, signal?: AbortSignal): Promise<Rows> {
+export async function readRows(reader: ByteReader, plan: RowPlan, signal?: AbortSignal): Promise<ParsedRows> {
   const { count: wanted = Infinity } = plan;
   const parser = new RowParser(plan, reader.line);
   let targets = allocateTargets(plan, 0);
@@ -67,7 +67,7 @@ export async function readRows(reader: ByteReader, plan: RowPlan, signal?: Abort
 export const parsePiece = task(
   import.meta.url,
   'parsePiece',
-  (version: FileVersion, { start, end, line }: Piece, plan: RowPlan, room: number, targets: Targets) => {
+  (version: FileVersion, { start, end, line }: TextPiece, plan: RowPlan, room: number, targets: Targets) => {
     const { text } = rowKernel();
     let { length } = readStored(version, start, end - start, text);
     if (text[length - 1] !== LF) text[length++] = LF;
@@ -86,10 +86,10 @@ export const parsePiece = task(
 /** Undefined where the rows must be read in order after all. */
 export async function readPieces(
   file: InputFile,
-  pieces: readonly Piece[],
+  pieces: readonly TextPiece[],
   plan: RowPlan,
   signal?: AbortSignal,
-): Promise<Rows | undefined> {
+): Promise<ParsedRows | undefined> {
   const { version } = file;
   if (!version || pieces.length === 0 || pieces.some(({ start, end }) => end - start > MOST_PIECE_BYTES))
     return undefined;
@@ -141,7 +141,12 @@ export async function readPieces(
 }
 
 /** All the rows of `body`. One that runs to the end of the file is read on all cores. */
-export async function readTable(file: InputFile, body: Stretch, plan: RowPlan, options: ReadOptions): Promise<Rows> {
+export async function readTable(
+  file: InputFile,
+  body: Stretch,
+  plan: RowPlan,
+  options: ReadOptions,
+): Promise<ParsedRows> {
   const index = body.end === undefined ? LineIndex.of(file, options) : undefined;
   const pieces = await index?.cut(new ByteReader(file, body), Infinity);
   return (

@@ -15,7 +15,7 @@ import {
 } from '../../data/spellings.js';
 import type { ReadingChoices } from '../format.js';
 import { CellScanner } from './cell-scanner.js';
-import { findData, type Row, type SplitSample } from './header.js';
+import { findData, type SampleRow, type SplitSample } from './header.js';
 import type { Dialect } from './row-parser.js';
 
 /** In order of preference: a file that splits well at semicolons has commas only inside its cells. */
@@ -47,9 +47,9 @@ export interface Sniffed {
 
 const countOf = <T>(items: readonly T[], test: (item: T, i: number) => boolean) => items.filter(test).length;
 
-function splitRows(sample: Buffer, separator: string, missing: readonly string[] = []): Row[] {
+function splitRows(sample: Buffer, separator: string, missing: readonly string[] = []): SampleRow[] {
   const scanner = new CellScanner(separator);
-  const rows: Row[] = [];
+  const rows: SampleRow[] = [];
   for (let start = 0; start < sample.length && rows.length < MAX_SAMPLE_ROWS;) {
     const row = scanner.split(sample, start, sample.length);
     if (!row) break;

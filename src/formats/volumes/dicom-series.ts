@@ -3,14 +3,14 @@ import { inputError } from '../../core/errors.js';
 import { compareNaturally } from '../../core/order.js';
 import { cross, dot, unit } from '../../core/vector.js';
 import { counted, quoted } from '../../core/words.js';
-import type { Slice } from './dicom-slices.js';
+import type { DicomSlice } from './dicom-slices.js';
 
 /** In mm. Slices that are nearer than this lie in one place. */
 export const SAME_DEPTH = 1e-4;
 const MOST_LISTED = 12;
 
-function groupBy(slices: readonly Slice[], keyOf: (slice: Slice) => unknown): Slice[][] {
-  const groups = new Map<unknown, Slice[]>();
+function groupBy(slices: readonly DicomSlice[], keyOf: (slice: DicomSlice) => unknown): DicomSlice[][] {
+  const groups = new Map<unknown, DicomSlice[]>();
   for (const slice of slices) {
     const key = keyOf(slice);
     if (!groups.get(key)?.push(slice)) groups.set(key, [slice]);
@@ -19,13 +19,13 @@ function groupBy(slices: readonly Slice[], keyOf: (slice: Slice) => unknown): Sl
 }
 
 /** Phases cover the same ground. A scanner that numbers each step of its table gives groups that follow one another. */
-function phasesOf(stack: readonly Slice[]): Slice[][] {
+function phasesOf(stack: readonly DicomSlice[]): DicomSlice[][] {
   const slices = stack.toSorted((a, b) => a.instance - b.instance);
   if (slices[0].isSegment || slices.some(({ position }) => !position)) return [slices];
   const normal = unit(cross(...slices[0].steps));
-  const depthOf = ({ position = [0, 0, 0] }: Slice) => dot(position, normal);
-  const spanOf = (group: readonly Slice[]) => Math.max(...group.map(depthOf)) - Math.min(...group.map(depthOf));
-  const arePhases = (groups: readonly Slice[][]) =>
+  const depthOf = ({ position = [0, 0, 0] }: DicomSlice) => dot(position, normal);
+  const spanOf = (group: readonly DicomSlice[]) => Math.max(...group.map(depthOf)) - Math.min(...group.map(depthOf));
+  const arePhases = (groups: readonly DicomSlice[][]) =>
     groups.length > 1 && groups.every((group) => spanOf(group) > spanOf(slices) / 2);
   const tagged = slices[0].phases.map((_, tag) => groupBy(slices, ({ phases }) => phases[tag])).find(arePhases);
   if (tagged) return tagged.flatMap(phasesOf);
@@ -39,7 +39,11 @@ function phasesOf(stack: readonly Slice[]): Slice[][] {
 }
 
 /** A scout or a screenshot beside one real series is no cause to ask, and of one series the first phase is read. */
-export function chooseSeries(slices: readonly Slice[], wanted: string | undefined, warnings: string[]): Slice[] {
+export function chooseSeries(
+  slices: readonly DicomSlice[],
+  wanted: string | undefined,
+  warnings: string[],
+): DicomSlice[] {
   const facings: (readonly number[])[] = [];
   const all = groupBy(slices, ({ key, cosines }) => {
     const found = facings.findIndex((known) => known.every((cosine, i) => Math.abs(cosine - cosines[i]) < 0.01));

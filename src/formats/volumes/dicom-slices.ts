@@ -11,7 +11,7 @@ import { DICOM_HEAD } from '../format.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 import { codecOf, decodeFrame } from './dicom-codecs.js';
 
-export interface Slice {
+export interface DicomSlice {
   /** Slices with the same key, which face the same way, belong to one volume. */
   readonly key: string;
   readonly cosines: readonly number[];
@@ -197,7 +197,7 @@ function pixelsOf(set: DataSet, tag: string): Pixels {
 }
 
 /** Empty for a file with no picture, such as a report or DICOMDIR. */
-export function slicesIn(bytes: Uint8Array): Slice[] {
+export function slicesIn(bytes: Uint8Array): DicomSlice[] {
   const set = parse(bytes);
   const pixelTag = [TAGS.pixels, TAGS.floats, TAGS.doubles].find((tag) => tag in set.elements);
   if (!pixelTag) return [];
@@ -219,7 +219,7 @@ export function slicesIn(bytes: Uint8Array): Slice[] {
   const isSegment = modality === 'SEG';
   const segments = segmentsIn(set);
 
-  return Array.from({ length: frames }, (_, frame): Slice => {
+  return Array.from({ length: frames }, (_, frame): DicomSlice => {
     // An enhanced image keeps these in groups, for one frame or for all. Nuclear medicine keeps them with its detector.
     const places = [
       ...[perFrame.at(frame), shared].flatMap((groups) =>

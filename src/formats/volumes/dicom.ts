@@ -10,7 +10,7 @@ import { wholeFile } from '../bytes.js';
 import { explained } from '../file-errors.js';
 import type { InputFile } from '../input-file.js';
 import { chooseSeries, SAME_DEPTH } from './dicom-series.js';
-import { isDicom, slicesIn, type Slice } from './dicom-slices.js';
+import { isDicom, slicesIn, type DicomSlice } from './dicom-slices.js';
 import { typeName, type VolumeFile } from './samples.js';
 
 /** Gaps that differ by more than this share of the usual one are uneven. */
@@ -18,17 +18,17 @@ const EVEN = 0.01;
 const MOST_ARCHIVE_BYTES = 2 ** 32;
 
 interface Placed {
-  readonly slice: Slice;
+  readonly slice: DicomSlice;
   readonly position: Vector;
   /** Along the slices' normal. */
   readonly depth: number;
 }
 
-async function slicesInArchive(file: InputFile): Promise<Slice[]> {
+async function slicesInArchive(file: InputFile): Promise<DicomSlice[]> {
   const members = await (await import('../zip.js')).listMembers(file);
   if (sum(members.map(({ size }) => size)) >= MOST_ARCHIVE_BYTES)
     throw inputError('the zip archive unpacks to over the limit of 4 GiB');
-  const slices: Slice[] = [];
+  const slices: DicomSlice[] = [];
   for (const member of members) {
     const chunks: Buffer[] = [];
     // A member is given up as soon as its start shows that it is something else.
@@ -45,9 +45,9 @@ async function slicesInArchive(file: InputFile): Promise<Slice[]> {
   return slices;
 }
 
-async function allSlices(files: readonly InputFile[]): Promise<Slice[]> {
+async function allSlices(files: readonly InputFile[]): Promise<DicomSlice[]> {
   if (files.length === 1 && (await files[0].read(0, 2)).toString() === 'PK') return slicesInArchive(files[0]);
-  const slices: Slice[] = [];
+  const slices: DicomSlice[] = [];
   for (const file of files) {
     const bytes = new Uint8Array(await wholeFile(file));
     try {

@@ -59,7 +59,7 @@ export function parseValues(bytes: Buffer, type: ScalarType): Numbers {
 export const isLine = (type: number) => type === 3 || type === 4;
 
 /** Each polyline's segments, given where each cell ends among `points`. With no `types`, every cell is a polyline. */
-export function segmentsOf(
+export function polylineSegments(
   points: ArrayLike<number>,
   ends: ArrayLike<number>,
   types?: ArrayLike<number>,

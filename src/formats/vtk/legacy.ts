@@ -17,7 +17,7 @@ import {
   isLine,
   NO_POINTS,
   parseValues,
-  segmentsOf,
+  polylineSegments,
   unreadArray,
   vtkFrame,
   type PointArray,
@@ -240,7 +240,7 @@ function bondsOf(scanned: () => Promise<Contents>): About['bonds'] {
     const { lines, cells, cellTypes, count } = await scanned();
     const types = Array.from((await cellTypes?.load()) ?? []);
     const lists = await (types.some(isLine) ? cells : lines)?.();
-    return lists && validBonds(segmentsOf(...lists, types.some(isLine) ? types : undefined), count);
+    return lists && validBonds(polylineSegments(...lists, types.some(isLine) ? types : undefined), count);
   };
 }
 

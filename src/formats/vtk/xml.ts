@@ -19,7 +19,7 @@ import {
   isLine,
   NO_POINTS,
   parseValues,
-  segmentsOf,
+  polylineSegments,
   unreadArray,
   vtkFrame,
   type PointArray,
@@ -232,7 +232,9 @@ async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, s
     const parent = types ? 'cells' : 'lines';
     const [joined, ends] = await Promise.all([inPieces(parent, 'connectivity'), inPieces(parent, 'offsets')]);
     return validBonds(
-      joined.flatMap((values, piece) => segmentsOf(values, ends[piece], types?.[piece], sum(counts.slice(0, piece)))),
+      joined.flatMap((values, piece) =>
+        polylineSegments(values, ends[piece], types?.[piece], sum(counts.slice(0, piece))),
+      ),
       sum(counts),
     );
   };

@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { counted } from '../../core/words.js';
 import { framesOf, isInRange } from '../../render/frames.js';
-import { framesIn, HIDDEN_REPORT } from '../folder.js';
+import { frameNumbersIn, HIDDEN_REPORT } from '../folder.js';
 import { framePath } from '../pictures.js';
 import type { Report } from '../report.js';
 import { runOfStamp, stampAt } from '../stamp.js';
@@ -38,7 +38,7 @@ async function lastRunIn(folder: string): Promise<Claim[]> {
 
 /** Says which frames are of another run than the rest, if any are. */
 export async function mixedRunsIn(folder: string): Promise<string | undefined> {
-  const frames = (await framesIn(folder)).map((index) => ({
+  const frames = (await frameNumbersIn(folder)).map((index) => ({
     index,
     run: runOfStamp(stampAt(framePath(folder, index))),
   }));
@@ -57,7 +57,7 @@ export async function mixedRunsIn(folder: string): Promise<string | undefined> {
 
 /** Says why a folder's frames are not those of a run that ended well. `isShorter` is set where approved frames would go. */
 export async function unfinishedRunIn(folder: string, isShorter: boolean): Promise<string | undefined> {
-  const frames = new Set(await framesIn(folder));
+  const frames = new Set(await frameNumbersIn(folder));
   const claims = await lastRunIn(folder);
   if (claims.some(({ check }) => check?.passed === false)) return `the run in ${folder} failed its check`;
   const lost = claims

@@ -13,7 +13,7 @@ import { splineTable } from '../../scene/aggregates/spline.js';
 import type { CircleColumns } from '../../scene/particles/columns.js';
 import type { View } from '../../scene/view.js';
 import { addToPixel, emptyPixelSums, exactSumAt, quickSumAt, type PixelSums } from './pixel-sums.js';
-import { locateRows, shareAt, Splat, SPLAT_VALUES, VALUE } from './rows.js';
+import { locateRows, shareAt, SplatValue, SPLAT_VALUES, VALUE } from './rows.js';
 
 /** Below this many rows, or pixels that kernels cover, threads cost more than they save. */
 const LEAST_PARALLEL_WORK = 2 ** 21;
@@ -71,13 +71,13 @@ function adder({ reduction, counts, lanes, exact }: Totals, { parts, picks, pale
 function spreadOverBand({ first, end }: Span, { width, height }: Size, splats: Float64Array, add: Adder): void {
   const table = splineTable();
   for (let row = 0, at = 0; at < splats.length; row++, at += SPLAT_VALUES) {
-    if (splats[at + Splat.FACTOR] === 0) continue;
-    const wide = 1.0001 / splats[at + Splat.INVERSE_WIDTH];
-    const tall = 1.0001 / splats[at + Splat.INVERSE_HEIGHT];
-    const left = Math.max(0, Math.floor(splats[at + Splat.X] - wide));
-    const right = Math.min(width, splats[at + Splat.X] + wide);
-    const top = Math.min(height - first, splats[at + Splat.Y] + tall);
-    for (let y = Math.max(height - end, Math.floor(splats[at + Splat.Y] - tall)); y < top; y++) {
+    if (splats[at + SplatValue.FACTOR] === 0) continue;
+    const wide = 1.0001 / splats[at + SplatValue.INVERSE_WIDTH];
+    const tall = 1.0001 / splats[at + SplatValue.INVERSE_HEIGHT];
+    const left = Math.max(0, Math.floor(splats[at + SplatValue.X] - wide));
+    const right = Math.min(width, splats[at + SplatValue.X] + wide);
+    const top = Math.min(height - first, splats[at + SplatValue.Y] + tall);
+    for (let y = Math.max(height - end, Math.floor(splats[at + SplatValue.Y] - tall)); y < top; y++) {
       for (let x = left; x < right; x++) {
         const share = shareAt(table, splats, at, x + 0.5, y + 0.5);
         if (share > 0) add(row, (height - 1 - y) * width + x, share);

@@ -82,13 +82,13 @@ export const locateSpan = task(
  * The places of a splat's values: its centre from the bottom left, the reciprocals of its radii, the factor that makes
  * its pixels add up to its weight's mantissa, and its weight's power of two. A row that adds nothing has a factor of 0.
  */
-export const Splat = { X: 0, Y: 1, INVERSE_WIDTH: 2, INVERSE_HEIGHT: 3, FACTOR: 4, POWER: 5 } as const;
+export const SplatValue = { X: 0, Y: 1, INVERSE_WIDTH: 2, INVERSE_HEIGHT: 3, FACTOR: 4, POWER: 5 } as const;
 export const SPLAT_VALUES = 6;
 
 /** The kernel's height at a pixel's centre. */
 function splineAt(table: Float32Array, splats: Float64Array, at: number, x: number, y: number): number {
-  const across = f(f(x - splats[at + Splat.X]) * splats[at + Splat.INVERSE_WIDTH]);
-  const upward = f(f(y - splats[at + Splat.Y]) * splats[at + Splat.INVERSE_HEIGHT]);
+  const across = f(f(x - splats[at + SplatValue.X]) * splats[at + SplatValue.INVERSE_WIDTH]);
+  const upward = f(f(y - splats[at + SplatValue.Y]) * splats[at + SplatValue.INVERSE_HEIGHT]);
   const place = SPLINE_STEPS * f(1 - f(f(across * across) + f(upward * upward)));
   const step = Math.min(Math.floor(place), SPLINE_STEPS - 1);
   return place > 0 ? f(table[step] + f((place - step) * f(table[step + 1] - table[step]))) : 0;
@@ -96,14 +96,14 @@ function splineAt(table: Float32Array, splats: Float64Array, at: number, x: numb
 
 /** The part of a row's weight that goes to the pixel with this centre. */
 export function shareAt(table: Float32Array, splats: Float64Array, at: number, x: number, y: number): number {
-  return f(splineAt(table, splats, at, x, y) * splats[at + Splat.FACTOR]) * splats[at + Splat.POWER];
+  return f(splineAt(table, splats, at, x, y) * splats[at + SplatValue.FACTOR]) * splats[at + SplatValue.POWER];
 }
 
 /** The sum of a kernel's heights over all pixels, in the picture or not. A large one is sampled, or integrated. */
 function totalOf(table: Float32Array, splats: Float64Array, at: number, wide: number, tall: number): number {
   if (Math.min(wide, tall) >= SPLINE_SAMPLES) return f(f(wide * tall) * f(splineIntegral()));
-  const x = splats[at + Splat.X];
-  const y = splats[at + Splat.Y];
+  const x = splats[at + SplatValue.X];
+  const y = splats[at + SplatValue.Y];
   const stepX = Math.max(1, Math.floor(wide / SPLINE_SAMPLES));
   const stepY = Math.max(1, Math.floor(tall / SPLINE_SAMPLES));
   let total = 0;
@@ -141,8 +141,8 @@ export const splatSpan = task(
         total = table[SPLINE_STEPS];
       }
       const power = weight === 1 ? 1 : 2 ** Math.min(1023, Math.floor(Math.log2(weight)));
-      splats[at + Splat.FACTOR] = f(f(weight / power) * reciprocal(total));
-      splats[at + Splat.POWER] = power;
+      splats[at + SplatValue.FACTOR] = f(f(weight / power) * reciprocal(total));
+      splats[at + SplatValue.POWER] = power;
     }
   },
 );

@@ -6,7 +6,7 @@ import { allocate, onWorker, POOL, task, type Task } from '../../core/parallel.j
 import { Circle, RADIUS } from '../../scene/circles/layout.js';
 import type { Look } from '../../scene/circles/look.js';
 import { TILE } from './layout.js';
-import type { Rows } from './reference.js';
+import type { PixelRows } from './reference.js';
 
 /** A band's state then stays in the processor's cache. */
 const BAND_PIXELS = 2 ** 18;
@@ -15,14 +15,14 @@ const BANDS_PER_CORE = 2;
 /** Work of up to so many circles and covered pixels is done before a thread would have started. */
 const QUICK = { circles: 2 ** 15, pixels: 2 ** 24 };
 
-type Band = [circles: Float32Array, look: Look, size: Size, rows: Rows];
+type Band = [circles: Float32Array, look: Look, size: Size, rows: PixelRows];
 
 /** Writes the RGBA of some rows into `target`, or returns it if there is none. */
 export type BandTask = Task<[...Band, target?: Pixels], Pixels | undefined>;
 
 /** `draw` is the tuned renderer or the plain reference. Its next call may overwrite its result. */
 export function bandTask(url: string, name: string, draw: (...band: Band) => Pixels): BandTask {
-  return task(url, name, (circles: Float32Array, look: Look, size: Size, rows: Rows, target?: Pixels) => {
+  return task(url, name, (circles: Float32Array, look: Look, size: Size, rows: PixelRows, target?: Pixels) => {
     const pixels = draw(circles, look, size, rows);
     if (!target) return pixels.slice();
     copyValues(pixels, target);

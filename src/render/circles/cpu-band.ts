@@ -10,7 +10,7 @@ import { LIGHT_VALUES } from '../lighting.js';
 import { bandTask } from './bands.js';
 import { LAYER_SIZE, SLICE_SIZE } from './layout.js';
 import { planPicture, planSlice, type SlicePlan } from './plan.js';
-import type { Rows } from './reference.js';
+import type { PixelRows } from './reference.js';
 import { snowProfileFloats } from './snow-profile.js';
 
 interface CircleKernel extends Record<'MOST_CIRCLES' | 'LIGHTS' | 'SNOW_PROFILE' | 'CIRCLES', { value: number }> {
@@ -70,7 +70,7 @@ function gatheredColors(own: CircleKernel, width: number, rows: number, most: nu
 export const shadeBand = bandTask(
   import.meta.url,
   'shadeBand',
-  (circles: Float32Array, look: Look, size: Size, rows: Rows): Pixels => {
+  (circles: Float32Array, look: Look, size: Size, rows: PixelRows): Pixels => {
     const own = (kernel ??= loadKernel());
     const { first_sample, side, pixel_size, background, background_step } = planPicture(size, look);
     own.begin(size.width, size.height, rows.first, rows.count, ...first_sample, side, pixel_size);

@@ -1,10 +1,10 @@
 import type { CircleLayer } from '../../scene/circles/layer.js';
 import type { CpuContext, CpuPass } from '../../scene/pass.js';
 import { shadeBand } from './cpu-band.js';
-import { Painter } from './painter.js';
+import { CirclePainter } from './painter.js';
 
 export function openOnCpu(layer: CircleLayer, context: CpuContext): CpuPass {
-  const painter = new Painter(layer, shadeBand, context);
+  const painter = new CirclePainter(layer, shadeBand, context);
   return {
     async draw(frame, view, image) {
       const before = painter.animateMs;

@@ -15,7 +15,7 @@ import { CpuAnimation } from './cpu-animation.js';
 /** A larger frame keeps the cores busy by itself, and a second would cost much memory. */
 const MOST_AHEAD = { pixels: 2 ** 23, circles: 2 ** 20 };
 
-export class Painter {
+export class CirclePainter {
   /** The time that the animation has taken so far. */
   animateMs = 0;
   private readonly animation: CpuAnimation;

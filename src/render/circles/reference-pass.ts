@@ -5,7 +5,7 @@ import type { CircleLayer } from '../../scene/circles/layer.js';
 import { Circle, VELOCITY_WORDS } from '../../scene/circles/layout.js';
 import type { ReferenceContext, ReferencePass } from '../../scene/pass.js';
 import { bandTask } from './bands.js';
-import { Painter } from './painter.js';
+import { CirclePainter } from './painter.js';
 import { drawRows } from './reference.js';
 
 export const drawPlainBand = bandTask(import.meta.url, 'drawPlainBand', drawRows);
@@ -48,7 +48,7 @@ function compareStates(state: State, gpuState: State | undefined): StageCheck[] 
 }
 
 export function openReference(layer: CircleLayer, context: ReferenceContext): ReferencePass<State> {
-  const painter = new Painter(layer, drawPlainBand, context);
+  const painter = new CirclePainter(layer, drawPlainBand, context);
   return {
     async draw(frame, view, image, gpuState) {
       const state = await painter.stateAt(frame, gpuState);

@@ -11,7 +11,7 @@ const f = Math.fround;
 /** Red, green and blue at five equal steps from a flake's centre to its edge, and once more for beyond it. */
 const SNOW_COLORS = Float64Array.of(1, 1, 1, 1, 1, 1, 0.8, 0.9, 1, 0.8, 0.9, 1, 0.8, 0.8, 1, 0.8, 0.8, 1);
 
-export interface Rows {
+export interface PixelRows {
   readonly first: number;
   readonly count: number;
 }
@@ -21,7 +21,7 @@ export function drawRows(
   circles: Float32Array,
   look: Look,
   size: Size,
-  rows: Rows,
+  rows: PixelRows,
   onBlend?: (circle: number, column: number, alpha: number) => void,
 ): Pixels {
   const { width, height } = size;
@@ -142,7 +142,7 @@ function mix(from: number, to: number, fraction: number): number {
 }
 
 /** Premultiplied RGBA. */
-function background({ background: { top, bottom } }: Look, { width, height }: Size, rows: Rows): Float64Array {
+function background({ background: { top, bottom } }: Look, { width, height }: Size, rows: PixelRows): Float64Array {
   const canvas = new Float64Array(4 * width * rows.count);
   for (let row = 0; row < rows.count; row++) {
     const down = (rows.first + row + 1) / height;

@@ -4,7 +4,7 @@ import { HostSearch } from '../../compute/kdtree/host-search.js';
 import { HostTree } from '../../compute/kdtree/host-tree.js';
 import { nextBoundary } from '../../compute/photons/reference-boundary.js';
 import { normalOf, RayGrid } from '../../compute/photons/reference-rays.js';
-import { breakpoints, materialOf, valueAt } from '../../compute/photons/tables.js';
+import { breakpoints, materialOf, curveAt } from '../../compute/photons/tables.js';
 import type { Canvas } from '../../core/image.js';
 import { clamp } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
@@ -78,7 +78,7 @@ class CpuMap implements CpuPass {
 
   private look(start: Vector, forward: Vector): { sheen: number; landing?: Vector } {
     const { scene, solids, corners } = this.map.world;
-    const indexOf = (name?: string) => valueAt(breakpoints(materialOf(scene, name).index), 550);
+    const indexOf = (name?: string) => curveAt(breakpoints(materialOf(scene, name).index), 550);
     let origin = start;
     let direction = forward;
     let sheen = 0;

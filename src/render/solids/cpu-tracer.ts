@@ -8,7 +8,7 @@ import { instantiate } from '../../core/wasm.js';
 import { counted } from '../../core/words.js';
 import { Circle } from '../../scene/circles/layout.js';
 import { LINK_WORDS, type Shapes } from '../../scene/solids/shapes.js';
-import type { Rows } from '../circles/reference.js';
+import type { PixelRows } from '../circles/reference.js';
 import { TraceJob } from './layout.js';
 import type { Rays } from './rays.js';
 
@@ -118,7 +118,7 @@ export function hitsAt(image: SolidImage, rays: Rays, table: Float32Array, [x, y
 export const traceRows = task(
   import.meta.url,
   'traceRows',
-  (image: SolidImage, rays: Rays, table: Float32Array, rows: Rows, area: number): Pixels => {
+  (image: SolidImage, rays: Rays, table: Float32Array, rows: PixelRows, area: number): Pixels => {
     const [kernel, jobAt, tableAt, rowAt] = ready(image, rays, table, area);
     const Type = rays.is_stacked ? Float32Array : Uint8Array;
     const pixels = new Type(4 * rays.width * rows.count);
@@ -134,7 +134,7 @@ export const traceRows = task(
 export const heightRows = task(
   import.meta.url,
   'heightRows',
-  (image: SolidImage, rays: Rays, table: Float32Array, rows: Rows, area: number): Float32Array => {
+  (image: SolidImage, rays: Rays, table: Float32Array, rows: PixelRows, area: number): Float32Array => {
     const [kernel, jobAt, tableAt, hitsStart] = ready(image, rays, table, area);
     const floats = new Float32Array(image.memory.buffer, hitsStart);
     const doubles = new Float64Array(image.memory.buffer, hitsStart);

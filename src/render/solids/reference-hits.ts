@@ -32,7 +32,7 @@ export interface Crossing {
   readonly weights?: Vector;
 }
 
-export interface Surface {
+export interface HitSurface {
   /** The normal that is lit, which is blended across a smooth triangle. */
   readonly normal: Vector;
   /** The true normal, on the ray's side. */
@@ -140,7 +140,7 @@ export class PlainSolids {
     return this.color(this.corner(solid, 0))[3] >= 1;
   }
 
-  surface(solid: number, ray: Ray, { enter, isOnCap, weights }: Crossing): Surface {
+  surface(solid: number, ray: Ray, { enter, isOnCap, weights }: Crossing): HitSurface {
     const first = this.corner(solid, 0);
     const offset = minus(along(ray.origin, ray.direction, enter), this.position(first));
     if (solid < this.list.spheres) {
@@ -155,7 +155,7 @@ export class PlainSolids {
     return { normal, outward: normal, color: this.color(height < 0.5 ? first : second) };
   }
 
-  private triangleSurface(solid: number, { direction }: Ray, weights: Vector): Surface {
+  private triangleSurface(solid: number, { direction }: Ray, weights: Vector): HitSurface {
     const corners = [0, 1, 2].map((corner) => this.corner(solid, corner));
     const [a, b, c] = corners.map((vertex) => this.position(vertex));
     const plane = normalized(crossed(normalized(minus(b, a)), normalized(minus(c, a))));

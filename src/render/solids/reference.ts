@@ -7,7 +7,7 @@ import { dot, type Vector } from '../../core/vector.js';
 import { GLINT, litLevel } from '../lighting.js';
 import { MOST_SAMPLES, PATTERN_SIDE } from './layout.js';
 import type { Rays } from './rays.js';
-import { normalized, PlainSolids, type Crossing, type Ray, type SolidList, type Surface } from './reference-hits.js';
+import { normalized, PlainSolids, type Crossing, type Ray, type SolidList, type HitSurface } from './reference-hits.js';
 
 const f = Math.fround;
 /** A ray leaves a surface from this share of its coordinates above it, so that rounding cannot put it beneath. */
@@ -76,7 +76,7 @@ class PlainTracer {
     return hits.sort((a, b) => a.enter - b.enter || a.solid - b.solid);
   }
 
-  private litColor(ray: Ray, hit: Hit, surface: Surface, firstDirection: number): number[] {
+  private litColor(ray: Ray, hit: Hit, surface: HitSurface, firstDirection: number): number[] {
     const { key, up, toward, halfway, strengths } = this.rays;
     const [allRound, fromAbove, fromCamera, keyStrength] = strengths;
     const { normal, color } = surface;
@@ -88,7 +88,7 @@ class PlainTracer {
   }
 
   /** The shares of the sky and of the key light that reach a point. A translucent solid takes no shade. */
-  private exposure(ray: Ray, { solid, enter }: Hit, { normal, outward }: Surface, firstDirection: number) {
+  private exposure(ray: Ray, { solid, enter }: Hit, { normal, outward }: HitSurface, firstDirection: number) {
     if (!this.solids.isOpaque(solid)) return { sky: 1, sun: 1 };
     const { samples, occlusion_rays, shadow_rays, reach } = this.rays;
     const key = rounded(this.rays.key);

@@ -8,19 +8,19 @@ import type { Gpu } from '../../gpu/device.js';
 import type { Background } from '../../scene/background.js';
 import { axesAt, centreAt, eyeDistance, screenOf, slabOf, type View } from '../../scene/view.js';
 import { TOP_LEVEL } from '../../scene/volumes/levels.js';
-import { TABLE_SIZE, type Table, type VolumeFrame, type VolumeSource } from '../../scene/volumes/source.js';
+import { TABLE_SIZE, type TransferTable, type VolumeFrame, type VolumeSource } from '../../scene/volumes/source.js';
 import { premultiplied } from '../ground.js';
 import { KEY } from '../lighting.js';
 import type { VolumeJob } from './layout.js';
 
-export type Rays = Omit<
+export type VolumeRays = Omit<
   StructValue<typeof VolumeJob.fields>,
   'first_row' | 'rows' | 'band_top' | 'part' | 'first_plane' | 'sweep' | 'is_last'
 >;
 
 /** All that a picture of a volume depends on, as plain data. */
 export interface Marching extends Omit<VolumeFrame, 'step'> {
-  readonly rays: Rays;
+  readonly rays: VolumeRays;
   /** For each pixel, the number of the first sample that a solid hides. */
   readonly limits?: Float32Array;
 }
@@ -31,7 +31,7 @@ const rounded = (given: Vector) => vector((axis) => f(given[axis]));
 const LIGHT = unit(add(unit(KEY), [0, 0, 0.6]));
 
 /** Bounds on the levels that have any opacity. */
-function visibleLevels({ colors, low, factor }: Table): [number, number] {
+function visibleLevels({ colors, low, factor }: TransferTable): [number, number] {
   const entries = Array.from({ length: TABLE_SIZE }, (_, entry) => colors[4 * entry + 3] > 0);
   const first = entries.indexOf(true);
   const last = entries.lastIndexOf(true);

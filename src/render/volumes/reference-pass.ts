@@ -7,7 +7,7 @@ import { putOnGround } from '../ground.js';
 import { overruleByPlainPixels } from '../plain-pixels.js';
 import { drawVolume } from './cpu-pass.js';
 import { SEE_THROUGH, SHADING } from './layout.js';
-import { marchingOf, type Marching, type Rays } from './rays.js';
+import { marchingOf, type Marching, type VolumeRays } from './rays.js';
 import { Sampler } from './sampling.js';
 
 /** What a sample costs, beside the plainest test of a shape. */
@@ -20,7 +20,7 @@ interface Sample {
   readonly weight: number;
 }
 
-function shaded(color: Vector, gradient: Vector, rays: Rays): Vector {
+function shaded(color: Vector, gradient: Vector, rays: VolumeRays): Vector {
   const { AMBIENT, DIFFUSE, GLINT, FLAT, EVEN } = SHADING;
   const normal = vector((axis) => dot(gradient, [rays.right, rays.up, rays.toward][axis]));
   const length = Math.hypot(...normal, FLAT);

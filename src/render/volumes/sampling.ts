@@ -2,7 +2,7 @@
 import { clamp } from '../../core/math.js';
 import { TOP_LEVEL, type Levels } from '../../scene/volumes/levels.js';
 import { TABLE_SIZE } from '../../scene/volumes/source.js';
-import type { Rays } from './rays.js';
+import type { VolumeRays } from './rays.js';
 
 const f = Math.fround;
 
@@ -19,7 +19,7 @@ export class Sampler {
 
   constructor(
     private readonly volume: Levels,
-    private readonly rays: Rays,
+    private readonly rays: VolumeRays,
   ) {
     const { levels, size } = volume;
     this.levels = levels;

@@ -8,7 +8,7 @@ import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import type { Numbers } from '../../data/column.js';
 import { inOwnFrame, type Paths } from '../lines/paths.js';
-import { clipSegment, projectionOf, projectRow, type Projection } from '../lines/projection.js';
+import { clipSegment, projectionOf, projectRow, type LineProjection } from '../lines/projection.js';
 import { selectColumns, type CircleColumns } from '../particles/columns.js';
 import type { View } from '../view.js';
 import { aggregateColumns, type AggregateLayer } from './layer.js';
@@ -35,7 +35,7 @@ export const snapSegments = task(
   (
     { first, end }: Span,
     { axes, from, to }: Pick<Paths, 'axes' | 'from' | 'to'>,
-    projection: Projection,
+    projection: LineProjection,
     size: Size,
     snapped: Uint32Array,
   ) => {

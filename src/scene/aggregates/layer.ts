@@ -16,7 +16,7 @@ import { parseLength, type RadiusRule } from '../particles/length.js';
 import type { ParticleFrames, Particles } from '../particles/particles.js';
 import { DENSITY } from '../particles/roles.js';
 import type { RunSummary } from '../particles/summary.js';
-import { withImages, type RowChoice } from './periodic.js';
+import { withPeriodicCopies, type RowChoice } from './periodic.js';
 import type { AggregateRequest, Aggregation } from './request.js';
 
 /** An automatic radius holds this many neighbours. */
@@ -205,7 +205,7 @@ export async function aggregateColumns(
   };
   const kept = slab ? await clipColumns(columns, slab) : columns;
   const { cell } = particles;
-  return wrapped && cell && smoothing ? withImages(kept, cell, wrapped, smoothing.units[0]) : kept;
+  return wrapped && cell && smoothing ? withPeriodicCopies(kept, cell, wrapped, smoothing.units[0]) : kept;
 }
 
 /** The least size of a value, and of a weight, that is not 0. Each is infinite where there is none. */

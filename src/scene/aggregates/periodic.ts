@@ -4,11 +4,11 @@ import type { Cell } from '../../data/frame.js';
 import { RADIUS } from '../circles/layout.js';
 import { selectColumns, type CircleColumns } from '../particles/columns.js';
 import type { ParticleLayer } from '../particles/layer.js';
-import { axesAt, slabOf, type Slab, type View } from '../view.js';
+import { axesAt, slabOf, type DepthSlab, type View } from '../view.js';
 
 /** Which of a frame's rows, and which of their periodic images, one view takes. */
 export interface RowChoice {
-  readonly slab?: Slab;
+  readonly slab?: DepthSlab;
   /** The two axes along which kernels wrap. */
   readonly wrapped?: readonly number[];
 }
@@ -30,7 +30,7 @@ export function chooseRows(
   return { slab: slabOf(view, frame), wrapped: wraps ? axes : undefined };
 }
 
-export async function withImages(
+export async function withPeriodicCopies(
   given: CircleColumns,
   { origin, edges }: Cell,
   axes: readonly number[],

@@ -2,21 +2,21 @@
 import type { Area } from '../../core/image.js';
 import { scaled, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
-import { axesAt, centreAt, eyeDistance, slabOf, type Slab, type View } from '../view.js';
+import { axesAt, centreAt, eyeDistance, slabOf, type DepthSlab, type View } from '../view.js';
 
 /** Plain data, which a thread can be given. */
-export interface Projection {
+export interface LineProjection {
   readonly centre: Vector;
   /** The two axes give pixels from `middle`, rightwards and downwards, before they are divided by the depth. */
   readonly across: Vector;
   readonly down: Vector;
   readonly nearness: Vector;
   readonly middle: readonly [number, number];
-  readonly slab?: Slab;
+  readonly slab?: DepthSlab;
 }
 
 /** Pixels are counted from the top left of `area`. */
-export function projectionOf(view: View, frame: number, area: Area): Projection {
+export function projectionOf(view: View, frame: number, area: Area): LineProjection {
   const { right, up, toward } = axesAt(view, frame);
   return {
     centre: centreAt(view, frame),
@@ -30,7 +30,7 @@ export function projectionOf(view: View, frame: number, area: Area): Projection 
 
 /** Puts a row's x and y at `at` in `ends`. They are NaN behind the eye and outside the slab. */
 export function projectRow(
-  projection: Projection,
+  projection: LineProjection,
   axes: readonly Numbers[],
   row: number,
   ends: Float64Array,

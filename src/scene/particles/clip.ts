@@ -2,7 +2,7 @@
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { joinKept } from '../../data/frame.js';
-import type { Slab } from '../view.js';
+import type { DepthSlab } from '../view.js';
 import { selectColumns, type CircleColumns } from './columns.js';
 
 export const listInSlab = task(
@@ -11,7 +11,7 @@ export const listInSlab = task(
   (
     { first, end }: Span,
     [xs, ys, zs]: CircleColumns['parts'],
-    { direction: [x, y, z], low, high }: Slab,
+    { direction: [x, y, z], low, high }: DepthSlab,
     rows: Uint32Array,
   ) => {
     let next = first;
@@ -23,7 +23,10 @@ export const listInSlab = task(
   },
 );
 
-export async function clipColumns(columns: CircleColumns, slab: Slab): Promise<CircleColumns & { rows: Uint32Array }> {
+export async function clipColumns(
+  columns: CircleColumns,
+  slab: DepthSlab,
+): Promise<CircleColumns & { rows: Uint32Array }> {
   const listed = allocate(Uint32Array, columns.count);
   return selectColumns(
     columns,

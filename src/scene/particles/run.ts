@@ -103,7 +103,7 @@ export async function readRun(
   const began = performance.now();
   const density = async (frame: Particles, backend?: Backend) => {
     particles.isOneSpace ??= areAxes(roles.x.name, roles.y.name) && !(await request.isSlender?.(frame));
-    const { densityOf, inDataUnits } = await import('../../compute/analyses/density.js');
+    const { densityOf, densityInDataUnits: inDataUnits } = await import('../../compute/analyses/density.js');
     const own = trajectory.schema.isCrystal ? { ...frame, cell: undefined } : frame;
     const found = await densityOf(own, particles.isOneSpace, backend ?? (await sources.backend()), signal);
     return request.fromDensities?.(found.values, frame) ?? inDataUnits(found);

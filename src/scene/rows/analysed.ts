@@ -1,5 +1,5 @@
 /** Adds an analysis's column to a trajectory, with its counts and its check. */
-import type { Analysis, Findings, Subject } from '../../compute/analyses/analysis.js';
+import type { Analysis, AnalysisResult, AnalysedRows } from '../../compute/analyses/analysis.js';
 import { inputError } from '../../core/errors.js';
 import { countUnusable } from '../../core/range.js';
 import { compareResults, type StageCheck } from '../../core/stages.js';
@@ -56,13 +56,13 @@ export function withAnalysis(source: Trajectory, use: Use, options: RowOptions):
   const space = analysis.dimensions && spaceOf(source, options);
   const inputs = inputsOf(source, use, space);
   const field: Field = { ...analysis.field, name, isDerived: true, isExtra: true };
-  const counts = new Map<number, NonNullable<Findings['counts']>>();
+  const counts = new Map<number, NonNullable<AnalysisResult['counts']>>();
   const lanes = Array.from({ length: MOST_AT_ONCE }, (): Promise<unknown> => Promise.resolve());
   const read = async (index: number) => (await source.frame(index, withFields(new Map(), inputs))) as Frame;
   const renderer = async () => (analysis.isOnRenderer && (await options.backend?.())) || backendOn(undefined);
-  let first: Promise<Subject> | undefined;
+  let first: Promise<AnalysedRows> | undefined;
 
-  async function subjectOf(whole: Frame, backend: Backend): Promise<Subject & { rows?: Uint32Array }> {
+  async function subjectOf(whole: Frame, backend: Backend): Promise<AnalysedRows & { rows?: Uint32Array }> {
     const rows = space && placedRows(space.axesIn(whole));
     const frame = rows ? await selectRows(whole, rows) : whole;
     let atoms: Atoms | undefined;
@@ -83,7 +83,7 @@ export function withAnalysis(source: Trajectory, use: Use, options: RowOptions):
     };
   }
 
-  async function analyse(frame: Frame, backend: Backend): Promise<Findings> {
+  async function analyse(frame: Frame, backend: Backend): Promise<AnalysisResult> {
     const subject = await subjectOf(frame, backend);
     const none = field.kind === 'text' ? { codes: new Int32Array(0), labels: [] } : new Float64Array(0);
     const found = subject.count > 0 ? await (await analysis.load())(subject) : { column: none };

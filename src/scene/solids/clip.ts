@@ -1,7 +1,7 @@
 /** Keeps what lies in a slab. A sphere goes by its centre and stays whole, and rods and triangles are cut at the faces. */
 import { bondsAmong } from '../../data/frame.js';
 import { clipColumns } from '../particles/clip.js';
-import type { Slab } from '../view.js';
+import type { DepthSlab } from '../view.js';
 import type { Geometry, Paint, Rods, SolidMesh } from './geometry.js';
 
 /** The points of a mesh or of rods, to which cutting adds more. */
@@ -10,7 +10,7 @@ class Points {
   private readonly added: (readonly [from: number, to: number, share: number])[] = [];
   private readonly count: number;
 
-  constructor(positions: ArrayLike<number>, [x, y, z]: Slab['direction']) {
+  constructor(positions: ArrayLike<number>, [x, y, z]: DepthSlab['direction']) {
     this.count = positions.length / 3;
     this.heights = new Array<number>(this.count);
     for (let i = 0; i < this.count; i++)
@@ -49,12 +49,12 @@ class Points {
     });
   }
 
-  inSlab(corners: readonly number[], { low, high }: Slab): number[] {
+  inSlab(corners: readonly number[], { low, high }: DepthSlab): number[] {
     return this.cut(this.cut(corners, low, 1), high, -1);
   }
 }
 
-function clipMesh({ positions, normals, indices, color }: SolidMesh, slab: Slab): SolidMesh {
+function clipMesh({ positions, normals, indices, color }: SolidMesh, slab: DepthSlab): SolidMesh {
   const points = new Points(positions, slab.direction);
   const { heights } = points;
   const kept: number[] = [];
@@ -78,7 +78,7 @@ function clipMesh({ positions, normals, indices, color }: SolidMesh, slab: Slab)
   };
 }
 
-function clipRods({ ends, radius, color }: Rods, slab: Slab): Rods {
+function clipRods({ ends, radius, color }: Rods, slab: DepthSlab): Rods {
   const points = new Points(ends, slab.direction);
   const kept = Array.from({ length: ends.length / 6 }, (_, rod) => points.inSlab([2 * rod, 2 * rod + 1], slab)).flat();
   const picked = (values: ArrayLike<number>, width: number) => (_: number, i: number) =>
@@ -91,7 +91,7 @@ function clipRods({ ends, radius, color }: Rods, slab: Slab): Rods {
   };
 }
 
-export async function clipGeometry(geometry: Geometry, slab: Slab): Promise<Geometry> {
+export async function clipGeometry(geometry: Geometry, slab: DepthSlab): Promise<Geometry> {
   const { spheres: all, bonds, rods, meshes } = geometry;
   const spheres = all && (await clipColumns(all, slab));
   return {

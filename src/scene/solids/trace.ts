@@ -91,7 +91,7 @@ export function draftOf({ occlusionRays, shadowRays, isLit }: Sampling): Samplin
 }
 
 /** The scale is a power of two, so that scaling rounds nothing. */
-export function spaceAround(origin: Vector, length: number): SolidSpace {
+export function solidSpaceAround(origin: Vector, length: number): SolidSpace {
   return { origin, scale: 2 ** -clamp(Math.round(Math.log2(length || 1)), -1000, 1000) };
 }
 
@@ -141,7 +141,7 @@ export function traceOf(sources: readonly SolidSource[], light: LightOptions, ba
   const box = [0, 1, 2].map((axis) => sources.reduce((whole, source) => whole.join(source.box[axis]), new Range()));
   const typical = Math.max(...sources.map(({ typicalRadius }) => typicalRadius));
   const length = Math.max(...box.map(({ extent }) => extent)) + 2 * typical;
-  const space = spaceAround(
+  const space = solidSpaceAround(
     vector((axis) => box[axis].middle),
     length,
   );

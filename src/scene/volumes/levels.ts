@@ -11,14 +11,14 @@ export const TOP_LEVEL = 65535;
 /** A value is `low` + (level − 1)·`unit`; or its level is 1 more than its place among `labels`. Level 0 is no value. */
 export type Scale = { readonly low: number; readonly unit: number } | { readonly labels: readonly number[] };
 
-export interface Grid {
+export interface LevelGrid {
   readonly size: Vector;
   readonly samples: Samples;
   readonly axes: Basis;
   readonly origin: Vector;
 }
 
-export interface Levels extends Omit<Grid, 'samples'> {
+export interface Levels extends Omit<LevelGrid, 'samples'> {
   readonly levels: Uint16Array;
   /** The least level, plus 2¹⁶ times the greatest. */
   readonly bricks: Uint32Array;
@@ -84,7 +84,7 @@ export const fillBricks = task(
   },
 );
 
-export async function levelsOf({ samples, size, axes, origin }: Grid, scale: Scale): Promise<Levels> {
+export async function levelsOf({ samples, size, axes, origin }: LevelGrid, scale: Scale): Promise<Levels> {
   const levels = allocate(Uint16Array, samples.length, true);
   const gaps = await overRows(fillLevels, samples.length, samples, scale, levels);
   const bricks = allocate(

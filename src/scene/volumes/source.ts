@@ -8,7 +8,7 @@ import type { Levels } from './levels.js';
 export const TABLE_SIZE = 4096;
 
 /** A level's entry is (level − `low`)·`factor` in float32, rounded down and kept within the table. */
-export interface Table {
+export interface TransferTable {
   /** Red, green, blue and the opacity of one step, for each entry. */
   readonly colors: Float32Array;
   readonly low: number;
@@ -17,7 +17,7 @@ export interface Table {
 
 export interface VolumeFrame {
   readonly levels: Levels;
-  readonly table: Table;
+  readonly table: TransferTable;
   /** `plane` has one sample, `maximum` shows a ray's greatest, and `lit` blends them all. */
   readonly mode: 'plane' | 'maximum' | 'lit';
   /** The distance between samples along the line of sight, in data units. */

@@ -3,7 +3,7 @@ import { add, cross, scaled, subtract, unit, type Vector } from '../../core/vect
 import type { Atoms } from '../../data/atoms.js';
 import type { Geometry } from '../../scene/solids/geometry.js';
 import { MeshBuilder } from '../../scene/solids/mesh-builder.js';
-import type { Node } from './trace.js';
+import type { TraceNode } from './trace.js';
 
 /** Round a purine and round a pyrimidine, from the atom that the sugar holds. */
 const OUTLINES = ['N9 C8 N7 C5 C6 N1 C2 N3 C4', 'N1 C2 N3 C4 C5 C6'].map((names) => names.split(' '));
@@ -25,7 +25,7 @@ function addPlate(mesh: MeshBuilder, corners: readonly Vector[], row: number): v
 }
 
 export function baseShapes(
-  nodes: readonly Node[],
+  nodes: readonly TraceNode[],
   atoms: Atoms,
   pointOf: (row: number) => Vector,
   paint: Float32Array,

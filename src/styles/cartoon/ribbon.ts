@@ -2,7 +2,7 @@
 import { add, cross, dot, perpendicular, scaled, subtract, unit, type Vector } from '../../core/vector.js';
 import type { SolidMesh } from '../../scene/solids/geometry.js';
 import { MeshBuilder } from '../../scene/solids/mesh-builder.js';
-import type { Node } from './trace.js';
+import type { TraceNode } from './trace.js';
 
 const HALF_WIDTHS = { coil: 0.27, helix: 1.15, sheet: 0.95, head: 1.7, nucleic: 0.75 };
 /** A protein's ribbon has one thickness throughout. A nucleic acid's tube is round. */
@@ -22,7 +22,7 @@ const mix = (a: Vector, b: Vector, share: number) => add(scaled(a, 1 - share), s
 const eased = (share: number) => share * share * (3 - 2 * share);
 
 /** `along` runs from 0 to 1 over the residue's part of the path, which lies between the midpoints to its neighbours. */
-function halfWidthAt(nodes: readonly Node[], i: number, along: number): number {
+function halfWidthAt(nodes: readonly TraceNode[], i: number, along: number): number {
   const { isNucleic, helix, sheet, head } = nodes[i];
   if (isNucleic) return HALF_WIDTHS.nucleic;
   const before = i > 0 ? nodes[i - 1] : undefined;
@@ -38,7 +38,7 @@ function halfWidthAt(nodes: readonly Node[], i: number, along: number): number {
 }
 
 /** Hermite's cubic. The path goes on a little beyond a run's first and last residue. */
-function ringAt(nodes: readonly Node[], i: number, along: number): Ring {
+function ringAt(nodes: readonly TraceNode[], i: number, along: number): Ring {
   const from = i - Number(along < 0.5);
   const share = along + 0.5 - (from - i + 1);
   const halfWidth = halfWidthAt(nodes, i, along);
@@ -96,7 +96,7 @@ function addRing(mesh: MeshBuilder, ring: Ring, section: Float64Array, row: numb
 }
 
 /** Each residue has rings of its own, so that its colour ends sharply. */
-export function ribbonMesh(runs: readonly (readonly Node[])[], paint: Float32Array): SolidMesh {
+export function ribbonMesh(runs: readonly (readonly TraceNode[])[], paint: Float32Array): SolidMesh {
   const residues = runs.reduce((total, { length }) => total + length, 0);
   const [steps, sides] = residues > MOST_IN_DETAIL ? [4, 6] : [8, 12];
   const section = sectionOf(sides);

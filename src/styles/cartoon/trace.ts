@@ -20,7 +20,7 @@ export interface Form {
   readonly head: number;
 }
 
-export interface Node extends Guide, Form {
+export interface TraceNode extends Guide, Form {
   readonly point: Vector;
   readonly tangent: Vector;
   /** The ribbon is wide this way. */
@@ -76,7 +76,7 @@ const bendAt = (points: readonly Vector[], i: number) =>
  * The side is at right angles to the path and to its bend: along a helix's axis, and in the plane of a pleated sheet.
  * The side follows from the guide atoms alone and without a jump, so it cannot flip between frames.
  */
-export function nodesOf(run: readonly (Guide & Form)[], pointOf: (row: number) => Vector): Node[] {
+export function nodesOf(run: readonly (Guide & Form)[], pointOf: (row: number) => Vector): TraceNode[] {
   const given = run.map(({ row }) => pointOf(row));
   // A strand loses its pleats.
   const points = given.map((point, i) => add(point, scaled(bendAt(given, i), run[i].sheet / 4)));

@@ -1,7 +1,7 @@
 /** A volume's surfaces as a layer. They are meshed again whenever the isovalue or the volume changes. */
 import { crc32 } from 'node:zlib';
 import { meshResult } from '../../compute/isosurface/result.js';
-import { gridOf } from '../../compute/isosurface/volume-grid.js';
+import { sampleGridOf } from '../../compute/isosurface/volume-grid.js';
 import { awaitedLater, inputError } from '../../core/errors.js';
 import { lastResult } from '../../core/last-result.js';
 import { POOL } from '../../core/parallel.js';
@@ -48,7 +48,7 @@ export function isosurfaceLayer(
 ): Layer {
   const asked = typeof given.iso === 'object' ? { ...given, iso: undefined, levels: given.iso } : given;
   const { reason, ...options } = withSurfaces(volume, pickOptions(PARTS_OPTIONS, asked));
-  const grid = gridOf(volume, options.cap);
+  const grid = sampleGridOf(volume, options.cap);
   const corners = cornersOfGrid(grid);
   const field = 'field' in grid.values ? grid.values.field : undefined;
   const rangeOfValues = () => ('field' in grid.values ? grid.values.field.range : valueRange(grid.values.samples));

@@ -2,7 +2,7 @@
 import { meshOf } from '../../compute/isosurface/extract.js';
 import { labelBoxes, maskOf } from '../../compute/isosurface/labels.js';
 import { suggestSurface } from '../../compute/isosurface/threshold.js';
-import { gridOf, isovalueFor, type BuiltInVolume } from '../../compute/isosurface/volume-grid.js';
+import { sampleGridOf, isovalueFor, type BuiltInVolume } from '../../compute/isosurface/volume-grid.js';
 import { fromHex, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import { readAhead } from '../../core/pace.js';
@@ -37,8 +37,8 @@ export function withSurfaces<O extends Pick<PartsOptions, 'labels' | 'levels'> &
 ): O & { readonly reason?: string } {
   if ((options.labels ?? options.levels ?? options.iso) !== undefined) return options;
   if ('builtIn' in volume)
-    return { ...options, iso: isovalueFor(gridOf(volume), undefined), reason: "this volume's own" };
-  gridOf(volume);
+    return { ...options, iso: isovalueFor(sampleGridOf(volume), undefined), reason: "this volume's own" };
+  sampleGridOf(volume);
   const { iso, kind, reason } = suggestSurface(volume);
   return { ...options, reason, ...{ level: { iso }, labels: { labels: 'all' }, signs: { levels: [iso, -iso] } }[kind] };
 }
@@ -100,7 +100,7 @@ export async function meshParts(
   const { labels, levels, iso } = options;
   if ([labels, levels, iso].filter((each) => each !== undefined).length > 1)
     throw inputError('give one of labels, levels and iso');
-  const grid = gridOf(volume);
+  const grid = sampleGridOf(volume);
   if (labels && 'builtIn' in volume) throw inputError('a built-in volume has no labels');
   const boxes = labels && labelBoxes(volume as Volume);
   const known = [...(boxes?.keys() ?? [])].sort((a, b) => a - b);

@@ -9,7 +9,7 @@ import type { Schema } from '../../data/trajectory.js';
 import type { LineOptions } from '../../options/lines.js';
 import type { Layer } from '../../scene/layer.js';
 import { inOwnFrame, pathsAt, type Paths } from '../../scene/lines/paths.js';
-import { projectRow, type Projection } from '../../scene/lines/projection.js';
+import { projectRow, type LineProjection } from '../../scene/lines/projection.js';
 import { Stroke, strokeWriter } from '../../scene/lines/strokes.js';
 import type { Tracks } from '../../scene/motion.js';
 import { bulkBox } from '../../scene/particles/bounds.js';
@@ -59,7 +59,7 @@ export const fillStrokes = task(
     { first, end }: Span,
     { axes, from, to, lines }: Pick<Paths, 'axes' | 'from' | 'to' | 'lines'>,
     look: { paint: Float32Array; radius: number; radii?: Numbers },
-    seen: { projection: Projection; size: Size },
+    seen: { projection: LineProjection; size: Size },
     records: Float32Array,
   ) => {
     const write = strokeWriter(records, seen.size);

@@ -2,7 +2,7 @@
 import { clamp } from '../../core/math.js';
 import { Range } from '../../core/range.js';
 import { dot, reciprocalBasis, subtract, vector, type Vector } from '../../core/vector.js';
-import type { Grid } from '../../scene/volumes/levels.js';
+import type { LevelGrid } from '../../scene/volumes/levels.js';
 import { outerCorners } from '../volume/survey.js';
 
 const FINE_SIDE = 1024;
@@ -16,7 +16,7 @@ export interface Plane {
 /** The world's axes that run across a plane and up it. */
 export const axesIn = ({ axis }: Pick<Plane, 'axis'>) => [axis === 0 ? 1 : 0, axis === 2 ? 1 : 2];
 
-export function worldBox(volume: Grid): Range[] {
+export function worldBox(volume: LevelGrid): Range[] {
   return [0, 1, 2].map((axis) => new Range().add(Float64Array.from(outerCorners(volume), (corner) => corner[axis])));
 }
 
@@ -26,7 +26,7 @@ export function inWorld(plane: Plane, across: number, up: number): Vector {
 }
 
 /** Where voxels line up with the axis, these are their own centres. Otherwise they are from two to eight times as fine. */
-function samplesAlong(volume: Grid, axis: number): { first: number; step: number; count: number } {
+function samplesAlong(volume: LevelGrid, axis: number): { first: number; step: number; count: number } {
   const { min, extent } = worldBox(volume)[axis];
   const moving = [0, 1, 2].filter((own) => Math.abs(volume.axes[own][axis]) * volume.size[own] > 1e-6 * extent);
   const finest = Math.min(...volume.axes.map((own) => Math.hypot(...own)));
@@ -38,7 +38,7 @@ function samplesAlong(volume: Grid, axis: number): { first: number; step: number
 }
 
 /** Trilinear, or the nearest voxel for labels. It is NaN outside the volume. */
-function valueAt({ size, samples }: Grid, voxel: Float64Array, isNearest: boolean): number {
+function valueAt({ size, samples }: LevelGrid, voxel: Float64Array, isNearest: boolean): number {
   let at = 0;
   const shares = [0, 0, 0];
   const strides = [1, size[0], size[0] * size[1]];
@@ -66,7 +66,7 @@ function valueAt({ size, samples }: Grid, voxel: Float64Array, isNearest: boolea
 }
 
 /** A grid of one plane, whose x and y are the places across and up. */
-export function sliceOf(volume: Grid, plane: Plane, isNearest: boolean): Grid {
+export function sliceOf(volume: LevelGrid, plane: Plane, isNearest: boolean): LevelGrid {
   const [across, up] = axesIn(plane).map((axis) => samplesAlong(volume, axis));
   const rows = reciprocalBasis(volume.axes);
   const samples = new Float32Array(across.count * up.count);

@@ -4,7 +4,7 @@ import { vector } from '../../core/vector.js';
 import type { SolidMesh } from '../../scene/solids/geometry.js';
 import { MeshBuilder } from '../../scene/solids/mesh-builder.js';
 import type { Levels } from '../../scene/volumes/levels.js';
-import { TABLE_SIZE, type Table } from '../../scene/volumes/source.js';
+import { TABLE_SIZE, type TransferTable } from '../../scene/volumes/source.js';
 import { inWorld, type Plane } from './plane.js';
 
 /** Labels lie this share of a voxel to either side of their plane, so that they show on a scan's slice. */
@@ -12,7 +12,7 @@ const LIFT = 0.02;
 
 export function sheetOf(
   { size: [width, height], axes, origin, levels, areLabels }: Levels,
-  table: Table,
+  table: TransferTable,
   plane: Plane,
 ): SolidMesh {
   const normal = vector((axis) => Number(axis === plane.axis));

@@ -8,7 +8,7 @@ import { valuesAt, type Tracks } from '../../scene/motion.js';
 import { boundsOfPoints } from '../../scene/solids/bounds.js';
 import type { Sources } from '../../scene/sources.js';
 import { BRICK, levelsOf, type Levels } from '../../scene/volumes/levels.js';
-import { TABLE_SIZE, type Table, type VolumeSource } from '../../scene/volumes/source.js';
+import { TABLE_SIZE, type TransferTable, type VolumeSource } from '../../scene/volumes/source.js';
 import type { Draft } from '../style.js';
 import { usualView } from '../volumes.js';
 import { outerCorners, surveyVolume, voxelNear, type Surveyed } from './survey.js';
@@ -20,7 +20,7 @@ const STOP_THICKNESS = 1 / 256;
 const MOST_STEPS = 4096;
 
 /** The corners of the bricks in which anything shows. */
-function visibleCorners({ size, axes, origin, bricks }: Levels, { colors, low, factor }: Table): number[] {
+function visibleCorners({ size, axes, origin, bricks }: Levels, { colors, low, factor }: TransferTable): number[] {
   const first = Array.from({ length: TABLE_SIZE }, (_, entry) => colors[4 * entry + 3] > 0).indexOf(true);
   const least = first > 0 ? low + first / factor : 0;
   const [across, down] = size.map((side) => Math.ceil(side / BRICK));

@@ -9,13 +9,13 @@ import { looksLabelled, spacedAxes, valueRange, type Samples, type Volume } from
 import type { TransferOptions } from '../../options/volumes.js';
 import type { Share } from '../../scene/pass.js';
 import type { Sources } from '../../scene/sources.js';
-import type { Grid } from '../../scene/volumes/levels.js';
+import type { LevelGrid } from '../../scene/volumes/levels.js';
 import { TABLE_SIZE } from '../../scene/volumes/source.js';
 import { openVolume } from '../volumes.js';
 
 export interface Surveyed {
   readonly name: string;
-  readonly volume: Volume & Grid;
+  readonly volume: Volume & LevelGrid;
   readonly warnings: readonly string[];
   /** The ranges of all the samples, and of those that are no padding. */
   readonly whole: readonly [number, number];
@@ -91,7 +91,7 @@ export async function surveyVolume(options: TransferOptions, sources: Sources): 
 }
 
 /** The voxel that is nearest to a point of the world. */
-export function voxelNear({ size, samples, axes, origin }: Grid, point: Vector): Pick<Share, 'index' | 'values'> {
+export function voxelNear({ size, samples, axes, origin }: LevelGrid, point: Vector): Pick<Share, 'index' | 'values'> {
   const rows = reciprocalBasis(axes);
   const voxel = vector((axis) =>
     Math.min(Math.max(Math.round(dot(rows[axis], subtract(point, origin))), 0), size[axis] - 1),
@@ -103,7 +103,7 @@ export function voxelNear({ size, samples, axes, origin }: Grid, point: Vector):
 }
 
 /** The corners of the outermost voxels. */
-export function outerCorners({ size, axes, origin }: Grid): Vector[] {
+export function outerCorners({ size, axes, origin }: LevelGrid): Vector[] {
   return Array.from({ length: 8 }, (_, corner) =>
     add(
       origin,

@@ -10,7 +10,7 @@ import { colorAt, fractionOf, type ColorScale } from '../../scene/color-scale.js
 import type { Legend } from '../../scene/overlay/legend.js';
 import { colormap } from '../../scene/palettes.js';
 import { scaleOver, type Scale } from '../../scene/volumes/levels.js';
-import { TABLE_SIZE, type Table, type VolumeFrame } from '../../scene/volumes/source.js';
+import { TABLE_SIZE, type TransferTable, type VolumeFrame } from '../../scene/volumes/source.js';
 import { colorsFor } from '../isosurface/parts.js';
 import { PRESETS, SIGNED_STOPS, USUAL_STOPS, type Stop } from './presets.js';
 import type { Surveyed } from './survey.js';
@@ -25,7 +25,7 @@ export interface Transfer {
   readonly settled: Keys;
   readonly description: string;
   /** The table's opacities are multiplied by `alpha`, and are for a layer `thickness` times as thick as a stop's. */
-  tableFor(alpha: number, thickness?: number): Table;
+  tableFor(alpha: number, thickness?: number): TransferTable;
 }
 
 function tableOf(colorOf: (entry: number) => Color, alpha: number, thickness = 1): Float32Array {

@@ -1,6 +1,6 @@
 /** The state in the address's fragment, so that a reload or a link keeps it. */
 import type { EditedScene } from '../protocol.js';
-import { isSame, type State } from './store.js';
+import { isSame, type PageState } from './store.js';
 
 /** Browsers refuse a page that changes its address much more often. */
 const WRITING_MS = 350;
@@ -15,9 +15,9 @@ function isScene(given: unknown): given is EditedScene {
 }
 
 /** `given` is the command's scene. */
-export function stateInAddress(given: EditedScene, address = location.href): Pick<State, 'scene' | 'frame'> {
+export function stateInAddress(given: EditedScene, address = location.href): Pick<PageState, 'scene' | 'frame'> {
   try {
-    const { scene, frame } = JSON.parse(decodeURIComponent(new URL(address).hash.slice(1))) as Partial<State>;
+    const { scene, frame } = JSON.parse(decodeURIComponent(new URL(address).hash.slice(1))) as Partial<PageState>;
     return { scene: isScene(scene) ? scene : given, frame };
   } catch {
     return { scene: given, frame: undefined };
@@ -25,7 +25,7 @@ export function stateInAddress(given: EditedScene, address = location.href): Pic
 }
 
 /** A scene that has not been edited is left out, so that a reload follows its file. */
-export function writeAddress({ scene, frame }: State, given: EditedScene): void {
+export function writeAddress({ scene, frame }: PageState, given: EditedScene): void {
   const text = JSON.stringify({ scene: isSame(scene, given) ? undefined : scene, frame });
   const hash = text === '{}' ? '' : `#${encodeURIComponent(text)}`;
   if (hash !== location.hash) history.replaceState(null, '', location.search + hash);

@@ -1,5 +1,5 @@
 /** Asks the server, and notices when it stops answering or has news of a file. */
-import type { About, DrawAnswer, News, PictureRequest } from '../protocol.js';
+import type { AboutViewer, DrawAnswer, News, PictureRequest } from '../protocol.js';
 
 const NEWS_MS = 400;
 const PATIENCE_MS = 4000;
@@ -32,7 +32,7 @@ export async function askPicture(
   };
 }
 
-export function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
+export function delay(milliseconds: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     window.setTimeout(resolve, milliseconds);
     signal?.addEventListener('abort', () => resolve());
@@ -42,17 +42,17 @@ export function pause(milliseconds: number, signal?: AbortSignal): Promise<void>
 export interface NewsListener {
   lost(): void;
   answered(news: News): void;
-  changed(about: About): void;
+  changed(about: AboutViewer): void;
 }
 
 export async function followNews(first: News, listener: NewsListener): Promise<never> {
   let { revision } = first;
   for (;;) {
-    await pause(NEWS_MS);
+    await delay(NEWS_MS);
     try {
       const news = await askJson<News>('news', undefined, AbortSignal.timeout(PATIENCE_MS));
       if (news.revision !== revision)
-        listener.changed(await askJson<About>('about', undefined, AbortSignal.timeout(PATIENCE_MS)));
+        listener.changed(await askJson<AboutViewer>('about', undefined, AbortSignal.timeout(PATIENCE_MS)));
       ({ revision } = news);
       listener.answered(news);
     } catch {

@@ -1,6 +1,6 @@
 /** Edits of a scene. Each returns a new one. */
 import { sweepEnds, type Keys } from '../../options/option.js';
-import { frameOf, MOVING_STILL_FRAMES, type Moment } from '../../scene/motion.js';
+import { keyframeIndex, MOVING_STILL_FRAMES, type Moment } from '../../scene/motion.js';
 import {
   VIEW_KEYS,
   type Control,
@@ -8,8 +8,8 @@ import {
   type EditedPanel,
   type EditedScene,
   type Keyframe,
-  type Level,
-  type Place,
+  type KeyLevel,
+  type LayerPlace,
 } from '../protocol.js';
 
 /** A new column or scale along an axis makes the old window meaningless. */
@@ -22,7 +22,7 @@ export const isKeyed = ({ keyframes = [] }: EditedLayer, key: string) => keyfram
 /** Undefined between the keyframes of a key that moves. */
 export function valueIn(part: EditedLayer, key: string, moment: Moment): unknown {
   if (!isKeyed(part, key)) return part[key];
-  return part.keyframes?.find((own) => key in own && frameOf(own, moment) === moment.frame)?.[key];
+  return part.keyframes?.find((own) => key in own && keyframeIndex(own, moment) === moment.frame)?.[key];
 }
 
 function defined<T extends Keys>(keys: T): T {
@@ -46,10 +46,10 @@ export function withoutKeys<T extends EditedLayer>(part: T, keys: readonly strin
 /** A key that loses its last keyframe keeps that value. */
 export function withKeyframe<T extends EditedLayer>(part: T, keys: Keys, moment: Moment): T {
   const { keyframes = [] } = part;
-  const isHere = (keyframe: Keyframe) => frameOf(keyframe, moment) === moment.frame;
+  const isHere = (keyframe: Keyframe) => keyframeIndex(keyframe, moment) === moment.frame;
   const here = { ...Object.assign({ frame: moment.frame }, ...keyframes.filter(isHere)), ...keys } as Keyframe;
   const all = [...keyframes.filter((own) => !isHere(own)), here].sort(
-    (a, b) => frameOf(a, moment) - frameOf(b, moment),
+    (a, b) => keyframeIndex(a, moment) - keyframeIndex(b, moment),
   );
   const moving = withKeyframes(part, all);
   const still = Object.keys(keys).map((key) => [key, isKeyed(moving, key) ? undefined : valueIn(part, key, moment)]);
@@ -69,14 +69,14 @@ export function withPanel(scene: EditedScene, panel: number, change: (own: Edite
   return { ...scene, panels: scene.panels.with(panel, change(scene.panels[panel])) };
 }
 
-export function partAt(scene: EditedScene, { panel, layer }: Place, level: Level): EditedLayer {
+export function partAt(scene: EditedScene, { panel, layer }: LayerPlace, level: KeyLevel): EditedLayer {
   return { scene, panel: scene.panels[panel], layer: scene.panels[panel].layers[layer] }[level];
 }
 
 export function withPart(
   scene: EditedScene,
-  { panel, layer }: Place,
-  level: Level,
+  { panel, layer }: LayerPlace,
+  level: KeyLevel,
   change: <T extends EditedLayer>(own: T) => T,
 ): EditedScene {
   if (level === 'scene') return change(scene);
@@ -93,7 +93,7 @@ export function withTimeline(scene: EditedScene, { last }: Moment): EditedScene 
 }
 
 /** A title implies its axes or its legend, and those stay when it goes. */
-function withoutStaleKeys(given: EditedScene, place: Place, name: string): EditedScene {
+function withoutStaleKeys(given: EditedScene, place: LayerPlace, name: string): EditedScene {
   let scene = given;
   const title = `${name}Title`;
   if (name === 'color') {
@@ -107,7 +107,7 @@ function withoutStaleKeys(given: EditedScene, place: Place, name: string): Edite
 }
 
 /** As in a flag, A:B moves a value from the first frame to the last. */
-export function withValue(scene: EditedScene, place: Place, control: Control, value: unknown, moment: Moment) {
+export function withValue(scene: EditedScene, place: LayerPlace, control: Control, value: unknown, moment: Moment) {
   const { name, level, canMove } = control;
   const ends = canMove && typeof value === 'string' ? sweepEnds(value) : undefined;
   return withPart(withoutStaleKeys(scene, place, name), place, level, (part) => {

@@ -2,7 +2,7 @@
 import { VIEW_KEYS, type Viewport } from '../protocol.js';
 import { withoutKeys, withTimeline } from './edits.js';
 import { part } from './elements.js';
-import { withMove, type Move } from './moves.js';
+import { withMove, type ViewMove } from './moves.js';
 import type { Painter } from './painter.js';
 import type { Store } from './store.js';
 
@@ -62,7 +62,7 @@ export class Mover {
     if (found >= 0) this.aimed = found;
   }
 
-  move(move: Move, gesture = 'move', target = this.viewport): void {
+  move(move: ViewMove, gesture = 'move', target = this.viewport): void {
     const { shown, moment } = this.painter;
     if (!shown || !target) return;
     const moved = withMove(this.store.state.scene, shown.answer.viewports, target, move, moment);

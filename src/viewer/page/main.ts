@@ -1,5 +1,5 @@
 /** The viewer's page. */
-import type { About, News } from '../protocol.js';
+import type { AboutViewer, News } from '../protocol.js';
 import { stateInAddress, throttled, writeAddress } from './address.js';
 import { askJson, followNews } from './connection.js';
 import { element, part } from './elements.js';
@@ -19,7 +19,7 @@ const TURNING_HINT = 'Drag to turn, shift-drag to pan, and scroll or pinch to zo
 const PANNING_HINT = 'Drag to pan, and scroll or pinch to zoom.';
 
 const firstNews = await askJson<News>('news');
-let about = await askJson<About>('about');
+let about = await askJson<AboutViewer>('about');
 let isLost = false;
 let savingProblem: string | undefined;
 

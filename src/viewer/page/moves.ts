@@ -13,7 +13,7 @@ const NARROWEST = 1e-12;
 const WIDEST = 1e150;
 
 /** The picture is scaled about its top left corner and then shifted, in its own pixels; or turned, in degrees. */
-export interface Move {
+export interface ViewMove {
   readonly scale?: number;
   readonly shift?: readonly [number, number];
   readonly turn?: readonly [number, number];
@@ -38,7 +38,7 @@ export function pinnedView(panel: EditedPanel, { keys: shown }: Viewport, moment
   return isList(focus, 3) && isList(camera, 2) ? { ...shown, view, focus, camera } : shown;
 }
 
-function movedView(keys: PinnedView, viewport: Viewport, move: Move): PinnedView | undefined {
+function movedView(keys: PinnedView, viewport: Viewport, move: ViewMove): PinnedView | undefined {
   const { area, zoom, turns, scales = ['linear', 'linear'] } = viewport;
   const { scale = 1, shift = [0, 0], turn = [0, 0] } = move;
   const window = keys.view.map((edge, i) => AXIS_SCALES[scales[i % 2]].forward(edge));
@@ -84,7 +84,7 @@ export function withMove(
   scene: EditedScene,
   viewports: readonly Viewport[],
   target: Viewport,
-  move: Move,
+  move: ViewMove,
   moment: Moment,
 ): EditedScene {
   const own = scene.panels.at(target.panel);

@@ -2,7 +2,7 @@
 import type { Size } from '../../core/image.js';
 import type { Moment } from '../../scene/motion.js';
 import type { Details, DrawAnswer, PictureRequest } from '../protocol.js';
-import { askPicture, pause, Refused } from './connection.js';
+import { askPicture, delay, Refused } from './connection.js';
 import { part } from './elements.js';
 import type { Store } from './store.js';
 
@@ -103,7 +103,7 @@ export class Painter {
 
   private async draw(request: PictureRequest, isDraft: boolean, signal: AbortSignal): Promise<void> {
     try {
-      if (!isDraft) await pause(REST_MS, signal);
+      if (!isDraft) await delay(REST_MS, signal);
       const { answer, png } = await askPicture('draw', { ...request, isDraft }, signal);
       const picture = await createImageBitmap(png, { colorSpaceConversion: 'none' });
       const canvas = Object.assign(part('picture', 'canvas'), { width: picture.width, height: picture.height });

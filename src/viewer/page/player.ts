@@ -1,6 +1,6 @@
 /** The timeline: it plays, steps and scrubs through frames, and sets keyframes of the view. */
-import { frameOf } from '../../scene/motion.js';
-import { pause } from './connection.js';
+import { keyframeIndex } from '../../scene/motion.js';
+import { delay } from './connection.js';
 import { isKeyed, valueIn, withKeyframe, withPanel, withTimeline } from './edits.js';
 import { element, part } from './elements.js';
 import { pinnedView } from './moves.js';
@@ -59,7 +59,7 @@ export class Player {
     part('keyframe').ariaPressed = String(this.hasKeyframe);
     const panel = scene.panels[place.panel];
     const frames = [panel, ...panel.layers].flatMap(({ keyframes = [] }) =>
-      keyframes.map((own) => frameOf(own, moment)),
+      keyframes.map((own) => keyframeIndex(own, moment)),
     );
     const marked = JSON.stringify([frames, count]);
     if (marked !== this.marked)
@@ -108,7 +108,7 @@ export class Player {
     part('play').textContent = 'Pause';
     while (this.spell === spell) {
       this.seek(this.painter.moment.frame + 1);
-      await Promise.all([this.painter.until('isCurrent'), pause(1000 / this.fps)]);
+      await Promise.all([this.painter.until('isCurrent'), delay(1000 / this.fps)]);
     }
   }
 }

@@ -1,32 +1,32 @@
 /** The page's one state. Every edit changes it at once, and all that the page shows follows from it. */
-import type { EditedScene, Place } from '../protocol.js';
+import type { EditedScene, LayerPlace } from '../protocol.js';
 
 /** Edits of one kind that follow each other this closely are undone together. */
 const GESTURE_MS = 600;
 const MOST_UNDONE = 500;
 
-export interface State {
+export interface PageState {
   readonly scene: EditedScene;
   /** The layer that the controls are for. */
-  readonly place: Place;
+  readonly place: LayerPlace;
   readonly frame?: number;
 }
 
 export const isSame = (first: unknown, second: unknown) => JSON.stringify(first) === JSON.stringify(second);
 
-function withValidPlace(state: State): State {
+function withValidPlace(state: PageState): PageState {
   const { panels } = state.scene;
   const panel = Math.min(state.place.panel, panels.length - 1);
   return { ...state, place: { panel, layer: Math.min(state.place.layer, panels[panel].layers.length - 1) } };
 }
 
 export class Store {
-  private readonly past: State[] = [];
-  private readonly future: State[] = [];
+  private readonly past: PageState[] = [];
+  private readonly future: PageState[] = [];
   private readonly listeners: (() => void)[] = [];
   private gesture = { name: '', time: 0 };
 
-  constructor(public state: State) {}
+  constructor(public state: PageState) {}
 
   get canUndo(): boolean {
     return this.past.length > 0;
@@ -41,7 +41,7 @@ export class Store {
   }
 
   /** `gesture` names a drag or the like, whose many steps are one edit. */
-  edit(changes: Partial<State>, gesture = ''): void {
+  edit(changes: Partial<PageState>, gesture = ''): void {
     const { scene = this.state.scene } = changes;
     if (isSame(scene, this.state.scene)) {
       this.set({ ...changes, scene: this.state.scene });
@@ -63,7 +63,7 @@ export class Store {
     this.travel(this.future, this.past);
   }
 
-  private travel(from: State[], to: State[]): void {
+  private travel(from: PageState[], to: PageState[]): void {
     const state = from.pop();
     if (!state) return;
     to.push(this.state);
@@ -71,7 +71,7 @@ export class Store {
     this.set(state);
   }
 
-  private set(changes: Partial<State>): void {
+  private set(changes: Partial<PageState>): void {
     this.state = withValidPlace({ ...this.state, ...changes });
     for (const listener of this.listeners) listener();
   }

@@ -42,7 +42,7 @@ export interface Measurement {
   readonly hostPeakBytes?: number;
 }
 
-export interface Line {
+export interface Benchmark {
   readonly name: string;
   readonly measure: (context: BenchContext) => Promise<Measurement>;
 }
