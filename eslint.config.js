@@ -58,11 +58,31 @@ const PACKED_NAMES = {
   message: 'Declare one name a line.',
 };
 
+/** An assignment may be a statement, an arrow's body or part of a loop's head. `??=` and `||=` may fill a cache anywhere. */
+const HIDDEN_ASSIGNMENT = {
+  selector: `AssignmentExpression[operator!="??="][operator!="||="]:not(${[
+    'ExpressionStatement > *',
+    'ArrowFunctionExpression > *',
+    'AssignmentExpression[operator="="] > [operator="="]',
+    'ForStatement > .test *',
+    'ForStatement > *',
+    'ForStatement > SequenceExpression > *',
+  ].join(', ')})`,
+  message: 'Make this assignment a statement of its own.',
+};
+
 export default tseslint.config(
   { ignores: ['dist/', 'fixtures/cases/', '.*/'] },
   js.configs.recommended,
   // The stored programs of earlier releases are never changed.
   { ignores: ['fixtures/**'], rules: { 'no-restricted-syntax': ['error', PACKED_NAMES] } },
+  {
+    files: ['src/**', 'wasm/**'],
+    rules: {
+      'no-restricted-syntax': ['error', PACKED_NAMES, HIDDEN_ASSIGNMENT],
+      'no-sequences': ['error', { allowInParentheses: false }],
+    },
+  },
   { files: ['**/*.js'], languageOptions: { globals: NODE_GLOBALS } },
   {
     files: ['tests/**/*.ts', 'bench/**/*.ts', 'examples/**/*.ts', 'fixtures/**/*.ts', 'wasm/**/*.ts'],
