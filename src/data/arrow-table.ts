@@ -2,9 +2,10 @@
 import {
   isOrdered,
   pandasType,
-  showAsOwnDates,
+  withPeriodStarts,
   ticksPerSecond,
   TYPE,
+  zoneOf,
   type ArrowField,
   type ArrowType,
 } from './arrow-types.js';
@@ -79,7 +80,7 @@ function numbersOf(source: ArrowColumn, field: ArrowField, count: number): Colum
   const isUnscaled =
     typeId === TYPE.decimal && (values as unknown[]).some((value) => value !== null && typeof value !== 'number');
   const divisor = DATES.includes(typeId) ? 1000 : isUnscaled ? 10 ** scale : ticksPerSecond(type.dictionary ?? type);
-  return showAsOwnDates(divisor === 1 ? column : column.map((value) => value / divisor), field);
+  return withPeriodStarts(divisor === 1 ? column : column.map((value) => value / divisor), field);
 }
 
 /** As pandas prints the bins of `cut`. */
@@ -110,7 +111,9 @@ function sourcesOf(stored: ArrowField, source: ArrowColumn, count: number, dateO
     return [{ field: { name, kind, categories }, load: texts }];
   }
   if (NUMBERS.includes(typeId))
-    return [{ field: { name, kind: 'number', isDate }, load: () => numbersOf(source, stored, count) }];
+    return [
+      { field: { name, kind: 'number', isDate, ...zoneOf(stored) }, load: () => numbersOf(source, stored, count) },
+    ];
   if (interval || typeId === TYPE.bool) return [{ field: { name, kind: 'text' }, load: texts }];
   if (STRINGS.includes(typeId)) {
     const field = { name, ...kindOfTexts(firstValues(source) as string[]) };

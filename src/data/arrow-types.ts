@@ -1,5 +1,4 @@
 /** Arrow's types, with what pandas adds to them. Parquet files carry the same description. */
-import { toWallClock } from '../core/dates.js';
 import { inputError } from '../core/errors.js';
 import type { Numbers } from './column.js';
 
@@ -84,11 +83,15 @@ function periodStart(frequency: string): (ordinal: number) => number {
   };
 }
 
-/** Turns a field's stored periods or instants into the dates that its owner sees, in place. */
-export function showAsOwnDates(values: Numbers, field: ArrowField): Numbers {
+/** Turns a field's stored periods into the dates on which they start, in place. Other fields stay as they are. */
+export function withPeriodStarts(values: Numbers, field: ArrowField): Numbers {
   const frequency = pandasType(field, 'period')?.freq;
-  const { timezone } = field.type.dictionary ?? field.type;
   if (frequency !== undefined) values.set(values.map(periodStart(frequency)));
-  else if (timezone && !/^(UTC|\+00:?00)$/i.test(timezone)) toWallClock(values, timezone);
   return values;
+}
+
+/** The part of a `Field` that names a timestamp's zone, unless that is UTC. */
+export function zoneOf({ type }: ArrowField): { zone?: string } {
+  const { timezone } = type.dictionary ?? type;
+  return timezone && !/^(UTC|\+00:?00)$/i.test(timezone) ? { zone: timezone } : {};
 }

@@ -27,6 +27,8 @@ export interface Field {
   readonly categories?: readonly (readonly [label: string, color?: string])[];
   /** The numbers are seconds since 1970. */
   readonly isDate?: boolean;
+  /** The time zone whose clock shows those dates, where it is not UTC. */
+  readonly zone?: string;
   /** The value of full intensity, where the file's type says. */
   readonly fullScale?: number;
 }

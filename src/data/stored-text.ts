@@ -7,6 +7,16 @@ import { isMissing, parseNumber } from './spellings.js';
 
 /** How many of a column's texts decide what it holds. */
 export const SAMPLED_TEXTS = 1000;
+/** Among more distinct texts than this, 3.1 and 3.10 are two spellings of one amount. */
+const MOST_VERSIONS = 20;
+
+/** Numbers would lose the zeros of a postcode such as 00501, and would merge the versions 3.1 and 3.10. */
+function areCodes(texts: readonly string[]): boolean {
+  const distinct = new Set(texts.map((text) => text.trim()));
+  const isPadded = texts.every((text) => /^\d+$/.test(text)) && texts.some((text) => /^0\d{4}/.test(text));
+  const isVersion = (text: string) => /^\d+\.[1-9]0$/.test(text) && distinct.has(text.slice(0, -1));
+  return isPadded || (distinct.size <= MOST_VERSIONS && texts.some(isVersion));
+}
 
 /** What a column holds, by some of its texts. Whole numbers may as well be names, so they can be read either way. */
 export function kindOfTexts(sample: readonly string[]): Pick<Field, 'kind' | 'isDate'> {
@@ -14,6 +24,7 @@ export function kindOfTexts(sample: readonly string[]): Pick<Field, 'kind' | 'is
   if (texts.length === 0) return { kind: 'text' };
   if (texts.every(isDate)) return { kind: 'number', isDate: true };
   if (!texts.every((text) => parseNumber(text) !== undefined)) return { kind: 'text' };
+  if (areCodes(texts)) return { kind: 'text' };
   return { kind: texts.every((text) => /^-?\d+$/.test(text)) ? 'mixed' : 'number' };
 }
 

@@ -36,6 +36,12 @@ export interface Schema {
 /** The columns to read. With `number`, text in the column is an error; with `any`, it comes as it is stored. */
 export type ColumnRequest = ReadonlyMap<Field, 'number' | 'any'>;
 
+/** One of the values of a column that splits a table into frames, and its text. */
+export interface FrameValue {
+  readonly value: number | string;
+  readonly time: string;
+}
+
 export interface Trajectory {
   readonly name: string;
   /** The first frame's. Its fields name the columns of every frame. */
@@ -52,6 +58,8 @@ export interface Trajectory {
   readonly tallies?: ReadonlyMap<string, ReadonlyMap<number, Readonly<Record<string, number>>>>;
   /** Compares the columns that a renderer computes for a frame with the reference's. */
   readonly check?: (index: number) => Promise<StageCheck[]>;
+  /** Where a column splits a table into frames, lists the values that this table's own rows have. */
+  readonly frameValues?: () => Promise<readonly FrameValue[]>;
   /** The number of frames, which may take a pass over the file to find. */
   length(): Promise<number>;
   /** Undefined past the last frame. */

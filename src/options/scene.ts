@@ -71,7 +71,11 @@ export const AXIS_OPTIONS = {
   yTitle: { type: TEXT, value: '<text>', help: "the y axis's title; implies --axes" },
   tripod: { type: SWITCH, help: 'show which way x, y and z point' },
   scaleBar: { type: SWITCH, help: 'add a bar of a round length' },
-  unit: { type: TEXT, value: '<name>', help: "the unit of length on the scale bar (default: the file's)" },
+  unit: {
+    type: TEXT,
+    value: '<name>',
+    help: "the scale bar's unit, such as nm or mi; it names the file's, if that is not known",
+  },
 } as const satisfies Options;
 
 export const ORBIT_OPTIONS = {

@@ -39,28 +39,27 @@ function buildPasses({ layers: placed, options }: PanelParts, background: Backgr
 
 function timingOf(options: SceneOptions, panels: readonly PanelParts[], layers: readonly Layer[]) {
   const { start = 0, stride = 1, frames } = options;
-  const data = Math.max(...layers.map(({ frameCount }) => frameCount ?? 1));
-  const isEndless = layers.some(({ frameCount }) => frameCount === undefined);
   const tracks = panels.flatMap((panel) => [panel, ...panel.layers].map((part) => part.tracks)).filter(moves);
-  const keyed = tracks
-    .flatMap((own) => Object.values(own).flat())
-    .reduce((end, { frame }) => Math.max(end, frame + 1), 0);
-  const asked = frames !== undefined && start >= 0 ? start + frames * stride : undefined;
-  const usual = data > 1 ? data : keyed > 1 ? keyed : MOVING_STILL_FRAMES;
-  const orbits = panels.map(({ options: { orbit } }) => (orbit === true ? (asked ?? usual) : orbit || undefined));
+  const keyframes = tracks.flatMap((byKey) => Object.values(byKey).flat());
+  const keyframeEnd = keyframes.reduce((end, { frame }) => Math.max(end, frame + 1), 0);
+  const dataFrames = Math.max(...layers.map(({ frameCount }) => frameCount ?? 1));
+  const askedEnd = frames !== undefined && start >= 0 ? start + frames * stride : undefined;
+  const motionFrames = askedEnd ?? [dataFrames, keyframeEnd].find((count) => count > 1) ?? MOVING_STILL_FRAMES;
+  const orbits = panels.map(({ options: { orbit } }) => (orbit === true ? motionFrames : orbit || undefined));
+
   // A camera that is told to keep still shows a still for as many frames as are asked for.
-  const isHeld = tracks.length > 0 || panels.some(({ options: { orbit } }) => orbit === false);
-  const motion = Math.max(
-    keyed,
-    ...orbits.map((orbit) => orbit ?? 1),
-    isHeld ? (asked ?? (tracks.length > 0 ? usual : 1)) : 1,
-  );
-  const count = data > 1 ? Math.max(data, keyed) : motion;
+  const heldFrames = panels.some((panel) => panel.options.orbit === false) ? (askedEnd ?? 1) : 1;
+  const stillFrames = Math.max(tracks.length > 0 ? motionFrames : heldFrames, ...orbits.map((orbit) => orbit ?? 1));
+  const totalFrames = Math.max(keyframeEnd, dataFrames > 1 ? dataFrames : stillFrames);
+  // With --start, the frames are a part of the data's run, and keep the look that they have in all of it.
+  const endsAsAsked = askedEnd !== undefined && !(dataFrames > 1 && options.start !== undefined);
+  const isEndless = layers.some(({ frameCount }) => frameCount === undefined);
+  const drawsAllMotion = isEndless && totalFrames > 1 && (options.start ?? options.stride) === undefined;
   return {
     orbits,
-    frameCount: isEndless ? undefined : count,
-    lastFrame: asked === undefined ? count - 1 : asked - stride,
-    frames: frames ?? (isEndless && count > 1 && (options.start ?? options.stride) === undefined ? count : undefined),
+    frameCount: isEndless ? undefined : totalFrames,
+    lastFrame: endsAsAsked ? askedEnd - stride : totalFrames - 1,
+    frames: frames ?? (drawsAllMotion ? totalFrames : undefined),
   };
 }
 

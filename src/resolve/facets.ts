@@ -7,6 +7,7 @@ import { findField, inCategoryOrder, requireField, type Field } from '../data/fi
 import { parseNumber } from '../data/spellings.js';
 import type { Keys } from '../options/option.js';
 import type { ParticleOptions } from '../options/particles.js';
+import type { SceneOptions } from '../options/scene.js';
 import { valuesIn } from '../scene/particles/mappings.js';
 import type { Sources } from '../scene/sources.js';
 import type { LayerPlan, PanelPlan } from './plan.js';
@@ -22,7 +23,7 @@ function titleOf(field: Field, label: string): string {
   if (isText(field, label)) return label;
   const value = Number(label);
   return field.isDate
-    ? formatDate(value)
+    ? formatDate(value, field.zone)
     : `${field.name} = ${Math.fround(value) === value ? spellFloat32(value) : label}`;
 }
 
@@ -31,8 +32,13 @@ function testFor(field: Field, label: string): string {
   return `${name} == ${isText(field, label) ? JSON.stringify(label) : label}`;
 }
 
+/** Files stand in the order that they were given in, unless their names differ only in their numbers. */
 async function byFile({ input }: Keys, sources: Sources): Promise<Facets> {
   const names = (await sources.files(input)).map(({ name }) => name);
+  const given = [input].flat();
+  const isSeries = new Set(names.map((name) => name.replace(/[-+.\d]+/g, ''))).size === 1;
+  if (!isSeries && names.every((name) => given.includes(name)))
+    names.sort((a, b) => given.indexOf(a) - given.indexOf(b));
   const areDistinct = new Set(names.map((name) => basename(name))).size === names.length;
   return new Map(names.map((name) => [areDistinct ? basename(name) : name, { input: name }]));
 }
@@ -105,9 +111,24 @@ function byColor(panel: PanelPlan): PanelPlan[] {
   return split(panel, facets);
 }
 
-export async function withFacets(panels: readonly PanelPlan[], sources: Sources): Promise<PanelPlan[]> {
+interface ScenePlan {
+  readonly options: SceneOptions;
+  readonly panels: PanelPlan[];
+}
+
+/** A lone panel's title stands once above all its facets, where the label would. */
+function withTitleAbove({ options, panels }: ScenePlan): ScenePlan {
+  const [panel] = panels;
+  const { title, ...others } = panel.options;
+  if (panels.length > 1 || title === undefined || options.label !== undefined) return { options, panels };
+  return { options: { ...options, label: title.replace(/[{}]/g, '$&$&') }, panels: [{ ...panel, options: others }] };
+}
+
+export async function withFacets(given: ScenePlan, sources: Sources): Promise<ScenePlan> {
+  const { options, panels } = withTitleAbove(given);
   const all = (await Promise.all(panels.map((panel) => byRows(panel, sources)))).flat().flatMap(byColor);
   if (all.length > MOST_PANELS)
     throw inputError(`these facets make ${all.length} panels, which is over the limit of ${MOST_PANELS}`);
-  return all;
+  // Only a facet has a title of its own.
+  return all[0].options.title === undefined && options !== given.options ? given : { options, panels: all };
 }

@@ -12,6 +12,8 @@ export interface LayerPlan {
   readonly tracks: Tracks;
   /** The parts whose keys it takes, from the outermost. */
   readonly parts: readonly Part[];
+  /** The layer's place in its panel as that was described, before any layer was hidden or left out of a facet. */
+  readonly place: number;
 }
 
 export interface PanelPlan {
@@ -51,14 +53,15 @@ export function handedDown(parts: readonly Part[]): Pick<Part, 'keys' | 'tracks'
   return { keys: without({ ...keys, ...first }, (key) => (first[key] ?? keys[key]) === undefined), tracks };
 }
 
-/** From FILE or FILE=COLOUR. */
-function wallOf(given: string, { keys }: LayerPlan): LayerPlan {
+/** Makes the mesh layer for `--with FILE` or `--with FILE=COLOUR`. */
+function wallOf(given: string, { keys, place }: LayerPlan): LayerPlan {
   const [, path = given, color = ''] = /^(.*)=([^=]*)$/.exec(given) ?? [];
   const look = parseColor(color) ? { input: path, color } : { input: given, alpha: WALL_OPACITY };
   return {
     keys: { ...pickOptions({ ...SCENE_OPTIONS, ...PANEL_OPTIONS }, keys), style: 'mesh', ...look },
     tracks: {},
     parts: [],
+    place,
   };
 }
 
@@ -70,8 +73,8 @@ export function layersUnder(outer: readonly Part[]): (readonly Part[])[] {
 function panelPlan(outer: readonly Part[]): PanelPlan {
   const own = handedDown(outer);
   const layers = layersUnder(outer)
-    .map((parts) => ({ ...handedDown(parts), parts }))
-    .map(({ keys, tracks, parts }) => ({ keys, tracks: without(tracks, (key) => key in PANEL_OPTIONS), parts }))
+    .map((parts, place) => ({ ...handedDown(parts), parts, place }))
+    .map((layer) => ({ ...layer, tracks: without(layer.tracks, (key) => key in PANEL_OPTIONS) }))
     .filter(({ keys }) => !keys.hidden);
   if (layers.length === 0) throw inputError('every layer is hidden, so there is nothing to draw');
   const walls = new Set(layers.flatMap(({ keys }) => [keys.with ?? []].flat() as string[]));

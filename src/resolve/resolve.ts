@@ -4,7 +4,7 @@ import { inOrder } from '../core/parallel.js';
 import { didYouMean } from '../core/suggest.js';
 import { quoted } from '../core/words.js';
 import { pickOptions, type Keys } from '../options/option.js';
-import { LAYER_OPTIONS, SCENE_OPTIONS, withPrintSize } from '../options/scene.js';
+import { LAYER_OPTIONS, SCENE_OPTIONS, withPrintSize, type SceneOptions } from '../options/scene.js';
 import { parseBackground } from '../scene/background.js';
 import type { Scene } from '../scene/scene.js';
 import type { Sources } from '../scene/sources.js';
@@ -63,36 +63,39 @@ function requireUse(panels: readonly (readonly StyledPlan[])[]): void {
   }
 }
 
-async function planned(description: Part, sources: Sources): Promise<PanelPlan[]> {
-  const keysOf = (panels: readonly PanelPlan[]) => panels.flatMap(({ layers }) => layers.map(({ keys }) => keys));
-  let panels = planPanels(description);
-  if (keysOf(panels).some(({ facet, facetColor }) => (facet ?? facetColor) !== undefined)) {
-    // What is read to find the facets is kept for their layers.
-    sources.layers = keysOf([...panels, ...panels]);
-    panels = await (await import('./facets.js')).withFacets(panels, sources);
-  }
-  sources.layers = keysOf(panels);
-  return panels;
+const keysOf = (panels: readonly PanelPlan[]) => panels.flatMap(({ layers }) => layers.map(({ keys }) => keys));
+
+async function planned(description: Part, given: SceneOptions, sources: Sources) {
+  let plan = { options: given, panels: planPanels({ ...description, keys: { ...description.keys, ...given } }) };
+  sources.layers = keysOf(plan.panels);
+  sources.hasFacets = sources.layers.some(({ facet, facetColor }) => (facet ?? facetColor) !== undefined);
+  if (sources.hasFacets) plan = await (await import('./facets.js')).withFacets(plan, sources);
+  sources.layers = keysOf(plan.panels);
+  return plan;
 }
 
 /** `review` sees each panel's layers once they have their styles. A viewer passes over the keys that they do not use. */
 export async function resolveScene(given: Part, sources: Sources, review = requireUse): Promise<Scene> {
-  const options = withPrintSize(pickOptions(SCENE_OPTIONS, given.keys));
-  parseBackground(options.background);
-  const panels = await planned({ ...given, keys: { ...given.keys, ...options } }, sources);
+  const asked = withPrintSize(pickOptions(SCENE_OPTIONS, given.keys));
+  parseBackground(asked.background);
+  const { options, panels } = await planned(given, asked, sources);
   const styled = await inOrder(
     panels.map(async ({ layers }) => (await inOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
   );
   review(styled);
+  const plans = styled.flat();
   // A style may have put several layers in the place of one.
-  if (styled.flat().length > sources.layers.length) sources.layers = styled.flat().map(({ keys }) => keys);
+  if (plans.length > sources.layers.length) sources.layers = plans.map(({ keys }) => keys);
 
   const open = ({ style, keys, tracks }: StyledPlan) =>
-    sources.once(['draft', keys, tracks], async () => (await style.load()).open(keys, sources, tracks));
+    sources.once(['draft', keys, tracks, sources.timelinePeers(keys)], async () =>
+      (await style.load()).open(keys, sources, tracks),
+    );
   const drafts: Draft[][] = await inOrder(styled.map((layers) => inOrder(layers.map(open))));
   const inScene = drafts.flat();
+  const places = new Map(inScene.map((draft, i) => [draft, plans[i].place]));
   const parts = panels.map(async (panel, i) => {
-    const layers = await inOrder(drafts[i].map((draft) => draft.finish({ inPanel: drafts[i], inScene })));
+    const layers = await inOrder(drafts[i].map((draft) => draft.finish({ inPanel: drafts[i], inScene, places })));
     return {
       ...panel,
       layers: layers.map((layer, place) => ({ layer, keys: styled[i][place].keys, tracks: styled[i][place].tracks })),

@@ -17,6 +17,8 @@ const TAB20 =
   '1f77b4 aec7e8 ff7f0e ffbb78 2ca02c 98df8a d62728 ff9896 9467bd c5b0d5 8c564b c49c94 e377c2 f7b6d2 7f7f7f c7c7c7 bcbd22 dbdb8d 17becf 9edae5'
     .split(' ')
     .map((digits) => `#${digits}`);
+/** Colours that are nearer than this in red, green and blue look alike. */
+const LEAST_GAP = 0.25;
 const GOLDEN_ANGLE = 137.508;
 /** A comma inside brackets is part of a colour. */
 const OUTER_COMMAS = /,(?![^(]*\))/;
@@ -27,8 +29,13 @@ export function categoryColor(index: number): Color {
   return parseColor(`oklch(${lightness} 0.14 ${(index * GOLDEN_ANGLE) % 360})`) ?? GREY;
 }
 
-/** A number that follows from the label alone, where all of the labels are numbered or lettered. */
-function ownNumbers(labels: readonly string[], first: number): number[] | undefined {
+const distanceOf = (a: Color, b: Color) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+
+export const areAlike = (a: Color, b: Color) => distanceOf(a, b) < LEAST_GAP;
+
+/** Gives each label a number that follows from it alone, where all are numbered, lettered, or true and false. */
+function numbersOf(labels: readonly string[], first: number): number[] | undefined {
+  if (labels.every((label) => /^(true|false)$/i.test(label))) return labels.map((label) => Number(/^t/i.test(label)));
   if (labels.every((label) => /^[A-Za-z]$/.test(label))) return labels.map((label) => parseInt(label, 36) - 10);
   const parts = labels.map((label) => /^(\D*)(\d{1,9})$/.exec(label));
   const isSeries = parts.every((part) => part && part[1] === parts[0]?.[1]);
@@ -40,8 +47,8 @@ function ownNumbers(labels: readonly string[], first: number): number[] | undefi
 const hashOf = (label: string) => Buffer.from(label).reduce((hash, byte) => scramble(hash ^ byte), 0) >>> 0;
 
 /**
- * Each label's place among the usual colours. It follows from the label and not from which others there are, so that a
- * category keeps its colour from file to file. Of labels that want one place, the later ones take the first free places.
+ * Gives each label's place among the usual colours. It follows from the label and not from which others there are, so that
+ * a category keeps its colour from file to file. Of labels that want one place, the later ones take the first free places.
  * `first` is the number of the category that gets the first colour, and `isTaken` rules places out.
  */
 export function colorPlaces(
@@ -49,16 +56,32 @@ export function colorPlaces(
   first: number,
   isTaken: (place: number) => boolean,
 ): Map<string, number> {
-  const wanted = ownNumbers(labels, first) ?? labels.map((label) => hashOf(label) % PALETTE.length);
+  const wanted = numbersOf(labels, first) ?? labels.map((label) => hashOf(label) % PALETTE.length);
+  const places = new Map<string, number>();
   const used = new Set<number>();
   const isFree = (place: number) => !used.has(place) && !isTaken(place);
-  const claims = wanted.map((place) => (isFree(place) ? (used.add(place), place) : undefined));
-  let next = 0;
-  const firstFree = () => {
-    while (!isFree(next)) next++;
-    return next++;
+  const give = (label: string, place: number) => {
+    places.set(label, place);
+    used.add(place);
   };
-  return new Map(labels.map((label, i) => [label, claims[i] ?? firstFree()]));
+  const gapFromUsed = (place: number) =>
+    Math.min(...[...used].map((other) => distanceOf(categoryColor(place), categoryColor(other))));
+
+  // The colours beyond the palette may look like any other, which a few categories need not put up with.
+  const areFew = labels.length <= PALETTE.length;
+  const isBeyond = (i: number) => areFew && wanted[i] >= PALETTE.length;
+  for (const [i, label] of labels.entries()) if (!isBeyond(i) && isFree(wanted[i])) give(label, wanted[i]);
+  for (const [i, label] of labels.entries()) {
+    if (!isBeyond(i)) continue;
+    const farthest = [...PALETTE.keys()].filter(isFree).sort((a, b) => gapFromUsed(b) - gapFromUsed(a));
+    give(label, gapFromUsed(wanted[i]) >= LEAST_GAP ? wanted[i] : (farthest.at(0) ?? wanted[i]));
+  }
+  let next = 0;
+  for (const label of labels.filter((each) => !places.has(each))) {
+    while (!isFree(next)) next++;
+    give(label, next);
+  }
+  return places;
 }
 
 /** `steps` colours from one end of a map to the other. */

@@ -1,6 +1,7 @@
 /** The inputs of one scene. Each is opened once, however many layers and panels draw from it. */
 import { mentionsAnalysis, namesAnalysis } from '../compute/analyses/list.js';
 import type { TableData } from '../data/arrays.js';
+import { wordsIn } from '../data/expression/words.js';
 import type { Trajectory } from '../data/trajectory.js';
 import { namesFiles, resolveInputs, type Located } from '../formats/inputs.js';
 import type { FileOptions } from '../formats/trajectory.js';
@@ -22,6 +23,7 @@ export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 's
 }
 
 const MOST_KEPT = 1024;
+const TABLE_KEYS = { ...COLUMN_OPTIONS, ...ROW_OPTIONS };
 
 /** The analyses that stand for columns in a layer's keys. Density has a way of its own, which sees only the rows that are kept. */
 function analysesIn({
@@ -57,6 +59,8 @@ function analysesIn({
 export class Sources {
   /** The keys of all the layers that will be made. Where there are several, what one reads is kept for the others. */
   layers: readonly Keys[] = [];
+  /** Whether facets will make more layers of these. What is read to find the facets is then kept for them. */
+  hasFacets = false;
   private readonly known = new Map<string, Promise<unknown>>();
   private readonly numbers = new WeakMap<object, number>();
   private nextNumber = 0;
@@ -105,7 +109,7 @@ export class Sources {
     return this.hooks.renderer?.() ?? Promise.resolve(backendOn(undefined));
   }
 
-  /** None for data that a program holds. */
+  /** Lists the files that an input names. Data that a program holds has none. */
   async files(input: unknown, takesFolder = false): Promise<Located[]> {
     if (!namesFiles(input)) return [];
     // Stdin and pipes can be read only once.
@@ -122,24 +126,42 @@ export class Sources {
   table(options: ParticleOptions & Pick<RowOptions, 'analyses' | 'vectors'>, mostRows?: number): Promise<Trajectory> {
     const { input, where, define, color, aggregate, vectors } = options;
     const rows = {
-      ...pickOptions({ ...COLUMN_OPTIONS, ...ROW_OPTIONS }, options),
-      hidesUnless: JSON.stringify([where, define, color, aggregate]),
+      ...pickOptions(TABLE_KEYS, options),
+      hidesUnless: wordsIn([where, define, color, aggregate]),
       analyses: [...analysesIn(options), ...(options.analyses ?? [])],
       vectors,
     };
     // An analysis needs all of a frame's rows at once.
-    const isWhole = rows.analyses.length > 0 || mentionsAnalysis(JSON.stringify([where, define]));
+    const isWhole = rows.analyses.length > 0 || mentionsAnalysis(wordsIn([where, define]));
     const most = isWhole ? undefined : mostRows;
-    return this.once(['rows', { input }, rows, most], async () => {
+    const peers = this.timelinePeers(options);
+    return this.once(['rows', { input }, rows, most, peers], async () => {
       const [{ applyRowOptions }, whole] = await Promise.all([
         import('./rows/select.js'),
         this.sharedTable(options, most),
       ]);
-      return applyRowOptions(whole, { ...rows, signal: this.hooks.signal, backend: () => this.backend() });
+      return applyRowOptions(whole, {
+        ...rows,
+        signal: this.hooks.signal,
+        backend: () => this.backend(),
+        peers: () => this.tablesOf(peers),
+      });
     });
   }
 
-  /** All the rows of a layer's input. */
+  /** Opens the tables of some layers. One that is no table, or is at fault, is left out, since it reports that itself. */
+  async tablesOf(layers: readonly Keys[]): Promise<Trajectory[]> {
+    const results = await Promise.allSettled(layers.map((keys) => this.table(keys)));
+    return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  }
+
+  /** Where a column splits a layer into frames, returns the keys that choose the rows of every layer that is split so. */
+  timelinePeers({ frameBy }: Keys): Keys[] {
+    const peers = frameBy === undefined ? [] : this.layers.filter((keys) => keys.frameBy !== undefined);
+    return peers.length > 1 ? peers.map((keys) => ({ ...pickOptions(TABLE_KEYS, keys), input: keys.input })) : [];
+  }
+
+  /** Reads all the rows of a layer's input. */
   wholeTable(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
     const { input, concat, frameBy } = options;
     const { signal, onRead } = this.hooks;
@@ -154,7 +176,7 @@ export class Sources {
 
   private async sharedTable(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {
     const whole = await this.wholeTable(options, mostRows);
-    if (!namesFiles(options.input) || (this.layers.length < 2 && !this.isLasting)) return whole;
+    if (!namesFiles(options.input) || !(this.layers.length > 1 || this.hasFacets || this.isLasting)) return whole;
     return this.once(['shared', { input: whole }], async () =>
       (await import('./particles/shared-table.js')).sharedTable(whole, () => this.layers),
     );

@@ -4,12 +4,23 @@ import type { Layer } from '../scene/layer.js';
 import type { Tracks } from '../scene/motion.js';
 import type { RunSummary } from '../scene/particles/summary.js';
 import type { Sources } from '../scene/sources.js';
+import type { Surveyed } from './volume/survey.js';
+
+/** What was found in a table, for the layers that are drawn with it. */
+export interface TableFacts {
+  readonly summary: RunSummary;
+  /** Whether the layer was given no colour, and has no column for one. */
+  readonly hasUsualColor: boolean;
+  /** Layers with the same key share their scale of colours, of markers' sizes, of bubbles' areas or of opacities. */
+  readonly keys: Readonly<Record<'color' | 'size' | 'area' | 'alpha', string | undefined>>;
+}
 
 /** A layer whose input has been read, and whose look may still depend on the others. */
 export interface Draft {
   readonly hasDepth: boolean;
-  /** For a table: what was found in it, and the keys under which layers share their colours and their sizes. */
-  readonly table?: { readonly summary: RunSummary; readonly colorKey?: string; readonly sizeKey: string };
+  readonly table?: TableFacts;
+  /** A volume that is one of the facets of a layer shares its window with the others. */
+  readonly facetedVolume?: Surveyed;
   finish(company: Company): Promise<Layer>;
 }
 
@@ -22,6 +33,8 @@ export interface Company {
   /** The drafts of its own panel, and those of the whole scene. Both include this one. */
   readonly inPanel: readonly Draft[];
   readonly inScene: readonly Draft[];
+  /** Each draft's place in its panel as that was described, which is the same for all the facets of a layer. */
+  readonly places: ReadonlyMap<Draft, number>;
 }
 
 export interface StyleWork<Options = Keys> {

@@ -9,18 +9,18 @@ import { chooseLook } from '../scene/circles/look.js';
 import type { Layer } from '../scene/layer.js';
 import { valuesAt, type Moment, type Tracks } from '../scene/motion.js';
 import { cornersOf, drawnCells, outlineOf, tableSolids } from '../scene/particles/cell.js';
-import { chooseColoring, colorKey } from '../scene/particles/coloring.js';
 import { colorsOf } from '../scene/particles/colors.js';
 import { dataFrameAt, type ParticleLayer } from '../scene/particles/layer.js';
 import { nearestRow, type Particles } from '../scene/particles/particles.js';
 import { solidOpacity } from '../scene/particles/placement.js';
 import { chooseRoles, type OwnRole } from '../scene/particles/roles.js';
 import { readRun, wantsCamera, withDepthSettled } from '../scene/particles/run.js';
+import type { RunSummary } from '../scene/particles/summary.js';
 import { describeRows, settledPositions, tableLayer } from '../scene/particles/table-layer.js';
 import { dataWarnings, viewWarnings } from '../scene/particles/warnings.js';
 import type { Geometry, SolidSource } from '../scene/solids/geometry.js';
 import type { Sources } from '../scene/sources.js';
-import { sharedColors } from './company.js';
+import { coloringAmong, peersOf, sharedRanges, tableFacts } from './company.js';
 import type { Draft } from './style.js';
 
 export interface TableStyle {
@@ -28,8 +28,10 @@ export interface TableStyle {
   readonly rows?: Parameters<Sources['table']>[0];
   /** The columns that it uses besides positions and colours. */
   columnsIn(schema: Schema): Record<OwnRole, Field | undefined>;
+  /** Layers with the same key are each other's `peers`, and share their sizes. */
+  readonly sizeKey?: string;
   /** `source` has no radius yet. */
-  layerOf(source: ParticleLayer): Layer | Promise<Layer>;
+  layerOf(source: ParticleLayer, peers: readonly RunSummary[]): Layer | Promise<Layer>;
 }
 
 export async function tableDraft(
@@ -45,23 +47,20 @@ export async function tableDraft(
   const roles = { ...usual, radius, ...own.columnsIn(trajectory.schema) };
   const { particles, summary, times } = await readRun(trajectory, roles, style, sources, { hasSizes: false });
   const hasOwnDepth = roles.z !== undefined && (summary.ranges.z.extent > 0 || wantsCamera(style));
-  const table = {
-    summary,
-    colorKey: (roles.color ?? roles.red) ? colorKey(roles, style) : undefined,
-    sizeKey: 'shapes',
-  };
+  const table = tableFacts(summary, roles, style, own.sizeKey ?? 'shapes');
   const last = lastResult<Layer>();
   return {
     hasDepth: hasOwnDepth,
     table,
     async finish(company) {
       const hasDepth = hasOwnDepth || (roles.z !== undefined && company.inPanel.some((other) => other.hasDepth));
-      const coloring = await chooseColoring(roles, sharedColors(table, company, style), style);
-      const common = { particles, summary, style, coloring, hasDepth, tracks, radius: undefined };
-      return last(table, JSON.stringify([hasDepth, coloring.settled]), async () => ({
-        ...(await own.layerOf({ ...common, look: chooseLook({}), markerCount: summary.mostParticles })),
-        times,
-      }));
+      const coloring = await coloringAmong(company, table, roles, style);
+      const peers = peersOf(table, company, 'size');
+      const ranges = sharedRanges(table, company);
+      const look = { coloring, hasDepth, look: chooseLook({}), radius: undefined, sharedRanges: ranges };
+      const source = { particles, summary, style, tracks, markerCount: summary.mostParticles, ...look };
+      const key = sources.keyOf([hasDepth, coloring.settled, ranges, own.sizeKey && peers.map((input) => ({ input }))]);
+      return last(table, key, async () => ({ ...(await own.layerOf(source, peers)), times }));
     },
   };
 }

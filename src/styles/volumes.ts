@@ -13,6 +13,7 @@ import { VOLUME_OPTIONS, type IsosurfaceOptions, type VOLUME_LAYER_OPTIONS } fro
 import { pickOptions } from '../options/option.js';
 import type { PanelOptions } from '../options/scene.js';
 import type { Sources } from '../scene/sources.js';
+import { unitOfLength } from '../scene/units.js';
 
 export type AnyVolume = Volume | VolumeFile | BuiltInVolume;
 
@@ -47,10 +48,8 @@ export function cornersOfGrid({ size, axes, origin }: SampleGrid): Vector[] {
   );
 }
 
-const UNITS = new Map([[1, 'm'], [0.01, 'cm'], [1e-3, 'mm'], [1e-6, 'µm'], [1e-9, 'nm'], [1e-10, 'Å']]); // prettier-ignore
-
 /** A scan is seen from its front. */
 export function usualView(volume: AnyVolume): PanelOptions {
-  const { space, metres = NaN } = 'builtIn' in volume ? {} : volume;
-  return { camera: space === 'RAS' || space === 'LAS' ? [210, 20] : [30, 20], unit: UNITS.get(metres) };
+  const { space, metres } = 'builtIn' in volume ? {} : volume;
+  return { camera: space === 'RAS' || space === 'LAS' ? [210, 20] : [30, 20], unit: unitOfLength(metres) };
 }

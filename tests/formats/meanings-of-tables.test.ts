@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { zipSync } from 'fflate';
-import { toWallClock } from '../../src/core/dates.js';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { Random } from '../../src/core/random.js';
-import { showAsOwnDates } from '../../src/data/arrow-types.js';
+import { withPeriodStarts } from '../../src/data/arrow-types.js';
 import { parseNumber } from '../../src/data/spellings.js';
 import { fileScene, inspectParticles } from '../../src/index.js';
 import { casesIn, choicesFor, column, secondsAt } from '../support/cases.js';
@@ -64,20 +64,42 @@ for (const [name, field, first, last] of [
   ['de-dates.csv', 'date', '2023-10-01T00:00', '2024-05-01T00:00'],
   ['postgres-dates.csv', 't', '2024-01-05T10:00', '2024-01-09T10:00'],
   ['spaces-silent.csv', 'date', '2020-01-01T00:00', '2020-06-01T00:00'],
-  ['local-time.parquet', 'time', '2024-07-01T06:00', '2024-07-01T18:00'],
+  ['local-time.parquet', 'time', '2024-07-01T13:00', '2024-07-02T01:00'],
   ['period.parquet', 'month', '2024-01-01T00:00', '2024-12-01T00:00'],
 ])
   test(`${name} runs from ${first} to ${last}`, async () =>
     assert.deepEqual(ends(await column(at(name), field)), [first, last].map(secondsAt)));
 
-test("a zone's clock changes when its law says, and pandas's periods start where pandas has them", () => {
-  const instants = Float64Array.from(['2024-03-10T09:59', '2024-03-10T10:00'], secondsAt);
-  toWallClock(instants, 'America/Los_Angeles');
-  assert.deepEqual([...instants], ['2024-03-10T01:59', '2024-03-10T03:00'].map(secondsAt));
+function parquetOf(columns, options = {}) {
+  const columnData = Object.entries(columns).map(([name, data]) => ({ name, data }));
+  return fileOf('a.parquet', Buffer.from(parquetWriteBuffer({ columnData, ...options })));
+}
+
+test('codes that are stored as text stay text, and amounts become numbers', async () => {
+  const texts = { zip: ['00501', '10001'], version: ['3.1', '3.10'], amount: ['3.10', '3.25'] };
+  const file = parquetOf({ x: [1.5, 2.5], ...texts });
+  const read = await Promise.all(Object.keys(texts).map((name) => column(file, name)));
+  assert.deepEqual(read, [texts.zip, texts.version, [3.1, 3.25]]);
+  assert.match((await choicesFor(file, { x: 'x', y: 'zip' })).view, /,-0\.\d+,[\d.]+,1\.\d+,/);
+});
+
+test("pandas's named range of an index is a column", async () => {
+  const withIndex = (name) => {
+    const value = JSON.stringify({ index_columns: [{ kind: 'range', name, start: 2000, stop: 2015, step: 5 }] });
+    return parquetOf({ x: [1.5, 2.5, 3.5], y: [1.5, 2.5, 3.5] }, { kvMetadata: [{ key: 'pandas', value }] });
+  };
+  assert.deepEqual(await column(withIndex('year'), 'year'), [2000, 2005, 2010]);
+  assert.deepEqual(
+    Object.keys((await readAll(withIndex(null))).frames[0]).filter((name) => name.length > 1),
+    [],
+  );
+});
+
+test("pandas's periods start where pandas has them", () => {
   for (const [freq, ordinal, start] of PERIODS) {
     const metadata = new Map([['ARROW:extension:name', 'pandas.period'], ['ARROW:extension:metadata', JSON.stringify({ freq })]]); // prettier-ignore
     assert.equal(
-      showAsOwnDates(Float64Array.of(ordinal), { type: {}, metadata })[0],
+      withPeriodStarts(Float64Array.of(ordinal), { type: {}, metadata })[0],
       secondsAt(`${start}T00:00`),
       freq,
     );

@@ -87,8 +87,7 @@ export function namesAnalysis(text: string): boolean {
   return findAnalysis(name, Boolean(call)) !== undefined;
 }
 
-/** Whether some expressions may use an analysis that measures between rows. */
-export function mentionsAnalysis(text: string): boolean {
-  const words = text.toLowerCase().match(/\w+\(?/g) ?? [];
+/** Whether expressions with these words may use an analysis that measures between rows. */
+export function mentionsAnalysis(words: readonly string[]): boolean {
   return words.some((word) => findAnalysis(word.replace('(', ''), word.endsWith('('))?.dimensions);
 }

@@ -113,3 +113,19 @@ export function centerInCell(axes: Axes, cell: Cell, molecules: Int32Array, rows
   translate(axes, add(add(rest(0), rest(1)), rest(2)));
   wrapMolecules(axes, cell, molecules);
 }
+
+/**
+ * Moves each point to its image nearest its place in `before`, along the edges that the points fill, as a crystal's do.
+ * Centring cannot bring such points together. Their common drift may be of any size.
+ */
+export function nearEarlierPlaces(points: readonly Vector[], before: readonly Vector[], cell: Cell): Vector[] {
+  const moved = [...points];
+  reciprocalBasis(cell.edges).forEach((across, edge) => {
+    const shares = Float64Array.from(before, (point) => dot(across, point));
+    if (!cell.isPeriodic[edge] || circularMean(shares) !== undefined) return;
+    const steps = shares.map((share, i) => dot(across, points[i]) - share);
+    const drift = circularMean(steps) ?? 0;
+    steps.forEach((step, i) => (moved[i] = add(moved[i], scaled(cell.edges[edge], -Math.round(step - drift)))));
+  });
+  return moved;
+}

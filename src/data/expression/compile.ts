@@ -262,7 +262,7 @@ class Compiler {
     if (field?.kind === 'number' && /^(true|false)$/i.test(term.value))
       return { ...term, kind: 'number', value: Number(/^t/i.test(term.value)) };
     if (!field?.isDate) return term;
-    const value = parseDate(term.value);
+    const value = parseDate(term.value, field.zone);
     if (value === undefined) throw this.mistake(term, 'write a date as "2024-01-31", or "2024-01-31 12:00"');
     return { ...term, kind: 'number', value };
   }

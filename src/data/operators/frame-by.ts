@@ -1,38 +1,60 @@
 /** Makes a frame of each value of a column, in rising order. */
-import { stableOrder } from '../../core/order.js';
+import { formatDate } from '../../core/dates.js';
+import { compareNaturally, stableOrder } from '../../core/order.js';
 import { counted, spellFloat32 } from '../../core/words.js';
 import { isLabels, ranksOf, roundedIds, type Column } from '../column.js';
-import { formatDate } from '../../core/dates.js';
 import type { Field } from '../field.js';
 import { selectRows, type Frame } from '../frame.js';
-import type { ColumnRequest, Trajectory } from '../trajectory.js';
+import type { ColumnRequest, FrameValue, Trajectory } from '../trajectory.js';
 import { onlyColumns, withFields } from './operator.js';
 
-interface Group {
+interface Group extends FrameValue {
   readonly rows: Uint32Array;
-  readonly time: string;
+}
+
+const NO_ROWS = new Uint32Array(0);
+
+function valueIn(field: Field, column: Column, row: number): FrameValue {
+  if (isLabels(column)) return { value: column.labels[column.codes[row]], time: column.labels[column.codes[row]] };
+  if (field.isDate) return { value: column[row], time: formatDate(column[row], field.zone) };
+  // The float32 that stands for 0.1 is at the same time as another table's float64.
+  const time = column instanceof Float32Array ? spellFloat32(column[row]) : String(column[row]);
+  return { value: Number(time), time };
 }
 
 function groupRows(field: Field, column: Column): { groups: Group[]; missing: number } {
   const keys = ranksOf(column);
   const order = stableOrder(keys);
-  const spell = (row: number) => {
-    if (isLabels(column)) return column.labels[column.codes[row]];
-    return (field.isDate ? formatDate : column instanceof Float32Array ? spellFloat32 : String)(column[row]);
-  };
   const known = order.filter((row) => Number.isFinite(keys[row]));
   const groups: Group[] = [];
   for (let first = 0, end = 1; first < known.length; end++) {
     if (end < known.length && keys[known[end]] === keys[known[first]]) continue;
-    groups.push({ rows: known.subarray(first, end), time: spell(known[first]) });
+    groups.push({ rows: known.subarray(first, end), ...valueIn(field, column, known[first]) });
     first = end;
   }
   return { groups, missing: order.length - known.length };
 }
 
-/** `source` has one frame, which is held in memory with the columns asked for so far. */
-export function frameBy(source: Trajectory, field: Field): Trajectory {
+/** Adds a group with no rows for each value that only other tables have. A table with no rows at all has one frame. */
+function onTimeline(groups: readonly Group[], others: readonly FrameValue[]): Group[] {
+  const empty = others.map(({ value, time }) => ({ value, time, rows: NO_ROWS }));
+  const all = [...empty, ...groups];
+  if (all.length === 0) return [{ value: '', time: '', rows: NO_ROWS }];
+  // A column of whole numbers may have been read as text in one table alone.
+  const areNumbers = all.every(({ value }) => typeof value === 'number');
+  const distinct = new Map(all.map((group) => [areNumbers ? group.value : group.time, group]));
+  return [...distinct.values()].sort((a, b) =>
+    areNumbers ? Number(a.value) - Number(b.value) : compareNaturally(a.time, b.time),
+  );
+}
+
+/**
+ * `source` has one frame, which is held in memory with the columns asked for so far. `peers` gives the tables that are
+ * drawn with it, so that a frame has the same value in all.
+ */
+export function frameBy(source: Trajectory, field: Field, peers?: () => Promise<readonly Trajectory[]>): Trajectory {
   let held: { request: ColumnRequest; loading: Promise<{ table: Frame; groups: Group[] }> } | undefined;
+  let timeline: Promise<Group[]> | undefined;
 
   async function read(request: ColumnRequest) {
     const table = (await source.frame(0, request)) as Frame;
@@ -41,7 +63,7 @@ export function frameBy(source: Trajectory, field: Field): Trajectory {
     const isRounded = (group?: Group) => Math.abs(Number(group?.time)) > Number.MAX_SAFE_INTEGER;
     if (field.kind === 'number' && (isRounded(groups[0]) || isRounded(groups.at(-1))))
       source.warnings.add(roundedIds(field.name));
-    return { table, groups: groups.length > 0 ? groups : [{ rows: new Uint32Array(0), time: '' }] };
+    return { table, groups };
   }
 
   function load(wanted: ColumnRequest) {
@@ -52,12 +74,20 @@ export function frameBy(source: Trajectory, field: Field): Trajectory {
     return held.loading;
   }
 
+  const frameValues = async () => (await load(new Map())).groups;
+
+  async function findTimeline(): Promise<Group[]> {
+    const others = await Promise.all((await peers?.())?.map(async (peer) => (await peer.frameValues?.()) ?? []) ?? []);
+    return onTimeline(await frameValues(), others.flat());
+  }
+
   return {
     ...source,
-    length: async () => (await load(new Map())).groups.length,
+    frameValues,
+    length: async () => (await (timeline ??= findTimeline())).length,
     async frame(index, wanted) {
-      const { table, groups } = await load(wanted);
-      const group = groups.at(index);
+      const { table } = await load(wanted);
+      const group = (await (timeline ??= findTimeline())).at(index);
       return group && { ...(await selectRows(onlyColumns(table, wanted), group.rows)), time: group.time };
     },
   };

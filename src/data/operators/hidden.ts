@@ -14,7 +14,11 @@ export function withoutHidden(marks: readonly Field[], notices: Set<string>): Op
       for (const field of marks) {
         const values = (frame.columns.get(field) ?? []) as Numbers;
         let count = 0;
-        for (let row = 0; row < values.length; row++) if (values[row] > 0) count += isHidden[row] = 1;
+        for (let row = 0; row < values.length; row++) {
+          if (!(values[row] > 0)) continue;
+          isHidden[row] = 1;
+          count++;
+        }
         if (count > 0 && index === 0) notices.add(`${counted(count, field.hides ?? '')} left out`);
       }
       if (!isHidden.includes(1)) return frame;

@@ -1,6 +1,6 @@
 /** What the columns of a Parquet file hold, by its own schema and by the Arrow schema that pandas and polars attach. */
 import { parquetSchema, type FileMetaData, type SchemaTree } from 'hyparquet';
-import { isOrdered, pandasType, ticksPerSecond, type ArrowField } from '../../data/arrow-types.js';
+import { isOrdered, pandasType, ticksPerSecond, zoneOf, type ArrowField } from '../../data/arrow-types.js';
 import type { Field } from '../../data/field.js';
 import { leavesOf, type Leaf, type Shape } from '../../data/nested.js';
 import { kindOfTexts, SAMPLED_TEXTS } from '../../data/stored-text.js';
@@ -71,6 +71,22 @@ export function geoColumnOf({
   return { name, isGeographic: crs === undefined || crs?.type === 'GeographicCRS' };
 }
 
+/** pandas stores an index of evenly spaced whole numbers in its notes, and not as a column. */
+export interface RangeIndex {
+  readonly name: string;
+  readonly start: number;
+  readonly step: number;
+}
+
+/** An index with no name only counts the rows, and is passed over. */
+export function rangeIndexOf({ key_value_metadata: notes, schema }: FileMetaData): RangeIndex | undefined {
+  const text = notes?.find(({ key }) => key === 'pandas')?.value ?? '{}';
+  const { index_columns: indexes = [] } = JSON.parse(text) as { index_columns?: (Partial<RangeIndex> | string)[] };
+  const [index] = indexes;
+  const isNamed = typeof index === 'object' && typeof index.name === 'string';
+  return isNamed && !schema.some(({ name }) => name === index.name) ? (index as RangeIndex) : undefined;
+}
+
 function leavesIn(metadata: FileMetaData, column: SchemaTree): Leaf[] {
   const { name } = column.element;
   if (!isGeometry(column)) return leavesOf(name, shapeOf(metadata, column));
@@ -120,7 +136,7 @@ function tickRate({ element }: SchemaTree, attached?: ArrowField): number {
 }
 
 async function describe(file: ParquetFile, stored: SchemaTree, attached?: ArrowField): Promise<ParquetColumn> {
-  const field = fieldOf(stored);
+  const field = { ...fieldOf(stored), ...(attached && zoneOf(attached)) };
   const column = { field, stored, attached, ticksPerSecond: tickRate(stored, attached) };
   if (attached && pandasType(attached, 'period')) return { ...column, field: { ...field, isDate: true } };
   if (attached?.type.dictionary && !field.isDate && field.kind !== 'other') {

@@ -4,7 +4,7 @@ import { inputError } from '../../core/errors.js';
 import { sum } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { allocate, onWorker } from '../../core/parallel.js';
-import { showAsOwnDates } from '../../data/arrow-types.js';
+import { withPeriodStarts } from '../../data/arrow-types.js';
 import { isLabels, joinLabels, requireRowCount, type Column } from '../../data/column.js';
 import { leafColumn } from '../../data/nested.js';
 import { numbersOfTexts } from '../../data/stored-text.js';
@@ -12,7 +12,7 @@ import type { Schema } from '../../data/trajectory.js';
 import { partsOf, weakly, type ReadOptions, type Selection, type StoredFrame, type StoredRows } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { decodeChunks, type Chunk } from './parquet-chunk.js';
-import { columnsOf, geoColumnOf, type ParquetColumn } from './parquet-columns.js';
+import { columnsOf, geoColumnOf, rangeIndexOf, type ParquetColumn, type RangeIndex } from './parquet-columns.js';
 import { chunksOf, openParquet, type ParquetFile } from './parquet-file.js';
 
 const LEAST_PARALLEL_VALUES = 2 ** 20;
@@ -83,10 +83,16 @@ async function readColumns(
     const isText =
       field.kind === 'text' || (field.kind === 'mixed' && (as === 'text' || stored.element.type === 'BYTE_ARRAY'));
     const values = await readFlat(file, column, isText, isParallel, options);
-    return attached && field.isDate && !isLabels(values) ? showAsOwnDates(values, attached) : values;
+    return attached && field.isDate && !isLabels(values) ? withPeriodStarts(values, attached) : values;
   };
   const pairs = [...selection].map(async ([place, as]) => [place, await read(columns[place], as)] as const);
   return { count, columns: new Map(await Promise.all(pairs)) };
+}
+
+function indexValues({ start, step }: RangeIndex, firstRow: number, count: number): Float64Array {
+  const values = allocate(Float64Array, count);
+  for (let row = 0; row < count; row++) values[row] = start + step * (firstRow + row);
+  return values;
 }
 
 export async function* findFrames(input: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
@@ -96,9 +102,10 @@ export async function* findFrames(input: InputFile, options: ReadOptions): Async
     throw inputError(`its row groups do not add up to its ${metadata.num_rows} rows`);
   const columns = await columnsOf(await load());
   const geometry = geoColumnOf(metadata);
+  const index = rangeIndexOf(metadata);
   const schema: Schema = {
     format: geometry ? 'GeoParquet' : 'Parquet',
-    fields: columns.map(({ field }) => field),
+    fields: [...columns.map(({ field }) => field), ...(index ? [{ name: index.name, kind: 'number' } as const] : [])],
     notes: [],
     isGeographic: geometry?.isGeographic,
     defaults: geometry && { x: `${geometry.name}.x`, y: `${geometry.name}.y` },
@@ -108,13 +115,13 @@ export async function* findFrames(input: InputFile, options: ReadOptions): Async
   for (const groups of parts ?? [[...sizes.keys()]]) {
     const read = async (selection: Selection) => {
       const whole = await load();
-      const own = { ...whole.metadata, row_groups: groups.map((group) => whole.metadata.row_groups[group]) };
-      return readColumns(
-        { ...whole, metadata: { ...own, num_rows: BigInt(rowsIn(own)) } },
-        columns,
-        selection,
-        options,
-      );
+      const part = { ...whole.metadata, row_groups: groups.map((group) => whole.metadata.row_groups[group]) };
+      const file = { ...whole, metadata: { ...part, num_rows: BigInt(rowsIn(part)) } };
+      const stored = new Map([...selection].filter(([place]) => place < columns.length));
+      const rows = await readColumns(file, columns, stored, options);
+      if (!index || stored.size === selection.size) return rows;
+      const values = indexValues(index, sum(sizes.slice(0, groups[0])), rows.count);
+      return { ...rows, columns: new Map([...rows.columns, [columns.length, values]]) };
     };
     yield { schema, isPart: parts !== undefined, read };
   }

@@ -6,6 +6,7 @@ import { subtract } from '../../core/vector.js';
 import { nearestImage, periodicPart, pointAt } from '../../data/cell.js';
 import { arrayOf, joinColumns, ranksOf, type Column, type Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
+import { isMap } from '../particles/bounds.js';
 import { dataFrameAt, type ParticleLayer } from '../particles/layer.js';
 import type { Particles } from '../particles/particles.js';
 
@@ -48,8 +49,9 @@ async function orderingColumns(layer: ParticleLayer, own: Particles, index: numb
   return fields.map((field) => field && frame?.columns.get(field));
 }
 
-/** A step of over half a periodic cell has gone through its face, and is not drawn. */
-function jumpFinder(cell: Cell | undefined, axes: readonly Numbers[]): ((a: number, b: number) => boolean) | undefined {
+/** A step of over half a periodic cell has gone through its face, or on a map across the date line, and is not drawn. */
+function jumpFinder({ cell, axes, isOnMap }: Chain): ((a: number, b: number) => boolean) | undefined {
+  if (isOnMap) return (a, b) => Math.abs(axes[0][a] - axes[0][b]) > 180 && Math.abs(axes[0][a] - axes[0][b]) < 360;
   const periodic = cell && periodicPart(cell, axes.length);
   if (!periodic) return undefined;
   const nearest = nearestImage(periodic);
@@ -64,6 +66,7 @@ interface Chain {
   readonly count: number;
   readonly axes: readonly Numbers[];
   readonly cell?: Cell;
+  readonly isOnMap: boolean;
   readonly series?: Numbers | Int32Array;
   readonly order?: Uint32Array;
   readonly places?: Int32Array;
@@ -80,7 +83,7 @@ export const joinRows = task(
   'joinRows',
   ({ first, end }: Span, chain: Chain, output?: Segments & { readonly before: readonly Tally[] }): Tally => {
     const { count, series, order, places } = chain;
-    const isJump = jumpFinder(chain.cell, chain.axes);
+    const isJump = jumpFinder(chain);
     let [segments, line] = output?.before[first / BLOCK_ROWS] ?? [0, 0];
     let previousInTable = -1;
     let previous = -1;
@@ -112,10 +115,10 @@ export const joinRows = task(
   },
 );
 
-async function join(rows: Particles, hasDepth: boolean, table: Omit<Chain, 'axes' | 'cell'>) {
+async function join(rows: Particles, layer: ParticleLayer, table: Omit<Chain, 'axes' | 'cell' | 'isOnMap'>) {
   const { x, y, z } = rows.columns;
-  const axes = hasDepth && z ? [x, y, z] : [x, y];
-  const chain = { ...table, axes, cell: rows.cell };
+  const axes = layer.hasDepth && z ? [x, y, z] : [x, y];
+  const chain = { ...table, axes, cell: rows.cell, isOnMap: isMap(layer) };
   const before: Tally[] = [[0, 0]];
   for (const [i, [segments, lines]] of (await overRows(joinRows, table.count, chain, undefined)).entries())
     before.push([before[i][0] + segments, before[i][1] + lines]);
@@ -134,7 +137,7 @@ async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths>
   const series = names && arrayOf(names);
   const order = orderOf(series, steps && ranksOf(steps));
   if (/:desc$/i.test(layer.style.sort ?? '')) order?.reverse();
-  return { ...(await join(own, layer.hasDepth, { count, series, order, places })), frameCounts: [own.count] };
+  return { ...(await join(own, layer, { count, series, order, places })), frameCounts: [own.count] };
 }
 
 /** Each particle's path through the frames up to this one. Particles go by their ids, or else by their rows. */
@@ -153,7 +156,7 @@ async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: 
     joinColumns(frames.map((frame) => frame.columns[role as 'own:'])),
   ]);
   const rows = { ...own, count: series.length, columns: Object.fromEntries(columns) as Particles['columns'] };
-  const joined = await join(rows, layer.hasDepth, { count: rows.count, series, order: orderOf(series, undefined) });
+  const joined = await join(rows, layer, { count: rows.count, series, order: orderOf(series, undefined) });
   return { ...joined, frameCounts: frames.map(({ count }) => count) };
 }
 

@@ -3,8 +3,8 @@ import { fromHex } from '../../core/color.js';
 import { clamp, evenSample } from '../../core/math.js';
 import type { CameraAxes } from '../camera.js';
 import type { Survey } from '../layer.js';
+import { DEGREES_OF_LONGITUDE, metresIn } from '../units.js';
 import { pixelOf, type View } from '../view.js';
-import { DEGREES_OF_LONGITUDE } from './legend.js';
 import type { MarkList, TextMark, Type } from './marks.js';
 import { compact } from './ticks.js';
 import { fitText, textWidth } from './typeface.js';
@@ -17,8 +17,8 @@ const ARROW = [[0, 0.08], [1.4, 0.08], [1.4, 0.26], [2, 0]]; // prettier-ignore
 const AXIS_COLORS = [0xd63a3a, 0x35a04a, 0x2f6db5].map(fromHex);
 /** As a share of the plot's width. */
 const LONGEST_BAR = 0.3;
-/** At the Earth's mean radius. */
-const KILOMETRES_PER_DEGREE = 111.195;
+/** The length of a degree at the Earth's mean radius. */
+const METRES_PER_DEGREE = 111_195;
 
 /** In the picture's bottom left corner. */
 export function drawTripod(list: MarkList, { right, up, toward }: CameraAxes, em: number, height: number): void {
@@ -39,24 +39,30 @@ export function drawTripod(list: MarkList, { right, up, toward }: CameraAxes, em
   }
 }
 
-/** Pixels for each unit along x, and that unit. A map is measured along its middle parallel. */
-function scaleAlongX({ scale, window, area }: View, unit: string, latitudeOf: (y: number) => number): [number, string] {
-  if (unit !== DEGREES_OF_LONGITUDE) return [Math.abs(scale[0]), unit];
-  const latitude = latitudeOf((window[1] + window[3]) / 2);
-  const perKilometre = Math.abs(scale[0]) / (KILOMETRES_PER_DEGREE * Math.cos((latitude * Math.PI) / 180));
-  return perKilometre > LONGEST_BAR * area.width ? [perKilometre / 1000, 'm'] : [perKilometre, 'km'];
+export interface ScaleBar {
+  /** The unit of the data, if it is known, and the one that the user asks for. */
+  readonly dataUnit?: string;
+  readonly unit?: string;
+  readonly latitudeOf: (y: number) => number;
 }
 
-/** A bar of 1, 2 or 5 times a power of ten, whose middle is at `y`. In perspective it is true at the depth of the focus. */
-export function drawScaleBar(
-  list: MarkList,
-  view: View,
-  given: string,
-  latitudeOf: (y: number) => number,
-  y: number,
-  { em, line }: Type,
-): void {
-  const [scale, unit] = scaleAlongX(view, given, latitudeOf);
+/** Returns the bar's unit, and the pixels in one of it along x. A map is measured along its middle parallel. */
+function scaleAlongX({ scale, window, area }: View, bar: ScaleBar): { pixels: number; unit: string } {
+  const { dataUnit, unit = dataUnit ?? '', latitudeOf } = bar;
+  const pixels = Math.abs(scale[0]);
+  const isOnMap = dataUnit === DEGREES_OF_LONGITUDE || unit === DEGREES_OF_LONGITUDE;
+  const latitude = isOnMap ? latitudeOf((window[1] + window[3]) / 2) : 0;
+  const dataMetres = isOnMap ? METRES_PER_DEGREE * Math.cos((latitude * Math.PI) / 180) : metresIn(dataUnit);
+  // Where either unit is not known, the user's is the name of the data's.
+  if (dataMetres === undefined) return { pixels, unit };
+  const mapUnit = (1000 * pixels) / dataMetres > LONGEST_BAR * area.width ? 'm' : 'km';
+  const shown = unit === DEGREES_OF_LONGITUDE ? mapUnit : unit;
+  return { pixels: pixels * ((metresIn(shown) ?? dataMetres) / dataMetres), unit: shown };
+}
+
+/** Draws a bar of 1, 2 or 5 times a power of ten, whose middle is at `y`. In perspective it is true at the depth of the focus. */
+export function drawScaleBar(list: MarkList, view: View, bar: ScaleBar, y: number, { em, line }: Type): void {
+  const { pixels: scale, unit } = scaleAlongX(view, bar);
   const most = (LONGEST_BAR * view.area.width) / scale;
   const power = Math.floor(Math.log10(most));
   const length = Number(`${[5, 2].find((factor) => factor * 10 ** power <= most) ?? 1}e${power}`);

@@ -1,9 +1,10 @@
 /** The text above each frame, with its expressions filled in. */
 import { inputError } from '../../core/errors.js';
+import { sum } from '../../core/math.js';
 import { quoted } from '../../core/words.js';
 import type { Column } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
-import type { Facts } from '../layer.js';
+import type { Facts, Layer } from '../layer.js';
 import { valuesAt } from '../motion.js';
 import { layersOf, type Scene } from '../scene.js';
 
@@ -52,6 +53,15 @@ async function fill(place: string, facts: Facts): Promise<string> {
   }
 }
 
+/** Returns the layers that stand in a layer's place in all panels, less those that draw the same rows again. */
+function facetsOf(layer: Layer, { panels }: Scene): Layer[] {
+  const place = Math.max(...panels.map(({ layers }) => layers.findIndex((placed) => placed.layer === layer)));
+  const facets = panels.flatMap(({ layers }) => layers.at(place) ?? []);
+  return [
+    ...new Map(facets.map((facet) => [JSON.stringify([facet.layer.name, facet.keys.where]), facet.layer])).values(),
+  ];
+}
+
 /** With no pattern, the label is the best clock that there is. */
 export async function prepareLabel(given: string | true, scene: Scene) {
   const places = given === true ? [] : [...given.matchAll(PLACES)].flatMap((match) => match.at(1) ?? []);
@@ -60,6 +70,7 @@ export async function prepareLabel(given: string | true, scene: Scene) {
   );
   // A layer that changes has the clock that counts.
   const layers = layersOf(scene).sort((a, b) => Number(a.frameCount === 1) - Number(b.frameCount === 1));
+  const counted = facetsOf(layers[0], scene);
 
   async function factsAt(frame: number): Promise<Facts> {
     const moment = { frame, last: scene.lastFrame };
@@ -69,6 +80,10 @@ export async function prepareLabel(given: string | true, scene: Scene) {
     for (const [name, value] of moving) if (typeof value === 'number') facts[name] = value;
     for (const layer of layers)
       for (const [name, value] of Object.entries((await layer.factsAt?.(moment, names)) ?? {})) facts[name] ??= value;
+    if (counted.length > 1 && names.includes('count')) {
+      const counts = await Promise.all(counted.map(async (layer) => (await layer.factsAt?.(moment, []))?.count));
+      facts.count = sum(counts.map((count) => Number(count ?? 0)));
+    }
     return facts;
   }
 

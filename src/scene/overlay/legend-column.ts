@@ -113,10 +113,10 @@ function swatchPart(legend: Swatches, type: Type, size: Size, room: number): Leg
   };
 }
 
-function barTicks({ title, isDate }: ColorBar, colors: ColorScale, most: number): ReturnType<typeof ticksOf> {
+function barTicks({ title, isDate, zone }: ColorBar, colors: ColorScale, most: number): ReturnType<typeof ticksOf> {
   const { low, high, kind } = colors;
   const scale = kind === 'log' ? 'log' : isDate ? 'date' : 'linear';
-  const bar = { title, scale } as const;
+  const bar = { title, scale, zone } as const;
   const equalizing = colors.knots && colors;
   if (!equalizing || !(high > low)) {
     const { ticks, ...rest } = atLeastTwo(

@@ -15,6 +15,7 @@ export interface Swatches extends Titled {
 export interface ColorBar extends Titled {
   readonly ramp: readonly Color[];
   readonly isDate?: boolean;
+  readonly zone?: string;
   /** Undefined where the scale comes with the view, under this key, so that its room cannot depend on its numbers. */
   readonly scale?: ColorScale;
 }
@@ -27,9 +28,6 @@ export interface Bubbles extends Titled {
 }
 
 export type Legend = Swatches | ColorBar | Bubbles;
-
-/** The unit of a map, whose scale bar is in kilometres. */
-export const DEGREES_OF_LONGITUDE = '°E';
 
 const PLAIN_KEY = 'layers';
 

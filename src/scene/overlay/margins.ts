@@ -6,7 +6,7 @@ import { ceilDiv } from '../../core/math.js';
 import type { Survey } from '../layer.js';
 import { axesAt, type View } from '../view.js';
 import { Axes, drawFrame } from './axes.js';
-import { drawScaleBar, drawTripod, placeNames, SCALE_BAR_HEIGHT, TRIPOD } from './guides.js';
+import { drawScaleBar, drawTripod, placeNames, SCALE_BAR_HEIGHT, TRIPOD, type ScaleBar } from './guides.js';
 import type { Legend } from './legend.js';
 import { legendColumn, type LegendPart } from './legend-column.js';
 import { MarkList, type Margins, type Type } from './marks.js';
@@ -20,7 +20,7 @@ export interface PanelOverlay {
   /** What is measured along x, y and z, where the panel has axes. */
   readonly rulers?: readonly Ruler[];
   readonly hasTripod?: boolean;
-  readonly scaleBar?: { readonly unit: string; readonly latitudeOf: (y: number) => number };
+  readonly scaleBar?: ScaleBar;
   /** The names are the only marks that stand on the plot itself. */
   readonly names: NonNullable<Survey['names']>;
   /** The legends that no other panel has. */
@@ -158,7 +158,7 @@ export class Arrangement implements Margins {
     axes?.drawTitles(list, view, isViewShared ? this.gridArea() : area, isViewShared ? size : this.cell);
     const { scaleBar } = panels[i];
     const y = area.y + area.height + (axes?.roomBelow(view) ?? 0) + (SCALE_BAR_HEIGHT / 2) * type.em;
-    if (scaleBar) drawScaleBar(list, view, scaleBar.unit, scaleBar.latitudeOf, y, type);
+    if (scaleBar) drawScaleBar(list, view, scaleBar, y, type);
   }
 
   private async marksAt(frame: number, views: readonly View[]): ReturnType<NonNullable<Margins['changingMarks']>> {

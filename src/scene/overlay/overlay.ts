@@ -7,6 +7,7 @@ import type { Survey } from '../layer.js';
 import { moves } from '../motion.js';
 import { layersOf, type Panel, type Scene } from '../scene.js';
 import { prepareLabel } from './label.js';
+import { distinctLegends, rulersOf } from './layer-names.js';
 import { isPlain, mergeLegends, type Legend } from './legend.js';
 import { Arrangement, type FitPanel, type Overlay, type PanelOverlay } from './margins.js';
 import type { Ruler } from './ticks.js';
@@ -18,8 +19,9 @@ function panelOverlay(
   { options, layers, tracks, hasDepth }: Panel,
   surveys: readonly Survey[],
 ): Omit<PanelOverlay, 'legends'> {
-  const { title, axes, xTitle, yTitle, tripod, scaleBar, unit = '', xScale = 'linear', yScale = 'linear' } = options;
-  const rulers = layers.find(({ layer }) => layer.rulers)?.layer.rulers ?? PLAIN_RULERS;
+  const { title, axes, xTitle, yTitle, tripod, scaleBar, unit, xScale = 'linear', yScale = 'linear' } = options;
+  const rulers = rulersOf(layers) ?? PLAIN_RULERS;
+  const dataUnit = layers.map(({ layer }) => layer.usual?.unit).find(Boolean);
   if (tripod && !hasDepth) throw inputError('a tripod needs 3-D data');
   if (scaleBar && (xScale !== 'linear' || rulers[0].scale === 'date' || rulers[0].categories))
     throw inputError('a scale bar needs lengths on a linear scale along x');
@@ -27,7 +29,7 @@ function panelOverlay(
     title,
     rulers: axes ? rulers.map((ruler, i) => ({ ...ruler, title: [xTitle, yTitle].at(i) ?? ruler.title })) : undefined,
     hasTripod: tripod,
-    scaleBar: scaleBar ? { unit, latitudeOf: AXIS_SCALES[yScale].back } : undefined,
+    scaleBar: scaleBar ? { dataUnit, unit, latitudeOf: AXIS_SCALES[yScale].back } : undefined,
     names: surveys.flatMap(({ names = [] }) => names),
     isMoving: moves(tracks),
   };
@@ -36,8 +38,8 @@ function panelOverlay(
 /** Each panel's legends. A lone layer of one colour has nothing to be told from. */
 function legendsOf(scene: Scene, surveys: readonly (readonly Survey[])[]): Legend[][] {
   if (!scene.options.legend) return surveys.map(() => []);
-  const found = surveys.map((own) =>
-    mergeLegends(own.flatMap(({ legends = [] }) => legends.filter((legend) => own.length > 1 || !isPlain(legend)))),
+  const found = distinctLegends(scene, surveys).map((byLayer) =>
+    mergeLegends(byLayer.flat().filter((legend) => byLayer.length > 1 || !isPlain(legend))),
   );
   if (found.flat().length === 0 && layersOf(scene).some(({ whyEmpty }) => !whyEmpty))
     throw inputError('a legend needs a column to colour by, several levels or labels, or several layers');

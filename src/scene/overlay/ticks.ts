@@ -2,6 +2,7 @@
 import { range, ticks as roundValues, tickStep } from 'd3-array';
 import { format, precisionFixed } from 'd3-format';
 import { utcTicks } from 'd3-time';
+import { instantOf, offsetAt } from '../../core/dates.js';
 import { clamp, evenSample } from '../../core/math.js';
 import { shortNumber } from '../../core/words.js';
 import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
@@ -9,6 +10,8 @@ import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
 export interface Ruler {
   readonly title: string;
   readonly scale: AxisScale | 'date';
+  /** The time zone whose clock shows the dates. */
+  readonly zone?: string;
   /** The categories stand at 0, 1, 2 and so on. */
   readonly categories?: readonly string[];
 }
@@ -74,23 +77,36 @@ const DAY_LENGTH = 10;
 /** Years with four digits. */
 const DATE_SECONDS = [-6e10, 2.5e11];
 
-/** Round times, for seconds since 1970. `day` is one that they all share, which their texts leave out. */
-function dateTicks(start: number, end: number, most: number): { ticks: Tick[]; day?: string } {
+/** Returns the round times that a zone's clock shows between two instants, each with its instant. */
+function roundTimes(low: number, high: number, most: number, zone?: string): { shown: Date; instant: number }[] {
+  const offsets = [low, high].map((instant) => offsetAt(instant, zone));
+  const first = new Date(1000 * (low + Math.min(...offsets)));
+  const last = new Date(1000 * (high + Math.max(...offsets)));
+  // d3 takes the count as a hint, and may give twice as many.
+  return utcTicks(first, last, Math.max(2, 0.7 * most)).flatMap((shown) => {
+    const seconds = shown.getTime() / 1000;
+    const instant = instantOf(seconds, zone);
+    const isSkipped = Math.abs(instant + offsetAt(instant, zone) - seconds) > 1;
+    return isSkipped || instant < low - 1e-3 || instant > high ? [] : { shown, instant };
+  });
+}
+
+/** Returns ticks for seconds since 1970. `day` is one that they all share, which their texts leave out. */
+function dateTicks(start: number, end: number, most: number, zone?: string): { ticks: Tick[]; day?: string } {
   const low = Math.min(start, end);
   const high = Math.max(start, end);
   const isShowable = low > DATE_SECONDS[0] && high < DATE_SECONDS[1] && high - low > 0.01;
-  // d3 takes the count as a hint, and may give twice as many.
-  const dates = isShowable ? utcTicks(new Date(1000 * low), new Date(1000 * high), Math.max(2, 0.7 * most)) : [];
+  const dates = isShowable ? roundTimes(low, high, most, zone) : [];
   if (dates.length === 0) return { ticks: linearTicks(start, end, most) };
   const stride = Math.ceil(dates.length / Math.max(2, most));
   const kept = dates.filter((_, i) => i % stride === 0);
-  const texts = kept.map((date) => date.toISOString());
+  const texts = kept.map(({ shown }) => shown.toISOString());
   const length = DATE_CUTS.find(({ rest }) => texts.every((text) => text.endsWith(rest)))?.length;
   const first = texts[0].slice(0, DAY_LENGTH);
   const day = Number(length) > DAY_LENGTH && texts.every((text) => text.startsWith(first)) ? first : undefined;
-  const ticks = kept.map((date, i) => ({
+  const ticks = kept.map(({ instant }, i) => ({
     text: texts[i].slice(day ? DAY_LENGTH + 1 : 0, length).replace('T', ' '),
-    fraction: (date.getTime() / 1000 - start) / (end - start),
+    fraction: (instant - start) / (end - start),
   }));
   return { ticks, day };
 }
@@ -222,12 +238,12 @@ export function axisTicks(ruler: Ruler, start: number, end: number, most: number
 
 /** The ticks between two values, and a title with whatever they leave out. */
 export function ticksOf(
-  { title, scale }: Ruler,
+  { title, scale, zone }: Ruler,
   start: number,
   end: number,
   most: number,
 ): { title: string; ticks: Tick[] } {
   if (scale !== 'date') return { title, ticks: (scale === 'log' ? logTicks : linearTicks)(start, end, most) };
-  const { ticks, day } = dateTicks(start, end, most);
+  const { ticks, day } = dateTicks(start, end, most, zone);
   return { title: day ? `${title} (${day})` : title, ticks };
 }

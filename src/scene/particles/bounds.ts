@@ -16,12 +16,15 @@ const CATEGORY_ROOM = 0.4;
 /** Nearer the poles, a degree of longitude is too short for a map to keep its shape. */
 const MOST_LATITUDE = 80;
 
-export function isMap({ particles: { roles, schema }, summary: { ranges }, hasDepth }: ParticleLayer): boolean {
+export function isMap({
+  particles: { roles, schema, mappings },
+  summary: { ranges },
+  hasDepth,
+}: ParticleLayer): boolean {
   const isNamed =
     areDegrees(roles.x.name, roles.y.name) || (schema.isGeographic === true && roles.x.name === schema.defaults?.x);
-  return (
-    !hasDepth && isNamed && Math.max(ranges.y.max, -ranges.y.min) <= 90 && Math.max(ranges.x.max, -ranges.x.min) <= 360
-  );
+  const areLatitudes = mappings.y === 'mercator' || Math.max(ranges.y.max, -ranges.y.min) <= 90;
+  return !hasDepth && isNamed && areLatitudes && Math.max(ranges.x.max, -ranges.x.min) <= 360;
 }
 
 function aspectOf(layer: ParticleLayer): Pick<Bounds, 'aspect' | 'mayStretch'> {
@@ -46,7 +49,7 @@ export function typicalRadius({ radius: rule, summary }: ParticleLayer): number 
   return !rule || rule.isPixels ? 0 : rule.value * (own?.length ? quantile(own.subarray(0, 1024), 0.5) : 1);
 }
 
-export function bulkBox({ summary }: ParticleLayer): Bounds['box'] {
+export function bulkBox({ summary }: Pick<ParticleLayer, 'summary'>): Bounds['box'] {
   return AXES.map((axis) => summary.bulkOf(axis) ?? summary.ranges[axis]);
 }
 

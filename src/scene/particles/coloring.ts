@@ -8,7 +8,7 @@ import type { Numbers } from '../../data/column.js';
 import { inCategoryOrder, type Field } from '../../data/field.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { equalized, type ColorScale } from '../color-scale.js';
-import { categoryColor, colormap, colorPlaces, DEFAULT_COLOR, GREY, matchPalette, parsePalette } from '../palettes.js';
+import { areAlike, categoryColor, colormap, colorPlaces, GREY, matchPalette, parsePalette } from '../palettes.js';
 import type { Coloring } from './colors.js';
 import { DENSITY, type Roles } from './roles.js';
 import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
@@ -20,10 +20,13 @@ const CATEGORY_NAMES = /type|cluster|label|class|group|categor|species|leiden|lo
 /** The usual colours are passed over where they look like one that a name has, among the first so many. */
 const MOST_SKIPPED = 10;
 
-const areAlike = (a: Color, b: Color) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < 0.25;
-
 function plain(description: string, color: Color): Coloring {
   return { description, settled: {}, rule: { kind: 'plain' }, colors: [color] };
+}
+
+function usualColor(turn: number): Coloring {
+  const color = inLevels(categoryColor(turn));
+  return { ...plain(turn === 0 ? 'blue' : toHex(color), color), settled: { color: toHex(color) } };
 }
 
 /** What a channel is divided by: 1, 255 or 65535, whichever first holds its values. */
@@ -137,13 +140,19 @@ async function byQuantity(field: Field, { ranges, sample }: RunSummary, style: P
   return {
     description: `${field.name}, through ${name} from ${shortNumber(low, high - low)} to ${shortNumber(high, high - low)}${manner}`,
     settled: { colormap: name, colorScale: scale.kind, ...(low < high && { colorRange: [low, high] }) },
-    legend: { key: '', title: field.name, ramp, scale, isDate: field.isDate },
+    legend: { key: '', title: field.name, ramp, scale, isDate: field.isDate, zone: field.zone },
     rule: { kind: 'quantity', scale },
     colors: ramp,
   };
 }
 
-export async function chooseColoring(roles: Roles, summary: RunSummary, style: ParticleOptions): Promise<Coloring> {
+/** `turn` chooses among the usual colours, for a layer that has no column to colour by and no colour of its own. */
+export async function chooseColoring(
+  roles: Roles,
+  summary: RunSummary,
+  style: ParticleOptions,
+  turn = 0,
+): Promise<Coloring> {
   const { color: field, red, green, blue } = roles;
   const isQuantity = (style.colorScale ?? 'category') !== 'category' || style.colorRange !== undefined;
   if (!field && (isQuantity || (style.colormap ?? style.palette) !== undefined))
@@ -151,10 +160,7 @@ export async function chooseColoring(roles: Roles, summary: RunSummary, style: P
   if (red && green && blue) return byChannels([red, green, blue], summary);
   if (field === DENSITY || (field?.isDerived && field.name === DENSITY.name))
     return byQuantity(field, summary, { ...style, colorScale: style.colorScale ?? 'log' });
-  if (!field)
-    return style.color === undefined
-      ? { ...plain('blue', DEFAULT_COLOR), settled: { color: toHex(DEFAULT_COLOR) } }
-      : plain(style.color, parseColor(style.color) ?? GREY);
+  if (!field) return style.color === undefined ? usualColor(turn) : plain(style.color, parseColor(style.color) ?? GREY);
   if (summary.hasTextColors && isQuantity)
     throw inputError(`column "${field.name}" holds text, so it has no scale or range`);
 

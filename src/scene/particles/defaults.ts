@@ -27,7 +27,7 @@ export function markerRadius(count: number, side: number): number {
 /** Undefined where the data suggests no size of its own. Spacing is measured in the `fullest` layer from the same input. */
 export function chooseRadius(
   { roles, schema: { nature, hasBeads } }: ParticleFrames,
-  { own: summary, fullest }: Readonly<Record<'own' | 'fullest', RunSummary>>,
+  { largestBubble, fullest }: { readonly largestBubble: number; readonly fullest: RunSummary },
   style: ParticleOptions,
   hasDepth: boolean,
   isTraced: boolean,
@@ -37,7 +37,7 @@ export function chooseRadius(
     if (!largest?.isPixels || style.radiusScale !== undefined)
       throw inputError("with --area, --radius is the largest bubble's, in pixels such as 30px");
     return {
-      value: largest.value / (summary.ranges.radius.max || 1),
+      value: largest.value / (largestBubble || 1),
       isPixels: true,
       isRelative: style.radius === undefined,
     };

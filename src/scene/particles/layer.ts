@@ -1,3 +1,4 @@
+import type { Range } from '../../core/range.js';
 import type { StageCheck } from '../../core/stages.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { Animation } from '../circles/animation.js';
@@ -21,6 +22,8 @@ export interface ParticleLayer {
   readonly hasDepth: boolean;
   /** Markers are sized for so many particles, in all layers that are to be compared. */
   readonly markerCount: number;
+  /** The ranges of the bubbles' radii and of the opacity's column, over all layers that have the same column. */
+  readonly sharedRanges: Readonly<Record<'radius' | 'alpha', Range>>;
   /** Points are more opaque where they do not crowd. */
   readonly showsLonePoints?: boolean;
   readonly tracks: Tracks;

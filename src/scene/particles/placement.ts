@@ -154,9 +154,12 @@ export function opacityIn(layer: ParticleLayer, moved: View): number {
   return opacity;
 }
 
-/** Where crowding has no say in it. */
-export function solidOpacity({ style, particles: { roles }, summary }: ParticleLayer, alpha = style.alpha): number {
-  if (roles.alpha) return 1 / (roles.alpha.fullScale ?? Math.max(1, summary.ranges.alpha.max));
+/** Returns the opacity that `--alpha` gives, or the factor on its column, with no regard for crowding. */
+export function solidOpacity(
+  { style, particles: { roles }, sharedRanges }: ParticleLayer,
+  alpha = style.alpha,
+): number {
+  if (roles.alpha) return 1 / (roles.alpha.fullScale ?? Math.max(1, sharedRanges.alpha.max));
   return parseLength('the opacity', alpha)?.value ?? 1;
 }
 

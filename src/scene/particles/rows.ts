@@ -22,13 +22,9 @@ function valueIn(field: Field, column: Column, row: number): RowValues[string] {
     return label !== null && field.kind === 'mixed' ? (parseNumber(label) ?? label) : label;
   }
   const value = column[row];
-  return !Number.isFinite(value)
-    ? null
-    : field.isDate
-      ? formatDate(value)
-      : column instanceof Float32Array
-        ? Number(spellFloat32(value))
-        : value;
+  if (!Number.isFinite(value)) return null;
+  if (field.isDate) return formatDate(value, field.zone);
+  return column instanceof Float32Array ? Number(spellFloat32(value)) : value;
 }
 
 /** With every column; or, if one that is not drawn cannot be read, with those that are. */

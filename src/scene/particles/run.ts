@@ -103,16 +103,12 @@ export async function readRun(
   const began = performance.now();
   const density = async (frame: Particles, backend?: Backend) => {
     particles.isOneSpace ??= areAxes(roles.x.name, roles.y.name) && !(await request.isSlender?.(frame));
-    const { densityOf, densityInDataUnits: inDataUnits } = await import('../../compute/analyses/density.js');
+    const { densityOf, densityInDataUnits } = await import('../../compute/analyses/density.js');
     const own = trajectory.schema.isCrystal ? { ...frame, cell: undefined } : frame;
     const found = await densityOf(own, particles.isOneSpace, backend ?? (await sources.backend()), signal);
-    return request.fromDensities?.(found.values, frame) ?? inDataUnits(found);
+    return request.fromDensities?.(found.values, frame) ?? densityInDataUnits(found);
   };
-  // A layer that is no table has no categories to share.
-  const otherTables = async () =>
-    (
-      await Promise.allSettled(sources.layers.length > 1 ? sources.layers.map((keys) => sources.table(keys)) : [])
-    ).flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  const otherTables = () => sources.tablesOf(sources.layers.length > 1 ? sources.layers : []);
   const mappings = await chooseMappings(trajectory, roles, style, otherTables);
   const numeric = request.colorsAre === 'numbers' ? [...NUMERIC_ROLES, 'color' as const] : undefined;
   const particles: ParticleFrames = new ParticleFrames(trajectory, roles, density, mappings, numeric);

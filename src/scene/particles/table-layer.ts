@@ -10,9 +10,10 @@ import type { Trajectory } from '../../data/trajectory.js';
 import type { Keys } from '../../options/option.js';
 import type { AxisScale } from '../axis-scales.js';
 import type { Facts, Layer, Row, Survey } from '../layer.js';
-import { DEGREES_OF_LONGITUDE, plainLegend, type Legend } from '../overlay/legend.js';
+import { plainLegend, type Legend } from '../overlay/legend.js';
 import type { Ruler } from '../overlay/ticks.js';
 import type { Share } from '../pass.js';
+import { DEGREES_OF_LONGITUDE } from '../units.js';
 import { isMap, particleBounds } from './bounds.js';
 import { colorKey } from './coloring.js';
 import { dataFrameAt, frameCountOf, type ParticleLayer } from './layer.js';
@@ -53,7 +54,7 @@ function rulersOf({ particles: { roles, mappings } }: ParticleLayer): Ruler[] {
     const field = roles[axis];
     const mapping = mappings[axis] as AxisScale | { categories: readonly string[] } | undefined;
     const scale = typeof mapping === 'string' ? mapping : field?.isDate ? 'date' : 'linear';
-    return field ? [{ title: field.name, scale, ...(typeof mapping === 'object' && mapping) }] : [];
+    return field ? [{ title: field.name, scale, zone: field.zone, ...(typeof mapping === 'object' && mapping) }] : [];
   });
 }
 

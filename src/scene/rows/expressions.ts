@@ -54,7 +54,7 @@ function compile(table: Trajectory, expression: Expression, as: 'value' | 'condi
 }
 
 /** Adds a column for each analysis that an expression names. */
-function withAnalyses(source: Trajectory, expression: Expression, options: RowOptions): Trajectory {
+export function withAnalyses(source: Trajectory, expression: Expression, options: RowOptions): Trajectory {
   return callsIn(parseExpression(expression), source.schema.fields).reduce((table, call) => {
     const name = call.term.kind === 'name' ? call.term.name.toLowerCase() : spell(call.term);
     if (table.schema.fields.some((field) => field.name === name && !field.isMark)) return table;

@@ -1,7 +1,7 @@
 /** --whole, --center and --align. Each frame follows from itself and the first, so a shard gives what one run does. */
 import { guessedLinks, LINK_COLUMNS, statedLinks } from '../../compute/molecules/links.js';
 import { bestRotation } from '../../compute/molecules/superpose.js';
-import { centerInCell, centroidOf, makeWhole, translate } from '../../compute/molecules/whole.js';
+import { centerInCell, centroidOf, makeWhole, nearEarlierPlaces, translate } from '../../compute/molecules/whole.js';
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
 import { add, combine, scaled, subtract, type Basis, type Vector } from '../../core/vector.js';
@@ -92,6 +92,12 @@ function turned(columns: readonly Numbers[], rotation: Basis, from = ORIGIN, to 
   });
 }
 
+/** Returns the points' centroid, and the points as seen from it. */
+function centred(points: readonly Vector[]): { middle: Vector; points: Vector[] } {
+  const middle = scaled(points.reduce(add, ORIGIN), 1 / points.length);
+  return { middle, points: points.map((point) => subtract(point, middle)) };
+}
+
 /** The rows that pass the test in the first frame are fitted to their places there. The cell and any arrows turn too. */
 function aligned(given: Trajectory, options: RowOptions, text: string): Trajectory {
   const { table: source, field: test } = withTest(given, { text, title: 'in --align' }, options);
@@ -110,26 +116,19 @@ function aligned(given: Trajectory, options: RowOptions, text: string): Trajecto
       const isChosen = new Set(chosenRows(first, test, '--align', 0));
       const origins = rowsInFirstFrame(rowsOf(frame), rowsOf(first));
       const rows = rowsWhere(frame.count, (row) => isChosen.has(origins[row]));
-      const centred = (own: Frame, some: Uint32Array) => {
-        const axes = space.axesIn(own);
-        const middle = centroidOf(axes, some);
-        return { middle, points: Array.from(some, (row) => subtract(pointAt(axes, row), middle)) };
-      };
-      const moving = centred(frame, rows);
-      const fixed = centred(
-        first,
-        rows.map((row) => origins[row]),
-      );
+      const axes = space.axesIn(frame);
+      const firstAxes = space.axesIn(first);
+      const places = Array.from(rows, (row) => pointAt(axes, row));
+      const firstPlaces = Array.from(rows, (row) => pointAt(firstAxes, origins[row]));
+      const periodic = space.cellIn(frame);
+      const moving = centred(periodic ? nearEarlierPlaces(places, firstPlaces, periodic) : places);
+      const fixed = centred(firstPlaces);
       if (!Number.isFinite(Math.hypot(...moving.middle, ...fixed.middle)))
         throw inputError(`in frame ${index}, the rows of --align are gone or have no position`);
       const rotation = bestRotation(moving.points, fixed.points);
       const turn = (direction: Vector) => combine(rotation, direction);
       const move = (point: Vector) => add(turn(subtract(point, moving.middle)), fixed.middle);
-      const moved = withColumns(
-        frame,
-        space.fields,
-        turned(space.axesIn(frame), rotation, moving.middle, fixed.middle),
-      );
+      const moved = withColumns(frame, space.fields, turned(axes, rotation, moving.middle, fixed.middle));
       const arrows = vectors.flatMap((field) => (frame.columns.get(field) as Numbers | undefined) ?? []);
       const { cell } = frame;
       return {

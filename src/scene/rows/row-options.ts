@@ -1,9 +1,12 @@
+import type { Trajectory } from '../../data/trajectory.js';
 import type { Backend } from '../../gpu/backend.js';
 import type { TableOptions } from '../../options/particles.js';
 
 export interface RowOptions extends TableOptions {
-  /** Given for a picture, which leaves out the rows that a format hides unless these words name their mark. */
-  readonly hidesUnless?: string;
+  /** A picture leaves out the rows that a format hides, unless one of these words names their mark. */
+  readonly hidesUnless?: readonly string[];
+  /** Gives the tables of the picture's other layers that `frameBy` splits, whose frames must have the same values. */
+  readonly peers?: () => Promise<readonly Trajectory[]>;
   /** The analyses that are wanted as columns, such as "structure" for a colour. */
   readonly analyses?: readonly string[];
   /** The columns of a direction, which turns with the frame. */

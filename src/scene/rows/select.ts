@@ -1,4 +1,5 @@
 /** Applies the row and frame options to a trajectory. */
+import { wordsIn } from '../../data/expression/words.js';
 import { requireField, type Field } from '../../data/field.js';
 import { concat, inParts } from '../../data/operators/concat.js';
 import { frameBy } from '../../data/operators/frame-by.js';
@@ -8,26 +9,35 @@ import { replicate, wrap } from '../../data/operators/periodic.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import type { RowOptions } from './row-options.js';
 
-function withoutHiddenRows(source: Trajectory, words: string): Trajectory {
+function withoutHiddenRows(source: Trajectory, words: readonly string[]): Trajectory {
   // To choose or to colour conformers is to ask for all of them.
-  const isNamed = ({ name }: Field) =>
-    new RegExp(`\\b(${name === 'alternate' ? 'altloc|' : ''}${name})\\b`, 'i').test(words);
+  const isNamed = ({ name }: Field) => words.includes(name) || (name === 'alternate' && words.includes('altloc'));
   const marks = source.schema.fields.filter((field) => field.hides !== undefined && !isNamed(field));
   const notices = new Set<string>();
   return marks.length > 0 ? applyOperator({ ...source, notices }, withoutHidden(marks, notices)) : source;
 }
 
-/** In the order wrap, whole, center, align, concat, replicate, define, where, frame-by. */
+/** Adds the column `displacement` if it is wanted. That must come before wrapping and copying, which move rows by whole cells. */
+async function withDisplacement(table: Trajectory, options: RowOptions): Promise<Trajectory> {
+  const { where, define, analyses, frameBy: key } = options;
+  const hasFrames = key === undefined && options.concat !== true && !table.isInParts;
+  if (!hasFrames || !wordsIn([where, define, analyses]).includes('displacement')) return table;
+  return (await import('./expressions.js')).withAnalyses(table, { text: 'displacement', title: '' }, options);
+}
+
+/** Applies them in the order wrap, whole, center, align, concat, replicate, define, where, frame-by. */
 export async function applyRowOptions(whole: Trajectory, options: RowOptions): Promise<Trajectory> {
   const { frameBy: key, replicate: copies, hidesUnless } = options;
-  const moves = options.whole === true || (options.center ?? options.align) !== undefined;
+  const isSteadied = (options.center ?? options.align) !== undefined;
+  const moves = options.whole === true || isSteadied;
   const split = (rows: Trajectory) =>
-    key === undefined ? rows : frameBy(rows, requireField(rows.schema.fields, key, 'the frames'));
+    key === undefined ? rows : frameBy(rows, requireField(rows.schema.fields, key, 'the frames'), options.peers);
   // Motions go frame by frame, so a table that holds several is split first.
   if (moves && key !== undefined)
     return applyRowOptions(split(concat(whole)), { ...options, frameBy: undefined, concat: false });
 
   let table = hidesUnless === undefined ? whole : withoutHiddenRows(whole, hidesUnless);
+  if (!isSteadied && (options.wrap || copies)) table = await withDisplacement(table, options);
   // Each frame is wrapped into its own cell.
   const wrapping = options.wrap ? wrap(table, options) : undefined;
   const isOnlyWrapped = !moves && !copies && !whole.isInParts && options.concat !== true && key === undefined;
@@ -40,6 +50,7 @@ export async function applyRowOptions(whole: Trajectory, options: RowOptions): P
   }
   if (wrapping) table = applyOperator(table, wrapping);
   if (moves) table = (await import('./motions.js')).withMotions(table, options);
+  if (isSteadied && copies) table = await withDisplacement(table, options);
   if (whole.isInParts) table = inParts(table);
   else if (options.concat === true || key !== undefined) table = concat(table);
   if (copies) table = applyOperator(table, replicate(table, copies, options));

@@ -97,6 +97,7 @@ function layerOf(aggregate: AggregateLayer, request: AggregateRequest): Layer {
     title: style.colorTitle ?? title,
     ramp,
     isDate: reduction !== 'sum' && particles.roles.color?.isDate,
+    zone: particles.roles.color?.zone,
   };
   const common = tableLayer(source, { legends: reduction === 'by' ? undefined : [bar], window: boxWindow(aggregate) });
   // A snapshot is projected along z, and so is a plot with axes.
@@ -154,7 +155,8 @@ export async function openAggregate(options: ParticleOptions, sources: Sources, 
     isSlender,
     fromDensities: supportsOf,
   });
-  const table = { summary, colorKey: isMix ? colorKey(roles, style) : undefined, sizeKey: 'aggregate' };
+  const color = isMix ? colorKey(roles, style) : undefined;
+  const table = { summary, hasUsualColor: false, keys: { color, size: undefined, area: undefined, alpha: undefined } };
 
   const last = lastResult<Layer>();
 
@@ -174,6 +176,7 @@ export async function openAggregate(options: ParticleOptions, sources: Sources, 
       look,
       tracks: {},
       markerCount: summary.mostParticles,
+      sharedRanges: summary.ranges,
     };
     const isAlone = company.inPanel.length === 1;
     return last(table, JSON.stringify([isAlone, coloring.settled]), async () => {

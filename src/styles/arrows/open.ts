@@ -13,7 +13,9 @@ import { bulkBox } from '../../scene/particles/bounds.js';
 import { dataFrameAt, type ParticleLayer } from '../../scene/particles/layer.js';
 import { parseLength } from '../../scene/particles/length.js';
 import type { Particles } from '../../scene/particles/particles.js';
+import type { RunSummary } from '../../scene/particles/summary.js';
 import type { Sources } from '../../scene/sources.js';
+import { fullestOf } from '../company.js';
 import { flatPass } from '../flat-strokes.js';
 import type { Draft } from '../style.js';
 import { keysAt, paintOf, plainLayer, shapeSolids, tableDraft } from '../table-shapes.js';
@@ -38,18 +40,20 @@ function vectorsOf({ columns, count }: Particles, dimensions: number): Numbers[]
   });
 }
 
-/** The rows' spacing, and the length of a long vector. */
-function measure(layer: ParticleLayer): { spacing: number; long: number } {
-  const { sample, mostParticles } = layer.summary;
-  const sides = bulkBox(layer).flatMap(({ extent }, axis) =>
-    extent > 0 && (axis < 2 || layer.hasDepth) ? extent : [],
+function spacingOf(summary: RunSummary, hasDepth: boolean): number {
+  const sides = bulkBox({ summary }).flatMap(({ extent }, axis) =>
+    extent > 0 && (axis < 2 || hasDepth) ? extent : [],
   );
-  const spacing =
-    (sides.reduce((product, side) => product * side, 1) / Math.max(1, mostParticles)) ** (1 / (sides.length || 1));
-  const vectors = sample ? vectorsOf(sample, layer.hasDepth ? 3 : 2) : [];
+  const room = sides.reduce((product, side) => product * side, 1);
+  return (room / Math.max(1, summary.mostParticles)) ** (1 / (sides.length || 1)) || 1;
+}
+
+/** Returns the length of a long vector, or 0 if none has any. */
+function longVectorOf({ sample }: RunSummary, hasDepth: boolean): number {
+  const vectors = sample ? vectorsOf(sample, hasDepth ? 3 : 2) : [];
   const lengths = Array.from({ length: sample?.count ?? 0 }, (_, row) => Math.hypot(...pointAt(vectors, row)));
   const usable = lengths.filter((length) => length > 0 && length < Infinity);
-  return { spacing: spacing || 1, long: usable.length > 0 ? quantile(usable, 0.95) : 1 };
+  return usable.length > 0 ? quantile(usable, 0.95) : 0;
 }
 
 /** The arrow that passes nearest to a point. */
@@ -65,15 +69,18 @@ function nearestArrow({ tails, tips }: Arrows, point: Vector): number {
   return best.row;
 }
 
-function layerOf(source: ParticleLayer): Layer {
+/** All the layers that draw the same vectors draw them to one scale. */
+function layerOf(source: ParticleLayer, peers: readonly RunSummary[]): Layer {
   const { hasDepth, particles, summary } = source;
   const style = source.style as ArrowOptions;
-  const { spacing, long } = measure(source);
+  const fullest = fullestOf(peers);
+  const spacing = spacingOf(fullest, hasDepth);
+  const long = Math.max(...peers.map((peer) => longVectorOf(peer, hasDepth))) || 1;
   const rounded = (value: number) => Number(value.toPrecision(2));
   const { vectors, vectorScale = rounded(spacing / long) } = style;
   const usual = hasDepth
     ? { value: rounded(0.06 * spacing), isPixels: false }
-    : { value: rounded(Math.max(0.4, Math.min(1.5, 30 / Math.sqrt(summary.mostParticles)))), isPixels: true };
+    : { value: rounded(Math.max(0.4, Math.min(1.5, 30 / Math.sqrt(fullest.mostParticles)))), isPixels: true };
   const radius = parseLength('the radius', style.radius) ?? usual;
   if (particles.roles.radius || (hasDepth && radius.isPixels))
     throw inputError(`an arrow's radius is one length${hasDepth ? ', in data units' : ''}`);
@@ -122,6 +129,7 @@ export async function open(given: ArrowOptions, sources: Sources, tracks: Tracks
   return tableDraft(options, sources, tracks, {
     columnsIn: ({ fields }) =>
       Object.fromEntries(names.map((name, axis) => [`own:vector${axis}`, requireField(fields, name, 'the vectors')])),
+    sizeKey: `arrows ${vectors.toLowerCase()}`,
     layerOf,
   });
 }

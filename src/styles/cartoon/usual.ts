@@ -23,8 +23,12 @@ export async function firstFrame(table: Trajectory, names: readonly string[]): P
 
 /** To choose atoms, to size them or to colour them one by one is to ask for atoms. */
 function asksForAtoms(keys: Keys): boolean {
-  const isForAtoms = (key: string) => key in PARTICLE_OPTIONS && !(key in SHAPE_OPTIONS) && key !== 'seed';
-  const isPlot = (keys.where ?? keys.x ?? keys.y ?? keys.z ?? keys.facet) !== undefined;
+  const isForAtoms = (key: string) =>
+    key in PARTICLE_OPTIONS && !(key in SHAPE_OPTIONS) && !['seed', 'where', 'facet'].includes(key);
+  // A facet adds one condition to the user's.
+  const isByChain = /^(chain|segid|segname)$/i.test(String(keys.facet)) && typeof keys.where === 'string';
+  const choosesAtoms = !isByChain && (keys.where ?? (keys.facet === 'file' ? undefined : keys.facet)) !== undefined;
+  const isPlot = choosesAtoms || (keys.x ?? keys.y ?? keys.z) !== undefined;
   return (
     isPlot ||
     Object.keys(keys).some(isForAtoms) ||
@@ -33,10 +37,10 @@ function asksForAtoms(keys: Keys): boolean {
 }
 
 export async function usualLayers(keys: Keys, sources: Sources): Promise<Keys[] | undefined> {
-  const table = await sources.wholeTable(keys);
+  if (asksForAtoms(keys)) return undefined;
+  const table = await (keys.where === undefined ? sources.wholeTable(keys) : sources.table(keys));
   const { schema } = table;
-  if (asksForAtoms(keys) || schema.hasBeads || !['name', 'resid'].every((name) => findField(schema.fields, name)))
-    return undefined;
+  if (schema.hasBeads || !['name', 'resid'].every((name) => findField(schema.fields, name))) return undefined;
   const [resnames] = (await firstFrame(table, ['resname'])).columns.values();
   if (!asLabels(resnames).labels.some((name) => isAminoAcid(name) || isNucleotide(name))) return undefined;
   const frame = await firstFrame(table, [...RESIDUE_COLUMNS, 'ion']);
@@ -47,8 +51,10 @@ export async function usualLayers(keys: Keys, sources: Sources): Promise<Keys[] 
   const isSimulation = frame.cell?.isPeriodic.includes(true) === true && !schema.isCrystal;
   const common = { cell: false, ...(isSimulation && { whole: true }) };
   const ownColors = Object.fromEntries(['color', ...Object.keys(COLOR_SCALE_OPTIONS)].map((key) => [key, undefined]));
-  const beside = (where: 'ligand' | 'ion', style: string) =>
-    kinds.includes(KINDS[where]) ? [{ ...common, ...ownColors, style, where }] : [];
+  const beside = (kind: 'ligand' | 'ion', style: string) => {
+    const where = keys.where === undefined ? kind : [keys.where, kind];
+    return kinds.includes(KINDS[kind]) ? [{ ...common, ...ownColors, style, where }] : [];
+  };
   // A simulation's ions are its salt, and a crystal's are bound.
   return [
     { ...common, style: 'cartoon' },

@@ -12,7 +12,7 @@ function settledSize(layer: ParticleLayer, view: View): Keys {
   const { value, isPixels, isRelative, contact } = radiusIn(layer, view.cell);
   const length = isPixels ? `${value}px` : value;
   if (style.area !== undefined)
-    return isRelative ? { radius: `${value * (layer.summary.ranges.radius.max || 1)}px` } : {};
+    return isRelative ? { radius: `${value * (layer.sharedRanges.radius.max || 1)}px` } : {};
   if (particles.roles.radius) return { radius: style.radius ?? particles.roles.radius.name, radiusScale: length };
   // The sizes of elements are a style's own, and no guess.
   return layer.radius

@@ -10,20 +10,17 @@ import { blankWarnings, dataWarnings, viewWarnings } from '../../scene/particles
 import { describeLook, settledLook } from './choices.js';
 
 function bubbleLegends(layer: ParticleLayer): Legend[] {
-  const { ranges, sample } = layer.summary;
+  const { min, max } = layer.sharedRanges.radius;
   const { area } = layer.style;
-  if (area === undefined || !(ranges.radius.max > 0)) return [];
-  const roots = ranges.radius.min > 0 ? [ranges.radius.min] : (sample?.columns.radius ?? []);
-  const leastVisible = Array.from(roots).reduce(
-    (least, root) => (root > 0 && root < least ? root : least),
-    ranges.radius.max,
-  );
+  if (area === undefined || !(max > 0)) return [];
+  const roots = min > 0 ? [min] : (layer.summary.sample?.columns.radius ?? []);
+  const leastVisible = Array.from(roots).reduce((least, root) => (root > 0 && root < least ? root : least), max);
   return [
     {
       key: JSON.stringify(['area', area, layer.radius]),
       title: layer.particles.roles.radius?.name ?? area,
       smallest: leastVisible ** 2,
-      largest: ranges.radius.max ** 2,
+      largest: max ** 2,
       unitRadius: (cell) => radiusIn(layer, cell).value,
     },
   ];

@@ -8,16 +8,15 @@ import type { Animation } from '../../scene/circles/animation.js';
 import { chooseLook, requireRoomForTrails } from '../../scene/circles/look.js';
 import type { Layer } from '../../scene/layer.js';
 import type { Tracks } from '../../scene/motion.js';
-import { chooseColoring, colorKey } from '../../scene/particles/coloring.js';
 import { loneliness } from '../../scene/particles/crowding.js';
 import { chooseRadius } from '../../scene/particles/defaults.js';
 import type { ParticleLayer } from '../../scene/particles/layer.js';
 import { parseLength } from '../../scene/particles/length.js';
 import { chooseRoles, type Roles } from '../../scene/particles/roles.js';
-import { readRun, wantsCamera, withDepthSettled } from '../../scene/particles/run.js';
+import { readRun, wantsCamera, withDepthSettled, type Run } from '../../scene/particles/run.js';
 import type { Sources } from '../../scene/sources.js';
-import { fullestOf, sharedColors } from '../company.js';
-import type { Company, Draft } from '../style.js';
+import { coloringAmong, fullestOf, peersOf, sharedRanges, tableFacts } from '../company.js';
+import type { Company, Draft, TableFacts } from '../style.js';
 import { discLayer } from './discs.js';
 import { asksForSolids, chooseStyle, styledRadius, suitsSolids } from './sizes.js';
 
@@ -65,94 +64,118 @@ async function animationOf(options: ParticleOptions): Promise<Animation | undefi
   );
 }
 
-export async function open(options: ParticleOptions, sources: Sources, tracks: Tracks): Promise<Draft> {
+/** A table that has been read, with all that is known of it before the other layers are. */
+interface ReadTable extends Run {
+  readonly style: ParticleOptions;
+  readonly tracks: Tracks;
+  readonly animation: Animation | undefined;
+  readonly facts: TableFacts;
+  /** Whether the keys ask for solids, and whether the data suits them. */
+  readonly wantsSolids: boolean;
+  readonly dataSuitsSolids: boolean;
+  /** Whether it is a planar molecule, which is seen face on. */
+  readonly isFaceOn: boolean;
+  readonly hasOwnDepth: boolean;
+}
+
+async function readTable(options: ParticleOptions, sources: Sources, tracks: Tracks): Promise<ReadTable> {
   validate(options);
   const animation = await animationOf(options);
-  const isAsked = asksForSolids(options);
-  const given = withDepthSettled(options);
-  const trajectory = await sources.table(given);
+  const wantsSolids = asksForSolids(options);
+  const unordered = withDepthSettled(options);
+  const trajectory = await sources.table(unordered);
   const { schema } = trajectory;
-  const rolesFor = (own: ParticleOptions) => chooseRoles(schema, own, (doubt) => trajectory.warnings.add(doubt));
-  const style = withOrder(given, rolesFor(given));
+  const rolesFor = (keys: ParticleOptions) => chooseRoles(schema, keys, (doubt) => trajectory.warnings.add(doubt));
+  const style = withOrder(unordered, rolesFor(unordered));
   const roles = rolesFor(style);
   sources.hooks.onGuess?.({
-    isTraced: isAsked || suitsSolids(schema, roles, style),
+    isTraced: wantsSolids || suitsSolids(schema, roles, style),
     ...shadingOf(schema, style, roles.z !== undefined),
     rows: trajectory.typicalRows,
     hasKeys: Boolean(roles.id ?? roles.sort ?? style.shuffle),
   });
   const hasSizes =
     (style.radius ?? roles.radius) !== undefined || (schema.hasFixedRows === true && style.where === undefined);
-  const { particles, summary, times } = await readRun(trajectory, roles, style, sources, { hasSizes });
+  const run = await readRun(trajectory, roles, style, sources, { hasSizes });
+  const { particles, summary } = run;
 
   const mayShowLonePoints = (roles.z ?? roles.alpha ?? style.alpha ?? animation) === undefined;
   // The threads find the lone points while this one fits the picture.
   if (mayShowLonePoints && summary.frames === 1 && POOL.hasThreads)
     void loneliness(summary, await particles.require(0));
 
-  const isSuited = suitsSolids(schema, roles, style, summary);
-  // A planar molecule is seen face on, and a flat selection of 3-D rows stays 3-D.
+  const dataSuitsSolids = suitsSolids(schema, roles, style, summary);
   const isPlanar = roles.z !== undefined && summary.ranges.z.extent === 0;
-  const isFaceOn = isPlanar && (isAsked || (isSuited && roles.element !== undefined));
+  const isFaceOn = isPlanar && (wantsSolids || (dataSuitsSolids && roles.element !== undefined));
   const hasOwnDepth = roles.z !== undefined && (!isPlanar || isFaceOn || wantsCamera(style));
-  const table = {
-    summary,
-    colorKey: (roles.color ?? roles.red) ? colorKey(roles, style) : undefined,
-    sizeKey: sources.keyOf({ input: style.facet === 'file' ? undefined : style.input }),
+  const sizeKey = sources.keyOf({ input: style.facet === 'file' ? undefined : style.input });
+  const facts = tableFacts(summary, roles, style, sizeKey);
+  return { ...run, style, tracks, animation, facts, wantsSolids, dataSuitsSolids, isFaceOn, hasOwnDepth };
+}
+
+function requireCompatible(
+  { animation, summary, wantsSolids }: ReadTable,
+  { look, hasDepth }: Pick<ParticleLayer, 'look' | 'hasDepth'>,
+  isBesideDepth: boolean,
+): void {
+  if (animation && (summary.frames > 1 || hasDepth))
+    throw inputError('a WGSL step starts from a single frame of flat particles');
+  if (hasDepth && (look.isAdded || look.trails))
+    throw inputError(`--${look.isAdded ? 'blend add' : 'trails'} is for flat particles: --z none draws these flat`);
+  requireRoomForTrails(summary.mostParticles, look);
+  if (wantsSolids && !hasDepth && !isBesideDepth)
+    throw inputError('solids need 3-D data, with a z column, and without snow shading');
+}
+
+/** Settles what depends on the other layers. `isBesideDepth` says that one of those in its panel is 3-D. */
+async function settle(table: ReadTable, company: Company, isBesideDepth: boolean) {
+  const { particles, summary, style, tracks, animation, facts } = table;
+  const { roles, schema } = particles;
+  const fullest = fullestOf([summary, ...peersOf(facts, company, 'size')]);
+  // A flat selection of 3-D rows stays 3-D.
+  const borrowsDepth = roles.z !== undefined && (isBesideDepth || fullest.ranges.z.extent > 0);
+  const { look, hasDepth } = shadingOf(schema, style, table.hasOwnDepth || borrowsDepth);
+  requireCompatible(table, { look, hasDepth }, isBesideDepth);
+  // Discs cannot hide what another layer draws, so beside other 3-D layers they become spheres.
+  const isTraced = hasDepth && (table.wantsSolids || table.dataSuitsSolids || isBesideDepth);
+  const solidStyle = isTraced ? chooseStyle(roles, summary, style) : undefined;
+  const coloring = await coloringAmong(company, facts, roles, style);
+  const ranges = sharedRanges(facts, company);
+  const usual = () => chooseRadius(particles, { largestBubble: ranges.radius.max, fullest }, style, hasDepth, isTraced);
+  const radius = styledRadius(usual, solidStyle, roles, summary, style);
+  const sizes = { radius, markerCount: fullest.mostParticles, sharedRanges: ranges };
+  return {
+    source: { particles, summary, style, tracks, animation, coloring, hasDepth, look, ...sizes },
+    solidStyle,
+    isFaceOn: table.isFaceOn && fullest === summary && !isBesideDepth,
+    key: JSON.stringify([hasDepth, isBesideDepth, solidStyle, coloring.settled, sizes]),
   };
+}
+
+export async function open(options: ParticleOptions, sources: Sources, tracks: Tracks): Promise<Draft> {
+  const table = await readTable(options, sources, tracks);
   const finished = new Map<string, Layer>();
 
   async function finish(company: Company): Promise<Layer> {
     const began = performance.now();
-    const fullest = fullestOf(table, company);
-    const hasCompany = company.inPanel.some((other) => other !== draft && other.hasDepth);
-    const { look, hasDepth } = shadingOf(
-      schema,
-      style,
-      hasOwnDepth || (roles.z !== undefined && (hasCompany || fullest.ranges.z.extent > 0)),
-    );
-    if (animation && (summary.frames > 1 || hasDepth))
-      throw inputError('a WGSL step starts from a single frame of flat particles');
-    if (hasDepth && (look.isAdded || look.trails))
-      throw inputError(`--${look.isAdded ? 'blend add' : 'trails'} is for flat particles: --z none draws these flat`);
-    requireRoomForTrails(summary.mostParticles, look);
-    if (isAsked && !hasDepth && !hasCompany)
-      throw inputError('solids need 3-D data, with a z column, and without snow shading');
-    // Discs cannot hide what another layer draws, so beside other 3-D layers they become spheres.
-    const solidStyle = hasDepth && (isAsked || isSuited || hasCompany) ? chooseStyle(roles, summary, style) : undefined;
-    const coloring = await chooseColoring(roles, sharedColors(table, company, style), style);
-    const usual = () => chooseRadius(particles, { own: summary, fullest }, style, hasDepth, solidStyle !== undefined);
-    const radius = styledRadius(usual, solidStyle, roles, summary, style);
-    const key = JSON.stringify([hasDepth, hasCompany, solidStyle, coloring.settled, radius, fullest.mostParticles]);
-    const source = {
-      particles,
-      summary,
-      style,
-      coloring,
-      radius,
-      hasDepth,
-      animation,
-      look,
-      tracks,
-      markerCount: fullest.mostParticles,
+    const isBesideDepth = company.inPanel.some((other) => other !== draft && other.hasDepth);
+    const { source, solidStyle, isFaceOn, key } = await settle(table, company, isBesideDepth);
+    const solids = solidStyle && (await import('./solids.js'));
+    // Panels that share this draft get one layer, so nothing may be awaited between looking for it and keeping it.
+    const known = finished.get(key);
+    if (known) return known;
+    const drawn = solids ? solids.solidLayer(source, solidStyle) : discLayer(source);
+    const layer = {
+      ...drawn,
+      usual: { ...drawn.usual, ...(isFaceOn && { camera: 'xy' as const }) },
+      parameters: table.animation?.parameters,
+      times: { ...table.times, fit: performance.now() - began },
     };
-    const layer =
-      finished.get(key) ??
-      (solidStyle ? (await import('./solids.js')).solidLayer(source, solidStyle) : discLayer(source));
-    const usualView = {
-      ...layer.usual,
-      ...(isFaceOn && fullest === summary && !hasCompany && { camera: 'xy' as const }),
-    };
-    if (!finished.has(key))
-      finished.set(key, {
-        ...layer,
-        usual: usualView,
-        parameters: animation?.parameters,
-        times: { ...times, fit: performance.now() - began },
-      });
-    return finished.get(key) as Layer;
+    finished.set(key, layer);
+    return layer;
   }
 
-  const draft = { hasDepth: shadingOf(schema, style, hasOwnDepth).hasDepth, table, finish };
+  const { hasDepth } = shadingOf(table.particles.schema, table.style, table.hasOwnDepth);
+  const draft = { hasDepth, table: table.facts, finish };
   return draft;
 }

@@ -16,6 +16,7 @@ import { levelsOf, type Levels } from '../../scene/volumes/levels.js';
 import type { Draft } from '../style.js';
 import { surveyVolume, voxelNear, type Surveyed } from '../volume/survey.js';
 import { chooseTransfer, opacityOf } from '../volume/transfer.js';
+import { peersOfVolume } from '../volume/window.js';
 import { usualView } from '../volumes.js';
 import { axesIn, inWorld, sliceOf, worldBox, type Plane } from './plane.js';
 import { sheetOf } from './sheet.js';
@@ -59,9 +60,10 @@ async function sliceLayer(
   tracks: Tracks,
   isSolid: boolean,
   isOver: boolean,
+  peers: readonly Surveyed[],
 ): Promise<Layer> {
   const { name, volume, labels } = surveyed;
-  const transfer = await chooseTransfer(surveyed, options, 'plane', isOver && !isSolid);
+  const transfer = await chooseTransfer(surveyed, options, { mode: 'plane', isOverlay: isOver && !isSolid, peers });
   const first = planeOf(surveyed, options.slice, 'slice' in tracks);
   const alpha = opacityOf(options, labels && isOver ? OVERLAY_OPACITY : 1);
   const last = lastResult<Levels>();
@@ -150,11 +152,14 @@ export async function open(options: TransferOptions, sources: Sources, tracks: T
   const last = lastResult<Layer>();
   const draft: Draft = {
     hasDepth: wantsCamera(options),
-    finish({ inPanel }) {
+    facetedVolume: options.facet === 'file' ? surveyed : undefined,
+    finish(company) {
+      const { inPanel } = company;
+      const peers = peersOfVolume(surveyed, draft, company);
       const isSolid = inPanel.some(({ hasDepth }) => hasDepth);
       const isOver = inPanel.indexOf(draft) > 0;
-      return last(surveyed, JSON.stringify([isSolid, isOver]), async () => ({
-        ...(await sliceLayer(surveyed, options, tracks, isSolid, isOver)),
+      return last(surveyed, sources.keyOf([isSolid, isOver, peers.map((input) => ({ input }))]), async () => ({
+        ...(await sliceLayer(surveyed, options, tracks, isSolid, isOver, peers)),
         times,
       }));
     },

@@ -13,6 +13,7 @@ import type { Draft } from '../style.js';
 import { usualView } from '../volumes.js';
 import { outerCorners, surveyVolume, voxelNear, type Surveyed } from './survey.js';
 import { chooseTransfer, opacityOf } from './transfer.js';
+import { peersOfVolume } from './window.js';
 
 /** A stop's opacity is that of this share of the volume's longest side. */
 const STOP_THICKNESS = 1 / 256;
@@ -46,11 +47,12 @@ async function volumeLayer(
   options: TransferOptions,
   tracks: Tracks,
   isOverlay: boolean,
+  peers: readonly Surveyed[],
 ): Promise<Layer> {
   const { name, volume } = surveyed;
   const style = options.style ?? 'volume';
   const mode = style === 'mip' ? 'maximum' : 'lit';
-  const transfer = await chooseTransfer(surveyed, options, mode, isOverlay);
+  const transfer = await chooseTransfer(surveyed, options, { mode, isOverlay, peers });
   const spacings = volume.axes.map((axis) => Math.hypot(...axis));
   const longest = Math.max(...spacings.map((spacing, axis) => spacing * volume.size[axis]));
   const step = Math.max(Math.min(...spacings) / 2, longest / MOST_STEPS);
@@ -94,17 +96,20 @@ export async function open(options: TransferOptions, sources: Sources, tracks: T
   const began = performance.now();
   const surveyed = await surveyVolume(options, sources);
   const times = { read: performance.now() - began };
-  const layers = new Map<boolean, Promise<Layer>>();
-  return {
+  const layers = new Map<string, Promise<Layer>>();
+  const draft: Draft = {
     hasDepth: true,
-    finish({ inPanel }) {
-      const isOverlay = inPanel.length > 1;
-      if (!layers.has(isOverlay))
-        layers.set(
-          isOverlay,
-          volumeLayer(surveyed, options, tracks, isOverlay).then((layer) => ({ ...layer, times })),
-        );
-      return layers.get(isOverlay) as Promise<Layer>;
+    facetedVolume: options.facet === 'file' ? surveyed : undefined,
+    finish(company) {
+      const isOverlay = company.inPanel.length > 1;
+      const peers = peersOfVolume(surveyed, draft, company);
+      const key = sources.keyOf([isOverlay, peers.map((input) => ({ input }))]);
+      const layer =
+        layers.get(key) ??
+        volumeLayer(surveyed, options, tracks, isOverlay, peers).then((made) => ({ ...made, times }));
+      layers.set(key, layer);
+      return layer;
     },
   };
+  return draft;
 }

@@ -1,23 +1,24 @@
 /** Chooses the colour and the opacity of each value of a volume. */
-import { suggestSurface } from '../../compute/isosurface/threshold.js';
 import { fromHex, parseColor, toHex, type Color } from '../../core/color.js';
 import { inputError } from '../../core/errors.js';
 import { clamp } from '../../core/math.js';
-import { counted, quoted, shortNumber } from '../../core/words.js';
+import { counted, quoted } from '../../core/words.js';
 import type { Keys } from '../../options/option.js';
 import type { TransferOptions } from '../../options/volumes.js';
 import { colorAt, fractionOf, type ColorScale } from '../../scene/color-scale.js';
 import type { Legend } from '../../scene/overlay/legend.js';
 import { colormap } from '../../scene/palettes.js';
 import { scaleOver, type Scale } from '../../scene/volumes/levels.js';
-import { TABLE_SIZE, type TransferTable, type VolumeFrame } from '../../scene/volumes/source.js';
+import { TABLE_SIZE, type TransferTable } from '../../scene/volumes/source.js';
 import { colorsFor } from '../isosurface/parts.js';
 import { PRESETS, SIGNED_STOPS, USUAL_STOPS, type Stop } from './presets.js';
 import type { Surveyed } from './survey.js';
+import { isSignedMap, usualWindow, type Setting } from './window.js';
 
 /** Levels reach this many windows beyond the window, and values that are farther out are brought there. */
 const MOST_WINDOWS = 16;
 const RAMP_STOPS = 256;
+const SIGNED_COLORMAP = 'RdBu_r';
 
 export interface Transfer {
   readonly scale: Scale;
@@ -81,23 +82,12 @@ function rampOfStops(stops: readonly Stop[]): Color[] {
   });
 }
 
-function usualWindow({ volume, range, quantile }: Surveyed, mode: VolumeFrame['mode']): readonly [number, number] {
-  const apart = (low: number, high: number) =>
-    low < high ? ([low, high] as const) : range[0] < range[1] ? range : ([low, low + 1] as const);
-  if (mode === 'plane') return apart(quantile(0.002), quantile(0.998));
-  if (mode === 'maximum') return apart(quantile(0.5), quantile(0.9999));
-  const { iso, kind } = suggestSurface(volume, range);
-  if (kind === 'signs') return [-4 * iso, 4 * iso];
-  return apart(iso - 0.25 * (iso - quantile(0.05)), Math.max(quantile(0.999), iso + (range[1] - iso) / 4));
-}
-
-/** `isOverlay` is for a slice or a projection over other layers, which its low values must not hide. */
 export async function chooseTransfer(
   surveyed: Surveyed,
   options: TransferOptions,
-  mode: VolumeFrame['mode'],
-  isOverlay: boolean,
+  setting: Setting,
 ): Promise<Transfer> {
+  const { mode, isOverlay } = setting;
   if (surveyed.labels) return byLabel(surveyed, surveyed.labels, options);
   const { colorScale: kind = 'linear', color, colorRange } = options;
   if (kind === 'equalize' || options.palette !== undefined)
@@ -106,10 +96,7 @@ export async function chooseTransfer(
   const name = options.preset ?? (isLit && surveyed.isCt && !colorRange ? 'bone' : undefined);
   const preset = name && PRESETS[name];
   const ofPreset = preset && (isLit ? [preset.stops[0][0], preset.stops[preset.stops.length - 1][0]] : preset.window);
-  const found =
-    colorRange ??
-    ofPreset ??
-    usualWindow(surveyed, mode).map((end, _, [from, to]) => Number(shortNumber(end, to - from)));
+  const found = colorRange ?? ofPreset ?? usualWindow(setting);
   const low = kind === 'log' && !colorRange ? Math.max(found[0], found[1] / 1000) : found[0];
   const high = found[1];
   if (kind === 'log' && !(low > 0)) throw inputError('a log scale needs a range above 0');
@@ -124,11 +111,16 @@ export async function chooseTransfer(
           [1, 0xffffff, 1],
         ],
   );
-  const mapped = options.colormap === undefined ? undefined : await colormap(options.colormap, RAMP_STOPS);
+  // An overlay fades out towards the value that fills its background. In a signed map, that is 0.
+  const isSigned = mode === 'plane' && isOverlay && low < 0 && high >= 0 && isSignedMap(surveyed);
+  const strengthAt = (fraction: number) =>
+    isSigned ? Math.abs(low + fraction * (high - low)) / Math.max(-low, high) : fraction;
+  const map = options.colormap ?? (isSigned && !own && low === -high ? SIGNED_COLORMAP : undefined);
+  const mapped = map === undefined ? undefined : await colormap(map, RAMP_STOPS);
   const ramp = usual.map((stop, i): Color => {
     const fraction = i / (RAMP_STOPS - 1);
     const [red, green, blue] = mapped?.[i] ?? own?.map((level) => level * (isLit || isOverlay ? 1 : fraction)) ?? stop;
-    return [red, green, blue, isOverlay && !isLit ? fraction : stop[3]];
+    return [red, green, blue, isOverlay && !isLit ? strengthAt(fraction) : stop[3]];
   });
   const shown: ColorScale = { kind: kind === 'log' ? 'log' : 'linear', low, high };
   const { whole } = surveyed;
@@ -143,12 +135,12 @@ export async function chooseTransfer(
   return {
     scale,
     legend: {
-      key: JSON.stringify([shown, title, name, options.colormap, color]),
+      key: JSON.stringify([shown, title, name, map, color]),
       title,
       scale: shown,
       ramp: ramp.map(([red, green, blue]) => [red, green, blue, 1]),
     },
-    settled: { preset: name, colorScale: shown.kind, colorRange: [low, high] },
+    settled: { preset: name, colormap: map, colorScale: shown.kind, colorRange: [low, high] },
     description: `from ${low} to ${high}${name ? `, by the preset ${name}` : ''}`,
     tableFor: (alpha, thickness) => ({
       low: 1 + (low - scale.low) / scale.unit - 0.5 / factor,

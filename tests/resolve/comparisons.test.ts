@@ -1,0 +1,160 @@
+// Panels and layers are there to be compared, so a size, a colour or a frame means one thing in all of them.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Random } from '../../src/core/random.js';
+import { createScene } from '../../src/index.js';
+import { figureOf } from '../../src/render/overlay/patches.js';
+import { settleLayout } from '../../src/render/settle.js';
+import { settledDescription } from '../../src/resolve/settled.js';
+import { pixelOf } from '../../src/scene/view.js';
+import { drawImage, pixelAt } from '../support/pictures.js';
+import { groFile, peptide } from '../support/structures.js';
+import { fileOf } from '../support/tables.js';
+import { nrrd } from '../support/volumes.js';
+
+const SIZE = { width: 400, height: 200 };
+
+async function look(description, frame = 0) {
+  const scene = await createScene(description);
+  const layout = await settleLayout(undefined, scene, SIZE);
+  const { marks } = await figureOf(layout, frame);
+  const image = await drawImage(undefined, scene, { ...SIZE, start: frame });
+  return {
+    scene,
+    layout,
+    marks,
+    texts: marks.flatMap(({ text }) => text ?? []),
+    keys: settledDescription(scene, layout),
+    /** The pixel at a point of a panel's data. */
+    at: (panel, x, y) => [...pixelAt(image, ...pixelOf(layout.viewAt(panel, frame), frame, [x, y, 0]).map(Math.floor))],
+  };
+}
+
+const TWO_GROUPS = { x: [0, 1, 0, 1], y: [0, 1, 0, 1], group: ['a', 'a', 'b', 'b'], amount: [1, 4, 16, 64] };
+
+test('bubbles, opacities and arrows have one scale in all facets', async () => {
+  const input = TWO_GROUPS;
+  const bubbles = await look({ input, facet: 'group', area: 'amount', radius: '32px', alpha: 1, color: 'black', view: [-2, -2, 3, 3] }); // prettier-ignore
+  const beside = (panel, pixels) => bubbles.at(panel, 1 + pixels / bubbles.layout.views[panel].scale[0], 1)[0];
+  assert.deepEqual([beside(0, 6), beside(0, 10), beside(1, 30), beside(1, 34)], [0, 255, 0, 255]);
+
+  const faint = await look({ input, facet: 'group', alpha: 'amount', radius: '6px', color: 'black' });
+  assert.deepEqual([faint.at(0, 1, 1)[0], faint.at(1, 1, 1)[0]], [Math.round(255 * (1 - 4 / 64)), 0]);
+
+  const { keys } = await look({ input, facet: 'group', vectors: 'amount,y' });
+  const alone = await look({ input, where: 'group == "b"', vectors: 'amount,y' });
+  assert.equal(keys.vectorScale, alone.keys.vectorScale);
+});
+
+test('a frame has the same value of its column in every facet', async () => {
+  const random = new Random(3);
+  const years = [2000, 2001, 2002, 2003, 2004, 2005];
+  for (let turn = 0; turn < 4; turn++) {
+    const rows = ['a', 'b'].flatMap((group, i) =>
+      years
+        .filter((year) => year === years[3 * i] || random.unit() < 0.5)
+        .map((year) => ({ x: year, y: 0, year, group })),
+    );
+    const scene = await createScene({ input: rows, facet: 'group', frameBy: 'year' });
+    const present = years.filter((year) => rows.some((row) => row.year === year));
+    assert.equal(scene.frameCount, present.length);
+    for (const [frame, year] of present.entries()) {
+      for (const { options, layers } of scene.panels) {
+        const { time, count, x } = await layers[0].layer.factsAt({ frame, last: 0 }, ['x']);
+        const isThere = rows.some((row) => row.year === year && row.group === options.title);
+        assert.deepEqual([time, count, x], [`${year}`, Number(isThere), isThere ? year : undefined]);
+      }
+    }
+  }
+});
+
+test('the legend names each layer of one input by what sets it apart, and each has a colour of its own', async () => {
+  const input = { ...TWO_GROUPS, other: [1, 0, 1, 0] };
+  const last = async (layers, count) => (await look({ input, legend: true, layers })).texts.slice(-count);
+  assert.deepEqual(await last([{}, { where: 'amount > 4' }], 2), ['particles', 'amount > 4']);
+  assert.deepEqual(await last([{}, { radius: '9px' }], 2), ['particles, layer 1', 'particles, layer 2']);
+  const faceted = await last([{ color: 'grey' }, { facet: 'group', where: 'x > 0' }], 2);
+  assert.deepEqual(faceted, ['particles', 'x > 0']);
+
+  const { texts, keys } = await look({ input, axes: true, legend: true, layers: [{ y: 'y' }, { y: 'other' }] });
+  assert.ok(texts.includes('y, other') && texts.includes('other'));
+  assert.notEqual(keys.layers[0].color, keys.layers[1].color);
+});
+
+test('a title stands once above the facets, and a count is of them all', async () => {
+  const { texts } = await look({ input: TWO_GROUPS, facet: 'group', title: 'All {of} them' });
+  assert.deepEqual(texts.sort(), ['All {of} them', 'a', 'b']);
+  assert.ok((await look({ input: TWO_GROUPS, facet: 'group', label: 'n={count}' })).texts.includes('n=4'));
+  assert.ok((await look({ input: TWO_GROUPS, facetColor: 'x,amount', label: 'n={count}' })).texts.includes('n=4'));
+});
+
+test('a sweep over the frames of a run is the same in a part of it', async () => {
+  const keyframes = [{ frame: 0, zoom: 1 }, { frame: -1, zoom: 3 }]; // prettier-ignore
+  const description = { input: { x: [0, 1, 2, 3, 4], y: [0, 1, 2, 3, 4] }, frameBy: 'x', keyframes, label: '{zoom}' };
+  assert.deepEqual((await look({ ...description, start: 2, frames: 1 }, 2)).texts, (await look(description, 2)).texts);
+});
+
+/** A volume of 8³ samples, whose values follow x. */
+function volumeFile(name, valueAt) {
+  const samples = Int16Array.from({ length: 512 }, (_, i) => valueAt(i % 8));
+  const fields = 'type: short\ndimension: 3\nsizes: 8 8 8\nendian: little\nencoding: raw';
+  return fileOf(name, nrrd(fields, Buffer.from(samples.buffer)));
+}
+
+test('scans that are facets share their window, and keep the order that they were given in', async () => {
+  const input = [volumeFile('pre.nrrd', (x) => 101 + 100 * x), volumeFile('post.nrrd', (x) => 101 + 300 * x)];
+  const { texts, at } = await look({ input, facet: 'file', slice: 'z', colorScale: 'linear' });
+  assert.deepEqual(texts, ['pre.nrrd', 'post.nrrd']);
+  assert.ok(Math.abs(at(0, 3, 4)[0] - at(1, 1, 4)[0]) < 3 && at(0, 7, 4)[0] < 90);
+});
+
+test('a signed map over a scan shows both signs alike, and hides nothing where it is 0', async () => {
+  const scan = { input: volumeFile('scan.nrrd', () => 5), colorRange: [0, 10] };
+  const map = { input: volumeFile('map.nrrd', (x) => (x < 2 ? -600 : x > 5 ? 600 : 0)) };
+  const { at } = await look({ slice: 'z', axes: true, layers: [scan, map] });
+  const [negative, zero, positive] = [0.5, 3.5, 6.5].map((x) => at(0, x, 4));
+  assert.deepEqual([negative, positive], [[5, 48, 97, 255], [103, 0, 31, 255]]); // prettier-ignore
+  assert.ok(zero.slice(0, 3).every((level) => Math.abs(level - 127.5) < 1));
+});
+
+test('a protein is still a cartoon in facets of its files', async () => {
+  const input = [20, 24].map((residues) => groFile([peptide(residues, -57, -47)]));
+  assert.equal((await look({ input, facet: 'file', quality: 'draft' })).keys.style, 'cartoon');
+});
+
+test('a scale bar is turned into the unit that is asked for, where the unit of the data is known', async () => {
+  /** Returns the bar's unit, and how many of the data's units one of those is. */
+  async function bar(input, keys) {
+    const { texts, marks, layout } = await look({ input, scaleBar: true, ...keys });
+    const [length, unit] = texts.at(-1).split(' ');
+    const { width } = marks.findLast((mark) => mark.width);
+    return [unit, Number((width / layout.views[0].scale[0] / length).toPrecision(1))];
+  }
+  const positions = [0, 50];
+  assert.deepEqual(await bar({ x_mm: positions, y_mm: positions }, {}), ['mm', 1]);
+  assert.deepEqual(await bar({ x_mm: positions, y_mm: positions }, { unit: 'cm' }), ['cm', 10]);
+  assert.deepEqual(await bar({ x: positions, y: positions }, { unit: 'cm' }), ['cm', 1]);
+  const map = { lon: positions, lat: [-75, 75] };
+  assert.deepEqual(await bar(map, { yScale: 'mercator' }), ['km', 0.009]);
+  assert.deepEqual(await bar(map, { unit: 'nmi' }), ['nmi', 0.02]);
+});
+
+test('a few categories never look alike, however they are lettered or numbered', async () => {
+  const random = new Random(8);
+  const levels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+  const pairs = Array.from({ length: 40 }, () =>
+    [random.draw() % 10, 10 + (random.draw() % 90_000)].map((n) => `n${n}`),
+  );
+  for (const kind of [['F', 'M'], ...pairs]) {
+    const scene = await createScene({ input: { x: [0, 1], y: [0, 1], kind }, color: 'kind' });
+    const [a, b] = Object.values(settledDescription(scene, await settleLayout(undefined, scene, SIZE)).palette).map(
+      levels,
+    );
+    assert.ok(Math.hypot(...a.map((level, i) => level - b[i])) > 60, kind.join());
+  }
+});
+
+test('a track is not drawn across the map where it crosses the date line', async () => {
+  const { at } = await look({ input: { lon: [170, 179, -179, -170], lat: [0, 0, 0, 0] }, style: 'lines', axes: true, view: [-180, -60, 180, 60] }); // prettier-ignore
+  assert.deepEqual([at(0, 0, 0)[0] === 255, at(0, 175, 0)[0] === 255], [true, false]);
+});
