@@ -13,7 +13,8 @@ const MAX_TEXT_BYTES = 2 ** 27;
 export async function readText(path: string): Promise<string> {
   try {
     const status = await stat(noteInput(path));
-    if (status.size > MAX_TEXT_BYTES || status.isCharacterDevice()) throw inputError('it is over the limit of 128 MiB');
+    if (status.isCharacterDevice() || status.isBlockDevice()) throw inputError('it is a device, not a file');
+    if (status.size > MAX_TEXT_BYTES) throw inputError('it is over the limit of 128 MiB');
     return new TextDecoder().decode(await readFile(path));
   } catch (error) {
     throw readError(path, error);
