@@ -74,7 +74,15 @@ function isNumberedHeader({ body: [first, ...rest], isNumeric }: SplitSample): b
   );
 }
 
-export function findData(sample: SplitSample): { header?: Header; first: SampleRow; above: readonly SampleRow[] } {
+/** Where a table's data starts, and what stands above it. */
+export interface TableStart {
+  readonly header?: Header;
+  /** The first row of data. */
+  readonly first: SampleRow;
+  readonly above: readonly SampleRow[];
+}
+
+export function findData(sample: SplitSample): TableStart {
   const { rows, body, isNumeric } = sample;
   const hasWords = ({ cells }: SampleRow) => cells.some((cell, i) => isNumeric[i] && isWord(cell));
   const plain =

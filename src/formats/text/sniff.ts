@@ -15,12 +15,24 @@ import {
 } from '../../data/spellings.js';
 import type { ReadingChoices } from '../format.js';
 import { CellScanner } from './cell-scanner.js';
-import { findData, type SampleRow, type SplitSample } from './header.js';
+import { findGraceHeader } from './grace.js';
+import { findData, type SampleRow, type SplitSample, type TableStart } from './header.js';
 import type { Dialect } from './row-parser.js';
 
-/** In order of preference: a file that splits well at semicolons has commas only inside its cells. */
+/** The separators, in order of preference: a file that splits well at semicolons has commas only inside its cells. */
 const SEPARATORS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas', ' ': 'spaces' };
 const MAX_SAMPLE_ROWS = 1000;
+
+/** How well a separator splits a sample. */
+const FIT = {
+  /** The rows are not split at all. */
+  none: 0,
+  /** The rows split, but into too few columns of numbers. */
+  splits: 1,
+  /** There are enough columns of numbers, but some column has two numbers in each cell. */
+  doubtful: 2,
+  good: 3,
+};
 
 /** The sample, split at one separator. */
 interface Reading extends SplitSample {
@@ -34,14 +46,14 @@ export interface Sniffed {
   /** The offset of the first row of data. */
   readonly dataStart: number;
   readonly notes: string[];
-  /** By column, one of its dates that could have the day or the month first, where the sample does not say which. */
+  /** For each column, an example of a date that could have the day or the month first, if the sample does not say which. */
   readonly doubtfulDates?: readonly (string | undefined)[];
-  /** Rows between the header and the data. */
+  /** The text of the rows between the header and the data, which are taken for units. */
   readonly units: string[];
   readonly isUnnamed?: boolean;
-  /** Where there is no header, the lines passed over to reach the data. */
+  /** The number of lines that were passed over to reach the data, in a table with no header. */
   readonly unexplainedLines: number;
-  /** Comments above the data that might be rows. */
+  /** The number of comments above the data that might be rows. */
   readonly hiddenRows: number;
 }
 
@@ -60,7 +72,21 @@ function splitRows(sample: Buffer, separator: string, missing: readonly string[]
   return rows;
 }
 
-function read(sample: Buffer, separator: string, missing?: readonly string[]): Reading {
+function fitOf({ rows, isNumeric }: SplitSample, columns: readonly string[][]): number {
+  const width = columns.length;
+  if (width <= 1) return FIT.none;
+  const numbers = countOf(columns, (cells, i) => isNumeric[i] && cells.some(looksNumeric));
+  // A header that splits as the rows do shows the separator, even where blanks would give more numbers.
+  const isHeaded = rows.some(({ cells }) => cells.length === width && cells.every((cell) => /^[^\d]+$/.test(cell)));
+  if (numbers < (isHeaded ? 1 : 2)) return FIT.splits;
+  // "1,5 2,5" also splits at commas, but leaves two numbers in one cell.
+  const isSplitWrongly = columns.some((cells) =>
+    cells.every((cell) => /^[-\d.e+]+[ \t]+-?[\d.]/i.test(cell) && !/:/.test(cell) && !isDate(cell)),
+  );
+  return isSplitWrongly ? FIT.doubtful : FIT.good;
+}
+
+function splitAt(sample: Buffer, separator: string, missing?: readonly string[]): Reading {
   const rows = splitRows(sample, separator, missing);
   const numbered = rows.filter(({ cells }) => cells.some(looksNumeric));
   const hasComments = numbered.some(({ isComment }) => !isComment);
@@ -72,16 +98,20 @@ function read(sample: Buffer, separator: string, missing?: readonly string[]): R
   const body = data.filter(({ cells }) => cells.length === width);
   const columns = Array.from({ length: requireColumnCount(width) }, (_, i) => body.map(({ cells }) => cells[i]));
   const isNumeric = columns.map((cells) => countOf(cells, looksNumeric) >= countOf(cells, isWord));
-  const numbers = countOf(columns, (cells, i) => isNumeric[i] && cells.some(looksNumeric));
-  // "1,5 2,5" also splits at commas, but leaves two numbers in one cell.
-  const isSplitWrongly = columns.some((cells) =>
-    cells.every((cell) => /^[-\d.e+]+[ \t]+-?[\d.]/i.test(cell) && !/:/.test(cell) && !isDate(cell)),
-  );
-  // A header that splits as the rows do shows the separator, even where blanks would give more numbers.
-  const isHeaded = rows.some(({ cells }) => cells.length === width && cells.every((cell) => /^[^\d]+$/.test(cell)));
-  const fit =
-    numbers >= 2 || (isHeaded && numbers > 0 && width > 1) ? (isSplitWrongly ? 2 : 3) : Math.min(1, width - 1);
-  return { separator, rows, body, isNumeric, hasComments, fit };
+  const split = { separator, rows, body, isNumeric };
+  return { ...split, hasComments, fit: fitOf(split, columns) };
+}
+
+/** Splits the sample at the first separator that fits well, or else at the one that fits best. */
+function chooseSeparator(sample: Buffer, missing?: readonly string[]): Reading {
+  const [first, ...others] = Object.keys(SEPARATORS);
+  let best = splitAt(sample, first, missing);
+  for (const separator of others) {
+    if (best.fit === FIT.good) break;
+    const reading = splitAt(sample, separator, missing);
+    if (reading.fit > best.fit) best = reading;
+  }
+  return best;
 }
 
 function chooseDecimalMark({ separator, body, isNumeric }: Reading): DecimalMark {
@@ -112,7 +142,7 @@ function kindOf(cells: readonly string[], isNumeric: boolean): Field['kind'] {
   return cells.some(isWord) && cells.every((cell) => !looksNumeric(cell) || /^-?\d+$/.test(cell)) ? 'mixed' : 'number';
 }
 
-/** The unit that every one of these texts has after a number, as in "12.5 kg". */
+/** Returns the unit that every one of these texts has after a number, as in "12.5 kg". */
 function unitOf(cells: readonly string[]): string | undefined {
   const units = cells
     .filter((cell) => !isMissing(cell))
@@ -120,7 +150,7 @@ function unitOf(cells: readonly string[]): string | undefined {
   return units.every((unit) => unit === units[0]) ? units[0] : undefined;
 }
 
-/** A frame with no rows, as a series may have. */
+/** Reads a sample that has a header and no rows, as a frame of a series may. Throws if it is anything else. */
 function headerAlone(sample: Buffer): Sniffed {
   const split = Object.keys(SEPARATORS).map((separator) => ({ separator, rows: splitRows(sample, separator) }));
   const found = split.find(({ rows }) => rows.length === 1 && rows[0].cells.length > 1);
@@ -130,59 +160,72 @@ function headerAlone(sample: Buffer): Sniffed {
   return { dialect, fields, dataStart: sample.length, notes: [], units: [], unexplainedLines: 0, hiddenRows: 0 };
 }
 
-/** `sample` is whole lines from the start of the file. */
-export function sniff(sample: Buffer, choices: ReadingChoices): Sniffed {
-  const missing = choices.missing?.split(',').map((word) => word.trim());
-  let reading = read(sample, '\t', missing);
-  for (const separator of Object.keys(SEPARATORS).slice(1)) {
-    const other = reading.fit < 3 ? read(sample, separator, missing) : reading;
-    if (other.fit > reading.fit) reading = other;
-  }
-  const { separator, body, isNumeric, hasComments } = reading;
-  if (body.length === 0 || reading.fit < 1) return headerAlone(sample);
-  const { header, first, above } = findData(reading);
-
-  const data = body.filter(({ start }) => start >= first.start);
+/** Makes a field of each column of cells. `suffixes` are the units that stand after each column's numbers. */
+function fieldsOf(
+  columns: readonly string[][],
+  isNumeric: readonly boolean[],
+  suffixes: readonly (string | undefined)[],
+  names: readonly string[] | undefined,
+): Field[] {
   const isLevel = (cell: string) => /^\d{1,3}$/.test(cell) && Number(cell) < 256;
-  const hasColors = isNumeric.length === 6 && data.every(({ cells }) => cells.slice(3).every(isLevel));
-  const isFilled = isNumeric.map((numeric, i) => numeric && data.some(({ cells }) => cells[i] !== ''));
-  const columns = isNumeric.map((_, i) => data.map(({ cells }) => cells[i]));
-  const suffixes = columns.map((cells, i) => (isNumeric[i] ? undefined : unitOf(cells)));
-  const fields = (header?.names ?? defaultNames(isFilled, hasColors)).map((name, i): Field => ({
+  const hasColors = columns.length === 6 && columns.slice(3).every((cells) => cells.every(isLevel));
+  const isFilled = columns.map((cells, i) => isNumeric[i] && cells.some((cell) => cell !== ''));
+  const fields = (names ?? defaultNames(isFilled, hasColors)).map((name, i): Field => ({
     name: name || `column${i + 1}`,
     kind: suffixes[i] ? 'mixed' : kindOf(columns[i], isNumeric[i]),
     isDate: isNumeric[i] && columns[i].some(isDate),
   }));
   // A separator at the end of every line makes no column.
-  while (!isFilled[fields.length - 1] && isNumeric[fields.length - 1] && !header?.names[fields.length - 1])
-    fields.pop();
+  while (!isFilled[fields.length - 1] && isNumeric[fields.length - 1] && !names?.[fields.length - 1]) fields.pop();
+  return fields;
+}
+
+/** Says how a table was understood. The first note names its separator. */
+function notesOn({ separator, decimal, dateOrder }: Dialect, hasNames: boolean, skippedLines: number): string[] {
+  const notes = [`separated by ${SEPARATORS[separator as keyof typeof SEPARATORS]}`];
+  if (decimal === 'comma') notes.push('decimal commas');
+  if (dateOrder) notes.push(`dates with the ${dateOrder === 'dmy' ? 'day' : 'month'} first`);
+  if (!hasNames) notes.push('no header');
+  if (skippedLines > 0)
+    notes.push(`${skippedLines} ${skippedLines === 1 ? 'line' : 'lines'} of title or units skipped`);
+  return notes;
+}
+
+/** Works out how to read a table from `sample`, which is whole lines from the start of the file. */
+export function sniff(sample: Buffer, choices: ReadingChoices): Sniffed {
+  const missing = choices.missing?.split(',').map((word) => word.trim());
+  const grace = findGraceHeader(sample);
+  const origin = grace?.end ?? 0;
+  const reading = chooseSeparator(sample.subarray(origin), missing);
+  const { separator, rows, body, isNumeric, hasComments } = reading;
+  if (reading.fit === FIT.none) return headerAlone(sample);
+  const { header, first, above }: TableStart = grace ? { first: rows[0], above: [] } : findData(reading);
+  const names = grace?.namesOf(isNumeric.length) ?? header?.names;
+
+  const data = body.filter(({ start }) => start >= first.start);
+  const columns = isNumeric.map((_, i) => data.map(({ cells }) => cells[i]));
+  const suffixes = columns.map((cells, i) => (isNumeric[i] ? undefined : unitOf(cells)));
+  const fields = fieldsOf(columns, isNumeric, suffixes, names);
 
   const dates = fields.map(({ isDate: isDated }, i) => (isDated ? columns[i].filter(needsOrder) : []));
   const dateOrder = choices.dateOrder ?? orderOfDates(dates.flat());
   const decimal = choices.decimal ?? chooseDecimalMark({ ...reading, body: data });
   const dialect = { separator, hasComments, decimal, dateOrder, missing, units: suffixes };
-  const passed = above.filter((row) => row !== header?.row && !row.isComment);
-  const skipped = passed.length;
-  const units = passed.filter(({ start }) => header && start > header.row.start);
+
+  const skipped = above.filter((row) => row !== header?.row && !row.isComment);
+  const units = skipped.filter(({ start }) => header && start > header.row.start);
   const hidden = above.filter(
     ({ isComment, cells }) => isComment && cells.length === isNumeric.length && isLikeRow(cells.join(' ')),
   );
-  const notes = [
-    `separated by ${SEPARATORS[separator as keyof typeof SEPARATORS]}`,
-    ...(dialect.decimal === 'comma' ? ['decimal commas'] : []),
-    ...(dateOrder ? [`dates with the ${dateOrder === 'dmy' ? 'day' : 'month'} first`] : []),
-    ...(header ? [] : ['no header']),
-    ...(skipped > 0 ? [`${skipped} ${skipped === 1 ? 'line' : 'lines'} of title or units skipped`] : []),
-  ];
   return {
     dialect,
     fields,
-    dataStart: first.start,
-    notes,
-    isUnnamed: !header,
+    dataStart: origin + first.start,
+    notes: notesOn(dialect, names !== undefined, skipped.length),
+    isUnnamed: !names,
     doubtfulDates: dateOrder ? undefined : dates.map((cells) => cells.at(0)),
     units: units.map(({ cells }) => cells.join(' ')),
-    unexplainedLines: header ? 0 : skipped,
+    unexplainedLines: header ? 0 : skipped.length,
     hiddenRows: hidden.length,
   };
 }
