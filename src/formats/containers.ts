@@ -4,7 +4,6 @@ import { pipeline } from 'node:stream/promises';
 import { FlurryError, inputError, messageOf } from '../core/errors.js';
 import { pause } from '../core/pace.js';
 import { quoted } from '../core/words.js';
-import { wholeFile } from './bytes.js';
 import { writeError } from './file-errors.js';
 import { scratchFile } from './files.js';
 import { WORKSHEET, type ReadingChoices } from './format.js';
@@ -95,24 +94,22 @@ function choosePart<Part>(parts: ReadonlyMap<string, Part>, noun: string, wanted
   );
 }
 
-/** A sheet becomes a text table, whose reader knows titles, units and totals. */
-async function* fromWorkbook(file: InputFile, group: string | undefined, warn: (message: string) => void): Chunks {
-  const { default: readWorkbook } = await import('read-excel-file/node');
-  const sheets = (await readWorkbook(Buffer.from(await wholeFile(file)))).filter(({ data }) => data.length > 0);
-  const hasNumbers = ({ data }: (typeof sheets)[number]) =>
-    data.some((row) => row.some((cell) => typeof cell === 'number'));
-  const tables = sheets.filter(hasNumbers).map(({ sheet }) => sheet);
-  const byName = new Map(sheets.map(({ sheet, data }) => [sheet, data]));
-  const [name, rows] = choosePart(byName, 'sheet', group ?? tables.at(0));
+/** Yields, as a text table, the sheet that `group` names or else the first with numbers. */
+async function* fromWorkbook(
+  file: InputFile,
+  members: readonly ZipMember[],
+  group: string | undefined,
+  warn: (message: string) => void,
+): Chunks {
+  const { linesOfSheet, readSheets } = await import('./workbook.js');
+  const sheets = await readSheets(file);
+  const tables = sheets
+    .filter(({ rows }) => rows.some((row) => row.some((cell) => typeof cell === 'number')))
+    .map(({ name }) => name);
+  const [name, sheet] = choosePart(new Map(sheets.map((each) => [each.name, each])), 'sheet', group ?? tables.at(0));
   if (group === undefined && tables.length > 1)
     warn(`its sheet ${quoted(name)} was read, of ${tables.join(', ')}: --group chooses another`);
-  const spell = (cell: unknown) =>
-    cell instanceof Date
-      ? cell.toJSON()
-      : typeof cell === 'string'
-        ? `"${cell.replaceAll('"', '""')}"`
-        : ((cell as number | boolean | null)?.toString() ?? '');
-  for (const row of rows) yield `${row.map(spell).join('\t')}\n`;
+  yield* linesOfSheet(sheet, members);
 }
 
 /** Archivers and people put notes beside the data. */
@@ -132,7 +129,7 @@ export async function unwrap(
     const bytes = members.reduce((total, { size }) => total + size, 0);
     if (bytes > 2 ** 29)
       throw inputError('it is over the limit of 512 MiB for a workbook, unpacked: save the sheet as CSV');
-    return { file: await intoScratch(file, fromWorkbook(file, group, warn), WORKSHEET), usedGroup: true };
+    return { file: await intoScratch(file, fromWorkbook(file, members, group, warn), WORKSHEET), usedGroup: true };
   }
   if (members.some(({ name }) => /^(mimetype|\[Content_Types]\.xml)$/.test(name)))
     throw inputError('it is an office document other than .xlsx: save the table as .xlsx or CSV');
