@@ -14,6 +14,23 @@ import {
 import type { InputFile } from './input-file.js';
 import { startThreadsFor } from './large.js';
 import { BINARY_REFUSALS, TEXT_REFUSALS } from './refusals.js';
+import {
+  DCD_HEAD,
+  GRO_HEAD,
+  HDF5_HEAD,
+  JSON_HEAD,
+  LAMMPS_DUMP_HEAD,
+  METAIMAGE_HEAD,
+  MMCIF_HEAD,
+  MRC_HEAD,
+  NIFTI_HEAD,
+  PAR_HEAD,
+  PDB_HEAD,
+  PQR_HEAD,
+  SDF_HEAD,
+  TINKER_HEAD,
+  VTK_XML_HEAD,
+} from './signatures.js';
 
 interface Format {
   readonly name: string;
@@ -29,11 +46,11 @@ interface Format {
   readonly role?: 'topology' | 'positions';
   /** The format wraps a file of another format. */
   readonly wrapping?: 'zip' | 'zstd';
-  /** For a format that is known and not read: what it is, and what to do about it. */
+  /** The message for a format that is known and not read: what it is, and what to do about it. */
   readonly refusal?: string;
 }
 
-/** The first that matches is taken. */
+/** The formats, in the order in which they are tried. The first that matches is taken. */
 // prettier-ignore
 const FORMATS: readonly Format[] = [
   { name: 'npy', head: /^\x93NUMPY/, frames: () => import('./tables/npy.js'), volume: () => import('./volumes/npy.js') },
@@ -41,38 +58,38 @@ const FORMATS: readonly Format[] = [
   { name: 'arrow', head: /^(ARROW1|\xff{4})/, frames: () => import('./tables/arrow.js') },
   { name: 'ply', head: /^\s*ply\s*[\r\n]/i, frames: () => import('./tables/ply.js') },
   { name: 'las', head: /^LASF[^]*\0/, frames: () => import('./clouds/las.js') },
-  { name: 'hdf5', head: /^([^]{512}|[^]{1024}|[^]{2048})?\x89HDF\r\n/, frames: () => import('./hdf5/hdf5.js') },
+  { name: 'hdf5', head: HDF5_HEAD, frames: () => import('./hdf5/hdf5.js') },
   { name: 'gsd', head: /^(\xdfe){4}/, frames: () => import('./molecules/gsd.js') },
-  { name: 'dcd', head: /^(T\0{3}(\0{4})?|(\0{4})?\0{3}T)(CORD|VELD)/, role: 'positions', frames: () => import('./molecules/dcd.js') },
+  { name: 'dcd', head: DCD_HEAD, role: 'positions', frames: () => import('./molecules/dcd.js') },
   { name: 'xtc', head: /^\0\0\cG[\xcb\xe7]/, role: 'positions', frames: () => import('./molecules/xtc.js') },
   { name: 'trr', head: /^\0\0\cG\xc9/, role: 'positions', frames: () => import('./molecules/trr.js') },
   { name: 'netcdf', head: /^CDF[\cA\cB\cE]/, role: 'positions', frames: () => import('./molecules/amber.js') },
   { name: 'vtk', head: /^\s*# *vtk DataFile/i, frames: () => import('./vtk/legacy.js') },
-  { name: 'vtk-xml', head: /^\s*(<[?!][^>]*>\s*)*<VTKFile\b/i, frames: () => import('./vtk/xml.js') },
+  { name: 'vtk-xml', head: VTK_XML_HEAD, frames: () => import('./vtk/xml.js') },
   { name: 'nrrd', head: /^NRRD/i, volume: () => import('./volumes/nrrd.js') },
-  { name: 'nifti', head: /^([^]{344}n[+i]1|[^]{4}n[+i]2)\0/, volume: () => import('./volumes/nifti.js') },
+  { name: 'nifti', head: NIFTI_HEAD, volume: () => import('./volumes/nifti.js') },
   { name: 'dicom', head: DICOM_HEAD, volume: () => import('./volumes/dicom.js'), isSliced: true },
   { name: 'tiff', head: /^(II[*+]\0|MM\0[*+])/, volume: () => import('./volumes/tiff.js'), isSliced: true },
-  { name: 'mrc', head: /^(?=[^]{0,15}\0)[^]{208}MAP[ \0]/, file: /\.(mrcs?|ccp4)$/i, volume: () => import('./volumes/mrc.js') },
-  { name: 'metaimage', head: /^(?=\s*\w+ *=)(?=[^\0]*\bDimSize *=)[^\0]*\bElementDataFile *=/i, volume: () => import('./volumes/metaimage.js') },
+  { name: 'mrc', head: MRC_HEAD, file: /\.(mrcs?|ccp4)$/i, volume: () => import('./volumes/mrc.js') },
+  { name: 'metaimage', head: METAIMAGE_HEAD, volume: () => import('./volumes/metaimage.js') },
   { name: 'cube', file: /\.cube?$/i, volume: () => import('./volumes/cube.js') },
   { name: 'zip', head: /^PK\cC\cD/, volume: () => import('./volumes/dicom.js'), wrapping: 'zip' },
   { name: 'zstd', head: /^(\(\xb5\/\xfd|P\*M\cX)/, wrapping: 'zstd' },
   ...BINARY_REFUSALS,
-  { name: 'json', head: /^\s*((\[\s*)?\{\s*"|\[\s*\[|\[[ \t]*-?\d.*\]\s*[\r\n]\s*\[)/, file: /\.((geo|nd)?json|jsonl)$/i, frames: () => import('./tables/json.js') },
+  { name: 'json', head: JSON_HEAD, file: /\.((geo|nd)?json|jsonl)$/i, frames: () => import('./tables/json.js') },
   { name: 'psf', head: /^\s*PSF\b[^]*!NTITLE/, role: 'topology', frames: () => import('./molecules/psf.js') },
   { name: 'prmtop', head: /^%(VERSION +VERSION_STAMP|FLAG +C?TITLE)/, role: 'topology', frames: () => import('./molecules/prmtop.js') },
   { name: 'mol2', head: /^\s*@<TRIPOS>/im, file: /\.mol2$/i, role: 'topology', frames: () => import('./molecules/mol2.js') },
-  { name: 'sdf', head: /^(.*\r?\n){3}[ \d]{6}.*V[23]000/, file: /\.(mol|sdf?)$/i, role: 'topology', frames: () => import('./molecules/sdf.js') },
-  { name: 'pqr', head: /^(ATOM|HETATM).{10,40}?( *[- ]\d+\.\d+){3} +-?\d\.\d{3,} +\d\.\d{3,}( +[A-Z]{1,2})? *\r?$/im, file: /\.pqr$/i, role: 'topology', frames: () => import('./molecules/pqr.js') },
-  { name: 'pdb', head: /^(HEADER {4}|CRYST1 |(ATOM {2}|HETATM).{24}([ \d-]{4}\.\d{3}){3})/im, file: /\.(pdb\d*|pdbqt|ent)$/i, role: 'topology', frames: () => import('./molecules/pdb.js') },
-  { name: 'mmcif', head: /^[ \t]*data_\S*[ \t]*$[^]*^[ \t]*_\w/im, role: 'topology', frames: () => import('./molecules/mmcif.js') },
-  { name: 'gro', head: /^.*(\r\n?|\n) *\d+ *(\r\n?|\n)[ \d]{4}\d *\S.{0,9}[ \d]{4}\d( *-?\d+\.\d+){3}/, file: /\.gro$/i, role: 'topology', frames: () => import('./molecules/gro.js') },
+  { name: 'sdf', head: SDF_HEAD, file: /\.(mol|sdf?)$/i, role: 'topology', frames: () => import('./molecules/sdf.js') },
+  { name: 'pqr', head: PQR_HEAD, file: /\.pqr$/i, role: 'topology', frames: () => import('./molecules/pqr.js') },
+  { name: 'pdb', head: PDB_HEAD, file: /\.(pdb\d*|pdbqt|ent)$/i, role: 'topology', frames: () => import('./molecules/pdb.js') },
+  { name: 'mmcif', head: MMCIF_HEAD, role: 'topology', frames: () => import('./molecules/mmcif.js') },
+  { name: 'gro', head: GRO_HEAD, file: /\.gro$/i, role: 'topology', frames: () => import('./molecules/gro.js') },
   { name: 'lammps-data', head: /^[ \t]*\d+[ \t]+atom types\b/im, role: 'topology', frames: () => import('./molecules/lammps-data.js') },
-  { name: 'lammps-dump', head: /^\s*(#.*[\r\n]\s*)*ITEM:/i, file: /\.(lammpstrj|dump)$/i, role: 'positions', frames: () => import('./tables/lammps.js') },
+  { name: 'lammps-dump', head: LAMMPS_DUMP_HEAD, file: /\.(lammpstrj|dump)$/i, role: 'positions', frames: () => import('./tables/lammps.js') },
   ...TEXT_REFUSALS,
-  { name: 'par', head: /^\s*\d+\s*[\r\n][ \t]*([-.\d]+[ \t]+){6}[.\d]+\.\d+\s*[\r\n]/, file: /\.par$/i, frames: () => import('./tables/par.js') },
-  { name: 'tinker', head: /^\s*0*[1-9]\d*(?=\s)(?![ \t]+\S+([ \t]+-?\d*\.\d+){3}).*\r?\n([ \t]*[\d.]+([ \t]+[\d.]+){5}\s*\n)?[ \t]*1[ \t]+[a-z]\S*([ \t]+-?\d*\.\d+){3}[ \t]+\d+[ \t\d]*\r?\n/i, frames: () => import('./tables/tinker.js') },
+  { name: 'par', head: PAR_HEAD, file: /\.par$/i, frames: () => import('./tables/par.js') },
+  { name: 'tinker', head: TINKER_HEAD, frames: () => import('./tables/tinker.js') },
   { name: 'pts', file: /\.pts$/i, frames: () => import('./tables/pts.js') },
   { name: 'xyz', head: /^\s*\d+[ \t]*([\r\n]|$)/, frames: () => import('./tables/xyz.js') },
   { name: 'csv', head: /^/, frames: () => import('./tables/delimited.js') },
@@ -106,10 +123,25 @@ async function candidatesFor(input: InputFile): Promise<{ head: string; formats:
   };
 }
 
-/** An archive within an archive is one thing. Many within one another are a bomb. */
+/** Nesting is limited, so that a crafted archive cannot unpack without end. */
 const MOST_WRAPPINGS = 3;
 
-/** The frames of a file, out of any wrapping. A `name` overrules the detection of its format. */
+/** Returns the options for reading an unwrapped file, without the choices that its wrapping has used up. */
+function innerOptions(
+  options: ReadOptions,
+  wrapping: string,
+  { innerName }: InputFile,
+  usedGroup = false,
+): ReadOptions {
+  return {
+    ...options,
+    ...(usedGroup && { group: undefined }),
+    ...(wrapping === 'encoding' && { encoding: undefined }),
+    ...(innerName === WORKSHEET && { decimal: 'point', encoding: undefined }),
+  };
+}
+
+/** Yields the frames of a file, out of any wrapping. A `name` overrules the detection of its format. */
 export async function* readFrames(
   input: InputFile,
   options: ReadOptions,
@@ -123,13 +155,12 @@ export async function* readFrames(
   if (wrapping) {
     if (depth === MOST_WRAPPINGS) throw inputError('it is an archive of archives: unpack it first');
     const { file, usedGroup } = await (await import('./containers.js')).unwrap(input, wrapping, options);
-    const inner = {
-      ...options,
-      isLarge: options.isLarge || startThreadsFor([file.source]).isLarge,
-      ...(usedGroup && { group: undefined }),
-      ...(wrapping === 'encoding' && { encoding: undefined }),
-      ...(file.innerName === WORKSHEET && { decimal: 'point' as const, encoding: undefined }),
-    };
+    let inner = innerOptions(options, wrapping, file, usedGroup);
+    if (!inner.isLarge) {
+      // A small file may unpack to a large one.
+      const { isLarge } = startThreadsFor([file.source]);
+      inner = { ...inner, isLarge };
+    }
     yield* readFrames(file, inner, name, depth + 1);
     return;
   }
@@ -149,14 +180,14 @@ export async function roleOf(input: InputFile): Promise<Format['role']> {
   return (await candidatesFor(input)).formats[0].role;
 }
 
-/** Undefined for a file that has no known header, which may be raw samples. */
+/** Returns a volume's format, or undefined for a file with no known header, which may be raw samples. */
 export async function volumeFormatOf(input: InputFile, name?: string): Promise<Format | undefined> {
   return name === undefined
     ? (await candidatesFor(input)).formats.find(({ volume }) => volume)
     : namedFormat(name, 'volume');
 }
 
-/** Why a file that is no volume is not read, if its format is one that is refused by name. */
+/** Returns the reason that a file cannot be read as a volume, if its format is one that is refused by name. */
 export async function refusalFor(input: InputFile): Promise<string | undefined> {
   const [first] = (await candidatesFor(input)).formats;
   if (/^(bzip2|xz|zstd)$/.test(first.name))
