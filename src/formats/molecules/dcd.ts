@@ -1,7 +1,7 @@
 /** DCD, as CHARMM, NAMD, X-PLOR, LAMMPS and OpenMM write it: Fortran records in either byte order, with markers of 4 or 8 bytes. */
 import { inputError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
-import { requireRowCount } from '../../data/column.js';
+import { requireRowCount, type Numbers } from '../../data/column.js';
 import { cellOfEdges, statedCell, type Cell } from '../../data/frame.js';
 import { arrayAt, bytesAt, cutShort } from '../binary.js';
 import { frameOf, spellTime, type ColumnSource } from '../columns.js';
@@ -13,104 +13,158 @@ import { originRule } from './cell-origin.js';
 /** CHARMM's unit of time, in picoseconds. */
 const AKMA = 0.04888821;
 
-/** The six numbers are A, γ, B, β, α and C, with angles or their cosines; or from CHARMM 25, half a symmetric matrix of edges. */
-function cellOf([a, gamma, b, beta, alpha, c]: number[], version: number): Cell | undefined {
+const WORD_BYTES = 4;
+/** The first record is CORD or VELD, and then twenty control words. */
+const CONTROL_BYTES = 84;
+/** The places of the control words that are used. X-PLOR's version is 0. */
+const CONTROL = { firstStep: 1, interval: 2, fixedAtoms: 8, timeStep: 9, hasCell: 10, hasFourthAxis: 11, version: 19 };
+/** The first record with the longer markers, and a word of the next. No file is shorter. */
+const HEAD_BYTES = 104;
+const MOST_TITLE_BYTES = 256;
+/** A cell is six float64 numbers. */
+const CELL_BYTES = 48;
+
+/** A file of Fortran records, each of which has its length in a marker before it and another after it. */
+class Records {
+  constructor(
+    readonly file: InputFile,
+    readonly markerBytes: number,
+    readonly isLittleEndian: boolean,
+    private readonly options: ReadOptions,
+  ) {}
+
+  /** Returns the size of a record with its markers. */
+  sizeOf(contentBytes: number): number {
+    return contentBytes + 2 * this.markerBytes;
+  }
+
+  async integerAt(at: number): Promise<number> {
+    return viewOf(await bytesAt(this.file, at, WORD_BYTES, 'its header')).getInt32(0, this.isLittleEndian);
+  }
+
+  /** Returns the length that the record at `start` states, from the low word of its marker. */
+  lengthAt(start: number): Promise<number> {
+    return this.integerAt(start + (this.isLittleEndian ? 0 : this.markerBytes - WORD_BYTES));
+  }
+
+  /** Reads the record at `start` as integers or floats. */
+  async numbersAt(start: number, count: number, kind: 'i' | 'f'): Promise<Numbers> {
+    const type = { kind, bytes: WORD_BYTES, isLittleEndian: this.isLittleEndian };
+    return (await arrayAt(this.file, start + this.markerBytes, { count, width: 1, type }, this.options))[0];
+  }
+}
+
+interface Header {
+  readonly records: Records;
+  readonly version: number;
+  readonly count: number;
+  /** The numbers, from 1, of the atoms that move, if some are fixed. Frames after the first store only these. */
+  readonly freeAtoms?: Numbers;
+  readonly firstStep: number;
+  /** The number of steps from one frame to the next. */
+  readonly interval: number;
+  readonly timeStep: number;
+  readonly timeUnit: number;
+  /** The size of the record that starts each frame with its cell, or 0 if there is none. */
+  readonly cellRecordBytes: number;
+  readonly axisCount: number;
+  /** The offset of the first frame. */
+  readonly end: number;
+}
+
+/** Reads the records of the control words, the title, the count of atoms and any free atoms. */
+async function readHeader(file: InputFile, options: ReadOptions): Promise<Header> {
+  const head = await bytesAt(file, 0, HEAD_BYTES, 'its header');
+  const markerBytes = /^(CORD|VELD)/.test(head.toString('latin1', 4, 8)) ? 4 : 8;
+  const isLittleEndian = head[0] === CONTROL_BYTES;
+  const records = new Records(file, markerBytes, isLittleEndian, options);
+  const words = viewOf(head.subarray(markerBytes + WORD_BYTES));
+  const control = (name: keyof typeof CONTROL) => words.getInt32(WORD_BYTES * CONTROL[name], isLittleEndian);
+  // X-PLOR's time step is a float64, which takes the place of the cell's flag too.
+  const isXplor = control('version') === 0;
+  const timeStep = words[isXplor ? 'getFloat64' : 'getFloat32'](WORD_BYTES * CONTROL.timeStep, isLittleEndian);
+
+  const titleStart = records.sizeOf(CONTROL_BYTES);
+  const titleBytes = records.sizeOf(await records.lengthAt(titleStart));
+  const title = await bytesAt(file, titleStart, Math.min(titleBytes, MOST_TITLE_BYTES), 'its title');
+
+  const countStart = titleStart + titleBytes;
+  const count = requireRowCount(await records.integerAt(countStart + markerBytes));
+  const fixed = control('fixedAtoms');
+  if (count < 1 || fixed < 0 || fixed > count)
+    throw inputError(`its header has ${count} atoms, ${fixed} of them fixed`);
+
+  const freeStart = countStart + records.sizeOf(WORD_BYTES);
+  const freeAtoms = fixed > 0 ? await records.numbersAt(freeStart, count - fixed, 'i') : undefined;
+  return {
+    records,
+    version: control('version'),
+    count,
+    freeAtoms,
+    firstStep: control('firstStep'),
+    interval: control('interval'),
+    timeStep,
+    // LAMMPS stores the time step in the run's own unit.
+    timeUnit: title.includes('Written by LAMMPS') ? 1 : AKMA,
+    cellRecordBytes: !isXplor && control('hasCell') !== 0 ? records.sizeOf(CELL_BYTES) : 0,
+    axisCount: !isXplor && control('hasFourthAxis') !== 0 ? 4 : 3,
+    end: freeStart + (freeAtoms ? records.sizeOf(WORD_BYTES * freeAtoms.length) : 0),
+  };
+}
+
+/**
+ * Reads the cell of the frame at `start`. Its six numbers are A, γ, B, β, α and C, with angles or their cosines; or from
+ * CHARMM 25, half a symmetric matrix of edges.
+ */
+async function readCell({ records, version }: Header, start: number): Promise<Cell | undefined> {
+  const view = viewOf(await bytesAt(records.file, start + records.markerBytes, CELL_BYTES, 'a frame'));
+  const [a, gamma, b, beta, alpha, c] = [0, 1, 2, 3, 4, 5].map((i) => view.getFloat64(8 * i, records.isLittleEndian));
   const angles = [alpha, beta, gamma];
-  if (
-    version >= 25 &&
-    !angles.every((angle) => angle > 0 && angle < 180 && angle > 0.7 * Math.max(a, b, c)) &&
-    !angles.every((angle) => angle === 90)
-  )
-    return cellOfEdges([a, gamma, beta, gamma, b, alpha, beta, alpha, c]);
-  return statedCell([
-    a,
-    b,
-    c,
-    ...(angles.every((angle) => Math.abs(angle) <= 1)
-      ? angles.map((cosine) => 90 - (Math.asin(cosine) * 180) / Math.PI)
-      : angles),
-  ]);
+  const areDegrees =
+    angles.every((angle) => angle > 0 && angle < 180 && angle > 0.7 * Math.max(a, b, c)) ||
+    angles.every((angle) => angle === 90);
+  if (version >= 25 && !areDegrees) return cellOfEdges([a, gamma, beta, gamma, b, alpha, beta, alpha, c]);
+  const areCosines = angles.every((angle) => Math.abs(angle) <= 1);
+  const degrees = areCosines ? angles.map((cosine) => 90 - (Math.asin(cosine) * 180) / Math.PI) : angles;
+  return statedCell([a, b, c, ...degrees]);
+}
+
+/** Reads one axis of the frame at `start`, which stores so many atoms. */
+async function readAxis({ records, cellRecordBytes }: Header, start: number, atoms: number, axis: number) {
+  const at = start + cellRecordBytes + axis * records.sizeOf(WORD_BYTES * atoms);
+  if ((await records.lengthAt(at)) !== WORD_BYTES * atoms)
+    throw inputError(`a frame's record does not hold its ${counted(atoms, 'atom')}`);
+  return records.numbersAt(at, atoms, 'f');
+}
+
+/** Returns x, y and z of the frame at `start`. Atoms that it does not store are where the first frame has them. */
+function positionSources(header: Header, start: number, atoms: number): ColumnSource[] {
+  const load = async (axis: number) => {
+    const values = await readAxis(header, start, atoms, axis);
+    if (atoms === header.count) return values;
+    const all = await readAxis(header, header.end, header.count, axis);
+    header.freeAtoms?.forEach((atom, i) => (all[atom - 1] = values[i]));
+    return all;
+  };
+  return ['x', 'y', 'z'].map((name, axis) => ({ name, kind: 'number', load: () => load(axis) }));
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
-  const head = await bytesAt(file, 0, 104, 'its header');
-  const marker = /^(CORD|VELD)/.test(head.toString('latin1', 4, 8)) ? 4 : 8;
-  const isLittleEndian = head[0] === 84;
-  const integerAt = async (at: number) => viewOf(await bytesAt(file, at, 4, 'its header')).getInt32(0, isLittleEndian);
-  const control = (i: number) => viewOf(head).getInt32(marker + 4 + 4 * i, isLittleEndian);
-  const [firstStep, interval, fixed, version] = [1, 2, 8, 19].map(control);
-  const [hasCell, hasFourth] = [10, 11].map((i) => version !== 0 && control(i) !== 0);
-  const timeStep =
-    version === 0
-      ? viewOf(head).getFloat64(marker + 40, isLittleEndian)
-      : viewOf(head).getFloat32(marker + 40, isLittleEndian);
-  const record = (bytes: number) => bytes + 2 * marker;
-  const lengthAt = (at: number) => integerAt(at + (isLittleEndian ? 0 : marker - 4));
-
-  let at = record(84) + record(await lengthAt(record(84)));
-  const title = await bytesAt(file, record(84), Math.min(at - record(84), 256), 'its title');
-  // LAMMPS stores the time step in the run's own unit.
-  const timeUnit = title.includes('Written by LAMMPS') ? 1 : AKMA;
-  const count = requireRowCount(await integerAt(at + marker));
-  if (count < 1 || fixed < 0 || fixed > count)
-    throw inputError(`its header has ${count} atoms, ${fixed} of them fixed`);
-  at += record(4);
-  const [free] =
-    fixed > 0
-      ? await arrayAt(
-          file,
-          at + marker,
-          { count: count - fixed, width: 1, type: { kind: 'i', bytes: 4, isLittleEndian } },
-          options,
-        )
-      : [];
-  if (fixed > 0) at += record(4 * (count - fixed));
-  const axisAt = async (start: number, length: number, axis: number) => {
-    const from = start + (hasCell ? record(48) : 0) + axis * record(4 * length);
-    if ((await lengthAt(from)) !== 4 * length)
-      throw inputError(`a frame's record does not hold its ${counted(length, 'atom')}`);
-    return (
-      await arrayAt(
-        file,
-        from + marker,
-        { count: length, width: 1, type: { kind: 'f', bytes: 4, isLittleEndian } },
-        options,
-      )
-    )[0];
-  };
-
+  const header = await readHeader(file, options);
+  const { records, count, freeAtoms, cellRecordBytes } = header;
   let placeCell: ((cell: Cell) => Cell) | undefined;
   // The header's count of frames is often stale, so the file's length decides.
-  for (let frame = 0, first = at; frame === 0 || (await file.reaches(at + 1)); frame++) {
-    // After the first frame, only the free atoms are stored.
-    const start = at;
-    const length = frame === 0 ? count : count - fixed;
-    at += (hasCell ? record(48) : 0) + (hasFourth ? 4 : 3) * record(4 * length);
-    if (!(await file.reaches(at))) {
+  for (let frame = 0, start = header.end; frame === 0 || (await file.reaches(start + 1)); frame++) {
+    const atoms = frame > 0 && freeAtoms ? freeAtoms.length : count;
+    const end = start + cellRecordBytes + header.axisCount * records.sizeOf(WORD_BYTES * atoms);
+    if (!(await file.reaches(end))) {
       cutShort(frame, options);
       return;
     }
-    const box = hasCell ? viewOf(await bytesAt(file, start + marker, 48, 'a frame')) : undefined;
-    const load = async (axis: number) => {
-      const values = await axisAt(start, length, axis);
-      if (length === count) return values;
-      const all = await axisAt(first, count, axis);
-      free.forEach((atom, i) => (all[atom - 1] = values[i]));
-      return all;
-    };
-    const step = firstStep + frame * interval;
-    const cell =
-      box &&
-      cellOf(
-        [0, 1, 2, 3, 4, 5].map((i) => box.getFloat64(8 * i, isLittleEndian)),
-        version,
-      );
-    const sources = ['x', 'y', 'z'].map((name, axis): ColumnSource => ({
-      name,
-      kind: 'number',
-      load: () => load(axis),
-    }));
+    const cell = cellRecordBytes > 0 ? await readCell(header, start) : undefined;
+    const sources = positionSources(header, start, atoms);
     if (cell) placeCell ??= await originRule(cell, sources);
+    const step = header.firstStep + frame * header.interval;
     const about = {
       format: 'DCD',
       nature: 'atoms',
@@ -118,8 +172,9 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       count,
       cell: cell && placeCell?.(cell),
       step: String(step),
-      time: spellTime(step * timeStep * timeUnit),
+      time: spellTime(step * header.timeStep * header.timeUnit),
     } as const;
     yield frameOf(about, sources);
+    start = end;
   }
 }
