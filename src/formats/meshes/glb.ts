@@ -6,10 +6,10 @@ import { boundsOf, type Mesh, type NamedMesh } from '../../data/mesh.js';
 /** glTF is in metres, with y up and the front towards z. These are the signs of a scan's x and y, as its x and z. */
 const GLTF_SIGNS = { RAS: [-1, 1], LAS: [1, 1], LPS: [1, -1] };
 
-/** In metres. Smaller units are kept as they are, since no viewer shows a thing that is nanometres wide. */
+/** The least unit, in metres, that is converted. Smaller ones are kept, since no viewer shows a thing that is nanometres wide. */
 const LEAST_GLTF_UNIT = 1e-3;
 
-/** glTF's numbers for these. */
+/** glTF's codes for types, kinds of buffer and chunks. */
 const FLOAT = 5126;
 const UNSIGNED_INT = 5125;
 const ARRAY_BUFFER = 34962;
@@ -56,7 +56,7 @@ function materialOf({ name, color }: Partial<NamedMesh>) {
   };
 }
 
-/** The file's bytes, in order. Each part is a node with one mesh and one material. */
+/** Returns the file's bytes, in order. Each part is a node with one mesh and one material. */
 export function glb(parts: readonly (Mesh & Partial<NamedMesh>)[]): NodeJS.ArrayBufferView[] {
   const meshes = parts.map((part) => ((part.space ?? part.metres) ? inGltfSpace(part) : part));
   const arrays = meshes.flatMap(({ positions, normals, indices }) => [positions, normals, indices]);

@@ -26,8 +26,10 @@ class Polygons {
   ) {}
 
   add(vertices: readonly number[]): void {
-    for (let i = 2; i < vertices.length; i++)
-      requireTriangleCount(this.corners.push(vertices[0], vertices[i - 1], vertices[i]) / 3);
+    for (let i = 2; i < vertices.length; i++) {
+      this.corners.push(vertices[0], vertices[i - 1], vertices[i]);
+      requireTriangleCount(this.corners.length / 3);
+    }
   }
 
   triangles(): Float64Array {
@@ -48,7 +50,7 @@ async function readBinaryStl(reader: ByteReader): Promise<Float64Array> {
   );
 }
 
-/** OBJ and text STL, whose keywords do not clash. */
+/** Reads OBJ or text STL, whose keywords do not clash. */
 async function readTextMesh(reader: ByteReader): Promise<Float64Array> {
   const polygons = new Polygons();
   let facet: number[] = [];
@@ -61,7 +63,8 @@ async function readTextMesh(reader: ByteReader): Promise<Float64Array> {
     if (keyword === 'v' || keyword === 'vertex') {
       const point = [0, 1, 2].map((axis) => parseNumber(words.at(axis) ?? '') ?? NaN);
       if (!point.every(Number.isFinite)) throw inputError(`line ${reader.line}: ${quoted(line)} is not a vertex`);
-      requireTriangleCount(polygons.points.push(...point) / 9);
+      polygons.points.push(...point);
+      requireTriangleCount(polygons.points.length / 9);
       if (keyword === 'vertex') facet.push(known);
     } else if (keyword === 'f') {
       if (words.length < 3 || !words.every((word) => /^-?[1-9]\d*(\/|$)/.test(word)))
@@ -90,7 +93,9 @@ async function readPlyMesh(reader: ByteReader): Promise<Float64Array> {
       for (let i = 0; i < element.count; i++) polygons.points.push(x[i], y[i], z[i]);
     } else {
       const corners = element.name === 'face' ? placeOf(/^vertex_ind(ex|ices)$/i) : -1;
-      await readPlyItems(reader, header, element, (item) => corners >= 0 && polygons.add(item[corners]));
+      await readPlyItems(reader, header, element, (item) => {
+        if (corners >= 0) polygons.add(item[corners]);
+      });
     }
   }
   return polygons.triangles();
@@ -103,17 +108,22 @@ async function readVtkMesh(file: InputFile, isXml: boolean): Promise<Float64Arra
   return new Polygons(Array.from(points), [...corners]).triangles();
 }
 
+/** Chooses the reader by the file's first bytes. */
+async function readAnyMesh(file: InputFile): Promise<Float64Array> {
+  const reader = new ByteReader(file);
+  const head = (await reader.peek(2 * STL_HEADER_BYTES)).toString('latin1');
+  if (head.startsWith('glTF')) throw inputError('it is GLB, and a mesh is read from STL, OBJ, PLY or VTK');
+  if (/^\s*(# *vtk DataFile|<\?xml|<VTKFile)/i.test(head)) return readVtkMesh(file, head.trimStart().startsWith('<'));
+  if (/^(\xef\xbb\xbf)?\s*ply\s/i.test(head)) return readPlyMesh(reader);
+  // A binary STL may start with "solid" too, but its count always has a zero byte.
+  const isBinaryStl = head.length >= STL_HEADER_BYTES && head.includes('\0');
+  return isBinaryStl ? readBinaryStl(reader) : readTextMesh(reader);
+}
+
 export async function readTriangles(source: string | Uint8Array, path = String(source)): Promise<Float64Array> {
   try {
     const file = new InputFile(source, { name: path });
-    const reader = new ByteReader(file);
-    const head = (await reader.peek(2 * STL_HEADER_BYTES)).toString('latin1');
-    if (head.startsWith('glTF')) throw inputError('it is GLB, and a mesh is read from STL, OBJ, PLY or VTK');
-    // A binary STL may start with "solid" too, but its count always has a zero byte.
-    const isBinaryStl = head.length >= STL_HEADER_BYTES && head.includes('\0');
-    const read = /^(\xef\xbb\xbf)?\s*ply\s/i.test(head) ? readPlyMesh : isBinaryStl ? readBinaryStl : readTextMesh;
-    const isVtk = /^\s*(# *vtk DataFile|<\?xml|<VTKFile)/i.test(head);
-    const triangles = await (isVtk ? readVtkMesh(file, head.trimStart().startsWith('<')) : read(reader));
+    const triangles = await readAnyMesh(file);
     if (triangles.length === 0) throw inputError('it has no triangles, as STL, OBJ, PLY or VTK');
     if (!triangles.every((value) => Math.abs(value) < 1e12))
       throw inputError('it has a coordinate that is missing or beyond 10¹²');

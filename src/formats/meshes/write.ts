@@ -48,7 +48,7 @@ const RECORDS = {
 
 let view = new DataView(new ArrayBuffer(0));
 
-/** `start` is where in the file the first of all the records goes. */
+/** Writes a span of a section's records. `start` is the offset in the file of the section's first record. */
 export const writeRecords = task(
   import.meta.url,
   'writeRecords',

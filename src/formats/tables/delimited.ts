@@ -14,7 +14,10 @@ import { endsWithSums, findTotals } from '../text/totals.js';
 
 const SAMPLE_BYTES = 2 ** 18;
 
-/** Gives the plan for some columns. Where the first rows leave the order of dates open, all the rows must settle it. */
+/**
+ * Returns a function that plans the reading of some columns. If the first rows leave the order of dates open, all the
+ * rows settle it.
+ */
 function planner(
   file: InputFile,
   body: Stretch,

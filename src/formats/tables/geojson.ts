@@ -18,7 +18,7 @@ function positionsOf(geometry: GeoJson | null | undefined): unknown[] {
   return Array.isArray(geometries) ? (geometries as GeoJson[]).flatMap(positionsOf) : positionsIn(coordinates);
 }
 
-/** Undefined for a value that is not GeoJSON. */
+/** Returns a row for each position of each feature, or undefined for a value that is not GeoJSON. */
 export function pointsOfFeatures(whole: unknown): object[] | undefined {
   const { features = [whole].flat() } = (whole ?? {}) as GeoJson;
   if (!Array.isArray(features) || (features[0] as GeoJson | null | undefined)?.type !== 'Feature') return undefined;

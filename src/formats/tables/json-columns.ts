@@ -1,4 +1,4 @@
-/** JSON's rows as columns. A part of them is packed so that it passes quickly from one thread to another. */
+/** Turns JSON's rows into columns, packed so that they pass quickly from one thread to another. */
 import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
@@ -10,6 +10,7 @@ import { kindOfTexts, numbersOfTexts } from '../../data/stored-text.js';
 import { textColumn, type ColumnSource } from '../columns.js';
 
 export const MOST_COMPONENTS = 16;
+const MOST_DEPTH = 4;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null;
@@ -20,22 +21,29 @@ interface Sparse {
   readonly values: unknown[];
 }
 
-/** Short lists and nested objects become columns of their own, as pos[1] or pos.x. */
+/** Returns the names of the columns that a list or an object becomes, as pos[1] or pos.x. A long list has none. */
+function memberNames(name: string, value: object): string[] {
+  if (!Array.isArray(value)) return Object.keys(value).map((key) => (name ? `${name}.${key}` : key));
+  return value.length <= MOST_COMPONENTS ? componentNames(name, value.length) : [];
+}
+
+/** Gathers the rows' values by column. Short lists and nested objects become several columns. */
 function columnsOf(rows: readonly unknown[], rowsBefore: number): Map<string, Sparse> {
   const columns = new Map<string, Sparse>();
   const put = (name: string, value: unknown, row: number, depth: number) => {
     if (isRecord(value)) {
-      const names = Array.isArray(value)
-        ? value.length <= MOST_COMPONENTS
-          ? componentNames(name, value.length)
-          : []
-        : Object.keys(value).map((key) => (name ? `${name}.${key}` : key));
-      if (depth < 4)
-        Object.values(value).forEach((member, i) => i < names.length && put(names[i], member, row, depth + 1));
+      const names = memberNames(name, value);
+      if (depth >= MOST_DEPTH) return;
+      const members = Object.values(value);
+      for (let i = 0; i < names.length; i++) put(names[i], members[i], row, depth + 1);
       return;
     }
     let column = columns.get(name);
-    if (!column) requireColumnCount(columns.set(name, (column = { rows: [], values: [] })).size);
+    if (!column) {
+      column = { rows: [], values: [] };
+      columns.set(name, column);
+      requireColumnCount(columns.size);
+    }
     column.rows.push(row);
     column.values.push(value);
   };
@@ -54,7 +62,7 @@ interface PackedColumn {
   /** Numbers and nulls, or else the JSON of all the values. */
   readonly values: Float64Array | string;
   readonly hasNumbers: boolean;
-  /** The few of its texts that decide what it holds. */
+  /** A few of the column's texts, which decide its kind. */
   readonly examples: readonly string[];
 }
 
@@ -63,7 +71,7 @@ export interface JsonPart {
   readonly columns: ReadonlyMap<string, PackedColumn>;
 }
 
-/** The first text of each sort that rules some kind of column out. */
+/** Returns the first text of each sort that rules out some kind of column. */
 function examplesOf(texts: readonly string[]): string[] {
   const present = texts.filter((text) => !isMissing(text.trim()));
   const other = present.find((text) => !isDate(text));
@@ -73,11 +81,11 @@ function examplesOf(texts: readonly string[]): string[] {
 }
 
 export function packRows(rows: readonly unknown[], rowsBefore = 0): JsonPart {
-  const columns = [...columnsOf(rows, rowsBefore)].map(([name, { rows: own, values }]) => {
+  const columns = [...columnsOf(rows, rowsBefore)].map(([name, { rows: filledRows, values }]) => {
     const texts = values.filter((value) => typeof value === 'string' || typeof value === 'boolean').map(String);
     const packed = {
-      rows: new Uint32Array(own),
-      isWhole: own.length === rows.length && own.every((row, i) => row === i),
+      rows: new Uint32Array(filledRows),
+      isWhole: filledRows.length === rows.length && filledRows.every((row, i) => row === i),
       values: texts.length > 0 ? JSON.stringify(values) : new Float64Array(values.map((value) => Number(value ?? NaN))),
       hasNumbers: values.some((value) => typeof value === 'number'),
       examples: examplesOf(texts),
@@ -87,7 +95,7 @@ export function packRows(rows: readonly unknown[], rowsBefore = 0): JsonPart {
   return { count: rows.length, columns: new Map(columns) };
 }
 
-/** For a column that has no texts. */
+/** Joins the parts of a column that has no texts. */
 function numbersIn(name: string, parts: readonly JsonPart[], count: number): Float64Array {
   const all = allocate(Float64Array, count);
   let first = 0;
@@ -117,9 +125,9 @@ function valuesIn(name: string, parts: readonly JsonPart[], count: number): unkn
 }
 
 function sourceOf(name: string, parts: readonly JsonPart[], count: number, order?: DateOrder): ColumnSource {
-  const own = parts.flatMap(({ columns }) => columns.get(name) ?? []);
-  const texts = own.flatMap(({ examples }) => examples);
-  const hasNumbers = own.some((column) => column.hasNumbers);
+  const pieces = parts.flatMap(({ columns }) => columns.get(name) ?? []);
+  const texts = pieces.flatMap(({ examples }) => examples);
+  const hasNumbers = pieces.some((column) => column.hasNumbers);
   const isNumbers = texts.length === 0 || (hasNumbers && texts.every((text) => parseNumber(text) !== undefined));
   const field = isNumbers ? ({ kind: 'number' } as const) : kindOfTexts(texts);
 

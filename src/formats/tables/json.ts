@@ -19,16 +19,14 @@ const LINES_AT_ONCE = 1024;
 /** JSON is slow to parse, so small pieces share it more evenly among the threads. */
 const PIECE_BYTES = 2 ** 20;
 
-/** V8 gives the place of a fault, or else quotes the text around it. */
+/** Returns the line of a fault in JSON, from V8's message, which gives its place or else quotes the text around it. */
 function faultLine(text: string, message: string): number {
   const [, position, isInside, excerpt] =
     /position (\d+)|, (\.{3})?"([^]*)"(?:\.{3})? is not valid/.exec(message) ?? [];
   const token = /token '(.)'/s.exec(message)?.[1] ?? '';
-  const at = position
-    ? Number(position)
-    : excerpt
-      ? text.indexOf(excerpt) + (isInside ? 10 : excerpt.indexOf(token))
-      : text.length;
+  let at = text.length;
+  if (position) at = Number(position);
+  else if (excerpt) at = text.indexOf(excerpt) + (isInside ? 10 : excerpt.indexOf(token));
   return text.slice(0, at).split('\n').length;
 }
 
@@ -50,13 +48,13 @@ function parse(text: string, linesBefore = 0): unknown {
 
 async function readLines(reader: ByteReader): Promise<unknown[]> {
   const rows: unknown[] = [];
-  await reader.eachLine(
-    (line) => line.trim() && void rows.push(parse(Buffer.from(line, 'latin1').toString(), reader.line)),
-  );
+  await reader.eachLine((line) => {
+    if (line.trim() !== '') rows.push(parse(Buffer.from(line, 'latin1').toString(), reader.line));
+  });
   return rows;
 }
 
-/** Rows that are lists have the names of a table with no header. */
+/** Turns rows that are lists into objects, with the names that a table with no header gets. */
 function namedRows(rows: readonly unknown[][]): unknown[] {
   requireColumnCount(rows[0].length);
   const names = defaultNames(rows[0].map((value) => value === null || typeof value === 'number'));
@@ -67,6 +65,7 @@ function namedRows(rows: readonly unknown[][]): unknown[] {
   });
 }
 
+/** Returns the rows of a JSON value in any of the layouts that are read. */
 function rowsIn(whole: unknown): unknown[] {
   if (Array.isArray(whole) && whole.length > 0 && whole.every(Array.isArray)) return namedRows(whole);
   if (Array.isArray(whole)) return whole;
@@ -85,15 +84,16 @@ function rowsIn(whole: unknown): unknown[] {
     return Object.values(whole);
   // Beside lists of one length, anything else is a remark on the whole.
   const isColumn = (value: unknown) => Array.isArray(value) && value.length === lengthOf(longest);
-  const areAll = entries.every(([, value]) => isRecord(value));
-  const own = entries.filter(([, value]) => areAll || isColumn(value)) as [string, Record<string, unknown>][];
-  if (
-    !areAll &&
-    !(Array.isArray(longest) && (own.length > 1 || longest.length > MOST_COMPONENTS || isRecord(longest[0])))
-  )
-    return [whole];
-  return [...new Set(own.flatMap(([, values]) => Object.keys(values)))].map((row) =>
-    Object.fromEntries(own.map(([name, values]) => [name, values[row]])),
+  const areAllColumns = entries.every(([, value]) => isRecord(value));
+  const columnEntries = entries.filter(([, value]) => areAllColumns || isColumn(value)) as [
+    string,
+    Record<string, unknown>,
+  ][];
+  const hasLists =
+    Array.isArray(longest) && (columnEntries.length > 1 || longest.length > MOST_COMPONENTS || isRecord(longest[0]));
+  if (!areAllColumns && !hasLists) return [whole];
+  return [...new Set(columnEntries.flatMap(([, values]) => Object.keys(values)))].map((row) =>
+    Object.fromEntries(columnEntries.map(([name, values]) => [name, values[row]])),
   );
 }
 
@@ -115,18 +115,17 @@ export const parseJsonLines = task(
   'read',
 );
 
-/** Undefined for a file that is better read in order. */
+/** Parses JSON Lines on all cores. Returns undefined for a file that is better read in order. */
 async function readOnWorkers(reader: ByteReader, options: ReadOptions): Promise<JsonPart[] | undefined> {
   const { file } = reader;
   const pieces = await LineIndex.of(file, options)?.cut(reader, Infinity, PIECE_BYTES);
   let rows = 0;
-  const parse = (piece: TextPiece) =>
-    onWorker(
-      parseJsonLines,
-      [file.version as FileVersion, piece, (rows += piece.filled) - piece.filled],
-      options.signal,
-    );
-  return pieces && (await inOrder(pieces.map(parse))).flat();
+  const parsePiece = (piece: TextPiece) => {
+    const rowsBefore = rows;
+    rows += piece.filled;
+    return onWorker(parseJsonLines, [file.version as FileVersion, piece, rowsBefore], options.signal);
+  };
+  return pieces && (await inOrder(pieces.map(parsePiece))).flat();
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {

@@ -14,11 +14,17 @@ import { findTextFrames, kindOfWord, parseCount, peekWords, requireLine, type Fr
 import { SPACED } from '../text/row-parser.js';
 
 const AXES = ['x', 'y', 'z'];
-/** Plain, scaled, unwrapped, and scaled unwrapped: in order of preference. */
+/** The endings of plain, scaled, unwrapped and scaled unwrapped coordinates, in order of preference. */
 const SUFFIXES = ['', 's', 'u', 'su'];
 
+/** Returns how many numbers each line of a box has: 4 if it is general, 3 if tilted and 2 if upright. */
+function boxWidth(heading: string): number {
+  if (/\babc\b/i.test(heading)) return 4;
+  return /\bxy\b/i.test(heading) ? 3 : 2;
+}
+
 async function readBox(reader: ByteReader, heading: string): Promise<Cell> {
-  const width = /\babc\b/i.test(heading) ? 4 : /\bxy\b/i.test(heading) ? 3 : 2;
+  const width = boxWidth(heading);
   const rows: number[][] = [];
   while (rows.length < 3) {
     const line = requireLine(await reader.nextDataLine());
@@ -63,7 +69,7 @@ function positions(
   const fractions = new Float64Array(3);
   const offset = (axis: number) => fractions[0] * a[axis] + fractions[1] * b[axis] + fractions[2] * c[axis];
   for (let i = 0; i < count; i++) {
-    // From z down, since an edge leans only along the axes before its own.
+    // The axes go from z down, since an edge leans only along the axes before its own.
     fractions.fill(0);
     for (let axis = 2; axis >= 0; axis--) {
       const value = given[axis][i];
@@ -98,18 +104,18 @@ async function describeAtoms(
   const lacking = isLocal ? 'it lists pairs or other entries, not positions' : 'it has no positions';
   const withoutPositions = `${lacking}: --x and --y plot two of its columns`;
   const schema: Schema = { format: 'LAMMPS dump', fields, nature: 'atoms', notes, withoutPositions };
-  const ownCount = names.length;
+  const storedCount = names.length;
 
-  const derive: FrameHeader['derive'] = async (selection, readOwn) => {
-    if ([...selection.keys()].every((index) => index < ownCount)) return readOwn(selection);
-    const columns = await readOwn(new Map([...selection, ...used.map(({ index }) => [index, 'number'] as const)]));
+  const derive: FrameHeader['derive'] = async (selection, readFromFile) => {
+    if ([...selection.keys()].every((index) => index < storedCount)) return readFromFile(selection);
+    const columns = await readFromFile(new Map([...selection, ...used.map(({ index }) => [index, 'number'] as const)]));
     const isAnyScaled = used.some(({ isScaled }) => isScaled);
     if (isAnyScaled && !box) throw inputError('its coordinates are scaled, but a frame has no BOX BOUNDS');
     const placed =
       isAnyScaled && box
         ? positions(box, sources, columns, count)
         : sources.map((source) => source && columns.get(source.index));
-    derivedAxes.forEach((axis, i) => columns.set(ownCount + i, placed[axis] as Column));
+    derivedAxes.forEach((axis, i) => columns.set(storedCount + i, placed[axis] as Column));
     return columns;
   };
   return {

@@ -32,11 +32,12 @@ class Element {
     for (const member of descr as unknown[]) {
       const [title, type, shape = []] = Array.isArray(member) ? (member as unknown[]) : [];
       if (!isShape(shape) || type === undefined) throw inputError('its structured type is damaged');
-      const own = [name, String([title].flat().at(-1))].filter(Boolean).join('.');
+      const path = [name, String([title].flat().at(-1))].filter(Boolean).join('.');
       const length = requireColumnCount(shape.reduce((product, size) => product * size, 1));
-      const isPosition = /^(pos(itions?)?|coords?|xyz?)$/i.test(own) && length <= 3;
+      const isPosition = /^(pos(itions?)?|coords?|xyz?)$/i.test(path) && length <= 3;
       for (let i = 0; i < length; i++) {
-        this.add(shape.length === 0 ? own : isPosition ? 'xyz'[i] : `${own}[${i + 1}]`, type, depth + 1);
+        const component = isPosition ? 'xyz'[i] : `${path}[${i + 1}]`;
+        this.add(shape.length === 0 ? path : component, type, depth + 1);
       }
     }
     return this;
@@ -124,7 +125,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   }
 
   let pass: { key: string; columns: Promise<Column[]> } | undefined;
-  /** Here a record is one column of one point in every frame, so many frames are gathered in one pass. */
+  /** Reads a frame in Fortran order. A record is then one column of one point in every frame, so one pass gathers many frames. */
   async function readInterleaved(frame: number, wanted: readonly number[]): Promise<Column[]> {
     const runs = isPoint ? 1 : Math.max(0, ...wanted) + 1;
     const inRecord = isPoint ? wanted.map((index) => slots[index]) : element.slots;
@@ -140,12 +141,15 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
         columns: records(start, { count: count * runs, stride: frames * element.bytes }, passSlots.flat()),
       };
     }
-    const own = (await pass.columns).slice((frame - first) * inRecord.length, (frame - first + 1) * inRecord.length);
-    return isPoint ? own : wanted.map((index) => part(own[0], index * count, count));
+    const ofFrame = (await pass.columns).slice(
+      (frame - first) * inRecord.length,
+      (frame - first + 1) * inRecord.length,
+    );
+    return isPoint ? ofFrame : wanted.map((index) => part(ofFrame[0], index * count, count));
   }
 
   const stride = width * element.bytes;
-  /** The rows of a frame, or of a part, that start at `offset`. */
+  /** Returns the frame, or the part of one, whose rows start at `offset`. */
   const stored = (frame: number, offset: number, rows: number): StoredFrame => ({
     schema,
     // Frames that share a pass over the file are not worth reading ahead.

@@ -14,7 +14,7 @@ import { SPACED } from '../text/row-parser.js';
 import { readPieces } from '../text/rows.js';
 import { fieldOf, readRecords } from './records.js';
 
-/** The properties at the `wanted` indices. */
+/** Reads an element's properties at the `wanted` indices. */
 export async function readPlyColumns(
   reader: ByteReader,
   header: PlyHeader,
@@ -88,12 +88,12 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     }
     if (has(element, 'f_dc_0', 'f_dc_1', 'f_dc_2', 'opacity') && !has(element, 'red')) {
       const read = propertiesOf(element);
-      const own = element.properties.map(({ name }): ColumnSource => ({
+      const stored = element.properties.map(({ name }): ColumnSource => ({
         name,
         kind: 'number',
         load: async () => (await read(name))[0],
       }));
-      yield frameOf(splats, [...own, ...splatColors(read)]);
+      yield frameOf(splats, [...stored, ...splatColors(read)]);
       return;
     }
     const fields = element.properties.map((property) =>

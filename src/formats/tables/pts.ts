@@ -14,7 +14,7 @@ const NAMES: Partial<Record<number, string>> = {
   7: 'x y z intensity r g b',
 };
 
-/** With no count, or other columns, it is a plain table. */
+/** Returns whether a file starts with a count and has the columns of PTS. Any other is a plain table. */
 export function confirm(head: string): boolean {
   const row = /^\s*\d+[ \t]*[\r\n]\s*([-+.\de \t]+)[\r\n]/i.exec(head)?.[1];
   return row !== undefined && row.trim().split(/\s+/).length in NAMES;

@@ -1,4 +1,4 @@
-/** Binary records of one size into columns. */
+/** Reads binary records of one size into columns. */
 import { inputError } from '../../core/errors.js';
 import { spans } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
@@ -21,7 +21,7 @@ export type Slot = { readonly name: string; readonly offset: number } & (
       readonly origin?: number;
       /** The stored value that stands for none. */
       readonly missing?: number;
-      /** For anything more. Workers cannot be given it. */
+      /** Any other conversion of the stored value. A slot that has one cannot be sent to a worker. */
       readonly convert?: (stored: number) => number;
       readonly isDate?: boolean;
     }
@@ -34,7 +34,7 @@ export function fieldOf(slot: Slot): Field {
   return { name: slot.name, kind: 'number', isDate: slot.isDate, ...(isByte && { fullScale: 255 }) };
 }
 
-/** Where the values are stored as the column holds them, which is the usual case and several times quicker. */
+/** Copies values that are stored as the column holds them, which is the usual case and several times quicker. */
 function copyAsStored(records: Buffer, offset: number, stride: number, values: Numbers): void {
   const size = values.BYTES_PER_ELEMENT;
   const stored = new (size === 4 ? Float32Array : Float64Array)(
@@ -97,12 +97,8 @@ export const readRecordSpan = task(
   import.meta.url,
   'readRecordSpan',
   (version: FileVersion, start: number, stride: number, slots: readonly NumberSlot[], columns: readonly Numbers[]) => {
-    const records = readStored(
-      version,
-      start,
-      columns[0].length * stride,
-      (taskBytes ??= Buffer.allocUnsafeSlow(TASK_BYTES)),
-    );
+    taskBytes ??= Buffer.allocUnsafeSlow(TASK_BYTES);
+    const records = readStored(version, start, columns[0].length * stride, taskBytes);
     slots.forEach((slot, i) => fillNumbers(records, slot, stride, columns[i]));
   },
   'read',
@@ -138,7 +134,7 @@ async function readOnWorkers(
   return columns;
 }
 
-/** A column for each slot, or undefined if the file ends first. */
+/** Returns a column for each slot, or undefined if the file ends first. */
 export async function readRecords(
   reader: ByteReader,
   { count, stride }: { count: number; stride: number },

@@ -15,23 +15,21 @@ function valueOf(key: string, comment: string): string | undefined {
   return new RegExp(`(?:^|[\\s,])(?:${key})\\s*[=:]\\s*"?([^\\s",]+)`, 'i').exec(comment)?.[1];
 }
 
-/** From NAME:TYPE:WIDTH triples. */
+/** Returns the fields that a list of NAME:TYPE:WIDTH triples declares. */
 function declaredFields(properties: string, line: number): Field[] {
   if (!/^([^:]+:[SRIL]:[1-9]\d*(:|$))+$/i.test(properties)) {
     throw inputError(`line ${line}: Properties=${quoted(properties)} is not a list of NAME:TYPE:WIDTH`);
   }
   let total = 0;
   return [...properties.matchAll(/([^:]+):(.):(\d+)/g)].flatMap(([, name, type, width]) => {
-    requireColumnCount((total += Number(width)));
+    total += Number(width);
+    requireColumnCount(total);
+    const kind = /[RI]/i.test(type) ? 'number' : 'text';
     return Array.from({ length: Number(width) }, (_, i): Field => {
-      const isPosition = /^pos(itions?)?$/i.test(name) && i < 3;
+      if (/^pos(itions?)?$/i.test(name) && i < 3) return { name: 'xyz'[i], kind };
       // Z is the atomic number, and would be taken for the coordinate.
-      const own = name === 'Z' ? 'atomic_number' : width === '1' ? name : `${name}[${i + 1}]`;
-      return {
-        name: isPosition ? 'xyz'[i] : own,
-        ...(name === 'Z' && { storedName: name }),
-        kind: /[RI]/i.test(type) ? 'number' : 'text',
-      };
+      if (name === 'Z') return { name: 'atomic_number', storedName: name, kind };
+      return { name: width === '1' ? name : `${name}[${i + 1}]`, kind };
     });
   });
 }
@@ -41,8 +39,8 @@ function plainFields(firstRow: readonly string[]): Field[] {
     firstRow.length === 3 && kindOfWord(firstRow[0]) === 'number' ? ['x', 'y', 'z'] : ['species', 'x', 'y', 'z'];
   const length = requireColumnCount(Math.max(names.length, firstRow.length));
   return Array.from({ length }, (_, i) => {
-    const name = names.at(i) ?? `column${i + 1}`;
-    return { name, kind: name === 'species' ? 'text' : i < names.length ? 'number' : kindOfWord(firstRow[i]) };
+    if (i >= names.length) return { name: `column${i + 1}`, kind: kindOfWord(firstRow[i]) };
+    return { name: names[i], kind: names[i] === 'species' ? 'text' : 'number' };
   });
 }
 

@@ -22,14 +22,18 @@ export class CellScanner {
     this.isSpaced = this.separator === SPACE;
   }
 
-  /** The cells of the row at `start` and where the next row begins, or undefined if its quotes do not close by `end`. */
+  /** Returns the cells of the row at `start` and where the next row begins, or undefined if its quotes do not close by `end`. */
   split(bytes: Buffer, start: number, end: number): { cells: string[]; next: number } | undefined {
     const cells: string[] = [];
     let at = this.skipBlanks(bytes, start);
     while (!(this.isSpaced && isLineEnd(bytes[at]))) {
       const first = at;
       // A doubled quote closes the quotes and opens them again.
-      while (bytes[at] === QUOTE) if ((at = bytes.indexOf(QUOTE, at + 1) + 1) === 0 || at > end) return undefined;
+      while (bytes[at] === QUOTE) {
+        const closing = bytes.indexOf(QUOTE, at + 1);
+        if (closing < 0 || closing >= end) return undefined;
+        at = closing + 1;
+      }
       while (!(bytes[at] === this.separator || isLineEnd(bytes[at]) || (bytes[at] === TAB && this.isSpaced))) at++;
       cells.push(cellText(bytes, first, at));
       if (isLineEnd(bytes[at])) break;

@@ -10,7 +10,7 @@ const CASE_BIT = 32;
 const MOST_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
-/** NaN for anything but a few digits, with perhaps a minus and a point. The value is multiplied by ten to the `exponent`. */
+/** Parses a few digits with perhaps a minus and a point, times ten to the `exponent`. Returns NaN for anything else. */
 export function plainDecimal(bytes: Uint8Array, start: number, end: number, exponent = 0): number {
   const isNegative = bytes[start] === MINUS;
   const first = isNegative ? start + 1 : start;
@@ -29,13 +29,13 @@ export function plainDecimal(bytes: Uint8Array, start: number, end: number, expo
   return power > 0 ? signed * POWERS_OF_TEN[power] : signed / POWERS_OF_TEN[Math.abs(power)];
 }
 
-/** Like `plainDecimal`, with perhaps an exponent as C and Fortran print it, such as E-05. */
+/** Parses what `plainDecimal` does, with perhaps an exponent as C and Fortran print it, such as E-05. */
 export function scientificDecimal(bytes: Uint8Array, start: number, end: number): number {
   const mark = end - 4;
   if (mark <= start || (bytes[mark] | CASE_BIT) !== SMALL_E) return plainDecimal(bytes, start, end);
-  const sign = bytes[mark + 1] === MINUS ? -1 : bytes[mark + 1] === PLUS ? 1 : 0;
+  const sign = bytes[mark + 1];
   const tens = bytes[mark + 2] - ZERO;
   const ones = bytes[mark + 3] - ZERO;
-  if (sign === 0 || tens < 0 || tens > 9 || ones < 0 || ones > 9) return NaN;
-  return plainDecimal(bytes, start, mark, sign * (10 * tens + ones));
+  if ((sign !== MINUS && sign !== PLUS) || tens < 0 || tens > 9 || ones < 0 || ones > 9) return NaN;
+  return plainDecimal(bytes, start, mark, (sign === MINUS ? -1 : 1) * (10 * tens + ones));
 }

@@ -31,7 +31,7 @@ export function parseCount(text: string, reader: ByteReader): number {
   throw inputError(`line ${reader.line}: ${quoted(text)} is not a count of particles`);
 }
 
-/** The words of the next row, which is left unread. */
+/** Returns the words of the next row, which is left unread. */
 export async function peekWords(reader: ByteReader): Promise<string[]> {
   const text = (await reader.peek(2 ** 14)).toString();
   return /^[ \t]*[^\s#].*/m.exec(text)?.[0].trim().split(/\s+/) ?? [];
@@ -75,7 +75,7 @@ async function readInOrder(file: InputFile, rows: Stretch, plan: Required<RowPla
   return onWorker(parseFrameRows, [bytes.subarray(0, length), line, plan], signal);
 }
 
-/** Whether reading has stopped on, or just after, a last line that its writer never ended. */
+/** Returns whether reading has stopped on, or just after, a last line that its writer never ended. */
 async function isOnUnfinishedLine(reader: ByteReader): Promise<boolean> {
   const rest = (await reader.peek(2 ** 14)).toString('latin1');
   return reader.hasUnendedLine && !/[\r\n]./s.test(rest);
@@ -89,10 +89,10 @@ export interface FrameHeader extends Omit<StoredFrame, 'read'> {
   readonly allowsTrailer?: boolean;
   /** The format's writer ends every line. */
   readonly endsLines?: boolean;
-  /** For a format with derived columns: gives those selected, by way of the file's own. */
+  /** Gives the selected columns of a format that derives some of them. `readFromFile` reads those that the file stores. */
   readonly derive?: (
     selection: Selection,
-    readOwn: (own: Selection) => Promise<Map<number, Column>>,
+    readFromFile: (stored: Selection) => Promise<Map<number, Column>>,
   ) => Promise<Map<number, Column>>;
 }
 
@@ -108,7 +108,7 @@ function planOf({ schema, dialect, count }: FrameHeader, selection: Selection): 
   };
 }
 
-/** The fault that reading these rows meets, if any. It is a CutShort if the rows end, or fail, with the file. */
+/** Returns the error that reading these rows meets, if any. It is a CutShort if the rows end, or fail, at the end of the file. */
 async function faultIn(
   file: InputFile,
   rows: Stretch,
@@ -145,12 +145,16 @@ async function skipFrameRows(
   return { ...rows, end: reader.offset, pieces };
 }
 
-/** A few lines of notes that end the file, as QM9 has. A row that a frame's count left out is no such thing. */
+/**
+ * Returns whether `line` starts a few lines of notes that end the file, as in QM9. A row beyond a frame's count is not
+ * a note.
+ */
 async function isTrailer(reader: ByteReader, line: string, { schema, allowsTrailer }: FrameHeader): Promise<boolean> {
   const startsFrame = /^[ \t]*\d+[ \t]*$/m;
   const words = line.split(/\s+/);
-  const own = schema.fields.filter(({ isDerived }) => !isDerived);
-  const isRow = words.length === own.length && own.every(({ kind }, i) => kind === kindOfWord(words[i]));
+  const storedFields = schema.fields.filter(({ isDerived }) => !isDerived);
+  const isRow =
+    words.length === storedFields.length && storedFields.every(({ kind }, i) => kind === kindOfWord(words[i]));
   if (!allowsTrailer || startsFrame.test(line) || isRow) return false;
   const rest = await reader.peek(2 ** 14);
   return rest.length < 2 ** 14 && !startsFrame.test(rest.toString('latin1'));
@@ -188,9 +192,9 @@ export async function* findTextFrames(
       last = { header, rows };
       if (header.endsLines && reader.hasUnendedLine && (await reader.peek(1)).length === 0)
         warn('its last line has no end, so it is probably cut short inside its last number');
-      const readOwn = async (own: Selection) =>
-        (await readPieces(file, pieces, planOf(header, own), signal))?.columns ??
-        readInOrder(file, rows, planOf(header, own), options);
+      const readFromFile = async (stored: Selection) =>
+        (await readPieces(file, pieces, planOf(header, stored), signal))?.columns ??
+        readInOrder(file, rows, planOf(header, stored), options);
       const { schema, cell, step, time, count, derive } = header;
       yield {
         schema,
@@ -198,7 +202,10 @@ export async function* findTextFrames(
         step,
         time,
         count,
-        read: async (selection) => ({ count, columns: await (derive?.(selection, readOwn) ?? readOwn(selection)) }),
+        read: async (selection) => ({
+          count,
+          columns: await (derive?.(selection, readFromFile) ?? readFromFile(selection)),
+        }),
       };
     } catch (error) {
       if (!(error instanceof CutShort) || whole === 0) throw error;

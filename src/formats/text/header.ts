@@ -20,7 +20,7 @@ type Header = { readonly row: SampleRow; readonly names: readonly string[] };
 
 const UNIT = /^([([].*|[pnµumck]?(m|s|g|V|A|W|Hz|Pa)|K|deg|°C?|%|a\.u\.|\S+\/\S+)$/;
 
-/** A row's cells as the names of `width` columns, if it can be a header. */
+/** Returns a row's cells as the names of up to `width` columns, or undefined if it cannot be a header. */
 function namesIn({ cells, isComment }: SampleRow, width: number, separator: string): string[] | undefined {
   const text = [cells[0].replace(/^(#+|%(?= )|\/\/)\s*/, ''), ...cells.slice(1)];
   // NumPy writes a header as it is given, whatever the separator; and with spaces, "time (s)" is two cells.
@@ -33,7 +33,7 @@ function namesIn({ cells, isComment }: SampleRow, width: number, separator: stri
   return names.length <= width && !names[0]?.startsWith('@') ? names : undefined;
 }
 
-/** The header is the row above the data that names the most numeric columns, and not with units or numbers. */
+/** Finds the row above the data that names the most numeric columns, and not with units or numbers. */
 function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly SampleRow[]): Header | undefined {
   const width = isNumeric.length;
   const endsEmpty = body.every(({ cells }) => cells[width - 1] === '');
@@ -49,7 +49,11 @@ function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly
     else if (names && isShortByOne && hasRowNames && row === above.at(-1)) names = ['', ...names];
     if (names?.length !== width) continue;
     const named = new Set(names.filter((name, i) => isNumeric[i] && !isMissing(name) && !/^[([]/.test(name)));
-    const worth = (name: string) => (/^[xy]$/i.test(name) ? 1 : isWord(name) && !UNIT.test(name) ? 1 / (width + 1) : 0);
+    const worth = (name: string) => {
+      if (/^[xy]$/i.test(name)) return 1;
+      // Other words only break ties.
+      return isWord(name) && !UNIT.test(name) ? 1 / (width + 1) : 0;
+    };
     const score = names.reduce((total, name) => total + worth(name), named.size);
     if (named.size >= Math.min(2, isNumeric.filter(Boolean).length) && score >= (best?.score ?? 0))
       best = { row, names, score };
@@ -57,7 +61,10 @@ function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly
   return best;
 }
 
-/** pandas names an array's columns 0, 1, 2; and people name them by rising years or wavelengths, far from the values below. */
+/**
+ * Returns whether the first row of numbers is a header. pandas names an array's columns 0, 1, 2; and people name them
+ * by rising years or wavelengths, far from the values below.
+ */
 function isNumberedHeader({ body: [first, ...rest], isNumeric }: SplitSample): boolean {
   const numbersOf = ({ cells }: SampleRow) =>
     cells.filter((cell, i) => isNumeric[i] && cell !== '').map((cell) => parseNumber(cell) ?? NaN);

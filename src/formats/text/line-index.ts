@@ -1,4 +1,4 @@
-/** Where a large text file's lines are, counted on all cores, so that its rows can be skipped or cut into pieces. */
+/** Counts a large text file's lines on all cores, so that its rows can be skipped or cut into pieces. */
 import { awaitedLater } from '../../core/errors.js';
 import { ceilDiv, spans } from '../../core/math.js';
 import { onWorker, POOL, task } from '../../core/parallel.js';
@@ -11,9 +11,12 @@ import { rowKernel } from './row-parser.js';
 const BLOCK_BYTES = 2 ** 17;
 /** One task counts the blocks of a group. */
 const GROUP_BYTES = 2 ** 22;
-/** Few enough that the system still has their bytes in memory when they are parsed. */
+/**
+ * The number of groups that are counted ahead: few enough that the system still has their bytes in memory when they are
+ * parsed.
+ */
 const GROUPS_AHEAD = 2 ** 8;
-/** Enough to see past the blanks at the start of a group's last line. */
+/** The bytes that are read beyond a group, to see past the blanks at the start of its last line. */
 const OVERLAP_BYTES = 2 ** 12;
 const PIECE_BYTES = 2 ** 22;
 /** Only a line that is over the limit makes a piece longer than this. */
@@ -28,7 +31,10 @@ interface Block {
 
 export type TextPiece = Block & Required<Stretch>;
 
-/** A block in which no line starts is left out, and so is the file's first, which has its header. */
+/**
+ * Counts the lines in each block of a group. It leaves out a block in which no line starts, and the file's first, which
+ * has the header.
+ */
 export const indexGroup = task(
   import.meta.url,
   'indexGroup',
@@ -53,7 +59,7 @@ export class LineIndex {
     private readonly signal?: AbortSignal,
   ) {}
 
-  /** Undefined for a file that is better read in order. */
+  /** Returns an index of the file, or undefined if the file is better read in order. */
   static of({ version }: InputFile, { isLarge, signal }: ReadOptions): LineIndex | undefined {
     return version && isLarge && POOL.size > 1 ? new LineIndex(version, signal) : undefined;
   }
@@ -70,8 +76,8 @@ export class LineIndex {
         pieces[pieces.length - 1] = { ...last, end, lines: last.lines + lines, filled: last.filled + filled };
       else if (end > start) pieces.push({ start, end, line, lines, filled });
       start = end;
-      line = line + lines;
-      left = left - filled;
+      line += lines;
+      left -= filled;
     };
     const walk = async (until?: number) => {
       const filled = await reader.skipFilledLines(left, until);

@@ -16,7 +16,7 @@ export interface Dialect {
   readonly dateOrder?: DateOrder;
   /** The texts that mean no value, where the user has said. */
   readonly missing?: readonly string[];
-  /** By column, the unit that stands after each of its numbers. */
+  /** For each column, the unit that stands after its numbers. */
   readonly units?: readonly (string | undefined)[];
   /** Lines that start with # are skipped. */
   readonly hasComments: boolean;
@@ -35,11 +35,11 @@ export interface RowPlan {
   readonly dialect: Dialect;
   readonly names: readonly string[];
   readonly selection: Selection;
-  /** Where a header states it. Every line that starts with # is then a comment. */
+  /** The number of rows, if a header states it. Every line that starts with # is then a comment. */
   readonly count?: number;
 }
 
-/** For each selected column in turn: numbers, or the codes of labels. */
+/** An array for each selected column in turn, of numbers or of the codes of labels. */
 export type Targets = (Float64Array | Int32Array)[];
 
 interface RowKernel extends Record<'COLUMNS' | 'VALUES' | 'VALUE_COUNT' | 'TEXT' | 'TEXT_BYTES', { value: number }> {
@@ -63,11 +63,11 @@ interface RowKernel extends Record<'COLUMNS' | 'VALUES' | 'VALUE_COUNT' | 'TEXT'
 const BATCH_ROWS = 2 ** 13;
 
 let loaded: { kernel: RowKernel; bytes: Buffer; text: Buffer; values: Float64Array; columns: Int32Array } | undefined;
-/** The one that the kernel is working for. */
+/** The parser that the kernel is working for. */
 let current: RowParser;
 let parsers = 0;
 
-/** This thread's kernel, and views of its memory. */
+/** Returns this thread's kernel, and views of its memory. */
 export function rowKernel(): NonNullable<typeof loaded> {
   if (loaded) return loaded;
   const kernel = instantiate('rows', {
@@ -80,20 +80,29 @@ export function rowKernel(): NonNullable<typeof loaded> {
   }) as RowKernel;
   kernel.start();
   const { buffer } = kernel.memory;
-  return (loaded = {
+  loaded = {
     kernel,
     bytes: Buffer.from(buffer),
     text: Buffer.from(buffer, kernel.TEXT.value, kernel.TEXT_BYTES.value),
     values: new Float64Array(buffer, kernel.VALUES.value, kernel.VALUE_COUNT.value),
     columns: new Int32Array(buffer, kernel.COLUMNS.value),
-  });
+  };
+  return loaded;
+}
+
+/** Returns the end of a message that says why a text may have failed as a number. */
+function hintFor(text: string, columnName: string, { decimal, dateOrder }: Dialect): string {
+  if (needsOrder(text))
+    return dateOrder ? `, or a date with the ${dateOrder === 'dmy' ? 'day' : 'month'} first` : ', or a date';
+  if (parseNumber(text, decimal === 'point' ? 'comma' : 'point') !== undefined) return ` with a decimal ${decimal}`;
+  return text === columnName ? ': the header is repeated' : '';
 }
 
 export class RowParser {
   count = 0;
-  /** Comments that might be rows. */
+  /** The number of comments that might be rows. */
   hiddenRows = 0;
-  /** For each text column. */
+  /** The labels of each text column. */
   readonly labels: ReadonlyMap<number, LabelSet>;
   private readonly number = ++parsers;
 
@@ -115,11 +124,11 @@ export class RowParser {
     const { kernel, values, columns } = rowKernel();
     const { dialect, names, selection } = this.plan;
     const batch = Math.min(BATCH_ROWS, Math.floor(values.length / Math.max(1, selection.size)));
+    // The kernel has a code for each column: 0 to skip it, or else 1 + the place in `values` where its batch starts.
+    // The code is negated for a column of text.
     columns.fill(0, 0, names.length);
-    [...selection].forEach(
-      ([column, kind], slot) =>
-        column < names.length && (columns[column] = (kind === 'text' ? -1 : 1) * (1 + slot * batch)),
-    );
+    for (const [slot, [column, kind]] of [...selection].entries())
+      if (column < names.length) columns[column] = (kind === 'text' ? -1 : 1) * (1 + slot * batch);
     const mark = dialect.decimal === 'comma' ? ',' : '.';
     kernel.configure(
       this.number,
@@ -151,14 +160,7 @@ export class RowParser {
     const unit = dialect.units?.[column];
     const value = parseNumber(unit && text.endsWith(unit) ? text.slice(0, -unit.length) : text, decimal, dateOrder);
     if (value !== undefined) return value;
-    const hasOtherMark = parseNumber(text, decimal === 'point' ? 'comma' : 'point') !== undefined;
-    const hint = needsOrder(text)
-      ? `, or a date${dateOrder ? ` with the ${dateOrder === 'dmy' ? 'day' : 'month'} first` : ''}`
-      : hasOtherMark
-        ? ` with a decimal ${decimal}`
-        : text === names[column]
-          ? ': the header is repeated'
-          : '';
+    const hint = hintFor(text, names[column], dialect);
     throw inputError(
       `${this.place()}, column ${column + 1} (${names[column]}): ${quoted(text)} is not a number${hint}`,
     );

@@ -14,7 +14,7 @@ import { rowKernel, RowParser, type RowPlan, type Targets } from './row-parser.j
 export interface ParsedRows {
   readonly count: number;
   readonly columns: Map<number, Column>;
-  /** Comments that might be rows. */
+  /** The number of comments that might be rows. */
   readonly hiddenRows: number;
 }
 
@@ -35,7 +35,8 @@ export async function readRows(reader: ByteReader, plan: RowPlan, signal?: Abort
     capacity = Math.min(wanted, MAX_ROWS, 4 * requireRowCount(rows));
     const larger = allocateTargets(plan, capacity);
     larger.forEach((target, slot) => target.set(targets[slot]));
-    return (targets = larger);
+    targets = larger;
+    return targets;
   };
   for (let pending = 0; parser.count < wanted;) {
     await pause(signal);
@@ -46,11 +47,12 @@ export async function readRows(reader: ByteReader, plan: RowPlan, signal?: Abort
     try {
       parser.parse(length, wanted, targetsFor);
     } finally {
-      // After a fault too, so that a caller can see whether it was in the last line.
+      // The reader moves on after a fault too, so that a caller can see whether that was in the last line.
       reader.position += rowKernel().kernel.bytesTaken();
     }
     reader.file.countRead(rowKernel().kernel.bytesTaken());
-    [pending, reader.line] = [end - reader.position, parser.line];
+    pending = end - reader.position;
+    reader.line = parser.line;
   }
   const { count, hiddenRows, labels } = parser;
   const columns = [...plan.selection.keys()].map((column, slot): [number, Column] => {
@@ -63,7 +65,7 @@ export async function readRows(reader: ByteReader, plan: RowPlan, signal?: Abort
   return { count, columns: new Map(columns), hiddenRows };
 }
 
-/** Undefined if the piece ends inside quotes, and so was cut in the wrong place. */
+/** Parses one piece into `targets`. Returns undefined if the piece ends inside quotes, and so was cut in the wrong place. */
 export const parsePiece = task(
   import.meta.url,
   'parsePiece',
@@ -83,7 +85,7 @@ export const parsePiece = task(
   'read',
 );
 
-/** Undefined where the rows must be read in order after all. */
+/** Parses pieces on all cores and joins them. Returns undefined if the rows must be read in order after all. */
 export async function readPieces(
   file: InputFile,
   pieces: readonly TextPiece[],
@@ -102,7 +104,8 @@ export async function readPieces(
   let next = 0;
   const jobs = pieces.map((piece, i) => {
     const first = next;
-    const end = (next += rooms[i]);
+    const end = first + rooms[i];
+    next = end;
     const parsing = onWorker(
       parsePiece,
       [version, piece, plan, rooms[i], targets.map((target) => target.subarray(first, end))],
@@ -118,7 +121,8 @@ export async function readPieces(
       const part = await parsing;
       if (!part) return undefined;
       if (first > count) for (const target of targets) target.copyWithin(count, first, first + part.count);
-      parts.push({ first: count, end: (count += part.count), labels: part.labels });
+      parts.push({ first: count, end: count + part.count, labels: part.labels });
+      count += part.count;
       hiddenRows += part.hiddenRows;
     }
   } finally {
@@ -140,7 +144,7 @@ export async function readPieces(
   return { count, columns: new Map(await Promise.all(columns)), hiddenRows };
 }
 
-/** All the rows of `body`. One that runs to the end of the file is read on all cores. */
+/** Reads all the rows of `body`, on all cores if it runs to the end of a large file. */
 export async function readTable(
   file: InputFile,
   body: Stretch,

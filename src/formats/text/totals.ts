@@ -11,12 +11,12 @@ const TOTALS =
   /^[\s,;|"]*((?:grand |sub|overall )?totals?|totaux|totale|sum|summe|gesamt(?:summe)?|mean|average)\s*:?"?(?:\s*[,;|\t]| +[-+$\d])/i;
 
 export interface Totals {
-  /** The offset at which they start. */
+  /** The offset of the first row of totals. */
   readonly start: number;
   readonly names: readonly string[];
 }
 
-/** `head` is the file's first bytes from the offset `first`, and is all of them if `isWhole`. */
+/** Finds rows of totals at the end of a file. `head` is its bytes from the offset `first`, and is all of them if `isWhole`. */
 export async function findTotals(
   file: InputFile,
   head: Buffer,
@@ -36,7 +36,7 @@ export async function findTotals(
   return { start: origin + totals[0].index, names: totals.map(([line]) => TOTALS.exec(line)?.[1] ?? '') };
 }
 
-/** Whether each number of the last row is the sum of those above it. */
+/** Returns whether each number of the last row is the sum of those above it. */
 export function endsWithSums(count: number, columns: readonly Column[]): boolean {
   if (count <= 4 || count > SPREADSHEET.rows) return false;
   const isSum = (values: Numbers) => {
