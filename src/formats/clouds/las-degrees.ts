@@ -17,11 +17,14 @@ export function isInDegrees(head: Buffer, records: ReadonlyMap<string, Buffer>):
   const keys = records.get('LASF_Projection 34735') ?? Buffer.alloc(0);
   for (let at = 8; at + 8 <= keys.length; at += 8)
     if (keys.readUInt16LE(at) === MODEL_TYPE.key) return keys.readUInt16LE(at + 6) === MODEL_TYPE.geographic;
-  // With no word of its own, a file is in degrees if its x has far finer steps, and far less extent, than its z.
+  // A file that does not say is in degrees if its x has far finer steps, and far less extent, than its z.
   return 1000 * head.readDoubleLE(131) <= head.readDoubleLE(147) && 100 * (x[1] - x[0]) < z[1] - z[0];
 }
 
-/** `slots` start with x and y. A tile is small enough for one scale to hold all over it. */
+/**
+ * Turns x and y, the first two slots, into metres, and adds longitude and latitude. A tile is small enough for one
+ * scale to hold all over it.
+ */
 export function inMetres(slots: readonly NumberSlot[], head: Buffer): NumberSlot[] {
   const [south, north] = boundsOf(head, 1);
   const latitude = ((south + north) * Math.PI) / 360;

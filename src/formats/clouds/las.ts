@@ -72,45 +72,55 @@ function standardSlots(head: Buffer, format: number): NumberSlot[] {
   ];
 }
 
+/** The flags by which a descriptor of extra bytes says what it states. */
+const STATES = { missing: 1, scale: 8, origin: 16 };
+
+/** Returns the value that stands for none, which a descriptor stores in eight bytes whatever the type. */
+function missingValue(stated: Buffer, { kind, bytes }: ScalarType): number {
+  if (kind === 'f') return bytes === 4 ? Math.fround(stated.readDoubleLE()) : stated.readDoubleLE();
+  return Number(kind === 'i' ? stated.readBigInt64LE() : stated.readBigUInt64LE());
+}
+
 function extraSlots(descriptors: Buffer, first: number, stride: number): NumberSlot[] {
   const slots: NumberSlot[] = [];
   for (let at = 0, offset = first; at + EXTRA_BYTES <= descriptors.length; at += EXTRA_BYTES) {
     const code = descriptors[at + 2];
     const flags = descriptors[at + 3];
-    const type = EXTRA_TYPES[(descriptors[at + 2] + 9) % 10];
+    // Codes from 1 are the ten types, from 11 pairs of them and from 21 triples. Code 0 is `flags` bytes of no type.
+    const type = EXTRA_TYPES[(code + 9) % 10];
     if (code === 0) offset += flags;
-    for (const [i, name] of componentNames(
-      descriptors.toString('utf8', at + 4, at + 36).split('\0')[0],
-      Math.ceil(code / 10),
-    )
-      .slice(0, 3)
-      .entries()) {
-      const scale = flags & 8 ? descriptors.readDoubleLE(at + 112 + 8 * i) : 1;
-      const origin = flags & 16 ? descriptors.readDoubleLE(at + 136 + 8 * i) : 0;
-      const stated = descriptors.subarray(at + 40 + 8 * i);
-      const none =
-        type.kind === 'f'
-          ? stated.readDoubleLE()
-          : Number(type.kind === 'i' ? stated.readBigInt64LE() : stated.readBigUInt64LE());
-      const missing = flags & 1 ? (type.kind === 'f' && type.bytes === 4 ? Math.fround(none) : none) : undefined;
-      if (offset + type.bytes <= stride)
-        slots.push({ name, offset, type, missing, ...(flags & 24 && { scale, origin }) });
+    const stem = descriptors.toString('utf8', at + 4, at + 36).split('\0')[0];
+    const names = componentNames(stem, Math.ceil(code / 10)).slice(0, 3);
+    for (const [i, name] of names.entries()) {
+      const scale = flags & STATES.scale ? descriptors.readDoubleLE(at + 112 + 8 * i) : 1;
+      const origin = flags & STATES.origin ? descriptors.readDoubleLE(at + 136 + 8 * i) : 0;
+      const missing = flags & STATES.missing ? missingValue(descriptors.subarray(at + 40 + 8 * i), type) : undefined;
+      const scaling = flags & (STATES.scale | STATES.origin) ? { scale, origin } : {};
+      if (offset + type.bytes <= stride) slots.push({ name, offset, type, missing, ...scaling });
       offset += type.bytes;
     }
   }
   return slots;
 }
 
-/** By their user and number, such as "LASF_Spec 4". */
+/** Returns the stretches of points in which colours are looked for. */
+function sampledStretches(count: number): { first: number; count: number }[] {
+  if (count <= SAMPLES * SAMPLE_POINTS) return [{ first: 0, count }];
+  return spans(count, ceilDiv(count, SAMPLES)).map((span) => ({ ...span, count: Math.min(span.count, SAMPLE_POINTS) }));
+}
+
+/** Returns the records of variable length, by their user and number, such as "LASF_Spec 4". */
 async function variableRecords(file: InputFile, head: Buffer): Promise<Map<string, Buffer>> {
   const records = new Map<string, Buffer>();
   const start = head.readUInt16LE(94);
   const bytes = await bytesAt(file, start, head.readUInt32LE(96) - start, 'its header');
   for (let at = 0, left = head.readUInt32LE(100); left > 0 && at + 54 <= bytes.length; left--) {
     const key = `${bytes.toString('latin1', at + 2, at + 18).split('\0')[0]} ${bytes.readUInt16LE(at + 18)}`;
-    const own = bytes.subarray(at + 54, (at += 54 + bytes.readUInt16LE(at + 20)));
+    const end = at + 54 + bytes.readUInt16LE(at + 20);
+    const body = bytes.subarray(at + 54, end);
+    at = end;
     // Some programs add a second record of extra bytes, where the standard has one.
-    records.set(key, key === EXTRA_RECORD ? Buffer.concat([records.get(key) ?? Buffer.alloc(0), own]) : own);
+    records.set(key, key === EXTRA_RECORD ? Buffer.concat([records.get(key) ?? Buffer.alloc(0), body]) : body);
   }
   return records;
 }
@@ -147,15 +157,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
         )) as Numbers[];
   // Many files have room for colours, and none in it.
   const channels = slots.filter(({ name }) => /^(red|green|blue)$/.test(name));
-  const stretches =
-    channels.length === 0
-      ? []
-      : count <= SAMPLES * SAMPLE_POINTS
-        ? [{ first: 0, count }]
-        : spans(count, ceilDiv(count, SAMPLES)).map((span) => ({
-            ...span,
-            count: Math.min(span.count, SAMPLE_POINTS),
-          }));
+  const stretches = channels.length > 0 ? sampledStretches(count) : [];
   let hasColors = false;
   for (const rows of stretches)
     hasColors ||= (await read(channels, rows)).some((values) => values.some((level) => level > 0));
@@ -165,10 +167,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     ...(name === 'withheld' && { hides: 'withheld point' }),
     ...(name === 'classification' && { categories: CLASS_COLORS.map((color, i) => [String(i), color]) }),
   }));
-  const name = records.has('copc 1') ? 'COPC' : isPacked ? 'LAZ' : 'LAS';
+  const plainName = isPacked ? 'LAZ' : 'LAS';
   yield {
     schema: {
-      format: name,
+      format: records.has('copc 1') ? 'COPC' : plainName,
       fields,
       nature: 'points',
       notes: [`version ${head[24]}.${head[25]}, point format ${format}`, ...(isGeographic ? [IN_METRES] : [])],

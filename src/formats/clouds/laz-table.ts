@@ -29,7 +29,8 @@ class Model {
     this.counts[symbol]++;
     if (--this.left > 0) return;
     const { counts, isBit } = this;
-    if ((this.total += this.interval) > this.scale) {
+    this.total += this.interval;
+    if (this.total > this.scale) {
       const [zeros, all] = [counts[0], this.total].map((count) => (count + 1) >> 1);
       counts.forEach((count, i) => (counts[i] = isBit ? [zeros, Math.max(1, all - zeros)][i] : (count + 1) >> 1));
       this.total = sum(counts);
@@ -40,10 +41,10 @@ class Model {
 
   private revise(): void {
     const share = Math.floor(2 ** 31 / this.total);
-    this.counts.reduce(
-      (before, count, i) => ((this.starts[i] = Math.floor((share * before * this.scale) / 2 ** 31)), before + count),
-      0,
-    );
+    for (let i = 0, before = 0; i < this.counts.length; i++) {
+      this.starts[i] = Math.floor((share * before * this.scale) / 2 ** 31);
+      before += this.counts[i];
+    }
   }
 }
 
@@ -84,7 +85,14 @@ class RangeDecoder {
   }
 }
 
-/** Each chunk's bytes, and its points if those vary. */
+/** Returns the signed difference that a code of so many bits stands for. The upper half of the codes are positive. */
+function differenceOf(code: number, bits: number): number {
+  if (bits === 32) return 2 ** 31;
+  if (bits === 0) return code;
+  return code >= 2 ** (bits - 1) ? code + 1 : code - (2 ** bits - 1);
+}
+
+/** Returns each chunk's length in bytes, and its count of points if those vary. */
 export function decodeChunkTable(
   bytes: Uint8Array,
   total: number,
@@ -98,9 +106,8 @@ export function decodeChunkTable(
     const bits = decoder.symbol(sizes[kind]);
     const plain = Math.max(0, bits - MODELLED_BITS);
     const code = bits === 32 ? 0 : decoder.symbol(details[bits]) * 2 ** plain + (plain > 0 ? decoder.bits(plain) : 0);
-    const difference =
-      bits === 32 ? 2 ** 31 : bits === 0 ? code : code >= 2 ** (bits - 1) ? code + 1 : code - (2 ** bits - 1);
-    return (last[kind] = (last[kind] + difference) | 0);
+    last[kind] = (last[kind] + differenceOf(code, bits)) | 0;
+    return last[kind];
   };
   return Array.from({ length: total }, () => ({ count: hasCounts ? next(0) : undefined, length: next(1) }));
 }

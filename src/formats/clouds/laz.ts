@@ -47,9 +47,8 @@ export const decodeLazChunk = task(
     slots: readonly NumberSlot[],
     columns: readonly Numbers[],
   ) => {
-    const laz = await (loading ??= (createLazPerf as (options: object) => Promise<Decoder>)({
-      printErr: () => undefined,
-    }));
+    loading ??= (createLazPerf as (options: object) => Promise<Decoder>)({ printErr: () => undefined });
+    const laz = await loading;
     const packed = laz._malloc(length);
     const records = laz._malloc(POINTS_AT_ONCE * stride);
     const decoder = new laz.ChunkDecoder();
@@ -88,8 +87,8 @@ async function findChunks(
   const chunks = decodeChunkTable(table, total, chunkSize === VARIABLE).map(
     ({ count = Math.min(chunkSize, points.count - first), length }) => {
       const chunk = { first, count, start, length };
-      first = first + count;
-      start = start + length;
+      first += count;
+      start += length;
       return chunk;
     },
   );
@@ -101,7 +100,7 @@ async function findChunks(
   return chunks.filter(({ count }) => count > 0);
 }
 
-/** Gives the way to read some columns of so many points, from the start of the chunk that holds the first. */
+/** Returns a function that reads some columns of a run of points, from the start of the chunk that holds the first. */
 export async function openLaz(
   input: InputFile,
   points: Points,

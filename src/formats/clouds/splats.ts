@@ -14,9 +14,10 @@ function derived(name: string, load: () => Promise<Numbers>): ColumnSource {
   return { name, kind: 'number', isDerived: true, fullScale: 1, load };
 }
 
-/** Colours and opacities, beside the file's own columns. */
+/** Returns the colours and opacities that are derived from a plain file's columns. */
 export function splatColors(vertices: Properties): ColumnSource[] {
-  const mapped = (own: string, convert: (value: number) => number) => async () => (await vertices(own))[0].map(convert);
+  const mapped = (property: string, convert: (value: number) => number) => async () =>
+    (await vertices(property))[0].map(convert);
   return [
     ...CHANNELS.map((name, i) =>
       derived(
@@ -31,7 +32,10 @@ export function splatColors(vertices: Properties): ColumnSource[] {
   ];
 }
 
-/** Each value is a fraction of its chunk's range. Older files have no ranges for colours. */
+/**
+ * Returns the columns of a packed file, where each value is a fraction of its chunk's range. Older files have no ranges
+ * for colours.
+ */
 export function packedSplats(vertices: Properties, chunks: Properties, hasColorRanges: boolean): ColumnSource[] {
   const unpacked = (property: string, shift: number, bits: number, range?: string) => async () => {
     const [[words], [low, high] = []] = await Promise.all([

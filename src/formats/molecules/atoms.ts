@@ -31,7 +31,7 @@ export class ColumnParser {
     this.values.push(this.lastValue);
   }
 
-  /** Like `addText`, and makes no string of a plain number or of a short text that has come before. */
+  /** Adds a value as `addText` does, but makes no string of a plain number or of a short text that has come before. */
   addBytes(bytes: Buffer, first: number, end: number, line: number): void {
     let start = first;
     while (start < end && bytes[start] === SPACE) start++;
@@ -44,25 +44,30 @@ export class ColumnParser {
     return this.values.length;
   }
 
-  /** The column of all rows, or of those given. A row past the last has no value. */
+  /** Returns the column of all rows, or of those given. A row past the last has no value. */
   column(rows?: Uint32Array): Column {
     const values = allocate(Float64Array, rows?.length ?? this.values.length);
     for (let i = 0; i < values.length; i++) values[i] = this.values[rows ? rows[i] : i];
     return this.labels ? labelsOf(values, this.labels.labels) : values;
   }
 
-  /** NaN for a longer text. */
+  /** Returns the code of a text of up to KEY_BYTES, and NaN for a longer one. */
   private codeOfShort(bytes: Buffer, start: number, end: number): number {
     if (end - start > KEY_BYTES) return NaN;
     let key = 0;
     for (let at = start; at < end; at++) key = 256 * key + bytes[at];
     let code = this.codesByKey.get(key);
-    if (code === undefined)
-      this.codesByKey.set(key, (code = this.parse(bytes.toString('latin1', start, end).trim(), 0)));
+    if (code === undefined) {
+      code = this.parse(bytes.toString('latin1', start, end).trim(), 0);
+      this.codesByKey.set(key, code);
+    }
     return code;
   }
 
-  /** A position must be a number, and any other column of numbers may have something else for none. */
+  /**
+   * Returns a text's number or its label's code. Text that is not a number is an error in a position, and elsewhere is
+   * missing.
+   */
   private parse(text: string, line: number): number {
     if (this.labels) return text === '' ? -1 : this.labels.codeOf(text);
     const { name } = this.field;
@@ -73,7 +78,7 @@ export class ColumnParser {
   }
 }
 
-/** `names` are the columns', with a * before those that hold text. */
+/** Returns a parser for each of `names`, which spaces separate. A * before a name marks a column of text. */
 export function parsersOf(names: string): ColumnParser[] {
   return names
     .split(' ')
@@ -90,7 +95,7 @@ export class AtomTable {
   }
 
   add(cells: readonly (string | undefined)[], line: number): void {
-    requireRowCount(++this.count);
+    this.count = requireRowCount(this.count + 1);
     this.parsers.forEach((parser, i) => parser.addText(cells[i] ?? '', line));
   }
 }

@@ -26,7 +26,7 @@ export async function originRule(cell: Cell, sources: readonly ColumnSource[]): 
     points.filter((_, i) => corner.every((low, edge) => Math.abs(fractions[edge][i] - low - 0.5) <= 0.5)).length;
   const enough = ENOUGH_INSIDE * inside(vector((edge) => middle[edge] - 0.5));
   // A cell that holds few atoms wherever it lies, as a compact triclinic one does, keeps its corner at 0.
-  if (!(enough > count / 2) || inside([0, 0, 0]) >= 0.75 * enough) return (own) => own;
+  if (!(enough > count / 2) || inside([0, 0, 0]) >= 0.75 * enough) return (frameCell) => frameCell;
   const centre: Vector = inside([-0.5, -0.5, -0.5]) >= enough ? [0, 0, 0] : combine(cell.edges, middle);
-  return (own) => ({ ...own, origin: add(centre, scaled(combine(own.edges, [1, 1, 1]), -0.5)) });
+  return (frameCell) => ({ ...frameCell, origin: add(centre, scaled(combine(frameCell.edges, [1, 1, 1]), -0.5)) });
 }

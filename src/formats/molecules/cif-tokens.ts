@@ -4,13 +4,13 @@ import { HASH, QUOTE, SPACE } from '../bytes.js';
 const [APOSTROPHE, POINT, SEMICOLON, QUESTION, UNDERSCORE] = Buffer.from("'.;?_");
 
 export interface TokenTaker {
-  /** A keyword is a name, loop_ or a block's heading, in lower case. True ends the reading. */
+  /** Takes a name, loop_ or a block's heading, in lower case. Returns true to end the reading. */
   takeKeyword(word: string): boolean;
-  /** A value that is unknown, or that runs over several lines, is empty. */
+  /** Takes a value, which is empty if it is unknown or runs over several lines. */
   takeValue(bytes: Buffer, start: number, end: number): void;
 }
 
-/** A quote ends a value only before a blank. −1 if none does. */
+/** Returns the place of the quote that ends a value, or −1. Only a quote before a blank does. */
 function closingQuote(bytes: Buffer, start: number, end: number): number {
   for (let at = start + 1; at < end; at++) if (bytes[at] === bytes[start] && bytes[at + 1] <= SPACE) return at;
   return -1;
@@ -22,12 +22,13 @@ function keywordAt(bytes: Buffer, start: number, end: number): string | undefine
   return /^(_|loop_$|data_)/.test(word) ? word : undefined;
 }
 
-/** Gives a function for `eachLineOfBytes`. */
+/** Returns a function for `eachLineOfBytes` that passes each line's tokens to `taker`. */
 export function cifTokenizer(taker: TokenTaker): (bytes: Buffer, start: number, end: number) => boolean {
   let isInText = false;
   return (bytes, first, last) => {
     const isFence = bytes[first] === SEMICOLON;
-    if (isFence && (isInText = !isInText)) taker.takeValue(bytes, first, first);
+    if (isFence) isInText = !isInText;
+    if (isFence && isInText) taker.takeValue(bytes, first, first);
     if (isInText || isFence) return false;
     for (let start = first; start < last && bytes[start] !== HASH; start++) {
       const byte = bytes[start];

@@ -8,7 +8,7 @@ import type { ColumnSource } from '../columns.js';
 import type { InputFile } from '../input-file.js';
 import { plainDecimal } from '../text/decimal.js';
 
-/** The slots of a cache of texts. A prime spreads their keys evenly. */
+/** The number of slots in a cache of texts. A prime spreads their keys evenly. */
 const RECENT = 251;
 const MOST_BYTES = 2 ** 31 - 1;
 
@@ -25,7 +25,7 @@ export class FixedRows {
     private readonly lines: Uint32Array,
   ) {}
 
-  /** The first `count` lines of a stretch that `isRow` accepts. */
+  /** Reads the first `count` lines of a stretch that `isRow` accepts. */
   static async read(file: InputFile, stretch: Stretch, count: number, isRow: RowTest): Promise<FixedRows> {
     const bytes = await new ByteReader(file, stretch).take(MOST_BYTES);
     if (bytes.length === MOST_BYTES) throw inputError('a frame is over the limit of 2 GiB for this format');
@@ -60,7 +60,7 @@ export class FixedRows {
     return this.bytes.toString('latin1', this.starts[row] + start, Math.min(this.starts[row] + end, this.ends[row]));
   }
 
-  /** `parse` gives the value of anything but a plain decimal number. */
+  /** Returns the numbers at one place of every row. `parse` gives the value of anything but a plain decimal number. */
   numbers(
     place: FieldSpan,
     parse: (text: string, row: number) => number = (text) => Number(text || NaN),
@@ -77,7 +77,7 @@ export class FixedRows {
     return values;
   }
 
-  /** Like `numbers`, for a column that must have them. */
+  /** Returns the numbers at one place of every row, and throws if any is not a number. */
   positions(place: FieldSpan, name: string): Float64Array {
     return this.numbers(place, (text, row) => {
       const value = Number(text || NaN);
@@ -86,7 +86,7 @@ export class FixedRows {
     });
   }
 
-  /** For a place of up to six letters. `spell` is asked once for each distinct text, with its blanks. */
+  /** Returns the texts at a place of up to six letters. `spell` is asked once for each distinct text, with its blanks. */
   texts(place: FieldSpan, spell = (text: string) => text.trim()): Labels {
     const { bytes, starts, ends } = this;
     const set = new LabelSet();

@@ -46,7 +46,7 @@ function columnsLike(firstRow: string): FixedColumns {
 const isFilled = (bytes: Buffer, start: number, end: number) =>
   end - start > NUMBERS_START || bytes.toString('latin1', start, end).trim() !== '';
 
-/** Some columns of a piece of a frame's rows. */
+/** Parses some columns of a piece of a frame's rows. */
 export const parseGroPiece = task(
   import.meta.url,
   'parseGroPiece',

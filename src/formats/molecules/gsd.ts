@@ -16,7 +16,7 @@ const NAME_BYTES = 64;
 const TYPES = [undefined, ['u', 1], ['u', 2], ['u', 4], ['u', 8], ['i', 1], ['i', 2], ['i', 4], ['i', 8], ['f', 4], ['f', 8], ['u', 1]] as const;
 const PER_PARTICLE =
   /^(?:particles\/(?!N$|types$|typeid$|type_shapes$|position$|diameter$)|log\/particles\/(?:.*\/)?)(.+)/;
-/** Any other value, or component, is 0. */
+/** The defaults that are not 0. */
 const DEFAULTS: Partial<Record<string, number[]>> = {
   'particles/mass': [1],
   'particles/body': [-1],
@@ -30,7 +30,7 @@ interface Chunk {
   readonly type: ScalarType;
 }
 
-/** Each whole frame's chunks, by name. */
+/** Returns each whole frame's chunks, by name. */
 async function readIndex(file: InputFile, options: ReadOptions): Promise<Map<string, Chunk>[]> {
   const head = await bytesAt(file, 0, 256, 'its header');
   const [indexStart, entries, namesStart, nameBlocks] = [8, 16, 24, 32].map((at) => Number(head.readBigUInt64LE(at)));
@@ -75,14 +75,22 @@ interface Shape {
 
 const parseShape = (json: string) => (JSON.parse(json || '{}') ?? {}) as Shape;
 
-/** Along one of its own axes. Undefined for a shape that is neither a sphere nor an ellipsoid. */
+/** Returns a shape's diameter along one of its axes, or undefined if it is neither a sphere nor an ellipsoid. */
 function diameterOf({ type, diameter, a, b, c }: Shape, axis?: number): number | undefined {
+  if (type === 'Sphere' && typeof diameter === 'number') return diameter;
   const radius = type === 'Ellipsoid' && axis !== undefined ? [a, b, c][axis] : undefined;
-  return type === 'Sphere' && typeof diameter === 'number'
-    ? diameter
-    : typeof radius === 'number'
-      ? 2 * radius
-      : undefined;
+  return typeof radius === 'number' ? 2 * radius : undefined;
+}
+
+/** Returns the cell of HOOMD's three lengths and three tilts, which is centred on the origin. */
+function cellOfBox([lx = 1, ly = 1, depth = 1, xy = 0, xz = 0, yz = 0]: readonly number[], dimensions: number) {
+  const isFlat = dimensions === 2 || depth === 0;
+  const lz = depth || 1;
+  return cellOfEdges(
+    [lx, 0, 0, xy * ly, ly, 0, xz * lz, yz * lz, lz],
+    [-(lx + xy * ly + xz * lz) / 2, -(ly + yz * lz) / 2, -lz / 2],
+    [true, true, !isFlat],
+  );
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
@@ -101,8 +109,8 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       ? name.split('/').slice(-2).join('.')
       : shortName(name);
   const columns = [...extras].map(([name, width]) => ({ name, width, column: columnName(name) }));
-  for (const own of frames) {
-    const chunkOf = (name: string) => own.get(name) ?? frames[0].get(name);
+  for (const chunks of frames) {
+    const chunkOf = (name: string) => chunks.get(name) ?? frames[0].get(name);
     const small = async (name: string) => {
       const chunk = chunkOf(name);
       return chunk && chunk.count * chunk.width <= 6 ? (await read(chunk)).flatMap((values) => [...values]) : [];
@@ -140,14 +148,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       const [stated = 0] = await small('bonds/N');
       return chunk?.width === 2 && chunk.count === stated ? validBonds(packed(await read(chunk)), count) : undefined;
     };
-    const [lx = 1, ly = 1, depth = 1, xy = 0, xz = 0, yz = 0] = box;
-    const isFlat = dimensions === 2 || depth === 0;
-    const lz = depth || 1;
-    const cell = cellOfEdges(
-      [lx, 0, 0, xy * ly, ly, 0, xz * lz, yz * lz, lz],
-      [-(lx + xy * ly + xz * lz) / 2, -(ly + yz * lz) / 2, -lz / 2],
-      [true, true, !isFlat],
-    );
+    const cell = cellOfBox(box, dimensions);
     yield frameOf({ format: 'GSD', nature: 'atoms', hasAllBonds: true, count, cell, step: String(step), bonds }, [
       ...vectorSources('position', 3, () => array('particles/position', 3)),
       { name: 'type', kind: 'text', load: types },

@@ -73,7 +73,7 @@ function boxOf(header: (key: string) => number[] | undefined): Cell | undefined 
   return cellOfEdges([x[1] - x[0], 0, 0, xy, y[1] - y[0], 0, xz, yz, z[1] - z[0]], [x[0], y[0], z[0]]);
 }
 
-/** The numbers on the header's line that ends with `key`. */
+/** Returns the numbers on the header's line that ends with `key`. */
 function stated(header: Section | undefined, key: string): number[] | undefined {
   const keyOf = (row: string[]) => row.filter((word) => Number.isNaN(Number(word))).join(' ');
   const found = header?.rows.find((row) => keyOf(row).toLowerCase() === key);

@@ -29,7 +29,7 @@ function startsWithDigit(bytes: Buffer, start: number, end: number): boolean {
   return at < end && isDigit(bytes[at]);
 }
 
-/** The sections that Flurry reads, by their names in lower case. What comes before the first is called "header". */
+/** Finds the sections that Flurry reads, by their names in lower case. What comes before the first is called "header". */
 export async function findSections(reader: ByteReader): Promise<Map<string, Section>> {
   const header: Section = { comment: '', isLong: false, rows: [], count: 0 };
   const sections = new Map([['header', header]]);
@@ -50,7 +50,8 @@ export async function findSections(reader: ByteReader): Promise<Map<string, Sect
     } else if (current && text !== '') {
       current.start ??= reader.offset;
       current.line ??= reader.line;
-      if (current.count++ === 0 || !current.isLong) current.rows.push(text.split(/\s+/));
+      if (current.count === 0 || !current.isLong) current.rows.push(text.split(/\s+/));
+      current.count++;
     }
   }
 
@@ -63,7 +64,7 @@ export async function findSections(reader: ByteReader): Promise<Map<string, Sect
   return sections;
 }
 
-/** The first columns of a long section. The one called type is text, since it may hold labels. */
+/** Reads the first columns of a long section. The one called type is text, since it may hold labels. */
 export async function readColumns(
   file: InputFile,
   section: Section,

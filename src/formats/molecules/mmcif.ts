@@ -39,7 +39,7 @@ class CifParser implements TokenTaker {
   hasFractions = false;
   private names: string[] = [];
   private state: 'item' | 'names' | 'rows' = 'item';
-  /** In the table of atoms, the parser that each value of a row goes to, and those that get none. */
+  /** The parser for each place in a row of atoms, and the parsers that get no value. It is unset outside the table of atoms. */
   private table: { byPlace: (ColumnParser | undefined)[]; absent: ColumnParser[] } | undefined;
 
   constructor(private readonly reader: ByteReader) {}
@@ -66,7 +66,7 @@ class CifParser implements TokenTaker {
     if (this.place < this.names.length) return;
     for (const parser of this.table.absent) parser.addText('', line);
     this.place = 0;
-    requireRowCount(++this.count);
+    this.count = requireRowCount(this.count + 1);
   }
 
   private beginRows(): void {
@@ -83,7 +83,7 @@ class CifParser implements TokenTaker {
   }
 }
 
-/** The rows of each model, in the order in which the models first come. */
+/** Returns the rows of each model, in the order in which the models first come. */
 function rowsByModel({ codes }: Labels, count: number): Uint32Array[] {
   const models = new Map<number, number[]>();
   for (let row = 0; row < count; row++) {

@@ -12,8 +12,9 @@ const TYPES = [undefined, ['i', 1], ['u', 1], ['i', 2], ['i', 4], ['f', 4], ['f'
 const CHARACTER = 2;
 
 export interface Variable {
-  /** The names of its dimensions, and the lengths of those within a record. */
+  /** The names of the variable's dimensions. */
   readonly dimensions: readonly string[];
+  /** The lengths of the dimensions within a record. */
   readonly shape: readonly number[];
   readonly isRecorded: boolean;
   readonly type: ScalarType;
@@ -28,14 +29,22 @@ export async function readNetcdfHeader(
   let at = 4;
   const take = (length: number) => {
     if (at + length > head.length) throw inputError('its header is damaged or cut short');
-    return head.subarray(at, (at += roundUp(length, 4))).subarray(0, length);
+    const bytes = head.subarray(at, at + length);
+    at += roundUp(length, 4);
+    return bytes;
   };
   const integer = (isLong = head[3] === 5) => (isLong ? Number(take(8).readBigUInt64BE()) : take(4).readUInt32BE());
   const name = () => take(integer()).toString();
-  const list = <T>(item: () => T, length = (integer(false), integer())) => {
+  const list = <T>(item: () => T) => {
+    const length = integer();
     const items: T[] = [];
     while (items.length < length) items.push(item());
     return items;
+  };
+  /** Reads a list after the tag that says what it holds, which its place in the header already tells. */
+  const taggedList = <T>(item: () => T) => {
+    take(4);
+    return list(item);
   };
   const typeOf = (code: number): ScalarType => {
     const [kind, bytes] = TYPES.at(code) ?? [];
@@ -55,20 +64,21 @@ export async function readNetcdfHeader(
   };
 
   const records = integer();
-  const known = list(() => ({ name: name(), length: integer() }));
-  const program = String(new Map(list(attribute)).get('program') ?? '');
-  const variables = list((): [string, Variable] => {
+  const known = taggedList(() => ({ name: name(), length: integer() }));
+  const program = String(new Map(taggedList(attribute)).get('program') ?? '');
+  const variables = taggedList((): [string, Variable] => {
     const key = name();
-    const own = list(() => known.at(integer()) ?? { name: '', length: NaN }, integer());
-    const attributes = new Map(list(attribute));
+    const dimensions = list(() => known.at(integer()) ?? { name: '', length: NaN });
+    const attributes = new Map(taggedList(attribute));
     const type = typeOf(integer(false));
+    // The stated size is passed over, since it follows from the shape.
     integer();
-    const isRecorded = own.at(0)?.length === 0;
-    const shape = own.slice(Number(isRecorded)).map(({ length }) => length);
+    const isRecorded = dimensions.at(0)?.length === 0;
+    const shape = dimensions.slice(Number(isRecorded)).map(({ length }) => length);
     return [
       key,
       {
-        dimensions: own.map((dimension) => dimension.name),
+        dimensions: dimensions.map((dimension) => dimension.name),
         shape,
         isRecorded,
         type,
@@ -80,10 +90,10 @@ export async function readNetcdfHeader(
   const sizes = variables.flatMap(([, { isRecorded, shape, type }]) =>
     isRecorded ? [shape.reduce((product, length) => product * length, type.bytes)] : [],
   );
-  // A file that is being streamed has all ones for its count.
   return {
     variables: new Map(variables),
     program,
+    // A file that is being streamed has all ones for its count.
     records: records === 2 ** 32 - 1 ? Infinity : records,
     recordBytes: sum(sizes.map((size) => (sizes.length > 1 ? roundUp(size, 4) : size))),
   };

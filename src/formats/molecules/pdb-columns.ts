@@ -26,7 +26,7 @@ function parseCounter(text: string, { isHexadecimal }: PdbDialect): number {
   return 10 ** text.length + parseInt(text, base) + (text >= 'a' ? 16 : -10) * perLetter;
 }
 
-/** Whether column 21 is the first letter of a chain, and not the fourth of a residue. */
+/** Returns whether column 21 is the first letter of a chain, and not the fourth of a residue. */
 function hasWideChains(rows: FixedRows): boolean {
   return rows
     .texts([17, 22], (text) => text)
@@ -38,10 +38,14 @@ function hasWideChains(rows: FixedRows): boolean {
 
 /** AutoDock's types add a letter for hydrogen bonds, and call aromatic carbon A. */
 function autoDockSymbol(type: string): string {
-  return type === 'A' || /^CG\d$/.test(type) ? 'C' : /^([NOS]A|[NOH]S|HD)$/.test(type) ? type[0] : type;
+  if (type === 'A' || /^CG\d$/.test(type)) return 'C';
+  return /^([NOS]A|[NOH]S|HD)$/.test(type) ? type[0] : type;
 }
 
-/** Where no element is stated, a name's first two columns hold the symbol, if the file sets one-letter symbols to the right. */
+/**
+ * Returns each atom's element. If none is stated, the name's first two columns give it, in a file that sets one-letter
+ * symbols to the right.
+ */
 function statedElements(rows: FixedRows, { isAutoDock }: PdbDialect): Labels {
   if (isAutoDock) return rows.texts([77, 80], (text) => autoDockSymbol(text.trim()));
   const stated = rows.texts([76, 78], (text) => symbolOf(text.trim()) ?? '');

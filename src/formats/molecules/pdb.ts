@@ -10,7 +10,7 @@ import { originRule } from './cell-origin.js';
 import { FixedRows, fixedSources } from './fixed-rows.js';
 import { pdbColumns, RESIDUE_NUMBER, SERIAL, type PdbDialect } from './pdb-columns.js';
 
-/** Serial numbers start again after 99,999. */
+/** The row of a serial number that several atoms share, as they do once the numbers start again after 99,999. */
 const REPEATED = -2;
 const POSITION_END = 54;
 const AUTODOCK_ROW = /^.{66} +[-+]?\d\.\d{3} [A-Z][A-Za-z\d]{0,2} *$/;
@@ -18,7 +18,7 @@ const isAtom = (line: string) => /^(ATOM[ \d]|HETATM)/i.test(line);
 
 const USUAL_START = Buffer.from('ATOM  ');
 
-/** The usual spelling is known without making a string. */
+/** Returns whether a line is an atom's. The usual spelling is known without making a string. */
 function isRow(bytes: Buffer, start: number): boolean {
   let same = 0;
   while (same < USUAL_START.length && bytes[start + same] === USUAL_START[same]) same++;
@@ -34,7 +34,7 @@ interface Model extends Pick<StoredFrame, 'cell' | 'step' | 'time'> {
   end?: number;
   count: number;
   /** The CONECT records within the model, and those between its end and the next model. */
-  readonly own: Links;
+  readonly within: Links;
   readonly after: Links;
 }
 
@@ -81,7 +81,7 @@ class PdbIndex implements PdbDialect {
     } else if (record === 'TITLE') {
       this.title = line;
     } else if (record === 'CONECT') {
-      const links = !model ? this.before : this.isOpen ? model.own : model.after;
+      const links = model?.[this.isOpen ? 'within' : 'after'] ?? this.before;
       const [first, ...others] = (line.slice(6, 31).match(/.{1,5}/g) ?? []).map((serial) => serial.trim());
       for (const other of others.filter(Boolean)) links.set([first, other].sort().join(), [first, other]);
     } else if (model && this.isOpen && /^(END|ENDMDL|MODEL)$/.test(record)) {
@@ -91,9 +91,9 @@ class PdbIndex implements PdbDialect {
   }
 
   /** CONECT records that stand in one place outside the models are for all of them. */
-  linksOf({ own, after }: Model, outside: readonly Links[]): string[] {
+  linksOf({ within, after }: Model, outside: readonly Links[]): string[] {
     const shared = outside.length === 1 ? outside[0] : after;
-    return [...new Map([...shared, ...own]).values()].flat();
+    return [...new Map([...shared, ...within]).values()].flat();
   }
 
   private openModel(line: string, { offset, line: number }: ByteReader): void {
@@ -104,7 +104,7 @@ class PdbIndex implements PdbDialect {
       line: number,
       count: 0,
       cell: this.cell,
-      own: new Map(),
+      within: new Map(),
       after: new Map(),
       ...clock,
     });
@@ -124,7 +124,7 @@ function bondsOf(rows: FixedRows, serials: readonly string[], { warn }: ReadOpti
   return validBonds(ends, rows.count);
 }
 
-/** 1 for the atoms of each residue in which every atom has a CONECT bond. */
+/** Marks with 1 the atoms of each residue in which every atom has a CONECT bond. */
 function listedResidues(rows: FixedRows, bonds: Uint32Array | undefined): Float32Array {
   const marks = new Float32Array(rows.count);
   if (!bonds) return marks;

@@ -39,7 +39,7 @@ function whole(section: ColumnParser, length: number): Column {
   throw inputError(`it is cut short or damaged: ${section.field.name} has ${section.length} of its ${length} values`);
 }
 
-/** Each atom's residue, counted from 0, given the serial number of each residue's first atom. */
+/** Returns each atom's residue, counted from 0, given the serial number of each residue's first atom. */
 function residuesOf(starts: Numbers, count: number): Uint32Array {
   const residues = new Uint32Array(count);
   for (let row = 0, residue = 0; row < count; row++) {
@@ -49,7 +49,7 @@ function residuesOf(starts: Numbers, count: number): Uint32Array {
   return residues;
 }
 
-/** A bond is two places in the array of coordinates, and its type. */
+/** Returns the rows at the ends of each bond. A stored bond is two places in the array of coordinates, and its type. */
 function endsOf(lists: readonly Numbers[]): number[] {
   const ends: number[] = [];
   for (const list of lists) for (let at = 0; at < list.length; at += 3) ends.push(list[at] / 3, list[at + 1] / 3);

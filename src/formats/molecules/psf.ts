@@ -10,13 +10,15 @@ import { plainDecimal } from '../text/decimal.js';
 import { atomFrame, ONLY_TOPOLOGY, parsersOf, type ColumnParser } from './atoms.js';
 
 const COLUMNS = 'serial *segid resid *resname *name *type charge mass';
-/** The places of three of those columns. */
+/** The places of three of COLUMNS. */
 const SEGMENT = 1;
 const RESIDUE_NUMBER = 2;
 const CHARGE = 6;
+/** A section's count and name, as in "12 !NATOM". */
+const HEADING = /^\s*(\d+)[ \d]*!(N\w+)/i;
 const [BANG, PLUS, MINUS, POINT] = Buffer.from('!+-.');
 
-/** Where each word of a line starts, and then where it ends. */
+/** Returns the start and the end of each word of a line, in one list. */
 function findWords(bytes: Buffer, start: number, end: number): number[] {
   const bounds: number[] = [];
   for (let at = start; at < end; at++) {
@@ -33,7 +35,7 @@ function hasBang(bytes: Buffer, start: number, end: number): boolean {
   return false;
 }
 
-/** Where a word's sign and digits end. */
+/** Returns the place where a word's sign and digits end. */
 function afterDigits(bytes: Buffer, start: number): number {
   let at = bytes[start] === PLUS || bytes[start] === MINUS ? start + 1 : start;
   while (isDigit(bytes[at])) at++;
@@ -71,11 +73,11 @@ export async function* findFrames(file: InputFile): AsyncGenerator<StoredFrame> 
   let section = '';
   await reader.eachLineOfBytes((bytes, start, end) => {
     const bounds = findWords(bytes, start, end);
-    const mayBeHeading = hasBang(bytes, start, end);
-    const [, count, heading] =
-      (mayBeHeading && /^\s*(\d+)[ \d]*!(N\w+)/i.exec(bytes.toString('latin1', start, end))) || [];
-    if (heading) stated.set((section = heading.toUpperCase()), Number(count));
-    else if (section === 'NATOM' && bounds.length > 0) addAtom(parsers, bytes, bounds, reader.line + 1);
+    const heading = hasBang(bytes, start, end) ? HEADING.exec(bytes.toString('latin1', start, end)) : null;
+    if (heading) {
+      section = heading[2].toUpperCase();
+      stated.set(section, Number(heading[1]));
+    } else if (section === 'NATOM' && bounds.length > 0) addAtom(parsers, bytes, bounds, reader.line + 1);
     else if (section === 'NBOND')
       for (let i = 0; i < bounds.length; i += 2) ends.push(plainDecimal(bytes, bounds[i], bounds[i + 1]) - 1);
     // Nothing after the bonds is needed.

@@ -9,6 +9,8 @@ import type { InputFile } from '../input-file.js';
 import { atomFrame, AtomTable } from './atoms.js';
 
 const COLUMNS = 'serial *element x y z';
+/** The lines of a molecule that come before its counts. */
+const TITLE_LINES = 3;
 
 interface Molecule {
   readonly table: AtomTable;
@@ -47,16 +49,21 @@ function parseV3000(lines: readonly string[], first: number): Molecule {
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
   for (let whole = 0; ; whole++) {
-    const first = reader.line + 4;
+    const first = reader.line + TITLE_LINES + 1;
     const lines: string[] = [];
-    const hasNext = await reader.eachLine((line) => line.startsWith('$$$$') || void lines.push(line));
+    const hasNext = await reader.eachLine((line) => {
+      if (line.startsWith('$$$$')) return true;
+      lines.push(line);
+      return false;
+    });
     await reader.nextLine();
     if (!hasNext && whole > 0 && lines.every((line) => line.trim() === '')) return;
     if (!hasNext && !lines.some((line) => /^M +END/.test(line))) {
       cutShort(whole, options);
       return;
     }
-    const body = lines.length > 3 ? lines.slice(3) : ['?'];
+    const body = lines.slice(TITLE_LINES);
+    if (body.length === 0) throw inputError(`molecule ${whole + 1} ends before its line of counts`);
     const { table, ends } = (body[0].includes('V3000') ? parseV3000 : parseV2000)(body, first);
     yield atomFrame(table, { format: 'SDF', hasAllBonds: true, bonds: () => validBonds(ends, table.count) });
   }

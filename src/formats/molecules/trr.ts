@@ -9,7 +9,7 @@ import type { InputFile } from '../input-file.js';
 import { IN_ANGSTROMS } from './atoms.js';
 
 const MAGIC = 1993;
-/** Up to the time, with the usual name of the version. */
+/** The size of a frame's header up to its time, given the usual name of the version. */
 const HEADER_BYTES = 76;
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
@@ -26,7 +26,8 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     if (head.length >= HEADER_BYTES && !isSound)
       throw inputError(`the sizes in the header of frame ${whole} do not agree`);
     const start = at + HEADER_BYTES + 2 * bytes + boxBytes + virial + pressure;
-    if (head.length < HEADER_BYTES || !(await file.reaches((at = start + x + v + f)))) {
+    at = start + x + v + f;
+    if (head.length < HEADER_BYTES || !(await file.reaches(at))) {
       cutShort(whole, options);
       return;
     }

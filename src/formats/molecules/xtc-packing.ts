@@ -6,7 +6,7 @@ import { inputError } from '../../core/errors.js';
 import type { Vector } from '../../core/vector.js';
 
 export interface Packing {
-  /** The length of 1. */
+  /** The length that a stored 1 stands for. */
   readonly unit: number;
   readonly least: Vector;
   readonly most: Vector;
@@ -29,7 +29,7 @@ class BitReader {
 
   constructor(private readonly bytes: Uint8Array) {}
 
-  /** Up to 8, the most significant first. */
+  /** Reads up to 8 bits, the most significant first. */
   bits(count: number): number {
     const at = this.place >>> 3;
     const pair = (this.bytes[at] << 8) | (at + 1 < this.bytes.length ? this.bytes[at + 1] : 0);
@@ -44,7 +44,10 @@ class BitReader {
     return value;
   }
 
-  /** The number's bytes come least significant first. It is divided in two halves, since it may have 72 bits. */
+  /**
+   * Reads one number of mixed radix into `digits`. Its bytes come least significant first, and it is divided in two
+   * halves, since it may have 72 bits.
+   */
   triple(count: number, middleRadix: number, lastRadix: number): void {
     let low = 0;
     let high = 0;

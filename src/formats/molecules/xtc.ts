@@ -15,7 +15,7 @@ import type { InputFile } from '../input-file.js';
 import { IN_ANGSTROMS } from './atoms.js';
 import { unpackPositions, type Packing } from './xtc-packing.js';
 
-/** The second has a length of 64 bits, for very large systems. */
+/** The numbers that start a frame. After the second, which is for very large systems, the frame's length has 64 bits. */
 const MAGICS = [1995, 2023];
 /** Up to this many atoms are stored as plain floats. */
 const MOST_UNPACKED = 9;
@@ -47,6 +47,13 @@ async function positionsAt(
   return axes;
 }
 
+/** Returns the offset of a frame's positions from the start of its header, and their length in bytes. */
+function extentOfPositions(head: Buffer, magic: number, count: number): { offset: number; length: number } {
+  if (count <= MOST_UNPACKED) return { offset: 56, length: 12 * count };
+  if (magic === MAGICS[1]) return { offset: 96, length: Number(head.readBigUInt64BE(88)) };
+  return { offset: 92, length: head.readUInt32BE(88) };
+}
+
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   for (let at = 0, whole = 0; await file.reaches(at + 1); whole++) {
     const stored = await new ByteReader(file, { start: at, end: at + 96 }).peek(96);
@@ -55,10 +62,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     if (stored.length >= 56 && (!MAGICS.includes(magic) || head.readUInt32BE(52) !== count))
       throw inputError(`frame ${whole} does not start as an XTC frame does`);
     const isPlain = count <= MOST_UNPACKED;
-    const isLong = magic === MAGICS[1];
-    const start = at + (isPlain ? 56 : isLong ? 96 : 92);
-    const length = isPlain ? 12 * count : isLong ? Number(head.readBigUInt64BE(88)) : head.readUInt32BE(88);
-    if (!(await file.reaches((at = start + roundUp(length, 4))))) {
+    const { offset: headerBytes, length } = extentOfPositions(head, magic, count);
+    const start = at + headerBytes;
+    at = start + roundUp(length, 4);
+    if (!(await file.reaches(at))) {
       cutShort(whole, options);
       return;
     }
