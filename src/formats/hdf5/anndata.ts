@@ -8,7 +8,7 @@ import { frameOf, labelsOf, splitRows, type ColumnSource } from '../columns.js';
 import type { ReadOptions, StoredFrame } from '../format.js';
 import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.js';
 
-/** In order of preference. */
+/** The embeddings that may be drawn by default, in order of preference. */
 const EMBEDDINGS = ['umap', 'tsne', 'spatial', 'draw_graph', 'phate', 'diffmap', 'pca'];
 const ANNOTATIONS = [/^cell.?type/i, /label|annotation/i, /^(leiden|louvain|seurat_clusters)/i, /cluster/i];
 const SYMBOL_COLUMNS = [
@@ -25,7 +25,7 @@ const COMPONENTS_LISTED = 3;
 const MOST_COMPONENTS = 1024;
 const ENTRIES_AT_ONCE = 2 ** 22;
 
-/** A column of a data frame that is a group: categories with codes, or values with a mask. */
+/** Returns the source of a data frame's column that is stored as a group: categories with codes, or values with a mask. */
 function groupSource(tree: Hdf5Tree, path: string, name: string): ColumnSource[] {
   const [codes, values, mask] = ['codes', 'values', 'mask'].map((part) => tree.dataset(`${path}/${part}`));
   if (codes) return [categorical(tree, name, codes, textsAt(tree, `${path}/categories`))];
@@ -69,7 +69,7 @@ function annotations(tree: Hdf5Tree): ColumnSource[] {
   );
 }
 
-/** One column of a dense matrix, or of a sparse one in either order. */
+/** Reads one column of a dense matrix, or of a sparse one in either order. */
 async function matrixColumn(tree: Hdf5Tree, path: string, column: number, count: number): Promise<Numbers> {
   const dense = tree.dataset(path);
   if (dense) return splitRows(tree.read(dense, [], [column, column + 1]), 1)[0];
@@ -102,7 +102,7 @@ interface Embedding {
   readonly loaders: readonly ColumnSource['load'][];
 }
 
-/** The matrices in obsm, and the columns of numbers of its data frames. */
+/** Returns the matrices in obsm, and the columns of numbers of its data frames. */
 function embeddingsIn(tree: Hdf5Tree): Embedding[] {
   const matrices = tree
     .datasets('obsm')
@@ -131,7 +131,7 @@ function indexOf(tree: Hdf5Tree, frame: string): string[] {
   return textsAt(tree, `${frame}/${String(tree.attribute(frame, '_index').at(0))}`);
 }
 
-/** The matrices that genes are looked for in, in turn, each with the data frame that names its genes. */
+/** Returns the matrices that genes are looked for in, in turn, each with the data frame that names its genes. */
 function matricesOf(tree: Hdf5Tree, wanted: string | undefined): { path: string; genes: string }[] {
   const layers = [...tree.groups('layers'), ...tree.datasets('layers').map(({ name }) => name)];
   // As in scanpy, a gene's values are the raw ones where the file has those.
@@ -147,7 +147,7 @@ function matricesOf(tree: Hdf5Tree, wanted: string | undefined): { path: string;
   throw inputError(`it has no matrix ${quoted(wanted)}. They are: ${all.map(({ name }) => name).join(', ')}`);
 }
 
-/** Each gene under its name in the index, and under its symbol where the index has only ids. */
+/** Returns a source for each gene under its name in the index, and under its symbol where the index has only ids. */
 function geneSources(tree: Hdf5Tree, matrices: ReturnType<typeof matricesOf>, taken: Set<string>, count: number) {
   const symbolsOf = (genes: string) =>
     SYMBOL_COLUMNS.flatMap((column) =>
@@ -179,15 +179,16 @@ export function annDataFrame(tree: Hdf5Tree, { group, matrix }: ReadOptions): St
       "it is AnnData from before version 0.7: save it again, as anndata.read_h5ad(FILE).write('a.h5ad') does",
     );
   const stemOf = ({ name }: Embedding) => name.replace(/^X_/, '').replace(/\d$/, '$&_');
-  const rank = (info: Embedding) =>
-    (EMBEDDINGS.findIndex((known) => stemOf(info).toLowerCase().startsWith(known)) + EMBEDDINGS.length + 1) %
-    (EMBEDDINGS.length + 1);
+  const rank = (info: Embedding) => {
+    const place = EMBEDDINGS.findIndex((known) => stemOf(info).toLowerCase().startsWith(known));
+    return place < 0 ? EMBEDDINGS.length : place;
+  };
   const embeddings = embeddingsIn(tree).sort((a, b) => rank(a) - rank(b));
   const count = embeddings.at(0)?.count ?? indexOf(tree, 'obs').length;
   const names = embeddings.map(({ name }) => name);
   const chosen =
     names.length > 0 || group !== undefined ? embeddings[names.indexOf(chooseGroup(names, group))] : undefined;
-  const own = [
+  const cellSources = [
     ...embeddings.flatMap((info) =>
       info.loaders.map((load, i): ColumnSource => ({
         name: `${stemOf(info)}${i + 1}`,
@@ -199,10 +200,10 @@ export function annDataFrame(tree: Hdf5Tree, { group, matrix }: ReadOptions): St
     ...annotations(tree),
   ];
   const matrices = matricesOf(tree, matrix);
-  const genes = geneSources(tree, matrices, new Set(own.map(({ name }) => name)), count);
-  const color = ANNOTATIONS.map((test) => own.find(({ name, categories }) => categories && test.test(name))).find(
-    Boolean,
-  )?.name;
+  const genes = geneSources(tree, matrices, new Set(cellSources.map(({ name }) => name)), count);
+  const color = ANNOTATIONS.map((test) =>
+    cellSources.find(({ name, categories }) => categories && test.test(name)),
+  ).find(Boolean)?.name;
   // A diffusion map's first component is its steady state, which scanpy leaves out too.
   const first = chosen && /^diffmap/i.test(stemOf(chosen)) && chosen.loaders.length > 2 ? 2 : 1;
   const defaults = { ...(chosen && { x: `${stemOf(chosen)}${first}`, y: `${stemOf(chosen)}${first + 1}` }), color };
@@ -211,8 +212,8 @@ export function annDataFrame(tree: Hdf5Tree, { group, matrix }: ReadOptions): St
     `${counted(genes.total, 'gene')} by name, from ${matrices.map(({ path }) => path).join(' or else ') || 'no matrix'}`,
   ];
   return frameOf({ format: 'AnnData', notes, defaults, count }, [
-    ...own.filter(({ isExtra }) => !isExtra),
-    ...own.filter(({ isExtra }) => isExtra),
+    ...cellSources.filter(({ isExtra }) => !isExtra),
+    ...cellSources.filter(({ isExtra }) => isExtra),
     ...genes.sources,
   ]);
 }

@@ -10,7 +10,7 @@ import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.
 
 const only = (frame: number | undefined): [number, number][] => (frame === undefined ? [] : [[frame, frame + 1]]);
 
-/** From a box's lengths or its matrix, in two dimensions or three. */
+/** Returns a cell's nine numbers from a box's lengths or its matrix, in two dimensions or three. */
 function edgesOf(box: readonly number[]): number[] {
   if (box.length === 4) return [box[0], box[1], 0, box[2], box[3], 0, 0, 0, 1];
   return box.length === 2 || box.length === 3 ? spacedAxes(vector((axis) => box.at(axis) ?? 1)).flat() : [...box];
@@ -34,19 +34,19 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
   const path = `particles/${chooseGroup(names, group)}`;
   const numbers = (info: DatasetInfo | undefined, ...ranges: [number, number][]) =>
     info ? Array.from(tree.read(info, ...ranges), Number) : [];
-  const elementAt = (own: string) => {
-    const values = tree.dataset(`${own}/value`);
+  const elementAt = (elementPath: string) => {
+    const values = tree.dataset(`${elementPath}/value`);
     const clock = (name: string) => {
-      const info = tree.dataset(`${own}/${name}`);
+      const info = tree.dataset(`${elementPath}/${name}`);
       const stored = numbers(info);
-      const offset = Number(tree.attribute(`${own}/${name}`, 'offset').at(0) ?? 0);
+      const offset = Number(tree.attribute(`${elementPath}/${name}`, 'offset').at(0) ?? 0);
       // One number is a fixed interval.
       return info?.shape.length === 0
         ? Array.from({ length: values?.shape[0] ?? 0 }, (_, i) => offset + i * stored[0])
         : stored;
     };
     const steps = clock('step');
-    const info = values ?? tree.dataset(own);
+    const info = values ?? tree.dataset(elementPath);
     return {
       info,
       scale: info ? tree.angstromScale(info) : 1,
@@ -91,7 +91,7 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
     const boxFrame = edges.varies ? (placeIn(edges) ?? 0) : undefined;
     const box = numbers(edges.info, ...only(boxFrame)).map((length) => length * edges.scale);
     const cell = cellOfEdges(edgesOf(box), [0, 0, 0], [a, b, c]);
-    // Where particles have ids, bonds name those.
+    // Bonds name particles by their ids, if they have any.
     const bonds = () => {
       const rows =
         links &&
@@ -119,7 +119,7 @@ export function* h5mdFrames(tree: Hdf5Tree, { group }: ReadOptions): Generator<S
       nature: 'atoms',
       hasFixedRows: absent === undefined,
       hasAllBonds: links !== undefined,
-      notes: [`group ${groupNote(path.slice(10), names)}`, ...unit],
+      notes: [`group ${groupNote(path.slice('particles/'.length), names)}`, ...unit],
       count,
       cell,
       step,

@@ -6,7 +6,7 @@ const MOST_BLOCKS = 64;
 const MOST_BLOCK_BYTES = 2 ** 20;
 const SIGNATURE = '\x89HDF\r\n';
 
-/** The first message of each type, in headers of version 1 or 2 with addresses of eight bytes. */
+/** Returns the first message of each type, from a header of version 1 or 2 with addresses of eight bytes. */
 export function readMessages(file: FileVersion, address: number): Map<number, Buffer> {
   // Addresses count from the superblock, which a user's block may precede.
   const base = [0, 512, 1024, 2048].find((at) => readStored(file, at, 6).toString('latin1') === SIGNATURE) ?? 0;
@@ -18,7 +18,8 @@ export function readMessages(file: FileVersion, address: number): Map<number, Bu
   const blocks = isSecond
     ? [[address + sizeAt + sizeBytes, head.readUIntLE(sizeAt, Math.min(sizeBytes, 6))]]
     : [[address + 16, head.readUInt32LE(8)]];
-  const prefix = isSecond ? (flags & 4 ? 6 : 4) : 8;
+  const orderBytes = flags & 4 ? 2 : 0;
+  const prefix = isSecond ? 4 + orderBytes : 8;
   const messages = new Map<number, Buffer>();
   for (let i = 0; i < Math.min(blocks.length, MOST_BLOCKS); i++) {
     const bytes = readStored(file, base + blocks[i][0], Math.min(blocks[i][1], MOST_BLOCK_BYTES));
@@ -35,7 +36,7 @@ export function readMessages(file: FileVersion, address: number): Map<number, Bu
   return messages;
 }
 
-/** The bytes of the fill value that a dataset's writer has set, if any. */
+/** Returns the bytes of the fill value that a dataset's writer has set, if any. */
 export function fillValueIn(messages: ReadonlyMap<number, Buffer>): Buffer | undefined {
   const body = messages.get(MESSAGE.fillValue);
   if (!body || !(body[0] < 3 ? body[3] : body[1] & 32)) return undefined;
@@ -44,7 +45,7 @@ export function fillValueIn(messages: ReadonlyMap<number, Buffer>): Buffer | und
   return size > 0 ? body.subarray(at + 4, at + 4 + size) : undefined;
 }
 
-/** Gives the value of a float with fields of its own widths, as SWIFT's lossy filters write, from its bits. */
+/** Returns a function that decodes a float whose fields have unusual widths, as SWIFT's lossy filters write. */
 export function floatDecoder(messages: ReadonlyMap<number, Buffer>): ((bits: bigint) => number) | undefined {
   const body = messages.get(MESSAGE.datatype);
   if (!body || (body[0] & 15) !== 1) return undefined;
@@ -55,7 +56,8 @@ export function floatDecoder(messages: ReadonlyMap<number, Buffer>): ((bits: big
     const exponent = field(bits, exponentAt, exponentBits);
     const fraction = field(bits, mantissaAt, mantissaBits) / 2 ** mantissaBits;
     const finite = exponent === 0 ? fraction * 2 ** (1 - bias) : (1 + fraction) * 2 ** (exponent - bias);
-    const size = exponent < 2 ** exponentBits - 1 ? finite : fraction === 0 ? Infinity : NaN;
+    const special = fraction === 0 ? Infinity : NaN;
+    const size = exponent < 2 ** exponentBits - 1 ? finite : special;
     return field(bits, body[2], 1) ? -size : size;
   };
 }

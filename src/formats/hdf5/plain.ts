@@ -11,7 +11,7 @@ import { chooseGroup, groupNote, type DatasetInfo, type Hdf5Tree } from './tree.
 
 const MOST_GROUPS = 256;
 
-/** Whether a dataset has frames × rows × 2 or 3 positions, as AMBER's NetCDF-4 and MDTraj have. */
+/** Returns whether a dataset has frames × rows × 2 or 3 positions, as AMBER's NetCDF-4 and MDTraj have. */
 const isTrajectory = ({ name, shape }: DatasetInfo) =>
   shape.length === 3 && componentNames(name, Math.min(shape[2], 4))[0] === 'x';
 
@@ -25,10 +25,12 @@ function upright(info: DatasetInfo): DatasetInfo {
 const hasFrames = ({ shape }: DatasetInfo, [frames, count]: readonly number[]) =>
   shape[0] === frames && shape[1] === count;
 
-/** The datasets of a group that share a length: that of its positions, or else the commonest. */
+/** Returns the datasets of a group that share a length: that of its positions, or else the commonest. */
 function tableIn(tree: Hdf5Tree, path: string): DatasetInfo[] {
-  const own = tree.dataset(path);
-  const stored = (own ? [own] : tree.datasets(path)).filter(({ shape, kind }) => shape.length > 0 && kind !== 'other');
+  const lone = tree.dataset(path);
+  const stored = (lone ? [lone] : tree.datasets(path)).filter(
+    ({ shape, kind }) => shape.length > 0 && kind !== 'other',
+  );
   const frames = stored.find(isTrajectory);
   if (frames) {
     const isFixed = ({ shape }: DatasetInfo) =>

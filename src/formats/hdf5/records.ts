@@ -12,9 +12,9 @@ const MOST_COMPONENTS = 64;
 type Metadata = Dataset['metadata'];
 
 export interface Member extends Field {
-  /** Among the record's own members, of which a short array is one. */
+  /** The member's place in the record, where a short array counts as one. */
   readonly place: number;
-  /** Undefined for text. */
+  /** The type and the offset of a number. Text has no slot. */
   readonly slot?: NumberSlot;
 }
 
@@ -24,7 +24,8 @@ export function kindOf({
 }: Metadata): 'number' | 'text' | 'boolean' | 'records' | 'other' {
   if (type === CLASSES.enumeration && enumeration && 'TRUE' in enumeration.members) return 'boolean';
   if ([CLASSES.integer, CLASSES.float, CLASSES.enumeration].includes(type)) return 'number';
-  return type === CLASSES.text ? 'text' : type === CLASSES.compound ? 'records' : 'other';
+  if (type === CLASSES.text) return 'text';
+  return type === CLASSES.compound ? 'records' : 'other';
 }
 
 export function membersOf({ compound_type: compound }: Metadata): Member[] {
@@ -35,8 +36,9 @@ export function membersOf({ compound_type: compound }: Metadata): Member[] {
     if (kind === 'text' && item === member) return [{ name: member.name, kind, place }];
     if (!(kind === 'number' || kind === 'boolean') || !(width <= MOST_COMPONENTS))
       return [{ name: member.name, kind: 'other', place }];
+    const integerKind = item.signed ? 'i' : 'u';
     const type = {
-      kind: item.type === CLASSES.float ? 'f' : item.signed ? 'i' : 'u',
+      kind: item.type === CLASSES.float ? 'f' : integerKind,
       bytes: item.size,
       isLittleEndian: item.littleEndian,
     } as const;

@@ -20,13 +20,15 @@ export function isSnapshot(tree: Hdf5Tree): boolean {
   return tree.groups('/').some((name) => TYPE_GROUP.test(name)) || tree.attribute('Header', 'NumPart_Total').length > 0;
 }
 
-/** The types that any part of the snapshot has. */
+/** Returns the types of particle that any part of the snapshot has. */
 function typesIn(tree: Hdf5Tree): string[] {
-  const own = tree.groups('/').filter((name) => TYPE_GROUP.test(name) && tree.dataset(`${name}/Coordinates`)?.shape[0]);
+  const inThisFile = tree
+    .groups('/')
+    .filter((name) => TYPE_GROUP.test(name) && tree.dataset(`${name}/Coordinates`)?.shape[0]);
   const isSplit = Number(tree.attribute('Header', 'NumFilesPerSnapshot').at(0)) > 1;
   const totals = isSplit ? tree.attribute('Header', 'NumPart_Total') : [];
   return [
-    ...new Set([...own, ...totals.flatMap((total, type) => (Number(total) > 0 ? `PartType${type}` : []))]),
+    ...new Set([...inThisFile, ...totals.flatMap((total, type) => (Number(total) > 0 ? `PartType${type}` : []))]),
   ].sort();
 }
 
@@ -41,7 +43,7 @@ function partFrame(tree: Hdf5Tree, name: string, names: readonly string[]): Stor
   const [masses, lengths] = [/^Mass(es)?$/, /^(SmoothingLengths?|SubfindHsml)$/].map((test) =>
     sources.find((source) => test.test(source.name)),
   );
-  const shared = header('MassTable').at(Number(name.slice(8))) ?? 0;
+  const shared = header('MassTable').at(Number(name.slice('PartType'.length))) ?? 0;
   // Gadget's smoothing length is the kernel's whole support. SWIFT's is a part of it.
   const isSwift = /swift/i.test(String([...tree.attribute('Header', 'Code'), ...tree.attribute('Code', 'Code')]));
   const gamma = isSwift ? Number(tree.attribute('HydroScheme', 'Kernel gamma').at(0) ?? SWIFT_GAMMA) : 1;
@@ -69,7 +71,7 @@ function partFrame(tree: Hdf5Tree, name: string, names: readonly string[]): Stor
   return count > 0 ? frame : { ...frame, blank: `it has no group ${quoted(name)}. They are: ${names.join(', ')}` };
 }
 
-/** One frame of all the parts that have any rows. */
+/** Joins all the parts that have any rows into one frame. */
 function joinParts(parts: readonly StoredFrame[]): StoredFrame {
   const filled = parts.filter(({ blank }) => blank === undefined);
   if (filled.length <= 1) return filled.at(0) ?? parts[0];

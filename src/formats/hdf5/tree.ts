@@ -31,10 +31,10 @@ import { CLASSES, kindOf, memberColumn, membersOf, type Member } from './records
 
 /** h5wasm copies what it reads through its own memory, which is small. */
 const VALUES_AT_ONCE = 2 ** 22;
-/** Deflate, shuffle, a checksum, SZIP, n-bit and scale-offset. */
+/** The last code of HDF5's built-in filters: deflate, shuffle, a checksum, SZIP, n-bit and scale-offset. */
 const BUILT_IN_FILTERS = 6;
 const N_BIT_FILTER = 5;
-/** LZF, LZ4 and Zstandard, which wasm/hdf5-filters.js adds. */
+/** The codes of LZF, LZ4 and Zstandard, which wasm/hdf5-filters.js adds. */
 const PLUGIN_FILTERS = [32000, 32004, 32015];
 /** No filter shrinks real data this far. A dataset that would have to has not been written. */
 const UNWRITTEN = { bytes: 2 ** 26, ratio: 20_000 };
@@ -78,7 +78,7 @@ export class Hdf5Tree {
     return new Hdf5Tree(input, path);
   }
 
-  /** The names of a group's groups. */
+  /** Returns the names of the groups within a group. */
   groups(path: string): string[] {
     return this.members(path, (member, name) => (member instanceof h5wasm.Group ? [name] : []));
   }
@@ -95,7 +95,7 @@ export class Hdf5Tree {
     return this.with(path, (found) => found !== undefined);
   }
 
-  /** As a list, which is empty if there is none. */
+  /** Returns an attribute's values as a list, which is empty if there is no such attribute. */
   attribute(path: string, name: string): (string | number)[] {
     const value = this.with(path, (found) =>
       found && Object.hasOwn(found.attrs, name) ? found.attrs[name].json_value : [],
@@ -103,7 +103,7 @@ export class Hdf5Tree {
     return [value].flat(2).flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [item] : []));
   }
 
-  /** The path of what an attribute refers to. */
+  /** Returns the path of what an attribute refers to. */
   referenced(path: string, name: string): string | undefined {
     return this.with(path, (found) => {
       const [value] = found && Object.hasOwn(found.attrs, name) ? [found.attrs[name].value].flat() : [];
@@ -113,14 +113,14 @@ export class Hdf5Tree {
     });
   }
 
-  /** What turns a dataset's nanometres into ångströms, by the unit that it states. */
+  /** Returns the factor that turns a dataset's nanometres into ångströms, by the unit that it states. */
   angstromScale({ path }: DatasetInfo): number {
     const unit = ['unit', 'units'].flatMap((name) => this.attribute(path, name)).join();
     const match = /(\/ ?)?\b(?:nm|nanometers?)(?![a-z])([-+]?\d)?/i.exec(unit);
     return match ? 10 ** ((match[1] ? -1 : 1) * Number(match[2] || 1)) : 1;
   }
 
-  /** `ranges` are from and up to, for the first axes. Records are given as bytes, unless they are of the kind `text`. */
+  /** Reads a dataset, within `ranges` of its first axes. Records are given as bytes, unless `kind` has been changed to `text`. */
   read({ path, shape, kind }: DatasetInfo, ...ranges: ([number, number] | [])[]): DatasetValues {
     return this.with(path, (found) => {
       const dataset = found as Dataset;
@@ -134,15 +134,16 @@ export class Hdf5Tree {
       }
       const isHalf = metadata.type === CLASSES.float && metadata.size === 2;
       // h5wasm has no float16, but gives the bits of what it takes for uint16.
-      const type = isHalf ? CLASSES.integer : kind === 'records' ? CLASSES.opaque : undefined;
-      if (type !== undefined)
+      if (isHalf || kind === 'records') {
+        const type = isHalf ? CLASSES.integer : CLASSES.opaque;
         Object.defineProperty(dataset, 'metadata', { value: { ...metadata, type, signed: false } });
+      }
       const values = (shape.length === 0 ? [dataset.value] : dataset.slice(ranges)) as DatasetValues;
       return isHalf ? Float32Array.from(values as ArrayLike<number>, float16) : values;
     });
   }
 
-  /** The fill value that the writer of a dataset of whole numbers has set. */
+  /** Returns the fill value that the writer of a dataset of whole numbers has set. */
   fillValue({ path }: DatasetInfo): number | undefined {
     return this.with(path, (found) => {
       const { signed, littleEndian, size } = (found as Dataset).metadata;
@@ -161,13 +162,8 @@ export class Hdf5Tree {
 
   texts(info: DatasetInfo): string[] {
     const values = this.read(info);
-    return Array.from(values, (value) =>
-      info.kind === 'boolean'
-        ? String(value !== 0)
-        : values instanceof Float32Array
-          ? spellTime(Number(value))
-          : String(value),
-    );
+    if (info.kind === 'boolean') return Array.from(values, (value) => String(value !== 0));
+    return values instanceof Float32Array ? Array.from(values, spellTime) : Array.from(values, String);
   }
 
   /** Reads the columns of a dataset of rows, or of one frame of a dataset of frames. */
@@ -176,13 +172,13 @@ export class Hdf5Tree {
     const width = rest.reduce((product, length) => product * length, 1);
     const parts: Column[][] = [];
     const packing = new Map(PACKING.map((name) => [name, this.attribute(info.path, name).at(0)]));
-    for (const { first, count: rows } of count > 0
-      ? spans(count, ceilDiv(VALUES_AT_ONCE, width))
-      : [{ first: 0, count: 0 }]) {
+    // An empty dataset still has its columns.
+    const batches = count > 0 ? spans(count, ceilDiv(VALUES_AT_ONCE, width)) : [{ first: 0, count: 0 }];
+    for (const { first, count: rows } of batches) {
       await pause();
       const span: [number, number] = [first, first + rows];
       const ranges: ([number, number] | [])[] = frame === undefined ? [span] : [[frame, frame + 1], span];
-      const read = (own = info, at = ranges) => (rows === 0 ? [] : this.read(own, ...at));
+      const read = (dataset = info, at = ranges) => (rows === 0 ? [] : this.read(dataset, ...at));
       if (info.isTransposed)
         parts.push(Array.from({ length: width }, (_, i) => splitRows(read(info, [[i, i + 1], span]), 1)[0]));
       else if (info.kind === 'text') parts.push([textColumn(read())]);
@@ -208,7 +204,7 @@ export class Hdf5Tree {
     return parts[0].map((_, i) => joinColumns(parts.map((part) => part[i])));
   }
 
-  /** A source for each column of a dataset, with its numbers times `scale`. */
+  /** Returns a source for each column of a dataset, with its numbers times `scale`. */
   sources(info: DatasetInfo, name = info.name, frame?: number, scale = 1): ColumnSource[] {
     const load = together(async () =>
       (await this.columns(info, frame)).map((column) => (isLabels(column) ? column : scaleColumns([column], scale)[0])),
@@ -217,13 +213,8 @@ export class Hdf5Tree {
     if (info.kind === 'number' && !(info.names && width === 1))
       return width <= 64 ? vectorSources(name, width, load) : [];
     if (info.kind === 'other' || width !== 1) return [];
-    return (info.kind === 'records' ? info.members : [{ name, kind: 'text' } as const]).map(
-      ({ name: own, kind }, i) => ({
-        name: own,
-        kind,
-        load: async () => (await load())[i],
-      }),
-    );
+    const fields = info.kind === 'records' ? info.members : [{ name, kind: 'text' } as const];
+    return fields.map((field, i) => ({ name: field.name, kind: field.kind, load: async () => (await load())[i] }));
   }
 
   private messagesOf(dataset: Dataset): Map<number, Buffer> {
@@ -258,17 +249,15 @@ export class Hdf5Tree {
     );
   }
 
-  /** The file is open only during `work`, so a long series holds nothing. */
+  /** Runs `work` on the object at `path`. The file is open only meanwhile, so a long series holds nothing. */
   private with<T>(path: string, work: (found: Group | Dataset | undefined) => T): T {
     const open = () => {
       let file: InstanceType<typeof h5wasm.File> | undefined;
       try {
         const step = (at: unknown, name: string) =>
           at instanceof h5wasm.Group && at.keys().includes(name) ? at.get(name) : undefined;
-        const found = path
-          .split('/')
-          .filter(Boolean)
-          .reduce(step, (file = new h5wasm.File(this.path, 'r')));
+        file = new h5wasm.File(this.path, 'r');
+        const found = path.split('/').filter(Boolean).reduce(step, file);
         return work(found instanceof h5wasm.Group || found instanceof h5wasm.Dataset ? found : undefined);
       } catch (error) {
         if (error instanceof FlurryError) throw error;
@@ -291,7 +280,7 @@ function infoOf({ path, shape, metadata }: Dataset): DatasetInfo {
   return { path, name, shape: shape ?? [], kind, names, members: membersOf(metadata) };
 }
 
-/** The one that `wanted` names, or the first. */
+/** Returns the name that `wanted` matches, or the first if none is wanted. */
 export function chooseGroup(names: readonly string[], wanted: string | undefined): string {
   const plain = (name: string) => name.toLowerCase().replace(/^.*\/|^x_/g, '');
   const found = wanted === undefined ? names.at(0) : names.find((name) => plain(name) === plain(wanted));
@@ -302,7 +291,7 @@ export function chooseGroup(names: readonly string[], wanted: string | undefined
   return found;
 }
 
-/** Says which was read, where there are others. */
+/** Returns a note that names the group that was read, and any others. */
 export function groupNote(name: string, names: readonly string[]): string {
   return names.length > 1 ? `${name}, of ${names.join(', ')}, which --group chooses among` : name;
 }

@@ -4,7 +4,7 @@ import { inputError } from '../../core/errors.js';
 import type { Area, Size } from '../../core/image.js';
 
 const SIGNATURE_BYTES = 8;
-/** By colour type, the samples in a pixel and the bits that each may have. */
+/** For each colour type, the samples in a pixel and the bits that each may have. */
 const COLOR_TYPES: Partial<Record<number, { channels: number; depths: readonly number[] }>> = {
   0: { channels: 1, depths: [1, 2, 4, 8, 16] },
   2: { channels: 3, depths: [8, 16] },
@@ -17,7 +17,7 @@ export interface PngFormat extends Size {
   readonly depth: number;
   readonly channels: number;
   readonly isInterlaced: boolean;
-  /** Set only where the samples are indices into it. */
+  /** The palette, which is set only if the samples are indices into it. */
   readonly palette?: Buffer;
   /** The opacities of the palette's entries, or the one colour that is clear. */
   readonly transparency?: Buffer;

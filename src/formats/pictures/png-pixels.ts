@@ -14,7 +14,7 @@ interface Pass extends Size {
   readonly y: number;
   readonly across: number;
   readonly down: number;
-  /** Without the byte that names the row's filter. */
+  /** The bytes of a row, without the one that names its filter. */
   readonly rowBytes: number;
 }
 
@@ -43,7 +43,8 @@ function paeth(left: number, above: number, corner: number): number {
   const toLeft = Math.abs(above - corner);
   const toAbove = Math.abs(left - corner);
   const toCorner = Math.abs(left + above - 2 * corner);
-  return toLeft <= toAbove && toLeft <= toCorner ? left : toAbove <= toCorner ? above : corner;
+  if (toLeft <= toAbove && toLeft <= toCorner) return left;
+  return toAbove <= toCorner ? above : corner;
 }
 
 /** Undoes a row's filter in place. `step` is the bytes of a pixel. */
@@ -87,11 +88,12 @@ function colorWriter({ depth, channels, transparency }: PngFormat): PixelWriter 
       isClear &&= sample === clear?.readUInt16BE(2 * (channel % colors));
       samples[at + channel] = sample * scale;
     }
-    samples[at + 3] = channels > colors ? sampleAt(row, column * channels + colors, depth) : isClear ? 0 : full;
+    if (channels > colors) samples[at + 3] = sampleAt(row, column * channels + colors, depth);
+    else samples[at + 3] = isClear ? 0 : full;
   };
 }
 
-/** Nearly every PNG is of this kind, and has a quick path. */
+/** Returns whether a PNG is of the usual kind, which has a quick path. */
 export function isPlainPng({ depth, channels, transparency, isInterlaced }: PngFormat): boolean {
   return depth === 8 && channels >= 3 && !transparency && !isInterlaced;
 }
@@ -116,7 +118,7 @@ function decodePlain({ width, height, channels }: PngFormat, rows: Buffer): Imag
   return { width, height, pixels };
 }
 
-/** For a frame of an animation, `format` has the frame's own size. */
+/** Decodes a picture, or a frame of an animation, for which `format` has the frame's size. */
 export function decodePngPixels(format: PngFormat, data: readonly Buffer[]): Image {
   const { width, height, depth, channels } = format;
   const passes = passesOf(format);

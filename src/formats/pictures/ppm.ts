@@ -31,7 +31,7 @@ export function parsePpmHeader(file: Buffer): Size & { header: RegExpExecArray }
   return { header, ...requireArea({ width: Number(header[2]), height: Number(header[3]) }) };
 }
 
-/** Binary (P6) or text (P3), with any maximum value. */
+/** Decodes a binary (P6) or text (P3) picture, with any maximum value. */
 export function decodePpm(file: Buffer): Image {
   const { header, width, height } = parsePpmHeader(file);
   const maximum = Number(header[4]);

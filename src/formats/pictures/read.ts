@@ -18,7 +18,7 @@ export interface PictureFile extends Size {
   frames(): Iterable<Image>;
   /** The picture that an animation has for programs that do not animate, if that is not its first frame. */
   readonly fallback?: () => Image;
-  /** For a still PNG. Two with the same format and data have the same pixels. */
+  /** The stored form of a still PNG. Two with the same format and data have the same pixels. */
   readonly png?: { readonly file: Buffer; readonly format: PngFormat; readonly data: readonly Buffer[] };
 }
 
@@ -92,7 +92,7 @@ export function openPicture(input: Input): PictureFile {
   }
 }
 
-/** A PNG of any colour type, or a PPM, as RGBA: from a path, a file URL or the file's bytes. */
+/** Reads a PNG of any colour type, or a PPM, as RGBA: from a path, a file URL or the file's bytes. */
 export async function readImage(input: Input): Promise<Image> {
   const picture = await Promise.resolve(input).then(openPicture);
   if (picture.timing) throw inputError('that PNG is an animation, and only its first frame would be seen');

@@ -52,7 +52,7 @@ function decodeLossless(bytes: Uint8Array): Uint8Array {
   return new Uint8Array(new library.Decoder().decompress(bytes.buffer, bytes.byteOffset, bytes.length));
 }
 
-/** Each byte of the samples has a segment of its own in PackBits, the highest first. */
+/** Decodes RLE, in which each byte of the samples has its own segment of PackBits, the highest first. */
 function decodeRuns(bytes: Uint8Array, count: number): Uint8Array {
   const header = new DataView(bytes.buffer, bytes.byteOffset, 64);
   const width = Math.min(4, header.getUint32(0, true));
@@ -63,10 +63,12 @@ function decodeRuns(bytes: Uint8Array, count: number): Uint8Array {
     for (let sample = 0; sample < count;) {
       if (at >= Math.min(end, bytes.length)) throw new Error('a segment is cut short');
       const code = bytes[at++];
-      const length = code < 128 ? code + 1 : code > 128 ? 257 - code : 0;
+      // A code below 128 copies bytes, one above repeats a byte, and 128 does nothing.
+      if (code === 128) continue;
+      const length = code < 128 ? code + 1 : 257 - code;
       for (let i = 0; i < length && sample < count; i++)
         samples[width * sample++ + width - 1 - segment] = bytes[code < 128 ? at + i : at];
-      at += code < 128 ? length : Number(code > 128);
+      at += code < 128 ? length : 1;
     }
   }
   return samples;

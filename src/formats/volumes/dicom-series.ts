@@ -5,7 +5,7 @@ import { cross, dot, unit } from '../../core/vector.js';
 import { counted, quoted } from '../../core/words.js';
 import type { DicomSlice } from './dicom-slices.js';
 
-/** In mm. Slices that are nearer than this lie in one place. */
+/** The distance in mm below which two slices lie in one place. */
 export const SAME_DEPTH = 1e-4;
 const MOST_LISTED = 12;
 
@@ -13,12 +13,17 @@ function groupBy(slices: readonly DicomSlice[], keyOf: (slice: DicomSlice) => un
   const groups = new Map<unknown, DicomSlice[]>();
   for (const slice of slices) {
     const key = keyOf(slice);
-    if (!groups.get(key)?.push(slice)) groups.set(key, [slice]);
+    const group = groups.get(key);
+    if (group) group.push(slice);
+    else groups.set(key, [slice]);
   }
   return [...groups.values()];
 }
 
-/** Phases cover the same ground. A scanner that numbers each step of its table gives groups that follow one another. */
+/**
+ * Splits a series into phases, which cover the same ground. Groups that follow one another, as when a scanner numbers
+ * each step of its table, stay together.
+ */
 function phasesOf(stack: readonly DicomSlice[]): DicomSlice[][] {
   const slices = stack.toSorted((a, b) => a.instance - b.instance);
   if (slices[0].isSegment || slices.some(({ position }) => !position)) return [slices];
@@ -29,16 +34,21 @@ function phasesOf(stack: readonly DicomSlice[]): DicomSlice[][] {
     groups.length > 1 && groups.every((group) => spanOf(group) > spanOf(slices) / 2);
   const tagged = slices[0].phases.map((_, tag) => groupBy(slices, ({ phases }) => phases[tag])).find(arePhases);
   if (tagged) return tagged.flatMap(phasesOf);
-  // Where nothing names them, the first slice at each place is of the first phase.
+  // Where no tag names the phases, the first slice at each place is of the first phase.
   const seen = new Map<number, number>();
   const turns = groupBy(slices, (slice) => {
     const place = Math.round(depthOf(slice) / SAME_DEPTH / 10);
-    return seen.set(place, (seen.get(place) ?? 0) + 1).get(place);
+    const turn = (seen.get(place) ?? 0) + 1;
+    seen.set(place, turn);
+    return turn;
   });
   return arePhases(turns) ? turns : [slices];
 }
 
-/** A scout or a screenshot beside one real series is no cause to ask, and of one series the first phase is read. */
+/**
+ * Returns the slices of the volume that `wanted` names, or of the first phase of the only series. Lone pictures, such
+ * as scouts, are left out.
+ */
 export function chooseSeries(
   slices: readonly DicomSlice[],
   wanted: string | undefined,
@@ -47,7 +57,8 @@ export function chooseSeries(
   const facings: (readonly number[])[] = [];
   const all = groupBy(slices, ({ key, cosines }) => {
     const found = facings.findIndex((known) => known.every((cosine, i) => Math.abs(cosine - cosines[i]) < 0.01));
-    return `${key} ${found < 0 ? facings.push(cosines) - 1 : found}`;
+    if (found < 0) facings.push(cosines);
+    return `${key} ${found < 0 ? facings.length - 1 : found}`;
   });
   const series = all
     .filter(({ length }) => length > 1)
@@ -60,15 +71,15 @@ export function chooseSeries(
     );
   if (series.length < all.length)
     warnings.push(`${counted(all.length - series.length, 'lone picture')}, such as a scout, went unread`);
-  const stacks = series.flatMap((own) => phasesOf(own).map((stack, phase) => ({ stack, phase, ...own[0].series })));
-  const numbers = stacks.map(({ number }) => number);
-  const names = numbers.map((number, i) =>
-    number === ''
-      ? `${i + 1}`
-      : numbers.indexOf(number) === numbers.lastIndexOf(number)
-        ? number
-        : `${number}.${i + 1}`,
+  const stacks = series.flatMap((members) =>
+    phasesOf(members).map((stack, phase) => ({ stack, phase, ...members[0].series })),
   );
+  const numbers = stacks.map(({ number }) => number);
+  const names = numbers.map((number, i) => {
+    if (number === '') return `${i + 1}`;
+    const isUnique = numbers.indexOf(number) === numbers.lastIndexOf(number);
+    return isUnique ? number : `${number}.${i + 1}`;
+  });
   const isWanted = (name: string) => wanted === undefined || name.toLowerCase() === wanted.toLowerCase();
   const named = wanted === undefined ? undefined : stacks.find((_, i) => isWanted(names[i]));
   const chosen = named

@@ -20,21 +20,21 @@ export interface DicomSlice {
   readonly size: readonly [number, number];
   /** The steps from one column to the next and from one row to the next, in mm of LPS. */
   readonly steps: readonly [Vector, Vector];
-  /** Undefined in a file that does not say, which `instance` then orders. */
+  /** The position of the first pixel. Slices that state none are ordered by `instance`. */
   readonly position?: Vector;
   readonly instance: number;
-  /** What may tell one phase of a series from another, the surest first. */
+  /** The values of the tags that may tell one phase of a series from another, the surest first. */
   readonly phases: readonly (string | undefined)[];
   /** The slice is part of a segmentation, which stores no slice that is empty. */
   readonly isSegment: boolean;
   readonly thickness: number;
   readonly type: ScalarType;
-  /** The least and the greatest value that it could hold, and whether all are whole. */
+  /** The least and the greatest value that the slice could hold, and whether all are whole. */
   readonly reach: readonly [number, number, boolean];
   readonly segments: Volume['segments'];
   /**
-   * Unpacks it, and gives what puts its values into `target`, with the rescale applied. A segment of single bits puts its
-   * number where they are set.
+   * Unpacks the slice, and returns a function that puts its rescaled values into `target`. A segment of single bits
+   * puts its number where they are set.
    */
   readonly load: () => Promise<(target: Samples) => void>;
 }
@@ -81,7 +81,7 @@ const itemsOf = (set: DataSet | undefined, tag: string) =>
 const wordIn = (set: DataSet, tag: string) =>
   tag in set.elements && set.elements[tag].length === 2 ? set.uint16(tag) : undefined;
 
-/** The table that stands in place of a slope and an intercept, where a file has one. */
+/** Returns the look-up that stands in place of a slope and an intercept, if the file has one. */
 function lookUpTable(set: DataSet, isSigned: boolean): ((stored: number) => number) | undefined {
   const table = itemsOf(set, TAGS.modalityLut).at(0);
   if (!table || !(TAGS.lutData in table.elements)) return undefined;
@@ -105,7 +105,7 @@ interface Pixels {
   readonly open: (frame: number) => Promise<ArrayLike<number>>;
 }
 
-/** A frame may be cut into several fragments, and the table of their places may be empty. */
+/** Returns a frame's compressed bytes. They may be cut into several fragments, and the table of their places may be empty. */
 function packedFrame(set: DataSet, frame: number, frames: number): Uint8Array {
   const element = set.elements[TAGS.pixels];
   const { fragments = [], basicOffsetTable = [] } = element;
@@ -120,7 +120,7 @@ function packedFrame(set: DataSet, frame: number, frames: number): Uint8Array {
   }
 }
 
-/** A colour is CIELAB, with each part scaled to 16 bits. */
+/** Returns the segments' names and colours. A colour is stored as CIELAB, with each part scaled to 16 bits. */
 function segmentsIn(set: DataSet): Volume['segments'] {
   const segmentOf = (item: DataSet) => {
     const [light, a, b] = [0, 1, 2].map((part) => (item.uint16(TAGS.segmentColor, part) ?? NaN) / 65535);
@@ -132,7 +132,7 @@ function segmentsIn(set: DataSet): Volume['segments'] {
   return items.length > 0 ? new Map(items.map(segmentOf)) : undefined;
 }
 
-/** The bits above those stored may hold overlays, and are dropped. */
+/** Returns the low `bits` of each stored value. The bits above may hold overlays. */
 function storedValues(stored: Uint8Array, type: ScalarType, bits: number): ArrayLike<number> {
   const { kind, bytes, isLittleEndian } = type;
   const read = scalarReader(type);
@@ -148,7 +148,8 @@ function storedValues(stored: Uint8Array, type: ScalarType, bits: number): Array
   }
   return new Float64Array(stored.length / bytes).map((_, i) => {
     const value = read(view, i * bytes);
-    return kind === 'f' ? value : kind === 'i' ? (value << spare) >> spare : (value << spare) >>> spare;
+    if (kind === 'f') return value;
+    return kind === 'i' ? (value << spare) >> spare : (value << spare) >>> spare;
   });
 }
 
@@ -161,8 +162,9 @@ function pixelsOf(set: DataSet, tag: string): Pixels {
     TAGS.stored,
     TAGS.isSigned,
     TAGS.channels,
-  ].map((own) => wordIn(set, own));
-  const kind = tag !== TAGS.pixels ? 'f' : isSigned ? 'i' : 'u';
+  ].map((wordTag) => wordIn(set, wordTag));
+  const integerKind = isSigned ? 'i' : 'u';
+  const kind = tag === TAGS.pixels ? integerKind : 'f';
   const type = { kind, bytes: Math.ceil(allocated / 8), isLittleEndian: syntax !== SYNTAXES.big } as const;
   const { dataOffset, length } = set.elements[tag];
   const { byteArray } = set;
@@ -196,7 +198,7 @@ function pixelsOf(set: DataSet, tag: string): Pixels {
   return { size: [columns, rows], frames, type, bits, open };
 }
 
-/** Empty for a file with no picture, such as a report or DICOMDIR. */
+/** Returns a file's slices. A file with no picture, such as a report or DICOMDIR, has none. */
 export function slicesIn(bytes: Uint8Array): DicomSlice[] {
   const set = parse(bytes);
   const pixelTag = [TAGS.pixels, TAGS.floats, TAGS.doubles].find((tag) => tag in set.elements);
@@ -220,7 +222,8 @@ export function slicesIn(bytes: Uint8Array): DicomSlice[] {
   const segments = segmentsIn(set);
 
   return Array.from({ length: frames }, (_, frame): DicomSlice => {
-    // An enhanced image keeps these in groups, for one frame or for all. Nuclear medicine keeps them with its detector.
+    // An enhanced image keeps its geometry in groups, for one frame or for all. Nuclear medicine keeps it with the
+    // detector.
     const places = [
       ...[perFrame.at(frame), shared].flatMap((groups) =>
         Object.keys(groups?.elements ?? {}).flatMap((tag) => itemsOf(groups, tag)),
@@ -242,7 +245,8 @@ export function slicesIn(bytes: Uint8Array): DicomSlice[] {
     const alongColumn = vectorAt(cosines, 1);
     // A dose's offsets may start from its first frame's own height.
     const offsets = numbers(TAGS.offsets);
-    const offset = perFrame.length > 0 ? 0 : offsets ? offsets[frame] - offsets[0] : frame * thickness;
+    const fromFirstFrame = offsets ? offsets[frame] - offsets[0] : frame * thickness;
+    const offset = perFrame.length > 0 ? 0 : fromFirstFrame;
     const storedEnds = type.kind === 'i' ? [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1] : [0, label ?? 2 ** bits - 1];
     const ends = table ? [0, 2 ** 16 - 1] : storedEnds.map((value) => slope * value + intercept);
     const isWhole = type.kind !== 'f' && Number.isInteger(slope) && Number.isInteger(intercept);

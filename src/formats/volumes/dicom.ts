@@ -20,7 +20,7 @@ const MOST_ARCHIVE_BYTES = 2 ** 32;
 interface Placed {
   readonly slice: DicomSlice;
   readonly position: Vector;
-  /** Along the slices' normal. */
+  /** The position along the slices' normal. */
   readonly depth: number;
 }
 
@@ -62,17 +62,14 @@ async function allSlices(files: readonly InputFile[]): Promise<DicomSlice[]> {
 function allocateFor(slices: readonly Placed[], depth: number, isExact: boolean): Samples {
   const fits = (low: number, high: number) =>
     isExact && slices.every(({ slice: { reach } }) => reach[2] && reach[0] >= low && reach[1] <= high);
-  const Type = fits(0, 255)
-    ? Uint8Array
-    : fits(0, 65535)
-      ? Uint16Array
-      : fits(-32768, 32767)
-        ? Int16Array
-        : Float32Array;
-  return new Type(requireVolumeSize([...slices[0].slice.size, depth]));
+  const count = requireVolumeSize([...slices[0].slice.size, depth]);
+  if (fits(0, 255)) return new Uint8Array(count);
+  if (fits(0, 65535)) return new Uint16Array(count);
+  if (fits(-32768, 32767)) return new Int16Array(count);
+  return new Float32Array(count);
 }
 
-/** Each slice goes to the plane that it lies in. A plane with none stays empty. */
+/** Puts each slice into the plane that `planeOf` gives. A plane with no slice stays empty. */
 async function stack(
   slices: readonly Placed[],
   depth: number,
@@ -89,7 +86,7 @@ async function stack(
   return samples;
 }
 
-/** Even planes from uneven slices. Between two labels there is no third, so they take the nearer slice. */
+/** Interpolates even planes from uneven slices. Labels cannot be blended, so they come from the nearer slice. */
 async function resample(slices: readonly Placed[], depth: number): Promise<Samples> {
   const stored = await stack(slices, slices.length, (_, i) => i);
   const isLabelled = looksLabelled({ size: [...slices[0].slice.size, slices.length], samples: stored });

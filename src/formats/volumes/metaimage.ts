@@ -68,7 +68,9 @@ export async function read(file: InputFile, { group }: { group?: string }): Prom
   const readData = async () => {
     const data = isLocal ? file : openApart();
     const skip = Number(valueOf('HeaderSize') ?? 0);
-    const start = skip < 0 ? data.size - count * bytes : isLocal ? reader.offset : skip;
+    const afterHeader = isLocal ? reader.offset : skip;
+    // A negative size of header means that the data ends the file.
+    const start = skip < 0 ? data.size - count * bytes : afterHeader;
     if (!isSet('CompressedData'))
       return requireSpan(data, start + index * bytes, bytes, 'its samples').then(() =>
         readSamples(new ByteReader(data, { start: start + index * bytes }), size, type),

@@ -20,7 +20,10 @@ const VERSIONS = [
   { Header: NIFTI2, bytes: 540, sform: { offset: 400, bytes: 8 } },
 ] as const;
 
-/** The qform. The library leaves it out for NIfTI-2, and gives NaN for a half turn whose rounded parts exceed 1. */
+/**
+ * Returns the qform's axes. The library leaves them out for NIfTI-2, and gives NaN for a half turn whose rounded parts
+ * exceed 1.
+ */
 function rotatedAxes(quaternion: Vector, spacing: Vector, isMirrored: boolean): Basis {
   const rest = 1 - dot(quaternion, quaternion);
   const [real, imaginary] = rest < 1e-7 ? [0, unit(quaternion)] : [Math.sqrt(rest), quaternion];
@@ -31,7 +34,7 @@ function rotatedAxes(quaternion: Vector, spacing: Vector, isMirrored: boolean): 
   return [a, b, c];
 }
 
-/** The .img file beside a header. */
+/** Reads the samples from the .img file beside a header. */
 async function readApart(header: InputFile, read: (reader: ByteReader) => Promise<Samples>): Promise<Samples> {
   try {
     const path = header.requirePath();
@@ -80,19 +83,20 @@ export async function read(file: InputFile, { group }: { group?: string }): Prom
 
   const spacing = vector((axis) => pixDims[axis + 1] || 1);
   const isPlaced = hasSform || header.qform_code > 0;
+  function placement(): Pick<VolumeFile, 'axes' | 'origin'> {
+    if (hasSform) return { axes: [column(0), column(1), column(2)], origin: column(3) };
+    if (!isPlaced) return { axes: spacedAxes(spacing), origin: [0, 0, 0] };
+    return {
+      axes: rotatedAxes([header.quatern_b, header.quatern_c, header.quatern_d], spacing, pixDims[0] < 0),
+      origin: [header.qoffset_x, header.qoffset_y, header.qoffset_z],
+    };
+  }
   return {
     format: `NIfTI-${version}`,
     type: typeName(type),
     size,
     samples,
-    ...(hasSform
-      ? { axes: [column(0), column(1), column(2)], origin: column(3) }
-      : header.qform_code > 0
-        ? {
-            axes: rotatedAxes([header.quatern_b, header.quatern_c, header.quatern_d], spacing, pixDims[0] < 0),
-            origin: [header.qoffset_x, header.qoffset_y, header.qoffset_z],
-          }
-        : { axes: spacedAxes(spacing), origin: [0, 0, 0] }),
+    ...placement(),
     space: isPlaced ? 'RAS' : undefined,
     metres: [undefined, 1, 1e-3, 1e-6].at(header.xyzt_units & 7) ?? (isPlaced ? 1e-3 : undefined),
     warnings: [

@@ -15,7 +15,7 @@ import { readSamples, typeName, type VolumeFile } from './samples.js';
 type Header = ReadonlyMap<string, string>;
 
 const MAX_HEADER_LINES = 2 ** 16;
-const C_SIZES = { char: 1, short: 2, longlong: 8, int: 4 };
+const C_SIZES = { char: 1, short: 2, longlong: 8, int: 4, float: 4, double: 8 };
 
 const METRES = new Map(Object.entries({ m: 1, cm: 1e-2, mm: 1e-3, um: 1e-6, µm: 1e-6, microns: 1e-6, nm: 1e-9 }));
 
@@ -58,16 +58,13 @@ function typeOf(header: Header, isText: boolean): ScalarType {
   const name = squeeze(required(header, 'type'));
   const [, prefix = '', bits, word] =
     /^(u|unsigned|signed)?(?:int(8|16|32|64)(?:_t)?|(char|short|longlong|int)(?:int)?)$/.exec(name) ?? [];
-  const bytes =
-    name === 'float' ? 4 : name === 'double' ? 8 : bits ? Number(bits) / 8 : C_SIZES[word as keyof typeof C_SIZES];
+  const isFloat = name === 'float' || name === 'double';
+  const bytes = bits ? Number(bits) / 8 : C_SIZES[(isFloat ? name : word) as keyof typeof C_SIZES];
   if (!bytes) throw inputError(`its type, ${quoted(name)}, is not a type of number`);
   const endian = bytes === 1 || isText ? 'little' : squeeze(required(header, 'endian'));
   if (endian !== 'little' && endian !== 'big') throw inputError(`its endian field is ${quoted(endian)}`);
-  return {
-    kind: /^(float|double)$/.test(name) ? 'f' : prefix.startsWith('u') ? 'u' : 'i',
-    bytes,
-    isLittleEndian: endian === 'little',
-  };
+  const integerKind = prefix.startsWith('u') ? 'u' : 'i';
+  return { kind: isFloat ? 'f' : integerKind, bytes, isLittleEndian: endian === 'little' };
 }
 
 function geometry(header: Header): { size: Vector; axes: Basis; origin: Vector } {
@@ -150,7 +147,7 @@ async function readData(
   return isText ? readTextSamples(reader, size) : readSamples(reader, size, type);
 }
 
-/** As 3D Slicer saves a segmentation. */
+/** Returns the segments' names and colours, as 3D Slicer saves them. */
 function segmentsIn(header: Header): VolumeFile['segments'] {
   const segments = new Map<number, Segment>();
   for (let i = 0; header.has(`segment${i}_name:=`); i++) {

@@ -11,7 +11,7 @@ import { readStored, type FileVersion } from '../file-version.js';
 import { scalarReader, viewOf, type ScalarType } from '../scalars.js';
 
 const STEP = 2 ** 18;
-/** Fewer samples are converted before a thread would have started. */
+/** The least number of samples that are worth threads. Fewer are converted before a thread would have started. */
 const LEAST_SHARED = 2 ** 23;
 const BYTES_PER_TASK = 2 ** 23;
 const MOST_LISTED = 12;
@@ -23,19 +23,21 @@ export interface VolumeFile extends WorldSpace, Required<Omit<Volume, keyof Worl
   readonly warnings: readonly string[];
 }
 
-/** Where float32, in which meshes are made and stored, is too coarse for a volume. */
+/** Returns warnings if float32, in which meshes are made and stored, is too coarse for a volume. */
 export function roundingWarnings({ type, samples, axes, origin }: VolumeFile): string[] {
   const [min, max] = /32|64/.test(type) && type !== 'float32' ? valueRange(samples) : [0, 0];
   const isCoarse = (size: number, detail: number) => detail > 0 && size * 2 ** -24 > detail / 256;
-  return [
-    isCoarse(Math.max(-min, max), max - min) &&
-      'its values differ so little for their size that float32 blurs them: subtract their offset',
-    isCoarse(Math.max(...origin.map(Math.abs)), Math.min(...axes.map((axis) => Math.hypot(...axis)))) &&
+  const warnings: string[] = [];
+  if (isCoarse(Math.max(-min, max), max - min))
+    warnings.push('its values differ so little for their size that float32 blurs them: subtract their offset');
+  if (isCoarse(Math.max(...origin.map(Math.abs)), Math.min(...axes.map((axis) => Math.hypot(...axis)))))
+    warnings.push(
       "its origin is so far out that a mesh's float32 vertices are rounded coarsely, and some triangles may collapse: move the origin nearer to zero",
-  ].filter((warning) => typeof warning === 'string');
+    );
+  return warnings;
 }
 
-/** Which of a file's volumes to read. `names` say what each is, where a number alone would not. */
+/** Chooses which of a file's volumes to read. `names` say what each is, where a number alone would not. */
 export function chooseAmong(
   count: number,
   group: string | undefined,
@@ -61,7 +63,7 @@ export function typeName({ kind, bytes }: ScalarType): string {
   return `${{ f: 'float', i: 'int', u: 'uint' }[kind]}${8 * bytes}`;
 }
 
-/** Returns how many bytes there were. */
+/** Fills an array with a file's bytes from `offset`, and returns how many there were. */
 export const readStretch = task(
   import.meta.url,
   'readStretch',
@@ -70,7 +72,7 @@ export const readStretch = task(
   'read',
 );
 
-/** Most of the time goes to the system's filling of new pages, which all cores can do. */
+/** Reads samples as they are stored, on all cores, since most of the time goes to the system's filling of new pages. */
 async function readOnWorkers(reader: ByteReader, version: FileVersion, { buffer, byteLength }: Samples): Promise<void> {
   const { offset } = reader;
   const parts = spans(byteLength, BYTES_PER_TASK).map(({ first, count }) =>

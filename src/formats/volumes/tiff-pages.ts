@@ -27,7 +27,7 @@ export interface TiffPage {
 export const RESAVE =
   "save it again, as tifffile.imwrite('a.tif', tifffile.imread(FILE).astype('float32'), photometric='minisblack') does, and give --spacing";
 const DEFLATE = [8, 32946];
-/** None, LZW, deflate, PackBits and Zstandard. */
+/** The codes for no compression, LZW, deflate, PackBits and Zstandard. */
 const COMPRESSIONS = [1, 5, ...DEFLATE, 32773, 50000];
 const IMAGE_DEPTH = 32997;
 /** A smaller strip is inflated before a thread would have answered. */
@@ -53,7 +53,7 @@ async function guarded<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** A number, a fraction's two parts or text. All tags have been read. */
+/** Returns a tag's value: a number, a fraction's two parts or text. `pagesOf` has read all the tags. */
 function tagOf({ fileDirectory }: GeoTIFFImage, name: string | number): unknown {
   return fileDirectory.getValue(name as 'ImageWidth');
 }
@@ -73,7 +73,10 @@ function requireReadable(image: GeoTIFFImage, bits: number | undefined): void {
   if (cause) throw inputError(`TIFF with ${cause} is not read: ${RESAVE}`);
 }
 
-/** The library's own readRasters makes a call for each sample, which takes ten times as long. */
+/**
+ * Copies one channel of a page into `target`. The library's readRasters makes a call for each sample, which takes ten
+ * times as long.
+ */
 async function fillFrom(
   image: GeoTIFFImage,
   { kind, bytes }: ScalarType,
@@ -155,7 +158,7 @@ function followingPages(file: InputFile, image: GeoTIFFImage, first: TiffPage): 
   }));
 }
 
-/** Without thumbnails and the coarser levels of a pyramid. */
+/** Returns a file's pages, without thumbnails and the coarser levels of a pyramid. */
 export async function pagesOf(file: InputFile): Promise<TiffPage[]> {
   const stored = file.version && !file.gzip ? file.version : new Uint8Array(await wholeFile(file));
   const size = stored instanceof Uint8Array ? stored.length : stored.size;
@@ -172,7 +175,8 @@ export async function pagesOf(file: InputFile): Promise<TiffPage[]> {
     const seen = new Set<number>();
     for (let next = tiff.firstIFDOffset; next !== 0;) {
       if (seen.has(next)) throw inputError('its list of pages is damaged');
-      const image = await tiff.getImage(seen.add(next).size - 1);
+      seen.add(next);
+      const image = await tiff.getImage(seen.size - 1);
       next = image.fileDirectory.nextIFDByteOffset;
       if (!(Number(tagOf(image, 'NewSubfileType') ?? 0) & 1)) pages.push(pageOf(image));
     }

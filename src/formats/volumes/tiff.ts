@@ -39,9 +39,12 @@ interface PageAxis {
   readonly length: number;
 }
 
+/** ImageJ's keys for the lengths of OME's axes. */
+const IMAGEJ_KEYS: Record<string, string> = { C: 'channels', Z: 'slices', T: 'frames' };
+
 const productOf = (axes: readonly PageAxis[]) => axes.reduce((product, { length }) => product * length, 1);
 
-/** The axes that the pages run along, the fastest first, as tifffile, OME or ImageJ notes them. */
+/** Returns the axes that the pages run along, the fastest first, as tifffile, OME or ImageJ notes them. */
 function pageAxes({ notes, width, height, channels }: TiffPage): PageAxis[] {
   const shape = /^\{.*"shape": *\[([\d, ]+)\]/.exec(notes)?.[1].split(',');
   if (shape) {
@@ -52,7 +55,7 @@ function pageAxes({ notes, width, height, channels }: TiffPage): PageAxis[] {
   }
   const order = /DimensionOrder="XY([CZT]{3})"/.exec(notes)?.[1] ?? 'CZT';
   return Array.from(order, (name) => {
-    const stated = Number(noteIn(notes, name === 'C' ? 'channels' : name === 'Z' ? 'slices' : 'frames', `Size${name}`));
+    const stated = Number(noteIn(notes, IMAGEJ_KEYS[name], `Size${name}`));
     return { name, length: Math.floor(stated / (name === 'C' ? channels : 1)) };
   });
 }
@@ -66,7 +69,7 @@ interface Stack {
 
 const AXIS_NAMES: Partial<Record<string, string>> = { C: 'channel', T: 'moment' };
 
-/** One stack for each channel and moment of an image. With `isSeries`, its pages are in files of their own. */
+/** Returns a stack for each channel and moment of an image. With `isSeries`, each page is in a separate file. */
 function stacksOf(all: readonly TiffPage[], notes: string, isSeries: boolean, warnings: string[]): Stack[] {
   const [first] = all;
   // tifffile stores a stack of three or four slices as the planes of one page.
@@ -140,7 +143,7 @@ function allStacks(files: readonly TiffPage[][], warnings: string[]): Stack[] {
   );
 }
 
-/** In the unit of x. */
+/** Returns the spacing of the voxels in the unit of x, that unit in metres, and any warnings. */
 function spacingOf({ notes, resolution: [xResolution, yResolution] }: TiffPage) {
   const noted = (...keys: string[]) => noteIn(notes, ...keys);
   const unitOf = (axis: string, key: string) =>
@@ -148,11 +151,13 @@ function spacingOf({ notes, resolution: [xResolution, yResolution] }: TiffPage) 
   const unit = unitOf('X', 'unit');
   const units = [unit, unitOf('Y', 'yunit') ?? unit, unitOf('Z', 'zunit') ?? unit];
   const metres = units.map((name) => UNITS[name?.toLowerCase() ?? '']);
-  const scales = metres.map((own, axis) => (units[axis] === unit ? 1 : own && metres[0] && own / metres[0]));
+  const scales = metres.map((length, axis) => (units[axis] === unit ? 1 : length && metres[0] && length / metres[0]));
   // Without a unit or ImageJ's notes, a resolution is a printer's, and says only what shape a pixel has.
   const hasLengths = unit !== undefined || notes.startsWith('ImageJ=');
-  const across = (resolution: number | undefined) =>
-    resolution ? (hasLengths ? 1 : (xResolution ?? resolution)) / resolution : 1;
+  const across = (resolution: number | undefined) => {
+    if (!resolution) return 1;
+    return (hasLengths ? 1 : (xResolution ?? resolution)) / resolution;
+  };
   const lengths = [
     noted('PhysicalSizeX') ?? across(xResolution),
     noted('PhysicalSizeY') ?? across(yResolution),
@@ -162,14 +167,13 @@ function spacingOf({ notes, resolution: [xResolution, yResolution] }: TiffPage) 
   const spacing = vector((axis) =>
     Math.abs(Number(lengths[axis] ?? lengths[0]) * (lengths[axis] ? Number((scales[axis] ?? 1).toPrecision(12)) : 1)),
   );
-  const warnings = [
-    (unit ?? (hasLengths && spacing[0] !== 1)) &&
-      !lengths[2] &&
-      'it gives no distance between its pages, so voxels are taken to be cubes: --spacing sets it',
-    unit &&
-      scales.includes(undefined) &&
+  const warnings: string[] = [];
+  if ((unit ?? (hasLengths && spacing[0] !== 1)) && !lengths[2])
+    warnings.push('it gives no distance between its pages, so voxels are taken to be cubes: --spacing sets it');
+  if (unit && scales.includes(undefined))
+    warnings.push(
       `its axes' units (${units.join(', ')}) cannot be converted, so are taken to be the same: --spacing sets the lengths`,
-  ];
+    );
   return { spacing, metres: metres[0], warnings };
 }
 
@@ -212,8 +216,6 @@ export async function read(
     axes: spacedAxes(spacing),
     origin: [0, 0, 0],
     metres,
-    warnings: [...choice.warnings, ...pageWarnings, ...warnings].filter(
-      (warning) => typeof warning === 'string' && warning !== '',
-    ) as string[],
+    warnings: [...choice.warnings, ...pageWarnings, ...warnings],
   };
 }

@@ -45,8 +45,8 @@ async function readRaw(reader: ByteReader, { dims, type: name, endian }: VolumeO
 /** Picks the files that are in the format of the first that may be a slice. */
 async function slicesAmong(files: readonly Located[], name?: string): Promise<InputFile[]> {
   const found: { file: InputFile; format?: string }[] = [];
-  for (const { source, name: own } of files) {
-    const file = new InputFile(source, { name: own });
+  for (const { source, name: fileName } of files) {
+    const file = new InputFile(source, { name: fileName });
     const format = await volumeFormatOf(file, name);
     if (format?.isSliced) found.push({ file, format: format.name });
   }
@@ -54,7 +54,7 @@ async function slicesAmong(files: readonly Located[], name?: string): Promise<In
   return found.filter(({ format }) => format === kind).map(({ file }) => file);
 }
 
-/** `order` gives the place in `crop` of each of the samples' axes. */
+/** Returns the part of a volume within `crop`. `order` gives the place in `crop` of each of the samples' axes. */
 function cropped(volume: VolumeFile, crop: readonly number[], order: (axis: number) => number): VolumeFile {
   const [low, high] = [0, 3].map((first) => vector((axis) => Math.min(volume.size[axis], crop[first + order(axis)])));
   if (low.some((bound, axis) => high[axis] - bound < 2))
@@ -95,7 +95,7 @@ export async function readVolumeFiles(files: readonly Located[], options: Volume
   }
 }
 
-/** A file in any format of volumes, or a folder of DICOM or TIFF slices. */
+/** Reads a file in any format of volumes, or a folder of DICOM or TIFF slices. */
 export async function readVolume(input: Input, options: VolumeOptions = {}): Promise<VolumeFile> {
   const checked = checkOptions(VOLUME_OPTIONS, options);
   const volume = await readVolumeFiles(await resolveInputs(input, { takesFolder: true }), checked);

@@ -15,7 +15,7 @@ export interface PointArray {
   readonly name: string;
   readonly width: number;
   readonly type: ScalarType;
-  /** A row at a time. */
+  /** Reads the values, which come a row at a time. */
   readonly load: () => Promise<ArrayLike<number>>;
 }
 
@@ -55,10 +55,10 @@ export function parseValues(bytes: Buffer, type: ScalarType): Numbers {
   return values;
 }
 
-/** Whether an unstructured grid's cell is a line or a polyline. */
+/** Returns whether an unstructured grid's cell is a line or a polyline. */
 export const isLine = (type: number) => type === 3 || type === 4;
 
-/** Each polyline's segments, given where each cell ends among `points`. With no `types`, every cell is a polyline. */
+/** Returns each polyline's segments, given where each cell ends among `points`. With no `types`, every cell is a polyline. */
 export function polylineSegments(
   points: ArrayLike<number>,
   ends: ArrayLike<number>,
@@ -77,7 +77,7 @@ export const SURFACE_TYPES = [5, 6, 7, 9];
 export const STRIP = 6;
 export const POLYGON = 7;
 
-/** The corners of the triangles of each cell that is a surface. `types` is each cell's, or that of all. */
+/** Returns the corners of the triangles of each cell that is a surface. `types` has each cell's type, or is the type of all. */
 export function trianglesOf(
   points: ArrayLike<number>,
   ends: ArrayLike<number>,
@@ -108,14 +108,14 @@ export function unreadArray(name: string, type: string): string {
   return `its array ${quoted(name)} is left out, since the type ${type.toLowerCase()} is not read`;
 }
 
-/** The first array is the points themselves. */
+/** Makes a frame of arrays, the first of which is the points themselves. */
 export function vtkFrame(about: About, arrays: readonly PointArray[]): StoredFrame {
   const sources = arrays.flatMap(({ name, width, type, load }, i) => {
     // Only the points may be x, y and z.
-    const own =
-      i === 0 ? 'position' : componentNames(name, width).some((part) => /^[xyz]$/i.test(part)) ? `${name}_data` : name;
+    const clashes = i > 0 && componentNames(name, width).some((part) => /^[xyz]$/i.test(part));
+    const dataName = clashes ? `${name}_data` : name;
     return vectorSources(
-      own,
+      i === 0 ? 'position' : dataName,
       width,
       async () => splitRows(await load(), width),
       type.kind === 'u' && type.bytes === 1 ? { fullScale: 255 } : {},

@@ -55,7 +55,7 @@ class Scanner {
     return line;
   }
 
-  /** The words of the next line that has any. There are none at the end. */
+  /** Returns the words of the next line that has any, and none at the end of the file. */
   words(): string[] {
     for (let line; (line = this.line()?.trim()) !== undefined;) {
       if (/^METADATA$/i.test(line)) this.skipMetadata();
@@ -64,7 +64,7 @@ class Scanner {
     return [];
   }
 
-  /** A blank line ends it, unless that stands for a component with no name. */
+  /** Skips a block of metadata. A blank line ends it, unless that stands for a component with no name. */
   private skipMetadata(): void {
     for (let line; (line = this.line()?.trim());) if (/^COMPONENT_NAMES$/i.test(line)) this.skipLines(this.width);
   }
@@ -85,8 +85,9 @@ class Scanner {
     }
     for (; isBinary && left > 0 && this.at < bytes.length; left--) {
       // The top two bits of a string's length say how many bytes that length has.
-      const head = bytes.subarray(this.at, (this.at += 8 >> (bytes[this.at] >> 6)));
-      this.at += head.reduce((length, byte, i) => 256 * length + (i === 0 ? byte & 63 : byte), 0);
+      const headBytes = 8 >> (bytes[this.at] >> 6);
+      const head = bytes.subarray(this.at, this.at + headBytes);
+      this.at += headBytes + head.reduce((length, byte, i) => 256 * length + (i === 0 ? byte & 63 : byte), 0);
     }
     if (!this.skipLines(left) || this.at > bytes.length + 1) throw inputError(`it is cut short inside ${name}`);
   }
@@ -107,14 +108,15 @@ class Scanner {
     return undefined;
   }
 
-  /** Passes over an array, and gives the way to read it. */
+  /** Passes over an array, and returns it with a function that reads its values. */
   array(name: string, count: number, width: number, typeName = ''): PointArray {
     const { bytes, at: start, isBinary } = this;
     const type = namedScalarType(TYPES[typeName.toLowerCase()] ?? typeName.toLowerCase(), false);
     if (!type) throw inputError(`the type ${quoted(typeName)} of ${name} is not read`);
     const length = this.lengthOf(name, count, width);
     let left = isBinary ? 0 : length;
-    for (this.at += isBinary ? length * type.bytes : 0; left > 0 && this.at < bytes.length; left--) {
+    if (isBinary) this.at += length * type.bytes;
+    for (; left > 0 && this.at < bytes.length; left--) {
       while (bytes[this.at] <= SPACE) this.at++;
       if (this.at === bytes.length) break;
       while (bytes[this.at] > SPACE) this.at++;
@@ -135,7 +137,7 @@ class Scanner {
 /** Gives the points of all cells, and where each cell ends among them. */
 type Cells = () => Promise<[points: ArrayLike<number>, ends: ArrayLike<number>]>;
 
-/** Passes over a list of cells, and gives the way to read them. */
+/** Passes over a list of cells, and returns a function that reads them. */
 function scanCells(scanner: Scanner, count: number, size: number): Cells {
   const offsets = scanner.optional('offsets');
   if (offsets) {
@@ -148,8 +150,11 @@ function scanCells(scanner: Scanner, count: number, size: number): Cells {
     const values = await cells.load();
     const points = [] as number[];
     const ends = [] as number[];
-    for (let at = 0; at < values.length && values[at] >= 0; ends.push(points.length))
+    // Each cell is its count of points, and then those points.
+    for (let at = 0; at < values.length && values[at] >= 0;) {
       for (let left = values[at++]; left > 0 && at < values.length; left--) points.push(values[at++]);
+      ends.push(points.length);
+    }
     return [points, ends];
   };
 }
@@ -181,41 +186,49 @@ async function scanFile(file: InputFile): Promise<Contents> {
   const found: Contents = { count: 0, arrays: [], warnings: [] };
   let owner = '';
   let rows = 0;
-  const keep = (array?: PointArray) => array && owner === 'point_data' && found.arrays.push(array);
+  const keep = (array?: PointArray) => {
+    if (array && owner === 'point_data') found.arrays.push(array);
+  };
   const scan = (name: string, count: number, width: number, type = '') => {
     if (!/^(bit|(utf8_)?string)$/i.test(type)) return scanner.array(name, count, width, type);
     scanner.skip(name, count, width, /^bit$/i.test(type));
     if (owner === 'point_data') found.warnings.push(unreadArray(name, type));
     return undefined;
   };
+  const scanField = async (arrayCount: number) => {
+    for (let left = arrayCount; left > 0; left--) {
+      const [name = '', width, count, type] = scanner.words();
+      const array = name === 'NULL_ARRAY' ? undefined : scan(name, Number(count), Number(width), type);
+      if (array && owner === '' && /^time(value)?$/i.test(name))
+        found.time = Array.from(await array.load(), spellTime).at(0);
+      if (Number(count) === found.count) keep(array);
+    }
+  };
   for (let words; (words = scanner.words()).length > 0;) {
     const keyword = words[0].toLowerCase();
     const [, name = '', second, third] = words;
     if (keyword === 'dataset' && /^(structured_points|rectilinear_grid)$/i.test(name)) throw inputError(NO_POINTS);
-    if (keyword === 'points')
-      found.arrays = [scanner.array('the points', (found.count = requireRowCount(Number(name))), 3, second)];
-    else if (keyword === 'point_data' || keyword === 'cell_data') [owner, rows] = [keyword, Number(name)];
-    else if (keyword === 'lines') found.lines = scanCells(scanner, Number(name), Number(second));
+    if (keyword === 'points') {
+      found.count = requireRowCount(Number(name));
+      found.arrays = [scanner.array('the points', found.count, 3, second)];
+    } else if (keyword === 'point_data' || keyword === 'cell_data') {
+      owner = keyword;
+      rows = Number(name);
+    } else if (keyword === 'lines') found.lines = scanCells(scanner, Number(name), Number(second));
     else if (keyword === 'cells') found.cells = scanCells(scanner, Number(name), Number(second));
     else if (keyword === 'polygons') found.polygons = scanCells(scanner, Number(name), Number(second));
     else if (keyword === 'triangle_strips') found.strips = scanCells(scanner, Number(name), Number(second));
     else if (keyword === 'vertices') scanCells(scanner, Number(name), Number(second));
     else if (keyword === 'cell_types') found.cellTypes = scanner.array('the cell types', Number(name), 1, 'int');
-    else if (keyword === 'scalars')
-      keep((scanner.optional('lookup_table'), scan(name, rows, Number(words.at(3) ?? 1), second)));
-    else if (keyword === 'color_scalars') keep(scanColors(scanner, name, rows, Number(second)));
+    else if (keyword === 'scalars') {
+      scanner.optional('lookup_table');
+      keep(scan(name, rows, Number(words.at(3) ?? 1), second));
+    } else if (keyword === 'color_scalars') keep(scanColors(scanner, name, rows, Number(second)));
     else if (keyword === 'texture_coordinates') keep(scanner.array(name, rows, Number(second), third));
     else if (keyword === 'lookup_table') scanColors(scanner, name, Number(second), 4);
     else if (Object.hasOwn(WIDTHS, keyword)) keep(scan(name, rows, WIDTHS[keyword] ?? 1, second));
-    else if (keyword === 'field') {
-      for (let left = Number(second); left > 0; left--) {
-        const [own = '', width, count, type] = scanner.words();
-        const array = own === 'NULL_ARRAY' ? undefined : scan(own, Number(count), Number(width), type);
-        if (array && owner === '' && /^time(value)?$/i.test(own))
-          found.time = Array.from(await array.load(), spellTime).at(0);
-        if (array && Number(count) === found.count) keep(array);
-      }
-    } else if (!/^(dataset|dimensions)$/.test(keyword))
+    else if (keyword === 'field') await scanField(Number(second));
+    else if (!/^(dataset|dimensions)$/.test(keyword))
       throw inputError(`${quoted(words[0])} does not belong in a VTK file`);
   }
   if (found.arrays.at(0)?.name !== 'the points') throw inputError('it has no POINTS');

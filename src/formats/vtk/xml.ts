@@ -44,7 +44,7 @@ interface Layout {
 }
 
 const ENTITIES: Partial<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
-/** Neither compressor reaches this. */
+/** A ratio of compression that neither zlib nor LZ4 reaches. */
 const MOST_RATIO = 1100;
 const MOST_TAG_BYTES = 2 ** 16;
 
@@ -55,7 +55,7 @@ function attributesIn(tag: string): Attributes {
   );
 }
 
-/** VTK writes a > in a name as it is. It is 0 if there is no end. */
+/** Returns the place after the tag at `start`, or 0 if it does not end. VTK writes a > in a name as it is. */
 function tagEnd(bytes: Buffer, start: number): number {
   if (bytes.toString('latin1', start, start + 4) === '<!--')
     return bytes.includes('-->', start) ? bytes.indexOf('-->', start) + 3 : 0;
@@ -63,7 +63,26 @@ function tagEnd(bytes: Buffer, start: number): number {
   return tag ? start + tag[0].length : bytes.indexOf('>', start) + 1;
 }
 
-/** Appended data is not XML, so an XML parser cannot be given the file. */
+/** Returns the number of points that a piece states, or else that its extent spans. */
+function pointCountOf({ numberofpoints, extent }: Attributes): number {
+  if (numberofpoints !== undefined) return Number(numberofpoints);
+  const bounds = (extent?.match(/-?\d+\s+-?\d+/g) ?? []).map((pair) => pair.split(/\s+/).map(Number));
+  return bounds.reduce((points, [low, high]) => points * (high - low + 1), 1);
+}
+
+/** Gives each appended array its bytes, which run from its offset after `origin` to the next array or to `fileEnd`. */
+function placeAppended(arrays: readonly StoredArray[], origin: number, fileEnd: number): StoredArray[] {
+  const starts = arrays.flatMap(({ attributes: { offset } }) =>
+    offset === undefined ? [] : [origin + Number(offset)],
+  );
+  return arrays.map((array) => {
+    if (!/^appended$/i.test(array.attributes.format ?? '')) return array;
+    const start = origin + Number(array.attributes.offset);
+    return { ...array, start, end: Math.min(fileEnd, ...starts.filter((other) => other > start)) };
+  });
+}
+
+/** Finds the pieces and the arrays. Appended data is not XML, so an XML parser cannot be given the file. */
 function layoutOf(bytes: Buffer): Layout {
   const layout = { root: {} as Attributes, counts: [] as number[], arrays: [] as StoredArray[], isRaw: false };
   let parent = '';
@@ -77,22 +96,7 @@ function layoutOf(bytes: Buffer): Layout {
     if (name === 'vtkfile') layout.root = attributes;
     else if (attributes.timevalues) layout.root.timevalues = attributes.timevalues;
     else if (name === '/vtkfile') return layout;
-    else if (name === 'piece')
-      layout.counts.push(
-        Number(
-          attributes.numberofpoints ??
-            (attributes.extent?.match(/-?\d+\s+-?\d+/g) ?? []).reduce(
-              (points, pair) =>
-                points *
-                (1 -
-                  pair
-                    .split(/\s+/)
-                    .map(Number)
-                    .reduce((low, high) => low - high)),
-              1,
-            ),
-        ),
-      );
+    else if (name === 'piece') layout.counts.push(pointCountOf(attributes));
     else if (/^(points|pointdata|celldata|fielddata|cells|verts|lines|strips|polys)$/.test(name)) parent = name;
     else if (name === 'dataarray' || name === 'array')
       layout.arrays.push({
@@ -104,17 +108,9 @@ function layoutOf(bytes: Buffer): Layout {
       });
     else if (name === 'appendeddata') {
       if (!/<\/VTKFile>/i.test(bytes.toString('latin1', Math.max(end, bytes.length - MOST_TAG_BYTES)))) break;
-      const origin = bytes.indexOf('_', end) + 1;
-      const starts = layout.arrays.flatMap(({ attributes: { offset } }) =>
-        offset === undefined ? [] : [origin + Number(offset)],
-      );
-      const placed = (array: StoredArray, start = origin + Number(array.attributes.offset)) =>
-        /^appended$/i.test(array.attributes.format ?? '')
-          ? { ...array, start, end: Math.min(bytes.length, ...starts.filter((other) => other > start)) }
-          : array;
       return {
         ...layout,
-        arrays: layout.arrays.map((array) => placed(array)),
+        arrays: placeAppended(layout.arrays, bytes.indexOf('_', end) + 1, bytes.length),
         isRaw: /^raw$/i.test(attributes.encoding ?? ''),
       };
     }
@@ -122,7 +118,7 @@ function layoutOf(bytes: Buffer): Layout {
   throw inputError('it is cut short');
 }
 
-/** A header of lengths, then the data: whole, or in compressed blocks. */
+/** Returns an array's bytes from a stream that has a header of lengths, and then the data, whole or in compressed blocks. */
 function unpack(stream: Buffer, { compressor, header_type: headerType, byte_order: order }: Attributes): Buffer {
   const size = /64/.test(headerType ?? '') ? 8 : 4;
   const take = (start: number, length: number) => {
@@ -175,25 +171,14 @@ function piecesOf(file: InputFile, layout: Layout) {
   const { counts, arrays } = layout;
   const has = (parent: string, each: number) =>
     arrays.filter((array) => array.parent === parent).length >= each * counts.length;
-  const inPieces = (parent: string, name?: string) =>
-    Promise.all(
-      counts.map((_, piece) =>
-        readArray(
-          file,
-          layout,
-          arrays.find(
-            (array) =>
-              array.piece === piece &&
-              array.parent === parent &&
-              (name === undefined ||
-                name ===
-                  (/^(lines|cells|polys|strips)$/.test(parent)
-                    ? array.attributes.name?.toLowerCase()
-                    : array.attributes.name)),
-          ),
-        ),
-      ),
-    );
+  // The arrays that describe cells have fixed names, in any case.
+  const nameOf = ({ parent, attributes: { name } }: StoredArray) =>
+    /^(lines|cells|polys|strips)$/.test(parent) ? name?.toLowerCase() : name;
+  const inPieces = (parent: string, name?: string) => {
+    const isWanted = (array: StoredArray) => array.parent === parent && (name === undefined || name === nameOf(array));
+    const found = counts.map((_, piece) => arrays.find((array) => array.piece === piece && isWanted(array)));
+    return Promise.all(found.map((array) => readArray(file, layout, array)));
+  };
   return { inPieces, has };
 }
 
@@ -206,25 +191,18 @@ async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, s
   if (!counts.every((count) => Number.isInteger(count) && count >= 0))
     throw inputError("a piece's number of points is damaged");
   const { inPieces, has } = piecesOf(file, layout);
-  const own = [
-    points,
-    ...arrays.filter((array) => array.parent === 'pointdata' && array.piece === points.piece),
-  ].flatMap((array): PointArray[] => {
+  const pointData = arrays.filter((array) => array.parent === 'pointdata' && array.piece === points.piece);
+  const pointArrays = [points, ...pointData].flatMap((array): PointArray[] => {
     const { name, numberofcomponents: width = 1 } = array.attributes;
     const type = typeOf(array, root);
     if (!(Number.isInteger(Number(width)) && Number(width) >= 1) || (array === points && !type))
       throw inputError(`the type of ${name ?? 'an array'} is damaged`);
-    if (!type) warn(unreadArray(name ?? '', array.attributes.type ?? 'none'));
-    return type
-      ? [
-          {
-            name: name ?? '',
-            width: Number(width),
-            type,
-            load: async () => joinColumns(await inPieces(array.parent, name)) as Numbers,
-          },
-        ]
-      : [];
+    if (!type) {
+      warn(unreadArray(name ?? '', array.attributes.type ?? 'none'));
+      return [];
+    }
+    const load = async () => joinColumns(await inPieces(array.parent, name)) as Numbers;
+    return [{ name: name ?? '', width: Number(width), type, load }];
   });
   const bonds = async () => {
     const types = has('cells', 3) ? await inPieces('cells', 'types') : undefined;
@@ -243,7 +221,7 @@ async function frameIn(file: InputFile, layout: Layout, { warn }: ReadOptions, s
       array.parent === 'fielddata' && /^time(value)?$/i.test(array.attributes.name ?? '') && typeOf(array, root),
   );
   const time = stated ?? (clock && Array.from(await readArray(file, layout, clock), spellTime).at(0));
-  return vtkFrame({ format: `VTK XML ${root.type ?? ''}`, count: sum(counts), time, bonds }, own);
+  return vtkFrame({ format: `VTK XML ${root.type ?? ''}`, count: sum(counts), time, bonds }, pointArrays);
 }
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
