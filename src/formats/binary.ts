@@ -21,7 +21,7 @@ export async function bytesAt(file: InputFile, start: number, length: number, wh
   return new ByteReader(file, { start, end: start + length }).take(length);
 }
 
-/** The columns of an array of `count` rows of `width` numbers, times `scale`. */
+/** Reads the columns of an array of `count` rows of `width` numbers, times `scale`. */
 export async function arrayAt(
   file: InputFile,
   start: number,
@@ -39,7 +39,7 @@ export async function arrayAt(
   )) as Numbers[];
 }
 
-/** Call it where a trajectory's bytes end inside a frame. */
+/** Warns that a trajectory's bytes end inside a frame. Throws if no whole frame comes before that. */
 export function cutShort(wholeFrames: number, { warn }: Pick<ReadOptions, 'warn'>): void {
   if (wholeFrames === 0) throw inputError('it is cut short inside its first frame');
   warn(

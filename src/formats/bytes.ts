@@ -28,9 +28,9 @@ export interface Stretch {
 export class ByteReader {
   buffer: Buffer = Buffer.alloc(0);
   position = 0;
-  /** The lines that have been consumed. */
+  /** The number of lines that have been consumed. */
   line: number;
-  /** The file's last line has no line end. Known once that line has been reached. */
+  /** Whether the file's last line lacks a line end. This is known once that line has been reached. */
   hasUnendedLine = false;
   private isDrained = false;
   /** The offset of the byte after the buffer. */
@@ -47,24 +47,24 @@ export class ByteReader {
     this.line = line;
   }
 
-  /** From the start of the text, after any byte-order mark. */
+  /** Returns a reader at the start of the text, after any byte-order mark. */
   static async ofText(file: InputFile): Promise<ByteReader> {
     const reader = new ByteReader(file);
     if ((await reader.peek(3)).toString('hex') === 'efbbbf') await reader.take(3);
     return reader;
   }
 
-  /** Where the next unread byte is. */
+  /** The offset of the next unread byte. */
   get offset(): number {
     return this.next - (this.buffer.length - this.position);
   }
 
-  /** The gzip stream stopped before its own end. Known once everything has been read. */
+  /** Whether the gzip stream stopped before its end. This is known once everything has been read. */
   get isCutShort(): boolean {
     return this.file.gzip?.isCutShort ?? false;
   }
 
-  /** Goes on from a later offset, with so many lines before it. */
+  /** Moves to a later offset, which has `line` lines before it. */
   seek(offset: number, line = this.line): void {
     if (offset === this.offset) return;
     this.buffer = Buffer.alloc(0);
@@ -74,7 +74,7 @@ export class ByteReader {
     this.step = READ_BYTES.first;
   }
 
-  /** Fewer than `count` bytes only at the end of the file. */
+  /** Returns the next `count` bytes and leaves them unread. There are fewer only at the end of the file. */
   async peek(count: number): Promise<Buffer> {
     const parts = [this.buffer.subarray(this.position)];
     for (let length = parts[0].length; length < count && !this.isDrained;) {
@@ -100,7 +100,7 @@ export class ByteReader {
     return bytes;
   }
 
-  /** Returns how many bytes there were to skip. */
+  /** Skips up to `count` bytes, and returns how many there were. */
   async skip(count: number): Promise<number> {
     let left = count;
     for (let step = 1; left > 0 && step > 0; left -= step)
@@ -109,8 +109,8 @@ export class ByteReader {
   }
 
   /**
-   * Where the buffer's last whole line ends, having read until that is more than `beyond` bytes past `position`.
-   * Undefined if the file has no more. Lines end with LF, CRLF or CR, and the last line is given an end.
+   * Reads until the buffer's last whole line ends more than `beyond` bytes past `position`, and returns that end, or
+   * undefined if the file has no more. Lines end with LF, CRLF or CR, and the last line is given an end.
    */
   async wholeLines(beyond = 0): Promise<number | undefined> {
     while (true) {
@@ -152,7 +152,7 @@ export class ByteReader {
     return this.eachLineOfBytes((bytes, start, end) => take(bytes.toString('latin1', start, end)));
   }
 
-  /** Like `eachLine`, for millions of lines that need not become strings. */
+  /** Does what `eachLine` does without making strings, for files of millions of lines. */
   async eachLineOfBytes(take: (bytes: Buffer, start: number, end: number) => unknown): Promise<boolean> {
     for (let end; (end = await this.wholeLines()) !== undefined;) {
       for (const { buffer } = this; this.position < end; this.line++) {
@@ -165,7 +165,7 @@ export class ByteReader {
     return false;
   }
 
-  /** The next line that holds anything, trimmed. */
+  /** Returns the next line that is not blank, trimmed. */
   async nextFilledLine(): Promise<string | undefined> {
     while (true) {
       const line = (await this.nextLine())?.trim();
@@ -173,7 +173,7 @@ export class ByteReader {
     }
   }
 
-  /** The next line that holds anything but a # comment, trimmed. */
+  /** Returns the next line that is neither blank nor a # comment, trimmed. */
   async nextDataLine(): Promise<string | undefined> {
     while (true) {
       const line = await this.nextFilledLine();
@@ -181,7 +181,7 @@ export class ByteReader {
     }
   }
 
-  /** Passes over so many lines of data, or up to the offset `until`, and returns how many there were. */
+  /** Passes over `count` lines of data, stopping early at the offset `until`, and returns how many there were. */
   async skipFilledLines(count: number, until = Infinity): Promise<number> {
     let skipped = 0;
     for (let end; skipped < count && this.offset < until && (end = await this.wholeLines()) !== undefined;) {
@@ -200,7 +200,7 @@ export class ByteReader {
   }
 }
 
-/** For formats that cannot be read from front to back. */
+/** Reads all of a file into memory, for formats that cannot be read from front to back. */
 export async function wholeFile(file: InputFile): Promise<ArrayBuffer> {
   if (await file.reaches(MAX_WHOLE_FILE_BYTES)) throw inputError('it is over the limit of 2 GiB for this format');
   const bytes = await new ByteReader(file).take(MAX_WHOLE_FILE_BYTES);
@@ -208,7 +208,7 @@ export async function wholeFile(file: InputFile): Promise<ArrayBuffer> {
   return (isAlone ? bytes.buffer : new Uint8Array(bytes).buffer) as ArrayBuffer;
 }
 
-/** The start of the next line, given where this one's LF, CRLF or CR begins. */
+/** Returns the start of the next line, given where this one's LF, CRLF or CR begins. */
 export function afterLineEnd(bytes: Uint8Array, at: number): number {
   return at + (bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1);
 }

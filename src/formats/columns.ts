@@ -1,4 +1,4 @@
-/** For readers whose files hold whole arrays: a frame from columns that load when they are asked for. */
+/** Makes a frame of columns that load when they are asked for, for readers whose files hold whole arrays. */
 import { inputError } from '../core/errors.js';
 import { allocate } from '../core/parallel.js';
 import { counted } from '../core/words.js';
@@ -48,13 +48,13 @@ export function frameOf(
   };
 }
 
-/** Gives callers that ask while it is loading the one result, and keeps nothing afterwards. */
+/** Wraps `load` so that calls which overlap share one result. Nothing is kept once it has loaded. */
 export function together<T>(load: () => Promise<T>): () => Promise<T> {
   let loading: Promise<T> | undefined;
   return () => (loading ??= load().finally(() => (loading = undefined)));
 }
 
-/** A source for each component of an array, all of which `load` gives at once. */
+/** Returns a source for each component of an array, all of which `load` gives at once. */
 export function vectorSources(
   name: string,
   width: number,
@@ -62,15 +62,15 @@ export function vectorSources(
   more: Partial<Field> = {},
 ): ColumnSource[] {
   const shared = together(load);
-  return componentNames(name, width).map((own, i) => ({
-    name: own,
+  return componentNames(name, width).map((componentName, i) => ({
+    name: componentName,
     kind: 'number',
     ...more,
     load: async () => (await shared())[i],
   }));
 }
 
-/** From values that are stored a row at a time. */
+/** Splits values that are stored a row at a time into `width` columns. */
 export function splitRows(values: ArrayLike<number | bigint>, width: number): Numbers[] {
   const isSmall =
     values instanceof Float32Array || (ArrayBuffer.isView(values) && values.byteLength <= 2 * values.length);
@@ -83,11 +83,12 @@ export function splitRows(values: ArrayLike<number | bigint>, width: number): Nu
 }
 
 export function scaleColumns<C extends readonly Numbers[]>(columns: C, factor: number): C {
-  for (const values of factor === 1 ? [] : columns) for (let i = 0; i < values.length; i++) values[i] *= factor;
+  if (factor === 1) return columns;
+  for (const values of columns) for (let i = 0; i < values.length; i++) values[i] *= factor;
   return columns;
 }
 
-/** `codes` index `names`, and any that does not is missing. */
+/** Makes a column of labels from indices into `names`. An index that is out of range is a missing value. */
 export function labelsOf(codes: ArrayLike<number>, names: readonly string[]): Labels {
   const set = new LabelSet();
   const known = names.map((name) => (name === '' ? -1 : set.codeOf(name)));
@@ -100,7 +101,7 @@ export function textColumn(values: ArrayLike<unknown>): Column {
   return new ColumnBuilder(values.length, 'text').set(values).column;
 }
 
-/** Pairs of rows, without any that name no row. */
+/** Returns the pairs that join two different rows below `count`, or undefined if there are none. */
 export function validBonds(pairs: ArrayLike<number>, count: number): Uint32Array | undefined {
   const isRow = (row: number) => row >= 0 && row < count;
   const kept = new Uint32Array(pairs.length);
@@ -113,7 +114,7 @@ export function validBonds(pairs: ArrayLike<number>, count: number): Uint32Array
   return length > 0 ? kept.slice(0, length) : undefined;
 }
 
-/** A clock's reading, without the noise of float32. */
+/** Spells a simulation's time without the noise of float32. */
 export function spellTime(time: number): string {
   // A sum of steps is often a rounding or two from the time that was meant.
   const short = Number(time.toPrecision(6));

@@ -1,4 +1,4 @@
-/** What lies around a file: Zstandard, a zip archive, a workbook, or another encoding. Each is taken off into a scratch file. */
+/** Unpacks Zstandard, a zip archive, a workbook or text in another encoding into a scratch file. */
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { FlurryError, inputError, messageOf } from '../core/errors.js';
@@ -28,7 +28,8 @@ async function intoScratch(file: InputFile, chunks: Chunks, innerName: string): 
   async function* withinLimit() {
     let bytes = 0;
     for await (const chunk of chunks) {
-      if ((bytes += chunk.length) > Math.max(BOMB.bytes, BOMB.ratio * file.size))
+      bytes += chunk.length;
+      if (bytes > Math.max(BOMB.bytes, BOMB.ratio * file.size))
         throw inputError(`it unpacks to over ${BOMB.ratio} times its size; if that is intended, unpack it first`);
       yield chunk;
     }
@@ -75,7 +76,7 @@ async function* inUtf8(file: InputFile, encoding: string): Chunks {
   yield decoder.decode();
 }
 
-/** The one that `wanted` names, or the only one. */
+/** Returns the part that `wanted` names, or the only part. Throws if that does not pick exactly one. */
 function choosePart<Part>(parts: ReadonlyMap<string, Part>, noun: string, wanted?: string): [string, Part] {
   const plain = (name: string) => name.toLowerCase().replace(/^.*\/|\.\w+$/g, '');
   const all = [...parts];
@@ -115,7 +116,7 @@ async function* fromWorkbook(
 /** Archivers and people put notes beside the data. */
 const isData = ({ name }: ZipMember) => !/(^|\/)(\.|__MACOSX\/|readme|licen[cs]e)|\/$|\.(md|pdf|html?)$/i.test(name);
 
-/** Takes one layer off. `usedGroup` says that --group chose a part of it, and so is not meant for what lies inside. */
+/** Removes one wrapping. `usedGroup` says that --group chose a part of the wrapping, and so is not meant for the file inside. */
 export async function unwrap(
   file: InputFile,
   kind: 'zstd' | 'zip' | 'encoding',

@@ -11,7 +11,10 @@ export function readError(path: string, error: unknown): FlurryError {
   return inputError(`cannot read ${path}: ${reason(error)}`, error);
 }
 
-/** Like `readError`, for code that passes through libraries, which throw whatever a damaged file leads them into. */
+/**
+ * Returns a `readError` for anything thrown while reading. Libraries throw obscure errors at damaged files, so those
+ * are reworded.
+ */
 export function explained(path: string, error: unknown): FlurryError {
   const isClear = error instanceof FlurryError || 'syscall' in Object(error);
   if (error instanceof RangeError && /allocat/i.test(error.message))

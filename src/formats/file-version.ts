@@ -1,4 +1,4 @@
-/** What a file was when it was first read, so that a later change is noticed. */
+/** Records a file's state when it is first read, so that a later change is noticed. */
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { crc32 } from 'node:zlib';
@@ -20,10 +20,10 @@ export function withFile<T>(path: string, work: (descriptor: number) => T): T {
   }
 }
 
-/** Plain data, so that a worker can be given it. */
+/** A file's state when it was opened. It is plain data, so that a worker can be given it. */
 export interface FileVersion extends Pick<Stats, 'size' | 'mtimeMs' | 'ino'> {
   readonly path: string;
-  /** A checksum of its first and last bytes. */
+  /** A checksum of the file's first and last bytes. */
   readonly edges: number;
 }
 
@@ -51,7 +51,10 @@ export function versionOf(path: string): FileVersion {
   });
 }
 
-/** A file may only have grown, as it does while a simulation runs. It is checked after `work`, which it may have changed under. */
+/**
+ * Runs `work` on the open file, and then throws if the file has changed. It may have grown, as it does while a
+ * simulation runs.
+ */
 export function withUnchanged<T>(version: FileVersion, work: (descriptor: number) => T): T {
   return withFile(version.path, (descriptor) => {
     const result = work(descriptor);
@@ -65,7 +68,7 @@ export function withUnchanged<T>(version: FileVersion, work: (descriptor: number
   });
 }
 
-/** Fewer bytes only at the end. With `into`, they are read into that. */
+/** Reads `most` bytes from `offset`, or fewer at the end. A file's bytes go into `into`, if that is given. */
 export function readStored(source: FileVersion | Uint8Array, offset: number, most: number, into?: Buffer): Buffer {
   const length = Math.max(0, Math.min(most, ('path' in source ? source.size : source.length) - offset));
   if (length === 0) return Buffer.alloc(0);

@@ -9,7 +9,7 @@ import { noteInput, outputTarget } from './guards.js';
 
 const MAX_TEXT_BYTES = 2 ** 27;
 
-/** For scene files, reports and WGSL. */
+/** Reads a small text file whole, such as a scene file, a report or WGSL. */
 export async function readText(path: string): Promise<string> {
   try {
     const status = await stat(noteInput(path));
@@ -39,20 +39,20 @@ function removeAtExit(path: string): string {
   return path;
 }
 
-/** A name for a file or a folder that lasts as long as the process. */
+/** Returns a new path for a file or a folder, which is removed when the process exits. */
 export function scratchFile(extension = ''): string {
   return removeAtExit(join(tmpdir(), `flurry-${crypto.randomUUID()}${extension}`));
 }
 
-/** A file that is written under a hidden name and takes its own only when it is whole. */
+/** A file that is written under a hidden name, and is renamed only when it is whole. */
 export class PendingFile {
   readonly temporary: string;
   private readonly target: string;
 
   constructor(readonly path: string) {
     this.target = outputTarget(path);
-    // Not by process number, which machines that share a folder may have in common.
-    // The name is cut so that the whole stays within the 255 bytes that file systems allow.
+    // The name is random, since machines that share a folder may have a process number in common.
+    // The stem is cut so that the name stays within the 255 bytes that file systems allow.
     const stem = Array.from(basename(this.target)).slice(0, 48).join('');
     const name = `.${stem}.${Math.random().toString(16).slice(2, 10)}.flurry-part`;
     this.temporary = removeAtExit(join(dirname(this.target), name));

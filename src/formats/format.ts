@@ -22,7 +22,7 @@ export interface StoredFrame extends Pick<Frame, 'cell' | 'step' | 'time'> {
   /** The number of rows, where that is known without reading them. */
   readonly count?: number;
   readonly isPart?: boolean;
-  /** The file has none of the rows that were asked for, and so names no columns. The text says so. */
+  /** A message that is set if the file has none of the rows that were asked for, and so names no columns. */
   readonly blank?: string;
   read(selection: Selection): Promise<StoredRows>;
 }
@@ -34,19 +34,19 @@ export interface ReadOptions extends ReadingChoices {
   /** What earlier files of the series have settled for the later ones. */
   readonly settled: Map<string, string>;
   readonly warn: (message: string) => void;
-  /** All the inputs together are worth starting threads for, even if this one is small. */
+  /** Whether all the inputs together are worth starting threads for, even if this one is small. */
   readonly isLarge: boolean;
   readonly signal?: AbortSignal;
-  /** Where this is set, a table of more rows may be given as parts, each of an eighth as many. */
+  /** The most rows in one frame. A longer table may be given as parts, each with about an eighth as many. */
   readonly mostRows?: number;
   /** All the inputs are being joined into one table. */
   readonly concat?: boolean;
 }
 
 export interface FrameReader {
-  /** Each whole frame in turn, found without reading its rows where the format allows. */
+  /** Yields each whole frame in turn, without reading its rows where the format allows. */
   findFrames(file: InputFile, options: ReadOptions): AsyncIterable<StoredFrame>;
-  /** For a format whose first bytes are not proof enough. */
+  /** Returns whether a file really is of this format, where the registry's patterns are not proof enough. */
   confirm?(head: string, name: string): boolean;
 }
 
@@ -61,7 +61,7 @@ export interface VolumeReader {
 /** The name of a workbook's sheet once it is a text table. */
 export const WORKSHEET = 'the worksheet';
 
-/** The mark after the preamble, or with no preamble, one of the elements that come first. */
+/** The start of a DICOM file: the mark after its preamble, or if it has no preamble, one of the elements that come first. */
 export const DICOM_HEAD =
   /^([^]{128}DICM[^]*\0|(\cB\0[\0\cA\cB\cP]|\cH\0[\0\cA\cE\cH\cR\cV])\0(UL|UI|CS|OB|DA|[^\0]\0\0\0)[^]*1\.2\.840\.10008)/;
 
@@ -75,7 +75,7 @@ export function weakly<T extends object>(load: () => Promise<T>): () => Promise<
   };
 }
 
-/** Runs of a table's pieces that each make a part, or undefined if it can be read whole. */
+/** Groups a table's pieces into parts of about an eighth of `mostRows`. Returns undefined if the table can be read whole. */
 export function partsOf<T>(
   pieces: readonly T[],
   rowsOf: (piece: T) => number,

@@ -1,11 +1,11 @@
-/** What an output may not replace, and whether it can be written at all. */
+/** Checks that an output can be written, and that it would not replace an input. */
 import { accessSync, constants, lstatSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { inputError } from '../core/errors.js';
 import { writeError } from './file-errors.js';
 import type { FileVersion } from './file-version.js';
 
-/** By their identity on disk, so that a link or another spelling is the same file. */
+/** The files that have been read, by device and inode, so that a link or another spelling is the same file. */
 let inputs: Set<string> | undefined;
 const versions: FileVersion[] = [];
 
@@ -19,7 +19,7 @@ function statusOf(path: string, look = statSync): BigIntStats | undefined {
 
 const identityOf = ({ dev, ino }: BigIntStats) => `${dev}:${ino}`;
 
-/** From now on, no file that this process has read can be written over. A command asks for this; a library must not. */
+/** Forbids writing over any file that this process goes on to read. A command calls this; a library must not. */
 export function protectInputs(): void {
   inputs ??= new Set();
 }
@@ -35,7 +35,7 @@ export function noteVersion(version: FileVersion): FileVersion {
   return version;
 }
 
-/** The data files that a command has opened, in that order. */
+/** Returns the data files that a command has opened, in that order. */
 export function inputVersions(): readonly FileVersion[] {
   return versions;
 }
@@ -46,21 +46,25 @@ function requireName(path: string): void {
     throw inputError('only a picture can go to stdout: give this output a name, or write ./- for a file called -');
 }
 
-/** The file that writing to `path` makes or replaces. A rename would destroy a link, a pipe or a device such as /dev/null. */
+/**
+ * Returns the file that writing to `path` makes or replaces. A link is followed, and a pipe or a device such as
+ * /dev/null is refused, since a rename would destroy it.
+ */
 export function outputTarget(path: string): string {
   requireName(path);
   const entry = statusOf(path, lstatSync);
   const status = entry?.isSymbolicLink() ? statusOf(path) : entry;
   if (!entry) return path;
-  if (!status?.isFile()) {
-    const kind = !status ? 'a broken link' : status.isDirectory() ? 'a folder' : 'a device or a pipe';
+  if (!status) throw inputError(`${path} is a broken link, and the output must be a file`);
+  if (!status.isFile()) {
+    const kind = status.isDirectory() ? 'a folder' : 'a device or a pipe';
     throw inputError(`${path} is ${kind}, and the output must be a file`);
   }
   if (inputs?.has(identityOf(status))) throw inputError(`${path} is an input, and will not be replaced`);
   return entry === status ? path : realpathSync(path);
 }
 
-/** Fails now if a folder can be neither written to nor made, and not after a long run. */
+/** Throws if a folder can be neither written to nor made, so that a long run does not fail at its end. */
 export function requireWritableFolder(path: string): void {
   requireName(path);
   for (let folder = path; ; folder = dirname(folder)) {
@@ -74,7 +78,7 @@ export function requireWritableFolder(path: string): void {
   }
 }
 
-/** Likewise for a file. Returns one name for all the ways to spell it. */
+/** Throws if a file cannot be written. Returns its absolute path, by which two outputs can be compared. */
 export function requireWritableFile(path: string): string {
   const target = outputTarget(path);
   requireWritableFolder(dirname(target));

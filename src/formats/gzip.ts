@@ -30,25 +30,29 @@ let forgetting: NodeJS.Timeout | undefined;
 function remember({ owner, chunk, start }: Cursor): void {
   recent.push({ owner, chunk, start });
   while (sum(recent.map((each) => each.chunk.length)) > RECENT.bytes || recent.length > RECENT.chunks) recent.shift();
-  (forgetting ??= setTimeout(() => recent.splice(0), RECENT.ms).unref()).refresh();
+  forgetting ??= setTimeout(() => recent.splice(0), RECENT.ms).unref();
+  forgetting.refresh();
 }
 
 export class Gzip {
-  /** The stream stops before its own end. Known once everything has been read. */
+  /** Whether the stream stops before its end. This is known once everything has been read. */
   isCutShort = false;
   private farthest = { stored: 0, unpacked: 0 };
   private length = Infinity;
 
   constructor(private readonly stored: (offset: number, most: number) => Buffer) {}
 
-  /** Text is refused for this, and binary data, whose size its header states, is not. */
+  /**
+   * Throws if the stream expands as a bomb does. Only readers of text call this, since binary data states its size in a
+   * header.
+   */
   requireModestRatio(): void {
     const { stored, unpacked } = this.farthest;
     if (unpacked > BOMB.bytes && unpacked > BOMB.ratio * stored)
       throw inputError(`its text unpacks to over ${BOMB.ratio} times its size; if that is intended, gunzip it first`);
   }
 
-  /** Empty at the end. */
+  /** Returns some of the unpacked bytes from `offset`, or none at the end of the stream. */
   async read(offset: number): Promise<Buffer> {
     if (offset >= this.length) return Buffer.alloc(0);
     const known = recent.findLast(
@@ -63,15 +67,19 @@ export class Gzip {
     while (cursor.start + cursor.chunk.length <= offset) {
       const next = await cursor.chunks.next();
       cursor.start += cursor.chunk.length;
-      if (next.done) return this.read((this.length = cursor.start));
+      if (next.done) {
+        this.length = cursor.start;
+        return Buffer.alloc(0);
+      }
       cursor.chunk = next.value;
       remember(cursor);
     }
-    if (cursors.push(cursor) > MAX_CURSORS) void cursors.shift()?.chunks.return(undefined);
+    cursors.push(cursor);
+    if (cursors.length > MAX_CURSORS) void cursors.shift()?.chunks.return(undefined);
     return cursor.chunk.subarray(offset - cursor.start);
   }
 
-  /** A piped gunzip drops what it holds when it fails, and here everything before a cut is wanted. */
+  /** Yields the unpacked chunks. The stream is fed by hand, since a piped gunzip that fails drops what came before the cut. */
   private async *unpack(): AsyncGenerator<Buffer> {
     const ready: Buffer[] = [];
     const gunzip = createGunzip({ chunkSize: CHUNK_BYTES }).on('data', (chunk: Buffer) => ready.push(chunk));

@@ -6,14 +6,14 @@ import { noteInput, noteVersion } from './guards.js';
 import { Gzip } from './gzip.js';
 
 export interface InputOptions {
-  /** What messages call it. The default is its path. */
+  /** The file's name in messages. The default is its path. */
   readonly name?: string;
-  /** Where in the stored bytes it begins. */
+  /** The offset in the stored bytes at which the input begins. */
   readonly start?: number;
-  /** By default, the first bytes decide. */
+  /** Whether the input is gzip. By default, its first bytes decide. */
   readonly isGzip?: boolean;
   readonly onRead?: (bytes: number) => void;
-  /** Set for a scratch copy of what another file holds: the name that it has there. */
+  /** The name that the file has inside its wrapping, if it is a scratch copy. */
   readonly innerName?: string;
 }
 
@@ -21,7 +21,7 @@ export class InputFile {
   readonly name: string;
   /** The name whose ending tells its format, without that of any wrapping. */
   readonly innerName: string;
-  /** As stored, when it was opened. What a running simulation adds later is not read. */
+  /** The number of stored bytes when the file was opened. What a running simulation adds later is not read. */
   readonly size: number;
   readonly gzip: Gzip | undefined;
   private readonly start: number;
@@ -50,33 +50,33 @@ export class InputFile {
       this.gzip = new Gzip((at, most) => this.stored(at, most));
   }
 
-  /** Some of the bytes from `offset`, at most `most`. None means that the file ends there. */
+  /** Returns up to `most` bytes from `offset`, and none only at the end of the file. */
   async read(offset: number, most: number): Promise<Buffer> {
     return this.gzip ? (await this.gzip.read(offset)).subarray(0, most) : this.stored(offset, most);
   }
 
-  /** A scratch file that holds this one's content, and goes by its name in messages. */
+  /** Opens a scratch file that holds this file's unpacked content, and goes by this file's name in messages. */
   unpackedAs(path: string, innerName: string): InputFile {
     return new InputFile(path, { name: this.name, innerName });
   }
 
-  /** For a file that names others beside it. */
+  /** Returns the path of a file that names others beside it. Throws if the input is a buffer. */
   requirePath(): string {
     if (typeof this.source === 'string') return this.source;
     throw inputError('a header whose data is in another file must be given by its path');
   }
 
-  /** Whether it is at least this long. */
+  /** Returns whether the file has at least `length` unpacked bytes. */
   async reaches(length: number): Promise<boolean> {
     return this.gzip ? (await this.read(length - 1, 1)).length > 0 : length <= this.size;
   }
 
-  /** What a worker needs in order to read it. Undefined where only this thread can. */
+  /** The version by which a worker can read the file, or undefined if only this thread can. */
   get version(): FileVersion | undefined {
     return 'path' in this.content && !this.gzip && this.start === 0 ? this.content : undefined;
   }
 
-  /** Says that so many more of its bytes have been parsed. */
+  /** Reports to `onRead` that more bytes have been parsed. */
   countRead(bytes: number): void {
     this.onRead?.(bytes);
   }

@@ -1,4 +1,4 @@
-/** From the names that a user gives to files that can be read more than once. */
+/** Turns the names that a user gives into files that can be read more than once. */
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
@@ -17,7 +17,7 @@ export type Input = string | URL | Uint8Array | ArrayBuffer;
 /** A file that has not been opened yet. */
 export interface Located {
   readonly source: string | Uint8Array;
-  /** What messages call it. */
+  /** The file's name in messages. */
   readonly name: string;
 }
 
@@ -31,19 +31,24 @@ export function namesFiles(source: unknown): source is Input | readonly Input[] 
   return Array.isArray(source) ? isInput(source[0]) : isInput(source);
 }
 
-/** The files that match a name with `*` or `%04d` in it, for shells that expand neither. */
+/** Returns the files that match a name with `*` or `%04d` in it, for shells that expand neither. */
 async function matches(pattern: string): Promise<string[]> {
   const parts = basename(pattern).split(/(\*+|%\d*d)/);
   if (parts.length === 1) return [];
-  const source = parts.map((part, i) =>
-    i % 2 === 0 ? part.replace(/[^\w]/g, '\\$&') : part.startsWith('%') ? '\\d+' : '.*',
-  );
+  const source = parts.map((part, i) => {
+    const isWildcard = i % 2 === 1;
+    if (!isWildcard) return part.replace(/[^\w]/g, '\\$&');
+    return part.startsWith('%') ? '\\d+' : '.*';
+  });
   const test = new RegExp(`^${source.join('')}$`);
   const names = await readdir(dirname(pattern)).catch(() => []);
   return names.filter((name) => test.test(name) && !name.startsWith('.')).map((name) => join(dirname(pattern), name));
 }
 
-/** A line that never ends would otherwise fill the disk before any reader saw it. Binary data has a zero early on. */
+/**
+ * Passes chunks on, and throws at an endless line of text, which would fill the disk before any reader saw it. Data
+ * with a zero byte is binary, and is let through.
+ */
 async function* withLinesThatEnd(name: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let unended = 0;
   let isText = true;
@@ -66,7 +71,7 @@ async function spool(name: string, stream: AsyncIterable<Buffer>): Promise<Locat
   return { source: path, name };
 }
 
-/** Spark and Dask leave notes beside a table's parts, under names that start with _ or a dot. */
+/** Lists a folder's files, except those that start with _ or a dot, which are the notes of Spark and Dask. */
 async function partsIn(folder: string): Promise<string[]> {
   const names = await readdir(folder, { recursive: true });
   const paths = names.filter((name) => !/(^|[\\/])[._]/.test(name)).map((name) => join(folder, name));
@@ -106,7 +111,7 @@ async function resolve(input: unknown, takesFolder: boolean): Promise<Located[]>
   return [status.isFIFO() || status.isSocket() ? await spool(name, createReadStream(name)) : located(name)];
 }
 
-/** In the order of their numbers. */
+/** Returns the files that the inputs name, in the order of their numbers. */
 export async function resolveInputs(
   inputs: Input | readonly Input[],
   { takesFolder = false } = {},

@@ -24,21 +24,21 @@ const damaged = () => inputError('its LZ4 data is damaged');
 
 let kernel: Lz4Kernel | undefined;
 
-/** A block may refer to those before it. Together they must make `size` bytes. */
+/** Unpacks blocks that must together make `size` bytes. A block may refer to those before it. */
 export function unpackLz4Blocks(blocks: readonly Block[], size: number): Uint8Array {
-  const own = (kernel ??= instantiate('lz4') as Lz4Kernel);
+  kernel ??= instantiate('lz4') as Lz4Kernel;
   const lengths = blocks.map(({ bytes }) => bytes.length);
   if (!(size >= 0 && size <= MOST_RATIO * sum(lengths))) throw damaged();
-  const spare = own.SPARE.value;
+  const spare = kernel.SPARE.value;
   const input = spare + size + spare;
   const needed = input + lengths.reduce((most, length) => Math.max(most, length), 0) + spare;
-  if (needed > own.memory.buffer.byteLength)
-    own.memory.grow(Math.ceil((needed - own.memory.buffer.byteLength) / PAGE_BYTES));
-  const memory = new Uint8Array(own.memory.buffer);
+  if (needed > kernel.memory.buffer.byteLength)
+    kernel.memory.grow(Math.ceil((needed - kernel.memory.buffer.byteLength) / PAGE_BYTES));
+  const memory = new Uint8Array(kernel.memory.buffer);
   let out = spare;
   for (const { bytes, isStored } of blocks) {
     memory.set(bytes, isStored ? out : input);
-    out = isStored ? out + bytes.length : own.unpack(input, input + bytes.length, spare, out, spare + size) >>> 0;
+    out = isStored ? out + bytes.length : kernel.unpack(input, input + bytes.length, spare, out, spare + size) >>> 0;
     if (out === 0 || out > spare + size) throw damaged();
   }
   if (out !== spare + size) throw damaged();

@@ -49,7 +49,7 @@ export async function readNpyHeader(reader: ByteReader): Promise<NpyHeader> {
   return { descr, isFortranOrder, shape };
 }
 
-/** The parts of a type such as `<f4` or `<M8[ns]`. */
+/** Splits a type such as `<f4` or `<M8[ns]` into its parts. */
 export function parseNpyType(descr: unknown): { letter: string; bytes: number; isLittleEndian: boolean; unit: string } {
   if (descr === '|O') throw inputError('it holds pickled Python objects: save an array of numbers');
   const match = typeof descr === 'string' ? /^([<>|=])([a-zA-Z])([1-9]\d*)(?:\[(\w+)\])?$/.exec(descr) : null;
@@ -58,14 +58,14 @@ export function parseNpyType(descr: unknown): { letter: string; bytes: number; i
   return { letter, bytes: Number(size) * (letter === 'U' ? 4 : 1), isLittleEndian: order !== '>', unit };
 }
 
-/** Undefined unless the type is a real number or a boolean. */
+/** Returns the scalar type of a real number or a boolean, and undefined for any other type. */
 export function npyScalarType(descr: unknown): ScalarType | undefined {
   const { letter, bytes, isLittleEndian } = parseNpyType(descr);
   const kind = letter === 'b' ? 'u' : letter;
   return kind === 'f' || kind === 'i' || kind === 'u' ? { kind, bytes, isLittleEndian } : undefined;
 }
 
-/** What goes before the data of a C-ordered array. `descr` is in Python's spelling. */
+/** Returns the header that goes before the data of a C-ordered array. `descr` is in Python's spelling. */
 export function npyHeader(descr: string, shape: readonly number[]): Buffer {
   const literal = `{'descr': ${descr}, 'fortran_order': False, 'shape': (${shape.map((size) => `${size},`).join(' ')}), }`;
   // The data starts on a multiple of 64 bytes.

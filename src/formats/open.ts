@@ -1,4 +1,4 @@
-/** From what a user names or holds to a trajectory with all its rows. */
+/** Opens a user's files or arrays as a trajectory with all its rows. */
 import { extname } from 'node:path';
 import { memoryTrajectory, type TableData } from '../data/arrays.js';
 import type { Trajectory } from '../data/trajectory.js';
@@ -13,7 +13,7 @@ export type ParticleSource = Input | readonly Input[] | TableData | readonly Tab
 
 type OpenOptions = TableOptions & FileOptions;
 
-/** The one structure among files of positions, as in `run.gro run.xtc`. Its ending is its own. */
+/** Finds the one structure among files of positions, as in `run.gro run.xtc`. No other file may have its extension. */
 async function topologyAmong(files: readonly Located[]): Promise<Located | undefined> {
   const endingOf = ({ name }: Located) => extname(name.replace(/\.gz$/i, ''));
   const roleIn = async ({ source, name }: Located) => {
@@ -23,7 +23,9 @@ async function topologyAmong(files: readonly Located[]): Promise<Located | undef
       throw explained(name, error);
     }
   };
-  for (const odd of files.length > 1 ? new Map(files.map((file) => [endingOf(file), file])).values() : []) {
+  if (files.length < 2) return undefined;
+  const oneOfEachEnding = new Map(files.map((file) => [endingOf(file), file])).values();
+  for (const odd of oneOfEachEnding) {
     const others = files.filter((file) => endingOf(file) !== endingOf(odd));
     if (
       others.length === files.length - 1 &&
@@ -43,7 +45,7 @@ async function withTopology(source: Trajectory, files: readonly Located[] | unde
 
 const namedTopology = ({ topology }: OpenOptions) => (topology === undefined ? undefined : resolveInputs(topology));
 
-/** All the rows of some files, with their topology. */
+/** Opens all the rows of some files, with their topology. */
 export async function wholeFiles(given: readonly Located[], options: OpenOptions): Promise<Trajectory> {
   const found = (options.topology ?? options.format) === undefined ? await topologyAmong(given) : undefined;
   const files = given.filter((file) => file !== found);

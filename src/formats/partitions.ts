@@ -7,7 +7,7 @@ import type { StoredFrame } from './format.js';
 
 const MISSING = '__HIVE_DEFAULT_PARTITION__';
 
-/** The name and the value of each partition that a file lies in. */
+/** Returns the name and the value of each partition that a file lies in. */
 export function partitionsOf(path: string): string[][] {
   return dirname(path)
     .split(/[\\/]/)
@@ -15,7 +15,7 @@ export function partitionsOf(path: string): string[][] {
     .filter((parts) => parts.length === 2);
 }
 
-/** The columns from folders' names are text, and numbers too where they can be. */
+/** Adds a column for each partition in `path`. Such columns are text, and numbers too where they can be. */
 export function withPartitions(stored: StoredFrame, path: string): StoredFrame {
   const { fields } = stored.schema;
   const pairs = partitionsOf(path).filter((parts) => !fields.some(({ name }) => name === parts[0]));

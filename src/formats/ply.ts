@@ -9,7 +9,7 @@ import { namedScalarType, scalarReader, viewOf, type ScalarReader, type ScalarTy
 export interface PlyProperty {
   readonly name: string;
   readonly type: ScalarType;
-  /** For a list, the type of its length. */
+  /** The type of the list's length, if the property is a list. */
   readonly lengthType?: ScalarType;
 }
 
@@ -50,7 +50,8 @@ export async function readPlyHeader(reader: ByteReader): Promise<PlyHeader> {
       type &&
       types.filter(Boolean).length === (rest[0] === 'list' ? 2 : 1)
     ) {
-      requireColumnCount(element.properties.push({ name: words[words.length - 1], type, lengthType }));
+      element.properties.push({ name: words[words.length - 1], type, lengthType });
+      requireColumnCount(element.properties.length);
     } else if (!['ply', 'comment', 'obj_info'].includes(keyword)) {
       throw inputError(`line ${reader.line}: ${quoted(line)} does not belong in a PLY header`);
     }
@@ -70,7 +71,7 @@ function parseItem({ name, properties }: PlyElement, next: (type: ScalarType) =>
   });
 }
 
-/** The slow, general way to read an element: for those with lists. */
+/** Reads an element an item at a time. This is slow, but works for elements with lists. */
 export async function readPlyItems(
   reader: ByteReader,
   { encoding }: PlyHeader,

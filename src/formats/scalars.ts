@@ -12,18 +12,18 @@ export interface ScalarType {
 export function float16(bits: number): number {
   const exponent = (bits >> 10) & 31;
   const fraction = bits & 1023;
-  const size =
-    exponent === 31 ? (fraction ? NaN : Infinity) : (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
-  return bits >> 15 ? -size : size;
+  const sign = bits >> 15 ? -1 : 1;
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
 }
 
-/** x86's long double: 80 bits in 16 bytes. */
+/** Reads x86's long double: 80 bits in 16 bytes. */
 function float80(view: DataView, at: number): number {
   const high = view.getUint16(at + 8, true);
   return (high >> 15 ? -1 : 1) * (Number(view.getBigUint64(at, true)) / 2 ** 63) * 2 ** ((high & 0x7fff) - 16383);
 }
 
-/** Undefined for a type that does not exist. */
+/** Returns the function that reads a type, or undefined for a type that does not exist. */
 export function scalarReader({ kind, bytes, isLittleEndian: little }: ScalarType): ScalarReader | undefined {
   const [low, high] = little ? [0, 4] : [4, 0];
   const readers: Partial<Record<string, ScalarReader>> = {
@@ -64,7 +64,7 @@ const C_NAMES = new Map(
   }),
 );
 
-/** From a name such as uint8, float32 or ushort. */
+/** Returns the type with a name such as uint8, float32 or ushort, or undefined if there is none. */
 export function namedScalarType(name: string, isLittleEndian: boolean): ScalarType | undefined {
   const match = /^(?:(u|i)i?nt(8|16|32|64)|(f)loat(32|64))$/.exec(C_NAMES.get(name) ?? name);
   const [kind, bits] = match?.slice(1).filter(Boolean) ?? [];

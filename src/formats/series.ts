@@ -1,10 +1,10 @@
 /** The order of a numbered series of files. */
 import { compareNaturally } from '../core/order.js';
 
-/** With a fraction or an exponent as %g writes them, unless it is part of something like 1.2.3. */
+/** A number in a name. It may have a fraction or an exponent as %g writes them, unless it is part of something like 1.2.3. */
 const NUMBER = /((?<![\d.])\d+(?:\.\d+(?!\d|\.\d))?(?:e[-+]\d+)?|\d+)/;
 
-/** Text and numbers in turn. */
+/** A name split into text and numbers, which alternate. */
 type Key = (string | number)[];
 
 function keysOf(names: readonly string[]): Key[] {
@@ -26,7 +26,8 @@ function keysOf(names: readonly string[]): Key[] {
 
 function compareKeys(a: Key, b: Key): number {
   const place = a.findIndex((part, i) => i < b.length && part !== b[i]);
-  return place < 0 ? 0 : a[place] < b[place] ? -1 : 1;
+  if (place < 0) return 0;
+  return a[place] < b[place] ? -1 : 1;
 }
 
 /** Sorts names so that frame_9 comes before frame_10, and t_-1 before t_0.5. */

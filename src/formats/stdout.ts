@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { writeError } from './file-errors.js';
 
-/** Node's own stream for a file ignores a short write, which is how a full disk first shows. */
+/** Writes to stdout. A file is written directly, since Node's stream ignores the short write by which a full disk first shows. */
 export function writeOut(data: string | Uint8Array): void {
   try {
     if (fstatSync(1).isFile()) writeFileSync(1, data);

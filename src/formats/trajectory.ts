@@ -20,7 +20,7 @@ interface Entry {
 
 export interface FileOptions extends ReadingChoices, Pick<ReadOptions, 'signal' | 'mostRows' | 'concat'> {
   readonly format?: string;
-  /** Called with the bytes that have been parsed, and those of all the files. */
+  /** A callback for progress, which gets the bytes that have been parsed and those of all the files. */
   readonly onRead?: (done: number, total: number) => void;
 }
 
@@ -32,9 +32,13 @@ async function* entriesOf(
   const { bytes: total, isLarge } = startThreadsFor(files.map(({ source }) => source));
   const settled = new Map<string, string>();
   let done = 0;
+  const onRead = (bytes: number) => {
+    done += bytes;
+    given.onRead?.(done, total);
+  };
   for (const { source, name } of files) {
     try {
-      const file = new InputFile(source, { name, onRead: (bytes) => given.onRead?.((done += bytes), total) });
+      const file = new InputFile(source, { name, onRead });
       const options = { ...given, isLarge, settled, warn: (message: string) => warnings.add(`${name}: ${message}`) };
       for await (const stored of readFrames(file, options, given.format))
         yield { name, stored: given.concat ? withPartitions(stored, name) : stored };
@@ -44,14 +48,14 @@ async function* entriesOf(
   }
 }
 
-/** Letters that did not decode all look alike, so two categories would pass for one. */
+/** Throws if a name or a label is not UTF-8. Letters that did not decode all look alike, so two categories would pass for one. */
 function requireDecoded({ name }: Field, column: Column): void {
   const garbled = [name, ...(isLabels(column) ? column.labels : [])].find((text) => text.includes('\ufffd'));
   if (garbled !== undefined)
     throw inputError(`${quoted(garbled)} is not UTF-8: say how the file is encoded, as with --encoding windows-1252`);
 }
 
-/** The column without the values that the user has called missing. */
+/** Returns the column without the values that the user has called missing. */
 function withoutValues(column: Column, missing: readonly string[]): Column {
   if (isLabels(column)) {
     const isKept = column.labels.map((label) => !missing.includes(label));

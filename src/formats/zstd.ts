@@ -4,7 +4,7 @@ type Unpack = (packed: Uint8Array, size: number) => Uint8Array;
 
 let loading: Promise<Unpack> | undefined;
 
-/** Zstandard's own decoder, for blocks whose size is known. */
+/** Loads Zstandard's reference decoder, for blocks whose size is known. */
 export function loadZstd(): Promise<Unpack> {
   return (loading ??= import('zstddec').then(async ({ ZSTDDecoder }) => {
     const decoder = new ZSTDDecoder();
