@@ -42,6 +42,9 @@ const ShardSchema = z.looseObject({
   }),
   memory: z.object({ hostPeakBytes: z.number() }),
   warnings: z.array(z.string()).optional(),
+  analyses: z
+    .record(z.string(), z.array(z.looseObject({ frame: z.int(), counts: z.record(z.string(), z.number()) })))
+    .optional(),
   check: z.looseObject({ passed: z.boolean(), maxError: z.number(), failures: z.array(z.unknown()) }).optional(),
   counts: z
     .looseObject({
@@ -85,6 +88,18 @@ function mergeStages(shards: readonly Report[]): Record<string, StageSummary> {
     const stages = shards.flatMap(({ timing }) => (name in timing.stages ? [timing.stages[name]] : []));
     const all = (field: keyof StageSummary) => stages.map((stage) => stage[field]);
     return { median: quantile(all('median'), 0.5), p95: Math.max(...all('p95')), total: sum(all('total')) };
+  };
+  return Object.fromEntries([...names].map((name) => [name, merged(name)]));
+}
+
+/** Joins each analysis's counts in the order of their frames. A frame that several shards read is listed once. */
+function mergeAnalyses(shards: readonly Report[]): Report['analyses'] {
+  const names = new Set(shards.flatMap(({ analyses = {} }) => Object.keys(analyses)));
+  if (names.size === 0) return undefined;
+  const merged = (name: string) => {
+    const rows = shards.flatMap(({ analyses }) => analyses?.[name] ?? []);
+    const byFrame = new Map(rows.map((row) => [row.frame, row]));
+    return [...byFrame.values()].sort((a, b) => a.frame - b.frame);
   };
   return Object.fromEntries([...names].map((name) => [name, merged(name)]));
 }
@@ -194,6 +209,7 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
       overlapping: first.timing.overlapping,
     },
     memory: { hostPeakBytes: most(({ memory }) => memory.hostPeakBytes) },
+    analyses: mergeAnalyses(shards),
     check: mergeChecks(shards),
     warnings: [...new Set(warnings)],
     ...(counts && { counts, photons: resultsOf(counts) }),

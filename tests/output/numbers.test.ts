@@ -26,6 +26,20 @@ test('a merged check fails if any shard failed', async () => {
   assert.equal((await mergeReports([path('frames')])).check.passed, false);
 });
 
+test("a merged report has every shard's analyses, with each frame once and in order", async () => {
+  const { path, json } = workspace();
+  cpSync('fixtures/release-2/frames', path('frames'), { recursive: true });
+  assert.equal((await mergeReports([path('frames')])).analyses, undefined);
+  const rows = (...frames) => frames.map((frame) => ({ frame, counts: { FCC: 100 + frame } }));
+  const shards = [{ structure: rows(0, 1, 10) }, { structure: rows(0, 2, 3), cluster: rows(2) }];
+  shards.forEach((analyses, i) => {
+    const name = `frames/report.${i + 1}-of-2.json`;
+    writeFileSync(path(name), JSON.stringify({ ...json(name), analyses }));
+  });
+  const { analyses } = await mergeReports([path('frames')]);
+  assert.deepEqual(analyses, { structure: rows(0, 1, 2, 3, 10), cluster: rows(2) });
+});
+
 test('a player that follows the tags of an MP4 shows its colours', () => {
   const { path, render, shell } = workspace();
   writeFileSync(path('a.csv'), 'x,y\n0,0\n');
