@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import { cloudOfColumns } from '../compute/kdtree/cloud.js';
-import { cellOfBox } from '../compute/kdtree/find-neighbors.js';
 import { compileTreeEarly } from '../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../compute/kdtree/kdtree.js';
 import {
@@ -18,7 +17,6 @@ import { spans } from '../core/math.js';
 import { allocate, overRows } from '../core/parallel.js';
 import { Range } from '../core/range.js';
 import { counted, figure } from '../core/words.js';
-import { periodicPart } from '../data/cell.js';
 import type { Numbers } from '../data/column.js';
 import { areDegrees } from '../data/column-names.js';
 import { findField } from '../data/field.js';
@@ -31,6 +29,7 @@ import type { Renderer } from '../render/renderer.js';
 import { readPositions } from '../scene/particles/positions.js';
 import type { NeighborFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
+import { periodicCell } from './periodic-cell.js';
 import { whileReading } from './progress.js';
 import { withRenderer } from './renderer.js';
 import { notice, print } from './text.js';
@@ -139,6 +138,8 @@ export function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
     tableType(rdf);
     return withRenderer(flags, async (open) => (await import('./rdf.js')).writeRdf(rdf, flags, open));
   }
+  if (flags.frames !== undefined)
+    throw inputError('--frames is for --rdf: neighbours are found in one frame, which --start chooses');
   if (out === undefined) throw inputError('say where the neighbours go, such as --out neighbors.npy');
   if ((k ?? within) === undefined) throw inputError('say which neighbours: --k, --within or both');
   for (const path of [out, distances ?? out]) tableType(path);
@@ -163,9 +164,7 @@ async function writeNeighbors(out: string, flags: NeighborFlags, open: () => Pro
     throw inputError(
       `--box has three sides, and the points are only in ${axes.join(', ')}: --z names their third column`,
     );
-  const stated =
-    points.cell && (periodic ?? !trajectory.schema.isCrystal) ? periodicPart(points.cell, axes.length) : undefined;
-  const cell = box ? cellOfBox(box, axes.length) : stated;
+  const cell = periodicCell(trajectory, points.cell, axes.length, flags);
   if (periodic && !cell)
     throw inputError(`${trajectory.name} has no periodic cell in ${axes.join(', ')}: --box gives one`);
   const isMap = trajectory.schema.isGeographic ? flags.x === undefined : areDegrees(axes[0], axes[1]);

@@ -1,10 +1,8 @@
 /** `render neighbors --rdf`. */
 import { RadialDistribution } from '../compute/analyses/rdf.js';
-import { cellOfBox } from '../compute/kdtree/find-neighbors.js';
 import { inputError } from '../core/errors.js';
 import { counted, shortNumber } from '../core/words.js';
-import { periodicPart } from '../data/cell.js';
-import { selectFrames } from '../data/trajectory.js';
+import { selectFrames, type Trajectory } from '../data/trajectory.js';
 import { requireWritableFile } from '../formats/guards.js';
 import { TableWriter } from '../formats/tables/write.js';
 import { referenceBackend, type Backend } from '../gpu/backend.js';
@@ -12,7 +10,17 @@ import { readPositions } from '../scene/particles/positions.js';
 import { openTrajectory } from '../scene/rows/open.js';
 import type { NeighborFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
+import { periodicCell } from './periodic-cell.js';
 import { notice, print } from './text.js';
+
+/** Says why there is no periodic cell, and which flag would give one. */
+function whyNoCell({ name, schema }: Trajectory, hasCell: boolean, { box, periodic }: NeighborFlags): string {
+  if (hasCell && !box) {
+    if (periodic === false) return `--no-periodic leaves that of ${name} open`;
+    if (periodic === undefined && schema.isCrystal) return `the crystal's cell in ${name} counts only with --periodic`;
+  }
+  return `${name} has none: --box gives one`;
+}
 
 export async function writeRdf(path: string, flags: NeighborFlags, open: () => Promise<Backend>): Promise<ExitStatus> {
   const { within, box, start = 0, stride = 1 } = flags;
@@ -29,10 +37,10 @@ export async function writeRdf(path: string, flags: NeighborFlags, open: () => P
       // A flat run has a z of 0, and a cell that is open that way.
       const isFlat = !box && stated?.isPeriodic[2] === false && positions.at(2)?.every((z) => z === positions[2][0]);
       const points = isFlat ? positions.slice(0, 2) : positions;
-      const cell = box ? cellOfBox(box, points.length) : stated && periodicPart(stated, points.length);
+      const cell = periodicCell(trajectory, stated, points.length, flags);
       if (!cell?.isPeriodic.slice(0, points.length).every(Boolean))
         throw inputError(
-          `--rdf needs a cell that is periodic along every axis, and ${trajectory.name} has none: --box gives one`,
+          `--rdf needs a cell that is periodic along every axis, and ${whyNoCell(trajectory, stated !== undefined, flags)}`,
         );
       await (distribution ??= new RadialDistribution(within ?? 0, points.length)).add(backend, points, cell);
     }

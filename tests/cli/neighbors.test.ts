@@ -1,6 +1,6 @@
 // Neighbours in a periodic cell, on the sphere, and in too many dimensions; and statistics of float64.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
 import { student95 } from '../../src/core/statistics.js';
@@ -32,6 +32,36 @@ test("every image in reach is a neighbour, and a file's periodic cell counts unl
   }
   assert.deepEqual(neighbors('cu4.xyz', '-k 18').indices[2].slice(12), [2, 2, 2, 2, 2, 2]);
   assert.deepEqual(neighbors('cu4.xyz', '--no-periodic --within 3').indices[0], [1, 2, 3]);
+});
+
+test("g(r) heeds --no-periodic, and takes a protein crystal's cell only when asked", () => {
+  const { path, render } = workspace();
+  const rdf = (input, ...flags) =>
+    render(['neighbors', '-i', input, ...'--rdf g.csv --within 3 -r cpu'.split(' '), ...flags]);
+  const copper = resolve('fixtures/cases/neighbors/cu4.xyz');
+  assert.equal(rdf(copper).status, 0);
+  const open = rdf(copper, '--no-periodic');
+  assert.equal(open.status, 2);
+  assert.match(open.stderr, /--no-periodic/);
+
+  const lines = [
+    'CRYST1   10.000   10.000   10.000  90.00  90.00  90.00 P 21 21 21    4',
+    'ATOM      1  CA  GLY A   1       1.000   5.000   5.000  1.00  0.00           C',
+    'ATOM      2  CA  GLY A   2       9.000   5.000   5.000  1.00  0.00           C',
+  ];
+  writeFileSync(path('crystal.pdb'), `${lines.join('\n')}\nEND\n`);
+  const unasked = rdf('crystal.pdb');
+  assert.equal(unasked.status, 2);
+  assert.match(unasked.stderr, /only with --periodic/);
+  assert.equal(rdf('crystal.pdb', '--periodic').status, 0);
+  // The two atoms are within reach only across the cell's face.
+  assert.match(readFileSync(path('g.csv'), 'utf8'), /,1\n$/);
+});
+
+test('--frames is refused without --rdf', () => {
+  const { status, stderr } = neighbors('cu4.xyz', '-k 1 --frames 2');
+  assert.equal(status, 2);
+  assert.match(stderr, /--frames is for --rdf/);
 });
 
 test('longitudes and latitudes are measured on the sphere, in degrees', () => {
