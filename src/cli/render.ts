@@ -61,7 +61,7 @@ async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStat
   return withRenderer(flags, (open) => drawWith(open).finally(end), onOpen);
 }
 
-/** `argument` is a scene that is named as the course's scripts do it. */
+/** Runs the default command. `argument` is a scene that was named with no flag before it. */
 export function render(
   argument: string | undefined,
   flags: RenderFlags,
@@ -79,10 +79,10 @@ export function render(
       throw inputError(`there is no command or scene called "${scene}". Did you mean ${closest}?`);
     if (!closest && /[./\\]/.test(scene)) throw inputError(`"${scene}" is not a scene; a file goes after --input`);
   }
-  return draw(
-    { ...flags, scene },
-    ((isSceneFile(argument) ? undefined : argument) ?? flags.bench ?? flags.file) !== undefined,
-  );
+  // The course's scripts name a built-in scene as the argument, or give -b or -f.
+  const namesBuiltInScene = argument !== undefined && !isFile;
+  const isCourseStyle = namesBuiltInScene || flags.bench !== undefined || flags.file !== undefined;
+  return draw({ ...flags, scene }, isCourseStyle);
 }
 
 /** This command's frames orbit the surface. */

@@ -152,3 +152,14 @@ test('a built-in scene takes a view, and keeps it in a saved scene', () => {
   draws('diff part.png again.png');
   refuses('--scene rgb --camera xz', /needs 3-D data/);
 });
+
+test("a file that is named as the argument gets the usual summary, and not the course's total", () => {
+  writeFileSync(path('mine.wgsl'), STILL);
+  writeFileSync(path('mine.json'), JSON.stringify({ version: 1, scene: 'rgb' }));
+  for (const name of ['mine.wgsl', 'mine.json']) {
+    const stdout = draws(`${name} --size 16 --out mine.png`);
+    assert.match(stdout, /1 frame of 16×16/);
+    assert.doesNotMatch(stdout, /Total:/);
+  }
+  assert.match(draws('mine.wgsl --size 16 -b 0:1 -f mine'), /^Total: [\d.]+ ms\n$/);
+});
