@@ -36,6 +36,7 @@ const GROUPS: Readonly<Record<string, readonly Benchmark[]>> = {
   files: [pngLine('snowflakes'), pngLine('fireworks')],
   commands: [...COMMAND_LINES, FLOCK_COMMAND, VIEW_LINE],
   large: LARGE_FILE_LINES,
+  // A released manual names this group, so it must keep working.
   particles: COMMAND_LINES.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
   cpu: Object.keys(CUDA_ON_H100).map(cpuLine),
   systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, STRUCTURE, VOLUME, FLOCK_STEP, PHOTONS],

@@ -174,7 +174,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
   )
     .argument(
       '[names...]',
-      'scene files, WGSL files, built-in scenes and benchmarks, or the groups circles, solids, aggregates, files, commands, systems, cpu, scaling and all',
+      'scene files, WGSL files, built-in scenes and benchmarks, or the groups circles, solids, aggregates, files, commands, large, systems, cpu, scaling and all',
     )
     .action(async (names: string[], flags: BenchFlags) =>
       finish(await (await import('./bench.js')).bench(names, flags)),

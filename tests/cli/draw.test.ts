@@ -131,6 +131,10 @@ test('scenes, doctor and help', () => {
   assert.match(doctor.stdout, /maxStorageBufferBindingSize.*check +passed/s);
 });
 
+test("bench's help names the group of large files", () => {
+  assert.match(workspace().render('bench --help').stdout, /the\s+groups[^]*\slarge,/);
+});
+
 test('bench writes JSON, and fails against a faster baseline only', () => {
   const { render, json, path } = workspace();
   assert.equal(render('bench rgb --peers --json a.json').status, 0);
