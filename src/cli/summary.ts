@@ -3,7 +3,7 @@ import { formatSize } from '../core/image.js';
 import { sum } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
 import { outcomeRows, WEIGHTED_NOTE, type PhotonResults } from '../compute/photons/results.js';
-import type { Report } from '../output/report.js';
+import { deviceName, type Report } from '../output/report.js';
 import { textTable } from './text.js';
 
 const MAX_FAILURES_SHOWN = 8;
@@ -11,7 +11,7 @@ const NOT_DRAWING = ['read', 'fit', 'upload', 'encode', 'write', 'check'];
 
 export function timingSummary(report: Report, destination: string): string {
   const { scene, frames, renderer, adapter, timing } = report;
-  const where = renderer === 'cpu' ? 'the CPU' : `${adapter.name}${adapter.software ? ' (software driver)' : ''}`;
+  const where = deviceName(renderer, adapter, ' (software driver)');
   const rows = Object.entries(timing.stages).map(([stage, { median, p95, total }]) => [
     stage,
     ...[median, p95, total].map(figure),

@@ -118,6 +118,12 @@ export function baseReport(
   };
 }
 
+/** Names what did the work, for a sentence. `softwareNote` follows the name of a software driver. */
+export function deviceName(kind: Backend['kind'], { name, software }: AdapterInfo, softwareNote = ''): string {
+  if (kind === 'cpu') return 'the CPU';
+  return software ? name + softwareNote : name;
+}
+
 export function stageMedians(stages: Record<string, StageSummary>): Record<string, number> {
   return Object.fromEntries(Object.entries(stages).map(([stage, { median }]) => [stage, median]));
 }

@@ -6,7 +6,7 @@ import { counted, figure } from '../../core/words.js';
 import { makeFolder, writeWhole } from '../../formats/files.js';
 import { encodePng } from '../../render/png/zlib-encoder.js';
 import type { RenderedFrame } from '../../render/frames.js';
-import type { Report } from '../report.js';
+import { deviceName, type Report } from '../report.js';
 import { lineChart } from './chart.js';
 import { Html, markup, pngUrl, table } from './html.js';
 
@@ -107,7 +107,7 @@ export class Page {
   async write(report: Report, results?: Html): Promise<void> {
     const { frames, stride, path } = this;
     const { scene, adapter, renderer, timing, choices, warnings = [] } = report;
-    const where = renderer === 'cpu' ? 'the CPU' : `${adapter.name}${adapter.software ? ', a software driver' : ''}`;
+    const where = deviceName(renderer, adapter, ', a software driver');
     const stages = Object.entries(timing.stages).map(([stage, { median, p95, total }]) => [
       timing.overlapping?.includes(stage) ? `${stage}, which overlaps the others` : stage,
       ...[median, p95, total].map(figure),
