@@ -43,19 +43,21 @@ async function readObserved(path: string): Promise<Observed> {
   for (let row = 0; row < count; row++) {
     const event = events?.[row] ?? 0;
     const reading = { channel: channels?.[row] ?? NaN, earliest: times?.[row], charge: charges?.[row] };
-    if (!observed.get(event)?.push(reading)) observed.set(event, [reading]);
+    const readings = observed.get(event);
+    if (readings) readings.push(reading);
+    else observed.set(event, [reading]);
   }
   return observed;
 }
 
-interface EventOutputs {
+export interface EventOutputs {
   onEvent(event: PhotonEvent): Promise<void>;
   /** The likelihoods of the observed events, under the distributions so far. */
   likelihoods(): Report['likelihoods'];
   finish(): Promise<void>;
 }
 
-/** Undefined if no flag asks for events. */
+/** Opens the outputs that take events, or returns undefined if no flag asks for one. */
 export async function eventOutputs(
   { world }: OpticalScene,
   sequence: Sequence,
@@ -73,7 +75,7 @@ export async function eventOutputs(
   const observed = flags.observed === undefined ? [] : [...(await readObserved(flags.observed))];
   const weigh = (distributions: ChannelDistributions) =>
     observed.map(([event, readings]) => ({ event, logLikelihood: logLikelihood(distributions, readings) }));
-  // This fails now, and not after the run.
+  // Weighing against empty distributions makes a bad table of observed events fail before the run.
   if (observed.length > 0) weigh(new DistributionBuilder(world).finish());
   const file =
     flags.events === undefined
@@ -106,12 +108,12 @@ export async function eventOutputs(
   };
 }
 
-/** Rounded up to the end of an event. */
+/** Rounds a number of photons up to the end of an event. */
 export function inWholeEvents(sequence: Sequence, photons: number): number {
   return sequence.hasEvents ? sequence.startOf(eventsBefore(sequence, photons)) : photons;
 }
 
-/** A shard's photons, which are whole events where there are any. */
+/** Returns a shard's photons, which are whole events where there are any. */
 export function photonShare(
   sequence: Sequence,
   photons: number,
