@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+/** `render neighbors`: writes each point's nearest others, or those within a distance. */
 import { cloudOfColumns } from '../compute/kdtree/cloud.js';
 import { compileTreeEarly } from '../compute/kdtree/gpu-tree.js';
 import { treeOfCloud } from '../compute/kdtree/kdtree.js';
@@ -13,20 +13,20 @@ import { nearestMismatch, queriesForBruteForce } from '../compute/kdtree/referen
 import { matchesBruteForce } from '../compute/kdtree/reference-neighborhood.js';
 import { arcOfChord, chordOfArc, onUnitSphere } from '../compute/kdtree/sphere.js';
 import { inputError } from '../core/errors.js';
-import { spans } from '../core/math.js';
 import { allocate, overRows } from '../core/parallel.js';
 import { Range } from '../core/range.js';
 import { counted, figure } from '../core/words.js';
 import type { Numbers } from '../data/column.js';
 import { areDegrees } from '../data/column-names.js';
 import { findField } from '../data/field.js';
-import { makeFolder, writeWhole } from '../formats/files.js';
+import type { Cell } from '../data/frame.js';
+import type { Trajectory } from '../data/trajectory.js';
 import { requireWritableFile } from '../formats/guards.js';
-import { npyHeader } from '../formats/npy.js';
-import { openTrajectory } from '../scene/rows/open.js';
-import { tableType } from '../formats/tables/write.js';
+import { tableType, writeMatrix } from '../formats/tables/write.js';
+import { deviceName } from '../output/report.js';
 import type { Renderer } from '../render/renderer.js';
 import { readPositions } from '../scene/particles/positions.js';
+import { openTrajectory } from '../scene/rows/open.js';
 import type { NeighborFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { periodicCell } from './periodic-cell.js';
@@ -34,10 +34,16 @@ import { whileReading } from './progress.js';
 import { withRenderer } from './renderer.js';
 import { notice, print } from './text.js';
 
-/** What a pair of points costs the check of a neighbourhood, beside the plainest search. */
+/** The cost of one pair of points when a neighbourhood is checked, as a multiple of its cost when the k nearest are. */
 const PAIR_COSTS = { open: 15, periodic: 70 };
 
 type Positions = Awaited<ReturnType<typeof readPositions>>;
+
+/** Where distances are measured: in a periodic cell, on the sphere, or else in open space. */
+interface Space {
+  readonly cell: Cell | undefined;
+  readonly isOnSphere: boolean;
+}
 
 interface Search {
   readonly table: NeighborTable;
@@ -46,10 +52,11 @@ interface Search {
 }
 
 /**
- * In the files' own rows. One that was left out has −1 for every neighbour. With copies of the cell, a row has the
- * neighbours of the copy that is nearest to the middle.
+ * Renumbers a table by the rows of the files. A row that was left out has −1 for every neighbour. Where the cell was
+ * copied, a row has the neighbours of its copy that is nearest to the middle.
  */
-function byRow(found: NeighborTable, points: Positions, { source, positions }: Positions): NeighborTable {
+function byRow(found: NeighborTable, points: Positions, queries: Positions): NeighborTable {
+  const { source, positions } = queries;
   const { width } = found;
   const rows = points.source?.rows;
   const indices = rows ? found.indices.map((index) => (index < 0 ? -1 : rows[index])) : found.indices;
@@ -65,22 +72,6 @@ function byRow(found: NeighborTable, points: Positions, { source, positions }: P
     table.distances.set(found.distances.subarray(query * width, (query + 1) * width), row * width);
   });
   return table;
-}
-
-function* csvOf(values: Int32Array | Float64Array, width: number): Generator<string> {
-  for (const { first, count } of spans(values.length / width, 2 ** 14))
-    yield Array.from(
-      { length: count },
-      (_, i) => `${values.subarray((first + i) * width, (first + i + 1) * width).join()}\n`,
-    )
-      .join('')
-      .replaceAll('Infinity', 'inf');
-}
-
-async function writeTable(path: string, values: Int32Array | Float64Array, width: number): Promise<void> {
-  const header = npyHeader(values instanceof Int32Array ? "'<i4'" : "'<f8'", [values.length / width, width]);
-  await makeFolder(dirname(path));
-  await writeWhole(path, tableType(path) === 'csv' ? csvOf(values, width) : [header, values]);
 }
 
 async function searchNearest(
@@ -118,7 +109,7 @@ async function searchNeighborhood(renderer: Renderer, request: Neighborhood): Pr
   return { table, check };
 }
 
-/** Queries have the points' columns by name, or else their own. */
+/** Reads the queries from the columns that have the names of the points' axes, or else from their usual columns. */
 async function readQueries(path: string, { axes }: Positions, flags: NeighborFlags): Promise<Positions> {
   const { decimal, dateOrder, encoding, missing } = flags;
   const trajectory = await openTrajectory(path, { decimal, dateOrder, encoding, missing });
@@ -130,6 +121,88 @@ async function readQueries(path: string, { axes }: Positions, flags: NeighborFla
   for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
   if (queries.axes.length === axes.length) return queries;
   throw inputError(`the points are in ${axes.join(', ')}, and the queries in ${queries.axes.join(', ')}`);
+}
+
+function chooseSpace(trajectory: Trajectory, { axes, cell: stated }: Positions, flags: NeighborFlags): Space {
+  const { box } = flags;
+  if (typeof box === 'object' && box.at(2) && axes.length < 3)
+    throw inputError(
+      `--box has three sides, and the points are only in ${axes.join(', ')}: --z names their third column`,
+    );
+  const cell = periodicCell(trajectory, stated, axes.length, flags);
+  if (flags.periodic && !cell)
+    throw inputError(`${trajectory.name} has no periodic cell in ${axes.join(', ')}: --box gives one`);
+  const isMap = trajectory.schema.isGeographic ? flags.x === undefined : areDegrees(axes[0], axes[1]);
+  return { cell, isOnSphere: isMap && axes.length === 2 && !cell };
+}
+
+/** Finds the neighbours that the flags ask for. On the sphere, the table's distances are chords of the unit sphere. */
+function search(
+  renderer: Renderer,
+  points: Positions,
+  queries: Positions | undefined,
+  { cell, isOnSphere }: Space,
+  { k, within, distances }: NeighborFlags,
+): Promise<Search> {
+  const placed = ({ positions }: Positions) => (isOnSphere ? onUnitSphere(positions) : positions);
+  const request = {
+    points: placed(points),
+    queries: queries && placed(queries),
+    k,
+    within: isOnSphere && within !== undefined ? chordOfArc(within) : within,
+    cell,
+  };
+  return k !== undefined && within === undefined && !cell
+    ? searchNearest(renderer, request.points, request.queries, k, distances !== undefined)
+    : searchNeighborhood(renderer, request);
+}
+
+/** Says what was searched for, such as "the 8 nearest of 100 points in x, y". `width` is the length of the longest row. */
+function describeSearch(
+  count: number,
+  axes: readonly string[],
+  width: number,
+  space: Space,
+  { k, within }: NeighborFlags,
+): string {
+  const number = k === undefined ? `up to ${counted(width, 'neighbour')}` : `the ${k} nearest`;
+  const reach = within === undefined ? '' : ` within ${within}`;
+  const words = `${number}${reach} of ${counted(count, 'point')} in ${axes.join(', ')}`;
+  if (space.isOnSphere) return `${words}, on the sphere in degrees of arc`;
+  return space.cell ? `${words}, across the periodic cell` : words;
+}
+
+async function writeNeighbors(out: string, flags: NeighborFlags, open: () => Promise<Renderer>): Promise<ExitStatus> {
+  const [trajectory, points] = await whileReading(flags, async (onRead) => {
+    const opened = await openTrajectory(flags.input, { ...flags, onRead });
+    return [opened, await readPositions(opened, flags)] as const;
+  });
+  const queries = flags.queries === undefined ? undefined : await readQueries(flags.queries, points, flags);
+  const { count, dropped } = queries ?? points;
+  const space = chooseSpace(trajectory, points, flags);
+  const targets = [out, flags.distances].filter((path) => path !== undefined);
+  if (new Set(targets.map(requireWritableFile)).size < targets.length)
+    throw inputError(`two outputs are both called ${out}`);
+  for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
+  if (dropped > 0) notice(`warning: ${counted(dropped, 'row')} with no position will have −1 for every neighbour`);
+
+  const renderer = await open();
+  const began = performance.now();
+  const { table, check } = await search(renderer, points, queries, space, flags);
+  const ms = performance.now() - began;
+
+  const { indices, distances, width } = byRow(table, points, queries ?? points);
+  await writeMatrix(out, indices, width);
+  if (flags.distances !== undefined)
+    await writeMatrix(flags.distances, space.isOnSphere ? distances.map(arcOfChord) : distances, width);
+  if (!flags.quiet) {
+    const what = describeSearch(count, points.axes, width, space, flags);
+    print(`${what}: ${figure(ms)} ms on ${deviceName(renderer.kind, renderer.adapter)} → ${targets.join(' and ')}`);
+  }
+  if (!flags.check) return EXIT.done;
+  const { checked, problem } = await check();
+  print(problem ? `check FAILED: ${problem}` : `check passed: ${counted(checked, 'point')} against brute force`);
+  return problem ? EXIT.different : EXIT.done;
 }
 
 export function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
@@ -146,65 +219,6 @@ export function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
   return withRenderer(
     flags,
     (open) => writeNeighbors(out, flags, open),
-    (gpu) => k && compileTreeEarly(gpu, k),
+    (gpu) => (k === undefined ? undefined : compileTreeEarly(gpu, k)),
   );
-}
-
-async function writeNeighbors(out: string, flags: NeighborFlags, open: () => Promise<Renderer>): Promise<ExitStatus> {
-  const { k, within, periodic } = flags;
-  const [trajectory, points] = await whileReading(flags, async (onRead) => {
-    const opened = await openTrajectory(flags.input, { ...flags, onRead });
-    return [opened, await readPositions(opened, flags)] as const;
-  });
-  const queries = flags.queries === undefined ? undefined : await readQueries(flags.queries, points, flags);
-  const { positions, axes } = points;
-  const { count, dropped } = queries ?? points;
-  const { box } = flags;
-  if (typeof box === 'object' && box.at(2) && axes.length < 3)
-    throw inputError(
-      `--box has three sides, and the points are only in ${axes.join(', ')}: --z names their third column`,
-    );
-  const cell = periodicCell(trajectory, points.cell, axes.length, flags);
-  if (periodic && !cell)
-    throw inputError(`${trajectory.name} has no periodic cell in ${axes.join(', ')}: --box gives one`);
-  const isMap = trajectory.schema.isGeographic ? flags.x === undefined : areDegrees(axes[0], axes[1]);
-  const isOnSphere = isMap && axes.length === 2 && !cell;
-  const targets = [out, flags.distances].filter((path) => path !== undefined);
-  if (new Set(targets.map(requireWritableFile)).size < targets.length)
-    throw inputError(`two outputs are both called ${out}`);
-  for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
-  if (dropped > 0) notice(`warning: ${counted(dropped, 'row')} with no position will have −1 for every neighbour`);
-
-  const renderer = await open();
-  const began = performance.now();
-  const placed = (own: readonly Numbers[]) => (isOnSphere ? onUnitSphere(own) : own);
-  const request = {
-    points: placed(positions),
-    queries: queries && placed(queries.positions),
-    k,
-    within: isOnSphere && within !== undefined ? chordOfArc(within) : within,
-    cell,
-  };
-  const { table, check } = await (k !== undefined && within === undefined && !cell
-    ? searchNearest(renderer, request.points, request.queries, k, flags.distances !== undefined)
-    : searchNeighborhood(renderer, request));
-  const ms = performance.now() - began;
-  const { indices, distances, width } = byRow(table, points, queries ?? points);
-  await writeTable(out, indices, width);
-  if (flags.distances !== undefined)
-    await writeTable(flags.distances, isOnSphere ? distances.map(arcOfChord) : distances, width);
-  const where = renderer.kind === 'cpu' ? 'the CPU' : renderer.adapter.name;
-  const which = [
-    k === undefined ? `up to ${counted(width, 'neighbour')}` : `the ${k} nearest`,
-    ...(within === undefined ? [] : [`within ${within}`]),
-  ];
-  const space = isOnSphere ? ', on the sphere in degrees of arc' : cell ? ', across the periodic cell' : '';
-  if (!flags.quiet)
-    print(
-      `${which.join(' ')} of ${counted(count, 'point')} in ${axes.join(', ')}${space}: ${figure(ms)} ms on ${where} → ${targets.join(' and ')}`,
-    );
-  if (!flags.check) return EXIT.done;
-  const { checked, problem } = await check();
-  print(problem ? `check FAILED: ${problem}` : `check passed: ${counted(checked, 'point')} against brute force`);
-  return problem ? EXIT.different : EXIT.done;
 }

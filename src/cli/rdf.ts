@@ -1,4 +1,4 @@
-/** `render neighbors --rdf`. */
+/** `render neighbors --rdf`: writes the radial distribution function over a trajectory's frames. */
 import { RadialDistribution } from '../compute/analyses/rdf.js';
 import { inputError } from '../core/errors.js';
 import { counted, shortNumber } from '../core/words.js';
@@ -42,7 +42,8 @@ export async function writeRdf(path: string, flags: NeighborFlags, open: () => P
         throw inputError(
           `--rdf needs a cell that is periodic along every axis, and ${whyNoCell(trajectory, stated !== undefined, flags)}`,
         );
-      await (distribution ??= new RadialDistribution(within ?? 0, points.length)).add(backend, points, cell);
+      distribution ??= new RadialDistribution(within ?? 0, points.length);
+      await distribution.add(backend, points, cell);
     }
     return distribution as RadialDistribution;
   }

@@ -1,12 +1,13 @@
-/** Columns of numbers as CSV or as a structured .npy array, a batch at a time. */
+/** Writes numbers as CSV or .npy: named columns a batch at a time, or a whole matrix at once. */
 import type { FileHandle } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import { inputError } from '../../core/errors.js';
 import { spans } from '../../core/math.js';
-import { makeFolder, PendingFile } from '../files.js';
+import { makeFolder, PendingFile, writeWhole } from '../files.js';
 import { npyHeader } from '../npy.js';
 
 const ROWS_PER_CHUNK = 2 ** 15;
+const MATRIX_ROWS_PER_CHUNK = 2 ** 14;
 /** Room for any count of rows, since the header is written before they are known. */
 const LONGEST_COUNT = 1e15;
 
@@ -17,12 +18,29 @@ const TYPES = {
   i8: { bytes: 8, put: (view: DataView, at: number, value: number) => view.setBigInt64(at, BigInt(value), true) },
 };
 
+/** Returns the format that a path's extension names, and throws if that is neither. */
 export function tableType(path: string): 'csv' | 'npy' {
   const type = extname(path).toLowerCase().slice(1);
   if (type !== 'csv' && type !== 'npy') throw inputError(`a table is written as .csv or .npy, not as ${path}`);
   return type;
 }
 
+function* matrixAsText(values: Int32Array | Float64Array, width: number): Generator<string> {
+  const lineOf = (row: number) => `${values.subarray(row * width, (row + 1) * width).join()}\n`;
+  for (const { first, count } of spans(values.length / width, MATRIX_ROWS_PER_CHUNK)) {
+    const lines = Array.from({ length: count }, (_, i) => lineOf(first + i));
+    yield lines.join('').replaceAll('Infinity', 'inf');
+  }
+}
+
+/** Writes rows of `width` values each, as CSV with no header or as a .npy array of two axes. */
+export async function writeMatrix(path: string, values: Int32Array | Float64Array, width: number): Promise<void> {
+  const header = npyHeader(values instanceof Int32Array ? "'<i4'" : "'<f8'", [values.length / width, width]);
+  await makeFolder(dirname(path));
+  await writeWhole(path, tableType(path) === 'csv' ? matrixAsText(values, width) : [header, values]);
+}
+
+/** Writes named columns as CSV with a header, or as a structured .npy array. */
 export class TableWriter {
   private rows = 0;
   private readonly types: (keyof typeof TYPES)[];
@@ -35,7 +53,7 @@ export class TableWriter {
     this.types = Object.values(columns);
   }
 
-  /** `columns` has each one's name and NumPy type. */
+  /** Starts the file. `columns` maps each column's name to its NumPy type. */
   static async open(path: string, columns: Readonly<Record<string, keyof typeof TYPES>>): Promise<TableWriter> {
     const type = tableType(path);
     await makeFolder(dirname(path));
