@@ -5,6 +5,8 @@ import type { Gpu } from '../gpu/device.js';
 import { FRAME_OPTIONS } from '../options/frames.js';
 import type { Keys } from '../options/option.js';
 import { SOLID_STYLES } from '../options/solids.js';
+import type { earlyColumns } from '../render/particles/early-columns.js';
+import type { warmUp } from '../render/particles/warm-up.js';
 import { FLAT_LOOK } from '../scene/circles/look.js';
 import type { LayerGuess } from '../scene/particles/layer.js';
 import type { Particles } from '../scene/particles/particles.js';
@@ -13,9 +15,15 @@ import type { RenderFlags } from './commands.js';
 
 /** Each of these keys puts text on a picture. */
 const TEXT_KEYS = ['legend', 'axes', 'title', 'label', 'scaleBar', 'facet', 'facetColor', 'panels'];
+/** Each of these keys makes a picture of several passes. */
 const STACKING_KEYS = ['facet', 'facetColor', 'panels', 'layers'];
 
+/** The guess for a solid style, until its layer has made one. */
 const SOME_SOLIDS: LayerGuess = { isTraced: true, look: FLAT_LOOK, hasDepth: true, hasKeys: false };
+
+function hasAny(flags: Keys, keys: readonly string[]): boolean {
+  return keys.some((key) => Boolean(flags[key]));
+}
 
 async function loadOverlay(gpu: Gpu): Promise<unknown> {
   const [{ font }, { compilePatching }] = await Promise.all([
@@ -28,6 +36,72 @@ async function loadOverlay(gpu: Gpu): Promise<unknown> {
   return compiling;
 }
 
+/** Compiles the kernels that the picture is likely to need, and loads the font if it will have text. */
+class EarlyKernels {
+  private guess: LayerGuess | undefined;
+  private onGuess: (() => void) | undefined;
+  private hasEnded = false;
+  private readonly preparing: Promise<unknown>[] = [];
+
+  constructor(private readonly flags: RenderFlags) {}
+
+  takeGuess(guess: LayerGuess): void {
+    this.guess = guess;
+    this.onGuess?.();
+  }
+
+  /** Prepares what is known to be needed, and the rest once a layer has guessed how it will be drawn. */
+  start(gpu: Gpu, compile: typeof warmUp): void {
+    const prepare = () => this.prepare(gpu, compile);
+    if (!this.guess && this.flags.facet) {
+      // Facets get their styles only once their column has been read. This thread is next idle while their rows are split.
+      void awaitedLater(this.whenGuessed().then(() => POOL.whenReading().then(prepare)));
+    } else {
+      prepare();
+      // Some formats must be read before they can say what columns they have.
+      if (!this.guess) void awaitedLater(this.whenGuessed().then(prepare));
+    }
+  }
+
+  end(): Promise<unknown> {
+    this.hasEnded = true;
+    return Promise.allSettled(this.preparing);
+  }
+
+  private whenGuessed(): Promise<void> {
+    return new Promise((resolve) => (this.onGuess = resolve));
+  }
+
+  private prepare(gpu: Gpu, compile: typeof warmUp): void {
+    if (this.hasEnded) return;
+    const { flags } = this;
+    const { width = FRAME_OPTIONS.width.default, height = width } = flags.size ?? {};
+    const isSolid = SOLID_STYLES.some((style) => style === flags.style);
+    const likely = this.guess ?? (isSolid ? SOME_SOLIDS : undefined);
+    const compiling = likely && compile(gpu, likely, { width, height }, hasAny(flags, STACKING_KEYS));
+    const loading = hasAny(flags, TEXT_KEYS) ? loadOverlay(gpu) : undefined;
+    this.preparing.push(awaitedLater(Promise.all([compiling, loading])));
+  }
+}
+
+/** Sends each frame's positions to the GPU once they have been read. Frames that come before the device is open wait for it. */
+class EarlyPositions {
+  private readonly waiting: Particles[] = [];
+  private send: ((particles: Particles) => void) | undefined;
+
+  take(particles: Particles): void {
+    if (this.send) this.send(particles);
+    else this.waiting.push(particles);
+  }
+
+  start(gpu: Gpu, columnsOn: typeof earlyColumns): void {
+    this.send = ({ columns: { x, y, z } }) => {
+      for (const column of [x, y, z]) if (column) columnsOn(gpu).send(column);
+    };
+    for (const particles of this.waiting.splice(0)) this.send(particles);
+  }
+}
+
 interface HeadStart {
   readonly hooks: BuildHooks;
   readonly onOpen: (gpu: Gpu) => Promise<unknown>;
@@ -36,56 +110,26 @@ interface HeadStart {
 }
 
 export function headStart(flags: RenderFlags): HeadStart {
-  const hasAny = (keys: readonly string[]) => keys.some((key) => Boolean((flags as Keys)[key]));
-  const drawsAll = [flags.start, flags.stride, flags.frames, flags.shard, flags.resume].every(
+  const kernels = new EarlyKernels(flags);
+  const positions = new EarlyPositions();
+  const drawsEveryFrame = [flags.start, flags.stride, flags.frames, flags.shard, flags.resume].every(
     (flag) => flag === undefined,
   );
-  const isSolid = SOLID_STYLES.some((style) => style === flags.style);
-  let guess: LayerGuess | undefined;
-  let onGuess: (() => void) | undefined;
-  const whenGuessed = () => new Promise<void>((resolve) => (onGuess = resolve));
-  const preparing: Promise<unknown>[] = [];
-  let hasEnded = false;
-  const waiting: Particles[] = [];
-  let send = (particles: Particles): unknown => waiting.push(particles);
-
-  async function onOpen(gpu: Gpu): Promise<void> {
-    const { width = FRAME_OPTIONS.width.default, height = width } = flags.size ?? {};
-    const [{ warmUp }, { earlyColumns }] = await Promise.all([
-      import('../render/particles/warm-up.js'),
-      import('../render/particles/early-columns.js'),
-    ]);
-    if (/^density$/i.test(String(flags.color)))
-      (await import('../compute/analyses/density.js')).compileDensityEarly(gpu);
-    function prepare(): void {
-      if (hasEnded) return;
-      const likely = guess ?? (isSolid ? SOME_SOLIDS : undefined);
-      const compiling = likely && warmUp(gpu, likely, { width, height }, hasAny(STACKING_KEYS));
-      preparing.push(awaitedLater(Promise.all([compiling, hasAny(TEXT_KEYS) && loadOverlay(gpu)])));
-    }
-    if (!guess && hasAny(['facet'])) {
-      // Facets get their styles only once their column has been read. This thread is next idle while their rows are split.
-      void awaitedLater(whenGuessed().then(() => POOL.whenReading().then(prepare)));
-    } else {
-      prepare();
-      // Some formats must be read before they can say what columns they have.
-      if (!guess) void awaitedLater(whenGuessed().then(prepare));
-    }
-    send = ({ columns: { x, y, z } }) => [x, y, z].forEach((column) => column && earlyColumns(gpu).send(column));
-    waiting.splice(0).forEach(send);
-  }
-
-  function takeGuess(given: LayerGuess): void {
-    guess = given;
-    onGuess?.();
-  }
-
   return {
-    hooks: { onGuess: takeGuess, onKept: drawsAll && !hasAny(['facet']) ? (particles) => send(particles) : undefined },
-    onOpen,
-    end() {
-      hasEnded = true;
-      return Promise.allSettled(preparing);
+    hooks: {
+      onGuess: (guess) => kernels.takeGuess(guess),
+      onKept: drawsEveryFrame && !flags.facet ? (particles) => positions.take(particles) : undefined,
     },
+    async onOpen(gpu) {
+      const [{ warmUp }, { earlyColumns }] = await Promise.all([
+        import('../render/particles/warm-up.js'),
+        import('../render/particles/early-columns.js'),
+      ]);
+      if (/^density$/i.test(String(flags.color)))
+        (await import('../compute/analyses/density.js')).compileDensityEarly(gpu);
+      kernels.start(gpu, warmUp);
+      positions.start(gpu, earlyColumns);
+    },
+    end: () => kernels.end(),
   };
 }

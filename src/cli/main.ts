@@ -12,6 +12,10 @@ import { EXIT, type ExitStatus } from './exit.js';
 import { buildProgram } from './program.js';
 import { notice, printToStderr } from './text.js';
 
+/** The commands that do not hide Dawn's warnings: `doctor` reports on drivers, and the rest open no device. */
+const UNSILENCED_COMMANDS = ['diff', 'merge', 'inspect', 'scenes', 'doctor'];
+
+/** Prints an error for the user, and returns the exit status that it calls for. */
 function explain(error: unknown): ExitStatus {
   // Commander has already printed its message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
@@ -47,8 +51,8 @@ function exitOnSignalsOnceUntidy(): void {
   process.on('newListener', listen);
 }
 
-/** Dawn warns of software drivers and of missing ones. A machine that has NVIDIA's driver alone has neither. */
-function mayWarn(): boolean {
+/** Tells whether Dawn may warn of a software driver or a missing one. A machine with only NVIDIA's driver has neither. */
+function dawnMayWarn(): boolean {
   const folder = '/usr/share/vulkan/icd.d';
   const manifests = process.env.VK_DRIVER_FILES?.split(':') ?? (existsSync(folder) ? readdirSync(folder) : []);
   return (
@@ -57,11 +61,8 @@ function mayWarn(): boolean {
   );
 }
 
-export async function main(argv: readonly string[]): Promise<void> {
-  if (addressLimit() < Infinity && !process.execArgv.includes(NO_GUARD_PAGES)) {
-    process.exitCode = await (await import('./address-limit.js')).runWithoutGuardPages(argv);
-    return;
-  }
+/** Makes the command fail if its results could not be written to stdout. */
+function watchOutputStreams(): void {
   let hasLostOutput = false;
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     // A reader such as `head` may leave early. The files are still wanted.
@@ -70,21 +71,28 @@ export async function main(argv: readonly string[]): Promise<void> {
     explain(writeError('stdout', error));
   });
   process.stderr.on('error', () => undefined);
-  process.on('exit', () => hasLostOutput && (process.exitCode = EXIT.systemFailed));
+  process.on('exit', () => {
+    if (hasLostOutput) process.exitCode = EXIT.systemFailed;
+  });
+}
 
-  exitOnSignalsOnceUntidy();
+/** Starts recording the timeline that --trace writes to `path`. */
+function startTrace(path: string): void {
+  requireWritableFile(path);
+  TIMELINE.stretches = [{ track: 'run', name: 'start Node', start: 0, end: performance.now() }];
+}
 
+/** Runs the command that `argv` names, and sets the exit status. */
+async function runCommand(argv: readonly string[]): Promise<void> {
   let tracePath: string | undefined;
   let flushNotices: (() => Promise<unknown>) | undefined;
-  const program = buildProgram((status) => (process.exitCode = status)).hook('preAction', async (_, command) => {
+  const program = buildProgram((status) => (process.exitCode = status));
+  program.hook('preAction', async (_, command) => {
     const { out, renderer, trace } = command.opts<DrawFlags>();
-    const opensDevice =
-      renderer !== 'cpu' && !['diff', 'merge', 'inspect', 'scenes', 'doctor'].includes(command.name());
-    if ((tracePath = trace) !== undefined) {
-      requireWritableFile(tracePath);
-      TIMELINE.stretches = [{ track: 'run', name: 'start Node', start: 0, end: performance.now() }];
-    }
-    if (opensDevice && mayWarn()) flushNotices = (await import('./quiet.js')).silenceDawn();
+    tracePath = trace;
+    if (trace !== undefined) startTrace(trace);
+    const silencesDawn = renderer !== 'cpu' && !UNSILENCED_COMMANDS.includes(command.name()) && dawnMayWarn();
+    if (silencesDawn) flushNotices = (await import('./quiet.js')).silenceDawn();
     if (out === '-') printToStderr();
   });
   try {
@@ -94,10 +102,25 @@ export async function main(argv: readonly string[]): Promise<void> {
     process.exitCode = explain(error);
   }
   await flushNotices?.();
-  // Ending now spares the wait for threads and the driver to be taken down one by one.
+}
+
+/** Exits as soon as stdout and stderr are flushed, which spares the wait for threads and the driver to end one by one. */
+async function exitOnceFlushed(): Promise<void> {
   await Promise.all(
     [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
   );
   await setImmediate();
   process.exit();
+}
+
+export async function main(argv: readonly string[]): Promise<void> {
+  if (addressLimit() < Infinity && !process.execArgv.includes(NO_GUARD_PAGES)) {
+    process.exitCode = await (await import('./address-limit.js')).runWithoutGuardPages(argv);
+    return;
+  }
+  // The streams' listener for 'exit' comes first, so that it is not taken for something to tidy.
+  watchOutputStreams();
+  exitOnSignalsOnceUntidy();
+  await runCommand(argv);
+  await exitOnceFlushed();
 }
