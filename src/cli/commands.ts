@@ -1,255 +1,102 @@
-/** The options that only commands have, and which options each command takes, in groups. */
+/** Which options each command takes, under the headings of its help. */
 import {
-  FRAME_OPTIONS,
-  PICK_OPTIONS,
-  RANGE_OPTIONS,
-  RENDERER_OPTIONS,
-  SEED_OPTIONS,
-  type PickOptions,
-} from '../options/frames.js';
-import { BENCH_OPTIONS, DIFF_OPTIONS } from '../options/gates.js';
-import { VOLUME_OPTIONS } from '../options/isosurface.js';
-import { BOX_SIDES, NEIGHBOR_OPTIONS } from '../options/neighbors.js';
-import type { Option, Options, Values, Keys } from '../options/option.js';
-import { OUTPUT_OPTIONS, RESULT_OPTIONS } from '../options/output.js';
-import { COLUMN_OPTIONS, ROW_OPTIONS } from '../options/particles.js';
-import { LIGHT_MAP_OPTIONS, PATH_COLOR, PATH_OPTIONS, PHOTON_OPTIONS } from '../options/photons.js';
-import { AXIS_OPTIONS, FIGURE_OPTIONS, LAYER_OPTIONS, ORBIT_OPTIONS, PICTURE_OPTIONS } from '../options/scene.js';
+  COURSE_FLAGS,
+  DIFF_FLAGS,
+  DOCTOR_FLAGS,
+  FRAME_FLAGS,
+  INSPECT_FLAGS,
+  MERGE_FLAGS,
+  NEIGHBOR_FLAGS,
+  OUTPUT_FLAGS,
+  PHOTON_FLAGS,
+  PICK_FLAGS,
+  SCENE_LIST_FLAGS,
+  START_LAYER,
+  TABLE_FLAGS,
+  UNWRITTEN_FRAME_FLAGS,
+  VIEWER_FLAGS,
+} from '../options/commands.js';
+import { SEED_OPTIONS, type PickOptions } from '../options/frames.js';
+import { BENCH_OPTIONS } from '../options/gates.js';
+import type { Options, Values, Keys } from '../options/option.js';
+import { RESULT_OPTIONS } from '../options/output.js';
+import { AXIS_OPTIONS, FIGURE_OPTIONS, LAYER_OPTIONS, ORBIT_OPTIONS } from '../options/scene.js';
 import { LIGHT_OPTIONS } from '../options/solids.js';
-import { oneOf, SWITCH, TEXT, TEXTS, valueType, wholeNumber } from '../options/types.js';
+import { oneOf } from '../options/types.js';
 import { VIEW_OPTIONS } from '../options/view.js';
 import { ISOSURFACE } from '../styles/isosurface/style.js';
 import { STYLES } from '../styles/list.js';
 import type { Style } from '../styles/style.js';
 
-const FRAME_RANGE = valueType<{ start: number; frames: number }>(
-  'START:END, such as 0:4, with END after START',
-  (value) => value !== undefined,
-  (text) => {
-    const [start, end] = /^(\d+):(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
-    return end > start ? { start, frames: end - start } : undefined;
-  },
-);
+/** Options by their heading in the help. */
+export type OptionGroups = Readonly<Record<string, Options>>;
 
-const { check } = FRAME_OPTIONS;
-const json = { type: SWITCH, help: 'print the result as JSON' } as const;
-const quiet = { type: SWITCH, short: 'q', help: 'no progress, notices or timing table' } as const;
-
-const trace = {
-  type: TEXT,
-  value: '<file.json>',
-  help: "write the CPU's stages and the GPU's passes as a timeline for Perfetto",
-} as const;
-
-/** Each name is taken by itself, and they are gathered in a list. */
-const FILES = {
-  type: valueType<readonly string[]>(TEXTS.expected, TEXT.accepts, String),
-  short: 'i',
-  value: '<files...>',
-  isRepeatable: true,
-} as const satisfies Option;
-
-export const FRAME_FLAGS = { ...PICTURE_OPTIONS, ...RENDERER_OPTIONS, check } as const satisfies Options;
-
-export const OUTPUT_FLAGS = { ...OUTPUT_OPTIONS, trace, quiet } as const satisfies Options;
-
+/** The choices of --style are filled in here, since options/ cannot import the styles. */
 const LAYER_FLAGS = {
   ...LAYER_OPTIONS,
   style: { ...LAYER_OPTIONS.style, type: oneOf(...STYLES.toReversed().flatMap(({ names }) => names)) },
-  layer: { type: SWITCH, help: 'start a layer; the flags before the first are for all' },
+  layer: START_LAYER,
 } as const satisfies Options;
 
-export const TABLE_FLAGS = { ...COLUMN_OPTIONS, ...ROW_OPTIONS } as const satisfies Options;
-
-export const COURSE_FLAGS = {
-  bench: {
-    type: FRAME_RANGE,
-    short: 'b',
-    value: '<start:end>',
-    help: 'frames from START up to END',
-    conflicts: ['start', 'frames', 'stride'],
-  },
-  file: { type: TEXT, short: 'f', value: '<prefix>', help: 'write PREFIX_0000.ppm and so on', conflicts: ['out'] },
-} as const satisfies Options;
-
-const channels = {
-  type: TEXT,
-  value: '<file>',
-  help: "write each channel's hits, earliest time and charge as .csv or .npy",
-} as const;
-
-export const PHOTON_FLAGS = {
-  input: { type: TEXT, short: 'i', value: '<file.json>', help: 'a scene file' },
-  scene: { type: TEXT, value: '<name>', help: 'prism, caustic, integrating-sphere or detector', conflicts: ['input'] },
-  photons: PHOTON_OPTIONS.photons,
-  precision: PHOTON_OPTIONS.precision,
-  eventCount: PHOTON_OPTIONS.eventCount,
-  weights: PHOTON_OPTIONS.weights,
-  hits: { type: TEXT, value: '<file>', help: 'write every hit as .csv or .npy' },
-  channels,
-  events: {
-    type: TEXT,
-    value: '<file>',
-    help: "write each event's channels, with hits, earliest time and charge, as .csv or .npy",
-  },
-  distributions: {
-    type: TEXT,
-    value: '<file.json>',
-    help: "write each channel's histograms of time and charge over the events",
-    conflicts: ['shard'],
-  },
-  observed: {
-    type: TEXT,
-    value: '<file>',
-    help: 'print the log-likelihood of each event in a table like that of --events',
-    conflicts: ['shard'],
-  },
-  lightMap: {
-    type: TEXT,
-    value: '<file.npy>',
-    help: 'in place of a run, write the efficiency for a grid of source positions',
-    conflicts: [
-      'shard',
-      'precision',
-      'eventCount',
-      'hits',
-      'channels',
-      'events',
-      'distributions',
-      'observed',
-      'check',
-      'picture',
-      'out',
-      'html',
-      'report',
-      'frames',
-    ],
-  },
-  paths: { ...PATH_OPTIONS.paths, conflicts: ['shard', 'lightMap'] },
-  pathColor: PATH_COLOR,
-  pathTable: { type: TEXT, value: '<file>', help: 'write those paths as .csv or .npy, with a row for each step' },
-  mapSize: LIGHT_MAP_OPTIONS.mapSize,
-  mapBox: LIGHT_MAP_OPTIONS.mapBox,
-  picture: {
-    type: oneOf('map', 'hits', 'scene', 'none'),
-    value: '<kind>',
-    help: "what to draw, in place of the scene's choice",
-  },
-} as const satisfies Options;
-
-export const NEIGHBOR_FLAGS = {
-  input: { ...FILES, help: 'points, in any format that --input takes', isRequired: true },
-  k: NEIGHBOR_OPTIONS.k,
-  within: NEIGHBOR_OPTIONS.within,
-  queries: { type: TEXT, value: '<file>', help: "find these points' neighbours among the input's" },
-  distances: { type: TEXT, value: '<file>', help: 'also write their distances, as NAME.csv or NAME.npy' },
-  out: { type: TEXT, short: 'o', value: '<file>', help: 'NAME.csv or NAME.npy' },
-  rdf: {
-    type: TEXT,
-    value: '<file>',
-    help: 'in place of the neighbours, write g(r) over the frames, out to --within',
-    conflicts: ['out', 'k', 'queries', 'distances'],
-  },
-  frames: { ...FRAME_OPTIONS.frames, help: 'how many frames --rdf takes (default: all)', default: undefined },
-  periodic: {
-    type: SWITCH,
-    help: "measure across the faces of the file's cell, as is usual unless that is a protein crystal's",
-    opposite: "take the file's cell to be open",
-  },
-  box: {
-    type: BOX_SIDES,
-    value: '<x,y,z>',
-    help: 'the sides of a periodic box, for a file that has no cell; 0 for an open axis',
-  },
-  ...RANGE_OPTIONS,
-  ...RENDERER_OPTIONS,
-  check,
-  quiet,
-} as const satisfies Options;
-
-export const INSPECT_FLAGS = {
-  input: { ...FILES, help: 'the files, as the other commands take them' },
-  ...RANGE_OPTIONS,
-  volume: { type: SWITCH, help: 'take a small .npy array of three axes for a volume' },
-  ...{
-    dims: VOLUME_OPTIONS.dims,
-    type: VOLUME_OPTIONS.type,
-    endian: VOLUME_OPTIONS.endian,
-    spacing: VOLUME_OPTIONS.spacing,
-    origin: VOLUME_OPTIONS.origin,
-  },
-  json,
-} as const satisfies Options;
-
-export const DIFF_FLAGS = { ...DIFF_OPTIONS, json } as const satisfies Options;
-
-export const MERGE_FLAGS = {
-  out: {
-    type: TEXT,
-    short: 'o',
-    value: '<path>',
-    help: 'a folder or NAME.json (default: report.json beside the first)',
-  },
-  channels,
-} as const satisfies Options;
-
-export const VIEWER_FLAGS = {
-  port: { type: wholeNumber(0, 65535), value: '<n>', help: 'the port on this machine (default: any that is free)' },
-  open: { type: SWITCH, help: 'do not open a browser', default: true },
-  fps: OUTPUT_OPTIONS.fps,
-} as const satisfies Options;
-
-/** An option that several styles have is listed with the first of them. */
-function groupsOf(styles: readonly Style[], listed: Options): Record<string, Options> {
+/** Makes a group of each style's options, less those in `listed`. An option of several styles goes with the first. */
+function groupsOf(styles: readonly Style[], listed: Options): OptionGroups {
   const seen = new Set(Object.keys(listed));
-  const isNew = ([name]: [string, Option]) => !seen.has(name) && seen.add(name);
-  const groups = styles.map(({ heading, options }) => [heading, Object.entries(options).filter(isNew)] as const);
-  return Object.fromEntries(
-    groups.flatMap(([heading, entries]) => (entries.length > 0 ? [[heading, Object.fromEntries(entries)]] : [])),
-  );
+  const groups: Record<string, Options> = {};
+  for (const { heading, options } of styles) {
+    const unseen = Object.entries(options).filter(([name]) => !seen.has(name));
+    for (const [name] of unseen) seen.add(name);
+    if (unseen.length > 0) groups[heading] = Object.fromEntries(unseen);
+  }
+  return groups;
 }
 
-const TABLES = { 'Rows and columns': TABLE_FLAGS };
-const SUBJECT = { 'What to draw': LAYER_FLAGS };
-const FINISH = {
+const LAYER_GROUP = { 'What to draw': LAYER_FLAGS };
+const TABLE_GROUP = { 'Rows and columns': TABLE_FLAGS };
+const STYLE_GROUPS = groupsOf(STYLES.toReversed(), { ...LAYER_FLAGS, ...TABLE_FLAGS });
+const FRAME_AND_OUTPUT_GROUPS = { Frames: FRAME_FLAGS, Output: { ...OUTPUT_FLAGS, ...RESULT_OPTIONS } };
+const VIEW_AND_FIGURE_GROUPS = {
   'View and light': { ...VIEW_OPTIONS, ...ORBIT_OPTIONS, ...LIGHT_OPTIONS },
   Figures: { ...FIGURE_OPTIONS, ...AXIS_OPTIONS },
 };
-const LOOK = { ...TABLES, ...groupsOf(STYLES.toReversed(), { ...LAYER_FLAGS, ...TABLE_FLAGS }), ...FINISH };
-const DRAWING = { Frames: FRAME_FLAGS, Output: { ...OUTPUT_FLAGS, ...RESULT_OPTIONS } };
 
-const PICTURE = {
-  ...SUBJECT,
-  Frames: {
-    ...FRAME_FLAGS,
-    out: { ...OUTPUT_OPTIONS.out, help: 'ignored, so that any picture’s flags can be given', default: undefined },
-    quiet,
-  },
-  ...LOOK,
+/** All that describes a picture, for `view` and `pick`, which write no frames. */
+const PICTURE_GROUPS = {
+  ...LAYER_GROUP,
+  Frames: UNWRITTEN_FRAME_FLAGS,
+  ...TABLE_GROUP,
+  ...STYLE_GROUPS,
+  ...VIEW_AND_FIGURE_GROUPS,
 };
 
 export const COMMAND_FLAGS = {
   render: {
-    ...SUBJECT,
-    ...DRAWING,
-    ...LOOK,
+    ...LAYER_GROUP,
+    ...FRAME_AND_OUTPUT_GROUPS,
+    ...TABLE_GROUP,
+    ...STYLE_GROUPS,
+    ...VIEW_AND_FIGURE_GROUPS,
     "For the CS149 course's scripts, which name the scene as an argument": COURSE_FLAGS,
   },
-  view: { Options: VIEWER_FLAGS, ...PICTURE },
-  pick: { Options: { ...PICK_OPTIONS, json }, ...PICTURE },
-  isosurface: { ...SUBJECT, ...groupsOf([ISOSURFACE], LAYER_FLAGS), ...DRAWING, ...FINISH },
+  view: { Options: VIEWER_FLAGS, ...PICTURE_GROUPS },
+  pick: { Options: PICK_FLAGS, ...PICTURE_GROUPS },
+  isosurface: {
+    ...LAYER_GROUP,
+    ...groupsOf([ISOSURFACE], LAYER_FLAGS),
+    ...FRAME_AND_OUTPUT_GROUPS,
+    ...VIEW_AND_FIGURE_GROUPS,
+  },
   photons: { Options: { ...PHOTON_FLAGS, ...SEED_OPTIONS }, Frames: FRAME_FLAGS, Output: OUTPUT_FLAGS },
-  neighbors: { Options: NEIGHBOR_FLAGS, ...TABLES },
-  inspect: { Options: INSPECT_FLAGS, ...TABLES },
+  neighbors: { Options: NEIGHBOR_FLAGS, ...TABLE_GROUP },
+  inspect: { Options: INSPECT_FLAGS, ...TABLE_GROUP },
   diff: { Options: DIFF_FLAGS },
   merge: { Options: MERGE_FLAGS },
   bench: { Options: BENCH_OPTIONS },
-  scenes: { Options: { json } },
-  doctor: { Options: { json } },
-} as const satisfies Record<string, Record<string, Options>>;
+  scenes: { Options: SCENE_LIST_FLAGS },
+  doctor: { Options: DOCTOR_FLAGS },
+} as const satisfies Record<string, OptionGroups>;
 
 export type DrawFlags = Values<typeof FRAME_FLAGS & typeof OUTPUT_FLAGS & typeof RESULT_OPTIONS & typeof COURSE_FLAGS>;
-/** The keys of a scene are among them. */
+/** The flags of a command that takes a scene's keys as flags too. */
 export type RenderFlags = DrawFlags &
   Keys & { readonly input?: readonly string[]; readonly scene?: string; readonly layers?: readonly RenderFlags[] };
 export type PhotonFlags = DrawFlags & Values<typeof PHOTON_FLAGS & typeof SEED_OPTIONS>;

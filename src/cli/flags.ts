@@ -1,14 +1,16 @@
 /** Turns declared options into commander's flags, and gathers their values by layer. */
 import { InvalidArgumentError, Option as Flag, type Command } from 'commander';
 import { didYouMean } from '../core/suggest.js';
-import { describeOption, spellFlag, Sweep, sweepEnds, type Option, type Options } from '../options/option.js';
+import { describeOption, spellFlag, Sweep, sweepEnds, type Option } from '../options/option.js';
 import { LAYER_KEYS } from '../resolve/keys.js';
+import type { OptionGroups } from './commands.js';
 
 type Values = Record<string, unknown>;
 
+/** The values of each command's flags: those for the whole scene, and those that follow each --layer. */
 const gathered = new WeakMap<Command, { outer: Values; layers: Values[] }>();
 
-/** A colon may also stand in a date, in a column's name, or between the numbers of one value. */
+/** Reads A:B as a sweep if both ends are valid. A colon may also stand in a date, in a column's name, or within one value. */
 function sweepIn(text: string, { type }: Option): Sweep | undefined {
   const ends = sweepEnds(text);
   if (!ends) return undefined;
@@ -36,21 +38,27 @@ function flagFor(name: string, option: Option): Flag {
 function addFlag(command: Command, name: string, option: Option): void {
   const flag = flagFor(name, option);
   const { outer, layers } = gathered.get(command) ?? { outer: {}, layers: [] };
-  command.addOption(flag).on(`option:${flag.name()}`, () => {
-    if (name === 'layer') return layers.push({});
+
+  function gatherValue(): void {
     const values = (name in LAYER_KEYS ? layers.at(-1) : undefined) ?? outer;
     const value: unknown = command.getOptionValue(name);
-    if (option.isRepeatable) return (values[name] = [...((values[name] ?? []) as unknown[]), value]);
-    if (name in values && !(typeof value === 'boolean' && value === values[name]))
+    if (option.isRepeatable) {
+      values[name] = [...((values[name] ?? []) as unknown[]), value];
+      return;
+    }
+    const isSameSwitch = typeof value === 'boolean' && value === values[name];
+    if (name in values && !isSameSwitch)
       command.error(
         `error: --${flag.name().replace(/^no-/, '')} is given twice${values === outer ? '' : ' in one layer'}, and takes one value`,
       );
-    return (values[name] = value);
-  });
+    values[name] = value;
+  }
+
+  const startLayer = () => layers.push({});
+  command.addOption(flag).on(`option:${flag.name()}`, name === 'layer' ? startLayer : gatherValue);
 }
 
-/** `groups` holds options by their heading in the help. */
-export function addFlags(command: Command, groups: Readonly<Record<string, Options>>): Command {
+export function addFlags(command: Command, groups: OptionGroups): Command {
   gathered.set(command, { outer: {}, layers: [] });
   for (const [heading, options] of Object.entries(groups)) {
     command.optionsGroup(`${heading}:`);
@@ -63,7 +71,7 @@ export function addFlags(command: Command, groups: Readonly<Record<string, Optio
   return command;
 }
 
-/** The flags that were typed. Those of a layer that follow a --layer are in `layers`. */
+/** Returns the flags that were typed. A layer's flags that follow a --layer are in `layers`. */
 export function flagsOf(command: Command): object {
   const { outer, layers = [] } = gathered.get(command) ?? {};
   return { ...outer, ...(layers.length > 0 && { layers }) };
