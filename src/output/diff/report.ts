@@ -3,12 +3,18 @@ import { counted, shortNumber } from '../../core/words.js';
 import type { Criterion } from '../evidence.js';
 import type { PairResult } from './pair.js';
 
+/** @internal One value for each side of a comparison. */
+export interface Sides<T> {
+  readonly expected: T;
+  readonly actual: T;
+}
+
 export interface PictureDiff extends PairResult {
   readonly name: string;
-  /** The file, from the folder that was named. */
+  /** The file's path, relative to the folder that was named. */
   readonly file?: string;
-  /** @internal The paths of those of the two files that there are. */
-  readonly paths: readonly [expected?: string, actual?: string];
+  /** @internal The path of each side's file, or undefined where that side has none. */
+  readonly paths: Sides<string | undefined>;
 }
 
 export interface DiffReport {
@@ -17,10 +23,10 @@ export interface DiffReport {
   readonly criterion: Criterion;
   readonly maxError: number;
   readonly frames: readonly PictureDiff[];
-  /** What fails the comparison, whatever its pictures show. */
+  /** Faults that fail the comparison whatever its pictures show, such as frames of two runs in one folder. */
   readonly problems: readonly string[];
   readonly warnings: readonly string[];
-  /** With `update`: the paths that it changed. */
+  /** The paths that the option `update` changed. */
   readonly updated?: Readonly<Record<'added' | 'replaced' | 'removed', readonly string[]>>;
 }
 

@@ -8,10 +8,10 @@ import { isPlainPng } from '../../formats/pictures/png-pixels.js';
 import { openPicture } from '../../formats/pictures/read.js';
 import { encodePng } from '../../render/png/zlib-encoder.js';
 import { Html, markup } from '../page/html.js';
-import { failuresOf, verdictOf, type DiffReport, type PictureDiff } from './report.js';
+import { failuresOf, verdictOf, type DiffReport, type PictureDiff, type Sides } from './report.js';
 import type { Review, ReviewedPicture } from './review-page.js';
 
-/** Past this, a failure is shown by the part around its worst pixel. */
+/** The most bytes of whole pictures on a page. Later failures show only the part around their worst pixel. */
 const MOST_WHOLE_BYTES = 32 * 2 ** 20;
 
 const STYLE = new Html(`
@@ -30,7 +30,7 @@ canvas { width: 100%; height: 100%; background: repeating-conic-gradient(#e4e6ea
 #values { font: 13px ui-monospace, monospace; min-height: 1.4em; white-space: pre-wrap }
 small { color: #626b78 }`);
 
-/** The page decodes only plain PNG files, so that it has every value exactly. */
+/** Returns a frame of a picture as a plain PNG, the only kind that the page decodes, or undefined if it cannot be read. */
 function wholePicture(path: string | undefined, frame: number): Uint8Array | undefined {
   try {
     const picture = path === undefined ? undefined : openPicture(path);
@@ -46,20 +46,26 @@ function wholePicture(path: string | undefined, frame: number): Uint8Array | und
 export async function writeReview(
   path: string,
   report: DiffReport,
-  roots: readonly string[],
+  roots: Sides<string>,
   mask?: string,
 ): Promise<void> {
   const files: Uint8Array[] = [];
-  const numberOf = (file?: Uint8Array) => file && files.push(file) - 1;
   let wholeBytes = 0;
+
+  /** Adds a file to the page, and returns its number there. */
+  function embed(file: Uint8Array | undefined): number | undefined {
+    if (!file) return undefined;
+    files.push(file);
+    return files.length - 1;
+  }
 
   function shown({ name, file = name, problem, worst, paths, detail }: PictureDiff): ReviewedPicture {
     const about = { name: file, problem, worst: worst && [worst.x, worst.y] };
     if (wholeBytes > MOST_WHOLE_BYTES)
-      return { ...about, files: detail?.files.map(numberOf), corner: detail && [detail.x, detail.y] };
-    const whole = paths.map((own) => wholePicture(own, detail?.frame ?? 0));
-    wholeBytes += sum(whole.map((own) => own?.length ?? 0));
-    return { ...about, files: whole.map(numberOf) };
+      return { ...about, files: detail?.files.map(embed), corner: detail && [detail.x, detail.y] };
+    const whole = [paths.expected, paths.actual].map((source) => wholePicture(source, detail?.frame ?? 0));
+    wholeBytes += sum(whole.map((png) => png?.length ?? 0));
+    return { ...about, files: whole.map(embed) };
   }
 
   const passing = report.frames
@@ -69,14 +75,14 @@ export async function writeReview(
   const review: Review = {
     pictures: [...failuresOf(report).map(shown), ...passing],
     tolerance,
-    mask: numberOf(wholePicture(mask, 0)),
+    mask: embed(wholePicture(mask, 0)),
   };
   const script = await readFile(packageFile('dist/output/diff/review-page.js'), 'utf8');
   const page = markup`<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="generator" content="Flurry"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>${verdictOf(report)}</title><style>${STYLE}</style>
-<header><h1 class="${report.passed ? '' : 'failed'}">${verdictOf(report)}</h1><small>Expected: ${roots[0]}. Actual: ${roots[1]}.</small>
+<header><h1 class="${report.passed ? '' : 'failed'}">${verdictOf(report)}</h1><small>Expected: ${roots.expected}. Actual: ${roots.actual}.</small>
 ${[...report.problems, ...report.warnings].map((text) => markup`<p class="failed">${text}</p>`)}</header>
 <select id="list" size="2" aria-label="Pictures"></select>
 <div id="tools">${['Side by side', 'Slider', 'Flicker', 'Difference'].map((name) => markup`<button class="mode">${name}</button> `)}
