@@ -11,14 +11,18 @@ import { retireFailedPage, retireReport } from './default-reports.js';
 import { frameNumber, framePath } from './pictures.js';
 import { shardPath } from './shard.js';
 
-/** The frames of this process, and those of the whole run, which are more where it has shards. */
-export type Ranges = Readonly<Record<'own' | 'whole', FrameRange>>;
+export interface Ranges {
+  /** The frames that this process is responsible for: its shard's, or else all. */
+  readonly share: FrameRange;
+  /** The frames of all shards together. */
+  readonly whole: FrameRange;
+}
 
 /** Removes an earlier run's reports, pages and pictures of failed checks. Those of this run's other shards stay. */
 export async function retireResults(
   destination: Destination,
   shard: Shard | undefined,
-  { own, whole }: Ranges,
+  { share, whole }: Ranges,
 ): Promise<void> {
   const { folder, reportPath, usualPagePath, evidenceFolder } = destination;
   if (folder === undefined) retireFailedPage(usualPagePath);
@@ -28,12 +32,12 @@ export async function retireResults(
     for (const path of [reportPath, usualPagePath, shardPath(usualPagePath, shard), ...inFolder])
       if (path !== undefined) retireReport(path);
   }
-  await removeEvidence(evidenceFolder, (frame) => isInRange(own, frame) || !isInRange(whole, frame));
+  await removeEvidence(evidenceFolder, (frame) => isInRange(share, frame) || !isInRange(whole, frame));
 }
 
-/** A folder must not hold the frames of two runs unnoticed. Returns warnings about any that are not this run's. */
-export async function otherFramesIn(folder: string, run: string, { own, whole }: Ranges): Promise<string[]> {
-  const replaced = await foreignFrames(folder, run, (index) => isInRange(own, index));
+/** Returns warnings about other runs' frames in the folder, and throws if one of them has replaced a frame of this run. */
+export async function otherFramesIn(folder: string, run: string, { share, whole }: Ranges): Promise<string[]> {
+  const replaced = await foreignFrames(folder, run, (index) => isInRange(share, index));
   if (replaced.length > 0)
     throw inputError(`another run has replaced ${framePath(folder, replaced[0])}: give each run a folder of its own`);
   const others = (await frameNumbersIn(folder)).filter((index) => !isInRange(whole, index));

@@ -6,24 +6,31 @@ import { digestOf, type Fingerprint } from '../formats/file-version.js';
 import { writeJson } from '../formats/files.js';
 import type { Backend } from '../gpu/backend.js';
 import { DRAW_OPTIONS, type FrameOptions } from '../options/frames.js';
-import { pickOptions } from '../options/option.js';
+import { pickOptions, type Keys } from '../options/option.js';
 import { OUTPUT_OPTIONS } from '../options/output.js';
-import { framesOf, isInRange, resolveFrameOptions, type FrameRange, type RenderedFrame } from '../render/frames.js';
+import {
+  framesOf,
+  resolveFrameOptions,
+  type DrawOptions,
+  type FrameRange,
+  type RenderedFrame,
+} from '../render/frames.js';
 import { addTimes } from '../render/pass-views.js';
 import { settleLayout } from '../render/settle.js';
 import { choicesOf, warningsOf } from '../resolve/choices.js';
 import { writeSceneFile } from '../resolve/file.js';
 import { settledDescription } from '../resolve/settled.js';
+import type { Layout } from '../scene/layout.js';
 import { layersOf, type Scene } from '../scene/scene.js';
 import { chooseDestination, type Destination, type DestinationOptions } from './destination.js';
-import { otherFramesIn, retireResults } from './earlier-runs.js';
-import { failedFramesIn } from './evidence.js';
-import { HIDDEN_REPORT, missingFrames, readFrame } from './folder.js';
+import { otherFramesIn, retireResults, type Ranges } from './earlier-runs.js';
+import { HIDDEN_REPORT, readFrame } from './folder.js';
 import { canonicalDescription, runDigest } from './identity.js';
 import type { Html } from './page/html.js';
 import type { Page } from './page/page.js';
 import { baseReport, StageLog, type Report } from './report.js';
 import { requireResults, saveGrid, saveMeshes } from './results.js';
+import { adoptFrames, withFramesToCheck } from './resume.js';
 import { shareOf } from './shard.js';
 import { writeFrames } from './write-frames.js';
 
@@ -46,7 +53,7 @@ export interface Extras extends Listener {
   /** The command's own parts of the report, and of the page. */
   readonly results?: Partial<Report>;
   readonly sections?: Html;
-  /** Milliseconds of its own stages. */
+  /** The milliseconds that the command's own stages took. */
   readonly times?: Readonly<Record<string, number>>;
   /** What tells this run from another, beyond its scene. */
   readonly identity?: unknown;
@@ -60,11 +67,34 @@ export interface Outcome {
   readonly destination: Destination;
 }
 
+/** A run whose renderer is open and whose layout is settled. */
+interface Job {
+  readonly renderer: Backend;
+  readonly scene: Scene;
+  readonly given: RunOptions;
+  readonly extras: Extras;
+  readonly destination: Destination;
+  readonly ranges: Ranges;
+  readonly layout: Layout;
+  /** The options that draw the whole run's frames. */
+  readonly drawOptions: DrawOptions;
+}
+
+/** What tells one run from another, in the form that the report has it. */
+interface Identity extends Pick<Report, 'shard'> {
+  /** The digest that frames are stamped with. Only a run that writes a folder has one. */
+  readonly run: string | undefined;
+}
+
+interface Selection {
+  /** The frames to draw, or undefined for all of the run's. */
+  readonly only?: readonly number[];
+  /** The number of frames that are kept from an earlier run, if this one resumes it. */
+  readonly resumed?: number;
+}
+
 /** Throws if the options cannot be met, before anything slow has begun. */
-export function planFrames(
-  scene: Scene,
-  options: RunOptions,
-): { size: Size; range: FrameRange; destination: Destination } {
+function planFrames(scene: Scene, options: RunOptions): { size: Size; range: FrameRange; destination: Destination } {
   const { size, range } = resolveFrameOptions(scene, options);
   const { printSize, dpi } = scene.options;
   return {
@@ -84,6 +114,7 @@ async function openPage(
     : new (await import('./page/page.js')).Page(pagePath, Math.max(1, count), fps);
 }
 
+/** Gives the report's warnings to the listener, and writes the report and the page. */
 async function conclude(
   report: Report,
   destination: Destination,
@@ -96,16 +127,7 @@ async function conclude(
   return { report, destination };
 }
 
-/** A frame that failed its check is not kept for having been drawn, and a check has at least one frame to prove. */
-async function withFramesToCheck(missing: number[], own: FrameRange, evidenceFolder: string): Promise<number[]> {
-  const failed = (await failedFramesIn(evidenceFolder))
-    .map(({ frame }) => frame)
-    .filter((frame) => isInRange(own, frame));
-  const wanted = [...new Set([...missing, ...failed])].sort((a, b) => a - b);
-  return wanted.length > 0 ? wanted : framesOf(own).slice(-1);
-}
-
-/** Layers are read side by side, so the slowest counts. */
+/** Returns the times of the layers' stages. Layers are read side by side, so the slowest counts. */
 function timesOf(scene: Scene): Record<string, number> {
   const times: Record<string, number> = {};
   for (const layer of layersOf(scene))
@@ -124,101 +146,167 @@ function analysesOf(scene: Scene): Report['analyses'] {
   return listed.length > 0 ? Object.fromEntries(listed) : undefined;
 }
 
+async function openJob(open: () => Promise<Backend>, scene: Scene, given: RunOptions, extras: Extras): Promise<Job> {
+  const { size, range: whole, destination } = planFrames(scene, given);
+  await requireResults(scene, given);
+  const { first, count } = shareOf(whole.frames, given.shard);
+  const share = { ...whole, start: whole.start + first * whole.stride, frames: count };
+
+  const renderer = await open();
+  const layout = await settleLayout(renderer.gpu, scene, size, {
+    ...pickOptions(DRAW_OPTIONS, given),
+    start: whole.start,
+  });
+  const drawOptions = {
+    ...size,
+    ...whole,
+    ...pickOptions({ check: DRAW_OPTIONS.check, signal: DRAW_OPTIONS.signal }, given),
+    compression: given.compression ?? 'fast',
+    layout,
+    isVector: destination.isVector,
+  };
+  return { renderer, scene, given, extras, destination, ranges: { share, whole }, layout, drawOptions };
+}
+
+/** Returns the warnings so far. Reading more frames may add to them. */
+function currentWarnings({ scene, layout, extras }: Job): string[] {
+  return [...(extras.results?.warnings ?? []), ...warningsOf(scene, layout)];
+}
+
+async function identify(job: Job, description: Keys): Promise<Identity> {
+  const { renderer, scene, extras } = job;
+  const { shard, check } = job.given;
+  const { compression } = job.drawOptions;
+  // Frames are stamped only in a folder, and shards need one.
+  if (job.destination.folder === undefined) return { run: undefined, shard: undefined };
+  const content = [canonicalDescription(description), extras.identity];
+  const input = (await scene.fingerprint?.()) ?? extras.input;
+  return {
+    run: runDigest(content, input, [renderer.kind, compression]),
+    shard: shard && { ...shard, settings: digestOf([content, job.ranges.whole, check, compression]), input },
+  };
+}
+
+/** Chooses the frames to draw. With --resume, this first takes over those that the folder has. */
+async function chooseFrames(job: Job, run: string): Promise<Selection> {
+  const { resume, shard, check } = job.given;
+  const { folder, evidenceFolder } = job.destination;
+  const { share } = job.ranges;
+  if (!resume || folder === undefined || share.frames === 0) return shard ? { only: framesOf(share) } : {};
+  const missing = await adoptFrames(folder, run, job.renderer, job.scene, { ...job.drawOptions, ...share });
+  const only = check ? await withFramesToCheck(missing, share, evidenceFolder) : missing;
+  return { only, resumed: share.frames - only.length };
+}
+
+/** Tells whether this process writes the scene, the grid and the meshes. Only the first shard does. */
+function writesSideFiles({ shard }: RunOptions): boolean {
+  return shard === undefined || shard.index === 1;
+}
+
+/** Writes the side files that come before the frames. The picture is made from the grid's cells, so those are read first. */
+async function saveSceneAndGrid({ renderer, scene, given, ranges, layout }: Job, description: Keys): Promise<void> {
+  const { saveScene, grid } = given;
+  if (!writesSideFiles(given)) return;
+  if (saveScene !== undefined) await writeSceneFile(saveScene, { ...description, ...pickOptions(RANGE_KEYS, given) });
+  if (grid !== undefined) await saveGrid(grid, renderer, scene, ranges.whole.start, layout);
+}
+
+/** Writes the side files that can go on while frames are drawn, and returns what the command adds to the report. */
+async function saveResultsAndMeshes({
+  renderer,
+  scene,
+  given,
+  extras,
+  ranges,
+}: Job): Promise<Partial<Report> | undefined> {
+  const { start } = ranges.whole;
+  const meshPath = writesSideFiles(given) ? given.mesh : undefined;
+  const [saved] = await Promise.all([
+    extras.saveResults?.(start),
+    meshPath === undefined ? undefined : saveMeshes(meshPath, renderer, scene, start),
+  ]);
+  return saved;
+}
+
+/** Warns of other runs' frames in the folder, and leaves a hidden report there if the usual one may be elsewhere. */
+async function noteOtherFrames({ destination, ranges, given, extras }: Job, drawn: Report, run: string): Promise<void> {
+  const { folder } = destination;
+  if (folder === undefined) return;
+  const warnings = await otherFramesIn(folder, run, ranges);
+  for (const warning of warnings) extras.onWarning?.(warning);
+  if (warnings.length > 0 && given.report) await writeJson(join(folder, HIDDEN_REPORT), { ...drawn, run });
+}
+
+interface ReportParts extends Identity, Pick<Selection, 'resumed'> {
+  readonly choices: Readonly<Record<string, string>>;
+  /** The report of the frames alone. */
+  readonly drawn: Report;
+  /** What writing the command's files added. */
+  readonly saved: Partial<Report> | undefined;
+}
+
+function reportOf(job: Job, { run, shard, resumed, choices, drawn, saved }: ReportParts): Report {
+  const { scene, extras } = job;
+  const hasChoices = Object.keys(choices).length > 0;
+  const warnings = [...currentWarnings(job), ...(saved?.warnings ?? []), ...(drawn.warnings ?? [])];
+  return {
+    ...drawn,
+    ...job.ranges.share,
+    run,
+    resumed,
+    seed: (scene.panels[0].layers[0].keys.seed as number | undefined) ?? 0,
+    shard,
+    choices: hasChoices ? choices : undefined,
+    analyses: analysesOf(scene),
+    ...extras.results,
+    ...saved,
+    warnings: hasChoices || warnings.length > 0 ? warnings : undefined,
+  };
+}
+
 export async function runScene(
   open: () => Promise<Backend>,
   scene: Scene,
   given: RunOptions,
   extras: Extras = {},
 ): Promise<Outcome> {
-  const { size, range, destination } = planFrames(scene, given);
-  await requireResults(scene, given);
-  const { shard, check, compression = 'fast' } = given;
-  const { folder, evidenceFolder, isVector } = destination;
-  const share = shareOf(range.frames, shard);
-  const own = { ...range, start: range.start + share.first * range.stride, frames: share.count };
-  const ranges = { own, whole: range };
-
-  const renderer = await open();
-  const layout = await settleLayout(renderer.gpu, scene, size, {
-    ...pickOptions(DRAW_OPTIONS, given),
-    start: range.start,
-  });
-  const options = {
-    ...size,
-    ...range,
-    ...pickOptions({ check: DRAW_OPTIONS.check, signal: DRAW_OPTIONS.signal }, given),
-    compression,
-    layout,
-    isVector,
-  };
+  const job = await openJob(open, scene, given, extras);
+  const { renderer, destination, ranges, layout } = job;
   const choices = choicesOf(scene, layout);
-  const warnings = () => [...(extras.results?.warnings ?? []), ...warningsOf(scene, layout)];
   extras.onChoices?.(choices);
-  for (const warning of warnings()) extras.onWarning?.(warning);
+  for (const warning of currentWarnings(job)) extras.onWarning?.(warning);
 
   const description = settledDescription(scene, layout);
-  const look = [canonicalDescription(description), extras.identity];
-  const input = folder === undefined ? undefined : ((await scene.fingerprint?.()) ?? extras.input);
-  const run = folder === undefined ? undefined : runDigest(look, input, [renderer.kind, compression]);
-  const isResuming = given.resume === true && folder !== undefined && own.frames > 0;
-  const missing = isResuming && (await missingFrames(folder, run ?? '', renderer, scene, { ...options, ...own }));
-  const only = !missing
-    ? shard && framesOf(own)
-    : check
-      ? await withFramesToCheck(missing, own, evidenceFolder)
-      : missing;
-  const resumed = isResuming ? own.frames - (only?.length ?? own.frames) : undefined;
-  const page = await openPage(destination, own.frames, given);
-  const sink = await destination.open(run ?? '');
+  const identity = await identify(job, description);
+  const { run = '' } = identity;
+  const { only, resumed } = await chooseFrames(job, run);
+  const page = await openPage(destination, ranges.share.frames, given);
+  const sink = await destination.open(run);
 
-  const { mesh, grid, saveScene } = (shard?.index ?? 1) === 1 ? given : ({} as RunOptions);
-  if (saveScene !== undefined) await writeSceneFile(saveScene, { ...description, ...pickOptions(RANGE_KEYS, given) });
-  // The grid and the picture come from the same cells, so the grid is read first.
-  if (grid !== undefined) await saveGrid(grid, renderer, scene, range.start, layout);
-  const saving = awaitedLater(
-    Promise.all([
-      extras.saveResults?.(range.start),
-      mesh !== undefined && saveMeshes(mesh, renderer, scene, range.start),
-    ]),
-  );
-  extras.onStart?.(own.frames, resumed);
+  await saveSceneAndGrid(job, description);
+  const saving = awaitedLater(saveResultsAndMeshes(job));
+  extras.onStart?.(ranges.share.frames, resumed);
   const drawn = await writeFrames(renderer, scene, sink, {
-    ...options,
+    ...job.drawOptions,
     only,
-    evidenceFolder,
+    evidenceFolder: destination.evidenceFolder,
     earlierTimes: addTimes(timesOf(scene), extras.times ?? {}),
-    onFirstFrame: () => retireResults(destination, shard, ranges),
+    onFirstFrame: () => retireResults(destination, given.shard, ranges),
     onFrame(frame: RenderedFrame) {
       extras.onFrame?.();
       page?.add(frame, sink.format);
     },
   }).finally(() => saving);
 
-  const others = folder === undefined ? [] : await otherFramesIn(folder, run ?? '', ranges);
-  for (const warning of others) extras.onWarning?.(warning);
-  if (folder !== undefined && others.length > 0 && given.report)
-    await writeJson(join(folder, HIDDEN_REPORT), { ...drawn, run });
-  if (isResuming) await page?.addStored(framesOf(own), (index) => readFrame(folder, index));
-  const [saved] = await saving;
-  const hasChoices = Object.keys(choices).length > 0;
-  const all = [...warnings(), ...(saved?.warnings ?? []), ...(drawn.warnings ?? [])];
-  const report = {
-    ...drawn,
-    ...own,
-    run,
-    resumed,
-    seed: (scene.panels[0].layers[0].keys.seed as number | undefined) ?? 0,
-    shard: shard && { ...shard, settings: digestOf([look, range, check, compression]), input },
-    choices: hasChoices ? choices : undefined,
-    analyses: analysesOf(scene),
-    ...extras.results,
-    ...saved,
-    warnings: hasChoices || all.length > 0 ? all : undefined,
-  };
+  await noteOtherFrames(job, drawn, run);
+  const { folder } = destination;
+  if (resumed !== undefined && folder !== undefined)
+    await page?.addStored(framesOf(ranges.share), (index) => readFrame(folder, index));
+  const report = reportOf(job, { ...identity, resumed, choices, drawn, saved: await saving });
   return conclude(report, destination, page, extras);
 }
 
-/** For a command that has results and nothing to draw. */
+/** Writes the files and the report of a command that has results and nothing to draw. */
 export async function runWithoutFrames(
   renderer: Backend,
   name: string,
