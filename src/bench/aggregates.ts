@@ -1,4 +1,4 @@
-/** Lines that aggregate rows which are on the GPU, and leave the shaded picture there. */
+/** Benchmarks that aggregate rows which are on the GPU, and leave the shaded picture there. */
 
 import { link, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -21,7 +21,7 @@ import { readReport, timeCommand } from './files.js';
 import { embedding, embeddingParquet } from './inputs.js';
 import { dataOf, timeDispatches, verify, WrongResult, type Benchmark } from './benchmark.js';
 
-/** Twelve overlapping blobs, and radii from 1 to 16. */
+/** Fills rows with points in twelve overlapping blobs, and with radii from 1 to 16. */
 export const fillBlobs = task(
   import.meta.url,
   'fillBlobs',
@@ -39,7 +39,7 @@ export const fillBlobs = task(
   },
 );
 
-export function aggregateLine(name: string, rows: number, isSmoothed: boolean): Benchmark {
+export function aggregateBenchmark(name: string, rows: number, isSmoothed: boolean): Benchmark {
   return {
     name,
     async measure({ gpu }) {
@@ -85,7 +85,7 @@ export function aggregateLine(name: string, rows: number, isSmoothed: boolean): 
 
 const PARTS = 100;
 
-/** A folder of a hundred names for the Parquet file, whose counts must be a hundred times its own. */
+/** The command on a folder of a hundred links to the Parquet file, whose counts must be a hundred times that file's. */
 export const BILLION_ROWS: Benchmark = {
   name: 'process-billion',
   async measure(context) {

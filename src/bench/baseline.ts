@@ -14,7 +14,7 @@ export interface Baseline extends Machine {
 
 export const USUAL_SLOWDOWN = 0.1;
 
-/** These benchmarks depend on the processor, whatever the adapter is. */
+/** The names of the benchmarks that depend on the processor, whatever the adapter is. */
 const ON_HOST = /^(process|png|cpu|view)|\.json$/i;
 
 export async function readBaseline(path: string): Promise<Baseline> {
@@ -31,7 +31,9 @@ export async function readBaseline(path: string): Promise<Baseline> {
   }
 }
 
-/** Times from another machine say nothing of a change. */
+/**
+ * Throws if the baseline has none of these benchmarks, or is from another machine, whose times say nothing of a change.
+ */
 export function requireSameMachine(baseline: Baseline, now: Machine, names: readonly string[]): void {
   const needsHost = baseline.host !== undefined && (now.adapter.software || names.some((name) => ON_HOST.test(name)));
   const describe = ({ adapter, host }: Machine) =>
@@ -44,7 +46,10 @@ export function requireSameMachine(baseline: Baseline, now: Machine, names: read
     throw inputError('the baseline has none of these benchmarks');
 }
 
-/** Where there is no fixed work to go by, a slowdown must also be larger than both runs' spreads together. */
+/**
+ * Compares results with the baseline's. Without `relative` times, a slowdown fails only if it also exceeds both spreads
+ * together.
+ */
 export function changesFrom(
   { results: earlier }: Pick<Baseline, 'results'>,
   results: readonly Timing[],

@@ -1,6 +1,5 @@
-/** Runs lines of the benchmark on one device. */
+/** Runs a benchmark on one device. */
 import { mkdtemp, rm } from 'node:fs/promises';
-
 import { join } from 'node:path';
 import { quantile } from '../core/math.js';
 import { Buffers } from '../gpu/buffers.js';
@@ -10,7 +9,7 @@ import type { BenchResult } from './report.js';
 import { medianAndSpread, timeDispatches, type BenchContext, type Benchmark } from './benchmark.js';
 import { CUDA_ON_H100 } from './peers.js';
 
-/** Bytes read plus bytes written per millisecond, in a copy too large for any cache. */
+/** Measures the bytes read plus written per millisecond, in a copy too large for any cache. */
 export async function copyBandwidth(gpu: Gpu): Promise<number> {
   const bytes = Math.min(2 ** 29, gpu.limits.bindingBytes);
   const buffers = new Buffers(gpu, 'bandwidth');
@@ -22,20 +21,20 @@ export async function copyBandwidth(gpu: Gpu): Promise<number> {
   return (2 * bytes) / quantile(samples, 0.5);
 }
 
-export async function runLine(
+export async function runBenchmark(
   gpu: Gpu,
-  line: Benchmark,
+  benchmark: Benchmark,
   { bandwidth, ...options }: Omit<BenchContext, 'gpu' | 'scratch'> & { bandwidth: number },
 ): Promise<BenchResult> {
-  const scratch = await mkdtemp(join(options.inputs, 'line-'));
+  const scratch = await mkdtemp(join(options.inputs, 'benchmark-'));
   gpu.memory.peakBytes = gpu.memory.bytes;
   let hostPeakBytes = process.memoryUsage.rss();
   const sampler = setInterval(() => (hostPeakBytes = Math.max(hostPeakBytes, process.memoryUsage.rss())), 20);
   try {
-    const { leastBytes, ...measurement } = await line.measure({ ...options, gpu, scratch });
-    const cuda = /h100/i.test(gpu.info.name) && !options.size ? CUDA_ON_H100[line.name] : undefined;
+    const { leastBytes, ...measurement } = await benchmark.measure({ ...options, gpu, scratch });
+    const cuda = /h100/i.test(gpu.info.name) && !options.size ? CUDA_ON_H100[benchmark.name] : undefined;
     return {
-      name: line.name,
+      name: benchmark.name,
       ...medianAndSpread(measurement.samples),
       gpuPeakBytes: gpu.memory.peakBytes,
       hostPeakBytes,
@@ -49,7 +48,7 @@ export async function runLine(
   }
 }
 
-/** The geometric mean of the speed-ups, when every scene with a CUDA figure has run. */
+/** Returns the geometric mean of the speed-ups, or undefined unless every scene with a CUDA figure has run. */
 export function meanSpeedUpOverCuda(results: readonly BenchResult[]): number | undefined {
   const logs = results.flatMap(({ ms, cudaMs }) => (cudaMs ? [Math.log(cudaMs / ms)] : []));
   if (logs.length < Object.keys(CUDA_ON_H100).length) return undefined;

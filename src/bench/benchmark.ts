@@ -1,4 +1,4 @@
-/** What a line of the benchmark is, and how its repeats become a figure. */
+/** What a benchmark is, and how its repeats become a figure. */
 import type { Image, Size } from '../core/image.js';
 import { quantile } from '../core/math.js';
 import { CommandQueue } from '../gpu/commands.js';
@@ -10,11 +10,11 @@ import type { Scene } from '../scene/scene.js';
 
 export interface BenchContext {
   readonly gpu: Gpu;
-  /** Also time other programs on the same work. */
+  /** Whether to time other programs on the same work too. */
   readonly peers: boolean;
-  /** An empty folder, removed after the line. */
+  /** An empty folder, removed after the benchmark. */
   readonly scratch: string;
-  /** A folder for the inputs that lines share, removed after the run. */
+  /** A folder for the inputs that benchmarks share, removed after the run. */
   readonly inputs: string;
   /** The size of scenes, where the user gives one. */
   readonly size?: Size;
@@ -23,22 +23,21 @@ export interface BenchContext {
 }
 
 export interface Measurement {
-  /** Milliseconds, one figure per repeat, warm-up left out. */
+  /** The milliseconds of each repeat, with the warm-up left out. */
   readonly samples: number[];
-  /** On a software driver, the time as a multiple of that of some fixed work beside it. */
+  /** The time as a multiple of that of some fixed work beside it. It is measured only on a software driver. */
   readonly relative?: number;
-  /** The picture's, where the user may choose it. */
+  /** The picture's size, where the user may choose it. */
   readonly size?: string;
-  /** For a picture, the largest error that the check found, in levels. */
+  /** The largest error that the check of the picture found, in levels. */
   readonly maxError?: number;
   readonly stages?: Record<string, number>;
   /** The bytes that any renderer must read and write. */
   readonly leastBytes?: number;
-  /** Milliseconds of other programs in this run. */
+  /** The milliseconds that other programs took in this run. */
   readonly peers?: Record<string, number>;
   readonly fileBytes?: { ours: number; pngjs?: number };
-
-  /** For work done in another process, its own peak. */
+  /** The peak memory of the process that did the work, if that was not this one. */
   readonly hostPeakBytes?: number;
 }
 
@@ -72,7 +71,10 @@ function isSteady(samples: readonly number[]): boolean {
   return spread <= STEADY * ms;
 }
 
-/** Warms up with `sample`, then calls it `repeats` times, and for a while longer if the figures are not steady. All of them count. */
+/**
+ * Warms up with `sample`, then calls it `repeats` times, and for a while longer if the figures are not steady. All of
+ * them count.
+ */
 export async function repeat(repeats: number, sample: () => Promise<number>): Promise<number[]> {
   const samples: number[] = [];
   for (const began = performance.now(); performance.now() - began < WARM_UP_MS;) await sample();
@@ -85,7 +87,7 @@ export async function repeat(repeats: number, sample: () => Promise<number>): Pr
 /** Quick work is run more often, so that the first submission and the last wait weigh little. */
 export const SHORTEST_REPEAT_MS = 50;
 
-/** Wall time for each run of `dispatches`, with one wait after many. Each run first zeroes `cleared`. */
+/** Measures the wall time of a run of `dispatches`, with one wait after many. Each run first zeroes `cleared`. */
 export async function timeDispatches(
   gpu: Gpu,
   dispatches: readonly Dispatch[],
@@ -116,7 +118,7 @@ export async function timeDispatches(
   return { samples, stages };
 }
 
-/** What a scene's only pass draws. */
+/** Returns the layer or source that a scene's only pass draws. */
 export function dataOf({ panels }: Scene): object {
   return panels[0].passes[0].pass.owner;
 }

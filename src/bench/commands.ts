@@ -1,4 +1,4 @@
-/** Lines that time a whole `render` process, from a user's file to its results. */
+/** Benchmarks that time a whole `render` process, from a user's file to its results. */
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { extractMesh } from '../compute/isosurface/extract.js';
@@ -37,8 +37,11 @@ import { dcd, xtc } from './trajectories.js';
 const NEIGHBORS = 8;
 const SOLID = { style: 'solid' } as const;
 
-/** `expected` makes the scene that the command should draw, by a route that shares no threads with the command's. */
-export function pictureLine(
+/**
+ * Times a command that draws. `expected` makes the scene that it should draw, by a route that shares no threads with
+ * it.
+ */
+export function pictureBenchmark(
   name: string,
   input: (context: BenchContext) => Promise<string>,
   flags: string,
@@ -66,12 +69,12 @@ function ofEmbedding(options: ParticleOptions = {}): (context: BenchContext) => 
   };
 }
 
-/** A Buffer is read in order, on one thread. */
+/** Makes a file's scene from a Buffer of its bytes, which is read in order on one thread. */
 const ofBytes = (input: (context: BenchContext) => Promise<string>, options: ParticleOptions = {}) =>
   once(async (context) => fileScene(await readFile(await input(context)), options));
 const dumpScene = ofBytes(dump);
 
-const NEIGHBORS_LINE: Benchmark = {
+const NEIGHBORS_COMMAND: Benchmark = {
   name: 'process-neighbors',
   async measure(context) {
     const out = join(context.scratch, 'neighbors.npy');
@@ -85,8 +88,8 @@ const NEIGHBORS_LINE: Benchmark = {
   },
 };
 
-/** `problemIn` says what is wrong with the report of the last run, if anything is. */
-export function reportLine(
+/** Times a command that writes a report. `problemIn` says what is wrong with the last run's results, if anything is. */
+export function reportBenchmark(
   name: string,
   argsFor: (context: BenchContext, out: string) => string[] | Promise<string[]>,
   problemIn: (report: Report, context: BenchContext, out: string) => Promise<string | undefined>,
@@ -105,7 +108,7 @@ export function reportLine(
   };
 }
 
-const ISOSURFACE_LINE = reportLine(
+const ISOSURFACE_COMMAND = reportBenchmark(
   'process-isosurface',
   ({ gpu }, out) => [
     'isosurface',
@@ -116,7 +119,7 @@ const ISOSURFACE_LINE = reportLine(
     '--mesh',
     join(out, 'gyroid.ply'),
   ],
-  // The isosurface line holds this mesh to the reference.
+  // The file is compared with the library's mesh, which the benchmark `isosurface` compares with the reference.
   async (_, { gpu }, out) => {
     const { positions, indices } = await extractMesh(rendererOn(gpu), {
       builtIn: 'gyroid',
@@ -133,14 +136,14 @@ const ISOSURFACE_LINE = reportLine(
   },
 );
 
-const PHOTONS_LINE = reportLine(
+const PHOTONS_COMMAND = reportBenchmark(
   'process-photons',
   ({ gpu }) => ['photons', '--scene', 'detector', '--photons', String(detectorPhotons(gpu))],
   async ({ photons }) => (photons ? (await photonProblems(photons)).join('; ') : 'it reported no photons'),
 );
 
 /** What every command pays before it has done anything: starting Node, opening the device, and ending. */
-const FLOOR_LINE: Benchmark = {
+const EMPTY_PROCESS: Benchmark = {
   name: 'process-floor',
   async measure(context) {
     const script = `await (await import('${packageFile('dist/gpu/device.js').href}')).Gpu.openAny(); process.exit();`;
@@ -152,43 +155,53 @@ const FLOOR_LINE: Benchmark = {
   },
 };
 
-export const COMMAND_LINES: readonly Benchmark[] = [
-  FLOOR_LINE,
-  pictureLine('process-dump', dump, '', dumpScene),
-  pictureLine('process-solid', dump, '--style solid', ofBytes(dump, SOLID)),
-  pictureLine('process-last-frame', dump, '--start -1', dumpScene),
-  pictureLine('process-trajectory-npy', trajectoryNpy, '', ofBytes(trajectoryNpy)),
-  pictureLine('process-dcd', dcd, '--style solid', ofBytes(dcd, SOLID)),
-  pictureLine('process-xtc', xtc, '--style solid', ofBytes(xtc, SOLID)),
+export const COMMAND_BENCHMARKS: readonly Benchmark[] = [
+  EMPTY_PROCESS,
+  pictureBenchmark('process-dump', dump, '', dumpScene),
+  pictureBenchmark('process-solid', dump, '--style solid', ofBytes(dump, SOLID)),
+  pictureBenchmark('process-last-frame', dump, '--start -1', dumpScene),
+  pictureBenchmark('process-trajectory-npy', trajectoryNpy, '', ofBytes(trajectoryNpy)),
+  pictureBenchmark('process-dcd', dcd, '--style solid', ofBytes(dcd, SOLID)),
+  pictureBenchmark('process-xtc', xtc, '--style solid', ofBytes(xtc, SOLID)),
   ...[0, -1].map((start) =>
-    pictureLine(
+    pictureBenchmark(
       `process-xtc-${start ? 'last' : 'first'}`,
       xtc,
       `--view 0,0,110,110 --frames 1 --start ${start}`,
       async (context) => fileScene(await readFile(await xtc(context)), { view: [0, 0, 110, 110] }),
     ),
   ),
-  pictureLine('process-csv', embeddingCsv, '--size 2048', ofEmbedding()),
-  pictureLine('process-parquet', embeddingParquet, '--size 2048 --color cluster', ofEmbedding({ color: 'cluster' })),
-  pictureLine(
+  pictureBenchmark('process-csv', embeddingCsv, '--size 2048', ofEmbedding()),
+  pictureBenchmark(
+    'process-parquet',
+    embeddingParquet,
+    '--size 2048 --color cluster',
+    ofEmbedding({ color: 'cluster' }),
+  ),
+  pictureBenchmark(
     'process-facets',
     embeddingParquet,
     '--size 2048 --color cluster --facet cluster',
     ofEmbedding({ color: 'cluster', facet: 'cluster' }),
   ),
-  pictureLine('process-npy', embeddingNpy, '--size 2048', ofEmbedding()),
-  pictureLine('process-where', embeddingNpy, '--size 2048 --where x>y', ofEmbedding({ where: 'x>y' })),
-  pictureLine('process-density', embeddingParquet, '--size 2048 --color density', ofEmbedding({ color: 'density' })),
-  pictureLine(
+  pictureBenchmark('process-npy', embeddingNpy, '--size 2048', ofEmbedding()),
+  pictureBenchmark('process-where', embeddingNpy, '--size 2048 --where x>y', ofEmbedding({ where: 'x>y' })),
+  pictureBenchmark(
+    'process-density',
+    embeddingParquet,
+    '--size 2048 --color density',
+    ofEmbedding({ color: 'density' }),
+  ),
+  pictureBenchmark(
     'process-aggregate',
     embeddingParquet,
     '--size 2048 --aggregate count',
     ofEmbedding({ aggregate: 'count' }),
   ),
-  NEIGHBORS_LINE,
-  ISOSURFACE_LINE,
-  PHOTONS_LINE,
-  reportLine(
+  NEIGHBORS_COMMAND,
+  ISOSURFACE_COMMAND,
+  PHOTONS_COMMAND,
+  reportBenchmark(
     'process-check',
     () => ['--scene', 'snowflakes', '--frames', '60', '--check'],
     ({ check }) => Promise.resolve(check?.passed ? undefined : 'its check did not pass'),
@@ -200,7 +213,7 @@ export const COMMAND_LINES: readonly Benchmark[] = [
   },
 ];
 
-/** Ten times the frames, most of which do not fit the memory budget and are read twice. */
+/** The command on a dump with ten times the frames, most of which do not fit the memory budget and are read twice. */
 export const LONG_DUMP: Benchmark = {
   name: 'process-dump-300',
   async measure(context) {

@@ -1,4 +1,4 @@
-/** Lines for the CPU renderer, beside the adapter that the run has. */
+/** Benchmarks of the CPU renderer, beside the adapter that the run has. */
 import { BandRenderer } from '../render/circles/bands.js';
 import { CpuAnimation } from '../render/circles/cpu-animation.js';
 import { shadeBand } from '../render/circles/cpu-band.js';
@@ -9,7 +9,7 @@ import { builtInScene } from '../resolve/circle-scenes.js';
 import type { CircleLayer } from '../scene/circles/layer.js';
 import { dataOf, elapsed, medianAndSpread, repeat, WrongResult, type Benchmark } from './benchmark.js';
 
-export function cpuLine(sceneName: string): Benchmark {
+export function cpuBenchmark(sceneName: string): Benchmark {
   return {
     name: `cpu-${sceneName}`,
     async measure({ gpu }) {

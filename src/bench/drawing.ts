@@ -1,4 +1,4 @@
-/** Lines that animate, bin and shade, and leave the picture on the GPU. */
+/** Benchmarks that animate, bin and shade, and leave the picture on the GPU. */
 import { formatSize, type Size } from '../core/image.js';
 import type { CommandQueue } from '../gpu/commands.js';
 import type { RenderTarget } from '../gpu/target.js';
@@ -96,7 +96,7 @@ async function measureDrawing(scene: Scene, size: Size, context: BenchContext): 
   }
 }
 
-export function drawingLine(scene: Scene, size?: Size, name = scene.name): Benchmark {
+export function drawingBenchmark(scene: Scene, size?: Size, name = scene.name): Benchmark {
   return {
     name,
     measure: (context) => measureDrawing(scene, size ?? context.size ?? { width: 1024, height: 1024 }, context),

@@ -1,4 +1,4 @@
-/** Lines that end with PNG files on disk. */
+/** Benchmarks that end with PNG files on disk. */
 import { execFile } from 'node:child_process';
 import { readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -57,8 +57,8 @@ async function measureFiles(
   return { measurement, report };
 }
 
-/** Per frame, from opening the scene until the last file is closed. */
-export function pngLine(sceneName: string): Benchmark {
+/** Times a run from opening the scene until the last file is closed, divided by its frames. */
+export function pngBenchmark(sceneName: string): Benchmark {
   return {
     name: `png-${sceneName}`,
     async measure(context) {
@@ -81,7 +81,7 @@ const LAUNCHER = `const began = performance.now();
   require('node:child_process').execFileSync(process.execPath, process.argv.slice(1));
   console.log(performance.now() - began);`;
 
-/** Milliseconds for a whole process of Node. */
+/** Returns the milliseconds that a whole process of Node takes. */
 export async function timeNode(args: readonly string[]): Promise<number> {
   return Number((await promisify(execFile)(process.execPath, ['-e', LAUNCHER, '--', ...args])).stdout);
 }
@@ -90,7 +90,7 @@ export function timeCommand(args: readonly string[]): Promise<number> {
   return timeNode([fileURLToPath(packageFile('bin/render.js')), ...args, '--renderer', 'gpu']);
 }
 
-/** The command must draw `scene` when given `args`. */
+/** Times the command with `args`, and checks that it drew `scene`. */
 export async function measureProcess(scene: Scene, args: string[], context: BenchContext): Promise<Measurement> {
   const { report, measurement } = await measureFiles(scene, { ...context, peers: false }, async (folder) => {
     const ms = await timeCommand([...args, '--out', folder]);

@@ -1,4 +1,4 @@
-/** Lines for a user's flock of a million birds with thirty neighbours each. */
+/** Benchmarks of a user's flock of a million birds with thirty neighbours each. */
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -4,7 +4,10 @@ import { figure } from '../core/words.js';
 import { asCode, asText, markdownTable } from '../output/markdown.js';
 import type { BenchReport, Change } from './report.js';
 
-/** Bencher's metric format, whose latency is in nanoseconds; and github-action-benchmark's customSmallerIsBetter. */
+/**
+ * Returns the results in Bencher's metric format, whose latency is in nanoseconds, or as github-action-benchmark's
+ * customSmallerIsBetter.
+ */
 export function exported({ results, adapter }: BenchReport, service: 'bencher' | 'github'): unknown {
   if (service === 'github')
     return results.map(({ name, ms, spread }) => ({
@@ -34,7 +37,7 @@ export function describeChange({ slowdown }: Change): string {
 
 export function summaryOf({ results, changes, problems, passed, adapter }: BenchReport): string[] {
   const rows = results.map(({ name, ms }) => {
-    const change = changes?.find((own) => own.name === name);
+    const change = changes?.find((candidate) => candidate.name === name);
     const against = change
       ? [figure(change.baselineMs), `${change.passed ? '' : '❌ '}${describeChange(change)}`]
       : ['', 'new'];

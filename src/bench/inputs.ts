@@ -13,6 +13,7 @@ const BLOBS = 12;
 export const FRAMES = 30;
 const TEXT_ROWS = 2 ** 16;
 
+/** Wraps `make` so that it is called only once in a run of the benchmarks. */
 export function once<T>(make: (context: BenchContext) => Promise<T>): (context: BenchContext) => Promise<T> {
   const made = new Map<string, Promise<T>>();
   return (context) => {
@@ -53,7 +54,7 @@ export const embeddingNpy = file('points.npy', async (path, context) => {
   await writeWhole(path, [npyHeader("'<f8'", [x.length, 2]), packed([x, y])]);
 });
 
-/** With every digit, as pandas writes it. */
+/** Spells points as rows of CSV with every digit, as pandas does. */
 export const csvRows = task(import.meta.url, 'csvRows', (x: Float64Array, y: Float64Array) =>
   Array.from(x, (value, i) => `${value},${y[i]}\n`).join(''),
 );
@@ -61,13 +62,10 @@ export const csvRows = task(import.meta.url, 'csvRows', (x: Float64Array, y: Flo
 export const embeddingCsv = file('points.csv', async (path, context) => {
   const { x, y } = await embedding(context);
   const part = async (i: number) => {
+    if (i === 0) return 'x,y\n';
     const first = (i - 1) * TEXT_ROWS;
     const end = i * TEXT_ROWS;
-    return i === 0
-      ? 'x,y\n'
-      : first < x.length
-        ? onWorker(csvRows, [x.subarray(first, end), y.subarray(first, end)])
-        : undefined;
+    return first < x.length ? onWorker(csvRows, [x.subarray(first, end), y.subarray(first, end)]) : undefined;
   };
   await writeWhole(
     path,
@@ -75,7 +73,7 @@ export const embeddingCsv = file('points.csv', async (path, context) => {
   );
 });
 
-/** Snappy, in row groups of 2²⁰, as pyarrow writes it. */
+/** The embedding as pyarrow writes it: with Snappy, in row groups of 2²⁰. */
 export const embeddingParquet = file('points.parquet', async (path, context) => {
   const { x, y, cluster } = await embedding(context);
   const { parquetWriteFile } = await import('hyparquet-writer');
@@ -87,7 +85,7 @@ export const embeddingParquet = file('points.parquet', async (path, context) => 
   parquetWriteFile({ filename: path, columnData, rowGroupSize: 2 ** 20, statistics: false });
 });
 
-/** A cube of atoms that shake about their sites, in a new order in each frame. */
+/** Returns a frame of a cube of atoms that shake about their sites. Each frame lists them in a new order. */
 export function atomsOf(side: number, frame: number): { ids: Uint32Array; positions: Float32Array } {
   const random = new Random(1 + frame);
   const ids = new Uint32Array(side ** 3);
@@ -120,7 +118,7 @@ export const dumpFrame = task(import.meta.url, 'dumpFrame', (side: number, frame
 
 const sideFor = ({ gpu }: BenchContext) => (gpu.info.software ? 15 : 100);
 
-/** A file of what `makeFrame` gives for each frame of the cube. */
+/** Declares a file that holds what `makeFrame` gives for each frame of the cube. */
 export function framesFile(
   name: string,
   makeFrame: Task<[number, number], Uint8Array>,
@@ -138,7 +136,7 @@ export function framesFile(
 
 export const dump = framesFile('atoms.dump', dumpFrame);
 
-/** The same frames, ten times over. */
+/** A dump that holds the frames of `dump` ten times over. */
 export const longDump = file('long.dump', async (path, context) =>
   writeWhole(path, new Array<Buffer>(10).fill(await readFile(await dump(context)))),
 );

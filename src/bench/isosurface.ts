@@ -42,7 +42,6 @@ export const ISOSURFACE: Benchmark = {
         samples: await repeat(9, () => elapsed(() => extract(false))),
         stages: await extract(true),
         leastBytes: 4 * resolution ** 3 + 2 * mesh.positions.byteLength + mesh.indices.byteLength,
-
         peers: await timePython('isosurface', context),
       };
     } finally {

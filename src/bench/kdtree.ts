@@ -1,4 +1,4 @@
-/** Lines for the k-d tree, with its data on the GPU before and after. */
+/** Benchmarks of the k-d tree, with its data on the GPU before and after. */
 import { TreeBuilder } from '../compute/kdtree/builder.js';
 import { cloudOfPacked } from '../compute/kdtree/cloud.js';
 import { GpuTree } from '../compute/kdtree/gpu-tree.js';

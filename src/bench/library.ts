@@ -3,7 +3,10 @@ import { checkOptions } from '../options/check.js';
 import { BENCH_OPTIONS, type BenchOptions } from '../options/gates.js';
 import type { BenchReport } from './report.js';
 
-/** `render bench`, with the result that its --json writes. A name is a built-in benchmark, a scene file or WGSL. */
+/**
+ * Does what `render bench` does, and returns what its --json writes. A name is a built-in benchmark, a scene file or
+ * WGSL.
+ */
 export async function benchmark(
   names: readonly string[],
   given: Omit<BenchOptions, 'export'> = {},

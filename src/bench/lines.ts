@@ -13,11 +13,11 @@ const STEPS = 1000;
 function walks(count: number) {
   const random = new Random(1);
   const y = new Float32Array(count * STEPS);
-  for (let row = 0; row < y.length; row++) y[row] = row % STEPS && y[row - 1] + 2 * random.unit() - 1;
+  for (let row = 0; row < y.length; row++) y[row] = row % STEPS === 0 ? 0 : y[row - 1] + 2 * random.unit() - 1;
   return { x: y.map((_, row) => row % STEPS), y, series: y.map((_, row) => Math.floor(row / STEPS)) };
 }
 
-export const LINES: Benchmark = {
+export const COUNTED_LINES: Benchmark = {
   name: 'lines10M',
   async measure({ gpu }) {
     const [count, width] = gpu.info.software ? [100, 256] : [10_000, 2048];

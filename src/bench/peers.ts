@@ -22,18 +22,18 @@ export const CUDA_ON_H100: Readonly<Partial<Record<string, { staff: number; tile
   micro2M: { staff: 52.8, tiled: 31 },
 };
 
-/** Milliseconds by package, for those of a line's Python peers that are installed. */
+/** Returns the milliseconds of each of a benchmark's Python peers that is installed, by package. */
 export async function timePython(
-  line: string,
+  benchmarkName: string,
   { peers, inputs }: BenchContext,
 ): Promise<Record<string, number> | undefined> {
   if (!peers) return undefined;
   const script = fileURLToPath(packageFile('bench/peers.py'));
-  const run = await promisify(execFile)('python3', [script, line], { cwd: inputs }).catch(() => undefined);
+  const run = await promisify(execFile)('python3', [script, benchmarkName], { cwd: inputs }).catch(() => undefined);
   return run && (JSON.parse(run.stdout) as Record<string, number>);
 }
 
-/** Undefined if pngjs is not installed. */
+/** Times pngjs on the image, or returns undefined if it is not installed. */
 export async function timePngjs({ width, height, pixels }: Image): Promise<{ ms: number; bytes: number } | undefined> {
   const { PNG } = (await import('pngjs').catch(() => undefined)) ?? {};
   if (!PNG) return undefined;
@@ -44,7 +44,7 @@ export async function timePngjs({ width, height, pixels }: Image): Promise<{ ms:
   return { ms, bytes };
 }
 
-/** Anti-aliased flat circles on one core. Undefined if Skia is not installed. */
+/** Times Skia drawing anti-aliased flat circles on one core, or returns undefined if it is not installed. */
 export async function timeSkia(circles: Float32Array, { width, height }: Size): Promise<number | undefined> {
   const skia = await import('@napi-rs/canvas').catch(() => undefined);
   if (!skia) return undefined;

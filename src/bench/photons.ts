@@ -1,4 +1,4 @@
-/** Photons in the detector, with the scene on the GPU before. */
+/** A benchmark of photons in the detector, whose scene is already on the GPU. */
 import { disagreements } from '../compute/photons/agreement.js';
 import { builtInOpticalScene } from '../compute/photons/optical-scene.js';
 import { resultsOf, type PhotonResults } from '../compute/photons/results.js';
@@ -9,7 +9,9 @@ import { elapsed, repeat, WrongResult, type Benchmark } from './benchmark.js';
 
 export const detectorPhotons = ({ info }: Gpu) => (info.software ? 5e4 : 1e7);
 
-/** Where the detector's results disagree with a hundredth as many photons of the reference. */
+/**
+ * Lists the ways in which the detector's results disagree with those of a hundredth as many photons of the reference.
+ */
 export async function photonProblems(results: PhotonResults): Promise<string[]> {
   const scene = await builtInOpticalScene('detector');
   return disagreements(

@@ -1,4 +1,4 @@
-/** Lines for the shared primitives, with their data on the GPU before and after. */
+/** Benchmarks of the shared primitives, with their data on the GPU before and after. */
 import { stableOrder } from '../core/order.js';
 import { Random } from '../core/random.js';
 import { statisticsOf } from '../core/statistics.js';

@@ -7,7 +7,7 @@ export interface BenchResult {
   readonly ms: number;
   readonly spread: number;
   readonly samples: readonly number[];
-  /** On a software driver, the time as a multiple of that of some fixed work beside it. */
+  /** The time as a multiple of that of some fixed work beside it. It is measured only on a software driver. */
   readonly relative?: number;
   readonly size?: string;
   readonly maxError?: number;
@@ -25,7 +25,7 @@ export interface BenchResult {
 export interface Change {
   readonly name: string;
   readonly baselineMs: number;
-  /** 0.25 is a quarter slower than the baseline. */
+  /** The added time as a share of the baseline's: 0.25 is a quarter slower. */
   readonly slowdown: number;
   readonly passed: boolean;
 }
@@ -37,10 +37,10 @@ export interface BenchReport {
   readonly host: { readonly cpu: string; readonly cores: number };
   readonly copyBytesPerSecond: number;
   readonly results: readonly BenchResult[];
-  /** No result was wrong, and none has slowed. */
+  /** Whether every result was right, and none has slowed beyond the limit. */
   readonly passed: boolean;
-  /** Benchmarks whose results were wrong, and that so have no time. */
+  /** A message for each benchmark whose result was wrong. Such a benchmark has no time. */
   readonly problems: readonly string[];
-  /** With a baseline: each result that it has too. */
+  /** The change in each benchmark that the baseline has too, if a baseline was given. */
   readonly changes?: readonly Change[];
 }

@@ -1,4 +1,4 @@
-/** Runs benchmarks, and holds them to a baseline. */
+/** Runs benchmarks, and compares them with a baseline. */
 import { mkdir, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { AdapterInfo } from '../core/adapter.js';
@@ -11,8 +11,8 @@ import { Gpu } from '../gpu/device.js';
 import type { BenchOptions } from '../options/gates.js';
 import { writeMarkdown } from '../output/markdown.js';
 import { changesFrom, readBaseline, requireSameMachine, USUAL_SLOWDOWN } from './baseline.js';
-import { copyBandwidth, runLine } from './bench.js';
-import { defaultBenchmarks, selectLines } from './catalog.js';
+import { copyBandwidth, runBenchmark } from './bench.js';
+import { defaultBenchmarks, selectBenchmarks } from './catalog.js';
 import { summaryOf } from './for-ci.js';
 import { WrongResult } from './benchmark.js';
 import type { BenchReport, BenchResult } from './report.js';
@@ -22,7 +22,8 @@ export interface BenchListener {
   onResult?(result: BenchResult): void;
 }
 
-function requireOwnFiles(names: readonly string[], { json, summary, baseline }: BenchOptions): void {
+/** Throws if an output would replace a scene or the baseline. */
+function requireOutputsApart(names: readonly string[], { json, summary, baseline }: BenchOptions): void {
   const inputs = [...names, baseline ?? []].flat().map((path) => resolve(path));
   for (const path of [json ?? [], summary ?? []].flat())
     if (inputs.includes(requireWritableFile(path))) throw inputError(`${path} is an input, and will not be replaced`);
@@ -36,19 +37,19 @@ export async function runBenchmarks(
   const { json, summary, size, peers = false, maxSlowdown = USUAL_SLOWDOWN } = options;
   if (options.maxSlowdown !== undefined && options.baseline === undefined)
     throw inputError('--max-slowdown needs a --baseline');
-  const named = selectLines(names);
-  requireOwnFiles(names, options);
+  const named = selectBenchmarks(names);
+  requireOutputsApart(names, options);
   const baseline = options.baseline === undefined ? undefined : await readBaseline(options.baseline);
   const gpu = await Gpu.openAny({ adapter: options.adapter });
   const machine = { adapter: gpu.info, host: { cpu: cpuName(), cores: usableCores() } };
   const inputs = scratchFile();
   try {
-    const lines = named.length > 0 ? named : selectLines(defaultBenchmarks(gpu.info.software));
+    const benchmarks = named.length > 0 ? named : selectBenchmarks(defaultBenchmarks(gpu.info.software));
     if (baseline)
       requireSameMachine(
         baseline,
         machine,
-        lines.map(({ name }) => name),
+        benchmarks.map(({ name }) => name),
       );
     await mkdir(inputs);
     // A software driver's bandwidth is no floor for its kernels.
@@ -70,11 +71,11 @@ export async function runBenchmarks(
         ...(changes && { changes }),
       };
     };
-    for (const line of lines) {
-      const before = baseline?.results.find(({ name }) => name === line.name)?.relative;
+    for (const benchmark of benchmarks) {
+      const before = baseline?.results.find(({ name }) => name === benchmark.name)?.relative;
       try {
         results.push(
-          await runLine(gpu, line, {
+          await runBenchmark(gpu, benchmark, {
             peers,
             bandwidth,
             inputs,
@@ -85,7 +86,7 @@ export async function runBenchmarks(
         listener.onResult?.(results[results.length - 1]);
       } catch (error) {
         if (!(error instanceof WrongResult)) throw error;
-        problems.push(`${line.name} is wrong, so it has no time: ${error.message}`);
+        problems.push(`${benchmark.name} is wrong, so it has no time: ${error.message}`);
       }
       // A long run that is cut short keeps what it has measured.
       if (json !== undefined) await writeJson(json, report());

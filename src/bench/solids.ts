@@ -1,4 +1,4 @@
-/** Lines that build a tree over spheres and trace it, and leave the picture on the GPU. */
+/** Benchmarks that build a tree over spheres and trace it, and leave the picture on the GPU. */
 import { Random } from '../core/random.js';
 import { backendOn } from '../gpu/backend.js';
 import { GpuScene } from '../render/gpu-scene.js';
@@ -15,7 +15,7 @@ import { timeDispatches, verify, type Benchmark } from './benchmark.js';
 const SIZE = { width: 1024, height: 1024 };
 const SAMPLING: Sampling = { samples: 4, occlusionRays: 8, shadowRays: 0, isLit: true };
 
-/** A jittered lattice of overlapping spheres, with a bite out of the corner that faces the camera. */
+/** Returns a jittered lattice of overlapping spheres, with a bite out of the corner that faces the camera. */
 function bittenBlock(side: number): Record<'x' | 'y' | 'z', Float32Array> {
   const random = new Random(side);
   const axes = [0, 1, 2].map(() => new Float32Array(side ** 3));
@@ -31,7 +31,7 @@ function bittenBlock(side: number): Record<'x' | 'y' | 'z', Float32Array> {
   return { x, y, z };
 }
 
-export function solidLine(name: string, side: number): Benchmark {
+export function solidBenchmark(name: string, side: number): Benchmark {
   return {
     name,
     async measure({ gpu }) {

@@ -9,7 +9,7 @@ function stressScene(name: string, count: number, build: SceneDefinition['build'
   return sceneOf({ name, description: name, count, build }, 0);
 }
 
-/** Faint enough that no pixel closes early, even under 10⁸ of them. */
+/** Makes evenly spread circles, so faint that no pixel turns opaque and stops early, even with 10⁸ of them. */
 export function evenDust(name: string, count: number, radius: number): Scene {
   return stressScene(name, count, (scene, random) => {
     for (let i = 0; i < count; i++) scene.add(random.unit(), random.unit(), radius, ANY_COLOR(random), 0.005);
@@ -23,7 +23,7 @@ function sortByX(circles: Float32Array): void {
   order.forEach((from, i) => circles.set(unsorted.subarray(from, from + Circle.words), i * Circle.words));
 }
 
-/** A thousand huge faint circles, evenly spaced in the order of five million tiny ones. */
+/** Makes five million tiny circles, with a thousand huge faint ones evenly spaced in their order. */
 export function mixedSizes(name: string, { sorted }: { sorted: boolean }): Scene {
   return stressScene(name, 5_001_000, (scene, random) => {
     for (let i = 0; i < 5_001_000; i++) {

@@ -12,7 +12,7 @@ import { Buffers } from '../gpu/buffers.js';
 import { CommandQueue } from '../gpu/commands.js';
 import { timeDispatches, WrongResult, type Benchmark } from './benchmark.js';
 
-/** In unit cells. Images this far out hold every atom's 14 nearest. */
+/** The distance, in unit cells, out to which periodic images hold every atom's 14 nearest. */
 const REACH = 1.5;
 
 function warmCrystal(cells: number): Float64Array[] {

@@ -4,7 +4,7 @@ import { task } from '../core/parallel.js';
 import { splitRows } from '../formats/columns.js';
 import { atomsOf, framesFile } from './inputs.js';
 
-/** In the order of their ids, as those formats have them. */
+/** Returns a frame's positions in the order of the atoms' ids, as DCD and XTC have them. */
 function positionsById(side: number, frame: number): Float32Array {
   const { ids, positions } = atomsOf(side, frame);
   const ordered = new Float32Array(positions.length);
@@ -26,7 +26,7 @@ export const dcdFrame = task(import.meta.url, 'dcdFrame', (side: number, frame: 
   return Buffer.concat([...(frame === 0 ? head : []), ...splitRows(positionsById(side, frame), 3).map(record)]);
 });
 
-/** Every atom is stored in full, with no runs, which is the most bits that a frame can take. */
+/** Encodes a frame of XTC with every atom in full and no runs, which is the most bits that a frame can take. */
 export const xtcFrame = task(import.meta.url, 'xtcFrame', (side: number, frame: number): Uint8Array => {
   const positions = positionsById(side, frame);
   const count = side ** 3;
@@ -39,17 +39,17 @@ export const xtcFrame = task(import.meta.url, 'xtcFrame', (side: number, frame: 
   [radix - 1, radix - 1, radix - 1, 9, bytes.length - 92].forEach((value, i) => bytes.writeInt32BE(value, 72 + 4 * i));
   for (let atom = 0, place = 8 * 92; atom < count; atom++, place++) {
     let value = [0, 1, 2].reduce((whole, axis) => whole * radix + Math.round(100 * positions[3 * atom + axis]), 0);
-    for (let left = bits; left > 0; left -= 8, value = Math.floor(value / 256)) {
+    for (let left = bits; left > 0; left -= 8) {
       const width = Math.min(8, left);
       const pair = (value % 256) << (16 - (place % 8) - width);
       bytes[place >> 3] |= pair >> 8;
       bytes[(place >> 3) + 1] = pair;
       place += width;
+      value = Math.floor(value / 256);
     }
   }
   return bytes;
 });
 
-export const [dcd, xtc] = Object.entries({ 'atoms.dcd': dcdFrame, 'atoms.xtc': xtcFrame }).map(([name, frameTask]) =>
-  framesFile(name, frameTask),
-);
+export const dcd = framesFile('atoms.dcd', dcdFrame);
+export const xtc = framesFile('atoms.xtc', xtcFrame);

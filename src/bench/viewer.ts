@@ -1,4 +1,4 @@
-/** From a drag sent to a viewer's server until the new picture has arrived. */
+/** A benchmark of the time from a drag sent to a viewer's server until the new picture has arrived. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { request } from 'node:http';
@@ -26,7 +26,7 @@ async function post(url: URL, body: DrawRequest): Promise<{ answer: DrawAnswer; 
   return { answer: JSON.parse(bytes.toString('utf8', 4, end)) as DrawAnswer, png: bytes.subarray(end) };
 }
 
-export const VIEW_LINE: Benchmark = {
+export const VIEWER_DRAG: Benchmark = {
   name: 'view10M',
   async measure(context) {
     const input = await cloudNpy(context);

@@ -12,7 +12,7 @@ import { createScene } from '../resolve/library.js';
 import type { VolumeSource } from '../scene/volumes/source.js';
 import { dataOf, timeDispatches, verify, type Benchmark } from './benchmark.js';
 
-/** In Hounsfield units: a ball of soft tissue in air, with a lattice of bone in it. */
+/** Fills samples, in Hounsfield units, with a ball of soft tissue in air that has a lattice of bone in it. */
 export const fillPhantom = task(
   import.meta.url,
   'fillPhantom',

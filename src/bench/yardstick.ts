@@ -10,12 +10,12 @@ import { elapsed, repeat, type BenchContext, type Measurement } from './benchmar
 
 const ITEMS = 2 ** 16;
 const PAIRS = { least: 24, ms: 1500, mostMs: 20_000 };
-/** With no gate, pairs are taken until the ratio is known to this share of itself. */
+/** The share of itself to which the ratio must be known before repeats stop, if there is no gate. */
 const PRECISION = 0.015;
-/** With one, they are taken until the ratio is so many standard errors from its limit. */
+/** The number of standard errors by which the ratio must clear a gate's limit, on either side, before repeats stop. */
 const CERTAINTY = 3;
 
-/** The mean of the middle half of the logarithms, with its standard error. */
+/** Returns the mean of the middle half of the ratios' logarithms, with its standard error. */
 function estimate(ratios: readonly number[]): { log: number; error: number } {
   const logs = ratios.map(Math.log);
   const [low, high] = [0.25, 0.75].map((share) => quantile(logs, share));
@@ -26,7 +26,10 @@ function estimate(ratios: readonly number[]): { log: number; error: number } {
   };
 }
 
-/** `sample` gives milliseconds for each of the things that it did. On a hardware GPU this is `repeat`. */
+/**
+ * Repeats `sample`, which returns its milliseconds, with the fixed work after each call. On a hardware GPU this is
+ * `repeat`.
+ */
 export async function repeatBeside(
   { gpu, mostRelative }: BenchContext,
   repeats: number,

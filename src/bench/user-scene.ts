@@ -10,10 +10,10 @@ import { createScene } from '../resolve/library.js';
 import { elapsed, WrongResult, type Benchmark } from './benchmark.js';
 import { repeatBeside } from './yardstick.js';
 
-/** The frames in one repeat. An animation has so many, and a longer run is cut to them. */
+/** The most frames in one repeat. An endless animation is drawn for this many, and a longer run is cut short. */
 const FRAMES = { hardware: 60, software: 4 };
 
-export function ownSceneLine(path: string): Benchmark {
+export function userSceneBenchmark(path: string): Benchmark {
   return {
     name: relative('.', path).replaceAll(sep, '/'),
     async measure(context) {
