@@ -1,4 +1,7 @@
-/** Running under `ulimit -v`, where Node's ten gigabytes of addresses for each WebAssembly memory do not fit. */
+/**
+ * Lets the command run under `ulimit -v`, where Node's ten gigabytes of addresses for each WebAssembly memory do not
+ * fit.
+ */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';

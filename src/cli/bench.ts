@@ -44,7 +44,7 @@ function peersTable(results: readonly BenchResult[]): string {
 function describeChanges({ results, changes }: BenchReport): string[] {
   if (!changes) return [];
   const lines = results.map(({ name, ms }) => {
-    const change = changes.find((own) => own.name === name);
+    const change = changes.find((candidate) => candidate.name === name);
     if (!change) return `${name} is not in the baseline`;
     return change.passed
       ? `${name} is ${describeChange(change)}`

@@ -15,7 +15,7 @@ export function tunnelAdvice({ port }: URL): string {
   return `From another machine, first run this there (add -J LOGIN_NODE to reach a cluster's node):\n  ssh -L ${port}:127.0.0.1:${port} -N ${user}@${hostname()}`;
 }
 
-/** By way of a file that only this user can read, since any user can see a program's arguments. */
+/** Opens the URL through a file that only this user can read, since any user can see a program's arguments. */
 export function openBrowser(url: URL, onFailure: () => void): void {
   const path = scratchFile('.html');
   writeFileSync(path, `<!doctype html><meta http-equiv="refresh" content="0; url=${url.href}">`, {

@@ -4,17 +4,15 @@ import type { DiffFlags } from './commands.js';
 import { EXIT, type ExitStatus } from './exit.js';
 import { notice, print, printJson } from './text.js';
 
+function describeUpdate(updated: NonNullable<DiffReport['updated']>): string[] {
+  const changes = Object.entries(updated);
+  const lines = changes.flatMap(([verb, paths]) => paths.map((path) => `${verb} ${path}`));
+  return [...lines, changes.map(([verb, paths]) => `${paths.length} ${verb}`).join(', ')];
+}
+
 function describe(report: DiffReport, { out, html }: DiffFlags): string[] {
   const { updated, problems } = report;
-  if (updated) {
-    const lines = Object.entries(updated).flatMap(([verb, paths]) => paths.map((path) => `${verb} ${path}`));
-    return [
-      ...lines,
-      Object.entries(updated)
-        .map(([verb, paths]) => `${paths.length} ${verb}`)
-        .join(', '),
-    ];
-  }
+  if (updated) return describeUpdate(updated);
   const failures = failuresOf(report);
   const places = [failures.some(({ pictures }) => pictures) ? out : undefined, report.passed ? undefined : html].filter(
     Boolean,
@@ -35,5 +33,6 @@ export async function diffCommand(expected: string, actual: string, flags: DiffF
   for (const { problem } of unreadable) notice(`error: ${problem}`);
   if (flags.json) printJson(report);
   else print(describe(report, flags).join('\n'));
-  return unreadable.length > 0 ? EXIT.badInput : report.passed || report.updated ? EXIT.done : EXIT.different;
+  if (unreadable.length > 0) return EXIT.badInput;
+  return report.passed || report.updated ? EXIT.done : EXIT.different;
 }

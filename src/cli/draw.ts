@@ -9,11 +9,12 @@ import { Progress } from './progress.js';
 import { checkSummary, courseTotal, timingSummary } from './summary.js';
 import { notice, print, textTable } from './text.js';
 
-/** The flags that are no part of the scene. */
+/** Picks the flags that say how the run is written and checked, which are no part of the scene. */
 export function runOptionsOf(flags: DrawFlags): RunOptions {
   return { ...pickOptions({ ...OUTPUT_OPTIONS, ...RESULT_OPTIONS }, flags), file: flags.file, check: flags.check };
 }
 
+/** Calls `run` with a listener that shows its choices, warnings and progress on stderr. */
 export async function narrated({ quiet }: DrawFlags, run: (listener: Listener) => Promise<Outcome>): Promise<Outcome> {
   const warned = new Set<string>();
   let progress: Progress | undefined;
@@ -34,7 +35,10 @@ export async function narrated({ quiet }: DrawFlags, run: (listener: Listener) =
   }).finally(() => progress?.end());
 }
 
-/** For the course's scripts, stdout has only the line that they read. */
+/**
+ * Prints a run's summary, and returns its exit status. In the course's style, stdout has only the line that its scripts
+ * read.
+ */
 export function printOutcome(
   { report, destination }: Outcome,
   { quiet }: DrawFlags,

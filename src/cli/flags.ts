@@ -10,7 +10,10 @@ type Values = Record<string, unknown>;
 /** The values of each command's flags: those for the whole scene, and those that follow each --layer. */
 const gathered = new WeakMap<Command, { outer: Values; layers: Values[] }>();
 
-/** Reads A:B as a sweep if both ends are valid. A colon may also stand in a date, in a column's name, or within one value. */
+/**
+ * Reads A:B as a sweep if both ends are valid. A colon may also stand in a date, in a column's name, or within one
+ * value.
+ */
 function sweepIn(text: string, { type }: Option): Sweep | undefined {
   const ends = sweepEnds(text);
   if (!ends) return undefined;

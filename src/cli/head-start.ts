@@ -1,4 +1,6 @@
-/** What can be begun while a large input is being read: the GPU's kernels, the font, and the first frames' positions. */
+/**
+ * What can be begun while a large input is being read: the GPU's kernels, the font, and the first frames' positions.
+ */
 import { awaitedLater } from '../core/errors.js';
 import { POOL } from '../core/parallel.js';
 import type { Gpu } from '../gpu/device.js';
@@ -84,7 +86,10 @@ class EarlyKernels {
   }
 }
 
-/** Sends each frame's positions to the GPU once they have been read. Frames that come before the device is open wait for it. */
+/**
+ * Sends each frame's positions to the GPU once they have been read. Frames that come before the device is open wait for
+ * it.
+ */
 class EarlyPositions {
   private readonly waiting: Particles[] = [];
   private send: ((particles: Particles) => void) | undefined;

@@ -16,6 +16,7 @@ import { Progress } from './progress.js';
 import { withRenderer } from './renderer.js';
 import { notice, print } from './text.js';
 
+/** What each of a light map's arrays adds to the name of its file, before .npy. */
 const ENDINGS = {
   efficiency: '',
   error: '.error',
@@ -28,7 +29,7 @@ export async function writeLightMap(path: string, scene: OpticalScene, flags: Ph
   const files = Object.entries(ENDINGS)
     .slice(0, scene.world.channelCount > 0 ? 4 : 2)
     .map(([part, ending]) => [part as keyof typeof ENDINGS, path.replace(/\.npy$/i, `${ending}$&`)] as const);
-  for (const [, own] of files) requireWritableFile(own);
+  for (const [, file] of files) requireWritableFile(file);
   for (const warning of scene.warnings) notice(`warning: ${warning}`);
   const progress = flags.quiet ? undefined : new Progress(1, 'photons');
   const map = await withRenderer(flags, async (open) =>
@@ -38,8 +39,8 @@ export async function writeLightMap(path: string, scene: OpticalScene, flags: Ph
     }),
   ).finally(() => progress?.end());
   await makeFolder(dirname(path));
-  for (const [part, own] of files)
-    await writeWhole(own, [
+  for (const [part, file] of files)
+    await writeWhole(file, [
       npyHeader("'<f4'", [...(part.startsWith('channel') ? [map.channels] : []), ...map.size.toReversed()]),
       map[part],
     ]);
@@ -47,7 +48,7 @@ export async function writeLightMap(path: string, scene: OpticalScene, flags: Ph
   const spell = (values: Vector) => values.map((value) => shortNumber(value)).join();
   if (!flags.quiet)
     print(
-      `${map.size.join('×')} places at --origin ${spell(map.origin)} --spacing ${spell(map.spacing)}, in mm\n${counted(map.photons, 'photon')} from each, of ${map.light}\nefficiency from ${shortNumber(min)} to ${shortNumber(max)} → ${files.map(([, own]) => own).join(', ')}`,
+      `${map.size.join('×')} places at --origin ${spell(map.origin)} --spacing ${spell(map.spacing)}, in mm\n${counted(map.photons, 'photon')} from each, of ${map.light}\nefficiency from ${shortNumber(min)} to ${shortNumber(max)} → ${files.map(([, file]) => file).join(', ')}`,
     );
   return EXIT.done;
 }

@@ -51,7 +51,9 @@ function exitOnSignalsOnceUntidy(): void {
   process.on('newListener', listen);
 }
 
-/** Tells whether Dawn may warn of a software driver or a missing one. A machine with only NVIDIA's driver has neither. */
+/**
+ * Tells whether Dawn may warn of a software driver or a missing one. A machine with only NVIDIA's driver has neither.
+ */
 function dawnMayWarn(): boolean {
   const folder = '/usr/share/vulkan/icd.d';
   const manifests = process.env.VK_DRIVER_FILES?.split(':') ?? (existsSync(folder) ? readdirSync(folder) : []);
@@ -104,7 +106,9 @@ async function runCommand(argv: readonly string[]): Promise<void> {
   await flushNotices?.();
 }
 
-/** Exits as soon as stdout and stderr are flushed, which spares the wait for threads and the driver to end one by one. */
+/**
+ * Exits as soon as stdout and stderr are flushed, which spares the wait for threads and the driver to end one by one.
+ */
 async function exitOnceFlushed(): Promise<void> {
   await Promise.all(
     [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),

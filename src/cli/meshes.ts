@@ -14,7 +14,7 @@ function describe({ vertices, triangles, area, volume, inverted }: MeshMeasures,
 const mayTouch = (a: MeshMeasures, b: MeshMeasures) =>
   a.min.every((low, axis) => low <= b.max[axis] && b.min[axis] <= a.max[axis]);
 
-/** `path` is where the meshes are saved, if they are. */
+/** Measures the meshes for the report. `path` is the file that they are saved in, if any. */
 export async function measureSurfaces(
   meshes: readonly NamedMesh[],
   path = '',

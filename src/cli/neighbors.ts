@@ -39,7 +39,7 @@ const PAIR_COSTS = { open: 15, periodic: 70 };
 
 type Positions = Awaited<ReturnType<typeof readPositions>>;
 
-/** Where distances are measured: in a periodic cell, on the sphere, or else in open space. */
+/** The space in which distances are measured: a periodic cell, the sphere, or else open space. */
 interface Space {
   readonly cell: Cell | undefined;
   readonly isOnSphere: boolean;
@@ -157,7 +157,9 @@ function search(
     : searchNeighborhood(renderer, request);
 }
 
-/** Says what was searched for, such as "the 8 nearest of 100 points in x, y". `width` is the length of the longest row. */
+/**
+ * Says what was searched for, such as "the 8 nearest of 100 points in x, y". `width` is the length of the longest row.
+ */
 function describeSearch(
   count: number,
   axes: readonly string[],

@@ -53,7 +53,7 @@ class Program extends Command {
   }
 }
 
-/** Starts threads for large inputs, so that they load while this one does. */
+/** Starts threads for large inputs, so that they load their code while the main thread loads the command's. */
 function startReading(flags: RenderFlags): void {
   startThreadsFor([flags, ...(flags.layers ?? [])].flatMap(({ input = [] }) => input));
 }
@@ -65,7 +65,6 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     .enablePositionalOptions()
     .helpCommand(true)
     .exitOverride()
-
     .argument('[scene]')
     // The benchmark reads back and rewrites its own files.
     .hook('preAction', (_, command) => {
@@ -91,8 +90,8 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     'turn, zoom, play and restyle a picture in a browser',
     '--input dump.lammpstrj --style solid',
     '--input head.nii.gz --port 8080 --no-open',
-  ).action(async (_, own: Command) => {
-    const flags = flagsOf(own) as ViewerFlags;
+  ).action(async (_, subcommand: Command) => {
+    const flags = flagsOf(subcommand) as ViewerFlags;
     startReading(flags);
     finish(await (await import('./view.js')).view(flags));
   });
@@ -101,8 +100,8 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     'pick',
     'say which rows made a pixel, nearest first',
     '--input points.parquet --color cluster --at 512,300',
-  ).action(async (_, own: Command) => {
-    const flags = flagsOf(own) as PickFlags;
+  ).action(async (_, subcommand: Command) => {
+    const flags = flagsOf(subcommand) as PickFlags;
     startReading(flags);
     finish(await (await import('./pick.js')).pick(flags));
   });
@@ -112,8 +111,8 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     "mesh a volume's isosurface, and draw frames that orbit it",
     '--input head.nii.gz --iso 200 --mesh skull.glb --frames 60',
     '--input organs.nrrd --labels all --smooth 20 --simplify 0.2 --mesh organs.glb',
-  ).action(async (_, own: Command) => {
-    const flags = flagsOf(own) as RenderFlags;
+  ).action(async (_, subcommand: Command) => {
+    const flags = flagsOf(subcommand) as RenderFlags;
     preloadDriver(flags);
     finish(await (await import('./render.js')).isosurface(flags));
   });
@@ -133,18 +132,18 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     "write each point's nearest others, as row numbers from 0, nearest first",
     '--input points.npy --k 8 --out neighbors.npy',
     '--input dump.lammpstrj --periodic --within 3.5 --out near.npy --distances apart.npy',
-  ).action(async (_, own: Command) => {
-    const flags = flagsOf(own) as NeighborFlags;
+  ).action(async (_, subcommand: Command) => {
+    const flags = flagsOf(subcommand) as NeighborFlags;
     preloadDriver(flags);
     finish(await (await import('./neighbors.js')).neighbors(flags));
   });
 
   command('inspect', 'say how a particle file or a volume is understood')
     .argument('[files...]')
-    .action(async (named: string[], _, own: Command) => {
-      const flags = flagsOf(own) as InspectFlags;
+    .action(async (named: string[], _, subcommand: Command) => {
+      const flags = flagsOf(subcommand) as InspectFlags;
       const files = [...named, ...(flags.input ?? [])];
-      if (files.length === 0) own.error("error: missing required argument 'files'");
+      if (files.length === 0) subcommand.error("error: missing required argument 'files'");
       finish(await (await import('./inspect.js')).inspect(files, flags));
     });
 

@@ -4,7 +4,7 @@ import { noticeStream } from './text.js';
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
 const LOG_MS = 10_000;
-/** The pace is that of about the last this long, since a run may speed up or slow down. */
+/** The pace is measured over about this many of the latest milliseconds, since a run may speed up or slow down. */
 const PACE_WINDOW_MS = 20_000;
 /** Frames in flight arrive together, so a shorter stretch than this says nothing of the pace. */
 const LEAST_PACE_MS = 500;
@@ -14,11 +14,15 @@ interface Mark {
   readonly done: number;
 }
 
-/** A bar on a terminal. Elsewhere, one line every ten seconds, so that a short run prints nothing. */
+/**
+ * Shows progress as a bar on a terminal. Elsewhere it prints a line every ten seconds, so a short run prints nothing.
+ */
 export class Progress {
   private shownAt: number;
   private done = 0;
-  /** The first mark is of the first thing done, so that the time taken to start is no part of the pace. */
+  /**
+   * Recent counts with their times. They begin with the first thing done, so that starting up is no part of the pace.
+   */
   private readonly marks: Mark[] = [];
 
   constructor(

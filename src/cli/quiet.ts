@@ -1,4 +1,7 @@
-/** Keeps Dawn's harmless warnings out of a command's stderr. The library never does this, since that stream is its host's. */
+/**
+ * Keeps Dawn's harmless warnings out of a command's stderr. The library never does this, since that stream is its
+ * host's.
+ */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, rmSync } from 'node:fs';
@@ -21,7 +24,7 @@ export function silenceDawn(): (() => Promise<unknown>) | undefined {
   } catch {
     return undefined;
   }
-  // In a group of its own, so that Ctrl-C leaves it to pass on the last message.
+  // The shell has a process group of its own, so that Ctrl-C leaves it to pass on the last message.
   const relay = spawn('sh', ['-c', 'cat; grep -Eav "$0" <&3', HARMLESS], {
     stdio: ['pipe', 2, 'ignore', log],
     detached: true,
@@ -37,5 +40,8 @@ export function silenceDawn(): (() => Promise<unknown>) | undefined {
   rmSync(path);
   closeSync(log);
   const ended = once(relay, 'close').catch(() => undefined);
-  return () => (stdin?.end(), ended);
+  return () => {
+    stdin?.end();
+    return ended;
+  };
 }

@@ -21,7 +21,7 @@ import { whileReading } from './progress.js';
 import { withRenderer } from './renderer.js';
 import { print } from './text.js';
 
-/** A user's WGSL has no CPU version, so a software driver is better than nothing. */
+/** Asks for any adapter, even a software driver, if the scene has a user's WGSL, which the CPU cannot run. */
 export function withWgslRenderer<F extends RenderFlags>(flags: F, description: Part): F {
   const hasWgsl = partsIn(description).some(({ keys }) => keys.step !== undefined || isWgsl(keys.scene));
   return hasWgsl && flags.renderer !== 'cpu' ? { ...flags, renderer: 'gpu', hasUserCode: true } : flags;
@@ -40,7 +40,7 @@ function surfaceMeasures(scene: Scene, open: () => Promise<Renderer>, path?: str
 }
 
 async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStatus> {
-  // Wrong names of outputs fail now, and not after a long read.
+  // The outputs' names are checked first, so that a wrong one does not fail after a long read.
   outputType(given.out);
   await requireResultNames(given);
   const description = await describeFlags({ ...given, ...given.bench });
@@ -85,7 +85,7 @@ export function render(
   return draw({ ...flags, scene }, isCourseStyle);
 }
 
-/** This command's frames orbit the surface. */
+/** Runs `render isosurface`, whose frames orbit the surface. */
 export function isosurface(flags: RenderFlags): Promise<ExitStatus> {
   const { start = 0, frames = 1, stride = 1, input, scene, layers, iso } = flags;
   if ((input ?? scene ?? layers) === undefined)

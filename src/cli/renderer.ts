@@ -39,9 +39,9 @@ export async function withRenderer<T>(
   let early: Promise<unknown> | undefined;
   let isOver = false;
   const open = () => (opening ??= timed('device', 'open', () => openFor(flags)));
-  void POOL.whenReading().then(
-    () => (early = isOver ? undefined : awaitedLater(open().then(({ gpu }) => gpu && onEarly?.(gpu)))),
-  );
+  void POOL.whenReading().then(() => {
+    if (!isOver) early = awaitedLater(open().then(({ gpu }) => gpu && onEarly?.(gpu)));
+  });
   try {
     return await work(open);
   } finally {

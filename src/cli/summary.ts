@@ -1,4 +1,4 @@
-/** A report, in words. */
+/** Puts a report into words for the terminal. */
 import { formatSize } from '../core/image.js';
 import { sum } from '../core/math.js';
 import { counted, figure } from '../core/words.js';
@@ -24,10 +24,10 @@ export function timingSummary(report: Report, destination: string): string {
   ].join('\n');
 }
 
-/** The line that the course's scripts read: the mean time to animate and draw a frame. */
+/** Returns the line that the course's scripts read: the mean time to animate and draw a frame. */
 export function courseTotal({ timing, frames }: Report): string {
   const drawing = Object.entries(timing.stages).filter(([stage]) => !NOT_DRAWING.includes(stage));
-  // Without timestamps, wall time is all there is.
+  // A device without timestamps times no stage of drawing, so the wall time stands in.
   const total = drawing.length > 0 ? sum(drawing.map(([, stage]) => stage.total)) : timing.total;
   return `Total: ${(total / frames).toFixed(4)} ms`;
 }

@@ -7,7 +7,7 @@ const streams: Record<'results' | 'notices', NodeJS.WritableStream | undefined> 
   notices: undefined,
 };
 
-/** For a command whose stdout carries a picture. */
+/** Sends results to stderr too, for a command whose stdout carries a picture. */
 export function printToStderr(): void {
   streams.results = streams.notices ?? process.stderr;
 }
@@ -16,7 +16,7 @@ export function sendNoticesTo(stream: NodeJS.WritableStream): void {
   streams.notices = stream;
 }
 
-/** A name from a file must not steer the terminal. */
+/** Replaces control characters, so that a name from a file cannot steer the terminal. */
 function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
 }
@@ -38,7 +38,7 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, undefined, 2));
 }
 
-/** `align` has an l or an r for each column. */
+/** Lays rows out in columns. `align` has an l or an r for each column. */
 export function textTable(rows: readonly (readonly string[])[], align: string): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, column: number) =>

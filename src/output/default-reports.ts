@@ -2,8 +2,11 @@
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { inputError } from '../core/errors.js';
 
-/** Undefined where there is nothing to lose. */
-function isOwn(path: string): boolean | undefined {
+/**
+ * Tells whether Flurry wrote the report or page at `path`. Returns undefined if the file is missing, unreadable or
+ * empty.
+ */
+function isByFlurry(path: string): boolean | undefined {
   try {
     const head = readFileSync(path).toString('latin1', 0, 256);
     return head === '' ? undefined : /"flurry": ?"|<meta name="generator" content="Flurry">/.test(head);
@@ -12,18 +15,21 @@ function isOwn(path: string): boolean | undefined {
   }
 }
 
-/** `flag` is the one that gives another name. */
+/** Throws if `path` is a file that Flurry did not write. The message suggests `flag` for giving another name. */
 export function requireOwn(path: string, flag: string): void {
-  if (isOwn(path) === false)
+  if (isByFlurry(path) === false)
     throw inputError(`${path} is not Flurry's, and will not be replaced: give ${flag} another name`);
 }
 
-/** Once frames are being replaced, an earlier run's report or page would speak of frames that are gone. */
+/** Removes an earlier run's report or page, which would describe frames that are being replaced. */
 export function retireReport(path: string): void {
-  if (isOwn(path) && lstatSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path, { force: true });
+  if (isByFlurry(path) && lstatSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path, { force: true });
 }
 
-/** The page beside a single file may be of another file with the same stem, so it goes only if it tells of a failure. */
+/**
+ * Removes the page beside a single file only if it tells of a failed check, since it may belong to another file of that
+ * stem.
+ */
 export function retireFailedPage(path: string): void {
-  if (isOwn(path) && readFileSync(path).includes('<h2 class="failed">Check failed')) retireReport(path);
+  if (isByFlurry(path) && readFileSync(path).includes('<h2 class="failed">Check failed')) retireReport(path);
 }

@@ -15,16 +15,16 @@ import type { Sink } from './sink.js';
 
 export interface Destination {
   readonly name: string;
-  /** Set when the frames go into a folder as PNG files. */
+  /** The folder, if the frames go into one as PNG files. */
   readonly folder?: string;
-  /** A vector format draws the overlay itself. */
+  /** Whether the format is a vector one, which draws the overlay itself. */
   readonly isVector?: boolean;
   readonly reportPath: string | undefined;
   readonly pagePath: string | undefined;
-  /** Where a page goes by default, and so where an earlier run may have left one. */
+  /** The page's default path, at which an earlier run may have left one. */
   readonly usualPagePath: string;
   readonly evidenceFolder: string;
-  /** `run` is what frames in a folder are stamped with. */
+  /** Opens the sink. `run` is the digest that frames in a folder are stamped with. */
   readonly open: (run: string) => Promise<Sink>;
 }
 
@@ -41,7 +41,7 @@ const MAX_GIF_FPS = 50;
 const OTHER_FILES =
   /^\.(jpe?g|webp|avif|tiff?|bmp|ppm|exr|eps|mov|avi|mkv|m4v|mpe?g|html?|ply|stl|obj|glb|csv|npy|json)$/;
 
-/** Empty for a folder. */
+/** Returns the format that --out names, or '' for a folder. Throws for a kind of file that Flurry cannot write. */
 export function outputType(out = ''): string {
   const extension = /[\\/]$/.test(out) ? '' : extname(out).toLowerCase();
   if (OTHER_FILES.test(extension)) {
@@ -115,7 +115,7 @@ function requireDistinctFiles(paths: readonly (string | undefined)[]): void {
   }
 }
 
-/** Touches nothing on disk until `open`. */
+/** Chooses where a run's files go, and throws if they cannot go there. Nothing is written until `open` is called. */
 export function chooseDestination(
   flags: DestinationOptions,
   size: Size,

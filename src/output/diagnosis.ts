@@ -9,12 +9,12 @@ import { rendererOn } from '../render/renderer.js';
 export interface Examination extends AdapterInfo {
   readonly limits: Record<string, number>;
   readonly features: string[];
-  /** Undefined when the check passed. */
+  /** What went wrong in the check, if it failed. */
   readonly problem?: string;
 }
 
 export interface Diagnosis {
-  /** Why Dawn cannot be used at all. */
+  /** The reason, if Dawn cannot be used at all. */
   readonly runtimeProblem?: string;
   readonly adapters: Examination[];
 }

@@ -35,7 +35,9 @@ export async function retireResults(
   await removeEvidence(evidenceFolder, (frame) => isInRange(share, frame) || !isInRange(whole, frame));
 }
 
-/** Returns warnings about other runs' frames in the folder, and throws if one of them has replaced a frame of this run. */
+/**
+ * Returns warnings about other runs' frames in the folder, and throws if one of them has replaced a frame of this run.
+ */
 export async function otherFramesIn(folder: string, run: string, { share, whole }: Ranges): Promise<string[]> {
   const replaced = await foreignFrames(folder, run, (index) => isInRange(share, index));
   if (replaced.length > 0)

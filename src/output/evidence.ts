@@ -11,7 +11,7 @@ export type Criterion = { readonly tolerance: number } | { readonly perceptual: 
 
 const RED = 0xff0000ff;
 
-/** How a failure is marked: the pixels that fail `criterion` are red, on a faded copy of `expected`. */
+/** Counts the pixels that fail `criterion`, and marks them in red on a faded copy of `expected`. */
 export async function markDifferences(
   expected: Image,
   actual: Image,
@@ -57,7 +57,7 @@ export interface EvidenceOptions {
   readonly files?: readonly (Uint8Array | undefined)[];
   /** The actual picture with any masked pixels put right. */
   readonly compared?: Image;
-  /** Says what the difference picture belongs to. */
+  /** A stamp for the difference picture, which says what comparison it belongs to. */
   readonly stamp?: string;
 }
 
@@ -86,7 +86,7 @@ export async function writeEvidence(
   return paths;
 }
 
-/** The pictures that failed checks have left in a folder, each with its frame's number. */
+/** Lists the pictures that failed checks have left in a folder, each with its frame's number. */
 export async function failedFramesIn(folder: string): Promise<{ frame: number; path: string }[]> {
   return (await readdir(folder).catch(() => [])).flatMap((name) => {
     const frame = /^frame_(\d{4,})\.(expected|actual|difference)\.png$/.exec(name)?.[1];

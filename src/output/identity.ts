@@ -4,10 +4,16 @@ import { digestOf, type Fingerprint } from '../formats/file-version.js';
 import type { Keys } from '../options/option.js';
 import { withPaths } from '../resolve/file.js';
 
-/** What a settled description says of each frame. Paths may differ between machines, so each becomes a number. */
+/**
+ * Returns a description with its keys sorted and its range of frames left out. Paths may differ between machines, so
+ * each becomes a number.
+ */
 export function canonicalDescription(description: Keys): unknown {
   const known: unknown[] = [];
-  const numbered = (path: unknown) => (known.includes(path) ? known.indexOf(path) : known.push(path) - 1);
+  const numbered = (path: unknown) => {
+    if (!known.includes(path)) known.push(path);
+    return known.indexOf(path);
+  };
   const sorted = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(sorted);
     if (typeof value !== 'object' || value === null) return value;
@@ -17,7 +23,7 @@ export function canonicalDescription(description: Keys): unknown {
   return sorted(withPaths({ ...description, start: undefined, stride: undefined, frames: undefined }, numbered));
 }
 
-/** The same for all runs whose frames of one number have the same bytes. */
-export function runDigest(look: unknown, input: Fingerprint | undefined, manner: unknown): string {
-  return digestOf([packageVersion(), look, input, manner]);
+/** Returns the digest that frames are stamped with. Runs with the same digest write the same bytes for each frame. */
+export function runDigest(content: unknown, input: Fingerprint | undefined, encoding: unknown): string {
+  return digestOf([packageVersion(), content, input, encoding]);
 }

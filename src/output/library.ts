@@ -9,7 +9,10 @@ import type { Report } from './report.js';
 
 export type WriteSceneOptions = Omit<OutputOptions & FrameOptions, 'out' | 'format'>;
 
-/** `out` is what the flag --out takes: a folder, a picture, a figure or a movie. A failed check is in the report. */
+/**
+ * Writes a scene to `out`, which is a folder, a picture, a figure or a movie, as for --out. A failed check is in the
+ * report.
+ */
 export async function writeScene(
   renderer: Backend,
   scene: Scene,

@@ -4,10 +4,10 @@ import { dirname } from 'node:path';
 import { writeError } from '../formats/file-errors.js';
 import { makeFolder, writeWhole } from '../formats/files.js';
 
-/** A comment on GitHub holds 65,536 characters. */
+/** The most rows in a table, since a comment on GitHub holds only 65,536 characters. */
 const MOST_ROWS = 100;
 
-/** In a code element, a name mentions nobody and links to nothing. */
+/** Puts a name in a code element, where it mentions nobody and links to nothing. */
 export function asCode(text: string): string {
   return `<code>${asText(text)}</code>`;
 }
@@ -18,7 +18,7 @@ export function asText(text: string): string {
     .replace(/[\\`*_[\]<>|&~#@!$:]|(?<=www)\./gi, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** The cells are Markdown already. */
+/** Makes a table of cells that are Markdown already. It is empty if there are no rows. */
 export function markdownTable(head: readonly string[], rows: readonly (readonly string[])[]): string {
   const lines = [head, head.map(() => '---'), ...rows.slice(0, MOST_ROWS)].map((cells) => `| ${cells.join(' | ')} |\n`);
   return rows.length === 0
@@ -26,7 +26,10 @@ export function markdownTable(head: readonly string[], rows: readonly (readonly 
     : lines.join('') + (rows.length > MOST_ROWS ? `\nThere are ${rows.length - MOST_ROWS} more.\n` : '');
 }
 
-/** GitHub's own file may hold what earlier commands of the step wrote. */
+/**
+ * Writes the blocks to a file. GitHub's job summary is appended to, since earlier commands of the step may have written
+ * there.
+ */
 export async function writeMarkdown(path: string, blocks: readonly string[]): Promise<void> {
   const text = `${blocks.filter(Boolean).join('\n\n')}\n`;
   if (path === process.env.GITHUB_STEP_SUMMARY)

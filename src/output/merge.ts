@@ -19,7 +19,7 @@ type ShardReport = Report & Required<Pick<Report, 'shard'>>;
 const counts = z.array(z.number());
 const digits = z.string().regex(/^\d+$/);
 
-/** Only what merging reads. */
+/** The fields of a shard's report that merging reads. Others pass unchecked. */
 const ShardSchema = z.looseObject({
   version: z.literal(1),
   shard: z
@@ -49,13 +49,11 @@ const ShardSchema = z.looseObject({
   counts: z
     .looseObject({
       tally: z.object({
-        ...{
-          flagCounts: counts.length(32),
-          timeCounts: counts,
-          wavelengthCounts: counts,
-          score: digits,
-          scoreSquares: digits,
-        },
+        flagCounts: counts.length(32),
+        timeCounts: counts,
+        wavelengthCounts: counts,
+        score: digits,
+        scoreSquares: digits,
         channels: z.object({ hits: counts, charge: counts, flags: counts, earliest: z.array(z.number().nullable()) }),
       }),
     })
@@ -81,7 +79,9 @@ async function readShard(path: string): Promise<ShardReport> {
   }
 }
 
-/** A stage's median is that of the shards' medians, and its 95th percentile their largest. */
+/**
+ * Joins the shards' times. A stage's median is that of the shards' medians, and its 95th percentile is their largest.
+ */
 function mergeStages(shards: readonly Report[]): Record<string, StageSummary> {
   const names = new Set(shards.flatMap(({ timing }) => Object.keys(timing.stages)));
   const merged = (name: string) => {
@@ -119,8 +119,11 @@ function mergeChecks(shards: readonly Report[]): Report['check'] {
   };
 }
 
-/** A report may have been gathered without its frames; but beside frames, it must have all its own, whole. Says which it is. */
-async function requireFrames({
+/**
+ * Tells whether any frames lie beside a report. If some do, it throws unless all of the report's are there, whole and
+ * of its run.
+ */
+async function checkFramesBeside({
   path,
   run,
   start,
@@ -143,13 +146,13 @@ async function requireFrames({
   return present.size > 0;
 }
 
-/** Each shard takes up where the one before it ended, with the same input. */
+/** Throws unless the shards have the same settings and input, and each takes up where the one before it ended. */
 function requireOneRun(shards: readonly (ShardReport & { path: string })[]): void {
   const [first] = shards;
   for (const [i, { shard, start, path }] of shards.entries()) {
-    const own = shard.input?.content;
-    const firsts = first.shard.input?.content;
-    if (own && firsts && own !== firsts)
+    const content = shard.input?.content;
+    const firstContent = first.shard.input?.content;
+    if (content && firstContent && content !== firstContent)
       throw inputError(`${path} and ${first.path} are of different runs: the input changed`);
     if (shard.count !== first.shard.count || shard.settings !== first.shard.settings)
       throw inputError(`${path} and ${first.path} are of different runs`);
@@ -162,7 +165,7 @@ function requireOneRun(shards: readonly (ShardReport & { path: string })[]): voi
   }
 }
 
-/** `paths` are reports, or folders that hold them. */
+/** Merges the shards' reports. `paths` are reports, or folders that hold them. */
 export async function mergeReports(paths: readonly string[]): Promise<Report> {
   const files = (await Promise.all(paths.map(reportsAt))).flat();
   const shards: (ShardReport & { path: string })[] = [];
@@ -177,7 +180,7 @@ export async function mergeReports(paths: readonly string[]): Promise<Report> {
   }
 
   const unseen: string[] = [];
-  for (const report of shards) if (!(await requireFrames(report)) && report.frames > 0) unseen.push(report.path);
+  for (const report of shards) if (!(await checkFramesBeside(report)) && report.frames > 0) unseen.push(report.path);
   const isGathered = unseen.length === shards.filter(({ frames }) => frames > 0).length;
   if (!isGathered && unseen.length > 0) throw inputError(`the frames that ${unseen[0]} counts are missing`);
 

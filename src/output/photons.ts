@@ -6,7 +6,10 @@ import type { PhotonEvent, PhotonRecords } from '../options/photons.js';
 import { lineChart } from './page/chart.js';
 import { markup, table, type Html } from './page/html.js';
 
-/** Times are float32, unless the scene's photons start late. `hasOrigins` adds each hit's event and source. */
+/**
+ * Opens a table of hits. Times need float64 if the scene's photons start late. `hasOrigins` adds each hit's event and
+ * source.
+ */
 export async function openHits(
   path: string,
   timeType: 'f4' | 'f8',

@@ -5,7 +5,7 @@ import { recycleFile } from '../render/png/spare-files.js';
 import type { Sink } from './sink.js';
 import { stampOf, withStamp } from './stamp.js';
 
-/** As many as Node's file threads. */
+/** The number of files that are written at once, which is that of Node's file threads. */
 const WRITES_AT_ONCE = 4;
 
 export function frameNumber(index: number): string {
@@ -16,7 +16,7 @@ export function framePath(folder: string, index: number): string {
   return join(folder, `frame_${frameNumber(index)}.png`);
 }
 
-/** A stamped PNG file for each frame. */
+/** Opens a sink that writes a stamped PNG file for each frame. */
 export async function folderSink(folder: string, run: string): Promise<Sink> {
   await makeFolder(folder);
   return {
@@ -29,7 +29,7 @@ export async function folderSink(folder: string, run: string): Promise<Sink> {
   };
 }
 
-/** A PNG or PPM file for each frame, all in one folder. */
+/** Opens a sink that writes a PNG or PPM file for each frame, all in one folder. */
 export async function pictureSink(type: 'png' | 'ppm', pathOf: (index: number) => string): Promise<Sink> {
   await makeFolder(dirname(pathOf(0)));
   return {

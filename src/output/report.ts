@@ -1,4 +1,4 @@
-/** report.json. Fields may be added; changing or removing one needs a new version and a migration. */
+/** The format of report.json. Fields may be added; changing or removing one needs a new version and a migration. */
 import type { Counted, PhotonResults } from '../compute/photons/results.js';
 import type { AdapterInfo } from '../core/adapter.js';
 import type { Comparison } from '../core/compare.js';
@@ -19,7 +19,7 @@ export interface StageSummary {
 export interface CheckFailure extends Comparison {
   readonly frame: number;
   readonly problem: string;
-  /** Expected, actual and difference, for the first few failures. */
+  /** The paths of the expected, actual and difference pictures. Only the first few failures have them. */
   readonly pictures: readonly string[];
   readonly particles?: readonly PickedParticle[];
 }
@@ -37,28 +37,28 @@ export interface Report {
   readonly height: number;
   readonly start: number;
   readonly frames: number;
-  /** From one frame to the next. A report without it has 1. */
+  /** The step from one frame's number to the next. It is 1 where a report has none. */
   readonly stride?: number;
   /** The number of frames that an earlier run had made. */
   readonly resumed?: number;
-  /** What the stamps of its frames start with. */
+  /** The digest that the stamps of the run's frames start with. */
   readonly run?: string;
-  /** Digests that all shards of one run have in common. Those of the first release have only `settings`. */
+  /** The shard's place, and digests that all shards of one run have in common. The first release wrote no `input`. */
   readonly shard?: { index: number; count: number; settings: string; input?: Fingerprint };
-  /** In a merged report. */
+  /** The number of shards, in a merged report. */
   readonly shards?: number;
   /**
-   * Milliseconds. `startup` runs from the start of the process to the first finished frame. The `overlapping` stages go
+   * Times in ms. `startup` runs from the start of the process to the first finished frame. The `overlapping` stages go
    * on while later frames are drawn, so the stages' totals can add up to more than `total`.
    */
   readonly timing: { startup: number; total: number; stages: Record<string, StageSummary>; overlapping?: string[] };
   readonly memory: { hostPeakBytes: number };
-  /** For a user's particles: how they were drawn, and what was wrong with them. */
+  /** The choices that the picture was drawn with, in words. */
   readonly choices?: Readonly<Record<string, string>>;
   readonly warnings?: readonly string[];
-  /** For each analysis that counts, such as `structure`, its counts in each frame that was read. */
+  /** The counts in each frame that was read, by the name of the analysis, such as `structure`. */
   readonly analyses?: Readonly<Record<string, readonly { frame: number; counts: Readonly<Record<string, number>> }[]>>;
-  /** The first frame's. */
+  /** The measures of the first frame's isosurfaces. */
   readonly mesh?: MeshMeasures & {
     readonly iso: number;
     readonly parts?: readonly (MeshMeasures & Pick<NamedMesh, 'name' | 'value'>)[];
@@ -72,10 +72,10 @@ export interface Report {
     passed: boolean;
     maxError: number;
     tolerance: number;
-    /** By stage, what was compared and with what. Where that differs between frames, it is the first frame's. */
+    /** The method by which each stage was compared. Where that differs between frames, it is the first frame's. */
     stages?: Record<string, string>;
     failures: CheckFailure[];
-    /** For photons, which are compared with so many of the reference's, and not pixel by pixel. */
+    /** The result for photons, whose tallies are compared with those of `photons` photons of the reference. */
     statistical?: { photons: number; problems: string[] };
   };
 }
@@ -85,7 +85,9 @@ export class StageLog {
 
   add(times: Readonly<Record<string, number>>): void {
     for (const [stage, ms] of Object.entries(times)) {
-      if (!this.samples.get(stage)?.push(ms)) this.samples.set(stage, [ms]);
+      const samples = this.samples.get(stage);
+      if (samples) samples.push(ms);
+      else this.samples.set(stage, [ms]);
     }
   }
 
@@ -95,7 +97,7 @@ export class StageLog {
   }
 }
 
-/** What every report has, up to now. */
+/** Returns the fields that every report has, with the times and memory so far. */
 export function baseReport(
   { kind, adapter }: Pick<Backend, 'kind' | 'adapter'>,
   scene: string,
@@ -112,7 +114,10 @@ export function baseReport(
     renderer: kind,
     adapter,
     host: { cpu: cpuName(), cores: usableCores() },
-    ...{ width: 0, height: 0, start: 0, frames: 0 },
+    width: 0,
+    height: 0,
+    start: 0,
+    frames: 0,
     timing: { startup, total: performance.now(), stages, overlapping },
     memory: { hostPeakBytes: peakMemory() },
   };

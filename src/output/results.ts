@@ -8,13 +8,14 @@ import type { OutputOptions } from '../options/output.js';
 import type { Layout } from '../scene/layout.js';
 import { layersOf, type Scene } from '../scene/scene.js';
 
-/** Fails now if a name is wrong, and not after a long read. */
+/** Throws if a result's file has the wrong extension. It needs no scene, so it can run before a long read. */
 export async function requireResultNames({ mesh, grid, saveScene }: OutputOptions): Promise<void> {
   if (mesh !== undefined) (await import('../formats/meshes/write.js')).meshWriter(mesh);
   if (!/\.npy$/i.test(grid ?? '.npy')) throw inputError('--grid writes NAME.npy');
   if (!/\.json$/i.test(saveScene ?? '.json')) throw inputError('--save-scene writes NAME.json');
 }
 
+/** Throws if --mesh or --grid asks for something that the scene does not have. */
 export async function requireResults(scene: Scene, { mesh, grid }: OutputOptions): Promise<void> {
   if (mesh !== undefined && !layersOf(scene).some((layer) => 'meshesAt' in layer && layer.meshesAt !== undefined))
     throw inputError('--mesh saves an isosurface, or the surface of --style surface');

@@ -74,7 +74,10 @@ export async function adoptFrames(
   return missing;
 }
 
-/** Adds the frames that failed an earlier check to the missing ones. If there are none of either, the last frame is checked. */
+/**
+ * Adds the frames that failed an earlier check to the missing ones. If there are none of either, the last frame is
+ * checked.
+ */
 export async function withFramesToCheck(
   missing: number[],
   range: FrameRange,

@@ -1,4 +1,6 @@
-/** Draws a scene's frames into files, and reports on them. Every command that draws ends here, and so does `writeScene`. */
+/**
+ * Draws a scene's frames into files, and reports on them. Every command that draws ends here, and so does `writeScene`.
+ */
 import { join } from 'node:path';
 import { awaitedLater } from '../core/errors.js';
 import type { Size } from '../core/image.js';
@@ -203,7 +205,10 @@ function writesSideFiles({ shard }: RunOptions): boolean {
   return shard === undefined || shard.index === 1;
 }
 
-/** Writes the side files that come before the frames. The picture is made from the grid's cells, so those are read first. */
+/**
+ * Writes the side files that come before the frames. The picture is made from the grid's cells, so those are read
+ * first.
+ */
 async function saveSceneAndGrid({ renderer, scene, given, ranges, layout }: Job, description: Keys): Promise<void> {
   const { saveScene, grid } = given;
   if (!writesSideFiles(given)) return;

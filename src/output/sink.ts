@@ -2,16 +2,16 @@ import type { Size } from '../core/image.js';
 import type { FrameOptions } from '../options/frames.js';
 import type { RenderedFrame } from '../render/frames.js';
 
-/** Where frames go. */
+/** An output that takes frames. */
 export interface Sink {
   readonly format: NonNullable<FrameOptions['format']>;
   /** How many calls of `write` may be under way at once. */
   readonly concurrency: number;
-  /** The frame's data may be overwritten once this has resolved. */
+  /** Writes a frame, whose data may be overwritten once this has resolved. */
   write(frame: RenderedFrame): Promise<void>;
-  /** After the last write has ended. */
+  /** Completes the output. It is called after the last write has ended. */
   finish?(): Promise<void>;
-  /** Instead of `finish`, when the run has failed. */
+  /** Discards the output. It is called in place of `finish` when the run has failed. */
   abandon?(): Promise<void>;
 }
 

@@ -4,22 +4,22 @@ import { withFile } from '../formats/file-version.js';
 import { chunk } from '../render/png/container.js';
 
 const KEYWORD = 'Flurry\0';
-/** The signature and IHDR. */
+/** The length of a PNG's signature and IHDR chunk, which the stamp follows. */
 const HEAD_BYTES = 33;
 const MOST_STAMP_BYTES = 64;
 
-/** `run` is a digest of everything but the frame's number that decides its bytes. */
+/** Returns a frame's stamp. `run` is a digest of everything but the frame's number that decides its bytes. */
 export function stampOf(run: string, frame: number): string {
   return `${run} ${frame}`;
 }
 
-/** Undefined for a file with none, such as a frame that the first release wrote. */
+/** Returns a PNG file's stamp, or undefined if it has none, as with a frame that the first release wrote. */
 export function stampIn(file: Buffer): string | undefined {
   if (file.toString('latin1', HEAD_BYTES + 4, HEAD_BYTES + 8 + KEYWORD.length) !== `tEXt${KEYWORD}`) return undefined;
   return file.toString('latin1', HEAD_BYTES + 8 + KEYWORD.length, HEAD_BYTES + 8 + file.readUInt32BE(HEAD_BYTES));
 }
 
-/** Reads only the start of the file. One that cannot be read has no stamp. */
+/** Returns the stamp of the file at `path`, reading only its start. A file that cannot be read has no stamp. */
 export function stampAt(path: string): string | undefined {
   const head = Buffer.alloc(HEAD_BYTES + MOST_STAMP_BYTES);
   try {

@@ -14,10 +14,12 @@ const MAX_ERROR_LENGTH = 2000;
 /** Players assume BT.709, and ffmpeg would otherwise convert with BT.601 and shift every colour. */
 const TO_709 =
   'scale=flags=bicubic+accurate_rnd+bitexact:out_color_matrix=bt709:out_range=tv,setparams=color_primaries=bt709:color_trc=iec61966-2-1';
-/** Older versions take the tags from here, and newer ones from the filter. */
+/** The colour tags as flags. Older versions of ffmpeg take them from here, and newer ones from the filter. */
 const TAGS_709 = '-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1';
 
-/** The same frames give the same file: no random ids or version strings, and no dependence on the number of cores. */
+/**
+ * Flags that make the same frames give the same file: no random ids or version strings, and no dependence on the cores.
+ */
 const REPEATABLE = '-fflags +bitexact -flags:v +bitexact -threads 16';
 
 function encoding(type: VideoType, { width, height }: Movie, isTransparent: boolean): string {
@@ -25,7 +27,7 @@ function encoding(type: VideoType, { width, height }: Movie, isTransparent: bool
     return `-vf ${TO_709} -pix_fmt ${isTransparent ? 'yuva420p' : 'yuv420p'} ${TAGS_709} -crf 24 -b:v 0 -row-mt 1 -cpu-used 4`;
   }
   if (type === 'gif') {
-    // A palette for each frame: one for the whole movie would hold every frame in memory until the end.
+    // Each frame gets a palette, since one for the whole movie would hold every frame in memory until the end.
     return '-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4 -loop 0';
   }
   // H.264 in 4:2:0 needs even sides, so an odd one repeats its last pixels.

@@ -16,11 +16,11 @@ import type { Sink } from './sink.js';
 const MAX_FAILURES_PICTURED = 8;
 
 export interface WriteOptions extends Omit<DrawOptions, 'format'> {
-  /** Where the pictures of failed checks go. */
+  /** The folder for the pictures of failed checks. */
   readonly evidenceFolder?: string;
-  /** Stages that came before the frames. */
+  /** The milliseconds of the stages that came before the frames. */
   readonly earlierTimes?: Readonly<Record<string, number>>;
-  /** Called once the first frame has been drawn, before anything is written. */
+  /** Runs once the first frame has been drawn, before anything is written. */
   readonly onFirstFrame?: () => Promise<void>;
   readonly onFrame?: (frame: RenderedFrame) => void;
 }

@@ -3,7 +3,7 @@ import { checkOptions } from '../../options/check.js';
 import { DIFF_OPTIONS, type DiffOptions } from '../../options/gates.js';
 import type { DiffReport } from './report.js';
 
-/** `render diff`, with the result that its --json prints. */
+/** Does what `render diff` does, and returns the result that its --json prints. */
 export async function diffPictures(
   expected: string | URL,
   actual: string | URL,

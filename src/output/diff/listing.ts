@@ -5,19 +5,24 @@ import { inputError } from '../../core/errors.js';
 import { readError } from '../../formats/file-errors.js';
 import { OTHER_PICTURES } from './pair.js';
 
-/** Reports and pages hold times, so no two runs have the same. */
+/**
+ * The names of a run's reports and pages. They hold times, so no two runs have the same, and no warning counts them.
+ */
 const REPORTS = /^(report|index)(\.\d+-of-\d+)?\.(json|html)$/;
 
 export interface Listing {
-  /** Paths by name. PNG and PPM go by their names without extensions, so that one can be set against the other. Accents are composed. */
+  /**
+   * Each picture's path by its name, in Unicode's NFC. A PNG or PPM is named without its extension, so one can match
+   * the other.
+   */
   readonly pictures: Map<string, string>;
-  /** The root and its subfolders, from the root. */
+  /** The root and its subfolders, as paths relative to the root. */
   readonly folders: string[];
-  /** Files that are neither pictures nor a run's reports, from the root. */
+  /** The files that are neither pictures nor a run's reports, as paths relative to the root. */
   readonly others: string[];
 }
 
-/** `skipped` are the real paths of subfolders and files to leave out. */
+/** Lists what lies under `root`. `skipped` are the real paths of subfolders and files to leave out. */
 export async function listPictures(root: string, skipped: readonly string[]): Promise<Listing> {
   const listing: Listing = { pictures: new Map(), folders: [], others: [] };
 

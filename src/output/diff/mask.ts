@@ -8,7 +8,7 @@ export interface Mask extends Size {
   readonly isLeftOut: Uint8Array;
 }
 
-/** A pixel is white if all its channels, and its opacity, are over half. */
+/** Reads a mask, which leaves out its white pixels: those whose channels and opacity are all over half. */
 export async function readMask(path: string): Promise<Mask> {
   const { width, height, pixels } = await readImage(path);
   const isLeftOut = allocate(Uint8Array, width * height, true);
@@ -18,13 +18,13 @@ export async function readMask(path: string): Promise<Mask> {
   return { width, height, isLeftOut };
 }
 
-/** `actual`, with the expected pixels wherever the mask leaves them out. */
+/** Returns `actual` with the expected pixels wherever the mask leaves them out. */
 export function masked(expected: Image, actual: Image, mask: Mask): Image {
   if (formatSize(mask) !== formatSize(actual))
     throw inputError(`the mask is ${formatSize(mask)}, and the picture is ${formatSize(actual)}`);
   const isDeep = (expected.pixels16 ?? actual.pixels16) !== undefined;
-  const joined = <T extends Uint8Array | Uint16Array>(right: T, own: T) =>
-    own.map((level, at) => (mask.isLeftOut[at >> 2] ? right[at] : level)) as T;
+  const joined = <T extends Uint8Array | Uint16Array>(expectedLevels: T, actualLevels: T) =>
+    actualLevels.map((level, at) => (mask.isLeftOut[at >> 2] ? expectedLevels[at] : level)) as T;
   const deep = ({ pixels, pixels16 }: Image) => pixels16 ?? new Uint16Array(pixels).map((level) => 257 * level);
   return {
     ...actual,

@@ -8,11 +8,12 @@ import { framePath } from '../pictures.js';
 import type { Report } from '../report.js';
 import { runOfStamp, stampAt } from '../stamp.js';
 
+/** What a report says about which frames its run drew. */
 type Claim = Pick<Report, 'run' | 'start' | 'frames' | 'stride' | 'shard' | 'shards' | 'check'> & {
   readonly writtenAt: number;
 };
 
-/** A file that is not one of Flurry's reports claims nothing. */
+/** Returns the claim of the report at `path`, or none if the file is not one of Flurry's reports. */
 async function readClaim(path: string): Promise<Claim[]> {
   try {
     const report = JSON.parse(await readFile(path, 'utf8')) as Report;
@@ -22,7 +23,7 @@ async function readClaim(path: string): Promise<Claim[]> {
   }
 }
 
-/** The reports of the folder's last run: its own, or those of all its shards. There are none while a shard is missing. */
+/** Returns the claims of the folder's last run: its one report's, or those of all its shards if none is missing. */
 async function lastRunIn(folder: string): Promise<Claim[]> {
   const whole = [
     ...(await readClaim(join(folder, HIDDEN_REPORT))),
@@ -32,8 +33,11 @@ async function lastRunIn(folder: string): Promise<Claim[]> {
   const names = (await readdir(folder)).filter((name) => /^report\.\d+-of-\d+\.json$/.test(name));
   const shards = (await Promise.all(names.map((name) => readClaim(join(folder, name))))).flat();
   const newest = shards.sort((a, b) => b.writtenAt - a.writtenAt).at(0)?.shard;
-  const own = shards.filter(({ shard }) => shard?.settings === newest?.settings && shard?.count === newest?.count);
-  return own.length === newest?.count ? own : whole ? [whole] : [];
+  const ofNewestRun = shards.filter(
+    ({ shard }) => shard?.settings === newest?.settings && shard?.count === newest?.count,
+  );
+  if (ofNewestRun.length === newest?.count) return ofNewestRun;
+  return whole ? [whole] : [];
 }
 
 /** Says which frames are of another run than the rest, if any are. */
@@ -55,7 +59,10 @@ export async function mixedRunsIn(folder: string): Promise<string | undefined> {
   return `${folder} holds the frames of two runs, with ${counted(strays.length, 'frame')} of the other from ${first} on: draw into an empty folder`;
 }
 
-/** Says why a folder's frames are not those of a run that ended well. `isShorter` is set where approved frames would go. */
+/**
+ * Says why a folder's run did not end well, if it did not. `isShorter` means that the folder lacks some approved
+ * pictures.
+ */
 export async function unfinishedRunIn(folder: string, isShorter: boolean): Promise<string | undefined> {
   const frames = new Set(await frameNumbersIn(folder));
   const claims = await lastRunIn(folder);

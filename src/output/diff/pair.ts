@@ -18,13 +18,13 @@ import { masked, type Mask } from './mask.js';
 export const OTHER_PICTURES =
   /\.(jpe?g|jxl|webp|avif|hei[cf]|gif|tiff?|bmp|tga|ico|exr|hdr|p[abfgn]m|svgz?|pdf|e?ps|mp4|m4v|webm|mov|avi|mkv|ogv|mpe?g)$/i;
 
-/** The side of the part of a picture that stands for it where a page has no room for all. */
+/** The side, in pixels, of the detail that the review page shows when it has no room for a whole picture. */
 const DETAIL_SIDE = 64;
 
 export interface PairResult extends Partial<Comparison> {
   readonly status: 'same' | 'different' | 'missing' | 'size' | 'unreadable';
   readonly problem?: string;
-  /** Expected, actual and difference. */
+  /** The paths of the expected, actual and difference pictures. */
   readonly pictures?: string[];
   /** @internal The first frame that differs, and PNG files of both pictures around its worst pixel. */
   readonly detail?: {
@@ -92,7 +92,7 @@ function timingProblem({ timing: expected }: PictureFile, { timing: actual }: Pi
     : `it plays ${playsOf(actual.plays)}, and ${playsOf(expected.plays)} is expected`;
 }
 
-/** Frames side by side, with what to call each. The shorter animation ends the list. */
+/** Yields the two files' frames in pairs, each with a label, until the shorter animation ends. */
 export function* framePairs(
   expected: PictureFile,
   actual: PictureFile,
@@ -121,7 +121,10 @@ function detailOf(images: readonly Image[], frame: number, worst = { x: 0, y: 0 
   return { frame, x, y, files: images.map((image) => encodePng(crop(image, { x, y, width, height }), true)) };
 }
 
-/** The chunks' checksums have been checked, so equal data needs no decoding. */
+/**
+ * Tells whether two PNG files have the same compressed pixels. Their checksums have been checked, so such a pair needs
+ * no decoding.
+ */
 function haveSameData({ png: first }: PictureFile, { png: second }: PictureFile): boolean {
   if (!first || !second || !isDeepStrictEqual(first.format, second.format) || first.data.length !== second.data.length)
     return false;
@@ -162,7 +165,9 @@ async function comparePixels(
       ...(comparison.maxError > total.maxError ? comparison : total),
       differingPixels: total.differingPixels + comparison.differingPixels,
     };
-    if (comparison.differingPixels > maxPixels && differingFrames++ === 0) {
+    const isDifferent = comparison.differingPixels > maxPixels;
+    if (isDifferent) differingFrames++;
+    if (isDifferent && differingFrames === 1) {
       problems.push(`${label && `in ${label}, `}${describeComparison(comparison)}`);
       shown = await show(images, frame, comparison.worst, compared);
     }
@@ -173,7 +178,10 @@ async function comparePixels(
   return problem ? { status: 'different', ...total, problem, ...shown } : { status: 'same', ...total };
 }
 
-/** With `isQuick`, it is undefined where the pixels would have to be decoded. A file that cannot be read is a result like any other. */
+/**
+ * Compares two files. With `isQuick`, it returns undefined rather than decode pixels. An unreadable file is a result,
+ * not an error.
+ */
 export const comparePair = task(
   import.meta.url,
   'comparePair',

@@ -3,7 +3,7 @@ import { counted, shortNumber } from '../../core/words.js';
 import type { Criterion } from '../evidence.js';
 import type { PairResult } from './pair.js';
 
-/** @internal One value for each side of a comparison. */
+/** One value for each side of a comparison. */
 export interface Sides<T> {
   readonly expected: T;
   readonly actual: T;

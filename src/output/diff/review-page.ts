@@ -30,7 +30,10 @@ const slider = element('slider') as HTMLInputElement;
 const canvas = document.querySelector('canvas') as HTMLCanvasElement;
 const modeButtons = [...document.querySelectorAll<HTMLElement>('.mode')];
 
-/** `centre` is the pixel in the middle of each pane, and `sides` are the expected picture, the actual one and their difference. */
+/**
+ * `centre` is the pixel in the middle of each pane, and `sides` are the expected picture, the actual one and their
+ * difference.
+ */
 const state = {
   mode: SIDE_BY_SIDE,
   zoom: 1,
@@ -41,6 +44,7 @@ const state = {
 };
 const current = () => review.pictures[list.selectedIndex];
 
+/** Returns the level that a PNG row filter predicts from a pixel's neighbours. */
 function predict(filter: number, left: number, above: number, corner: number): number {
   if (filter < 4) return filter === 0 ? 0 : filter === 1 ? left : filter === 2 ? above : (left + above) >> 1;
   const toLeft = Math.abs(above - corner);
@@ -49,7 +53,7 @@ function predict(filter: number, left: number, above: number, corner: number): n
   return toLeft <= toAbove && toLeft <= toCorner ? left : toAbove <= toCorner ? above : corner;
 }
 
-/** A canvas would round the colours of translucent pixels, so the PNG is decoded here. */
+/** Decodes one of the page's PNG files. A canvas would round the colours of translucent pixels. */
 async function decode(file: number | undefined | null): Promise<ImageData | undefined> {
   if (typeof file !== 'number') return undefined;
   const text = atob(element(`file-${file}`).textContent);
@@ -81,7 +85,7 @@ function placeIn(image: ImageData | undefined, x: number, y: number): number {
   return image && x >= 0 && y >= 0 && x < image.width && y < image.height ? 4 * (y * image.width + x) : -1;
 }
 
-/** Pixels that differ are red, and those that the mask leaves out are blue. */
+/** Returns a picture in which pixels that differ are red, and those that the mask leaves out are blue. */
 function differenceOf(
   expected: ImageData,
   actual: ImageData,
@@ -162,7 +166,7 @@ function change(changes: Partial<typeof state>): void {
 
 function fit(): void {
   const [width, height] = (['width', 'height'] as const).map((side) =>
-    Math.max(1, ...state.sides.map((own) => own?.data[side] ?? 0)),
+    Math.max(1, ...state.sides.map((picture) => picture?.data[side] ?? 0)),
   );
   change({ centre: [width / 2, height / 2], zoom: 0.96 * Math.min(paneWidth() / width, canvas.clientHeight / height) });
 }
@@ -194,7 +198,7 @@ function step(by: number): void {
   void show();
 }
 
-/** The pointer's offset from the middle of its pane. */
+/** Returns the pointer's offset from the middle of its pane. */
 function offsetOf({ offsetX, offsetY }: MouseEvent): number[] {
   return [(offsetX % paneWidth()) - paneWidth() / 2, offsetY - canvas.clientHeight / 2];
 }
@@ -241,7 +245,9 @@ element('worst').onclick = goToWorst;
 element('fit').onclick = fit;
 slider.oninput = draw;
 list.onchange = show;
-setInterval(() => state.mode === FLICKER && change({ flicker: 1 - state.flicker }), FLICKER_MS);
+setInterval(() => {
+  if (state.mode === FLICKER) change({ flicker: 1 - state.flicker });
+}, FLICKER_MS);
 for (const { name, problem } of review.pictures)
   list.add(Object.assign(new Option(`${problem ? '✗' : '✓'} ${name}`), { className: problem ? 'failed' : '' }));
 step(1);

@@ -30,7 +30,9 @@ canvas { width: 100%; height: 100%; background: repeating-conic-gradient(#e4e6ea
 #values { font: 13px ui-monospace, monospace; min-height: 1.4em; white-space: pre-wrap }
 small { color: #626b78 }`);
 
-/** Returns a frame of a picture as a plain PNG, the only kind that the page decodes, or undefined if it cannot be read. */
+/**
+ * Returns a frame of a picture as a plain PNG, the only kind that the page decodes, or undefined if it cannot be read.
+ */
 function wholePicture(path: string | undefined, frame: number): Uint8Array | undefined {
   try {
     const picture = path === undefined ? undefined : openPicture(path);

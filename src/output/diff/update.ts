@@ -58,7 +58,10 @@ function targetOf(
   return actual && join(roots.expected, relative(roots.actual, actual));
 }
 
-/** Updates the expected pictures. `folders` are the actual folder and its subfolders, or none where two files are compared. */
+/**
+ * Updates the expected pictures. `folders` are the actual folder and its subfolders, or none where two files are
+ * compared.
+ */
 export async function approve(
   report: DiffReport,
   roots: Sides<string>,

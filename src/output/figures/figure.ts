@@ -6,7 +6,7 @@ import { evenSample } from '../../core/math.js';
 import { colorAt } from '../../scene/color-scale.js';
 import { CAPITAL_HEIGHT, type Figure, type TextMark } from '../../scene/overlay/marks.js';
 
-/** Lengths are in the picture's pixels. */
+/** All that a figure shows. Lengths are in the picture's pixels, except for `points`, which is its size on paper. */
 export interface Sheet extends Size, Figure {
   readonly points: Size;
   /** The plots, in strips. */
@@ -27,13 +27,13 @@ export function stopsOf(ramp: readonly Color[]): [fraction: number, color: strin
   ]);
 }
 
-/** Where a text's baseline passes its anchor. */
+/** Returns the point at which a text's baseline passes its anchor. */
 export function anchorOf({ x, y, size, isTurned }: TextMark): [number, number] {
   const drop = (CAPITAL_HEIGHT * size) / 2;
   return isTurned ? [x + drop, y] : [x, y + drop];
 }
 
-/** The background where the plot is not, since the plot has its own and it may be translucent. */
+/** Returns an SVG path of the sheet less its plots. A plot has its own background, which may be translucent. */
 export function marginsOf({ width, height, areas }: Sheet): string {
   return `M0 0H${width}V${height}H0Z${areas.map((area) => `M${area.x} ${area.y}v${area.height}h${area.width}v${-area.height}Z`).join('')}`;
 }

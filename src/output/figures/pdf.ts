@@ -9,7 +9,7 @@ function drawText(page: PDFKit.PDFDocument, mark: TextMark): void {
   const [x, y] = anchorOf(mark);
   page.save().fontSize(mark.size);
   if (mark.isTurned) page.rotate(-90, { origin: [x, y] });
-  // With no kerning or ligatures, it is as wide as it was laid out.
+  // Kerning and ligatures are off, so that the text is as wide as it was laid out.
   const features = { kern: false, liga: false } as unknown as PDFKit.Mixins.OpenTypeFeatures[];
   page
     .text(mark.text, x - (mark.align ?? 0) * textWidth(mark.text, mark.size), y, {
@@ -34,7 +34,7 @@ function draw(page: PDFKit.PDFDocument, mark: Mark, ink: Color): void {
   }
 }
 
-/** As outlines, so that a search finds the name once. */
+/** Draws the halo behind a name as outlines and not as text, so that a search finds the name once. */
 function drawHalo(page: PDFKit.PDFDocument, mark: TextMark, color: Color): void {
   const [x, y] = anchorOf(mark);
   const left = x - textWidth(mark.text, mark.size) / 2;
@@ -48,7 +48,7 @@ function drawHalo(page: PDFKit.PDFDocument, mark: TextMark, color: Color): void 
 
 export function encode(sheet: Sheet): Promise<Buffer> {
   const { width, height, points, marks, names, pictures, background } = sheet;
-  // With no date, the same picture is the same file.
+  // The date is fixed, so that the same picture gives the same file.
   const page = new PdfDocument({
     size: [points.width, points.height],
     margin: 0,

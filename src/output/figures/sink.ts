@@ -9,7 +9,9 @@ import type { Sink } from '../sink.js';
 /** XML parsers refuse an attribute of over 10 MB. */
 const MOST_SVG_PICTURE_BYTES = 4e6;
 
-/** Opaque strips overlap by a row, so that no seam shows between them. */
+/**
+ * Cuts a plot into strips that fit an attribute. Opaque strips overlap by a row, so that no seam shows between them.
+ */
 function stripsOf(area: Area, bytes: number, isOpaque: boolean): Area[] {
   if (bytes <= MOST_SVG_PICTURE_BYTES) return [area];
   const { x, y, width, height } = area;
@@ -22,7 +24,7 @@ function stripsOf(area: Area, bytes: number, isOpaque: boolean): Area[] {
   }));
 }
 
-/** `inches` is the figure's width. */
+/** Opens a sink that writes one frame as a figure `inches` wide. */
 export async function figureSink(
   type: 'svg' | 'pdf',
   path: string,

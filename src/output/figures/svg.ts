@@ -3,12 +3,14 @@ import type { Area } from '../../core/image.js';
 import { discParts, HALO, haloOn, inkOn, type Mark, type TextMark } from '../../scene/overlay/marks.js';
 import { anchorOf, hexOf, marginsOf, stopsOf, type Sheet } from './figure.js';
 
-/** libxml2 frees what it has read only between texts, and refuses to hold over 10 MB. A long blank gives it that chance. */
+/**
+ * libxml2 frees what it has read only between texts, and refuses to hold over 10 MB. A long blank gives it that chance.
+ */
 const SEPARATOR = ' '.repeat(8192);
 
 const round = (value: number) => Number(value.toFixed(3));
 
-/** XML has no way to hold most control characters. */
+/** Escapes text for XML, and replaces control characters, most of which it cannot hold. */
 const escaped = (text: string) =>
   text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '\ufffd').replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 

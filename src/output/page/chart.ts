@@ -15,20 +15,22 @@ const PLOT = { left: 76, right: 570, top: 14, bottom: 270 };
 const COLORS = ['#2f6db5', '#f08a24', '#35a04a', '#d63a3a', '#8e5cc2', '#1fb5c4', '#e36fb8', '#8c5a44'];
 const MAX_MARKED_POINTS = 24;
 
+/** Returns the values at the two ends of an axis. */
+function endsOf(values: readonly number[], isLog: boolean, fromZero: boolean): [low: number, high: number] {
+  const least = values.length > 0 ? Math.min(...values) : 1;
+  const greatest = values.length > 0 ? Math.max(...values) : 1;
+  if (isLog) return [least / 1.3, greatest * 1.3];
+  if (fromZero) return [0, 1.05 * greatest || 1];
+  return least < greatest ? [least, greatest] : [least - 1, least + 1];
+}
+
 function axis(
   values: readonly number[],
   isLog: boolean,
   fromZero: boolean,
 ): { ticks: Tick[]; fraction: (value: number) => number } {
   const scale = isLog ? Math.log10 : Number;
-  const [least, greatest] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [1, 1];
-  const [low, high] = isLog
-    ? [least / 1.3, greatest * 1.3]
-    : fromZero
-      ? [0, 1.05 * greatest || 1]
-      : least < greatest
-        ? [least, greatest]
-        : [least - 1, least + 1];
+  const [low, high] = endsOf(values, isLog, fromZero);
   return {
     ticks: (isLog ? logTicks : linearTicks)(low, high, 7),
     fraction: (value) => (scale(value) - scale(low)) / (scale(high) - scale(low)),

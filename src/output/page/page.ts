@@ -44,7 +44,10 @@ function setPlaying(isPlaying) {
   play.textContent = isPlaying ? 'Pause' : 'Play';
 }
 play.onclick = () => setPlaying(!timer);
-scrub.oninput = () => (setPlaying(false), show(scrub.valueAsNumber));
+scrub.oninput = () => {
+  setPlaying(false);
+  show(scrub.valueAsNumber);
+};
 show(0);`);
 
 async function checkSection({ check }: Report): Promise<Html | undefined> {
@@ -89,7 +92,7 @@ export class Page {
       this.keep(index, format === 'png' ? Buffer.from(data) : encodePng({ width, height, pixels: data }, true));
   }
 
-  /** For a resumed run: shows all its frames, from their files, in place of the few that were drawn now. */
+  /** Shows all of a resumed run's frames, from their files, in place of the few that this process drew. */
   async addStored(indices: readonly number[], read: (index: number) => Promise<Uint8Array>): Promise<void> {
     this.frames = [];
     for (const [place, index] of indices.entries()) if (place % this.stride === 0) this.keep(index, await read(index));
@@ -103,7 +106,7 @@ export class Page {
     }
   }
 
-  /** `results` are a command's own sections. */
+  /** Writes the page. `results` are a command's own sections. */
   async write(report: Report, results?: Html): Promise<void> {
     const { frames, stride, path } = this;
     const { scene, adapter, renderer, timing, choices, warnings = [] } = report;
