@@ -49,6 +49,19 @@ export function parseAnyDate(text: string, order?: DateOrder): number | undefine
   return parseDate(`${century}${year}-${twoDigits(monthNumber)}-${twoDigits(day)} ${time}`);
 }
 
+/** A clock's reading, after any days as pandas and Python write them. Two numbers alone could be hours or minutes. */
+const DURATION =
+  /^(?:(?<days>-?\d+) days?,? \+?|(?<sign>-))?(?<hours>\d+):(?<minutes>[0-5]\d):(?<seconds>[0-5]\d(?:[.,]\d+)?)$/;
+
+/** Returns the seconds of a duration, or of a time of day since midnight. */
+export function parseDuration(text: string): number | undefined {
+  const parts: Partial<Record<string, string>> | undefined = DURATION.exec(text)?.groups;
+  if (!parts) return undefined;
+  const { days = '0', sign, hours, minutes, seconds = '' } = parts;
+  const clock = 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds.replace(',', '.'));
+  return 86_400 * Number(days) + (sign ? -clock : clock);
+}
+
 /** Most dates are like this, and need not be parsed to be known for dates. */
 const SURE_DATE = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])([T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,9})?Z?)?$/;
 

@@ -1,5 +1,5 @@
 /** What the text of one cell means. */
-import { isDate, parseAnyDate, type DateOrder } from './date-spellings.js';
+import { isDate, parseAnyDate, parseDuration, type DateOrder } from './date-spellings.js';
 
 const MISSING =
   /^(|-+|\.|\?|n\/?a|<na>|[-+]?nan(\(\w*\))?|nat|null|none|missing|\\n|#n\/a|#(div\/0|value|num|ref|null|name)[!?])$/i;
@@ -65,10 +65,10 @@ function parseDressed(text: string, decimal: DecimalMark): number | undefined {
   return opening || sign === '-' ? -size : size;
 }
 
-/** NaN for a missing or infinite value, and undefined for text that is neither a number nor a date. */
+/** Returns NaN for a missing or infinite value, and undefined for text that is no number, date or duration. */
 export function parseNumber(cell: string, decimal: DecimalMark = 'point', order?: DateOrder): number | undefined {
   const text = cell.trim().replace(/^[−–]/, '-');
   if (text.length > MAX_NUMBER_LENGTH) return undefined;
   if (isMissing(text) || INFINITE.test(text)) return NaN;
-  return parsePlain(text, decimal) ?? parseDressed(text, decimal) ?? parseAnyDate(text, order);
+  return parsePlain(text, decimal) ?? parseDressed(text, decimal) ?? parseAnyDate(text, order) ?? parseDuration(text);
 }

@@ -219,3 +219,19 @@ test('a snapshot in parts is one frame of one type, and a type may come into bei
   assert.deepEqual(await counts([at('run_000.hdf5'), at('run_001.hdf5')], { group: 'PartType4' }), [0, 7]);
   await assert.rejects(counts(at('run_000.hdf5'), { group: 'PartType4' }), /no group "PartType4"/);
 });
+
+test('durations and times of day are seconds, as pandas and Python write them', async () => {
+  const texts = ['08:30:00', '0 days 10:00:00.5', '-1 days +23:00:00', '"1 day, 2:03:04"', '-0:00:30'];
+  const file = fileOf('a.csv', `n,lap\n${texts.map((text, i) => `${i},${text}\n`).join('')}`);
+  assert.deepEqual(await column(file, 'lap'), [30_600, 36_000.5, -3600, 93_784, -30]);
+});
+
+test("a curve that starts at 0 and 1 keeps its first row, and pandas's numbers for names are a header", async () => {
+  for (const [text, rows] of [
+    ['0.0,1.0\n0.3,0.9\n0.4,0.8\n', 3],
+    ['0 1\n0.3 0.9\n0.4 0.8\n', 3],
+    ['0,1\n0.1,0.9\n0.2,0.8\n', 3],
+    ['0,1\n0.3,0.9\n0.4,0.8\n', 2],
+  ])
+    assert.equal(Object.values((await readAll(fileOf('a.csv', text))).frames[0])[0].length, rows, text);
+});

@@ -65,14 +65,20 @@ function findHeader({ separator, isNumeric, body }: SplitSample, above: readonly
  * Returns whether the first row of numbers is a header. pandas names an array's columns 0, 1, 2; and people name them
  * by rising years or wavelengths, far from the values below.
  */
-function isNumberedHeader({ body: [first, ...rest], isNumeric }: SplitSample): boolean {
+function isNumberedHeader({ body: [first, ...rest], isNumeric, separator }: SplitSample): boolean {
   const numbersOf = ({ cells }: SampleRow) =>
     cells.filter((cell, i) => isNumeric[i] && cell !== '').map((cell) => parseNumber(cell) ?? NaN);
   const names = numbersOf(first);
   const values = rest.flatMap(numbersOf).filter(Number.isFinite);
   if (!names.every((name, i) => Number.isInteger(name) && (i === 0 || name > names[i - 1])) || rest.length === 0)
     return false;
-  if (names.every((name, i) => name === i)) return rest[0].cells.some((cell) => /[.,]/.test(cell));
+  if (names.every((name, i) => name === i)) {
+    // A curve may start at (0, 1) too. Its first column goes on in even steps, and pandas does not separate by spaces.
+    const [second, third] = rest.slice(0, 2).map((row) => numbersOf(row)[0]);
+    const isCurve = separator === ' ' || (second !== 0 && Math.abs(third - 2 * second) < 1e-3 * Math.abs(second));
+    const hasFractions = ({ cells }: SampleRow) => cells.some((cell) => /[.,e]/i.test(cell));
+    return hasFractions(rest[0]) && !hasFractions(first) && !isCurve;
+  }
   return (
     rest.length > 1 &&
     names[0] >= 100 &&
