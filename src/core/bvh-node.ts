@@ -1,6 +1,9 @@
 import { struct } from './struct.js';
 
-/** Two children's boxes, in a tree over triangles or solids. A link is 8·node, or 8·(a leaf's first item) + their number. */
+/**
+ * A node of a tree over triangles or solids, with its two children's boxes. A link to a child is 8·node, or for a leaf
+ * 8·(its first item) + its number of items.
+ */
 export const BvhNode = struct('BvhNode', {
   left_low: 'vec3f',
   left: 'u32',

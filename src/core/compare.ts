@@ -24,7 +24,10 @@ export interface Comparison {
 
 type Samples = Uint8Array | Uint16Array;
 
-/** @internal Both pictures' samples at the greater depth of the two, and how many of those make one level. */
+/**
+ * @internal Returns both pictures' samples at the greater of their bit depths, and the step in them that is one 8-bit
+ * level.
+ */
 export function samplesToCompare(expected: Image, actual: Image): { samples: [Samples, Samples]; step: number } {
   if (!expected.pixels16 && !actual.pixels16) return { samples: [expected.pixels, actual.pixels], step: 1 };
   const deep = ({ pixels, pixels16 }: Image) =>
@@ -32,7 +35,7 @@ export function samplesToCompare(expected: Image, actual: Image): { samples: [Sa
   return { samples: [deep(expected), deep(actual)], step: STEPS_PER_LEVEL };
 }
 
-/** The largest channel difference at a sample's place. The colour of a pixel that is clear in both does not count. */
+/** Returns the largest channel difference in the pixel that starts at `at`, or 0 if both pixels are transparent. */
 export function pixelError(a: Samples, b: Samples, at: number): number {
   if (a[at + 3] === 0 && b[at + 3] === 0) return 0;
   return Math.max(
@@ -53,7 +56,7 @@ const BLOCK_SAMPLES = 2 ** 15;
 
 let kernel: CompareKernel | undefined;
 
-/** How many of a block's pixels are beyond the tolerance, and the largest difference. */
+/** Counts a block's pixels that differ by more than the tolerance, and finds the largest difference. */
 function compareBlock(first: Samples, second: Samples, tolerance: number): { beyond: number; most: number } {
   if (first instanceof Uint16Array) {
     let beyond = 0;
@@ -65,7 +68,10 @@ function compareBlock(first: Samples, second: Samples, tolerance: number): { bey
     }
     return { beyond, most };
   }
-  if (!kernel) (kernel = instantiate('compare') as CompareKernel).memory.grow(1);
+  if (!kernel) {
+    kernel = instantiate('compare') as CompareKernel;
+    kernel.memory.grow(1);
+  }
   const memory = new Uint8Array(kernel.memory.buffer);
   if (first.length < BLOCK_SAMPLES) memory.fill(0);
   memory.set(first);
@@ -92,7 +98,7 @@ export function compareImages(expected: Image, actual: Image, { tolerance = 0 } 
   let worstAt = 0;
   let differingPixels = 0;
   for (const { first: start, count } of spans(first.length, BLOCK_SAMPLES)) {
-    const [a, b] = samples.map((own) => own.subarray(start, start + count));
+    const [a, b] = samples.map((picture) => picture.subarray(start, start + count));
     const { beyond, most } = compareBlock(a, b, tolerance * step);
     differingPixels += beyond;
     if (most <= largest) continue;

@@ -33,7 +33,7 @@ export function requireInteger(name: string, value: number, min: number, max: nu
   return value;
 }
 
-/** For work started now and awaited later: a failure in between is not an unhandled rejection. */
+/** Marks a promise that will be awaited later, so that a failure in the meantime is not an unhandled rejection. */
 export function awaitedLater<T>(promise: Promise<T>): Promise<T> {
   promise.catch(() => undefined);
   return promise;

@@ -17,7 +17,7 @@ function decompose(value: number): Scaled<bigint> {
   return { mantissa: value < 0 ? -size : size, exponent: Math.max(field, 1) - 1075 };
 }
 
-/** As the kernels have it, a result too small for a normal float64 is 0, and one too large is the largest. */
+/** Flushes a subnormal value to 0 and clamps an infinite one to the largest float64, as the kernels do. */
 export function withinFloat64(value: number): number {
   return Math.abs(value) < LEAST_NORMAL ? 0 : Math.max(-Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE));
 }
@@ -28,7 +28,7 @@ function compose({ mantissa, exponent }: Scaled<number>): number {
   return mantissa === 0 ? 0 : withinFloat64(mantissa * 2 ** half * 2 ** Math.min(exponent - half, 1000));
 }
 
-/** Plain data, so that it can pass between threads. */
+/** A sum is plain data, so that it can pass between threads. */
 export interface ExactSum {
   mantissa: bigint;
   exponent: number;
@@ -51,7 +51,7 @@ export function addExactly(sum: ExactSum, value: number, factor = 1): void {
   sum.mantissa += (a.mantissa * b.mantissa) << BigInt(exponent - sum.exponent);
 }
 
-/** To 53 bits, with a half going to the even side, and with no limit on the exponent. */
+/** Rounds the mantissa to 53 bits, ties to even. The exponent has no limit. */
 function rounded({ mantissa, exponent }: ExactSum): Scaled<number> {
   const size = mantissa < 0n ? -mantissa : mantissa;
   const dropped = BigInt(Math.max(0, 4 * size.toString(16).length - 64));

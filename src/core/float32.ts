@@ -42,7 +42,7 @@ export function weighted([a, b, c]: readonly Vector[], weights: Vector): Vector 
   return along(along(times(a, weights[0]), b, weights[1]), c, weights[2]);
 }
 
-/** 1 / value for a value above 0, by Newton's method, since GPUs do not round a division correctly. */
+/** Returns 1 / value for a value above 0, by Newton's method, since GPUs do not round a division correctly. */
 export function reciprocal(value: number): number {
   single[0] = value;
   singleBits[0] = 0x7ef311c7 - singleBits[0];
@@ -51,7 +51,7 @@ export function reciprocal(value: number): number {
   return estimate;
 }
 
-/** 1 / √value, likewise. */
+/** Returns 1 / √value, by `turns` steps of Newton's method. */
 export function inverseRoot(value: number, turns: number): number {
   single[0] = value;
   singleBits[0] = 0x5f3759df - (singleBits[0] >>> 1);

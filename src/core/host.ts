@@ -6,24 +6,27 @@ export function cpuName(): string {
   return cpus().at(0)?.model.trim() ?? 'CPU';
 }
 
-/** A container's quota, which Node 20 does not see. */
+/** Returns a container's quota of cores, which Node 20 does not see. */
 function cgroupCores(): number {
   for (const files of [['cpu.max'], ['cpu/cpu.cfs_quota_us', 'cpu/cpu.cfs_period_us']]) {
     try {
       const [quota, period] = files.flatMap((file) => readFileSync(`/sys/fs/cgroup/${file}`, 'utf8').trim().split(' '));
       return Number(quota) > 0 ? Math.ceil(Number(quota) / Number(period)) : Infinity;
     } catch {
-      // The other version of cgroups, or none.
+      // The system has the other version of cgroups, or none.
     }
   }
   return Infinity;
 }
 
 export const NO_GUARD_PAGES = '--disable-wasm-trap-handler';
-/** Each thread has a heap, code and WebAssembly memories of its own, and the first and the GPU's driver need far more. */
+/**
+ * The bytes of address space to allow for each thread's heap, code and WebAssembly memories, and for the main thread
+ * with the GPU's driver.
+ */
 const ADDRESSES = { first: 2 ** 32, thread: 2 ** 30 };
 
-/** The bytes of addresses that `ulimit -v` allows. */
+/** Returns the bytes of address space that `ulimit -v` allows. */
 export function addressLimit(): number {
   const limits = existsSync('/proc/self/limits') ? readFileSync('/proc/self/limits', 'utf8') : '';
   return Number(/^Max address space\s+(\d+)/m.exec(limits)?.[1] ?? Infinity);

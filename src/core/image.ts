@@ -8,14 +8,14 @@ export interface Size {
   readonly height: number;
 }
 
-/** 8-bit RGBA with straight alpha, top row first, no padding. */
+/** A picture in 8-bit RGBA with straight alpha, top row first, no padding. */
 export interface Image extends Size {
   readonly pixels: Uint8Array;
   /** The same pixels with 16 bits a channel, for a picture whose file has more than 8. Comparisons use these. */
   readonly pixels16?: Uint16Array;
 }
 
-/** Levels as in an `Image`; or for a pass that is stacked on others, premultiplied RGBA from 0 to 1. */
+/** RGBA of 8 bits as in an `Image`, or premultiplied RGBA from 0 to 1 for a pass that is stacked on others. */
 export type Pixels = Uint8Array | Float32Array;
 
 /** What a pass draws into on the CPU. */
@@ -23,11 +23,11 @@ export interface Canvas extends Size {
   readonly pixels: Pixels;
 }
 
-/** @internal The levels of premultiplied RGBA. */
+/** @internal Converts premultiplied RGBA from 0 to 1 into 8-bit RGBA with straight alpha. */
 export function toLevels(colors: Float32Array | Float64Array): Uint8Array {
   const levels = new Uint8Array(colors.length);
   for (let pixel = 0; pixel < colors.length; pixel += 4) {
-    // Light needs as much opacity as it takes to carry its colour.
+    // Added light can be brighter than its alpha, so alpha rises until straight RGBA can carry the colour.
     const light = Math.min(Math.max(colors[pixel], colors[pixel + 1], colors[pixel + 2]), 1);
     const alpha = light > colors[pixel + 3] ? light : colors[pixel + 3];
     // The array drops each fraction, so adding a half rounds.
@@ -56,7 +56,10 @@ export function requireSize({ width, height }: Size): Size {
   };
 }
 
-/** A picture that is only read may have any shape, such as that of a long web page. */
+/**
+ * Throws if a picture is empty or has too many pixels. One that is only read may have any shape, such as a long web
+ * page's.
+ */
 export function requireArea({ width, height }: Size): Size {
   if (width >= 1 && height >= 1 && width * height <= MAX_SIDE ** 2 && width <= 2 ** 24) return { width, height };
   throw inputError(
@@ -98,7 +101,7 @@ export function crop({ width, pixels }: Image, area: Area): Image {
   return { width: area.width, height: area.height, pixels: kept };
 }
 
-/** In pixels, from a picture's top left. */
+/** A rectangle in pixels, measured from a picture's top left. */
 export interface Area extends Size {
   readonly x: number;
   readonly y: number;

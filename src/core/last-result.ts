@@ -6,8 +6,10 @@ export function lastResult<T>(): (owner: object, key: unknown, make: () => Promi
     if (last && last.key === key) return last.result;
     const result = make();
     known.set(owner, { key, result });
-    // Work that was stopped may be wanted again.
-    result.catch(() => known.get(owner)?.result === result && known.delete(owner));
+    // A failure is forgotten, since work that was aborted may be wanted again.
+    result.catch(() => {
+      if (known.get(owner)?.result === result) known.delete(owner);
+    });
     return result;
   };
 }

@@ -18,7 +18,7 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** Linear between the two nearest ranks. */
+/** Returns a quantile, interpolated linearly between the two nearest ranks. */
 export function quantile(values: ArrayLike<number>, fraction: number): number {
   return sortedQuantile(Float64Array.from(values).sort(), fraction);
 }
@@ -29,7 +29,7 @@ export function sortedQuantile(sorted: ArrayLike<number>, fraction: number): num
   return sorted[below] + (sorted[Math.ceil(rank)] - sorted[below]) * (rank - below);
 }
 
-/** `0..total` cut into spans of at most `step`. */
+/** Cuts `0..total` into spans of at most `step`. */
 export function spans(total: number, step: number): { first: number; count: number }[] {
   return Array.from({ length: ceilDiv(total, step) }, (_, i) => ({
     first: i * step,
@@ -37,13 +37,13 @@ export function spans(total: number, step: number): { first: number; count: numb
   }));
 }
 
-/** At most `most` of the indices below `total`, evenly spread. */
+/** Returns at most `most` of the indices below `total`, evenly spread. */
 export function evenSample(total: number, most: number): number[] {
   const length = Math.min(total, most);
   return Array.from({ length }, (_, i) => Math.floor((i * total) / length));
 }
 
-/** From `first` up to `end`. */
+/** The indices from `first` up to, but not including, `end`. */
 export interface Span {
   readonly first: number;
   readonly end: number;

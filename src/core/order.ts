@@ -1,6 +1,6 @@
 /** Orders that do not depend on the machine's language. */
 
-/** Runs of digits compare as numbers. */
+/** Compares two texts so that runs of digits are ordered as numbers. */
 export function compareNaturally(a: string, b: string): number {
   const key = (text: string) => text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(24, '0'));
   const compare = (left: string, right: string) => Number(left > right) - Number(left < right);
@@ -12,7 +12,7 @@ const DIGIT_BITS = 16;
 
 // Each loop has a function of its own: V8 would otherwise compile the whole anew on reaching each.
 
-/** Returns whether they are in order already. */
+/** Fills `keys` with the values and `order` with their indices. Returns whether the values are already sorted. */
 function fillKeys(values: ArrayLike<number>, keys: Float64Array, order: Uint32Array): boolean {
   let isSorted = true;
   for (let i = 0; i < keys.length; i++) {

@@ -12,7 +12,7 @@ export async function pause(signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
 }
 
-/** `read(0)`, `read(1)` and so on, in order, until one gives nothing. Up to `lead()` of them are under way at once. */
+/** Yields `read(0)`, `read(1)` and so on, until one gives undefined. Up to `lead()` reads are under way at once. */
 export async function* readAhead<T>(
   read: (index: number) => Promise<T | undefined>,
   lead: () => number,

@@ -10,7 +10,7 @@ interface PaethKernel {
 
 let kernel: PaethKernel | undefined;
 
-/** The memory has at least `bytes`, and holds whatever its last user left. */
+/** Returns the kernel with at least `bytes` of memory, which holds whatever its last user left. */
 export function paethWith(bytes: number): { kernel: PaethKernel; memory: Uint8Array } {
   kernel ??= instantiate('paeth') as PaethKernel;
   kernel.memory.grow(Math.max(0, ceilDiv(bytes - kernel.memory.buffer.byteLength, 2 ** 16)));

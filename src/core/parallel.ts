@@ -23,7 +23,7 @@ export interface Task<Args extends unknown[], Result> {
 
 const TASKS = new Map<string, Task<never, unknown>>();
 
-/** `url` is the module's `import.meta.url`. No two tasks have one name. */
+/** Declares a task. `url` is the module's `import.meta.url`, and `name` must be unique. */
 export function task<Args extends unknown[], Result>(
   url: string,
   name: string,
@@ -54,13 +54,16 @@ let collections = 0;
 let uncollectedBytes = 0;
 let collect: (() => void) | undefined;
 
-/** V8 does not count shared memory, and frees it only when every thread that has seen it happens to collect. */
+/**
+ * Collects garbage on this thread. V8 does not count shared memory, and frees it only once every thread that has seen
+ * it collects.
+ */
 export function collectGarbage(): void {
   if (!collect) setFlagsFromString('--expose-gc');
   (collect ??= runInNewContext('gc') as () => void)();
 }
 
-/** Zeroed, and shared if threads will work on it. */
+/** Allocates a zeroed array, which by default is shared if it is large enough for threads to work on. */
 export function allocate<T>(
   Type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number },
   length: number,
@@ -76,7 +79,7 @@ export function allocate<T>(
   return new Type(isShared ? (new SharedArrayBuffer(bytes) as unknown as ArrayBuffer) : new ArrayBuffer(bytes));
 }
 
-/** The array itself if threads can see it, and otherwise a copy that they can. */
+/** Returns the array itself if it is in shared memory, and otherwise a copy that is. */
 export function shared<T extends Float32Array | Float64Array | Int32Array | Uint32Array>(values: T): T {
   if (values.buffer instanceof SharedArrayBuffer) return values;
   const copy = allocate(values.constructor as Float64ArrayConstructor, values.length, true);
@@ -84,12 +87,17 @@ export function shared<T extends Float32Array | Float64Array | Int32Array | Uint
   return copy as T;
 }
 
-/** For an array that a caller gets, since many functions refuse shared memory. */
+/**
+ * Copies an array out of shared memory, if it is there, for the library's caller: many functions refuse shared memory.
+ */
 export function unshared<T extends { buffer: ArrayBufferLike; slice(): T }>(values: T): T {
   return values.buffer instanceof SharedArrayBuffer ? values.slice() : values;
 }
 
-/** A large array that is not shared would be copied to each worker, and what they wrote to it would be lost. */
+/**
+ * Whether a value can be sent to workers. A large array that is not shared would be copied, and their writes to it
+ * lost.
+ */
 function canShare(value: unknown): boolean {
   if (ArrayBuffer.isView(value)) return value.buffer instanceof SharedArrayBuffer || value.byteLength < LEAST_SPAN_ROWS;
   if (typeof value !== 'object' || value === null) return true;
@@ -97,7 +105,7 @@ function canShare(value: unknown): boolean {
   return members.length < LEAST_SPAN_ROWS / 16 && members.every(canShare);
 }
 
-/** V8 makes far better code of a function that is called often than of one that it catches inside a long loop. */
+/** The rows in one call of a task. V8 optimises a function that is called often far better than one long loop. */
 export const BLOCK_ROWS = 2 ** 15;
 
 export function runInBlocks<Args extends unknown[], Result>(
@@ -133,7 +141,7 @@ export async function overRows<Args extends unknown[], Result>(
   return results.flat() as Result[];
 }
 
-/** Like `Promise.all`, but it waits for all, and the failure is the first in the list, as it would be on one thread. */
+/** Awaits all the promises, and then throws the first failure in the list's order, as one thread would. */
 export async function inOrder<T>(promises: readonly Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(promises);
   const results: T[] = [];

@@ -20,7 +20,7 @@ export class Random {
     this.skip(310);
   }
 
-  /** A whole number below 2³¹. */
+  /** Returns a whole number below 2³¹. */
   draw(): number {
     const { terms } = this;
     const i = this.position & 31;
@@ -33,12 +33,12 @@ export class Random {
     for (let i = 0; i < draws; i++) this.draw();
   }
 
-  /** A float32 from 0 to 1, both included. */
+  /** Returns a float32 from 0 to 1, both included. */
   unit(): number {
     return Math.fround(this.draw()) / 2 ** 31;
   }
 
-  /** 0 to count − 1 in shuffled order. */
+  /** Returns the numbers from 0 to count − 1, shuffled. */
   permutation(count: number): Uint32Array {
     const order = new Uint32Array(count);
     for (let i = 0; i < count; i++) order[i] = i;
@@ -59,7 +59,7 @@ export function scramble(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
-/** All of the indices below `total`, or one from each of `most` equal runs of them, in rising order. */
+/** Returns all the indices below `total`, or a random one from each of `most` equal runs of them, in rising order. */
 export function seededSample(total: number, most: number, seed = 1): number[] {
   const random = new Random(seed);
   const length = Math.min(total, most);

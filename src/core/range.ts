@@ -14,12 +14,18 @@ type Values = Float32Array | Float64Array;
 
 let loaded: RangeKernel | undefined;
 
-/** Calls `take` with each block of up to three columns in wasm/ranges.ts, which is ten times as quick as a loop here. */
+/**
+ * Copies up to three columns into wasm/ranges.ts a block at a time, and calls `take` for each. That is ten times as
+ * quick as a loop here.
+ */
 function inBlocks(
   columns: readonly Values[],
   take: (kernel: RangeKernel, count: number, results: Float64Array) => void,
 ): void {
-  if (!loaded) (loaded = instantiate('ranges') as RangeKernel).memory.grow(1);
+  if (!loaded) {
+    loaded = instantiate('ranges') as RangeKernel;
+    loaded.memory.grow(1);
+  }
   const { buffer } = loaded.memory;
   const size = loaded.BLOCK.value;
   const [results, blocks] = [loaded.RESULTS, loaded.VALUES].map(({ value }) => new Float64Array(buffer, value));
@@ -33,7 +39,7 @@ function inBlocks(
   }
 }
 
-/** How many values are missing, infinite, or not above `floor`. */
+/** Counts the values that are missing, infinite, or not above `floor`. */
 export function countUnusable(values: Values, floor: number): number {
   let total = 0;
   inBlocks([values], (kernel, count, results) => {
@@ -73,7 +79,7 @@ export class Range {
     return this;
   }
 
-  /** Takes in the finite values above `floor`. */
+  /** Widens the range to include the finite values above `floor`. */
   add(values: Values, floor = -Infinity): this {
     inBlocks([values], (kernel, count, results) => {
       kernel.measure(0, count, floor);
@@ -98,12 +104,14 @@ export function rangesAlong(axes: readonly Values[], directions: readonly Vector
 
 /** A range this many times that of nearly all its values is set by outliers, such as fill values. */
 const FAR = 1e4;
-/** Fill values come in few kinds, each beyond a gap of its own. */
+/** The most gaps to cut at. Data has few kinds of fill value, each beyond a gap of its own. */
 const MAX_GAPS = 4;
-/** A value within this many extents of most of the others is one of them. */
+/** A value within this many extents of the bulk is no outlier. */
 const NEAR = 100;
 
-/** The majority of some sorted values, if a gap `far` times as wide as it parts it from the rest. */
+/**
+ * Returns the range of the majority of some sorted values, if a gap `far` times that wide separates it from the rest.
+ */
 function majorityOf(sorted: Float64Array, far: number): Range | undefined {
   let kept = sorted;
   let majority: Range | undefined;

@@ -11,7 +11,7 @@ const IDLE_MS = 10_000;
 const spare: ArrayBufferLike[] = [];
 let idleTimer: NodeJS.Timeout | undefined;
 
-/** The result may hold an earlier picture. */
+/** Borrows an array, which may still hold an earlier picture. */
 export function borrowPixels<T extends Pixels>(Type: { new (buffer: ArrayBuffer): T }, bytes: number): T {
   const place = spare.findIndex(({ byteLength }) => byteLength === bytes);
   const buffer = place < 0 ? allocate(Uint8Array, bytes, true).buffer : spare.splice(place, 1)[0];
@@ -26,7 +26,7 @@ export function blankPixels({ width, height }: Size): Uint8Array {
   return pixels;
 }
 
-/** No thread may still be using them. Pixels that are not returned are collected like any others. */
+/** Gives back pixels that no thread is still using. Pixels that are never given back are collected as usual. */
 export function returnPixels({ buffer }: Pixels): void {
   spare.push(buffer);
   while (sum(spare.map(({ byteLength }) => byteLength)) > MOST_SPARE_BYTES) spare.shift();

@@ -3,7 +3,7 @@ import { counted } from './words.js';
 
 /** One stage of a frame, set beside an independent answer. */
 export interface StageCheck {
-  /** Such as "bonds" or "marching cubes". */
+  /** The stage's name, such as "bonds" or "marching cubes". */
   readonly stage: string;
   /** What was compared, and with what. */
   readonly method: string;

@@ -7,15 +7,18 @@ export interface Statistics {
   readonly sum: number;
   readonly sumOfSquares: number;
   readonly mean: number;
-  /** With count − 1 as its divisor. */
+  /** The sample variance, whose divisor is count − 1. */
   readonly variance: number;
   readonly min: number;
   readonly max: number;
-  /** Student's, of the mean, at 95%. */
+  /** The 95% confidence interval of the mean, from Student's t. */
   readonly interval: readonly [number, number];
 }
 
-/** Up to here the quantile is found from the exact distribution. Beyond, the expansion is right to seven digits. */
+/**
+ * Up to these degrees of freedom the quantile comes from the exact distribution. Beyond, a series is right to seven
+ * digits.
+ */
 const MOST_EXACT_FREEDOM = 100;
 
 /** The chance that Student's t lies within ±√freedom·tan(angle). */
@@ -31,7 +34,7 @@ function studentChance(angle: number, freedom: number): number {
 
 const quantiles = new Map<number, number>();
 
-/** How many standard errors a 95% interval reaches, with so many degrees of freedom. */
+/** Returns the half-width of a 95% interval in standard errors, for the given degrees of freedom. */
 export function student95(freedom: number): number {
   const z = Z_95;
   if (freedom > MOST_EXACT_FREEDOM)
@@ -68,7 +71,7 @@ export function summarize(count: number, sum: number, squares: number, min: numb
   };
 }
 
-/** The plain way: two passes in float64. A NaN or an infinity makes everything but the count NaN. */
+/** Computes statistics plainly, in two passes of float64. A NaN or an infinity makes everything but the count NaN. */
 export function statisticsOf(values: Float32Array | Float64Array): Statistics {
   let sum = 0;
   let squares = 0;

@@ -27,7 +27,7 @@ export interface Struct<F extends Fields> {
   readonly name: string;
   readonly fields: F;
   readonly wgsl: string;
-  /** In 32-bit words, as is `words`. */
+  /** Each field's offset in 32-bit words, the unit in which `words` gives the record's size. */
   readonly offsets: Readonly<Record<keyof F, number>>;
   readonly words: number;
   pack(value: StructValue<F>): Uint32Array;
@@ -61,7 +61,7 @@ export function struct<const F extends Fields>(name: string, fields: F): Struct<
   };
 }
 
-/** Records one after another, in an array of at least `length`. */
+/** Packs records one after another, into an array with room for `length` of them. */
 export function packAll<F extends Fields>(
   type: Struct<F>,
   values: readonly StructValue<F>[],

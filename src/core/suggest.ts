@@ -1,4 +1,4 @@
-/** Edits needed to turn `a` into `b`, a swap of neighbours counting as one. */
+/** Counts the edits that turn `a` into `b`. A swap of neighbours counts as one. */
 function editDistance(a: string, b: string): number {
   const table = Array.from({ length: a.length + 1 }, (_, i) => Array.from({ length: b.length + 1 }, (_, j) => i + j));
   for (let i = 1; i <= a.length; i++) {

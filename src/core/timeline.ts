@@ -1,7 +1,7 @@
 /** What ran when, for --trace. Nothing is recorded until a command asks. */
 
 export interface TimedStretch {
-  /** Stretches of one track stand together. */
+  /** The row of the trace on which the stretch is shown. */
   readonly track: string;
   readonly name: string;
   /** Milliseconds from the start of the process, or on a GPU's own clock. */
@@ -11,7 +11,10 @@ export interface TimedStretch {
 
 export const TIMELINE: {
   stretches?: TimedStretch[];
-  /** What to add to a GPU's clock. A batch has ended before it is seen to, so the least such gap is the best guess. */
+  /**
+   * The offset from a GPU's clock to the process's. A batch ends before the host sees it end, so the least gap seen is
+   * the best guess.
+   */
   gpuOffset: number;
 } = { gpuOffset: Infinity };
 

@@ -3,7 +3,9 @@ import { packageFile } from './package.js';
 
 const modules: Partial<Record<string, WebAssembly.Module>> = {};
 
-/** One of the modules that `npm run build` makes from wasm/, with the functions that it declares, and its memory if it imports one. */
+/**
+ * Instantiates a module that `npm run build` made from wasm/, giving it the functions and any memory that it imports.
+ */
 export function instantiate(
   name: string,
   functions: WebAssembly.ModuleImports = {},

@@ -1,6 +1,6 @@
 /** Numbers in sentences. */
 
-/** With commas between thousands. toLocaleString takes 10 ms to load its tables. */
+/** Formats a count with commas between thousands. This avoids toLocaleString, which takes 10 ms to load its tables. */
 export function grouped(count: number): string {
   return String(count).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ',');
 }
@@ -9,18 +9,19 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
-/** Four significant digits, or as many as tell it from a number `apart` away. */
+/** Formats a value with four significant digits, or with as many as tell it from a number `apart` away. */
 export function shortNumber(value: number, apart = value): string {
   const more = Math.ceil(Math.log10(Math.abs(value / (apart || value)))) || 0;
   return String(Number(value.toPrecision(Math.min(15, 4 + Math.max(0, more)))));
 }
 
-/** Three significant digits, without an exponent. */
+/** Formats a value with about three significant digits and no exponent. */
 export function figure(value: number): string {
-  return value >= 100 ? value.toFixed(0) : value >= 0.001 ? value.toPrecision(3) : value.toFixed(4);
+  if (value >= 100) return value.toFixed(0);
+  return value >= 0.001 ? value.toPrecision(3) : value.toFixed(4);
 }
 
-/** A user's text as it may appear in a message. */
+/** Quotes a user's text for a message, and shortens it if it is long. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
 }

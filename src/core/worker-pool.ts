@@ -9,19 +9,22 @@ import { record } from './timeline.js';
 const IDLE_MS = 10_000;
 /** One task waits behind each running one, so that a thread need not wait for this one to answer. */
 const TASKS_PER_THREAD = 2;
-/** Enough to keep a thread busy while the device opens. */
+/** The tasks that a thread is given before this one blocks: enough to keep it busy while the device opens. */
 const TASKS_WHILE_BLOCKED = 24;
 const QUIET_MS = 6;
-/** Threads slow each other as they start and end, so only work that lasts gets more than these. */
+/** The limit on threads at the start. Threads slow each other as they start and end, so only longer work gets more. */
 const AT_FIRST = { threads: 12, ms: 2000 };
 
 export interface Request {
   readonly module: string;
   readonly name: string;
-  /** For a task that reads a file, that scans one to find what to read, or that writes only to arrays with a value for each row. */
+  /**
+   * What the task does: reads a file, scans one to find what to read, or writes only to arrays with a value for each
+   * row.
+   */
   readonly role?: 'read' | 'scan' | 'rowwise';
   readonly args: readonly unknown[];
-  /** If there are any, it is run for each block of them. */
+  /** The rows to run the task on, a block at a time. If they are absent, it runs once. */
   readonly rows?: Span;
   /** How often the main thread has collected shared memory. A worker does so too when this has risen. */
   readonly collections: number;
@@ -41,7 +44,10 @@ interface Job {
 
 /** Runs tasks on up to one thread a core. Threads start on demand, and idle ones do not keep the process alive. */
 export class WorkerPool {
-  /** Set for good once a frame has been drawn, or an input is too large to keep. Frames' memory must then be freed as they go. */
+  /**
+   * True once a frame has been drawn, or an input is too large to keep. Each frame's memory must then be freed after
+   * use.
+   */
   isStreaming = false;
   private readonly waiting: Job[] = [];
   /** Each thread's jobs, in the order that it answers them. */
@@ -50,7 +56,7 @@ export class WorkerPool {
   private onChange: (() => void) | undefined;
   private began = Infinity;
 
-  /** The most threads for now. */
+  /** The most threads that may run at present. */
   get size(): number {
     return Math.min(usableCores(), performance.now() - this.began < AT_FIRST.ms ? AT_FIRST.threads : Infinity);
   }
@@ -77,7 +83,9 @@ export class WorkerPool {
     });
   }
 
-  /** Resolves once reads are under way and no more are arriving, having given the threads a backlog. This one is then free to block. */
+  /**
+   * Resolves once reads are under way and no more are arriving. The threads then have a backlog, so this one may block.
+   */
   whenReading(): Promise<void> {
     return new Promise((resolve) => {
       const timer = setTimeout(() => {
@@ -92,8 +100,11 @@ export class WorkerPool {
   }
 
   endIdleThreads(): void {
-    for (const [worker, jobs] of this.threads)
-      if (jobs.length === 0 && this.threads.delete(worker)) void worker.terminate();
+    for (const [worker, jobs] of this.threads) {
+      if (jobs.length > 0) continue;
+      this.threads.delete(worker);
+      void worker.terminate();
+    }
   }
 
   private handOut(most: number): void {
