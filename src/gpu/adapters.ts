@@ -7,11 +7,11 @@ import { inputError, messageOf, systemError } from '../core/errors.js';
 import { whenPreloaded } from './preload.js';
 
 export interface FoundAdapter {
-  /** The process crashes if this is collected while one of its devices lives. */
+  /** Dawn's instance. The process crashes if it is collected while one of its devices lives. */
   readonly instance: GPU;
   readonly adapter: GPUAdapter;
   readonly info: AdapterInfo;
-  /** Finds the same adapter with WGSL's guarantees. It is absent where this one has them. */
+  /** Finds the same adapter with bounds checks and zeroed workgroup memory. It is absent if this one has them. */
   readonly findGuarded?: () => Promise<FoundAdapter | undefined>;
 }
 
@@ -20,12 +20,13 @@ interface SoftwareDriver {
   readonly manifest: string;
   /** A Vulkan loader that came with it, for systems that have none. */
   readonly loader: string;
-  /** Set for a driver that brings its own copies of system libraries. */
+  /** The driver's own library, if it brings its own copies of system libraries. */
   readonly library?: string;
 }
 
 // Dawn's OpenGL backends are left out: on llvmpipe they end long loops silently.
-const BACKEND = process.platform === 'darwin' ? 'metal' : process.platform === 'win32' ? 'd3d12' : 'vulkan';
+const NATIVE_BACKENDS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'metal', win32: 'd3d12' };
+const BACKEND = NATIVE_BACKENDS[process.platform] ?? 'vulkan';
 
 const GUARDED = [`backend=${BACKEND}`, 'disable-dawn-features=timestamp_quantization'];
 
@@ -69,7 +70,7 @@ async function createInstance(...options: string[]): Promise<GPU> {
   await whenPreloaded();
   // Mesa and SwiftShader complain on stderr when this is unset.
   if (BACKEND === 'vulkan') process.env.XDG_RUNTIME_DIR ??= tmpdir();
-  // Once the system's Mesa has loaded older copies of those libraries, such a driver can no longer load.
+  // A driver with its own copies of system libraries must load before the system's Mesa loads older ones.
   if (!process.env.VK_DRIVER_FILES) for (const { library } of installedSoftwareDrivers()) if (library) preload(library);
   try {
     return (await import('webgpu')).create(options);
@@ -89,7 +90,10 @@ const CARD_PATHS = [
   '/dev/nvmap',
 ];
 
-/** False only where it is plain without Dawn, which takes a while to load and then complains of having no driver. */
+/**
+ * Returns false if the system plainly has no card. That spares loading Dawn, which is slow and complains of having no
+ * driver.
+ */
 export function mayHaveCard(): boolean {
   return (
     process.platform !== 'linux' ||
@@ -106,7 +110,9 @@ export async function findSystemAdapter(name?: string, isGuarded = false): Promi
   return adapter ? { instance, adapter, info: describeAdapter(adapter.info), findGuarded } : undefined;
 }
 
-/** Dawn has no call that lists adapters, but it names them all when asked for one that does not exist. */
+/**
+ * Lists the system's adapters. Dawn has no call for that, but names them all when asked for one that does not exist.
+ */
 async function systemAdapterNames(): Promise<string[]> {
   const instance = await createInstance(...UNGUARDED, 'adapter=\u0001');
   try {
@@ -141,7 +147,7 @@ async function findSoftwareAdapter(driver: SoftwareDriver, isGuarded = false): P
   }
 }
 
-/** Any adapter: the system's own first, then each software driver found on disk. */
+/** Finds any adapter, trying the system's own first and then each software driver on disk. */
 export async function findAnyAdapter(isGuarded = false): Promise<FoundAdapter | undefined> {
   // A driver that the user chose is never swapped for another.
   if (process.env.VK_DRIVER_FILES) return findSystemAdapter(undefined, isGuarded);
@@ -155,7 +161,9 @@ export async function findAnyAdapter(isGuarded = false): Promise<FoundAdapter | 
   return found;
 }
 
-/** Every adapter once, the system's first. Dawn chooses by name, so of several cards of one model it offers only the first. */
+/**
+ * Yields each adapter once, the system's first. Dawn chooses by name, so it offers only the first card of each model.
+ */
 export async function* allAdapters(): AsyncGenerator<FoundAdapter> {
   const searches = [
     ...(await systemAdapterNames()).map((name) => () => findSystemAdapter(name)),
@@ -170,14 +178,15 @@ export async function* allAdapters(): AsyncGenerator<FoundAdapter> {
   }
 }
 
-/** By its place in `allAdapters`, from 1, or by part of its name. */
+/** Finds an adapter by its place in `allAdapters`, counted from 1, or by part of its name. */
 export async function findNamedAdapter(wanted: string): Promise<FoundAdapter> {
   const plain = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, '');
   const names: string[] = [];
   for await (const found of allAdapters()) {
-    const place = names.push(`${names.length + 1}: ${found.info.name}`);
-    if (/^\d\d?$/.test(wanted) ? Number(wanted) === place : plain(found.info.name).includes(plain(wanted)))
-      return found;
+    const place = names.length + 1;
+    names.push(`${place}: ${found.info.name}`);
+    const isWanted = /^\d\d?$/.test(wanted) ? Number(wanted) === place : plain(found.info.name).includes(plain(wanted));
+    if (isWanted) return found;
   }
   throw inputError(
     `there is no adapter "${wanted}"; ${names.length > 0 ? `they are ${names.join(', ')}` : 'none was found'}`,

@@ -7,21 +7,21 @@ const NEWER_LIBSTDCXX = `Its C++ library is too old, as it is on RHEL, Rocky and
   export LD_PRELOAD=~/.cache/flurry/libstdcxx/lib/libstdc++.so.6
 A module of GCC 12 or later, where a cluster has one, also serves.`;
 
-const FLOORS: Partial<Record<NodeJS.Platform, string>> = {
+const REQUIREMENTS: Partial<Record<NodeJS.Platform, string>> = {
   linux:
     'It needs glibc 2.34 and GLIBCXX_3.4.30, which Ubuntu 22.04 and Debian 12 have. On an older system, run Flurry in a container.',
   darwin: 'It needs macOS 26 or later.',
   win32: 'It needs the Microsoft Visual C++ Redistributable.',
 };
 
-/** For the message with which Dawn failed to load. */
+/** Returns advice for the message with which Dawn failed to load. */
 export function loadingAdvice(message: string): string {
   return /GLIBCXX_|CXXABI_/.test(message) && !/GLIBC_/.test(message)
     ? NEWER_LIBSTDCXX
-    : (FLOORS[process.platform] ?? '');
+    : (REQUIREMENTS[process.platform] ?? '');
 }
 
-/** A scheduler that constrains devices leaves the others' files in place, and refuses to open them. */
+/** Counts the NVIDIA cards that can be opened. A scheduler that hides a card leaves its device file in place. */
 function reachableCards(): number {
   const opens = (name: string) => {
     try {
@@ -34,7 +34,10 @@ function reachableCards(): number {
   return readdirSync('/dev').filter((name) => /^nvidia\d+$/.test(name) && opens(name)).length;
 }
 
-/** Vulkan ignores CUDA_VISIBLE_DEVICES, and Dawn offers only the first card of a model. */
+/**
+ * Returns a warning if CUDA_VISIBLE_DEVICES rules out the first card. Vulkan ignores it, and Dawn offers only that
+ * card.
+ */
 export function cardWarning(
   { name }: AdapterInfo,
   wanted = process.env.CUDA_VISIBLE_DEVICES,

@@ -6,9 +6,9 @@ import type { Gpu } from './device.js';
 export interface Backend {
   readonly kind: 'gpu' | 'cpu';
   readonly adapter: AdapterInfo;
-  /** @internal Undefined for the CPU. */
+  /** @internal The device, or undefined for the CPU. */
   readonly gpu: Gpu | undefined;
-  /** @internal Set for a check, which wants the plainest route to each answer and not the quickest. */
+  /** @internal True for a check, which wants the plainest route to each answer and not the quickest. */
   readonly isReference?: boolean;
 }
 

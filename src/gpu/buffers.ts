@@ -17,14 +17,14 @@ export class Buffers {
     private readonly owner: string,
   ) {}
 
-  /** Zeroed. At least 32 bytes, since even an unused binding must hold one element. */
+  /** Creates a zeroed buffer of at least 32 bytes, since even an unused binding must hold one element. */
   create(name: string, bytes: number, usage: number = STORAGE): GPUBuffer {
     const size = Math.max(32, roundUp(bytes, 4));
     const { maxBufferSize, maxStorageBufferBindingSize } = this.gpu.device.limits;
     const most = Math.min(maxBufferSize, usage & Usage.STORAGE ? maxStorageBufferBindingSize : Infinity);
     if (size > most)
       throw systemError(`the ${this.owner} ${name} need a buffer of ${size} bytes, and this adapter allows ${most}`);
-    // Counted first, because Dawn may report a shortage before `createBuffer` returns.
+    // The bytes are counted first, because Dawn may report a shortage before `createBuffer` returns.
     const { memory } = this.gpu;
     memory.bytes += size;
     memory.peakBytes = Math.max(memory.peakBytes, memory.bytes);
@@ -60,7 +60,7 @@ export class Buffers {
     if (rest.length > 0) queue.writeBuffer(buffer, offset + whole, Uint8Array.of(...rest, 0, 0, 0), 0, 4);
   }
 
-  /** Like `write`, for data that may be large. */
+  /** Writes like `write`, but sends large data through mapped buffers, which is quicker. */
   async send(buffer: GPUBuffer, data: ArrayBufferView, offset = 0): Promise<GPUBuffer> {
     const { gpu } = this;
     if (data.byteLength < LEAST_SENT_BYTES) this.write(buffer, data, offset);
@@ -73,12 +73,12 @@ export class Buffers {
     return buffer;
   }
 
-  /** Like `upload`, for data that may be large. */
+  /** Creates a buffer and fills it with `send`. */
   load(name: string, data: ArrayBufferView): Promise<GPUBuffer> {
     return this.send(this.create(name, data.byteLength), data);
   }
 
-  /** Work that is already submitted still completes. */
+  /** Frees a buffer. Work that is already submitted still completes. */
   release(buffer: GPUBuffer): void {
     if (!this.live.delete(buffer)) return;
     this.gpu.memory.bytes -= buffer.size;

@@ -25,7 +25,7 @@ export class CommandQueue {
     this.buffers = new Buffers(gpu, 'queue');
   }
 
-  /** `timed` puts each stage in a pass of its own between timestamps, where the device has them. */
+  /** Starts a batch. `timed` puts each stage in a pass of its own between timestamps, if the device has them. */
   batch({ timed = TIMELINE.stretches !== undefined } = {}): Batch {
     if (timed && this.gpu.device.features.has('timestamp-query')) {
       this.timer ??= {
@@ -44,7 +44,7 @@ export class CommandQueue {
     return target;
   }
 
-  /** Like `read`, through a few small staging buffers, which are far quicker to make than one large one. */
+  /** Downloads into `target` through a few small staging buffers, which are far quicker to make than one large one. */
   async readInto(source: GPUBuffer, target: ArrayBufferView): Promise<void> {
     const inFlight: Promise<unknown>[] = [];
     for (const { first, count } of spans(target.byteLength, STREAMED.bytes)) {
@@ -105,7 +105,7 @@ export class Batch {
     this.encoder.clearBuffer(buffer);
   }
 
-  /** `target`, whose length is a multiple of 4, is filled by the time `submit` resolves. */
+  /** Records a download. `target`, whose length is a multiple of 4, is filled by the time `submit` resolves. */
   download(source: GPUBuffer, target: Uint8Array, offset = 0): Uint8Array {
     this.endPass();
     for (const { first, count } of spans(target.length, MAX_STAGING_BYTES)) {
@@ -152,14 +152,18 @@ export class Batch {
 
   private passFor(stage: string): GPUComputePassEncoder {
     const next = 2 * this.timedStages.length;
-    // With the queries used up, what remains is counted in the last stage.
+    // Once the queries are used up, the remaining work is counted in the last stage.
     if (this.pass && (!this.timer || this.timedStages.at(-1) === stage || next === MAX_TIMESTAMPS)) return this.pass;
     this.endPass();
-    if (!this.timer || next === MAX_TIMESTAMPS) return (this.pass = this.encoder.beginComputePass());
+    if (!this.timer || next === MAX_TIMESTAMPS) {
+      this.pass = this.encoder.beginComputePass();
+      return this.pass;
+    }
     this.timedStages.push(stage);
-    return (this.pass = this.encoder.beginComputePass({
+    this.pass = this.encoder.beginComputePass({
       timestampWrites: { querySet: this.timer.queries, beginningOfPassWriteIndex: next, endOfPassWriteIndex: next + 1 },
-    }));
+    });
+    return this.pass;
   }
 
   private endPass(): void {

@@ -20,13 +20,13 @@ export interface OpenOptions {
   readonly baseline?: boolean;
   /** The adapter's number in the doctor's list, or part of its name. */
   readonly adapter?: string;
-  /** A user's WGSL is expected, so a second device need not be opened for it. */
+  /** Whether to open the device with the guards that a user's WGSL needs, which saves opening a second one for it. */
   readonly isGuarded?: boolean;
 }
 
 /** A device, what it offers, and the first thing that went wrong on it. */
 export class Gpu {
-  /** Tests lower these to force work into more parts. */
+  /** Tests lower these limits to force work into more parts. */
   limits: Limits;
   readonly memory = { bytes: 0, peakBytes: 0, uploadedBytes: 0 };
   readonly resident = new Resident();
@@ -38,7 +38,7 @@ export class Gpu {
   private constructor(
     readonly device: GPUDevice,
     readonly info: AdapterInfo,
-    /** Set when the device is ours to destroy. */
+    /** The adapter that the device was opened on. A borrowed device has none, and is not ours to destroy. */
     private readonly origin?: FoundAdapter,
   ) {
     this.limits = {
@@ -76,7 +76,10 @@ export class Gpu {
     return new Gpu(device, describeAdapter(device.adapterInfo));
   }
 
-  /** A device on this adapter that keeps indices in bounds and zeroes workgroup memory, as a user's WGSL may expect. */
+  /**
+   * Returns a device on this adapter that keeps indices in bounds and zeroes workgroup memory, as a user's WGSL may
+   * expect.
+   */
   guarded(): Promise<Gpu> {
     const find = this.origin?.findGuarded;
     if (!find) return Promise.resolve(this);

@@ -32,13 +32,16 @@ export interface KernelSource {
   /** A path under wgsl/, or text. */
   readonly source: string | ShaderText;
   readonly includes?: Includes;
-  /** With this, faults in the source are bad input. */
+  /** A user's code in the kernel. If there is any, compile errors are reported as bad input. */
   readonly user?: UserCode;
   /** Bindings that an included file declares, and that this kernel never reaches. */
   readonly unused?: readonly string[];
 }
 
-/** Helpers with one result and two ways to it, the quicker of which needs subgroups. */
+/**
+ * Returns the includes that any kernel may use. Each helper has a portable version, and a quicker one that needs
+ * subgroups.
+ */
 function standardIncludes(lanes: number, mostLanes = 128): Includes {
   return {
     threads: { name: 'gpu/kernel.ts', code: wgslConstants({ THREADS, MOST_LANES: mostLanes }) },
@@ -49,12 +52,12 @@ function standardIncludes(lanes: number, mostLanes = 128): Includes {
   };
 }
 
-/** By their code. A program that draws again and again compiles each kernel once. */
+/** Each device's kernels, keyed by their code, so that a program that draws many times compiles each once. */
 const compiled = new WeakMap<Gpu, Map<string, Promise<Kernel>>>();
 
 const probes = new WeakMap<Gpu, Promise<boolean>>();
 
-/** WGSL does not promise that a subgroup is a run of consecutive threads, and some drivers' are not. */
+/** Tests that each subgroup is a run of consecutive threads. WGSL does not promise that, and some drivers break it. */
 async function subgroupsWork(gpu: Gpu, probe: Kernel): Promise<boolean> {
   const { device } = gpu;
   const [right, copy] = [Usage.STORAGE | Usage.COPY_SRC, Usage.MAP_READ | Usage.COPY_DST].map((usage) =>
@@ -83,7 +86,7 @@ export class Kernel {
     private readonly slots: readonly { name: string; binding: number }[],
   ) {}
 
-  /** The driver's work starts at once on other threads, so call this early and await it late. */
+  /** Compiles a kernel. The driver starts at once on other threads, so call this early and await it late. */
   static compile(gpu: Gpu, kernel: KernelSource): Promise<Kernel> {
     const name = typeof kernel.source === 'string' ? kernel.source : kernel.source.name;
     return timed('device', `compile ${name}`, () => Kernel.compileForDevice(gpu, kernel));
@@ -103,7 +106,7 @@ export class Kernel {
     return (await probe) ? quick : Kernel.start(gpu, kernel, 0)[0];
   }
 
-  /** The kernel, and whether it uses subgroups. */
+  /** Starts compiling, and returns the kernel and whether it uses subgroups. */
   private static start(gpu: Gpu, given: KernelSource, lanes: number): [Promise<Kernel>, boolean] {
     const { source, includes, user } = given;
     const label = typeof source === 'string' ? `wgsl/${source}` : source.name;

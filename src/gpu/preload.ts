@@ -8,7 +8,10 @@ import { Worker } from 'node:worker_threads';
 const MANIFESTS = ['/usr/share/vulkan/icd.d/nvidia_icd.json', '/etc/vulkan/icd.d/nvidia_icd.json'];
 const MOST_EXIT_WAIT_MS = 10_000;
 
-/** The thread keeps its adapter, and stays, or the driver would be unloaded again. The main thread meets any failure itself. */
+/**
+ * The thread's code. It stays alive with its adapter, or the driver would be unloaded. It ignores failures, which the
+ * main thread will meet itself.
+ */
 const THREAD = `const { parentPort, workerData: { dawn, ended } } = require('node:worker_threads');
   parentPort.on('message', () => undefined);
   import(dawn)
@@ -18,7 +21,10 @@ const THREAD = `const { parentPort, workerData: { dawn, ended } } = require('nod
 
 let preloading: Promise<void> | undefined;
 
-/** `pattern` picks drivers by their manifests' names, so that no other driver prints its warnings twice. */
+/**
+ * Starts the drivers whose manifests' names match `pattern`. Others are left out, or they would print their warnings
+ * twice.
+ */
 export function loadOnThread(pattern: string): void {
   const ended = new Int32Array(new SharedArrayBuffer(4));
   process.env.VK_LOADER_DRIVERS_SELECT = pattern;
@@ -34,7 +40,7 @@ export function loadOnThread(pattern: string): void {
   });
 }
 
-/** For a command that has yet to load its modules and make its scene. */
+/** Starts NVIDIA's driver, if it will be used, while the command loads its modules and makes its scene. */
 export function preloadDriver({ renderer, adapter }: { renderer?: string; adapter?: string }): void {
   const { VK_DRIVER_FILES, VK_ICD_FILENAMES, VK_LOADER_DRIVERS_SELECT } = process.env;
   if (preloading || renderer === 'cpu' || (adapter ?? VK_LOADER_DRIVERS_SELECT) !== undefined) return;
@@ -43,7 +49,7 @@ export function preloadDriver({ renderer, adapter }: { renderer?: string; adapte
     loadOnThread('*nvidia*');
 }
 
-/** Nothing else may load Dawn until this has resolved. */
+/** Resolves once any preloading has ended. Nothing else may load Dawn before that. */
 export async function whenPreloaded(): Promise<void> {
   await preloading;
 }

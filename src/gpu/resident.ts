@@ -11,7 +11,10 @@ export class Resident {
     return this.kept.get(owner)?.key === key;
   }
 
-  /** Frees what the owner has under another key, to make room for what the caller will upload. */
+  /**
+   * Hands over the owner's data if it is under this key. Data under another key is freed, to make room for the
+   * caller's.
+   */
   take(owner: object, key = ''): Disposable | undefined {
     const kept = this.kept.get(owner);
     this.kept.delete(owner);

@@ -16,7 +16,7 @@ export type Includes = Readonly<Record<string, ShaderText | string>>;
 export interface UserCode extends ShaderText {
   /** The code's directives must open the shader. They are blank in `code`, so both keep their lines and columns. */
   readonly directives: string;
-  /** The kernel's own names that it may use. */
+  /** The names in the kernel that the user's code may use. */
   readonly shared: readonly string[];
   /** The values of its overrides. */
   readonly constants: Readonly<Record<string, number>>;
@@ -24,7 +24,7 @@ export interface UserCode extends ShaderText {
 
 export interface Shader {
   readonly code: string;
-  /** What hides the kernel's own names, at the end of each. */
+  /** The suffix that hides the kernel's names from a user's code. */
   readonly suffix: string;
   /** The file and line of a 1-based line of `code`. */
   origin(line: number): { name: string; line: number };
@@ -52,10 +52,13 @@ function linesOf({ name, code }: ShaderText): Line[] {
   return code.split(/\r?\n/).map((text, index) => ({ text, name, line: index + 1 }));
 }
 
-/** The user's code comes last, so that a brace left open is reported in it. */
+/**
+ * Joins a user's code to a kernel whose names get `suffix`. The user's comes last, so that an open brace is reported in
+ * it.
+ */
 function withUserCode(lines: readonly Line[], user: UserCode, suffix: string): Line[] {
-  const own = lines.flatMap(({ text }) => DECLARATION.exec(text)?.[1] ?? []);
-  const hidden = new RegExp(`\\b(?:${own.filter((name) => !user.shared.includes(name)).join('|')})\\b`, 'g');
+  const declared = lines.flatMap(({ text }) => DECLARATION.exec(text)?.[1] ?? []);
+  const hidden = new RegExp(`\\b(?:${declared.filter((name) => !user.shared.includes(name)).join('|')})\\b`, 'g');
   return [
     ...linesOf({ ...user, code: user.directives }),
     ...lines.map((line) => ({ ...line, text: line.text.replace(hidden, `$&${suffix}`) })),
@@ -85,10 +88,10 @@ export function assembleShader(root: ShaderText | string, includes: Includes, us
   append(root);
   // WGSL wants its `enable` directives before every declaration, whichever file they are in.
   const isDirective = ({ text }: { text: string }) => text.startsWith('enable ');
-  const own = [...lines.filter(isDirective), ...lines.filter((line) => !isDirective(line))];
-  // No code can spell a digest of itself.
+  const kernelLines = [...lines.filter(isDirective), ...lines.filter((line) => !isDirective(line))];
+  // The suffix is a digest of the user's code, so that code cannot contain it.
   const suffix = user ? `_${createHash('sha256').update(user.code).digest('hex').slice(0, 16)}` : '';
-  const ordered = user ? withUserCode(own, user, suffix) : own;
+  const ordered = user ? withUserCode(kernelLines, user, suffix) : kernelLines;
   return {
     code: ordered.map(({ text }) => text).join('\n'),
     suffix,

@@ -6,13 +6,13 @@ const LEAST_BYTES = 2 ** 20;
 const MOST_BYTES = 2 ** 28;
 
 export class Spares {
-  /** The oldest first. */
+  /** The spare buffers, oldest first. */
   private readonly kept: GPUBuffer[] = [];
   private isClosed = false;
 
   constructor(private readonly device: GPUDevice) {}
 
-  /** Zeroed, for all work that is submitted from now on. */
+  /** Takes a spare buffer, if one matches. All work that is submitted afterwards sees it zeroed. */
   take(size: number, usage: number): GPUBuffer | undefined {
     const place =
       size < LEAST_BYTES ? -1 : this.kept.findIndex((buffer) => buffer.size === size && buffer.usage === usage);
@@ -24,7 +24,7 @@ export class Spares {
     return buffer;
   }
 
-  /** Keeps it, or destroys it. */
+  /** Keeps a buffer that is worth using again, and destroys any other. */
   give(buffer: GPUBuffer): void {
     const isUseful =
       !this.isClosed && buffer.size >= LEAST_BYTES && buffer.size <= MOST_BYTES / 4 && buffer.usage & Usage.STORAGE;

@@ -11,7 +11,7 @@ const BAND_ALIGNMENT = 32;
 const SCRATCH_BYTES_PER_PIXEL = 16;
 
 const LEAST_BAND_PIXELS = 2 ** 23;
-/** Keeps that scratch to 512 MiB. */
+/** This limit keeps a band's scratch to 512 MiB. */
 const MAX_BAND_PIXELS = 2 ** 25;
 
 /**

@@ -7,13 +7,13 @@ import { MAP_MODE_WRITE, Usage } from './flags.js';
 const RING = { buffers: 4, bytes: 2 ** 22 };
 
 export class Uploader {
-  /** Each is mapped again as soon as the GPU has copied from it. */
+  /** The staging buffers, each of which is mapped again as soon as the GPU has copied from it. */
   private readonly ring: Promise<GPUBuffer>[] = [];
   private created = 0;
 
   constructor(private readonly device: GPUDevice) {}
 
-  /** Work submitted after this resolves sees the bytes. */
+  /** Sends bytes to `target`. Work that is submitted after this resolves sees them. */
   async send(target: GPUBuffer, offset: number, bytes: Uint8Array): Promise<void> {
     const { device, ring } = this;
     for (const { first, count } of spans(bytes.length, RING.bytes)) {

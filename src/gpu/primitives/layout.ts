@@ -3,7 +3,10 @@ import { struct, wgslConstants } from '../../core/struct.js';
 /** Values that one workgroup scans. */
 export const SCAN_BLOCK = 2048;
 
-/** Keys that each thread sorts, where workgroup memory is the least that WebGPU allows and where there is more. Under 8 leave no room for the counts. */
+/**
+ * The keys that each thread sorts, with WebGPU's least workgroup memory and with more. Fewer than 8 leave no room for
+ * the counts.
+ */
 export const SORT_STEPS = { least: 12, roomy: 20 };
 
 export const ScanJob = struct('ScanJob', { count: 'u32' });
@@ -25,7 +28,7 @@ export const Moments = struct('Moments', {
   squares: 'f32',
   min: 'f32',
   max: 'f32',
-  /** Above 0 if any value is NaN or infinite. */
+  /** A number above 0 if any value is NaN or infinite. */
   faults: 'f32',
 });
 

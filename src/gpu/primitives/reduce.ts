@@ -7,7 +7,7 @@ import { Kernel, THREADS, type Dispatch } from '../kernel.js';
 import { Moments, primitiveLayout, REDUCE_STEPS, ReduceJob } from './layout.js';
 
 const RUN_LENGTH = REDUCE_STEPS * THREADS;
-/** Values to which a binding's offset is aligned. */
+/** A binding's offset is a multiple of this many values. */
 const ALIGNMENT = 64;
 
 type Span = { first: number; count: number };
@@ -15,9 +15,13 @@ type Span = { first: number; count: number };
 /** Gives a binding of the values from `first` on. `first` is aligned. */
 export type ValueWindow = (span: Span) => GPUBufferBinding;
 
-/** Float32 holds the sums of squares of a spread between 2⁻⁴⁰ and 2⁴⁰. Any other must be taken again with this exponent. */
+/**
+ * Returns the exponent to reduce the values again with, or 0 if there is no need. Float32 holds the sums of squares
+ * only for a spread between 2⁻⁴⁰ and 2⁴⁰.
+ */
 export function exponentFor({ min, max }: Statistics): number {
-  return max - min > 2 ** 40 ? -84 : max > min && max - min < 2 ** -40 ? 80 : 0;
+  if (max - min > 2 ** 40) return -84;
+  return max > min && max - min < 2 ** -40 ? 80 : 0;
 }
 
 /** Statistics of segments of floats. Each is cut into runs by its length alone, so limits change no result. */
@@ -39,7 +43,10 @@ export class Reduction {
     return new Reduction(gpu, 2 ** exponent, ...(await Promise.all([compile('values'), compile('moments')])));
   }
 
-  /** `segments` rise, and none is empty. Call the result of `download` when its batch has completed. */
+  /**
+   * Plans the reduction of `segments`, which are in order and not empty. Call what `download` returns once its batch
+   * has completed.
+   */
   prepare(
     buffers: Buffers,
     segments: readonly Span[],
@@ -63,8 +70,10 @@ export class Reduction {
       const firstRun = next;
       const first = valueRuns[next].first - (valueRuns[next].first % ALIGNMENT);
       const endOf = (run: number) => valueRuns[run].first + valueRuns[run].count - first;
-      do table.set([valueRuns[next].first - first, valueRuns[next].count], 2 * next);
-      while (++next < valueRuns.length && 4 * endOf(next) <= this.gpu.limits.bindingBytes);
+      do {
+        table.set([valueRuns[next].first - first, valueRuns[next].count], 2 * next);
+        next++;
+      } while (next < valueRuns.length && 4 * endOf(next) <= this.gpu.limits.bindingBytes);
       const values = windowOf({ first, count: endOf(next - 1) });
       dispatches.push(
         this.ofValues.dispatch('reduce', next - firstRun, {
@@ -79,10 +88,12 @@ export class Reduction {
 
     while (bySegment.some(({ length }) => length > 1)) {
       let first = 0;
-      bySegment = cut(
-        bySegment.map(({ length: count }) => ({ first: (first += count) - count, count })),
-        THREADS,
-      );
+      const partsBySegment = bySegment.map(({ length: count }) => {
+        const span = { first, count };
+        first += count;
+        return span;
+      });
+      bySegment = cut(partsBySegment, THREADS);
       const parts = results;
       const pooled = bySegment.flat();
       results = resultsFor(pooled);

@@ -30,7 +30,7 @@ export class Sort {
     return new Sort(steps * THREADS, ...(await Promise.all([compile('count'), compile('scatter'), Scan.create(gpu)])));
   }
 
-  /** What a sort works in. Sorts that run one after another can share it. */
+  /** Creates a sort's scratch buffers. Sorts that run one after another can share them. */
   scratch(buffers: Buffers, count: number): Pairs & { starts: GPUBuffer } {
     return {
       keys: buffers.create('spare keys', 4 * count),
