@@ -45,7 +45,10 @@ function outlines(insideCorners: number): number[][] {
   return loops;
 }
 
-/** A diagonal in a face is barred: the cell beyond might use it too, and four triangles would share an edge. */
+/**
+ * Returns a diagonal's squared length. One in a face is barred: the next cell might use it too, and four triangles
+ * would share an edge.
+ */
 function diagonalCost(a: number, b: number): number {
   if (FACE_EDGES.some((edges) => edges.includes(a) && edges.includes(b))) return Infinity;
   return subtract(midpoint(a), midpoint(b)).reduce((total, step) => total + step * step, 0);
@@ -66,7 +69,7 @@ function fill(path: readonly number[]): { edges: number[]; cost: number } {
   return best;
 }
 
-/** For each set of inside corners, three edges for each triangle. */
+/** The triangles for each set of inside corners, as three edges each. */
 export const CASES: readonly (readonly number[])[] = Array.from({ length: 256 }, (_, insideCorners) =>
   outlines(insideCorners).flatMap((loop) => fill(loop).edges),
 );

@@ -22,7 +22,9 @@ function scaleOf({ axes }: SampleGrid): number {
   return 2 ** -Math.ceil(Math.log2(Math.max(...axes.map((axis) => Math.hypot(...axis)))));
 }
 
-/** A mesh that is too large for one binding comes to the host in parts. Positions are relative to the grid's origin. */
+/**
+ * Extracts a mesh relative to the grid's origin. It stays on the GPU, unless it is empty or too large for one binding.
+ */
 async function extractOnGpu(
   queue: CommandQueue,
   grid: SampleGrid,
@@ -62,7 +64,10 @@ export async function extractMesh(
   return meshOf(renderer, volume, options, false);
 }
 
-/** @internal With `isForScene`, workers can go on to measure and write it, and a GPU keeps it to be drawn. */
+/**
+ * @internal Extracts a mesh. With `isForScene`, its arrays stay in shared memory for workers, and a GPU keeps a copy to
+ * draw.
+ */
 export async function meshOf(
   { gpu }: Backend,
   volume: Volume | BuiltInVolume,

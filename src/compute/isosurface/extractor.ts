@@ -103,7 +103,7 @@ export const shiftIndices = task(
   },
 );
 
-/** Call the result, once, when the downloads have completed. */
+/** Records the downloads of a mesh's parts. Call the result once, after they have completed, to get the mesh. */
 export function downloadMesh(batch: Batch, parts: readonly MeshPart[]): () => Promise<Mesh> {
   const vertices = sum(parts.map(({ ownVertices }) => ownVertices));
   const mesh = {

@@ -31,7 +31,7 @@ export class GpuMesh {
     };
   }
 
-  /** Undefined where the whole would not fit a binding. */
+  /** Joins the parts into one mesh. Returns undefined if that would be empty, or would not fit a binding. */
   static join(gpu: Gpu, kernel: Kernel, parts: readonly MeshPart[], batch: Batch): GpuMesh | undefined {
     const vertices = sum(parts.map(({ ownVertices }) => ownVertices));
     const triangles = sum(parts.map((part) => part.triangles));
@@ -84,20 +84,22 @@ const KEPT_MS = 10_000;
 
 const kept = new WeakMap<Gpu, Map<object, KeptMesh & { timer: NodeJS.Timeout }>>();
 
-/** Leaves a mesh on the GPU for the pass that will draw it, which knows it by the host's positions. */
-export function keepMesh(gpu: Gpu, positions: object, own: KeptMesh): void {
+/** Leaves a mesh on the GPU for the pass that will draw it, which finds it by the host's array of positions. */
+export function keepMesh(gpu: Gpu, positions: object, entry: KeptMesh): void {
   const meshes = kept.get(gpu) ?? new Map<object, KeptMesh & { timer: NodeJS.Timeout }>();
   const drop = (key: object) => takeMesh(gpu, key)?.mesh.dispose();
-  kept.set(gpu, meshes.set(positions, { ...own, timer: setTimeout(drop, KEPT_MS, positions).unref() }));
+  kept.set(gpu, meshes.set(positions, { ...entry, timer: setTimeout(drop, KEPT_MS, positions).unref() }));
   let bytes = 0;
-  for (const [key, { mesh }] of [...meshes].reverse())
-    if ((bytes += 24 * mesh.vertices + 12 * mesh.triangles) > 2 * gpu.limits.bindingBytes) drop(key);
+  for (const [key, { mesh }] of [...meshes].reverse()) {
+    bytes += 24 * mesh.vertices + 12 * mesh.triangles;
+    if (bytes > 2 * gpu.limits.bindingBytes) drop(key);
+  }
 }
 
-/** The caller must dispose of it. */
+/** Takes the mesh that was kept for these positions, if there is one. The caller must dispose of it. */
 export function takeMesh(gpu: Gpu, positions: object): KeptMesh | undefined {
-  const own = kept.get(gpu)?.get(positions);
+  const entry = kept.get(gpu)?.get(positions);
   kept.get(gpu)?.delete(positions);
-  clearTimeout(own?.timer);
-  return own;
+  clearTimeout(entry?.timer);
+  return entry;
 }

@@ -8,11 +8,14 @@ export interface SampleGrid {
   readonly axes: Basis;
   readonly origin: Vector;
   readonly values: { readonly samples: Samples } | { readonly field: ScalarField; readonly seed: number };
-  /** Surround the volume with outside samples, which closes the surface at its border. */
+  /** Whether the volume gets a border of outside samples, which closes the surface there. */
   readonly cap: boolean;
 }
 
-/** What turns slopes along the axes into a direction in the world: the inverse transpose, at a size near 1. */
+/**
+ * Returns the matrix that turns slopes along the axes into a normal in the world: the inverse transpose, scaled to
+ * about 1.
+ */
 export function normalBasis(axes: Basis): Basis {
   const [a, b, c] = [cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])];
   const factor = Math.sign(determinant(axes)) / Math.max(...[...a, ...b, ...c].map(Math.abs));

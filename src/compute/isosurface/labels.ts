@@ -12,14 +12,15 @@ function addBox(boxes: Map<number, number[]>, label: number, box: number[]): num
     throw inputError(
       `a label near ${label} is over the limit of 2²⁴, beyond which float32 would merge labels: number them from 1, as np.unique(a, return_inverse=True) does`,
     );
-  if (!Number.isInteger(label) || boxes.set(label, box).size > MOST_LABELS)
+  if (!Number.isInteger(label) || boxes.size >= MOST_LABELS)
     throw inputError(
       `labels are up to ${MOST_LABELS} whole numbers, and this volume has ${Number.isInteger(label) ? 'more' : shortNumber(label)}: --iso suits it`,
     );
+  boxes.set(label, box);
   return box;
 }
 
-/** Each box is its lowest samples and then one past its highest. 0 is no label. */
+/** Returns the box of each label other than 0, as its lowest x, y and z and then one past its highest. */
 export function labelBoxes({ size: [width, height], samples }: Volume): Map<number, number[]> {
   const boxes = new Map<number, number[]>();
   for (let start = 0, row = 0; start < samples.length; start += width, row++) {
@@ -59,7 +60,7 @@ export const markLabel = task(
   },
 );
 
-/** 1 where the volume has the label, with a border of 0 that closes its surface. */
+/** Returns a mask that is 1 where the volume has the label, with a border of 0 that closes its surface. */
 export async function maskOf(volume: Volume, label: number, box: readonly number[]): Promise<Volume> {
   const { axes = spacedAxes([1, 1, 1]), origin = [0, 0, 0] } = volume;
   const size = vector((axis) => box[axis + 3] - box[axis] + 2);

@@ -16,9 +16,10 @@ const SHRINK = 2 ** -6;
 const LEAST_DROP = f(1e-30);
 
 /** The slope by central differences, or by one-sided ones beside a missing sample. */
-function slopeOf(below: number, own: number, above: number): number {
+function slopeOf(below: number, middle: number, above: number): number {
   if (Number.isFinite(above - below)) return f(above - below) / 2;
-  return Number.isFinite(below) ? f(own - below) : Number.isFinite(above) ? f(above - own) : 0;
+  if (Number.isFinite(below)) return f(middle - below);
+  return Number.isFinite(above) ? f(above - middle) : 0;
 }
 
 /** The vertices of a surface, in the order that they are added. Positions are relative to the grid's origin. */
@@ -68,7 +69,8 @@ export class Vertices {
     const place = rounded([x + (endX - x) * along, y + (endY - y) * along, z + (endZ - z) * along]);
     const position = weighted(this.steps, place);
     this.normals.push(unit[0], unit[1], unit[2]);
-    return this.positions.push(position[0], position[1], position[2]) / 3 - 1;
+    this.positions.push(position[0], position[1], position[2]);
+    return this.positions.length / 3 - 1;
   }
 
   private holds(x: number, y: number, z: number): boolean {
@@ -76,7 +78,7 @@ export class Vertices {
     return x >= 0 && y >= 0 && z >= 0 && x < size[0] && y < size[1] && z < size[2];
   }
 
-  /** NaN outside the volume. */
+  /** Returns a sample times SHRINK, or NaN outside the volume. */
   private valueAt(x: number, y: number, z: number): number {
     const { size } = this.grid;
     return this.holds(x, y, z) ? f(SHRINK * this.samples[((z - this.firstPlane) * size[1] + y) * size[0] + x]) : NaN;

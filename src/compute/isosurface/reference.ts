@@ -34,9 +34,9 @@ function samplesOf({ values, size: [width, height], held }: GridPart): Samples {
 /** A plane of the grid, row by row, with a border of samples that are outside. */
 interface Plane {
   readonly z: number;
-  /** 1 for each sample that is inside. */
+  /** A flag for each sample, which is 1 if it is inside. */
   readonly isInside: Uint8Array;
-  /** For each sample, the vertices on the edges that go from it along x, y and z. */
+  /** Three vertices for each sample: those on the edges that go from it along x, y and z. */
   readonly vertices: Uint32Array;
 }
 
@@ -47,7 +47,7 @@ class Marcher {
   private readonly samples: Samples;
   /** The length of a `Plane`'s row. */
   private readonly stride: number;
-  /** 1 if the surface reaches into the border. */
+  /** The width of the border that the surface reaches into: 1 if it is capped, and otherwise 0. */
   private readonly cap: number;
   private readonly cornerOrder: readonly number[];
 
@@ -81,10 +81,11 @@ class Marcher {
     for (let y = 0 - cap; y <= lastY; y++) {
       if (this.isEmpty(y, isInside) && this.isEmpty(y, above.isInside)) continue;
       for (let x = 0 - cap, at = this.placeOf(x, y); x <= lastX; x++, at++) {
-        const own = isInside[at];
-        if (x < lastX && own !== isInside[at + 1]) vertices[3 * at] = this.vertices.add(x, y, z, 0, own === 1);
-        if (y < lastY && own !== isInside[at + stride]) vertices[3 * at + 1] = this.vertices.add(x, y, z, 1, own === 1);
-        if (z < lastZ && own !== above.isInside[at]) vertices[3 * at + 2] = this.vertices.add(x, y, z, 2, own === 1);
+        const here = isInside[at];
+        if (x < lastX && here !== isInside[at + 1]) vertices[3 * at] = this.vertices.add(x, y, z, 0, here === 1);
+        if (y < lastY && here !== isInside[at + stride])
+          vertices[3 * at + 1] = this.vertices.add(x, y, z, 1, here === 1);
+        if (z < lastZ && here !== above.isInside[at]) vertices[3 * at + 2] = this.vertices.add(x, y, z, 2, here === 1);
       }
     }
   }
@@ -115,13 +116,15 @@ class Marcher {
     return (y + 1) * this.stride + x + 1;
   }
 
-  /** No sample is inside in a row, or in the next. */
+  /** Whether row `y` and the next have no inside sample. */
   private isEmpty(y: number, isInside: Uint8Array): boolean {
     return !Buffer.from(isInside.buffer, this.placeOf(-1, y), 2 * this.stride).includes(1);
   }
 }
 
-/** The vertices of some planes, and the triangles below those. The vertices of the plane before count back from −1. */
+/**
+ * Returns the vertices of some planes, and the triangles below them. The previous plane's vertices count back from −1.
+ */
 function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
   const marcher = new Marcher(grid, Math.fround(isovalue));
   const { positions, normals } = marcher.vertices;
@@ -147,7 +150,7 @@ function march(grid: GridPart, isovalue: number, planes: Span): Mesh {
 
 export const marchSlab = task(import.meta.url, 'marchSlab', march);
 
-/** Slabs go to all cores, and give the mesh that one pass would. */
+/** Meshes slabs on all cores, and joins them into the mesh that one pass would give. */
 export async function marchCubes(
   { values, ...grid }: SampleGrid,
   isovalue: number,
@@ -166,12 +169,12 @@ export async function marchCubes(
     if (place >= slabs.length) return undefined;
     const planes = { first: slabs[place].first - border, end: slabs[place].first + slabs[place].count - border };
     const held = { first: Math.max(0, planes.first - 2), end: Math.min(depth, planes.end + 2) };
-    const own =
+    const slabValues =
       'samples' in values
         ? values.samples.slice(area * held.first, area * held.end)
         : { name: values.field.name, frame, seed: values.seed };
     await pause(signal);
-    const args: Parameters<typeof march> = [{ ...grid, values: own, held }, isovalue, planes];
+    const args: Parameters<typeof march> = [{ ...grid, values: slabValues, held }, isovalue, planes];
     return isParallel ? onWorker(marchSlab, args, signal) : march(...args);
   };
   const meshes: Mesh[] = [];

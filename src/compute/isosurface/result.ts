@@ -5,7 +5,7 @@ import type { CleaningOptions } from '../../options/isosurface.js';
 /** Some GPUs take the tiniest numbers for 0, which a normal's parts can be beside a fill value. */
 const NORMAL_SLACK = 1e-30;
 
-/** Meshes as a check compares them. */
+/** Puts meshes into the form that a check compares. */
 export function meshResult(meshes: readonly Mesh[], { largest, smooth }: CleaningOptions = {}): StageResult {
   return {
     stage: ['marching cubes', ...(largest ? ['largest pieces'] : []), ...(smooth ? ['smoothing'] : [])].join(', '),

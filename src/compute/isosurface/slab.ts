@@ -8,7 +8,9 @@ import type { Scan } from '../../gpu/primitives/scan.js';
 import { normalBasis, type SampleGrid } from './grid.js';
 import { SlabJob } from './layout.js';
 
-/** The most that a cell can add to any one buffer: five triangles. So no output can outgrow a binding. */
+/**
+ * The most that a cell can add to any one buffer, which is five triangles. Slabs sized by it cannot outgrow a binding.
+ */
 const BYTES_PER_CELL = 60;
 const LISTED_BYTES = 16;
 
@@ -36,7 +38,7 @@ export function planSlabs(grid: SampleGrid, bindingBytes: number): { first: numb
 }
 
 export class Slab {
-  /** The upload must have finished before the slab is counted. */
+  /** Uploads the slab's samples, which must finish before the slab is counted. */
   readonly sendSamples: () => Promise<unknown>;
   private readonly bindings: Record<
     'job' | 'samples' | 'vertex_starts' | 'triangle_starts' | 'cell_starts',
@@ -81,17 +83,18 @@ export class Slab {
       zero: 0,
     };
     const planeWords = plane[0] * plane[1];
-    const words = (this.words = planeWords * (layers.count + 1));
+    const words = planeWords * (layers.count + 1);
+    this.words = words;
     this.ownWords = layers.first + layers.count === depth - 1 ? words : words - planeWords;
 
     const [from, to] = [firstHeld, firstHeld + heldPlanes].map((z) => z * size[0] * size[1]);
-    const own = 'samples' in values ? values.samples.subarray(from, to) : undefined;
-    this.sendSamples = async () => own && buffers.send(bindings.samples, own);
+    const samples = 'samples' in values ? values.samples.subarray(from, to) : undefined;
+    this.sendSamples = async () => samples && buffers.send(bindings.samples, samples);
     // One more start holds the total.
     const starts = (name: string) => buffers.create(name, 4 * (words + 1));
-    const bindings = (this.bindings = {
+    const bindings = {
       job: buffers.uniform('job', SlabJob.pack({ ...this.job, iso: 0 })),
-      samples: buffers.create('samples', own?.byteLength ?? 4 * (to - from)),
+      samples: buffers.create('samples', samples?.byteLength ?? 4 * (to - from)),
       inside: buffers.create('inside', 4 * (words + planeWords)),
       edges: buffers.create('edges', 16 * words),
       vertex_starts: starts('vertex starts'),
@@ -99,7 +102,8 @@ export class Slab {
       cell_starts: starts('cell starts'),
       cases: stages.cases,
       table: stages.table,
-    });
+    };
+    this.bindings = bindings;
     this.generation = stages.generate
       ? [stages.generate.dispatch('generate', ceilDiv(to - from, THREADS), bindings)]
       : [];
@@ -112,13 +116,21 @@ export class Slab {
     ];
   }
 
-  /** Records the counting. Once the batch has completed, the result records the making of the mesh into another. */
+  /**
+   * Records the counting. Once that batch has completed, call the result to record the making of the mesh into the
+   * next.
+   */
   count(batch: Batch, iso: number): (next: Batch) => MeshPart {
     const { bindings, stages, words } = this;
     this.buffers.write(bindings.job, SlabJob.pack({ ...this.job, iso }));
     batch.run(this.counting);
     const totals = new Uint32Array(4);
-    const places = [[bindings.vertex_starts, words], [bindings.vertex_starts, this.ownWords], [bindings.triangle_starts, words], [bindings.cell_starts, words]] as const; // prettier-ignore
+    const places = [
+      [bindings.vertex_starts, words],
+      [bindings.vertex_starts, this.ownWords],
+      [bindings.triangle_starts, words],
+      [bindings.cell_starts, words],
+    ] as const;
     places.forEach(([starts, word], i) => batch.download(starts, new Uint8Array(totals.buffer, 4 * i, 4), 4 * word));
 
     return (next) => {
@@ -143,7 +155,7 @@ export class Slab {
     };
   }
 
-  /** Kept from one mesh to the next while it is large enough. */
+  /** Returns an output buffer, which is kept from one mesh to the next while it is large enough. */
   private output(name: string, bytes: number): GPUBuffer {
     const kept = this.outputs.get(name);
     if (kept && kept.size >= bytes) return kept;

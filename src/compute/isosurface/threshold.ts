@@ -12,7 +12,9 @@ const PADDING = { below: -1100, gap: 100, huge: 1e19 };
 const ENCLOSED = 0.85;
 
 export interface Suggestion {
-  /** One isovalue, which for labels parts all of them from the background, and for an orbital is the positive one. */
+  /**
+   * The isovalue. For labels it separates all of them from the background, and for an orbital it is the positive level.
+   */
   readonly iso: number;
   readonly kind: 'level' | 'labels' | 'signs';
   readonly reason: string;
@@ -20,7 +22,7 @@ export interface Suggestion {
 
 type Range = readonly [min: number, max: number];
 
-/** An odd stride does not fall in step with the rows. */
+/** Returns a stride that visits about `most` samples. It is odd, so that it does not fall in step with the rows. */
 const strideFor = (samples: Samples, most: number) => Math.floor(samples.length / most) | 1;
 
 /** The range of the samples without the one value that fills the space outside the field of view. */
@@ -36,7 +38,7 @@ export function measuredRange(samples: Samples, [min, max]: Range = valueRange(s
   return range[0] < range[1] ? range : [min, max];
 }
 
-/** Otsu's method: the cut in the histogram that best parts it in two. Across an empty gap, the middle. */
+/** Finds the cut that best splits the histogram in two, by Otsu's method. In an empty gap, the cut is at the middle. */
 function otsuThreshold(samples: Samples, [min, max]: Range): number {
   const isWhole = !(samples instanceof Float32Array);
   const width = isWhole ? Math.ceil((max - min + 1) / BINS) : (max - min) / BINS;
@@ -68,7 +70,10 @@ export function sortedSample(samples: Samples, [min, max]: Range): Float32Array 
   return some.subarray(0, count).sort();
 }
 
-/** Whether a cut leaves specks and not bodies: of the fewer samples on one side, a third have their next on the other. */
+/**
+ * Whether an isovalue leaves specks and not bodies: a third of the samples on the rarer side are next to one on the
+ * other.
+ */
 function cutsThroughNoise(samples: Samples, iso: number): boolean {
   const counts = { all: 0, inside: 0, leaving: 0 };
   for (let i = 0, stride = strideFor(samples, MAX_SORTED); i + 1 < samples.length; i += stride) {
@@ -100,7 +105,11 @@ function levelOfLobes({ samples, mayBeSigned }: Volume, range: Range): number | 
   const sizes = sortedSample(samples, range).map(Math.abs).sort();
   if (!mayBeSigned && sortedQuantile(sizes, 0.5) > 0.02 * greater) return undefined;
   let outside = (1 - ENCLOSED) * sizes.reduce((total, size) => total + size * size, 0);
-  const level = sizes.find((size) => (outside -= size * size) < 0) ?? greater / 2;
+  const firstEnclosed = sizes.find((size) => {
+    outside -= size * size;
+    return outside < 0;
+  });
+  const level = firstEnclosed ?? greater / 2;
   return level > 0 && level < lesser ? Number(level.toPrecision(2)) : undefined;
 }
 

@@ -9,7 +9,10 @@ import type { PointRecords } from './space.js';
 
 const STAGES = ['keys', 'split', 'mark', 'flag', 'part', 'reorder', 'least'] as const;
 
-/** In a rounded space, the words are those of the points by index, and then of two corners for each node's box. */
+/**
+ * A tree on the GPU. In a rounded space, the words hold the float64 points by index, and then two corners of each
+ * node's box.
+ */
 export type TreeBuffers = Readonly<Record<'nodes' | 'bounds' | 'points' | 'high_words' | 'low_words', GPUBuffer>>;
 
 /** Builds a balanced tree over points that are on the GPU, with no wait on the host. */
@@ -28,7 +31,10 @@ export class TreeBuilder {
     );
   }
 
-  /** The tree's buffers come from `kept`. Those from `scratch` can go once the dispatches have been submitted. */
+  /**
+   * Plans the build. The tree's buffers come from `kept`, and those from `scratch` can go once the dispatches are
+   * submitted.
+   */
   async prepare(
     kept: Buffers,
     scratch: Buffers,
@@ -55,7 +61,7 @@ export class TreeBuilder {
     const shared = {
       ...tree,
       given,
-      // The sort's keys are needed only before the first parting.
+      // The sort's keys are needed only before the first partition, so they borrow this list.
       keys: lists[1],
       sides: scratch.create('sides', stride / 8),
       flags: scratch.create('flags', entries / 8),

@@ -25,7 +25,7 @@ export function cloudOfPacked(coordinates: Coordinates, dimensions: number): Clo
   };
 }
 
-/** Consecutive points, in the cloud's own memory. */
+/** Returns a cloud of some consecutive points, without copying them. */
 export function partOf({ axes, stride }: Cloud, { first, count }: { first: number; count: number }): Cloud {
   return { axes: axes.map((values) => values.subarray(first * stride)), stride, count };
 }

@@ -10,7 +10,7 @@ import { cloudOfPacked } from './cloud.js';
 import { MAX_POINTS } from './layout.js';
 import { findNeighborhood, type NeighborTable } from './neighborhood.js';
 
-/** @internal Undefined if every side is 0. */
+/** @internal Returns the periodic cell that the option `box` describes, or undefined if every side is 0. */
 export function cellOfBox(box: NonNullable<NeighborOptions['box']>, dimensions: number): Cell | undefined {
   const sides = typeof box === 'number' ? new Array<number>(dimensions).fill(box) : box;
   const [a, b, c] = [0, 1, 2].map((edge) => {
@@ -25,7 +25,9 @@ export function cellOfBox(box: NonNullable<NeighborOptions['box']>, dimensions: 
   return cell;
 }
 
-/** Each point's nearest others, or those within a distance, exactly as in float64. Points and queries are packed. */
+/**
+ * Finds each point's nearest others, or those within a distance, exactly as in float64. Points and queries are packed.
+ */
 export async function findNeighbors(
   renderer: Backend,
   coordinates: ArrayLike<number>,

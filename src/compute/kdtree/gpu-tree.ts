@@ -43,7 +43,7 @@ const UNUSED_JOB = {
   is_own: 0,
 } as const;
 
-/** A `K` of 0 searches by radius. */
+/** Compiles the search for the `K` nearest, or by radius if `K` is 0. */
 function compileSearch(gpu: Gpu, K: number, isRounded: boolean): Promise<Kernel> {
   const source = `compute/kdtree/${K > 0 ? 'nearest' : 'within'}.wgsl`;
   return Kernel.compile(gpu, { source, includes: treeIncludes(isRounded, { K }) });
@@ -55,7 +55,7 @@ export function compileTreeEarly(gpu: Gpu, k: number): void {
     void awaitedLater(Promise.all([TreeBuilder.create(gpu, isRounded), compileSearch(gpu, k, isRounded)]));
 }
 
-/** The rows' records of `Point`, then their high words, then their low ones. */
+/** Uploads some rows' records of `Point`, then their high words, then their low ones. */
 async function sendQueries(scratch: Buffers, { rough, high, low }: PointRecords, { first, count }: Rows) {
   const parts = [
     rough.subarray(Point.words * first, Point.words * (first + count)),

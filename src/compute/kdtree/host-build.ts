@@ -54,7 +54,8 @@ export function buildOnHost({ axes, stride, count }: Cloud, magnifier: number, i
     }
     if (size === LEAF_SIZE || end === first) {
       nodes.set([first, 4 * (end - first) + LEAF], Node.words * node);
-      return (box[LEAST_INDEX] = Math.min(NO_INDEX, ...lists[0].subarray(first, end)));
+      box[LEAST_INDEX] = Math.min(NO_INDEX, ...lists[0].subarray(first, end));
+      return box[LEAST_INDEX];
     }
     const extents = lists.map((_, axis) => box[2 * axis + 1] - box[2 * axis]);
     const widest = extents.indexOf(Math.max(...extents));
@@ -62,7 +63,8 @@ export function buildOnHost({ axes, stride, count }: Cloud, magnifier: number, i
     nodes.set([lists[widest][middle - 1], 4 * left + widest], Node.words * node);
     for (let place = first; place < end; place++) goesRight[lists[widest][place]] = Number(place >= middle);
     for (const list of lists) if (list !== lists[widest]) partition(list.subarray(first, end), goesRight, spare);
-    return (box[LEAST_INDEX] = Math.min(build(depth + 1, 2 * rank), build(depth + 1, 2 * rank + 1)));
+    box[LEAST_INDEX] = Math.min(build(depth + 1, 2 * rank), build(depth + 1, 2 * rank + 1));
+    return box[LEAST_INDEX];
   }
 
   build(0, 0);

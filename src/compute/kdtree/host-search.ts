@@ -14,7 +14,10 @@ export class HostSearch {
 
   constructor(private readonly tree: HostNodes) {}
 
-  /** Makes one of some queries the current one. Without any, it is the tree's own point at that place in its leaves. */
+  /**
+   * Sets the current query to the one at `place`. Without `queries`, that is the tree's own point, in the order of the
+   * leaves.
+   */
   aimAt(queries: Cloud | undefined, place: number): void {
     const { coordinates, order, magnifier } = this.tree;
     for (let axis = 0; axis < (queries?.axes.length ?? 3); axis++)
@@ -44,7 +47,7 @@ export class HostSearch {
     });
   }
 
-  /** `visit` returns true to stop the search. */
+  /** Calls `visit` for each point within the radius, until it returns true. */
   findWithin(radius: number, visit: (index: number, square: number) => boolean): void {
     const magnified = radius * this.tree.magnifier;
     this.worst = magnified * magnified;

@@ -16,7 +16,7 @@ import type { Space } from './space.js';
 
 /** Fewer queries than this are answered before a thread would have started. */
 const LEAST_PARALLEL_QUERIES = 2 ** 15;
-/** Few enough that the main thread hears Ctrl-C between blocks. */
+/** The queries in a block: few enough that the main thread hears Ctrl-C between blocks. */
 const BLOCK_QUERIES = 2 ** 10;
 const TASK_QUERIES = 2 ** 13;
 
@@ -46,7 +46,10 @@ export const findNearestOnHost = task(
   },
 );
 
-/** Moves each query's cursor on by one for each point within the radius, which it lists there if there is a list. */
+/**
+ * Advances each query's cursor once for each point within the radius. Given `indices`, it also writes the point at the
+ * cursor.
+ */
 export const findWithinOnHost = task(
   import.meta.url,
   'findWithinOnHost',

@@ -13,10 +13,10 @@ export interface Wrapped {
   readonly fractions: readonly Float64Array[];
 }
 
-/** The points themselves come first. */
+/** Points, followed by their periodic images. */
 export interface Images {
   readonly axes: readonly Numbers[];
-  /** For each image after the points, the point that it stands for. */
+  /** The point that each image is a copy of. */
   readonly owners: Uint32Array;
 }
 
@@ -90,7 +90,7 @@ export function withImages({ axes, fractions }: Wrapped, cell: Cell, reach: numb
   return { axes: all, owners };
 }
 
-/** What a search out to `reach` needs: the points with their images, and the queries moved into the cell. */
+/** Returns what a search out to `reach` needs: the points with their images, and the queries moved into the cell. */
 export function withinReach(
   points: readonly Numbers[],
   queries: readonly Numbers[],

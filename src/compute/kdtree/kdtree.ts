@@ -17,33 +17,37 @@ import { findWithin, type NeighborLists } from './within.js';
 
 const MOST_NEAREST = 2 ** 30;
 
-/** The root is node 0. */
+/** A tree's nodes, as an array for each property. The root is node 0. */
 export interface KdNodes {
-  /** 0, 1 or 2, or −1 for a leaf. */
+  /** The axis that each node splits: 0, 1 or 2, or −1 for a leaf. */
   readonly axes: Int8Array;
-  /** No point on the left is above the plane, and none on the right is below it. */
+  /** The coordinate of each split. No point on the left is above it, and none on the right is below it. */
   readonly planes: Float64Array;
   /** The left child, with the right one next to it. */
   readonly children: Uint32Array;
-  /** For each node, where its points start in `order` and how many they are. Inner nodes have zeros unless asked. */
+  /**
+   * Two numbers for each node: where its points start in `order`, and their count. Inner nodes have zeros unless asked.
+   */
   readonly ranges: Uint32Array;
   /** The points' given indices, in the order of the leaves. */
   readonly order: Uint32Array;
 }
 
-/** Queries are packed like the points. Without any, each point is a query and finds only the others. */
+/**
+ * A k-d tree. Queries are packed like the points. If there are none, each point is a query and finds only the others.
+ */
 export interface KdTree {
-  /** `k` neighbours for each query in turn, with `k` up to 64. */
+  /** Finds `k` neighbours for each query in turn, with `k` up to 64. */
   nearest(k: number, queries?: Coordinates): Promise<Neighbors>;
-  /** All the neighbours at `radius` or less. */
+  /** Finds all the neighbours at `radius` or less. */
   within(radius: number, queries?: Coordinates): Promise<NeighborLists>;
   nodes(options?: { ranges?: boolean }): Promise<KdNodes>;
   dispose(): void;
-  /** @internal `nearest`, with more choices. Its arrays may be in shared memory. */
+  /** @internal Does `nearest`, with more choices. The result's arrays may be in shared memory. */
   search(request: NearestRequest): Promise<Neighbors>;
-  /** @internal `within`, likewise. */
+  /** @internal Does `within`, with more choices. The result's arrays may be in shared memory. */
   searchWithin(request: WithinRequest): Promise<NeighborLists>;
-  /** @internal The lengths of those lists alone. */
+  /** @internal Counts each query's neighbours within the radius, without listing them. */
   countWithin(request: WithinRequest): Promise<Uint32Array>;
 }
 
@@ -70,7 +74,7 @@ async function unpackNodes(searcher: Searcher, cloud: Cloud, withRanges: boolean
   return { axes, planes, children, ranges, order: order.slice() };
 }
 
-/** A tree over points packed as x, y, z, x, y, z and so on, or with two coordinates each. */
+/** Builds a tree over points packed as x, y, z, x, y, z and so on, or with two coordinates each. */
 export async function buildKdTree(
   renderer: Backend,
   coordinates: Coordinates,

@@ -6,11 +6,11 @@ import type { Includes } from '../../gpu/shader.js';
 export const LEAF_SIZE = 16;
 export const MAX_NEIGHBORS = 64;
 export const MAX_POINTS = 2 ** 27;
-/** In place of an axis. */
+/** The code that a leaf has in place of an axis. */
 export const LEAF = 3;
 export const NO_INDEX = 0xffffffff;
 
-/** As a query, `index` is the one point that it must not find. */
+/** A point or a query. A query's `index` is the one point that it must not find. */
 export const Point = struct('Point', { position: 'vec3f', index: 'u32' });
 
 /**
@@ -46,7 +46,10 @@ export const SearchJob = struct('SearchJob', {
   dimensions: 'u32',
   queries: 'u32',
   is_listing: 'u32',
-  /** For the nearest: where this dispatch's queries start, the rows that the results hold, and the ranks that are kept. */
+  /**
+   * A search for the nearest uses the rest: where this dispatch's queries start, the rows of the results, and the ranks
+   * kept.
+   */
   first_query: 'u32',
   first_row: 'u32',
   rows: 'u32',
@@ -61,16 +64,21 @@ export interface TreeLevel {
   readonly nodes: number;
 }
 
-/** From the root to the leaves. Every node but a level's last is full, so a point's place tells its node. */
+/**
+ * Lists the levels from the root to the leaves. Every node but a level's last is full, so a point's place tells its
+ * node.
+ */
 export function planLevels(count: number): TreeLevel[] {
   // A spare node beside the root keeps each pair of children in one line of cache.
   const levels = [{ shift: Math.log2(nextPowerOfTwo(Math.max(count, LEAF_SIZE))), firstNode: 0, nodes: 2 }];
-  for (let last = levels[0]; 2 ** last.shift > LEAF_SIZE; levels.push(last)) {
+  let last = levels[0];
+  while (2 ** last.shift > LEAF_SIZE) {
     last = {
       shift: last.shift - 1,
       firstNode: last.firstNode + last.nodes,
       nodes: 2 * ceilDiv(count, 2 ** last.shift),
     };
+    levels.push(last);
   }
   return levels;
 }

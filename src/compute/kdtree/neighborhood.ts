@@ -13,14 +13,16 @@ import { treeOfCloud } from './kdtree.js';
 
 const MOST_ENTRIES = 2 ** 30;
 
-/** A column for each axis. At least one of `k` and `within` is set. */
+/**
+ * A request for neighbours. Points and queries have a column for each axis. At least one of `k` and `within` is set.
+ */
 export interface Neighborhood {
   readonly points: readonly Numbers[];
-  /** Without any, each point is a query and finds only the others. */
+  /** If there are no queries, each point is a query and finds only the others. */
   readonly queries?: readonly Numbers[];
   readonly k?: number;
   readonly within?: number;
-  /** With only the periodic edges that lie along the points' axes, as `periodicPart` gives it. */
+  /** The cell, with only the periodic edges that lie along the points' axes, as `periodicPart` gives it. */
   readonly cell?: Cell;
   readonly signal?: AbortSignal;
 }
@@ -80,7 +82,7 @@ export interface Nearest {
   readonly distances: Float64Array;
 }
 
-/** Without queries, the first `rows` images ask. */
+/** Finds the nearest images to each query. If there are no queries, the first `rows` images are the queries. */
 async function nearestAmong(
   backend: Backend,
   images: Images,

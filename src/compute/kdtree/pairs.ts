@@ -9,7 +9,7 @@ import type { Neighborhood } from './neighborhood.js';
 const FIRST_BATCH = 2 ** 12;
 const PAIRS_IN_BATCH = 2 ** 24;
 
-/** Each pair is visited from both ends. In a cell every image counts, also a point's own. */
+/** Visits each pair twice, once from each end. In a cell every image counts, including a point's own. */
 export async function eachPairWithin(
   backend: Backend,
   { points, cell, within = 0, signal }: Neighborhood,

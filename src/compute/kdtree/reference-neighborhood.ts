@@ -3,7 +3,7 @@ import { add, combine, dot, reciprocalBasis, subtract, vector } from '../../core
 import { spacedAxes } from '../../data/volume.js';
 import type { Neighborhood, NeighborTable } from './neighborhood.js';
 
-/** Every image within `reach` of a query, but for the query itself, nearest first. */
+/** Lists every image within `reach` of a query, other than the query itself, nearest first. */
 function imagesWithin(
   { points, queries, cell }: Neighborhood,
   query: number,
@@ -36,7 +36,7 @@ function imagesWithin(
 
 const ROUNDING = 1e-9;
 
-/** Whether a query's row has the distances that brute force finds, and each neighbour is at its own. */
+/** Whether a query's row has the distances that brute force finds, and each neighbour is at its stated distance. */
 export function matchesBruteForce(
   request: Neighborhood,
   { width, indices, distances }: NeighborTable,
@@ -55,7 +55,9 @@ export function matchesBruteForce(
   const isAtItsDistance = (point: number, i: number) => {
     const stated = distances[query * width + i];
     const place = unused.findIndex((image) => image.point === point && isNear(image.distance, stated));
-    return place >= 0 && isNear(all[i].distance, stated) && unused.splice(place, 1).length === 1;
+    if (place < 0 || !isNear(all[i].distance, stated)) return false;
+    unused.splice(place, 1);
+    return true;
   };
   return isComplete && row.length <= all.length && row.every(isAtItsDistance);
 }

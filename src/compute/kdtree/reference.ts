@@ -9,7 +9,9 @@ import { spaceAround } from './space.js';
 const MOST_PAIRS = 2 ** 27;
 const LEAST_QUERIES = 16;
 
-/** Without `queries`, the query is one of the points, and does not find itself. */
+/**
+ * Returns a query's `k` nearest points. Without `queries`, the query is one of the points, and does not find itself.
+ */
 export function bruteNearest(
   points: Cloud,
   queries: Cloud | undefined,
@@ -37,7 +39,7 @@ export function describeReferenceSearch(points: number, queries = points): strin
   return points * queries <= MOST_PAIRS ? 'by brute force' : "by the CPU's tree, and a seeded sample by brute force";
 }
 
-/** Each query that a check has time for, with the neighbours that the request should give it. */
+/** Yields each query that a check has time for, with the neighbours that the request should give it. */
 export async function* bruteAnswers(
   points: Cloud,
   { k, queries, firstRank = 0, signal }: NearestRequest,
@@ -55,7 +57,7 @@ export async function overruleByBruteForce(points: Cloud, request: NearestReques
     found.indices.set(indices, query * indices.length);
 }
 
-/** The first query, of those that a check has time for, whose neighbours are not the ones that brute force finds. */
+/** Describes the first query, of those that a check has time for, whose neighbours differ from those of brute force. */
 export async function nearestMismatch(
   points: Cloud,
   request: NearestRequest,

@@ -10,11 +10,11 @@ export interface Neighbors {
 
 export interface NearestRequest {
   readonly k: number;
-  /** Without any, each point is a query, and finds only the others. */
+  /** If there are no queries, each point is a query and finds only the others. */
   readonly queries?: Cloud;
   /** The results leave out this many of each query's nearest. */
   readonly firstRank?: number;
-  /** Without them, `distances` is empty. */
+  /** If this is false, the result's `distances` is empty. */
   readonly hasDistances?: boolean;
   readonly signal?: AbortSignal;
 }

@@ -5,10 +5,12 @@ import { allocate, overRows, task } from '../../core/parallel.js';
 import type { Cloud } from './cloud.js';
 import { NO_INDEX, Point } from './layout.js';
 
-/** The largest coordinate is scaled to about this, which leaves float32 room for the squares of near and far. */
+/**
+ * The largest coordinate is scaled to about 2 to this power, which leaves float32 room for the squares of near and far.
+ */
 const SCALED_EXPONENT = 24;
 export const MAX_SCALED = 2 ** 61;
-/** The same for float64. */
+/** In float64 the largest coordinate is magnified to about 2 to this power, for the same reason. */
 const MAGNIFIED_EXPONENT = 450;
 /** An axis is shifted only if its offset is this many times its spread, and float32 cannot hold it as it is. */
 const FAR_OFFSET = 16;
@@ -21,7 +23,7 @@ export interface Space {
   readonly scale: number;
   /** The power of two that `squaredDistance` takes. */
   readonly magnifier: number;
-  /** Float32 does not hold the points exactly, so the kernels settle close calls on their float64 words. */
+  /** Whether float32 rounds the points. If it does, the kernels settle close calls on their float64 words. */
   readonly isRounded: boolean;
 }
 
@@ -72,7 +74,7 @@ function factorFor(largest: number, exponent: number): number {
 export async function spaceAround(cloud: Cloud): Promise<Space> {
   const axes = await measure(cloud, 'point');
   const origin = cloud.axes.map((values, axis) => {
-    // Quantiles keep a stray row at zero from costing a survey its centimetres.
+    // Quantiles are used so that one stray row at zero cannot stop a far cloud from being shifted.
     const sample = evenSample(cloud.count, SAMPLE_SIZE).map((row) => values[row * cloud.stride]);
     const [low, middle, high] = [0.1, 0.5, 0.9].map((fraction) => quantile(sample, fraction));
     return !axes[axis].isFloat32 && Math.abs(middle) > FAR_OFFSET * (high - low) ? middle : 0;
@@ -100,7 +102,9 @@ export async function checkQueries({ origin, scale }: Space, queries: Cloud): Pr
 export interface PointRecords {
   /** Records of `Point`. */
   readonly rough: Float32Array;
-  /** In a rounded space, the high and the low words of each point's three float64 coordinates. Otherwise they are empty. */
+  /**
+   * The high and the low words of each point's three float64 coordinates. They are empty unless the space is rounded.
+   */
   readonly high: Uint32Array;
   readonly low: Uint32Array;
 }
@@ -132,7 +136,10 @@ export const fillRecords = task(
   },
 );
 
-/** A record with an index does not find the point of that index, so only the tree's own points have one. The records may be written over `spare` ones, of as many points or more. */
+/**
+ * Makes a cloud's records, over `spare` ones of at least as many points if given. Only the tree's own points have
+ * indices, since a query skips the point of its index.
+ */
 export async function recordsOf(
   space: Space,
   cloud: Cloud,

@@ -18,7 +18,7 @@ export function onUnitSphere([longitudes, latitudes]: readonly Numbers[]): Float
   return [x, y, z];
 }
 
-/** The little more keeps a point that lies exactly at that distance, whatever the rounding of sines. */
+/** Returns an arc's chord, lengthened a little so that rounding cannot lose a point at exactly that distance. */
 export function chordOfArc(degrees: number): number {
   return 2 * Math.sin((Math.min(180, degrees) * RADIANS) / 2) + 1e-15;
 }

@@ -14,7 +14,10 @@ function distributionsDiffer(a: readonly number[], b: readonly number[], slack: 
   const totalB = sum(b);
   const cumulative = (counts: readonly number[], total: number) => {
     let running = 0;
-    return counts.map((count) => (running += count) / total);
+    return counts.map((count) => {
+      running += count;
+      return running / total;
+    });
   };
   const first = cumulative(a, totalA);
   const second = cumulative(b, totalB);
@@ -24,7 +27,7 @@ function distributionsDiffer(a: readonly number[], b: readonly number[], slack: 
   return leads(first, second) || leads(second, first);
 }
 
-/** Each disagreement, as a sentence. Empty if there is none. */
+/** Returns a sentence for each way in which the runs disagree. */
 export function disagreements(gpu: PhotonResults, cpu: PhotonResults): string[] {
   const problems: string[] = [];
   const compare = (name: string, onGpu: number, onCpu: number, variance: number) => {

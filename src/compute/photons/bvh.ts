@@ -7,7 +7,7 @@ import { MAX_BVH_DEPTH } from './layout.js';
 
 /** From this depth on, ranges are simply halved, which keeps any scene within the kernels' stack. */
 const LAST_FREE_DEPTH = MAX_BVH_DEPTH - 24;
-/** Few enough to stay in the processor's cache. */
+/** The most triangles in a subtree: few enough to stay in the processor's cache. */
 const SUBTREE_TRIANGLES = 2 ** 14;
 const TRIANGLES_AT_ONCE = 2 ** 10;
 const BOX_WORDS = 8;
@@ -48,7 +48,7 @@ export function allocateBvh(count: number, isShared: boolean): Bvh {
   };
 }
 
-/** With room for so many triangles, and after them for so many nodes. */
+/** Opens a splitter with room for this many triangles, and after them for this many nodes. */
 function openSplitter(triangles: number, nodes: number) {
   const splitter = instantiate('bvh') as Splitter;
   const nodesAt = splitter.TRIANGLES.value + 4 * BOX_WORDS * triangles;
@@ -87,7 +87,7 @@ export function planBvh(bvh: Bvh, corners: Float32Array): Subtree {
   return root;
 }
 
-/** For a range that the plan has left whole. `order` is its triangles as links count them. */
+/** Builds a range that the plan has left whole. `order` lists its triangles in the order that links count them. */
 export function buildRange(bvh: Bvh, { first, end, depth, node }: Subtree): Built & { order: Uint32Array } {
   const { splitter, boxes, nodes, box } = subtreeSplitter();
   boxes.set(bvh.boxes.subarray(BOX_WORDS * first, BOX_WORDS * end));

@@ -25,7 +25,10 @@ interface Box {
   readonly max: Vector;
 }
 
-/** A closed copy that is filled, or all the open ones with one filling, which may close a space together. */
+/**
+ * A closed copy with a material inside, or all the open copies with one such material, which may enclose a space
+ * together.
+ */
 interface Container {
   readonly material: number;
   readonly isOpen: boolean;
@@ -49,7 +52,7 @@ const overlap = (a: Box, b: Box, slack: number) =>
   a.min.every((low, axis) => low <= b.max[axis] + slack && b.min[axis] <= a.max[axis] + slack);
 const boxOfPoints = (points: readonly Vector[]): Box => boundsOf(points.flat());
 
-/** The two media in one number: a byte for the inner one, and one for the outer. */
+/** Packs two media into one number: a byte for the inner one, and a byte for the outer. */
 export const packMedia = (inside: number, outside: number) => inside | (outside << 8);
 
 class Containers {
@@ -90,12 +93,12 @@ class Containers {
     return boundsOf(this.corners.subarray(9 * first, 9 * end));
   }
 
-  /** The material of the innermost of the containers that `counts` and that hold the point. */
+  /** Returns the material of the innermost container that holds the point, among those that `counts` accepts. */
   materialAt(point: Vector, counts: (container: Container) => boolean): number | undefined {
     const upwards = this.exits(point, UPWARDS, counts);
     const holds = (container: Container) =>
       !container.isOpen ||
-      ALL_WAYS.every((way) => (this.exits(point, way, (own) => own === container).get(container) ?? 0) > 0);
+      ALL_WAYS.every((way) => (this.exits(point, way, (other) => other === container).get(container) ?? 0) > 0);
     const around = [...upwards].filter(([, exits]) => exits > 0).map(([container]) => container);
     return around.sort((a, b) => a.size - b.size).find(holds)?.material;
   }
@@ -108,7 +111,7 @@ class Containers {
       .filter((patch) => counts(patch.container) && overlap(patch, box, slack));
   }
 
-  /** For each container, how many more times a ray leaves it than enters it. */
+  /** Counts, for each container, how many more times a ray leaves it than enters it. */
   private exits(point: Vector, way: Vector, counts: (container: Container) => boolean): Map<Container, number> {
     const far = add(point, scaled(way, 2 * (this.reach + Math.abs(dot(point, way)))));
     const exits = new Map<Container, number>();
@@ -146,33 +149,39 @@ const middleOf = (polygon: readonly Vector[]) => scaled(polygon.reduce(add), 1 /
 function cutAlong(corners: Float32Array, triangle: number, walls: readonly number[], slack: number): Vector[][] {
   const parts: Vector[][] = [];
   const waiting = [{ polygon: cornersOf(corners, triangle), walls }];
-  for (let next; (next = waiting.pop());) {
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { polygon } = next;
     const box = boxOfPoints(polygon);
     const near = next.walls.filter((wall) => overlap(boxOfPoints(cornersOf(corners, wall)), box, slack));
-    // The middle one halves the others, where the first would leave them all on one side.
+    // Cutting along the middle wall first halves the others, whereas the first wall would leave them all on one side.
     const order = [...near.slice(near.length >> 1), ...near.slice(0, near.length >> 1)];
     let halves: Vector[][] | undefined;
-    const place = order.findIndex(
-      (wall) => (halves = split(polygon, vectorAt(corners, 3 * wall), normalOf(corners, wall), slack)),
-    );
-    if (place < 0) parts.push(polygon);
-    for (const half of place < 0 ? [] : (halves ?? [])) waiting.push({ polygon: half, walls: order.slice(place + 1) });
+    let tried = 0;
+    while (!halves && tried < order.length) {
+      const wall = order[tried++];
+      halves = split(polygon, vectorAt(corners, 3 * wall), normalOf(corners, wall), slack);
+    }
+    if (!halves) parts.push(polygon);
+    for (const half of halves ?? []) waiting.push({ polygon: half, walls: order.slice(tried) });
   }
   return parts;
 }
 
 /** The walls among some patches that reach a triangle's plane within its box. */
 function wallsMeeting(corners: Float32Array, triangle: number, patches: readonly Patch[], slack: number): number[] {
-  const own = cornersOf(corners, triangle);
-  const box = boxOfPoints(own);
+  const points = cornersOf(corners, triangle);
+  const box = boxOfPoints(points);
   const normal = normalOf(corners, triangle);
   const walls: number[] = [];
   for (const { first, end } of patches)
     for (let wall = first; wall < end; wall++) {
-      const theirs = cornersOf(corners, wall);
-      const heights = theirs.map((corner) => dot(subtract(corner, own[0]), normal));
-      if (Math.min(...heights) <= slack && Math.max(...heights) >= -slack && overlap(boxOfPoints(theirs), box, slack))
+      const wallPoints = cornersOf(corners, wall);
+      const heights = wallPoints.map((corner) => dot(subtract(corner, points[0]), normal));
+      if (
+        Math.min(...heights) <= slack &&
+        Math.max(...heights) >= -slack &&
+        overlap(boxOfPoints(wallPoints), box, slack)
+      )
         walls.push(wall);
     }
   return walls;
@@ -187,16 +196,17 @@ function settleCopy(
   cuts: Map<number, TrianglePart[]>,
 ): void {
   const { solid, first, end } = copy;
-  const own = containers.ownerOf.get(copy);
-  const counts = (other: Container) => other !== own && (!own || own.isOpen || other.size > own.size);
+  const container = containers.ownerOf.get(copy);
+  const counts = (other: Container) =>
+    other !== container && (!container || container.isOpen || other.size > container.size);
   const box = containers.boxOf(first, end);
   const usual = materialCode(scene, scene.medium);
   const mediaAt = (point: Vector, normal: Vector, slack: number) => {
     const beside = (side: number) =>
       containers.materialAt(add(point, scaled(normal, 4 * side * slack)), counts) ?? usual;
-    if (!own) return packMedia(beside(-1), beside(1));
-    // A closed solid is held by what holds its inside, and not by a neighbour that it touches.
-    return packMedia(own.material, beside(own.isOpen ? 1 : -1));
+    if (!container) return packMedia(beside(-1), beside(1));
+    // A closed solid's outer medium is the one around its inside, and not that of a neighbour which it touches.
+    return packMedia(container.material, beside(container.isOpen ? 1 : -1));
   };
   const widest = toleranceOf(Float32Array.from([...box.min, ...box.max, ...box.max]), 0);
   const isClear = containers.patchesNear(box, 4 * widest, counts).length === 0;
@@ -221,7 +231,7 @@ function settleCopy(
       media: mediaAt(middleOf(polygon), normal, slack),
     }));
     // Where a sheet lies against a wall, its sides differ, and the wall itself tells a photon what lies on each.
-    const free = own ? pieces : pieces.filter((piece) => piece.media % 256 === piece.media >> 8);
+    const free = container ? pieces : pieces.filter((piece) => piece.media % 256 === piece.media >> 8);
     media[triangle] = (free.at(0) ?? pieces[0]).media;
     if (free.some((piece) => piece.media !== media[triangle])) cuts.set(triangle, pieces);
     if (!isClear || solid.shape.type === 'mesh') continue;
@@ -230,7 +240,7 @@ function settleCopy(
   }
 }
 
-/** `media` is filled for every triangle. Those that must be cut are returned with their pieces. */
+/** Fills `media` for every triangle, and returns the pieces of those that must be cut. */
 export function settleMedia(
   scene: SceneFile,
   corners: Float32Array,

@@ -11,28 +11,30 @@ import { inverseCdf, curveAt } from './tables.js';
 import type { World } from './world.js';
 
 const CHARGE_BINS = 256;
-/** A Poisson count's root has a spread of a half, whatever its mean. */
+/**
+ * The bins for each unit of a charge's square root. A Poisson count's root has a spread of a half, whatever its mean.
+ */
 const BINS_PER_ROOT = 4;
 const MOST_CHANNELS = 2 ** 16;
 const MOST_HELD = 2 ** 16;
-/** The bins of time are even within a piece, whose width these many times fix to 7%. */
+/** The bins of time are even within a piece. This many times fix a piece's width to 7%. */
 const TIMES_PER_PIECE = 200;
 const MOST_PIECES = 32;
-/** Added to the span of the bins, so that none is empty where all times are equal. */
+/** This is added to the span of the bins, so that no bin has zero width when all times are equal. */
 const LEAST_SPAN_NS = 1;
 
 type Counts = { events: number; times: number[]; charges: number[] };
 
-/** From 0 to 1. */
+/** Returns `count` + 1 even steps from 0 to 1. */
 const steps = (count: number) => Array.from({ length: count + 1 }, (_, i) => i / count);
 
 export interface ChannelDistributions {
   readonly version: 1;
   readonly events: number;
-  /** In ns. The first and the last bin also hold whatever lies beyond them. */
+  /** The edges of the bins of time, in ns. The first and the last bin also hold whatever lies beyond them. */
   readonly timeEdges: readonly number[];
   readonly chargeEdges: readonly number[];
-  /** For every channel: the events in which it was hit, and those by their first time and by their summed charge. */
+  /** Each channel's number of events with a hit, and histograms of those by first time and by summed charge. */
   readonly channels: readonly {
     readonly events: number;
     readonly times: readonly number[];
@@ -44,7 +46,7 @@ function binOf(edges: readonly number[], value: number): number {
   return firstWhere((bin) => bin >= edges.length - 2 || value < edges[bin + 1]);
 }
 
-/** Even between some quantiles of the times, and out to the scene's range at both ends. */
+/** Returns edges that are evenly spaced between quantiles of the times, and reach the scene's range at both ends. */
 function fittedEdges(times: readonly number[], [start, end]: readonly [number, number]): number[] {
   const sorted = Float64Array.from(times).sort();
   const pieces = clamp(Math.floor(sorted.length / TIMES_PER_PIECE), 1, MOST_PIECES);
@@ -114,12 +116,18 @@ export async function channelDistributions(
   return builder.finish();
 }
 
-/** The bins are blurred by Silverman's rule, and one more event is spread over them all, so that no value is impossible. */
+/**
+ * Returns a histogram's density. Bins are blurred by Silverman's rule, and one more event is spread over all, so that
+ * no value is impossible.
+ */
 function densityAt(edges: readonly number[], counts: readonly number[], value: number): number {
   const total = sum(counts);
-  const own = binOf(edges, value);
+  const valueBin = binOf(edges, value);
   let running = 0;
-  const cumulative = counts.map((count) => (running += count));
+  const cumulative = counts.map((count) => {
+    running += count;
+    return running;
+  });
   const [low, high] = [0.25, 0.75].map((share) => cumulative.findIndex((count) => count >= share * total));
   const width = Math.max(0.7, (0.9 * (high - low)) / 1.34 / (total || 1) ** 0.2);
   const bell = (bins: number) => Math.exp(-0.5 * (bins / width) ** 2) / width / Math.sqrt(2 * Math.PI);
@@ -127,11 +135,12 @@ function densityAt(edges: readonly number[], counts: readonly number[], value: n
   const blurred = sum(
     counts.map(
       (count, bin) =>
-        count && count * (bell(own - bin) + bell(own + bin + 1) + bell(2 * counts.length - 1 - own - bin)),
+        count &&
+        count * (bell(valueBin - bin) + bell(valueBin + bin + 1) + bell(2 * counts.length - 1 - valueBin - bin)),
     ),
   );
-  const span = edges[own + 1] - edges[own];
-  const beyond = Math.max(0, edges[own] - value, value - edges[own + 1]);
+  const span = edges[valueBin + 1] - edges[valueBin];
+  const beyond = Math.max(0, edges[valueBin] - value, value - edges[valueBin + 1]);
   return (blurred + 1 / counts.length) / (total + 1) / span / (1 + beyond / span) ** 2;
 }
 

@@ -9,7 +9,7 @@ import { RUN_TRIANGLES, type World } from './world.js';
 /** A probe may try every triangle, so a large scene has only its first solids probed. */
 const MOST_TESTS = 2e7;
 const MOST_SHOWN = 3;
-/** Keeps a probe off the edges and axes that built shapes line up along. */
+/** A tilt that keeps a probe off the edges and axes that built shapes line up along. */
 const SKEW = [0.13, 0.07, 0.03] as const;
 
 function lineMeets(bounds: Float32Array, run: number, origin: Vector, direction: Vector, margin: number): boolean {
@@ -37,7 +37,10 @@ function hitsAlong({ corners, runBounds }: World, origin: Vector, direction: Vec
   return hits;
 }
 
-/** What a ray from the middle of a solid's first triangle, towards one side of it, leaves and next meets. */
+/**
+ * Casts a ray to one side from the middle of a solid's first triangle. Returns the boundary that it leaves and the next
+ * one.
+ */
 function probe(world: World, solid: number, side: number) {
   const { corners, solids } = world;
   const first = solids.indexOf(solid);
@@ -55,7 +58,7 @@ function probe(world: World, solid: number, side: number) {
   return next && { start, end: at(next.triangle, next.distance), isThin: next.distance < 2 * tolerance };
 }
 
-/** No light passes its surface, so what lies behind that does not matter. */
+/** Whether no light passes a solid's surface, so that what lies behind it does not matter. */
 function isOpaque({ scene }: World, solid: number): boolean {
   const name = scene.solids[solid].surface;
   const surface = name === undefined ? undefined : scene.surfaces[name];
@@ -67,7 +70,7 @@ function isOpaque({ scene }: World, solid: number): boolean {
   return sum(least) > 1 - 1e-9;
 }
 
-/** Two surfaces that face each other must agree on what lies between them. */
+/** Returns a warning if a solid and the surface that faces it disagree on what lies between them, or are too close. */
 function doubtBeside(world: World, solid: number, side: number): string | undefined {
   const { start, end, isThin } = probe(world, solid, side) ?? {};
   if (!start || !end) return undefined;
@@ -77,11 +80,11 @@ function doubtBeside(world: World, solid: number, side: number): string | undefi
   const met = world.solids[end.triangle];
   if (met === solid || (side < 0 && (world.scene.solids[solid].inside !== undefined || isOpaque(world, solid))))
     return undefined;
-  const own = start.beyond ?? 'vacuum';
+  const material = start.beyond ?? 'vacuum';
   const other = end.before ?? 'vacuum';
-  return own === other
+  return material === other
     ? undefined
-    : `solids[${solid}] has ${own} ${side > 0 ? 'outside' : 'inside'} it, where solids[${met}] has ${other}: light takes the material of the side that it next meets, so the two must agree`;
+    : `solids[${solid}] has ${material} ${side > 0 ? 'outside' : 'inside'} it, where solids[${met}] has ${other}: light takes the material of the side that it next meets, so the two must agree`;
 }
 
 export function doubtsAbout(world: World): string[] {
@@ -91,8 +94,8 @@ export function doubtsAbout(world: World): string[] {
     : [];
   const clashes = probed.flatMap((solid) => doubtBeside(world, solid, 1) ?? doubtBeside(world, solid, -1) ?? []);
   const unread = solids.findIndex(({ surface, channel }) => {
-    const own = surface === undefined ? {} : surfaces[surface];
-    return 'detect' in own && own.detect !== 0 && channel === undefined;
+    const chances = surface === undefined ? {} : surfaces[surface];
+    return 'detect' in chances && chances.detect !== 0 && channel === undefined;
   });
   return [
     ...clashes.slice(0, MOST_SHOWN),

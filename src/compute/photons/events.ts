@@ -16,7 +16,7 @@ export class EventBuilder {
     this.count = sequence.startOf(count) > first ? count - 1 : count;
   }
 
-  /** The events that end before the last of these hits. */
+  /** Adds hits, and yields the events that end before the last of them. */
   *add({ photon, channel, preciseTime, charge }: PhotonRecords): Generator<PhotonEvent> {
     for (let i = 0, end = this.sequence.startOf(this.count + 1); i < photon.length; i++) {
       if (channel[i] < 0) continue;
@@ -29,7 +29,10 @@ export class EventBuilder {
     }
   }
 
-  /** The rest of a run that ends before the photon `end`. The first `events` are among them even if the last have no photons. */
+  /**
+   * Yields the remaining events of a run that ends before photon `end`. At least `events` are given in all, even if the
+   * last have no photons.
+   */
   *finish(end: number, events: number): Generator<PhotonEvent> {
     while (this.sequence.startOf(this.count) < end || this.count < events) yield this.take();
   }

@@ -1,8 +1,10 @@
-/** Apart from records.ts, so that the threads which use it do not load the scene's schema. */
+/** This is apart from records.ts, so that the threads which use it do not load the scene's schema. */
 import type { Span } from '../../core/math.js';
 import { Photon } from './layout.js';
 
-/** Where in `words` the record of each of some numbers starts, or −1; and how many records have a lower number. */
+/**
+ * Finds where in `words` the record of each photon in a span starts, or −1, and counts the records of earlier photons.
+ */
 export function findRecords(words: Uint32Array, { first, end }: Span): { starts: Int32Array; earlier: number } {
   const starts = new Int32Array(end - first).fill(-1);
   const stride = Photon.words;

@@ -41,7 +41,7 @@ export const buildSubtree = task(
   },
 );
 
-/** By solid, the bytes of a triangle's `sides` that do not depend on where it lies. */
+/** Returns, for each solid, the bytes of a triangle's `sides` that do not depend on where it lies. */
 function sidesOf({ scene }: World): number[] {
   const names = Object.keys(scene.surfaces);
   return scene.solids.map(
@@ -74,7 +74,7 @@ async function packGeometry(world: World): Promise<PhotonGeometry> {
   return { bvh: bvh.nodes, triangles };
 }
 
-/** Building this takes longer than most runs, so it is kept with its world. */
+/** Each world's geometry, which is kept because building it takes longer than most runs. */
 const geometries = new WeakMap<World['corners'], Promise<PhotonGeometry>>();
 
 export function geometryOf(world: World): Promise<PhotonGeometry> {

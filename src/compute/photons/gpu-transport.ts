@@ -13,10 +13,10 @@ import { finishedIn, tallyWords, type BatchRequest, type BatchResult, type Trans
 import type { World } from './world.js';
 
 const PHOTON_BYTES = 4 * Photon.words;
-/** A photon, its stream, its remainder, its last triangle and its steps. */
+/** The bytes of a slot: a photon, its random stream, its remainder, its last triangle and its steps. */
 const SLOT_BYTES = PHOTON_BYTES + 48;
 const WORKGROUPS = { hardware: 1024, software: 8 };
-/** Counts stay within 32 bits, and a batch whose photons are all recorded within the smallest binding. */
+/** The photons in a batch. Counts must stay within 32 bits, and records within the smallest binding. */
 const BATCH = { counted: 2 ** 28, recorded: 2 ** 21 };
 const NO_SPAWNS = { records: new Float32Array(Spawn.words), sources: [], share: 0, phase: 0, offset: 0, period: 0 };
 /** Steps in a dispatch start few, and follow the adapter's speed: far below the time at which a driver resets the GPU. */

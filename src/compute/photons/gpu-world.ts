@@ -33,22 +33,23 @@ class Tables {
     return distribution ? this.add(inverseCdf(distribution).map(([share, value]) => [share, value - origin])) : 0;
   }
 
-  /** One whose value at a uniform number is one of some values, by their shares. */
+  /** Adds a table that turns a uniform random number into one of some values, each with its share. */
   choice(options: Curve): number {
     const total = sum(options.map(([, share]) => share));
     let before = 0;
-    return this.add(
-      options.flatMap(
-        ([value, share]) =>
-          [
-            [before / total, value],
-            [(before += share) / total, value],
-          ] as const,
-      ),
-    );
+    const points: [number, number][] = [];
+    for (const [value, share] of options) {
+      points.push([before / total, value]);
+      before += share;
+      points.push([before / total, value]);
+    }
+    return this.add(points);
   }
 
-  /** From an angle to a place among rows that follow that table, each the places of its two chances. */
+  /**
+   * Adds a table from an angle to a row's number, followed by the rows. A row is the places of its two tables of
+   * chances.
+   */
   rows(angles: readonly { angle: number; reflect: Property; transmit: Property }[]): number {
     const places = angles.flatMap(({ reflect, transmit }) => [this.property(reflect), this.property(transmit)]);
     const place = this.add(angles.map(({ angle }, i) => [angle, i]));
@@ -57,7 +58,8 @@ class Tables {
   }
 
   add(table: Curve): number {
-    const place = this.values.push(table.length, 0) / 2 - 1;
+    const place = this.values.length / 2;
+    this.values.push(table.length, 0);
     for (const [x, y] of table) this.values.push(x, y);
     return place;
   }
@@ -139,7 +141,7 @@ function packSurfaces({ surfaces }: SceneFile, tables: Tables): Uint32Array {
   return packAll(Surface, packed, MAX_KINDS);
 }
 
-/** A source's kind, its `spread`, and the lengths of its `across` and its `upward`. */
+/** Returns a source's kind, its `spread`, and the lengths of its `across` and its `upward`. */
 function formOf(source: DrawnSource): [keyof typeof SOURCE_KINDS, readonly number[], (readonly number[])?] {
   if (source.type === 'point') return ['point', source.angles.map((angle) => Math.cos((angle * Math.PI) / 180))];
   if (source.type === 'beam' && source.size) return ['sheet', source.size.map((side) => side / 2)];

@@ -2,16 +2,16 @@
 import { BvhNode } from '../../core/bvh-node.js';
 import { struct, wgslConstants } from '../../core/struct.js';
 
-/** In mm/ns. */
+/** The speed of light, in mm/ns. */
 export const LIGHT_SPEED = 299.792458;
 
-/** In mm. A photon with no triangle ahead has escaped once it has gone this far untouched. */
+/** A photon with no triangle ahead has escaped once it has gone this many mm untouched. */
 export const OPEN_DISTANCE = 1e9;
 
 /** Faces nearer to each other than this part of their coordinates are in one place. */
 export const TOUCHING = 2 ** -20;
 
-/** Bit numbers. A finished photon has exactly one outcome, and any of the events. */
+/** The bits of a photon's flags. A finished photon has exactly one outcome, and any of the events. */
 export const OUTCOMES = {
   escaped: 0,
   absorbedInBulk: 1,
@@ -36,7 +36,7 @@ export const SOURCE_KINDS = { point: 0, beam: 1, sheet: 2, disc: 3, box: 4, sphe
 /** `moved` takes a photon of the drawn sources, and adds its own position. */
 export const SPAWN_KINDS = { photon: 0, cherenkov: 1, scintillation: 2, moved: 3 } as const;
 
-/** Below this weight, or this near certain loss, weights mode draws as the unweighted one does. */
+/** Below this weight, or when a loss is this near to certain, a weighted run draws as an unweighted one does. */
 export const LEAST_WEIGHT = 1e-4;
 /** Scores are whole numbers of 2⁻³¹, and charges of the largest charge / 65536. */
 export const SCORE_UNITS = 2 ** 31;
@@ -60,7 +60,7 @@ export const Material = struct('Material', {
   timing_index: 'u32',
   mie_length: 'u32',
   anisotropy: 'u32',
-  /** The spectrum of the material's scintillation. The decay time is a draw too. */
+  /** The distributions of the wavelength and of the decay time of the material's scintillation. */
   spectrum: 'u32',
   decay: 'u32',
   padding: 'vec2u',
@@ -72,7 +72,7 @@ export const Component = struct('Component', {
   delay: 'u32',
 });
 export const Surface = struct('Surface', {
-  /** Absorb, detect, diffuse and specular. */
+  /** The tables of the chances to absorb, to detect, to reflect diffusely and to reflect specularly. */
   chances: 'vec4u',
   kind: 'u32',
   reemission: 'u32',
@@ -81,7 +81,7 @@ export const Surface = struct('Surface', {
   extinction: 'u32',
   thickness: 'f32',
   is_opaque: 'u32',
-  /** A dichroic's: from an angle to a place among its rows, each of which is two tables' places. */
+  /** A dichroic's table from an angle to a row's number. Each row is the places of two tables. */
   rows: 'u32',
 });
 export const Source = struct('Source', {
@@ -94,11 +94,11 @@ export const Source = struct('Source', {
   direction: 'vec3f',
   /** This source's share and all the earlier ones'. */
   cumulative_share: 'f32',
-  /** Zero for unpolarised light. */
+  /** The direction of polarisation, or zero for unpolarised light. */
   polarization: 'vec3f',
   /** A point's cosines, a beam's or a disc's half sizes, or a volume's half length. A volume's `across` and `upward` are its other half sizes. */
   spread: 'vec2f',
-  /** For its photons. */
+  /** The `lead` that the source's photons get. */
   lead: 'f32',
 });
 
@@ -109,7 +109,7 @@ export const Triangle = struct('Triangle', {
   b: 'vec3f',
   channel: 'u32',
   c: 'vec3f',
-  /** Counts the copies of all solids, from the largest solid to the smallest. */
+  /** The number of the triangle's copy. The copies of all solids are counted from the largest solid to the smallest. */
   copy: 'u32',
 });
 
@@ -122,14 +122,14 @@ export const Photon = struct('Photon', {
   polarization: 'vec3f',
   weight: 'f32',
   flags: 'u32',
-  /** NO_CHANNEL unless it is a hit. */
+  /** The channel that was hit, or NO_CHANNEL. */
   channel: 'u32',
   charge: 'f32',
-  /** Counted from the start of its batch. */
+  /** The photon's number, counted from the start of its batch. */
   number: 'u32',
-  /** The photon's drawn source, or MAX_KINDS and its spawn. Its time counts from that one's epoch. */
+  /** The photon's drawn source, or MAX_KINDS plus its spawn. Its time counts from that source's epoch. */
   source: 'u32',
-  /** From the start of the histogram of times to that epoch. */
+  /** The time from the start of the histogram of times to that epoch. */
   lead: 'f32',
 });
 
@@ -137,10 +137,13 @@ export const Photon = struct('Photon', {
 export const Spawn = struct('Spawn', {
   position: 'vec3f',
   wavelength: 'f32',
-  /** For a step, from its start to its end. */
+  /** The photon's direction, or the vector from a step's start to its end. */
   direction: 'vec3f',
   time: 'f32',
-  /** For Cherenkov light: the shortest and the longest wavelength above threshold, and the greatest sin² of its angle. */
+  /**
+   * The polarisation. For Cherenkov light it holds the shortest and longest wavelength above threshold, and the
+   * greatest sin² of the angle.
+   */
   polarization: 'vec3f',
   weight: 'f32',
   flags: 'u32',
@@ -168,7 +171,7 @@ export const TALLY = {
   CHANNELS: 38 + TIME_BINS + WAVELENGTH_BINS,
 } as const;
 
-/** Which finished photons are recorded. With `steps`, each is as it starts and after every step, in that order. */
+/** Which finished photons are recorded. With `steps`, each photon is recorded as it starts and after every step. */
 export const KEEP = { none: 0, hits: 1, landings: 2, all: 3, detected: 4, steps: 5 } as const;
 
 export const TransportJob = struct('TransportJob', {
@@ -183,7 +186,7 @@ export const TransportJob = struct('TransportJob', {
   keep: 'u32',
   /** The steps that there is room to record. More are only counted. */
   room: 'u32',
-  /** The drawn ones. */
+  /** The number of drawn sources. */
   sources: 'u32',
   /** The spawns and their share are as in `Spawns`. A share of 0 stands for all. */
   spawns: 'u32',

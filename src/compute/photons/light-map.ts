@@ -19,27 +19,30 @@ import { cherenkovBand } from './yields.js';
 const USUAL_PHOTONS = 1000;
 const MOST_VALUES = 2 ** 27;
 
-/** Arrays run along x fastest, then y, then z. Errors are standard errors. */
+/** A light map. Its arrays run along x fastest, then y, then z. Errors are standard errors. */
 export interface LightMap {
   readonly size: Vector;
   /** The first place, and the steps to the next along each axis, in mm. */
   readonly origin: Vector;
   readonly spacing: Vector;
-  /** From each place. */
+  /** The photons that leave each place. */
   readonly photons: number;
-  /** Whose spectrum they have, in words. */
+  /** The source of the photons' spectrum, in words. */
   readonly light: string;
   readonly efficiency: Float32Array;
   readonly error: Float32Array;
   readonly channels: number;
-  /** The same for each channel in turn. */
+  /** The efficiency and its error for each channel in turn. */
   readonly channelEfficiency: Float32Array;
   readonly channelError: Float32Array;
 }
 
 const SAMPLED_RUNS = 64;
 
-/** For a table, the first light is the kind of light, and the material, that most of a sample of its photons have. */
+/**
+ * Returns the first source's spectrum. For steps, that is of the kind of light and the material that most sampled
+ * photons have.
+ */
 async function firstLight({ world, tables }: OpticalScene): Promise<{ wavelength: Distribution; light: string }> {
   const [source] = world.scene.sources;
   if (
@@ -59,13 +62,13 @@ async function firstLight({ world, tables }: OpticalScene): Promise<{ wavelength
       if (photons > 0) kinds.set(key, { ...known, photons: known.photons + photons });
       if (fields.wavelength !== undefined) wavelengths.push(fields.wavelength);
     });
-  const steps = evenSample(65, 65).map((i) => i / 64);
+  const steps = Array.from({ length: 65 }, (_, i) => i / 64);
   if (source.type !== 'steps')
     return {
       wavelength: { cdf: steps.map((share) => [quantile(wavelengths, share), share]) },
       light: "the first source's light",
     };
-  const [{ fields } = { fields: undefined }] = [...kinds.values()].sort((a, b) => b.photons - a.photons);
+  const fields = [...kinds.values()].sort((a, b) => b.photons - a.photons).at(0)?.fields;
   if (!fields) throw inputError('the steps make no light, so a light map has no spectrum');
   const name = Object.keys(world.scene.materials)[Number(fields.material) - 1];
   const material = materialOf(world.scene, name);
@@ -79,7 +82,10 @@ async function firstLight({ world, tables }: OpticalScene): Promise<{ wavelength
   };
 }
 
-/** Light leaves the middle of each cell in all directions, with the spectrum of the scene's first source. `photons` is for all cells together. */
+/**
+ * Maps the detection of light that leaves each cell's middle in all directions, with the spectrum of the scene's first
+ * source. `photons` is the total for all cells.
+ */
 export async function lightMap(renderer: Backend, scene: OpticalScene, given: LightMapOptions = {}): Promise<LightMap> {
   const {
     mapSize: size = [16, 16, 16],

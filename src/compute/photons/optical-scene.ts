@@ -14,20 +14,20 @@ import { buildWorld, type World } from './world.js';
 export interface OpticalScene {
   readonly name: string;
   readonly triangles: number;
-  /** What is probably a mistake in it. */
+  /** Warnings of what is probably a mistake in the scene. */
   readonly warnings: readonly string[];
   /** @internal */
   readonly world: World;
-  /** @internal Its files of photons and of steps. */
+  /** @internal The scene's tables of photons and of steps. */
   readonly tables: readonly SourceTable[];
 }
 
-/** From what a scene file holds. The files that it names are found from `folder`. */
+/** Loads a scene from the contents of a scene file. The files that it names are found from `folder`. */
 export async function opticalScene(file: OpticalSceneFile, { folder = '.' } = {}): Promise<OpticalScene> {
   return loadScene(file, folder, 'photons');
 }
 
-/** `name` is for a scene that has none. */
+/** Loads a scene, which is called `name` if it has no name of its own. */
 async function loadScene(file: OpticalSceneFile, folder: string, name: string): Promise<OpticalScene> {
   const warnings: string[] = [];
   const scene = parseScene(file);
@@ -49,7 +49,7 @@ async function loadScene(file: OpticalSceneFile, folder: string, name: string): 
   return {
     name: world.scene.name ?? name,
     triangles: world.solids.length,
-    // When asked for, so that a command can first set its threads to work.
+    // The checks run on demand, so that a command can first set its threads to work.
     get warnings() {
       return [...warnings, ...(doubts ??= doubtsAbout(world))];
     },
@@ -68,7 +68,7 @@ export function builtInSceneFile(name: string): OpticalSceneFile {
   );
 }
 
-/** prism, caustic, integrating-sphere or detector. */
+/** Loads a built-in scene: prism, caustic, integrating-sphere or detector. */
 export async function builtInOpticalScene(name: string): Promise<OpticalScene> {
   return opticalScene(builtInSceneFile(name));
 }

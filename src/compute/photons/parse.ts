@@ -45,7 +45,7 @@ function requireChances(path: readonly PropertyKey[], properties: readonly Prope
   }
 }
 
-/** A user's mistake in `work` is said to be at `path`. */
+/** Reports any FlurryError from `work` as a mistake at `path` in the scene file. */
 export function blamingPath<T>(path: readonly PropertyKey[], work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) => {
     throw error instanceof FlurryError ? mistakeAt(path, error.message) : error;
@@ -86,10 +86,9 @@ export function parseScene(json: unknown): SceneFile {
     if (groupIndex && scene.velocity !== 'group')
       throw mistakeAt(['materials', name], 'a groupIndex cannot go with "velocity": "phase"');
   }
-  scene.sources.forEach(
-    (source, i) =>
-      source.type === 'steps' && requireName(['sources', i, 'material'], source.material, 'material', materials),
-  );
+  scene.sources.forEach((source, i) => {
+    if (source.type === 'steps') requireName(['sources', i, 'material'], source.material, 'material', materials);
+  });
   if (scene.photonsPerEvent && !scene.sources.every(isDrawn))
     throw mistakeAt(['photonsPerEvent'], "a table's events come from its column called event");
   return scene;

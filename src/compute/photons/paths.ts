@@ -41,7 +41,7 @@ async function recordSteps(
   return needed <= room ? found : (await transport.run({ ...request, room: needed }, signal))[0];
 }
 
-/** The same photons as the first `paths` of `simulatePhotons` with this seed, on this renderer. */
+/** Returns the paths of the first `paths` photons that `simulatePhotons` follows with this seed on this renderer. */
 export async function photonPaths(renderer: Backend, scene: OpticalScene, options: PathOptions): Promise<PhotonPaths> {
   const {
     paths: wanted = 100,
@@ -68,20 +68,20 @@ export async function photonPaths(renderer: Backend, scene: OpticalScene, option
   const transport = await transportOn(renderer, scene);
   try {
     for (const batch of spans(wanted, PHOTONS_AT_ONCE)) {
-      const own = { first: first + batch.first, count: batch.count };
-      const spawns = await sequence.spawnsFor?.(own.first, own.count);
-      const request = { ...own, seed, spawns, isWeighted: weights, keep: 'steps' } as const;
+      const span = { first: first + batch.first, count: batch.count };
+      const spawns = await sequence.spawnsFor?.(span.first, span.count);
+      const request = { ...span, seed, spawns, isWeighted: weights, keep: 'steps' } as const;
       const { kept } = await recordSteps(transport, request, MOST_STEPS - paths.step.length, signal);
       const words = new Uint32Array(kept.buffer, kept.byteOffset, kept.length);
       const epochs = epochsOf(world, spawns);
-      const records = Array.from({ length: own.count }, (): number[] => []);
+      const records = Array.from({ length: span.count }, (): number[] => []);
       for (let at = 0; at < kept.length; at += width) records[words[at + offsets.number]].push(at);
       records.forEach((steps, number) => {
         const flags = words[steps[steps.length - 1] + offsets.flags];
         const vectorOf = (at: number, part: 'position' | 'direction') => vectorAt(kept.subarray(at + offsets[part]), 0);
-        steps.forEach((own, step) => {
+        steps.forEach((recordAt, step) => {
           const isEscape = step === steps.length - 1 && (flags & (1 << OUTCOMES.escaped)) !== 0;
-          const at = isEscape ? steps[step - 1] : own;
+          const at = isEscape ? steps[step - 1] : recordAt;
           const [x, y, z] = add(vectorOf(at, 'position'), scaled(vectorOf(at, 'direction'), isEscape ? escape : 0));
           const time = kept[at + offsets.time] + (epochs?.[words[at + offsets.source]] ?? 0);
           const row = { photon: request.first + number, step, x, y, z, time, flags };

@@ -1,4 +1,4 @@
-/** From a batch's records to what a user is given. */
+/** Turns a batch's records into the arrays that a user is given. */
 import type { PhotonRecords } from '../../options/photons.js';
 import { findRecords } from './find-records.js';
 import { MAX_KINDS, Photon } from './layout.js';
@@ -7,7 +7,7 @@ import { eventsBefore, type Sequence } from './sequence.js';
 import type { BatchResult, Spawns } from './tally.js';
 import type { World } from './world.js';
 
-/** By a record's `source`. */
+/** Returns the epoch for each value of a record's `source`, if the world has epochs. */
 export function epochsOf({ epochs }: World, spawns: Spawns | undefined): Float64Array | undefined {
   if (!epochs) return undefined;
   const all = new Float64Array(MAX_KINDS + (spawns?.times.length ?? 0));
@@ -26,7 +26,7 @@ export function photonRecordsOf(
   const count = kept.length / Photon.words;
   // A batch that keeps no records can be very large.
   const { starts } = findRecords(words, { first: 0, end: count > 0 ? photons : 0 });
-  // Copied as words, and each record in one go, since the records are not read in sequence.
+  // Fields are copied as words, a whole record at a time, since the records are not read in sequence.
   const photon = new Float64Array(count);
   const scalars = new Uint32Array(6 * count);
   const vectors = new Uint32Array(9 * count);
@@ -49,7 +49,11 @@ export function photonRecordsOf(
       for (let axis = 0; axis < 3; axis++)
         vectors[3 * (field * count + i) + axis] = words[at + vectorOffsets[field] + axis];
     }
-    while (first + number >= nextStart) [current, nextStart] = [sequence.numberOf(next), sequence.startOf(++next)];
+    while (first + number >= nextStart) {
+      current = sequence.numberOf(next);
+      next++;
+      nextStart = sequence.startOf(next);
+    }
     const origin = words[at + Photon.offsets.source];
     preciseTime[i] = kept[at + Photon.offsets.time] + (epochs?.[origin] ?? 0);
     source[i] = origin < MAX_KINDS ? drawn[origin] : (spawns?.sources[origin - MAX_KINDS] ?? 0);

@@ -10,20 +10,22 @@ export interface Boundary {
   /** The triangle whose surface and channel act. */
   readonly triangle: number;
   readonly faces: readonly number[];
-  /** Turned against the ray. */
+  /** The normal, turned to face the ray. */
   readonly normal: Vector;
   readonly before: string | undefined;
   readonly beyond: string | undefined;
 }
 
-/** Through nested solids, from the material that no passage leads into to the one that none leads out of. */
+/**
+ * Joins the passages through nested solids: from the material that none leads into, to the one that none leads out of.
+ */
 function throughAll(passages: readonly Passage[]): Passage | undefined {
   const first = passages.find(([from]) => !passages.some(([, to]) => to === from)) ?? passages.at(0);
   const last = passages.find(([, to]) => !passages.some(([from]) => from === to)) ?? first;
   return first && last && [first[0], last[1]];
 }
 
-/** `near` are the triangles that a short probe through the hit one crosses. */
+/** Returns the boundary at a hit. `near` gives the triangles that a short probe through the hit crosses. */
 export function boundaryOf(
   { scene, solids, copies, copyCount, media, corners }: World,
   hit: number,

@@ -44,10 +44,8 @@ function drawn({ scene, epochs }: World, chance: Chance): Emission {
     const [near, far] = source.angles.map((angle) => Math.cos((angle * Math.PI) / 180));
     cosine = near + (far - near) * chance.uniform();
   } else if (source.type === 'volume') {
-    [offset, cosine] = [
-      combine(basisAlong(source.direction), anyWithin(source.shape, chance)),
-      2 * chance.uniform() - 1,
-    ];
+    offset = combine(basisAlong(source.direction), anyWithin(source.shape, chance));
+    cosine = 2 * chance.uniform() - 1;
   } else if (source.type === 'beam' && source.size) {
     offset = combine(basisAlong(source.direction), [
       source.size[0] * (chance.uniform() - 0.5),
@@ -67,7 +65,7 @@ function drawn({ scene, epochs }: World, chance: Chance): Emission {
   };
 }
 
-/** Undefined for a photon that is drawn. `number` counts from the start of the batch. */
+/** Returns the spawn that makes a photon, or undefined if it is drawn. `number` counts from the start of the batch. */
 export function spawnOf(
   { records, sources, share, phase, offset, period }: Spawns,
   number: number,
@@ -90,8 +88,8 @@ export function emit(world: World, chance: Chance, spawns: Spawns | undefined, n
   );
   const kind = words[offsets.kind];
   if (kind === SPAWN_KINDS.moved) {
-    const own = drawn(world, chance);
-    return { ...own, position: add(own.position, position) };
+    const unmoved = drawn(world, chance);
+    return { ...unmoved, position: add(unmoved.position, position) };
   }
   const listed = {
     position,

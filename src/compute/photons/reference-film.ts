@@ -12,7 +12,7 @@ function root([real, imaginary]: Complex): Complex {
   return [Math.sqrt((size + real) / 2), Math.sqrt((size - real) / 2)];
 }
 
-/** `turns` is the film's thickness in wavelengths. */
+/** Returns the fractions of light that a film reflects and transmits. `turns` is its thickness in wavelengths. */
 export function filmResponse(
   before: number,
   film: Complex,

@@ -33,7 +33,7 @@ export class ReferencePhoton implements Chance {
   weight = 1;
   flags = 0;
   triangle = -1;
-  /** As in a `Photon`. */
+  /** The photon's source, coded as in a `Photon`. */
   source = 0;
   /** The faces of the boundary that the photon is on. */
   private faces: readonly number[] = [];
@@ -48,7 +48,7 @@ export class ReferencePhoton implements Chance {
     seed: number,
     number: number,
     start: (chance: Chance) => Emission,
-    /** Called as it starts, and after each step. */
+    /** A function to call as the photon starts, and after each step. */
     onStep?: (photon: ReferencePhoton) => void,
   ) {
     const salt = scramble(seed + 1) + Math.floor(number / 2 ** 32);
@@ -94,7 +94,10 @@ export class ReferencePhoton implements Chance {
 
   pick(weights: readonly number[]): number {
     let left = this.uniform() * sum(weights);
-    return weights.findIndex((weight) => (left -= weight) < 0);
+    return weights.findIndex((weight) => {
+      left -= weight;
+      return left < 0;
+    });
   }
 
   around(axis: Vector, cosine: number): Vector {
@@ -109,7 +112,7 @@ export class ReferencePhoton implements Chance {
     this.polarization = dot(across, across) > 1e-6 ? unit(across) : this.around(this.direction, 0);
   }
 
-  /** n − λ·dn/dλ, from the index a little way on. */
+  /** Returns the index that times the photon. The group index, n − λ·dn/dλ, comes from a finite difference. */
   private slowness({ index, groupIndex }: Material): number {
     if (this.world.scene.velocity !== 'group') return this.at(index);
     const slope = (curveAt(breakpoints(index), this.wavelength * (1 + 1e-8)) - this.at(index)) / 1e-8;
@@ -128,8 +131,13 @@ export class ReferencePhoton implements Chance {
     }
     const { surface } = scene.solids[solids[hit.triangle]];
     const [before, beyond] = [hit.before, hit.beyond].map((name) => materialOf(scene, name));
-    [this.triangle, this.faces] = this.travel(before, hit.distance) ? [hit.triangle, hit.faces] : [-1, []];
-    if (this.triangle < 0) return;
+    if (!this.travel(before, hit.distance)) {
+      this.triangle = -1;
+      this.faces = [];
+      return;
+    }
+    this.triangle = hit.triangle;
+    this.faces = hit.faces;
     this.meet(
       hit.normal,
       this.at(before.index),
@@ -158,30 +166,33 @@ export class ReferencePhoton implements Chance {
     if (travelled === distance) return true;
 
     if (travelled === toMie) {
-      const g = this.at(anisotropy);
-      const even = 2 * this.uniform() - 1;
-      this.mark('scattered');
-      this.turn(
-        this.around(
-          this.direction,
-          Math.abs(g) < 1e-6 ? even : (1 + g * g - ((1 - g * g) / (1 + g * even)) ** 2) / (2 * g),
-        ),
-        this.polarization,
-      );
+      this.scatterByMie(this.at(anisotropy));
       return false;
     }
     if (travelled === toScatter) {
-      let cosine;
-      do cosine = 2 * this.uniform() - 1;
-      while (this.uniform() > 1 - cosine * cosine);
-      this.mark('scattered');
-      this.turn(this.around(this.polarization, cosine), this.polarization);
+      this.scatterByRayleigh();
       return false;
     }
     const { reemission, spectrum = 0, delay } = parts[this.pick(drawnRates)];
     if (!isWeighted && this.uniform() >= this.at(reemission)) this.mark('absorbedInBulk');
     else this.reemit('reemittedInBulk', spectrum, delay);
     return false;
+  }
+
+  /** Scatters by the Henyey–Greenstein phase function, whose anisotropy is `g`. */
+  private scatterByMie(g: number): void {
+    const even = 2 * this.uniform() - 1;
+    const cosine = Math.abs(g) < 1e-6 ? even : (1 + g * g - ((1 - g * g) / (1 + g * even)) ** 2) / (2 * g);
+    this.mark('scattered');
+    this.turn(this.around(this.direction, cosine), this.polarization);
+  }
+
+  private scatterByRayleigh(): void {
+    let cosine;
+    do cosine = 2 * this.uniform() - 1;
+    while (this.uniform() > 1 - cosine * cosine);
+    this.mark('scattered');
+    this.turn(this.around(this.polarization, cosine), this.polarization);
   }
 
   private reemit(flag: Flag, spectrum: Distribution, delay: Distribution = 0): void {
@@ -236,7 +247,10 @@ export class ReferencePhoton implements Chance {
         ),
       );
       const passed = refracted > 0 ? transmitted : 0;
-      this.decide(1 - reflected - transmitted, [[reflected + transmitted - passed, () => leave(true)], [passed, passing(() => leave(false))]]); // prettier-ignore
+      this.decide(1 - reflected - transmitted, [
+        [reflected + transmitted - passed, () => leave(true)],
+        [passed, passing(() => leave(false))],
+      ]);
       return;
     }
     if (surface.type === 'film') {
@@ -253,7 +267,12 @@ export class ReferencePhoton implements Chance {
       const absorbed = Math.max(0, 1 - reflected - passed);
       const detected = absorbed * this.at(surface.detect);
       const diffused = reflected * this.at(surface.diffuse);
-      this.decide(absorbed - detected, [[detected, detect], [diffused, diffuse], [reflected - diffused, () => leave(true)], [passed, passing(() => leave(false))]]); // prettier-ignore
+      this.decide(absorbed - detected, [
+        [detected, detect],
+        [diffused, diffuse],
+        [reflected - diffused, () => leave(true)],
+        [passed, passing(() => leave(false))],
+      ]);
       return;
     }
     const absorbed = this.at(surface.absorb);
@@ -277,7 +296,7 @@ export class ReferencePhoton implements Chance {
     }
   }
 
-  /** One draw among loss and the other fates. With weights, the loss becomes weight instead. */
+  /** Draws one fate from among loss and the others. With weights, the loss reduces the weight instead. */
   private decide(loss: number, others: readonly (readonly [number, () => void])[]): void {
     const isWeighted = this.usesWeights && this.weight > LEAST_WEIGHT && loss < 1 - LEAST_WEIGHT;
     if (isWeighted && !this.survives(1 - loss, 'absorbedAtSurface')) return;

@@ -8,7 +8,7 @@ import type { World } from './world.js';
 
 const PHOTONS_PER_TASK = 2 ** 14;
 
-/** In a worker: the grid of the world that it served last. */
+/** The grid of the world that this worker served last. */
 let known: { key: string; grid: RayGrid } | undefined;
 
 export const followBatch = task(

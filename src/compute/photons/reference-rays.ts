@@ -5,7 +5,7 @@ import { TOUCHING } from './layout.js';
 
 const MAX_CELLS_ACROSS = 160;
 const MAX_ENTRIES = 2 ** 26;
-/** Triangles are this much larger than they are, so that no ray passes between two. */
+/** Triangles are enlarged by this fraction, so that no ray passes between two. */
 const OVERLAP = 1e-10;
 
 export interface RayHit {
@@ -13,7 +13,7 @@ export interface RayHit {
   readonly triangle: number;
 }
 
-/** Towards the triangle's outer side. */
+/** Returns the unit normal on the triangle's outer side. */
 export function normalOf(corners: Float32Array, triangle: number): Vector {
   const [a, b, c] = [0, 1, 2].map((corner) => vectorAt(corners, 3 * triangle + corner));
   return unit(cross(subtract(b, a), subtract(c, a)));
@@ -26,7 +26,10 @@ export function toleranceOf(corners: Float32Array, triangle: number): number {
   );
 }
 
-/** Written out in scalars, because nearly all the reference's time is spent here. */
+/**
+ * Returns the distance along a ray to a triangle, or NaN. It is written in scalars, because nearly all the time goes
+ * here.
+ */
 // prettier-ignore
 export function distanceTo(c: Float32Array, triangle: number, origin: Vector, d: Vector): number {
   const at = 9 * triangle;
@@ -48,7 +51,10 @@ export class RayGrid {
   private readonly entries: Uint32Array;
   /** A hit nearer than this is the triangle that a ray has just left, or its neighbour in the same plane. */
   private readonly nearest: number;
-  /** Along each axis, for the ray being traced: its cell, where it leaves that, and how far it goes in crossing one. */
+  /**
+   * The traced ray's state along each axis: its cell, the distance at which it leaves that, and the distance across one
+   * cell.
+   */
   private readonly cell = new Int32Array(3);
   private readonly exits = new Float64Array(3);
   private readonly strides = new Float64Array(3);
@@ -97,7 +103,8 @@ export class RayGrid {
         distance = found;
         triangle = entries[at];
       }
-      const axis = exits[0] < exits[1] ? (exits[0] < exits[2] ? 0 : 2) : exits[1] < exits[2] ? 1 : 2;
+      let axis = exits[0] < exits[1] ? 0 : 1;
+      if (!(exits[axis] < exits[2])) axis = 2;
       cell[axis] += strides[axis] > 0 ? 1 : -1;
       if (distance <= exits[axis] || cell[axis] < 0 || cell[axis] >= across)
         return triangle < 0 ? undefined : { distance, triangle };

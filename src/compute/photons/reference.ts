@@ -1,4 +1,4 @@
-/** A batch of photons on the CPU, counted into the same words as the kernel's. */
+/** Follows a batch of photons on the CPU, and counts them into the same words as the kernel does. */
 import { clamp } from '../../core/math.js';
 import {
   Channel,
@@ -36,10 +36,14 @@ export function followPhotons(
   };
 
   for (let number = 0; number < count; number++) {
-    const record = (own: ReferencePhoton, readout = { time: own.time, channel: NO_CHANNEL, charge: 0, lead: 0 }) => {
-      const { position, direction, polarization, wavelength, weight, flags, source } = own;
+    const record = (
+      photon: ReferencePhoton,
+      readout = { time: photon.time, channel: NO_CHANNEL, charge: 0, lead: 0 },
+    ) => {
+      const { position, direction, polarization, wavelength, weight, flags, source } = photon;
       const values = { position, direction, polarization, wavelength, weight, flags, source, number, ...readout };
-      if (words[TALLY.KEPT]++ < room) kept.set(Photon.pack(values), Photon.words * (words[TALLY.KEPT] - 1));
+      const place = words[TALLY.KEPT]++;
+      if (place < room) kept.set(Photon.pack(values), Photon.words * place);
     };
     const emitted = (chance: Chance) => emit(world, chance, spawns, skipped + number);
     const photon = new ReferencePhoton(
@@ -64,11 +68,9 @@ export function followPhotons(
     }
     if (has(OUTCOMES.detected) && photon.uniform() < weight) {
       if (world.channels[photon.triangle] >= 0) {
-        [time, channel, charge] = [
-          time + photon.draw(readout.jitter),
-          world.channels[photon.triangle],
-          photon.draw(readout.charge),
-        ];
+        time += photon.draw(readout.jitter);
+        channel = world.channels[photon.triangle];
+        charge = photon.draw(readout.charge);
         const at = TALLY.CHANNELS + channel * Channel.words;
         addWide(at + Channel.offsets.charge, (charge / world.largestCharge) * CHARGE_UNITS);
         words[at + Channel.offsets.hits]++;

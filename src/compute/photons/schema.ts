@@ -263,7 +263,7 @@ export type Medium = SceneFile['materials'][string];
 export type TableSource = Extract<SceneFile['sources'][number], { file: string }>;
 export type DrawnSource = Exclude<SceneFile['sources'][number], TableSource>;
 
-/** One whose photons are drawn at random, and not listed in a table. */
+/** Whether a source's photons are drawn at random, and not listed in a table. */
 export function isDrawn(source: SceneFile['sources'][number]): source is DrawnSource {
   return !('file' in source);
 }

@@ -15,19 +15,19 @@ const USUAL_PHOTONS = 1e6;
 
 /** Events are counted in order from 0, whatever their own numbers. */
 export interface Sequence {
-  /** Where nothing says how many: all the tables once. */
+  /** The photons in a run that does not say how many. With tables, that is one pass over them all. */
   readonly usualPhotons: number;
-  /** Otherwise the whole run is event 0. */
+  /** Whether photons are grouped into events. If not, the whole run is event 0. */
   readonly hasEvents: boolean;
-  /** In the tables. */
+  /** The number of events in the tables. */
   readonly listedEvents: number;
-  /** Infinity where there is no such event. */
+  /** Returns an event's first photon, or Infinity if there is no such event. */
   startOf(count: number): number;
   numberOf(count: number): number;
   spawnsFor?(first: number, count: number): Promise<Spawns>;
 }
 
-/** The first of the counts from 0 up for which `isPast` holds, as it must for all later ones. */
+/** Returns the least count for which `isPast` is true. It must be true for all later counts too. */
 export function firstWhere(isPast: (count: number) => boolean): number {
   let low = 0;
   let high = 1;
@@ -56,15 +56,15 @@ export function drawnSequence({ photonsPerEvent }: SceneFile): Sequence {
 
 type SpawnList = Pick<Spawns, 'records' | 'sources' | 'times'>;
 
-/** A list that goes round again after its last photon, as further events. */
+/** The sequence of a scene with tables. After their last photon it starts again, with further events. */
 export class TableSequence implements Sequence {
   readonly usualPhotons: number;
   private readonly runs: readonly SpawnRun[];
-  /** Among the spawned photons: where each run starts, and then the end. */
+  /** Each run's first photon among the spawned ones, and then their total. */
   private readonly starts = [0];
   private readonly events: { number: number; start: number }[] = [];
   private readonly total: number;
-  /** In 2³²nds: the spawned photons' share of all. */
+  /** The spawned photons' share of all photons, in units of 2⁻³². */
   private readonly share: bigint;
   private whole: Promise<SpawnList> | undefined;
 
@@ -114,7 +114,7 @@ export class TableSequence implements Sequence {
     return { ...(await this.list(from % total, Math.max(1, to - from))), ...mixing, offset: 0, period: WHOLE - 1 };
   }
 
-  /** The spawns of `count` photons, which are no more than all. */
+  /** Lists the spawns of `count` photons from `from` on. `count` is at most the total. */
   private async list(from: number, count: number): Promise<SpawnList> {
     const {
       runs,
@@ -162,10 +162,10 @@ export class TableSequence implements Sequence {
   }
 }
 
-/** Steps are given new numbers of photons for so many passes, or rows in all, and then those come round again. */
+/** Steps draw fresh numbers of photons for at most this many passes, or rows in all. After that the numbers repeat. */
 const MOST_DRAWN = { passes: 2 ** 17, rows: 2 ** 24 };
 
-/** Enough passes over the tables for the run that the options ask for. */
+/** Returns a scene's sequence, with enough passes over its tables for the run that the options ask for. */
 export async function sequenceOf(
   { world, tables }: { world: World; tables: readonly SourceTable[] },
   {
@@ -187,18 +187,18 @@ export async function sequenceOf(
     pass === 0 || (pass < most && (events < eventCount || spawned < first + photons));
     pass++
   ) {
-    let own: SpawnRun[] = [];
-    for (const table of tables) own = own.concat(await spawnRunsOf(world, table, seed, pass, signal));
-    const stride = 1 + own.reduce((last, { event }) => Math.max(last, event), 0);
-    runs.push(own.map((run) => ({ ...run, event: pass * stride + run.event })));
-    events += new Set(own.map(({ event }) => event)).size;
-    spawned += sum(own.map((run) => run.photons));
+    let passRuns: SpawnRun[] = [];
+    for (const table of tables) passRuns = passRuns.concat(await spawnRunsOf(world, table, seed, pass, signal));
+    const stride = 1 + passRuns.reduce((last, { event }) => Math.max(last, event), 0);
+    runs.push(passRuns.map((run) => ({ ...run, event: pass * stride + run.event })));
+    events += new Set(passRuns.map(({ event }) => event)).size;
+    spawned += sum(passRuns.map((run) => run.photons));
   }
   const share = sum(tables.map(({ source }) => source.share)) / sum(sources.map((source) => source.share));
   return new TableSequence(world, runs.flat(), hasSteps || tables.some((table) => table.has('event')), share);
 }
 
-/** The events that start before a photon. */
+/** Counts the events that start before a photon. */
 export function eventsBefore(sequence: Sequence, photon: number): number {
   return firstWhere((count) => sequence.startOf(count) >= photon);
 }

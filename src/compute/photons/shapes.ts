@@ -91,7 +91,7 @@ export function countCopies({ place }: Solid): number {
   );
 }
 
-/** Each copy is scaled, turned about x, y and z, aimed, and then moved. */
+/** Yields each copy's transform. A copy is scaled, turned about x, y and z, aimed, and then moved. */
 export function* placements({ place }: Solid): Generator<{ basis: Basis; offset: Vector }> {
   for (const { scale, rotate, aim, translate, repeat } of place) {
     const turns = [

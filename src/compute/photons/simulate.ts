@@ -22,12 +22,15 @@ import {
 
 const PRECISION = { firstRound: 1e5, mostGrowth: 100, most: 1e10 };
 
-/** The kernels compare times that count from different epochs, so then the first hits are found from the records. */
+/**
+ * Takes each channel's earliest time from the records. With epochs, the kernels compare times that count from different
+ * starts.
+ */
 function withEarliest(tally: Tally, { channel, preciseTime }: PhotonRecords): Tally {
   const earliest = tally.channels.earliest.map((): number | null => null);
-  channel.forEach(
-    (number, i) => number >= 0 && (earliest[number] = Math.min(earliest[number] ?? Infinity, preciseTime[i])),
-  );
+  channel.forEach((number, i) => {
+    if (number >= 0) earliest[number] = Math.min(earliest[number] ?? Infinity, preciseTime[i]);
+  });
   return { ...tally, channels: { ...tally.channels, earliest } };
 }
 
@@ -80,6 +83,7 @@ export async function countPhotons(
   const most = plannedPhotons(sequence, { ...options, keep: undefined });
   const weighted = weights || scene.tables.some((table) => table.has('weight'));
   const events = onEvent && new EventBuilder(sequence, first);
+  const keptAnyway = (epochs ?? events) && channelCount > 0 ? 'hits' : 'none';
 
   if (
     precision !== undefined &&
@@ -95,13 +99,13 @@ export async function countPhotons(
   // Each round's size follows from the tallies alone, so the batches still change nothing.
   for (let goal = expected; done < goal;) {
     const isRecorded = onRecords !== undefined || first + done < (sink?.upTo ?? 0);
-    const keep = isRecorded ? kept : (epochs ?? events) && channelCount > 0 ? 'hits' : 'none';
+    const keep = isRecorded ? kept : keptAnyway;
     const count = Math.min(goal - done, transport.batchSize(keep, sequence.spawnsFor !== undefined));
     signal?.throwIfAborted();
     const spawns = await sequence.spawnsFor?.(first + done, count);
-    const ownEpochs = epochsOf(world, spawns);
+    const batchEpochs = epochsOf(world, spawns);
     for (const found of await transport.run({ ...request, keep, spawns, first: first + done, count }, signal)) {
-      const result = { ...found, epochs: ownEpochs };
+      const result = { ...found, epochs: batchEpochs };
       const records = (onRecords ?? epochs ?? events) && photonRecordsOf(result, world, sequence, spawns);
       for (const event of records && events ? events.add(records) : []) await onEvent?.(event);
       tally = addTallies(

@@ -45,19 +45,19 @@ export class SourceTable {
   parts = 0;
   rows = 0;
   readonly times = new Range();
-  /** The checksum covers all the table's numbers. */
+  /** A checksum of all the table's numbers. */
   checksum = 0;
   private last: { index: number; part: Promise<TablePart | undefined> } | undefined;
 
   private constructor(
     readonly source: TableSource,
-    /** In the scene's list of sources. */
+    /** The source's place in the scene's list of sources. */
     readonly place: number,
     private readonly trajectory: Trajectory,
     private readonly fields: ReadonlyMap<string, Field>,
   ) {}
 
-  /** Reads it once, and throws at its first bad row. */
+  /** Opens a table and reads it once. Throws at its first bad row. */
   static async open(
     source: TableSource,
     place: number,
@@ -71,8 +71,8 @@ export class SourceTable {
     const isUnnamed = isPhotons && fields.every(({ name }) => /^([xyzrgb]|column\d+)$/.test(name));
     const used = new Map(
       COLUMNS[source.type].flatMap((wanted, i) => {
-        const named = [wanted, ...(OTHER_NAMES[wanted] ?? [])].flatMap((own) =>
-          fields.filter(({ name }) => name.toLowerCase() === own),
+        const named = [wanted, ...(OTHER_NAMES[wanted] ?? [])].flatMap((alias) =>
+          fields.filter(({ name }) => name.toLowerCase() === alias),
         );
         const field = isUnnamed ? fields.slice(0, UNNAMED_COLUMNS).at(i) : named.at(0);
         return field ? [[wanted, field] as const] : [];
@@ -102,7 +102,7 @@ export class SourceTable {
     return this.fields.has(column);
   }
 
-  /** The last one asked for is kept. */
+  /** Returns a part of the table. The last part asked for is cached. */
   async part(index: number): Promise<TablePart> {
     if (this.last?.index !== index) this.last = { index, part: this.read(index) };
     return (await this.last.part) as TablePart;

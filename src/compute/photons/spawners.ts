@@ -20,7 +20,7 @@ const MOST_RUNS = 2 ** 22;
 const MOST_STEP_PHOTONS = 2 ** 31;
 const ORIGINS = (1 << EVENTS.cherenkov) | (1 << EVENTS.scintillation);
 
-/** `time` is whole here, and `source` is a place in the scene's list. */
+/** A spawn's fields. Here `time` is absolute, and `source` is a place in the scene's list. */
 export type SpawnFields = Partial<StructValue<typeof Spawn.fields>> & { readonly source: number };
 
 /** Neighbouring rows of one event. */
@@ -31,10 +31,10 @@ export interface SpawnRun {
   each(visit: (photons: number, fields: () => SpawnFields) => void): Promise<void>;
 }
 
-/** `salt` decides a step's numbers of photons. */
+/** Visits the spawns of one row. `salt` seeds a step's numbers of photons. */
 type Spawner = (row: number, visit: Parameters<SpawnRun['each']>[0], salt: number) => void;
 
-/** A photon that weighs more than 1 is as many equal ones as it takes. */
+/** Returns a spawner for listed photons. One that weighs more than 1 is split into equal photons that do not. */
 function photonSpawner({ source, place }: SourceTable, part: TablePart): Spawner {
   const { x, y, z, dx = x, dy = x, dz = x, ex, ey, ez, wavelength, time, weight, flags } = part;
   return (row, visit) => {
@@ -55,11 +55,11 @@ function photonSpawner({ source, place }: SourceTable, part: TablePart): Spawner
   };
 }
 
-/** Keeps a probe off the edges and axes that built shapes line up along. */
+/** A direction that keeps a probe off the edges and axes that built shapes line up along. */
 const PROBE = unit([0.53, 0.31, 0.79]);
 const grids = new WeakMap<Float32Array, RayGrid>();
 
-/** The part of a step that lies in one material, from and up to a share of its length. */
+/** The part of a step that lies in one material. `from` and `to` are fractions of the step's length. */
 interface Stretch {
   readonly from: number;
   readonly to: number;
@@ -132,7 +132,7 @@ function stepSpawner(world: World, { source, place }: SourceTable, part: TablePa
 
 const spawners = new WeakMap<TablePart, Spawner>();
 
-/** Each `pass` over a table has numbers of photons of its own. */
+/** Cuts a table into runs. Each `pass` over it draws its own numbers of photons. */
 export async function spawnRunsOf(
   world: World,
   table: SourceTable,
@@ -151,7 +151,7 @@ export async function spawnRunsOf(
     spawners.set(part, spawner);
     return spawner;
   };
-  // Made apart from the loop below, so that a run does not keep its part in memory.
+  // Runs are made outside the loop below, so that their closures do not keep a part in memory.
   const runOf = (index: number, first: number, end: number, event: number, photons: number): SpawnRun => ({
     event,
     photons,
@@ -170,7 +170,8 @@ export async function spawnRunsOf(
       let photons = 0;
       for (; end < Math.min(count, first + RUN_ROWS) && event?.[end] === event?.[first]; end++)
         spawner(end, (more) => (photons += more), salt);
-      if (runs.push(runOf(index, first, end, event?.[first] ?? 0, photons)) > MOST_RUNS)
+      runs.push(runOf(index, first, end, event?.[first] ?? 0, photons));
+      if (runs.length > MOST_RUNS)
         throw inputError(
           `the event changes over the limit of 2²² times in ${table.source.file}: sort it by event, or split it`,
         );
@@ -180,7 +181,7 @@ export async function spawnRunsOf(
   return runs;
 }
 
-/** Each position is an event of the scene's drawn sources, moved there. */
+/** Returns a run for each position: an event of the scene's drawn sources, moved there. */
 export function runsAt(positions: readonly Vector[], photons: number): SpawnRun[] {
   return positions.map((position, event) => ({
     event,

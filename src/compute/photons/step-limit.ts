@@ -7,7 +7,7 @@ import { breakpoints } from './tables.js';
 
 /** Light that is trapped for good takes all of these steps, so a scene gets no more than it needs. */
 const STEPS = { least: 1000, most: 1e6 };
-/** A skew ray in a fibre, or a long random walk, takes so many times the typical number of steps. */
+/** A skew ray in a fibre, or a long random walk, takes up to this many times the typical number of steps. */
 const MARGIN = 20;
 
 type Solid = SceneFile['solids'][number];
@@ -40,7 +40,10 @@ function meanChord(shape: Float64Array): number {
   return (4 * Math.abs(volume)) / area;
 }
 
-/** Enough to run the length of the slenderest guide, to diffuse out of the most turbid solid, and to fade in the whitest. */
+/**
+ * Returns enough steps to run the length of the slenderest guide, to diffuse out of the most turbid solid, and to fade
+ * in the whitest.
+ */
 export function usualStepLimit(
   { solids, surfaces, materials, medium }: SceneFile,
   shapes: readonly Float64Array[],

@@ -42,7 +42,7 @@ export function inverseCdf(distribution: Distribution): Curve {
 
 const VACUUM: SceneFile['materials'][string] = { index: 1, components: [] };
 
-/** Vacuum where a scene names no material, or names that one without declaring it. */
+/** Returns the named material. It is vacuum if no name is given, or if the scene does not declare it. */
 export function materialOf({ materials }: SceneFile, name?: string): SceneFile['materials'][string] {
   return name !== undefined && Object.hasOwn(materials, name) ? materials[name] : VACUUM;
 }
@@ -52,12 +52,15 @@ export function materialCode({ materials }: SceneFile, name?: string): number {
   return name === undefined ? 0 : Object.keys(materials).indexOf(name) + 1;
 }
 
-/** Whether light in it is ever scattered or absorbed. */
+/** Whether light in a medium is ever scattered or absorbed. */
 export function interacts({ absorptionLength, scatteringLength, mieLength, components }: Medium): boolean {
   return (absorptionLength ?? scatteringLength ?? mieLength) !== undefined || components.length > 0;
 }
 
-/** What light's time is counted by. The group index, n − λ·dn/dλ, is constant along each piece of a table, and never below n. */
+/**
+ * Returns the index that sets light's speed. The group index, n − λ·dn/dλ, is constant along each piece of a table, and
+ * never below n.
+ */
 export function timingIndex({ velocity }: SceneFile, { index, groupIndex }: Medium): Curve {
   const points = breakpoints(velocity === 'group' ? (groupIndex ?? index) : index);
   if (velocity !== 'group' || groupIndex) return points;

@@ -3,7 +3,7 @@ import { sum } from '../../core/math.js';
 import { Channel, OUTCOMES, TALLY, TIME_BINS, WAVELENGTH_BINS, type KEEP } from './layout.js';
 
 export interface Tally {
-  /** Photons with each of the 32 flags. */
+  /** The number of photons with each of the 32 flags. */
   readonly flagCounts: readonly number[];
   /** The sums of the scores and of their squares, in SCORE_UNITS, as decimal digits. */
   readonly score: string;
@@ -23,7 +23,7 @@ export interface Tally {
 export interface Spawns {
   /** Each record is a `Spawn`. */
   readonly records: Float32Array;
-  /** Each one's place in the scene's list of sources, and its start. */
+  /** Each spawn's place in the scene's list of sources, and its starting time. */
   readonly sources: Uint8Array;
   readonly times: Float64Array;
   readonly share: number;
@@ -45,12 +45,12 @@ export interface BatchRequest {
 
 /** The words of a tally, and records of `Photon` in any order. */
 export interface BatchResult {
-  /** The number from which the records count theirs. */
+  /** The photon from which the records' numbers are counted. */
   readonly first: number;
   readonly count: number;
   readonly words: Uint32Array;
   readonly kept: Float32Array;
-  /** By a record's `source`, where photons start late. */
+  /** The epoch for each value of a record's `source`, if photons start late. */
   readonly epochs?: Float64Array;
 }
 

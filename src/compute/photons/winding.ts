@@ -7,7 +7,7 @@ function mix(hash: number, word: number): number {
   return twice ^ (twice >>> 13);
 }
 
-/** `corners` has nine numbers for each triangle. */
+/** Finds how a mesh is wound. `corners` has nine numbers for each triangle. */
 export function windingOf(corners: Float64Array): 'open' | 'outward' | 'inward' | 'mixed' {
   // Adding zero gives −0 the bits of 0.
   const words = new Int32Array(new Float32Array(corners).map((value) => value + 0).buffer);
@@ -27,9 +27,13 @@ export function windingOf(corners: Float64Array): 'open' | 'outward' | 'inward' 
     const [a, b, c] = [0, 1, 2].map((corner) => subtract(vectorAt(corners, first + corner), apex));
     volume += dot(a, cross(b, c));
   }
-  return unpaired !== 0 ? 'open' : unopposed !== 0 ? 'mixed' : volume < 0 ? 'inward' : 'outward';
+  if (unpaired !== 0) return 'open';
+  if (unopposed !== 0) return 'mixed';
+  return volume < 0 ? 'inward' : 'outward';
 }
 
+/** Returns the triangles with their second and third corners swapped. */
 export function turnedOver(corners: Float64Array): Float64Array {
-  return corners.map((_, i) => corners[i + (i % 9 < 3 ? 0 : i % 9 < 6 ? 3 : -3)]);
+  const shifts = [0, 0, 0, 3, 3, 3, -3, -3, -3];
+  return corners.map((_, i) => corners[i + shifts[i % 9]]);
 }

@@ -17,7 +17,7 @@ import { decaysOf, inverseCdf, timingIndex } from './tables.js';
 import { turnedOver, windingOf } from './winding.js';
 
 export interface World {
-  /** With each solid's placements left out, since the triangles have them. */
+  /** The scene without its solids' placements, which the triangles already have. */
   readonly scene: SceneFile;
   /** Nine coordinates for each triangle. */
   readonly corners: Float32Array;
@@ -37,9 +37,12 @@ export interface World {
   readonly runBounds: Float32Array;
   readonly timeRange: readonly [number, number];
   readonly largestCharge: number;
-  /** For a light map, whose spawns move the drawn sources. */
+  /** True for a light map, whose spawns move the drawn sources. */
   readonly isMoved?: boolean;
-  /** Where photons start late, float32 cannot hold their times. Then each drawn source's count from its epoch here, and each row's from its own time. */
+  /**
+   * Each drawn source's epoch, if photons start too late for float32 to hold their times. Times then count from the
+   * source's epoch, or from a row's own time.
+   */
   readonly epochs?: Float64Array;
 }
 
@@ -48,15 +51,15 @@ export const LEAST_PARALLEL_TRIANGLES = 2 ** 17;
 /** By default, arrival times are binned up to this many crossings of the scene. */
 const CROSSINGS = 8;
 const DECAYS = 5;
-/** In ns. Up to here float32 keeps half a picosecond. */
+/** The latest start, in ns, that needs no epoch. Up to here float32 keeps half a picosecond. */
 const LATE = 4096;
 
-/** Worker threads see these without a copy. */
+/** Allocates memory that worker threads see without a copy. */
 function sharedBytes(bytes: number): SharedArrayBuffer {
   return new SharedArrayBuffer(bytes);
 }
 
-/** The inside of a closed mesh is what it encloses, whichever way its file winds it. */
+/** Reads a solid's mesh. The inside of a closed one is what it encloses, whichever way its file winds it. */
 async function readSolid(path: string, { inside }: SceneFile['solids'][number]): Promise<Float64Array> {
   const corners = await readTriangles(path);
   const winding = windingOf(corners);
@@ -166,7 +169,7 @@ function placeSolids(scene: SceneFile, shapes: readonly Float64Array[], triangle
 
 const UNMOVED = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
 
-/** A cut triangle's first piece takes its place, and the others come last. */
+/** Replaces each cut triangle with its pieces. The first piece takes the triangle's place, and the others come last. */
 function withPieces(whole: Triangles, cuts: ReadonlyMap<number, readonly TrianglePart[]>): Triangles {
   if (cuts.size === 0) return whole;
   const fans = [...cuts].map(([triangle, pieces]) => ({
@@ -188,7 +191,7 @@ function withPieces(whole: Triangles, cuts: ReadonlyMap<number, readonly Triangl
   return all;
 }
 
-/** Files are found from `folder`. `listed` are the times in the sources' tables. */
+/** Builds a scene's world. Files are found from `folder`, and `listed` is the range of times in the sources' tables. */
 export async function buildWorld(scene: SceneFile, folder: string, listed: Range): Promise<World> {
   const shapes: Float64Array[] = [];
   let total = 0;

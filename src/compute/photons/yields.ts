@@ -6,11 +6,11 @@ import { breakpoints, curveAt } from './tables.js';
 
 const FINE_STRUCTURE = 7.2973525693e-3;
 const NM_PER_MM = 1e6;
-/** For a material whose index is a constant. */
+/** The band of Cherenkov light, in nm, for a material whose index is a constant. */
 const USUAL_BAND = [300, 700] as const;
 
 export interface CherenkovLight {
-  /** For a unit charge. */
+  /** The photons that a unit charge makes in each mm. */
   readonly perMm: number;
   /** The shortest and the longest wavelength above threshold, and the greatest sin² of the angle. */
   readonly limits: Vector;
@@ -49,7 +49,9 @@ export function cherenkovLight(medium: Medium, beta: number, [low, high] = chere
       integral +=
         (factor * sine2(n0 + ((n1 - n0) * (wavelength - x0)) / (x1 - x0)) * (1 / from - 1 / to)) / (3 * steps);
     }
-    [shortest, longest, greatest] = [Math.min(shortest, from), to, Math.max(greatest, sine2(Math.max(n0, n1)))];
+    shortest = Math.min(shortest, from);
+    longest = to;
+    greatest = Math.max(greatest, sine2(Math.max(n0, n1)));
   }
   return { perMm: 2 * Math.PI * FINE_STRUCTURE * NM_PER_MM * integral, limits: [shortest, longest, greatest] };
 }
@@ -57,7 +59,7 @@ export function cherenkovLight(medium: Medium, beta: number, [low, high] = chere
 /** Above this mean, a normal with the first correction for skew cannot be told from Poisson's distribution. */
 const LARGE_MEAN = 100;
 
-/** A draw that `key` alone decides. */
+/** Draws from Poisson's distribution. The same `key` gives the same draw. */
 export function poisson(mean: number, key: number): number {
   const uniform = (turn: number) => ((scramble(scramble(key) + turn) >>> 0) + 0.5) / 2 ** 32;
   if (mean > LARGE_MEAN) {

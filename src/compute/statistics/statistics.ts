@@ -7,7 +7,7 @@ import { CommandQueue } from '../../gpu/commands.js';
 import { Usage } from '../../gpu/flags.js';
 import { exponentFor, Reduction, type ValueWindow } from '../../gpu/primitives/reduce.js';
 
-/** Keeps a batch's moments well within the smallest binding. */
+/** The segments in a batch: few enough that their moments stay well within the smallest binding. */
 const SEGMENTS_AT_ONCE = 2 ** 20;
 
 type Floats = Float32Array | Float64Array | GPUBuffer;

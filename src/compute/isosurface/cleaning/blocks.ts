@@ -6,7 +6,7 @@ import { boundsOf } from '../../../data/mesh.js';
 
 /** A block has about this many triangles at most. */
 export const BLOCK_TRIANGLES = 2 ** 17;
-/** The cuts are chosen from a sample, in which a full block has so many points. */
+/** The cuts are chosen from a sample, in which a full block has this many points. */
 const BLOCK_POINTS = 64;
 
 /** A block's number, or a plane with what lies on either side of it. */
@@ -28,7 +28,7 @@ function cutsOf(points: Vector[], share: number, newBlock: () => number): Cut {
   };
 }
 
-/** A triangle goes where its first corner is. */
+/** Finds each triangle's block, which is the one that holds its first corner. */
 export const findOwners = task(
   import.meta.url,
   'findOwners',
@@ -42,7 +42,7 @@ export const findOwners = task(
   },
 );
 
-/** Where each block's corners start. */
+/** Returns the index at which each block's corners start. */
 function startsOf(owners: Uint32Array, blocks: number): Uint32Array {
   const starts = new Uint32Array(blocks + 1);
   for (let triangle = 0; triangle < owners.length; triangle++) starts[owners[triangle] + 1] += 3;

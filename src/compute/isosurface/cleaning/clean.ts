@@ -17,7 +17,7 @@ export const cleanOnCpu = task(
   },
 );
 
-/** The result takes the place of `whole`. */
+/** Cleans a mesh on the GPU. The result replaces `whole`, which is either changed in place or disposed of. */
 export async function cleanOnGpu(
   queue: CommandQueue,
   whole: GpuMesh,
@@ -25,8 +25,10 @@ export async function cleanOnGpu(
   scale: number,
 ): Promise<GpuMesh> {
   const mesh = largest
-    ? await GpuCleaner.use(queue, whole, scale, (own) => own.largest(Number(largest))).finally(() => whole.dispose())
+    ? await GpuCleaner.use(queue, whole, scale, (cleaner) => cleaner.largest(Number(largest))).finally(() =>
+        whole.dispose(),
+      )
     : whole;
-  if (smooth) await GpuCleaner.use(queue, mesh, scale, (own) => own.smooth(smooth));
+  if (smooth) await GpuCleaner.use(queue, mesh, scale, (cleaner) => cleaner.smooth(smooth));
   return mesh;
 }

@@ -27,7 +27,7 @@ export async function compileCleaning(gpu: Gpu): Promise<Kernels> {
   return { ...Object.fromEntries(stages), sort, scan } as Kernels;
 }
 
-/** A mesh with its fans and its pieces. */
+/** Cleans one mesh, once it has found the fan of triangles at each vertex and the connected pieces. */
 export class GpuCleaner {
   private readonly buffers: Buffers;
   private readonly bindings: Record<string, GPUBuffer>;
@@ -47,7 +47,7 @@ export class GpuCleaner {
     queue: CommandQueue,
     mesh: GpuMesh,
     scale: number,
-    work: (own: GpuCleaner) => Promise<T>,
+    work: (cleaner: GpuCleaner) => Promise<T>,
   ): Promise<T> {
     const cleaner = new GpuCleaner(queue, await compileCleaning(queue.gpu), mesh, scale);
     try {
@@ -58,7 +58,7 @@ export class GpuCleaner {
     }
   }
 
-  /** A new mesh of the largest pieces. */
+  /** Makes a new mesh of the `count` largest pieces. */
   async largest(count: number): Promise<GpuMesh> {
     const { queue, buffers, bindings, mesh } = this;
     // These normals are not wanted: the field's gradient gives better ones.
@@ -134,7 +134,7 @@ export class GpuCleaner {
     }));
   }
 
-  /** Scans some marks, and gives their number. */
+  /** Scans a buffer of `count` marks in place, and returns how many are set. */
   private async total(name: string, count: number): Promise<number> {
     await this.run(this.kernels.scan.prepare('pieces', this.buffers, this.bindings[name], count + 1));
     return new Uint32Array((await this.queue.read(this.bindings[name], 4, 4 * count)).buffer)[0];

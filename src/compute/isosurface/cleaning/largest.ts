@@ -4,12 +4,15 @@ export interface Piece {
   /** The box is the piece's low corner negated, and its high corner. */
   readonly box: Float32Array;
   readonly isOpen: boolean;
-  /** The sums of its terms. The volume is signed by the way that it faces. */
+  /** The piece's volume and area, as sums of whole-number terms. The volume's sign tells which way the piece faces. */
   readonly volume: number;
   readonly area: number;
 }
 
-/** A piece's longest side, times the scale. Its terms are measured by this, so that a speck's are as precise as any. */
+/**
+ * Returns a piece's longest side times the scale. Its terms are relative to this, so a tiny piece's are as precise as
+ * any.
+ */
 export function sizeOf(box: Float32Array, scale: number): number {
   return Math.max(Math.fround(Math.max(box[0] + box[3], box[1] + box[4], box[2] + box[5])) * scale, 2 ** -20);
 }
@@ -19,7 +22,9 @@ const isCavityOf = (inner: Piece, outer: Piece) =>
   Math.abs(outer.volume) > Math.abs(inner.volume) &&
   outer.box.every((bound, i) => bound >= inner.box[i]);
 
-/** 1 for each of the `count` pieces with the most area. A cavity may have more than its solid, and never counts. */
+/**
+ * Marks with 1 the `count` pieces with the most area. A cavity may have more area than its solid, and is never chosen.
+ */
 export function choosePieces(given: readonly Piece[], count: number, scale: number): Uint32Array {
   const pieces = given.map(({ box, isOpen, area, volume }, number) => {
     const size = sizeOf(box, scale);

@@ -3,7 +3,7 @@ import { struct, wgslConstants } from '../../../core/struct.js';
 
 /** A step towards the neighbours' mean, and a slightly longer one away from it. */
 export const TAUBIN_FACTORS = [0.6307, -0.6732];
-/** After the last step of smoothing, so many turns only settle the volumes. */
+/** The turns after the last step of smoothing, which only restore the pieces' volumes. */
 export const SETTLING_TURNS = 3;
 /** A piece's sums are whole numbers, so that no order changes them. This many make a term of 1. */
 export const TERM_UNIT = 2 ** 23;

@@ -12,7 +12,7 @@ import { borderOf, lastCorner, nextCorner, piecesOf, withTriangles } from './top
 const f = Math.fround;
 
 interface Pieces {
-  /** For each vertex. */
+  /** The number of each vertex's piece. */
   readonly numbers: Uint32Array;
   readonly isBorder: Uint8Array;
   readonly list: readonly { box: Float32Array; isOpen: boolean }[];
@@ -36,19 +36,19 @@ function findPieces(mesh: Mesh): Pieces {
 const squareOf = (x: number, y: number, z: number) => f(f(f(x * x) + f(y * y)) + f(z * z));
 const rootOf = (square: number) => (square > LEAST_SQUARE ? f(square * inverseRoot(square, 2)) : 0);
 
-/** For each vertex, the sum of its triangles' doubled areas as vectors, and then as lengths. */
+/** Returns four sums for each vertex: its triangles' doubled areas as a vector, and with `hasAreas` as a length too. */
 function fanSums({ positions, indices }: Mesh, scale: number, hasAreas: boolean): Float32Array {
   const sums = new Float32Array((4 * positions.length) / 3);
   for (let corner = 0; corner < indices.length; corner++) {
-    const own = 3 * indices[corner];
+    const here = 3 * indices[corner];
     const next = 3 * indices[nextCorner(corner)];
     const last = 3 * indices[lastCorner(corner)];
-    const ux = f(positions[next] - positions[own]) * scale;
-    const uy = f(positions[next + 1] - positions[own + 1]) * scale;
-    const uz = f(positions[next + 2] - positions[own + 2]) * scale;
-    const vx = f(positions[last] - positions[own]) * scale;
-    const vy = f(positions[last + 1] - positions[own + 1]) * scale;
-    const vz = f(positions[last + 2] - positions[own + 2]) * scale;
+    const ux = f(positions[next] - positions[here]) * scale;
+    const uy = f(positions[next + 1] - positions[here + 1]) * scale;
+    const uz = f(positions[next + 2] - positions[here + 2]) * scale;
+    const vx = f(positions[last] - positions[here]) * scale;
+    const vy = f(positions[last + 1] - positions[here + 1]) * scale;
+    const vz = f(positions[last + 2] - positions[here + 2]) * scale;
     const x = f(f(uy * vz) - f(uz * vy));
     const y = f(f(uz * vx) - f(ux * vz));
     const z = f(f(ux * vy) - f(uy * vx));
@@ -71,7 +71,7 @@ export function renewNormals(mesh: Mesh, scale: number, sums = fanSums(mesh, sca
   }
 }
 
-/** By piece: its volume, how fast that grows as it swells, and its area. */
+/** Returns each piece's volume, how fast that grows as the piece swells, and its area. */
 function measure({ positions }: Mesh, { numbers, list }: Pieces, sums: Float32Array, scale: number) {
   const totals = list.map(({ box }) => {
     const size = sizeOf(box, scale);
@@ -109,18 +109,20 @@ export function largestPieces(mesh: Mesh, count: number, scale: number): Mesh {
 function relax({ positions, indices }: Mesh, isBorder: Uint8Array, shares: Float32Array, factor: number): void {
   const offsets = new Float32Array(positions.length);
   for (let corner = 0; corner < indices.length; corner++) {
-    const own = 3 * indices[corner];
+    const here = 3 * indices[corner];
     const other = 3 * indices[nextCorner(corner)];
-    offsets[own] += f(positions[other] - positions[own]);
-    offsets[own + 1] += f(positions[other + 1] - positions[own + 1]);
-    offsets[own + 2] += f(positions[other + 2] - positions[own + 2]);
+    offsets[here] += f(positions[other] - positions[here]);
+    offsets[here + 1] += f(positions[other + 1] - positions[here + 1]);
+    offsets[here + 2] += f(positions[other + 2] - positions[here + 2]);
   }
   for (let vertex = 0; vertex < shares.length; vertex++)
     for (let at = 3 * vertex; at < 3 * vertex + 3 && !isBorder[vertex]; at++)
       positions[at] += f(offsets[at] * f(factor * shares[vertex]));
 }
 
-/** Taubin's smoothing, after each step of which a closed piece is given back its volume. Open edges stay where they are. */
+/**
+ * Applies Taubin's smoothing, and restores each closed piece's volume after every step. Open edges stay where they are.
+ */
 export function smoothMesh(mesh: Mesh, steps: number, scale: number): void {
   const { positions, normals, indices } = mesh;
   const pieces = findPieces(mesh);

@@ -12,7 +12,7 @@ import { withTriangles } from './topology.js';
 
 /** The first round leaves this many times the wanted triangles, so that the second has some to take from the seams. */
 const FIRST_ROUND_SPARE = 1.3;
-/** Each round in turn cuts so much of the triangles from the rest, again and again. */
+/** For each round, the share of the triangles that a cut puts on its low side. The shares differ, so the seams move. */
 const CUT_SHARES = [0.5, 0.38, 0.56, 0.44, 0.62];
 
 interface Simplifier extends Record<'positions' | 'indices' | 'members', { value: number }> {
@@ -24,7 +24,10 @@ interface Simplifier extends Record<'positions' | 'indices' | 'members', { value
 
 let loaded: Simplifier | undefined;
 
-/** Moves the block's vertices in `all`, and puts the triangles that are left at the start of `triangles`. Returns their corners' count. */
+/**
+ * Simplifies a block. It moves the vertices in `all`, packs the remaining triangles at the start of `triangles`, and
+ * returns their number of corners.
+ */
 export const simplifyBlock = task(
   import.meta.url,
   'simplifyBlock',

@@ -6,7 +6,10 @@ import type { Mesh } from '../../../data/mesh.js';
 export const nextCorner = (corner: number) => (corner % 3 === 2 ? corner - 2 : corner + 1);
 export const lastCorner = (corner: number) => (corner % 3 === 0 ? corner + 2 : corner - 1);
 
-/** 1 for a vertex on an open edge. Round any other, the vertices that follow it are also those that precede it. */
+/**
+ * Marks with 1 each vertex on an open edge. At any other vertex, the fan's next corners and last corners are the same
+ * vertices.
+ */
 export function borderOf({ positions, indices }: Mesh): Uint8Array {
   const balance = new Int32Array(positions.length / 3);
   for (let corner = 0; corner < indices.length; corner++)
@@ -14,7 +17,7 @@ export function borderOf({ positions, indices }: Mesh): Uint8Array {
   return new Uint8Array(balance.length).map((_, vertex) => Number(balance[vertex] !== 0));
 }
 
-/** For each vertex, the number of its connected piece. Pieces go by their least vertices. */
+/** Returns the number of each vertex's connected piece. Pieces are numbered in the order of their least vertices. */
 export function piecesOf({ positions, indices }: Mesh): Uint32Array {
   const roots = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
   const rootOf = (vertex: number) => {
@@ -32,7 +35,7 @@ export function piecesOf({ positions, indices }: Mesh): Uint32Array {
   return numbers;
 }
 
-/** A mesh of other triangles, without the vertices that they do not use. */
+/** Returns the mesh with other triangles, and without the vertices that they do not use. */
 export function withTriangles({ positions, normals }: Mesh, indices: Uint32Array): Mesh {
   const places = new Uint32Array(positions.length / 3 + 1);
   for (let corner = 0; corner < indices.length; corner++) places[indices[corner] + 1] = 1;
