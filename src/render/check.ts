@@ -11,13 +11,13 @@ import { groundOf } from './pass-views.js';
 import type { PickedParticle } from './pick.js';
 
 export interface FrameCheck extends Comparison {
-  /** Every channel is within 1 level, and every stage on the way gave the reference's result. */
+  /** Whether every channel is within 1 level, and every stage on the way gave the reference's result. */
   readonly passed: boolean;
   /** What is wrong, in words. */
   readonly problem?: string;
   /** What was compared, and how. */
   readonly stages: readonly StageCheck[];
-  /** In a failed check, those that should make the worst pixel. */
+  /** The particles that should make the worst pixel, if the check failed. */
   readonly particles?: readonly PickedParticle[];
   readonly expected: Image;
   readonly actual: Image;
@@ -47,7 +47,7 @@ export class ReferenceScene {
     );
   }
 
-  /** `states` are what the renderer under test computed for each pass. */
+  /** Draws the reference's frame. `states` are what the renderer under test computed for each pass. */
   async draw(
     frame: number,
     layout: Layout,

@@ -10,7 +10,7 @@ import type { PatchSource } from './overlay/patches.js';
 import { addTimes, groundOf, listPasses, type PlacedPass } from './pass-views.js';
 
 export interface HostOptions extends Partial<Pick<CpuContext, 'frameAfter' | 'signal'>> {
-  /** The overlay is left out, to be drawn as vectors. */
+  /** Whether the overlay is left out, to be drawn as vectors. */
   readonly isVector?: boolean;
 }
 
@@ -27,7 +27,9 @@ export class Compositor {
     this.passes = listPasses(scene);
   }
 
-  /** `draw` is called for each pass in turn, with its number. The picture goes into `pixels`, which start as zeros. */
+  /**
+   * Calls `draw` for each pass in turn, with its number, and composes the picture in `pixels`, which start as zeros.
+   */
   async compose(
     frame: number,
     layout: Layout,

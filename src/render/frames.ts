@@ -26,9 +26,9 @@ export interface RenderedFrame extends Size {
   /** Milliseconds by stage. A GPU's stages are timed on the GPU, and are absent if it has no timestamps. */
   readonly times: Readonly<Record<string, number>>;
   readonly check?: FrameCheck;
-  /** Set when your own WGSL has left nothing to see, such as "600 particles outside the picture". */
+  /** Why your own WGSL has left nothing to see, if it has, such as "600 particles outside the picture". */
   readonly whyBlank?: string;
-  /** @internal Where the overlay is left to be drawn as vectors. */
+  /** @internal The overlay, if it is left to be drawn as vectors. */
   readonly figure?: Figure;
 }
 
@@ -36,7 +36,7 @@ export interface RenderedFrame extends Size {
 export type FrameRange = Readonly<Record<'start' | 'stride' | 'frames', number>>;
 
 const MAX_FRAME = 2 ** 31 - 1;
-/** More gain nothing, and each has buffers of its own to make. */
+/** The most frames in flight. More gain nothing, and each has buffers of its own to make. */
 const MAX_IN_FLIGHT = 4;
 const MOST_BLAMED = 100;
 const PIXELS_IN_FLIGHT = 2 ** 24;
@@ -55,15 +55,15 @@ export function isInRange({ start, stride, frames }: FrameRange, index: number):
 export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size: Size; range: FrameRange } {
   if (!('panels' in Object(scene)))
     throw inputError('that is not a scene; one that is made asynchronously must be awaited');
-  const own = pickOptions(FRAME_OPTIONS, options);
+  const asked = pickOptions(FRAME_OPTIONS, options);
   const { size, frames: count, ...rest } = scene.options;
   // A scene's count of frames goes with its own start and stride, and its height with its own width.
   const usual = {
     ...pickOptions(RANGE_OPTIONS, rest),
-    ...((own.width ?? own.height) === undefined && size),
-    frames: (own.start ?? own.stride) === undefined ? count : undefined,
+    ...((asked.width ?? asked.height) === undefined && size),
+    frames: (asked.start ?? asked.stride) === undefined ? count : undefined,
   };
-  const given = withDefaults(FRAME_OPTIONS, { ...usual, ...own });
+  const given = withDefaults(FRAME_OPTIONS, { ...usual, ...asked });
   const { width, height = width, stride } = given;
   const { name, frameCount } = scene;
   if (frameCount === undefined && given.start < 0) throw inputError(`${name} has no last frame to count back from`);
@@ -79,15 +79,40 @@ export function resolveFrameOptions(scene: Scene, options: FrameOptions): { size
 export interface DrawOptions extends FrameOptions {
   /** Only these frames are drawn, in rising order. */
   readonly only?: readonly number[];
-  /** One that has been settled already, for this size. */
+  /** A layout that has already been settled for this size. */
   readonly layout?: Layout;
-  /** The overlay comes with each frame as vectors, and is not drawn. */
+  /** Whether the overlay comes with each frame as vectors, and is not drawn. */
   readonly isVector?: boolean;
-  /** The caller may pass each PNG to `recycleFile`, and shows nobody the rest of its buffer. */
+  /**
+   * Whether PNGs are in lent memory. The caller may pass each to `recycleFile`, and must not expose the rest of its
+   * buffer.
+   */
   readonly isLent?: boolean;
 }
 
-/** @internal With no `gpu`, the CPU draws. */
+/** Adds to a failed check the particles that should make its worst pixel. */
+async function withParticles(
+  verdict: FrameCheck,
+  gpu: Gpu | undefined,
+  scene: Scene,
+  request: { frame: number; layout: Layout; signal?: AbortSignal },
+): Promise<FrameCheck> {
+  if (!verdict.worst || verdict.differingPixels === 0) return verdict;
+  const { canPick, describeParticles, pickPixel } = await import('./pick.js');
+  if (!canPick(scene)) return verdict;
+  const picked = await pickPixel(gpu, scene, {
+    ...request,
+    at: [verdict.worst.x, verdict.worst.y],
+    limit: MOST_BLAMED,
+  });
+  return {
+    ...verdict,
+    particles: picked.particles,
+    problem: `${verdict.problem}; that pixel is made of ${describeParticles(picked)}`,
+  };
+}
+
+/** @internal Draws a scene's frames, on the CPU if there is no `gpu`. */
 export async function* drawFrames(
   gpu: Gpu | undefined,
   scene: Scene,
@@ -144,34 +169,14 @@ export async function* drawFrames(
     return { ...drawn, png: encoded, times: { ...drawn.times, encode: performance.now() - began } };
   }
 
-  async function withParticles(verdict: FrameCheck, frame: number): Promise<FrameCheck> {
-    if (!verdict.worst || verdict.differingPixels === 0) return verdict;
-    const { canPick, describeParticles, pickPixel } = await import('./pick.js');
-    if (!canPick(scene)) return verdict;
-    const picked = await pickPixel(gpu, scene, {
-      frame,
-      layout,
-      at: [verdict.worst.x, verdict.worst.y],
-      limit: MOST_BLAMED,
-      signal,
-    });
-    return {
-      ...verdict,
-      particles: picked.particles,
-      problem: `${verdict.problem}; that pixel is made of ${describeParticles(picked)}`,
-    };
-  }
-
   async function deliver(index: number, { image, png, states, times, whyBlank }: Drawn): Promise<RenderedFrame> {
     const data = png ?? image?.pixels;
     if (!data) throw new Error('a frame has no picture');
     const frame = { index, ...size, data, times, ...(whyBlank && { whyBlank }) };
     if (!reference || !image) return frame;
     const began = performance.now();
-    const verdict = await withParticles(
-      await timed('run', `check frame ${index}`, () => reference.check(index, layout, image, states)),
-      index,
-    );
+    const checked = await timed('run', `check frame ${index}`, () => reference.check(index, layout, image, states));
+    const verdict = await withParticles(checked, gpu, scene, { frame: index, layout, signal });
     return { ...frame, times: { ...times, check: performance.now() - began }, check: verdict };
   }
 
@@ -182,13 +187,9 @@ export async function* drawFrames(
       const lead = gpu ? depth : Math.min(depth, delivered + 1);
       for (; started < count && inFlight.length < lead; started++) {
         signal?.throwIfAborted();
-        inFlight.push(
-          awaitedLater(
-            (await timed('run', `start frame ${indexAt(started)}`, () => start(indexAt(started)))).finished.then(
-              encode,
-            ),
-          ),
-        );
+        const index = indexAt(started);
+        const { finished } = await timed('run', `start frame ${index}`, () => start(index));
+        inFlight.push(awaitedLater(finished.then(encode)));
       }
       const frame = await deliver(indexAt(delivered), await inFlight.splice(0, 1)[0]);
       POOL.isStreaming = true;

@@ -20,7 +20,7 @@ export type Outputs = Readonly<Partial<Record<'image' | 'png' | 'states' | 'isVe
 export interface Drawn {
   readonly image?: Image;
   readonly png?: Uint8Array;
-  /** For each pass, what a check compares beside the picture. */
+  /** What a check compares for each pass, beside the picture. */
   readonly states?: readonly unknown[];
   /** Why a user's WGSL has left nothing to see, if it has. */
   readonly whyBlank?: string;
@@ -29,7 +29,7 @@ export interface Drawn {
 
 interface OpenPass extends PlacedPass {
   readonly drawer: GpuPass;
-  /** What lays it over the passes before it. */
+  /** The dispatches that lay the pass over those before it. */
   readonly stacking?: Promise<readonly Dispatch[]>;
 }
 
@@ -116,13 +116,13 @@ export class GpuScene {
     // The overlay is drawn on this thread, once the passes have given the others their work.
     this.overlayDrawn =
       this.overlay &&
-      awaitedLater(Promise.all([this.overlay, setImmediate()]).then(([own]) => own.dispatchesFor(frame, layout)));
+      awaitedLater(Promise.all([this.overlay, setImmediate()]).then(([writer]) => writer.dispatchesFor(frame, layout)));
     for (const [i, pass] of this.passes.entries()) {
       // A pass may submit work of its own to the panel's target, so the one beneath it must have left that.
-      const own = this.passes.at(i + 1)?.panel === pass.panel ? this.queue.batch({ timed: true }) : batch;
-      addTimes(times, await pass.drawer.draw(frame, pass.viewAt(layout, frame), own, signal));
-      if (pass.stacking) own.run(await pass.stacking);
-      if (own !== batch) addTimes(times, await own.submit());
+      const passBatch = this.passes.at(i + 1)?.panel === pass.panel ? this.queue.batch({ timed: true }) : batch;
+      addTimes(times, await pass.drawer.draw(frame, pass.viewAt(layout, frame), passBatch, signal));
+      if (pass.stacking) passBatch.run(await pass.stacking);
+      if (passBatch !== batch) addTimes(times, await passBatch.submit());
     }
     if (this.overlayDrawn) batch.run(await this.overlayDrawn);
     return times;

@@ -9,7 +9,10 @@ import type { Scene } from '../scene/scene.js';
 import { listPasses } from './pass-views.js';
 
 export interface Grid extends Size {
-  /** Top row first. An empty pixel has 0 for a count or a sum, and otherwise NaN. A mix has its counts. */
+  /**
+   * Each pixel's value, top row first. An empty pixel has 0 for a count or a sum, and otherwise NaN. A mix has its
+   * counts.
+   */
   readonly values: Float64Array;
   /** The grid's left, bottom, right and top, in data units. */
   readonly view: readonly [number, number, number, number];

@@ -10,7 +10,10 @@ export function premultiplied({ top: [red, green, blue, alpha] }: Background): C
   return [f(red * alpha), f(green * alpha), f(blue * alpha), f(alpha)];
 }
 
-/** `light` has premultiplied red, green and blue from `at`, and then the opacity. */
+/**
+ * Lays light over the background, and writes the pixel. From `at`, `light` has premultiplied red, green and blue, and
+ * then the opacity.
+ */
 export function putOnGround(pixels: Pixels, pixel: number, light: ArrayLike<number>, at: number, ground: Color): void {
   const through = f(1 - light[at + 3]);
   const alpha = f(light[at + 3] + f(through * ground[3]));

@@ -30,12 +30,15 @@ export interface HostStack {
   finish(): Patch;
 }
 
-/** Where the colour that a pass gives a pixel starts among its floats. */
+/**
+ * Returns where a pixel's colour starts in a pass's floats. With a spread, an empty pixel takes its nearest
+ * neighbour's.
+ */
 function frontOf(drawn: Canvas, at: number, spread: number): number {
   return spread > 0 && drawn.pixels[at + 3] === 0 ? 4 * spreadSource(drawn, at / 4, spread) : at;
 }
 
-/** The reference's, in float64. */
+/** Returns the reference's stack, which works in float64. */
 export function referenceStack(area: Area, behind: Background): HostStack {
   const { background, background_step } = gradientOf(behind, area.height);
   const rowOf = (i: number) => Math.floor(i / (4 * area.width));
@@ -67,7 +70,7 @@ function levelsAsKernel(colors: Float32Array): Uint8Array {
   return levels;
 }
 
-/** The CPU renderer's, which rounds as stack.wgsl does. */
+/** Returns the CPU renderer's stack, which rounds as stack.wgsl does. */
 export function cpuStack(area: Area, behind: Background): HostStack {
   const { background, background_step } = gradientOf(behind, area.height);
   const colors = new Float32Array(4 * area.width * area.height);

@@ -1,7 +1,7 @@
 /** The one light of discs and solids, in the camera's axes. wgsl/render/lighting.wgsl applies it to discs on the GPU. */
 import { add, dot, unit, type Vector } from '../core/vector.js';
 
-/** Ambient light from all round, from above and from the camera; and the key light. */
+/** The strengths of the ambient light from all round, from above and from the camera, and of the key light. */
 export const STRENGTHS = [0.36, 0.14, 0.2, 0.62] as const;
 /** The key light stands at the upper left. */
 export const KEY: Vector = [-0.45, 0.6, 0.66];

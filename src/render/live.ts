@@ -27,40 +27,46 @@ function draftOf(scene: Scene): Scene {
 
 const viewsIn = (layout?: Layout) => JSON.stringify([layout?.views, [...(layout?.scales ?? [])]]);
 
-/** One draw at a time. */
+/** A renderer for the viewer. Each draw must finish before the next starts. */
 export class LiveRenderer {
   private opened: Opened | undefined;
 
   constructor(private readonly gpu: Gpu | undefined) {}
 
-  /** A PNG. A draft of solids has fewer rays. */
+  /** Draws a frame as a PNG. A draft of solids has fewer rays. */
   async draw(scene: Scene, frame: number, layout: Layout, isDraft: boolean, signal?: AbortSignal): Promise<Uint8Array> {
     const passes = listPasses(scene).map(({ pass }) => pass);
     const isRough = isDraft && passes.some((pass) => 'draft' in pass);
     const key = JSON.stringify([layout.size, isRough, isStacked(scene) && layout.views.map(({ area }) => area)]);
     const isPast = passes.some(({ isAnimated }) => isAnimated) && frame < (this.opened?.frame ?? 0);
     if (isPast || this.opened?.scene !== scene || this.opened.key !== key) await this.close();
-    const own = isRough ? draftOf(scene) : scene;
+    const drawnScene = isRough ? draftOf(scene) : scene;
     const opened = (this.opened ??= {
       scene,
       key,
       frame,
-      drawer: await (this.gpu ? GpuScene.open(this.gpu, own, layout, { png: true }) : CpuScene.open(own)),
+      drawer: await (this.gpu ? GpuScene.open(this.gpu, drawnScene, layout, { png: true }) : CpuScene.open(drawnScene)),
     });
     // Passes keep their work for as long as the view is the same object.
-    const same =
+    const stableLayout =
       opened.layout && viewsIn(opened.layout) === viewsIn(layout) && !layout.isMoving ? opened.layout : layout;
     POOL.isStreaming = true;
     opened.frame = frame;
-    opened.layout = same;
+    opened.layout = stableLayout;
     // Disposing of a scene on the CPU stops its threads' work.
-    const stop = () => opened.drawer instanceof CpuScene && void this.close();
+    const stop = () => {
+      if (opened.drawer instanceof CpuScene) void this.close();
+    };
     signal?.addEventListener('abort', stop);
     try {
       signal?.throwIfAborted();
       if (opened.drawer instanceof GpuScene)
-        return (await (await opened.drawer.start(frame, same, signal)).finished).png as Uint8Array;
-      return encodeFrame.run((await opened.drawer.draw(frame, same)).image, isTransparent(scene.background), 'fast');
+        return (await (await opened.drawer.start(frame, stableLayout, signal)).finished).png as Uint8Array;
+      return encodeFrame.run(
+        (await opened.drawer.draw(frame, stableLayout)).image,
+        isTransparent(scene.background),
+        'fast',
+      );
     } catch (error) {
       await this.close();
       throw error;
@@ -69,7 +75,7 @@ export class LiveRenderer {
     }
   }
 
-  /** The data stays with the GPU, for whatever draws it next. */
+  /** Closes the scene. Its data stays on the GPU, for whatever draws it next. */
   async close(): Promise<void> {
     const { opened } = this;
     this.opened = undefined;

@@ -26,7 +26,7 @@ export function groundOf(scene: Scene) {
   return { isStacked: isStacked(scene), background: isStacked(scene) ? CLEAR : scene.background };
 }
 
-/** A pass that is stacked draws its panel's plot alone. */
+/** Crops a view to its panel's plot, which is all that a stacked pass draws. */
 function cropped(view: View): View {
   const { width, height } = view.area;
   const area = { x: 0, y: 0, width, height };
@@ -37,12 +37,12 @@ export function listPasses(scene: Scene): PlacedPass[] {
   return scene.panels.flatMap(({ passes }, panel) =>
     passes.map(({ pass, layers }, place) => {
       let last: { given: View; scales: Layout['scales']; view: View } | undefined;
-      const own = (given: View, { scales }: Layout): View => {
+      const passView = (given: View, { scales }: Layout): View => {
         const fitted = pass.values && scales?.get(pass.values.group);
         const inPixels = (scale: ColorScale) => (pass.values?.isDensity ? scaledBy(scale, pixelArea(given)) : scale);
         return {
           ...(isStacked(scene) ? cropped(given) : given),
-          // Beside 3-D layers, a flat one is seen from above, as they then are.
+          // A flat layer among 3-D ones has no camera: all of them are then seen from above.
           ...(!layers[0].hasDepth && { camera: undefined }),
           ...(fitted && {
             shownScale: fitted.scale,
@@ -54,10 +54,17 @@ export function listPasses(scene: Scene): PlacedPass[] {
       const viewAt = (layout: Layout, frame: number) => {
         const given = layout.viewAt(panel, frame);
         if (last?.given !== given || last.scales !== layout.scales)
-          last = { given, scales: layout.scales, view: own(given, layout) };
+          last = { given, scales: layout.scales, view: passView(given, layout) };
         return last.view;
       };
-      return { pass, layers, panel, place, viewAt, fittedView: (layout: Layout) => own(layout.views[panel], layout) };
+      return {
+        pass,
+        layers,
+        panel,
+        place,
+        viewAt,
+        fittedView: (layout: Layout) => passView(layout.views[panel], layout),
+      };
     }),
   );
 }

@@ -11,28 +11,28 @@ import { layersOf, type Scene } from '../scene/scene.js';
 import { listPasses } from './pass-views.js';
 
 export interface PickedParticle {
-  /** In a scene of several layers, which of its panel's has the row, from 0. */
+  /** The row's layer among its panel's, counted from 0, if the scene has several layers. */
   readonly layer?: number;
-  /** From 0, in the file's frame. */
+  /** The row's place in the file's frame, counted from 0. */
   readonly row: number;
   /** The particle's share of the pixel's colour. */
   readonly weight: number;
-  /** By column. A date is ISO text, and a missing value is null. */
+  /** The row's values, by column. A date is ISO text, and a missing value is null. */
   readonly values: Readonly<Record<string, number | string | null>>;
 }
 
-/** The particles' weights, `other` and `background` add up to 1. */
+/** What a pixel is made of. The particles' weights, `other` and `background` add up to 1. */
 export interface PickedPixel {
-  /** In a scene of several panels, the one that holds the pixel, from 0. */
+  /** The panel that holds the pixel, counted from 0, if the scene has several. */
   readonly panel?: number;
-  /** Nearest first. */
+  /** The pixel's particles, nearest first. */
   readonly particles: readonly PickedParticle[];
-  /** The number of particles that are listed, with any beyond the limit. */
+  /** The number of particles, including any beyond the limit that are not listed. */
   readonly count: number;
   readonly background: number;
   /** The share of particles beyond the limit, and of a cell's edges or a mesh. */
   readonly other: number;
-  /** An aggregate's. It is null for an empty mean, least or greatest. */
+  /** The pixel's value, in an aggregate. It is null for an empty mean, least or greatest. */
   readonly value?: number | null;
 }
 
@@ -61,9 +61,9 @@ const weightOf = (shares: readonly Share[]) => sum(shares.map(({ weight }) => we
 async function rowsOf(found: readonly Found[], frame: number): Promise<Map<Found, Row>> {
   const rows = new Map<Found, Row>();
   for (const layer of new Set(found.map((share) => share.layer))) {
-    const own = found.filter((share) => share.layer === layer);
-    const known = await layer.rowsAt?.(frame, own);
-    own.forEach((share, i) => rows.set(share, known?.[i] ?? { row: share.index, values: share.values ?? {} }));
+    const inLayer = found.filter((share) => share.layer === layer);
+    const known = await layer.rowsAt?.(frame, inLayer);
+    inLayer.forEach((share, i) => rows.set(share, known?.[i] ?? { row: share.index, values: share.values ?? {} }));
   }
   return rows;
 }
@@ -87,18 +87,18 @@ export async function pickPixel(gpu: Gpu | undefined, scene: Scene, request: Pic
     const view = placed.viewAt(layout, frame);
     const { x, y } = layout.views[panel].area;
     const pixel = [at[0] - x + view.area.x, at[1] - y + view.area.y] as const;
-    const own = (await placed.pass.pick?.({ gpu, frame, view, pixel, signal })) ?? { shares: [] };
+    const picked = (await placed.pass.pick?.({ gpu, frame, view, pixel, signal })) ?? { shares: [] };
     const through = shown;
     found.push(
-      own.shares.map((share) => ({
+      picked.shares.map((share) => ({
         ...share,
         weight: through * share.weight,
         layer: placed.layers[share.member ?? 0],
       })),
     );
-    other += through * (own.other ?? 0);
-    shown *= Math.max(0, 1 - weightOf(own.shares) - (own.other ?? 0));
-    value ??= own.value;
+    other += through * (picked.other ?? 0);
+    shown *= Math.max(0, 1 - weightOf(picked.shares) - (picked.other ?? 0));
+    value ??= picked.value;
   }
 
   const shares = found.flat();
@@ -114,13 +114,13 @@ export async function pickPixel(gpu: Gpu | undefined, scene: Scene, request: Pic
     other: other + weightOf(shares.slice(limit)),
     particles: listed.map((share) => {
       const { row, values } = rows.get(share) as Row;
-      const layer = scene.panels[panel].layers.findIndex((own) => own.layer === share.layer);
+      const layer = scene.panels[panel].layers.findIndex((member) => member.layer === share.layer);
       return { ...(hasLayers && { layer }), row, weight: share.weight, values };
     }),
   };
 }
 
-/** @internal Those with the largest shares. */
+/** @internal Describes the particles with the largest shares of a pixel. */
 export function describeParticles({ particles, count }: PickedPixel, most = 4): string {
   const largest = particles.toSorted((a, b) => b.weight - a.weight).slice(0, most);
   const words = largest

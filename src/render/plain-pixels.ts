@@ -1,4 +1,4 @@
-/** For a picture whose plain reference is too slow for every pixel: which pixels it takes, and what they show. */
+/** Checks a picture against a plain reference that is too slow for every pixel, on a sample of them. */
 import { CHECK_TOLERANCE, pixelError } from '../core/compare.js';
 import type { Canvas, Pixels } from '../core/image.js';
 import { ceilDiv, spans } from '../core/math.js';
@@ -17,11 +17,13 @@ export interface PlainReference {
   readonly stage: string;
   /** The tests that a pixel takes, if it shows only the background and if it shows more. */
   readonly tests: { readonly empty: number; readonly covered: number };
-  /** RGBA of pixels that are numbered along the rows. With `isQuick`, the work stays on this thread. */
+  /**
+   * Returns the RGBA of some pixels, which are numbered along the rows. With `isQuick`, the work stays on this thread.
+   */
   draw(pixels: readonly number[], isQuick: boolean): Promise<Pixels> | Pixels;
 }
 
-/** Premultiplied floats are compared as they are, since that is how they count in the picture. */
+/** Rounds premultiplied floats to levels without dividing by alpha, since that is how they count in the picture. */
 const asLevels = (pixels: Pixels) =>
   pixels instanceof Uint8Array ? pixels : Uint8Array.from(pixels, (value) => Math.round(255 * value));
 
@@ -34,7 +36,7 @@ function coveredPixels({ width, pixels }: Canvas): number[] {
   return covered;
 }
 
-/** Up to `most` of `count` pixels, by a seed that the frame gives. Most are `covered` ones, where a fault would show. */
+/** Picks up to `most` of `count` pixels, seeded by the frame. Most are `covered` ones, where a fault would show. */
 export function samplePixels(count: number, covered: readonly number[], most: number, frame: number): number[] {
   if (most >= count) return seededSample(count, count);
   const seed = 1 + (frame % 2 ** 30);
@@ -51,8 +53,8 @@ function choosePixels(image: Canvas, tests: PlainReference['tests'], frame: numb
 }
 
 /**
- * `image` is the tuned CPU renderer's. The plain reference's pixels replace their like in it, so that the renderer
- * under test is compared with those where there are any, and with the tuned renderer elsewhere.
+ * Writes the plain reference's pixels over those of `image`, which is the tuned CPU renderer's. The renderer under test
+ * is then compared with the plain pixels where there are any, and with the tuned ones elsewhere.
  */
 export async function overruleByPlainPixels(
   image: Canvas,
@@ -69,12 +71,12 @@ export async function overruleByPlainPixels(
   let problem: string | undefined;
   chosen.forEach((pixel, place) => {
     const tuned = image.pixels.subarray(4 * pixel, 4 * pixel + 4);
-    const own = drawn[Math.floor(place / groups[0].count)].subarray(4 * (place % groups[0].count)).subarray(0, 4);
-    if (pixelError(asLevels(tuned), asLevels(own), 0) > CHECK_TOLERANCE) {
+    const plain = drawn[Math.floor(place / groups[0].count)].subarray(4 * (place % groups[0].count)).subarray(0, 4);
+    if (pixelError(asLevels(tuned), asLevels(plain), 0) > CHECK_TOLERANCE) {
       const where = `(${pixel % image.width}, ${Math.floor(pixel / image.width)})`;
-      problem ??= `the CPU renderer has RGBA ${tuned.join(' ')} at ${where}, and the plain reference ${own.join(' ')}`;
+      problem ??= `the CPU renderer has RGBA ${tuned.join(' ')} at ${where}, and the plain reference ${plain.join(' ')}`;
     }
-    tuned.set(own);
+    tuned.set(plain);
   });
   const isWhole = chosen.length === image.width * image.height;
   const plainPart = `${isWhole ? 'every pixel' : `a seeded sample of ${counted(chosen.length, 'pixel')}`}, by the plain reference`;

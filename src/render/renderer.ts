@@ -32,7 +32,7 @@ export interface Renderer extends Backend {
   dispose(): void;
 }
 
-/** @internal With no `gpu`, the CPU draws. */
+/** @internal Returns a renderer that draws on `gpu`, or on the CPU if there is none. */
 export function rendererOn(gpu: Gpu | undefined, fallbackReason?: string): Renderer {
   const disposal = new AbortController();
   async function* frames(scene: Scene, given: FrameOptions = {}, overrides?: FrameOptions) {

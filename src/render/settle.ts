@@ -13,10 +13,10 @@ import type { Scene } from '../scene/scene.js';
 import { pixelArea } from '../scene/view.js';
 import { listPasses } from './pass-views.js';
 
-/** A still that the camera moves about is measured in so many of its frames. */
+/** A still that the camera moves about is measured in this many of its frames. */
 const MOVING_FRAMES = 12;
 
-/** `only` are the frames to measure. The default is all of a trajectory, so that nothing flickers. */
+/** Fits the colour scales to the frames in `only`. The default is all of a trajectory, so that nothing flickers. */
 export async function withColorScales(
   gpu: Gpu | undefined,
   scene: Scene,
@@ -52,7 +52,7 @@ export async function withColorScales(
   return { ...layout, scales };
 }
 
-/** The draw's own view options come before the scene's. */
+/** Lays a scene out for one size. View options that are given here override the scene's. */
 export async function layOut(
   gpu: Gpu | undefined,
   scene: Scene,

@@ -10,7 +10,7 @@ import { RenderTarget } from '../gpu/target.js';
 import type { Background } from '../scene/background.js';
 
 export const StackJob = struct('StackJob', {
-  /** Premultiplied, just above the panel's top row; and its change with each row. */
+  /** The premultiplied background just above the panel's top row, and its change with each row. */
   background: 'vec4f',
   background_step: 'vec4f',
   size: 'vec2u',

@@ -11,7 +11,7 @@ import { splineTable } from '../../scene/aggregates/spline.js';
 import type { GpuColumns } from '../particles/gpu-columns.js';
 import { aggregateIncludes, RowJob, Splat, TILE, type CellPlan } from './layout.js';
 
-/** A weak GPU takes about half a second over this many meetings of a kernel and a tile. */
+/** The most pairs of a kernel and a tile in one dispatch. A weak GPU takes about half a second over them. */
 const PAIRS_AT_ONCE = { floatSums: 2 ** 25, exactSums: 2 ** 22 };
 
 export interface CellBand {
@@ -22,13 +22,20 @@ export interface CellBand {
 
 type Job = StructValue<typeof RowJob.fields>;
 
-/** As `sort_key64` gives them. */
+/** Returns the sort keys of float64 values, as `sort_key64` makes them in the kernels. */
 export function sortKeys(values: Float64Array): Uint32Array {
   const words = new Uint32Array(values.map((value) => value + 0).buffer);
-  return words.map((word, i) => (words[i | 1] >= 2 ** 31 ? ~word : i % 2 === 1 ? word | (2 ** 31) : word));
+  return words.map((word, i) => {
+    const isNegative = words[i | 1] >= 2 ** 31;
+    if (isNegative) return ~word;
+    return i % 2 === 1 ? word | (2 ** 31) : word;
+  });
 }
 
-/** For a float32 column: a value is at or above an edge just when it is at or above the next float32. */
+/**
+ * Returns the edges' keys for a float32 column. Each edge is rounded up to float32, which changes no comparison with a
+ * value.
+ */
 function singleKeys(edges: Float64Array): Uint32Array {
   const keys = new Uint32Array(2 * edges.length);
   const rounded = Float32Array.from(edges);
@@ -52,12 +59,12 @@ export class Accumulator {
     });
   }
 
-  /** An extreme is settled in two passes over the rows. */
+  /** The passes over the rows. A minimum or maximum takes two. */
   get passes(): number[] {
     return /^m(in|ax)$/.test(this.layer.reduction) ? [0, 1] : [0];
   }
 
-  /** What every kernel that reads these columns is given. */
+  /** Returns the job and the bindings that every kernel which reads these columns is given. */
   describe(scratch: Buffers, columns: GpuColumns, binning: Binning): { job: Job; bindings: Bindings } {
     const { width, height, axes, right, up, depth, stretch } = binning;
     const { parts, picks } = columns.describe(scratch, [...binning.placement, ...this.plan.placement]);
@@ -104,7 +111,7 @@ export class Accumulator {
     return this.passes.flatMap((pass) =>
       columns.chunks.flatMap((chunk) =>
         bands.map(({ top, rows, cells }) => {
-          const own = RowJob.pack({
+          const packedJob = RowJob.pack({
             ...job,
             chunk_rows: chunk.count,
             band_top: top,
@@ -113,7 +120,7 @@ export class Accumulator {
           });
           return kernel.dispatch('aggregate', ceilDiv(chunk.count, THREADS), {
             ...bindings,
-            job: scratch.uniform('job', own),
+            job: scratch.uniform('job', packedJob),
             columns: chunk.columns,
             edges,
             cells,
@@ -192,7 +199,7 @@ export function compileExtremes(gpu: Gpu): Promise<Kernel> {
   return Kernel.compile(gpu, { source: 'render/aggregates/extremes.wgsl' });
 }
 
-/** A plain count's kernels do not depend on its rows, so they can be compiled while those are read. */
+/** Compiles a plain count's kernels. They do not depend on the rows, so this can run while those are read. */
 export function compileCounting(gpu: Gpu, isProjected: boolean): Promise<Kernel>[] {
   const includes = (name: string) =>
     aggregateIncludes(

@@ -19,9 +19,9 @@ import { locateRows, shareAt, SplatValue, SPLAT_VALUES, VALUE } from './rows.js'
 const LEAST_PARALLEL_WORK = 2 ** 21;
 
 export interface GridValues {
-  /** Top row first, with NaN where a pixel is empty. */
+  /** Each pixel's value, top row first, with NaN where a pixel is empty. */
   readonly values: Float64Array;
-  /** For a mix: each pixel's red, green and blue, in levels. */
+  /** Each pixel's red, green and blue in levels, if colours are mixed. */
   readonly mix?: readonly Float64Array[];
 }
 
@@ -31,7 +31,7 @@ interface Totals extends Size {
   readonly counts: Float64Array;
   /** The sums, the extremes, or the sums of red, green and blue, where plain float64 serves. */
   readonly lanes: readonly Float64Array[];
-  /** Otherwise the sums of the values, and for a smoothed mean those of the shares too. */
+  /** The exact sums of the values, where plain float64 does not serve. A smoothed mean also has those of the shares. */
   readonly exact: readonly PixelSums[];
 }
 
@@ -44,7 +44,10 @@ type Adder = (row: number, pixel: number, share: number) => void;
 function adder({ reduction, counts, lanes, exact }: Totals, { parts, picks, palette }: Rows): Adder {
   const values = parts[VALUE] as Numbers;
   const [results] = lanes;
-  if (reduction === 'count') return (_, pixel, share) => void (counts[pixel] += share);
+  if (reduction === 'count')
+    return (_, pixel, share) => {
+      counts[pixel] += share;
+    };
   if (reduction === 'by')
     return (row, pixel, share) => {
       const color = palette[picks ? picks[row] + 1 : 0];
@@ -53,8 +56,10 @@ function adder({ reduction, counts, lanes, exact }: Totals, { parts, picks, pale
     };
   if (reduction === 'min' || reduction === 'max') {
     const extreme = (a: number, b: number) => (reduction === 'min' ? Math.min(a, b) : Math.max(a, b));
-    return (row, pixel) =>
-      void (results[pixel] = counts[pixel]++ > 0 ? extreme(results[pixel], values[row]) : values[row]);
+    return (row, pixel) => {
+      results[pixel] = counts[pixel] > 0 ? extreme(results[pixel], values[row]) : values[row];
+      counts[pixel]++;
+    };
   }
   if (exact.length === 0)
     return (row, pixel, share) => {
@@ -109,11 +114,13 @@ function crossBand(
           lastLines[(y - first) * width + x] = line;
           add(line, y * width + x, 1);
         }
-        if ((lagX += 2 * Math.abs(across)) >= 2 * steps) {
+        lagX += 2 * Math.abs(across);
+        if (lagX >= 2 * steps) {
           lagX -= 2 * steps;
           x += Math.sign(across);
         }
-        if ((lagY += 2 * Math.abs(down)) >= 2 * steps) {
+        lagY += 2 * Math.abs(down);
+        if (lagY >= 2 * steps) {
           lagY -= 2 * steps;
           y += Math.sign(down);
         }
@@ -122,7 +129,10 @@ function crossBand(
   }
 }
 
-/** The band is rows of pixels, from the top. Returns what its sums have spilled, since a thread has only a copy of that. */
+/**
+ * Adds rows to a band of pixel rows, counted from the top. Returns the sums that spilled, since a thread has only a
+ * copy of them.
+ */
 export const addToBand = task(
   import.meta.url,
   'addToBand',
@@ -160,11 +170,18 @@ async function addOnThreads(
   });
 }
 
-function emptyTotals(layer: AggregateLayer, { width, height }: Size): Totals {
+function countLanes(layer: AggregateLayer): { lanes: number; exact: number } {
   const { reduction, smoothing } = layer;
+  if (reduction === 'count') return { lanes: 0, exact: 0 };
+  if (reduction === 'by') return { lanes: 3, exact: 0 };
   const isExact = (reduction === 'sum' || reduction === 'mean') && hasExactSums(layer);
-  const lanes = isExact || reduction === 'count' ? 0 : reduction === 'by' ? 3 : 1;
-  const exact = isExact ? (smoothing && reduction === 'mean' ? 2 : 1) : 0;
+  if (!isExact) return { lanes: 1, exact: 0 };
+  return { lanes: 0, exact: smoothing && reduction === 'mean' ? 2 : 1 };
+}
+
+function emptyTotals(layer: AggregateLayer, { width, height }: Size): Totals {
+  const { reduction } = layer;
+  const { lanes, exact } = countLanes(layer);
   return {
     ...{ width, height, reduction },
     counts: allocate(Float64Array, width * height, true),

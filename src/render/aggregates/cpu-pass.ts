@@ -37,7 +37,7 @@ function putOverBackground(pixels: Pixels, at: number, color: Uint16Array, under
   pixels[at + 3] = Math.floor((whole + OPAQUE / 2) / OPAQUE);
 }
 
-/** This takes the steps of resolve.wgsl, so the pixels are the GPU's. */
+/** Shades a span of pixels by the same steps as resolve.wgsl, so that they match the GPU's. */
 export const shadeSpan = task(
   import.meta.url,
   'shadeSpan',

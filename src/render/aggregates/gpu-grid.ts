@@ -61,7 +61,7 @@ export class GpuGrid {
     this.resolving = awaitedLater(this.accumulator.compile('resolve'));
   }
 
-  /** The caller must `keep` it or dispose of it. */
+  /** Takes the layer's resident grid, or makes a new one. The caller must `keep` it or dispose of it. */
   static take(gpu: Gpu, layer: AggregateLayer): GpuGrid {
     return (gpu.resident.take(layer) as GpuGrid | undefined) ?? new GpuGrid(gpu, layer);
   }
@@ -70,14 +70,15 @@ export class GpuGrid {
     this.gpu.resident.keep(this.layer, this);
   }
 
-  /** Does nothing if the cells already hold this frame from this view. */
+  /** Fills the cells with this frame from this view, unless they already hold it. */
   async fill(frame: number, view: View, signal?: AbortSignal): Promise<void> {
     const { layer, gpu } = this;
     const key = gridKey(layer, view, frame);
     if (key === this.key) return;
     this.key = '';
     this.cells.dispose();
-    const { width, height } = (this.size = view.area);
+    this.size = view.area;
+    const { width, height } = this.size;
     const rowBytes = 4 * Math.max(2, this.plan.cellWords) * width;
     this.bands = spans(height, TILE * Math.max(1, Math.floor(gpu.limits.bindingBytes / rowBytes / TILE))).map(
       ({ first, count }) => ({
@@ -91,7 +92,7 @@ export class GpuGrid {
     this.key = key;
   }
 
-  /** `use` gets the dispatches that add the lines to the cells. The default runs them once. */
+  /** Adds the lines to the cells. If `use` is given, it gets the dispatches to run instead. */
   async addLines(frame: number, view: View, use?: (dispatches: Dispatch[]) => Promise<unknown>): Promise<void> {
     const { layer, queue } = this;
     const { prepareLines } = await import('./gpu-lines.js');
@@ -142,14 +143,14 @@ export class GpuGrid {
     if (!this.isAllResident) await this.stream(frame, view, add, signal);
   }
 
-  /** Milliseconds by stage, since the last call. */
+  /** Returns the milliseconds that each stage has taken since the last call. */
   takeTimes(): StageTimes {
     const { times } = this;
     this.times = {};
     return times;
   }
 
-  /** Top row first, with NaN where a pixel is empty. */
+  /** Reads every pixel's value, top row first, with NaN where a pixel is empty. */
   async read(): Promise<Float64Array> {
     const { width, height } = this.size;
     const values = new Float64Array(width * height);
@@ -160,7 +161,10 @@ export class GpuGrid {
     return values;
   }
 
-  /** Some of what `read` gives, among them the least, the least above 0 and the greatest. They are far fewer to fetch. */
+  /**
+   * Reads a few of the values, which include the least, the least above 0 and the greatest. That is far quicker than
+   * `read`.
+   */
   async readExtremes(): Promise<Float64Array> {
     const compiling = awaitedLater(compileExtremes(this.gpu));
     const each = 3 * EXTREME_GROUPS * THREADS;
@@ -176,7 +180,7 @@ export class GpuGrid {
     return found;
   }
 
-  /** Valid until the next `fill`. */
+  /** Returns the dispatches that colour the target. They are valid until the next `fill`. */
   shade(
     scratch: Buffers,
     target: RenderTarget,
@@ -250,7 +254,9 @@ export class GpuGrid {
       this.note({ upload: performance.now() - began });
       const isKept = place === 1 || bytes <= RESIDENT_BYTES;
       if (isKept) this.resident.push(columns);
-      await add(columns).finally(() => isKept || columns.dispose());
+      await add(columns).finally(() => {
+        if (!isKept) columns.dispose();
+      });
     }
     this.isAllResident = place === this.resident.length;
   }

@@ -17,10 +17,13 @@ import { RowJob, SegmentJob } from './layout.js';
 const SLOTS_AT_ONCE = 2 ** 22;
 const SEGMENTS_AT_ONCE = 2 ** 21;
 const LINES_AT_ONCE = 2 ** 20;
-/** Slots for each block that a line may enter. Fuller tables take more probes: 1.25 was 15% slower. */
+/** The slots for each block that a line may enter. Fuller tables take more probes: 1.25 was 15% slower. */
 const ROOM = 2;
 
-/** The most blocks that a line's table must hold. One that misses the picture, or is one run that always moves right, needs none. */
+/**
+ * Returns the most blocks that a line's table must hold. A line that misses the picture, or is one run that always
+ * moves right, needs none.
+ */
 function blocksEntered(ends: Uint32Array, first: number, end: number): number {
   let blocks = 0;
   let runs = 0;
@@ -67,7 +70,7 @@ function groupsOf(sizes: Uint32Array): (Span & { slots: number })[] {
   return groups;
 }
 
-/** `owners` gets what must outlive the dispatches. */
+/** Returns the dispatches that add the lines. What must outlive them is added to `owners`. */
 export async function prepareLines(
   { queue, scratch, owners }: { queue: CommandQueue; scratch: Buffers; owners: { dispose(): void }[] },
   accumulator: Accumulator,
@@ -104,18 +107,18 @@ export async function prepareLines(
       const lead = Math.min(part.first, 1);
       const from = starts[first] + part.first - lead;
       const segments = lead + part.count;
-      const own = scratch.uniform('part', SegmentJob.pack({ first_segment: from, lead, segments }));
+      const segmentJob = scratch.uniform('part', SegmentJob.pack({ first_segment: from, lead, segments }));
       parts.push({
         count: part.count,
-        part: own,
+        part: segmentJob,
         ends: await scratch.load('ends', ends.subarray(2 * from, 2 * (from + segments))),
       });
     }
     const words = { buffer: slots, size: roundUp(8 * Math.max(1, used), 16) };
     for (const pass of accumulator.passes) {
       for (const { top, rows, cells } of bands) {
-        const own = { ...job, chunk_rows: lines.length, band_top: top, band_rows: rows, is_second_pass: pass };
-        const common = { ...group, cells, job: scratch.uniform('job', RowJob.pack(own)) };
+        const bandJob = { ...job, chunk_rows: lines.length, band_top: top, band_rows: rows, is_second_pass: pass };
+        const common = { ...group, cells, job: scratch.uniform('job', RowJob.pack(bandJob)) };
         dispatches[pass].push(
           clearing.dispatch('aggregate', ceilDiv(words.size / 16, THREADS), { words }),
           ...parts.map(({ count, ...part }) =>

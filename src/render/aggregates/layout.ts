@@ -12,7 +12,10 @@ import { PLACE_LAYOUT } from '../particles/layout.js';
 
 export const TILE = 16;
 export const SHADES = 4096;
-/** Smoothed amounts are scaled to about 1 and then by this power of two, to keep float32 clear of both its ends. */
+/**
+ * Smoothed amounts are scaled to about 1 and then by this power of two, to keep them from overflowing or underflowing
+ * float32.
+ */
 export const GAIN_EXPONENT = 60;
 /** A row's share of a pixel, before its weight's exponent, lies between 2 to these powers. */
 const SHARE_EXPONENTS = { least: -92, most: 13 };
@@ -70,18 +73,21 @@ export interface CellPlan {
   readonly cellWords: number;
   /** The powers of two that a count's 1 and a sum's 1 stand for. */
   readonly exponents: readonly [number, number];
-  /** For exact smoothed sums: no weight, and no value, is smaller than 2 to these powers. */
+  /** The exponents of lower bounds on the weights and on the values. Only exact smoothed sums have them. */
   readonly leastExponents?: readonly [number, number];
-  /** For a smoothed row's value and weight. */
+  /** How a smoothed row's value and weight are shifted and scaled. */
   readonly placement: Placement;
 }
 
-/** The least power of two above the size of every value in a range. */
+/** Returns the exponent of the least power of two above the size of every value in a range. */
 function exponentAbove({ min, max, isEmpty }: Range, origin = 0): number {
   return isEmpty ? 0 : clamp(Math.floor(Math.log2(Math.max(origin - min, max - origin))) + 1, -1000, 1024);
 }
 
-/** A power of two that is not above a size. One more is allowed for, since a logarithm is rounded. */
+/**
+ * Returns the exponent of a power of two that is not above `size`. It is one lower than need be, since a logarithm is
+ * rounded.
+ */
 function exponentBelow(size: number): number {
   return size < Infinity ? Math.floor(Math.log2(size)) - 1 : 0;
 }
@@ -112,7 +118,10 @@ function planFloatSums({ reduction, source }: AggregateLayer): CellPlan {
   };
 }
 
-/** Each sum has a bit for its sign, and room from the lowest bit of the least term to the sum of the greatest. */
+/**
+ * Plans exact smoothed sums. Each has a sign bit, and room from the lowest bit of the least term to the sum of the
+ * greatest.
+ */
 function planExactSplats(layer: AggregateLayer): CellPlan {
   const { color, weight } = layer.source.summary.ranges;
   const least = leastSizes(layer);

@@ -24,7 +24,7 @@ export async function pick(layer: AggregateLayer, { view, frame, pixel, signal }
       nearness: dot(toward, position),
     });
   });
-  // As in a grid, an empty count or sum is 0.
+  // An empty count or sum is 0, as it is in a grid.
   const value = reduction.startsWith('m') ? tally.value : tally.value || 0;
   const isSum = reduction === 'sum' && found.some((row) => row.value !== 0);
   const partOf = (row: (typeof found)[number]) =>

@@ -12,7 +12,7 @@ const floatWords = new Uint32Array(float.buffer);
 
 export interface PixelSums {
   readonly tiers: Float64Array;
-  /** By pixel, the rare terms that not even the last tier could take. */
+  /** The rare terms that not even the last tier could take, keyed by pixel. */
   readonly spilled: Map<number, ExactSum>;
 }
 
@@ -55,7 +55,7 @@ export function addToPixel(sums: PixelSums, pixel: number, value: number, share:
   }
 }
 
-/** The pixel's sum, rounded once. Undefined where it takes `exactSumAt` to find it. */
+/** Returns the pixel's sum, rounded once, or undefined if only `exactSumAt` can find it. */
 export function quickSumAt({ tiers, spilled }: PixelSums, pixel: number): number | undefined {
   const at = TIERS * pixel;
   return tiers[at + 2] === 0 && !spilled.has(pixel) ? withinFloat64(tiers[at] + tiers[at + 1]) : undefined;

@@ -13,16 +13,19 @@ import { gridOnCpu, type GridValues } from './cpu-grid.js';
 import { shadeGrid } from './reference-shade.js';
 import { forEachShare, PixelTally } from './reference.js';
 
-/** Exact sums take a few seconds over this many terms, as does trying this many pairs of a kernel and a pixel. */
+/**
+ * The limits on the plain reference's work: terms of exact sums, and pairs of a kernel and a pixel. Each takes a few
+ * seconds.
+ */
 const MOST = { terms: 2 ** 20, pairs: 2 ** 23 };
 const LEAST_PIXELS = 16;
-/** Smoothed terms of one sign are added in float32, which keeps this share of their sum. */
+/** The relative error allowed in smoothed terms of one sign, which are added in float32. */
 const FLOAT32_SUMS = 1e-5;
 /** Rounding in such sums can move a knot of an equalised scale by one of its 256 steps. */
 const SCALE_SLACK = 1 / 128;
 const SCALE_PROBES = 64;
 
-/** The first pixel whose value is not the expected one. */
+/** Describes the first pixel whose value is not the expected one. */
 function valueMismatch(layer: AggregateLayer, width: number, expected: Float64Array, actual: Float64Array) {
   const isExact = hasExactSums(layer) && !(layer.smoothing && layer.reduction === 'by');
   const spread = layer.reduction === 'mean' ? layer.source.summary.ranges.color.extent : Infinity;
@@ -50,7 +53,8 @@ function plainPixels({ smoothing, source }: AggregateLayer, values: Float64Array
   const filled: number[] = [];
   for (let pixel = 0; pixel < values.length; pixel++) if (!Number.isNaN(values[pixel])) filled.push(pixel);
   const share = Math.min(MOST.terms / rows, MOST.terms / 4 / filled.length);
-  const most = smoothing ? Math.min(MOST.pairs / rows, MOST.terms / 16) : share >= 1 ? Infinity : share * filled.length;
+  const mostPoints = share >= 1 ? Infinity : share * filled.length;
+  const most = smoothing ? Math.min(MOST.pairs / rows, MOST.terms / 16) : mostPoints;
   return samplePixels(values.length, filled, Math.max(LEAST_PIXELS, Math.floor(most)), frame);
 }
 
@@ -77,7 +81,7 @@ async function withPlainValues(
   return { values, mix };
 }
 
-/** The state is the renderer's values. */
+/** Opens the reference. The state that it checks is the renderer's values. */
 export function openReference(
   layer: AggregateLayer,
   { background, checked, signal }: ReferenceContext,

@@ -30,7 +30,7 @@ export class PixelTally {
     this.greatest = Math.max(this.greatest, value);
   }
 
-  /** NaN for a pixel with no rows. */
+  /** The pixel's value, or NaN if it has no rows. */
   get value(): number {
     const { reduction } = this;
     if (this.shares.mantissa === 0n) return NaN;
@@ -81,7 +81,9 @@ export async function forEachShare(
     const places = await locateRows(layer, columns, binning);
     const placeOf = (row: number) => ({ index: columns.rows?.[row] ?? row, part });
     if (places instanceof Int32Array) {
-      places.forEach((pixel, row) => pixel >= 0 && isWanted[pixel] && visit(pixel, columns, row, 1, placeOf(row)));
+      places.forEach((pixel, row) => {
+        if (pixel >= 0 && isWanted[pixel]) visit(pixel, columns, row, 1, placeOf(row));
+      });
     } else {
       for (const pixel of pixels) {
         await pause(signal);

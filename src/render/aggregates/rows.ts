@@ -33,13 +33,17 @@ function placedPart(parts: Parts, { placement }: Binning, part: number, row: num
 }
 
 const point = new Float32Array(3);
-/** Pixels from the bottom left, and how much perspective magnifies, which is 0 behind the eye. */
+/**
+ * What `project` gives: x and y in pixels from the bottom left, and the magnification by perspective, which is 0 behind
+ * the eye.
+ */
 const seen = new Float32Array(3);
 
 function project(parts: Parts, binning: Binning, row: number): void {
   for (let axis = 0; axis < 3; axis++) point[axis] = placedPart(parts, binning, axis, row);
   const depth = affine(binning.depth, point, 0);
-  seen[2] = depth < LEAST_DEPTH ? 0 : depth === 1 ? 1 : reciprocal(depth);
+  if (depth < LEAST_DEPTH) seen[2] = 0;
+  else seen[2] = depth === 1 ? 1 : reciprocal(depth);
   seen[0] = f(affine(binning.right, point, 0) * seen[2]) + binning.width / 2;
   seen[1] = f(affine(binning.up, point, 0) * seen[2]) + binning.height / 2;
 }
@@ -55,7 +59,7 @@ function binOf({ edges, isFlipped }: BinnedAxis, value: number): number {
   return isFlipped ? last - bin : bin;
 }
 
-/** Each row's pixel, counted along the rows from the top left, or −1. */
+/** Finds each row's pixel, counted along the rows from the top left, or −1. */
 export const locateSpan = task(
   import.meta.url,
   'locateSpan',
@@ -147,7 +151,7 @@ export const splatSpan = task(
   },
 );
 
-/** For each row, its pixel or its splat. */
+/** Returns each row's pixel, or its splat if the layer is smoothed. */
 export async function locateRows(
   { smoothing }: AggregateLayer,
   { count, parts }: CircleColumns,

@@ -24,7 +24,7 @@ export interface AnimationKernels {
   readonly snapshot?: SnapshotKernels;
 }
 
-/** Code that was written for Flurry's own buffers is told of the way to see other particles. */
+/** Rethrows a compile error. If the code names Flurry's own buffers, it adds how to see other particles. */
 function withAdvice(error: unknown): never {
   if (!(error instanceof FlurryError) || !/unresolved value '(circles|velocities|job)'/.test(error.message))
     throw error;
@@ -36,9 +36,10 @@ export async function compileAnimation(gpu: Gpu, animation: Animation, count: nu
   if (sees && count > MAX_INTERACTING)
     throw inputError(`at most ${MAX_INTERACTING} particles can see each other, and these are ${count}`);
   const nothing = { name: 'render/animation/animator.ts', code: '' };
+  const searching = sees?.neighbors ? 'neighbors' : 'others';
   const includes = {
     layout: animationLayout(animation),
-    others: `render/animation/${sees?.neighbors ? 'neighbors' : sees ? 'others' : 'alone'}.wgsl`,
+    others: `render/animation/${sees ? searching : 'alone'}.wgsl`,
     spawn: hasSpawn ? nothing : 'render/animation/no_spawn.wgsl',
     animation: animation.wgsl ?? nothing,
   };
@@ -50,7 +51,7 @@ export async function compileAnimation(gpu: Gpu, animation: Animation, count: nu
   return { animation, step, snapshot };
 }
 
-/** A device may bind no more than eight storage buffers. */
+/** The bindings that the kernel for keys leaves out, since a device may allow only eight storage buffers. */
 const UNUSED_BY_KEYS = ['table', 'points', 'copied_circles', 'copied_velocities', 'places', 'starts'];
 
 interface Part {
@@ -77,7 +78,8 @@ export class Animator {
     private readonly kernels: AnimationKernels,
     { slices, ...initial }: Omit<InitialState, 'circles'> & { readonly slices: readonly Slice[] },
   ) {
-    const buffers = (this.buffers = new Buffers(queue.gpu, 'animation'));
+    const buffers = new Buffers(queue.gpu, 'animation');
+    this.buffers = buffers;
     const table = buffers.upload('table', initial.table);
     const states = slices.map((slice) => {
       const velocities = buffers.create('velocities', 4 * VELOCITY_WORDS * slice.count);
@@ -96,7 +98,7 @@ export class Animator {
   }
 
   /**
-   * Steps on until so many frames have passed. Long work is submitted ahead of `batch` in bounded parts, whose times
+   * Steps on until `frames` frames have passed. Long work is submitted ahead of `batch` in bounded parts, whose times
    * are returned.
    */
   async advanceTo(frames: number, batch: Batch, signal?: AbortSignal): Promise<StageTimes> {
@@ -120,20 +122,20 @@ export class Animator {
         addTimes(times, await this.stepCrowd(left() === 1 && !this.mustSpawn ? batch : undefined));
         continue;
       }
-      const own = left() > most ? this.queue.batch() : batch;
+      const stepBatch = left() > most ? this.queue.batch() : batch;
       for (let steps = Math.min(most, left()); steps > 0;) {
         const next = this.nextSteps(isOneByOne ? 1 : steps);
-        this.snapshot?.record(own);
-        for (const part of this.parts) this.record(part, next, own);
+        this.snapshot?.record(stepBatch);
+        for (const part of this.parts) this.record(part, next, stepBatch);
         this.take(next);
         steps -= next.steps;
       }
-      if (own !== batch) await own.submit().then(() => this.queue.gpu.idle());
+      if (stepBatch !== batch) await stepBatch.submit().then(() => this.queue.gpu.idle());
     }
     return times;
   }
 
-  /** Filled once the batch has completed. */
+  /** Records a download of the state, which is filled once the batch has completed. */
   downloadState(batch: Batch): State {
     const slices = this.parts.map(({ slice }) => slice);
     const velocities = this.parts.map(({ slice, bindings }) => ({
@@ -147,7 +149,10 @@ export class Animator {
     this.buffers.dispose();
   }
 
-  /** All particles are spawned before any is seen. */
+  /**
+   * Plans the next steps. If particles see each other, spawning has a dispatch of its own, so that all exist before any
+   * is seen.
+   */
   private nextSteps(steps: number): Steps {
     return { spawns: Number(this.mustSpawn), steps: this.mustSpawn && this.snapshot ? 0 : steps };
   }
@@ -157,7 +162,10 @@ export class Animator {
     this.stepsTaken += steps;
   }
 
-  /** One step of so many particles that their pairs might be too many for one dispatch. It ends in `last`, if it can. */
+  /**
+   * Takes one step in pieces, for a crowd whose pairs might be too many for one dispatch. The last piece goes into
+   * `last`, if given.
+   */
   private async stepCrowd(last: Batch | undefined): Promise<StageTimes> {
     const { queue, total, snapshot } = this;
     const next = this.nextSteps(1);
@@ -168,9 +176,9 @@ export class Animator {
     const seen = this.kernels.animation.sees?.all ? total : (crowding?.() ?? 0);
     const pieces = spans(total, roundUp(Math.min(total, Math.floor(MOST.pairs / seen)), THREADS));
     for (const piece of pieces) {
-      const own = (piece === pieces.at(-1) ? last : undefined) ?? queue.batch({ timed: true });
-      this.record(this.parts[0], next, own, piece);
-      if (own !== last) addTimes(times, await own.submit().finally(() => queue.gpu.idle()));
+      const pieceBatch = (piece === pieces.at(-1) ? last : undefined) ?? queue.batch({ timed: true });
+      this.record(this.parts[0], next, pieceBatch, piece);
+      if (pieceBatch !== last) addTimes(times, await pieceBatch.submit().finally(() => queue.gpu.idle()));
     }
     this.take(next);
     return times;

@@ -20,9 +20,12 @@ export const StepJob = struct('StepJob', {
 /** A cell's bucket is its coordinates times the strides, modulo the number of buckets. */
 export const GridJob = struct('GridJob', { strides: 'vec2u', buckets: 'u32', count: 'u32', zero: 'u32' });
 
-/** Starts past the last bucket's, so that a row of cells may run over the end. One word after them tells of depth. */
+/**
+ * The starts past the last bucket's, so that a row of cells may run over the end. One more word says whether the
+ * particles have depth.
+ */
 export const SPARE_STARTS = 15;
-/** A bucket with so many particles is a crowd. */
+/** A bucket with this many particles is a crowd. */
 export const CROWD = 1024;
 
 export function animationLayout({ substeps = 1 }: Pick<Animation, 'substeps'> = {}): ShaderText {

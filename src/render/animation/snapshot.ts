@@ -8,7 +8,7 @@ import { Sort } from '../../gpu/primitives/sort.js';
 import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
 import { animationLayout, CROWD, GridJob, SPARE_STARTS } from './layout.js';
 
-/** With fewer, two of the rows of cells that one particle searches could share a bucket. */
+/** With fewer buckets, two of the rows of cells that one particle searches could share one. */
 const LEAST_BUCKETS = 2 ** 14;
 /** The stride along z, as a share of the buckets. The golden ratio keeps its multiples apart. */
 const LAYER_STRIDE = 0.381966;
@@ -18,7 +18,7 @@ export interface SnapshotKernels {
   readonly search?: readonly [keys: Kernel, sort: Sort, starts: Kernel];
 }
 
-/** `keys` is given where the step looks for neighbours. */
+/** Compiles a snapshot's kernels. `keys` is given if the step looks for neighbours. */
 export async function compileSnapshot(gpu: Gpu, keys?: KernelSource): Promise<SnapshotKernels> {
   const compile = (name: string) =>
     Kernel.compile(gpu, { source: `render/animation/${name}.wgsl`, includes: { layout: animationLayout() } });
@@ -70,7 +70,9 @@ export class Snapshot {
     batch.run(this.dispatches);
   }
 
-  /** Call the result once the batch has completed. It gives about how many particles are in crowded buckets. */
+  /**
+   * Records a download. Once the batch has completed, the result gives about how many particles are in crowded buckets.
+   */
   downloadCrowding(batch: Batch): () => number {
     const findings = new Uint32Array(batch.download(this.findings, new Uint8Array(8)).buffer);
     return () => CROWD * findings[1];

@@ -8,11 +8,11 @@ import type { Look } from '../../scene/circles/look.js';
 import { TILE } from './layout.js';
 import type { PixelRows } from './reference.js';
 
-/** A band's state then stays in the processor's cache. */
+/** The pixels in a band: few enough that its state stays in the processor's cache. */
 const BAND_PIXELS = 2 ** 18;
 /** Every band reads every circle, but uneven scenes need more bands than cores. */
 const BANDS_PER_CORE = 2;
-/** Work of up to so many circles and covered pixels is done before a thread would have started. */
+/** The most circles and covered pixels that are drawn before a thread would have started. */
 const QUICK = { circles: 2 ** 15, pixels: 2 ** 24 };
 
 type Band = [circles: Float32Array, look: Look, size: Size, rows: PixelRows];
@@ -20,7 +20,7 @@ type Band = [circles: Float32Array, look: Look, size: Size, rows: PixelRows];
 /** Writes the RGBA of some rows into `target`, or returns it if there is none. */
 export type BandTask = Task<[...Band, target?: Pixels], Pixels | undefined>;
 
-/** `draw` is the tuned renderer or the plain reference. Its next call may overwrite its result. */
+/** Makes a task of `draw`, the tuned renderer or the plain reference, whose next call may overwrite its result. */
 export function bandTask(url: string, name: string, draw: (...band: Band) => Pixels): BandTask {
   return task(url, name, (circles: Float32Array, look: Look, size: Size, rows: PixelRows, target?: Pixels) => {
     const pixels = draw(circles, look, size, rows);
@@ -41,7 +41,7 @@ function isQuick(circles: Float32Array, { width, height }: Size): boolean {
 /** Draws one picture at a time. */
 export class BandRenderer {
   private readonly disposal = new AbortController();
-  /** Kept between frames, because shared memory is freed only when every thread has collected it. */
+  /** A copy of the circles for the threads. It is kept between frames, because shared memory is slow to be freed. */
   private shared = new Float32Array(0);
 
   /** With `areCirclesFixed`, the caller leaves circles in shared memory as they are until they have been drawn. */

@@ -52,7 +52,7 @@ export class Census {
     });
   }
 
-  /** Call the result once the batch has completed. It gives the causes if no circle can be seen. */
+  /** Records the count. Once the batch has completed, the result gives the causes if no circle can be seen. */
   record(batch: Batch): () => string | undefined {
     batch.clear(this.counts);
     batch.run(this.dispatches);

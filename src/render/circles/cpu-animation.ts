@@ -12,7 +12,10 @@ export function requireGpuState(gpuState: State | undefined): State {
   throw inputError('a WGSL step or a GPU buffer needs a GPU or a software driver: use the gpu renderer');
 }
 
-/** Fewer steps are not worth the threads, and more would keep them from hearing an abort. */
+/**
+ * The steps in one leap on the threads. Fewer are not worth sending, and more would keep the threads from hearing an
+ * abort.
+ */
 const LEAP_STEPS = { least: 16, most: 512 };
 
 export class CpuAnimation {
@@ -25,7 +28,10 @@ export class CpuAnimation {
     private readonly signal?: AbortSignal,
   ) {}
 
-  /** The result is this object's own state, which the next call changes; or `gpuState`, if only a GPU can know it. */
+  /**
+   * Steps to a frame. Returns this object's own state, which the next call changes, or `gpuState` if only a GPU can
+   * know it.
+   */
   async advanceTo(frame: number, gpuState?: State): Promise<State> {
     const { animation, initial, stepsAt, look } = this.layer;
     // The threads start while the scene is being built.
@@ -35,14 +41,14 @@ export class CpuAnimation {
     let state = before;
     const { step, leap, substeps = 1, seed = 0 } = animation ?? {};
     const shown = new Map<number, Float32Array>();
-    for (const own of framesShown(frame, look)) {
-      while (leap && stepsAt(own) - this.steps >= LEAP_STEPS.least)
-        state = await this.leap(leap, state, Math.min(LEAP_STEPS.most, stepsAt(own) - this.steps));
-      for (; step && this.steps < substeps * stepsAt(own); this.steps++) {
+    for (const shownFrame of framesShown(frame, look)) {
+      while (leap && stepsAt(shownFrame) - this.steps >= LEAP_STEPS.least)
+        state = await this.leap(leap, state, Math.min(LEAP_STEPS.most, stepsAt(shownFrame) - this.steps));
+      for (; step && this.steps < substeps * stepsAt(shownFrame); this.steps++) {
         step(state, state.table, seed);
         await pause(this.signal);
       }
-      if (look.trails) shown.set(own, this.past.get(own) ?? state.circles.slice());
+      if (look.trails) shown.set(shownFrame, this.past.get(shownFrame) ?? state.circles.slice());
     }
     this.past = shown;
     return { circles: state.circles, velocities: state.velocities, past: [...shown.values()].slice(0, -1) };
@@ -57,6 +63,7 @@ export class CpuAnimation {
       ),
     );
     this.steps += steps;
-    return (this.state = state);
+    this.state = state;
+    return state;
   }
 }

@@ -18,14 +18,14 @@ import { downloadSlices, slicesOfBuffer, uploadSlices, type Slice } from './slic
 
 export interface PlacedCircles extends Omit<InitialState, 'circles'> {
   readonly slices: readonly Slice[];
-  /** The buffer is a caller's, so only the GPU knows what it holds. */
+  /** Whether the buffer is a caller's, so that only the GPU knows what it holds. */
   readonly isLent?: boolean;
 }
 
 interface CircleSource {
   /** Puts the circles on the GPU as they are before the first step. */
   place(buffers: Buffers, view: View): PlacedCircles | Promise<PlacedCircles>;
-  /** Another fitted view places them afresh. */
+  /** Whether the circles are placed afresh when the fitted view changes. */
   readonly followsView?: boolean;
   moveIn(view: View): Move | undefined;
 }
@@ -75,12 +75,12 @@ export function openCircles(
       const move = source.moveIn(view);
       if (look.trails ?? move) shown ??= await ShownCircles.create(gpu, placed.slices, look);
       const times: StageTimes = {};
-      for (const own of framesShown(frame, look)) {
-        if (own < frame && shown?.has(own)) continue;
+      for (const shownFrame of framesShown(frame, look)) {
+        if (shownFrame < frame && shown?.has(shownFrame)) continue;
         // Steps may be submitted ahead of the frame's batch, so the frames before it must be too.
-        const steps = own < frame ? queue.batch() : batch;
-        addTimes(times, (await placed.animator?.advanceTo(stepsAt(own), steps, signal)) ?? {});
-        shown?.keep(own, steps);
+        const steps = shownFrame < frame ? queue.batch() : batch;
+        addTimes(times, (await placed.animator?.advanceTo(stepsAt(shownFrame), steps, signal)) ?? {});
+        shown?.keep(shownFrame, steps);
         if (steps !== batch) await steps.submit();
       }
       shown?.record(frame, move ?? NO_MOVE, batch);

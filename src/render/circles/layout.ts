@@ -40,7 +40,7 @@ export const Job = struct('Job', {
   pixel_size: 'f32',
   count: 'u32',
   chunk_size: 'u32',
-  /** 0 when the circles are too few to bin. */
+  /** The number of chunks, or 0 if the circles are too few to bin. */
   chunks: 'u32',
   layers: 'u32',
   crowd_slots: 'u32',

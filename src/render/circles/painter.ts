@@ -12,14 +12,17 @@ import type { View } from '../../scene/view.js';
 import { BandRenderer, type BandTask } from './bands.js';
 import { CpuAnimation } from './cpu-animation.js';
 
-/** A larger frame keeps the cores busy by itself, and a second would cost much memory. */
+/**
+ * The largest frame that is drawn ahead. A larger one keeps the cores busy by itself, and a second would cost much
+ * memory.
+ */
 const MOST_AHEAD = { pixels: 2 ** 23, circles: 2 ** 20 };
 
 export class CirclePainter {
   /** The time that the animation has taken so far. */
   animateMs = 0;
   private readonly animation: CpuAnimation;
-  /** Frames use them in turn. */
+  /** Two renderers, which frames use in turn. */
   private readonly renderers: BandRenderer[];
   private looksAhead = true;
   private ahead: { frame: number; state: State; view: View; canvas: Canvas; drawn: Promise<void> } | undefined;
@@ -33,7 +36,7 @@ export class CirclePainter {
     this.renderers = [0, 1].map(() => new BandRenderer(work, !layer.animation));
   }
 
-  /** The result holds until `paint` is called. */
+  /** Returns a frame's state, which is valid until `paint` is called. */
   async stateAt(frame: number, gpuState?: State): Promise<State> {
     if (this.ahead?.frame === frame) return this.ahead.state;
     const began = performance.now();
@@ -69,7 +72,7 @@ export class CirclePainter {
     for (const renderer of this.renderers) renderer.dispose();
   }
 
-  /** The renderer has taken its copy of the circles when this returns. */
+  /** Starts drawing. The renderer has taken its copy of the circles when this returns. */
   private start(state: State, view: View, canvas: Canvas): Promise<void> {
     const { look } = this.layer;
     const [renderer] = this.renderers;

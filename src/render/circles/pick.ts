@@ -24,26 +24,17 @@ import { drawRows } from './reference.js';
 
 const COLUMNS = ['x', 'y', 'z', 'radius', 'red', 'green', 'blue', 'opacity'];
 
-/** What lets through less than this hides all behind it. */
+/** Once less than this share of light gets through, the circles behind are hidden. */
 const LEAST_SHOWN = 1e-9;
 
 export function circleShares(circles: Float32Array, look: Look, size: Size, [x, y]: Pixel): Share[] {
   const blended: Share[] = [];
-  drawRows(
-    circles,
-    look,
-    size,
-    { first: y, count: 1 },
-    (index, column, weight) => column === x && blended.push({ index, weight }),
-  );
-  // Light hides nothing, so its shares are those of its sum.
-  let shown = look.isAdded
-    ? 1 /
-      Math.max(
-        1,
-        blended.reduce((total, { weight }) => total + weight, 0),
-      )
-    : 1;
+  drawRows(circles, look, size, { first: y, count: 1 }, (index, column, weight) => {
+    if (column === x) blended.push({ index, weight });
+  });
+  // Added light hides nothing, so each circle's share is its part of the sum.
+  const totalWeight = blended.reduce((total, { weight }) => total + weight, 0);
+  let shown = look.isAdded ? 1 / Math.max(1, totalWeight) : 1;
   return blended.reverse().flatMap(({ index, weight: alpha }) => {
     const weight = shown * alpha;
     if (shown < LEAST_SHOWN) return [];
@@ -52,14 +43,14 @@ export function circleShares(circles: Float32Array, look: Look, size: Size, [x, 
   });
 }
 
-/** Trails lie behind the present frame's circles, and are not picked. */
+/** Returns the present frame's circles without their trails, which are not picked. */
 export function presentCircles({ circles, velocities }: State, look: Look, move: Move | undefined): Float32Array {
   return shownCircles({ circles, velocities }, { ...look, trails: undefined }, move);
 }
 
 const lastState = lastResult<State | undefined>();
 
-/** Where an animation on the GPU has left a layer's circles. */
+/** Returns the state in which an animation on the GPU leaves a layer's circles. */
 export function stateOnGpu<L extends Pick<CircleLayer, 'animation'>>(
   layer: L,
   open: (layer: L, context: GpuContext) => GpuPass<State>,

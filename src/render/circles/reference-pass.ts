@@ -23,7 +23,7 @@ const FIELD_NAMES = {
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: Float32Array) => Buffer.from(buffer, byteOffset, byteLength);
 
-/** The first value whose bits differ. */
+/** Describes the first value whose bits differ. */
 export function stateMismatch(expected: State, actual: State): string | undefined {
   for (const [part, words] of [
     ['circles', Circle.words],

@@ -16,7 +16,9 @@ export interface PixelRows {
   readonly count: number;
 }
 
-/** RGBA of the given rows, counted from the top. `onBlend` is told of each circle that is blended into a pixel. */
+/**
+ * Returns the RGBA of some rows, counted from the top. `onBlend` is told of each circle that is blended into a pixel.
+ */
 export function drawRows(
   circles: Float32Array,
   look: Look,
@@ -39,7 +41,7 @@ export function drawRows(
     const x = circles[at + X];
     const y = circles[at + Y];
     const radius = Math.abs(circles[at + RADIUS]);
-    // A pixel to spare, and more for far-off circles, where float32 is coarse.
+    // The box has a pixel to spare, and more for far-off circles, where float32 is coarse.
     const reach = (radius + 1e-6 * (Math.abs(x) + Math.abs(y) + radius)) * side + (antialias ? 1.5 : 1);
     const down = topJ + 0.5 - y * side;
     const isInRows = down + reach >= 0 && down - reach < rows.count;
@@ -114,18 +116,24 @@ export function drawRows(
     : toLevels(canvas);
 }
 
-/** A whole number from 0 to `end`. */
+/** Clamps a place to a whole number from 0 to `end`. */
 function indexWithin(place: number, end: number): number {
   return clamp(place, 0, end) | 0;
 }
 
-/** Linear in the squared distance, and a half at the radius, so that it adds up to the disc's area. */
+/**
+ * Returns a disc's coverage of a pixel. It is linear in the squared distance and a half at the radius, so it adds up to
+ * the disc's area.
+ */
 function discCoverage(distance2: number, radius: number, pixelSize: number): number {
   const limit = f(f(radius * radius) + f(radius * pixelSize));
   return clamp((limit - distance2) / (2 * radius * pixelSize), 0, 1);
 }
 
-/** In pixels: the overlap of a pixel with a square of the circle's area, thinned out to at least a pixel across. */
+/**
+ * Returns a pixel's overlap with a square of the circle's area, spread out to at least a pixel across. Lengths are in
+ * pixels.
+ */
 function dotCoverage(dx: number, dy: number, radius: number): number {
   const area = Math.PI * radius * radius;
   const reach = (Math.sqrt(Math.max(area, 1)) + 1) / 2;
@@ -141,7 +149,7 @@ function mix(from: number, to: number, fraction: number): number {
   return fraction * to + (1 - fraction) * from;
 }
 
-/** Premultiplied RGBA. */
+/** Returns the background of some rows, as premultiplied RGBA. */
 function background({ background: { top, bottom } }: Look, { width, height }: Size, rows: PixelRows): Float64Array {
   const canvas = new Float64Array(4 * width * rows.count);
   for (let row = 0; row < rows.count; row++) {

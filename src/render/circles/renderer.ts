@@ -25,7 +25,7 @@ import { snowProfile } from './snow-profile.js';
 const TILE_STATE_BYTES = 16 * TILE * TILE;
 
 interface Kernels {
-  /** This bins the circles, or marks them. */
+  /** The kernel that bins the circles, or marks them. */
   readonly bin?: Kernel;
   readonly shade: Kernel;
   readonly join?: Kernel;
@@ -50,7 +50,9 @@ export class CircleRenderer {
     this.buffers = new Buffers(gpu, 'circles');
   }
 
-  /** The kernels for a slice of so many circles. Asking early lets the driver work while the circles are made. */
+  /**
+   * Returns the kernels for a slice of `count` circles. Asking early lets the driver work while the circles are made.
+   */
   kernelsFor(count: number): Promise<Kernels> {
     const search = chooseSearch(count, this.bandTiles);
     const kernels = this.compiled.get(search) ?? this.compile(search);

@@ -13,9 +13,9 @@ export class ShownCircles {
   readonly slices: readonly Slice[];
   private readonly buffers: Buffers;
   private readonly count: number;
-  /** A frame's place here is its number, modulo the length. */
+  /** The kept frames. Each one's place is its number modulo the length. */
   private readonly ring: { frame?: number; slices: readonly Slice[] }[];
-  /** One uniform for each dispatch of a frame, by what that does. */
+  /** A uniform for each dispatch of a frame, keyed by what the dispatch does. */
   private readonly jobs = new Map<string, GPUBuffer>();
   private frame = 0;
 
@@ -54,14 +54,21 @@ export class ShownCircles {
 
   record(frame: number, move: Move, batch: Batch): void {
     this.frame = frame;
-    for (const own of framesShown(frame, this.look)) {
-      const age = frame - own;
+    for (const shownFrame of framesShown(frame, this.look)) {
+      const age = frame - shownFrame;
       const first = (this.ring.length - 1 - age) * this.count;
-      this.copy(age, this.slotOf(own).slices, this.slices, first, { ...move, fade: fadeAt(age, this.look) }, batch);
+      this.copy(
+        age,
+        this.slotOf(shownFrame).slices,
+        this.slices,
+        first,
+        { ...move, fade: fadeAt(age, this.look) },
+        batch,
+      );
     }
   }
 
-  /** Filled once the batch has completed. */
+  /** Records downloads of the earlier frames, which are filled once the batch has completed. */
   downloadPast(batch: Batch): Float32Array[] {
     const past = framesShown(this.frame, this.look).slice(0, -1);
     return past.map((frame) => downloadSlices(batch, this.slotOf(frame).slices));

@@ -11,7 +11,7 @@ export interface Slice {
   readonly circles: GPUBufferBinding;
 }
 
-/** Even no circles make one slice, which draws the background. */
+/** Cuts circles into slices. With no circles there is still one, which draws the background. */
 export function sliceSpans(count: number): { first: number; count: number }[] {
   return count === 0 ? [{ first: 0, count: 0 }] : spans(count, SLICE_SIZE);
 }
@@ -44,7 +44,7 @@ export function bytesOfSlice(values: Float32Array, { first, count }: Slice, word
   return new Uint8Array(values.buffer, values.byteOffset + 4 * words * first, 4 * words * count);
 }
 
-/** Filled once the batch has completed. */
+/** Records a download of some slices, which is filled once the batch has completed. */
 export function downloadSlices(batch: Batch, slices: readonly Slice[], words = Circle.words): Float32Array {
   const values = new Float32Array(words * sum(slices.map(({ count }) => count)));
   for (const slice of slices)

@@ -27,7 +27,7 @@ export function stripsAround({ width, height }: Size, areas: readonly Area[]): A
 
 /** A surface to draw on: the strips of a picture around its plots. */
 export class Border {
-  /** Neighbouring pixels are nearly always in one strip. */
+  /** The strip that was drawn on last. Neighbouring pixels are nearly always in the same one. */
   private recent: Patch | undefined;
 
   private constructor(
@@ -47,7 +47,7 @@ export class Border {
     return new Border(patches, inkOn(background));
   }
 
-  /** A name with its halo, to be laid over the plot. */
+  /** Draws a name with its halo, as a patch to lay over the plot. */
   static name(mark: TextMark, area: Area, background: Color): Patch {
     const half = textWidth(mark.text, mark.size) / 2 + mark.size / 2;
     const [x, y] = [Math.max(area.x, Math.floor(mark.x - half)), Math.max(area.y, Math.floor(mark.y - mark.size))];
@@ -85,7 +85,7 @@ export class Border {
   }
 
   private rectangle({ x, y, width, height }: Area, color = this.ink): void {
-    // A colour bar is hundreds of these, and whole pixels need no scanlines.
+    // Whole pixels need no scanlines, which matters because a colour bar is hundreds of rectangles.
     if ([x, y, width, height].every((value) => Number.isInteger(value) && value >= 0)) {
       for (let row = y; row < y + height; row++)
         for (let column = x; column < x + width; column++) this.cover(column, row, 1, color);
@@ -106,7 +106,7 @@ export class Border {
         { length: 32 },
         (_, i) => [x + size * Math.cos((i * Math.PI) / 16), y + size * Math.sin((i * Math.PI) / 16)] as const,
       );
-    for (const [size, own] of discParts(radius, color)) this.fill([ring(size)], own);
+    for (const [size, partColor] of discParts(radius, color)) this.fill([ring(size)], partColor);
   }
 
   private text(text: string, size: number, { x, y, align = 0, isTurned = false }: TextPlace, shift = [0, 0]): void {
@@ -130,7 +130,8 @@ export class Border {
   private cover(x: number, y: number, coverage: number, color: Color): void {
     const holds = (strip: Area) =>
       x >= strip.x && x < strip.x + strip.width && y >= strip.y && y < strip.y + strip.height;
-    const patch = this.recent && holds(this.recent) ? this.recent : (this.recent = this.patches.find(holds));
+    if (!this.recent || !holds(this.recent)) this.recent = this.patches.find(holds);
+    const patch = this.recent;
     if (!patch || coverage < 1 / 512) return;
     const { pixels } = patch;
     const at = 4 * ((y - patch.y) * patch.width + x - patch.x);

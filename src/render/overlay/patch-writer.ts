@@ -27,7 +27,7 @@ export class PatchWriter {
     return new PatchWriter(gpu, target, await compilePatching(gpu));
   }
 
-  /** Valid until the next `prepare`. */
+  /** Returns the dispatches that write the patches. They are valid until the next `prepare`. */
   prepare(patches: readonly Patch[]): Dispatch[] {
     const { buffers, target } = this;
     buffers.dispose();

@@ -20,7 +20,7 @@ function changingMarks(layout: Layout, frame: number) {
   );
 }
 
-/** The same array means the same pixels. */
+/** Returns a source of each frame's patches. While their pixels do not change, it gives the same array. */
 export function patchSource({ bottom }: Background): PatchSource {
   let last: { layout: Layout; border: Border } | undefined;
   return async (frame, layout) => {

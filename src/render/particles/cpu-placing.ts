@@ -72,7 +72,7 @@ export const placeSpan = task(
     placement: Placement,
     circles: Float32Array,
   ) => {
-    // A few rows at a time, so that their records stay in the cache while each word is filled.
+    // Rows are taken a few at a time, so that their records stay in the cache while each word is filled.
     for (let start = first; start < end; start += 1024) {
       const rows = { first: start, end: Math.min(end, start + 1024) };
       placement.forEach((placing, word) => placeWord(rows, parts[word], placing, circles.subarray(word)));
@@ -109,7 +109,7 @@ export function circleSource(
   };
 }
 
-/** An animation's circles are placed once, for the view before any keyframes move it. */
+/** Returns how the view has moved since an animation's circles were placed, which was once, before any keyframes. */
 export function animationMove({ look }: ParticleLayer, view: View): Move | undefined {
   return view.fitted && moveTo(view, look, toUnitSquare(view.fitted, look));
 }

@@ -27,7 +27,7 @@ class EarlyColumns {
     this.sending = loading;
   }
 
-  /** Undefined if it was not sent. Once its copies have been submitted, the caller must release it. */
+  /** Takes a column's buffer, if it was sent. The caller must release it once its copies have been submitted. */
   async take(column: ArrayBufferView): Promise<{ buffer: GPUBuffer; release: () => void } | undefined> {
     const sent = this.sent.get(column);
     this.sent.delete(column);

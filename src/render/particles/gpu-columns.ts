@@ -33,7 +33,7 @@ export function compileOrdering(gpu: Gpu): Promise<[Sort, Kernel]> {
 
 export class GpuColumns {
   readonly count: number;
-  /** For each part of a circle, and then for the picks. */
+  /** The words that a row has for each part of a circle, and then for its pick. */
   readonly words: readonly number[];
   readonly chunks: readonly { first: number; count: number; columns: GPUBuffer }[];
   readonly palette: GPUBuffer;
@@ -74,7 +74,7 @@ export class GpuColumns {
     }
   }
 
-  /** What tells a kernel where each part is in a chunk, and how to place it. */
+  /** Returns the records that tell a kernel where each part is in a chunk, and how to place it. */
   describe(
     scratch: Buffers,
     placement: Placement,
@@ -94,7 +94,10 @@ export class GpuColumns {
     };
   }
 
-  /** The dispatches that fill `slices` with the circles, after `offset` others. What they need besides comes from `scratch`. */
+  /**
+   * Returns the dispatches that fill `slices` with the circles, after `offset` others. Their uniforms come from
+   * `scratch`.
+   */
   place(kernel: Kernel, scratch: Buffers, placement: Placement, slices: readonly Slice[], offset = 0): Dispatch[] {
     const { palette, order } = this;
     const { parts, picks } = this.describe(scratch, placement);
@@ -150,7 +153,8 @@ export class GpuColumns {
   private async sortBy(queue: CommandQueue, keys: Uint32Array): Promise<void> {
     const scratch = new Buffers(queue.gpu, 'draw order');
     const [[sort, numbering], buffer] = await Promise.all([compileOrdering(queue.gpu), scratch.load('keys', keys)]);
-    const values = (this.order = this.buffers.create('order', 4 * keys.length));
+    const values = this.buffers.create('order', 4 * keys.length);
+    this.order = values;
     const batch = queue.batch();
     batch.run([
       numbering.dispatch('order', ceilDiv(keys.length, THREADS), { values }),

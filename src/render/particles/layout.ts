@@ -11,7 +11,7 @@ export const CHUNK_ROWS = 2 ** 20;
 export const Part = struct('Part', {
   origin: 'vec2u',
   scale: 'vec2u',
-  /** The words of a row that come before its column, and that it has: 0 for a constant, 1 or 2. */
+  /** The words of a row that come before this column, and those of the column itself: 1 or 2, or 0 for a constant. */
   words_before: 'u32',
   words: 'u32',
   constant: 'f32',
@@ -23,14 +23,14 @@ export const PlaceJob = struct('PlaceJob', {
   /** The origin and the scale of x and of y along the grid of loneliness, whose cells follow the palette. */
   grid_x: 'vec4u',
   grid_y: 'vec4u',
-  /** 0 where there is no such grid. */
+  /** The grid's first cell, or 0 if there is no such grid. */
   first_cell: 'u32',
   slice_first: 'u32',
   first: 'u32',
   count: 'u32',
   chunk_first: 'u32',
   chunk_rows: 'u32',
-  /** Like `words_before`, and with 0 `pick_words` where all rows have the palette's first colour. */
+  /** The picks' `words_before` and `words`. `pick_words` is 0 if all rows have the palette's first colour. */
   words_before_picks: 'u32',
   pick_words: 'u32',
   is_ordered: 'u32',

@@ -21,7 +21,7 @@ interface Aim {
   readonly point: Vector;
   readonly across: Vector;
   readonly upward: Vector;
-  /** In pixels: the factor on the radii, and what any circle may reach. */
+  /** The factor that turns radii into pixels, and the pixels that any circle may reach beyond its radius. */
   readonly radius: number;
   readonly spare: number;
 }

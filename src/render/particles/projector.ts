@@ -32,13 +32,14 @@ export class Projector {
     return new Projector(gpu, ...(await Promise.all([compile(1), compile(0), Sort.create(gpu)])));
   }
 
-  /** The slices that the dispatches fill. Both are valid until the next `prepare`. */
+  /** Returns the dispatches and the slices that they fill. Both are valid until the next `prepare`. */
   prepare(spheres: readonly Slice[]): { slices: Slice[]; dispatches: Dispatch[] } {
     const { buffers } = this;
     buffers.dispose();
     const total = sum(spheres.map(({ count }) => count));
     const pairs = { keys: buffers.create('nearness', 4 * total), values: buffers.create('order', 4 * total) };
-    const camera = (this.camera = buffers.create('camera', 4 * CameraRows.words, Usage.UNIFORM | Usage.COPY_DST));
+    const camera = buffers.create('camera', 4 * CameraRows.words, Usage.UNIFORM | Usage.COPY_DST);
+    this.camera = camera;
     const slices = spheres.map((slice) => ({
       ...slice,
       circles: { buffer: buffers.create('circles', CIRCLE_BYTES * slice.count) },
@@ -64,7 +65,7 @@ export class Projector {
     return { slices, dispatches };
   }
 
-  /** Holds for the batches submitted from now on. */
+  /** Sets the camera for the batches that are submitted afterwards. */
   aim(projection: Projection): void {
     if (this.camera) this.buffers.write(this.camera, CameraRows.pack(projection));
   }

@@ -27,7 +27,7 @@ export function openOnCpu(layer: PhotonMapLayer): CpuPass {
   return new CpuMap(layer);
 }
 
-/** The CPU's picture is the plain one. */
+/** Opens the reference, which is the CPU renderer itself, since that is already plain. */
 export function openReference(layer: PhotonMapLayer): ReferencePass {
   const map = new CpuMap(layer);
   return { draw: (frame, view, image) => map.draw(frame, view, image).then(() => []) };
@@ -68,10 +68,9 @@ class CpuMap implements CpuPass {
       );
       const light = landing ? add(sheen, scaled(this.lightAt(landing, blur), exposure)) : sheen;
       const spill = MAP_LOOK.SPILL * Math.max(...light);
-      light.forEach(
-        (value, channel) =>
-          (pixels[4 * pixel + channel] = Math.round(255 * (1 - Math.exp(-Math.max(value, 0) - spill)) ** (1 / 2.2))),
-      );
+      light.forEach((value, channel) => {
+        pixels[4 * pixel + channel] = Math.round(255 * (1 - Math.exp(-Math.max(value, 0) - spill)) ** (1 / 2.2));
+      });
     }
     return { times: { gather: performance.now() - began } };
   }
@@ -124,8 +123,11 @@ class CpuMap implements CpuPass {
     }
     if (count < MAP.K) {
       this.search.findNearest(indices, squares);
-      [total, radius2] = [[0, 0, 0], clamp(squares[MAP.K - 1], radius2, MAP_LOOK.MOST_BLUR * blur * blur)];
-      squares.forEach((square, i) => square < Infinity && take(indices[i], square));
+      total = [0, 0, 0];
+      radius2 = clamp(squares[MAP.K - 1], radius2, MAP_LOOK.MOST_BLUR * blur * blur);
+      squares.forEach((square, i) => {
+        if (square < Infinity) take(indices[i], square);
+      });
     }
     return scaled(total, 1 / radius2);
   }

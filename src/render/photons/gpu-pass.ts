@@ -20,7 +20,7 @@ import {
   type PhotonMapLayer,
 } from '../../scene/photons/map.js';
 
-/** Bounds the time of one dispatch. */
+/** This limit bounds the time of one dispatch. */
 const PIXELS_AT_ONCE = 2 ** 18;
 
 /** A photon map on the GPU, with its tree and its scene. */
@@ -64,7 +64,7 @@ class GpuMap {
     }
   }
 
-  /** Valid until the next `prepare`. */
+  /** Returns the dispatches that draw the map. They are valid until the next `prepare`. */
   prepare(target: RenderTarget, rays: ReturnType<typeof mapRays>): Dispatch[] {
     const { width } = target;
     const view = { ...rays, width, ...this.constants, zero: 0 };

@@ -1,4 +1,4 @@
-/** A zlib stream whose only matches are runs. It is several times quicker than zlib's own, and about as small. */
+/** Writes a zlib stream whose only matches are runs. That is several times quicker than zlib, and about as small. */
 import { spans } from '../../core/math.js';
 import { instantiate } from '../../core/wasm.js';
 
@@ -11,7 +11,7 @@ interface DeflateKernel extends Record<'MOST_BYTES' | 'INPUT' | 'OUTPUT', { valu
 
 let kernel: DeflateKernel | undefined;
 
-/** One stream of all the blocks' bytes, in which each block has its own code. */
+/** Compresses the blocks into one stream, in which each block has its own code. */
 export function deflateRuns(blocks: Iterable<Uint8Array>): Uint8Array[] {
   kernel ??= instantiate('deflate') as DeflateKernel;
   const input = new Uint8Array(kernel.memory.buffer, kernel.INPUT.value);

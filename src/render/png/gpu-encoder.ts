@@ -36,7 +36,7 @@ interface StripJob {
   readonly filteredBytes: number;
   readonly output: GPUBuffer;
   readonly dispatches: Dispatch[];
-  /** Kept from frame to frame, since new memory is slow to fill. */
+  /** The memory that the output is read into. It is kept from frame to frame, since new memory is slow to fill. */
   received?: Uint8Array;
 }
 
@@ -47,7 +47,7 @@ export class GpuPngEncoder {
   private readonly idleJobs: StripJob[][] = [];
   /** How much of each strip to read with its frame, judged by the frame before. The rest, if any, takes a second trip. */
   private readonly expectedBytes: number[];
-  /** Each is one deflate block. */
+  /** The picture's strips, each of which is one deflate block. */
   private readonly strips: readonly Strip[];
 
   private constructor(
@@ -110,7 +110,7 @@ export class GpuPngEncoder {
     const segmentsPerRow = ceilDiv(width, SEGMENT_PIXELS);
     const segments = segmentsPerRow * rows;
     const filteredBytes = rows * (1 + width * channels);
-    // Room for the longest code on every byte, so noise fits too.
+    // The output has room for the longest code on every byte, so noise fits too.
     const output = buffers.create(
       'output',
       STREAM_OFFSET + 8 + (HEADER_BITS + MAX_CODE_BITS * (filteredBytes + 1)) / 8,

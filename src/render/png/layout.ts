@@ -3,7 +3,7 @@ import { struct, wgslConstants } from '../../core/struct.js';
 /** Pixels that one thread encodes. Their bytes must fit deflate's longest match, 258. */
 export const SEGMENT_PIXELS = 64;
 
-/** 256 literals, the end of a block, and 29 lengths. */
+/** The symbols of deflate: 256 literals, the end of a block, and 29 lengths. */
 export const SYMBOLS = 286;
 export const MAX_CODE_BITS = 15;
 export const ADLER_MODULUS = 65521;

@@ -1,4 +1,4 @@
-/** PNG on the CPU. It blocks, so frames are encoded on workers. */
+/** Encodes PNG on the CPU. That blocks the thread, so frames are encoded on workers. */
 import { constants, deflateSync, type ZlibOptions } from 'node:zlib';
 import { copyBytes } from '../../core/copy.js';
 import type { Image } from '../../core/image.js';
@@ -30,7 +30,7 @@ const ATTEMPTS: Record<Compression, readonly Attempt[]> = {
   ],
 };
 
-/** Each block of filtered rows is overwritten by the next. */
+/** Yields blocks of filtered rows, each of which the next overwrites. */
 function* filterRows({ width, height, pixels }: Image, channels: number, filter: number): Generator<Uint8Array> {
   const rowBytes = 4 * width;
   const mostRows = ceilDiv(BLOCK_PIXELS, width);

@@ -15,7 +15,7 @@ import { imageOf, MOST_AREAS, sharedMemory, traceRows, type SolidImage } from '.
 import { raysOf, sampleTable } from './rays.js';
 
 const ROWS_PER_TASK = 4;
-/** Work of up to so many rays is done before a thread would have started. */
+/** This many rays are traced before a thread would have started. */
 const QUICK_RAYS = 2 ** 17;
 
 /** Memories of closed layers are used again, since a shared memory is freed only once every thread has collected it. */
@@ -39,7 +39,11 @@ export async function placeSolids(solids: Solids): Promise<PlacedSolids> {
   const shapes = await packShapes(solids.plan);
   if (blocks.length === 1) return { solids, shapes, circles: blocks[0] };
   const circles = new Float32Array(Circle.words * solids.sphereCount);
-  blocks.reduce((at, block) => (circles.set(block, at), at + block.length), 0);
+  let at = 0;
+  for (const block of blocks) {
+    circles.set(block, at);
+    at += block.length;
+  }
   return { solids, shapes, circles };
 }
 

@@ -35,7 +35,7 @@ const PAGE_BYTES = 2 ** 16;
 /** Where things start in a working area. */
 const AREA = { job: 0, scratch: 256, table: 2048, results: 2 ** 17 + 2048 };
 const AREA_BYTES = AREA.results + 16 * MAX_SIDE;
-/** After the image: a pixel's hits, or the working areas of as many strips as are traced at once. */
+/** The bytes after the image, for a pixel's hits or for the working areas of the strips that are traced at once. */
 const WORKING_BYTES = 2 ** 26;
 export const MOST_AREAS = Math.floor(WORKING_BYTES / AREA_BYTES);
 
@@ -44,7 +44,7 @@ export function sharedMemory(): WebAssembly.Memory {
 }
 
 /**
- * Overwrites any image that `memory` held.
+ * Lays solids out in `memory`, over any image that it held, and builds their tree.
  * Without a tree, a ray tries every solid: that is quicker for one pixel, and is how the tree is tested.
  */
 export function imageOf(
@@ -93,7 +93,7 @@ export interface SolidHit {
   readonly position: Vector;
   readonly distance: number;
   readonly solid: number;
-  /** A sphere's own, or the nearer end of a cylinder; −1 for a triangle. */
+  /** The sphere's vertex, the nearer end of a cylinder, or −1 for a triangle. */
   readonly vertex: number;
   /** The solid's share of the pixel. */
   readonly weight: number;
@@ -114,7 +114,7 @@ export function hitsAt(image: SolidImage, rays: Rays, table: Float32Array, [x, y
   }));
 }
 
-/** No two calls that run at once may have the same `area`. */
+/** Traces some rows. No two calls that run at once may have the same `area`. */
 export const traceRows = task(
   import.meta.url,
   'traceRows',
@@ -130,7 +130,7 @@ export const traceRows = task(
   },
 );
 
-/** For each pixel, how far along `rays.toward` its ray has come when solids have hidden half of it, or −∞. */
+/** Returns, for each pixel, the height along `rays.toward` at which solids have hidden half of it, or −∞. */
 export const heightRows = task(
   import.meta.url,
   'heightRows',
@@ -141,8 +141,10 @@ export const heightRows = task(
     return new Float32Array(rays.width * rows.count).map((_, pixel) => {
       const row = rows.first + Math.floor(pixel / rays.width);
       const hits = kernel.pickPixel(jobAt, tableAt, row, pixel % rays.width, hitsStart, hitsStart + 16 * MAX_SIDE);
-      for (let hit = 0, hidden = 0; hit < hits; hit++)
-        if ((hidden += doubles[4 * hit + 3]) > 0.5) return dot(rays.toward, vectorAt(floats.subarray(8 * hit), 0));
+      for (let hit = 0, hidden = 0; hit < hits; hit++) {
+        hidden += doubles[4 * hit + 3];
+        if (hidden > 0.5) return dot(rays.toward, vectorAt(floats.subarray(8 * hit), 0));
+      }
       return -Infinity;
     });
   },

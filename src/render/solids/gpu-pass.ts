@@ -22,7 +22,7 @@ import { LEAST_TREE_BYTES, TreeKernels } from './tree.js';
 
 /** Strips of rows are traced in this many interleaved phases, so that the time of one says what the others will take. */
 const PHASES = 64;
-/** Far below the time at which a driver resets the GPU. */
+/** The time to aim for in a dispatch: far below that at which a driver resets the GPU. */
 const DISPATCH_MS = 250;
 
 export function compileSolids(gpu: Gpu): Promise<[Kernel, TreeKernels, Kernel]> {
@@ -48,7 +48,7 @@ export class GpuSolids {
     private readonly owners: readonly { dispose(): void }[],
     readonly solids: Solids,
     readonly bindings: Bindings,
-    /** The tree must have been built before any ray is traced. */
+    /** The dispatches that build the tree, which must run before any ray is traced. */
     readonly building: readonly Dispatch[],
   ) {}
 
@@ -58,11 +58,11 @@ export class GpuSolids {
     const buffers = new Buffers(queue.gpu, 'solids');
     const owners: { dispose(): void }[] = [buffers];
     try {
-      const own = await fillShapes(queue, buffers, plan, count);
+      const shapes = await fillShapes(queue, buffers, plan, count);
       // With nothing to draw, a link of zeros is a triangle that no ray meets.
       const { tree, dispatches } = kernels.prepare(
         buffers,
-        own,
+        shapes,
         { spheres: count, count: Math.max(1, count + plan.linkCount) },
         sample,
         space,
@@ -72,11 +72,11 @@ export class GpuSolids {
       for (const { columns, placement } of spheres) {
         const uploaded = await GpuColumns.upload(queue, columns);
         owners.push(uploaded);
-        const slice = { first: 0, count: columns.count, circles: { buffer: own.vertices } };
+        const slice = { first: 0, count: columns.count, circles: { buffer: shapes.vertices } };
         filling.push(...uploaded.place(placing, buffers, placement, [slice], offset));
         offset += columns.count;
       }
-      return new GpuSolids(owners, solids, { ...own, ...tree }, [...filling, ...dispatches]);
+      return new GpuSolids(owners, solids, { ...shapes, ...tree }, [...filling, ...dispatches]);
     } catch (error) {
       for (const owner of owners) owner.dispose();
       throw error;
@@ -104,7 +104,7 @@ export class Tracer {
     this.table = this.owned.upload('table', sampleTable(sampling));
   }
 
-  /** Valid until the next `prepare`. */
+  /** Returns the dispatches that trace some phases. They are valid until the next `prepare`. */
   prepare({ bindings }: GpuSolids, rays: Rays, first_phase = 0, phases = PHASES): Dispatch[] {
     const { jobs, target, table } = this;
     jobs.dispose();
@@ -137,7 +137,7 @@ export function openOnGpu(layer: Trace, context: GpuContext): GpuPass<SolidState
     compileSolids(gpu).then(([, , kernel]) => new Tracer(gpu, kernel, target, layer.sampling)),
   );
   let current: { key: string; built: GpuSolids } | undefined;
-  /** What a dispatch can take on this adapter, once that has been timed. */
+  /** The phases that one dispatch can take on this adapter, once that has been timed. */
   let phasesAtOnce: number | undefined;
   let tooMany: Solids | undefined;
   let onHost: HostTrace | undefined;
@@ -161,28 +161,23 @@ export function openOnGpu(layer: Trace, context: GpuContext): GpuPass<SolidState
         const kept = gpu.resident.take(layer.space, key) as GpuSolids | undefined;
         const solids = kept?.solids ?? (await solidsAt(frame, view));
         tooMany = fitsBindings(gpu, solids) ? undefined : solids;
-        if (tooMany)
-          return (onHost ??= (await import('./host-trace.js')).openHostTrace(layer, context)).draw(
-            key,
-            tooMany,
-            frame,
-            view,
-          );
+        if (tooMany) {
+          onHost ??= (await import('./host-trace.js')).openHostTrace(layer, context);
+          return onHost.draw(key, tooMany, frame, view);
+        }
         current = { key, built: kept ?? (await GpuSolids.create(queue, solids, layer.space)) };
         log.push({ upload: performance.now() - began });
         if (!kept && phasesAtOnce === PHASES) batch.run(current.built.building);
         else if (!kept) log.push(await runNow(current.built.building));
       }
       const { built } = current;
-      const own = await tracer;
+      const readyTracer = await tracer;
       const rays = raysOf(layer, view, frame, context, built.solids.sphereCount);
       // The last dispatch goes with the rest of the frame, and any before it are waited for and timed.
-      for (
-        let phase = 0, count = phasesAtOnce ?? 1;
-        ;
-        phase += count, count = Math.min(phasesAtOnce, 8 * count, PHASES - phase)
-      ) {
-        const dispatches = own.prepare(built, rays, phase, count);
+      let phase = 0;
+      let count = phasesAtOnce ?? 1;
+      while (true) {
+        const dispatches = readyTracer.prepare(built, rays, phase, count);
         const start = performance.now();
         if (phase + count === PHASES) {
           batch.run(dispatches);
@@ -191,6 +186,8 @@ export function openOnGpu(layer: Trace, context: GpuContext): GpuPass<SolidState
         log.push(await runNow(dispatches));
         signal?.throwIfAborted();
         phasesAtOnce = clamp(Math.floor((count * DISPATCH_MS) / (performance.now() - start)), 1, PHASES);
+        phase += count;
+        count = Math.min(phasesAtOnce, 8 * count, PHASES - phase);
       }
       return log.reduce(addTimes, {});
     },

@@ -29,7 +29,7 @@ export function compilePacking(gpu: Gpu): Promise<Kernel> {
   return Kernel.compile(gpu, { source: 'render/solids/pack.wgsl', includes: { layout } });
 }
 
-/** Each position is first moved as the host's copy was, and then placed. */
+/** Returns the `Part`s that first move each position as the host's copy was moved, and then place it. */
 function partsFor({ origin }: KeptMesh, { space }: ShapePlan): Uint32Array {
   const part = (from: number, scale: number) => ({
     origin: float64Words(from),
@@ -66,14 +66,14 @@ export async function fillShapes(
       await batch.submit();
       linkRuns.delete(run);
     } else {
-      const own = { ...nothing, vertexRuns: [{ first: 0, mesh }], vertexCount: mesh.positions.length / 3 };
-      await buffers.send(vertices, (await packShapes(own)).vertices, CIRCLE_BYTES * (spheres + first));
+      const partialPlan = { ...nothing, vertexRuns: [{ first: 0, mesh }], vertexCount: mesh.positions.length / 3 };
+      await buffers.send(vertices, (await packShapes(partialPlan)).vertices, CIRCLE_BYTES * (spheres + first));
     }
     kept?.mesh.dispose();
   }
   for (const run of linkRuns) {
-    const own = { ...nothing, linkRuns: [{ ...run, first: 0 }], linkCount: run.count };
-    await buffers.send(links, (await packShapes(own)).links, 4 * LINK_WORDS * run.first);
+    const partialPlan = { ...nothing, linkRuns: [{ ...run, first: 0 }], linkCount: run.count };
+    await buffers.send(links, (await packShapes(partialPlan)).links, 4 * LINK_WORDS * run.first);
   }
   return { vertices, links };
 }

@@ -19,7 +19,10 @@ const ROWS_PER_TASK = 16;
 const lastImage = lastResult<SolidImage>();
 const lastHeights = lastResult<Float32Array>();
 
-/** Towards the viewer from the view's centre, in data units. The CPU finds them, so that every renderer has the same. */
+/**
+ * Returns each pixel's height towards the viewer from the view's centre, in data units. The CPU finds them, so every
+ * renderer has the same.
+ */
 export async function heightsOf(trace: Trace, gpu: Gpu | undefined, frame: number, view: View): Promise<Float32Array> {
   const key = trace.keyOf(frame, view);
   const image = await lastImage(trace, key, async () => {
@@ -43,6 +46,6 @@ export async function heightsOf(trace: Trace, gpu: Gpu | undefined, frame: numbe
     };
     await inOrder(Array.from({ length: Math.min(2 * usableCores(), MOST_AREAS) }, (_, area) => traceIn(area)));
     const offset = dot(rays.toward, subtract(trace.space.origin, centreAt(view, frame)));
-    return heights.map((own) => own / trace.space.scale + offset);
+    return heights.map((inSpace) => inSpace / trace.space.scale + offset);
   });
 }

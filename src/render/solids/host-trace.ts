@@ -1,4 +1,4 @@
-/** For more solids than an adapter's largest binding holds: the CPU traces them, and the stage's name says so. */
+/** Traces on the CPU solids that are too many for an adapter's largest binding. The stage's name says so. */
 import { Buffers } from '../../gpu/buffers.js';
 import type { StageTimes } from '../../gpu/commands.js';
 import type { GpuContext } from '../../scene/pass.js';

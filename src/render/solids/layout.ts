@@ -12,7 +12,7 @@ export const PATTERN_SIDE = 4;
 export const MOST_SAMPLES = 16;
 /** Pixels are traced in squares of this side. */
 export const STRIP_ROWS = 16;
-/** Few, since a workgroup holds its place on the GPU until its slowest ray has ended. */
+/** The threads in a workgroup. They are few, since it holds its place on the GPU until its slowest ray has ended. */
 export const TRACE_THREADS = 64;
 /** The hits that one search along a ray keeps. Room for 64 made opaque solids 5% slower. */
 const MOST_HITS = 32;
@@ -50,11 +50,11 @@ export const TraceJob = struct('TraceJob', {
   reach: 'f32',
   halfway: 'vec3f',
   width: 'u32',
-  /** Premultiplied. */
+  /** The background's colour, premultiplied. */
   background: 'vec4f',
-  /** Ambient light from all round, from above and from the camera; and the key light. */
+  /** The strengths of the ambient light from all round, from above and from the camera, and of the key light. */
   strengths: 'vec4f',
-  /** The pixels are premultiplied floats. */
+  /** Whether the pixels are premultiplied floats. */
   is_stacked: 'u32',
   band_top: 'u32',
   rows: 'u32',

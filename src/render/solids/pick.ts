@@ -11,7 +11,10 @@ import { raysOf, sampleTable } from './rays.js';
 const lastSolids = lastResult<PlacedSolids>();
 let loaded: { placed: WeakRef<PlacedSolids>; image: SolidImage } | undefined;
 
-/** Good until the next call. All picks use one memory, since V8 is in no hurry to free a shared one. */
+/**
+ * Returns an image that is valid until the next call. All picks share one memory, since V8 is slow to free a shared
+ * one.
+ */
 function load(placed: PlacedSolids): SolidImage {
   if (loaded?.placed.deref() !== placed) {
     const image = imageOf(placed.circles, placed.shapes, { hasTree: false, memory: loaded?.image.memory });

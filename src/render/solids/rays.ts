@@ -7,7 +7,10 @@ import { axesAt, centreAt, eyeDistance, screenOf, type View } from '../../scene/
 import { KEY, STRENGTHS } from '../lighting.js';
 import { MOST_SAMPLES, type TraceJob } from './layout.js';
 
-/** For each sample across a pixel, its row among as many. */
+/**
+ * The rows of a pixel's samples, for each number of samples. Sample i is in column i of a grid with that many rows and
+ * columns.
+ */
 const SAMPLE_ROWS: Readonly<Record<number, readonly number[]>> = {
   1: [0],
   4: [2, 0, 3, 1],
@@ -17,12 +20,13 @@ const SAMPLE_ROWS: Readonly<Record<number, readonly number[]>> = {
 const PATTERN = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
-/** Rounded far more coarsely than sines differ between machines. */
+/** Rounds a value far more coarsely than sines differ between machines. */
 const coarse = (value: number) => Math.round(value * 2 ** 16) / 2 ** 16;
 
 /**
- * Four floats each: MOST_SAMPLES places in a pixel, and then for each pixel of the pattern a spiral of points spread
- * evenly over the unit sphere. They are fixed in the data's space, so shading does not crawl as the camera turns.
+ * Returns a table of four floats each: MOST_SAMPLES places in a pixel, and then for each pixel of the pattern a spiral
+ * of points spread evenly over the unit sphere. They are fixed in the data's space, so shading does not crawl as the
+ * camera turns.
  */
 export function sampleTable({ samples, occlusionRays, shadowRays }: Sampling): Float32Array {
   const places = Array.from({ length: MOST_SAMPLES }, (_, i) =>

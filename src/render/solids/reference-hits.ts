@@ -26,7 +26,7 @@ export interface Ray {
 export interface Crossing {
   readonly enter: number;
   readonly leave: number;
-  /** The ray enters a cylinder through one of its flat ends. */
+  /** Whether the ray enters a cylinder through one of its flat ends. */
   readonly isOnCap?: boolean;
   /** The share of each of a triangle's corners in the point that is hit. */
   readonly weights?: Vector;
@@ -85,12 +85,15 @@ function throughCylinder({ origin, direction }: Ray, a: Vector, b: Vector, radiu
 
 const isOneSided = ([a, b, c]: Vector) => (a > 0 && b > 0 && c > 0) || (a < 0 && b < 0 && c < 0);
 
-/** The corners are sheared so that the ray runs along an axis. Triangles that share an edge then agree on its side. */
+/**
+ * Crosses a triangle, sheared so that the ray runs along an axis. Triangles that share an edge then agree on its side.
+ */
 function throughTriangle({ origin, direction }: Ray, a: Vector, b: Vector, c: Vector): Crossing | undefined {
   const sizeX = Math.abs(direction[0]);
   const sizeY = Math.abs(direction[1]);
   const sizeZ = Math.abs(direction[2]);
-  const main = sizeX > Math.max(sizeY, sizeZ) ? 0 : sizeY > sizeZ ? 1 : 2;
+  const greaterOfYZ = sizeY > sizeZ ? 1 : 2;
+  const main = sizeX > Math.max(sizeY, sizeZ) ? 0 : greaterOfYZ;
   const pace = signedReciprocal(direction[main], TINY);
   const offsets = (axis: number): Vector => [
     f(a[axis] - origin[axis]),

@@ -10,9 +10,12 @@ import type { Rays } from './rays.js';
 import { normalized, PlainSolids, type Crossing, type Ray, type SolidList, type HitSurface } from './reference-hits.js';
 
 const f = Math.fround;
-/** A ray leaves a surface from this share of its coordinates above it, so that rounding cannot put it beneath. */
+/** A ray starts above a surface by this share of its coordinates, so that rounding cannot put it beneath. */
 const LIFT = 2 ** -17;
-/** A normal plus an even point of a sphere of nearly this radius is a direction weighted by its cosine. */
+/**
+ * A normal plus a uniform point on the unit sphere is a direction weighted by its cosine. This radius keeps the sum
+ * from being zero.
+ */
 const SKY_RADIUS = f(0.998);
 /** The key light's radius, in radians. */
 const KEY_RADIUS = f(0.1);
@@ -25,11 +28,11 @@ class PlainTracer {
   constructor(
     private readonly solids: PlainSolids,
     private readonly rays: Rays,
-    /** See `sampleTable`. */
+    /** The table from `sampleTable`. */
     private readonly table: Float32Array,
   ) {}
 
-  /** Premultiplied RGBA: the mean of the pixel's samples. */
+  /** Returns the mean of the pixel's samples, as premultiplied RGBA. */
   pixel(column: number, row: number): number[] {
     const { samples, occlusion_rays, shadow_rays } = this.rays;
     const pattern = PATTERN_SIDE * (row % PATTERN_SIDE) + (column % PATTERN_SIDE);
@@ -51,7 +54,7 @@ class PlainTracer {
       : { origin: point, direction: times(rounded(toward), -1) };
   }
 
-  /** Premultiplied RGBA: the surfaces that the ray enters, from the nearest, and then the background. */
+  /** Returns premultiplied RGBA from the surfaces that the ray enters, nearest first, and then the background. */
   private colorAlong(ray: Ray, firstDirection: number): number[] {
     const total = [0, 0, 0, 0];
     let through = 1;
@@ -66,7 +69,9 @@ class PlainTracer {
     return total.map((level, channel) => level + through * this.rays.background[channel]);
   }
 
-  /** Nearest first, and equally near solids by their numbers. Nothing behind the eye is seen. */
+  /**
+   * Lists a ray's hits nearest first, and equally near ones by their solids' numbers. Nothing behind the eye is seen.
+   */
   private hitsAlong(ray: Ray): Hit[] {
     const hits: Hit[] = [];
     for (let solid = 0; solid < this.solids.count; solid++) {
@@ -110,10 +115,16 @@ class PlainTracer {
   }
 
   /** Whether the ray passes through an opaque solid, other than the one it starts from, within `length`. */
-  private isBlocked(ray: Ray, length: number, own: number): boolean {
+  private isBlocked(ray: Ray, length: number, startSolid: number): boolean {
     for (let solid = 0; solid < this.solids.count; solid++) {
       const crossing = this.solids.crossing(solid, ray);
-      if (crossing && solid !== own && crossing.enter <= length && crossing.leave >= 0 && this.solids.isOpaque(solid))
+      if (
+        crossing &&
+        solid !== startSolid &&
+        crossing.enter <= length &&
+        crossing.leave >= 0 &&
+        this.solids.isOpaque(solid)
+      )
         return true;
     }
     return false;
@@ -124,7 +135,7 @@ class PlainTracer {
   }
 }
 
-/** RGBA of some pixels, which are numbered along the rows from the top left. */
+/** Returns the RGBA of some pixels, which are numbered along the rows from the top left. */
 export const tracePlainly = task(
   import.meta.url,
   'tracePlainly',

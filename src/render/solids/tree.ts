@@ -12,10 +12,13 @@ import type { Solids } from '../../scene/solids/trace.js';
 import { FAN_OUT, MOST_IN_LEAF, QUANTILES, SolidBox, solidLayout, TreeJob } from './layout.js';
 
 const SAMPLE_SIZE = 4096;
-/** For each solid, in the tree's largest buffer, when its leaves are filled in advance. */
+/** The bytes that each solid takes in the tree's largest buffer, when the tree is built over full leaves. */
 export const LEAST_TREE_BYTES = (4 * BvhNode.words) / MOST_IN_LEAF;
 
-/** Quantiles of a sample along each axis, and what share of the keys' range each axis gets, by the extent of most of it. */
+/**
+ * Returns a sample's quantiles along each axis, and each axis's share of the keys' range, from the extent of most of
+ * the sample.
+ */
 function measureSpread({ axes, size }: Solids['sample'], { origin, scale }: SolidSpace) {
   const rows = evenSample(axes[0].length, SAMPLE_SIZE);
   const sorted = axes.map((values, axis) =>
@@ -49,7 +52,7 @@ export class TreeKernels {
     return new TreeKernels(sort, kernels);
   }
 
-  /** There must be at least one solid. */
+  /** Returns a tree's buffers and the dispatches that build it. There must be at least one solid. */
   prepare(
     buffers: Buffers,
     solids: Bindings,
@@ -66,8 +69,11 @@ export class TreeKernels {
     spreads.set(sample, measured);
     const { quantiles, ...spread } = measured;
     const levels = [{ first: 0, items: groups }];
-    for (let last = levels[0]; last.items > 1; levels.push(last))
+    let last = levels[0];
+    while (last.items > 1) {
       last = { first: last.first + last.items, items: ceilDiv(last.items, FAN_OUT) };
+      levels.push(last);
+    }
     const pairs = { keys: buffers.create('keys', 4 * count), values: buffers.create('order', 4 * count) };
     const tree = {
       bvh: buffers.create('nodes', 4 * BvhNode.words * groups),

@@ -8,7 +8,7 @@ const { start: START, step: STEP, inverse: INVERSE, reach: REACH } = Stroke.offs
 /** The first lines to cover a pixel hide the rest, once less than this shows through them. */
 export const SEE_THROUGH = 2 ** -10;
 
-/** `at` is where the stroke's record starts. */
+/** Returns how deep a pixel lies in the stroke whose record starts at `at`. */
 export function depthIn(strokes: Float32Array, at: number, x: number, y: number): number {
   const across = f(x + 0.5 - strokes[at + START]);
   const down = f(y + 0.5 - strokes[at + START + 1]);

@@ -9,7 +9,7 @@ import { premultiplied, putOnGround } from '../ground.js';
 import { depthIn, eachRowOf, SEE_THROUGH } from './coverage.js';
 
 const f = Math.fround;
-/** Fewer strokes are drawn before a thread would have started. */
+/** Fewer strokes than this are drawn before a thread would have started. */
 const LEAST_FOR_THREADS = 2 ** 15;
 
 export const strokeRows = task(

@@ -16,7 +16,7 @@ import { StrokeJob, strokeLayout, TILE } from './layout.js';
 /** The limits below bound a slice's buffers, and the time of its dispatch. */
 const MOST_IN_SLICE = { strokes: 2 ** 18, entries: 2 ** 22 };
 
-/** From the nearest strokes to the farthest, without the runs that show nothing. */
+/** Cuts strokes into slices from the nearest to the farthest, leaving out the runs that show nothing. */
 function slicesOf(strokes: Float32Array): Span[] {
   const { step, reach } = Stroke.offsets;
   const slices: Span[] = [];
@@ -97,16 +97,18 @@ export function openOnGpu(source: StrokeSource, { queue, target, background }: G
       const slices = slicesOf(strokes);
       const listed = async (place: number) => {
         if (place >= slices.length) return undefined;
-        const own = strokes.subarray(Stroke.words * slices[place].first, Stroke.words * slices[place].end);
+        const slice = strokes.subarray(Stroke.words * slices[place].first, Stroke.words * slices[place].end);
         const isShared = strokes.buffer instanceof SharedArrayBuffer && slices.length > 1;
         return {
-          own,
-          lists: isShared ? await onWorker(listByTile, [own, { width, height }], signal) : listByTile.run(own, target),
+          slice,
+          lists: isShared
+            ? await onWorker(listByTile, [slice, { width, height }], signal)
+            : listByTile.run(slice, target),
         };
       };
       const times = {};
-      for await (const { own, lists } of readAhead(listed, () => POOL.size))
-        addTimes(times, await shadeSlice(own, lists));
+      for await (const { slice, lists } of readAhead(listed, () => POOL.size))
+        addTimes(times, await shadeSlice(slice, lists));
       const [, finish] = await kernels;
       for (const { rows, bindings } of bands) {
         batch.run([finish.dispatch('shade', ceilDiv(width * rows, THREADS), bindings)]);

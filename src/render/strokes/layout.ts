@@ -6,7 +6,7 @@ export const TILE = 16;
 
 /** One slice of strokes, or else the background, and one band of the picture. */
 export const StrokeJob = struct('StrokeJob', {
-  /** Premultiplied. */
+  /** The background's colour, premultiplied. */
   background: 'vec4f',
   width: 'u32',
   band_top: 'u32',

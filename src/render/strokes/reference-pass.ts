@@ -6,7 +6,7 @@ import { overruleByPlainPixels } from '../plain-pixels.js';
 import { depthIn, SEE_THROUGH } from './coverage.js';
 import { drawStrokes } from './cpu-pass.js';
 
-/** What a stroke costs, beside the plainest test of a shape. */
+/** The cost of testing a stroke, relative to the plainest test of a shape. */
 const TEST_COST = 4;
 
 /** The lines that show in a pixel, nearest first. */

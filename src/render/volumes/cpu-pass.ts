@@ -100,9 +100,9 @@ export async function drawVolume(
   await inOrder(
     spans(height, isQuick ? height : ROWS_PER_TASK).map(async ({ first, count }) => {
       const rows = { first, end: first + count };
-      const own = { ...marching, limits: marching.limits?.slice(width * first, width * rows.end) };
+      const strip = { ...marching, limits: marching.limits?.slice(width * first, width * rows.end) };
       pixels.set(
-        isQuick ? marchRows.run(rows, own) : await onWorker(marchRows, [rows, own], signal),
+        isQuick ? marchRows.run(rows, strip) : await onWorker(marchRows, [rows, strip], signal),
         4 * width * first,
       );
     }),

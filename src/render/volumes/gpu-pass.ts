@@ -80,8 +80,8 @@ export function prepareMarching(
     };
     return turns.flatMap(({ levels, ...turn }, place) =>
       spans(rows, TILE * ceilDiv(PIXELS_AT_ONCE / TILE, width)).map(({ first, count }) => {
-        const own = { ...rays, ...turn, band_top: top, first_row: top + first, rows: count };
-        const job = scratch.uniform('job', VolumeJob.pack({ ...own, is_last: Number(place === turns.length - 1) }));
+        const values = { ...rays, ...turn, band_top: top, first_row: top + first, rows: count };
+        const job = scratch.uniform('job', VolumeJob.pack({ ...values, is_last: Number(place === turns.length - 1) }));
         return kernel.dispatch('march', ceilDiv(width, TILE) * ceilDiv(count, TILE), { ...bindings, levels, job });
       }),
     );

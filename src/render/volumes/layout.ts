@@ -4,7 +4,10 @@ import { BRICK } from '../../scene/volumes/levels.js';
 import { TABLE_SIZE, type VolumeFrame } from '../../scene/volumes/source.js';
 
 export const TILE = 16;
-/** A sample's shade is AMBIENT plus DIFFUSE times how it faces the light. A gradient below FLAT faces it by EVEN. */
+/**
+ * A sample's shade is AMBIENT plus DIFFUSE times how squarely it faces the light, which is EVEN for a gradient below
+ * FLAT.
+ */
 export const SHADING = { AMBIENT: 0.25, DIFFUSE: 0.75, GLINT: 0.1875, FLAT: 0.015625, EVEN: 0.75 };
 /** A ray ends once less than this shows through. */
 export const SEE_THROUGH = 2 ** -10;

@@ -21,13 +21,13 @@ export type VolumeRays = Omit<
 /** All that a picture of a volume depends on, as plain data. */
 export interface Marching extends Omit<VolumeFrame, 'step'> {
   readonly rays: VolumeRays;
-  /** For each pixel, the number of the first sample that a solid hides. */
+  /** The number of the first sample that a solid hides, for each pixel. */
   readonly limits?: Float32Array;
 }
 
 const f = Math.fround;
 const rounded = (given: Vector) => vector((axis) => f(given[axis]));
-/** The key light is drawn towards the camera, since a volume has no occlusion to give depth. */
+/** The key light, moved towards the camera, since a volume has no occlusion to give depth. */
 const LIGHT = unit(add(unit(KEY), [0, 0, 0.6]));
 
 /** Bounds on the levels that have any opacity. */
@@ -74,8 +74,8 @@ export async function marchingOf(
   { gpu, frame, view }: { gpu?: Gpu; frame: number; view: View },
   ground: { background: Background; isStacked: boolean },
 ): Promise<Marching> {
-  const own = await source.frameAt(frame, view);
-  const { levels, table, mode, step } = own;
+  const volume = await source.frameAt(frame, view);
+  const { levels, table, mode, step } = volume;
   const rows = reciprocalBasis(levels.axes);
   const isPlane = mode === 'plane';
   const inVoxels = (offset: Vector) => vector((axis) => (isPlane && axis === 2 ? 0 : f(dot(rows[axis], offset))));
@@ -92,7 +92,7 @@ export async function marchingOf(
     step: inVoxels(scaled(camera.toward, -step)),
     spread: f(step / eyeDistance(view)),
     middle: [view.area.x + view.area.width / 2, view.area.y + view.area.height / 2],
-    samples: sampleRange(own, view, frame),
+    samples: sampleRange(volume, view, frame),
     right: seen(camera.right),
     up: seen(camera.up),
     toward: seen(camera.toward),

@@ -10,11 +10,11 @@ import { SEE_THROUGH, SHADING } from './layout.js';
 import { marchingOf, type Marching, type VolumeRays } from './rays.js';
 import { Sampler } from './sampling.js';
 
-/** What a sample costs, beside the plainest test of a shape. */
+/** The cost of a sample, relative to the plainest test of a shape. */
 const SAMPLE_COST = 8;
 
 interface Sample {
-  /** In voxels. */
+  /** The sample's position, in voxels. */
   readonly point: Vector;
   readonly color: Vector;
   readonly weight: number;
@@ -90,7 +90,7 @@ export function openReference(source: VolumeSource, context: ReferenceContext): 
   };
 }
 
-/** Samples in one voxel count together. */
+/** Returns the voxels in a pixel. Samples in one voxel count together. */
 export async function pick(source: VolumeSource, request: PixelRequest): Promise<Shares> {
   const marching = await marchingOf(source, request, { background: WHITE_BACKGROUND, isStacked: true });
   const shares = new Map<number, Shares['shares'][number]>();

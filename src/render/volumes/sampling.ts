@@ -49,14 +49,15 @@ export class Sampler {
     return isInside;
   }
 
-  /** Labels are never interpolated. A spot whose nearest voxel has no value has the level −1. */
+  /** Returns the level at the spot, or −1 if its nearest voxel has no value. Labels are never interpolated. */
   level(): number {
     const { areLabels, hasGaps } = this.volume;
     const { spot } = this;
     if (!areLabels && !hasGaps) return this.mixed(spot[0], spot[1], spot[2]);
     const nearest =
       this.levels[((spot[2] + 128) >> 8) * this.area + ((spot[1] + 128) >> 8) * this.width + ((spot[0] + 128) >> 8)];
-    return areLabels ? nearest : nearest === 0 ? -1 : this.mixed(spot[0], spot[1], spot[2]);
+    if (areLabels) return nearest;
+    return nearest === 0 ? -1 : this.mixed(spot[0], spot[1], spot[2]);
   }
 
   /** Where the level's colour starts in the table. */
@@ -67,16 +68,16 @@ export class Sampler {
   /** The change of level from a voxel before the spot to a voxel after it. */
   slope(axis: number): number {
     const { spot } = this;
-    const own = spot[axis];
-    spot[axis] = Math.min(own + 256, this.lasts[axis]);
+    const middle = spot[axis];
+    spot[axis] = Math.min(middle + 256, this.lasts[axis]);
     const after = this.mixed(spot[0], spot[1], spot[2]);
-    spot[axis] = Math.max(own - 256, 0);
+    spot[axis] = Math.max(middle - 256, 0);
     const before = this.mixed(spot[0], spot[1], spot[2]);
-    spot[axis] = own;
+    spot[axis] = middle;
     return after - before;
   }
 
-  /** Trilinear. Labels are interpolated as whether there is one. */
+  /** Interpolates the levels trilinearly. For labels, it interpolates whether there is one. */
   private mixed(x: number, y: number, z: number): number {
     const at = (z >> 8) * this.area + (y >> 8) * this.width + (x >> 8);
     const near = this.face(at, x & 255, y & 255);
