@@ -12,7 +12,7 @@ export const GUARDED_KEYS = [...Object.keys(LAYER_KEYS).filter((key) => LAYER_KE
 
 const namesOf = (...groups: Options[]) => groups.flatMap((options) => Object.keys(options));
 
-/** A key stands in the first group that has it. */
+/** The groups of controls. A key is shown in the first group that lists it. */
 const GROUPS: Readonly<Record<string, readonly string[]>> = {
   Style: ['style', 'iso', 'labels', 'slice', 'preset', 'aggregate', 'series', 'vectors', 'radius', 'count'],
   Rows: ['where', 'x', 'y', 'z', 'facet'],
@@ -25,19 +25,30 @@ const GROUPS: Readonly<Record<string, readonly string[]>> = {
   'Frames and size': namesOf(PICTURE_OPTIONS),
 };
 
-/** The list of layers hides them, and each parameter has a field of its own. */
+/** The keys that need no control: the list of layers sets `hidden`, and each parameter has a field of its own. */
 const ELSEWHERE = ['hidden', 'param'];
+
+function kindOf(name: string): Control['kind'] {
+  const { type, isRepeatable } = SCENE_KEYS[name];
+  if (isRepeatable) return 'list';
+  if (!type.accepts(true)) return 'text';
+  return type.parse ? 'optional' : 'switch';
+}
+
+function levelOf(name: string): Control['level'] {
+  if (name in LAYER_KEYS) return 'layer';
+  return name in PANEL_OPTIONS ? 'panel' : 'scene';
+}
 
 function controlOf(name: string, group: string): Control {
   const option = SCENE_KEYS[name];
-  const { type, isRepeatable, canMove = false } = option;
-  const kind = isRepeatable ? 'list' : !type.accepts(true) ? 'text' : type.parse ? 'optional' : 'switch';
+  const { type, canMove = false } = option;
   return {
     name,
     group,
-    kind,
+    kind: kindOf(name),
     canMove,
-    level: name in LAYER_KEYS ? 'layer' : name in PANEL_OPTIONS ? 'panel' : 'scene',
+    level: levelOf(name),
     help: `${flagOf(name, option)}: ${option.help}`,
     usual: option.default as Control['usual'],
     choices: name === 'style' ? STYLES.toReversed().flatMap(({ names }) => names) : type.choices,
@@ -46,9 +57,13 @@ function controlOf(name: string, group: string): Control {
 
 export function listControls(): Control[] {
   const listed = new Set([...GUARDED_KEYS, ...ELSEWHERE]);
-  return Object.entries(GROUPS).flatMap(([group, names]) =>
-    names
-      .filter((name) => SCENE_KEYS[name].help && !listed.has(name) && listed.add(name))
-      .map((name) => controlOf(name, group)),
-  );
+  const controls: Control[] = [];
+  for (const [group, names] of Object.entries(GROUPS)) {
+    for (const name of names) {
+      if (!SCENE_KEYS[name].help || listed.has(name)) continue;
+      listed.add(name);
+      controls.push(controlOf(name, group));
+    }
+  }
+  return controls;
 }

@@ -1,4 +1,4 @@
-/** Between a scene's description as people write it, and the flat form in which it is edited. */
+/** Converts between a scene's description as people write it, and the flat form in which it is edited. */
 import type { Size } from '../core/image.js';
 import { isObject } from '../options/check.js';
 import { pickOptions, type Keys, type Options } from '../options/option.js';
@@ -10,7 +10,7 @@ import { commonTo } from '../resolve/settled.js';
 import { keyframesOf } from '../scene/motion.js';
 import type { EditedLayer, EditedScene, Keyframe } from './protocol.js';
 
-/** A value as its flag's text. */
+/** Returns a value as its flag's text. */
 export function spellValue(value: unknown): string {
   if (!isObject(value)) return String(value);
   const { width, height } = value as Partial<Size>;
@@ -22,7 +22,7 @@ export function spellValue(value: unknown): string {
 
 function ownKeys(parts: readonly Part[], options: Options): EditedLayer {
   const { keys, tracks } = handedDown(parts);
-  // With −1 for the last frame, frames that count from the end stay as they are.
+  // Passing −1 as the last frame leaves frames that count from the end as they are.
   const keyframes = keyframesOf(
     without(tracks, (key) => !(key in options)),
     -1,
@@ -35,7 +35,7 @@ function layerOf(parts: readonly Part[]): EditedLayer {
   const depthOf = (key: string) => parts.findLastIndex(({ keys }) => key in keys);
   const areRivals = (key: string, other: string) =>
     (key === 'color' && other === 'facetColor') || LAYER_KEYS[key].conflicts?.includes(other) === true;
-  // Of two keys that cannot stand together, the one further in holds.
+  // When two keys conflict, the more deeply nested one wins.
   const isOverruled = (key: string) =>
     key in LAYER_KEYS &&
     Object.keys(LAYER_KEYS).some(
@@ -57,7 +57,7 @@ export function editedScene(scene: Part): EditedScene {
   return { ...keys, ...(size && { size: spellValue(size) }), panels };
 }
 
-/** What all members have in common stands further out, and a lone member needs no list. */
+/** Nests members under `outer`. What they all have in common moves out to it, and a lone member needs no list. */
 function withMembers(outer: EditedLayer, list: 'layers' | 'panels', members: readonly EditedLayer[]): EditedLayer {
   const common: EditedLayer = commonTo(members);
   const keyframes = [...(outer.keyframes ?? []), ...(common.keyframes ?? [])];
@@ -78,7 +78,7 @@ export function compacted(scene: EditedScene): Keys {
   );
 }
 
-/** With `change` applied to the layer's own keys and to those of each of its keyframes. */
+/** Returns the layer with `change` applied to its own keys and to those of each of its keyframes. */
 export function withEachKey(layer: EditedLayer, change: (keys: Keys) => Keys): EditedLayer {
   const { keyframes: given = [], ...still } = layer;
   const keyframes = given
@@ -89,7 +89,7 @@ export function withEachKey(layer: EditedLayer, change: (keys: Keys) => Keys): E
 
 const IN_PIXELS = ['radius', 'radiusScale', 'minRadius', 'smoothing'];
 
-/** The same picture at another size: whatever is measured in pixels grows with it. */
+/** Returns the same picture at another size, with whatever is measured in pixels scaled to match. */
 export function resized(scene: EditedScene, from: Size, to: Size): EditedScene {
   const factor = Math.min(to.width / from.width, to.height / from.height);
   function grown(key: string, value: unknown): unknown {
@@ -97,12 +97,16 @@ export function resized(scene: EditedScene, from: Size, to: Size): EditedScene {
     const pixels = IN_PIXELS.includes(key) ? /^(.*?)\s*px$/i.exec(String(value))?.[1] : undefined;
     return pixels === undefined ? value : `${Number(pixels) * factor}px`;
   }
-  const grownAll = (keys: Keys) => Object.fromEntries(Object.entries(keys).map(([key, own]) => [key, grown(key, own)]));
+  const grownAll = (keys: Keys) =>
+    Object.fromEntries(Object.entries(keys).map(([key, value]) => [key, grown(key, value)]));
   const { fontSize } = scene;
   return {
     ...without(scene, (key) => key === 'printSize' || key === 'dpi'),
     size: spellValue(to),
     fontSize: fontSize === undefined ? undefined : Math.min(2000, Math.max(4, Number(fontSize) * factor)),
-    panels: scene.panels.map((panel) => ({ ...panel, layers: panel.layers.map((own) => withEachKey(own, grownAll)) })),
+    panels: scene.panels.map((panel) => ({
+      ...panel,
+      layers: panel.layers.map((layer) => withEachKey(layer, grownAll)),
+    })),
   };
 }

@@ -44,14 +44,14 @@ function factsOf({ edited, made: { origins }, seen, layout, frame }: Shot): (Lay
   );
   return edited.panels.map(({ layers }, panel) =>
     layers.map((_, layer) => {
-      const own = all.filter((origin) => origin.panel === panel && origin.layer === layer);
-      if (own.length === 0) return null;
-      const [{ made, view, pinned, moved }] = own;
+      const facets = all.filter((origin) => origin.panel === panel && origin.layer === layer);
+      if (facets.length === 0) return null;
+      const [{ made, view, pinned, moved }] = facets;
       const guesses: Keys = { ...pinned, ...made.settled(view), ...moved, size: layout.size };
       const known = Object.entries(guesses).filter(([, value]) => value !== undefined);
       return {
         style: (guesses.style as string | undefined) ?? '',
-        keys: Object.keys(LAYER_KEYS).filter((key) => own.some(({ style }) => isFor(style, key))),
+        keys: Object.keys(LAYER_KEYS).filter((key) => facets.some(({ style }) => isFor(style, key))),
         guesses: Object.fromEntries(known.map(([key, value]) => [key, briefly(value)])),
         columns: made.columns ?? [],
         ranges: made.ranges?.() ?? {},
@@ -61,7 +61,10 @@ function factsOf({ edited, made: { origins }, seen, layout, frame }: Shot): (Lay
   );
 }
 
-/** The page keeps the keys of a style that it has left, and a command would refuse them. */
+/**
+ * Drops the keys that a layer's style does not take. The page keeps them after a change of style, and a command would
+ * refuse them.
+ */
 function withoutUnused(scene: EditedScene, facts: Details['layers']): EditedScene {
   const panels = scene.panels.map((panel, i) => ({
     ...panel,
@@ -94,6 +97,7 @@ export function detailsOf(shot: Shot, renderer: Renderer): Details {
   const command =
     (canBeFlags ? commandOfFlags({ ...whole, ...range, orbit: seen.panels[0].orbit }, rest) : undefined) ??
     commandOfFile(settled(), rest);
-  const saved = isInRun(shot) ? whole : dependsOnRun ? settled() : { ...whole, ...range };
+  let saved = whole;
+  if (!isInRun(shot)) saved = dependsOnRun ? settled() : { ...whole, ...range };
   return { command, layers, saved: { version: SCENE_VERSION, ...saved }, warnings: warningsOf(seen, layout) };
 }

@@ -29,7 +29,7 @@ export interface ViewedPicture {
   readonly png: Uint8Array;
 }
 
-/** The columns that make the picture come first, since a tooltip has room for only a few. */
+/** Puts the columns that make the picture first, since a tooltip has room for only a few. */
 function withUsedFirst(particle: PickedParticle, used: readonly unknown[]): PickedParticle {
   const names = used.flatMap((text) => (typeof text === 'string' ? [text, ...text.split(/[,:]/)] : []));
   const rank = (column: string) => names.findIndex((name) => name.toLowerCase() === column.toLowerCase()) >>> 0;
@@ -42,7 +42,7 @@ function withUsedFirst(particle: PickedParticle, used: readonly unknown[]): Pick
 export class Pictures {
   private readonly scenes: Scenes;
   private readonly live: LiveRenderer;
-  /** What a draft of its full size takes. */
+  /** The milliseconds that a draft of each scene takes at full size. */
   private readonly draftTimes = new WeakMap<Made, number>();
   private fitted: { made: Made; views: string; scales: Layout['scales'] } | undefined;
 
@@ -130,7 +130,10 @@ export class Pictures {
     return { edited, made, seen, frame, frames, layOut, layout: layOut(size) };
   }
 
-  /** A draft keeps the last scales while frames play, and fits new ones to a single frame while the view moves. */
+  /**
+   * Returns the colour scales. A draft keeps the last ones while frames play, and fits new ones to a single frame while
+   * the view moves.
+   */
   private async scalesFor({ made, seen, layout, frame }: Shot, isDraft: boolean, signal?: AbortSignal) {
     if (!listPasses(seen).some(({ pass }) => pass.values)) return undefined;
     const views = JSON.stringify(seen.panels.map(({ options }) => options));

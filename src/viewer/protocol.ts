@@ -22,10 +22,10 @@ export interface LayerPlace {
 export const VIEW_KEYS: readonly string[] = ['view', 'aspect', 'camera', 'up', 'zoom', 'focus'];
 
 export interface PictureRequest extends Size {
-  /** A newer request of the same tab and kind replaces one that has not been started. */
+  /** The tab that asks. Its newer request replaces one of the same kind that has not been started. */
   readonly tab: string;
   readonly scene: EditedScene;
-  /** The default is the scene's first. */
+  /** The frame to draw. The default is the scene's first. */
   readonly frame?: number;
 }
 
@@ -80,7 +80,7 @@ export interface Details {
   /** What a scene file holds. */
   readonly saved: Keys;
   readonly warnings: readonly string[];
-  /** By panel and layer. One that is hidden has none. */
+  /** The facts by panel and layer. A hidden layer has none. */
   readonly layers: readonly (readonly (LayerFacts | null)[])[];
 }
 
@@ -93,12 +93,12 @@ export interface DrawAnswer {
   readonly lastFrame: number;
   readonly viewports: readonly Viewport[];
   readonly milliseconds: number;
-  /** A draft has none. */
+  /** The details, which a draft does not have. */
   readonly details?: Details;
 }
 
 export interface PixelAnswer extends PickedPixel {
-  /** For each particle, the name of its layer. */
+  /** The name of each particle's layer. */
   readonly layerNames: readonly string[];
 }
 

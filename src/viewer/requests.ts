@@ -22,7 +22,7 @@ export class RefusedRequest extends Error {
 const side = z.int().min(1).max(MAX_SIDE);
 const size = { width: side, height: side };
 
-/** Each key may stand at its own level alone. Its value is checked when the scene is made. */
+/** Returns the schema for one level's keys. Their values are checked when the scene is made. */
 const keysOf = (options: Options) =>
   Object.fromEntries(Object.keys(options).map((key) => [key, z.unknown().optional()]));
 const keyframes = z.array(z.looseObject({ frame: z.int() })).optional();

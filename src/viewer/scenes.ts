@@ -10,7 +10,7 @@ import { VIEW_KEYS, type EditedScene, type LayerPlace } from './protocol.js';
 import type { Subject } from './subject.js';
 
 const SCENES_KEPT = 3;
-/** Besides those of the scene that was made last. */
+/** The layers' drafts that are kept, besides those of the scene that was made last. */
 const DRAFTS_KEPT = 8;
 
 /** Where a layer came from. The mesh of a `with` has the layer −1. */
@@ -21,9 +21,9 @@ export interface Origin extends LayerPlace {
 /** A scene whose layers were made for some view, which may not be the one that is wanted now. */
 export interface Made {
   readonly scene: Scene;
-  /** By the scene's own panels and layers. */
+  /** Each layer's origin, by the scene's own panels and layers. */
   readonly origins: readonly (readonly Origin[])[];
-  /** For each edited panel, the view keys that its layers saw. */
+  /** The view keys that each edited panel's layers were made for. */
   readonly views: readonly Keys[];
 }
 
@@ -36,19 +36,24 @@ function firstView({ keys, tracks }: Part): Keys {
   return viewKeysIn({ ...keys, ...Object.fromEntries(firsts) });
 }
 
-/** A camera can make flat data solid, and a window with no focus can spare a layer from reading all its frames. */
+/**
+ * Whether a panel's layers also serve for another view. A camera can make flat data solid, and a window with no focus
+ * can spare a layer from reading all its frames.
+ */
 function canStandIn({ scene, origins, views }: Made, panel: number, wanted: Keys, isDraft: boolean): boolean {
-  const own = scene.panels.filter((_, i) => origins[i][0].panel === panel);
+  const facets = scene.panels.filter((_, i) => origins[i][0].panel === panel);
   const seen = views.at(panel);
   if (!seen) return false;
-  if (!isDraft && own.some(({ layers }) => layers.some(({ layer }) => layer.followsCamera)))
+  if (!isDraft && facets.some(({ layers }) => layers.some(({ layer }) => layer.followsCamera)))
     return JSON.stringify([seen.camera, seen.up]) === JSON.stringify([wanted.camera, wanted.up]);
-  const hasSameDepth = seen.camera ? Boolean(wanted.camera) : !wanted.camera || own.every(({ hasDepth }) => hasDepth);
+  const hasSameDepth = seen.camera
+    ? Boolean(wanted.camera)
+    : !wanted.camera || facets.every(({ hasDepth }) => hasDepth);
   const hasAllFrames = !seen.view || Boolean(seen.focus) || (Boolean(wanted.view) && !wanted.focus);
   return hasSameDepth && hasAllFrames;
 }
 
-/** A track of no effect keeps the timing of the view's keyframes. */
+/** Gives a panel a still view. A track of zooms of 1 keeps the timing of the view's keyframes. */
 function withView(panel: Part, view: Keys): Part {
   const frames = new Set(Object.values(viewKeysIn(panel.tracks)).flatMap((track) => track.map(({ frame }) => frame)));
   const timing: Tracks = frames.size > 0 ? { zoom: [...frames].map((frame) => ({ frame, value: 1 })) } : {};
@@ -84,7 +89,10 @@ export class Scenes {
 
   constructor(private readonly subject: Subject) {}
 
-  /** `seen` has the layers and passes of `made`, and the views that `edited` asks for. */
+  /**
+   * Returns the scene that was `made`, and `seen`, which has its layers and passes with the views that `edited` asks
+   * for.
+   */
   async open(edited: EditedScene, isDraft = false): Promise<{ made: Made; seen: Scene }> {
     const { kept, last } = this;
     const { sources, revision } = this.subject;

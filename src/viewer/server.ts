@@ -25,7 +25,10 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-/** With any port, since a tunnel may have another. A name that only resolves to loopback is someone else's site. */
+/**
+ * The hosts that are served, with any port, since a tunnel may change it. Any other name that resolves to loopback is
+ * someone else's site.
+ */
 const OWN_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
 type Reply = readonly [type: string, ...body: (string | Uint8Array)[]];
@@ -36,6 +39,11 @@ function packed({ answer, png }: ViewedPicture): Reply {
   const head = Buffer.from(`....${JSON.stringify(answer)}`);
   head.writeUInt32BE(head.length - 4);
   return ['application/octet-stream', head, png];
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof RefusedRequest) return error.status;
+  return error instanceof FlurryError && error.kind === 'input' ? 400 : 500;
 }
 
 function send(response: ServerResponse, status: number, [type, ...body]: Reply): void {
@@ -97,16 +105,7 @@ export async function serveViewer(
     response.on('close', () => leaving.abort());
     reply(request, leaving.signal).then(
       (found) => send(response, found ? 200 : 204, found ?? ['text/plain']),
-      (error: unknown) =>
-        send(
-          response,
-          error instanceof RefusedRequest
-            ? error.status
-            : error instanceof FlurryError && error.kind === 'input'
-              ? 400
-              : 500,
-          asJson({ error: messageOf(error) }),
-        ),
+      (error: unknown) => send(response, statusOf(error), asJson({ error: messageOf(error) })),
     );
   });
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {

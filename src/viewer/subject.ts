@@ -32,7 +32,10 @@ function guardedValues(scene: EditedScene): { key: string; text: string }[] {
   );
 }
 
-/** An editor may save by replacing a file, which a watcher would lose, so files are asked for their times. */
+/**
+ * Returns a file's time and size. Files are polled, since a watcher would lose one that an editor saves by replacing
+ * it.
+ */
 async function stampOf(path: string): Promise<string> {
   const found = await stat(path).catch(() => undefined);
   return found?.isFile() ? `${found.mtimeMs} ${found.size}` : '';
@@ -59,11 +62,11 @@ export class Subject {
     this.adopt(scene);
   }
 
-  /** A mistake in the flags is an error, as it is for any command. */
+  /** Opens what the flags describe. A mistake in them is an error, as it is for any command. */
   static async open(given: Keys, renderer: Backend & { adapter: { name: string } }): Promise<Subject> {
-    // With whole paths, the saved scene and the copied command work in any folder.
-    const whole = (path: unknown) => (path === '-' ? path : resolve(path as string));
-    const flags = { ...withPaths(given, whole), ...(isSceneFile(given.scene) && { scene: whole(given.scene) }) };
+    // Absolute paths let the saved scene and the copied command work in any folder.
+    const absolute = (path: unknown) => (path === '-' ? path : resolve(path as string));
+    const flags = { ...withPaths(given, absolute), ...(isSceneFile(given.scene) && { scene: absolute(given.scene) }) };
     const sources = new Sources({ renderer: () => Promise.resolve(renderer) }, true);
     const description = await describeFlags(flags);
     const { name } = await resolveScene(description, sources);
@@ -92,7 +95,7 @@ export class Subject {
 
   /** Takes in any change of the scene file or of the WGSL. */
   look(): Promise<void> {
-    return (this.looking = this.looking.then(async () => {
+    this.looking = this.looking.then(async () => {
       const revision = await this.stamp();
       if (revision === this.revision) return;
       try {
@@ -103,7 +106,8 @@ export class Subject {
       }
       this.sources.forget('draft', 0);
       this.revision = revision;
-    }));
+    });
+    return this.looking;
   }
 
   private adopt(scene: EditedScene): void {

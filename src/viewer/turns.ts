@@ -6,7 +6,7 @@ export class Turns {
   private readonly waiting = new Map<string, { run: () => Promise<void>; drop: () => void }>();
   isRunning = false;
 
-  /** Undefined if newer work took its place. */
+  /** Queues work and resolves to its result, or to undefined if newer work took its place. */
   take<T>(asker: string, work: () => Promise<T>): Promise<T | undefined> {
     const { waiting } = this;
     return new Promise((resolve, reject) => {

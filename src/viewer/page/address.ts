@@ -14,7 +14,7 @@ function isScene(given: unknown): given is EditedScene {
   return isListOf(panels, (panel) => hasKeyframes(panel) && isListOf(panel.layers, hasKeyframes));
 }
 
-/** `given` is the command's scene. */
+/** Returns the state in an address. `given` is the command's scene, which is used if the address has none. */
 export function stateInAddress(given: EditedScene, address = location.href): Pick<PageState, 'scene' | 'frame'> {
   try {
     const { scene, frame } = JSON.parse(decodeURIComponent(new URL(address).hash.slice(1))) as Partial<PageState>;
@@ -24,14 +24,16 @@ export function stateInAddress(given: EditedScene, address = location.href): Pic
   }
 }
 
-/** A scene that has not been edited is left out, so that a reload follows its file. */
+/**
+ * Writes the state into the address. A scene that has not been edited is left out, so that a reload follows its file.
+ */
 export function writeAddress({ scene, frame }: PageState, given: EditedScene): void {
   const text = JSON.stringify({ scene: isSame(scene, given) ? undefined : scene, frame });
   const hash = text === '{}' ? '' : `#${encodeURIComponent(text)}`;
   if (hash !== location.hash) history.replaceState(null, '', location.search + hash);
 }
 
-/** Calls `write` at once, or as soon as the last call is long enough ago. */
+/** Returns a function that calls `write` at once, or as soon as the last call is long enough ago. */
 export function throttled(write: () => void): () => void {
   let isResting = false;
   let isWanted = false;

@@ -4,7 +4,7 @@ import type { AboutViewer, DrawAnswer, News, PictureRequest } from '../protocol.
 const NEWS_MS = 400;
 const PATIENCE_MS = 4000;
 
-/** The server said no, as against saying nothing. */
+/** An error that the server answered with, as against giving no answer. */
 export class Refused extends Error {}
 
 async function ask(route: string, body?: object, signal?: AbortSignal): Promise<Response> {

@@ -14,15 +14,15 @@ import {
 
 /** A new column or scale along an axis makes the old window meaningless. */
 const REFITTING = ['x', 'y', 'z', 'xScale', 'yScale'];
-/** A colour's title and range would describe the old column. */
+/** The keys that describe the colour's column, and are dropped when that changes. */
 const OF_COLOR = ['colorTitle', 'colorRange'];
 
-export const isKeyed = ({ keyframes = [] }: EditedLayer, key: string) => keyframes.some((own) => key in own);
+export const isKeyed = ({ keyframes = [] }: EditedLayer, key: string) => keyframes.some((keyframe) => key in keyframe);
 
-/** Undefined between the keyframes of a key that moves. */
+/** Returns a key's value at a moment, or undefined between the keyframes of a key that moves. */
 export function valueIn(part: EditedLayer, key: string, moment: Moment): unknown {
   if (!isKeyed(part, key)) return part[key];
-  return part.keyframes?.find((own) => key in own && keyframeIndex(own, moment) === moment.frame)?.[key];
+  return part.keyframes?.find((keyframe) => key in keyframe && keyframeIndex(keyframe, moment) === moment.frame)?.[key];
 }
 
 function defined<T extends Keys>(keys: T): T {
@@ -34,7 +34,7 @@ function withKeyframes<T extends EditedLayer>(part: T, keyframes: readonly Keyfr
   return defined({ ...part, keyframes: kept.length > 0 ? kept : undefined });
 }
 
-/** Takes the keys out of the keyframes too. */
+/** Removes some keys from a part and from its keyframes. */
 export function withoutKeys<T extends EditedLayer>(part: T, keys: readonly string[]): T {
   const none = Object.fromEntries(keys.map((key) => [key, undefined]));
   return withKeyframes(
@@ -43,12 +43,12 @@ export function withoutKeys<T extends EditedLayer>(part: T, keys: readonly strin
   );
 }
 
-/** A key that loses its last keyframe keeps that value. */
+/** Sets keys in the keyframe at this moment. A key that loses its last keyframe keeps that value. */
 export function withKeyframe<T extends EditedLayer>(part: T, keys: Keys, moment: Moment): T {
   const { keyframes = [] } = part;
   const isHere = (keyframe: Keyframe) => keyframeIndex(keyframe, moment) === moment.frame;
   const here = { ...Object.assign({ frame: moment.frame }, ...keyframes.filter(isHere)), ...keys } as Keyframe;
-  const all = [...keyframes.filter((own) => !isHere(own)), here].sort(
+  const all = [...keyframes.filter((keyframe) => !isHere(keyframe)), here].sort(
     (a, b) => keyframeIndex(a, moment) - keyframeIndex(b, moment),
   );
   const moving = withKeyframes(part, all);
@@ -56,16 +56,20 @@ export function withKeyframe<T extends EditedLayer>(part: T, keys: Keys, moment:
   return defined({ ...moving, ...(Object.fromEntries(still) as Keys) });
 }
 
-/** A key that moves gets a keyframe at this moment. */
+/** Sets some keys. A key that moves gets a keyframe at this moment. */
 export function withKeys<T extends EditedLayer>(part: T, keys: Keys, moment: Moment): T {
   return Object.entries(keys).reduce(
-    (own, [key, value]) =>
-      isKeyed(own, key) ? withKeyframe(own, { [key]: value }, moment) : defined({ ...own, [key]: value }),
+    (edited, [key, value]) =>
+      isKeyed(edited, key) ? withKeyframe(edited, { [key]: value }, moment) : defined({ ...edited, [key]: value }),
     part,
   );
 }
 
-export function withPanel(scene: EditedScene, panel: number, change: (own: EditedPanel) => EditedPanel): EditedScene {
+export function withPanel(
+  scene: EditedScene,
+  panel: number,
+  change: (before: EditedPanel) => EditedPanel,
+): EditedScene {
   return { ...scene, panels: scene.panels.with(panel, change(scene.panels[panel])) };
 }
 
@@ -77,22 +81,22 @@ export function withPart(
   scene: EditedScene,
   { panel, layer }: LayerPlace,
   level: KeyLevel,
-  change: <T extends EditedLayer>(own: T) => T,
+  change: <T extends EditedLayer>(before: T) => T,
 ): EditedScene {
   if (level === 'scene') return change(scene);
-  return withPanel(scene, panel, (own) =>
-    level === 'panel' ? change(own) : { ...own, layers: own.layers.with(layer, change(own.layers[layer])) },
+  return withPanel(scene, panel, (before) =>
+    level === 'panel' ? change(before) : { ...before, layers: before.layers.with(layer, change(before.layers[layer])) },
   );
 }
 
-/** A still's timeline would end at its last keyframe, so its length is written in as soon as it has any. */
+/** Writes in the number of frames once a scene has keyframes, or a still's timeline would end at its last one. */
 export function withTimeline(scene: EditedScene, { last }: Moment): EditedScene {
   const isMoving = scene.panels.some((panel) => [panel, ...panel.layers].some(({ keyframes }) => keyframes));
   const isGiven = ['frames', 'start', 'stride'].some((key) => key in scene);
   return isMoving && !isGiven ? { frames: last > 0 ? last + 1 : MOVING_STILL_FRAMES, ...scene } : scene;
 }
 
-/** A title implies its axes or its legend, and those stay when it goes. */
+/** Drops the keys that a change of `name` makes stale. A dropped title implied axes or a legend, and those stay. */
 function withoutStaleKeys(given: EditedScene, place: LayerPlace, name: string): EditedScene {
   let scene = given;
   const title = `${name}Title`;
@@ -106,7 +110,7 @@ function withoutStaleKeys(given: EditedScene, place: LayerPlace, name: string): 
   );
 }
 
-/** As in a flag, A:B moves a value from the first frame to the last. */
+/** Sets a control's value. As in a flag, A:B moves it from the first frame to the last. */
 export function withValue(scene: EditedScene, place: LayerPlace, control: Control, value: unknown, moment: Moment) {
   const { name, level, canMove } = control;
   const ends = canMove && typeof value === 'string' ? sweepEnds(value) : undefined;

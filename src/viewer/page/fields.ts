@@ -89,7 +89,8 @@ class Field {
     const { name, kind, choices, help, usual = false, canMove } = control;
     const label = labelOf(name);
     if (kind === 'switch') {
-      const box = (this.input = element('input', { type: 'checkbox', ariaLabel: label }));
+      const box = element('input', { type: 'checkbox', ariaLabel: label });
+      this.input = box;
       box.addEventListener('change', () => this.enter(box.checked === usual ? undefined : box.checked));
     } else if (choices && kind === 'text') {
       const options = ['', ...choices].map((choice) => element('option', { value: choice }, choice));
@@ -127,10 +128,10 @@ class Field {
     const { control, input, painter } = this;
     const { name, level, usual } = control;
     const { scene, place } = this.store.state;
-    const own = partAt(scene, place, level);
-    const value = valueIn(own, name, painter.moment);
-    const isMoving = isKeyed(own, name);
-    const isInUse = name in own || isMoving || document.activeElement === input;
+    const edited = partAt(scene, place, level);
+    const value = valueIn(edited, name, painter.moment);
+    const isMoving = isKeyed(edited, name);
+    const isInUse = name in edited || isMoving || document.activeElement === input;
     this.row.hidden = level === 'layer' && !isInUse && !facts?.keys.includes(name);
     if (this.row.hidden) return;
 
@@ -141,7 +142,8 @@ class Field {
       input.options[0].text = this.guess ? `(${this.guess})` : '';
       input.value = textOf(control, value).toLowerCase();
     }
-    this.keyButton.ariaPressed = isMoving ? (value === undefined ? 'mixed' : 'true') : 'false';
+    const keyedState = value === undefined ? 'mixed' : 'true';
+    this.keyButton.ariaPressed = isMoving ? keyedState : 'false';
     input.ariaInvalid = String(painter.refusal !== undefined && this.differsFromPicture(value));
     this.showSlider(facts?.ranges[name], textOf(control, value) || this.guess);
     const suggested = suggestionsFor(control, facts?.columns ?? []);
@@ -171,15 +173,15 @@ class Field {
     this.store.edit({ scene: withTimeline(withValue(scene, place, this.control, value, moment), moment) }, gesture);
   }
 
-  /** A value between keyframes is the server's to work out, so this waits for its guesses. */
+  /** Sets or removes a keyframe. Only the server knows a value between keyframes, so this waits for its guesses. */
   private async toggleKeyframe(): Promise<void> {
     await this.painter.until('isAtRest');
     const { name, level } = this.control;
     const { scene, place } = this.store.state;
     const { moment } = this.painter;
-    const own = partAt(scene, place, level);
-    const value = valueIn(own, name, moment);
-    const isHere = isKeyed(own, name) && value !== undefined;
+    const edited = partAt(scene, place, level);
+    const value = valueIn(edited, name, moment);
+    const isHere = isKeyed(edited, name) && value !== undefined;
     const keys = { [name]: isHere ? undefined : (value ?? (this.guess || undefined)) };
     const keyed = withPart(scene, place, level, (before) => withKeyframe(before, keys, moment));
     this.store.edit({ scene: withTimeline(keyed, moment) });
@@ -213,7 +215,9 @@ class Parameters {
   private add(name: string): void {
     const text = new TextField(name, (typed) => {
       const { scene, place } = this.store.state;
-      const param = [...this.given().set(name, typed.trim())].filter(([, value]) => value).map((own) => own.join('='));
+      const param = [...this.given().set(name, typed.trim())]
+        .filter(([, value]) => value)
+        .map((entry) => entry.join('='));
       const edited = withPart(scene, place, 'layer', (layer) => ({ ...layer, param: param[0] ? param : undefined }));
       this.store.edit({ scene: edited });
     });
@@ -226,7 +230,9 @@ class Parameters {
 export function addFields(controls: readonly Control[], store: Store, painter: Painter, mover: Mover): void {
   const parameters = new Parameters(store);
   const groups = [...new Set(controls.map(({ group }) => group))].map((title) => {
-    const fields = controls.filter(({ group }) => group === title).map((own) => new Field(own, store, painter, mover));
+    const fields = controls
+      .filter(({ group }) => group === title)
+      .map((control) => new Field(control, store, painter, mover));
     const rows = fields.map(({ row }) => row);
     const box = element('details', { open: OPEN_GROUPS.includes(title) }, element('summary', {}, title), ...rows);
     return { box, fields };

@@ -6,9 +6,9 @@ import { withMove, type ViewMove } from './moves.js';
 import type { Painter } from './painter.js';
 import type { Store } from './store.js';
 
-/** Degrees for a drag across the shorter side. */
+/** The degrees that a drag across the shorter side turns the view. */
 const TURN = 200;
-/** In CSS pixels. */
+/** The farthest that a pointer may move in a click, in CSS pixels. */
 const CLICK_REACH = 4;
 const KEY_STEP = 24;
 const ARROWS: Partial<Record<string, readonly [number, number]>> = {
@@ -69,7 +69,7 @@ export class Mover {
     this.store.edit({ scene: withTimeline(moved, moment) }, gesture);
   }
 
-  /** Writes the selected panel's view in, if it is still fitted. */
+  /** Writes the selected panel's view into the scene, if it is still fitted. */
   pin(gesture: string): void {
     const { scene, place } = this.store.state;
     const target = this.painter.shown?.answer.viewports.find(({ panel }) => panel === place.panel);
@@ -105,21 +105,23 @@ export function addGestures(mover: Mover, onClick: (pixel: Pixel) => void): void
   stage.addEventListener('pointerdown', (event) => {
     stage.setPointerCapture(event.pointerId);
     mover.aim(event);
-    travelled = pointers.set(event.pointerId, event).size > 1 ? Infinity : 0;
+    pointers.set(event.pointerId, event);
+    travelled = pointers.size > 1 ? Infinity : 0;
   });
   stage.addEventListener('pointermove', (event) => {
     const before = pointers.get(event.pointerId);
     if (!before || (travelled < CLICK_REACH && apart(before, event) < CLICK_REACH)) return;
     travelled += apart(before, event);
-    const other = [...pointers.set(event.pointerId, event).values()].find((point) => point !== event);
+    pointers.set(event.pointerId, event);
+    const other = [...pointers.values()].find((point) => point !== event);
     if (other)
       zoom((1 + apart(event, other)) / (1 + apart(before, other)), between(before, other), between(event, other));
     else drag(event.clientX - before.clientX, event.clientY - before.clientY, event.shiftKey || event.buttons > 1);
   });
-  stage.addEventListener(
-    'pointerup',
-    (event) => pointers.delete(event.pointerId) && travelled < CLICK_REACH && onClick(mover.pixelAt(event)),
-  );
+  stage.addEventListener('pointerup', (event) => {
+    const wasDown = pointers.delete(event.pointerId);
+    if (wasDown && travelled < CLICK_REACH) onClick(mover.pixelAt(event));
+  });
   stage.addEventListener('pointercancel', ({ pointerId }) => pointers.delete(pointerId));
   stage.addEventListener('contextmenu', (event) => event.preventDefault());
   stage.addEventListener(
@@ -128,7 +130,8 @@ export function addGestures(mover: Mover, onClick: (pixel: Pixel) => void): void
       event.preventDefault();
       mover.aim(event);
       // A pinch on a trackpad comes as small steps with the control key.
-      const pixels = event.deltaY * (event.deltaMode > 0 ? 16 : event.ctrlKey ? 5 : 1);
+      const pinchFactor = event.ctrlKey ? 5 : 1;
+      const pixels = event.deltaY * (event.deltaMode > 0 ? 16 : pinchFactor);
       zoom(2 ** Math.max(-2, Math.min(2, -pixels / 300)), mover.pixelAt(event));
     },
     { passive: false },

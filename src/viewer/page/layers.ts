@@ -5,9 +5,14 @@ import { element, part } from './elements.js';
 import type { Painter } from './painter.js';
 import type { Store } from './store.js';
 
+function inputName(input: unknown): string {
+  if (typeof input !== 'string') return 'data';
+  return input === '-' ? 'stdin' : input.replace(/.*[/\\](?=.)/s, '');
+}
+
 function nameOf({ input, scene, group }: EditedLayer): string {
   const [first] = [input ?? scene].flat();
-  const name = typeof first !== 'string' ? 'data' : first === '-' ? 'stdin' : first.replace(/.*[/\\](?=.)/s, '');
+  const name = inputName(first);
   return typeof group === 'string' ? `${name} (${group})` : name;
 }
 
@@ -70,7 +75,7 @@ export class Layers {
     const { scene, place } = this.store.state;
     const [layers, layer] = result;
     this.store.edit({
-      scene: withPanel(scene, place.panel, (own) => ({ ...own, layers })),
+      scene: withPanel(scene, place.panel, (before) => ({ ...before, layers })),
       place: { ...place, layer },
     });
   }
@@ -84,7 +89,7 @@ export class Layers {
     shown.addEventListener('change', () => {
       const { scene, place } = store.state;
       const hidden = !shown.checked || undefined;
-      store.edit({ scene: withPart(scene, { ...place, layer }, 'layer', (own) => ({ ...own, hidden })) });
+      store.edit({ scene: withPart(scene, { ...place, layer }, 'layer', (before) => ({ ...before, hidden })) });
     });
     const row = element('li', {}, shown, name);
     this.rows.push({ row, shown, name });

@@ -49,7 +49,7 @@ function fitCanvas(): void {
   Object.assign(part('picture').style, { width: `${scale * size.width}px`, height: `${scale * size.height}px` });
 }
 
-/** The picture has one pixel for each of the screen's, unless the scene has a size. */
+/** Gives the picture one pixel for each of the screen's, unless the scene has a size. */
 function resize(): void {
   const room = stage.getBoundingClientRect();
   const pixelsIn = (side: number) => Math.max(1, Math.floor(side * densityFor(room)));

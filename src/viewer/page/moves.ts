@@ -19,7 +19,7 @@ export interface ViewMove {
   readonly turn?: readonly [number, number];
 }
 
-/** To well under a pixel of a window this wide. */
+/** Rounds values to well under a pixel of a window with these widths. */
 function rounded(values: readonly number[], widths: readonly number[]): number[] {
   return values.map((value, i) => {
     const width = widths[i % widths.length];
@@ -27,7 +27,7 @@ function rounded(values: readonly number[], widths: readonly number[]): number[]
   });
 }
 
-/** The panel's own keys are newer than the picture's, where an earlier move has pinned them. */
+/** Returns a panel's view. Its own keys are newer than the picture's, if an earlier move has pinned them. */
 export function pinnedView(panel: EditedPanel, { keys: shown }: Viewport, moment: Moment): PinnedView {
   const view = valueIn(panel, 'view', moment);
   const focus = valueIn(panel, 'focus', moment);
@@ -38,23 +38,34 @@ export function pinnedView(panel: EditedPanel, { keys: shown }: Viewport, moment
   return isList(focus, 3) && isList(camera, 2) ? { ...shown, view, focus, camera } : shown;
 }
 
+/** Returns the picture's pixels for each unit of a window with these half sizes, along x and y. */
+function pixelsPerUnit({ aspect }: PinnedView, { area }: Viewport, halves: readonly number[]): number[] {
+  const lengths = [area.width, area.height];
+  const fitted = halves.map((half, axis) => lengths[axis] / 2 / half);
+  if (aspect === 'stretch') return fitted;
+  const units = [1, typeof aspect === 'number' ? aspect : 1];
+  const least = Math.min(...fitted.map((pixels, axis) => Math.abs(pixels) / units[axis]));
+  return fitted.map((pixels, axis) => Math.sign(pixels) * least * units[axis]);
+}
+
+/** Whether float64 can show a window with this centre and these half sizes. */
+function isShowable(centre: readonly number[], halves: readonly number[]): boolean {
+  return (
+    halves.every((half, i) => Math.abs(half) > Math.max(NARROWEST * Math.abs(centre[i]), 1 / WIDEST)) &&
+    halves.every((half) => Math.abs(half) < WIDEST)
+  );
+}
+
 function movedView(keys: PinnedView, viewport: Viewport, move: ViewMove): PinnedView | undefined {
   const { area, zoom, turns, scales = ['linear', 'linear'] } = viewport;
   const { scale = 1, shift = [0, 0], turn = [0, 0] } = move;
   const window = keys.view.map((edge, i) => AXIS_SCALES[scales[i % 2]].forward(edge));
   const wanted = [0, 1].map((axis) => window[axis + 2] / 2 - window[axis] / 2);
-  const lengths = [area.width, area.height];
-  const fitted = wanted.map((half, axis) => lengths[axis] / 2 / half);
-  const units = [1, typeof keys.aspect === 'number' ? keys.aspect : 1];
-  const least = Math.min(...fitted.map((own, axis) => Math.abs(own) / units[axis]));
-  const perUnit = keys.aspect === 'stretch' ? fitted : fitted.map((own, axis) => Math.sign(own) * least * units[axis]);
+  const perUnit = pixelsPerUnit(keys, viewport, wanted);
   const [across, down] = [area.x + area.width / 2, area.y + area.height / 2].map(
     (middle, axis) => ((middle - shift[axis]) / scale - middle) / (zoom * perUnit[axis]),
   );
   const halves = wanted.map((half) => half / scale);
-  const isShowable = (centre: readonly number[]) =>
-    halves.every((half, i) => Math.abs(half) > Math.max(NARROWEST * Math.abs(centre[i]), 1 / WIDEST)) &&
-    halves.every((half) => Math.abs(half) < WIDEST);
 
   if (!keys.camera || !keys.focus) {
     const [x, y] = [across, -down].map((offset, axis) => window[axis] / 2 + window[axis + 2] / 2 + offset);
@@ -64,7 +75,7 @@ function movedView(keys: PinnedView, viewport: Viewport, move: ViewMove): Pinned
       const finest = scales[axis] === 'linear' ? [] : ends.map((end) => Math.abs(end) || Infinity);
       return Math.min(Math.abs(ends[1] - ends[0]) / zoom, ...finest);
     });
-    return isShowable([x, y]) ? { ...keys, view: rounded(edges, widths) } : undefined;
+    return isShowable([x, y], halves) ? { ...keys, view: rounded(edges, widths) } : undefined;
   }
   const [azimuth, elevation] = keys.camera;
   const { right, up } = cameraAxes({ azimuth, elevation, upAxis: 'xyz'.indexOf(keys.up ?? 'z') }, turns);
@@ -76,10 +87,10 @@ function movedView(keys: PinnedView, viewport: Viewport, move: ViewMove): Pinned
     focus: rounded(focus, [halves[0] / zoom]),
     camera: angles.map((angle) => Number(angle.toFixed(2))),
   };
-  return isShowable(focus) ? moved : undefined;
+  return isShowable(focus, halves) ? moved : undefined;
 }
 
-/** The panels that shared their view with the one that is moved go on sharing it. */
+/** Applies a move to a panel. The panels that shared their view with it go on sharing it. */
 export function withMove(
   scene: EditedScene,
   viewports: readonly Viewport[],
@@ -87,8 +98,8 @@ export function withMove(
   move: ViewMove,
   moment: Moment,
 ): EditedScene {
-  const own = scene.panels.at(target.panel);
-  const keys = own && movedView(pinnedView(own, target, moment), target, move);
+  const moved = scene.panels.at(target.panel);
+  const keys = moved && movedView(pinnedView(moved, target, moment), target, move);
   if (!keys) return scene;
   const sharing = viewports.filter((other) => other.group === target.group && other.panel < scene.panels.length);
   return sharing.reduce(

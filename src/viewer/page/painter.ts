@@ -1,4 +1,7 @@
-/** Draws until the picture is that of the state: first a draft, and after a rest the whole. It never changes the state. */
+/**
+ * Draws until the picture matches the state: first a draft, and after a rest the full picture. It never changes the
+ * state.
+ */
 import type { Size } from '../../core/image.js';
 import type { Moment } from '../../scene/motion.js';
 import type { Details, DrawAnswer, PictureRequest } from '../protocol.js';
@@ -17,7 +20,7 @@ export class Painter {
   shown: Shown | undefined;
   /** The details of the last picture that was no draft. */
   details: Details | undefined;
-  /** With no message, the server did not answer. */
+  /** The last request that failed. It has no message if the server did not answer. */
   private failure: { request: PictureRequest; message?: string } | undefined;
   private wanted: PictureRequest | undefined;
   private drawing: { stopper: AbortController; isDraft: boolean } | undefined;
@@ -37,7 +40,7 @@ export class Painter {
     return this.failure !== undefined && this.failure.message === undefined;
   }
 
-  /** The picture is the state's, or the state has none. */
+  /** Whether the picture shown is the state's, or drawing the state has failed. */
   get isCurrent(): boolean {
     return this.wanted !== undefined && [this.shown?.request, this.failure?.request].includes(this.wanted);
   }
@@ -57,18 +60,20 @@ export class Painter {
 
   until(condition: 'isCurrent' | 'isAtRest'): Promise<void> {
     return new Promise((resolve) => {
-      const check = () => this[condition] && this.listeners.delete(check) && resolve();
+      const check = () => {
+        if (this[condition] && this.listeners.delete(check)) resolve();
+      };
       this.listeners.add(check);
       check();
     });
   }
 
-  /** The room that the page has, which a scene's own size overrules. */
+  /** Sets the room that the page has for the picture. A scene's own size overrules it. */
   resize(size: Size): void {
     if (size.width !== this.wanted?.width || size.height !== this.wanted.height) this.want(size);
   }
 
-  /** Gives up any request that is under way. */
+  /** Draws the state again, giving up any request that is under way. */
   redraw(): void {
     this.drawing?.stopper.abort();
     if (this.wanted) this.want(this.wanted);

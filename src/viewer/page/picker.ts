@@ -30,7 +30,7 @@ function describe({ particles, count, value, layerNames }: PixelAnswer, rows: nu
           {},
           ...Object.entries(values)
             .slice(0, columns)
-            .flatMap(([name, own]) => [element('dt', {}, name), element('dd', {}, spell(own))]),
+            .flatMap(([name, cell]) => [element('dt', {}, name), element('dd', {}, spell(cell))]),
         ),
       ]),
   ];
@@ -75,11 +75,11 @@ export class Picker {
     part('tip').hidden = true;
   }
 
-  /** Hovers and clicks wait in separate lines, so that neither replaces the other. */
-  private async pick(line: 'hover' | 'click', pixel: readonly number[]): Promise<PixelAnswer | undefined> {
+  /** Asks for a pixel's rows. Hovers and clicks wait in separate queues, so that neither replaces the other. */
+  private async pick(queue: 'hover' | 'click', pixel: readonly number[]): Promise<PixelAnswer | undefined> {
     const { picture } = this;
     if (!picture || pixel.some((place) => place < 0)) return undefined;
-    const request = { ...picture, tab: `${picture.tab} ${line}`, at: pixel.map(Math.floor) };
+    const request = { ...picture, tab: `${picture.tab} ${queue}`, at: pixel.map(Math.floor) };
     const picked = await askJson<PixelAnswer>('pick', request).catch(() => undefined);
     return picked?.count && picture === this.picture ? picked : undefined;
   }

@@ -11,8 +11,8 @@ const KEYED_VIEW = ['view', 'camera', 'focus'];
 
 export class Player {
   private readonly slider = part('frame', 'input');
-  /** The symbol stands for one spell of playing. */
-  private spell: symbol | undefined;
+  /** A token for the current run of playing, or undefined while paused. */
+  private playing: symbol | undefined;
   private marked = '';
 
   constructor(
@@ -23,7 +23,7 @@ export class Player {
     const actions: Record<string, [key: string, act: () => void]> = {
       back: [',', () => this.stopAt(painter.moment.frame - 1)],
       next: ['.', () => this.stopAt(painter.moment.frame + 1)],
-      play: [' ', () => (this.spell ? this.pause() : void this.play())],
+      play: [' ', () => (this.playing ? this.pause() : void this.play())],
       keyframe: ['k', () => void this.toggleKeyframe()],
     };
     for (const [id, [key, act]] of Object.entries(actions)) {
@@ -59,7 +59,7 @@ export class Player {
     part('keyframe').ariaPressed = String(this.hasKeyframe);
     const panel = scene.panels[place.panel];
     const frames = [panel, ...panel.layers].flatMap(({ keyframes = [] }) =>
-      keyframes.map((own) => keyframeIndex(own, moment)),
+      keyframes.map((keyframe) => keyframeIndex(keyframe, moment)),
     );
     const marked = JSON.stringify([frames, count]);
     if (marked !== this.marked)
@@ -74,7 +74,10 @@ export class Player {
     return mark;
   }
 
-  /** The view between keyframes is the server's to work out, so this waits for the frame's picture. */
+  /**
+   * Sets or removes a keyframe. Only the server knows the view between keyframes, so this waits for the frame's
+   * picture.
+   */
   private async toggleKeyframe(): Promise<void> {
     await this.painter.until('isCurrent');
     const { scene, place } = this.store.state;
@@ -90,7 +93,7 @@ export class Player {
   }
 
   private pause(): void {
-    this.spell = undefined;
+    this.playing = undefined;
     part('play').textContent = 'Play';
   }
 
@@ -104,9 +107,10 @@ export class Player {
   }
 
   private async play(): Promise<void> {
-    const spell = (this.spell = Symbol());
+    const token = Symbol();
+    this.playing = token;
     part('play').textContent = 'Pause';
-    while (this.spell === spell) {
+    while (this.playing === token) {
       this.seek(this.painter.moment.frame + 1);
       await Promise.all([this.painter.until('isCurrent'), delay(1000 / this.fps)]);
     }

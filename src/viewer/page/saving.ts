@@ -37,7 +37,7 @@ export function addSaving(painter: Painter, title: string, onProblem: (message: 
       .then(act)
       .catch((error: unknown) => onProblem((error as Error).message));
 
-  /** Where the last edit was refused, the picture that stays may be a draft, which came with no details. */
+  /** Returns the shown picture's details. After a refused edit that may be a draft, which came with none. */
   async function details() {
     const { shown } = painter;
     if (!shown) throw new Error('There is no picture yet.');
@@ -68,5 +68,7 @@ export function addSaving(painter: Painter, title: string, onProblem: (message: 
     const size = painter.shown?.answer.size;
     if (size) height.value = String(Math.round((Number(width.value) * size.height) / size.width));
   });
-  dialog.addEventListener('close', () => dialog.returnValue === 'save' && run(savePicture));
+  dialog.addEventListener('close', () => {
+    if (dialog.returnValue === 'save') run(savePicture);
+  });
 }

@@ -40,7 +40,7 @@ export class Store {
     this.listeners.push(listener);
   }
 
-  /** `gesture` names a drag or the like, whose many steps are one edit. */
+  /** Changes the state. `gesture` names a drag or the like, whose many steps are undone as one edit. */
   edit(changes: Partial<PageState>, gesture = ''): void {
     const { scene = this.state.scene } = changes;
     if (isSame(scene, this.state.scene)) {
@@ -49,7 +49,10 @@ export class Store {
     }
     const time = performance.now();
     const isContinued = gesture !== '' && gesture === this.gesture.name && time - this.gesture.time < GESTURE_MS;
-    if (!isContinued && this.past.push(this.state) > MOST_UNDONE) this.past.shift();
+    if (!isContinued) {
+      this.past.push(this.state);
+      if (this.past.length > MOST_UNDONE) this.past.shift();
+    }
     this.future.length = 0;
     this.gesture = { name: gesture, time };
     this.set(changes);
