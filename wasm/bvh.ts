@@ -2,7 +2,7 @@
 
 /** A box is its low corner and then its high one negated, so that joining two is two minima. A triangle's ends with its number. */
 const BOX_BYTES = 32;
-/** A `BvhNode` of src/core/bvh-node.ts. */
+/** The size of a `BvhNode` of src/core/bvh-node.ts. */
 const NODE_BYTES = 64;
 const BINS = 12;
 const MAX_LEAF = 2;
@@ -23,7 +23,10 @@ let nodesAt: usize = 0;
 let firstNode = 0;
 export let nodeCount = 0;
 
-/** `triangle` and `node` are the numbers that the first of each here has in the whole tree. Nodes are written from `at`. */
+/**
+ * Starts a subtree. `triangle` and `node` are the numbers of its first ones in the whole tree. Nodes are written from
+ * `at`.
+ */
 export function begin(freeDepth: i32, triangle: i32, node: i32, at: usize): void {
   lastFreeDepth = freeDepth;
   firstTriangle = triangle;
@@ -51,7 +54,7 @@ export function takeTriangles(first: i32, count: i32, corners: usize): void {
   }
 }
 
-/** Twice the centre. `at` is a box's low value along one axis. */
+/** Returns twice a box's centre along one axis. `at` is the address of its low value there. */
 function centreAt(at: usize): f64 {
   return <f64>load<f32>(at) - <f64>load<f32>(at, 16);
 }
@@ -141,7 +144,7 @@ export function split(first: i32, end: i32, depth: i32): i32 {
   return middle > first && middle < end ? middle : (first + end + 1) >> 1;
 }
 
-/** From the two children's boxes at `depth`. It leaves the node's own in BOX. */
+/** Writes a node from the two children's boxes at `depth`, and leaves its own box in BOX. */
 export function writeNode(at: usize, depth: i32, left: i32, right: i32): void {
   const boxes = CHILDREN + 2 * BOX_BYTES * depth;
   for (let side = 0; side < 2 * BOX_BYTES; side += BOX_BYTES) {

@@ -45,7 +45,7 @@ let boxRight = 0;
 let boxTop = 0;
 let boxBottom = 0;
 
-/** As `pixel_box`, within the given rows. Returns whether it holds any pixel. */
+/** Finds a circle's box within some rows, as `pixel_box` does. Returns whether it holds any pixel. */
 function findBox(circle: usize, firstRow: i32, endRow: i32): bool {
   const x = load<f32>(circle);
   const y = load<f32>(circle, 4);

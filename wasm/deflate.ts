@@ -45,7 +45,7 @@ function isRun(at: usize, end: usize): bool {
   return load<u64>(at) == load<u64>(at - 1) && at > INPUT && at + SHORTEST_RUN <= end;
 }
 
-/** How many bytes from `at` repeat the one before them. */
+/** Counts the bytes from `at` that repeat the one before them. */
 function runAt(at: usize, end: usize): usize {
   const most = min<usize>(LONGEST_RUN, end - at);
   const repeated = <u64>load<u8>(at - 1) * 0x0101010101010101;
@@ -96,7 +96,10 @@ function fillEntries(): void {
   }
 }
 
-/** A dynamic block's header, with the lengths of 286 literal and run codes and two distance codes in four bits each. */
+/**
+ * Writes a dynamic block's header, with the lengths of 286 literal and run codes and two distance codes in four bits
+ * each.
+ */
 function putHeader(): void {
   put(4, 3);
   put(SYMBOLS - 257, 5);
@@ -110,7 +113,7 @@ function literalAt(at: usize): u64 {
   return load<u32>(4 * <usize>load<u8>(at), LITERAL_ENTRIES);
 }
 
-/** The loop works on copies of the stream's variables, which then stay in registers. */
+/** Writes the block's symbols. The loop works on copies of the stream's variables, which then stay in registers. */
 function putSymbols(end: usize): void {
   let to = written;
   let count = held;

@@ -11,14 +11,14 @@ const SETTINGS_ADDRESS = 528;
 /** Three bytes of LZF stand for 264 at most. */
 const GREATEST_EXPANSION = 88;
 
-/** The filter uses errno, which h5wasm does not export. */
+/** Gives the filter an errno, which it uses and h5wasm does not export. */
 function addErrno(module, functions) {
   const { name } = functions.find(({ base }) => base === '__errno_location');
   module.removeFunction(name);
   module.addFunction(name, binaryen.none, binaryen.i32, [], module.i32.const(ERRNO_ADDRESS));
 }
 
-/** The filter's third setting is the room for a chunk. h5py leaves it out for strings, and this supplies enough. */
+/** Supplies the filter's third setting, the room for a chunk, which h5py leaves out for strings. */
 function addRoomForStrings(module, functions) {
   const { i32, local } = module;
   const { name, body } = functions.find(({ base, params }) => !base && binaryen.expandType(params).length === 6);

@@ -51,9 +51,12 @@ function byRow(first: i32, second: i32): v128 {
   return v128.shuffle<i64>(i16x8.splat(<i16>first), i16x8.splat(<i16>second), 0, 2);
 }
 
-/** Twice the weight of a neighbour that `own` filters by alone, and that the average halves. */
-function weight(filter: i32, own: i32): i32 {
-  return filter === own ? 2 : <i32>(filter === 3);
+/**
+ * Returns twice a neighbour's weight in `filter`: 2 if that is the neighbour's `soleFilter`, 1 for the average, or else
+ * 0.
+ */
+function weight(filter: i32, soleFilter: i32): i32 {
+  return filter === soleFilter ? 2 : <i32>(filter === 3);
 }
 
 /**

@@ -3,7 +3,7 @@
 export const BLOCK = 2048;
 /** The least, the greatest, and how many values were left out. */
 export const RESULTS: usize = 1024;
-/** Three blocks. One of an odd length has its last value twice. */
+/** Room for three blocks of values. One of an odd length has its last value twice. */
 export const VALUES: usize = 2048;
 
 function finish(least: v128, greatest: v128): void {

@@ -24,22 +24,22 @@ import { powerAt, scanNumber, storePowers } from './rows/numbers';
 
 export { COLUMNS, TEXT, TEXT_BYTES, VALUE_COUNT, VALUES } from './rows/layout';
 
-/** For any cell that is not a plain number: its value, or its label's code. */
+/** Returns the value, or the label's code, of a cell that is not a plain number. */
 declare function meaningOf(start: usize, end: usize, column: i32): f64;
-/** For a line that starts with #. */
+/** Whether a line that starts with # is a comment. */
 declare function isComment(start: usize, end: usize): bool;
-/** Throws. */
+/** Throws for a row with the wrong number of cells. */
 declare function refuseRow(cells: i32): void;
-/** Throws. */
+/** Throws for a line that is too long. */
 declare function refuseLength(): void;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
-/** Where a row is not all short numbers, the next ones probably are not either. */
+/** The rows to wait after one that is not all short numbers, since the next ones probably are not either. */
 const ROWS_BETWEEN_TRIES = 16;
 let owner = 0;
 let columnCount = 0;
 let separator: u8 = 0;
-/** −1 where it is also the separator, and so is a mark only inside quotes. */
+/** The decimal mark, or −1 if it is also the separator, and so is a mark only inside quotes. */
 let mark = 0;
 let allowsSurplus = false;
 let hasCounts = false;
@@ -67,7 +67,7 @@ export function start(): void {
   v128.store(VECTORS, i32x4.splat((1 << 16) + 10000), 64);
 }
 
-/** `number` tells one reader's remembered cells from another's. */
+/** Sets the parser up for a reader. `number` tells its remembered cells from another's. */
 export function configure(
   number: i32,
   columns: i32,
@@ -96,7 +96,10 @@ export function linesTaken(): i32 {
   return lines;
 }
 
-/** Most cells that are not numbers repeat, and are then known by their bytes without making a string. */
+/**
+ * Returns `meaningOf` a cell, from a cache. Most cells that are not numbers repeat, so few need to be made into
+ * strings.
+ */
 function rememberedMeaning(start: usize, end: usize, column: i32): f64 {
   const length = end - start;
   if (length > <usize>(SLOT_BYTES - SLOT_TEXT)) return meaningOf(start, end, column);
@@ -129,7 +132,7 @@ function skipBlanks(start: usize): usize {
   return at;
 }
 
-/** As RFC 4180 quotes cells. 0 if its quotes do not close by `end`. */
+/** Returns the end of a cell that may be quoted as in RFC 4180, or 0 if its quotes do not close by `end`. */
 function cellEnd(start: usize, end: usize): usize {
   let at = start;
   // A doubled quote closes the quotes and opens them again.

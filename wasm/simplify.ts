@@ -20,7 +20,7 @@ export let members = new StaticArray<u32>(0);
 let flags = new StaticArray<u8>(0);
 /** The cost of the edge that starts at each corner. It holds until either end moves. */
 let costs = new StaticArray<f32>(0);
-/** The vertex that each has become. */
+/** The vertex that each vertex has been merged into. */
 let merged = new StaticArray<u32>(0);
 let corners = 0;
 

@@ -41,7 +41,10 @@ const IS_STACKED = 160;
 let job: usize = 0;
 let table: usize = 0;
 
-/** Where the host has put things. With a tree at 0, every ray tries every solid. `scratch` is 1,040 bytes of this thread's own. */
+/**
+ * Takes the addresses of the host's data. With a tree at 0, every ray tries every solid. `scratch` is 1,040 bytes for
+ * this thread alone.
+ */
 export function attach(
   vertices: usize,
   links: usize,
@@ -172,10 +175,10 @@ function sumOfSamples(row: i32, column: i32): v128 {
       <f32>row + y(place),
     );
     const eye = vectorAt(job + EYE);
-    const own = setting(IS_PERSPECTIVE)
+    const sampled = setting(IS_PERSPECTIVE)
       ? sampleColor(eye, normalized(f32x4.sub(point, eye)), first + sample)
       : sampleColor(point, f32x4.neg(vectorAt(job + TOWARD)), first + sample);
-    total = f32x4.add(total, own);
+    total = f32x4.add(total, sampled);
   }
   return total;
 }

@@ -102,7 +102,10 @@ export function hasOpenQuads(): bool {
   return false;
 }
 
-/** A crowded tile is blended a layer at a time, as join.wgsl stacks them. Its copy holds what lies in front. */
+/**
+ * Starts a crowded tile, which is blended a layer at a time as join.wgsl stacks them. Its copy holds what lies in
+ * front.
+ */
 export function beginCrowd(number: i32): void {
   memory.copy(copies + TILE_BYTES * number, tiles + TILE_BYTES * number, TILE_BYTES);
   clearQuads(tiles + TILE_BYTES * number);

@@ -18,7 +18,10 @@ export const LISTED_BYTES = 64;
 export const PROFILE_SIZE = 1024;
 export const MOST_CIRCLES = 2048;
 
-/** The lights are ambient, fill, key and glint; then come the key's direction, and the halfway one. */
+/**
+ * The lights are LIGHT_VALUES of src/render/lighting.ts: four strengths, the key's direction, the halfway one, and the
+ * glint.
+ */
 export const LIGHTS: usize = 1024;
 /** Snow's profile is pairs of falloff and green, after a pair of zeros for samples outside the flake. */
 export const SNOW_OUTSIDE: usize = LIGHTS + 56;

@@ -8,7 +8,7 @@ const SNOW = 2;
 
 let shading = 0;
 export let isAntialiased = false;
-/** All bits are set where circles hide what is behind them, and none where their light is added. */
+/** A mask with all bits set if circles hide what is behind them, and none if their light is added. */
 let hides = i32x4.splat(0);
 
 // `makeSplat` leaves a circle's values in globals, since V8 would work out a local's value again for every quad.
@@ -16,7 +16,9 @@ let hides = i32x4.splat(0);
 export let limits = f32x4.splat(0);
 let opacities = f32x4.splat(0);
 let color = f32x4.splat(0);
-/** As `paint.w` of edge.wgsl; for snow, the factor from a squared distance to a place in the profile. */
+/**
+ * The circle's `paint.w` of edge.wgsl. For snow, it is the factor from a squared distance to a place in the profile.
+ */
 let size: f32 = 0;
 
 export function setLook(kind: i32, antialias: bool, isAdded: bool): void {

@@ -29,7 +29,10 @@ export function adler(at: usize, end: usize, before: u32): u32 {
     }
     low += total(sums);
     high += 16 * total(earlierSums) + total(weighted);
-    for (; at < stop; at++) high += low += load<u8>(at);
+    for (; at < stop; at++) {
+      low += load<u8>(at);
+      high += low;
+    }
   }
   return (high << 16) | low;
 }

@@ -2,14 +2,17 @@
 import { MINUS, QUOTE, SPACE } from './layout';
 import { powerAt } from './numbers';
 
-/** Far from any real value, so that one cell which is no digit spoils the whole date. */
+/** Reads two digits. Anything else gives a value so large that it spoils the whole date. */
 function twoDigits(at: usize): i32 {
   const tens = <u32>load<u8>(at) - 48;
   const ones = <u32>load<u8>(at, 1) - 48;
   return tens < 10 && ones < 10 ? 10 * tens + ones : 10000;
 }
 
-/** The seconds of 2024-01-31, with perhaps a time to the second, a fraction and a Z; or NaN for any other spelling. */
+/**
+ * Returns the seconds since 1970 of a date such as 2024-01-31, with perhaps a time to the second, a fraction and a Z.
+ * Any other spelling gives NaN.
+ */
 export function isoDate(first: usize, last: usize): f64 {
   const isQuoted = load<u8>(first) == QUOTE && load<u8>(last - 1) == QUOTE;
   const start = first + <usize>isQuoted;

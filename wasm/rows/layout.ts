@@ -19,13 +19,13 @@ export const SLOT_TEXT = 16;
 export const VALUE_COUNT = 1 << 17;
 export const TEXT_BYTES = 1 << 23;
 
-/** For each column: 0 if it is not wanted, else 1 + where its values start, negated for text. */
+/** A word for each column: 0 if it is not wanted, or else 1 + where its values start, negated for text. */
 export const COLUMNS: usize = 1024;
 export const POWERS: usize = COLUMNS + 4 * MAX_COLUMNS;
 export const WHOLE_POWERS: usize = POWERS + 16 * (2 * MAX_POWER + 1);
-/** For each length of a short number and each place of its mark: the shuffle that sets its digits at the right. */
+/** The shuffles that align a short number's digits at the right, for each length and each place of the decimal mark. */
 export const SHUFFLES: usize = WHOLE_POWERS + 8 * 20;
-/** V8 would make a vector constant anew at each use, and keeps one that was loaded in a register. */
+/** The vector constants. V8 would make a literal one anew at each use, but keeps a loaded one in a register. */
 export const VECTORS: usize = SHUFFLES + 16 * 16 * 16;
 export const REMEMBERED: usize = VECTORS + 16 * 5;
 export const VALUES: usize = REMEMBERED + MEMORY_SLOTS * SLOT_BYTES;

@@ -17,7 +17,7 @@ function storePower(power: i32, high: f64, low: f64): void {
   store<f64>(powerAt(power), low - (high + low - high), 8);
 }
 
-/** Powers of ten as sums of two doubles, good to about 2⁻⁹⁶. */
+/** Stores the powers of ten as sums of two doubles, good to about 2⁻⁹⁶. */
 export function storePowers(): void {
   storePower(0, 1, 0);
   for (let power = 1; power <= MAX_POWER; power++) {
@@ -30,7 +30,7 @@ export function storePowers(): void {
   for (let power = 0, value: u64 = 1; power < 20; power++, value *= 10) store<u64>(WHOLE_POWERS + 8 * power, value);
 }
 
-/** mantissa·10^power, correctly rounded; or NaN where two doubles cannot tell which way it rounds. */
+/** Returns mantissa·10^power, correctly rounded, or NaN if two doubles cannot tell which way it rounds. */
 function scaled(mantissa: u64, power: i32, isCut: bool): f64 {
   const high = <f64>mantissa;
   const low = <f64>(<i64>(mantissa - <u64>high));
@@ -50,7 +50,7 @@ export function scanNumber(start: usize, mark: i32, target: usize): usize {
   let mantissa: u64 = 0;
   let dropped = 0;
   while (true) {
-    // Up to eight digits at once.
+    // Up to eight digits are read at once.
     let digits = load<u64>(at) ^ 0x3030303030303030;
     const count = <i32>(ctz(((digits + 0x7676767676767676) | digits) & 0x8080808080808080) >> 3);
     if (count > 0 && mantissa < load<u64>(WHOLE_POWERS + 8 * (19 - count))) {
@@ -82,7 +82,11 @@ export function scanNumber(start: usize, mark: i32, target: usize): usize {
   }
   let value: f64;
   if (mantissa >> 53 == 0 && <u32>(power + 22) <= 22) value = <f64>(<i64>mantissa) / load<f64>(powerAt(-power));
-  else if (abs(power) > MAX_POWER || isNaN((value = scaled(mantissa, power, dropped > 0)))) return start;
+  else {
+    if (abs(power) > MAX_POWER) return start;
+    value = scaled(mantissa, power, dropped > 0);
+    if (isNaN(value)) return start;
+  }
   store<u64>(target, reinterpret<u64>(value) | ((<u64>(sign == MINUS)) << 63));
   return at;
 }

@@ -6,7 +6,7 @@ const LEAST_AGREEMENT = 0.3;
 
 /** A vertex's triangles go from `starts[vertex]` up to `starts[vertex + 1]`. */
 let starts = new StaticArray<u32>(0);
-/** For each of those, its two other corners. */
+/** The two other corners of each triangle in a fan. */
 let others = new StaticArray<u32>(0);
 let marks = new StaticArray<u32>(0);
 let mark: u32 = 0;
@@ -39,7 +39,9 @@ export function findFans(indices: StaticArray<u32>, corners: i32): void {
   }
 }
 
-/** Round a vertex that is on no open edge, the vertices that follow it are also those that precede it. */
+/**
+ * Whether a vertex is on no open edge, in which case its fan's second corners and third corners are the same vertices.
+ */
 export function isSurrounded(vertex: u32): bool {
   const end = starts[vertex + 1];
   mark++;
@@ -52,7 +54,10 @@ export function flagNeighbors(vertex: u32, flags: StaticArray<u8>, flag: u8): vo
   for (let at = starts[vertex], end = starts[vertex + 1]; at < end; at++) flags[others[2 * at]] |= flag;
 }
 
-/** An edge's ends must share only the two vertices beside it, and must not be of a tetrahedron. */
+/**
+ * Whether a collapse keeps the mesh manifold. The edge's ends must share only the two vertices beside it, and not be of
+ * a tetrahedron.
+ */
 export function staysManifold(u: u32, v: u32): bool {
   let shared = 0;
   mark++;
@@ -61,7 +66,10 @@ export function staysManifold(u: u32, v: u32): bool {
   return shared === 2 && starts[u + 1] - starts[u] + starts[v + 1] - starts[v] > 6;
 }
 
-/** No triangle may turn over when a vertex moves to the spare one's place. Those that it shares with `other` vanish. */
+/**
+ * Whether no triangle turns over when a vertex moves to the spare one's place. Those that it shares with `other`
+ * vanish.
+ */
 export function staysUpright(moved: u32, other: u32): bool {
   for (let at = starts[moved], end = starts[moved + 1]; at < end; at++) {
     const second = others[2 * at];

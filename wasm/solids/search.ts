@@ -6,7 +6,10 @@ import { x, y, z } from './vectors';
 export const ENDLESS: f32 = 1e29;
 export const MOST_HITS = 64;
 
-/** Four distances, and then up to 64 links that are still to be searched, each with the distance at which the ray enters its box. */
+/**
+ * Room for four distances, and then for up to 64 links that are still to be searched, each with the distance at which
+ * the ray enters its box.
+ */
 let scratch: usize = 0;
 /** The nearest hits that a search has found so far, in order: a distance and a solid each. */
 let hits: usize = 0;
@@ -34,7 +37,7 @@ export function hitSolid(place: i32): i32 {
   return load<i32>(hits + 8 * place, 4);
 }
 
-/** Equally near solids go by their numbers. */
+/** Whether one hit comes before another. Equally near solids go by their numbers. */
 function precedes(distance: f32, solid: i32, otherDistance: f32, otherSolid: i32): bool {
   return distance < otherDistance || (distance == otherDistance && <u32>solid < <u32>otherSolid);
 }
@@ -51,7 +54,10 @@ function insertHit(distance: f32, solid: i32): void {
   limitSolid = hitSolid(found - 1);
 }
 
-/** With `any`, whether the solid blocks the ray. Otherwise it keeps the solid if that is among the nearest so far. */
+/**
+ * Tests one solid. With `any`, it returns whether that blocks the ray. Otherwise it keeps the solid if it is among the
+ * nearest so far.
+ */
 function tryOne(solid: i32, afterDistance: f32, afterSolid: i32, any: bool): bool {
   if ((any && solid == afterSolid) || !through(solid) || enter > limitDistance || leave < afterDistance) return false;
   if (any) return isOpaque(solid);
@@ -79,7 +85,7 @@ function search(start: v128, heading: v128, afterDistance: f32, afterSolid: i32,
   const shift = v128.bitselect(f32x4.splat(-slack), f32x4.splat(slack), isBackward);
   const ahead = f32x4.add(start, shift);
   const behind = f32x4.sub(start, shift);
-  // Along each axis, whether the ray meets a box's low side or its high side first.
+  // These offsets pick the side of a box, low or high, that the ray meets first along each axis.
   const nearX = i32x4.extract_lane(isBackward, 0) & HIGH;
   const nearY = i32x4.extract_lane(isBackward, 1) & HIGH;
   const nearZ = i32x4.extract_lane(isBackward, 2) & HIGH;

@@ -112,7 +112,10 @@ function buildNode(first: i32, end: i32): usize {
   return node;
 }
 
-/** Uses 16 bytes for each solid at `scratch`. Writes at most one node for every two solids and one more, and returns their end. */
+/**
+ * Builds the tree and returns its end. It writes at most one node for every two solids and one more, and uses 16 bytes
+ * a solid at `scratch`.
+ */
 export function buildTree(root: usize, scratch: usize, count: i32): usize {
   items = scratch;
   nextNode = root;

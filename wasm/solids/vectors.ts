@@ -14,7 +14,7 @@ export function z(vector: v128): f32 {
   return f32x4.extract_lane(vector, 2);
 }
 
-/** The fourth word holds other bits, which as a float could be slow to work with. */
+/** Loads three floats. It zeroes the fourth word, whose other bits could be slow to work with as a float. */
 export function vectorAt(at: usize): v128 {
   return f32x4.replace_lane(v128.load(at), 3, 0);
 }
