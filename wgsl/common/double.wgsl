@@ -1,7 +1,7 @@
 // Arithmetic with exactly the bits that float64 gives, in whole numbers, since WGSL has no float64.
 // Exponents have no limit, so nothing overflows.
 
-// A number from 0 up: bits·2^exponent. `bits` is 64 bits, low word first. Unless it is 0, its top bit is bit 62.
+// A non-negative number, bits·2^exponent. `bits` is 64 bits, low word first. Unless it is 0, its top bit is bit 62.
 struct Double { bits: vec2u, exponent: i32 }
 
 const ZERO = Double(vec2u(0u), -100000);
@@ -38,7 +38,7 @@ fn normalized(bits: vec2u, exponent: i32) -> Double {
   return Double(select(shift_left(bits, zeros - 1u), shift_right(bits, 1u), zeros == 0u), exponent + 1 - i32(zeros));
 }
 
-// To 53 bits, with a half going to the even side.
+// Rounds to 53 bits, ties to even.
 fn rounded(bits: vec2u, exponent: i32) -> Double {
   let whole = normalized(bits, exponent);
   return normalized(add64(whole.bits, vec2u(0x1ffu + ((whole.bits.x >> 10u) & 1u), 0u)) & vec2u(~0x3ffu, ~0u), whole.exponent);
@@ -49,7 +49,7 @@ fn magnitude(value: f32) -> Double {
   return normalized(vec2u((bitcast<u32>(value) & 0x7fffffu) | select(0u, 0x800000u, field > 0u), 0u), i32(max(field, 1u)) - 150);
 }
 
-// a + b, or else |a − b|.
+// Returns a + b if `is_sum`, and otherwise |a − b|.
 fn combined(a: Double, b: Double, is_sum: bool) -> Double {
   let is_swapped = is_less(a, b);
   let smaller = shift_right(select(b.bits, a.bits, is_swapped), u32(abs(a.exponent - b.exponent)));
@@ -69,7 +69,7 @@ fn product(a: Double, b: Double) -> Double {
   return rounded(high | vec2u(u32((low.x | middle.x) != 0u), 0u), a.exponent + b.exponent + 64);
 }
 
-// The words of a finite float64, low word first.
+// Returns the magnitude of a finite float64, from its words with the low one first.
 fn magnitude64(words: vec2u) -> Double {
   let field = (words.y >> 20u) & 0x7ffu;
   return normalized(vec2u(words.x, (words.y & 0xfffffu) | select(0u, 0x100000u, field > 0u)), i32(max(field, 1u)) - 1075);
@@ -94,7 +94,8 @@ fn quotient(a: Double, b: Double) -> Double {
   return rounded(bits | vec2u(u32(any(rest != vec2u(0u))), 0u), a.exponent - b.exponent - 57);
 }
 
-// Low word first. What is too small for a normal float64 is 0, and what is too large is the largest.
+// Returns a float64's words, low word first. A subnormal value becomes 0, and one that is too large becomes the
+// largest.
 fn float64_words(value: Double) -> vec2u {
   let field = value.exponent + 1085;
   let words = vec2u((value.bits.x >> 10u) | (value.bits.y << 22u), ((value.bits.y >> 10u) & 0xfffffu) | (u32(field) << 20u));

@@ -19,7 +19,8 @@ fn exact4(value: vec4f) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(value) ^ vec4u(job.zero));
 }
 
-// Division is not correctly rounded in WGSL. Newton's method from a bit-level guess, for 1e-37 < value < 1e37.
+// Returns 1 / value for 1e-37 < value < 1e37, by Newton's method from a bit-level guess, since WGSL does not round a
+// division correctly.
 fn exact_reciprocal(value: f32) -> f32 {
   var estimate = bitcast<f32>(0x7ef311c7u - bitcast<u32>(value));
   for (var turn = 0; turn < 3; turn++) {
@@ -28,7 +29,7 @@ fn exact_reciprocal(value: f32) -> f32 {
   return estimate;
 }
 
-// Likewise for 1 / sqrt(value).
+// Returns 1 / sqrt(value), by Newton's method too.
 fn exact_inverse_sqrt(value: f32) -> f32 {
   var estimate = bitcast<f32>(0x5f3759dfu - (bitcast<u32>(value) >> 1u));
   for (var turn = 0; turn < 2; turn++) {

@@ -1,4 +1,4 @@
-// For a pass that is stacked on others. It writes to the kernel's binding `pixels`, an array of words.
+// Writes a pixel of a pass that is stacked on others to the kernel's binding `pixels`, an array of words.
 
 fn put_floats(pixel: u32, premultiplied: vec4f) {
   for (var i = 0u; i < 4u; i++) {

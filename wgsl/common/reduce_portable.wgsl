@@ -2,7 +2,7 @@
 
 var<workgroup> reduce_values: array<vec4f, THREADS>;
 
-// Over all threads, in a fixed order: the sums of x and of y, the least z and the greatest w.
+// Reduces all threads' values in a fixed order, to the sums of x and of y, the least z and the greatest w.
 fn workgroup_reduce(thread: u32, value: vec4f) -> vec4f {
   workgroupBarrier();
   reduce_values[thread] = value;

@@ -4,7 +4,7 @@ enable subgroups;
 // Subgroups have at least four lanes.
 var<workgroup> reduce_values: array<vec4f, THREADS / 4u>;
 
-// Over all threads, in a fixed order: the sums of x and of y, the least z and the greatest w.
+// Reduces all threads' values in a fixed order, to the sums of x and of y, the least z and the greatest w.
 fn workgroup_reduce(thread: u32, value: vec4f) -> vec4f {
   let lanes = subgroupAdd(1u);
   let own = vec4f(subgroupAdd(value.xy), subgroupMin(value.z), subgroupMax(value.w));

@@ -4,7 +4,7 @@
 
 @group(0) @binding(0) var<uniform> job: SortJob;
 @group(0) @binding(1) var<storage> keys: array<u32>;
-// Digit by digit and block by block, so that one scan turns the counts into places.
+// The counts go digit by digit and then block by block, so that one scan turns them into places.
 @group(0) @binding(2) var<storage, read_write> starts: array<u32>;
 
 var<workgroup> counts: array<atomic<u32>, THREADS>;

@@ -14,7 +14,7 @@
 
 // Each group of 32 threads takes consecutive keys. This first holds each group's count of each digit, and then the keys.
 var<workgroup> staged: array<atomic<u32>, SORT_STEPS * THREADS>;
-// For each digit, this is what turns a place in `staged` into one in the whole array.
+// The offset for each digit that turns a place in `staged` into one in the whole array.
 var<workgroup> shifts: array<u32, THREADS>;
 
 const GROUPS = THREADS / 32u;

@@ -12,7 +12,7 @@
 @group(0) @binding(4) var<storage, read_write> stack: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
 
-// The row is counted in the band.
+// Returns a pixel that the pass drew. The row is counted in the band.
 fn drawn_at(column: i32, row: i32) -> vec4f {
   let width = i32(job.size.x);
   let in_panel = row + i32(job.band_top);

@@ -4,9 +4,9 @@
 @group(0) @binding(4) var<storage> vertex_starts: array<u32>;
 @group(0) @binding(5) var<storage> triangle_starts: array<u32>;
 @group(0) @binding(6) var<storage> cell_starts: array<u32>;
-// For each word that has active cells: its crossed edges, and its first vertex.
+// The crossed edges and the first vertex of each word that has active cells.
 @group(0) @binding(7) var<storage, read_write> edges: array<vec4u>;
-// For each active cell: 32·word + bit, its first triangle, and its entry in `cases`.
+// An entry for each active cell: 32·word + bit, its first triangle, and its place in `cases`.
 @group(0) @binding(8) var<storage, read_write> listed: array<vec4u>;
 
 @compute @workgroup_size(THREADS)

@@ -22,12 +22,12 @@ fn unit_step(axis: u32) -> vec3u {
   return select(vec3u(0u), vec3u(1u), vec3u(0u, 1u, 2u) == vec3u(axis));
 }
 
-// Scaled so that no difference overflows, and none has a reciprocal too small for float32.
+// Scales a sample so that no difference overflows, and none has a reciprocal too small for float32.
 fn reduced(bits: u32) -> f32 {
   return exact(0x1p-6 * bitcast<f32>(bits));
 }
 
-// By central differences, or one-sided ones beside a missing sample.
+// Returns the gradient by central differences, or by one-sided ones beside a missing sample.
 fn gradient(at: vec3u, own: u32) -> vec3f {
   var slopes: vec3f;
   for (var axis = 0u; axis < 3u; axis++) {

@@ -19,7 +19,7 @@ fn word_start(word: u32) -> vec3u {
   return vec3u(32u * (word - row * job.plane.x), row - z * job.plane.y, z);
 }
 
-// Wraps round to a huge number in the border.
+// Turns a place in the slab into one in the volume. A place in the low border wraps round to a huge number.
 fn in_volume(place: vec3u) -> vec3u {
   return place + vec3u(0u, 0u, job.first_plane) - job.size.w;
 }

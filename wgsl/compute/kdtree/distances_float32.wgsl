@@ -24,7 +24,7 @@ fn is_same_place(a: Spot, b: Spot) -> bool {
   return all(a.position == b.position);
 }
 
-// In scaled units.
+// Returns the distance in scaled units.
 fn reported_distance(place: u32, rough: f32) -> f32 {
   return sqrt(rough);
 }

@@ -82,7 +82,8 @@ fn is_same_place(a: Spot, b: Spot) -> bool {
   return all(a.high == b.high) && all(a.low == b.low);
 }
 
-// In scaled units. The root is taken of a number from 1 to 4, so that float32 holds the square of any distance.
+// Returns the distance in scaled units. The root is taken of a number from 1 to 4, so that float32 holds the square of
+// any distance.
 fn reported_distance(place: u32, rough: f32) -> f32 {
   let square = squared_distance(spot_of_point(place));
   let half = (square.exponent + 62) >> 1u;

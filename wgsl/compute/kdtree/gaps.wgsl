@@ -5,7 +5,7 @@ fn gap32(a: f32, b: f32) -> Double {
   return combined(magnitude(a), magnitude(b), (bitcast<u32>(a) ^ bitcast<u32>(b)) >= 0x80000000u);
 }
 
-// Each is a float64, low word first.
+// Returns the distance between two float64 coordinates, each with its low word first.
 fn gap64(a: vec2u, b: vec2u) -> Double {
   return combined(magnitude64(a), magnitude64(b), (a.y ^ b.y) >= 0x80000000u);
 }

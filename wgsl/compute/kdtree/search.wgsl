@@ -10,14 +10,14 @@
 @group(0) @binding(3) var<storage> points: array<Point>;
 
 var<private> query: vec3f;
-// A rough distance.
+// The rough distance beyond which nothing is of use.
 var<private> reach: f32;
 
 const UNLIMITED = 1e38;
 const NOWHERE = 3e38;
 const MAX_DEPTH = 26u;
 
-// No point of the node is nearer than this.
+// Returns a rough distance that no point of the node is nearer than.
 fn rough_best_case(node: u32) -> f32 {
   let box = bounds[node];
   return select(rough_distance(clamp(query, box.low, box.high)), NOWHERE, box.least_index == NO_INDEX);

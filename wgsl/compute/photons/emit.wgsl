@@ -4,7 +4,7 @@
 @group(0) @binding(1) var<uniform> sources: array<Source, MAX_KINDS>;
 @group(0) @binding(2) var<storage> spawns: array<Spawn>;
 
-// Within the region that spans −1 to 1.
+// Returns a random point of a sphere, a cylinder or a box that spans −1 to 1.
 fn any_within(kind: u32) -> vec3f {
   if kind == SOURCE_SPHERE {
     return pow(random(), 1.0 / 3.0) * any_direction();

@@ -37,14 +37,15 @@ fn is_weighted() -> bool {
   return job.is_weighted == 1u && photon.weight > LEAST_WEIGHT;
 }
 
-// Where the weight would fall below LEAST_WEIGHT, the rest of the loss is a draw. So every score can be tallied.
+// Turns a loss into weight, down to LEAST_WEIGHT, and draws for the rest of it. That keeps every score large enough to
+// be tallied.
 fn survives(chance: f32) -> bool {
   let weight = photon.weight * chance;
   photon.weight = max(weight, LEAST_WEIGHT);
   return weight >= LEAST_WEIGHT || random() * LEAST_WEIGHT < weight;
 }
 
-// Per mm: loss, and absorption that is re-emitted.
+// Returns two rates per mm: of absorption that is lost, and of absorption that is re-emitted.
 fn absorption_rates(component: Component) -> vec2f {
   let reemission = look_up(component.reemission, photon.wavelength);
   return vec2f(1.0 - reemission, reemission) / look_up(component.absorption_length, photon.wavelength);
@@ -127,7 +128,7 @@ const MIRRORS = 3u;
 const SHIFTS = 4u;
 const PASSES = 5u;
 
-// In weights mode the loss becomes weight, and the draw is among the rest.
+// Draws a fate by its chance. With weights, the loss reduces the weight, and the draw is among the other fates.
 fn choose_fate(chances: array<f32, 6>) -> u32 {
   var pick = random();
   var first = LOSES;
@@ -149,7 +150,7 @@ fn choose_fate(chances: array<f32, 6>) -> u32 {
   return fate;
 }
 
-// Reflection and transmission, between those of the angles either side.
+// Returns the chances of reflection and of transmission, interpolated between the angles on either side.
 fn dichroic_response(rows: u32, cosine: f32) -> vec2f {
   let place = look_up(rows, degrees(acos(cosine)));
   let row = rows + 1u + u32(tables[rows].x) + u32(place);
@@ -169,7 +170,7 @@ fn meet_boundary(contact: Contact, safe_distance: f32, before: f32) {
   let beyond = look_up(materials[contact.beyond].index, photon.wavelength);
   let sideways = cross(photon.direction, normal);
   let s_axis = select(normalize(sideways), photon.polarization, dot(sideways, sideways) < 1e-10);
-  // The stretch makes sure of pure s and pure p, whatever the rounding.
+  // The chance is stretched a little, so that rounding cannot mix pure s or pure p light.
   let s_part = dot(photon.polarization, s_axis);
   let is_s = random() < s_part * s_part * (1.0 + 2e-6) - 1e-6;
 

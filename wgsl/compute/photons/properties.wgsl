@@ -4,7 +4,7 @@
 @group(0) @binding(13) var<uniform> materials: array<Material, MAX_KINDS>;
 @group(0) @binding(14) var<uniform> surfaces: array<Surface, MAX_KINDS>;
 
-// Linear between a table's points, and constant beyond its ends.
+// Returns a table's value, which is linear between its points and constant beyond its ends.
 fn look_up(table: u32, x: f32) -> f32 {
   var low = table + 1u;
   var high = table + u32(tables[table].x);
@@ -25,7 +25,7 @@ fn look_up(table: u32, x: f32) -> f32 {
   return dot(vec2f(end.x - x, x - start.x) / (end.x - start.x), vec2f(start.y, end.y));
 }
 
-// Absorb, detect, diffuse and specular.
+// Returns a surface's chances to absorb, to detect, to reflect diffusely and to reflect specularly.
 fn chances_at(surface: Surface, wavelength: f32) -> vec4f {
   var chances: vec4f;
   for (var i = 0u; i < 4u; i++) {

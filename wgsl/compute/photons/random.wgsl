@@ -8,7 +8,7 @@ fn rotated(bits: u32, by: u32) -> u32 {
   return (bits << by) | (bits >> (32u - by));
 }
 
-// ChaCha's quarter round can be undone, so no two photons start alike.
+// Seeds the stream with ChaCha's quarter rounds. They can be undone, so no two photons start alike.
 fn start_stream(seed: u32, number: vec2u) {
   var s = vec4u(0x9e3779b9u, number, seed);
   for (var turn = 0; turn < 6; turn++) {
@@ -24,7 +24,7 @@ fn start_stream(seed: u32, number: vec2u) {
   stream = s;
 }
 
-// Between 0 and 1, and never either. The generator is xoshiro128++.
+// Returns a number between 0 and 1, and never either. The generator is xoshiro128++.
 fn random() -> f32 {
   let bits = rotated(stream.x + stream.w, 7u) + stream.x;
   let mixed = stream.zw ^ stream.xy;

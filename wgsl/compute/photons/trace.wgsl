@@ -8,7 +8,7 @@
 
 const NO_TRIANGLE = 0xffffffffu;
 const FAR = 1e30;
-// After so many nodes, the threads that have reached a leaf test their triangles together.
+// After this many nodes, the threads that have reached a leaf test their triangles together.
 const NODES_IN_TURN = 4u;
 
 // `weights` are those of the triangle's corners.
@@ -19,7 +19,7 @@ struct Hit { distance: f32, triangle: u32, weights: vec3f, runner_up: f32 }
 // whose surface acts. It is small because it takes registers from every ray.
 struct Stack { media: u32, surfaced: u32, first_copy: u32 }
 
-// Set in `first_copy` once another solid's triangle has been found.
+// The bit of `first_copy` that is set once another solid's triangle has been found.
 const IS_SHARED = 0x80000000u;
 var<private> stack: Stack;
 
@@ -27,7 +27,8 @@ fn outward_of(triangle: Triangle) -> vec3f {
   return precise_cross(exact3(triangle.a - triangle.c), exact3(triangle.b - triangle.a));
 }
 
-// Where one solid lies within another, a passage through one leads on to the passage through the other.
+// Joins two passages between media. Where one solid lies within another, a passage through one leads on to that through
+// the other.
 fn chained(known: vec2u, media: vec2u) -> vec2u {
   if known.x == known.y {
     return media;
@@ -71,7 +72,8 @@ fn product_errors(a: vec3f, b: vec3f) -> vec3f {
   return exact3(exact3(exact3(a_head * b_head - exact3(a * b)) + a_head * b_tail) + a_tail * b_head) + a_tail * b_tail;
 }
 
-// A plain cross product cancels for a thin triangle, and would misplace a hit on it by far more than the clearance.
+// Returns a precise cross product. A plain one cancels for a thin triangle, and would misplace a hit by far more than
+// the clearance.
 fn precise_cross(a: vec3f, b: vec3f) -> vec3f {
   return exact3(exact3(a.yzx * b.zxy) - exact3(a.zxy * b.yzx)) + exact3(product_errors(a.yzx, b.zxy) - product_errors(a.zxy, b.yzx));
 }
@@ -145,11 +147,11 @@ fn trace(origin: vec3f, direction: vec3f, skipped: u32, probe_length: f32) -> Hi
 }
 
 struct Contact {
-  // NO_TRIANGLE if the ray meets none.
+  // The triangle that the ray meets, or NO_TRIANGLE.
   triangle: u32,
   distance: f32,
   position: vec3f,
-  // Turned against the ray.
+  // The normal, turned to face the ray.
   normal: vec3f,
   // A step along the normal that is surely off the triangle.
   clearance: f32,

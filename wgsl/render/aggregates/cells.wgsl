@@ -5,7 +5,8 @@
 
 @group(0) @binding(5) var<storage, read_write> cells: array<atomic<u32>>;
 
-// Adds or takes away three words, at `skip` words up a number of `words`. Whoever makes a word wrap carries for it.
+// Adds or subtracts three words, `skip` words up a number of `words`. The thread that makes a word wrap passes on the
+// carry.
 fn add_wide(first: u32, words: u32, value: vec3u, skip: u32, is_negative: bool) {
   var rest = value;
   var carry = 0u;

@@ -18,7 +18,7 @@ var<workgroup> near_count: u32;
 // Terms are added in runs of this many, and the workgroup prepares two runs at a time.
 const RUN = 16u;
 const PREPARED = 2u * RUN;
-// For every four prepared kernels: their squared offsets, in radii, from the tile's columns and then from its rows.
+// The squared offsets, in radii, of every four prepared kernels from the tile's columns and then from its rows.
 var<workgroup> squares: array<array<vec4f, 2u * TILE>, PREPARED / 4u>;
 
 fn square_of(kernel: u32, count: u32, place: f32, is_row: bool) -> f32 {

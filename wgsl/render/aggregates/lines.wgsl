@@ -6,7 +6,7 @@
 // #include "render/aggregates/cells.wgsl"
 
 @group(0) @binding(4) var<storage> ends: array<vec2u>;
-// For each line: its first segment, and its table's first slot. One more entry marks the ends.
+// Each line's first segment, and its table's first slot. One more entry marks the ends.
 @group(0) @binding(6) var<storage> lines: array<vec2u>;
 @group(0) @binding(7) var<storage, read_write> slots: array<Slot>;
 @group(0) @binding(8) var<uniform> part: SegmentJob;
@@ -72,7 +72,7 @@ fn advance(walk: ptr<function, Walk>) {
   walk.pixel += select(vec2u(0u), walk.direction, moves);
 }
 
-// All threads take their blocks together, and walk between whiles.
+// Walks a segment block by block. All threads take their blocks together, and walk in between.
 fn add_by_table(line: u32, table: vec2u, start: Walk, first_step: u32) {
   var walk = start;
   var step = first_step;

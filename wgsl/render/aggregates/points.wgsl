@@ -1,7 +1,7 @@
 // Finds each row's pixel, and adds the row to it.
 // #include "render/aggregates/cells.wgsl"
 
-// Sort keys: those of one axis, and then of the other.
+// The sort keys of the bins' edges: those of one axis, and then of the other.
 @group(0) @binding(4) var<storage> edges: array<vec2u>;
 
 // The bin that holds a value, or `count` for none. A guess in float32 is nearly always right, and the edges say if it is.
@@ -35,7 +35,7 @@ fn bin_of(axis: u32, row: u32, first: u32, count: u32) -> u32 {
   return low;
 }
 
-// From the top left. One outside the picture is at least its size.
+// Returns a row's pixel, from the top left. A row outside the picture gets a coordinate of at least the picture's size.
 fn pixel_of(row: u32) -> vec2u {
   if IS_PROJECTED == 0u {
     let bins = vec2u(bin_of(0u, row, 0u, job.size.x), bin_of(1u, row, job.size.x + 1u, job.size.y));

@@ -8,7 +8,7 @@
 
 @group(0) @binding(0) var<uniform> job: ResolveJob;
 @group(0) @binding(1) var<storage> cells: array<u32>;
-// For each step of the colour scale, the sort key of its least value and its colour in sixteenths of a level.
+// An entry for each step of the colour scale: the sort key of its least value, and its colour in sixteenths of a level.
 @group(0) @binding(2) var<storage> shades: array<vec4u>;
 // RGBA words, or the words of float64 values.
 @group(0) @binding(3) var<storage, read_write> pixels: array<u32>;

@@ -17,7 +17,8 @@ fn has_value(row: u32) -> bool {
   return parts[VALUE].words == 0u || is_finite(parts[VALUE], stored(parts[VALUE], row));
 }
 
-// Pixels from the bottom left, and how much perspective magnifies there, which is 0 behind the eye.
+// Returns a row's x and y in pixels from the bottom left, and the magnification by perspective, which is 0 behind the
+// eye.
 fn project(row: u32) -> vec3f {
   let point = vec4f(placed(parts[0], row), placed(parts[1], row), placed(parts[2], row), 1.0);
   let depth = exact_affine(job.depth, point);

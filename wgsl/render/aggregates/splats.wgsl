@@ -7,7 +7,7 @@
 @group(0) @binding(6) var<storage, read_write> keys: array<u32>;
 @group(0) @binding(7) var<storage, read_write> values: array<u32>;
 
-// Over all pixels, in the picture or not.
+// Returns the sum of a kernel's heights over all pixels, in the picture or not.
 fn total_of(splat: Splat, radii: vec2f) -> f32 {
   if all(radii >= vec2f(f32(SPLINE_SAMPLES))) {
     return exact(exact(radii.x * radii.y) * SPLINE_INTEGRAL);
@@ -44,8 +44,9 @@ fn float_amounts(row: u32, factor: f32) -> vec4f {
   return select(amounts, vec4f(), abs(amounts) < vec4f(0x1p-50f));
 }
 
-// In x, `factor` times the weight's mantissa, as a float32. In y, the weight's exponent and that of weight·value, each
-// counted in 16 bits from the least that the run has. In z and w, the value's 53 bits and its sign, or else the colour.
+// Packs a row's amounts for exact sums. x is `factor` times the weight's mantissa, as a float32. y has the exponents of
+// the weight and of weight·value, each in 16 bits and counted from the run's least. z and w have the value's 53 bits
+// and its sign, or else the colour.
 fn exact_amounts(row: u32, factor: f32) -> vec4u {
   var weight = magnitude(1.0);
   if parts[WEIGHT].words > 0u {
@@ -116,7 +117,7 @@ fn main(invocation: Invocation) {
   }
   var splat = Splat(seen.xy, vec2f(exact_reciprocal(radii.x), exact_reciprocal(radii.y)), vec4u());
   var total = total_of(splat, radii);
-  // One that reaches no pixel's centre goes whole to the pixel that it is in.
+  // A kernel that reaches no pixel's centre goes whole to the pixel that it is in.
   if total == 0.0 {
     radii = vec2f(0.5);
     splat = Splat(pixel_corner(seen.xy) + 0.5, vec2f(2.0), vec4u());

@@ -2,12 +2,12 @@
 
 var<workgroup> steps: array<vec2f, SPLINE_STEPS>;
 
-// A barrier must follow.
+// Loads the kernel's table into workgroup memory. A barrier must follow.
 fn load_spline(thread: u32) {
   steps[thread] = vec2f(spline[thread], spline[thread + 1u] - spline[thread]);
 }
 
-// 1 − (distance / radius)², which is above 0 inside the kernel.
+// Returns 1 − (distance / radius)², which is above 0 inside the kernel.
 fn inwardness(splat: Splat, place: vec2f) -> f32 {
   let offset = exact2(exact2(place - splat.centre) * splat.inverse);
   let squares = exact2(offset * offset);

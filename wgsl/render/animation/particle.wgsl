@@ -12,10 +12,10 @@ struct Particle { position: vec3f, radius: f32, color: vec4f, velocity: vec4f }
 
 const DT = 1.0f / f32(60u * SUBSTEPS);
 
-// Seconds since the start, before the step that is being taken.
+// The seconds since the start, before the step that is being taken.
 var<private> time: f32;
 
-// From 0 up to 1, and the same for the same particle, `n` and seed.
+// Returns a number from 0 up to 1, which is the same for the same particle, `n` and seed.
 fn random(index: u32, n: u32) -> f32 {
   return f32(hash(hash(hash(job.seed) + index) + n) >> 8u) * 0x1p-24;
 }

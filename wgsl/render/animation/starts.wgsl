@@ -5,7 +5,7 @@
 @group(0) @binding(0) var<uniform> grid: GridJob;
 @group(0) @binding(1) var<storage> keys: array<u32>;
 @group(0) @binding(2) var<storage, read_write> starts: array<u32>;
-// The second word counts the particles in crowds, by the CROWD.
+// The second word counts the particles in crowds, in units of CROWD.
 @group(0) @binding(3) var<storage, read_write> findings: array<atomic<u32>>;
 
 fn keys_below(key: u32) -> u32 {

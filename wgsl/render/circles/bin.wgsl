@@ -81,7 +81,7 @@ fn circles_from(first: u32, column_line: u32, row_line: u32) -> u32 {
   return count;
 }
 
-// For a circle within 2×2 cells, whose four places come from the same four lines.
+// Places a circle that lies within 2×2 cells, whose four places come from the same four lines.
 fn place_small(thread: u32, cells: vec4u, columns: u32, first_entry: u32, index: u32) {
   var from_here = vec4u(0u);
   var wanted = 0xffffffffu << (thread % 32u);

@@ -9,7 +9,7 @@
 
 alias Counter = atomic<u32>;
 
-// Left, top, right and bottom cell, a byte each. This one stays empty at every level.
+// The left, top, right and bottom cell, a byte each, of a box that stays empty at every level.
 const NO_CELLS = 0x0000ffffu;
 
 // A sample of the circles votes, each for one of its tiles. The outcome depends on the circles alone.

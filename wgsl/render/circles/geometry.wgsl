@@ -25,7 +25,7 @@ fn is_drawable(circle: Circle) -> bool {
   return all(magnitudes < vec3u(MAX_COORDINATE_BITS)) && bitcast<u32>(circle.color.a) - 1u < 0x7f800000u;
 }
 
-// Holds every pixel of the picture that passes the float32 coverage test.
+// Returns a box that holds every pixel of the picture that passes the float32 coverage test.
 fn pixel_box(circle: Circle) -> Box {
   if !is_drawable(circle) {
     return NO_BOX;

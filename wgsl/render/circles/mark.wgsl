@@ -5,7 +5,7 @@
 // #include <transpose>
 // #include "render/circles/cells.wgsl"
 
-// For each line, a bit for each circle from the nearest.
+// A bit for each line and each circle, from the nearest circle.
 @group(0) @binding(2) var<storage, read_write> entries: array<u32>;
 
 const WORDS = THREADS / 32u;

@@ -3,20 +3,20 @@
 // #include "common/exact.wgsl"
 // #include "common/floats.wgsl"
 
-// Between slices of circles: the band's quads.
+// The band's quads, carried between slices of circles.
 @group(0) @binding(6) var<storage, read_write> carry: array<vec4f>;
 // The quads of each layer of each crowded tile.
 @group(0) @binding(7) var<storage, read_write> layers: array<vec4f>;
 @group(0) @binding(8) var<storage, read_write> pixels: array<u32>;
 
-// Per pixel: the colour gathered so far, and in w the transmittance to whatever lies behind.
+// Each pixel has the colour gathered so far, and in w the transmittance to whatever lies behind.
 alias Quad = array<vec4f, 4>;
 
 const CLEAR = vec4f(0.0, 0.0, 0.0, 1.0);
 const CLEAR_QUAD = Quad(CLEAR, CLEAR, CLEAR, CLEAR);
 const QUADS_ACROSS = TILE / 2u;
 
-// What lies behind can then move a colour from 0 to 2 by less than half a level.
+// Below this transmittance, what lies behind can move a colour from 0 to 2 by less than half a level.
 const OPAQUE = 1.0 / 1024.0;
 
 // Every 32 threads take 8×4 quads, so that threads which run together meet the same circles.
@@ -24,7 +24,7 @@ fn quad_in_tile(thread: u32) -> vec2u {
   return vec2u((thread & 7u) | ((thread >> 2u) & 8u), ((thread >> 3u) & 3u) | ((thread >> 4u) & 12u));
 }
 
-// In the band's pixels.
+// Returns a tile's top left corner, in the band's pixels.
 fn tile_corner(tile: u32) -> vec2u {
   return vec2u(tile % job.tiles.x, tile / job.tiles.x) * TILE;
 }
@@ -46,7 +46,7 @@ fn begin_quad(tile: u32, thread: u32) -> Quad {
   return Quad(carry[at], carry[at + THREADS], carry[at + 2u * THREADS], carry[at + 3u * THREADS]);
 }
 
-// `front` over `back`. Unlike the colours of circles, these may have any number of bits.
+// Lays `front` over `back`. Unlike the colours of circles, these may have any number of bits.
 fn over(front: vec4f, back: vec4f) -> vec4f {
   return vec4f(front.rgb, 0.0) + exact4(front.w * back);
 }

@@ -26,7 +26,7 @@ const WORDS = THREADS / 32u;
 // x and y are the centre; the rest is up to the shading.
 var<workgroup> shapes: array<vec4f, THREADS>;
 var<workgroup> paints: array<Paint, THREADS>;
-// For every 32 staged circles: a bit each for the 16 columns of quads, then for the 16 rows.
+// The masks of every 32 staged circles: a word for each of the 16 columns of quads, then for each of the 16 rows.
 var<workgroup> lines: array<u32, THREADS>;
 var<workgroup> last_open_batch: atomic<u32>;
 
@@ -73,7 +73,7 @@ fn blend_staged(quad: ptr<function, Quad>, place: vec2u, xs: vec2f, ys: vec2f) -
   for (var word = 0u; word < WORDS; word++) {
     words_left |= select(0u, 1u << word, staged_over(word, place) != 0u);
   }
-  // One loop over words and bits together, so that neighbouring threads need not be on the same word.
+  // One loop goes over words and bits together, so that neighbouring threads need not be on the same word.
   var word = 0u;
   var bits = 0u;
   var open = true;

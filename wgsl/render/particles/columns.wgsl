@@ -1,7 +1,7 @@
 // Reads one chunk of particles' columns. The kernel declares `columns`, and a `job` with `chunk_rows`.
 // #include "render/particles/placed.wgsl"
 
-// Low word first. A float32 is in both words.
+// Returns a row's stored words, low word first. A float32 is in both.
 fn stored(part: Part, row: u32) -> vec2u {
   let at = part.words_before * job.chunk_rows + part.words * row;
   return vec2u(columns[at], columns[at + part.words - 1u]);

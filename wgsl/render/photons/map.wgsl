@@ -1,5 +1,5 @@
 // A picture of where photons landed. Each pixel's ray is followed through clear solids to a surface, and the light
-// there is estimated from the photons around that point. src/render/photons/cpu-layer.ts is the same on the CPU.
+// there is estimated from the photons around that point. src/render/photons/cpu-pass.ts is the same on the CPU.
 // #include "common/items.wgsl"
 // #include "compute/photons/trace.wgsl"
 // #include "compute/photons/properties.wgsl"
@@ -40,7 +40,8 @@ fn visit(place: u32, rough: f32) {
   }
 }
 
-// Over the blur's radius, narrowed while it holds too many photons; or over that of the K nearest if it holds too few.
+// Gathers the light within the blur's radius, narrowed while it holds too many photons, or from the K nearest if it
+// holds too few.
 fn light_at(position: vec3f) -> vec3f {
   query = position;
   var radius2 = job.blur * job.blur;

@@ -3,9 +3,9 @@
 // #include <threads>
 // #include "render/png/output.wgsl"
 
-// Left zeroed for the next band.
+// The symbols' counts, which this kernel leaves zeroed for the next strip.
 @group(0) @binding(3) var<storage, read_write> histogram: array<u32, SYMBOLS>;
-// Each symbol's code, first bit lowest, and << 16 its length.
+// Each symbol's code with its first bit lowest, and its length in the high 16 bits.
 @group(0) @binding(4) var<storage, read_write> codes: array<u32, SYMBOLS>;
 
 var<workgroup> counts: array<u32, SYMBOLS>;

@@ -4,7 +4,7 @@
 @group(0) @binding(6) var<storage> table: array<vec4f>;
 
 const WALK_ENDED = 0xffffffffu;
-// After so many nodes, the threads that have reached a leaf or ended a ray have their turn.
+// After this many nodes, the threads that have reached a leaf or ended a ray have their turn.
 const NODES_IN_TURN = 4u;
 
 // The square of a box's distance, or FAR if it is out of reach or wholly behind the point.

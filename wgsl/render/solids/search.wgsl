@@ -7,7 +7,7 @@
 @group(0) @binding(5) var<storage> order: array<u32>;
 
 const NO_SOLID = 0xffffffffu;
-// The bits of a key, and of a place among equal keys.
+// The tree's greatest depth: the bits of a key, and of a place among equal keys.
 const MOST_DEPTH = 60u;
 
 const MOST_AROUND = 28u;
@@ -16,7 +16,7 @@ const ENDLESS = 1e29;
 
 struct Hit { distance: f32, solid: u32 }
 
-// Equally near solids go by their numbers.
+// Whether one hit comes before another. Equally near solids go by their numbers.
 fn precedes(a: Hit, b: Hit) -> bool {
   return a.distance < b.distance || (a.distance == b.distance && a.solid < b.solid);
 }

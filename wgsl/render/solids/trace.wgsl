@@ -19,7 +19,7 @@ fn lit(surface: Surface, hit: Hit, first: u32) -> vec3f {
   if is_opaque(hit.solid) {
     let size = abs(surface.position);
     let start = along(surface.position, surface.outward, 0x1p-17 * exact(max(max(size.x, size.y), size.z) + abs(hit.distance)));
-    // A normal plus an even point of the unit sphere is a direction weighted by its cosine.
+    // A normal plus a uniform point on the unit sphere is a direction weighted by its cosine.
     open = open_share(start, hit.solid, normal, 0.998, job.reach, first, job.occlusion_rays);
     sun = exact(0.2 + exact(0.8 * open));
     if job.shadow_rays > 0u && facing > 0.0 {
@@ -37,7 +37,7 @@ fn lit(surface: Surface, hit: Hit, first: u32) -> vec3f {
   return vec3f(root(squares.r), root(squares.g), root(squares.b));
 }
 
-// Premultiplied.
+// Returns one sample's premultiplied colour.
 fn sample_color(ray: Ray, first: u32) -> vec4f {
   var total = vec4f(0.0);
   var through = 1.0;

@@ -6,7 +6,7 @@
 @group(0) @binding(2) var<storage> bricks: array<u32>;
 @group(0) @binding(3) var<storage> table: array<vec4f>;
 @group(0) @binding(4) var<storage> limits: array<f32>;
-// Between parts: premultiplied light, or in x the greatest level plus 1.
+// What is carried between parts: premultiplied light, or in x the greatest level plus 1.
 @group(0) @binding(5) var<storage, read_write> gathered: array<vec4f>;
 @group(0) @binding(6) var<storage, read_write> pixels: array<u32>;
 

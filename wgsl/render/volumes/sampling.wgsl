@@ -22,7 +22,7 @@ fn nearest_level(spot: vec3u) -> u32 {
   return level_of(place_of((spot + 128u) >> vec3u(8u)));
 }
 
-// Labels are interpolated as whether there is one.
+// Interpolates the levels at a spot. For labels, it interpolates whether there is one.
 fn mixed_level(spot: vec3u) -> u32 {
   let at = place_of(spot >> vec3u(8u));
   let high = spot & vec3u(255u);

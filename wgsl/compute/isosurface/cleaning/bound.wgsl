@@ -1,5 +1,5 @@
 // Gives each vertex its piece's number, and each piece its box.
-// Round a vertex that is on no open edge, the vertices that follow it are also those that precede it.
+// A vertex is on no open edge if its fan's next corners and last corners are the same vertices.
 // #include "compute/isosurface/cleaning/positions.wgsl"
 // #include "common/float_order.wgsl"
 
@@ -11,7 +11,7 @@
 @group(0) @binding(6) var<storage, read_write> pieces: array<u32>;
 @group(0) @binding(7) var<storage, read_write> boxes: array<atomic<u32>>;
 
-// Looking first spares nearly all the writes to a large piece's words.
+// Raises a word to `value`. Reading it first spares nearly all the writes to a large piece's words.
 fn raise(at: u32, value: u32) {
   if atomicLoad(&boxes[at]) < value {
     atomicMax(&boxes[at], value);

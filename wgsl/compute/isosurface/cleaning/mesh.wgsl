@@ -5,7 +5,7 @@
 
 @group(0) @binding(0) var<uniform> job: CleanJob;
 
-// In a vertex's word of `pieces`, this marks one on an open edge.
+// The bit in a vertex's word of `pieces` that marks it as on an open edge.
 const ON_BORDER = 0x80000000u;
 
 fn next_corner(corner: u32) -> u32 {

@@ -8,7 +8,7 @@
 @group(0) @binding(4) var<storage> sums: array<vec2u>;
 @group(0) @binding(5) var<storage> first_sums: array<vec2u>;
 
-// A signed number of 64 bits, in parts that each convert exactly.
+// Converts a signed number of 64 bits to a float, in parts that each convert exactly.
 fn as_float(wide: vec2u) -> f32 {
   let middle = (wide.x >> 24u) | ((wide.y & 0xffffu) << 8u);
   return exact(exact(f32(bitcast<i32>(wide.y) >> 16u) * 0x1p48 + f32(middle) * 0x1p24) + f32(wide.x & 0xffffffu));

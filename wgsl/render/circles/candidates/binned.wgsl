@@ -19,7 +19,7 @@ fn candidates_in(window: Window, chunk: u32) -> u32 {
 fn candidate_index(window: Window, n: u32) -> u32 {
   let share = share_holding(n);
   let chunk = window.first_chunk + share;
-  // Read again, because there is no workgroup memory to spare for it.
+  // The run is read again, because there is no workgroup memory to spare for it.
   let run = run_in(window, chunk);
   let run_end = chunk * job.chunk_size * ENTRIES_PER_CIRCLE + (run & 0xffffu) + (run >> 16u);
   return entries[run_end - (share_ends[share] - n)];

@@ -1,4 +1,4 @@
-// Circles so few that they can all be staged at once.
+// Offers every circle, when they are so few that all can be staged at once.
 // #include "render/circles/candidates/window.wgsl"
 
 const WINDOW_CHUNKS = 1u;

@@ -1,4 +1,4 @@
-// Circles so few that each tile can give them all a rough test, in less time than a dispatch to bin them would take.
+// Has each tile give all circles a rough test, when they are so few that this is quicker than a dispatch to bin them.
 // #include <workgroup_scan>
 // #include <transpose>
 // #include "common/shares.wgsl"

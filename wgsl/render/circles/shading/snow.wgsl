@@ -8,7 +8,7 @@
 // The opacity at the centre. shape.w turns a squared distance into a place in the table.
 alias Paint = f32;
 
-// 0.8, in 12 bits.
+// The red at a flake's edge: 0.8, in 12 bits.
 const EDGE_RED = 3277.0 / 4096.0;
 
 fn make_splat(circle: Circle) -> Splat {
