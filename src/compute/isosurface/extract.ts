@@ -6,11 +6,12 @@ import type { Mesh } from '../../data/mesh.js';
 import type { Volume } from '../../data/volume.js';
 import type { Backend } from '../../gpu/backend.js';
 import { CommandQueue } from '../../gpu/commands.js';
+import type { Gpu } from '../../gpu/device.js';
 import { checkOptions } from '../../options/check.js';
-import { MESH_OPTIONS, type MeshOptions } from '../../options/isosurface.js';
+import { MESH_OPTIONS, type CleaningOptions, type MeshOptions } from '../../options/isosurface.js';
 import { withDefaults } from '../../options/option.js';
-import { cleanOnCpu, cleanOnGpu } from './cleaning/clean.js';
-import { compileCleaning } from './cleaning/gpu-cleaner.js';
+import { cleanOnCpu } from './cleaning/reference.js';
+import { compileCleaning, GpuCleaner } from './cleaning/gpu-cleaner.js';
 import { downloadMesh, Extractor } from './extractor.js';
 import { compileJoining, GpuMesh, keepMesh } from './gpu-mesh.js';
 import type { SampleGrid } from './grid.js';
@@ -25,12 +26,7 @@ function scaleOf({ axes }: SampleGrid): number {
 /**
  * Extracts a mesh relative to the grid's origin. It stays on the GPU, unless it is empty or too large for one binding.
  */
-async function extractOnGpu(
-  queue: CommandQueue,
-  grid: SampleGrid,
-  iso: number,
-  frame: number,
-): Promise<GpuMesh | Mesh> {
+async function extractOnGpu(queue: CommandQueue, { grid, iso, frame }: MeshJob): Promise<GpuMesh | Mesh> {
   const [extractor, joining] = await Promise.all([Extractor.create(queue, grid), compileJoining(queue.gpu)]);
   try {
     const batch = queue.batch();
@@ -40,6 +36,55 @@ async function extractOnGpu(
     return whole instanceof GpuMesh ? whole : await whole();
   } finally {
     extractor.dispose();
+  }
+}
+
+interface MeshJob {
+  readonly grid: SampleGrid;
+  readonly iso: number;
+  readonly frame: number;
+  readonly cleaning: CleaningOptions;
+  readonly scale: number;
+}
+
+const needsCleaning = ({ cleaning }: MeshJob) => Boolean(cleaning.largest) || Boolean(cleaning.smooth);
+
+async function cleanedOnCpu(mesh: Mesh, job: MeshJob): Promise<Mesh> {
+  return needsCleaning(job) ? onWorker(cleanOnCpu, [mesh, job.cleaning, job.scale]) : mesh;
+}
+
+async function meshOnCpu(job: MeshJob): Promise<Mesh> {
+  return cleanedOnCpu(await marchCubes(job.grid, job.iso, job.frame), job);
+}
+
+/** With `isKept`, the mesh also stays on the GPU, to be drawn from there. */
+async function meshOnGpu(
+  gpu: Gpu,
+  job: MeshJob,
+  { isShared, isKept }: Record<'isShared' | 'isKept', boolean>,
+): Promise<Mesh> {
+  const { grid, cleaning, scale } = job;
+  const queue = new CommandQueue(gpu);
+  let held: GpuMesh | undefined;
+  try {
+    if (needsCleaning(job)) void awaitedLater(compileCleaning(gpu));
+    const whole = await extractOnGpu(queue, job);
+    if (!(whole instanceof GpuMesh)) return await cleanedOnCpu(whole, job);
+    held = whole;
+    if (cleaning.largest) {
+      held = await GpuCleaner.use(queue, whole, scale, (cleaner) => cleaner.largest(Number(cleaning.largest)));
+      whole.dispose();
+    }
+    if (cleaning.smooth) await GpuCleaner.use(queue, held, scale, (cleaner) => cleaner.smooth(Number(cleaning.smooth)));
+    const mesh = await held.download(queue, isShared);
+    if (isKept) {
+      keepMesh(gpu, mesh.positions, { mesh: held, origin: grid.origin });
+      held = undefined;
+    }
+    return mesh;
+  } finally {
+    held?.dispose();
+    queue.dispose();
   }
 }
 
@@ -84,21 +129,10 @@ export async function meshOf(
   const grid = sampleGridOf(volume, cap);
   const iso = isovalueFor(grid, given);
   const scale = scaleOf(grid);
-  const needsCleaning = Boolean(cleaning.largest) || Boolean(cleaning.smooth);
-  const queue = gpu && new CommandQueue(gpu);
-  if (gpu && needsCleaning) void awaitedLater(compileCleaning(gpu));
-  let mesh: GpuMesh | Mesh;
-  try {
-    mesh = queue ? await extractOnGpu(queue, grid, iso, frame) : await marchCubes(grid, iso, frame);
-    if (mesh instanceof GpuMesh) {
-      const onGpu = await cleanOnGpu(queue as CommandQueue, mesh, cleaning, scale);
-      mesh = await onGpu.download(queue as CommandQueue, isForScene);
-      if (gpu && isForScene && simplify === 1) keepMesh(gpu, mesh.positions, { mesh: onGpu, origin: grid.origin });
-      else onGpu.dispose();
-    } else if (needsCleaning) mesh = await onWorker(cleanOnCpu, [mesh, cleaning, scale]);
-  } finally {
-    queue?.dispose();
-  }
+  const job = { grid, iso, frame, cleaning, scale };
+  let mesh = await (gpu
+    ? meshOnGpu(gpu, job, { isShared: isForScene, isKept: isForScene && simplify === 1 })
+    : meshOnCpu(job));
   if (simplify < 1) mesh = await (await import('./cleaning/simplify.js')).simplifyMesh(mesh, simplify, scale);
   if (grid.origin.some(Boolean)) await overRows(movePoints, mesh.positions.length / 3, mesh.positions, grid.origin);
   const { positions, normals, indices } = mesh;

@@ -2,7 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import { defaultNames, requireColumnCount } from '../../data/column.js';
-import { isDate, needsOrder, orderOfDates } from '../../data/date-spellings.js';
+import { isDate, needsOrder, orderOfDates, parseDuration } from '../../data/date-spellings.js';
 import type { Field } from '../../data/field.js';
 import {
   isLikeRow,
@@ -116,7 +116,9 @@ function chooseSeparator(sample: Buffer, missing?: readonly string[]): Reading {
 
 function chooseDecimalMark({ separator, body, isNumeric }: Reading): DecimalMark {
   const cells = body.flatMap((row) =>
-    row.cells.filter((cell, i) => isNumeric[i] && looksNumeric(cell) && !isDate(cell)),
+    row.cells.filter(
+      (cell, i) => isNumeric[i] && looksNumeric(cell) && !isDate(cell) && parseDuration(cell) === undefined,
+    ),
   );
   const only = (mark: DecimalMark, other: DecimalMark) =>
     countOf(cells, (cell) => parseNumber(cell, mark) !== undefined && parseNumber(cell, other) === undefined);

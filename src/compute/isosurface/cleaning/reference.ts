@@ -4,7 +4,9 @@
  */
 import { inverseRoot, reciprocal } from '../../../core/float32.js';
 import { clamp } from '../../../core/math.js';
+import { task } from '../../../core/parallel.js';
 import type { Mesh } from '../../../data/mesh.js';
+import type { CleaningOptions } from '../../../options/isosurface.js';
 import { choosePieces, sizeOf } from './largest.js';
 import { LEAST_SQUARE, MOST_TERM, SETTLING_TURNS, TAUBIN_FACTORS, TERM_UNIT } from './layout.js';
 import { borderOf, lastCorner, nextCorner, piecesOf, withTriangles } from './topology.js';
@@ -92,7 +94,7 @@ function measure({ positions }: Mesh, { numbers, list }: Pieces, sums: Float32Ar
   return totals;
 }
 
-export function largestPieces(mesh: Mesh, count: number, scale: number): Mesh {
+function largestPieces(mesh: Mesh, count: number, scale: number): Mesh {
   const pieces = findPieces(mesh);
   const totals = measure(mesh, pieces, fanSums(mesh, scale, true), scale);
   const isKept = choosePieces(
@@ -123,7 +125,7 @@ function relax({ positions, indices }: Mesh, isBorder: Uint8Array, shares: Float
 /**
  * Applies Taubin's smoothing, and restores each closed piece's volume after every step. Open edges stay where they are.
  */
-export function smoothMesh(mesh: Mesh, steps: number, scale: number): void {
+function smoothMesh(mesh: Mesh, steps: number, scale: number): void {
   const { positions, normals, indices } = mesh;
   const pieces = findPieces(mesh);
   const valences = new Float32Array(pieces.numbers.length);
@@ -146,3 +148,13 @@ export function smoothMesh(mesh: Mesh, steps: number, scale: number): void {
   }
   renewNormals(mesh, scale);
 }
+
+export const cleanOnCpu = task(
+  import.meta.url,
+  'cleanOnCpu',
+  (whole: Mesh, { largest, smooth }: CleaningOptions, scale: number): Mesh => {
+    const mesh = largest ? largestPieces(whole, Number(largest), scale) : whole;
+    if (smooth) smoothMesh(mesh, smooth, scale);
+    return mesh;
+  },
+);
