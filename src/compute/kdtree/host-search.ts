@@ -27,6 +27,18 @@ export class HostSearch {
     this.excluded = queries ? NO_INDEX : order[place];
   }
 
+  /** Returns the place of the first point in a leaf that is near the query. */
+  nearLeaf(): number {
+    const { nodes, boxes } = this.tree;
+    let node = 0;
+    for (let link; (link = nodes[Node.words * node + Node.offsets.link]) % 4 !== LEAF;) {
+      const axis = link % 4;
+      const left = link >>> 2;
+      node = this.query[axis] > boxes[BOX_VALUES * left + 2 * axis + 1] ? left + 1 : left;
+    }
+    return nodes[Node.words * node + Node.offsets.point];
+  }
+
   /** Fills `indices` and `squares`, which have room for k, with the query's nearest. */
   findNearest(indices: Uint32Array, squares: Float64Array): void {
     const last = indices.length - 1;

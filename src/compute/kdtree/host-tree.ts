@@ -1,10 +1,11 @@
 /** The k-d tree on the CPU, with the queries spread over the cores. */
 import { spans, type Span } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
-import { allocate, inOrder, onWorker, POOL, shared, task, type Task } from '../../core/parallel.js';
+import { allocate, inOrder, onWorker, overRows, POOL, shared, task, type Task } from '../../core/parallel.js';
 import type { Cloud } from './cloud.js';
 import { buildOnHost, type HostNodes } from './host-build.js';
 import { HostSearch } from './host-search.js';
+import { LEAF_SIZE } from './layout.js';
 import {
   allocateNeighbors,
   type NearestRequest,
@@ -20,13 +21,43 @@ const LEAST_PARALLEL_QUERIES = 2 ** 15;
 const BLOCK_QUERIES = 2 ** 10;
 const TASK_QUERIES = 2 ** 13;
 
+/** The queries of a search, and the order in which to answer them. Without a cloud, they are the tree's own points. */
+interface Queries {
+  readonly cloud?: Cloud;
+  readonly order: Uint32Array;
+}
+
+export const findNearLeaves = task(
+  import.meta.url,
+  'findNearLeaves',
+  ({ first, end }: Span, tree: HostNodes, queries: Cloud, leaves: Uint32Array) => {
+    const search = new HostSearch(tree);
+    for (let query = first; query < end; query++) {
+      search.aimAt(queries, query);
+      leaves[query] = search.nearLeaf() / LEAF_SIZE;
+    }
+  },
+);
+
+/** Orders the queries as the tree's leaves are, so that each finds most of what it needs in the processor's cache. */
+async function inLeafOrder(tree: HostNodes, queries: Cloud, isShared: boolean): Promise<Uint32Array> {
+  const leaves = allocate(Uint32Array, queries.count, isShared);
+  await overRows(findNearLeaves, queries.count, tree, queries, leaves);
+  const starts = new Uint32Array(Math.floor(tree.order.length / LEAF_SIZE) + 2);
+  for (let query = 0; query < leaves.length; query++) starts[leaves[query] + 1]++;
+  for (let leaf = 1; leaf < starts.length; leaf++) starts[leaf] += starts[leaf - 1];
+  const order = allocate(Uint32Array, queries.count, isShared);
+  for (let query = 0; query < leaves.length; query++) order[starts[leaves[query]]++] = query;
+  return order;
+}
+
 export const findNearestOnHost = task(
   import.meta.url,
   'findNearestOnHost',
   (
     { first, end }: Span,
     tree: HostNodes,
-    queries: Cloud | undefined,
+    { cloud, order }: Queries,
     k: number,
     firstRank: number,
     found: Neighbors,
@@ -35,9 +66,9 @@ export const findNearestOnHost = task(
     const indices = new Uint32Array(k);
     const squares = new Float64Array(k);
     for (let place = first; place < end; place++) {
-      search.aimAt(queries, place);
+      search.aimAt(cloud, cloud ? order[place] : place);
       search.findNearest(indices, squares);
-      const start = (queries ? place : tree.order[place]) * (k - firstRank) - firstRank;
+      const start = order[place] * (k - firstRank) - firstRank;
       for (let rank = firstRank; rank < k; rank++) {
         found.indices[start + rank] = indices[rank];
         if (found.distances.length > 0) found.distances[start + rank] = Math.sqrt(squares[rank]) / tree.magnifier;
@@ -56,15 +87,15 @@ export const findWithinOnHost = task(
   (
     { first, end }: Span,
     tree: HostNodes,
-    queries: Cloud | undefined,
+    { cloud, order }: Queries,
     radius: number,
     cursors: Uint32Array,
     indices: Uint32Array | undefined,
   ) => {
     const search = new HostSearch(tree);
     for (let place = first; place < end; place++) {
-      const query = queries ? place : tree.order[place];
-      search.aimAt(queries, place);
+      const query = order[place];
+      search.aimAt(cloud, cloud ? order[place] : place);
       search.findWithin(radius, (index) => {
         if (indices) indices[cursors[query]] = index;
         cursors[query]++;
@@ -117,21 +148,23 @@ export class HostTree implements Searcher {
   }
 
   private async overQueries<Args extends unknown[]>(
-    work: Task<[Span, HostNodes, Cloud | undefined, ...Args], void>,
+    work: Task<[Span, HostNodes, Queries, ...Args], void>,
     request: Pick<NearestRequest, 'queries' | 'signal'>,
     args: Args,
   ): Promise<void> {
     const { queries, signal } = request;
     const spansOf = (size: number) =>
       spans(this.countOf(request), size).map(({ first, count }) => ({ first, end: first + count }));
-    if (this.isParallel(request)) {
-      const visible = queries && { ...queries, axes: queries.axes.map(shared) };
-      await inOrder(spansOf(TASK_QUERIES).map((span) => onWorker(work, [span, this.data, visible, ...args], signal)));
+    const isParallel = this.isParallel(request);
+    const cloud = queries && isParallel ? { ...queries, axes: queries.axes.map(shared) } : queries;
+    const asked = { cloud, order: cloud ? await inLeafOrder(this.data, cloud, isParallel) : this.data.order };
+    if (isParallel) {
+      await inOrder(spansOf(TASK_QUERIES).map((span) => onWorker(work, [span, this.data, asked, ...args], signal)));
       return;
     }
     for (const span of spansOf(BLOCK_QUERIES)) {
       await pause(signal);
-      work.run(span, this.data, queries, ...args);
+      work.run(span, this.data, asked, ...args);
     }
   }
 }
