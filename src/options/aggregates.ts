@@ -1,4 +1,4 @@
-/** Values for each pixel. */
+/** The options of aggregates, which compute a value for each pixel. */
 import type { Options } from './option.js';
 import { NUMBER_OR_TEXT, TEXT, valueType, wholeNumber } from './types.js';
 

@@ -6,7 +6,7 @@ import { pickOptions, type Options, type Values, type ValueType } from './option
 
 export const shown = (value: unknown) => inspect(value, { depth: 0, maxArrayLength: 6, maxStringLength: 40 });
 
-/** Completes a sentence that starts with the option's name. */
+/** Says why a value is refused, as the rest of a sentence that starts with the option's name. */
 export function complaintAbout({ expected, choices }: ValueType<unknown>, value: unknown): string {
   const hint = choices && typeof value === 'string' ? didYouMean(value, choices) : '';
   return `must be ${expected}, not ${shown(value)}${hint && `.${hint}`}`;
@@ -16,7 +16,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The declared options that are set. A wrong type or an unknown name is an error. */
+/** Returns the declared options that are set. Throws for a wrong type or an unknown name. */
 export function checkOptions<O extends Options>(options: O, given: unknown): Values<O> {
   if (!isObject(given)) throw inputError(`the options must be an object, not ${shown(given)}`);
   for (const [name, value] of Object.entries(given)) {

@@ -87,7 +87,7 @@ export const RENDERER_OPTIONS = {
     value: '<name|n>',
     help: 'one of several GPUs, by its number or part of its name in `render doctor`',
   },
-  /** Draw on this device. It stays the caller's, and is not destroyed. */
+  /** The device to draw on. It stays the caller's, and is not destroyed. */
   device: { type: objectWith<GPUDevice>('a GPUDevice', 'queue') },
 } as const satisfies Options;
 

@@ -1,4 +1,4 @@
-/** How pictures and times are held to earlier ones. */
+/** How pictures and timings are compared with earlier ones. */
 import { RENDERER_OPTIONS } from './frames.js';
 import type { Options, Values } from './option.js';
 import { PICTURE_OPTIONS } from './scene.js';
@@ -34,6 +34,12 @@ export const DIFF_OPTIONS = {
   summary,
 } as const satisfies Options;
 
+/** Parses a percentage, or a fraction under 1. A bare 10 is refused, since it is probably meant as 10%. */
+function parseSlowdown(text: string): number {
+  if (text.endsWith('%')) return parseFloat(text) / 100;
+  return Number(text) < 1 ? parseFloat(text) : NaN;
+}
+
 export const BENCH_OPTIONS = {
   size: { ...PICTURE_OPTIONS.size, help: 'the pixels of your own scenes and of the built-in ones' },
   adapter: RENDERER_OPTIONS.adapter,
@@ -43,7 +49,7 @@ export const BENCH_OPTIONS = {
     type: valueType<number>(
       'a percentage such as 10%, or a fraction under 1',
       (value) => typeof value === 'number' && value >= 0 && value < Infinity,
-      (text) => (text.endsWith('%') ? parseFloat(text) / 100 : Number(text) < 1 ? parseFloat(text) : NaN),
+      parseSlowdown,
     ),
     value: '<p>',
     help: 'how much slower than the baseline passes (default: 10%)',

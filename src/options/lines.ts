@@ -1,4 +1,4 @@
-/** Lines through rows, and arrows from them. */
+/** The options of lines, which join rows, and of arrows, which start at them. */
 import type { Options, Values } from './option.js';
 import type { ParticleOptions } from './particles.js';
 import { numberIn, TEXT } from './types.js';

@@ -13,7 +13,7 @@ export const BOX_SIDES = either(
 const EDGE = either(numbers<Vector>('X,Y,Z'), numbers<readonly [number, number]>('X,Y'));
 
 export const TREE_OPTIONS = {
-  /** The coordinates of each point. */
+  /** The number of coordinates that each point has. */
   dimensions: { type: valueType<2 | 3>('2 or 3', (value) => value === 2 || value === 3), default: 3 },
 } as const satisfies Options;
 

@@ -1,7 +1,7 @@
 /** An option is declared once. Its flag, its check in the library, its type and its row in the manual follow from that. */
 
 export interface ValueType<T> {
-  /** Completes the sentence "It must be …". */
+  /** The words that complete the sentence "It must be …". */
   readonly expected: string;
   readonly accepts: (value: unknown) => value is T;
   /** Turns a flag's text into a value for `accepts` to judge. A switch has none. */
@@ -17,7 +17,7 @@ export interface Option<T = unknown> {
   readonly value?: string;
   /** An option with no help belongs to the library alone, and has no flag. */
   readonly help?: string;
-  /** For a switch that the data decides when it is not given: the help of its --no- flag. */
+  /** The help of the --no- flag, for a switch that the data decides when it is not given. */
   readonly opposite?: string;
   readonly default?: T;
   readonly short?: string;
@@ -25,9 +25,9 @@ export interface Option<T = unknown> {
   readonly isRequired?: boolean;
   /** Each use of the flag adds to a list. */
   readonly isRepeatable?: boolean;
-  /** Keyframes may give it. Its flag may then be A:B, from the first frame to the last. */
+  /** Keyframes may give this option. Its flag may then be A:B, from the first frame to the last. */
   readonly canMove?: boolean;
-  /** In a scene file, its value is relative to that file. */
+  /** The value is a path. In a scene file, it is relative to that file. */
   readonly isPath?: boolean;
 }
 
@@ -40,7 +40,7 @@ export class Sweep {
   }
 }
 
-/** The two ends of text such as 1:2.5 or z=3:11, or undefined for any other text. */
+/** Returns the two ends of text such as 1:2.5 or z=3:11, or undefined for any other text. */
 export function sweepEnds(text: string): string[] | undefined {
   const ends = text.split(':');
   return ends.length === 2 && ends.every((end) => /^(\w+=)?[-+.\d]|^[xy][yz]$/i.test(end)) ? ends : undefined;
@@ -70,17 +70,17 @@ export function withDefaults<O extends Options>(options: O, values: Values<O>): 
   return { ...Object.fromEntries(defaults), ...pickOptions(options, values) } as WithDefaults<O>;
 }
 
-/** `--color-scale` for colorScale. A switch that is on by default has a flag to turn it off. */
+/** Returns an option's flag: `--color-scale` for colorScale. A switch that is on by default gets a --no- flag. */
 export function flagOf(name: string, option: Option): string {
   return `--${option.default === true ? 'no-' : ''}${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
-/** Such as `-s, --size <n|WxH>`. */
+/** Returns a flag as the help shows it, such as `-s, --size <n|WxH>`. */
 export function spellFlag(name: string, option: Option): string {
   return `${option.short ? `-${option.short}, ` : ''}${flagOf(name, option)}${option.value ? ` ${option.value}` : ''}`;
 }
 
-/** The help, with the choices and the default. */
+/** Returns an option's help, with its choices and its default. */
 export function describeOption({ help = '', type: { choices }, default: usual }: Option): string {
   const list = choices && choices.length > 1 ? `: ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}` : '';
   const isShown = typeof usual === 'string' || typeof usual === 'number';

@@ -4,7 +4,7 @@ import type { Options, Values } from './option.js';
 import { either, numberIn, SWITCH, TEXT, valueType, wholeNumber } from './types.js';
 
 export interface Shard {
-  /** From 1. */
+  /** The shard's number, counted from 1. */
   readonly index: number;
   readonly count: number;
 }

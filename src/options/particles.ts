@@ -232,7 +232,9 @@ export const STEP_CONTROLS = {
 export const STEP_OPTIONS = {
   /** WGSL that defines `fn advance(before: Particle, index: u32) -> Particle`, and perhaps `spawn` like it. */
   step: { type: TEXT, value: '<file.wgsl>', help: 'animate the particles with your own WGSL', isPath: true },
-  /** What error messages call that WGSL. In a scene, `step` is the code itself if this is given, and else its path. */
+  /**
+   * The name of that WGSL in error messages. In a scene, `step` is the code itself if this is given, and else its path.
+   */
   stepName: { type: TEXT, default: 'step.wgsl' },
   ...STEP_CONTROLS,
   ...SEED_OPTIONS,
@@ -275,7 +277,7 @@ export const CUSTOM_SCENE_OPTIONS = {
       (value) => value instanceof Float32Array || 'usage' in Object(value),
     ),
   },
-  /** The default is all that `circles` holds. */
+  /** The number of circles. The default is all that `circles` holds. */
   count: { type: wholeNumber(0), value: '<n>', help: 'particles in a WGSL scene (default: 10000)' },
   /** Four floats a circle, for the step. The default is zeros. */
   velocities: { type: valueType<Float32Array>('a Float32Array', (value) => value instanceof Float32Array) },

@@ -15,7 +15,7 @@ export interface PhotonRecords extends Readonly<
   /** `time` with all its digits, which matters for a photon that starts late. */
   readonly preciseTime: Float64Array;
   readonly flags: Uint32Array;
-  /** −1 unless the photon is a hit. */
+  /** The channel that detected the photon, or −1 if the photon is no hit. */
   readonly channel: Int32Array;
 }
 
@@ -65,9 +65,9 @@ export const PHOTON_OPTIONS = {
 } as const satisfies Options;
 
 export const PHOTON_PICTURE_OPTIONS = {
-  /** The default is the scene's own choice; or else hits if it has channels, and a map if not. */
+  /** The kind of picture. The default is the scene's choice, or else hits if it has channels and a map if not. */
   kind: { type: oneOf('map', 'hits') },
-  /** The frames of one orbit. */
+  /** The number of frames in one orbit. */
   frames: { type: FRAME_OPTIONS.frames.type, default: 1 },
   photons: PHOTON_OPTIONS.photons,
   ...SEED_OPTIONS,

@@ -1,4 +1,4 @@
-/** The keys of a scene that are no one style's: those of the whole picture, of a panel, and of any layer. */
+/** The keys of a scene that belong to no one style: those of the whole picture, of a panel, and of any layer. */
 import { inputError } from '../core/errors.js';
 import { MAX_SIDE, requireSize, type Size } from '../core/image.js';
 import { FRAME_OPTIONS, RANGE_OPTIONS, SEED_OPTIONS } from './frames.js';
@@ -21,7 +21,7 @@ const SIZE = valueType<Size>(
 
 const MILLIMETRES: Record<string, number> = { mm: 1, cm: 10, in: 25.4, pt: 25.4 / 72 };
 
-/** The width and any height of a size on paper. They are NaN for text that is no such size. */
+/** Parses a size on paper into a width and any height, in inches. They are NaN for text that is no such size. */
 export function inchesOf(text: string): { width: number; height?: number } {
   const [, width, height = width, unit = ''] =
     /^([\d.]+)(?:[a-z]{0,2}[x×]([\d.]+))?\s*(mm|cm|in|pt)$/i.exec(text) ?? [];
@@ -134,7 +134,7 @@ export const isWgsl = (name: unknown) => typeof name === 'string' && /\.wgsl$/i.
 
 const PRINT_POINTS = 8;
 
-/** With the size in pixels, and that of text, which a size on paper implies. */
+/** Returns the options with the picture's size and the font size that a size on paper implies. */
 export function withPrintSize<O extends SceneOptions>(options: O): O {
   const { printSize, dpi = PICTURE_OPTIONS.dpi.default } = options;
   if (printSize === undefined) return options;
@@ -149,5 +149,5 @@ export function withPrintSize<O extends SceneOptions>(options: O): O {
 export type SceneOptions = Values<typeof SCENE_OPTIONS>;
 export type PanelOptions = Values<typeof PANEL_OPTIONS>;
 
-/** What any layer is told, with the keys that stand further out. */
+/** The options of any layer, with those of its panel and its scene. */
 export type LayerOptions = Values<typeof LAYER_OPTIONS> & PanelOptions & SceneOptions;

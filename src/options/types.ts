@@ -26,7 +26,7 @@ export const TEXTS = valueType<readonly string[]>(
   { type: 'array', items: TEXT.schema },
 );
 
-/** An object whose every value has the given type. */
+/** Returns the type of an object whose every value has the given type. */
 export function recordOf<T>(expected: string, type: ValueType<T>): ValueType<Readonly<Record<string, T>>> {
   const test = (value: unknown) =>
     typeof value === 'object' && value !== null && !Array.isArray(value) && Object.values(value).every(type.accepts);
@@ -39,7 +39,7 @@ export function callback<T>(): ValueType<T> {
   return valueType('a function', (value) => typeof value === 'function');
 }
 
-/** An object that has the given property. */
+/** Returns the type of an object that has the given property. */
 export function objectWith<T>(expected: string, property: string): ValueType<T> {
   return valueType(expected, (value) => property in Object(value));
 }
@@ -49,7 +49,7 @@ export function numberIn(min: number, max: number): ValueType<number> {
   return valueType(`a number from ${min} to ${max}`, test, toNumber, { type: 'number', minimum: min, maximum: max });
 }
 
-/** In a flag it may be written as 1e8. */
+/** Returns the type of a whole number in a range. A flag may spell it as 1e8. */
 export function wholeNumber(min: number, max = 2 ** 31 - 2): ValueType<number> {
   const test = (value: unknown) => Number.isInteger(value) && numberIn(min, max).accepts(value);
   return valueType(`a whole number from ${min} to ${max > 2 ** 32 ? max.toExponential() : max}`, test, toNumber, {
@@ -67,7 +67,10 @@ export function oneOf<const Choice extends string>(...choices: Choice[]): ValueT
   };
 }
 
-/** As many numbers as `form` names, which also pass `rule`. In a flag, a date stands for its seconds. */
+/**
+ * Returns the type of a list of as many numbers as `form` names, which must pass `rule`. In a flag, a date stands for
+ * its seconds.
+ */
 export function numbers<T extends readonly number[]>(
   form: string,
   rule?: { readonly says: string; readonly holds: (values: T) => boolean },
@@ -84,7 +87,7 @@ export function numbers<T extends readonly number[]>(
   return valueType(`the numbers ${form}${rule ? `, ${rule.says}` : ''}`, test, parse, schema);
 }
 
-/** A flag's text is taken as the first type that accepts it. */
+/** Returns the union of two types. A flag's text is taken as the first type that accepts it. */
 export function either<A, B>(first: ValueType<A>, second: ValueType<B>): ValueType<A | B> {
   const parse = (text: string) => [first.parse?.(text)].find(first.accepts) ?? second.parse?.(text);
   const test = (value: unknown) => first.accepts(value) || second.accepts(value);

@@ -1,4 +1,4 @@
-/** How a scene is seen. These may be given when it is made, and again with each draw. */
+/** How a scene is seen. These options may be given when it is made, and again with each draw. */
 import type { Vector } from '../core/vector.js';
 import type { Options, Values } from './option.js';
 import { either, numberIn, numbers, oneOf, SWITCH } from './types.js';
