@@ -10,7 +10,7 @@ import type { AggregateLayer } from './layer.js';
 
 /** A pixel holds the values from its edge up to the next. The edges rise, and the last is just past the view's. */
 export interface BinnedAxis {
-  /** Which of x, y and z. */
+  /** The axis that is binned: 0, 1 or 2 for x, y or z. */
   readonly column: number;
   readonly edges: Float64Array;
   /** Pixels, counted from the left or from the top, run against the edges. */
@@ -18,9 +18,12 @@ export interface BinnedAxis {
 }
 
 export interface Binning extends Size {
-  /** Where data is seen along its own axes and is not smoothed, float64 decides. Otherwise it is projected in float32. */
+  /**
+   * The pixels' edges in float64, for unsmoothed data that is seen along its own axes. Other data is projected in
+   * float32.
+   */
   readonly axes?: readonly [BinnedAxis, BinnedAxis];
-  /** For x, y and z: from the middle of the picture, in pixels. Then for the radius, in pixels along x. */
+  /** Turns x, y and z into pixels from the middle of the picture, and the radius into pixels along x. */
   readonly placement: Placement;
   /** `right` and `up` give pixels to the right and upwards, before they are divided by the depth. */
   readonly right: AffineRow;
@@ -39,7 +42,7 @@ export function nextAbove(value: number): number {
   return new Float64Array(bits.buffer)[0];
 }
 
-/** The edges are those of NumPy's linspace. */
+/** Divides an axis into `count` pixels, with the edges that NumPy's linspace gives. */
 function binnedAxis(column: number, start: number, end: number, count: number, isDownwards: boolean): BinnedAxis {
   const low = Math.min(start, end);
   const high = Math.max(start, end);
@@ -87,7 +90,7 @@ export function binningOf({ smoothing, source }: AggregateLayer, view: View, fra
   };
 }
 
-/** Frames and views with the same key have the same values. */
+/** Returns a key that is equal for frames and views whose grids have the same values. */
 export function gridKey({ source }: AggregateLayer, view: View, frame: number): string {
   const {
     area: { width, height },

@@ -13,16 +13,16 @@ import { selectColumns, type CircleColumns } from '../particles/columns.js';
 import type { View } from '../view.js';
 import { aggregateColumns, type AggregateLayer } from './layer.js';
 
-/** In place of a segment's first end, where it misses the picture. */
+/** The value that replaces a segment's first end if the segment misses the picture. */
 export const MISSES = 0xffffffff;
 
 /** A segment that runs leftwards or downwards settles a tie the other way, so it has the same pixels from either end. */
 export const goesBack = (across: number, down: number) => (Math.abs(across) >= Math.abs(down) ? across < 0 : down > 0);
 
 export interface Crossings {
-  /** For each segment, its two ends as x + 2¹⁶·y. */
+  /** The two ends of each segment, as x + 2¹⁶·y. */
   readonly ends: Uint32Array;
-  /** Each line's first segment, and then the number of all. */
+  /** The index of each line's first segment, followed by the number of all segments. */
   readonly starts: Uint32Array;
   /** Each line's first row, with the value that it adds. */
   readonly columns: CircleColumns & { readonly rows: Uint32Array };
@@ -83,7 +83,7 @@ async function linesOf(layer: AggregateLayer, paths: Paths): Promise<Omit<Crossi
   return { starts: Uint32Array.from(starts), columns, paths };
 }
 
-/** Undefined for an aggregate of points. */
+/** Returns a frame's lines with their ends snapped to pixels, or undefined for an aggregate of points. */
 export async function crossingsAt(layer: AggregateLayer, frame: number, view: View): Promise<Crossings | undefined> {
   const paths = await layer.pathsAt?.(frame);
   if (!paths) return undefined;
@@ -104,7 +104,7 @@ export async function crossingsAt(layer: AggregateLayer, frame: number, view: Vi
   return { ...(await lines), ends };
 }
 
-/** The pixels of one line, numbered along the rows from the top left. */
+/** Returns the pixels of one line, numbered along the rows from the top left. */
 export function pixelsOfLine({ ends, starts }: Crossings, line: number, width: number): Set<number> {
   const pixels = new Set<number>();
   for (let segment = starts[line]; segment < starts[line + 1]; segment++) {

@@ -11,10 +11,31 @@ const SAMPLE_SIZE = 2 ** 16;
 /** A smooth field has no least value, so its scale starts above this share of its pixels. */
 const FAINT_SHARE = 0.1;
 const MOST_FIELD_RANGE = 1e6;
-/** Below these shares of their size, differences are rounding. */
+/** Differences below these shares of a value's size are taken for rounding error. */
 const NOISE = { exact: 1e-11, smoothed: 1e-5 };
 
-/** The grids are those of all frames and panels. They are not asked for if the flags settle the scale. */
+/** Returns the range of the grids' values and that of their positive ones, with a sorted sample if one is needed. */
+async function measureGrids(grids: readonly ValuesOf[], needsSample: boolean) {
+  const all = new Range();
+  const positive = new Range();
+  const values: number[] = [];
+  for (const valuesOf of grids) {
+    const grid = await valuesOf(needsSample);
+    all.add(grid);
+    positive.add(grid, 0);
+    if (!needsSample) continue;
+    const stride =
+      Math.ceil((grid.length - countUnusable(grid, -Infinity)) / Math.max(256, SAMPLE_SIZE / grids.length)) | 1;
+    for (let i = 0, filled = 0; i < grid.length; i++) {
+      if (Number.isNaN(grid[i])) continue;
+      if (filled % stride === 0) values.push(grid[i]);
+      filled++;
+    }
+  }
+  return { all, positive, sample: Float64Array.from(values).sort() };
+}
+
+/** Fits a scale to the grids of all frames and panels. They are not computed if the options settle the scale. */
 export async function fitColorScale(layer: AggregateLayer, grids: readonly ValuesOf[]): Promise<ColorScale> {
   const {
     reduction,
@@ -37,21 +58,8 @@ export async function fitColorScale(layer: AggregateLayer, grids: readonly Value
 
   kind ??= isAmount && (reduction !== 'by' || smoothing) ? 'log' : undefined;
   const needsSample = smoothing !== undefined || kind === undefined || kind === 'equalize';
-  const all = new Range();
-  const positive = new Range();
-  const values = [] as number[];
-  for (const valuesOf of grids) {
-    const grid = await valuesOf(needsSample);
-    all.add(grid);
-    positive.add(grid, 0);
-    if (!needsSample) continue;
-    const stride =
-      Math.ceil((grid.length - countUnusable(grid, -Infinity)) / Math.max(256, SAMPLE_SIZE / grids.length)) | 1;
-    for (let i = 0, filled = 0; i < grid.length; i++)
-      if (!Number.isNaN(grid[i]) && filled++ % stride === 0) values.push(grid[i]);
-  }
+  const { all, positive, sample } = await measureGrids(grids, needsSample);
   if (all.isEmpty) return { kind: 'linear', low: 0, high: 0 };
-  const sample = Float64Array.from(values).sort();
   const share = (fraction: number) => sortedQuantile(sample, fraction);
   // A few extreme pixels would leave a linear scale with one colour for the rest.
   kind ??= reduction === 'by' || share(0.98) - share(0.02) < all.extent / 5 ? 'equalize' : 'linear';
@@ -60,12 +68,8 @@ export async function fitColorScale(layer: AggregateLayer, grids: readonly Value
   const floor =
     smoothing && isAmount && kind !== 'linear' ? Math.max(min, share(FAINT_SHARE), max / MOST_FIELD_RANGE) : min;
   // A smoothed mean of a column with an offset has had that taken off, so it is as exact as any other.
-  const isConstant =
-    max - floor <=
-    NOISE[
-      smoothing && (reduction !== 'mean' || summary.ranges.color.extent > Math.abs(max) / 2) ? 'smoothed' : 'exact'
-    ] *
-      Math.abs(max);
+  const isRough = smoothing && (reduction !== 'mean' || summary.ranges.color.extent > Math.abs(max) / 2);
+  const isConstant = max - floor <= (isRough ? NOISE.smoothed : NOISE.exact) * Math.abs(max);
   const [low, high] = colorRange ?? [isConstant ? max : floor, max];
   return kind === 'equalize' ? equalized(sample, low, high, smoothing !== undefined) : { kind, low, high };
 }
@@ -75,7 +79,9 @@ export function requireScale(scale: ColorScale | undefined): ColorScale {
   throw new Error('an aggregate was drawn before its colours were fitted');
 }
 
-/** A mix whose pixels all hold as much is opaque. */
+/**
+ * Returns the fraction of the ramp that a pixel is shaded with. A mix whose pixels all hold the same amount is opaque.
+ */
 export function shadedFraction(ramp: readonly Color[], { low, high }: ColorScale, fraction: number): number {
   return high > low || ramp[0][3] === 1 ? fraction : 1;
 }

@@ -21,13 +21,16 @@ import type { AggregateRequest, Aggregation } from './request.js';
 
 /** An automatic radius holds this many neighbours. */
 const NEIGHBORS = 32;
-/** Few enough that a ramp between them is smooth, whatever steps the map itself has. */
+/** The number of colours taken from a colour map. They are few enough to blend smoothly, whatever steps the map has. */
 const RAMP_STOPS = 256;
 /** The opacity of the emptiest pixel of a mix. */
 const FAINTEST_MIX = 0.45;
 
 export interface Smoothing {
-  /** What a radius of 1 is along x and along y: in data units, or in pixels. It is the radius, where there is no column. */
+  /**
+   * The length that a radius of 1 stands for along x and y, in data units or pixels. With no radius column, it is the
+   * radius.
+   */
   readonly units: readonly [number, number];
   readonly isPixels: boolean;
 }
@@ -38,13 +41,13 @@ export interface AggregateLayer {
   readonly source: ParticleLayer;
   readonly reduction: Aggregation;
   readonly smoothing?: Smoothing;
-  /** Set where lines are counted, and not points. */
+  /** Gives a frame's lines. It is set only where lines are counted instead of points. */
   readonly pathsAt?: (frame: number) => Promise<Paths>;
   readonly title: string;
   /** The layer's colours follow the amount in a unit of area, and not that in a pixel. */
   readonly isDensity: boolean;
   readonly colormap: string;
-  /** For a mix, only the opacities count. */
+  /** The colours from the low end of the scale to the high end. A mix uses only their opacities. */
   readonly ramp: readonly Color[];
   /** The colour of a pixel with no value, over the background. */
   readonly empty: Color;
@@ -67,7 +70,7 @@ export async function supportsOf(densities: Numbers, { columns: { z } }: Particl
   return densities;
 }
 
-/** Flat data that would be stretched to fill a picture. */
+/** Returns whether the data is flat, and so long and thin that it would be stretched to fill a picture. */
 export async function isSlender({ columns: { x, y, z } }: Particles): Promise<boolean> {
   const [across, up] = await Promise.all([rangeOf(x), rangeOf(y)]);
   return !z && Math.max(across.half / up.half, up.half / across.half) >= MAX_SLENDERNESS;
@@ -86,21 +89,21 @@ function smoothingOf(
   return { units: [unitOf('x'), unitOf('y')], isPixels };
 }
 
-/** What fitting a view must know of the kernels' size. Measured radii get room for the typical one, since a few are huge. */
+/** Returns the kernels' size, for fitting a view. Measured radii get room for the typical one, since a few are huge. */
 export function aggregateRadius(request: AggregateRequest, particles: ParticleFrames, summary: RunSummary): RadiusRule {
   const {
     roles,
     schema: { defaults },
   } = particles;
-  const { units: [unit, other] = [0, 0], isPixels = true } = smoothingOf(request, particles, summary) ?? {};
+  const { units: [unit, unitY] = [0, 0], isPixels = true } = smoothingOf(request, particles, summary) ?? {};
   const { x, y, radius } = summary.ranges;
   const isCut = roles.radius === DENSITY || (defaults?.smoothing !== undefined && roles.radius !== undefined);
-  const typical = unit === other && summary.sample?.columns.radius ? quantile(summary.sample.columns.radius, 0.5) : 0;
+  const typical = unit === unitY && summary.sample?.columns.radius ? quantile(summary.sample.columns.radius, 0.5) : 0;
   const largest = isCut ? typical : unit * (roles.radius ? Math.max(0, radius.max) : 1);
   return {
     value: unit,
     isCut,
-    isPixels: isPixels || unit !== other,
+    isPixels: isPixels || unit !== unitY,
     margin: isPixels || isCut ? largest : Math.min(largest, Math.max(x.half, y.half) / 2 || Infinity),
   };
 }
@@ -149,7 +152,7 @@ export async function aggregateLayer(
   };
 }
 
-/** The rows of one frame, a part at a time. */
+/** Yields the rows of one frame, a part at a time. */
 export async function* partsAt(
   { source }: AggregateLayer,
   frame: number,
@@ -178,7 +181,9 @@ export function describeAggregate({
   };
 }
 
-/** The parts are x, y, z, the radius, the value and the weight. A mix's colours are whole levels. */
+/**
+ * Returns the columns to aggregate: x, y, z, the radius, the value and the weight. A mix's colours are from 0 to 255.
+ */
 export async function aggregateColumns(
   { reduction, source, smoothing }: AggregateLayer,
   particles: Particles,
@@ -208,7 +213,7 @@ export async function aggregateColumns(
   return wrapped && cell && smoothing ? withPeriodicCopies(kept, cell, wrapped, smoothing.units[0]) : kept;
 }
 
-/** The least size of a value, and of a weight, that is not 0. Each is infinite where there is none. */
+/** Returns the least magnitudes of the non-zero values and weights. Each is infinite where there is none. */
 export function leastSizes({ source }: AggregateLayer): { value: number; weight: number } {
   const { positiveColor, negativeColor, positiveWeight } = source.summary.ranges;
   return { value: Math.min(positiveColor.min, -negativeColor.max), weight: positiveWeight.min };
@@ -217,7 +222,10 @@ export function leastSizes({ source }: AggregateLayer): { value: number; weight:
 /** Float32 sums keep their accuracy where the terms span no more than this. */
 const MOST_FLOAT_SPAN = 1e20;
 
-/** Only smoothed terms that can neither cancel nor lie far apart are added with rounding, which is several times as quick. */
+/**
+ * Returns whether sums must be exact. Float sums are several times as quick, but suit only smoothed terms that can
+ * neither cancel nor lie far apart.
+ */
 export function hasExactSums(layer: AggregateLayer): boolean {
   const { reduction, smoothing, source } = layer;
   if (!smoothing) return true;

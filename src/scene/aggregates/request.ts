@@ -1,4 +1,4 @@
-/** What the flags, or else the format, ask each pixel to hold. */
+/** Decides what each pixel holds, from the options or else from the format's defaults. */
 import { inputError } from '../../core/errors.js';
 import { requireField } from '../../data/field.js';
 import type { Schema } from '../../data/trajectory.js';
@@ -22,7 +22,7 @@ export function isAutomatic(smoothing: number | string | undefined): boolean {
   return /^auto$/i.test(String(smoothing));
 }
 
-/** Undefined where particles are drawn. */
+/** Returns the aggregate that the options or the format ask for, or undefined if particles are to be drawn. */
 export function aggregateRequest({ defaults = {} }: Schema, style: ParticleOptions): AggregateRequest | undefined {
   const look = PARTICLE_LOOKS.find((name) => style[name] !== undefined && style[name] !== false);
   const isAsked = (style.aggregate ?? style.smoothing) !== undefined || style.style === 'aggregate';
@@ -30,9 +30,8 @@ export function aggregateRequest({ defaults = {} }: Schema, style: ParticleOptio
   const [, kind, column] = /^(\w+):?(.+)?$/s.exec(style.aggregate ?? usual) ?? [];
   const reduction = kind.toLowerCase() as Aggregation;
   const isExtreme = reduction === 'min' || reduction === 'max';
-  const given =
-    style.smoothing ??
-    (isExtreme || (look && !isAsked) || /^count$/i.test(style.aggregate ?? '') ? undefined : defaults.smoothing);
+  const skipsDefault = isExtreme || (look && !isAsked) || /^count$/i.test(style.aggregate ?? '');
+  const given = style.smoothing ?? (skipsDefault ? undefined : defaults.smoothing);
   const smoothing = /^none$/i.test(String(given)) ? undefined : given;
   if (smoothing !== undefined && isExtreme)
     throw inputError(`${reduction} cannot be smoothed: count, sum, mean and by can`);
@@ -44,7 +43,13 @@ export function aggregateRequest({ defaults = {} }: Schema, style: ParticleOptio
     : undefined;
 }
 
-/** The column that is reduced is the colour, and the kernel's support is the radius. */
+/** Returns the column that gives the smoothing radii, or undefined where they are all one length or there are none. */
+function smoothingField(fields: Schema['fields'], smoothing: AggregateRequest['smoothing']): Roles['radius'] {
+  if (smoothing === undefined || parseLength('the smoothing', smoothing)) return undefined;
+  return isAutomatic(smoothing) ? DENSITY : requireField(fields, String(smoothing), 'the smoothing');
+}
+
+/** Gives the reduced column the role of the colour, and the kernel's support that of the radius. */
 export function aggregateRoles(
   { fields }: Schema,
   { reduction, column, smoothing, weight }: AggregateRequest,
@@ -54,14 +59,9 @@ export function aggregateRoles(
     throw inputError(
       `column "${color.name}" holds text, so it has no ${reduction}: use by:${color.name}, or --define a number from it`,
     );
-  const isColumn = smoothing !== undefined && !parseLength('the smoothing', smoothing);
   return {
     color,
-    radius: isAutomatic(smoothing)
-      ? DENSITY
-      : isColumn
-        ? requireField(fields, String(smoothing), 'the smoothing')
-        : undefined,
+    radius: smoothingField(fields, smoothing),
     weight: weight === undefined ? undefined : requireField(fields, weight, 'the weights'),
   };
 }

@@ -2,7 +2,7 @@
 import { sum } from '../../core/math.js';
 
 export const SPLINE_STEPS = 256;
-/** In pixels. Radii are kept within these. */
+/** The least and the greatest radius, in pixels. */
 export const SPLINE_RADII = [2 ** -10, 2 ** 22] as const;
 /** Along a radius of this many pixels, a sum of samples is the integral to within 10⁻⁶. */
 export const SPLINE_SAMPLES = 48;
@@ -22,14 +22,17 @@ function projected(square: number): number {
 
 let table: Float32Array | undefined;
 
-/** The spline's values at even steps of 1 − (distance / radius)², from the rim to the centre. It is linear between them. */
+/**
+ * Returns the spline's values at even steps of 1 − (distance / radius)², from the rim to the centre. It is linear
+ * between them.
+ */
 export function splineTable(): Float32Array {
   return (table ??= Float32Array.from({ length: SPLINE_STEPS + 1 }, (_, i) => projected(1 - i / SPLINE_STEPS)));
 }
 
 let integral: number | undefined;
 
-/** For a radius of 1. */
+/** Returns the spline's integral over a disc of radius 1. */
 export function splineIntegral(): number {
   const values = splineTable();
   return (integral ??= (Math.PI * (sum([...values]) - values[SPLINE_STEPS] / 2)) / SPLINE_STEPS);
