@@ -9,7 +9,7 @@ export interface State {
   readonly circles: Float32Array;
   /** VELOCITY_WORDS floats per circle, or empty in a still scene. */
   readonly velocities: Float32Array;
-  /** For trails, the circles of the frames before this one, from the oldest. */
+  /** The circles of earlier frames, oldest first, from which trails are drawn. */
   readonly past?: readonly Float32Array[];
 }
 
@@ -17,7 +17,9 @@ export interface Animation {
   /** A built-in animation defines `advance` in this file under wgsl/, and takes the same step on the CPU. */
   readonly wgsl?: string;
   readonly step?: (state: State, table: Float32Array, seed: number) => void;
-  /** Takes some of many independent circles through many steps, so that all cores can share them. */
+  /**
+   * Takes a span of the circles through many steps. Where circles are independent, this lets all cores share the work.
+   */
   readonly leap?: Task<[Span, State, Float32Array, number], void>;
   readonly user?: UserCode;
   /** The user's overrides, with their defaults as the code spells them. */
@@ -27,9 +29,9 @@ export interface Animation {
   readonly sees?: Readonly<Partial<Record<'neighbors' | 'all', boolean>>>;
   /** The user's code has variables that would outlive a step, if one dispatch took several. */
   readonly hasVariables?: boolean;
-  /** Steps in a frame. The default is 1. */
+  /** The number of steps in a frame. The default is 1. */
   readonly substeps?: number;
-  /** For `random` in the WGSL. */
+  /** The seed of `random` in the WGSL. */
   readonly seed?: number;
 }
 
@@ -53,5 +55,5 @@ export function stillState(circles: Float32Array): InitialState {
 
 export const DT = Math.fround(1 / 60);
 
-/** Particles that see each other lie in one binding. */
+/** The most particles that can interact, since they must all fit in one binding. */
 export const MAX_INTERACTING = 2 ** 22;

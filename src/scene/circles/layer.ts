@@ -5,9 +5,12 @@ import type { Look } from './look.js';
 export interface CircleLayer {
   readonly look: Look;
   readonly count: number;
-  /** Called by each renderer, which may change what it gets. Ten million circles are not made until they are drawn. */
+  /**
+   * Makes the first state for a renderer, which may change it. Ten million circles are thus not made until they are
+   * drawn.
+   */
   readonly initial: () => InitialState | LentCircles;
   readonly animation?: Animation;
-  /** Frames of the animation, each of its substeps, that are taken before a frame is drawn. */
+  /** Returns how many frames of the animation, each with all its substeps, pass before a frame is drawn. */
   readonly stepsAt: (frame: number) => number;
 }

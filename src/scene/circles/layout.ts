@@ -7,5 +7,5 @@ export const [X, Y, Z, RADIUS] = [0, 1, 2, 3].map((component) => Circle.offsets.
 export const COLOR = Circle.offsets.color;
 export const CIRCLE_BYTES = 4 * Circle.words;
 
-/** Floats per circle in an animation's velocities. */
+/** The number of floats per circle in an animation's velocities. */
 export const VELOCITY_WORDS = 4;

@@ -10,7 +10,7 @@ export interface Look {
   readonly antialias?: boolean;
   /** Circles add their light to what is behind them, and hide none of it. */
   readonly isAdded?: boolean;
-  /** The frames that are shown, where that is more than the present one. */
+  /** The number of frames that are shown, where that is more than the present one. */
   readonly trails?: number;
   readonly background: Background;
   /** The pass gives premultiplied floats, to be stacked on others. */
@@ -45,12 +45,12 @@ export function chooseLook(options: AppearanceOptions & GlowOptions): Look {
   return withGlow(shading === 'snow' ? SNOW_LOOK : { ...FLAT_LOOK, shading, antialias }, options);
 }
 
-/** The factor on the opacities of a frame that is `age` frames old. */
+/** Returns the factor on the opacities of a frame that is `age` frames old. */
 export function fadeAt(age: number, { trails = 1 }: Look): number {
   return Math.fround(1 - age / trails);
 }
 
-/** A frame and those before it that its trails show, from the oldest. */
+/** Returns a frame and those before it that its trails show, from the oldest. */
 export function framesShown(frame: number, { trails = 1 }: Look): number[] {
   const length = Math.min(trails, frame + 1);
   return Array.from({ length }, (_, i) => frame - length + 1 + i);
@@ -63,7 +63,7 @@ export function requireRoomForTrails(count: number, { trails = 1 }: Look): void 
     throw inputError(`${trails} frames of ${count} particles are over the ${MAX_IN_TRAILS} that trails can hold`);
 }
 
-/** A layer's look in one panel, where the scene decides what lies behind it. */
+/** Returns a layer's look in one panel, where the scene decides what lies behind it. */
 export function lookIn(look: Look, { background, isStacked }: Pick<Look, 'background' | 'isStacked'>): Look {
   return { ...look, background, isStacked };
 }

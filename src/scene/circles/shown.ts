@@ -14,7 +14,7 @@ export interface Move {
 
 export const NO_MOVE: Move = { origin: [0, 0], scale: [1, 1] };
 
-/** From data units to the unit square, in float64. */
+/** Returns the move from data units to the unit square, in float64. */
 export function toUnitSquare({ size, area, window, scale }: View, look: Look): Move {
   const { side, left, bottom } = framing(size, look);
   const below = size.height - area.y - area.height;
@@ -24,7 +24,10 @@ export function toUnitSquare({ size, area, window, scale }: View, look: Look): M
   };
 }
 
-/** What takes circles that were placed by `from` to their places in a view. Undefined where they are there already. */
+/**
+ * Returns the move that takes circles placed by `from` to their places in a view, or undefined if they are there
+ * already.
+ */
 export function moveTo(view: View, look: Look, from = NO_MOVE): Move | undefined {
   const to = toUnitSquare(view, look);
   const [x, y] = [0, 1].map((axis) => f((to.origin[axis] - from.origin[axis]) * from.scale[axis]));
@@ -33,20 +36,23 @@ export function moveTo(view: View, look: Look, from = NO_MOVE): Move | undefined
   return isStill ? undefined : { origin: [x, y], scale: [across, up] };
 }
 
-/** In draw order. Trails always have room for all their frames, and those before the first are empty. */
+/**
+ * Returns the circles to draw, in order. Trails always have room for all their frames, and those before the first are
+ * empty.
+ */
 export function shownCircles({ circles, past = [] }: State, look: Look, move: Move | undefined): Float32Array {
   if (!look.trails && !move) return circles;
   const { origin, scale } = move ?? NO_MOVE;
   const shown = new Float32Array(circles.length * (look.trails ?? 1));
-  [...past, circles].reverse().forEach((own, age) => {
+  [...past, circles].reverse().forEach((frameCircles, age) => {
     const part = shown.subarray(shown.length - (age + 1) * circles.length);
     const fade = fadeAt(age, look);
-    part.set(own);
-    for (let at = 0; at < own.length; at += Circle.words) {
-      part[at + X] = f(own[at + X] - origin[0]) * scale[0];
-      part[at + Y] = f(own[at + Y] - origin[1]) * scale[1];
+    part.set(frameCircles);
+    for (let at = 0; at < frameCircles.length; at += Circle.words) {
+      part[at + X] = f(frameCircles[at + X] - origin[0]) * scale[0];
+      part[at + Y] = f(frameCircles[at + Y] - origin[1]) * scale[1];
       part[at + RADIUS] *= scale[0];
-      part[at + COLOR + 3] = Math.min(own[at + COLOR + 3], 1) * fade;
+      part[at + COLOR + 3] = Math.min(frameCircles[at + COLOR + 3], 1) * fade;
     }
   });
   return shown;

@@ -6,7 +6,7 @@ import { withDefaults } from '../../options/option.js';
 import { STEP_OPTIONS, type StepOptions } from '../../options/particles.js';
 import type { Animation } from './animation.js';
 
-/** The names that the manual offers. Code that declares one of them gets its own. */
+/** The built-in names that a step may use. Code that declares one of them gets its own declaration. */
 const OFFERED = ['DT', 'time', 'random', 'particleCount', 'particleAt', 'Neighbors', 'neighbors', 'nextNeighbor'];
 
 const DIRECTIVES = /^(?:\s*(?:enable|requires|diagnostic)\b[^;]*;)*/;
@@ -33,7 +33,7 @@ function withoutComments(code: string): string {
   });
 }
 
-/** The names that are declared outside every brace. */
+/** Returns the names that are declared outside every brace. */
 function declaredIn(code: string): Set<string> {
   const names = new Set<string>();
   let depth = 0;
@@ -55,10 +55,20 @@ function givenParameters({ param = [] }: StepOptions): [name: string, value: unk
   });
 }
 
-/** An override that names no type has that of its default. */
+/** Returns an override's type. An override that states none has the type of its default. */
 function typeOf(stated: string | undefined, usual = ''): string {
+  if (stated !== undefined) return stated;
+  if (/^\s*(true|false)\s*$/.test(usual)) return 'bool';
   const [, whole, suffix] = /^\s*(-?\d+)([ui]?)\s*$/.exec(usual) ?? [];
-  return stated ?? (/^\s*(true|false)\s*$/.test(usual) ? 'bool' : !whole ? 'f32' : suffix === 'u' ? 'u32' : 'i32');
+  if (!whole) return 'f32';
+  return suffix === 'u' ? 'u32' : 'i32';
+}
+
+/** Parses a parameter's value, where true is 1 and false is 0. Returns NaN for any other text that is no number. */
+function parseParameter(text: string): number {
+  if (text === 'true') return 1;
+  if (text === 'false') return 0;
+  return Number(text || NaN);
 }
 
 function constantsOf(code: string, file: string, options: StepOptions): Record<string, number> {
@@ -76,7 +86,7 @@ function constantsOf(code: string, file: string, options: StepOptions): Record<s
       names.length > 0 ? `It has ${names.join(', ')}` : 'It has none: declare one, as in override SPEED = 1.0;';
     if (!override) throw inputError(`${file} has no parameter ${quoted(name)}.${didYouMean(name, names)} ${known}`);
     const text = String(given).trim().toLowerCase();
-    const value = text === 'true' ? 1 : text === 'false' ? 0 : Number(text || NaN);
+    const value = parseParameter(text);
     const range = WHOLE_RANGES[override.type];
     const fits = range ? Number.isInteger(value) && value >= range[0] && value <= range[1] : Math.abs(value) < 3.4e38;
     if (!fits) throw inputError(`${name} in ${file} is of the type ${override.type}, and cannot be ${quoted(text)}`);
@@ -87,7 +97,9 @@ function constantsOf(code: string, file: string, options: StepOptions): Record<s
   return constants;
 }
 
-/** `step` is the code itself. */
+/**
+ * Makes an animation of `options.step`, which is the code itself and not its path. Returns undefined if there is none.
+ */
 export function userAnimation(options: StepOptions): Animation | undefined {
   const { step, stepName: name, seed, substeps, param } = withDefaults(STEP_OPTIONS, options);
   if (step === undefined && (param ?? substeps) !== undefined)

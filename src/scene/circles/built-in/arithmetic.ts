@@ -1,4 +1,7 @@
-/** What the interacting scenes share on the CPU. Their sums are of whole numbers, so no order changes them. */
+/**
+ * The CPU arithmetic that the interacting scenes share. They sum whole numbers, so the order of the terms does not
+ * matter.
+ */
 import { Circle, X, Y } from '../layout.js';
 import { f } from './definition.js';
 
@@ -14,7 +17,7 @@ export function squareOf(x: number, y: number): number {
 export function eachPair(
   circles: Float32Array,
   reach: number,
-  meet: (own: number, other: number, dx: number, dy: number, square: number) => void,
+  meet: (circle: number, other: number, dx: number, dy: number, square: number) => void,
 ): void {
   const order = new Uint32Array(circles.length / Circle.words).map((_, i) => i);
   order.sort((a, b) => circles[a * Circle.words + X] - circles[b * Circle.words + X]);

@@ -23,7 +23,7 @@ export const SCENES: readonly SceneDefinition[] = [
   ...STILL_SCENES,
 ];
 
-/** Letter case, hyphens and underscores do not matter. */
+/** Finds a scene by its name, ignoring letter case, hyphens and underscores. */
 export function sceneCalled(name: string): SceneDefinition | undefined {
   const wanted = name.toLowerCase().replace(/[-_]/g, '');
   return SCENES.find((known) => known.name.toLowerCase() === wanted);

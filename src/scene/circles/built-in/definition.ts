@@ -7,7 +7,7 @@ export interface SceneDefinition {
   readonly name: string;
   readonly description: string;
   readonly count: number;
-  /** Flat shading on white when left out. */
+  /** The scene's look. The default is flat shading on white. */
   readonly look?: Look;
   readonly animation?: Animation;
   /** The animation's frames that pass before frame `frame` is drawn: frame + 1 when left out. */
@@ -27,7 +27,7 @@ export const WHITE: Rgb = [1, 1, 1];
 /** Scenes round every constant and every operation to float32. */
 export const f = Math.fround;
 
-/** low + width·U */
+/** Returns a uniform random number from `low` to `low + width`, in float32. */
 export function uniform(random: Random, low: number, width: number): number {
   return f(f(low) + f(f(width) * random.unit()));
 }

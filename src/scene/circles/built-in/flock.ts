@@ -19,13 +19,13 @@ function step({ circles, velocities }: State): void {
   const headings = new Int32Array(2 * BIRDS).map(
     (_, at) => velocities[(at >> 1) * VELOCITY_WORDS + (at & 1)] * 2 ** 11,
   );
-  eachPair(circles, REACH, (own, other, dx, dy, square) => {
-    birds[own]++;
+  eachPair(circles, REACH, (bird, other, dx, dy, square) => {
+    birds[bird]++;
     for (let axis = 0; axis < 2; axis++) {
       const offset = axis === 0 ? dx : dy;
-      offsets[2 * own + axis] += Math.trunc(offset * 2 ** 16);
-      headings[2 * own + axis] += Math.trunc(velocities[other * VELOCITY_WORDS + axis] * 2 ** 11);
-      pushes[2 * own + axis] -= Math.trunc(f(offset * f(Math.max(CLOSE_SQUARED - square, 0))) * 2 ** 32);
+      offsets[2 * bird + axis] += Math.trunc(offset * 2 ** 16);
+      headings[2 * bird + axis] += Math.trunc(velocities[other * VELOCITY_WORDS + axis] * 2 ** 11);
+      pushes[2 * bird + axis] -= Math.trunc(f(offset * f(Math.max(CLOSE_SQUARED - square, 0))) * 2 ** 32);
     }
   });
   for (let bird = 0; bird < BIRDS; bird++) {
@@ -40,7 +40,8 @@ function step({ circles, velocities }: State): void {
     });
     const shrink = inverseRoot(Math.max(squareOf(turned[0], turned[1]), 2 ** -20), 2);
     for (let axis = 0; axis < 2; axis++) {
-      const heading = (velocities[bird * VELOCITY_WORDS + axis] = f(turned[axis] * shrink));
+      const heading = f(turned[axis] * shrink);
+      velocities[bird * VELOCITY_WORDS + axis] = heading;
       circles[at + X + axis] = plus(circles[at + X + axis], heading, 2 ** -8);
       circles[at + COLOR + axis] = plus(0.625, heading, 0.375);
     }

@@ -8,10 +8,10 @@ import { f, uniform, type Rgb, type SceneDefinition } from './definition.js';
 
 const DIAMETER = 2 ** -7;
 const GRAINS = 2600;
-/** The glass has so many grains in each of its sides, and in its floor. */
+/** The number of fixed grains in each side of the glass, and in its floor. */
 const GLASS = { side: 400, floor: 240 };
 const COUNT = GRAINS + 2 * GLASS.side + GLASS.floor;
-/** Sums of kicks are whole numbers of this speed. */
+/** The unit of speed in which kicks are summed as whole numbers. */
 const KICK = 2 ** -18;
 const GRAVITY_KICKS = 512;
 const BANDS: readonly Rgb[] = [
@@ -24,12 +24,12 @@ const BANDS: readonly Rgb[] = [
 /** Grains that overlap push each other apart, and drag each other along. */
 function step({ circles, velocities }: State): void {
   const kicks = new Int32Array(2 * COUNT);
-  eachPair(circles, DIAMETER, (own, other, dx, dy, square) => {
-    if (own >= GRAINS) return;
+  eachPair(circles, DIAMETER, (grain, other, dx, dy, square) => {
+    if (grain >= GRAINS) return;
     const overlap = f(f(DIAMETER * inverseRoot(Math.max(square, 2 ** -30), 2)) - 1);
     for (let axis = 0; axis < 2; axis++) {
-      const drag = f(velocities[other * VELOCITY_WORDS + axis] - velocities[own * VELOCITY_WORDS + axis]) / 8;
-      kicks[2 * own + axis] += Math.trunc(plus(drag, (axis === 0 ? dx : dy) * overlap, -192) / KICK);
+      const drag = f(velocities[other * VELOCITY_WORDS + axis] - velocities[grain * VELOCITY_WORDS + axis]) / 8;
+      kicks[2 * grain + axis] += Math.trunc(plus(drag, (axis === 0 ? dx : dy) * overlap, -192) / KICK);
     }
   });
   for (let grain = 0; grain < GRAINS; grain++) {
@@ -45,7 +45,7 @@ function step({ circles, velocities }: State): void {
   }
 }
 
-/** Half the glass's width at a height. */
+/** Returns half the glass's width at a height. */
 function halfWidth(y: number): number {
   const fromNeck = Math.min(Math.abs(y - 0.48) / 0.36, 1);
   return 0.025 + 0.275 * fromNeck * fromNeck * (3 - 2 * fromNeck);

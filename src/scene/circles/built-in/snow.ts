@@ -17,7 +17,7 @@ interface SnowKernel extends Record<SnowConstant, { value: number }> {
 
 const FLAKES = 100_000;
 
-/** The noise table has two permutations, and then its values from here. */
+/** The index of the noise table's first value. Two permutations come before it. */
 const FIRST_VALUE = 512;
 
 function noiseTable(): Float32Array {
@@ -32,23 +32,26 @@ export const leapSnow = task(
   import.meta.url,
   'leapSnow',
   ({ first, end }: Span, state: State, table: Float32Array, steps: number) => {
-    if (!kernel) (kernel = instantiate('snow') as SnowKernel).memory.grow(1);
+    if (!kernel) {
+      kernel = instantiate('snow') as SnowKernel;
+      kernel.memory.grow(1);
+    }
     const { buffer } = kernel.memory;
     new Uint8Array(buffer).set(table.subarray(0, FIRST_VALUE), kernel.PERMUTATIONS.value);
     new Float32Array(buffer, kernel.NOISE_VALUES.value).set(table.subarray(FIRST_VALUE));
     for (const block of spans(end - first, kernel.MOST_FLAKES.value)) {
       const start = first + block.first;
       const stage = (values: Float32Array, words: number, address: number) => ({
-        own: values.subarray(words * start, words * (start + block.count)),
+        inState: values.subarray(words * start, words * (start + block.count)),
         staged: new Float32Array(buffer, address, words * block.count),
       });
       const arrays = [
         stage(state.circles, Circle.words, kernel.CIRCLES.value),
         stage(state.velocities, VELOCITY_WORDS, kernel.VELOCITIES.value),
       ];
-      for (const { own, staged } of arrays) copyValues(own, staged);
+      for (const { inState, staged } of arrays) copyValues(inState, staged);
       for (let turn = 0; turn < steps; turn++) kernel.step(start, block.count);
-      for (const { own, staged } of arrays) copyValues(staged, own);
+      for (const { inState, staged } of arrays) copyValues(staged, inState);
     }
   },
 );

@@ -7,20 +7,20 @@ import { f, WHITE, type SceneDefinition } from './definition.js';
 
 const COUNT = 12_000;
 const FLOOR = 0.0625;
-/** The fountain has been burning for so many steps when the first frame is drawn. */
+/** The number of steps that are taken before the first frame is drawn. */
 const HEAD_START = 128;
 
 function step({ circles, velocities }: State, _: Float32Array, seed: number): void {
   for (let spark = 0; spark < COUNT; spark++) {
     const at = spark * Circle.words;
-    const own = spark * VELOCITY_WORDS;
+    const motionAt = spark * VELOCITY_WORDS;
     let x = circles[at + X];
     let y = circles[at + Y];
-    let vx = velocities[own];
-    let vy = velocities[own + 1];
-    let heat = f(velocities[own + 2] - 2 ** -7);
+    let vx = velocities[motionAt];
+    let vy = velocities[motionAt + 1];
+    let heat = f(velocities[motionAt + 2] - 2 ** -7);
     if (heat <= 0) {
-      const first = 4 * velocities[own + 3]++;
+      const first = 4 * velocities[motionAt + 3]++;
       const random = (n: number) => (scramble(scramble(scramble(seed) + spark) + first + n) >>> 8) / 2 ** 24;
       const across = f(random(0) - random(1));
       const speed = f(1 + random(2) / 2);
@@ -38,9 +38,9 @@ function step({ circles, velocities }: State, _: Float32Array, seed: number): vo
     circles[at + COLOR + 1] = 0.25 + heat / 2;
     circles[at + COLOR + 2] = f(heat * heat) / 2;
     circles[at + COLOR + 3] = heat / 2;
-    velocities[own] = vx;
-    velocities[own + 1] = y < FLOOR ? -vy / 2 : vy;
-    velocities[own + 2] = heat;
+    velocities[motionAt] = vx;
+    velocities[motionAt + 1] = y < FLOOR ? -vy / 2 : vy;
+    velocities[motionAt + 2] = heat;
   }
 }
 
