@@ -13,7 +13,7 @@ const MOST_TICKS = 9;
 
 type Ticks = ReturnType<typeof ticksOf>;
 
-/** The rulers that run across and up a view. */
+/** Returns the rulers that run across and up a view. */
 export function rulersSeen(rulers: readonly Ruler[], { camera, orbit, perspective }: View): [Ruler, Ruler] {
   if (perspective) throw inputError('axes have no one scale in perspective: --tripod shows their directions');
   if (!camera) return [rulers[0], rulers[1]];
@@ -47,13 +47,13 @@ export class Axes {
     private readonly hasLegend: boolean,
   ) {}
 
-  /** The room below the plot, in pixels. */
+  /** Returns the room below the plot, in pixels. */
   roomBelow(view: View): number {
     const { em } = this.type;
     return 3.8 * em + Math.max(0, this.turnedWidth(view) - em);
   }
 
-  /** The room to the left of the plot, in pixels. */
+  /** Returns the room to the left of the plot, in pixels. */
   roomBeside(view: View): number {
     return this.widest(this.yTicks(view)) + 3 * this.type.em;
   }
@@ -86,7 +86,7 @@ export class Axes {
     }
   }
 
-  /** Below and beside `area`, which may hold several panels. */
+  /** Draws the axes' titles below and beside `area`, which may hold several panels. */
   drawTitles(list: MarkList, view: View, area: Area, { width, height }: Size): void {
     const { em } = this.type;
     list.text(fitText(this.xTicks(view).title, em, 0.8 * width), em, {
@@ -110,21 +110,21 @@ export class Axes {
     );
   }
 
-  /** How far the categories along x reach down, where they must be turned to fit. */
+  /** Returns how far down the categories along x reach if they must be turned to fit, and otherwise 0. */
   private turnedWidth(view: View): number {
     const { categories = [] } = rulersSeen(this.rulers, view)[0];
     const { em } = this.type;
-    const each = widest(categories, em);
-    const fits = (each + em / 2) * categories.length <= (this.hasLegend ? 0.55 : 0.8) * this.cell.width;
-    return fits ? 0 : Math.min(each, this.cell.height / 4);
+    const longest = widest(categories, em);
+    const fits = (longest + em / 2) * categories.length <= (this.hasLegend ? 0.55 : 0.8) * this.cell.width;
+    return fits ? 0 : Math.min(longest, this.cell.height / 4);
   }
 
   private xTicks(view: View): Ticks {
     const [ruler] = rulersSeen(this.rulers, view);
     const { area, window } = view;
     const { em } = this.type;
-    const level = this.widest(axisTicks(ruler, window[0], window[2], MOST_TICKS)) + (ruler.categories ? 0 : 2 * em);
-    const room = this.turnedWidth(view) > 0 ? 1.1 * em : level;
+    const levelRoom = this.widest(axisTicks(ruler, window[0], window[2], MOST_TICKS)) + (ruler.categories ? 0 : 2 * em);
+    const room = this.turnedWidth(view) > 0 ? 1.1 * em : levelRoom;
     const most = Math.min(ruler.categories ? Infinity : MOST_TICKS, area.width / room);
     return ticksAlong(ruler, window[0], window[2], most, (text) => (textWidth(text, em) + em / 2) / area.width);
   }

@@ -9,18 +9,18 @@ import type { MarkList, TextMark, Type } from './marks.js';
 import { compact } from './ticks.js';
 import { fitText, textWidth } from './typeface.js';
 
-/** From a tripod's origin to the edge of its room. */
+/** The distance from a tripod's origin to the edge of its room. */
 export const TRIPOD = 3.2;
 export const SCALE_BAR_HEIGHT = 2.2;
 /** Half an arrow's outline: along it, and across. */
 const ARROW = [[0, 0.08], [1.4, 0.08], [1.4, 0.26], [2, 0]]; // prettier-ignore
 const AXIS_COLORS = [0xd63a3a, 0x35a04a, 0x2f6db5].map(fromHex);
-/** As a share of the plot's width. */
+/** The greatest length of a scale bar, as a share of the plot's width. */
 const LONGEST_BAR = 0.3;
 /** The length of a degree at the Earth's mean radius. */
 const METRES_PER_DEGREE = 111_195;
 
-/** In the picture's bottom left corner. */
+/** Draws the tripod in the picture's bottom left corner. */
 export function drawTripod(list: MarkList, { right, up, toward }: CameraAxes, em: number, height: number): void {
   for (const axis of [0, 1, 2].sort((a, b) => toward[a] - toward[b])) {
     const at = (length: number) => ({
@@ -53,7 +53,7 @@ function scaleAlongX({ scale, window, area }: View, bar: ScaleBar): { pixels: nu
   const isOnMap = dataUnit === DEGREES_OF_LONGITUDE || unit === DEGREES_OF_LONGITUDE;
   const latitude = isOnMap ? latitudeOf((window[1] + window[3]) / 2) : 0;
   const dataMetres = isOnMap ? METRES_PER_DEGREE * Math.cos((latitude * Math.PI) / 180) : metresIn(dataUnit);
-  // Where either unit is not known, the user's is the name of the data's.
+  // If the data's unit is not known, the user's unit is taken as its name.
   if (dataMetres === undefined) return { pixels, unit };
   const mapUnit = (1000 * pixels) / dataMetres > LONGEST_BAR * area.width ? 'm' : 'km';
   const shown = unit === DEGREES_OF_LONGITUDE ? mapUnit : unit;
@@ -72,7 +72,7 @@ export function drawScaleBar(list: MarkList, view: View, bar: ScaleBar, y: numbe
   list.text(`${compact(length)} ${unit}`.trim(), em, { x: x + width + 0.6 * em, y });
 }
 
-/** A name that would cover another moves up or down to the nearest free place. */
+/** Places names at their points. A name that would cover another moves up or down to the nearest free place. */
 export function placeNames(names: NonNullable<Survey['names']>, view: View, frame: number, em: number): TextMark[] {
   const { area } = view;
   const size = 0.85 * em;

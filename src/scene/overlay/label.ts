@@ -13,13 +13,16 @@ const PLACES = /\{\{|\}\}|\{([^{}]+)\}/g;
 const NAMES = /`([^`]+)`|[\p{L}_$][\p{L}\d_$.[\]]*/gu;
 const CLOCKS = ['step', 'time'];
 
-/** A sum of steps reads 0.30000000000000004. */
+/** Spells a value, with numbers rounded to 12 digits so that a sum of steps does not read 0.30000000000000004. */
 const spell = (value: number | string) =>
   typeof value === 'number' || /^-?\d*\.\d{12,}(e[-+]?\d+)?$/i.test(value)
     ? String(Number(Number(value).toPrecision(12)))
     : value;
 
-/** The last colon starts a format, unless it is a choice's or stands in quotes. */
+/**
+ * Splits an expression from its format. The last colon starts a format, unless it belongs to a `?:` or stands in
+ * quotes.
+ */
 function splitFormat(text: string): [expression: string, format?: string] {
   const bare = text.replace(/"[^"]*"|'[^']*'|`[^`]*`/g, (quote) => ' '.repeat(quote.length));
   const at = bare.lastIndexOf(':');
@@ -62,13 +65,19 @@ function facetsOf(layer: Layer, { panels }: Scene): Layer[] {
   ];
 }
 
-/** With no pattern, the label is the best clock that there is. */
+/** Returns the label for when no text is given: the time, or else the step, or else the frame. */
+function defaultLabel({ time, step }: Facts, frame: number): string {
+  if (time) return `time ${spell(time)}`;
+  return step ? `step ${step}` : `frame ${frame}`;
+}
+
+/** Checks a label, and returns its warnings and a function that gives its text in each frame. */
 export async function prepareLabel(given: string | true, scene: Scene) {
   const places = given === true ? [] : [...given.matchAll(PLACES)].flatMap((match) => match.at(1) ?? []);
   const names = places.flatMap((place) =>
     [...splitFormat(place)[0].matchAll(NAMES)].map((match) => match.at(1) ?? match[0]),
   );
-  // A layer that changes has the clock that counts.
+  // Layers with several frames come first, so that the label shows their clock.
   const layers = layersOf(scene).sort((a, b) => Number(a.frameCount === 1) - Number(b.frameCount === 1));
   const counted = facetsOf(layers[0], scene);
 
@@ -89,13 +98,12 @@ export async function prepareLabel(given: string | true, scene: Scene) {
 
   async function textAt(frame: number): Promise<string> {
     const facts = await factsAt(frame);
-    if (given === true)
-      return facts.time ? `time ${spell(facts.time)}` : facts.step ? `step ${facts.step}` : `frame ${frame}`;
+    if (given === true) return defaultLabel(facts, frame);
     const texts = await Promise.all(places.map((place) => fill(place, facts)));
     return given.replace(PLACES, (match, place?: string) => (place === undefined ? match[0] : (texts.shift() ?? '')));
   }
 
-  // A mistake shows now, and not once frames are being written.
+  // Filling in the first frame's label reports any mistake before frames are written.
   await textAt(0);
   const facts = await factsAt(0);
   const lacking = CLOCKS.filter((clock) => names.includes(clock) && facts[clock] === undefined);

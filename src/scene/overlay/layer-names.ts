@@ -6,7 +6,7 @@ import type { Ruler } from './ticks.js';
 
 const MOST_TITLES = 3;
 
-/** The line in a legend of a layer that has one colour. */
+/** The legend's entry for a layer that has one colour. */
 interface Entry {
   readonly name: string;
   readonly color: string;

@@ -11,10 +11,10 @@ import { fitText, textWidth, wrapText } from './typeface.js';
 // Lengths here are in ems.
 export const TICK = 0.35;
 const ROW = 1.45;
-/** From one line of a name to its next. */
+/** The distance from one line of a name to the next. */
 const LEADING = 1.1;
 const MOST_LINES = 4;
-/** For the numbers of a pending bar. */
+/** The width that is kept for the numbers of a colour bar whose scale is not known yet. */
 const BAR_NUMBERS = 3.4;
 /** A colour bar takes this share of the height that there is room for. */
 const BAR_SHARE = 0.7;
@@ -28,7 +28,7 @@ type ScaleOf = (group: string) => ColorScale | undefined;
 
 export interface LegendPart {
   readonly width: number;
-  /** `left` and `middle` place it. */
+  /** Draws the part with its left edge at `left`, centred vertically on `middle`. */
   draw(list: MarkList, left: number, middle: number, scaleOf: ScaleOf): void;
 }
 
@@ -36,7 +36,7 @@ export function widest(texts: readonly string[], em: number): number {
   return Math.max(0, ...texts.map((text) => textWidth(text, em)));
 }
 
-/** For more names than one column has room for. Only where even small ones do not fit are the last counted instead. */
+/** Lays swatches out in several columns. If even small names do not all fit, the last entry counts those left out. */
 function swatchColumns({ title, swatches }: Swatches, { em: usual }: Type, size: Size, room: number): LegendPart {
   const layouts = SHRINKINGS.map((share) => {
     const em = share * usual;
@@ -73,25 +73,17 @@ function swatchPart(legend: Swatches, type: Type, size: Size, room: number): Leg
   const { title, swatches: rows } = legend;
   const { em } = type;
   if (rows.length > Math.max(2, Math.floor(room / (ROW * em)) - 2)) return swatchColumns(legend, type, size, room);
-  const whole =
-    Math.max(
-      widest(
-        rows.map(([text]) => fitText(text, em, size.width)),
-        em,
-      ) +
-        1.3 * em,
-      textWidth(title, em),
-    ) +
-    2.1 * em;
+  const names = rows.map(([text]) => fitText(text, em, size.width));
+  const unwrappedWidth = Math.max(widest(names, em) + 1.3 * em, textWidth(title, em)) + 2.1 * em;
   const layOut = (share: number, lines: number) => {
-    const width = Math.min(share * size.width, whole);
+    const width = Math.min(share * size.width, unwrappedWidth);
     const texts = [
       wrapText(title, em, width - 2 * em, lines),
       ...rows.map(([text]) => wrapText(text, em, width - 3.3 * em, lines)),
     ];
     return { width, texts, height: sum(texts.map(({ length }) => ROW + (length - 1) * LEADING)) * em };
   };
-  // A wider column, before fewer lines.
+  // Each try is a share of the picture's width and the most lines of a name. The first two must cut no name short.
   const tries = [[1 / 3, 2], [0.45, 2], [0.45, MOST_LINES], [0.45, 2], [0.45, 1]]; // prettier-ignore
   const layouts = tries.map(([share, lines]) => layOut(share, lines));
   const isCut = (texts: string[][]) => texts.some((lines) => lines.at(-1)?.includes('…'));
@@ -175,7 +167,7 @@ function barPart(bar: ColorBar, { em, line }: Type, room: number): LegendPart {
   };
 }
 
-/** Up to three round values within the range, from the largest. */
+/** Returns up to three round values within the range, largest first. */
 function keyValues(smallest: number, largest: number): number[] {
   const roundBelow = (value: number) => {
     const power = Math.floor(Math.log10(value));
@@ -201,18 +193,9 @@ function bubblePart(
   const across = 2 * rows[0].radius;
   const heading = (ROW + (lines.length - 1) * LEADING) * em;
   const height = heading + sum(rows.map((row) => row.height)) + 0.6 * em;
+  const numbers = rows.map(({ text }) => text);
   return {
-    width:
-      Math.max(
-        widest(lines, em),
-        across +
-          0.5 * em +
-          widest(
-            rows.map(({ text }) => text),
-            em,
-          ),
-      ) +
-      2.1 * em,
+    width: Math.max(widest(lines, em), across + 0.5 * em + widest(numbers, em)) + 2.1 * em,
     height,
     draw(list, left, middle) {
       let y = middle - height / 2;
@@ -227,7 +210,19 @@ function bubblePart(
   };
 }
 
-/** Legends one above another, in a column of the given height. Short ones take what they need, and the rest share the rest. */
+/** Shares a height among legends, from the shortest. Each gets what it wants, up to an even share of what is left. */
+function shareHeight(wanted: readonly number[], height: number, least: number): number[] {
+  const rooms = [...wanted];
+  const shortestFirst = [...wanted.keys()].sort((a, b) => wanted[a] - wanted[b] || 0);
+  let remaining = height;
+  for (const [done, i] of shortestFirst.entries()) {
+    rooms[i] = Math.min(wanted[i], Math.max(least, remaining / (wanted.length - done)));
+    remaining -= rooms[i];
+  }
+  return rooms;
+}
+
+/** Lays legends out one above another, in a column of the given height. */
 export function legendColumn(
   legends: readonly Legend[],
   type: Type,
@@ -235,27 +230,17 @@ export function legendColumn(
   cell: Size,
   height: number,
 ): LegendPart {
-  const wanted = legends.map((legend) =>
-    'unitRadius' in legend
-      ? bubblePart(legend, type, size, cell).height
-      : 'swatches' in legend && legends.length > 1
-        ? (legend.swatches.length + 2.01) * ROW * type.em
-        : Infinity,
-  );
-  const rooms = [...wanted];
-  let left = height;
-  [...wanted.keys()]
-    .sort((a, b) => wanted[a] - wanted[b] || 0)
-    .forEach(
-      (i, done) => (left -= rooms[i] = Math.min(wanted[i], Math.max(3 * type.em, left / (legends.length - done)))),
-    );
-  const parts = legends.map((legend, i) =>
-    'unitRadius' in legend
-      ? bubblePart(legend, type, size, cell)
-      : 'swatches' in legend
-        ? swatchPart(legend, type, size, rooms[i])
-        : barPart(legend, type, rooms[i]),
-  );
+  const wanted = legends.map((legend) => {
+    if ('unitRadius' in legend) return bubblePart(legend, type, size, cell).height;
+    if ('swatches' in legend && legends.length > 1) return (legend.swatches.length + 2.01) * ROW * type.em;
+    return Infinity;
+  });
+  const rooms = shareHeight(wanted, height, 3 * type.em);
+  const parts = legends.map((legend, i) => {
+    if ('unitRadius' in legend) return bubblePart(legend, type, size, cell);
+    if ('swatches' in legend) return swatchPart(legend, type, size, rooms[i]);
+    return barPart(legend, type, rooms[i]);
+  });
   return {
     width: Math.max(0, ...parts.map(({ width }) => width)),
     draw(list, x, middle, scaleOf) {

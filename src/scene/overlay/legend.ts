@@ -16,7 +16,7 @@ export interface ColorBar extends Titled {
   readonly ramp: readonly Color[];
   readonly isDate?: boolean;
   readonly zone?: string;
-  /** Undefined where the scale comes with the view, under this key, so that its room cannot depend on its numbers. */
+  /** The bar's scale. It is undefined where it depends on the view, and is then looked up by `key` after the layout. */
   readonly scale?: ColorScale;
 }
 
@@ -31,7 +31,7 @@ export type Legend = Swatches | ColorBar | Bubbles;
 
 const PLAIN_KEY = 'layers';
 
-/** A layer of one colour has a line in a list of such layers. */
+/** Returns the legend of a layer of one colour, which is one entry in a list of such layers. */
 export function plainLegend(name: string, [red, green, blue]: Color): Swatches {
   return { key: PLAIN_KEY, title: '', swatches: [[name, [red, green, blue, 1]]] };
 }
@@ -40,7 +40,7 @@ export function isPlain({ key }: Legend): boolean {
   return key === PLAIN_KEY;
 }
 
-/** One legend for each key. Lists of swatches are joined. */
+/** Returns one legend for each key. Lists of swatches are joined. */
 export function mergeLegends(legends: readonly Legend[]): Legend[] {
   const merged = new Map<string, Legend>();
   for (const legend of legends) {

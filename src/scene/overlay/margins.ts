@@ -28,7 +28,7 @@ export interface PanelOverlay {
   readonly isMoving: boolean;
 }
 
-/** Axes, legends, titles and a label. They stand around the plots, so they never hide a particle. */
+/** The axes, legends, titles and label of a picture. They stand around the plots, so they never hide a particle. */
 export interface Overlay {
   readonly panels: readonly PanelOverlay[];
   readonly legends: readonly Legend[];
@@ -42,6 +42,13 @@ export interface Overlay {
 /** Places a panel's data in an area. */
 export type FitPanel = (panel: number, area: Area) => View;
 
+/** Returns the room above each panel, in ems. */
+function roomAbove({ panels, labelAt }: Overlay, hasAxes: boolean): number {
+  if (panels.some(({ title }) => title)) return 2;
+  if (hasAxes && !labelAt) return 1.2;
+  return panels.length > 1 ? 0.6 : 0;
+}
+
 export class Arrangement implements Margins {
   readonly views: readonly View[];
   readonly warnings: readonly string[];
@@ -50,8 +57,8 @@ export class Arrangement implements Margins {
   private readonly cell: Size;
   private readonly axes: readonly (Axes | undefined)[];
   private readonly legend: LegendPart;
-  private readonly ownLegends: readonly LegendPart[];
-  /** In pixels. */
+  private readonly panelLegends: readonly LegendPart[];
+  /** The room above each panel, in pixels. */
   private readonly titleRoom: number;
 
   constructor(
@@ -62,17 +69,18 @@ export class Arrangement implements Margins {
   ) {
     const { panels, legends, labelAt, fontSize, isViewShared } = overlay;
     const rows = ceilDiv(panels.length, columns);
-    const cell = (this.cell = { width: size.width / columns, height: size.height / rows });
+    const cell = { width: size.width / columns, height: size.height / rows };
     const em = fontSize ?? Math.max(9, Math.min(size.width, size.height) / 46 / Math.max(1, panels.length / 4) ** 0.2);
-    const type = (this.type = { em, line: Math.max(1, Math.round(em / 16)) });
-    const axes = (this.axes = panels.map(({ rulers }) => rulers && new Axes(rulers, type, cell, legends.length > 0)));
+    const type = { em, line: Math.max(1, Math.round(em / 16)) };
+    const axes = panels.map(({ rulers }) => rulers && new Axes(rulers, type, cell, legends.length > 0));
+    this.cell = cell;
+    this.type = type;
+    this.axes = axes;
     const hasAxes = axes.some(Boolean);
     const most = (roomOf: (panel: number) => number | undefined) => Math.max(...panels.map((_, i) => roomOf(i) ?? 0));
 
     const top = Math.round(labelAt ? 2.6 * em : 0);
-    this.titleRoom = Math.round(
-      em * (panels.some(({ title }) => title) ? 2 : hasAxes && !labelAt ? 1.2 : panels.length > 1 ? 0.6 : 0),
-    );
+    this.titleRoom = Math.round(em * roomAbove(overlay, hasAxes));
     const barRoom = panels.some(({ scaleBar }) => scaleBar) ? SCALE_BAR_HEIGHT * em : 0;
     const edge = panels.length > 1 ? 0.6 * em : 0;
     const below = Math.round(
@@ -83,14 +91,15 @@ export class Arrangement implements Margins {
     const height = Math.floor((gridHeight - (rows - 1) * betweenRows) / rows);
 
     this.legend = legendColumn(legends, type, size, cell, gridHeight);
-    this.ownLegends = panels.map((panel) => legendColumn(panel.legends, type, cell, cell, height));
-    const ownWidth = Math.round(most((i) => this.ownLegends[i].width));
-    const right = ownWidth + Math.round(this.legend.width || (ownWidth > 0 ? 0 : hasAxes ? 1.8 * em : edge));
+    this.panelLegends = panels.map((panel) => legendColumn(panel.legends, type, cell, cell, height));
+    const panelLegendWidth = Math.round(most((i) => this.panelLegends[i].width));
+    const bareRight = hasAxes ? 1.8 * em : edge;
+    const right = panelLegendWidth + Math.round(this.legend.width || (panelLegendWidth > 0 ? 0 : bareRight));
     const tripodRoom = panels.some(({ hasTripod }) => hasTripod) ? 2 * TRIPOD * em : 0;
 
     const viewsWith = (beside: number, needed?: Size) => {
       const left = Math.round(Math.max(edge, beside + tripodRoom));
-      const betweenColumns = ownWidth + Math.round(isViewShared ? em : Math.max(em, beside));
+      const betweenColumns = panelLegendWidth + Math.round(isViewShared ? em : Math.max(em, beside));
       const width = Math.floor((size.width - left - right - (columns - 1) * betweenColumns) / columns);
       if (Math.min(width, height) < 2 * em)
         throw inputError(`${formatSize(size)} pixels leave no room for the picture beside its axes, legend and label`);
@@ -128,11 +137,11 @@ export class Arrangement implements Margins {
       if (this.axes[i]) drawFrame(list, area, line);
       else if (panels.length > 1 && !camera) drawFrame(list, area, line, FAINT_FRAME);
       if (!isMoving) this.drawScales(list, i, this.views[i]);
-      this.ownLegends[i].draw(list, Math.round(area.x + area.width + 0.6 * em), area.y + area.height / 2, scaleOf);
+      this.panelLegends[i].draw(list, Math.round(area.x + area.width + 0.6 * em), area.y + area.height / 2, scaleOf);
     });
     const grid = this.gridArea();
-    const ownWidth = Math.max(...this.ownLegends.map(({ width }) => width));
-    this.legend.draw(list, Math.round(grid.x + grid.width + ownWidth + em), grid.y + grid.height / 2, scaleOf);
+    const panelLegendWidth = Math.max(...this.panelLegends.map(({ width }) => width));
+    this.legend.draw(list, Math.round(grid.x + grid.width + panelLegendWidth + em), grid.y + grid.height / 2, scaleOf);
     return list.marks;
   }
 
@@ -143,7 +152,7 @@ export class Arrangement implements Margins {
     return { ...first, width: right.x + right.width - first.x, height: last.y + last.height - first.y };
   }
 
-  /** The ticks and the scale bar, which follow the view. */
+  /** Draws the ticks and the scale bar, which follow the view. */
   private drawScales(list: MarkList, i: number, view: View): void {
     const { panels, isViewShared } = this.overlay;
     const { columns, size, type } = this;
@@ -167,7 +176,7 @@ export class Arrangement implements Margins {
     const list = new MarkList();
     if (labelAt) {
       const { x: left, y: top } = views[0].area;
-      // The label is ranged left, so that a changing number does not shake the words before it.
+      // The label is aligned left, so that a changing number does not shake the words before it.
       const x = Math.max(left, em);
       list.text(fitText(await labelAt(frame), 1.2 * em, this.size.width - x), 1.2 * em, {
         x,
@@ -176,7 +185,9 @@ export class Arrangement implements Margins {
     }
     const withTripod = panels.findIndex(({ hasTripod }) => hasTripod);
     if (withTripod >= 0) drawTripod(list, axesAt(views[withTripod], frame), em, this.size.height);
-    panels.forEach(({ isMoving }, i) => isMoving && this.drawScales(list, i, views[i]));
+    panels.forEach(({ isMoving }, i) => {
+      if (isMoving) this.drawScales(list, i, views[i]);
+    });
     return { marks: list.marks, names: panels.flatMap(({ names }, i) => placeNames(names, views[i], frame, em)) };
   }
 }

@@ -1,4 +1,7 @@
-/** The shapes that an overlay is made of, in pixels from the picture's top left. One with no colour is in ink. */
+/**
+ * The shapes that an overlay is made of, in pixels from the picture's top left. A shape with no colour has that of the
+ * text.
+ */
 import type { Color } from '../../core/color.js';
 import type { Area } from '../../core/image.js';
 import type { ColorScale } from '../color-scale.js';
@@ -6,11 +9,11 @@ import type { View } from '../view.js';
 
 export interface TextPlace {
   readonly x: number;
-  /** The middle of the capitals. */
+  /** The y of the middle of the capital letters. */
   readonly y: number;
-  /** 0 starts the text there, 0.5 centres it, and 1 ends it there. */
+  /** The point of the text that lies at x and y: 0 for its start, 0.5 for its middle and 1 for its end. */
   readonly align?: number;
-  /** Reading upwards. */
+  /** The text is turned to read upwards. */
   readonly isTurned?: boolean;
 }
 
@@ -23,7 +26,7 @@ export type Mark =
 
 export type TextMark = TextPlace & { readonly kind: 'text'; readonly text: string; readonly size: number };
 
-/** As shares of the text's size. */
+/** The height of a capital letter and the width of a name's halo, as shares of the text's size. */
 export const CAPITAL_HEIGHT = 0.73;
 export const HALO = 0.17;
 
@@ -42,7 +45,7 @@ export function inkOn(background: Color): Color {
   return isDark ? [0.92, 0.92, 0.92, 1] : [0.13, 0.13, 0.13, 1];
 }
 
-/** What sets a name off from the particles under it. */
+/** Returns the colour of the halo that sets a name off from the particles under it. */
 export function haloOn(background: Color): Color {
   return background[3] > 0.5 ? [background[0], background[1], background[2], 1] : [1, 1, 1, 1];
 }
@@ -62,9 +65,12 @@ export interface Figure {
 
 export interface Margins {
   readonly warnings: readonly string[];
-  /** What is the same in every frame. `scaleOf` gives the scale of a colour bar that depends on the view. */
+  /**
+   * Returns the marks that are the same in every frame. `scaleOf` gives the scale of a colour bar that depends on the
+   * view.
+   */
   steadyMarks(scaleOf: (group: string) => ColorScale | undefined): readonly Mark[];
-  /** Undefined where nothing changes. */
+  /** Gives the marks that change from frame to frame. It is undefined if there are none. */
   readonly changingMarks?: (frame: number, views: readonly View[]) => Promise<Omit<Figure, 'areas'>>;
 }
 

@@ -35,7 +35,7 @@ function panelOverlay(
   };
 }
 
-/** Each panel's legends. A lone layer of one colour has nothing to be told from. */
+/** Returns each panel's legends. A panel's only layer gets none if it has one colour. */
 function legendsOf(scene: Scene, surveys: readonly (readonly Survey[])[]): Legend[][] {
   if (!scene.options.legend) return surveys.map(() => []);
   const found = distinctLegends(scene, surveys).map((byLayer) =>
@@ -62,19 +62,22 @@ function fontWarnings({ panels, legends }: Omit<Overlay, 'warnings'>, label: str
   return text === undefined ? [] : [`the bundled font lacks some letters of ${quoted(text)}, which are drawn as boxes`];
 }
 
-/** What it returns places the panels in a picture of any size. */
+/** Gathers a scene's overlay, and returns a function that places the panels in a picture of any size. */
 export async function prepareOverlay(scene: Scene, surveys: readonly (readonly Survey[])[], isViewShared: boolean) {
   const { label, fontSize } = scene.options;
   const byPanel = legendsOf(scene, surveys);
-  // Where the panels differ in their legends, one that only one of them has stands beside that panel.
-  const isOwn = (legend: Legend) =>
+  // A legend that only one of several panels has stands beside that panel.
+  const isOfOnePanel = (legend: Legend) =>
     byPanel.length > 1 &&
     !isPlain(legend) &&
-    byPanel.filter((own) => own.some(({ key }) => key === legend.key)).length === 1;
+    byPanel.filter((legends) => legends.some(({ key }) => key === legend.key)).length === 1;
   const labelling = label ? await prepareLabel(label, scene) : undefined;
   const overlay = {
-    panels: scene.panels.map((panel, i) => ({ ...panelOverlay(panel, surveys[i]), legends: byPanel[i].filter(isOwn) })),
-    legends: mergeLegends(byPanel.flat().filter((legend) => !isOwn(legend))),
+    panels: scene.panels.map((panel, i) => ({
+      ...panelOverlay(panel, surveys[i]),
+      legends: byPanel[i].filter(isOfOnePanel),
+    })),
+    legends: mergeLegends(byPanel.flat().filter((legend) => !isOfOnePanel(legend))),
     labelAt: labelling?.textAt,
     fontSize,
     isViewShared,

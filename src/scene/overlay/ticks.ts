@@ -18,11 +18,11 @@ export interface Ruler {
 
 export interface Tick {
   readonly text: string;
-  /** From 0 at the axis's start to 1 at its end. */
+  /** The tick's position, from 0 at the axis's start to 1 at its end. */
   readonly fraction: number;
 }
 
-/** Plain, with as many decimals as the step has; or with an exponent, where that would be unwieldy. */
+/** Returns a formatter that shows as many decimals as the step has, or an exponent where that would be unwieldy. */
 function formatFor(step: number, largest: number): (value: number) => string {
   const digits = Math.floor(Math.log10(largest)) - Math.floor(Math.log10(step * 1.000001));
   const isUnwieldy = (largest >= 1e6 && digits < 4) || largest >= 1e15 || largest < 1e-3;
@@ -31,7 +31,7 @@ function formatFor(step: number, largest: number): (value: number) => string {
   return (value) => (value === 0 ? '0' : scientific(value).replace('+', '').replace('-', '−'));
 }
 
-/** At most about `most` multiples of 1, 2 or 5 times a power of ten. */
+/** Returns up to about `most` ticks, at multiples of 1, 2 or 5 times a power of ten. */
 export function linearTicks(start: number, end: number, most: number): Tick[] {
   const low = Math.min(start, end);
   const high = Math.max(start, end);
@@ -49,7 +49,7 @@ export function linearTicks(start: number, end: number, most: number): Tick[] {
 /** The multiples of each power of ten that a log scale may show, from the fewest. */
 const LOG_FACTORS = [[1], [1, 3], [1, 2, 5]];
 
-/** Powers of ten, with some of their multiples where there is room. */
+/** Returns ticks at powers of ten, and at some of their multiples where there is room. */
 export function logTicks(low: number, high: number, most: number): Tick[] {
   const decades = Math.log10(high) - Math.log10(low);
   const every = Math.ceil(decades / most) || 1;
@@ -71,10 +71,10 @@ export function logTicks(low: number, high: number, most: number): Tick[] {
   }));
 }
 
-/** Where an ISO timestamp can end, and what must follow for nothing to be lost. */
+/** The lengths at which an ISO timestamp can be cut, each with the text that must follow for nothing to be lost. */
 const DATE_CUTS = [4, 7, 10, 16, 19, 23].map((length) => ({ length, rest: '0000-01-01T00:00:00.000Z'.slice(length) }));
 const DAY_LENGTH = 10;
-/** Years with four digits. */
+/** The range of seconds since 1970 within which years have four digits. */
 const DATE_SECONDS = [-6e10, 2.5e11];
 
 /** Returns the round times that a zone's clock shows between two instants, each with its instant. */
@@ -111,7 +111,9 @@ function dateTicks(start: number, end: number, most: number, zone?: string): { t
   return { ticks, day };
 }
 
-/** In order of preference, each that is at least `gap` from those before it. */
+/**
+ * Keeps each tick that is on the axis and at least `gap` from those kept before it. Earlier candidates are preferred.
+ */
 export function spacedOut(candidates: readonly Tick[], gap: number): Tick[] {
   const kept: Tick[] = [];
   for (const tick of candidates)
@@ -124,7 +126,7 @@ export function spacedOut(candidates: readonly Tick[], gap: number): Tick[] {
   return kept.sort((a, b) => a.fraction - b.fraction);
 }
 
-/** For a scale of any shape: the roundest values that there is room for. `valueOf` and `placeOf` undo each other. */
+/** Returns the roundest ticks that there is room for, on a scale of any shape. `valueOf` and `placeOf` are inverses. */
 export function roundTicks(
   valueOf: (fraction: number) => number,
   placeOf: (value: number) => number,
@@ -142,17 +144,13 @@ export function roundTicks(
       .filter((value) => value >= low && value <= high)
       .map((value) => ({ text: compact(value), fraction: placeOf(value) }));
   let ticks = spacedOut(ticksAt([0, ...powers]), 0.6 / most);
-  for (const values of [halves, ...evenSample(15, 15).map((digits) => finer(digits + 1))])
-    if (ticks.length < (values === halves ? 0.7 : 0.6) * most)
-      ticks = [
-        ...ticks,
-        ...spacedOut(
-          ticksAt(values).filter((tick) =>
-            ticks.every(({ fraction }) => Math.abs(fraction - tick.fraction) >= 0.9 / most),
-          ),
-          0.9 / most,
-        ),
-      ];
+  const gap = 0.9 / most;
+  const isClear = (tick: Tick) => ticks.every(({ fraction }) => Math.abs(fraction - tick.fraction) >= gap);
+  // Less and less round values fill the gaps, until there are enough ticks.
+  for (const values of [halves, ...evenSample(15, 15).map((digits) => finer(digits + 1))]) {
+    const enough = (values === halves ? 0.7 : 0.6) * most;
+    if (ticks.length < enough) ticks = [...ticks, ...spacedOut(ticksAt(values).filter(isClear), gap)];
+  }
   return spacedOut(ticks, 0);
 }
 
@@ -165,7 +163,7 @@ export function compact(value: number): string {
 
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
-/** As 10⁶, where all are powers of ten and some would be written with an e. */
+/** Respells ticks like 10⁶, if all are powers of ten and some would be written with an e. */
 export function asPowers(ticks: Tick[]): Tick[] {
   const powers = ticks.map(({ text }) => Math.log10(Math.abs(Number(text.replaceAll('−', '-')))));
   if (
@@ -181,7 +179,7 @@ export function asPowers(ticks: Tick[]): Tick[] {
   }));
 }
 
-/** Zero, and the same powers of ten on both sides of it, which are at least `gap` decades apart. */
+/** Returns zero and the same powers of ten on both sides of it, about `gap` decades apart or more. */
 function symlogValues(low: number, high: number, gap: number): number[] {
   const every = Math.max(1, Math.ceil(0.9 * gap));
   const count = Math.floor(Math.log10(Math.max(1, -low, high)) / every);
@@ -189,7 +187,10 @@ function symlogValues(low: number, high: number, gap: number): number[] {
   return [0, ...powers, ...powers.map((value) => -value)].filter((value) => value >= low && value <= high);
 }
 
-/** Asks `ticksFor` for more than `most` until there are two, without which an axis has no scale. `roomFor` is a text's share of the axis. */
+/**
+ * Asks `ticksFor` for more than `most` ticks until there are two, without which an axis has no scale. `roomFor` gives a
+ * text's share of the axis.
+ */
 export function atLeastTwo<T extends { ticks: Tick[] }>(
   most: number,
   ticksFor: (most: number) => T,
@@ -203,7 +204,7 @@ export function atLeastTwo<T extends { ticks: Tick[] }>(
   return ticksFor(most);
 }
 
-/** Like `ticksOf`, for an axis, whose ends have been put through its scale. */
+/** Returns the ticks and title of an axis. Unlike those of `ticksOf`, its ends have been put through its scale. */
 export function axisTicks(ruler: Ruler, start: number, end: number, most: number): ReturnType<typeof ticksOf> {
   const { title, scale, categories } = ruler;
   const fractionAt = (place: number) => (place - start) / (end - start);
@@ -236,7 +237,7 @@ export function axisTicks(ruler: Ruler, start: number, end: number, most: number
   return { title, ticks: scale === 'log' ? asPowers(ticks) : ticks };
 }
 
-/** The ticks between two values, and a title with whatever they leave out. */
+/** Returns the ticks between two values, and a title with whatever they leave out. */
 export function ticksOf(
   { title, scale, zone }: Ruler,
   start: number,

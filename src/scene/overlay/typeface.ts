@@ -17,14 +17,14 @@ export function fontPath(): string {
 }
 
 export function font(): OpenType.Font {
-  // Importing it would take four times as long, since Node would scan it for its exports.
+  // An `import` of opentype.js would take four times as long, since Node would scan it for its exports.
   return (loaded ??= (require('opentype.js') as typeof OpenType).parse(
     new Uint8Array(readFileSync(fontPath())).buffer,
     { lowMemory: true },
   ));
 }
 
-/** Each glyph with its distance from the start, and the whole width. */
+/** Places a text's glyphs side by side, and returns their path and their whole width. */
 function layOut(text: string, size: number): { commands: () => OpenType.PathCommand[]; width: number } {
   let width = 0;
   const placed = Array.from(text, (character) => {
@@ -40,7 +40,7 @@ export function textWidth(text: string, size: number): number {
   return layOut(text, size).width;
 }
 
-/** Shortened in the middle until it fits, since long names tend to differ at their ends. */
+/** Shortens text until it fits. It cuts from the middle, since long names tend to differ at their ends. */
 export function fitText(text: string, size: number, width: number): string {
   const whole = Array.from(text.replace(/\s+/g, ' '));
   const keeping = (count: number) =>
@@ -58,7 +58,7 @@ export function firstUnprintable(texts: readonly string[]): string | undefined {
   );
 }
 
-/** Closed polygons around text whose baseline starts at (0, 0), with y down. */
+/** Returns closed polygons around text whose baseline starts at (0, 0), with y down. */
 export function textOutlines(text: string, size: number): Point[][] {
   const outlines: Point[][] = [];
   for (const command of layOut(text, size).commands()) {
@@ -78,11 +78,8 @@ export function textOutlines(text: string, size: number): Point[][] {
   return outlines;
 }
 
-/** Calls `cover` once for each pixel that the polygons reach into, by the non-zero rule. */
-export function fillOutlines(
-  outlines: readonly Point[][],
-  cover: (x: number, y: number, coverage: number) => void,
-): void {
+/** Returns where the polygons' edges cross each scanline, and a range of columns that holds them all. */
+function findCrossings(outlines: readonly Point[][]) {
   const crossings = new Map<number, { x: number; winding: number }[]>();
   let left = Infinity;
   let right = -Infinity;
@@ -101,10 +98,21 @@ export function fillOutlines(
           x: x0 + ((x1 - x0) * ((line + 0.5) / SCANLINES - y0)) / (y1 - y0),
           winding: Math.sign(y1 - y0),
         };
-        if (!crossings.get(line)?.push(crossing)) crossings.set(line, [crossing]);
+        const onLine = crossings.get(line);
+        if (onLine) onLine.push(crossing);
+        else crossings.set(line, [crossing]);
       }
     }
   }
+  return { crossings, left, right };
+}
+
+/** Calls `cover` once for each pixel that the polygons reach into, by the non-zero rule. */
+export function fillOutlines(
+  outlines: readonly Point[][],
+  cover: (x: number, y: number, coverage: number) => void,
+): void {
+  const { crossings, left, right } = findCrossings(outlines);
   const rows = new Map<number, Float64Array>();
   crossings.forEach((found, line) => {
     const y = Math.floor(line / SCANLINES);
@@ -112,31 +120,30 @@ export function fillOutlines(
     rows.set(y, row);
     found.sort((a, b) => a.x - b.x);
     for (let i = 0, winding = 0; i + 1 < found.length; i++) {
-      if ((winding += found[i].winding) === 0) continue;
+      winding += found[i].winding;
+      if (winding === 0) continue;
       for (let from = found[i].x, to = found[i + 1].x, x = Math.floor(from); x < to; x++)
         row[x - left] += (Math.min(to, x + 1) - Math.max(from, x)) / SCANLINES;
     }
   });
-  rows.forEach((row, y) => row.forEach((coverage, i) => coverage > 0 && cover(left + i, y, Math.min(1, coverage))));
+  rows.forEach((row, y) =>
+    row.forEach((coverage, i) => {
+      if (coverage > 0) cover(left + i, y, Math.min(1, coverage));
+    }),
+  );
 }
 
-/** Lines that fit, broken after a space or a mark where there is one. What exceeds `most` lines is cut from the last. */
+/**
+ * Breaks text into lines that fit, after a space or punctuation if it can. What exceeds `most` lines is cut from the
+ * last.
+ */
 export function wrapText(text: string, size: number, width: number, most: number): string[] {
   const lines: string[] = [];
   let rest = Array.from(text.replace(/\s+/g, ' ').trim());
   while (lines.length < most - 1 && textWidth(rest.slice(0, MAX_LETTERS).join(''), size) > width) {
+    const fits = (letters: number) => textWidth(rest.slice(0, letters).join('').trimEnd(), size) <= width;
     let count = 1;
-    while (
-      textWidth(
-        rest
-          .slice(0, count + 1)
-          .join('')
-          .trimEnd(),
-        size,
-      ) <= width &&
-      count < MAX_LETTERS
-    )
-      count++;
+    while (fits(count + 1) && count < MAX_LETTERS) count++;
     const after = (marks: RegExp) => rest.slice(0, count).findLastIndex((letter) => marks.test(letter)) + 1;
     const cut = after(/[ /]/) || after(/[-_.,:;]/) || count;
     lines.push(rest.slice(0, cut).join('').trimEnd());
