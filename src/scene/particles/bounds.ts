@@ -1,4 +1,4 @@
-/** Where a layer of particles is, over its whole run. */
+/** The bounds of a layer of particles, over its whole run. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Size } from '../../core/image.js';
 import { clamp, quantile } from '../../core/math.js';
@@ -11,7 +11,7 @@ import { areAxes } from './roles.js';
 import { RunSummary } from './summary.js';
 
 const AXES = ['x', 'y', 'z'] as const;
-/** Beside the first and the last category along an axis, in steps between categories. */
+/** The room beside the first and the last category along an axis, in steps between categories. */
 const CATEGORY_ROOM = 0.4;
 /** Nearer the poles, a degree of longitude is too short for a map to keep its shape. */
 const MOST_LATITUDE = 80;
@@ -43,17 +43,20 @@ function aspectOf(layer: ParticleLayer): Pick<Bounds, 'aspect' | 'mayStretch'> {
   return mappings.x === mappings.y && areAxes(roles.x.name, roles.y.name) ? { aspect: 1, mayStretch: true } : {};
 }
 
-/** The radius of a typical particle in data units, or 0 where it is in pixels. */
+/** Returns the radius of a typical particle in data units, or 0 where it is in pixels. */
 export function typicalRadius({ radius: rule, summary }: ParticleLayer): number {
-  const own = summary.sample?.columns.radius;
-  return !rule || rule.isPixels ? 0 : rule.value * (own?.length ? quantile(own.subarray(0, 1024), 0.5) : 1);
+  const radii = summary.sample?.columns.radius;
+  return !rule || rule.isPixels ? 0 : rule.value * (radii?.length ? quantile(radii.subarray(0, 1024), 0.5) : 1);
 }
 
 export function bulkBox({ summary }: Pick<ParticleLayer, 'summary'>): Bounds['box'] {
   return AXES.map((axis) => summary.bulkOf(axis) ?? summary.ranges[axis]);
 }
 
-/** A camera other than the one that the run was read for takes a pass over the frames, which are in memory if they fit. */
+/**
+ * Returns a layer's bounds. A camera other than the one that the run was measured for takes another pass over the
+ * frames, which are in memory if they fit.
+ */
 export async function particleBounds(layer: ParticleLayer, camera?: Camera, signal?: AbortSignal): Promise<Bounds> {
   const { summary, particles, hasDepth, look } = layer;
   const { roles, mappings, schema } = particles;

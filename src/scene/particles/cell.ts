@@ -5,7 +5,7 @@ import type { Geometry, SolidSource } from '../solids/geometry.js';
 import { bulkBox, typicalRadius } from './bounds.js';
 import { checkComputedColumns, type ParticleLayer } from './layer.js';
 
-/** As a share of the cell's diagonal. */
+/** The radius of an edge, as a share of the cell's diagonal. */
 const EDGE_RADIUS = 0.0011;
 
 export function cornersOf({ origin, edges }: Cell): Vector[] {
@@ -20,7 +20,10 @@ export function cornersOf({ origin, edges }: Cell): Vector[] {
   );
 }
 
-/** The first cell and the largest, unless the cell is left out. A molecule does not lie in its crystal's, and an aligned one would tumble. */
+/**
+ * Returns the first cell and the largest, or none if the cell is not drawn. A crystal's cell is not, since the molecule
+ * does not lie in it, and nor is an aligned run's, which would tumble.
+ */
 export function drawnCells({ style, particles, summary }: ParticleLayer): readonly Cell[] {
   return style.cell === false || style.align !== undefined || particles.schema.isCrystal ? [] : summary.cells;
 }
@@ -36,7 +39,7 @@ export function outlineOf(layer: ParticleLayer, cell: Cell | undefined): Geometr
   return { ends: Float64Array.from(ends), radius: radiusOf(cell) };
 }
 
-/** What all solids that are made from a table have in common. */
+/** Returns what all solids that are made from a table have in common. */
 export function tableSolids(layer: ParticleLayer): Omit<SolidSource, 'keyOf' | 'open'> {
   const { x = new Float64Array(0), y = x, z = x } = layer.summary.sample?.columns ?? {};
   const cell = drawnCells(layer).at(0);

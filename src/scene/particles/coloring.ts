@@ -17,7 +17,7 @@ import { MAX_NUMBERED_CATEGORIES, type RunSummary } from './summary.js';
 const FEW_CATEGORIES = 12;
 const CATEGORY_NAMES = /type|cluster|label|class|group|categor|species|leiden|louvain|phase|^mol$/i;
 
-/** The usual colours are passed over where they look like one that a name has, among the first so many. */
+/** The number of default colours that may be skipped for looking like one that the palette gives by name. */
 const MOST_SKIPPED = 10;
 
 function plain(description: string, color: Color): Coloring {
@@ -29,16 +29,18 @@ function usualColor(turn: number): Coloring {
   return { ...plain(turn === 0 ? 'blue' : toHex(color), color), settled: { color: toHex(color) } };
 }
 
-/** What a channel is divided by: 1, 255 or 65535, whichever first holds its values. */
+/** Returns what a channel is divided by: its format's full scale, or else the first of 1, 255 and 65535 that suits. */
 function fullScale(field: Field, max: number): number {
-  return field.fullScale ?? (max <= 2 ? 1 : max <= 255 ? 255 : Math.max(65535, max));
+  if (field.fullScale !== undefined) return field.fullScale;
+  if (max <= 2) return 1;
+  return max <= 255 ? 255 : Math.max(65535, max);
 }
 
 function byChannels(fields: readonly Field[], { ranges }: RunSummary): Coloring {
   const greatest = [ranges.red.max, ranges.green.max, ranges.blue.max];
-  // Genes are no colour's parts, and each has a range of its own.
-  const full = greatest.map((own, i) =>
-    fields[i].isQuantity ? Math.max(own, 1e-300) : fullScale(fields[0], Math.max(...greatest)),
+  // Quantities such as genes are not the channels of one colour, so each has a range of its own.
+  const full = greatest.map((max, i) =>
+    fields[i].isQuantity ? Math.max(max, 1e-300) : fullScale(fields[0], Math.max(...greatest)),
   );
   const names = fields.map(({ name }) => name);
   return {
@@ -61,6 +63,13 @@ export function colorKey({ color, red, green, blue }: Roles, style: ParticleOpti
     style.order,
     style.colorTitle,
   ]);
+}
+
+/** Returns the noun for what a column's labels are, with its plural if that is irregular. */
+function nounFor(labels: readonly string[], isCss: boolean, hasElements: boolean): [one: string, many?: string] {
+  if (isCss) return ['CSS colour'];
+  if (hasElements) return [areAtomNames(labels) ? 'atom name' : 'element'];
+  return ['category', 'categories'];
 }
 
 export async function byCategory(
@@ -90,21 +99,17 @@ export async function byCategory(
     place < MOST_SKIPPED && [...named.values()].some((other) => areAlike(categoryColor(place), other));
   const places = colorPlaces(known, /type|^mol$|^label$/i.test(field.name) ? 1 : 0, isTaken);
   const colorOf = (label: string, i: number): Color => {
-    const own =
+    const chosen =
       named.get(label) ??
       list.at(i % list.length) ??
       mapped?.[i] ??
       (stored.get(label) === undefined ? undefined : parseColor(stored.get(label) ?? '')) ??
       (isCss ? parseColor(label) : elements[i]?.color);
-    return inLevels(own ?? (isNoise(label) ? GREY : categoryColor(places.get(label) ?? 0)));
+    return inLevels(chosen ?? (isNoise(label) ? GREY : categoryColor(places.get(label) ?? 0)));
   };
   const colors = new Map(labels.map((label, i) => [label, colorOf(label, i)]));
 
-  const [kind, kinds] = isCss
-    ? ['CSS colour']
-    : elements.some(Boolean)
-      ? [areAtomNames(labels) ? 'atom name' : 'element']
-      : ['category', 'categories'];
+  const [kind, kinds] = nounFor(labels, isCss, elements.some(Boolean));
   return {
     description: `${field.name}, as ${counted(labels.length, kind, kinds)}`,
     settled: {

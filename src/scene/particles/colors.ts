@@ -73,7 +73,7 @@ export const fillColors = task(
   },
 );
 
-/** The colours, and the work that has yet to fill their arrays. */
+/** Returns the colours, and the work that has yet to fill their arrays. */
 function planColors(
   { rule, colors }: Coloring,
   { count, columns: { color, red, green, blue } }: Particles,
@@ -98,7 +98,7 @@ export async function colorsOf(coloring: Coloring, particles: Particles): Promis
   return colors;
 }
 
-/** For a few particles, at once. */
+/** Returns the colours of a few particles, computed on this thread. */
 export function sampleColors(coloring: Coloring, sample: Particles): Colors {
   const [colors, filling] = planColors(coloring, sample);
   if (filling) fillColors.run({ first: 0, end: sample.count }, ...filling);

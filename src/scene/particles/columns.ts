@@ -12,13 +12,15 @@ import type { Particles } from './particles.js';
 
 export interface CircleColumns extends Omit<Colors, 'channels'> {
   readonly count: number;
-  /** In the order of a record of `Circle`, and in data units. A part with no column is 1 for every circle. */
+  /**
+   * The columns, in the order of a record of `Circle` and in data units. A part with no column is 1 for every circle.
+   */
   readonly parts: readonly (Numbers | undefined)[];
-  /** This stands for the opacities' column, where they follow from the particles' places. */
+  /** The grid that replaces the column of opacities, where those follow from the particles' places. */
   readonly loneliness?: Loneliness;
   /** Circles are drawn by rising key, and equals in their given order. */
   readonly keys?: Uint32Array;
-  /** Where these are only some of a frame's particles, each one's place among all. */
+  /** Each circle's index among the frame's particles, if these circles are only some of them. */
   readonly rows?: Uint32Array;
 }
 
@@ -32,9 +34,9 @@ export const lookUp = task(
 
 async function sizesOf(
   { radius }: ParticleLayer,
-  { count, columns: { element, kind = element, radius: own } }: Particles,
+  { count, columns: { element, kind = element, radius: radii } }: Particles,
 ): Promise<Numbers | undefined> {
-  if (own || !radius?.sizesOf || !kind) return own;
+  if (radii || !radius?.sizesOf || !kind) return radii;
   const { codes, labels } = asLabels(kind);
   const sizes = allocate(Float64Array, count);
   await overRows(lookUp, count, codes, radius.sizesOf(labels), sizes);
@@ -71,13 +73,13 @@ export function preparingAhead<T>(
 ): (frame: number) => Promise<T> {
   const prepared = new Map<number, Promise<T>>();
   return (frame) => {
-    const own = prepared.get(frame) ?? prepare(frame);
+    const current = prepared.get(frame) ?? prepare(frame);
     prepared.delete(frame);
     const lead = layer.summary.frames > 1 ? Math.min(layer.particles.lead - 1, most) : 0;
     for (let step = 0, next = frameAfter(frame); step < lead && next !== undefined; step++, next = frameAfter(next)) {
       if (!prepared.has(next)) prepared.set(next, awaitedLater(prepare(next)));
     }
-    return own;
+    return current;
   };
 }
 

@@ -20,9 +20,9 @@ type Axis = Pick<Range, 'min' | 'extent'>;
 
 /** How lonely a particle is at each place of a plot: the count of those in a cell around it, to the power of −FALLOFF. */
 export interface Loneliness {
-  /** For x and y, what turns a value into a place along the grid. */
+  /** The origin and scale that turn x and y into places along the grid. */
   readonly axes: readonly { readonly origin: number; readonly scale: number }[];
-  /** For each cell, the values at its lower two corners and then at its upper two. They are blended between those. */
+  /** Each cell's values at its lower two corners and then at its upper two. Places inside the cell blend them. */
   readonly cells: Float32Array;
 }
 
@@ -33,7 +33,10 @@ function gridOf(summary: RunSummary): Axis[] {
   });
 }
 
-/** A value's place along the grid, from 0 to CELLS. Comparisons are far quicker here than `Math.min` and `Math.max`. */
+/**
+ * Returns a value's place along the grid, from 0 to CELLS. Comparisons are far quicker here than `Math.min` and
+ * `Math.max`.
+ */
 function placeOf(value: number, min: number, perUnit: number): number {
   const place = (value - min) * perUnit;
   return place > 0 ? (place < CELLS ? place : CELLS) : 0;
@@ -85,7 +88,7 @@ export function loneliness(summary: RunSummary, particles: Particles): Promise<L
   return lastLoneliness(particles, summary, () => findLoneliness(summary, particles));
 }
 
-/** The value at a place along the grid, rounded as in place.wgsl. */
+/** Returns the value at a place along the grid, rounded as in place.wgsl. */
 export function lonelinessAt(cells: Float32Array, across: number, up: number): number {
   const x = placeOf(across, 0, 1);
   const y = placeOf(up, 0, 1);
@@ -95,15 +98,15 @@ export function lonelinessAt(cells: Float32Array, across: number, up: number): n
   return mix(mix(cells[at], cells[at + 1], x - column), mix(cells[at + 2], cells[at + 3], x - column), y - row);
 }
 
-/** What turns `loneliness` into an opacity, for particles of an `area` in pixels. */
+/** Returns the factor that turns `loneliness` into an opacity, for particles of an `area` in pixels. */
 export function lonelinessScale(summary: RunSummary, scale: readonly number[], area: number): number {
   const [across, up] = gridOf(summary).map(({ extent }, axis) => Math.abs((extent * scale[axis]) / CELLS));
   return Math.min((Math.max(1, across * up) / area) ** FALLOFF, 1e6);
 }
 
 /**
- * An opacity at which the crowded parts of a plot just saturate, though the fewer the points, the more each lone one
- * must show. `xs` and `ys` are a sample's places in pixels, and `area` is a particle's.
+ * Returns an opacity at which the crowded parts of a plot just saturate. Its floor rises as the points get fewer, so
+ * that lone ones show. `xs` and `ys` are a sample's places in pixels, and `area` is a particle's.
  */
 export function crowdOpacity(xs: Float64Array, ys: Float64Array, total: number, area: number, side: number): number {
   const cell = side / OPACITY_CELLS;
@@ -115,9 +118,13 @@ export function crowdOpacity(xs: Float64Array, ys: Float64Array, total: number, 
     inView++;
   }
   if (inView === 0) return 1;
-  // For each point in the view, the count of its cell.
+  // `crowding` has the count of its cell for each point in the view, in rising order.
   const crowding = new Float64Array(inView);
-  counts.sort().reduce((end, count) => (crowding.fill(count, end, end + count), end + count), 0);
+  let filled = 0;
+  for (const count of counts.sort()) {
+    crowding.fill(count, filled, filled + count);
+    filled += count;
+  }
   const layers = ((sortedQuantile(crowding, 0.6) - 1) * area * total) / xs.length / cell ** 2;
   return Number(clamp(2 / layers, clamp(100 / Math.sqrt(total), 0.02, 0.6), 1).toPrecision(2));
 }

@@ -15,23 +15,35 @@ import type { RunSummary } from './summary.js';
 /** The radius of a circle with the area of a pixel. */
 export const ONE_PIXEL_RADIUS = 1 / Math.sqrt(Math.PI);
 
-/** As a share of the shorter side. */
+/** The radius of the largest bubble, as a share of the picture's shorter side. */
 const LARGEST_BUBBLE = 0.04;
 const NEIGHBOR_QUERIES = 200;
 
-/** In pixels: bold for hundreds of points, and one pixel for a million. */
+/** Returns a marker's radius in pixels: bold for hundreds of points, and one pixel for a million. */
 export function markerRadius(count: number, side: number): number {
   return Math.max(ONE_PIXEL_RADIUS, (side / 1024) * Math.min(8, 36 / count ** 0.3));
 }
 
-/** Undefined where the data suggests no size of its own. Spacing is measured in the `fullest` layer from the same input. */
+/** Returns an automatic radius over the radius at which neighbours touch. */
+function shareOfContact({ roles, schema: { nature, hasBeads } }: ParticleFrames): number {
+  if (hasBeads) return 1.1;
+  if (roles.element) return 1.2;
+  return nature === 'atoms' ? 0.9 : 1;
+}
+
+/**
+ * Returns the rule for the radii, or undefined if neither the options nor the data give a size. Spacing is measured in
+ * the `fullest` layer from the same input.
+ */
 export function chooseRadius(
-  { roles, schema: { nature, hasBeads } }: ParticleFrames,
+  frames: ParticleFrames,
   { largestBubble, fullest }: { readonly largestBubble: number; readonly fullest: RunSummary },
   style: ParticleOptions,
   hasDepth: boolean,
   isTraced: boolean,
 ): RadiusRule | undefined {
+  const { roles } = frames;
+  const { nature } = frames.schema;
   if (style.area !== undefined) {
     const largest = parseLength('the radius', style.radius ?? `${LARGEST_BUBBLE}px`);
     if (!largest?.isPixels || style.radiusScale !== undefined)
@@ -54,7 +66,7 @@ export function chooseRadius(
   const touching = isSolid && (style.contactRadius ?? (sample && touchingScale(sample, mostParticles, dimensions)));
   if (!touching) return isTraced || roles.kind ? { value: 1, isPixels: false } : undefined;
   return {
-    value: touching * (hasBeads ? 1.1 : roles.element ? 1.2 : nature === 'atoms' ? 0.9 : 1),
+    value: touching * shareOfContact(frames),
     isPixels: false,
     isAutomatic: true,
     contact: touching,
@@ -67,32 +79,35 @@ export function radiusIn({ radius, markerCount }: ParticleLayer, { width, height
   return radius ?? { value: markerRadius(markerCount, Math.min(width, height)), isPixels: true };
 }
 
-/** Each element's size relative to the others, by 1 + its code. */
+/** Returns each element's size relative to the others, indexed by 1 + its code. */
 function relativeSizes(labels: readonly string[]): number[] {
   // Enlarging the small atoms most keeps hydrogen in sight.
   return [1, ...elementsOf(labels).map((found) => 0.25 + 0.75 * (found?.radius ?? 1))];
 }
 
-/** The nearest row that is apart from row `i`, or −1, and the square of its distance. `order` is by x, and has `i` at `start`. */
+/**
+ * Returns the nearest row that does not coincide with row `i`, or −1, and its squared distance. `order` sorts the rows
+ * by x, and has `i` at `start`.
+ */
 function nearestOf(i: number, start: number, order: Uint32Array, x: Numbers, y: Numbers, z: Numbers | undefined) {
   let square = Infinity;
   let nearest = -1;
-  // Outwards along x, for as long as that alone leaves room for a nearer one.
+  // The search goes both ways along x, until the gap in x alone rules out a nearer row.
   for (let step = -1; step <= 1; step += 2) {
     for (let place = start + step; place >= 0 && place < order.length; place += step) {
       const j = order[place];
       const dx = x[i] - x[j], dy = y[i] - y[j], dz = z ? z[i] - z[j] : 0; // prettier-ignore
       if (dx * dx > square) break;
-      const own = dx * dx + dy * dy + dz * dz;
-      if (!(own > 0 && (own < square || (own === square && j < nearest)))) continue;
-      square = own;
+      const candidate = dx * dx + dy * dy + dz * dz;
+      if (!(candidate > 0 && (candidate < square || (candidate === square && j < nearest)))) continue;
+      square = candidate;
       nearest = j;
     }
   }
   return { nearest, square };
 }
 
-/** The factor on `relativeSizes`, in data units, at which a typical particle touches its nearest neighbour. */
+/** Returns the factor on `relativeSizes`, in data units, at which a typical particle touches its nearest neighbour. */
 function touchingScale(
   { columns: { x, y, z, element }, count }: Particles,
   total: number,
@@ -109,6 +124,7 @@ function touchingScale(
     if (nearest >= 0) scales.push(Math.sqrt(square) / (sizeOf(i) + sizeOf(nearest)));
   }
   if (scales.length === 0) return undefined;
-  // A sample's neighbours are farther apart, and at random, where a liquid's or a crystal's keep their distance.
+  // A sample is sparser than the whole, and spaced at random, whereas atoms in a liquid or a crystal keep their
+  // distance.
   return quantile(scales, 0.5) * (count < total ? 1.6 * (count / total) ** (1 / dimensions) : 1);
 }

@@ -40,10 +40,11 @@ export async function inspectTrajectory(trajectory: Trajectory, options: TableOp
   // Every frame is read, so that a fault anywhere is found.
   frames.bytesLeft = 0;
   let length = 0;
-  for (const all = frames.each(() => Promise.resolve(), signal); !(await all.next()).done;) length++;
+  const reading = frames.each(() => Promise.resolve(), signal);
+  while (!(await reading.next()).done) length++;
   const selected = selectFrames(name, length, start, stride);
   const { count, dropped, columns, cell, bonds } = await frames.require(selected.first);
-  const own = schema.fields.filter(({ isDerived, isExtra }) => !isDerived && !isExtra);
+  const stored = schema.fields.filter(({ isDerived, isExtra }) => !isDerived && !isExtra);
   const ranges = await Promise.all(
     Object.entries(count > 0 ? columns : {}).map(
       async ([axis, values]) => [axis, await rangeOf(values as Numbers)] as const,
@@ -52,8 +53,8 @@ export async function inspectTrajectory(trajectory: Trajectory, options: TableOp
   const { x, y, z } = frames.roles;
   return {
     format: schema.format,
-    columns: own.map((field) => field.name),
-    textColumns: own.filter(({ kind }) => kind === 'text').map((field) => field.name),
+    columns: stored.map((field) => field.name),
+    textColumns: stored.filter(({ kind }) => kind === 'text').map((field) => field.name),
     particles: count,
     dropped,
     bounds: Object.fromEntries(ranges.map(([axis, { min, max }]) => [axis, [min, max]])),

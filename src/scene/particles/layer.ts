@@ -16,11 +16,11 @@ export interface ParticleLayer {
   readonly style: ParticleOptions;
   readonly look: Look;
   readonly coloring: Coloring;
-  /** Undefined for markers, whose size in pixels follows the picture's. */
+  /** The rule for the radii. It is undefined for markers, whose size in pixels follows the picture's. */
   readonly radius: RadiusRule | undefined;
   /** The particles are seen through a camera, and drawn by depth. */
   readonly hasDepth: boolean;
-  /** Markers are sized for so many particles, in all layers that are to be compared. */
+  /** The number of particles that markers are sized for, which is the same in all layers that are to be compared. */
   readonly markerCount: number;
   /** The ranges of the bubbles' radii and of the opacity's column, over all layers that have the same column. */
   readonly sharedRanges: Readonly<Record<'radius' | 'alpha', Range>>;
@@ -34,7 +34,7 @@ export function frameCountOf({ summary, particles }: Pick<ParticleLayer, 'summar
   return particles.trajectory.isInParts ? 1 : summary.frames;
 }
 
-/** An orbit or an animation makes many frames of one. */
+/** Returns the frame of the data that a drawn frame shows. An orbit or an animation draws many frames from one. */
 export function dataFrameAt(layer: Pick<ParticleLayer, 'summary' | 'particles'>, frame: number): number {
   return Math.min(frame, frameCountOf(layer) - 1);
 }

@@ -17,14 +17,14 @@ export interface RadiusRule extends Length {
   readonly margin?: number;
   /** The picture ends where the data does. */
   readonly isCut?: boolean;
-  /** Each element's or type's size, by 1 + its code, and the largest of those that there are. */
+  /** Gives each element's or type's size, indexed by 1 + its code. `largest` is the greatest size in the data. */
   readonly sizesOf?: (labels: readonly string[]) => number[];
   readonly largest?: number;
   /** A bond's radius, where the style settles it. */
   readonly stick?: number;
 }
 
-/** Undefined for text that is no number, and so names a column. */
+/** Parses a length such as 0.5 or 2px. Returns undefined for other text, which names a column. */
 export function parseLength(what: string, given: number | string | undefined): Length | undefined {
   const match = /^\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*(px)?\s*$/i.exec(String(given));
   if (!match && typeof given !== 'number') return undefined;

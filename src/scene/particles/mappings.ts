@@ -16,15 +16,18 @@ const MOST_AXIS_CATEGORIES = 1000;
 export type Mapping = Exclude<AxisScale, 'linear'> | 'root' | { readonly categories: readonly string[] };
 export type Mappings = Readonly<Partial<Record<Role, Mapping>>>;
 
-/** Returns how many values it had no place for. */
+/** Maps a span of values, and returns how many finite ones the mapping has no result for. */
 export const mapSpan = task(
   import.meta.url,
   'mapSpan',
   ({ first, end }: Span, kind: Extract<Mapping, string>, values: Numbers, results: Float64Array) => {
     const forward = kind === 'root' ? Math.sqrt : AXIS_SCALES[kind].forward;
     let lost = 0;
-    for (let i = first; i < end; i++)
-      if (Number.isNaN((results[i] = forward(values[i]))) && Number.isFinite(values[i])) lost++;
+    for (let i = first; i < end; i++) {
+      const result = forward(values[i]);
+      results[i] = result;
+      if (Number.isNaN(result) && Number.isFinite(values[i])) lost++;
+    }
     return lost;
   },
 );
@@ -36,22 +39,29 @@ export async function applyMapping(mapping: Mapping, column: Column): Promise<{ 
   return { values, lost: sum(await overRows(mapSpan, values.length, mapping, column as Numbers, values)) };
 }
 
-/** The distinct codes or numbers of a span. It stops once it has more than `most`. */
+/** Lists the distinct codes or numbers of a span. It stops early once it has more than `most`. */
 export const listDistinct = task(
   import.meta.url,
   'listDistinct',
   ({ first, end }: Span, values: Numbers | Int32Array, most: number) => {
     const found = new Set<number>();
+    // `recent` caches the last value that was added for each pattern of ten low bits, so that most rows skip the Set.
     const recent = new Float64Array(1024).fill(NaN);
     for (let row = first; row < end && found.size <= most + 1; row++) {
       const value = values[row];
-      if (recent[value & 1023] !== value && Number.isFinite(value)) found.add((recent[value & 1023] = value));
+      const slot = value & 1023;
+      if (recent[slot] === value || !Number.isFinite(value)) continue;
+      recent[slot] = value;
+      found.add(value);
     }
     return [...found];
   },
 );
 
-/** The distinct values of a column over all frames, as text. `most` is how many there may be, for the `purpose`. */
+/**
+ * Returns the distinct values of a column over all frames, as text. Throws if there are more than the `most` that suit
+ * the `purpose`.
+ */
 export async function valuesIn(trajectory: Trajectory, field: Field, most: number, purpose: string): Promise<string[]> {
   const found = new Set<string>();
   const read = (index: number) => trajectory.frame(index, new Map([[field, 'any']]));
@@ -67,11 +77,11 @@ export async function valuesIn(trajectory: Trajectory, field: Field, most: numbe
   return [...found];
 }
 
-/** All layers that have the column place its categories alike. */
+/** Returns a column's categories in this table and in the others, so that all layers place them alike. */
 async function categoriesOf(trajectory: Trajectory, field: Field, others: readonly Trajectory[]): Promise<string[]> {
   const lists = [...new Set([trajectory, ...others])].map(async (table) => {
-    const own = findField(table.schema.fields, field.name);
-    return own?.kind === 'text' ? valuesIn(table, own, MOST_AXIS_CATEGORIES, 'an axis can show') : [];
+    const namesake = findField(table.schema.fields, field.name);
+    return namesake?.kind === 'text' ? valuesIn(table, namesake, MOST_AXIS_CATEGORIES, 'an axis can show') : [];
   });
   const found = new Set((await Promise.all(lists)).flat());
   // Numbers with a unit or a stray word would pass for categories, evenly spaced and in silence.

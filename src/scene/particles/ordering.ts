@@ -8,7 +8,7 @@ import type { ParticleOptions } from '../../options/particles.js';
 import type { Particles } from './particles.js';
 import type { Roles } from './roles.js';
 
-/** Each row's place in an order. */
+/** Returns each row's place in an order. */
 export function placesIn(order: Uint32Array): Uint32Array {
   const places = new Uint32Array(order.length);
   for (let place = 0; place < order.length; place++) places[order[place]] = place;
@@ -26,7 +26,10 @@ export const copyIds = task(import.meta.url, 'copyIds', ({ first, end }: Span, i
   return { isSorted, isExact };
 });
 
-/** Ids are nearly always small whole numbers, and then are their own keys. */
+/**
+ * Returns keys that sort rows by id, or undefined if they are sorted. Small whole ids, as nearly all are, are their own
+ * keys.
+ */
 async function idKeys(ids: Numbers): Promise<Uint32Array | undefined> {
   const keys = allocate(Uint32Array, ids.length);
   const parts = await overRows(copyIds, ids.length, ids, keys);
@@ -43,7 +46,9 @@ export const shuffleKeys = task(
   },
 );
 
-/** Rows are drawn by rising key. Undefined means file order. Ties in a sort keep id order. */
+/**
+ * Returns the keys by which rows are drawn, in rising order, or undefined for file order. Ties in a sort keep id order.
+ */
 export async function drawKeys(
   { columns: { id, sort }, count }: Particles,
   style: ParticleOptions,
@@ -64,5 +69,6 @@ export async function drawKeys(
 
 export function describeOrder({ id, sort }: Roles, style: ParticleOptions): string {
   if (style.shuffle) return `shuffled with seed ${style.seed ?? 0}`;
-  return sort ? `by ${style.sort}` : id ? `by ${id.name}` : 'as in the file';
+  if (sort) return `by ${style.sort}`;
+  return id ? `by ${id.name}` : 'as in the file';
 }

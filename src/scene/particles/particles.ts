@@ -34,9 +34,9 @@ type RoleColumns = Record<'x' | 'y', Numbers> &
   Record<OwnRole, Column>;
 
 export interface Particles extends Omit<Frame, 'columns'> {
-  /** Rows left out because a position, the radius or the opacity is missing. */
+  /** The number of rows that were left out because a position, the radius or the opacity is missing. */
   readonly dropped: number;
-  /** Where some were dropped, each one's row in the trajectory's frame. */
+  /** Each particle's row in the trajectory's frame, if any rows were dropped. */
   readonly frameRows?: Uint32Array;
   readonly columns: Readonly<RoleColumns>;
 }
@@ -61,8 +61,11 @@ export const findDrawable = task(
     let marks: Uint8Array | undefined;
     for (const [values, least] of measures) {
       if (countUnusable(values.subarray(first, end), least < 0 ? -Infinity : -Number.MIN_VALUE) === 0) continue;
-      for (let i = first; i < end; i++)
-        if (!(values[i] >= least && values[i] < Infinity)) (marks ??= new Uint8Array(end - first))[i - first] = 1;
+      for (let i = first; i < end; i++) {
+        if (values[i] >= least && values[i] < Infinity) continue;
+        marks ??= new Uint8Array(end - first);
+        marks[i - first] = 1;
+      }
     }
     if (!marks && !rows) return { first, kept: end - first };
     let kept = 0;
@@ -74,7 +77,7 @@ export const findDrawable = task(
   },
 );
 
-/** Undefined if all rows can be drawn. */
+/** Returns the rows that can be drawn, or undefined if all can. */
 async function drawableRows(columns: RoleColumns, total: number): Promise<Uint32Array | undefined> {
   const measures = MEASURES.flatMap((role) =>
     columns[role] ? [[columns[role], role === 'radius' || role === 'weight' ? 0 : -Number.MAX_VALUE] as const] : [],
@@ -85,10 +88,26 @@ async function drawableRows(columns: RoleColumns, total: number): Promise<Uint32
   return joinKept(rows, await overRows(findDrawable, total, measures, rows));
 }
 
+/** Returns a frame's particles, from its columns by role, without the rows that cannot be drawn. */
+async function keepDrawable(frame: Frame, columns: RoleColumns): Promise<Particles> {
+  const rows = await drawableRows(columns, frame.count);
+  if (!rows) return { ...frame, columns, dropped: 0 };
+  const picked = await gatherRows(Object.values(columns), rows);
+  return {
+    ...(await selectRows({ ...frame, columns: new Map() }, rows)),
+    columns: Object.fromEntries(Object.keys(columns).map((role, i) => [role, picked[i]])) as RoleColumns,
+    dropped: frame.count - rows.length,
+    frameRows: rows,
+  };
+}
+
 const MOST_FRAMES_AHEAD = 64;
 let budget: number | undefined;
 
-/** Bytes of columns that one scene keeps in memory. Frames beyond it are read again when they are drawn. */
+/**
+ * Returns the bytes of columns that one scene may keep in memory. Frames beyond that are read again when they are
+ * drawn.
+ */
 function memoryBudget(): number {
   return (budget ??= Math.min(2 ** 31, usableMemory() / 4));
 }
@@ -99,7 +118,7 @@ function bytesOf({ columns, source, frameRows }: Particles): number {
 }
 
 export class ParticleFrames {
-  /** Tests lower this. */
+  /** The bytes that may still be spent on keeping frames in memory. */
   bytesLeft = memoryBudget();
   /** Called with each frame that is read and stays in memory. */
   onKept: ((particles: Particles) => void) | undefined;
@@ -139,12 +158,12 @@ export class ParticleFrames {
     return this.trajectory.schema;
   }
 
-  /** Rows left out of the frames read so far. */
+  /** The number of rows that were left out of the frames read so far. */
   get dropped(): number {
     return sum([...this.droppedIn.values()]);
   }
 
-  /** Values of the frames read so far that a role's mapping had no place for. */
+  /** Returns how many values of the frames read so far a role's mapping had no result for. */
   lost(role: Role): number {
     return sum([...this.lostIn.values()].map((counts) => counts[role] ?? 0));
   }
@@ -154,7 +173,7 @@ export class ParticleFrames {
     return this.derivedRole ? 1 : clamp(Math.floor(memoryBudget() / 2 / (1 + this.frameBytes)), 1, MOST_FRAMES_AHEAD);
   }
 
-  /** Undefined past the last frame. */
+  /** Returns a frame's particles, or undefined past the last frame. */
   async at(index: number): Promise<Particles | undefined> {
     const known = this.kept.get(index) ?? (this.last?.index === index ? this.last.particles : undefined);
     if (known) return known;
@@ -169,7 +188,7 @@ export class ParticleFrames {
     return particles;
   }
 
-  /** What `measure` finds in each frame, in order. */
+  /** Yields each frame in order, with what `measure` finds in it. */
   async *each<T>(
     measure: (particles: Particles) => Promise<T>,
     signal?: AbortSignal,
@@ -216,7 +235,8 @@ export class ParticleFrames {
   private async readAndKeep(index: number): Promise<Particles | undefined> {
     const particles = await this.read(index);
     if (!particles) return undefined;
-    const bytes = (this.frameBytes = bytesOf(particles));
+    const bytes = bytesOf(particles);
+    this.frameBytes = bytes;
     this.last = { index, particles };
     if (particles.dropped > 0) this.droppedIn.set(index, particles.dropped);
     if (bytes > this.bytesLeft) POOL.isStreaming = true;
@@ -243,16 +263,7 @@ export class ParticleFrames {
       all[role] = values;
       this.lostIn.set(index, { ...this.lostIn.get(index), [role]: lost });
     }
-    const rows = await drawableRows(all, frame.count);
-    const picked = rows ? await gatherRows(Object.values(all), rows) : [];
-    const particles = rows
-      ? {
-          ...(await selectRows({ ...frame, columns: new Map() }, rows)),
-          columns: Object.fromEntries(Object.keys(all).map((role, i) => [role, picked[i]])) as RoleColumns,
-          dropped: frame.count - rows.length,
-          frameRows: rows,
-        }
-      : { ...frame, columns: all, dropped: 0 };
+    const particles = await keepDrawable(frame, all);
     const role = this.derivedRole;
     return role
       ? { ...particles, columns: { ...particles.columns, [role]: await this.density?.(particles) } }
@@ -264,8 +275,11 @@ export class ParticleFrames {
     const column = frame.columns.get(field);
     if (!column && !OPTIONAL_ROLES.includes(role))
       throw inputError(`frame ${index} of ${name} has no column "${field.name}"`);
-    if (!column) warnings.add(`some frames have no column "${field.name}"`);
-    if (!column || !isLabels(column) || this.request.get(field) === 'any') return column ? [[role, column]] : [];
+    if (!column) {
+      warnings.add(`some frames have no column "${field.name}"`);
+      return [];
+    }
+    if (!isLabels(column) || this.request.get(field) === 'any') return [[role, column]];
     const numberOf = (label: string) => {
       const value = field.kind === 'mixed' ? parseNumber(label) : undefined;
       if (value === undefined)

@@ -21,7 +21,7 @@ import { placesIn } from './ordering.js';
 /** A placed value is 0, or within this factor of 1. That keeps infinities and denormals, which GPUs differ on, out of the kernels. */
 export const PLACED_LIMIT = 2 ** 100;
 
-/** For each float of a `Circle`: it is (value − origin)·scale, and no less than `least`. */
+/** The rule for each float of a `Circle`, which becomes (value − origin)·scale, and no less than `least`. */
 export type Placement = readonly { readonly origin: number; readonly scale: number; readonly least?: number }[];
 
 /** The definition of a placed value: float64, then rounded once to float32. */
@@ -32,7 +32,7 @@ export function placedValue(value: number, origin: number, scale: number): numbe
   return size < 1 / PLACED_LIMIT ? 0 : size > PLACED_LIMIT ? Math.sign(placed) * PLACED_LIMIT : placed;
 }
 
-/** The window's coordinates at (0, 0) of the unit square, which spans `side` pixels. */
+/** Returns the window's coordinates at (0, 0) of the unit square, which spans `side` pixels. */
 function unitSquare(view: View): { corner: readonly [number, number]; side: number } {
   const { size, scale } = view;
   const { side } = framing(size, FLAT_LOOK);
@@ -58,7 +58,10 @@ function storage(view: View): { origin: Vector; scale: Vector } {
 /** Within this many picture widths of the pivot, float32 projects a point to a hundredth of a pixel in a thousand. */
 const MAX_DEPTH = 64;
 
-/** Then the kernels' float32 cannot project or order the particles, and `projectedColumns` must. */
+/**
+ * Returns whether the particles reach too far from the pivot for the kernels to project and order them in float32.
+ * `projectedColumns` then does that.
+ */
 export function isTooDeep({ summary: { ranges } }: ParticleLayer, view: View): boolean {
   const reach = [ranges.x, ranges.y, ranges.z].map(
     ({ middle, half }, axis) => Math.abs(middle - view.pivot[axis]) + half,
@@ -66,7 +69,7 @@ export function isTooDeep({ summary: { ranges } }: ParticleLayer, view: View): b
   return view.camera !== undefined && Math.max(...reach) * Math.abs(view.scale[0]) > MAX_DEPTH * unitSquare(view).side;
 }
 
-/** The columns as a flat picture of them in one frame: projected and ordered by depth on the host, in float64. */
+/** Returns the columns of a flat picture of one frame, projected and ordered by depth on the host, in float64. */
 async function projectedColumns(given: CircleColumns, view: View, frame: number): Promise<CircleColumns> {
   const columns = await inDrawOrder(given);
   const [x, y, z] = columns.parts as Numbers[];
@@ -86,7 +89,7 @@ async function projectedColumns(given: CircleColumns, view: View, frame: number)
   };
 }
 
-/** The columns as one frame of a view needs them. */
+/** Returns the columns as one frame of a view needs them: clipped to any slab, and projected if they are too deep. */
 export async function columnsSeen(
   layer: ParticleLayer,
   all: CircleColumns,
@@ -107,7 +110,7 @@ export function columnsKey(layer: ParticleLayer, view: View, frame: number): str
   ]);
 }
 
-/** The pivot stays where the first frame's camera puts it. */
+/** Returns a frame's projection of the stored centres. The pivot stays where the first frame's camera puts it. */
 export function projectionAt(view: View, frame: number): Projection {
   const first = axesAt(view, 0);
   const axes = axesAt(view, frame);
@@ -122,18 +125,18 @@ export function projectionAt(view: View, frame: number): Projection {
   return { right: row('right', signX), up: row('up', signY), toward: row('toward', 1, 2) };
 }
 
-/** The keys that keyframes have moved, in the view's frame. */
+/** Returns the keys that keyframes have moved, in the view's frame. */
 function movedIn({ tracks }: ParticleLayer, { frame = 0, lastFrame }: View): ParticleOptions {
   return valuesAt(tracks, { frame, last: lastFrame });
 }
 
-/** What a radius of 1 in the columns stands for. */
+/** Returns the length that a radius of 1 in the columns stands for. */
 export function radiusAt(layer: ParticleLayer, view: View): Length {
   const { radius, radiusScale = radius } = movedIn(layer, view);
   return parseLength('the radius', radiusScale) ?? radiusIn(layer, view.cell);
 }
 
-/** Where the axes are stretched, a radius is in units of x. */
+/** Returns `radiusAt` in pixels. Where the axes are stretched, a radius is in units of x. */
 export function radiusInPixels(layer: ParticleLayer, view: View): number {
   const { value, isPixels } = radiusAt(layer, view);
   return value * (isPixels ? 1 : Math.abs(view.scale[0]));
@@ -141,7 +144,9 @@ export function radiusInPixels(layer: ParticleLayer, view: View): number {
 
 const lastOpacities = new WeakMap<ParticleLayer, { key: string; opacity: number }>();
 
-/** Every particle's opacity, or the factor on its column, or that of the particles that crowd. */
+/**
+ * Returns the opacity of all particles, or the factor on their column of opacities, or the opacity of those that crowd.
+ */
 export function opacityIn(layer: ParticleLayer, moved: View): number {
   if (layer.particles.roles.alpha ?? layer.style.alpha !== undefined)
     return solidOpacity(layer, movedIn(layer, moved).alpha);
@@ -163,7 +168,7 @@ export function solidOpacity(
   return parseLength('the opacity', alpha)?.value ?? 1;
 }
 
-/** A particle's mean area in pixels. */
+/** Returns a particle's mean area in pixels. */
 function areaIn(layer: ParticleLayer, view: View): number {
   const radii = layer.summary.sample?.columns.radius;
   const meanSquare = radii

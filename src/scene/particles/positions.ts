@@ -20,7 +20,7 @@ export async function readPositions(
     choosePositions(schema, options, (doubt) => warnings.add(doubt)),
   );
   const used = Object.values<Field | undefined>(frames.roles);
-  const isAxis = ({ name: own }: Field) => /^column\d+$/.test(own) || areAxes(frames.roles.x.name, own);
+  const isAxis = (field: Field) => /^column\d+$/.test(field.name) || areAxes(frames.roles.x.name, field.name);
   const unused = schema.fields.filter((field) => isNumeric(field) && !used.includes(field) && isAxis(field));
   const isChosen =
     (options.x ?? options.z) !== undefined || schema.nature !== undefined || schema.defaults?.x !== undefined;

@@ -35,7 +35,7 @@ export type Role =
 
 export type Roles = Readonly<Partial<Record<Role, Field>> & Record<'x' | 'y', Field>>;
 
-/** Stands for a column that is computed from the positions. */
+/** The field that stands for densities, which are computed from the positions. */
 export const DENSITY: Field = { name: 'density', kind: 'number' };
 
 const COUNTERS = /^([Ii][Dd]|.*(_id|ID|[a-z]Id)|[Ii]ndex|[Rr]ow|column1|Unnamed: 0|__index_level_0__)$/;
@@ -47,7 +47,7 @@ const CHANNEL_NAMES = [
   ['diffuse_red', 'diffuse_green', 'diffuse_blue'],
 ];
 
-/** The first of these columns that there is, or that is there with a unit after its name, as in "x (mm)". */
+/** Returns the first of these columns that exists, with or without a unit after its name, as in "x (mm)". */
 function firstOf(fields: readonly Field[], ...names: string[]): Field | undefined {
   const withUnit = (name: string) =>
     fields.find((field) => field.name.toLowerCase().replace(/\s*[([].*[)\]]$/, '') === name);
@@ -56,7 +56,7 @@ function firstOf(fields: readonly Field[], ...names: string[]): Field | undefine
     .find((field) => field && field.kind !== 'other');
 }
 
-/** Whether two names are axes of one space, as are x and y, pos_x and pos_y, or umap1 and umap2. */
+/** Returns whether two names are axes of one space, as are x and y, pos_x and pos_y, or umap1 and umap2. */
 export function areAxes(a: string, b: string): boolean {
   const stem = (name: string) =>
     name
@@ -66,7 +66,7 @@ export function areAxes(a: string, b: string): boolean {
   return a !== b && stem(a) === stem(b);
 }
 
-/** A column that is one of thousands takes part only if an option names it. */
+/** Returns the schema without its extra columns, such as thousands of genes, except for those that an option names. */
 function withNamedExtras(schema: Schema, { x, y, z, color, radius, alpha, sort, area }: ParticleOptions): Schema {
   const names = [
     x,
@@ -85,45 +85,49 @@ function withNamedExtras(schema: Schema, { x, y, z, color, radius, alpha, sort, 
   };
 }
 
-/** `doubt` is told of a guess that the names do not settle. */
-export function choosePositions(
-  schema: Schema,
-  given: TableOptions,
-  doubt: (warning: string) => void,
-): Pick<Roles, 'x' | 'y' | 'z'> {
-  const { fields } = withNamedExtras(schema, given);
-  const style = {
-    x: given.x ?? schema.defaults?.x,
-    y: given.y ?? schema.defaults?.y,
-    z: given.z ?? schema.defaults?.z,
-  };
+type PositionNames = Pick<TableOptions, 'x' | 'y' | 'z'>;
+
+/** Returns the columns for x and y that are given by name, or else that have one of the usual names. */
+function findPositions(fields: readonly Field[], names: PositionNames): Partial<Pick<Roles, 'x' | 'y'>> {
   let x =
-    style.x === undefined
+    names.x === undefined
       ? firstOf(fields, 'x', 'longitude', 'lon', 'long', 'lng', 'easting')
-      : requireField(fields, style.x, 'x');
+      : requireField(fields, names.x, 'x');
   let y =
-    style.y === undefined ? firstOf(fields, 'y', 'latitude', 'lat', 'northing') : requireField(fields, style.y, 'y');
-  if (x === y && style.x === undefined) x = undefined;
-  if (x === y && style.y === undefined) y = undefined;
+    names.y === undefined ? firstOf(fields, 'y', 'latitude', 'lat', 'northing') : requireField(fields, names.y, 'y');
+  if (x === y && names.x === undefined) x = undefined;
+  if (x === y && names.y === undefined) y = undefined;
+  return { x, y };
+}
+
+/**
+ * Guesses whichever of x and y was not found, from the columns of numbers. `axes` is set if the two belong to a set of
+ * axes, which may have a third.
+ */
+function guessPositions(
+  { fields, withoutPositions }: Schema,
+  { x, y }: Partial<Pick<Roles, 'x' | 'y'>>,
+  doubt: (warning: string) => void,
+): Pick<Roles, 'x' | 'y'> & { axes?: readonly (Field | undefined)[] } {
   const numeric = fields.filter((field) => isNumeric(field) && field !== x && field !== y);
   const measured = numeric.filter(({ name }) => !COUNTERS.test(name));
   const spare = measured.length >= Number(!x) + Number(!y) ? measured : numeric;
   const isPair = (i: number) =>
     i + 1 < spare.length && areAxes(spare[i].name, spare[i + 1].name) && EMBEDDINGS.test(spare[i + 1].name);
-  const pair = x || y ? -1 : spare.findIndex((_, i) => isPair(i));
-  const isOpen = !x && !y;
-  const named = isOpen ? (namedPosition(fields) ?? (pair < 0 ? columnAndRow(fields) : undefined)) : undefined;
-  if (schema.withoutPositions !== undefined && isOpen && !named)
-    throw inputError(withColumnHint(fields, '', schema.withoutPositions));
-  const first = spare.slice(Math.max(0, pair)).slice(0, 2);
-  const axes = named ?? (isOpen && first.length === 2 ? axesAmong(fields, first) : undefined);
+  const pairStart = x || y ? -1 : spare.findIndex((_, i) => isPair(i));
+  const lacksBoth = !x && !y;
+  const named = lacksBoth ? (namedPosition(fields) ?? (pairStart < 0 ? columnAndRow(fields) : undefined)) : undefined;
+  if (withoutPositions !== undefined && lacksBoth && !named)
+    throw inputError(withColumnHint(fields, '', withoutPositions));
+  const first = spare.slice(Math.max(0, pairStart)).slice(0, 2);
+  const axes = named ?? (lacksBoth && first.length === 2 ? axesAmong(fields, first) : undefined);
   if (axes) [x, y] = axes;
   const rival =
-    named || pair < 0
+    named || pairStart < 0
       ? undefined
-      : spare.find((field, i) => isPair(i) && !areAxes(field.name, spare[pair].name) && i !== pair);
-  const isGuess = !(x && y) && pair < 0 && spare.length > Number(!x) + Number(!y);
-  spare.splice(0, Math.max(0, pair));
+      : spare.find((field, i) => isPair(i) && !areAxes(field.name, spare[pairStart].name) && i !== pairStart);
+  const isGuess = !(x && y) && pairStart < 0 && spare.length > Number(!x) + Number(!y);
+  spare.splice(0, Math.max(0, pairStart));
   x ??= spare.shift();
   y ??= spare.shift();
   if (!x || !y)
@@ -135,14 +139,24 @@ export function choosePositions(
     doubt(`${x.name} and ${y.name} were taken for x and y, and not the pair from ${rival.name} on: --x and --y choose`);
   if (isGuess)
     doubt(`no names say which columns are x and y, so ${x.name} and ${y.name} were taken: --x and --y choose others`);
-  if (style.z !== undefined)
-    return { x, y, z: /^none$/i.test(style.z) ? undefined : requireField(fields, style.z, 'z') };
+  return { x, y, axes };
+}
+
+/** Chooses the columns for x, y and z. `doubt` is told of a guess that the names do not settle. */
+export function choosePositions(
+  schema: Schema,
+  given: TableOptions,
+  doubt: (warning: string) => void,
+): Pick<Roles, 'x' | 'y' | 'z'> {
+  const candidates = withNamedExtras(schema, given);
+  const { fields, defaults } = candidates;
+  const names = { x: given.x ?? defaults?.x, y: given.y ?? defaults?.y, z: given.z ?? defaults?.z };
+  const { x, y, axes } = guessPositions(candidates, findPositions(fields, names), doubt);
+  if (names.z !== undefined)
+    return { x, y, z: /^none$/i.test(names.z) ? undefined : requireField(fields, names.z, 'z') };
   // A z column belongs with x and y, and not with a plot of two other columns.
-  const z =
-    axes?.at(2) ??
-    ((/^x\b/i.test(x.name) && /^y\b/i.test(y.name)) || (axes && /^x[^a-z]/i.test(x.name))
-      ? firstOf(fields, 'z')
-      : undefined);
+  const areXAndY = (/^x\b/i.test(x.name) && /^y\b/i.test(y.name)) || (axes && /^x[^a-z]/i.test(x.name));
+  const z = axes?.at(2) ?? (areXAndY ? firstOf(fields, 'z') : undefined);
   return { x, y, z: isNumeric(z) ? z : undefined };
 }
 
@@ -172,8 +186,8 @@ function chooseColors(schema: Schema, style: ParticleOptions, element?: Field): 
   // Among genes, CD4 is not the hex digits of a colour.
   if (parseColor(color) && !(/^[\da-f]+$/i.test(color) && schema.fields.some(({ isQuantity }) => isQuantity)))
     return {};
-  const own = namedChannels(fields, color);
-  if (own) return channels(own);
+  const prefixed = namedChannels(fields, color);
+  if (prefixed) return channels(prefixed);
   throw inputError(withColumnHint(schema.fields, color, `"${color}" is neither a CSS colour nor a column`));
 }
 
@@ -190,12 +204,15 @@ export function orderingRoles(schema: Schema, style: ParticleOptions): Pick<Role
 export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warning: string) => void): Roles {
   const { fields, nature } = withNamedExtras(schema, style);
   const numbersIn = (...names: string[]) => [firstOf(fields, ...names)].find((field) => field?.kind === 'number');
-  const measure = (what: string, given: number | string | undefined, ...names: string[]) =>
-    given === undefined
-      ? numbersIn(...names)
-      : parseLength(what, given)
-        ? undefined
-        : requireField(fields, String(given), what);
+  const measure = (what: string, given: number | string | undefined, ...names: string[]) => {
+    if (given === undefined) return numbersIn(...names);
+    return parseLength(what, given) ? undefined : requireField(fields, String(given), what);
+  };
+  const radiusField = () => {
+    if (style.area !== undefined) return requireField(fields, style.area, 'the area');
+    if (style.radii !== undefined) return undefined;
+    return measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : []));
+  };
   const named = nature === 'atoms' ? firstOf(fields, 'element', 'species') : firstOf(fields, 'element');
   const element = named?.kind === 'text' ? named : undefined;
   const velocity = (axis: string) => numbersIn(...['v', 'v_', 'vel_', 'velocity_'].map((stem) => stem + axis));
@@ -203,16 +220,11 @@ export function chooseRoles(schema: Schema, style: ParticleOptions, doubt: (warn
     ...choosePositions(schema, style, doubt),
     ...chooseColors(schema, style, element),
     element,
-    // Guessed bonds heed these.
+    // These columns are used when bonds are guessed.
     ...(schema.needsElements &&
       element && { altloc: findField(fields, 'altloc'), ion: numbersIn('ion'), listed: numbersIn('listed') }),
     kind: style.radii === undefined ? undefined : (element ?? firstOf(fields, 'type', 'typelabel', 'species')),
-    radius:
-      style.area !== undefined
-        ? requireField(fields, style.area, 'the area')
-        : style.radii === undefined
-          ? measure('the radius', style.radius, 'radius', ...(nature === 'atoms' ? ['diameter'] : []))
-          : undefined,
+    radius: radiusField(),
     alpha: measure('the opacity', style.alpha, ...(nature === 'points' ? ['alpha'] : [])),
     ...orderingRoles(schema, style),
     ...(style.step !== undefined && { vx: velocity('x'), vy: velocity('y'), vz: velocity('z') }),

@@ -27,7 +27,9 @@ function valueIn(field: Field, column: Column, row: number): RowValues[string] {
   return column instanceof Float32Array ? Number(spellFloat32(value)) : value;
 }
 
-/** With every column; or, if one that is not drawn cannot be read, with those that are. */
+/**
+ * Reads a frame with all its columns. If one that is not drawn cannot be read, it warns and reads only the drawn ones.
+ */
 function wholeFrame({ trajectory, roles }: ParticleFrames, index: number): Promise<Frame | undefined> {
   const used = Object.values<Field | undefined>(roles).filter((field) => !field?.isMark);
   const read = (isWanted: (field: Field) => boolean) =>
@@ -42,7 +44,7 @@ function wholeFrame({ trajectory, roles }: ParticleFrames, index: number): Promi
   );
 }
 
-/** `index` is of a frame, or of a part of one. */
+/** Returns some particles' rows as their file has them. `index` is that of a frame, or of a part of one. */
 export async function rowsOf(
   frames: ParticleFrames,
   index: number,
@@ -67,7 +69,7 @@ export async function rowsOf(
   }));
 }
 
-/** The values that some columns have in a frame's first row. */
+/** Returns the values that some columns have in a frame's first row. */
 export async function firstValues(trajectory: Trajectory, index: number, names: readonly string[]): Promise<Facts> {
   const fields = names.map((name) => requireField(trajectory.schema.fields, name, 'the label'));
   const frame = await trajectory.frame(index, new Map(fields.map((field) => [field, 'any'])));

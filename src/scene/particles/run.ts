@@ -34,7 +34,10 @@ export function wantsCamera({ camera, orbit }: Pick<ParticleOptions, 'camera' | 
   return camera !== undefined || Boolean(orbit);
 }
 
-/** A scale along an axis, or a WGSL step, is for flat data. */
+/**
+ * Returns the options with z turned off by default where they have an axis's scale or a WGSL step, which are for flat
+ * data.
+ */
 export function withDepthSettled(options: ParticleOptions): ParticleOptions {
   const scales = axisScalesOf(options);
   if (scales && (wantsCamera(options) || !/^none$/i.test(options.z ?? 'none')))
@@ -42,7 +45,7 @@ export function withDepthSettled(options: ParticleOptions): ParticleOptions {
   return (scales ?? options.step) === undefined ? options : { z: 'none', ...options };
 }
 
-/** Whether the flags settle all that a pass over the run would, given what its first frame holds. */
+/** Returns whether the options settle all that a pass over the run would, given what its first frame holds. */
 function leavesNothingToFit(
   roles: Roles,
   style: ParticleOptions,
@@ -104,8 +107,8 @@ export async function readRun(
   const density = async (frame: Particles, backend?: Backend) => {
     particles.isOneSpace ??= areAxes(roles.x.name, roles.y.name) && !(await request.isSlender?.(frame));
     const { densityOf, densityInDataUnits } = await import('../../compute/analyses/density.js');
-    const own = trajectory.schema.isCrystal ? { ...frame, cell: undefined } : frame;
-    const found = await densityOf(own, particles.isOneSpace, backend ?? (await sources.backend()), signal);
+    const measured = trajectory.schema.isCrystal ? { ...frame, cell: undefined } : frame;
+    const found = await densityOf(measured, particles.isOneSpace, backend ?? (await sources.backend()), signal);
     return request.fromDensities?.(found.values, frame) ?? densityInDataUnits(found);
   };
   const otherTables = () => sources.tablesOf(sources.layers.length > 1 ? sources.layers : []);

@@ -8,7 +8,7 @@ import type { ColumnRequest, Trajectory } from '../../data/trajectory.js';
 import type { Keys } from '../../options/option.js';
 import { choosePositions } from './roles.js';
 
-/** The columns that the layers' keys name, and the positions. */
+/** Returns the columns that the layers' keys name, and the positions. */
 function likelyFields({ schema }: Trajectory, layers: readonly Keys[]): Field[] {
   const texts = layers.flatMap((keys) =>
     Object.values<unknown>({ ...keys, input: 0, style: 0 })
@@ -38,7 +38,7 @@ function bytesOf(frame: Frame | undefined): number {
 
 export function sharedTable(whole: Trajectory, layers: () => readonly Keys[]): Trajectory {
   const budget = Math.min(2 ** 31, usableMemory() / 8);
-  /** The frame that was asked for last comes last. */
+  /** The frames in memory, with the most recently used last. */
   const kept = new Map<number, { reading: Promise<Frame | undefined>; bytes: number }>();
   let guessed: { layers: readonly Keys[]; fields: Field[] } | undefined;
 

@@ -9,7 +9,7 @@ import { cameraAxes, type Camera } from '../camera.js';
 import type { ParticleFrames, Particles } from './particles.js';
 
 const SAMPLE_SIZE = 2 ** 16;
-/** Each of more layers than this takes a smaller sample, since all are judged on one thread. */
+/** With more layers than this, each takes a smaller sample, since all samples are examined on one thread. */
 const MANY = { layers: 4, sampleSize: 2 ** 14 };
 /** More distinct numbers than this are a quantity, unless the user says otherwise. */
 export const MAX_NUMBERED_CATEGORIES = 256;
@@ -29,19 +29,26 @@ interface Measures {
   readonly distinct: readonly number[];
 }
 
-/** Stops listing numbers once they cannot be categories. */
+/**
+ * Counts the rows with no usable colour, and lists the distinct values. It stops listing numbers once they cannot be
+ * categories, unless it `wantsAll`.
+ */
 function measureColors(values: Numbers | Int32Array, wantsAll: boolean): Omit<Measures, 'ranges' | 'seen'> {
   const distinct = new Set<number>();
+  // `recent` caches the last value that was added for each pattern of ten low bits, so that most rows skip the Set.
   const recent = new Float64Array(1024).fill(NaN);
   const isText = values instanceof Int32Array;
   let uncolored = isText ? 0 : countUnusable(values, -Infinity);
   const notPositive = isText ? 0 : countUnusable(values, 0) - uncolored;
   for (let i = 0, { length } = values; i < length; i++) {
     const value = values[i];
-    if (recent[value & 1023] === value) continue;
+    const slot = value & 1023;
+    if (recent[slot] === value || !Number.isFinite(value)) continue;
     if (isText && value < 0) uncolored++;
-    else if (Number.isFinite(value)) distinct.add((recent[value & 1023] = value));
-    else continue;
+    else {
+      recent[slot] = value;
+      distinct.add(value);
+    }
     if (!isText && !wantsAll && (!Number.isInteger(value) || distinct.size > MAX_NUMBERED_CATEGORIES)) break;
   }
   return { uncolored, notPositive, distinct: [...distinct] };
@@ -66,9 +73,10 @@ export const measureSpan = task(
     const ranges: Measures['ranges'] = {};
     const { right, up } = cameraAxes(camera);
     const along = x && y && z ? rangesAlong([x, y, z], [right, up]) : [];
-    RANGED.forEach(
-      (role, i) => columns[role] && (ranges[role] = i < 3 && z ? along[i] : new Range().add(columns[role])),
-    );
+    RANGED.forEach((role, i) => {
+      const values = columns[role];
+      if (values) ranges[role] = i < 3 && z ? along[i] : new Range().add(values);
+    });
     if (columns.weight) ranges.positiveWeight = new Range().add(columns.weight, 0);
     if (!(color instanceof Int32Array)) {
       ranges.color = new Range().add(color);
@@ -84,18 +92,18 @@ export class RunSummary {
   frames = 0;
   mostParticles = 0;
   allParticles = 0;
-  /** Particles whose colour column has no value. */
+  /** The number of particles whose colour column has no value. */
   uncolored = 0;
   /** The number of rows whose value is 0 or less, which a log scale cannot show. */
   notPositive = 0;
   readonly ranges = Object.fromEntries(
     [...RANGED, 'color', 'positiveColor', 'negativeColor', 'positiveWeight'].map((name) => [name, new Range()]),
   ) as Record<RangeName, Range>;
-  /** Along the right and the up of `camera`. */
+  /** The ranges along the right and the up of `camera`. */
   readonly seen = [new Range(), new Range()];
   /** The colour column's distinct values, as text. A column of numbers stops adding once it has too many. */
   readonly categories = new LabelSet();
-  /** The same, with those of the rows that were left out, where they are known. */
+  /** The colour column's labels, with those of any rows that were left out, where they are few enough to list. */
   readonly knownLabels = new Set<string>();
   /** The first cell and the largest. */
   readonly cells: Cell[] = [];
@@ -147,12 +155,8 @@ export class RunSummary {
       this.uncolored += uncolored;
       this.notPositive += notPositive;
       for (const value of distinct) {
-        if (
-          !labels &&
-          !this.wantsCategories &&
-          !(this.hasWholeColors && this.categories.labels.length <= MAX_NUMBERED_CATEGORIES)
-        )
-          break;
+        const mayBeCategories = this.hasWholeColors && this.categories.labels.length <= MAX_NUMBERED_CATEGORIES;
+        if (!labels && !this.wantsCategories && !mayBeCategories) break;
         this.categories.codeOf(labels?.[value] ?? String(value));
         this.hasWholeColors &&= Number.isInteger(value);
       }
@@ -162,7 +166,7 @@ export class RunSummary {
     this.sample = sampleOf(particles, this.layerCount > MANY.layers ? MANY.sampleSize : SAMPLE_SIZE);
   }
 
-  /** What colours are fitted to, for layers that share them. */
+  /** Joins the summaries of layers that share their colours, into one that the colours can be fitted to. */
   static ofColors(all: readonly RunSummary[], needsSample: boolean): RunSummary {
     if (all.length === 1) return all[0];
     const joined = new RunSummary(all[0].camera, true);
@@ -200,7 +204,7 @@ export class RunSummary {
     return joined;
   }
 
-  /** The range of most of a role's values, if a few others lie so far beyond it that it is lost among them. */
+  /** Returns the range of most of a role's values, if a few others lie so far beyond it that it is lost among them. */
   bulkOf(role: 'x' | 'y' | 'z' | 'color'): Range | undefined {
     const column = this.sample?.columns[role];
     if (!this.bulks.has(role))
@@ -214,7 +218,9 @@ export class RunSummary {
   }
 }
 
-/** One particle from each of equal runs of rows: a fixed stride would pick a pattern out of a lattice. */
+/**
+ * Picks one particle at random from each of equal runs of rows. A fixed stride would pick a pattern out of a lattice.
+ */
 function sampleOf(particles: Particles, most: number): Particles {
   const random = new Random(1);
   const count = Math.min(particles.count, most);

@@ -33,7 +33,9 @@ function namesOf({ coloring: { rule }, summary: { sample, ranges } }: ParticleLa
   const extents = [ranges.x, ranges.y, ranges.z].map(({ extent }) => extent || 1);
   const { codes, labels } = asLabels(sample.columns.color);
   const members = labels.map((): number[] => []);
-  codes.forEach((code, row) => code >= 0 && members[code].push(row));
+  codes.forEach((code, row) => {
+    if (code >= 0) members[code].push(row);
+  });
   return rule.labels.flatMap((text) => {
     const rows = members[labels.indexOf(text)] ?? [];
     const median = axes.map((values) =>
@@ -53,12 +55,13 @@ function rulersOf({ particles: { roles, mappings } }: ParticleLayer): Ruler[] {
   return (['x', 'y', 'z'] as const).flatMap((axis) => {
     const field = roles[axis];
     const mapping = mappings[axis] as AxisScale | { categories: readonly string[] } | undefined;
-    const scale = typeof mapping === 'string' ? mapping : field?.isDate ? 'date' : 'linear';
+    const unmapped = field?.isDate ? 'date' : 'linear';
+    const scale = typeof mapping === 'string' ? mapping : unmapped;
     return field ? [{ title: field.name, scale, zone: field.zone, ...(typeof mapping === 'object' && mapping) }] : [];
   });
 }
 
-/** From the column's name, as in "x (mm)"; or ångströms, for atoms that have elements or residues. */
+/** Returns the unit of x: degrees for a map, the one in the column's name, as in "x (mm)", or ångströms for atoms. */
 function unitOf(layer: ParticleLayer): string | undefined {
   const { roles, schema } = layer.particles;
   if (isMap(layer)) return DEGREES_OF_LONGITUDE;
@@ -107,7 +110,7 @@ export function settledPositions({ particles: { roles }, style }: ParticleLayer)
   return { x: style.x ?? roles.x.name, y: style.y ?? roles.y.name, z: style.z ?? roles.z?.name ?? 'none' };
 }
 
-/** What each analysis has counted in the first frame that is drawn. */
+/** Describes what each analysis has counted in the first frame that is drawn. */
 function describeTallies({ tallies }: Trajectory, frame: number): Record<string, string> {
   const described = [...(tallies ?? [])].flatMap(([name, frames]) => {
     const counts = Object.entries(frames.get(frame) ?? {}).map(([label, count]) => `${label} ${grouped(count)}`);
@@ -134,7 +137,10 @@ export function describeRows({
   };
 }
 
-/** A style adds how it is drawn, and what it has settled. `more` is what it adds to a survey. */
+/**
+ * Returns the parts of a `Layer` that all tables share, to which a style adds its drawing and its settled keys. `more`
+ * is what the style adds to a survey.
+ */
 export function tableLayer(
   layer: ParticleLayer,
   more: Partial<Pick<Survey, 'legends'> & Pick<Survey['bounds'], 'corners' | 'window'>> = {},

@@ -5,7 +5,7 @@ import { fadeAt, framesShown } from '../circles/look.js';
 import { circleColumns, inDrawOrder, type CircleColumns } from './columns.js';
 import type { ParticleLayer } from './layer.js';
 
-/** Each frame keeps its own palette, in which it fades. */
+/** Joins frames into one set of columns. Each frame keeps its own part of the palette, which is faded by its age. */
 function joined(frames: readonly CircleColumns[], fades: readonly number[]): CircleColumns {
   const count = sum(frames.map((frame) => frame.count));
   const parts = frames[0].parts.map((_, i) =>
@@ -29,10 +29,10 @@ export function columnsWithTrails(layer: ParticleLayer): (frame: number) => Prom
   let kept = new Map<number, Promise<CircleColumns>>();
   return async (frame) => {
     const shown = framesShown(frame, layer.look);
-    kept = new Map(shown.map((own) => [own, kept.get(own) ?? circleColumns(layer, own).then(inDrawOrder)]));
+    kept = new Map(shown.map((index) => [index, kept.get(index) ?? circleColumns(layer, index).then(inDrawOrder)]));
     return joined(
       await Promise.all(kept.values()),
-      shown.map((own) => fadeAt(frame - own, layer.look)),
+      shown.map((index) => fadeAt(frame - index, layer.look)),
     );
   };
 }

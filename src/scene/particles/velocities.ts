@@ -3,7 +3,10 @@ import type { Move } from '../circles/shown.js';
 import { circleColumns, inDrawOrder } from './columns.js';
 import type { ParticleLayer } from './layer.js';
 
-/** The file's velocities for an animation: in draw order, and in the unit square for each second. A missing one is 0. */
+/**
+ * Returns the file's velocities for an animation, in draw order and in sides of the unit square per second. A missing
+ * one is 0.
+ */
 export async function startingVelocities(layer: ParticleLayer, { scale }: Move): Promise<Float32Array> {
   const { vx, vy, vz } = (await layer.particles.require(0)).columns;
   if (!vx && !vy && !vz) return new Float32Array(0);

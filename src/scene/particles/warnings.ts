@@ -28,23 +28,18 @@ function neededNames({ x, y, z, radius, alpha, weight }: Roles): string {
     .join(', ');
 }
 
-/** For each axis, the values that its scale has no place for. */
+/** Counts, for each axis, the values that its scale cannot show. */
 function scaleLosses(frames: ParticleFrames): { count: number; reason: string }[] {
   return (['x', 'y'] as const).flatMap((axis) => {
     const scale = frames.mappings[axis] as AxisScale;
     const count = frames.lost(axis);
-    return count > 0
-      ? [
-          {
-            count,
-            reason: `a ${scale} scale shows only values of ${frames.roles[axis].name} ${AXIS_SCALES[scale].shows}`,
-          },
-        ]
-      : [];
+    if (count === 0) return [];
+    const reason = `a ${scale} scale shows only values of ${frames.roles[axis].name} ${AXIS_SCALES[scale].shows}`;
+    return [{ count, reason }];
   });
 }
 
-/** Why there are no particles. */
+/** Says why there are no particles. */
 export function reasonForNone(frames: ParticleFrames, dropped: number, { where }: TableOptions): string {
   const { roles } = frames;
   const loss = scaleLosses(frames).at(0);
@@ -55,59 +50,82 @@ export function reasonForNone(frames: ParticleFrames, dropped: number, { where }
     : `the filter keeps nothing, since no row has ${[where].flat().join(' and ')}`;
 }
 
-export function dataWarnings(
-  { summary, particles, style, hasDepth, coloring }: ParticleLayer,
-  reduction?: Aggregation,
-): string[] {
+/** Warns of rows that were left out, for an axis's scale or for a missing value. */
+function droppedWarnings({ particles, style }: ParticleLayer, reduction?: Aggregation): string[] {
+  const { roles, dropped } = particles;
   const losses = scaleLosses(particles);
-  const { uncolored, notPositive, ranges, sample } = summary;
-  const { roles, trajectory, dropped } = particles;
-  const { colorScale, view } = style;
-  const sizes = [
-    (reduction ?? style.area) && roles.radius !== DENSITY ? roles.radius : undefined,
-    roles.weight,
-  ].flatMap((field) => field?.name ?? []);
-  const element = sample?.columns.element;
-  if (!sample) return [...trajectory.warnings, `nothing is drawn: ${reasonForNone(particles, dropped, style)}`];
+  const warnings = losses.map(({ count, reason }) => `${counted(count, 'row')} left out, since ${reason}`);
+  if (dropped <= sum(losses.map(({ count }) => count))) return warnings;
+  const radius = (reduction ?? style.area) && roles.radius !== DENSITY ? roles.radius : undefined;
+  const sizes = [radius, roles.weight].flatMap((field) => field?.name ?? []);
+  const inAll = losses.length > 0 ? ' in all,' : '';
+  const negatives = sizes.length > 0 ? `, where a negative ${sizes.join(' or ')} is not usable` : '';
   return [
-    ...trajectory.warnings,
-    ...(coloring.warnings ?? []),
-    ...losses.map(({ count, reason }) => `${counted(count, 'row')} left out, since ${reason}`),
-    dropped > sum(losses.map(({ count }) => count)) &&
-      `${counted(dropped, 'row')} dropped${losses.length > 0 ? ' in all,' : ''} for lack of a usable value in one of ${neededNames(roles)}${sizes.length > 0 ? `, where a negative ${sizes.join(' or ')} is not usable` : ''}`,
-    coloring.rule.kind === 'categories' &&
-      Math.max(ranges.color.max, -ranges.color.min) > Number.MAX_SAFE_INTEGER &&
-      roundedIds(roles.color?.name),
-    uncolored > 0 &&
-      `${counted(uncolored, 'particle')} ${(reduction ?? 'by') === 'by' ? 'drawn grey' : 'left out'} for a missing ${roles.color?.name}`,
-    colorScale === 'log' &&
-      notPositive > 0 &&
-      reduction !== 'by' &&
-      (reduction
-        ? `${roles.color?.name} is 0 or less in ${counted(notPositive, 'row')}, and a log scale gives any such pixel its lowest colour`
-        : `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`),
-    ...(view ? [] : (['x', 'y', 'z'] as const)).map(
-      (axis) =>
-        (hasDepth || axis !== 'z') &&
-        summary.bulkOf(axis) &&
-        `a few far values of ${roles[axis]?.name} squeeze the rest together: --where or --view leaves them out`,
-    ),
-    !style.colorRange &&
-      !reduction &&
-      roles.color !== DENSITY &&
-      !colorScale &&
-      summary.bulkOf('color') &&
-      `a few far values of ${roles.color?.name} leave the rest one colour: give --color-range or --color-scale log`,
-    Math.min(ranges.red.min, ranges.green.min, ranges.blue.min) < 0 &&
-      'negative colour levels are drawn as 0: make them from 0 up with --define, or colour by one column',
-    element &&
-      isLabels(element) &&
-      areAtomNames(element.labels) &&
-      `the names in ${roles.element?.name} are a protein's, so each is the element of its first letter: CA is carbon, not calcium`,
-  ].filter((warning) => typeof warning === 'string');
+    ...warnings,
+    `${counted(dropped, 'row')} dropped${inAll} for lack of a usable value in one of ${neededNames(roles)}${negatives}`,
+  ];
 }
 
-/** A focus or a zoom may leave every particle out, as in the hole of a ring. */
+/** Warns of values in the colour column that are rounded, missing, or beyond a log scale. */
+function colorWarnings({ summary, particles, style, coloring }: ParticleLayer, reduction?: Aggregation): string[] {
+  const { uncolored, notPositive, ranges } = summary;
+  const name = particles.roles.color?.name;
+  const warnings: string[] = [];
+  if (coloring.rule.kind === 'categories' && Math.max(ranges.color.max, -ranges.color.min) > Number.MAX_SAFE_INTEGER)
+    warnings.push(roundedIds(name));
+  if (uncolored > 0) {
+    const fate = (reduction ?? 'by') === 'by' ? 'drawn grey' : 'left out';
+    warnings.push(`${counted(uncolored, 'particle')} ${fate} for a missing ${name}`);
+  }
+  if (style.colorScale === 'log' && notPositive > 0 && reduction !== 'by')
+    warnings.push(
+      reduction
+        ? `${name} is 0 or less in ${counted(notPositive, 'row')}, and a log scale gives any such pixel its lowest colour`
+        : `${counted(notPositive, 'particle')} drawn grey, since a log scale cannot show 0 or less`,
+    );
+  return warnings;
+}
+
+/** Warns of a few far values that spoil a fitted view or a fitted colour scale. */
+function outlierWarnings({ summary, particles, style, hasDepth }: ParticleLayer, reduction?: Aggregation): string[] {
+  const { roles } = particles;
+  const fittedAxes = style.view ? [] : (['x', 'y', 'z'] as const).filter((axis) => hasDepth || axis !== 'z');
+  const warnings = fittedAxes
+    .filter((axis) => summary.bulkOf(axis))
+    .map(
+      (axis) => `a few far values of ${roles[axis]?.name} squeeze the rest together: --where or --view leaves them out`,
+    );
+  const areColorsFitted = !style.colorRange && !style.colorScale && !reduction && roles.color !== DENSITY;
+  if (areColorsFitted && summary.bulkOf('color'))
+    warnings.push(
+      `a few far values of ${roles.color?.name} leave the rest one colour: give --color-range or --color-scale log`,
+    );
+  return warnings;
+}
+
+export function dataWarnings(layer: ParticleLayer, reduction?: Aggregation): string[] {
+  const { summary, particles, style, coloring } = layer;
+  const { ranges, sample } = summary;
+  const { roles, trajectory, dropped } = particles;
+  if (!sample) return [...trajectory.warnings, `nothing is drawn: ${reasonForNone(particles, dropped, style)}`];
+  const warnings = [
+    ...trajectory.warnings,
+    ...(coloring.warnings ?? []),
+    ...droppedWarnings(layer, reduction),
+    ...colorWarnings(layer, reduction),
+    ...outlierWarnings(layer, reduction),
+  ];
+  if (Math.min(ranges.red.min, ranges.green.min, ranges.blue.min) < 0)
+    warnings.push('negative colour levels are drawn as 0: make them from 0 up with --define, or colour by one column');
+  const { element } = sample.columns;
+  if (element && isLabels(element) && areAtomNames(element.labels))
+    warnings.push(
+      `the names in ${roles.element?.name} are a protein's, so each is the element of its first letter: CA is carbon, not calcium`,
+    );
+  return warnings;
+}
+
+/** Warns if the view leaves every particle out, as a focus or a zoom may in the hole of a ring. */
 export function viewWarnings(
   { summary, style }: ParticleLayer,
   { window, camera, orbit, perspective }: View,
@@ -120,10 +138,10 @@ export function viewWarnings(
     spans.some((span, axis) => misses(span, window[axis], window[axis + 2]));
   const isLeftOut = (_: number, i: number) =>
     isOutside(seenBy(camera, [x[i], y[i], z?.[i] ?? 0]).map((at) => ({ min: at, max: at })));
-  const spans = !camera ? [ranges.x, ranges.y] : isDeepStrictEqual(camera, summary.camera) ? seen : [];
-  return (sample.count === allParticles && advice ? x.every(isLeftOut) : isOutside(spans))
-    ? [`no particle${isPartial ? ' of the first frame' : ''} has its centre in the view${advice}`]
-    : [];
+  const seenByCamera = isDeepStrictEqual(camera, summary.camera) ? seen : [];
+  const spans = camera ? seenByCamera : [ranges.x, ranges.y];
+  const isEmpty = sample.count === allParticles && advice ? x.every(isLeftOut) : isOutside(spans);
+  return isEmpty ? [`no particle${isPartial ? ' of the first frame' : ''} has its centre in the view${advice}`] : [];
 }
 
 /** The share of a pixel's colour below which nothing is seen. */
@@ -131,7 +149,7 @@ const FAINTEST = 4 / 255;
 /** Faint particles add up. At their most crowded, they are taken to share this part of the picture. */
 const CROWDED_AREA = 0.01;
 
-/** Why a picture from this view shows nothing, if it does not. */
+/** Says why a picture from this view shows nothing, if that is so. */
 export function blankWarnings(layer: ParticleLayer, view: View, { top }: Background): string[] {
   const {
     summary: { ranges, sample, mostParticles },
