@@ -33,17 +33,17 @@ function inputsOf(source: Trajectory, { analysis, name, test }: Use, space: RowS
   }
   if (space && space.fields.length < (analysis.dimensions ?? 0))
     throw inputError(`${name} needs positions in 3-D: --z names the third column`);
-  const named = (analysis.reads ?? []).flatMap((own) => findField(fields, own) ?? []);
+  const named = (analysis.reads ?? []).flatMap((column) => findField(fields, column) ?? []);
   return [...named, ...(space?.fields ?? []), ...(test ? [test] : [])];
 }
 
-/** Undefined if every row has a position. */
+/** Returns the rows that have a position, or undefined if all have. */
 function placedRows(axes: readonly Numbers[]): Uint32Array | undefined {
   if (axes.every((values) => countUnusable(values, -Infinity) === 0)) return undefined;
   return rowsWhere(axes[0].length, (row) => axes.every((values) => Number.isFinite(values[row])));
 }
 
-/** The rows that are not listed have no value. */
+/** Spreads the values of some rows over a column of `count` rows. The other rows get no value. */
 function spread(column: Column, rows: Uint32Array, count: number): Column {
   const values = arrayOf(column);
   const all = isLabels(column) ? new Int32Array(count).fill(-1) : new Float64Array(count).fill(NaN);

@@ -16,12 +16,12 @@ interface Call {
   readonly analysis: Analysis;
 }
 
-/** The analyses in a term, with the inner ones first. A file's own column wins over one of its name. */
+/** Returns the analyses in a term, inner ones first. A file's column wins over an analysis of the same name. */
 function callsIn(term: Term, fields: readonly Field[]): Call[] {
   if (term.kind === 'number' || term.kind === 'text') return [];
-  const inner = term.kind === 'name' ? [] : term.terms.flatMap((own) => callsIn(own, fields));
+  const inner = term.kind === 'name' ? [] : term.terms.flatMap((part) => callsIn(part, fields));
   const analysis = term.kind === 'operator' ? undefined : findAnalysis(term.name, term.kind === 'function');
-  // The readers' mark of ions knows no beads.
+  // The readers' mark of ions misses coarse-grained beads, so the analysis replaces it where residues have names.
   const isTaken = (field: Field | undefined) => field && !(field.isMark && findField(fields, 'resname'));
   return analysis && !isTaken(findField(fields, spell(term))) ? [...inner, { term, analysis }] : inner;
 }
@@ -79,7 +79,7 @@ export function withTest(
   return { table: { ...applyOperator(table, operator), schema: table.schema }, field: operator.field };
 }
 
-/** Whether the only expressions are conditions that name no analysis and read none of `fields`. */
+/** Returns whether the only expressions are conditions that name no analysis and read none of `fields`. */
 export function conditionsIgnore(fields: readonly Field[], table: Trajectory, options: RowOptions): boolean {
   if ((options.define ?? options.analyses?.at(0)) !== undefined) return false;
   return conditionsOf(options).every((condition) => {
@@ -89,7 +89,7 @@ export function conditionsIgnore(fields: readonly Field[], table: Trajectory, op
   });
 }
 
-/** `split` cuts a table into frames. */
+/** Applies the definitions, analyses and conditions of the options. `split` cuts a table into frames. */
 export function withExpressions(
   source: Trajectory,
   options: RowOptions,
@@ -121,12 +121,12 @@ export function withExpressions(
     if (operator && isLate(formula)) late.add(operator.field);
   }
   hasAnalyses ||= [...conditions, ...named].some((expression) => isAnalysed(expression, fields));
-  const lateConditions = conditions.filter((condition) => {
+  const lateConditions: Expression[] = [];
+  for (const condition of conditions) {
     const formula = hasAnalyses ? undefined : compile(table, condition, 'condition', fields);
-    if (!formula || isLate(formula)) return true;
-    table = applyOperator(table, where(formula, source.warnings));
-    return false;
-  });
+    if (!formula || isLate(formula)) lateConditions.push(condition);
+    else table = applyOperator(table, where(formula, source.warnings));
+  }
 
   table = split(table);
   for (const definition of waiting) table = withDefinition(table, definition.name, definition, options);

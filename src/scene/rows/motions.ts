@@ -1,4 +1,7 @@
-/** --whole, --center and --align. Each frame follows from itself and the first, so a shard gives what one run does. */
+/**
+ * Applies --whole, --center and --align. A frame's result depends only on itself and the first frame, so shards agree
+ * with a single run.
+ */
 import { guessedLinks, LINK_COLUMNS, statedLinks } from '../../compute/molecules/links.js';
 import { bestRotation } from '../../compute/molecules/superpose.js';
 import { centerInCell, centroidOf, makeWhole, nearEarlierPlaces, translate } from '../../compute/molecules/whole.js';
@@ -46,7 +49,7 @@ function mended(given: Trajectory, options: RowOptions, text: string | undefined
   const source = tested?.table ?? given;
   const { name, schema } = source;
   const space = spaceOf(source, options);
-  const clues = [...LINK_COLUMNS, 'species'].flatMap((own) => findField(schema.fields, own) ?? []);
+  const clues = [...LINK_COLUMNS, 'species'].flatMap((column) => findField(schema.fields, column) ?? []);
   const isWanted = (wanted: ColumnRequest) => space.fields.some((field) => wanted.has(field));
 
   async function linksIn(frame: Frame, cell: NonNullable<Frame['cell']>): Promise<ArrayLike<number>> {

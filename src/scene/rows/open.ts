@@ -1,4 +1,4 @@
-/** From what a user names or holds to the trajectory that their options select. */
+/** Opens a user's files or data as the trajectory that their options select. */
 import type { TableData } from '../../data/arrays.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import { namesFiles, resolveInputs, type Located } from '../../formats/inputs.js';

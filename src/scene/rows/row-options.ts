@@ -11,6 +11,6 @@ export interface RowOptions extends TableOptions {
   readonly analyses?: readonly string[];
   /** The columns of a direction, which turns with the frame. */
   readonly vectors?: string;
-  /** Finds neighbours for analyses. The default is the CPU. */
+  /** The backend that finds neighbours for analyses. The default is the CPU. */
   readonly backend?: () => Promise<Backend>;
 }

@@ -25,7 +25,7 @@ async function withDisplacement(table: Trajectory, options: RowOptions): Promise
   return (await import('./expressions.js')).withAnalyses(table, { text: 'displacement', title: '' }, options);
 }
 
-/** Applies them in the order wrap, whole, center, align, concat, replicate, define, where, frame-by. */
+/** Applies the options in the order wrap, whole, center, align, concat, replicate, define, where, frame-by. */
 export async function applyRowOptions(whole: Trajectory, options: RowOptions): Promise<Trajectory> {
   const { frameBy: key, replicate: copies, hidesUnless } = options;
   const isSteadied = (options.center ?? options.align) !== undefined;

@@ -12,15 +12,21 @@ export interface RowSpace {
   readonly fields: readonly Field[];
   readonly isOneSpace: boolean;
   axesIn(frame: Frame): Numbers[];
-  /** The periodic part of the frame's cell. A crystal's cell does not count, since the molecule does not lie in it. */
+  /**
+   * Returns the periodic part of the frame's cell. A crystal's cell does not count, since the molecule does not lie in
+   * it.
+   */
   cellIn(frame: Frame): Cell | undefined;
 }
 
-/** Atoms have their own positions, whatever is plotted. Other rows have those of the picture. */
+/**
+ * Returns the space of a table's rows. Atoms use their true positions, whatever is plotted, and other rows use the
+ * plotted ones.
+ */
 export function spaceOf({ name, schema }: Trajectory, options: TableOptions): RowSpace {
-  const own = schema.nature === 'atoms' ? positionFields(schema.fields).at(0) : undefined;
+  const atomPositions = schema.nature === 'atoms' ? positionFields(schema.fields).at(0) : undefined;
   const fields =
-    own ??
+    atomPositions ??
     Object.values<Field | undefined>(choosePositions(schema, options, () => undefined)).filter((field) => !!field);
   const order = schema.isCrystal ? undefined : cellAxesOf(schema.fields, fields);
   return {
