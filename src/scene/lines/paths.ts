@@ -16,9 +16,9 @@ export interface Paths {
   readonly axes: readonly Numbers[];
   readonly from: Uint32Array;
   readonly to: Uint32Array;
-  /** The number of each segment's line. It never falls. */
+  /** The number of each segment's line. The numbers never decrease. */
   readonly lines: Uint32Array;
-  /** For the paths of particles, the rows of each frame up to the present one. */
+  /** The number of rows from each frame, oldest first. Only paths over time have more than one frame. */
   readonly frameCounts: readonly number[];
 }
 
@@ -27,7 +27,7 @@ function isRising(values: ArrayLike<number>): boolean {
   return true;
 }
 
-/** By series, and within one by `steps`. Undefined for the file's own order. */
+/** Orders rows by series, and within a series by `steps`. Returns undefined if that is the file's own order. */
 function orderOf(series: ArrayLike<number> | undefined, steps: Numbers | undefined): Uint32Array | undefined {
   const byStep = steps && !isRising(steps) ? stableOrder(steps) : undefined;
   if (!series) return byStep;
@@ -36,12 +36,16 @@ function orderOf(series: ArrayLike<number> | undefined, steps: Numbers | undefin
   return byStep ? stableOrder(keys).map((place) => byStep[place]) : stableOrder(keys);
 }
 
-/** The columns that order the rows, with the rows that have no position too, since those are gaps. */
-async function orderingColumns(layer: ParticleLayer, own: Particles, index: number) {
+/**
+ * Returns the columns that order the rows. They include the rows that have no position, since those are gaps in a line.
+ */
+async function orderingColumns(layer: ParticleLayer, particles: Particles, index: number) {
   const { roles, trajectory, schema } = layer.particles;
-  const steps = roles.sort ? 'sort' : schema.nature === 'atoms' ? 'id' : undefined;
+  const usualSteps = schema.nature === 'atoms' ? 'id' : undefined;
+  const steps = roles.sort ? 'sort' : usualSteps;
   const fields = [roles['own:series'], steps && roles[steps]];
-  if (!own.frameRows) return [own.columns['own:series'] as Column | undefined, steps && own.columns[steps]];
+  if (!particles.frameRows)
+    return [particles.columns['own:series'] as Column | undefined, steps && particles.columns[steps]];
   const frame = await trajectory.frame(
     index,
     new Map(fields.flatMap((field) => (field ? [[field, 'any'] as const] : []))),
@@ -49,7 +53,10 @@ async function orderingColumns(layer: ParticleLayer, own: Particles, index: numb
   return fields.map((field) => field && frame?.columns.get(field));
 }
 
-/** A step of over half a periodic cell has gone through its face, or on a map across the date line, and is not drawn. */
+/**
+ * Returns a test for steps that are not drawn: those of over half a periodic cell, which have gone through its face,
+ * and those across a map's date line.
+ */
 function jumpFinder({ cell, axes, isOnMap }: Chain): ((a: number, b: number) => boolean) | undefined {
   if (isOnMap) return (a, b) => Math.abs(axes[0][a] - axes[0][b]) > 180 && Math.abs(axes[0][a] - axes[0][b]) < 360;
   const periodic = cell && periodicPart(cell, axes.length);
@@ -74,10 +81,13 @@ interface Chain {
 
 type Segments = Pick<Paths, 'from' | 'to' | 'lines'>;
 
-/** The segments and the new lines of some rows. */
+/** The numbers of segments and of new lines in some rows. */
 type Tally = readonly [segments: number, lines: number];
 
-/** With `output`, it also lists the segments, after the tally of all the blocks before. */
+/**
+ * Counts the segments and lines of a span. With `output`, it also lists the segments, after those of all earlier
+ * blocks.
+ */
 export const joinRows = task(
   import.meta.url,
   'joinRows',
@@ -129,47 +139,56 @@ async function join(rows: Particles, layer: ParticleLayer, table: Omit<Chain, 'a
 }
 
 async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths> {
-  const own = await layer.particles.require(index);
-  const [names, steps] = await orderingColumns(layer, own, index);
-  const count = own.count + own.dropped;
-  const places = own.frameRows && new Int32Array(count).fill(-1);
-  if (places) own.frameRows.forEach((row, place) => (places[row] = place));
+  const particles = await layer.particles.require(index);
+  const [names, steps] = await orderingColumns(layer, particles, index);
+  const count = particles.count + particles.dropped;
+  const places = particles.frameRows && new Int32Array(count).fill(-1);
+  if (places) particles.frameRows.forEach((row, place) => (places[row] = place));
   const series = names && arrayOf(names);
   const order = orderOf(series, steps && ranksOf(steps));
   if (/:desc$/i.test(layer.style.sort ?? '')) order?.reverse();
-  return { ...(await join(own, layer, { count, series, order, places })), frameCounts: [own.count] };
+  return { ...(await join(particles, layer, { count, series, order, places })), frameCounts: [particles.count] };
 }
 
-/** Each particle's path through the frames up to this one. Particles go by their ids, or else by their rows. */
+/**
+ * Returns each particle's path through the frames up to this one. Particles are matched by their ids, or else by their
+ * rows.
+ */
 async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: boolean): Promise<Paths> {
   const frames: Particles[] = [];
   for (let earlier = Math.max(0, index + 1 - (layer.style.trails ?? Infinity)); earlier <= index; earlier++)
     frames.push(await layer.particles.require(earlier));
-  const own = frames[frames.length - 1];
+  const latest = frames[frames.length - 1];
   const namesIn = ({ columns, source, count }: Particles): Column =>
     (isBySeries ? columns['own:series'] : undefined) ??
     columns.id ??
     new Float64Array(count).map((_, row) => source?.rows[row] ?? row);
   const series = arrayOf(joinColumns(frames.map(namesIn)));
-  const columns = Object.keys(own.columns).map((role) => [
+  const columns = Object.keys(latest.columns).map((role) => [
     role,
     joinColumns(frames.map((frame) => frame.columns[role as 'own:'])),
   ]);
-  const rows = { ...own, count: series.length, columns: Object.fromEntries(columns) as Particles['columns'] };
+  const rows = { ...latest, count: series.length, columns: Object.fromEntries(columns) as Particles['columns'] };
   const joined = await join(rows, layer, { count: rows.count, series, order: orderOf(series, undefined) });
   return { ...joined, frameCounts: frames.map(({ count }) => count) };
 }
 
-/** A line is many rows of one frame; or over many frames, one value of the series or one particle. */
+/** Returns a frame's lines. A line joins rows of that frame, or follows one series or one particle over many frames. */
 export function pathsAt(layer: ParticleLayer, frame: number, over: 'rows' | 'series' | 'particles'): Promise<Paths> {
   const index = dataFrameAt(layer, frame);
   return over === 'rows' ? pathsInFrame(layer, index) : pathsOverFrames(layer, index, over === 'series');
 }
 
-/** One of the paths' rows as a row of a frame, where `part` counts back from the present frame. */
+/**
+ * Converts one of the paths' rows to a row of its own frame. `part` is 0 for the present frame, −1 for the one before,
+ * and so on.
+ */
 export function inOwnFrame({ frameCounts }: Paths, row: number): { index: number; part: number } {
   let index = row;
   let frame = 0;
-  while (index >= frameCounts[frame]) index -= frameCounts[frame++];
+  while (index >= frameCounts[frame]) {
+    index -= frameCounts[frame];
+    frame++;
+  }
   return { index, part: frame + 1 - frameCounts.length };
 }

@@ -4,7 +4,7 @@ import { scaled, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import { axesAt, centreAt, eyeDistance, slabOf, type DepthSlab, type View } from '../view.js';
 
-/** Plain data, which a thread can be given. */
+/** A view's projection as plain data, which a thread can be given. */
 export interface LineProjection {
   readonly centre: Vector;
   /** The two axes give pixels from `middle`, rightwards and downwards, before they are divided by the depth. */
@@ -15,7 +15,7 @@ export interface LineProjection {
   readonly slab?: DepthSlab;
 }
 
-/** Pixels are counted from the top left of `area`. */
+/** Returns a view's projection, with pixels counted from the top left of `area`. */
 export function projectionOf(view: View, frame: number, area: Area): LineProjection {
   const { right, up, toward } = axesAt(view, frame);
   return {
@@ -28,7 +28,7 @@ export function projectionOf(view: View, frame: number, area: Area): LineProject
   };
 }
 
-/** Puts a row's x and y at `at` in `ends`. They are NaN behind the eye and outside the slab. */
+/** Writes a row's x and y at `at` in `ends`. The x is NaN behind the eye and outside the slab. */
 export function projectRow(
   projection: LineProjection,
   axes: readonly Numbers[],

@@ -28,7 +28,7 @@ export const MOST_RADIUS = 1024;
 export interface StrokeSource {
   /** Frames and views with the same key have the same strokes. */
   keyOf(frame: number, view: View): string;
-  /** Records of `Stroke`, the lowest first. */
+  /** Returns records of `Stroke`, the lowest first. */
   strokesAt(frame: number, view: View): Promise<Float32Array>;
   rowOf?(frame: number, row: number): Promise<Pick<Share, 'index' | 'part'>>;
   checkColumns(frame: number): Promise<StageCheck[]>;

@@ -35,13 +35,15 @@ export const listLandings = task(
   },
 );
 
-/** Batches come in order, and only the last can run past `upTo`. */
+/**
+ * Gathers the landings of the first `upTo` photons. Batches must come in order, and only the last can run past `upTo`.
+ */
 export class LandingList implements BatchSink {
   private readonly columns: Landings;
   private readonly counts: Promise<number>[] = [];
   private end = 0;
 
-  /** The system gives the memory only as it is filled. */
+  /** Allocates room for every photon. The system commits that memory only as it is filled. */
   constructor(readonly upTo: number) {
     const [x, y, z, wavelength] = [0, 1, 2, 3].map(() => allocate(Float32Array, upTo));
     this.columns = { x, y, z, wavelength, time: allocate(Float64Array, upTo) };

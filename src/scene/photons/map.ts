@@ -19,13 +19,13 @@ export const MAP_SPACE: Space = { origin: [0, 0, 0], scale: 1, magnifier: 1, isR
 
 export interface PhotonMapLayer {
   readonly world: World;
-  /** Where the photons landed, in float32. */
+  /** The points at which the photons landed, in float32. */
   readonly points: Cloud;
-  /** In whole nm. */
+  /** The photons' wavelengths, in whole nm. */
   readonly wavelengths: Uint32Array;
   readonly centre: Vector;
   readonly width: number;
-  /** In pixels. */
+  /** The least blur, in pixels. */
   readonly leastBlur: number;
 }
 
@@ -36,10 +36,10 @@ const LOBES = [
   [[0.821, 568.8, 46.9, 40.5], [0.286, 530.9, 16.3, 31.1]],
   [[1.217, 437.0, 11.8, 36.0], [0.681, 459.0, 26.0, 13.8]],
 ];
-/** From XYZ to linear sRGB, with each row scaled so that equal energy is white. */
+/** The matrix from XYZ to linear sRGB, with each row scaled so that equal energy is white. */
 const TO_RGB: Vector[] = [[2.6897, -1.2759, -0.4138], [-1.0221, 1.9783, 0.0438], [0.0612, -0.2245, 1.1633]]; // prettier-ignore
 
-/** Ultraviolet and infrared are shown as the nearest colours that can be seen well. */
+/** Returns a wavelength's colour. Ultraviolet and infrared are shown as the nearest colours that can be seen well. */
 export function spectralColor(wavelength: number): Vector {
   const nm = clamp(wavelength, 415, 660);
   const xyz = vector((i) =>
@@ -74,7 +74,7 @@ export function photonMap(world: World, positions: Float32Array, wavelengths: Fl
   };
 }
 
-/** The factor on the gathered light that shows the dimmer third of the photons' places as mid grey. */
+/** Returns the factor on the gathered light that shows the dimmer third of the photons' places as mid grey. */
 export async function exposureOf({ points, width, world }: PhotonMapLayer, tree: Searcher): Promise<number> {
   const queries = cloudOfRows(points, [...new Array(Math.min(points.count, EXPOSURE_SAMPLES)).keys()]);
   const k = Math.min(MAP.K, points.count);

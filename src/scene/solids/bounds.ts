@@ -1,4 +1,4 @@
-/** Where the vertices of meshes are. */
+/** The bounds of the vertices of meshes. */
 import { evenSample, type Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { Range } from '../../core/range.js';
@@ -10,10 +10,13 @@ import type { Bounds } from '../fit.js';
 export type PointBounds = Required<Pick<Bounds, 'box' | 'outline'>>;
 
 const MOST_SAMPLED = 2 ** 12;
-/** Along the axes, and along the diagonals of the plane in which a camera usually orbits. */
+/**
+ * The directions in which extremes are found: the axes, and the diagonals of the plane in which a camera usually
+ * orbits.
+ */
 const DIRECTIONS: Vector[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, -1, 0]]; // prettier-ignore
 
-/** The first and the last point along each direction. */
+/** Finds the first and the last point along each direction. */
 export const findExtremes = task(
   import.meta.url,
   'findExtremes',
@@ -38,7 +41,10 @@ function boundsOfOutline(points: readonly Vector[]): PointBounds {
   return { outline, box: outline.map((values) => new Range().add(values)) };
 }
 
-/** The outline is exact along the axes and as `camera` sees it, and is otherwise a sample. */
+/**
+ * Returns the bounds of some points. The outline is exact along the axes and as `camera` sees it, and is otherwise a
+ * sample.
+ */
 export async function boundsOfPoints(lists: readonly Numbers[], camera?: Camera): Promise<PointBounds> {
   const directions = camera ? [...DIRECTIONS.slice(0, 3), cameraAxes(camera).right, cameraAxes(camera).up] : DIRECTIONS;
   const found = lists.map(async (points) => {
@@ -50,7 +56,10 @@ export async function boundsOfPoints(lists: readonly Numbers[], camera?: Camera)
   return boundsOfOutline((await Promise.all(found)).flat());
 }
 
-/** The bounds of a series. Only its extremes count where it is too long to keep a sample of each member. */
+/**
+ * Joins the bounds of a series. Only the extremes are kept where the series is too long to keep a sample of each
+ * member.
+ */
 export function joinBounds(all: readonly PointBounds[]): PointBounds {
   const most = Math.max(2 * DIRECTIONS.length, MOST_SAMPLED / all.length);
   const box = [0, 1, 2].map((axis) => all.reduce((whole, bounds) => whole.join(bounds.box[axis]), new Range()));

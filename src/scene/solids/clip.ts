@@ -17,14 +17,17 @@ class Points {
       this.heights[i] = x * positions[3 * i] + y * positions[3 * i + 1] + z * positions[3 * i + 2];
   }
 
-  /** Both triangles of an edge get the same point, whichever way they run along it. */
+  /**
+   * Adds the point of an edge at a height, and returns its index. Its position does not depend on the order of the
+   * ends.
+   */
   between(a: number, b: number, height: number): number {
     const [from, to] = this.heights[a] < this.heights[b] ? [a, b] : [b, a];
     this.added.push([from, to, (height - this.heights[from]) / (this.heights[to] - this.heights[from])]);
     return this.heights.push(height) - 1;
   }
 
-  /** Some values of the points, followed by those of the added ones. */
+  /** Returns the points' values, `width` for each, followed by interpolated values for the added points. */
   extended<T extends Float32Array | Float64Array>(values: T, width: number): T {
     const all = new (values.constructor as new (length: number) => T)(width * this.heights.length);
     all.set(values);
@@ -39,7 +42,7 @@ class Points {
     return color instanceof Float32Array ? this.extended(color, 4) : color;
   }
 
-  /** The part of a polygon, or of a segment, on one side of a height. */
+  /** Returns the part of a polygon, or of a segment, on one side of a height. */
   cut(corners: readonly number[], height: number, side: 1 | -1): number[] {
     const isKept = (point: number) => side * (this.heights[point] - height) >= 0;
     return corners.flatMap((point, i) => {
@@ -100,7 +103,7 @@ export async function clipGeometry(geometry: Geometry, slab: DepthSlab): Promise
     bonds: all &&
       bonds &&
       spheres && { ...bonds, pairs: bondsAmong(Uint32Array.from(bonds.pairs), spheres.rows, all.count) },
-    rods: rods?.map((own) => clipRods(own, slab)),
-    meshes: meshes?.map((own) => clipMesh(own, slab)),
+    rods: rods?.map((group) => clipRods(group, slab)),
+    meshes: meshes?.map((mesh) => clipMesh(mesh, slab)),
   };
 }

@@ -14,7 +14,7 @@ import type { View } from '../view.js';
 /** One colour for all vertices, or RGBA for each. */
 export type Paint = Color | Float32Array;
 
-/** Without indices, every three positions are a triangle; without normals, each is flat. */
+/** A mesh of triangles. Without indices, every three positions are a triangle; without normals, each is flat. */
 export interface SolidMesh {
   readonly positions: Numbers;
   readonly normals?: Float32Array;
@@ -24,7 +24,7 @@ export interface SolidMesh {
 
 /** Cylinders with flat ends. Each half has the colour of its end. */
 export interface Rods {
-  /** Six numbers for each. */
+  /** The positions of the rods' two ends, as six numbers for each rod. */
   readonly ends: Numbers;
   readonly radius: number;
   readonly color: Paint;
@@ -36,11 +36,11 @@ export interface Geometry {
   readonly bonds?: { readonly pairs: ArrayLike<number>; readonly radius: number };
   readonly rods?: readonly Rods[];
   readonly meshes?: readonly SolidMesh[];
-  /** Lines in the colour of text, which stay visible at any size and are no row's. */
+  /** Lines in the colour of text, which stay visible at any size and belong to no row. */
   readonly outline?: Omit<Rods, 'color'>;
   /** The bonds and meshes that the backend found, for a check to compare. */
   readonly results?: readonly StageResult[];
-  /** The row that a point of a rod or a mesh stands for. */
+  /** Returns the row that a point of a rod or a mesh stands for. */
   readonly rowNear?: (point: Vector) => number;
 }
 
@@ -52,17 +52,17 @@ export interface SphereLook {
 }
 
 export interface SolidSource extends AppearanceOptions {
-  /** Where most of its solids are, and the radius of a typical one. */
+  /** The box that holds most of the solids, and the radius of a typical one. */
   readonly box: readonly Range[];
   readonly typicalRadius: number;
-  /** Some of its solids' positions, if those are the same for all frames. The tree takes its keys from their quantiles. */
+  /** A sample of the solids' positions, if one serves for all frames. The tree takes its keys from their quantiles. */
   readonly sample?: readonly Numbers[];
   /** Moments with the same key have the same geometry. */
   keyOf(moment: Moment): string;
   /** Gives a moment's geometry, with `backend` finding any bonds and surfaces, and may start on the frames to come. */
   open(backend: Backend, frameAfter: FrameAfter): (moment: Moment) => Promise<Geometry>;
   sphereLook?(view: View): SphereLook;
-  /** The radius of its outline, if it has one. */
+  /** The radius of the outline's rods, if there is an outline. */
   readonly outlineRadius?: number;
   /** Compares any columns that a renderer computed with the reference's. */
   checkColumns?(frame: number): Promise<StageCheck[]>;

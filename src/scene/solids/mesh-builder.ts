@@ -67,7 +67,7 @@ export class MeshBuilder {
   }
 }
 
-/** The cosines and sines of equal steps round a circle. */
+/** Returns the cosines and sines of equal steps round a circle. */
 export function circleOf(sides: number): (readonly [number, number])[] {
   return Array.from({ length: sides }, (_, i) => [
     Math.cos((2 * Math.PI * i) / sides),

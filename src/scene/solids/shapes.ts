@@ -6,7 +6,10 @@ import type { Vector } from '../../core/vector.js';
 import { placedValue } from '../particles/placement.js';
 import type { Geometry, SolidMesh } from './geometry.js';
 
-/** The same size as a `Circle`. `detail` is a sphere's radius, or a corner's normal in three parts of 10 bits, or 0 for a flat one. */
+/**
+ * A vertex, which is the same size as a `Circle`. `detail` is a sphere's radius, or a corner's normal in three parts of
+ * 10 bits, or 0 for a flat one.
+ */
 export const Vertex = struct('Vertex', { position: 'vec3f', detail: 'u32', color: 'vec4f' });
 
 /** A link is four words: a triangle's corners and 0, or a cylinder's ends, the float32 of its radius and 1. */
@@ -72,18 +75,20 @@ export const packLinks = task(
   },
 );
 
-/** Where each mesh's vertices and each run of links goes. Vertices are counted from the first after the spheres. */
+/**
+ * The offsets of each mesh's vertices and of each run of links. Vertices are counted from the first after the spheres.
+ */
 export interface ShapePlan {
   readonly space: SolidSpace;
   readonly vertexRuns: readonly { readonly first: number; readonly mesh: SolidMesh }[];
   readonly linkRuns: readonly (LinkRun & { readonly first: number })[];
   readonly vertexCount: number;
   readonly linkCount: number;
-  /** Where each geometry's links end. */
+  /** The index at which each geometry's links end. */
   readonly linkEnds: readonly number[];
 }
 
-/** All geometries' spheres are the first vertices, in order. */
+/** Plans where the vertices and links go. The spheres of all geometries are the first vertices, in order. */
 export function planShapes(geometries: readonly Geometry[], space: SolidSpace): ShapePlan {
   const sphereCounts = geometries.map(({ spheres }) => spheres?.count ?? 0);
   const sphereCount = sum(sphereCounts);

@@ -20,19 +20,22 @@ import type { Geometry, SolidSource } from './geometry.js';
 import { planShapes, type ShapePlan, type SolidSpace } from './shapes.js';
 
 export interface Sampling {
-  /** In a pixel: 1, 4 or 16. */
+  /** The number of samples in a pixel: 1, 4 or 16. */
   readonly samples: number;
-  /** For each sample. */
+  /** The numbers of occlusion rays and of shadow rays for each sample. */
   readonly occlusionRays: number;
   readonly shadowRays: number;
   readonly isLit: boolean;
 }
 
-/** Where a ray met a solid: a sphere, or the end of a bond, that is `vertex`; or else link number `link`. */
+/**
+ * A ray's hit on a solid. `vertex` is the sphere or the end of a bond that was hit, and `link` is the number of any
+ * other solid.
+ */
 export interface Touch {
   readonly vertex?: number;
   readonly link: number;
-  /** In the trace's space. */
+  /** The point that the ray met, in the trace's space. */
   readonly position: Vector;
 }
 
@@ -45,7 +48,7 @@ export interface Solids {
   readonly results: readonly StageResult[];
   /** A sample of the solids' positions, in data units. The tree takes its Morton keys from their quantiles. */
   readonly sample: { readonly axes: readonly Numbers[]; readonly size: number };
-  /** Undefined for what is no row, such as a cell's edge. */
+  /** Returns the row that a ray met, or undefined for a solid that belongs to no row, such as a cell's edge. */
   rowAt(touch: Touch): Pick<Share, 'member' | 'index'> | undefined;
 }
 
@@ -62,10 +65,10 @@ export interface Trace {
 }
 
 const QUALITIES = { draft: [1, 4], normal: [4, 16], high: [16, 16] };
-/** As a share of the solids' longest side. */
+/** How far occlusion is looked for, as a share of the solids' longest side. */
 const OCCLUSION_REACH = 0.2;
 const OUTLINE_COLORS = { onLight: fromHex(0x3a3f47), onDark: fromHex(0xd8dce2) };
-/** In pixels. A line that is over a pixel wide cannot slip between the samples. */
+/** The least radius of an outline, in pixels. A line that is over a pixel wide cannot slip between the samples. */
 const LEAST_OUTLINE_RADIUS = 0.51;
 const MOST_SAMPLED = 2 ** 12;
 
@@ -97,7 +100,10 @@ export function solidSpaceAround(origin: Vector, length: number): SolidSpace {
 
 const lastGeometries = { renderer: lastResult<Geometry>(), reference: lastResult<Geometry>() };
 
-/** Another view, another pass or another scene with this source does not find its bonds and meshes again. */
+/**
+ * Returns a function that gives a source's geometry. The last result is kept, so that another view, pass or scene does
+ * not find its bonds and meshes again.
+ */
 export function geometrySource(source: SolidSource, backend: Backend, frameAfter: FrameAfter = () => undefined) {
   const make = source.open(backend, frameAfter);
   const last = lastGeometries[backend.isReference ? 'reference' : 'renderer'];
@@ -107,9 +113,9 @@ export function geometrySource(source: SolidSource, backend: Backend, frameAfter
 function positionsOf(source: SolidSource, { meshes = [], rods = [] }: Geometry): number[][] {
   const lists = [...meshes.map(({ positions }) => positions), ...rods.map(({ ends }) => ends)];
   return [0, 1, 2].map((axis) => {
-    const own = source.sample?.[axis];
-    return own
-      ? evenSample(own.length, MOST_SAMPLED).map((row) => own[row])
+    const sampled = source.sample?.[axis];
+    return sampled
+      ? evenSample(sampled.length, MOST_SAMPLED).map((row) => sampled[row])
       : lists.flatMap((list) =>
           evenSample(list.length / 3, MOST_SAMPLED / lists.length + 8).map((i) => list[3 * i + axis]),
         );

@@ -20,20 +20,23 @@ export interface LevelGrid {
 
 export interface Levels extends Omit<LevelGrid, 'samples'> {
   readonly levels: Uint16Array;
-  /** The least level, plus 2¹⁶ times the greatest. */
+  /** Each brick's least level, plus 2¹⁶ times its greatest. */
   readonly bricks: Uint32Array;
   /** Labels are never interpolated. */
   readonly areLabels: boolean;
   readonly hasGaps: boolean;
 }
 
-/** The unit is a power of two, so that whole numbers keep their values wherever there are levels enough. */
+/**
+ * Returns a scale for a range of values. Its unit is a power of two, so that whole numbers stay exact if there are
+ * enough levels.
+ */
 export function scaleOver(min: number, max: number): Scale {
   const unit = 2 ** Math.ceil(Math.log2((max - min || Math.abs(max) || 1) / (TOP_LEVEL - 2)));
   return { low: unit * Math.floor(min / unit), unit };
 }
 
-/** Returns whether any sample has no value. */
+/** Turns a span of samples into levels, and returns whether any that is not a label has no value. */
 export const fillLevels = task(
   import.meta.url,
   'fillLevels',
@@ -56,7 +59,7 @@ export const fillLevels = task(
   },
 );
 
-/** The span counts samples, as if every brick were full. */
+/** Finds the range of levels in each brick of a span. The span counts samples, as if every brick were full. */
 export const fillBricks = task(
   import.meta.url,
   'fillBricks',

@@ -26,8 +26,10 @@ export interface VolumeFrame {
 
 export interface VolumeSource {
   frameAt(frame: number, view: View): Promise<VolumeFrame>;
-  /** For each pixel, how far towards the viewer the solids of its panel come, from the view's centre and in data units. */
+  /**
+   * Gives, for each pixel, how far the panel's solids come towards the viewer from the view's centre, in data units.
+   */
   readonly solidsAt?: (gpu: Gpu | undefined, frame: number, view: View) => Promise<Float32Array>;
-  /** The voxel of the file at a point of a frame's levels. */
+  /** Returns the voxel of the file at a point of a frame's levels. */
   voxelAt(point: Vector, frame: number, view: View): Pick<Share, 'index' | 'values'>;
 }
