@@ -26,12 +26,12 @@ export const AXIS_SCALES: Record<
   },
 };
 
-/** Undefined where both are linear. */
+/** Returns the scales of x and y, or undefined if both are linear. */
 export function axisScalesOf({ xScale = 'linear', yScale = 'linear' }: PanelOptions): AxisScales | undefined {
   return xScale === 'linear' && yScale === 'linear' ? undefined : [xScale, yScale];
 }
 
-/** With its window and its focus, which are given in data units, put through the scales. */
+/** Returns the options with their view and focus, which are given in data units, put through the scales. */
 export function throughScales<O extends ViewOptions>(options: O, scales: AxisScales | undefined): O {
   if (!scales) return options;
   const scaledAll = (name: 'view' | 'focus') =>

@@ -2,7 +2,7 @@
 import type { Vector } from '../core/vector.js';
 import { CAMERA_OPTIONS, type CameraOptions } from '../options/view.js';
 
-/** In degrees. At 0, 0 the camera faces the xz plane. An orbit turns about the up axis. */
+/** A camera's angles, in degrees. At 0, 0 it faces the xz plane. An orbit turns about the up axis. */
 export interface Camera {
   readonly azimuth: number;
   readonly elevation: number;
@@ -22,7 +22,7 @@ export type AffineRow = readonly [number, number, number, number];
 /** Rows that give a point's x, y and nearness. */
 export type Projection = Readonly<Record<keyof CameraAxes, AffineRow>>;
 
-/** A row applied to the three values from `at`, in float32 and from left to right, as the kernels do it. */
+/** Applies a row to the three values from `at`, in float32 and from left to right, as the kernels do. */
 export function affine(row: AffineRow, values: Float32Array, at: number): number {
   const f = Math.fround;
   return f(f(f(f(row[0] * values[at]) + f(row[1] * values[at + 1])) + f(row[2] * values[at + 2])) + row[3]);
@@ -40,18 +40,21 @@ export function chooseCamera({ camera = [30, 20], up = CAMERA_OPTIONS.up.default
     : { azimuth: camera[0], elevation: camera[1], upAxis: 'xyz'.indexOf(up) };
 }
 
-/** Exact at right angles, so that a view along an axis moves no point. */
+/** Returns an angle's cosine and sine. They are exact at right angles, so that a view along an axis moves no point. */
 function cosineAndSine(degrees: number): [number, number] {
   const exact = (value: number) => (degrees % 90 === 0 ? Math.round(value) + 0 : value);
   return [exact(Math.cos((degrees * Math.PI) / 180)), exact(Math.sin((degrees * Math.PI) / 180))];
 }
 
-/** After `turns` whole turns of an orbit. */
+/** Returns a camera's axes after `turns` turns of an orbit. */
 export function cameraAxes({ azimuth, elevation, upAxis }: Camera, turns = 0): CameraAxes {
   const [cosA, sinA] = cosineAndSine(azimuth + 360 * (turns % 1));
   const [cosE, sinE] = cosineAndSine(elevation);
   // With y up, the camera starts on the z axis, as modelling programs have it.
-  const rolled = ([a, b, c]: Vector): Vector => (upAxis === 1 ? [a, c, -b] : upAxis === 0 ? [c, a, b] : [a, b, c]);
+  const rolled = ([a, b, c]: Vector): Vector => {
+    if (upAxis === 1) return [a, c, -b];
+    return upAxis === 0 ? [c, a, b] : [a, b, c];
+  };
   return {
     right: rolled([cosA, sinA, 0]),
     up: rolled([-sinA * sinE, cosA * sinE, cosE]),
@@ -59,12 +62,14 @@ export function cameraAxes({ azimuth, elevation, upAxis }: Camera, turns = 0): C
   };
 }
 
-/** How much of a point's height, and of its distance from the up axis, shows as height in an orbit. */
+/** Returns how much of a point's height, and of its distance from the up axis, shows as height in an orbit. */
 function orbitFactors({ elevation }: Camera): number[] {
   return cosineAndSine(elevation).map(Math.abs);
 }
 
-/** How far across and up from the pivot a point at some offset from it comes, in a whole orbit. */
+/**
+ * Returns a function that gives how far across and up a point reaches in a whole orbit, from its offset from the pivot.
+ */
 export function orbitReach(camera: Camera): (offset: Vector) => [number, number] {
   const [cosE, sinE] = orbitFactors(camera);
   const { upAxis } = camera;

@@ -1,4 +1,6 @@
-/** From a value to a fraction of a colour map. Every scale is continuous, so rounding a value cannot make its colour jump. */
+/**
+ * Maps values to fractions of a colour map. Every scale is continuous, so rounding a value cannot make its colour jump.
+ */
 import type { Color } from '../core/color.js';
 import { clamp } from '../core/math.js';
 
@@ -6,13 +8,16 @@ export interface ColorScale {
   readonly kind: 'linear' | 'log' | 'equalize';
   readonly low: number;
   readonly high: number;
-  /** For `equalize`: rising values from `low` to `high`, and the fraction of each. */
+  /** The knots of an equalised scale: rising values from `low` to `high`, and the fraction of each. */
   readonly knots?: readonly (readonly [value: number, fraction: number])[];
 }
 
 const QUANTILES = 256;
 
-/** Each colour then goes to an equal share of `sample`. The least value, which is often most of it, takes only the first. `isRough` is for values that have been through float32. */
+/**
+ * Returns a scale that gives each colour to an equal share of `sample`. The least value, which is often most of the
+ * sample, takes only the first colour. `isRough` is for values that have been through float32.
+ */
 export function equalized(sample: ArrayLike<number>, low: number, high: number, isRough = false): ColorScale {
   const sorted = Float64Array.from(sample)
     .filter((value) => value > low && value <= high)
@@ -41,7 +46,7 @@ export function equalized(sample: ArrayLike<number>, low: number, high: number, 
   };
 }
 
-/** Between the knots either side of `known`, which is their first or their second member. */
+/** Interpolates between the knots either side of `known`, which is a value if `from` is 0 and a fraction if it is 1. */
 function interpolate(knots: NonNullable<ColorScale['knots']>, from: 0 | 1, known: number): number {
   let below = 0;
   let above = knots.length - 1;
@@ -69,7 +74,7 @@ export function valueAt({ kind, low, high, knots }: ColorScale, fraction: number
   return kind === 'log' ? low ** (1 - fraction) * high ** fraction : low * (1 - fraction) + high * fraction;
 }
 
-/** Between the two nearest colours of a ramp. */
+/** Interpolates between the two nearest colours of a ramp. */
 export function colorAt(ramp: readonly Color[], fraction: number): Color {
   const place = fraction * (ramp.length - 1);
   const a = ramp[Math.floor(place)];
@@ -83,7 +88,7 @@ export function colorAt(ramp: readonly Color[], fraction: number): Color {
   ];
 }
 
-/** The scale that gives the same colours to values that are `factor` times as large. */
+/** Returns the scale that gives the same colours to values that are `factor` times as large. */
 export function scaledBy({ kind, low, high, knots }: ColorScale, factor: number): ColorScale {
   return {
     kind,

@@ -1,4 +1,4 @@
-/** The one way that a panel's view is fitted to its layers. It holds for the whole run, so that nothing flickers. */
+/** Fits a panel's view to its layers. One fit serves the whole run, so that nothing flickers. */
 import type { Size } from '../core/image.js';
 import { evenSample } from '../core/math.js';
 import { Range } from '../core/range.js';
@@ -11,19 +11,19 @@ import { seenBy, windowAround, zoomed, type Extent, type Window } from './view.j
 
 /** Axes of one space are drawn to one scale, unless that would leave a sliver this much longer than it is wide. */
 export const MAX_SLENDERNESS = 12;
-/** As a share of the shorter side. */
+/** The padding round the data, as a share of the picture's shorter side. */
 const PADDING = 0.035;
 /** A spread of under 64 steps of float64 cannot be told from none. */
 const NOISE = 2 ** -46;
 const MOST_SAMPLED = 2 ** 14;
 
-/** Where a layer is, in data units. */
+/** The bounds of a layer, in data units. */
 export interface Bounds {
-  /** Along x, y and z. */
+  /** The layer's ranges along x, y and z. */
   readonly box: readonly Range[];
   /** The box without far outliers, where it has any. */
   readonly bulk?: () => readonly Range[];
-  /** Along the right and the up of the survey's camera. The default is what the outline gives. */
+  /** The layer's ranges along the right and the up of the survey's camera. The default is what the outline gives. */
   readonly seen?: readonly Range[];
   /** Points that reach as far as the layer does in every direction. The default is the box's corners. */
   readonly outline?: readonly Numbers[];
@@ -31,9 +31,9 @@ export interface Bounds {
   readonly sample?: { readonly axes: readonly Numbers[]; readonly radius: number };
   /** More points that must show, such as a cell's corners. */
   readonly corners?: readonly Vector[];
-  /** The room that its marks need beyond their centres, in data units across and up, and in pixels. */
+  /** The room that the layer's marks need beyond their centres, in data units across and up, and in pixels. */
   readonly margin?: (cell: Size) => { readonly lengths: readonly number[]; readonly pixels: number };
-  /** What it shows with no padding, in place of all that it holds. */
+  /** The window that the layer shows, with no padding, instead of one that is fitted to its data. */
   readonly window?: (cell: Size, camera?: Camera) => Window;
   /** The picture ends where the data does. */
   readonly isCut?: boolean;
@@ -50,7 +50,7 @@ export interface Bounds {
 export interface Viewpoint {
   readonly camera?: Camera;
   readonly isOrbiting: boolean;
-  /** Where keyframes move the camera, some of its places. */
+  /** A sample of the camera's positions, if keyframes move it. */
   readonly path?: readonly Camera[];
 }
 
@@ -74,7 +74,7 @@ function joined(boxes: readonly (readonly Range[])[], length: number): Range[] {
   return Array.from({ length }, (_, axis) => boxes.reduce((whole, box) => whole.join(box[axis]), new Range()));
 }
 
-/** The range of some points across and up the picture, over all places of the camera. */
+/** Returns the range of some points across and up the picture, over all places of the camera. */
 function rangesSeen(points: readonly Vector[], pivot: Vector, { camera, isOrbiting, path }: Viewpoint): Range[] {
   const ranges = [new Range(), new Range()];
   const take = (seen: readonly number[]) => seen.forEach((at, axis) => ranges[axis].join({ min: at, max: at }));
@@ -96,9 +96,10 @@ function rangesSeen(points: readonly Vector[], pivot: Vector, { camera, isOrbiti
 
 function rangesOfLayer(bounds: Bounds, cell: Size, pivot: Vector, viewpoint: Viewpoint): Range[] {
   const { camera, isOrbiting, path } = viewpoint;
-  const own = bounds.window?.(cell, camera);
-  if (own) return [0, 1].map((axis) => new Range(own[axis], own[axis + 2]));
-  const exact = camera ? (isOrbiting || path ? undefined : bounds.seen) : bounds.box;
+  const fixed = bounds.window?.(cell, camera);
+  if (fixed) return [0, 1].map((axis) => new Range(fixed[axis], fixed[axis + 2]));
+  const seen = isOrbiting || path ? undefined : bounds.seen;
+  const exact = camera ? seen : bounds.box;
   const points = () => (path && bounds.sample ? pointsOf(bounds.sample.axes) : outlineOf(bounds));
   const { lengths = [0, 0] } = bounds.margin?.(cell) ?? {};
   return (exact ?? rangesSeen(points(), pivot, viewpoint))
@@ -109,8 +110,8 @@ function rangesOfLayer(bounds: Bounds, cell: Size, pivot: Vector, viewpoint: Vie
 function windowOf(ranges: readonly Range[], flat: readonly Bounds[]): Window {
   const middles = ranges.map(({ middle }) => middle);
   // A single point, or a level line, still needs some room around it. So does one that differs only by rounding.
-  const real = ranges.map(({ half, middle }) => (half > NOISE * Math.abs(middle) ? half : 0));
-  const [across, up] = real.map((half, axis) => half || Math.max(...real, 1e-6 * Math.abs(middles[axis])) || 1);
+  const halves = ranges.map(({ half, middle }) => (half > NOISE * Math.abs(middle) ? half : 0));
+  const [across, up] = halves.map((half, axis) => half || Math.max(...halves, 1e-6 * Math.abs(middles[axis])) || 1);
   return windowAround(middles, [
     flat.some(({ isMirrored }) => isMirrored) ? -across : across,
     flat.some(({ isFlipped }) => isFlipped) ? -up : up,
@@ -149,13 +150,14 @@ function aspectOf(
   [left, bottom, right, top]: Window,
   { aspect }: ViewOptions,
 ): number | undefined {
-  if (aspect !== undefined) return aspect === 'stretch' ? undefined : aspect === 'equal' ? 1 : aspect;
+  if (aspect === 'stretch') return undefined;
+  if (aspect !== undefined) return aspect === 'equal' ? 1 : aspect;
   const slenderness = Math.abs((right / 2 - left / 2) / (top / 2 - bottom / 2));
   const isSliver = !(Math.max(slenderness, 1 / slenderness) < MAX_SLENDERNESS);
   return all.find((bounds) => bounds.aspect && !(bounds.mayStretch && isSliver))?.aspect;
 }
 
-/** `options` have been put through the axes' scales. */
+/** Returns the extent that shows all the layers. `options` must have been put through the axes' scales. */
 export function extentOf(all: readonly Bounds[], cell: Size, options: ViewOptions, viewpoint: Viewpoint): Extent {
   const { camera } = viewpoint;
   const { view, clip } = options;

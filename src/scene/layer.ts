@@ -17,7 +17,7 @@ import type { Trace } from './solids/trace.js';
 import type { View } from './view.js';
 
 export interface SurveyRequest {
-  /** Set where the view is to be fitted to what this camera sees. */
+  /** The camera, if the view is to be fitted to what it sees. */
   readonly camera?: Camera;
   /** The first frame that is drawn. */
   readonly moment: Moment;
@@ -43,48 +43,48 @@ export type Facts = Readonly<Partial<Record<string, number | string>>>;
 
 export interface Layer {
   readonly name: string;
-  /** Undefined where it has no end. A layer with one frame is the same in all. */
+  /** The number of frames, or undefined if the layer has no end. A layer with one frame is the same in all. */
   readonly frameCount: number | undefined;
   /** The layer is seen through a camera. */
   readonly hasDepth: boolean;
   /** A layer has either a pass of its own, or solids that are traced with the others of its panel. */
   readonly pass?: Pass;
   readonly solids?: SolidSource;
-  /** For a volume: its pass where its panel has solids, which it is drawn in front of. */
+  /** Gives a volume's pass for a panel that also has solids. The volume is drawn in front of them. */
   readonly passAmong?: (trace: Trace) => Pass;
-  /** The layer frames itself, so its view is no guess. */
+  /** The layer sets its own window, so its view is not a guess. */
   readonly isFramed?: boolean;
-  /** What suits it, where its panel and its scene do not say. */
+  /** The panel options that suit the layer, where its panel and its scene give none. */
   readonly usual?: PanelOptions;
   readonly background?: Background;
   /** What is measured along x, y and z. */
   readonly rulers?: readonly Ruler[];
-  /** Why it shows nothing in any view. */
+  /** The reason that the layer shows nothing in any view. */
   readonly whyEmpty?: string;
-  /** The names of its columns. */
+  /** The names of the layer's columns. */
   readonly columns?: readonly string[];
-  /** The parameters of its WGSL, with their defaults as the code spells them. */
+  /** The parameters of the layer's WGSL, with their defaults as the code spells them. */
   readonly parameters?: Readonly<Record<string, string>>;
-  /** What it holds depends on the camera that it was made for. */
+  /** The layer's content depends on the camera that it was made for. */
   readonly followsCamera?: boolean;
-  /** Milliseconds that making it took, by stage. */
+  /** The milliseconds that making the layer took, by stage. */
   readonly times?: Readonly<Record<string, number>>;
-  /** For a slider: the values between which some of its keys make sense. */
+  /** Returns the range that makes sense for some of the layer's keys, for the viewer's sliders. */
   ranges?(): Readonly<Record<string, readonly [number, number]>>;
   survey(request: SurveyRequest): Promise<Survey>;
-  /** The keys that would make the same picture from this view with no guess. */
+  /** Returns the keys that would make the same picture from this view with no guess. */
   settled(view: View): Keys;
-  /** The same in words, as a phrase for each choice. */
+  /** Describes the layer's choices in words, with a phrase for each. */
   choices?(view: View): Record<string, string>;
-  /** Frames that are first read when they are drawn may add to these. */
+  /** Returns the warnings so far. Frames that are first read when they are drawn may add more. */
   warnings?(view: View, background: Background): string[];
-  /** For a label: the frame's clock and file, and whichever of `names` it knows. */
+  /** Returns what a label can show: the frame's clock and file, and whichever of `names` the layer knows. */
   factsAt?(moment: Moment, names: readonly string[]): Promise<Facts>;
   rowsAt?(frame: number, shares: readonly Share[]): Promise<Row[]>;
-  /** What its analyses have counted, by their names and by frame. */
+  /** The counts that the layer's analyses have made, by their names and by frame. */
   readonly tallies?: Trajectory['tallies'];
-  /** A command reports the measures of its meshes. */
+  /** The command reports the measures of the layer's meshes. */
   readonly isMeasured?: boolean;
-  /** The surfaces that can be saved. */
+  /** Returns the surfaces that can be saved. */
   meshesAt?(backend: Backend, moment: Moment): Promise<readonly NamedMesh[]>;
 }

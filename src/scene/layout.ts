@@ -27,14 +27,14 @@ export interface Layout {
   readonly pinned: readonly ViewOptions[];
   readonly isMoving: boolean;
   readonly margins?: Margins;
-  /** By group, the scales of the passes that colour a value in each pixel. */
+  /** The colour scale of each group of passes that colour a value in each pixel. */
   readonly scales?: ReadonlyMap<string, { readonly scale: ColorScale; readonly refit: () => Promise<ColorScale> }>;
   /** A view that does not move is the same object in every frame. */
   viewAt(panel: number, frame: number): View;
 }
 
 export interface LayoutRequest {
-  /** These view options come before each panel's own. */
+  /** View options that override each panel's own. */
   readonly view?: ViewOptions;
   /** The first frame that is drawn. */
   readonly start: number;
@@ -42,9 +42,10 @@ export interface LayoutRequest {
   readonly signal?: AbortSignal;
 }
 
+/** How one panel is seen, before the picture's size is known. */
 interface Outlook {
   readonly panel: Panel;
-  /** With the first keyframe's camera and window, and with no zoom or focus that moves. */
+  /** The view options, with the first keyframe's camera and window, and without any zoom or focus that moves. */
   readonly options: ViewOptions;
   readonly viewpoint: Viewpoint;
   /** Panels with the same key share their view. */
@@ -62,11 +63,10 @@ function viewpointOf({ hasDepth, orbit, layers }: Panel, options: ViewOptions): 
   }
   if ((options.aspect ?? 'equal') !== 'equal') throw inputError('3-D data cannot be stretched; --z none draws it flat');
   const flat = layers.find(({ layer }) => !layer.hasDepth);
+  const preferred = layers.find(({ layer }) => layer.usual?.camera)?.layer.usual?.camera;
   // A window that is given with no camera is one of x and y.
-  const usual = flat
-    ? 'xy'
-    : (layers.find(({ layer }) => layer.usual?.camera)?.layer.usual?.camera ??
-      (options.view && !isOrbiting ? 'xy' : undefined));
+  const implied = options.view && !isOrbiting ? 'xy' : undefined;
+  const usual = flat ? 'xy' : (preferred ?? implied);
   const camera = chooseCamera({ ...options, camera: options.camera ?? usual });
   if (
     flat &&
@@ -97,7 +97,7 @@ function outlookOf(given: Panel, { lastFrame }: Scene, overrides: ViewOptions = 
         )
       : undefined;
   const viewpoint = { ...viewpointOf(panel, options), path };
-  // A window that an axis's scale cannot show is refused now.
+  // This call throws, before anything is drawn, if an axis's scale cannot show the window.
   throughScales(options, axisScalesOf(panel.options));
   const titles = panel.layers[0].layer.rulers?.map(({ title }) => title);
   return {
@@ -108,7 +108,10 @@ function outlookOf(given: Panel, { lastFrame }: Scene, overrides: ViewOptions = 
   };
 }
 
-/** The keys that give a view with nothing left to fit. Drawing always goes by these, so a saved scene has the same pixels. */
+/**
+ * Returns the keys that give a view with nothing left to fit. Drawing always goes by these, so a saved scene has the
+ * same pixels.
+ */
 function pin({ panel, options, viewpoint }: Outlook, view: View): ViewOptions {
   const { camera, window, aspect } = view;
   const angles = camera && {
@@ -116,22 +119,22 @@ function pin({ panel, options, viewpoint }: Outlook, view: View): ViewOptions {
     up: (['x', 'y', 'z'] as const)[camera.upAxis],
   };
   const shape: ViewOptions = { aspect: aspectKey(aspect) };
-  const own = { ...options, ...(angles ?? shape) };
-  if (options.view && !viewpoint.path) return own;
+  const unfitted = { ...options, ...(angles ?? shape) };
+  if (options.view && !viewpoint.path) return unfitted;
   const halves = [0, 1].map((axis) => window[axis + 2] / 2 - window[axis] / 2);
   const edges = camera ? windowAround([0, 0], halves) : inDataUnits(window, axisScalesOf(panel.options));
   const isExact =
     VIEW_OPTIONS.view.type.accepts(edges) &&
     (panel.options.yScale !== 'mercator' || Math.max(-edges[1], edges[3]) < 90);
   const isShowable = isExact && edges.every((edge, i) => edge > 0 || axisScalesOf(panel.options)?.[i % 2] !== 'log');
-  return isShowable ? { ...own, view: edges, focus: camera && centreAt(view, 0), zoom: undefined } : own;
+  return isShowable ? { ...unfitted, view: edges, focus: camera && centreAt(view, 0), zoom: undefined } : unfitted;
 }
 
-/** The columns in which panels of this shape come out largest. */
+/** Returns the number of columns in which panels of this shape come out largest. */
 function bestColumns(count: number, { width, height }: Size, { window, aspect }: Extent): number {
   const shape = aspect ? Math.abs((window[2] - window[0]) / (window[3] - window[1]) / aspect) || 1 : STRETCHED_SHAPE;
   const widthIn = (columns: number) => Math.min(width / columns, (shape * height) / ceilDiv(count, columns));
-  // Of grids that are nearly as good, the one with the fewest gaps and then the widest wins.
+  // Among grids that are nearly as good, the one with the fewest gaps wins, and then the widest.
   const worth = (columns: number) => widthIn(columns) * (1 - 0.02 * ((columns - (count % columns)) % columns));
   return evenSample(count, count).reduce((best, i) => (worth(i + 1) >= worth(best) ? i + 1 : best), 1);
 }
@@ -151,17 +154,17 @@ function surveyPanel(
 }
 
 function hasOverlay({ options, panels }: Scene): boolean {
-  const isMarked = ({ options: own, layers }: Panel) =>
-    [own.title, own.axes, own.tripod, own.scaleBar, ...layers.map(({ keys }) => keys.names)].some(Boolean);
+  const isMarked = ({ options: { title, axes, tripod, scaleBar }, layers }: Panel) =>
+    [title, axes, tripod, scaleBar, ...layers.map(({ keys }) => keys.names)].some(Boolean);
   return panels.length > 1 || Boolean(options.legend) || Boolean(options.label) || isMarked(panels[0]);
 }
 
-/** Does all that needs the data. What it returns lays the scene out at any size, at once. */
+/** Does all the work that needs the data, and returns a synchronous function that lays the scene out at any size. */
 export async function prepareLayout(scene: Scene, request: LayoutRequest): Promise<(size: Size) => Layout> {
   const outlooks = scene.panels.map((panel) => outlookOf(panel, scene, request.view));
   const surveys = await Promise.all(outlooks.map((outlook) => surveyPanel(outlook, scene, request)));
   const bounds = outlooks.map(({ key }): Bounds[] =>
-    surveys.flatMap((own, i) => (outlooks[i].key === key ? own.map((survey) => survey.bounds) : [])),
+    surveys.flatMap((inPanel, i) => (outlooks[i].key === key ? inPanel.map((survey) => survey.bounds) : [])),
   );
   const isViewShared = outlooks.every(({ key }) => key === outlooks[0].key);
   const arrange =
@@ -183,7 +186,9 @@ export async function prepareLayout(scene: Scene, request: LayoutRequest): Promi
 
     function place(options: readonly ViewOptions[]): { views: readonly View[]; margins?: Margins } {
       const extents = new Map<string, Extent>();
-      outlooks.forEach(({ key }, i) => extents.has(key) || extents.set(key, extentIn(i, cell, options[i])));
+      outlooks.forEach(({ key }, i) => {
+        if (!extents.has(key)) extents.set(key, extentIn(i, cell, options[i]));
+      });
       const fit = (i: number, area: Area) => viewIn(i, extents.get(outlooks[i].key) as Extent, area);
       return arrange ? arrange(size, columns, fit) : { views: [fit(0, { x: 0, y: 0, ...size })] };
     }
@@ -200,7 +205,8 @@ export async function prepareLayout(scene: Scene, request: LayoutRequest): Promi
       const { panel } = outlooks[i];
       const options = { ...pinned[i], ...valuesAt(panel.tracks, { frame, last: scene.lastFrame }) };
       const extent = extentIn(i, cell, options, viewpointOf(panel, options));
-      return (latest[i] = { ...viewIn(i, extent, views[i].area), frame, fitted: views[i] });
+      latest[i] = { ...viewIn(i, extent, views[i].area), frame, fitted: views[i] };
+      return latest[i];
     }
 
     return { size, columns, views, pinned, margins, isMoving: isMoving.includes(true), viewAt };

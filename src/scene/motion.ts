@@ -4,7 +4,7 @@ import { clamp } from '../core/math.js';
 import type { Keys } from '../options/option.js';
 import { VIEW_OPTIONS } from '../options/view.js';
 
-/** For each key that moves, its keyframes in order. A negative frame counts from the end. */
+/** The keyframes of each key that moves, in order. A negative frame counts from the end. */
 export type Tracks = Readonly<Record<string, readonly { readonly frame: number; readonly value: unknown }[]>>;
 
 export interface Moment {
@@ -17,10 +17,10 @@ export interface Moment {
 const CAMERAS: Partial<Record<string, readonly number[]>> = { xy: [0, 90], xz: [0, 0], yz: [90, 0] };
 export const USUAL_PERSPECTIVE = 30;
 
-/** A still that turns or moves takes this many frames, unless it is told. */
+/** The default number of frames for a still scene that turns or moves. */
 export const MOVING_STILL_FRAMES = 120;
 
-/** A keyframe's frame from the start, though it may count from the end. */
+/** Returns a keyframe's frame counted from the start, even if it is given from the end. */
 export function keyframeIndex({ frame }: { readonly frame: number }, { last }: Pick<Moment, 'last'>): number {
   return frame < 0 ? last + 1 + frame : frame;
 }
@@ -29,7 +29,7 @@ export function moves(tracks: Tracks): boolean {
   return Object.keys(tracks).length > 0;
 }
 
-/** A value's numbers, with its unit if it has one, and what names them, as z= does in z=40. */
+/** Splits a value into its numbers, any unit, and any name, such as the z= of z=40. */
 function partsOf(key: string, value: unknown): { numbers: readonly number[]; unit: string; name?: string } {
   const given = value === true ? USUAL_PERSPECTIVE : (CAMERAS[String(value)] ?? value);
   if (typeof given === 'object') return { numbers: Array.from(given as ArrayLike<number>), unit: '' };
@@ -39,8 +39,8 @@ function partsOf(key: string, value: unknown): { numbers: readonly number[]; uni
 }
 
 /**
- * Fritsch and Butland's slopes, with which a curve never overshoots its keyframes. A camera starts and stops gently,
- * and any other value keeps its pace.
+ * Returns Fritsch and Butland's slope, with which a curve never overshoots its keyframes. A camera starts and stops
+ * gently, and any other value keeps its pace.
  */
 function slopeAt(frames: readonly number[], values: readonly number[], at: number, isEased: boolean): number {
   const secant = (from: number) => (values[from + 1] - values[from]) / (frames[from + 1] - frames[from]);
@@ -51,7 +51,7 @@ function slopeAt(frames: readonly number[], values: readonly number[], at: numbe
 }
 
 function interpolate(frames: readonly number[], values: readonly number[], frame: number, isEased: boolean): number {
-  const to = frames.findIndex((own) => own > frame);
+  const to = frames.findIndex((keyed) => keyed > frame);
   if (to <= 0) return values[to === 0 ? 0 : values.length - 1];
   const span = frames[to] - frames[to - 1];
   const change = values[to] - values[to - 1];
@@ -70,7 +70,7 @@ function valueAt(key: string, track: Tracks[string], { frame, last }: Moment): u
     ...keyframe,
     frame: keyframeIndex(keyframe, { last }),
   }));
-  // Of keyframes that fall on one frame, the first holds.
+  // If several keyframes fall on one frame, the first is used.
   const ordered = placed
     .filter((keyframe, i) => placed.findIndex((other) => other.frame === keyframe.frame) === i)
     .sort((a, b) => a.frame - b.frame);
@@ -93,14 +93,15 @@ function valueAt(key: string, track: Tracks[string], { frame, last }: Moment): u
       ),
     ),
   );
-  return values.length > 1 ? values : name || unit ? `${name}${values[0]}${unit}` : values[0];
+  if (values.length > 1) return values;
+  return name || unit ? `${name}${values[0]}${unit}` : values[0];
 }
 
 export function valuesAt(tracks: Tracks, moment: Moment): Keys {
   return Object.fromEntries(Object.entries(tracks).map(([key, track]) => [key, valueAt(key, track, moment)]));
 }
 
-/** The tracks as a scene's list of keyframes. */
+/** Returns the tracks as a scene's list of keyframes. */
 export function keyframesOf(tracks: Tracks, last: number): Keys[] {
   const byFrame = new Map<number, Keys>();
   for (const [key, track] of Object.entries(tracks)) {

@@ -12,7 +12,7 @@ export const GREY = fromHex(0xb4b4b4);
 
 /** Ten hues that stay apart at the size of a dot. */
 const PALETTE = [0x2f6db5, 0xf08a24, 0x35a04a, 0xd63a3a, 0x8e5cc2, 0x1fb5c4, 0xe36fb8, 0xb5b521, 0x8c5a44, 0x4d5a66];
-/** matplotlib's, which d3 lacks. */
+/** The colours of matplotlib's tab20, which d3 lacks. */
 const TAB20 =
   '1f77b4 aec7e8 ff7f0e ffbb78 2ca02c 98df8a d62728 ff9896 9467bd c5b0d5 8c564b c49c94 e377c2 f7b6d2 7f7f7f c7c7c7 bcbd22 dbdb8d 17becf 9edae5'
     .split(' ')
@@ -39,9 +39,8 @@ function numbersOf(labels: readonly string[], first: number): number[] | undefin
   if (labels.every((label) => /^[A-Za-z]$/.test(label))) return labels.map((label) => parseInt(label, 36) - 10);
   const parts = labels.map((label) => /^(\D*)(\d{1,9})$/.exec(label));
   const isSeries = parts.every((part) => part && part[1] === parts[0]?.[1]);
-  return isSeries
-    ? parts.map((part) => (Number(part?.[2]) < first ? PALETTE.length - 1 : Number(part?.[2]) - first))
-    : undefined;
+  if (!isSeries) return undefined;
+  return parts.map((part) => (Number(part?.[2]) < first ? PALETTE.length - 1 : Number(part?.[2]) - first));
 }
 
 const hashOf = (label: string) => Buffer.from(label).reduce((hash, byte) => scramble(hash ^ byte), 0) >>> 0;
@@ -67,7 +66,7 @@ export function colorPlaces(
   const gapFromUsed = (place: number) =>
     Math.min(...[...used].map((other) => distanceOf(categoryColor(place), categoryColor(other))));
 
-  // The colours beyond the palette may look like any other, which a few categories need not put up with.
+  // A colour beyond the palette may look like another. With few categories, a free one of the palette then replaces it.
   const areFew = labels.length <= PALETTE.length;
   const isBeyond = (i: number) => areFew && wanted[i] >= PALETTE.length;
   for (const [i, label] of labels.entries()) if (!isBeyond(i) && isFree(wanted[i])) give(label, wanted[i]);
@@ -84,7 +83,7 @@ export function colorPlaces(
   return places;
 }
 
-/** `steps` colours from one end of a map to the other. */
+/** Returns `steps` colours from one end of a map to the other. */
 export async function colormap(name: string, steps = COLORMAP_STEPS): Promise<Color[]> {
   const parts = name.split(OUTER_COMMAS);
   if (parts.length > 1) {
@@ -139,11 +138,11 @@ export async function parsePalette(given: string | Readonly<Record<string, strin
     typeof given === 'string'
       ? (sets.get(given.toLowerCase()) ?? given.split(OUTER_COMMAS)).map(pairOf)
       : Object.entries(given);
-  for (const [name, own] of pairs) {
-    const color = typeof own === 'number' ? categoryColor(own) : parseColor(own.trim());
+  for (const [name, spelling] of pairs) {
+    const color = typeof spelling === 'number' ? categoryColor(spelling) : parseColor(spelling.trim());
     if (!color)
       throw inputError(
-        `${quoted(String(own))} in the palette is not a CSS colour, or one of the sets ${[...sets.keys()].join(', ')}`,
+        `${quoted(String(spelling))} in the palette is not a CSS colour, or one of the sets ${[...sets.keys()].join(', ')}`,
       );
     if (name !== undefined && name !== THE_REST) result.named.set(name.normalize(), color);
     else result.list.push(color);
@@ -151,7 +150,10 @@ export async function parsePalette(given: string | Readonly<Record<string, strin
   return result;
 }
 
-/** A name goes to the category that is spelled so, or else to any that differs only in case. One that fits none may be for another file. */
+/**
+ * Gives a palette's named colours to the categories that are spelled so, or else that differ only in case. A name that
+ * fits none is no error, since it may be for another file.
+ */
 export function matchPalette(
   palette: Palette | undefined,
   labels: readonly string[],
@@ -169,7 +171,7 @@ export function matchPalette(
   );
   const others = labels.filter((label) => !named.has(label));
   const lowered = new Set(labels.map((label) => label.toLowerCase()));
-  // Short or numbered names are all near each other.
+  // Short or numbered names all resemble each other, so they are not taken for typos.
   const typos = [...loose.keys()].flatMap((name) => {
     const meant = !lowered.has(name) && /^\D{4,}$/.test(name) && closestName(name, others);
     return meant ? [`no category is called ${quoted(name)}, as in the palette. Did you mean ${meant}?`] : [];

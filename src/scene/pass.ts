@@ -37,9 +37,15 @@ export interface GpuPass<State = unknown> {
   draw(frame: number, view: View, batch: Batch, signal?: AbortSignal): Promise<StageTimes>;
   /** Starts on the host's work for a frame, while the passes before this one are drawn. */
   expect?(frame: number, view: View): void;
-  /** Filled once the batch has completed. Undefined where the picture is all that there is to check. */
+  /**
+   * Returns the state, which is filled once the batch has completed, or undefined if the picture is all that there is
+   * to check.
+   */
   downloadState?(batch: Batch): State | undefined;
-  /** Call the result once the batch has completed. It says why the layer shows nothing, where that is a likely mistake. */
+  /**
+   * Returns a function to call once the batch has completed. It says why the layer shows nothing, where that is a
+   * likely mistake.
+   */
   explainBlank?(batch: Batch): (() => string | undefined) | undefined;
   dispose(): Promise<void>;
 }
@@ -82,14 +88,14 @@ export interface Share {
   readonly index: number;
   readonly part?: number;
   readonly weight: number;
-  /** Given by a pass whose layer has no table to look them up in. */
+  /** The row's values, from a pass whose layer has no table to look them up in. */
   readonly values?: Readonly<Record<string, number | null>>;
 }
 
 export interface Shares {
-  /** Nearest first. */
+  /** The rows' shares, nearest first. */
   readonly shares: readonly Share[];
-  /** The share of what is no row, such as a cell's edge. */
+  /** The share of whatever belongs to no row, such as a cell's edge. */
   readonly other?: number;
   readonly value?: number;
 }
@@ -97,7 +103,7 @@ export interface Shares {
 /** Gives one frame's values. Without `needsAll`, they may be only some that include the extremes. */
 export type ValuesOf = (needsAll: boolean) => Promise<Float64Array>;
 
-/** For a pass that colours a value in each pixel, so that its colour scale depends on the view. */
+/** The values of a pass that colours a value in each pixel, so that its colour scale depends on the view. */
 export interface PixelValues {
   /** Passes of one group share a scale. */
   readonly group: string;
@@ -105,13 +111,13 @@ export interface PixelValues {
   readonly empty: number;
   /** The colour scale is of amounts in a unit of area, and not of those in a pixel. */
   readonly isDensity: boolean;
-  /** Top row first, with NaN where a pixel is empty. */
+  /** Returns a frame's values, top row first, with NaN where a pixel is empty. */
   at(request: Omit<PixelRequest, 'pixel'>, needsAll: boolean): Promise<Float64Array>;
   fitScale(grids: readonly ValuesOf[]): Promise<ColorScale>;
 }
 
 export interface Pass {
-  /** What its data is kept under on the GPU, between draws. */
+  /** The key under which the pass's data is kept on the GPU between draws. */
   readonly owner: object;
   /** Empty pixels take the colour of any within this many pixels. */
   readonly spread?: number;
@@ -124,7 +130,7 @@ export interface Pass {
   onCpu(context: CpuContext): Promise<CpuPass>;
   reference(context: ReferenceContext): Promise<ReferencePass>;
   pick?(request: PixelRequest): Promise<Shares>;
-  /** A quicker and rougher pass, for while a view is moving. */
+  /** Returns a quicker and rougher pass, for while a view is moving. */
   draft?(): Pass;
 }
 
@@ -151,7 +157,7 @@ interface Owner {
   dispose(): void;
 }
 
-/** One that failed to be made has nothing to dispose. */
+/** Disposes of each owner in turn. It skips a promise that was rejected, since nothing was made. */
 export async function disposeAll(...owners: (Owner | Promise<Owner | undefined> | undefined)[]): Promise<void> {
   for (const owner of owners) (await Promise.resolve(owner).catch(() => undefined))?.dispose();
 }

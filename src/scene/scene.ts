@@ -20,17 +20,17 @@ export interface Panel {
   readonly options: PanelOptions;
   readonly tracks: Tracks;
   readonly layers: readonly PlacedLayer[];
-  /** The lowest first, each with the layers that it draws. */
+  /** The passes, lowest first, each with the layers that it draws. */
   readonly passes: readonly { readonly pass: Pass; readonly layers: readonly Layer[] }[];
   readonly hasDepth: boolean;
-  /** The frames in one turn of the camera, if it turns. */
+  /** The number of frames in one turn of the camera, if it turns. */
   readonly orbit?: number;
 }
 
 /** Something to draw. One scene can be drawn any number of times, at any size, from any view, by any renderer. */
 export interface Scene {
   readonly name: string;
-  /** The frames that it holds, or undefined if it has no end. */
+  /** The number of frames, or undefined if the scene has no end. */
   readonly frameCount: number | undefined;
   /** @internal */
   readonly panels: readonly Panel[];
@@ -40,25 +40,27 @@ export interface Scene {
   readonly background: Background;
   /** @internal The frame that a keyframe of −1 stands for. */
   readonly lastFrame: number;
-  /** @internal What is doubtful about how its layers go together. */
+  /** @internal Warnings about how the layers go together. */
   readonly doubts: readonly string[];
-  /** @internal Tells the files that it was made from from any others. */
+  /** @internal Returns a fingerprint of the files that the scene was made from. */
   readonly fingerprint?: () => Promise<Fingerprint>;
 }
 
 export interface ParticleScene extends Scene {
-  /** Rows that were dropped, a last frame that was cut short, and the like. */
+  /** Warnings of rows that were dropped, a last frame that was cut short, and the like. */
   readonly warnings: readonly string[];
-  /** The columns, radius, colours, opacity, order and view that a picture of this size gets, as a phrase each. */
+  /**
+   * Describes the columns, radius, colours, opacity, order and view that a picture of this size gets, as a phrase each.
+   */
   choices(size: Size): Record<string, string>;
 }
 
-/** @internal Each once, though it may stand in several panels. */
+/** @internal Returns each layer once, though it may stand in several panels. */
 export function layersOf({ panels }: Pick<Scene, 'panels'>): Layer[] {
   return [...new Set(panels.flatMap(({ layers }) => layers.map(({ layer }) => layer)))];
 }
 
-/** @internal A lone pass writes the picture's levels itself, and pays nothing for stacking. */
+/** @internal Returns whether passes draw floats that are then stacked. A lone pass writes the picture itself. */
 export function isStacked({ panels }: Scene): boolean {
   return panels.length > 1 || panels[0].passes.length > 1 || Boolean(panels[0].passes[0].pass.spread);
 }

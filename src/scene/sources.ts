@@ -12,9 +12,9 @@ import type { LayerGuess } from './particles/layer.js';
 import type { Particles } from './particles/particles.js';
 import type { RowOptions } from './rows/row-options.js';
 
-/** What lets a command work while a scene is being made. */
+/** The hooks that let a command work while a scene is being made. */
 export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 'signal'> {
-  /** Finds neighbours and meshes. It may not be open yet. The default is the CPU. */
+  /** Gives the backend that finds neighbours and meshes, which may not be open yet. The default is the CPU. */
   readonly renderer?: () => Promise<Backend>;
   /** Called before any row is read, with what a layer will probably be. */
   readonly onGuess?: (guess: LayerGuess) => void;
@@ -25,7 +25,10 @@ export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 's
 const MOST_KEPT = 1024;
 const TABLE_KEYS = { ...COLUMN_OPTIONS, ...ROW_OPTIONS };
 
-/** The analyses that stand for columns in a layer's keys. Density has a way of its own, which sees only the rows that are kept. */
+/**
+ * Returns the analyses that a layer's keys use as columns. Colouring by density is not among them, since that is
+ * computed later, from the rows that are kept.
+ */
 function analysesIn({
   color,
   radius,
@@ -65,44 +68,46 @@ export class Sources {
   private readonly numbers = new WeakMap<object, number>();
   private nextNumber = 0;
 
-  /** With `isLasting`, more scenes will be made from these sources. */
+  /** `isLasting` says that more scenes will be made from these sources. */
   constructor(
     readonly hooks: BuildHooks = {},
     private readonly isLasting = false,
   ) {}
 
-  /** A value as text, in which a program's own data stands by its identity. */
+  /** Returns a value as text, in which a program's own data is told apart by its identity and not by its content. */
   keyOf(value: unknown): string {
     const numberOf = (data: object) => {
       if (!this.numbers.has(data)) this.numbers.set(data, this.nextNumber++);
       return this.numbers.get(data);
     };
-    const spelled = (own: unknown, name: string): unknown => {
-      if (typeof own !== 'object' || own === null) return own;
-      const isData = /^(input|topology|fit)$/.test(name) && !(Array.isArray(own) && typeof own[0] === 'string');
-      if (isData) return numberOf(own);
-      if (Array.isArray(own) || ArrayBuffer.isView(own))
-        return Array.from(own as unknown[], (item) => spelled(item, ''));
-      const entries = Object.entries(own).filter(([, inner]) => inner !== undefined);
+    const spelled = (part: unknown, name: string): unknown => {
+      if (typeof part !== 'object' || part === null) return part;
+      const isData = /^(input|topology|fit)$/.test(name) && !(Array.isArray(part) && typeof part[0] === 'string');
+      if (isData) return numberOf(part);
+      if (Array.isArray(part) || ArrayBuffer.isView(part))
+        return Array.from(part as unknown[], (item) => spelled(item, ''));
+      const entries = Object.entries(part).filter(([, inner]) => inner !== undefined);
       return entries.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, inner]) => [key, spelled(inner, key)]);
     };
     return JSON.stringify(spelled(value, ''));
   }
 
-  /** What `make` gave for an equal key, if it has been called for one. */
+  /** Calls `make` once for each key, and returns the same promise for an equal key. A failure is not kept. */
   once<T>(key: unknown, make: () => Promise<T>): Promise<T> {
     const text = this.keyOf(key);
     const made = (this.known.get(text) as Promise<T> | undefined) ?? make();
     this.known.delete(text);
     this.known.set(text, made);
-    made.catch(() => this.known.get(text) === made && this.known.delete(text));
+    made.catch(() => {
+      if (this.known.get(text) === made) this.known.delete(text);
+    });
     return made;
   }
 
   /** Frees the results of one kind, but for those that were asked for last. */
   forget(kind: string, kept = MOST_KEPT): void {
-    const own = [...this.known.keys()].filter((key) => key.startsWith(`["${kind}"`));
-    for (const key of own.slice(0, Math.max(0, own.length - kept))) this.known.delete(key);
+    const ofKind = [...this.known.keys()].filter((key) => key.startsWith(`["${kind}"`));
+    for (const key of ofKind.slice(0, Math.max(0, ofKind.length - kept))) this.known.delete(key);
   }
 
   backend(): Promise<Backend> {
@@ -122,7 +127,7 @@ export class Sources {
     return isPlain ? files : resolveInputs(input);
   }
 
-  /** The rows that a layer's keys select. With `mostRows`, a large table may come in parts. */
+  /** Returns the rows that a layer's keys select. With `mostRows`, a large table may come in parts. */
   table(options: ParticleOptions & Pick<RowOptions, 'analyses' | 'vectors'>, mostRows?: number): Promise<Trajectory> {
     const { input, where, define, color, aggregate, vectors } = options;
     const rows = {
@@ -149,13 +154,19 @@ export class Sources {
     });
   }
 
-  /** Opens the tables of some layers. One that is no table, or is at fault, is left out, since it reports that itself. */
+  /**
+   * Opens the tables of some layers. A layer that has no table, or fails to open, is left out, since it reports that
+   * itself.
+   */
   async tablesOf(layers: readonly Keys[]): Promise<Trajectory[]> {
     const results = await Promise.allSettled(layers.map((keys) => this.table(keys)));
     return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   }
 
-  /** Where a column splits a layer into frames, returns the keys that choose the rows of every layer that is split so. */
+  /**
+   * Returns the keys that choose the rows of every layer that a column splits into frames, if this layer is one of
+   * several such.
+   */
   timelinePeers({ frameBy }: Keys): Keys[] {
     const peers = frameBy === undefined ? [] : this.layers.filter((keys) => keys.frameBy !== undefined);
     return peers.length > 1 ? peers.map((keys) => ({ ...pickOptions(TABLE_KEYS, keys), input: keys.input })) : [];

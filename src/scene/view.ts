@@ -13,15 +13,18 @@ export interface Extent {
   readonly window: Window;
   /** The length of a unit of y over that of a unit of x. Undefined where each is stretched to fill the picture. */
   readonly aspect: number | undefined;
-  /** Pixels to spare on each side. */
+  /** The pixels to spare on each side. */
   readonly padding: number;
-  /** Undefined for flat data. */
+  /** The camera, or undefined for flat data. */
   readonly camera?: Camera;
-  /** Degrees across the shorter side, for a camera that is not orthographic. The window then lies at the pivot's depth. */
+  /**
+   * The angle across the shorter side in degrees, for a camera in perspective. The window then lies at the pivot's
+   * depth.
+   */
   readonly perspective?: number;
   /** The point that the camera turns about. */
   readonly pivot: Vector;
-  /** The depths that are kept, from the pivot's. */
+  /** The range of depths that is kept, measured from the pivot's depth. */
   readonly clip?: readonly [near: number, far: number];
 }
 
@@ -29,7 +32,7 @@ export interface Extent {
 export interface Setting {
   /** The panel's share of the picture, with its margins. The sizes of markers follow it. */
   readonly cell: Size;
-  /** The frames in one turn of the camera, if it turns. */
+  /** The number of frames in one turn of the camera, if it turns. */
   readonly orbit?: number;
   /** The frame that a keyframe of −1 stands for. */
   readonly lastFrame: number;
@@ -43,12 +46,15 @@ export interface View extends Omit<Extent, 'padding'>, Setting {
   readonly scale: readonly [number, number];
   /** The middle part of the area that is needed, which is less than all where both axes have one scale. */
   readonly needed: Area;
-  /** Set where keyframes give each frame a view of its own. `fitted` is then the one from before they moved it. */
+  /**
+   * The view's frame, where keyframes give each frame its own view. `fitted` is then the view from before they moved
+   * it.
+   */
   readonly frame?: number;
   readonly fitted?: View;
-  /** For an aggregate, whose values depend on the view. A check fits the scale again, to the CPU's values. */
+  /** The colour scale of an aggregate, whose values depend on the view. A check fits it again, to the CPU's values. */
   readonly colorScale?: ColorScale;
-  /** The same in the units of its legend. */
+  /** The colour scale in the units of its legend. */
   readonly shownScale?: ColorScale;
   readonly refitScale?: () => Promise<ColorScale>;
 }
@@ -57,12 +63,13 @@ export function windowAround([x, y]: readonly number[], [halfWidth, halfHeight]:
   return [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
 }
 
-/** An extent's aspect as the key `aspect` spells it. */
+/** Returns an extent's aspect as the key `aspect` spells it. */
 export function aspectKey(aspect: number | undefined): 'stretch' | 'equal' | number {
-  return aspect === undefined ? 'stretch' : aspect === 1 ? 'equal' : aspect;
+  if (aspect === undefined) return 'stretch';
+  return aspect === 1 ? 'equal' : aspect;
 }
 
-/** Where a point is in a window's coordinates. */
+/** Returns where a point is in a window's coordinates. */
 export function seenBy(camera: Camera | undefined, point: Vector): [number, number] {
   if (!camera) return [point[0], point[1]];
   const { right, up } = cameraAxes(camera);
@@ -77,11 +84,11 @@ export function zoomed(extent: Extent, { zoom = CAMERA_OPTIONS.zoom.default, foc
   return { ...extent, pivot, window: windowAround(centre, [(right - left) / zoom, (top - bottom) / zoom]) };
 }
 
-/** The one way that anything is fitted to a picture. The area shows at least the extent's window. */
+/** Fits an extent to an area of a picture, which then shows at least the extent's window. Every view is made here. */
 export function fitExtent({ padding, ...extent }: Extent, setting: Setting, size: Size, area: Area): View {
   const wanted = extent.window;
   const lengths = [area.width, area.height];
-  // Halves, since a whole span may overflow.
+  // Spans are halved, since a whole one may overflow.
   const halves = [0, 1].map((axis) => wanted[axis + 2] / 2 - wanted[axis] / 2);
   const fitted = lengths.map((length, axis) => Math.max(length / 4, length - 2 * padding) / 2 / halves[axis]);
   const units = [1, extent.aspect ?? 1];
@@ -99,12 +106,12 @@ export function fitExtent({ padding, ...extent }: Extent, setting: Setting, size
   return { ...extent, ...setting, size, area, needed, window, scale: [scaleX, scaleY] };
 }
 
-/** The camera's axes in one frame. Flat data is seen from above. */
+/** Returns the camera's axes in one frame. Flat data is seen from above. */
 export function axesAt({ camera = chooseCamera({ camera: 'xy' }), orbit }: View, frame: number): CameraAxes {
   return cameraAxes(camera, orbit ? frame / orbit : 0);
 }
 
-/** The point at the middle of the area, as deep as the pivot. The pivot stays where the first frame has it. */
+/** Returns the point at the middle of the area, as deep as the pivot. The pivot stays where the first frame has it. */
 export function centreAt(view: View, frame: number): Vector {
   const { window, pivot, camera } = view;
   const { right, up } = axesAt(view, frame);
@@ -112,7 +119,10 @@ export function centreAt(view: View, frame: number): Vector {
   return add(pivot, add(scaled(right, across), scaled(up, upward)));
 }
 
-/** The picture as a rectangle through the pivot: its top left corner, and the steps of a pixel across it and down it. */
+/**
+ * Returns the picture as a rectangle through the pivot: its top left corner, and the steps of a pixel across it and
+ * down it.
+ */
 export function screenOf(view: View, frame: number): Record<'corner' | 'across' | 'down', Vector> {
   const { right, up } = axesAt(view, frame);
   const { area, scale } = view;
@@ -122,7 +132,7 @@ export function screenOf(view: View, frame: number): Record<'corner' | 'across' 
   return { corner: subtract(centreAt(view, frame), middle), across, down };
 }
 
-/** How far the eye of a perspective camera is from the pivot's depth, in data units. */
+/** Returns how far the eye of a perspective camera is from the pivot's depth, in data units. */
 export function eyeDistance({ area, scale, perspective }: View): number {
   const halfSide = Math.min(area.width, area.height) / 2 / Math.abs(scale[0]);
   return perspective ? halfSide / Math.tan((perspective * Math.PI) / 360) : Infinity;
@@ -142,7 +152,7 @@ export function slabOf(view: View, frame: number): DepthSlab | undefined {
   return { direction, low: middle - view.clip[1], high: middle - view.clip[0] };
 }
 
-/** Where a point is in the picture, in pixels from its top left. */
+/** Returns where a point is in the picture, in pixels from its top left. */
 export function pixelOf(view: View, frame: number, point: Vector): [number, number] {
   const { area, scale } = view;
   const { right, up, toward } = axesAt(view, frame);
@@ -154,7 +164,7 @@ export function pixelOf(view: View, frame: number, point: Vector): [number, numb
   ];
 }
 
-/** In data units. */
+/** Returns the area of a pixel, in data units. */
 export function pixelArea({ scale }: View): number {
   return Math.abs(1 / scale[0] / scale[1]);
 }
