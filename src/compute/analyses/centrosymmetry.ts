@@ -1,4 +1,7 @@
-/** Kelchner's parameter, as LAMMPS has it: over the 12 nearest, the sum of the 6 least values of |a + b|² for pairs a, b. */
+/**
+ * Kelchner's centrosymmetry parameter, as in LAMMPS: the sum of the 6 least values of |a + b|², over the pairs a, b of
+ * vectors to the 12 nearest neighbours.
+ */
 import type { Span } from '../../core/math.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import type { Numbers } from '../../data/column.js';

@@ -3,7 +3,7 @@ import { gatherRows, rowsWhere } from '../../data/column.js';
 import { eachPairWithin } from '../kdtree/pairs.js';
 import type { Analyse, AnalysedRows } from './analysis.js';
 
-/** For each point, the first point of its group. */
+/** Returns, for each point, the first point of its group. */
 async function findGroups(
   { backend, cell, distance, signal }: AnalysedRows,
   points: AnalysedRows['axes'],
@@ -22,8 +22,11 @@ async function findGroups(
   return parents.map((_, point) => rootOf(point));
 }
 
-/** A row that fails the test is in no group, and has no value. */
-function byGroup(valueOf: (place: number, size: number) => number): Analyse {
+/**
+ * Makes an analysis that gives each row a value from its group's rank by size, and that size. A row that fails the test
+ * is in no group, and has no value.
+ */
+function byGroup(valueOf: (rank: number, size: number) => number): Analyse {
   return async (subject) => {
     const { count, axes, test } = subject;
     const rows = rowsWhere(count, (row) => !test || Boolean(test[row]));
@@ -32,7 +35,7 @@ function byGroup(valueOf: (place: number, size: number) => number): Analyse {
     for (const root of roots) sizes[root]++;
     const groups = rowsWhere(rows.length, (root) => sizes[root] > 0).sort((a, b) => sizes[b] - sizes[a] || a - b);
     const values = new Float64Array(rows.length);
-    groups.forEach((root, place) => (values[root] = valueOf(place, sizes[root])));
+    groups.forEach((root, rank) => (values[root] = valueOf(rank, sizes[root])));
     const column = new Float64Array(count).fill(NaN);
     rows.forEach((row, point) => (column[row] = values[roots[point]]));
     return { column, counts: { clusters: groups.length, largest: groups.length > 0 ? sizes[groups[0]] : 0 } };

@@ -1,4 +1,7 @@
-/** Points for each unit of area or volume, from the distance to the 24th nearest. It is the same on every renderer. */
+/**
+ * The density in points per unit of area or volume, from the distance to the 24th nearest. Every renderer gives the
+ * same.
+ */
 import { cloudOfColumns } from '../kdtree/cloud.js';
 import { compileTreeEarly } from '../kdtree/gpu-tree.js';
 import { withEnoughImages, wrapPoints } from '../kdtree/images.js';
@@ -16,7 +19,7 @@ import type { Gpu } from '../../gpu/device.js';
 import type { Analyse } from './analysis.js';
 
 const DENSITY_NEIGHBORS = 24;
-/** Beyond this, an even share of the points stands for all. */
+/** The most points in the tree. A larger set is represented by an evenly spaced sample. */
 const MAX_TREE_POINTS = 2 ** 21;
 /** Data is taken to be rounded when more than this share of its points have a twin. */
 const ROUNDED_SHARE = 0.05;
@@ -24,11 +27,13 @@ const SAMPLE_SIZE = 4096;
 
 interface Estimate {
   readonly axes: readonly Numbers[];
-  /** The points of the tree, and for each of `axes` its `width` farthest neighbours among them. */
+  /**
+   * The points of the tree. `indices` lists `width` neighbours among them for each point of `axes`, the farthest last.
+   */
   readonly share: readonly Numbers[];
   readonly indices: Uint32Array;
   readonly width: number;
-  /** A density times the square or cube of its distance. */
+  /** The constant that gives a density when it is divided by the square or cube of the distance. */
   readonly factor: number;
 }
 
@@ -55,7 +60,10 @@ function evenRows(count: number, most: number): Uint32Array {
   return rows;
 }
 
-/** With `areSites`, no two points are equal, and all of each one's neighbours are kept. Otherwise it is undefined if repeats matter. */
+/**
+ * Estimates each point's density, or returns undefined if repeated points would spoil the estimate. `areSites` promises
+ * that no two points are equal, and keeps all of each point's neighbours in the result.
+ */
 async function estimate(renderer: Backend, axes: readonly Numbers[], areSites: boolean, signal?: AbortSignal) {
   const count = axes[0].length;
   const rows = evenRows(count, MAX_TREE_POINTS);
@@ -86,7 +94,10 @@ async function estimate(renderer: Backend, axes: readonly Numbers[], areSites: b
   }
 }
 
-/** Like `estimate`, with the images beyond the cell's faces as neighbours. Undefined if points lie on one another. */
+/**
+ * Estimates densities with the periodic images as neighbours too. Returns undefined if coincident points make one
+ * infinite.
+ */
 async function estimateInCell(renderer: Backend, points: readonly Numbers[], cell: Cell, signal?: AbortSignal) {
   const count = points[0].length;
   const rows = evenRows(count, MAX_TREE_POINTS);
@@ -107,7 +118,7 @@ async function estimateInCell(renderer: Backend, points: readonly Numbers[], cel
   return isSound ? results : undefined;
 }
 
-/** The distinct positions: each one's first row and count of points, and each point's site. */
+/** Finds the distinct positions, or sites. Returns each site's first row and count of points, and each point's site. */
 async function findSites(axes: readonly Numbers[], signal?: AbortSignal) {
   const count = axes[0].length;
   const slots = new Int32Array(nextPowerOfTwo(1.5 * count)).fill(-1);
@@ -127,13 +138,19 @@ async function findSites(axes: readonly Numbers[], signal?: AbortSignal) {
     let slot = hash & (slots.length - 1);
     while (slots[slot] >= 0 && axes.some((values) => values[firstRows[slots[slot]]] !== values[row]))
       slot = (slot + 1) & (slots.length - 1);
-    if (slots[slot] < 0) firstRows[(slots[slot] = sites++)] = row;
-    counts[(siteOf[row] = slots[slot])]++;
+    if (slots[slot] < 0) {
+      slots[slot] = sites;
+      firstRows[sites++] = row;
+    }
+    siteOf[row] = slots[slot];
+    counts[slots[slot]]++;
   }
   return { firstRows: firstRows.subarray(0, sites), counts, siteOf };
 }
 
-/** The density of distinct positions, times the mean count of points on those that hold the nearest 24. */
+/**
+ * Returns the density of distinct positions, times the mean count of points at the positions that hold the nearest 24.
+ */
 async function densitiesWithRepeats(
   renderer: Backend,
   axes: readonly Numbers[],
@@ -183,10 +200,15 @@ export const rescale = task(
   },
 );
 
-/** A fill value is brought this many extents near, where it no longer costs the others their precision. */
+/**
+ * A fill value is clamped to this many extents from the other values, so that it does not cost them their precision.
+ */
 const FAR_EXTENTS = 2 ** 20;
 
-/** Axes that are not of one space are each measured in their own extent. `unit` is the volume of that measure in data units. */
+/**
+ * Returns each point's density. Axes in different units are each divided by their extent, and `unit` is the product of
+ * those extents.
+ */
 export async function densityOf(
   {
     columns: { x, y, z },
@@ -223,7 +245,7 @@ export async function densityOf(
   return { values: inCell ?? (await densities(renderer, axes, signal)), unit };
 }
 
-/** Points for each unit of area or volume in the data's own units. */
+/** Converts the result of `densityOf`, in place, to points per unit of area or volume in the data's units. */
 export async function densityInDataUnits({ values, unit }: { values: Numbers; unit: number }): Promise<Numbers> {
   if (unit !== 1) await overRows(rescale, values.length, values, 0, unit, [0, Infinity], values as Float64Array);
   return values;

@@ -4,7 +4,9 @@ import { nearestImage, pointAt } from '../../data/cell.js';
 import { rowsInFirstFrame } from '../../data/same-rows.js';
 import type { Analyse, AnalysedRows } from './analysis.js';
 
-/** From LAMMPS's unwrapped positions or its image flags, where the file has either. */
+/**
+ * Returns a function that gives a row's unwrapped position, if the file has LAMMPS's unwrapped columns or image flags.
+ */
 function unwrapped({ atoms, axes, cell }: AnalysedRows): ((row: number) => Vector) | undefined {
   const columns = (names: string[]) => names.slice(0, axes.length).flatMap((name) => atoms.numbers(name) ?? []);
   const stored = columns(['xu', 'yu', 'zu']);

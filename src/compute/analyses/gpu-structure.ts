@@ -13,7 +13,10 @@ import { NEIGHBORS, StructureJob, structureLayout, STRUCTURES } from './structur
 
 const MOST_ROWS_AT_ONCE = 2 ** 22;
 
-/** The dispatches that search and classify some rows. `points` has the records of the tree's points, in their given order. */
+/**
+ * Prepares the dispatches that search and classify some rows. `points` has the records of the tree's points, in their
+ * given order.
+ */
 export async function prepareStructures(
   scratch: Buffers,
   tree: GpuTree,
@@ -30,7 +33,7 @@ export async function prepareStructures(
   return { ...results, dispatches: [...dispatches, classify] };
 }
 
-/** A pair that is within rounding of the cutoff is judged in float64. */
+/** Classifies again, in float64, the atoms that have a pair of neighbours within rounding of the cutoff. */
 async function settleDoubts(tree: GpuTree, axes: readonly Numbers[], codes: Int32Array): Promise<void> {
   const atoms: number[] = [];
   for (let atom = 0; atom < codes.length; atom++) if (codes[atom] === STRUCTURES.IN_DOUBT) atoms.push(atom);

@@ -75,7 +75,7 @@ export const ANALYSES: readonly Analysis[] = [
   { usage: 'density', field: QUANTITY, ...SEARCHING, load: async () => (await import('./density.js')).density },
 ];
 
-/** `isCall` says that the name has arguments after it. */
+/** Finds an analysis by its name. `isCall` says that the name has arguments after it. */
 export function findAnalysis(name: string, isCall: boolean): Analysis | undefined {
   const start = name.toLowerCase();
   return ANALYSES.find(({ usage }) => (isCall ? usage.startsWith(`${start}(`) : usage === start));

@@ -6,14 +6,11 @@ import { treeOfCloud } from '../kdtree/kdtree.js';
 import { findNearest } from '../kdtree/neighborhood.js';
 import type { Analyse, AnalysedRows } from './analysis.js';
 
-/** The positions of the rows that pass the test, if there is one. */
+/** Returns the positions of the rows that pass the test, or of all rows if there is no test. */
 function passing({ axes, test, count }: AnalysedRows) {
-  return test
-    ? gatherRows(
-        axes,
-        rowsWhere(count, (row) => Boolean(test[row])),
-      )
-    : axes;
+  if (!test) return axes;
+  const rows = rowsWhere(count, (row) => Boolean(test[row]));
+  return gatherRows(axes, rows);
 }
 
 export const within: Analyse = async (subject) => {

@@ -18,7 +18,7 @@ export class RadialDistribution {
     private readonly dimensions: number,
   ) {}
 
-  /** A flat cell's third edge is a unit long. */
+  /** Adds one frame's pairs. A flat cell's third edge must be one unit long. */
   async add(backend: Backend, points: readonly Numbers[], cell: Cell): Promise<void> {
     await eachPairWithin(backend, { points, cell, within: this.reach }, (_a, _b, distance) => {
       this.pairs[Math.min(RDF_BINS - 1, Math.floor((RDF_BINS * distance) / this.reach))]++;
@@ -27,16 +27,15 @@ export class RadialDistribution {
     this.expected += points[0].length ** 2 / Math.abs(determinant(cell.edges));
   }
 
-  /** For each bin: its middle, g, and the mean number of neighbours up to its end. */
+  /** Returns, for each bin, its middle, g, and the mean number of neighbours up to its end. */
   rows(): [r: number, g: number, neighbors: number][] {
     const width = this.reach / RDF_BINS;
     const ball = (bins: number) =>
       (this.dimensions === 2 ? Math.PI : (4 / 3) * Math.PI) * (bins * width) ** this.dimensions;
     let total = 0;
-    return Array.from(this.pairs, (pairs, bin) => [
-      (bin + 0.5) * width,
-      pairs / this.expected / (ball(bin + 1) - ball(bin)),
-      (total += pairs) / this.points,
-    ]);
+    return Array.from(this.pairs, (pairs, bin) => {
+      total += pairs;
+      return [(bin + 0.5) * width, pairs / this.expected / (ball(bin + 1) - ball(bin)), total / this.points];
+    });
   }
 }

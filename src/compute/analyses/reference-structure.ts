@@ -7,14 +7,17 @@ import { NEIGHBORS, STRUCTURES } from './structure-layout.js';
 /** The cutoff lies halfway between the first and the second shell. */
 const HALFWAY = (1 + Math.SQRT2) / 2;
 
-/** By the counts of the signatures 421, 422 and 555. */
+/** The structures with 12 neighbours, keyed by how many of those have the signatures 421, 422 and 555. */
 const CLOSE_PACKED = new Map([
   ['12,0,0', STRUCTURES.FCC],
   ['6,6,0', STRUCTURES.HCP],
   ['0,0,12', STRUCTURES.ICO],
 ]);
 
-/** As the digits of 421: the neighbours in common, the bonds among them, and the bonds in their largest connected group. */
+/**
+ * Returns a signature such as 421. Its digits count the common neighbours, the bonds among them, and the bonds in their
+ * largest connected group.
+ */
 function signatureOf(neighbor: number, count: number, isBond: (a: number, b: number) => boolean): number {
   const common: number[] = [];
   for (let other = 0; other < count; other++) if (other !== neighbor && isBond(neighbor, other)) common.push(other);
@@ -36,13 +39,16 @@ function signatureOf(neighbor: number, count: number, isBond: (a: number, b: num
   return sum(bondsIn) > 9 ? 0 : 100 * common.length + 10 * sum(bondsIn) + Math.max(...bondsIn);
 }
 
-/** `near` has the 14 nearest neighbours of `atom`, nearest first. It also gives the distance of the last. */
+/**
+ * Returns an atom's structure and the distance to the last of `near`, which lists its 14 nearest neighbours, nearest
+ * first.
+ */
 export function structureOf([x, y, z]: readonly Numbers[], atom: number, near: Uint32Array): [number, number] {
   const square = (a: number, b: number) => (x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2 + (z[a] - z[b]) ** 2;
   const distances: number[] = [];
   for (const other of near) distances.push(Math.sqrt(square(atom, other)));
 
-  /** How many of the nearest have each allowed signature, or nothing if one has another. */
+  /** Returns how many of the nearest have each allowed signature, as '6,6,0', or '' if one has another signature. */
   function patternAmong(count: number, cutoff: number, allowed: readonly number[]): string {
     const isBond = (a: number, b: number) => square(near[a], near[b]) <= cutoff * cutoff;
     const counts = allowed.map(() => 0);

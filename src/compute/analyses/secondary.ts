@@ -46,7 +46,7 @@ function backboneOf({ atoms, axes, cell }: AnalysedRows): Residue[] {
   for (let row = 0; row < atoms.count; row = atoms.endOf(row)) {
     const rows = kinds[row] === KINDS.protein ? finders.map((find) => find(row)) : [-1];
     if (rows.includes(-1)) continue;
-    const [alpha, nitrogen, carbon, oxygen] = rows.map((own) => pointAt(axes, own));
+    const [alpha, nitrogen, carbon, oxygen] = rows.map((atom) => pointAt(axes, atom));
     const before = residues.at(-1);
     const isLinked = before && Math.hypot(...nearest(subtract(nitrogen, before.carbon))) <= LONGEST_PEPTIDE_BOND;
     const isDonor = isLinked && !textAt(atoms.resnames, row).endsWith('PRO');
@@ -106,7 +106,10 @@ class Backbone {
     return isNarrow || (this.isBound(i - 1, j + 1) && this.isBound(j - 1, i + 1)) ? 'antiparallel' : undefined;
   }
 
-  /** Every bridge lies at a hydrogen bond or one residue beside it. They come in order. */
+  /**
+   * Returns the pairs of residues that may form a bridge, in order. Every bridge lies at a hydrogen bond or one residue
+   * beside it.
+   */
   candidates(): [number, number][] {
     const { length } = this.residues;
     const keys = new Set<number>();
@@ -159,7 +162,7 @@ function classify(backbone: Backbone): Uint8Array {
   return classes;
 }
 
-/** Whatever is no protein is coil. The counts are of residues. */
+/** Gives each atom its residue's class. Anything but protein is coil. The counts are of residues. */
 export const secondary: Analyse = async (subject) => {
   const { atoms } = subject;
   const residues = backboneOf(subject);

@@ -6,7 +6,10 @@ import type { Analyse } from './analysis.js';
 const PROTEIN_BACKBONE = /^(N|CA|C|O|BB)$/;
 const NUCLEIC_BACKBONE = /^(P|[CO][35]['*]|BB\d)$/;
 
-/** As in MDAnalysis, a modified residue is no `protein`. It is no ligand either, and `polymer` has it. */
+/**
+ * Selects the atoms of one kind. As in MDAnalysis, a modified residue is not `protein`. It is not `ligand` either, but
+ * is `polymer`.
+ */
 export function ofKind(name: keyof typeof KINDS): Analyse {
   return ({ atoms }) => {
     const kinds = (name === 'ligand' ? kindsOf : namedKindsOf)(atoms);
@@ -23,8 +26,10 @@ export const polymer: Analyse = ({ atoms }) => {
 export const backbone: Analyse = ({ atoms }) => {
   const kinds = namedKindsOf(atoms);
   const { codes, labels } = atoms.names;
-  const kindOf = (name: string) =>
-    PROTEIN_BACKBONE.test(name) ? KINDS.protein : NUCLEIC_BACKBONE.test(name) ? KINDS.nucleic : undefined;
+  const kindOf = (name: string) => {
+    if (PROTEIN_BACKBONE.test(name)) return KINDS.protein;
+    return NUCLEIC_BACKBONE.test(name) ? KINDS.nucleic : undefined;
+  };
   const backboneOf = labels.map(kindOf);
   return { column: new Float32Array(atoms.count).map((_, row) => Number(kinds[row] === backboneOf[codes[row]])) };
 };

@@ -1,7 +1,9 @@
 /** What the kernel for crystal structure shares with its host and its reference. */
 import { struct, wgslConstants } from '../../core/struct.js';
 
-/** The first five are places among the categories. Float32 cannot tell what an atom that is IN_DOUBT is. */
+/**
+ * The structures' codes. The first five index the categories, and IN_DOUBT marks an atom that float32 cannot classify.
+ */
 export const STRUCTURES = { FCC: 0, HCP: 1, BCC: 2, ICO: 3, OTHER: 4, IN_DOUBT: 5 } as const;
 export const NEIGHBORS = 14;
 

@@ -15,7 +15,7 @@ export const LINK_COLUMNS = [...RESIDUE_COLUMNS, 'element', 'ion', 'mol', 'id'];
 
 /** A larger residue is a whole phase, such as a wall, and no molecule. */
 const MOST_RESIDUE_ATOMS = 1000;
-/** In ångströms, between the first atoms of residues that follow each other in a chain. */
+/** The greatest distance between the first atoms of consecutive residues of a chain, in ångströms. */
 const LONGEST_STEP = 9;
 
 export interface Structure {
@@ -41,7 +41,10 @@ function byResidues({ atoms, axes, cell }: Structure): number[] {
   return links;
 }
 
-/** In the order of the ids. LAMMPS gives 0 to an atom of no molecule. */
+/**
+ * Links each atom to the one before it in its molecule, in the order of the ids. LAMMPS gives molecule 0 to an atom
+ * that is in none.
+ */
 function byMolecules(molecules: Numbers, ids: Numbers | undefined): number[] {
   const rows = new Uint32Array(molecules.length).map((_, row) => row);
   const lastRows = new Map<number, number>();
@@ -54,7 +57,7 @@ function byMolecules(molecules: Numbers, ids: Numbers | undefined): number[] {
   return links;
 }
 
-/** Undefined if the file has neither residues nor molecules' numbers. */
+/** Returns the links that the file's residues or molecule numbers imply, or undefined if it has neither. */
 export function statedLinks(structure: Structure): number[] | undefined {
   const { atoms } = structure;
   const molecules = atoms.numbers('mol');
@@ -62,7 +65,7 @@ export function statedLinks(structure: Structure): number[] | undefined {
   return molecules && byMolecules(molecules, atoms.numbers('id'));
 }
 
-/** The bonds that distances suggest. Undefined if the atoms have no elements. */
+/** Returns the bonds that distances suggest, or undefined if the atoms have no elements. */
 export async function guessedLinks({ atoms, axes, cell }: Structure): Promise<number[] | undefined> {
   const { codes, labels } = atoms.symbols.labels.length > 0 ? atoms.symbols : atoms.texts('species');
   const reaches = elementsOf(labels).map(bondReach);

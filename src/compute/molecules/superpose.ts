@@ -21,7 +21,7 @@ function leadingEigenvector(matrix: Matrix): number[] {
   return power[power.findIndex((row, i) => row[i] === 1)];
 }
 
-/** Both sets are measured from their own centroids. The result has the images of x, y and z. */
+/** Returns the rotation as the images of x, y and z. Each set must be measured from its own centroid. */
 export function bestRotation(moving: readonly Vector[], fixed: readonly Vector[]): Basis {
   const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = [0, 1, 2].map((a) =>
     [0, 1, 2].map((b) => moving.reduce((total, point, i) => total + point[a] * fixed[i][b], 0)),

@@ -4,7 +4,10 @@ import { pointAt } from '../../data/cell.js';
 import type { Numbers } from '../../data/column.js';
 import type { Cell } from '../../data/frame.js';
 
-/** A selection whose fractions of an edge, taken as directions, have a shorter mean than this fills the cell that way. */
+/**
+ * Positions along a periodic edge are taken as unit vectors round a circle. If their mean is shorter than this, they
+ * fill the edge.
+ */
 const LEAST_GATHERING = 0.15;
 
 type Axes = readonly Float64Array[];
@@ -82,7 +85,7 @@ function wrapMolecules(axes: Axes, { origin, edges, isPeriodic }: Cell, molecule
   });
 }
 
-/** The mean of fractions of a periodic edge, taken round a circle. Undefined if they are spread all along it. */
+/** Returns the circular mean of fractions of a periodic edge, or undefined if they are spread all along it. */
 function circularMean(shares: Float64Array): number | undefined {
   const sine = shares.reduce((total, share) => total + Math.sin(2 * Math.PI * share), 0);
   const cosine = shares.reduce((total, share) => total + Math.cos(2 * Math.PI * share), 0);
@@ -91,7 +94,10 @@ function circularMean(shares: Float64Array): number | undefined {
     : Math.atan2(sine, cosine) / (2 * Math.PI);
 }
 
-/** Along an edge that the rows fill, as a membrane's do, nothing is shifted. */
+/**
+ * Shifts everything so that `rows` lie in the cell's middle. Nothing shifts along an edge that they fill, as a
+ * membrane's do.
+ */
 export function centerInCell(axes: Axes, cell: Cell, molecules: Int32Array, rows: Uint32Array): void {
   const { origin, edges, isPeriodic } = cell;
   const across = reciprocalBasis(edges);
@@ -99,15 +105,10 @@ export function centerInCell(axes: Axes, cell: Cell, molecules: Int32Array, rows
   const rough = across.map((_, edge) =>
     isPeriodic[edge] ? circularMean(Float64Array.from(rows, (row) => shareOf(pointAt(axes, row), edge))) : 0.5,
   );
-  translate(
-    axes,
-    combine(
-      edges,
-      vector((edge) => 0.5 - (rough[edge] ?? 0.5)),
-    ),
-  );
+  const roughShift = vector((edge) => 0.5 - (rough[edge] ?? 0.5));
+  translate(axes, combine(edges, roughShift));
   wrapMolecules(axes, cell, molecules);
-  // The selection now lies together, so its plain mean is its middle.
+  // The selection lies together after that shift, so its plain mean is its middle.
   const middle = centroidOf(axes, rows);
   const rest = (edge: number) => scaled(edges[edge], rough[edge] === undefined ? 0 : 0.5 - shareOf(middle, edge));
   translate(axes, add(add(rest(0), rest(1)), rest(2)));
