@@ -54,7 +54,10 @@ function tableOfRows(rows: Rows): MemoryTable {
   const names = new Set<string>(rows.length > 0 ? [] : ['x', 'y']);
   for (const row of rows as readonly unknown[]) {
     if (typeof row !== 'object' || row === null) throw inputError('each row must be an object, such as { x: 1, y: 2 }');
-    for (const name of Object.keys(row)) requireColumnCount(names.add(name).size);
+    for (const name of Object.keys(row)) {
+      names.add(name);
+      requireColumnCount(names.size);
+    }
   }
   return tableOfColumns(Object.fromEntries([...names].map((name) => [name, rows.map((row) => row[name])])));
 }
@@ -62,14 +65,11 @@ function tableOfRows(rows: Rows): MemoryTable {
 function tableOf(data: unknown): MemoryTable {
   if (typeof data !== 'object' || data === null)
     throw inputError('particles are given as arrays by name, as row objects or as an Arrow table');
-  return isArrowTable(data)
-    ? tableOfArrow(data)
-    : Array.isArray(data)
-      ? tableOfRows(data as Rows)
-      : tableOfColumns(data);
+  if (isArrowTable(data)) return tableOfArrow(data);
+  return Array.isArray(data) ? tableOfRows(data as Rows) : tableOfColumns(data);
 }
 
-/** One table, or a list of them as frames. */
+/** Makes a trajectory of one table, or of a list of tables as frames. */
 export function memoryTrajectory(data: TableData | readonly TableData[]): Trajectory {
   const isTable = (item: unknown) =>
     Array.isArray(item)
@@ -78,11 +78,11 @@ export function memoryTrajectory(data: TableData | readonly TableData[]): Trajec
   const frames: readonly unknown[] = Array.isArray(data) && isTable(data[0]) ? data : [data];
   // An empty list of rows has no names.
   const isEmpty = (frame: unknown) => Array.isArray(frame) && frame.length === 0;
-  const named = Math.max(
+  const firstFilled = Math.max(
     0,
     frames.findIndex((frame) => !isEmpty(frame)),
   );
-  const first = tableOf(frames[named]);
+  const first = tableOf(frames[firstFilled]);
   return {
     name: 'particles',
     schema: first.schema,
@@ -97,7 +97,7 @@ export function memoryTrajectory(data: TableData | readonly TableData[]): Trajec
           columns: new Map([...wanted.keys()].map((field) => [field, columnOf(field)])),
         });
       }
-      const table = index === named ? first : tableOf(frames[index]);
+      const table = index === firstFilled ? first : tableOf(frames[index]);
       const places = [...wanted.keys()].map((field) => [field, placeOf(field, first.schema, table.schema)] as const);
       const found = places.filter(([, place]) => place >= 0);
       return Promise.resolve({

@@ -45,11 +45,15 @@ export function isArrowTable(data: object): data is ArrowTable {
 
 function firstValues(source: Iterable<unknown>): unknown[] {
   const values: unknown[] = [];
-  for (const value of source) if (value != null && values.push(value) === SAMPLED_TEXTS) break;
+  for (const value of source) {
+    if (value == null) continue;
+    values.push(value);
+    if (values.length === SAMPLED_TEXTS) break;
+  }
   return values;
 }
 
-/** Whether the first column of this part of a table tells all that the whole would of what the column holds. */
+/** Whether this part of a table has enough of its first column to tell what the whole column holds. */
 export function hasFullSample({ type }: ArrowField, table: ArrowTable): boolean {
   if (type.dictionary) return !isOrdered(type) || table.numRows > 0;
   if (![...STRINGS, ...LISTS, TYPE.struct].includes(type.typeId)) return true;
@@ -79,14 +83,22 @@ function numbersOf(source: ArrowColumn, field: ArrowField, count: number): Colum
   if (typeId === TYPE.float && type.precision === 1) return new Float32Array(column);
   const isUnscaled =
     typeId === TYPE.decimal && (values as unknown[]).some((value) => value !== null && typeof value !== 'number');
-  const divisor = DATES.includes(typeId) ? 1000 : isUnscaled ? 10 ** scale : ticksPerSecond(type.dictionary ?? type);
+  let divisor = ticksPerSecond(type.dictionary ?? type);
+  if (DATES.includes(typeId)) divisor = 1000;
+  else if (isUnscaled) divisor = 10 ** scale;
   return withPeriodStarts(divisor === 1 ? column : column.map((value) => value / divisor), field);
 }
 
-/** As pandas prints the bins of `cut`. */
+/** Spells an interval as pandas prints the bins of `cut`. */
 function spellInterval(value: unknown, closed = 'right'): string {
   const { left, right } = value as { left: number; right: number };
   return `${/left|both/.test(closed) ? '[' : '('}${left}, ${right}${/right|both/.test(closed) ? ']' : ')'}`;
+}
+
+function kindOfCategorical(typeId: number, isInterval: boolean): Field['kind'] {
+  // A categorical of numbers can still be an axis.
+  if (NUMBERS.includes(typeId)) return 'mixed';
+  return isInterval || STRINGS.includes(typeId) || typeId === TYPE.bool ? 'text' : 'other';
 }
 
 function sourcesOf(stored: ArrowField, source: ArrowColumn, count: number, dateOrder?: DateOrder): Source[] {
@@ -100,12 +112,7 @@ function sourcesOf(stored: ArrowField, source: ArrowColumn, count: number, dateO
     return new ColumnBuilder(count, 'text').set(values).column;
   };
   if (type.dictionary && !isDate) {
-    // A categorical of numbers can still be an axis.
-    const kind = NUMBERS.includes(typeId)
-      ? 'mixed'
-      : interval || STRINGS.includes(typeId) || typeId === TYPE.bool
-        ? 'text'
-        : 'other';
+    const kind = kindOfCategorical(typeId, Boolean(interval));
     const values = isOrdered(type) ? source.data?.at(-1)?.dictionary : undefined;
     const categories = values ? Array.from(values, (value) => [spell(value).normalize()] as const) : undefined;
     return [{ field: { name, kind, categories }, load: texts }];
@@ -135,7 +142,7 @@ export function tableOfArrow(table: ArrowTable, dateOrder?: DateOrder): MemoryTa
     sourcesOf(field, table.getChildAt(place) as ArrowColumn, count, dateOrder),
   );
   // The parts of nested columns come last, so that the file's own columns keep their places.
-  const sources = [...groups.map(([own]) => own), ...groups.flatMap((group) => group.slice(1))];
+  const sources = [...groups.map(([whole]) => whole), ...groups.flatMap((group) => group.slice(1))];
   return {
     schema: { format: 'Arrow', fields: sources.map(({ field }) => field), notes: [] },
     count,

@@ -9,9 +9,9 @@ export interface ArrowType {
   readonly ordered?: boolean;
   readonly isOrdered?: boolean;
   readonly scale?: number;
-  /** For a float: 1 is float32. */
+  /** A float's precision, where 1 is float32. */
   readonly precision?: number;
-  /** For a time or a duration: seconds, milliseconds, microseconds or nanoseconds. */
+  /** The unit of a time or a duration: 0 to 3 for seconds, milliseconds, microseconds and nanoseconds. */
   readonly unit?: number;
   readonly timezone?: string | null;
   readonly children?: readonly ArrowField[] | null;
@@ -42,7 +42,7 @@ export const TYPE = {
   utf8View: 24,
 };
 
-/** For a duration or a time of day, and otherwise 1. */
+/** Returns the ticks in a second for a duration or a time of day, and 1 for any other type. */
 export function ticksPerSecond({ typeId, unit = 0 }: ArrowType): number {
   return typeId === TYPE.duration || typeId === TYPE.time ? 1000 ** unit : 1;
 }
@@ -51,7 +51,7 @@ export function isOrdered(type: ArrowType): boolean {
   return type.ordered ?? type.isOrdered ?? false;
 }
 
-/** The settings of one of pandas's own types, if the field has that type. */
+/** Returns the settings of the pandas extension type `name`, if the field has that type. */
 export function pandasType({ metadata }: ArrowField, name: string): Partial<Record<string, string>> | undefined {
   if (metadata?.get('ARROW:extension:name') !== `pandas.${name}`) return undefined;
   return JSON.parse(metadata.get('ARROW:extension:metadata') ?? '{}') as Record<string, string>;
@@ -64,7 +64,7 @@ const SECONDS: Partial<Record<string, number>> = {
 };
 const MONTH_COUNTS: Partial<Record<string, number>> = { M: 1, Q: 3, Y: 12, A: 12 };
 
-/** Gives the start of a period, which pandas stores as a count of such periods since 1970. */
+/** Returns a function that gives the start of a period, which pandas stores as a count of such periods since 1970. */
 function periodStart(frequency: string): (ordinal: number) => number {
   const [unit, ending = 'DEC'] = frequency.replace(/^\d+/, '').split('-');
   const length = SECONDS[unit];

@@ -7,14 +7,14 @@ export interface AtomClues {
   readonly name: string;
   readonly residue: string;
   readonly mass: number;
-  /** The atom is all of its residue. */
+  /** Whether the atom is the only one in its residue. */
   readonly isAlone: boolean;
   /** The file is a coarse-grained model. */
   readonly isCoarse: boolean;
 }
 
 export interface Identity {
-  /** Empty for a bead, a virtual site, and an atom that nothing identifies. */
+  /** The element's symbol. It is empty for a bead, a virtual site, and an atom that nothing identifies. */
   readonly symbol: string;
   readonly isIon?: boolean;
   readonly isVirtual?: boolean;
@@ -36,7 +36,7 @@ const CHARMM_IONS: Partial<Record<string, string>> = {
   SOD: 'Na', CLA: 'Cl', POT: 'K', CAL: 'Ca', CES: 'Cs', LIT: 'Li', RUB: 'Rb', BAR: 'Ba',
 };
 
-/** These symbols are also an organic element with a letter for its place, as CA and HG are. */
+/** Matches two letters that may also be an organic element and a letter for its position, as CA and HG may. */
 const TWO_WAYS = /^([CHO][^LU]|[NS][^IE]|NE|P[^TD]|B[^RA])$/;
 
 export function isWater(residue: string): boolean {
@@ -47,7 +47,9 @@ export function isNucleotide(residue: string): boolean {
   return NUCLEOTIDE.test(residue);
 }
 
-/** An amino acid, a nucleotide or water, whose atoms' names start with their one-letter symbols. */
+/**
+ * Whether a residue is an amino acid, a nucleotide or water, whose atoms' names start with their one-letter symbols.
+ */
 export function isStandardResidue(residue: string): boolean {
   return AMINO_ACID.test(residue) || NUCLEOTIDE.test(residue) || isWater(residue);
 }
@@ -86,8 +88,10 @@ export function identify(clues: AtomClues): Identity {
   const { name, residue, mass, isAlone, isCoarse } = clues;
   const stated = symbolOf(clues.symbol);
   // Programs that must write an element give a bead the first letter of its name.
-  if (isCoarse ? stated === undefined || isBeadName(name, residue) : stated === undefined && isBeadName(name, residue))
-    return { symbol: '' };
+  const isBead = isCoarse
+    ? stated === undefined || isBeadName(name, residue)
+    : stated === undefined && isBeadName(name, residue);
+  if (isBead) return { symbol: '' };
   if (isVirtualSite(clues)) return { symbol: '', isVirtual: true };
   const named = symbolOfName(clues);
   const weighed = elementOfMass(mass);

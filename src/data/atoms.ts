@@ -8,7 +8,7 @@ export class Atoms {
   readonly symbols: Labels;
   readonly names: Labels;
   readonly resnames: Labels;
-  /** For each atom, the first row of its residue. */
+  /** The first row of each atom's residue. */
   readonly residues: Uint32Array;
   private noTexts: Labels | undefined;
 

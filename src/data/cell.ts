@@ -5,9 +5,12 @@ import type { Numbers } from './column.js';
 import { findField, isNumeric, type Field } from './field.js';
 import type { Cell } from './frame.js';
 
-const UNITS = [0, 1, 2].map((own) => vector((axis) => Number(axis === own)));
+const UNITS = [0, 1, 2].map((along) => vector((axis) => Number(axis === along)));
 
-/** A table's positions: x, y and z, and LAMMPS's unwrapped ones, or else any that are named as such. A flat table has no third. */
+/**
+ * Returns a table's sets of position columns: x, y and z and LAMMPS's unwrapped ones, or else any that are named as
+ * positions. A flat table's set has two.
+ */
 export function positionFields(fields: readonly Field[]): Field[][] {
   const plain = ['', 'u'].map((suffix) => ['x', 'y', 'z'].map((axis) => findField(fields, axis + suffix)));
   return (plain.some(([x, y]) => x && y) ? plain : [namedPosition(fields) ?? []])
@@ -15,7 +18,7 @@ export function positionFields(fields: readonly Field[]): Field[][] {
     .map((axes) => axes.filter(isNumeric));
 }
 
-/** For each of three axes, the cell's own axis that it is. Undefined if the chosen columns are not positions. */
+/** Returns the cell's axis for each of the three chosen axes, or undefined if the chosen columns are not positions. */
 export function cellAxesOf(fields: readonly Field[], chosen: readonly Field[]): Vector | undefined {
   const sets = positionFields(fields);
   if (sets.length === 0) return [0, 1, 2];
@@ -29,28 +32,33 @@ export function alongAxes({ origin, edges, isPeriodic }: Cell, order: Vector): C
 }
 
 /**
- * With each edge that `isReplaced` made open, a unit long and square to the others. ASE gives the open edges of a slab or
- * a wire no length. Undefined if the edges that stay are not independent.
+ * Returns the cell with each edge that `isReplaced` made open, one unit long and perpendicular to the others. ASE gives
+ * the open edges of a slab or a wire no length. Returns undefined if the edges that stay are not independent.
  */
 export function squaredOff(cell: Cell, isReplaced: (edge: number) => boolean): Cell | undefined {
   const spanned: Vector[] = [];
   const edges = [...cell.edges];
-  const across = (given: Vector) => spanned.reduce((rest, own) => subtract(rest, scaled(own, dot(own, rest))), given);
+  const across = (given: Vector) =>
+    spanned.reduce((rest, direction) => subtract(rest, scaled(direction, dot(direction, rest))), given);
   const lengthOf = (given: Vector) => Math.hypot(...across(given));
   for (const edge of cell.edges.filter((_, i) => !isReplaced(i))) {
     if (!(lengthOf(edge) > 1e-12 * Math.hypot(...edge))) return undefined;
     spanned.push(unit(across(edge)));
   }
-  // From the last, so that a flat cell's third edge is z.
+  // The last edge is replaced first, so that a flat cell's third edge is z.
   for (const i of [2, 1, 0].filter(isReplaced)) {
-    const best = UNITS.reduce((most, own) => (lengthOf(own) >= lengthOf(most) ? own : most));
-    spanned.push((edges[i] = unit(across(best))));
+    const best = UNITS.reduce((most, axis) => (lengthOf(axis) >= lengthOf(most) ? axis : most));
+    edges[i] = unit(across(best));
+    spanned.push(edges[i]);
   }
   const [a, b, c] = cell.isPeriodic.map((is, i) => is && !isReplaced(i));
   return { origin: cell.origin, edges: [edges[0], edges[1], edges[2]], isPeriodic: [a, b, c] };
 }
 
-/** For points in `dimensions` axes. Undefined if they have no periodic edge, or if one that they lack would move them. */
+/**
+ * Returns the cell as it repeats for points with `dimensions` axes. Returns undefined if they have no periodic edge, or
+ * if the edge that they lack would move them.
+ */
 export function periodicPart(cell: Cell, dimensions: number): Cell | undefined {
   const { origin, edges, isPeriodic } = cell;
   if (dimensions === 2 && isPeriodic[2] && (edges[2][0] !== 0 || edges[2][1] !== 0)) return undefined;
@@ -77,7 +85,7 @@ export function nearestImage(cell: Cell | undefined): (apart: Vector) => Vector 
   };
 }
 
-/** A flat table's points have a z of 0. */
+/** Returns a row's position, with a z of 0 in a flat table. */
 export function pointAt(axes: readonly Numbers[], row: number): Vector {
   return [axes[0][row], axes[1][row], axes.length > 2 ? axes[2][row] : 0];
 }

@@ -15,7 +15,7 @@ function wordsOf(name: string): string[] {
   return spaced.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 }
 
-/** The sets of columns whose names differ only in one of `members`, with the rest of their name. */
+/** Returns the sets of columns whose names differ only in one of `members`, each with the rest of its name. */
 function families(
   fields: readonly Field[],
   members: readonly string[],
@@ -33,13 +33,13 @@ function families(
   return [...found].map(([stem, family]) => ({ stem, fields: family }));
 }
 
-/** Counted from 0, or else from 1. */
+/** The numbers that components have when they are counted from 0, and from 1. */
 const NUMBERED = [
   ['0', '1', '2'],
   ['1', '2', '3'],
 ];
 
-/** x, y and perhaps z, under names that say they are a position. */
+/** Finds x, y and perhaps z, under names that say they are a position. */
 export function namedPosition(fields: readonly Field[]): (Field | undefined)[] | undefined {
   const lettered = families(fields, ['x', 'y', 'z']).filter(({ stem }) => POSITION.test(stem));
   const numbered = NUMBERED.flatMap((members) => families(fields, members)).filter(
@@ -55,12 +55,15 @@ const MAP_AXES = [
   ['lng', 'lat'],
 ];
 
-/** The axes that two columns are among, in their right order, if their names say: y before x, or latitude before longitude. */
+/**
+ * Returns the set of axes that two columns belong to, in its right order, if their names say: x before y, and longitude
+ * before latitude.
+ */
 export function axesAmong(fields: readonly Field[], pair: readonly Field[]): (Field | undefined)[] | undefined {
   const lettered = [['x', 'y', 'z'], ...MAP_AXES].flatMap((members) => families(fields, members));
   // A third component of an embedding is seldom a depth.
   const numbered = NUMBERED.flatMap((members) => families(fields, members.slice(0, 2)));
-  return [...lettered, ...numbered].find(({ fields: own }) => pair.every((field) => own.slice(0, 2).includes(field)))
+  return [...lettered, ...numbered].find(({ fields: axes }) => pair.every((field) => axes.slice(0, 2).includes(field)))
     ?.fields;
 }
 
@@ -73,7 +76,7 @@ export function columnAndRow(fields: readonly Field[]): (Field | undefined)[] | 
   return pairs.findLast(({ fields: [x, y] }) => x && y)?.fields;
 }
 
-/** Three channels: those of the column called `name`, or of any whose name says that it is a colour. */
+/** Finds three colour channels: those of the column called `name`, or of any whose name says that it is a colour. */
 export function namedChannels(fields: readonly Field[], name?: string): (Field | undefined)[] | undefined {
   const all = [['r', 'g', 'b'], ['red', 'green', 'blue'], ...NUMBERED].flatMap((members) => families(fields, members));
   const isWanted = (stem: string) => (name === undefined ? COLOR.test(stem) : stem === wordsOf(name).join(''));
@@ -86,12 +89,16 @@ const VECTORS = [
   [/^(f|forces?)$/i, 'f'],
 ] as const;
 
-/** x, y and z for a position; vx and so on for a velocity; else name[1], name[2] and so on. */
+/**
+ * Names a vector's components: x, y and z for a position, vx and so on for a velocity or a force, and otherwise
+ * name[1], name[2] and so on.
+ */
 export function componentNames(name: string, width: number): string[] {
   const prefix = width === 2 || width === 3 ? VECTORS.find(([test]) => test.test(name))?.[1] : undefined;
-  return Array.from({ length: requireColumnCount(width) }, (_, i) =>
-    prefix === undefined ? (width === 1 ? name : `${name}[${i + 1}]`) : prefix + 'xyz'[i],
-  );
+  return Array.from({ length: requireColumnCount(width) }, (_, i) => {
+    if (prefix !== undefined) return prefix + 'xyz'[i];
+    return width === 1 ? name : `${name}[${i + 1}]`;
+  });
 }
 
 /** Whether two columns are a longitude and a latitude, by their names. */

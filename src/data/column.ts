@@ -47,7 +47,10 @@ export function requireColumnCount(count: number): number {
   throw inputError(`${count.toLocaleString('en')} columns are over the limit of ${MAX_COLUMNS.toLocaleString('en')}`);
 }
 
-/** x, y and z for the first numeric columns of a table that has no names, and r, g and b after them if `hasColors`. */
+/**
+ * Names the columns of a table that has no names. The first numeric ones are x, y and z, and then r, g and b if
+ * `hasColors`.
+ */
 export function defaultNames(isNumeric: readonly boolean[], hasColors = false): string[] {
   const unused = ['x', 'y', 'z', ...(hasColors ? ['r', 'g', 'b'] : [])];
   return isNumeric.map((numeric, i) => (numeric ? unused.shift() : undefined) ?? `column${i + 1}`);
@@ -65,7 +68,13 @@ export class LabelSet {
       const composed = label.normalize();
       if (composed === label && this.labels.length === MAX_LABELS)
         throw inputError('a text column has over the limit of 2²⁰ distinct values');
-      this.codes.set(label, (code = composed === label ? this.labels.push(label) - 1 : this.codeOf(composed)));
+      if (composed === label) {
+        code = this.labels.length;
+        this.labels.push(label);
+      } else {
+        code = this.codeOf(composed);
+      }
+      this.codes.set(label, code);
     }
     return code;
   }
@@ -119,7 +128,7 @@ export const gatherSpan = task(
   },
 );
 
-/** `pickRows` for several columns, on all cores. */
+/** Picks the given rows of several columns, on all cores. */
 export async function gatherRows<C extends Labels | RowArray>(columns: readonly C[], rows: Uint32Array): Promise<C[]> {
   const sources = columns.map((column): RowArray => ('codes' in column ? column.codes : column));
   const targets = sources.map((values) =>
@@ -131,7 +140,7 @@ export async function gatherRows<C extends Labels | RowArray>(columns: readonly 
   );
 }
 
-/** Numbers become their usual spelling. */
+/** Returns a column as text, with numbers in their usual spelling. */
 export function asLabels(column: Column): Labels {
   if (isLabels(column)) return column;
   const set = new LabelSet();
@@ -148,7 +157,7 @@ export function mapLabels({ codes, labels }: Labels, valueOf: (label: string) =>
   return values;
 }
 
-/** One after another. If any is text, so is the result. */
+/** Joins columns end to end. If any is text, so is the result. */
 export function joinColumns(parts: readonly Column[]): Column {
   if (parts.length === 1) return parts[0];
   const total = requireRowCount(sum(parts.map((part) => arrayOf(part).length)));
@@ -172,7 +181,7 @@ export function joinColumns(parts: readonly Column[]): Column {
   return { codes: joined, labels: set.labels };
 }
 
-/** Numbers that sort as the column does. Text sorts naturally, and a missing value is NaN. */
+/** Returns numbers that sort as the column does. Text sorts naturally, and a missing value is NaN. */
 export function ranksOf(column: Column): Numbers {
   if (!isLabels(column)) return column;
   const ranks = new Map(column.labels.toSorted(compareNaturally).map((label, rank) => [label, rank]));
@@ -199,7 +208,7 @@ export async function joinLabels(
   return { codes, labels: set.labels };
 }
 
-/** The columns' values for each row in turn. */
+/** Interleaves the columns' values, row by row. */
 export function packed(columns: readonly Numbers[]): Float64Array {
   const values = new Float64Array(columns.length * columns[0].length);
   columns.forEach((column, place) => {

@@ -5,14 +5,14 @@ export type DateOrder = 'dmy' | 'mdy';
 
 // prettier-ignore
 export const MONTHS = ['january', 'february', 'march', 'april', 'may', 'june', 'july', 'august', 'september', 'october', 'november', 'december'];
-/** As POSIX reads a year of two digits, 69 is 1969 and 68 is 2068. */
+/** The first two-digit year of the 1900s. As in POSIX, 69 is 1969 and 68 is 2068. */
 const FIRST_SHORT_YEAR = 69;
 const MAX_LENGTH = 64;
 
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/i;
 const TIME =
   /(?:,? +|T| at )(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?\s?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
-/** Which of its first two numbers is the day, this form does not say. */
+/** A date such as 1/2/2024, which does not say whether the day or the month comes first. */
 const EITHER_WAY = /^(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)$/;
 const FORMS = [
   /^(?<year>\d{4})([-/.])(?<month>\d\d?)\2(?<day>\d\d?)$/,
@@ -35,13 +35,19 @@ function partsOf(day: string, order: DateOrder | undefined): Partial<Record<stri
   return FORMS.map((form) => form.exec(day)?.groups).find(Boolean);
 }
 
-/** In seconds since 1970. Without `order`, a date such as 1/2/2024 has no value. */
+/** Returns the digits that go before a year of two, and nothing for a full year. */
+function centuryOf(year: string): string {
+  if (year.length > 2) return '';
+  return Number(year) < FIRST_SHORT_YEAR ? '20' : '19';
+}
+
+/** Returns a date in seconds since 1970. Without `order`, a date such as 1/2/2024 has no value. */
 export function parseAnyDate(text: string, order?: DateOrder): number | undefined {
   const standard = parseDate(text);
   if (standard !== undefined || text.length > MAX_LENGTH) return standard;
   const { year, month, day = '1' } = partsOf(dayIn(text), order) ?? {};
   if (year === undefined || month === undefined) return undefined;
-  const century = year.length > 2 ? '' : Number(year) < FIRST_SHORT_YEAR ? '20' : '19';
+  const century = centuryOf(year);
   const monthNumber = /\d/.test(month) ? month : 1 + MONTHS.findIndex((name) => name.startsWith(month.toLowerCase()));
   const [, hour = '0', minute = '00', second = '00', fraction = '', half = '', zone = ''] = TIME.exec(text) ?? [];
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : hour;
@@ -62,7 +68,7 @@ export function parseDuration(text: string): number | undefined {
   return 86_400 * Number(days) + (sign ? -clock : clock);
 }
 
-/** Most dates are like this, and need not be parsed to be known for dates. */
+/** The commonest form of date. Whatever matches it is valid, so it need not be parsed to be recognised. */
 const SURE_DATE = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])([T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,9})?Z?)?$/;
 
 export function isDate(text: string): boolean {

@@ -24,7 +24,7 @@ const KNOWN: Partial<Record<string, readonly [number, number]>> = {
 const OTHER_RADIUS = 1.6;
 
 export interface Element {
-  /** Undefined for a rarer element, which takes a colour from the palette. */
+  /** Jmol's colour. A rarer element has none, and takes one from the palette. */
   readonly color?: Color;
   readonly radius: number;
   readonly vanDerWaals: number;
@@ -40,7 +40,7 @@ const VAN_DER_WAALS: Partial<Record<string, number>> = {
   Pd: 1.63, Ag: 1.72, Cd: 1.58, In: 1.93, Sn: 2.17, Sb: 2.06, Te: 2.06, I: 1.98, Xe: 2.16, Cs: 3.43, Ba: 2.68, Pt: 1.75, Au: 1.66, Hg: 1.55, Pb: 2.02, U: 1.86,
 };
 
-/** In daltons, in the order of SYMBOLS, as far as uranium. */
+/** The atomic masses in daltons, in the order of SYMBOLS, as far as uranium. */
 const MASSES =
   `1.008 4.003 6.94 9.012 10.81 12.011 14.007 15.999 18.998 20.18 22.99 24.305 26.982 28.085 30.974 32.06 35.45 39.948 39.098
 40.078 44.956 47.867 50.942 51.996 54.938 55.845 58.933 58.693 63.546 65.38 69.723 72.63 74.922 78.971 79.904 83.798 85.468 87.62 88.906
@@ -54,7 +54,9 @@ const MASSES =
 const UNITED_MASSES = [13.019, 14.027, 15.035, 16.043];
 const MASS_TOLERANCE = 0.02;
 
-/** The element whose mass is nearest, if any is near. A mass of exactly 1 is that of reduced units, and no hydrogen. */
+/**
+ * Returns the element whose mass is nearest, if any is near. A mass of exactly 1 means reduced units, and not hydrogen.
+ */
 export function elementOfMass(mass: number): string | undefined {
   const errors = [...MASSES, ...UNITED_MASSES].map((known) => Math.abs(known - mass));
   const least = Math.min(...errors);
@@ -70,7 +72,8 @@ export function elementOfNumber(atomicNumber: number): string | undefined {
 /** The symbol with its usual capital, or undefined for text that is no element's symbol. */
 export function symbolOf(text: string): string | undefined {
   const spelled = text.charAt(0).toUpperCase() + text.slice(1).toLowerCase();
-  return spelled === 'D' ? 'H' : SYMBOLS.includes(spelled) ? spelled : undefined;
+  if (spelled === 'D') return 'H';
+  return SYMBOLS.includes(spelled) ? spelled : undefined;
 }
 
 export function elementOfSymbol(symbol: string): Element {

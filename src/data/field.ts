@@ -7,15 +7,15 @@ const MAX_NAMES_SHOWN = 24;
 
 export interface Field {
   readonly name: string;
-  /** What the file calls it, where that differs. Only this exact spelling finds it. */
+  /** The file's name for the column, where that differs. Only this exact spelling finds it. */
   readonly storedName?: string;
   /** `mixed` is whole numbers with some words among them, and can be read either way. */
   readonly kind: 'number' | 'text' | 'mixed' | 'other';
-  /** Computed from the file's own columns. */
+  /** Whether the column is computed from the file's own columns. */
   readonly isDerived?: boolean;
-  /** One of thousands, such as a gene, which is used only when it is named. */
+  /** Whether the column is one of thousands, such as a gene, and so is used only when it is named. */
   readonly isExtra?: boolean;
-  /** A 0 or 1 that Flurry has worked out for each row, which it does not list among the row's values. */
+  /** Whether the column is a 0 or 1 that Flurry has worked out, which is not listed among a row's values. */
   readonly isMark?: boolean;
   /** The column is a quantity even where its values are a few whole numbers, as a gene's counts are. */
   readonly isQuantity?: boolean;
@@ -23,7 +23,7 @@ export interface Field {
   readonly hides?: string;
   /** The column is the same in every frame. */
   readonly isConstant?: boolean;
-  /** The order of its categories, with any CSS colours that the file gives them. */
+  /** The order of the column's categories, with any CSS colours that the file gives them. */
   readonly categories?: readonly (readonly [label: string, color?: string])[];
   /** The numbers are seconds since 1970. */
   readonly isDate?: boolean;
@@ -37,7 +37,7 @@ export function isNumeric(field: Field | undefined): field is Field {
   return field?.kind === 'number' || field?.kind === 'mixed';
 }
 
-/** By its exact name, else in any letter case, else by its place, as column3. */
+/** Finds a field by its exact name, or else in any letter case, or else by its place, as column3. */
 export function findField(fields: readonly Field[], name: string): Field | undefined {
   const plain = (text: string) => text.trim().normalize().toLowerCase();
   const wanted = plain(name);
@@ -52,7 +52,7 @@ export function findField(fields: readonly Field[], name: string): Field | undef
   return alike.at(0) ?? (place ? fields.at(Number(place[1]) - 1) : undefined);
 }
 
-/** `problem`, followed by a suggestion for `name` and the list of columns. */
+/** Returns `problem`, followed by a suggestion for `name` and the list of columns. */
 export function withColumnHint(fields: readonly Field[], name: string, problem: string): string {
   const names = fields.map((field) => field.name);
   const list = names.slice(0, MAX_NAMES_SHOWN).join(', ') + (names.length > MAX_NAMES_SHOWN ? ', …' : '');
@@ -67,7 +67,7 @@ export function requireField(fields: readonly Field[], name: string, purpose: st
   return field;
 }
 
-/** As −2 in "(-2, 0]", or 0.5 in "0.5 mg". */
+/** Returns the number that a label starts with, such as −2 in "(-2, 0]" or 0.5 in "0.5 mg", or else NaN. */
 function leadingNumber(label: string): number {
   return Number(/^[[($€£]?(-?(?:\d*\.?\d+(?:e[-+]?\d+)?|inf\b))/.exec(label)?.[1].replace('inf', 'Infinity'));
 }
@@ -85,7 +85,10 @@ function calendarOrder(labels: readonly string[]): string[] {
   return names ? labels.toSorted((a, b) => placeIn(names, a) - placeIn(names, b)) : [];
 }
 
-/** As the user orders them, else as the file or the calendar does, else by the numbers that they start with, else naturally. */
+/**
+ * Sorts labels in the user's order, or else the file's or the calendar's, or else by the numbers that they start with,
+ * or else naturally.
+ */
 export function inCategoryOrder(
   { categories }: Field,
   labels: readonly string[],

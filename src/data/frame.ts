@@ -14,17 +14,19 @@ export interface Frame {
   readonly count: number;
   /** The columns that were asked for, less any that this frame lacks. */
   readonly columns: ReadonlyMap<Field, Column>;
-  /** Where rows have been left out or repeated: each one's number in the file's frame, and how many that frame has. */
+  /**
+   * Each row's index in the file's frame, and that frame's count of rows. It is set once rows are left out or repeated.
+   */
   readonly source?: { readonly rows: Uint32Array; readonly count: number };
-  /** Set where this is one part of a table: the rows of the parts before it. */
+  /** The number of rows in earlier parts, if this frame is one part of a table. */
   readonly firstRow?: number;
   readonly cell?: Cell;
-  /** Pairs of rows of this frame. */
+  /** The bonds, as pairs of this frame's rows. */
   readonly bonds?: Uint32Array;
   /** The simulation's own clock. */
   readonly step?: string;
   readonly time?: string;
-  /** The name of the file that holds it. */
+  /** The name of the file that holds the frame. */
   readonly file?: string;
 }
 
@@ -46,7 +48,7 @@ export function withRows(frame: Frame, rows: Uint32Array, picked: readonly Colum
   };
 }
 
-/** The given rows, in that order, with the bonds between them. */
+/** Returns a frame of the given rows, in that order, with the bonds between them. */
 export async function selectRows(frame: Frame, rows: Uint32Array): Promise<Frame> {
   const [picked, [sourceRows]] = await Promise.all([
     gatherRows([...frame.columns.values()], rows),
@@ -64,7 +66,9 @@ export function cellOfLengths([a, b, c]: Vector, angles: Vector): Cell {
   return { origin: [0, 0, 0], edges, isPeriodic: [true, true, true] };
 }
 
-/** Undefined where the edges span no space, which is how files say that there is no cell. */
+/**
+ * Makes a cell of three edges. Returns undefined if they span no space, which is how files say that there is no cell.
+ */
 export function cellOfEdges(
   values: ArrayLike<number>,
   origin: Vector = [0, 0, 0],
@@ -76,22 +80,21 @@ export function cellOfEdges(
     : undefined;
 }
 
-/** `cellOfLengths`, or undefined for the lengths of 0 or 1 that stand for none. An edge of no length is open. */
+/**
+ * Makes a cell of three lengths and three angles. Returns undefined for lengths that are all 0 or all 1, which stand
+ * for no cell. An edge of no length is open.
+ */
 export function statedCell(values: readonly number[]): Cell | undefined {
   const lengths = vectorAt(values, 0);
   if (lengths.every((length) => length === 1) || !lengths.some((length) => length > 0)) return undefined;
   const angles = vectorAt(values, 1);
-  const spansSpace = cellOfEdges(
-    cellOfLengths(
-      vector((edge) => lengths[edge] || 1),
-      angles,
-    ).edges.flat(),
-  );
+  const nonzeroLengths = vector((edge) => lengths[edge] || 1);
+  const spansSpace = cellOfEdges(cellOfLengths(nonzeroLengths, angles).edges.flat());
   const [a, b, c] = lengths.map((length) => length !== 0);
   return spansSpace && { ...cellOfLengths(lengths, angles), isPeriodic: [a, b, c] };
 }
 
-/** Joins the rows that each span has listed from its own first place. */
+/** Closes the gaps in `rows`, where each part has written its `kept` rows from its own `first` place. */
 export function joinKept(rows: Uint32Array, parts: readonly { first: number; kept: number }[]): Uint32Array {
   let end = 0;
   for (const { first, kept } of parts) {

@@ -7,7 +7,7 @@ import type { WorldSpace } from './volume.js';
 
 /** Triangles that share their vertices, wound anticlockwise as seen from outside. */
 export interface Mesh extends WorldSpace {
-  /** x, y and z for each vertex. */
+  /** The x, y and z of each vertex. */
   readonly positions: Float32Array;
   /** A unit vector for each vertex, pointing outwards. */
   readonly normals: Float32Array;
@@ -19,11 +19,11 @@ export interface MeshMeasures {
   readonly vertices: number;
   readonly triangles: number;
   readonly area: number;
-  /** No edge has a triangle on one side only. */
+  /** Whether every edge has a triangle on both sides. */
   readonly closed: boolean;
-  /** What a closed mesh encloses. */
+  /** The volume that a closed mesh encloses. */
   readonly volume?: number;
-  /** A closed mesh faces what it encloses, as when the low values of a volume are the enclosed ones. */
+  /** Whether a closed mesh faces inwards, as when the low values of a volume are the enclosed ones. */
   readonly inverted?: boolean;
   readonly min: Vector;
   readonly max: Vector;
@@ -55,14 +55,14 @@ export const boundSpan = task(import.meta.url, 'boundSpan', ({ first, end }: Spa
   boundsOf(positions, first, end),
 );
 
-/** `boundsOf`, on all cores. */
+/** Finds the bounds of all the points, on all cores. */
 export async function findBounds(positions: ArrayLike<number>): Promise<Bounds> {
   return boundsOf(
     (await overRows(boundSpan, positions.length / 3, positions)).flatMap(({ min, max }) => [...min, ...max]),
   );
 }
 
-/** As long as twice the triangle's area. */
+/** Returns a triangle's normal, whose length is twice the triangle's area. */
 export function faceNormal({ positions, indices }: Omit<Mesh, 'normals'>, triangle: number): Vector {
   const a = vectorAt(positions, indices[3 * triangle]);
   const b = vectorAt(positions, indices[3 * triangle + 1]);
@@ -77,7 +77,7 @@ function edgeHash(from: number, to: number): number {
   return Math.imul(scramble(from ^ to), from - to);
 }
 
-/** The area and the volume, and a sum over the edges in which one cancels its opposite. */
+/** Returns the area, the signed volume, and a sum of the edges' hashes, in which each edge cancels its opposite. */
 // prettier-ignore
 function sumBlock(p: Float32Array, indices: Uint32Array, x: number, y: number, z: number): Vector {
   let area = 0, volume = 0, edges = 0;
@@ -131,7 +131,7 @@ export function measureMesh(mesh: Mesh): MeshMeasures {
   );
 }
 
-/** @internal `measureMesh`, on all cores. */
+/** @internal Measures a mesh as `measureMesh` does, on all cores. */
 export async function measureLargeMesh(mesh: Mesh): Promise<MeshMeasures> {
   const bounds = await findBounds(mesh.positions);
   return measuresOf(

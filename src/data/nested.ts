@@ -3,9 +3,9 @@ import { ColumnBuilder, type Column } from './column.js';
 import { componentNames } from './column-names.js';
 import type { Field } from './field.js';
 
-/** Longer lists are left as they are. */
+/** The longest list that is split into columns. */
 const MOST_COMPONENTS = 2048;
-/** In a longer list than this, later items are used only when they are named. */
+/** The most items that are all listed. In a longer list, those after the third are used only when they are named. */
 const MOST_LISTED = 16;
 
 /** What a nested column holds: one kind of value, a list of `length` items, or named members. */
@@ -15,16 +15,17 @@ export type Shape =
   | { readonly members: readonly (readonly [string, Shape])[] };
 
 export interface Leaf extends Field {
-  /** The keys and indices that lead to it from the column's value. */
+  /** The keys and indices that lead to the leaf from the column's value. */
   readonly path: readonly (string | number)[];
 }
 
 export function leavesOf(name: string, shape: Shape, path: Leaf['path'] = []): Leaf[] {
   if (typeof shape === 'string') return shape === 'other' ? [] : [{ name, kind: shape, path }];
-  if ('members' in shape) return shape.members.flatMap(([key, own]) => leavesOf(`${name}.${key}`, own, [...path, key]));
+  if ('members' in shape)
+    return shape.members.flatMap(([key, member]) => leavesOf(`${name}.${key}`, member, [...path, key]));
   if (shape.item !== 'number' || !(shape.length > 0 && shape.length <= MOST_COMPONENTS)) return [];
-  return componentNames(name, shape.length).map((own, i) => ({
-    name: shape.length === 1 ? `${name}[1]` : own,
+  return componentNames(name, shape.length).map((component, i) => ({
+    name: shape.length === 1 ? `${name}[1]` : component,
     kind: 'number',
     isExtra: shape.length > MOST_LISTED && i >= 3,
     path: [...path, i],

@@ -24,7 +24,10 @@ function kindOfName(residue: string): number {
   return KINDS.ligand;
 }
 
-/** A modified residue has a name of its own, but its chain's backbone and the next number to a neighbour in it. */
+/**
+ * Gives modified residues their chain's kind. Such a residue has an unknown name, but has the chain's backbone atoms
+ * and is numbered next to a neighbour in the chain.
+ */
 function addModifiedResidues(atoms: Atoms, kinds: Uint8Array): void {
   const ids = atoms.numbers('resid') ?? [];
   const chains = atoms.texts('chain').codes;
@@ -45,7 +48,7 @@ function addModifiedResidues(atoms: Atoms, kinds: Uint8Array): void {
   }
 }
 
-/** One of KINDS for each atom, by its residue's name alone. */
+/** Returns one of KINDS for each atom, by its residue's name alone. */
 export function namedKindsOf(atoms: Atoms): Uint8Array {
   const { count, resnames } = atoms;
   const byName = resnames.labels.map((label) => kindOfName(label.toUpperCase()));
@@ -59,7 +62,7 @@ export function namedKindsOf(atoms: Atoms): Uint8Array {
   return kinds;
 }
 
-/** The same, with a chain's modified residues as part of it. */
+/** Returns one of KINDS for each atom, with a chain's modified residues counted as part of it. */
 export function kindsOf(atoms: Atoms): Uint8Array {
   const kinds = namedKindsOf(atoms);
   addModifiedResidues(atoms, kinds);

@@ -6,9 +6,12 @@ interface Rows {
   readonly ids?: Numbers;
 }
 
-/** For each row of a frame, the first frame's row of the same particle, or −1. Without ids, rows go by their places. */
-export function rowsInFirstFrame(own: Rows, first: Rows): Int32Array {
-  const { count, ids } = own;
+/**
+ * Returns, for each row of a frame, the first frame's row of the same particle, or −1. Without ids, rows match by
+ * position.
+ */
+export function rowsInFirstFrame(frame: Rows, first: Rows): Int32Array {
+  const { count, ids } = frame;
   const firstIds = first.ids;
   if (!ids || !firstIds || (count === first.count && ids.every((id, row) => id === firstIds[row]))) {
     if (count !== first.count)
@@ -18,7 +21,7 @@ export function rowsInFirstFrame(own: Rows, first: Rows): Int32Array {
   return rowsOfIds(firstIds, ids);
 }
 
-/** For each wanted id, the row of `ids` that has it, or −1. */
+/** Returns, for each wanted id, the row of `ids` that has it, or −1. */
 export function rowsOfIds(ids: Numbers, wanted: Numbers): Int32Array {
   const rows = new Map<number, number>();
   ids.forEach((id, row) => rows.set(id, row));

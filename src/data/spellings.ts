@@ -9,8 +9,8 @@ const GROUPED = {
   point: /^[-+]?[1-9]\d{0,2}([,'’ \u00a0\u202f]\d{3})+(\.\d*)?$/,
   comma: /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+(,\d*)?$/,
 };
-/** A sign of money or of percent, on either side of a number. Accountants put a loss in brackets. */
-const DRESSED = /^(\()?([-+]?)(?:(?:US|[ACR])?\p{Sc}\s?([-+]?[\d.,].*?)|([\d.,].*?)\s?(?:\p{Sc}|(%)))(\))?$/u;
+/** A number with a currency or percent sign. Accountants put a loss in brackets. */
+const WITH_SYMBOL = /^(\()?([-+]?)(?:(?:US|[ACR])?\p{Sc}\s?([-+]?[\d.,].*?)|([\d.,].*?)\s?(?:\p{Sc}|(%)))(\))?$/u;
 const MAX_NUMBER_LENGTH = 400;
 
 export type DecimalMark = 'point' | 'comma';
@@ -19,7 +19,10 @@ export function isMissing(text: string): boolean {
   return MISSING.test(text);
 }
 
-/** Even a malformed one, which should be refused and not taken for a title. */
+/**
+ * Whether a cell looks like a number or a date. A malformed one counts, so that it is refused and not taken for a
+ * title.
+ */
 export function looksNumeric(cell: string): boolean {
   if (/^[-+−–]?[.,]?\d[-+\d.,:'’ \u00a0\u202feEdDTZ]*$/.test(cell)) return true;
   return /\d/.test(cell) && (isDate(cell) || (parseNumber(cell) ?? parseNumber(cell, 'comma')) !== undefined);
@@ -49,14 +52,14 @@ function parsePlain(text: string, decimal: DecimalMark): number | undefined {
   if (GROUPED[decimal].test(text)) plain = text.replace(decimal === 'point' ? /[^-\d.]/g : /[^-\d,]/g, '');
   else if (decimal === 'comma' && text.includes('.')) return undefined;
   if (decimal === 'comma') plain = plain.replace(',', '.');
-  // For an exponent, Fortran writes D and Mathematica *^.
+  // Fortran writes an exponent with D, and Mathematica with *^.
   plain = plain.replace(/d(?=[-+]\d+$)|\*\^/i, 'e');
   return PLAIN.test(plain) ? Number(plain) : undefined;
 }
 
-/** 50% is 0.5, as it is in a spreadsheet. */
-function parseDressed(text: string, decimal: DecimalMark): number | undefined {
-  const match = DRESSED.exec(text) as (string | undefined)[] | null;
+/** Parses an amount of money or a percentage. 50% is 0.5, as it is in a spreadsheet. */
+function parseWithSymbol(text: string, decimal: DecimalMark): number | undefined {
+  const match = WITH_SYMBOL.exec(text) as (string | undefined)[] | null;
   if (!match) return undefined;
   const [, opening, sign, after, before, percent, closing] = match;
   const value = Boolean(opening) === Boolean(closing) ? parsePlain(after ?? before ?? '', decimal) : undefined;
@@ -70,5 +73,7 @@ export function parseNumber(cell: string, decimal: DecimalMark = 'point', order?
   const text = cell.trim().replace(/^[−–]/, '-');
   if (text.length > MAX_NUMBER_LENGTH) return undefined;
   if (isMissing(text) || INFINITE.test(text)) return NaN;
-  return parsePlain(text, decimal) ?? parseDressed(text, decimal) ?? parseAnyDate(text, order) ?? parseDuration(text);
+  return (
+    parsePlain(text, decimal) ?? parseWithSymbol(text, decimal) ?? parseAnyDate(text, order) ?? parseDuration(text)
+  );
 }

@@ -10,7 +10,10 @@ export const SAMPLED_TEXTS = 1000;
 /** Among more distinct texts than this, 3.1 and 3.10 are two spellings of one amount. */
 const MOST_VERSIONS = 20;
 
-/** Numbers would lose the zeros of a postcode such as 00501, and would merge the versions 3.1 and 3.10. */
+/**
+ * Whether texts must stay text. Numbers would lose the zeros of a postcode such as 00501, and merge the versions 3.1
+ * and 3.10.
+ */
 function areCodes(texts: readonly string[]): boolean {
   const distinct = new Set(texts.map((text) => text.trim()));
   const isPadded = texts.every((text) => /^\d+$/.test(text)) && texts.some((text) => /^0\d{4}/.test(text));
@@ -18,7 +21,10 @@ function areCodes(texts: readonly string[]): boolean {
   return isPadded || (distinct.size <= MOST_VERSIONS && texts.some(isVersion));
 }
 
-/** What a column holds, by some of its texts. Whole numbers may as well be names, so they can be read either way. */
+/**
+ * Tells what a column holds from a sample of its texts. Whole numbers may also be names, so they can be read either
+ * way.
+ */
 export function kindOfTexts(sample: readonly string[]): Pick<Field, 'kind' | 'isDate'> {
   const texts = sample.filter((text) => !isMissing(text.trim()));
   if (texts.length === 0) return { kind: 'text' };

@@ -19,7 +19,7 @@ export interface Schema {
   readonly hasBeads?: boolean;
   /** The file's bonds are all that there are, so none is guessed. */
   readonly hasAllBonds?: boolean;
-  /** If no column is named as a position, none is guessed, and this says why. */
+  /** The reason why positions are not guessed. If it is set, columns must be named as positions. */
   readonly withoutPositions?: string;
   /** The positions x and y are longitude and latitude. */
   readonly isGeographic?: boolean;
@@ -27,13 +27,15 @@ export interface Schema {
   readonly isUnnamed?: boolean;
   /** Every frame has the same particles. */
   readonly hasFixedRows?: boolean;
-  /** What a picture of such a file has, where the flags do not say. */
+  /** The options that a picture of such a file takes, where the flags do not say. */
   readonly defaults?: Readonly<Partial<Record<'x' | 'y' | 'z' | 'color' | 'smoothing' | 'weight', string>>>;
   /** How the file was understood, as phrases. */
   readonly notes: readonly string[];
 }
 
-/** The columns to read. With `number`, text in the column is an error; with `any`, it comes as it is stored. */
+/**
+ * The columns to read. Text is an error in a column asked for as `number`, and `any` gives a column as it is stored.
+ */
 export type ColumnRequest = ReadonlyMap<Field, 'number' | 'any'>;
 
 /** One of the values of a column that splits a table into frames, and its text. */
@@ -44,7 +46,7 @@ export interface FrameValue {
 
 export interface Trajectory {
   readonly name: string;
-  /** The first frame's. Its fields name the columns of every frame. */
+  /** The first frame's schema. Its fields name the columns of every frame. */
   readonly schema: Schema;
   /** What was wrong with the frames read so far. */
   readonly warnings: Set<string>;
@@ -54,19 +56,19 @@ export interface Trajectory {
   readonly typicalRows?: number;
   /** The frames are the parts of one table, which need never be in memory together. */
   readonly isInParts?: boolean;
-  /** For each analysis that counts what it finds, the counts of the frames that have been read. */
+  /** The counts of the frames read so far, by analysis and then by frame. */
   readonly tallies?: ReadonlyMap<string, ReadonlyMap<number, Readonly<Record<string, number>>>>;
   /** Compares the columns that a renderer computes for a frame with the reference's. */
   readonly check?: (index: number) => Promise<StageCheck[]>;
-  /** Where a column splits a table into frames, lists the values that this table's own rows have. */
+  /** Lists the values that this table's own rows have in the column that splits it into frames. */
   readonly frameValues?: () => Promise<readonly FrameValue[]>;
   /** The number of frames, which may take a pass over the file to find. */
   length(): Promise<number>;
-  /** Undefined past the last frame. */
+  /** Reads a frame, or returns undefined past the last. */
   frame(index: number, columns: ColumnRequest): Promise<Frame | undefined>;
 }
 
-/** A later frame's own place for a field of the first frame's, or −1. Its columns may have moved or changed case. */
+/** Returns the place of a first frame's field in a later frame, or −1. Columns may have moved or changed case. */
 export function placeOf(field: Field, first: Schema, { fields, isUnnamed }: Schema): number {
   const place = first.fields.indexOf(field);
   // A table that has been split has its header in the first part alone.

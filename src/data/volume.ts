@@ -11,11 +11,11 @@ export type Samples = Uint8Array | Int16Array | Uint16Array | Float32Array;
 export interface WorldSpace {
   /** The anatomical directions of x, y and z. */
   readonly space?: 'RAS' | 'LAS' | 'LPS';
-  /** The length of a unit. */
+  /** The length of a unit, in metres. */
   readonly metres?: number;
   /** The format often holds orbitals, whose negative values matter as much as their positive ones. */
   readonly mayBeSigned?: boolean;
-  /** By their labels. */
+  /** A segmentation's segments, by their labels. */
   readonly segments?: ReadonlyMap<number, Segment>;
 }
 
@@ -28,9 +28,9 @@ export interface Segment {
 /** Samples on a lattice. Sample (i, j, k) lies at origin + i·axes[0] + j·axes[1] + k·axes[2]. */
 export interface Volume extends WorldSpace {
   readonly size: Vector;
-  /** With i running fastest. NaN and infinity are missing values, which count as outside. */
+  /** The samples, with i running fastest. NaN and infinity are missing values, which count as outside. */
   readonly samples: Samples;
-  /** The default is a step of 1 along x, y and z. */
+  /** The step for each of i, j and k. The default is 1 along x, y and z. */
   readonly axes?: Basis;
   readonly origin?: Vector;
 }
@@ -77,7 +77,9 @@ export function valueRange(samples: Samples): [number, number] {
   return [min, max];
 }
 
-/** The samples from `low` up to `high`, where they were. Any beyond the volume are 0. */
+/**
+ * Copies the samples from `low` up to `high` into a volume that lies where they did. Any beyond the given volume are 0.
+ */
 export function boxOf(
   volume: Volume,
   low: Vector,

@@ -10,7 +10,7 @@ import type { Frame } from '../frame.js';
 import { FUNCTIONS, membership, OPERATIONS, type Operation } from './operations.js';
 import { mistakeIn, parseExpression, spell, type Expression, type Term } from './parse.js';
 
-/** Few enough rows that every term's values stay in the processor's cache. */
+/** The rows evaluated at a time, which are few enough that every term's values stay in the processor's cache. */
 const BLOCK = 2048;
 const CONSTANTS = new Map(Object.entries({ pi: Math.PI, e: Math.E, true: 1, false: 0 }));
 
@@ -32,7 +32,7 @@ interface Value {
   readonly open: (context: Context) => Reader;
 }
 
-/** What another thread needs in order to compile it again. */
+/** What another thread needs in order to compile a formula again. */
 export type FormulaSource = readonly [Expression, readonly Field[], 'value' | 'condition'];
 
 export interface Formula {
@@ -43,7 +43,7 @@ export interface Formula {
   readonly usesFrame: boolean;
   /** The formula uses the row's number. */
   readonly usesRow: boolean;
-  /** What it may have been meant to say otherwise. */
+  /** Warnings about terms that may not mean what the user intended. */
   readonly warnings: ReadonlySet<string>;
   /** Hands the values to `take` a block at a time. For text they are codes in the labels that it returns. */
   evaluate(
@@ -86,7 +86,7 @@ function computed(kind: ValueKind, operationIn: (context: Context) => Operation,
 const applied = (kind: ValueKind, name: string, ...operands: Value[]) =>
   computed(kind, () => OPERATIONS[name], operands);
 
-/** Undefined stands for each row's own number. */
+/** Reads `values` plus `offset`. Without `values`, it reads each row's index plus `offset`. */
 function numbersReader(values: Numbers | Uint32Array | undefined, offset = 0): Reader {
   if (values instanceof Float64Array) return (first, count) => values.subarray(first, first + count);
   const out = new Float64Array(BLOCK);
@@ -107,6 +107,13 @@ function labelsReader({ codes, labels }: Labels, valueOf: (label: string) => num
   };
 }
 
+/** Suggests how to write a literal that is text where a number is needed, or the other way round. */
+function hintForMismatch(term: Term): string {
+  if (term.kind === 'number') return `: write it as "${term.value}"`;
+  if (term.kind !== 'text') return '';
+  return Number.isNaN(Number(term.value || NaN)) ? ': isnan() finds missing values' : ': leave out its quotes';
+}
+
 class Compiler {
   readonly fields = new Set<Field>();
   readonly warnings = new Set<string>();
@@ -118,7 +125,7 @@ class Compiler {
     private readonly known: readonly Field[],
   ) {}
 
-  /** With `wanted`, a term that can be read in several ways is read in that one. */
+  /** Compiles a term. One that can be read in several ways is read as `wanted`. */
   value(term: Term, wanted?: ValueKind): Value {
     if (term.kind === 'number') return constant('number', () => term.value);
     if (term.kind === 'text') return constant('text', ({ labels }) => labels.codeOf(term.value));
@@ -129,14 +136,9 @@ class Compiler {
   condition(term: Term): Value {
     const value = this.value(term, 'condition');
     if (value.kind === 'text') throw this.mistake(term, 'text is neither true nor false: compare it with ==');
-    return value.kind === 'condition'
-      ? value
-      : applied(
-          'condition',
-          '!=',
-          value,
-          constant('number', () => 0),
-        );
+    if (value.kind === 'condition') return value;
+    const zero = constant('number', () => 0);
+    return applied('condition', '!=', value, zero);
   }
 
   private number(term: Term): Value {
@@ -172,11 +174,8 @@ class Compiler {
       this.usesFrame = true;
       return constant('number', ({ frame, index }) => (frame.firstRow === undefined ? index : 0));
     }
-    const isMisspelt =
-      closestName(
-        term.name,
-        this.known.map(({ name }) => name),
-      ) !== '';
+    const names = this.known.map(({ name }) => name);
+    const isMisspelt = closestName(term.name, names) !== '';
     const hint = wanted === 'text' && !isMisspelt ? `, and text goes in quotes, as "${term.name}"` : '';
     throw this.mistake(term, withColumnHint(this.known, term.name, `there is no column "${term.name}"${hint}`));
   }
@@ -185,7 +184,8 @@ class Compiler {
     if (field.kind === 'other') throw this.mistake(term, `column "${field.name}" holds lists or records`);
     this.fields.add(field);
     const isText = field.kind === 'text' || (field.kind === 'mixed' && wanted !== 'number');
-    const kind = !isText ? 'number' : wanted === 'condition' ? 'condition' : 'text';
+    const kindOfText = wanted === 'condition' ? 'condition' : 'text';
+    const kind = isText ? kindOfText : 'number';
     const truthOf = (label: string) => {
       if (/^(t|true|yes|1|f|false|no|0)$/i.test(label)) return Number(/^[ty1]/i.test(label));
       throw this.mistake(term, `column "${field.name}" holds ${quoted(label)}, which is neither true nor false`);
@@ -234,8 +234,8 @@ class Compiler {
     const left = this.compared(terms[0], terms[1]);
     const right = this.compared(terms[1], terms[0]);
     const operands = /[<>]/.test(name) ? [this.number(left), this.number(right)] : this.alike(left, right);
-    const stored = (value: Value, own: Term, other: Term) =>
-      own.kind === 'number' ? constant('number', (context) => this.asStored(own.value, other, context)) : value;
+    const stored = (value: Value, side: Term, other: Term) =>
+      side.kind === 'number' ? constant('number', (context) => this.asStored(side.value, other, context)) : value;
     return applied('condition', name, stored(operands[0], left, right), stored(operands[1], right, left));
   }
 
@@ -251,7 +251,10 @@ class Compiler {
     return applied('condition', '?', guard, ...(name === '||' ? [settled, other] : [other, settled]));
   }
 
-  /** Beside a column of dates, text is a date; and beside one of numbers, "True" is 1, as files store it. */
+  /**
+   * Returns a term as it is meant beside `other`. Text beside a column of dates is a date, and "True" beside one of
+   * numbers is 1, as files store it.
+   */
   private compared(term: Term, other: Term): Term {
     const field = this.fieldOf(other);
     const digits = term.kind === 'name' ? undefined : /^\d+(?![\d.e])/i.exec(this.expression.text.slice(term.at))?.[0];
@@ -273,7 +276,7 @@ class Compiler {
     return field && frame.columns.get(field) instanceof Float32Array ? Math.fround(value) : value;
   }
 
-  /** Two terms that must both be text, or both be numbers. */
+  /** Compiles two terms that must both be text, or both be numbers. */
   private alike(a: Term, b: Term): [Value, Value] {
     // The term that can be read in only one way decides for the other.
     const isPliable = (term: Term) =>
@@ -283,10 +286,7 @@ class Compiler {
     const first = this.value(leader);
     const second = this.value(follower, first.kind);
     if ((first.kind === 'text') === (second.kind === 'text')) return isSwapped ? [second, first] : [first, second];
-    const forText = (text: string) =>
-      Number.isNaN(Number(text || NaN)) ? ': isnan() finds missing values' : ': leave out its quotes';
-    const hint = b.kind === 'number' ? `: write it as "${b.value}"` : b.kind === 'text' ? forText(b.value) : '';
-    throw this.mistake(b, `text is set against a number${hint}`);
+    throw this.mistake(b, `text is set against a number${hintForMismatch(b)}`);
   }
 
   private among(term: Term, given: readonly Term[]): Value {

@@ -10,7 +10,7 @@ function unary(apply: (a: number) => number): Operation {
   };
 }
 
-/** Applied from left to right over two or more operands. */
+/** Makes an operation that applies a function from left to right over two or more operands. */
 function folded(apply: (a: number, b: number) => number): Operation {
   return (out, [first, ...rest], count) => {
     out.set(first.subarray(0, count));

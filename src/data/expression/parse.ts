@@ -20,7 +20,7 @@ export interface Expression {
   readonly title: string;
 }
 
-/** The problem, then the text with a mark under the place. */
+/** Makes an error that states the problem, and shows the text with a mark under the place. */
 export function mistakeIn({ text, title }: Expression, at: number, problem: string): FlurryError {
   const from = Math.max(0, at - SHOWN_EACH_SIDE);
   const line = (from > 0 ? '…' : '') + text.slice(from, at + SHOWN_EACH_SIDE).replace(/\s/g, ' ');
@@ -31,7 +31,7 @@ export function mistakeIn({ text, title }: Expression, at: number, problem: stri
 
 type Node = jsep.CoreExpression & { at?: number; isGrouped?: boolean };
 
-/** jsep keeps no places, so each operand is taken here, where its start is known. This also adds `odd names`. */
+/** Parses an operand and records where it starts, which jsep does not. It also takes names in backticks. */
 function takeOperand(this: jsep.HookScope, found: { node?: jsep.Expression }): void {
   const { index: at, char, expr } = this;
   const parser = this as jsep.HookScope & { index: number };
@@ -78,7 +78,7 @@ function startOf(node: jsep.Expression): number {
   return (node as Node).at ?? (inner ? startOf(inner) : 0);
 }
 
-/** Names such as c_stress[1] and obs.label need no backticks. */
+/** Returns the column name that a node spells, if any. Names such as c_stress[1] and obs.label need no backticks. */
 function nameOf(node: Node): string | undefined {
   if (node.type === 'Identifier') return node.name;
   if (node.type !== 'MemberExpression') return undefined;
@@ -172,14 +172,16 @@ export function parseExpression(expression: Expression): Term {
   }
 }
 
-/** A term as text that parses to it again. Terms that are alike get the same text, which so names a computed column. */
+/** Returns text that parses to the term again. Equal terms get the same text, so it can name a computed column. */
 export function spell(term: Term): string {
   if (term.kind === 'number') return String(term.value);
   if (term.kind === 'text') return JSON.stringify(term.value);
   if (term.kind === 'name') return /^[a-z_]\w*$/i.test(term.name) ? term.name : `\`${term.name}\``;
   const { kind, name, terms } = term;
   if (kind === 'function') return `${name.toLowerCase()}(${terms.map(spell).join(', ')})`;
-  const [first, ...rest] = terms.map((own) => (own.kind === 'operator' ? `(${spell(own)})` : spell(own)));
+  const [first, ...rest] = terms.map((operand) =>
+    operand.kind === 'operator' ? `(${spell(operand)})` : spell(operand),
+  );
   if (name === 'in') return `${first} in [${rest.join(', ')}]`;
   if (name === '?') return `${first} ? ${rest.join(' : ')}`;
   return rest.length > 0 ? `${first} ${name} ${rest[0]}` : `${name === 'negate' ? '-' : name}${first}`;

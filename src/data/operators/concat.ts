@@ -40,7 +40,7 @@ export function concat(source: Trajectory): Trajectory {
   };
 }
 
-/** Like `concat`, for work that can take the parts one at a time. */
+/** Makes one table of a trajectory's frames as `concat` does, but gives it a part at a time. */
 export function inParts(source: Trajectory): Trajectory {
   const counts: Promise<number>[] = [];
   const countOf = (reading: Promise<Frame | undefined>) => awaitedLater(reading.then((part) => part?.count ?? 0));

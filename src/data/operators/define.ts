@@ -10,7 +10,7 @@ import type { Field } from '../field.js';
 import type { Frame } from '../frame.js';
 import { onlyColumns, type Operator } from './operator.js';
 
-/** From NAME=EXPRESSION, a list of those, or an object. */
+/** Returns names and expressions, from NAME=EXPRESSION, a list of those, or an object. */
 export function parseDefinitions(given: TableOptions['define'] = []): [string, string][] {
   if (typeof given !== 'string' && !Array.isArray(given)) return Object.entries(given);
   return ([given].flat() as string[]).map((text) => {
@@ -20,7 +20,7 @@ export function parseDefinitions(given: TableOptions['define'] = []): [string, s
   });
 }
 
-/** For text, the values are codes in the labels that it returns. */
+/** Fills a span of `values`. Text is stored as codes into the labels that it returns. */
 export const computeColumn = task(
   import.meta.url,
   'computeColumn',

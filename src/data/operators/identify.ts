@@ -10,10 +10,10 @@ import type { Trajectory } from '../trajectory.js';
 import { addField, onlyColumns, withFields } from './operator.js';
 
 const CLUES = ['element', 'name', 'typelabel', 'resname', 'resid', 'chain', 'altloc', 'mass'];
-/** In ångströms. No bond between light atoms is this long, and no two beads are this close. */
+/** A distance in ångströms that is longer than any bond between light atoms, and shorter than any between beads. */
 const LEAST_BEAD_SPACING = 2.3;
 const SAMPLED_ATOMS = 200;
-/** An atom's nearest neighbour in its residue is looked for among so many rows on either side. */
+/** An atom's nearest neighbour in its residue is looked for among this many rows on either side. */
 const NEARBY_ROWS = 50;
 
 /** Whether the particles are beads: many have beads' names, or they lie too far apart within their residues. */
@@ -37,7 +37,7 @@ function isCoarseGrained(atoms: Atoms): boolean {
   return spacings.length > 0 && quantile(spacings, 0.25) > LEAST_BEAD_SPACING;
 }
 
-/** 1 for each atom of a conformer other than its residue's first. */
+/** Returns 1 for each atom of a conformer other than its residue's first, and 0 for the rest. */
 function findAlternates(atoms: Atoms): Float32Array {
   const { codes, labels } = atoms.texts('altloc');
   const marks = new Float32Array(atoms.count);
@@ -65,7 +65,10 @@ function identifyAll(atoms: Atoms, isCoarse: boolean) {
     const pair = (names.codes[row] + 1) * (resnames.labels.length + 1) + resnames.codes[row] + 1;
     const key = 2 * (pair * (symbols.labels.length + 1) + symbols.codes[row] + 1) + Number(isAlone);
     let byMass = kinds.get(key);
-    if (!byMass) kinds.set(key, (byMass = new Map<number, Identity & { code: number }>()));
+    if (!byMass) {
+      byMass = new Map();
+      kinds.set(key, byMass);
+    }
     // A map is slow to look up NaN.
     const massKey = masses ? mass : 0;
     let found = byMass.get(massKey);
@@ -95,6 +98,9 @@ function withoutConstraints(bonds: Uint32Array, { resnames }: Atoms, element: La
   return bonds.filter((row, i) => !(isWaterHydrogen(row) && isWaterHydrogen(bonds[i ^ 1])));
 }
 
+/** The clues to an element that a note names, by their columns. */
+const NOTED_CLUES: Partial<Record<string, string>> = { name: 'names', mass: 'masses' };
+
 export async function withIdentities(source: Trajectory): Promise<Trajectory> {
   const { schema } = source;
   const fieldsCalled = (names: readonly string[]) => schema.fields.filter(({ name }) => names.includes(name));
@@ -119,7 +125,7 @@ export async function withIdentities(source: Trajectory): Promise<Trajectory> {
   ];
   const defaults = !hasElements && firstAtoms.resnames.labels.length > 0 ? { color: 'resname' } : undefined;
   const isGuessed = hasElements && firstAtoms.symbols.codes.includes(-1);
-  const from = clues.flatMap(({ name }) => (name === 'name' ? 'names' : name === 'mass' ? 'masses' : []));
+  const from = clues.flatMap(({ name }) => NOTED_CLUES[name] ?? []);
   const notes = [
     ...schema.notes,
     ...(isCoarse ? ['coarse-grained beads, which have no element'] : []),
@@ -129,10 +135,10 @@ export async function withIdentities(source: Trajectory): Promise<Trajectory> {
     ...source,
     schema: { ...schema, notes, defaults, hasBeads: isCoarse, fields: added.reduce(addField, schema.fields) },
     async frame(index, wanted) {
-      const own = new Map([...wanted].filter(([field]) => !added.includes(field)));
-      if (own.size === wanted.size && !opening.bonds) return source.frame(index, own);
-      const isRead = index === 0 && [...own.keys()].every((field) => opening.columns.has(field));
-      const frame = isRead ? opening : await source.frame(index, withFields(own, index === 0 ? [] : clues));
+      const stored = new Map([...wanted].filter(([field]) => !added.includes(field)));
+      if (stored.size === wanted.size && !opening.bonds) return source.frame(index, stored);
+      const isRead = index === 0 && [...stored.keys()].every((field) => opening.columns.has(field));
+      const frame = isRead ? opening : await source.frame(index, withFields(stored, index === 0 ? [] : clues));
       if (!frame) return undefined;
       const atoms = index === 0 ? firstAtoms : Atoms.of(frame);
       const found = index === 0 ? first : identifyAll(atoms, isCoarse);

@@ -4,7 +4,7 @@ import type { Frame } from '../frame.js';
 import type { ColumnRequest, Trajectory } from '../trajectory.js';
 
 export interface Operator {
-  /** A column that it adds. */
+  /** A column that the operator adds. */
   readonly field?: Field;
   /** The columns that it needs in order to give those `wanted`. */
   needs(wanted: ColumnRequest): Iterable<Field>;

@@ -23,8 +23,8 @@ export const countKeys = task(
   'countKeys',
   ({ first, end }: Span, keys: RowArray, counts: Uint32Array) => {
     const none = keys instanceof Int32Array ? -1 : NaN;
-    const own = slotsOf(counts, first);
-    for (let row = first; row < end; row++) own[slotOf(keys[row], none)]++;
+    const blockCounts = slotsOf(counts, first);
+    for (let row = first; row < end; row++) blockCounts[slotOf(keys[row], none)]++;
   },
 );
 
@@ -49,7 +49,7 @@ export const moveRows = task(
     const rows = new Uint32Array(end - first);
     const places = new Uint32Array(end - first);
     let kept = 0;
-    // With no branch on the key, which in unsorted data the processor could not predict.
+    // This loop has no branch on the key, which in unsorted data the processor could not predict.
     for (let row = first; row < end; row++) {
       const slot = slotOf(keys[row], NaN);
       rows[kept] = row;
@@ -59,7 +59,7 @@ export const moveRows = task(
     for (let i = 0; i < kept; i++) order[places[i]] = rows[i];
     for (const { source, target } of moves) for (let i = 0; i < kept; i++) target[places[i]] = source[rows[i]];
   },
-  // As a read, this task lets `POOL.whenReading` tell the main thread that it is free for other work.
+  // Marking this task as a read lets `POOL.whenReading` tell the main thread that it is free for other work.
   'read',
 );
 
@@ -76,7 +76,7 @@ interface Request {
   readonly arrays: Set<RowArray>;
 }
 
-/** Others may add to a request for as long as its keys are being counted. */
+/** The requests whose keys are still being counted. Other callers may add to one until the count ends. */
 const pendingRequests = new WeakMap<RowArray, Request & { readonly done: Promise<Partition> }>();
 
 async function partition(keys: RowArray, { wanted, arrays }: Request): Promise<Partition> {
@@ -119,17 +119,19 @@ export async function rowsWithKey(
   let request = pendingRequests.get(keys);
   if (!request) {
     const fresh = { wanted: new Set<number>(), arrays: new Set<RowArray>() };
-    pendingRequests.set(keys, (request = { ...fresh, done: partition(keys, fresh) }));
+    request = { ...fresh, done: partition(keys, fresh) };
+    pendingRequests.set(keys, request);
   }
   request.wanted.add(key);
-  for (const own of columns.values()) request.arrays.add(arrayOf(own));
+  for (const whole of columns.values()) request.arrays.add(arrayOf(whole));
   if (source) request.arrays.add(source.rows);
 
   const { spans, order, moved, hasMissing } = await request.done;
   const { first, end } = spans.get(key) as Span;
   if (end - first === count) return { kept: frame, hasMissing };
   const partOf = <T extends RowArray>(values: T) => moved.get(values)?.subarray(first, end) as T;
-  const pick = (own: Column) => (isLabels(own) ? { labels: own.labels, codes: partOf(own.codes) } : partOf(own));
+  const pick = (whole: Column) =>
+    isLabels(whole) ? { labels: whole.labels, codes: partOf(whole.codes) } : partOf(whole);
   const rows = order.subarray(first, end);
   return { kept: withRows(frame, rows, [...columns.values()].map(pick), source && partOf(source.rows)), hasMissing };
 }

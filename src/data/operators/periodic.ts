@@ -22,7 +22,9 @@ function cellOperator(
   verb: string,
   change: (frame: Frame, cell: Cell, positions?: Numbers[]) => { frame: Frame | Promise<Frame>; move: Move },
 ): Operator {
-  const chosen = [options.x, options.y, options.z].flatMap((own) => (own && findField(schema.fields, own)) || []);
+  const chosen = [options.x, options.y, options.z].flatMap(
+    (column) => (column && findField(schema.fields, column)) || [],
+  );
   const named = positionFields(schema.fields);
   const sets = named.length > 0 || chosen.length < 2 ? named : [chosen];
   if (sets.length === 0) throw inputError(`no names say which columns of ${name} to ${verb}: give --x, --y and --z`);
@@ -89,7 +91,7 @@ export const wrapSpan = task(
   'rowwise',
 );
 
-/** Along the periodic edges only. A particle that is inside keeps its exact position. */
+/** Wraps particles along the periodic edges only. A particle that is inside keeps its exact position. */
 export function wrap(source: Trajectory, options: TableOptions): Operator {
   return cellOperator(source, options, 'wrap', (frame, cell) => {
     if (!cell.isPeriodic.includes(true))
@@ -127,7 +129,7 @@ function replicatedBonds(
   return all;
 }
 
-/** Whole copies in turn, with the first edge running fastest. The cell grows to hold them. */
+/** Repeats a frame's rows, a whole copy at a time, with the first edge running fastest. The cell grows to hold them. */
 export function replicate(source: Trajectory, counts: Vector, options: TableOptions): Operator {
   const copies = counts[0] * counts[1] * counts[2];
   return cellOperator(source, options, 'replicate', ({ bonds, ...given }, cell, positions) => {

@@ -12,26 +12,27 @@ import { onlyColumns, withFields } from './operator.js';
 const MOMENTARY = /^([vfi]?[xyz]|[xyz](s|u|su))$/i;
 
 export async function withTopology(source: Trajectory, topology: Trajectory): Promise<Trajectory> {
-  const own = source.schema.fields;
+  const sourceFields = source.schema.fields;
   const idOf = (fields: readonly Field[]) => [findField(fields, 'id')].find(isNumeric);
-  const ownId = idOf(own);
-  const theirId = idOf(topology.schema.fields);
+  const sourceId = idOf(sourceFields);
+  const topologyId = idOf(topology.schema.fields);
   const taken = topology.schema.fields.filter(
-    ({ name, kind }) => kind !== 'other' && !MOMENTARY.test(name) && !findField(own, name),
+    ({ name, kind }) => kind !== 'other' && !MOMENTARY.test(name) && !findField(sourceFields, name),
   );
   const stored = (await topology.frame(
     0,
-    new Map([...taken, ...(theirId ? [theirId] : [])].map((field) => [field, 'any'])),
+    new Map([...taken, ...(topologyId ? [topologyId] : [])].map((field) => [field, 'any'])),
   )) as Frame;
-  const ids = theirId && (stored.columns.get(theirId) as Numbers);
+  const ids = topologyId && (stored.columns.get(topologyId) as Numbers);
   // A trajectory with no ids of its own has its atoms in the order of the ids.
   const whole = ids ? await selectRows(stored, stableOrder(ids)) : stored;
-  const rowsById = ids && ownId && new Map(Array.from(whole.columns.get(theirId) as Numbers, (id, row) => [id, row]));
+  const rowsById =
+    ids && sourceId && new Map(Array.from(whole.columns.get(topologyId) as Numbers, (id, row) => [id, row]));
   const fields = new Map<Field, Field>(taken.map((field) => [{ ...field, isConstant: true }, field]));
   for (const warning of topology.warnings) source.warnings.add(warning);
 
   function inOrderOf(frame: Frame): Promise<Frame> | Frame {
-    const frameIds = ownId && frame.columns.get(ownId);
+    const frameIds = sourceId && frame.columns.get(sourceId);
     if (!rowsById || !frameIds || isLabels(frameIds)) return whole;
     const rowOf = (id: number) => {
       const row = rowsById.get(id);
@@ -53,18 +54,18 @@ export async function withTopology(source: Trajectory, topology: Trajectory): Pr
       needsElements: topology.schema.needsElements ?? source.schema.needsElements,
       defaults: { ...source.schema.defaults, ...defaults },
       notes,
-      fields: [...own, ...fields.keys()],
+      fields: [...sourceFields, ...fields.keys()],
     },
     async frame(index, wanted) {
       const request = new Map([...wanted].filter(([field]) => !fields.has(field)));
-      const frame = await source.frame(index, withFields(request, rowsById ? [ownId] : []));
+      const frame = await source.frame(index, withFields(request, rowsById ? [sourceId] : []));
       if (!frame) return undefined;
       if (frame.count !== whole.count)
         throw inputError(
           `${topology.name} has ${counted(whole.count, 'atom')}, and ${index > 0 ? `frame ${index} of ` : ''}${source.name} has ${frame.count.toLocaleString('en')}`,
         );
       const { columns, bonds = frame.bonds } = await inOrderOf(frame);
-      const added = [...fields].map(([field, theirs]) => [field, columns.get(theirs) as Column] as const);
+      const added = [...fields].map(([field, original]) => [field, columns.get(original) as Column] as const);
       return onlyColumns({ ...frame, bonds, columns: new Map([...frame.columns, ...added]) }, wanted);
     },
   };

@@ -19,14 +19,14 @@ export const listKept = task(
     compileExpression(...source).evaluate(frame, index, span, (values, first, count) => {
       let next = end;
       let unknown = 0;
-      // With no branch on the value, which in unsorted data the processor could not predict.
+      // This loop has no branch on the value, which in unsorted data the processor could not predict.
       for (let i = 0; i < count; i++) {
         rows[next] = first + i;
         next += values[i] | 0;
         if (values[i] !== values[i]) unknown++;
       }
       end = next;
-      missing = missing + unknown;
+      missing += unknown;
     });
     return { first: span.first, kept: end - span.first, missing };
   },
@@ -39,7 +39,10 @@ function wantedNumber(term: Term): number | undefined {
   return left.kind === 'name' && right.kind === 'number' ? right.value : undefined;
 }
 
-/** The label's code, where a condition acts as `name == "a"` does: true for one label, and unknown for a missing one. */
+/**
+ * Returns a label's code if the condition acts as `name == "a"` does: true for that label alone, and unknown for a
+ * missing one.
+ */
 function wantedCode(condition: Formula, frame: Frame, index: number, { labels }: Labels): number | undefined {
   const [field] = condition.fields;
   const count = labels.length + 1;
@@ -55,7 +58,7 @@ function wantedCode(condition: Formula, frame: Frame, index: number, { labels }:
     : undefined;
 }
 
-/** Set where a condition keeps just one value of a column, as each facet's does. */
+/** Returns the column and the value if a condition keeps just one value of one column, as each facet's does. */
 function keyOf(condition: Formula, frame: Frame, index: number): { column: Column; key: number } | undefined {
   const [field] = condition.fields;
   const column = condition.fields.size === 1 && !condition.usesRow ? frame.columns.get(field) : undefined;
@@ -67,8 +70,8 @@ function keyOf(condition: Formula, frame: Frame, index: number): { column: Colum
 }
 
 async function rowsMeeting(condition: Formula, frame: Frame, index: number, wanted: ColumnRequest) {
-  const one = keyOf(condition, frame, index);
-  if (one) return rowsWithKey(onlyColumns(frame, wanted), one.column, one.key);
+  const single = keyOf(condition, frame, index);
+  if (single) return rowsWithKey(onlyColumns(frame, wanted), single.column, single.key);
   const listed = allocate(Uint32Array, frame.count);
   const tested = onlyColumns(frame, condition.fields);
   const parts = await overRows(listKept, frame.count, condition.source, tested, index, listed);
