@@ -9,7 +9,7 @@ import { unpackLz4Frame } from '../lz4.js';
 import { loadZstd } from '../zstd.js';
 import { requireSoundLengths } from './arrow-lengths.js';
 
-/** What is checked of one of flechette's batches. */
+/** The parts of a flechette batch that are checked. */
 interface Batch {
   readonly length: number;
   readonly values?: ArrayLike<unknown> | null;
@@ -18,7 +18,10 @@ interface Batch {
   readonly type: { readonly typeId: number };
 }
 
-/** flechette trusts the lengths and offsets that a file states, and damaged ones would have it fill the memory. */
+/**
+ * Throws if a batch's lengths or offsets are damaged. flechette trusts them, and damaged ones would have it fill the
+ * memory.
+ */
 function requireSound({ length, values, offsets, children, type }: Batch): void {
   const inner = children?.at(0)?.length ?? values?.length ?? 0;
   // Unions and list views have offsets that need not rise, one for each value.
@@ -48,7 +51,9 @@ function requireSoundDictionaries({ schema, dictionaries }: IpcParts): void {
   }
 }
 
-/** By Arrow's number for a type, the buffers that it has in a batch, where that is not two. */
+/**
+ * The number of buffers that a type has in a batch, by Arrow's number for the type. Types that are not listed have two.
+ */
 const BUFFERS: Partial<Record<number, number>> = { 1: 0, 4: 3, 5: 3, 13: 1, 16: 1, 19: 3, 20: 3, 22: 0, 25: 3, 26: 3 };
 const UNION = 14;
 const VIEWS = [23, 24];
@@ -88,8 +93,9 @@ export class ArrowFile {
   static async open(source: FileVersion | Uint8Array): Promise<ArrowFile> {
     // The system gives no memory to the pages that are never filled.
     const bytes = source instanceof Uint8Array ? source : new Uint8Array(source.size);
-    const fetch = (start: number, length: number) =>
-      bytes === source || bytes.set(readStored(source, start, Math.min(length, bytes.length - start)), start);
+    const fetch = (start: number, length: number) => {
+      if (bytes !== source) bytes.set(readStored(source, start, Math.min(length, bytes.length - start)), start);
+    };
     fetch(0, 8);
     const isFile = Buffer.from(bytes.subarray(0, 6)).toString() === 'ARROW1';
     requireSoundLengths(bytes.buffer as ArrayBuffer, isFile, fetch);
@@ -105,7 +111,7 @@ export class ArrowFile {
     return new ArrowFile(source, isFile ? { ...parts, dictsBeforeRecord: undefined } : parts);
   }
 
-  /** A table of one column, from some batches. Only its own bytes are read. */
+  /** Returns a table of one column, from some batches. Only that column's bytes are read. */
   column(place: number, batches: readonly number[]): Table {
     const { schema, records, dictsBeforeRecord } = this.parts;
     const ids = new Set<number | undefined>();
@@ -114,12 +120,14 @@ export class ArrowFile {
       ids.add(type.dictionary && type.id);
       fields.push(...(type.children ?? type.dictionary?.children ?? []));
     }
-    const ownAmong = (count?: number) => this.parts.dictionaries.slice(0, count).filter(({ id }) => ids.has(id));
+    const dictionariesAmong = (count?: number) =>
+      this.parts.dictionaries.slice(0, count).filter(({ id }) => ids.has(id));
     return soundTable({
       schema: { ...schema, fields: [this.fields[place]] },
-      dictionaries: ownAmong(),
+      dictionaries: dictionariesAmong(),
       records: batches.map((batch) => this.partOf(records[batch], place)),
-      dictsBeforeRecord: dictsBeforeRecord && batches.map((batch) => ownAmong(dictsBeforeRecord[batch]).length),
+      dictsBeforeRecord:
+        dictsBeforeRecord && batches.map((batch) => dictionariesAmong(dictsBeforeRecord[batch]).length),
     });
   }
 

@@ -1,9 +1,11 @@
 /** Checks the lengths of the lists in Arrow's descriptions, which flechette would follow far past the end of a damaged file. */
 import { inputError } from '../../core/errors.js';
 
-/** By their slots, the lists of a FlatBuffers table, with the layout of their items if those are tables; and its tables. */
+/** The fields of a FlatBuffers table that are checked. */
 interface Layout {
+  /** The table's lists, by slot. A list of tables gives its items' layout, and any other is null. */
   readonly lists: Readonly<Record<number, (() => Layout) | null>>;
+  /** The layouts of the tables that it refers to, by slot. */
   readonly tables?: Readonly<Record<number, Layout>>;
 }
 
@@ -11,11 +13,14 @@ const FIELD: Layout = { lists: { 5: () => FIELD, 6: null } };
 const SCHEMA: Layout = { lists: { 1: () => FIELD, 2: null } };
 const BATCH: Layout = { lists: { 1: null, 2: null, 4: null } };
 const FOOTER: Layout = { lists: { 2: null, 3: null, 4: null }, tables: { 1: SCHEMA } };
-/** By the type of a message. */
+/** The layout of a message's header, by the message's type. */
 const HEADERS: Partial<Record<number, Layout>> = { 1: SCHEMA, 2: { lists: {}, tables: { 1: BATCH } }, 3: BATCH };
 const BLOCK_BYTES = 24;
 
-/** `fetch` is asked for each stretch of the descriptions before it is looked at, so the rest of `bytes` may be empty. */
+/**
+ * Throws if a list is longer than the file could hold. `fetch` is asked for each stretch of the descriptions before it
+ * is read, so the rest of `bytes` may be empty.
+ */
 export function requireSoundLengths(
   bytes: ArrayBuffer,
   isFile: boolean,
@@ -36,7 +41,8 @@ export function requireSoundLengths(
       const at = slotOf(table, Number(slot));
       if (at === undefined) continue;
       const length = view.getUint32(follow(at), true);
-      if ((room -= length) < 0) throw inputError('it is damaged: a list in its description is longer than the file');
+      room -= length;
+      if (room < 0) throw inputError('it is damaged: a list in its description is longer than the file');
       for (let i = 0; itemLayout && i < length; i++) check(follow(follow(at) + 4 + 4 * i), itemLayout());
     }
     for (const [slot, layout] of Object.entries(tables)) {

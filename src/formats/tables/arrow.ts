@@ -37,10 +37,13 @@ interface StringBatch {
 
 const REMEMBERED = 2 ** 12;
 
-/** Most texts repeat, and are then known by their bytes without making a string. */
+/**
+ * Fills `codes` for a batch of strings. Most texts repeat, and a repeat is recognised by its bytes without making a
+ * string.
+ */
 function findCodes(batch: StringBatch, starts: Int32Array, codeAt: (row: number) => number, codes: Int32Array): void {
   const { values, nullCount } = batch;
-  // For each hash, this holds the last row that had it.
+  // The last row that had each hash.
   const known = new Int32Array(REMEMBERED).fill(-1);
   for (let row = 0; row < codes.length; row++) {
     const start = starts[row];
@@ -65,20 +68,22 @@ function labelsOfStrings(batches: readonly StringBatch[], count: number): Labels
   let first = 0;
   for (const batch of batches) {
     const { offsets, length, values } = batch;
-    const own = codes.subarray(first, (first += length));
+    const batchCodes = codes.subarray(first, first + length);
+    first += length;
     const codeAt = (row: number) => {
       const text = batch.at(row);
       return text ? set.codeOf(text) : -1;
     };
-    if (!offsets || values.length >= 2 ** 31) own.set(own.map((_, row) => codeAt(row)));
-    else findCodes(batch, offsets instanceof Int32Array ? offsets : Int32Array.from(offsets, Number), codeAt, own);
+    if (!offsets || values.length >= 2 ** 31) batchCodes.set(batchCodes.map((_, row) => codeAt(row)));
+    else
+      findCodes(batch, offsets instanceof Int32Array ? offsets : Int32Array.from(offsets, Number), codeAt, batchCodes);
   }
   return { codes, labels: set.labels };
 }
 
 let opened: { key: string; file: Promise<ArrowFile> } | undefined;
 
-/** Fills `target` from some batches of a flat column. For text it has codes, in the labels that are returned. */
+/** Fills `target` from some batches of a flat column. Text is stored as codes into the labels that it returns. */
 export const decodeBatches = task(
   import.meta.url,
   'decodeBatches',
@@ -111,7 +116,8 @@ async function readOnWorkers(
     runs[runs.length - 1].end += length;
   });
   const { typeId, precision } = (fields[place] as ArrowField).type;
-  const Type = isText ? Int32Array : typeId === TYPE.float && precision === 1 ? Float32Array : Float64Array;
+  const NumberArray = typeId === TYPE.float && precision === 1 ? Float32Array : Float64Array;
+  const Type = isText ? Int32Array : NumberArray;
   const values = allocate<Numbers | Int32Array>(Type, sum(lengths), true);
   const parts = await inOrder(
     runs.map(async ({ first, end, batches }) => ({
@@ -154,5 +160,6 @@ export async function* findFrames(input: InputFile, options: ReadOptions): Async
     }),
   );
   // The parts of nested columns come last, so that the file's own columns keep their places.
-  yield frameOf({ format: 'Arrow', count }, [...groups.map(([own]) => own), ...groups.flatMap((own) => own.slice(1))]);
+  const sources = [...groups.map(([whole]) => whole), ...groups.flatMap((group) => group.slice(1))];
+  yield frameOf({ format: 'Arrow', count }, sources);
 }

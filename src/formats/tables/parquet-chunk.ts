@@ -39,7 +39,7 @@ const PARSERS = {
 
 let snappy: Compressors['SNAPPY'];
 
-/** Loading every codec would take each worker longer than its share of most files. */
+/** Loads one codec. Loading them all would take each worker longer than its share of most files. */
 async function compressorsFor(codec: CompressionCodec): Promise<Compressors> {
   const within = (length: number) => ({ maxOutputLength: Math.max(1, length) });
   if (codec === 'UNCOMPRESSED') return {};
@@ -54,14 +54,20 @@ type Reader = Parameters<typeof readPage>[0];
 type Header = Parameters<typeof readPage>[1];
 type Decoder = Parameters<typeof readPage>[2];
 
-/** The bytes of a page's levels if they are one run that says that no value is missing, and otherwise 0. */
+/**
+ * Returns the size of a page's definition levels if they are one run that says that no value is missing, and otherwise
+ * 0.
+ */
 function bytesOfFullLevels(page: Uint8Array, rows: number): number {
   const reader = { view: viewOf(page), offset: 4 };
   const isFull = page.length > 5 && readVarInt(reader) === 2 * rows && page[reader.offset] === 1;
   return isFull ? 4 + reader.view.getUint32(0, true) : 0;
 }
 
-/** Most writers let any column have nulls. hyparquet would spell out every row's level, so a full page skips them. */
+/**
+ * Reads a page's values. Most writers let any column have nulls, and hyparquet would expand every row's definition
+ * level, so the levels of a page with no nulls are skipped.
+ */
 function readValues(reader: Reader, header: Header, decoder: Decoder, dictionary?: Numbers | Int32Array) {
   const { element, schemaPath, codec, compressors } = decoder;
   if (!header.data_page_header || element.repetition_type !== 'OPTIONAL')
@@ -98,7 +104,7 @@ function copyNumbers(page: ArrayLike<number | null>, numbers: Numbers): void {
   for (let i = 0; i < numbers.length; i++) numbers[i] = page[i] ?? NaN;
 }
 
-/** Fills the chunks' rows of `values`. For text these are codes, in the labels that it returns. */
+/** Fills the chunks' rows of `values`. Text is stored as codes into the labels that it returns. */
 export const decodeChunks = task(
   import.meta.url,
   'decodeChunks',
@@ -110,14 +116,13 @@ export const decodeChunks = task(
   ) => {
     const set = new LabelSet();
     const isText = values instanceof Int32Array;
-    const valueOf = (value: unknown) =>
-      !isText
-        ? Number(value ?? NaN) / ticksPerSecond
-        : value == null || value === ''
-          ? -1
-          : set.codeOf(
-              value instanceof Uint8Array ? Buffer.from(value).toString('hex') : (value as string | boolean).toString(),
-            );
+    const valueOf = (value: unknown) => {
+      if (!isText) return Number(value ?? NaN) / ticksPerSecond;
+      if (value == null || value === '') return -1;
+      const text =
+        value instanceof Uint8Array ? Buffer.from(value).toString('hex') : (value as string | boolean).toString();
+      return set.codeOf(text);
+    };
     const leaf = { element, children: [], count: 1, path: [element.name] };
     const schemaPath = [{ element: root, children: [leaf], count: 2, path: [] }, leaf];
 

@@ -9,7 +9,7 @@ import { chunksOf, type ParquetFile } from './parquet-file.js';
 
 export interface ParquetColumn {
   readonly field: Field;
-  /** The column at the top of the schema that it is, or is part of. */
+  /** The top-level column of the schema that this column is, or is part of. */
   readonly stored: SchemaTree;
   readonly attached?: ArrowField;
   readonly ticksPerSecond: number;
@@ -38,11 +38,11 @@ function fieldOf(column: SchemaTree): Field {
 function firstChunkOf({ row_groups: groups }: FileMetaData, { path }: SchemaTree) {
   const group = groups.find(({ num_rows: rows }) => rows > 0);
   if (!group) return undefined;
-  const chunk = group.columns.find(({ meta_data: own }) => own?.path_in_schema.join() === path.join())?.meta_data;
+  const chunk = group.columns.find(({ meta_data: stored }) => stored?.path_in_schema.join() === path.join())?.meta_data;
   return chunk && { ...chunk, rows: Number(group.num_rows) };
 }
 
-/** A list is as long as its values are many for each row. */
+/** Returns what a column holds. A list's length is taken from the first row group's values per row. */
 function shapeOf(metadata: FileMetaData, column: SchemaTree): Shape {
   const { element, children } = column;
   if (element.converted_type === 'LIST' || element.logical_type?.type === 'LIST') {
@@ -52,12 +52,12 @@ function shapeOf(metadata: FileMetaData, column: SchemaTree): Shape {
     return { length, item: shapeOf(metadata, item) };
   }
   if (element.converted_type === 'MAP') return 'other';
-  if (children.length > 0) return { members: children.map((own) => [own.element.name, shapeOf(metadata, own)]) };
+  if (children.length > 0) return { members: children.map((child) => [child.element.name, shapeOf(metadata, child)]) };
   const { kind, isDate } = fieldOf(column);
   return isDate ? 'other' : kind;
 }
 
-/** The points of GeoParquet's main column are x and y, whether it holds them as WKB or as records. */
+/** Finds GeoParquet's main column. Its points become x and y, whether it holds them as WKB or as records. */
 export function geoColumnOf({
   key_value_metadata: notes,
 }: FileMetaData): { name: string; isGeographic: boolean } | undefined {
@@ -78,7 +78,7 @@ export interface RangeIndex {
   readonly step: number;
 }
 
-/** An index with no name only counts the rows, and is passed over. */
+/** Finds pandas's range index. One with no name only counts the rows, and is passed over. */
 export function rangeIndexOf({ key_value_metadata: notes, schema }: FileMetaData): RangeIndex | undefined {
   const text = notes?.find(({ key }) => key === 'pandas')?.value ?? '{}';
   const { index_columns: indexes = [] } = JSON.parse(text) as { index_columns?: (Partial<RangeIndex> | string)[] };
@@ -115,7 +115,10 @@ async function firstTexts({ source, metadata }: ParquetFile, { element }: Schema
   return decodeChunks.run(source, plan, [{ ...chunk, first: 0, rows }], new Int32Array(rows));
 }
 
-/** polars lists an Enum's values, each after its length. Otherwise they are the first row group's dictionary. */
+/**
+ * Returns the order of a column's categories. polars lists an Enum's values, each after its length. Otherwise the order
+ * is that of the first row group's dictionary.
+ */
 async function orderOf(file: ParquetFile, column: SchemaTree, { metadata: notes }: ArrowField): Promise<string[]> {
   const listed = [...new Map(notes)].find(([key]) => key.startsWith('_PL_ENUM_VALUES'))?.[1];
   if (listed === undefined) return firstTexts(file, column, 1);
@@ -155,20 +158,13 @@ async function describe(file: ParquetFile, stored: SchemaTree, attached?: ArrowF
 /** The parts of nested columns come last, so that the file's own columns keep their places. */
 export async function columnsOf(file: ParquetFile): Promise<ParquetColumn[]> {
   const { children } = parquetSchema(file.metadata);
-  // Floats are what they seem, and a file of nothing else is spared the loading of Arrow's decoder.
+  // Floats need no Arrow schema, so a file of nothing else is spared the loading of Arrow's decoder.
   const isPlain = children.every(({ element }) => element.type === 'FLOAT' || element.type === 'DOUBLE');
   const attached = isPlain ? [] : await attachedFields(file.metadata);
-  const own = await Promise.all(
-    children.map((stored) =>
-      describe(
-        file,
-        stored,
-        attached.find(({ name }) => name === stored.element.name),
-      ),
-    ),
-  );
-  const leaves = own
+  const attachedTo = ({ element }: SchemaTree) => attached.find(({ name }) => name === element.name);
+  const topLevel = await Promise.all(children.map((stored) => describe(file, stored, attachedTo(stored))));
+  const leaves = topLevel
     .filter(({ field }) => field.kind === 'other')
     .flatMap((column) => leavesIn(file.metadata, column.stored).map((leaf) => ({ ...column, field: leaf, leaf })));
-  return [...own, ...leaves];
+  return [...topLevel, ...leaves];
 }

@@ -5,7 +5,7 @@ import { sum } from '../../core/math.js';
 import { pause } from '../../core/pace.js';
 import { allocate, onWorker } from '../../core/parallel.js';
 import { withPeriodStarts } from '../../data/arrow-types.js';
-import { isLabels, joinLabels, requireRowCount, type Column } from '../../data/column.js';
+import { isLabels, joinLabels, requireRowCount, type Column, type Numbers } from '../../data/column.js';
 import { leafColumn } from '../../data/nested.js';
 import { numbersOfTexts } from '../../data/stored-text.js';
 import type { Schema } from '../../data/trajectory.js';
@@ -28,11 +28,8 @@ async function readFlat(
 ): Promise<Column> {
   const plan = { root: metadata.schema[0], element, ticksPerSecond };
   const count = rowsIn(metadata);
-  const values = isText
-    ? allocate(Int32Array, count, isParallel)
-    : element.type === 'FLOAT'
-      ? allocate(Float32Array, count, isParallel)
-      : allocate(Float64Array, count, isParallel);
+  const NumberArray = element.type === 'FLOAT' ? Float32Array : Float64Array;
+  const values = allocate<Numbers | Int32Array>(isText ? Int32Array : NumberArray, count, isParallel);
   const decode = async (run: readonly Chunk[]) => {
     await pause(signal);
     const labels = await (isParallel
@@ -42,8 +39,9 @@ async function readFlat(
     return { first: run[0].first, end: run[0].first + sum(run.map(({ rows }) => rows)), labels };
   };
   const runs = chunksOf(metadata, element.name);
-  const parts = isParallel ? await Promise.all(runs.map(decode)) : [];
-  for (const run of isParallel ? [] : runs) parts.push(await decode(run));
+  const parts = [];
+  if (isParallel) parts.push(...(await Promise.all(runs.map(decode))));
+  else for (const run of runs) parts.push(await decode(run));
   return values instanceof Int32Array ? joinLabels(values, parts) : values;
 }
 
