@@ -10,7 +10,7 @@ import { LEVELS, PANEL_KEYS, SCENE_KEYS, SCENE_VERSION } from './keys.js';
 
 /** The scene, a panel or a layer, with its own keys alone. */
 export interface Part {
-  /** What messages call one of its keys. */
+  /** Returns the name that messages give one of the part's keys. */
   readonly nameOf: (key: string) => string;
   readonly keys: Keys;
   readonly tracks: Tracks;
@@ -34,13 +34,15 @@ function checkedValue({ type }: Option, value: unknown, name: string): unknown {
   throw inputError(`${name} ${complaintAbout(type, value)}`);
 }
 
+/** Names the part that a misplaced key belongs to, or returns undefined for an unknown key. */
+function ownerOf(key: string): string | undefined {
+  if (Object.hasOwn(PANEL_KEYS, key) || key === 'layers') return 'a panel';
+  if (Object.hasOwn(SCENE_KEYS, key) || key === 'panels') return 'the scene';
+  return undefined;
+}
+
 function unknownKey(key: string, name: string, known: readonly string[]): Error {
-  const owner =
-    Object.hasOwn(PANEL_KEYS, key) || key === 'layers'
-      ? 'a panel'
-      : Object.hasOwn(SCENE_KEYS, key) || key === 'panels'
-        ? 'the scene'
-        : undefined;
+  const owner = ownerOf(key);
   if (owner) return inputError(`${name} belongs to ${owner} as a whole, so it must stand further out`);
   if (/^(out|mesh|grid|report|html)$/.test(key))
     return inputError(`${name} names an output, which a scene never does: give --${key} to the command`);
@@ -66,7 +68,8 @@ function checkedTracks(given: unknown, options: Options, place: string, naming: 
         throw inputError(
           `${nameOf(key)} cannot move.${didYouMean(key, movable) || ` These can: ${movable.join(', ')}`}`,
         );
-      if ((tracks[key] ??= []).some((other) => other.frame === frame))
+      tracks[key] ??= [];
+      if (tracks[key].some((other) => other.frame === frame))
         throw inputError(`${nameOf(key)} is given twice for frame ${frame}`);
       tracks[key].push({ frame, value: checkedValue(options[key], value, nameOf(key)) });
     }
@@ -88,11 +91,11 @@ function checkedPart(given: Keys, level: Level, place: string, naming: Naming): 
     const rival = options[key].conflicts?.find((other) => given[other] != null);
     if (rival) throw inputError(`${nameOf(key)} cannot be used with ${nameOf(rival)}`);
   }
-  const inner = (key: string, own: Level) =>
+  const inner = (key: string, innerLevel: Level) =>
     given[key] == null
       ? undefined
       : checkedList(given[key], nameOf(key), MOST_PARTS).map((part, i) =>
-          checkedPart(part, own, `${place}${key}[${i}].`, naming),
+          checkedPart(part, innerLevel, `${place}${key}[${i}].`, naming),
         );
   const tracks = given.keyframes == null ? {} : checkedTracks(given.keyframes, options, place, naming);
   return { nameOf, keys, tracks, layers: inner('layers', 'layer'), panels: inner('panels', 'panel') };

@@ -10,6 +10,11 @@ import { layerViews } from './settled.js';
 
 const MOST_LISTED = 3;
 
+function describeAspect(aspect: number | undefined): string {
+  if (aspect === undefined) return 'stretched';
+  return aspect === 1 ? 'to one scale' : `with a unit of y ${shortNumber(aspect)} times as long as one of x`;
+}
+
 function describeView(
   { options, orbit, tracks, layers }: Panel,
   { window: scaled, camera, aspect }: View,
@@ -17,13 +22,8 @@ function describeView(
   if (layers.some(({ layer }) => layer.isFramed)) return {};
   const window = inDataUnits(scaled, axisScalesOf(options));
   const edges = window.map((edge, i) => shortNumber(edge, window[2 + (i % 2)] - window[i % 2])).join();
-  const shape =
-    aspect === undefined
-      ? 'stretched'
-      : aspect === 1
-        ? 'to one scale'
-        : `with a unit of y ${shortNumber(aspect)} times as long as one of x`;
-  const moving = [tracks, ...layers.map((layer) => layer.tracks)].flatMap((own) => Object.keys(own));
+  const shape = describeAspect(aspect);
+  const moving = [tracks, ...layers.map((layer) => layer.tracks)].flatMap((byKey) => Object.keys(byKey));
   return {
     view: `${edges}, ${shape}`,
     ...(camera && { camera: describeCamera(camera) + (orbit ? `, turning once in ${orbit} frames` : '') }),
@@ -31,7 +31,7 @@ function describeView(
   };
 }
 
-/** A phrase for each choice. Where panels differ in one, it lists their first few. */
+/** Returns a phrase for each choice. Where panels differ in one, it lists their first few. */
 export function choicesOf(scene: Scene, layout: Layout): Record<string, string> {
   const views = layerViews(scene, layout);
   const found = new Map<string, Set<string>>();
@@ -52,10 +52,11 @@ export function choicesOf(scene: Scene, layout: Layout): Record<string, string> 
   return Object.fromEntries([...found].map(([name, texts]) => [name, listed(texts)]));
 }
 
-/** A warning that only some layers give names them. */
+/** Returns the scene's warnings. One that only some layers give names those layers. */
 export function warningsOf(scene: Scene, layout: Layout): string[] {
   const views = layerViews(scene, layout);
-  const isEverywhere = (layer: Layer) => scene.panels.every(({ layers }) => layers.some((own) => own.layer === layer));
+  const isEverywhere = (layer: Layer) =>
+    scene.panels.every(({ layers }) => layers.some((placed) => placed.layer === layer));
   const all = scene.panels.flatMap(({ layers, options }, i) =>
     layers.map(({ layer }, place) => ({
       name: [

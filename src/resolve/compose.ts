@@ -15,18 +15,15 @@ export interface PanelParts {
   readonly layers: readonly PlacedLayer[];
 }
 
-/** All of a panel's solids are one pass, which stands where the first of them does. Volumes among them come last. */
+/**
+ * Returns a panel's passes. All its solids are one pass, which stands where the first of them does, and volumes among
+ * them come last.
+ */
 function buildPasses({ layers: placed, options }: PanelParts, background: Background): Panel['passes'] {
   const layers = placed.map(({ layer }) => layer);
   const traced = layers.filter(({ solids }) => solids);
-  const trace =
-    traced.length > 0
-      ? traceOf(
-          traced.flatMap(({ solids }) => solids ?? []),
-          options,
-          background,
-        )
-      : undefined;
+  const allSolids = traced.flatMap(({ solids }) => solids ?? []);
+  const trace = traced.length > 0 ? traceOf(allSolids, options, background) : undefined;
   const inTurn = layers.flatMap((layer) => {
     if (layer.pass && !(trace && layer.passAmong)) return { pass: layer.pass, layers: [layer] };
     return trace && layer === traced[0] ? { pass: tracePass(trace), layers: traced } : [];
@@ -51,7 +48,7 @@ function timingOf(options: SceneOptions, panels: readonly PanelParts[], layers: 
   const heldFrames = panels.some((panel) => panel.options.orbit === false) ? (askedEnd ?? 1) : 1;
   const stillFrames = Math.max(tracks.length > 0 ? motionFrames : heldFrames, ...orbits.map((orbit) => orbit ?? 1));
   const totalFrames = Math.max(keyframeEnd, dataFrames > 1 ? dataFrames : stillFrames);
-  // With --start, the frames are a part of the data's run, and keep the look that they have in all of it.
+  // Frames chosen with --start are a part of the data's run, and look as they do when all of it is drawn.
   const endsAsAsked = askedEnd !== undefined && !(dataFrames > 1 && options.start !== undefined);
   const isEndless = layers.some(({ frameCount }) => frameCount === undefined);
   const drawsAllMotion = isEndless && totalFrames > 1 && (options.start ?? options.stride) === undefined;
@@ -72,7 +69,7 @@ function doubtsAbout(layers: readonly Layer[]): string[] {
   );
 }
 
-/** `options` are the scene's own keys. */
+/** Puts panels together as a scene. `given` has the scene's own keys. */
 export function compose(given: SceneOptions, parts: readonly PanelParts[]): Scene {
   const options = withPrintSize(given);
   const placed = parts.flatMap((panel) => panel.layers);

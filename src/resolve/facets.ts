@@ -14,7 +14,7 @@ import type { LayerPlan, PanelPlan } from './plan.js';
 
 const MOST_PANELS = 256;
 
-/** For each of a layer's panels, by its title, the keys that the layer has there. */
+/** The keys that a layer takes in each of its panels, by the panel's title. */
 type Facets = Map<string, Keys>;
 
 const isText = (field: Field, label: string) => field.kind === 'text' || parseNumber(label) === undefined;
@@ -22,9 +22,8 @@ const isText = (field: Field, label: string) => field.kind === 'text' || parseNu
 function titleOf(field: Field, label: string): string {
   if (isText(field, label)) return label;
   const value = Number(label);
-  return field.isDate
-    ? formatDate(value, field.zone)
-    : `${field.name} = ${Math.fround(value) === value ? spellFloat32(value) : label}`;
+  if (field.isDate) return formatDate(value, field.zone);
+  return `${field.name} = ${Math.fround(value) === value ? spellFloat32(value) : label}`;
 }
 
 function testFor(field: Field, label: string): string {
@@ -78,14 +77,16 @@ async function byColumn(layers: readonly LayerPlan[], sources: Sources): Promise
 }
 
 function split(panel: PanelPlan, facets: readonly (Facets | undefined)[]): PanelPlan[] {
-  const titles = new Set(facets.flatMap((own) => [...(own?.keys() ?? [])]));
+  const titles = new Set(facets.flatMap((byTitle) => [...(byTitle?.keys() ?? [])]));
   if (titles.size === 0) return [panel];
   return [...titles].map((title) => ({
     ...panel,
     options: { ...panel.options, title: [panel.options.title ?? [], title].flat().join(', ') },
-    layers: panel.layers.flatMap((layer, i) =>
-      !facets[i] ? layer : facets[i].has(title) ? { ...layer, keys: { ...layer.keys, ...facets[i].get(title) } } : [],
-    ),
+    layers: panel.layers.flatMap((layer, i) => {
+      const byTitle = facets[i];
+      if (!byTitle) return layer;
+      return byTitle.has(title) ? { ...layer, keys: { ...layer.keys, ...byTitle.get(title) } } : [];
+    }),
   }));
 }
 
@@ -98,13 +99,17 @@ async function byRows(panel: PanelPlan, sources: Sources): Promise<PanelPlan[]> 
   return split(panel, await Promise.all(facets));
 }
 
-/** A layer that has a colour of its own keeps it. */
+/** Makes a panel for each column to colour by. A layer that has a colour of its own keeps it. */
 function byColor(panel: PanelPlan): PanelPlan[] {
   const facets = panel.layers.map(({ keys, parts }) => {
-    const [own, facet] = ['color', 'facetColor'].map((key) => parts.findLastIndex((part) => key in part.keys));
-    if (facet < 0 || own > facet || keys.facetColor === 'none') return undefined;
-    if (own === facet)
-      throw inputError(`${parts[own].nameOf('color')} cannot be used with ${parts[own].nameOf('facetColor')}`);
+    const [colorLevel, facetLevel] = ['color', 'facetColor'].map((key) =>
+      parts.findLastIndex((part) => key in part.keys),
+    );
+    if (facetLevel < 0 || colorLevel > facetLevel || keys.facetColor === 'none') return undefined;
+    if (colorLevel === facetLevel)
+      throw inputError(
+        `${parts[colorLevel].nameOf('color')} cannot be used with ${parts[colorLevel].nameOf('facetColor')}`,
+      );
     const names = (keys.facetColor as string).split(',').map((name) => name.trim());
     return new Map(names.map((color) => [color, { color }]));
   });
@@ -129,6 +134,6 @@ export async function withFacets(given: ScenePlan, sources: Sources): Promise<Sc
   const all = (await Promise.all(panels.map((panel) => byRows(panel, sources)))).flat().flatMap(byColor);
   if (all.length > MOST_PANELS)
     throw inputError(`these facets make ${all.length} panels, which is over the limit of ${MOST_PANELS}`);
-  // Only a facet has a title of its own.
+  // Facets have titles, so a first panel without one was not split, and the title that was moved goes back.
   return all[0].options.title === undefined && options !== given.options ? given : { options, panels: all };
 }

@@ -8,7 +8,9 @@ import type { Keys } from '../options/option.js';
 import { isWgsl } from '../options/scene.js';
 import { SCENE_KEYS } from './keys.js';
 
-/** `change` is given each path, and each piece of data that stands in place of one. */
+/**
+ * Returns the description with `change` applied to each path, and to each piece of data that stands in place of one.
+ */
 export function withPaths(description: Keys, change: (path: unknown) => unknown): Keys {
   const changed = (key: string, value: unknown): unknown => {
     if (/^(layers|panels)$/.test(key) && Array.isArray(value))
@@ -16,11 +18,8 @@ export function withPaths(description: Keys, change: (path: unknown) => unknown)
     const isCode = key === 'step' && description.stepName !== undefined;
     const isPath =
       key === 'scene' ? isWgsl(value) : Object.hasOwn(SCENE_KEYS, key) && SCENE_KEYS[key].isPath && !isCode;
-    return !isPath || value == null
-      ? value
-      : Array.isArray(value) && isInput(value[0])
-        ? value.map(change)
-        : change(value);
+    if (!isPath || value == null) return value;
+    return Array.isArray(value) && isInput(value[0]) ? value.map(change) : change(value);
   };
   return Object.fromEntries(Object.entries(description).map(([key, value]) => [key, changed(key, value)]));
 }
@@ -37,16 +36,16 @@ export async function readSceneFile(path: string): Promise<Keys> {
   }
   if (!isObject(parsed)) throw inputError(`${path} must hold one object, with the keys of a scene`);
   if ('solids' in parsed) throw inputError(`${path} is an optical scene, which \`render photons --input\` takes`);
-  return withPaths(parsed, (own) =>
-    typeof own !== 'string' || own === '-' || isAbsolute(own) ? own : join(dirname(path), own),
+  return withPaths(parsed, (input) =>
+    typeof input !== 'string' || input === '-' || isAbsolute(input) ? input : join(dirname(path), input),
   );
 }
 
 export async function writeSceneFile(path: string, description: Keys): Promise<void> {
-  const spelled = (own: unknown) => {
-    if (typeof own !== 'string' && !(own instanceof URL))
+  const spelled = (input: unknown) => {
+    if (typeof input !== 'string' && !(input instanceof URL))
       throw inputError('a scene of data in memory cannot be saved, since it has no file to name');
-    return own === '-' ? own : relative(dirname(resolve(path)), pathOf(own)).replaceAll(sep, '/');
+    return input === '-' ? input : relative(dirname(resolve(path)), pathOf(input)).replaceAll(sep, '/');
   };
   await writeJson(path, withPaths(description, spelled));
 }

@@ -1,4 +1,4 @@
-/** Tells the files that a scene was made from from any others. */
+/** A fingerprint of the files that a scene was made from. */
 import { randomUUID } from 'node:crypto';
 import { digestOf, fingerprint, versionOf, type Fingerprint } from '../formats/file-version.js';
 import { inputVersions } from '../formats/guards.js';
@@ -7,7 +7,7 @@ import type { Scene } from '../scene/scene.js';
 import type { Sources } from '../scene/sources.js';
 import { withPaths } from './file.js';
 
-/** Data in memory is not summed, so it is taken to differ from all other. */
+/** Data in memory is not hashed, so it is taken to differ from all other data. */
 export async function fingerprintOf({ panels }: Scene, sources: Sources): Promise<Fingerprint> {
   const paths = new Set<string>();
   const others: unknown[] = [];
@@ -22,7 +22,7 @@ export async function fingerprintOf({ panels }: Scene, sources: Sources): Promis
       if (keys.concat) others.push(files.map(({ name }) => partitionsOf(name)));
     }
   }
-  // A command also knows the files that those lead to, and what each was when it was first read.
+  // A command also records the files that those refer to, and the version of each when it was first read.
   const known = new Map(
     inputVersions()
       .toReversed()

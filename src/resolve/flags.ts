@@ -1,4 +1,4 @@
-/** From a command's flags to a description. Flags overrule the outer keys of a scene file. */
+/** Turns a command's flags into a description. Flags overrule the outer keys of a scene file. */
 import { inputError } from '../core/errors.js';
 import { isObject } from '../options/check.js';
 import { flagOf, pickOptions, Sweep, type Keys } from '../options/option.js';
@@ -26,9 +26,9 @@ function flagAt(place: string, key: string): string {
   return `${Object.hasOwn(SCENE_KEYS, key) ? flagOf(key, SCENE_KEYS[key]) : key}${layer === undefined ? '' : ` in layer ${Number(layer) + 1}`}`;
 }
 
-function overruled(file: Keys, flags: Keys, own: Keys): Keys {
+function overruled(file: Keys, flags: Keys, flagKeys: Keys): Keys {
   const listOf = (value: unknown): unknown[] => (value === undefined ? [] : [value].flat());
-  // A size on paper decides those in pixels afresh.
+  // A size on paper replaces the file's sizes in pixels.
   const isReplaced = (key: string) =>
     flags[key] !== undefined ||
     (/^(size|fontSize)$/.test(key) && (flags.printSize ?? flags.dpi) !== undefined) ||
@@ -36,13 +36,13 @@ function overruled(file: Keys, flags: Keys, own: Keys): Keys {
   const kept = listOf(file.keyframes).map((keyframe) =>
     isObject(keyframe) ? without(keyframe, isReplaced) : keyframe,
   );
-  const keyframes = [...kept, ...listOf(own.keyframes)];
-  if (own.layers && file.panels) throw inputError('--layer cannot add to a scene file that has panels');
-  const layers = own.layers ? [...listOf(file.layers ?? {}), ...listOf(own.layers)] : file.layers;
+  const keyframes = [...kept, ...listOf(flagKeys.keyframes)];
+  if (flagKeys.layers && file.panels) throw inputError('--layer cannot add to a scene file that has panels');
+  const layers = flagKeys.layers ? [...listOf(file.layers ?? {}), ...listOf(flagKeys.layers)] : file.layers;
   return {
     ...without(file, isReplaced),
-    ...own,
-    ...(own.param !== undefined && { param: [...listOf(file.param), ...listOf(own.param)] }),
+    ...flagKeys,
+    ...(flagKeys.param !== undefined && { param: [...listOf(file.param), ...listOf(flagKeys.param)] }),
     layers,
     keyframes: keyframes.length > 0 ? keyframes : file.keyframes,
   };
@@ -52,16 +52,16 @@ function overruled(file: Keys, flags: Keys, own: Keys): Keys {
 export async function describeFlags(given: Keys): Promise<Part> {
   const path = given.scene as string;
   const flags = isSceneFile(path) ? { ...given, scene: undefined } : given;
-  const own = { ...keysOf(flags), layers: (given.layers as Keys[] | undefined)?.map(keysOf) };
-  if (!isSceneFile(path)) return checkDescription(own, flagAt);
+  const flagKeys = { ...keysOf(flags), layers: (given.layers as Keys[] | undefined)?.map(keysOf) };
+  if (!isSceneFile(path)) return checkDescription(flagKeys, flagAt);
   const naming = (place: string, key: string) =>
-    place === '' && key in own && key !== 'layers' && key !== 'keyframes'
+    place === '' && key in flagKeys && key !== 'layers' && key !== 'keyframes'
       ? flagAt(place, key)
       : `"${place}${key}" in ${path}`;
-  return checkDescription(overruled(await readSceneFile(path), flags, own), naming);
+  return checkDescription(overruled(await readSceneFile(path), flags, flagKeys), naming);
 }
 
-/** The part and all that are within it. */
+/** Returns a part and all the parts within it. */
 export function partsIn(part: Part): Part[] {
   return [part, ...[...(part.layers ?? []), ...(part.panels ?? [])].flatMap(partsIn)];
 }

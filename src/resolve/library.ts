@@ -29,7 +29,10 @@ import type { SceneDescription } from './keys.js';
 import { resolveScene } from './resolve.js';
 
 const BUILD_OPTIONS = {
-  /** Finds the neighbours for `color: 'density'`, and must last as long as the scene. The default is the CPU. */
+  /**
+   * The renderer that finds the neighbours for `color: 'density'`. It must last as long as the scene. The default is
+   * the CPU.
+   */
   renderer: { type: objectWith<Backend>('a renderer', 'frames') },
   signal: { type: SIGNAL },
 } as const satisfies Options;

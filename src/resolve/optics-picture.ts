@@ -12,7 +12,7 @@ import type { Scene } from '../scene/scene.js';
 import type { LayerDescription } from './keys.js';
 import { createScene } from './library.js';
 
-/** In nm. Light beyond these ends has their colours. */
+/** The ends of the visible spectrum, in nm. Light beyond them has their colours. */
 const SPECTRUM = [380, 700] as const;
 const FATES = {
   detected: ['detected', '#1f9e4b'],

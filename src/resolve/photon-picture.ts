@@ -16,7 +16,7 @@ import { mapLayer } from '../styles/photon-map.js';
 import { composeOne } from './compose.js';
 import { createScene } from './library.js';
 
-/** The points of this many photons just fit the smallest binding. */
+/** The most photons in a picture. Their points just fit the smallest binding. */
 const MOST_PICTURED = 8e6;
 
 /** @internal */
@@ -34,7 +34,10 @@ export class RecordCollector extends LandingList {
     this.keep = kind === 'map' ? 'landings' : 'hits';
   }
 
-  /** `picture` has the size, and `frames` are those of one orbit. */
+  /**
+   * Makes the scene, or returns undefined if there are no records. `picture` has the size, and `frames` are those of
+   * one orbit.
+   */
   async scene(frames: number, legend = false, picture: SceneOptions = {}): Promise<Scene | undefined> {
     const { world, name } = this.optics;
     const { x, y, z, wavelength, time } = await this.finish();
@@ -60,7 +63,10 @@ export class RecordCollector extends LandingList {
   }
 }
 
-/** Runs up to eight million photons, unweighted, to make a scene of them. Undefined if none ends where it could be seen. */
+/**
+ * Runs up to eight million photons, unweighted, to make a scene of them. Returns undefined if none ends where it could
+ * be seen.
+ */
 export async function photonPicture(
   renderer: Backend,
   scene: OpticalScene,

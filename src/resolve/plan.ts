@@ -7,10 +7,10 @@ import type { Tracks } from '../scene/motion.js';
 import type { Part } from './check.js';
 
 export interface LayerPlan {
-  /** With those of its panel and its scene, and with the first values of any that move. */
+  /** The layer's keys, including those of its panel and its scene, and the first values of any that move. */
   readonly keys: Keys;
   readonly tracks: Tracks;
-  /** The parts whose keys it takes, from the outermost. */
+  /** The parts whose keys the layer takes, from the outermost. */
   readonly parts: readonly Part[];
   /** The layer's place in its panel as that was described, before any layer was hidden or left out of a facet. */
   readonly place: number;
@@ -22,7 +22,7 @@ export interface PanelPlan {
   readonly layers: readonly LayerPlan[];
 }
 
-/** Walls would hide what is inside them. */
+/** The opacity of a wall that is given no colour. An opaque one would hide what is inside it. */
 const WALL_OPACITY = 0.3;
 
 export function without<T>(
@@ -32,7 +32,10 @@ export function without<T>(
   return Object.fromEntries(Object.entries(values).filter(([key]) => !isLeftOut(key)));
 }
 
-/** An input replaces a built-in scene from further out, and the other way round. */
+/**
+ * Merges the keys of nested parts, from the outermost. An input replaces a built-in scene from further out, and the
+ * other way round.
+ */
 export function handedDown(parts: readonly Part[]): Pick<Part, 'keys' | 'tracks'> {
   let keys: Keys = {};
   let tracks: Tracks = {};
@@ -65,13 +68,16 @@ function wallOf(given: string, { keys, place }: LayerPlan): LayerPlan {
   };
 }
 
-/** For each layer of a panel, the parts whose keys it takes. With no list of layers, the panel is its own. */
+/**
+ * Returns, for each layer of a panel, the parts whose keys it takes. A panel with no list of layers is itself one
+ * layer.
+ */
 export function layersUnder(outer: readonly Part[]): (readonly Part[])[] {
   return outer.findLast((part) => part.layers)?.layers?.map((layer) => [...outer, layer]) ?? [outer];
 }
 
 function panelPlan(outer: readonly Part[]): PanelPlan {
-  const own = handedDown(outer);
+  const panel = handedDown(outer);
   const layers = layersUnder(outer)
     .map((parts, place) => ({ ...handedDown(parts), parts, place }))
     .map((layer) => ({ ...layer, tracks: without(layer.tracks, (key) => key in PANEL_OPTIONS) }))
@@ -81,9 +87,9 @@ function panelPlan(outer: readonly Part[]): PanelPlan {
   return {
     options: pickOptions(
       PANEL_OPTIONS,
-      without(own.keys, (key) => key in own.tracks),
+      without(panel.keys, (key) => key in panel.tracks),
     ),
-    tracks: without(own.tracks, (key) => !(key in PANEL_OPTIONS)),
+    tracks: without(panel.tracks, (key) => !(key in PANEL_OPTIONS)),
     layers: [...layers, ...[...walls].map((wall) => wallOf(wall, layers[0]))],
   };
 }

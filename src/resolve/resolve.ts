@@ -1,4 +1,4 @@
-/** From a description to a scene. This, with the styles that it calls, is the only place that guesses. */
+/** Turns a description into a scene. This, with the styles that it calls, is the only place that guesses. */
 import { inputError } from '../core/errors.js';
 import { inOrder } from '../core/parallel.js';
 import { didYouMean } from '../core/suggest.js';
@@ -45,7 +45,7 @@ async function withStyle(plan: LayerPlan, sources: Sources): Promise<StyledPlan[
   throw new Error('no style took a layer');
 }
 
-/** A key that would change nothing is a mistake. */
+/** Throws if a key applies to none of the layers under it. */
 function requireUse(panels: readonly (readonly StyledPlan[])[]): void {
   const layers = panels.flat();
   for (const part of new Set(layers.flatMap(({ parts }) => parts))) {

@@ -32,7 +32,10 @@ function spelled({ keys, tracks }: Node, lastFrame: number): Keys {
   return { ...keys, ...(keyframes.length > 0 && { keyframes }) };
 }
 
-/** What all members have in common stands further out, and a lone member needs no list. */
+/**
+ * Adds a list of members to a node. What they all have in common moves out to the node, and a lone member needs no
+ * list.
+ */
 function withMembers(outer: Node, list: 'layers' | 'panels', members: readonly Node[], lastFrame: number): Node {
   const keys = commonTo(members.map((member) => member.keys));
   const tracks = commonTo(members.map((member) => member.tracks));
@@ -48,7 +51,7 @@ function withMembers(outer: Node, list: 'layers' | 'panels', members: readonly N
   };
 }
 
-/** For each panel, the view that each of its layers has before any keyframes move it. */
+/** Returns, for each panel, the view that each of its layers has before any keyframes move it. */
 export function layerViews(scene: Scene, layout: Layout): View[][] {
   const passes = listPasses(scene);
   return scene.panels.map(({ layers }, panel) =>
@@ -76,19 +79,19 @@ export function settledDescription(scene: Scene, layout: Layout): Keys {
     const view = panel.layers.some(({ layer }) => layer.isFramed)
       ? pickOptions(VIEW_OPTIONS, panel.options)
       : layout.pinned[i];
-    const own = {
+    const panelKeys = {
       ...without(panel.options as Keys, (key) => key in VIEW_OPTIONS),
       ...view,
       orbit: panel.orbit ?? panel.options.orbit,
     };
-    return withMembers(nodeOf(own, panel.tracks), 'layers', layers, lastFrame);
+    return withMembers(nodeOf(panelKeys, panel.tracks), 'layers', layers, lastFrame);
   });
   const size = formatSize(layout.size).replace('×', 'x');
-  const own = {
+  const sceneKeys = {
     version: SCENE_VERSION,
     ...scene.options,
     size,
     columns: panels.length > 1 ? layout.columns : undefined,
   };
-  return spelled(withMembers(nodeOf(own, {}), 'panels', panels, lastFrame), lastFrame);
+  return spelled(withMembers(nodeOf(sceneKeys, {}), 'panels', panels, lastFrame), lastFrame);
 }
