@@ -13,7 +13,7 @@ export interface StrokeRequest {
   readonly moment: Moment;
   readonly size: View['size'];
   readonly projection: LineProjection;
-  /** In pixels, for a row whose radius column is 1. */
+  /** The radius in pixels, for a row whose radius column is 1. */
   readonly radius: number;
 }
 

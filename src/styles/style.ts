@@ -30,7 +30,7 @@ export function finished(layer: Layer): Draft {
 }
 
 export interface Company {
-  /** The drafts of its own panel, and those of the whole scene. Both include this one. */
+  /** The drafts of the layer's panel, and those of the whole scene. Both include the layer's own. */
   readonly inPanel: readonly Draft[];
   readonly inScene: readonly Draft[];
   /** Each draft's place in its panel as that was described, which is the same for all the facets of a layer. */
@@ -38,14 +38,14 @@ export interface Company {
 }
 
 export interface StyleWork<Options = Keys> {
-  /** `tracks` are those of its keys that keyframes move. The keys hold their first values. */
+  /** Reads a layer's input. `tracks` are for the keys that keyframes move, and `options` holds their first values. */
   open(options: Options, sources: Sources, tracks: Tracks): Promise<Draft>;
 }
 
 export interface Style {
-  /** What `--style` calls it and its kinds. */
+  /** The names that `--style` has for the style and its variants. */
   readonly names: readonly string[];
-  /** The heading of its options in the help. */
+  /** The heading of the style's options in the help. */
   readonly heading: string;
   readonly options: Options;
   /** The style can draw what the key `scene` names. */

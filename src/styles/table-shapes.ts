@@ -24,13 +24,13 @@ import { coloringAmong, peersOf, sharedRanges, tableFacts } from './company.js';
 import type { Draft } from './style.js';
 
 export interface TableStyle {
-  /** Keys that choose its rows, in place of the layer's own. */
+  /** Keys that choose the style's rows, in place of the layer's own. */
   readonly rows?: Parameters<Sources['table']>[0];
-  /** The columns that it uses besides positions and colours. */
+  /** Returns the columns that the style uses besides positions and colours. */
   columnsIn(schema: Schema): Record<OwnRole, Field | undefined>;
   /** Layers with the same key are each other's `peers`, and share their sizes. */
   readonly sizeKey?: string;
-  /** `source` has no radius yet. */
+  /** Makes the layer from `source`, which has no radius yet. */
   layerOf(source: ParticleLayer, peers: readonly RunSummary[]): Layer | Promise<Layer>;
 }
 
@@ -38,16 +38,16 @@ export async function tableDraft(
   options: ParticleOptions,
   sources: Sources,
   tracks: Tracks,
-  own: TableStyle,
+  tableStyle: TableStyle,
 ): Promise<Draft> {
   const style = withDepthSettled(options);
-  const trajectory = await sources.table({ ...style, ...own.rows });
+  const trajectory = await sources.table({ ...style, ...tableStyle.rows });
   const usual = chooseRoles(trajectory.schema, style, (doubt) => trajectory.warnings.add(doubt));
   const radius = style.radius === undefined ? undefined : usual.radius;
-  const roles = { ...usual, radius, ...own.columnsIn(trajectory.schema) };
+  const roles = { ...usual, radius, ...tableStyle.columnsIn(trajectory.schema) };
   const { particles, summary, times } = await readRun(trajectory, roles, style, sources, { hasSizes: false });
   const hasOwnDepth = roles.z !== undefined && (summary.ranges.z.extent > 0 || wantsCamera(style));
-  const table = tableFacts(summary, roles, style, own.sizeKey ?? 'shapes');
+  const table = tableFacts(summary, roles, style, tableStyle.sizeKey ?? 'shapes');
   const last = lastResult<Layer>();
   return {
     hasDepth: hasOwnDepth,
@@ -59,8 +59,13 @@ export async function tableDraft(
       const ranges = sharedRanges(table, company);
       const look = { coloring, hasDepth, look: chooseLook({}), radius: undefined, sharedRanges: ranges };
       const source = { particles, summary, style, tracks, markerCount: summary.mostParticles, ...look };
-      const key = sources.keyOf([hasDepth, coloring.settled, ranges, own.sizeKey && peers.map((input) => ({ input }))]);
-      return last(table, key, async () => ({ ...(await own.layerOf(source, peers)), times }));
+      const key = sources.keyOf([
+        hasDepth,
+        coloring.settled,
+        ranges,
+        tableStyle.sizeKey && peers.map((input) => ({ input })),
+      ]);
+      return last(table, key, async () => ({ ...(await tableStyle.layerOf(source, peers)), times }));
     },
   };
 }
@@ -70,7 +75,7 @@ export function keysAt({ style, tracks }: ParticleLayer, moment: Moment): Partic
   return { ...style, ...valuesAt(tracks, moment) };
 }
 
-/** Red, green, blue and opacity for each row. */
+/** Returns red, green, blue and opacity for each row. */
 export async function paintOf(layer: ParticleLayer, particles: Particles, moment: Moment): Promise<Float32Array> {
   const { palette, picks, channels } = await colorsOf(layer.coloring, particles);
   const factors = [...(channels ?? [undefined, undefined, undefined]), particles.columns.alpha];
@@ -84,7 +89,7 @@ export async function paintOf(layer: ParticleLayer, particles: Particles, moment
   return paint;
 }
 
-/** A layer but for how it is drawn. `keys` are its style's name and its own guesses. */
+/** Returns all of a layer except how it is drawn. `keys` are its style's name and that style's guesses. */
 export function plainLayer(layer: ParticleLayer, keys: Keys & { style: string }): Layer {
   const { style, coloring, particles, hasDepth } = layer;
   const color = particles.roles.color && (style.color ?? particles.roles.color.name);
@@ -111,11 +116,11 @@ export function shapeSolids(
     ...tableSolids(layer),
     keyOf: (moment) => JSON.stringify([dataFrameAt(layer, moment.frame), valuesAt(layer.tracks, moment)]),
     open: () => async (moment) => {
-      const own = await layer.particles.require(dataFrameAt(layer, moment.frame));
+      const particles = await layer.particles.require(dataFrameAt(layer, moment.frame));
       return {
-        outline: outlineOf(layer, own.cell),
-        rowNear: (point) => nearestRow(own, point),
-        ...(await shapesAt(own, await paintOf(layer, own, moment), moment)),
+        outline: outlineOf(layer, particles.cell),
+        rowNear: (point) => nearestRow(particles, point),
+        ...(await shapesAt(particles, await paintOf(layer, particles, moment), moment)),
       };
     },
   };

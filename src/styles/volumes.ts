@@ -37,15 +37,10 @@ export async function openVolume(
 }
 
 export function cornersOfGrid({ size, axes, origin }: SampleGrid): Vector[] {
-  return Array.from({ length: 8 }, (_, corner) =>
-    add(
-      origin,
-      combine(
-        axes,
-        vector((axis) => ((corner >> axis) & 1) * (size[axis] - 1)),
-      ),
-    ),
-  );
+  return Array.from({ length: 8 }, (_, corner) => {
+    const sample = vector((axis) => ((corner >> axis) & 1) * (size[axis] - 1));
+    return add(origin, combine(axes, sample));
+  });
 }
 
 /** A scan is seen from its front. */

@@ -35,7 +35,7 @@ import { sharedColors } from '../company.js';
 import type { Company, Draft } from '../style.js';
 import type { TableStyle } from '../table-shapes.js';
 
-/** A lone pixel is spread until it is about so many inches wide, which is 0.4 mm. */
+/** A lone pixel is spread until it is about this many inches wide, which is 0.4 mm. */
 const LEAST_DOT = 0.016;
 
 function spreadOf({ spread, printSize, size }: ParticleOptions, { smoothing }: AggregateRequest): number {
@@ -43,7 +43,10 @@ function spreadOf({ spread, printSize, size }: ParticleOptions, { smoothing }: A
   return Math.min(8, Math.floor((LEAST_DOT * size.width) / inchesOf(printSize).width / 2));
 }
 
-/** An automatic radius needs all of a point's neighbours at once, and names need a sample of all the rows. */
+/**
+ * Opens the table, in parts if it can be streamed. It cannot be for an automatic radius, which needs all of a point's
+ * neighbours at once, or for names, which need a sample of all the rows.
+ */
 async function openTable(
   options: ParticleOptions,
   sources: Sources,
@@ -60,22 +63,15 @@ async function openTable(
   return [trajectory.isInParts && isAutomatic(request.smoothing) ? await sources.table(options) : trajectory, request];
 }
 
-/** A snapshot shows its periodic box and nothing round it. */
+/** Returns the window that shows a snapshot's periodic box and nothing round it, if that suits the layer. */
 function boxWindow({ source, smoothing }: AggregateLayer): ((cell: unknown, camera?: Camera) => Window) | undefined {
   const cell = source.summary.cells.at(-1);
   const { schema } = source.particles;
   const { orbit, perspective, where } = source.style;
   const fillsCell =
     cell && (['x', 'y'] as const).every((axis, i) => source.summary.ranges[axis].extent > cell.edges[i][i] / 2);
-  if (
-    !fillsCell ||
-    !smoothing ||
-    schema.defaults?.smoothing === undefined ||
-    orbit ||
-    perspective ||
-    where !== undefined
-  )
-    return undefined;
+  const isSmoothedSnapshot = smoothing && schema.defaults?.smoothing !== undefined;
+  if (!fillsCell || !isSmoothedSnapshot || orbit || perspective || where !== undefined) return undefined;
   return (_, camera) => {
     const seen = cornersOf(cell).map((corner) => seenBy(camera, corner));
     const [across, up] = [0, 1].map((axis) => seen.map((point) => point[axis]));
@@ -121,7 +117,7 @@ function layerOf(aggregate: AggregateLayer, request: AggregateRequest): Layer {
   };
 }
 
-/** What makes an aggregate one of lines. */
+/** What an aggregate needs in order to count lines in place of points. */
 interface Lines extends Pick<TableStyle, 'columnsIn'> {
   pathsOf(source: ParticleLayer): AggregateLayer['pathsAt'];
 }

@@ -31,7 +31,7 @@ function usualVectors({ fields }: Schema): string {
   return names.join();
 }
 
-/** A component that is not given is 0. */
+/** Returns a column for each component of the vectors. A component that is not given is 0. */
 function vectorsOf({ columns, count }: Particles, dimensions: number): Numbers[] {
   return Array.from({ length: dimensions }, (_, axis) => {
     const column = columns[`own:vector${axis}`] as Particles['columns']['color'];
@@ -56,7 +56,7 @@ function longVectorOf({ sample }: RunSummary, hasDepth: boolean): number {
   return usable.length > 0 ? quantile(usable, 0.95) : 0;
 }
 
-/** The arrow that passes nearest to a point. */
+/** Returns the row of the arrow that passes nearest to a point. */
 function nearestArrow({ tails, tips }: Arrows, point: Vector): number {
   let best = { row: 0, distance: Infinity };
   for (let row = 0; row < tails[0].length; row++) {
@@ -89,12 +89,12 @@ function layerOf(source: ParticleLayer, peers: readonly RunSummary[]): Layer {
     throw inputError(`${counted(summary.mostParticles, 'solid arrow')} are over the limit of 2²⁰: --where keeps fewer`);
   const layer = { ...source, radius };
 
-  function arrowsOf(own: Particles, paint: Float32Array, moment: Moment): Arrows {
-    const { x, y, z = x } = own.columns;
+  function arrowsOf(rows: Particles, paint: Float32Array, moment: Moment): Arrows {
+    const { x, y, z = x } = rows.columns;
     const tails = hasDepth ? [x, y, z] : [x, y];
     const factor = (keysAt(layer, moment) as ArrowOptions).vectorScale ?? vectorScale;
-    const tips = vectorsOf(own, tails.length).map((values, axis) =>
-      new Float64Array(own.count).map((_, row) => tails[axis][row] + factor * values[row]),
+    const tips = vectorsOf(rows, tails.length).map((values, axis) =>
+      new Float64Array(rows.count).map((_, row) => tails[axis][row] + factor * values[row]),
     );
     return { tails, tips, paint };
   }
@@ -107,16 +107,16 @@ function layerOf(source: ParticleLayer, peers: readonly RunSummary[]): Layer {
   const size = radius.isPixels ? `${radius.value}px` : radius.value;
   const plain = plainLayer(roomy, { style: 'arrows', vectors, vectorScale, radius: size });
   if (hasDepth) {
-    const solids = shapeSolids(layer, (own, paint, moment) => {
-      const arrows = arrowsOf(own, paint, moment);
+    const solids = shapeSolids(layer, (rows, paint, moment) => {
+      const arrows = arrowsOf(rows, paint, moment);
       const shaft = parseLength('the radius', keysAt(layer, moment).radius) ?? radius;
       return { ...arrowSolids(arrows, shaft.value), rowNear: (point) => nearestArrow(arrows, point) };
     });
     return { ...plain, solids };
   }
   const pass = flatPass(layer, async (request) => {
-    const own = await particles.require(dataFrameAt(layer, request.moment.frame));
-    return arrowStrokes(arrowsOf(own, await paintOf(layer, own, request.moment), request.moment), request);
+    const rows = await particles.require(dataFrameAt(layer, request.moment.frame));
+    return arrowStrokes(arrowsOf(rows, await paintOf(layer, rows, request.moment), request.moment), request);
   });
   return { ...plain, pass };
 }

@@ -9,7 +9,7 @@ import { pointAt } from '../../data/cell.js';
 import type { Numbers } from '../../data/column.js';
 import type { StrokeRequest } from '../flat-strokes.js';
 
-/** In radii of the shaft. A head takes at most half of its arrow. */
+/** The size of an arrow's head, in radii of the shaft. A head takes at most half of its arrow. */
 const HEAD = { length: 6, halfWidth: 2.4 };
 const CONE_SIDES = 12;
 
@@ -19,7 +19,7 @@ export interface Arrows {
   readonly paint: Float32Array;
 }
 
-/** The shaft, and the three sides of the head, which between them fill it. */
+/** Returns four strokes for each arrow: the shaft, and the three sides of the head, which between them fill it. */
 export function arrowStrokes(
   { tails, tips, paint }: Arrows,
   { projection, size, radius }: StrokeRequest,

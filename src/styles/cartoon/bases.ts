@@ -5,9 +5,9 @@ import type { Geometry } from '../../scene/solids/geometry.js';
 import { MeshBuilder } from '../../scene/solids/mesh-builder.js';
 import type { TraceNode } from './trace.js';
 
-/** Round a purine and round a pyrimidine, from the atom that the sugar holds. */
+/** The atoms round a purine and round a pyrimidine, starting from the one that is bonded to the sugar. */
 const OUTLINES = ['N9 C8 N7 C5 C6 N1 C2 N3 C4', 'N1 C2 N3 C4 C5 C6'].map((names) => names.split(' '));
-/** In ångströms. */
+/** Half a plate's thickness, in ångströms. */
 const HALF_THICKNESS = 0.3;
 
 function addPlate(mesh: MeshBuilder, corners: readonly Vector[], row: number): void {
@@ -37,7 +37,7 @@ export function baseShapes(
   const ends: number[] = [];
   const colors: number[] = [];
   for (const { residue, row, point } of nucleotides) {
-    const rows = finders.map((own) => own.map((find) => find(residue))).find((found) => !found.includes(-1));
+    const rows = finders.map((outline) => outline.map((find) => find(residue))).find((found) => !found.includes(-1));
     if (!rows) continue;
     addPlate(mesh, rows.map(pointOf), row);
     ends.push(...point, ...pointOf(rows[0]));

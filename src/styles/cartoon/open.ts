@@ -27,19 +27,19 @@ const atomsOf = ({ count, columns }: Particles) => new Atoms(count, (name) => co
 function formsIn({ columns }: Particles, guides: readonly Guide[]): Form[] {
   const secondary = asLabels(columns['own:secondary']);
   const classes = guides.map(({ row }) => textAt(secondary, row));
-  return classes.map((own, i) => {
-    const isStrand = own === 'sheet' && (classes[i - 1] === own || classes[i + 1] === own);
+  return classes.map((kind, i) => {
+    const isStrand = kind === 'sheet' && (classes[i - 1] === kind || classes[i + 1] === kind);
     return {
-      helix: Number(own === 'helix'),
+      helix: Number(kind === 'helix'),
       sheet: Number(isStrand),
-      head: Number(isStrand && classes[i + 1] !== own),
+      head: Number(isStrand && classes[i + 1] !== kind),
     };
   });
 }
 
 async function steadyForms(
   layer: ParticleLayer,
-  own: Particles,
+  rows: Particles,
   index: number,
   guides: readonly Guide[],
 ): Promise<Form[]> {
@@ -47,19 +47,19 @@ async function steadyForms(
   const isRun = style.where === undefined && summary.frames > STEADYING_FRAMES.length;
   const indices = (isRun ? STEADYING_FRAMES : [0]).map((step) => dataFrameAt(layer, Math.max(0, index + step)));
   const frames = (await Promise.all(indices.map((near) => particles.require(near)))).filter(
-    ({ count }) => count === own.count,
+    ({ count }) => count === rows.count,
   );
   const all = frames.map((frame) => formsIn(frame, guides));
   const mean = (i: number, part: keyof Form) => sum(all.map((forms) => forms[i][part])) / all.length;
   return guides.map((_, i) => ({ helix: mean(i, 'helix'), sheet: mean(i, 'sheet'), head: mean(i, 'head') }));
 }
 
-async function cartoonOf(layer: ParticleLayer, own: Particles, paint: Float32Array, index: number): Promise<Geometry> {
-  const { x, y, z = x } = own.columns;
+async function cartoonOf(layer: ParticleLayer, rows: Particles, paint: Float32Array, index: number): Promise<Geometry> {
+  const { x, y, z = x } = rows.columns;
   const pointOf = (row: number) => pointAt([x, y, z], row);
-  const atoms = atomsOf(own);
+  const atoms = atomsOf(rows);
   const guides = guidesOf(atoms);
-  const forms = await steadyForms(layer, own, index, guides);
+  const forms = await steadyForms(layer, rows, index, guides);
   const runs = runsOf(
     guides.map((guide, i) => ({ ...guide, ...forms[i] })),
     atoms,
@@ -70,11 +70,13 @@ async function cartoonOf(layer: ParticleLayer, own: Particles, paint: Float32Arr
   return {
     meshes: [ribbonMesh(runs, paint), ...meshes],
     rods,
-    rowNear: (point) => guideRows.get(atoms.residues[nearestRow(own, point)]) ?? nearestRow(own, point),
+    rowNear: (point) => guideRows.get(atoms.residues[nearestRow(rows, point)]) ?? nearestRow(rows, point),
   };
 }
 
-/** Chains where there are several, and otherwise the secondary structure or the bases. */
+/**
+ * Chooses the column to colour by: the chain if there are several, and otherwise the secondary structure or the base.
+ */
 async function usualColor(options: ParticleOptions, sources: Sources): Promise<string> {
   const table = await sources.wholeTable(options);
   const atoms = Atoms.of(await firstFrame(table, RESIDUE_COLUMNS));
@@ -96,8 +98,8 @@ export async function open(given: ParticleOptions, sources: Sources, tracks: Tra
       Object.fromEntries([...RESIDUE_COLUMNS, 'secondary'].map((name) => [`own:${name}`, findField(fields, name)])),
     layerOf(source) {
       const layer = { ...source, hasDepth: true, radius: { value: 1, isPixels: false } };
-      const solids = shapeSolids(layer, (own, paint, { frame }) =>
-        cartoonOf(layer, own, paint, dataFrameAt(layer, frame)),
+      const solids = shapeSolids(layer, (rows, paint, { frame }) =>
+        cartoonOf(layer, rows, paint, dataFrameAt(layer, frame)),
       );
       return { ...plainLayer(layer, { style: 'cartoon' }), solids };
     },

@@ -37,7 +37,10 @@ function halfWidthAt(nodes: readonly TraceNode[], i: number, along: number): num
   );
 }
 
-/** Hermite's cubic. The path goes on a little beyond a run's first and last residue. */
+/**
+ * Returns the ring at a point of the path, which is a Hermite cubic. The path goes on a little beyond a run's first and
+ * last residue.
+ */
 function ringAt(nodes: readonly TraceNode[], i: number, along: number): Ring {
   const from = i - Number(along < 0.5);
   const share = along + 0.5 - (from - i + 1);
@@ -64,7 +67,10 @@ function ringAt(nodes: readonly TraceNode[], i: number, along: number): Ring {
   };
 }
 
-/** The section is two half circles with flat faces between them. These are its corners' cosines, sines and sides. */
+/**
+ * Returns the cosine, sine and side of each corner of the section, which is two half circles with flat faces between
+ * them.
+ */
 function sectionOf(sides: number): Float64Array {
   const corners = Array.from({ length: sides }, (_, corner) => {
     const half = Number(corner >= sides / 2);
@@ -75,11 +81,14 @@ function sectionOf(sides: number): Float64Array {
   return Float64Array.from(corners.flat());
 }
 
-/** A frame has tens of thousands of vertices, so these two serve for all. */
+/** Scratch vectors, which all of a frame's tens of thousands of vertices share. */
 const position: [number, number, number] = [0.5, 0.5, 0.5];
 const normal: [number, number, number] = [0.5, 0.5, 0.5];
 
-/** `facing` turns the ring's normals into those of an end. */
+/**
+ * Adds a ring's vertices, and returns the index of the first. `facing` replaces their normals, for the flat face of an
+ * end.
+ */
 function addRing(mesh: MeshBuilder, ring: Ring, section: Float64Array, row: number, facing?: Vector): number {
   const { point, forward, side, halfWidth, halfThickness } = ring;
   const up = cross(forward, side);

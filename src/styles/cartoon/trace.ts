@@ -3,7 +3,10 @@ import { add, cross, dot, perpendicular, scaled, subtract, unit, type Vector } f
 import type { Atoms } from '../../data/atoms.js';
 import { KINDS, kindsOf } from '../../data/residue-kinds.js';
 
-/** In ångströms. Guide atoms that are farther apart have a gap between them. */
+/**
+ * The greatest distance between consecutive guide atoms, in ångströms. Those that are farther apart have a gap between
+ * them.
+ */
 const LONGEST_STEP = { protein: 4.9, nucleic: 8 };
 
 export interface Guide {
@@ -23,7 +26,7 @@ export interface Form {
 export interface TraceNode extends Guide, Form {
   readonly point: Vector;
   readonly tangent: Vector;
-  /** The ribbon is wide this way. */
+  /** The direction of the ribbon's width. */
   readonly side: Vector;
 }
 
@@ -38,7 +41,7 @@ export function guidesOf(atoms: Atoms): Guide[] {
     if (!isNucleic && kinds[residue] !== KINDS.protein) continue;
     const row = (isNucleic ? [findSugar, findPhosphorus] : [findAlpha])
       .map((find) => find(residue))
-      .find((own) => own >= 0);
+      .find((atom) => atom >= 0);
     if (row !== undefined) guides.push({ residue, row, isNucleic });
   }
   return guides;
@@ -61,7 +64,7 @@ export function runsOf<G extends Guide>(guides: readonly G[], atoms: Atoms, poin
   return runs;
 }
 
-/** Beyond its ends, a path goes straight on. */
+/** Returns point `i` of a path, which goes straight on beyond its ends. */
 function extended(points: readonly Vector[], i: number): Vector {
   const last = points.length - 1;
   if (last === 0) return add(points[0], [i, 0, 0]);

@@ -13,7 +13,7 @@ import { COLOR_SCALE_OPTIONS, PARTICLE_OPTIONS, SHAPE_OPTIONS } from '../../opti
 import type { Sources } from '../../scene/sources.js';
 import { guidesOf } from './trace.js';
 
-/** A shorter chain says more as sticks. */
+/** The fewest residues for a cartoon. Fewer are clearer as sticks. */
 const LEAST_RESIDUES = 12;
 
 export async function firstFrame(table: Trajectory, names: readonly string[]): Promise<Frame> {
@@ -21,7 +21,7 @@ export async function firstFrame(table: Trajectory, names: readonly string[]): P
   return (await table.frame(0, withFields(new Map(), fields))) as Frame;
 }
 
-/** To choose atoms, to size them or to colour them one by one is to ask for atoms. */
+/** Whether the keys ask for atoms, by selecting them, sizing them or colouring them one by one. */
 function asksForAtoms(keys: Keys): boolean {
   const isForAtoms = (key: string) =>
     key in PARTICLE_OPTIONS && !(key in SHAPE_OPTIONS) && !['seed', 'where', 'facet'].includes(key);
@@ -50,10 +50,12 @@ export async function usualLayers(keys: Keys, sources: Sources): Promise<Keys[] 
   const kinds = kindsOf(atoms);
   const isSimulation = frame.cell?.isPeriodic.includes(true) === true && !schema.isCrystal;
   const common = { cell: false, ...(isSimulation && { whole: true }) };
-  const ownColors = Object.fromEntries(['color', ...Object.keys(COLOR_SCALE_OPTIONS)].map((key) => [key, undefined]));
+  const withoutColors = Object.fromEntries(
+    ['color', ...Object.keys(COLOR_SCALE_OPTIONS)].map((key) => [key, undefined]),
+  );
   const beside = (kind: 'ligand' | 'ion', style: string) => {
     const where = keys.where === undefined ? kind : [keys.where, kind];
-    return kinds.includes(KINDS[kind]) ? [{ ...common, ...ownColors, style, where }] : [];
+    return kinds.includes(KINDS[kind]) ? [{ ...common, ...withoutColors, style, where }] : [];
   };
   // A simulation's ions are its salt, and a crystal's are bound.
   return [

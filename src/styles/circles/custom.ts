@@ -19,7 +19,9 @@ function scatter(count: number, seed: number): Float32Array {
   const circles = new Float32Array(count * Circle.words);
   const radius = markerRadius(count, 1024) / 1024;
   for (let at = 0; at < circles.length; at += Circle.words) {
-    [circles[at + X], circles[at + Y], circles[at + RADIUS]] = [random.unit(), random.unit(), radius];
+    circles[at + X] = random.unit();
+    circles[at + Y] = random.unit();
+    circles[at + RADIUS] = radius;
     circles.set(DEFAULT_COLOR, at + COLOR);
   }
   return circles;

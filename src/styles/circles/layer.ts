@@ -28,7 +28,7 @@ export function circleLayer(name: string, circles: CircleLayer): Layer {
   };
 }
 
-/** With `isBuiltNow`, the circles that the first renderer will ask for are made at once. */
+/** Makes a built-in scene's layer. `isBuiltNow` makes at once the circles that the first renderer will ask for. */
 export function builtInLayer(definition: SceneDefinition, seed = 0, glow: GlowOptions = {}, isBuiltNow = false): Layer {
   const { name, count, look = FLAT_LOOK, animation, stepsAt = (frame: number) => frame + 1 } = definition;
   const built = isBuiltNow ? [buildScene(definition, seed)] : [];

@@ -9,7 +9,7 @@ import { finished, type Draft } from '../style.js';
 import { builtInLayer } from './layer.js';
 
 const USUAL_COUNT = 10_000;
-/** So many circles can be made in the time that a driver takes to start on its own thread. */
+/** This many circles can be made in the time that a driver takes to start on its own thread. */
 const MOST_BUILT_EARLY = 2 ** 18;
 
 async function layerOf(options: LayerOptions & CustomSceneOptions): Promise<Layer> {

@@ -15,7 +15,7 @@ import type { Draft } from '../style.js';
 import { plainLayer, shapeSolids, tableDraft } from '../table-shapes.js';
 import { findSet, ORIENTATION_NAMES, SHAPE_NAMES } from './columns.js';
 
-/** The corners round an equator, for up to so many ellipsoids. */
+/** The number of corners round an equator, by the most ellipsoids that get it. */
 const DETAILS = [
   { most: 2 ** 8, sides: 48 },
   { most: 2 ** 12, sides: 24 },
@@ -25,8 +25,8 @@ const DETAILS = [
 
 const diametersOf = ({ columns }: Particles) => [0, 1, 2].map((axis) => columns[`own:diameter${axis}`] as Numbers);
 
-function ellipsoidsOf(own: Particles, paint: Float32Array): Geometry {
-  const { count, columns } = own;
+function ellipsoidsOf(particles: Particles, paint: Float32Array): Geometry {
+  const { count, columns } = particles;
   const { x, y, z = x } = columns;
   const sides = DETAILS.find(({ most }) => count <= most)?.sides;
   if (!sides)
@@ -38,7 +38,7 @@ function ellipsoidsOf(own: Particles, paint: Float32Array): Geometry {
     circleOf(sides).map(([a, b]): Vector => [radius * a, radius * b, height]),
   );
   const mesh = new MeshBuilder(paint, count * (directions.length + 2), 2 * count * directions.length);
-  const diameters = diametersOf(own);
+  const diameters = diametersOf(particles);
   const quaternions = [0, 1, 2, 3].map((part) => columns[`own:quaternion${part}`] as Numbers | undefined);
 
   const shapeOf = (row: number) => ({
@@ -49,23 +49,11 @@ function ellipsoidsOf(own: Particles, paint: Float32Array): Geometry {
   for (let row = 0; row < count; row++) {
     const { centre, axes, radii } = shapeOf(row);
     if (!radii.every((radius) => radius > 0 && radius < Infinity)) continue;
-    const vertexAt = (direction: Vector) =>
-      mesh.vertex(
-        add(
-          centre,
-          combine(
-            axes,
-            vector((axis) => direction[axis] * radii[axis]),
-          ),
-        ),
-        unit(
-          combine(
-            axes,
-            vector((axis) => direction[axis] / radii[axis]),
-          ),
-        ),
-        row,
-      );
+    const vertexAt = (direction: Vector) => {
+      const offset = vector((axis) => direction[axis] * radii[axis]);
+      const gradient = vector((axis) => direction[axis] / radii[axis]);
+      return mesh.vertex(add(centre, combine(axes, offset)), unit(combine(axes, gradient)), row);
+    };
     const [first] = directions.map(vertexAt);
     for (let ring = 1; ring < rings.length; ring++) mesh.band(first + (ring - 1) * sides, first + ring * sides, sides);
     mesh.fan(vertexAt([0, 0, 1]), first, sides);

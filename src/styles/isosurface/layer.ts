@@ -20,7 +20,7 @@ import { boundsOfPoints } from '../../scene/solids/bounds.js';
 import { cornersOfGrid, usualView, type AnyVolume } from '../volumes.js';
 import { colorsFor, meshParts, segmentsOf, withSurfaces } from './parts.js';
 
-/** The mesh of a volume with so many samples is probably worth starting threads for, while the device opens. */
+/** The mesh of a volume with this many samples is probably worth starting threads for, while the device opens. */
 const LARGE_VOLUME = 2 ** 25;
 
 function legendOf(parts: readonly NamedMesh[], { labels, colorTitle }: PartsOptions): Legend {
@@ -39,7 +39,18 @@ function nothingAt(iso: number | string, [min, max]: readonly number[]): Error {
   return inputError(`the isovalue ${iso} gives no surface: ${range}`);
 }
 
-/** A program gives `fit`: points to fit the view to, in place of the first frame's mesh. */
+function describeSurfaces({ iso, levels, labels }: PartsOptions): string {
+  if (labels) return 'a mesh for each label';
+  return levels ? `isovalues ${levels.join(' and ')}` : `isovalue ${iso}`;
+}
+
+/** Starts compiling the tracer, which the driver then does while the volume is meshed. */
+function compileTracerEarly({ gpu }: Backend): void {
+  if (gpu)
+    void awaitedLater(import('../../render/solids/gpu-pass.js').then(({ compileTracing }) => compileTracing(gpu)));
+}
+
+/** Makes the layer. The library passes `fit`: points or the whole volume to fit the view to, in place of the first mesh. */
 export function isosurfaceLayer(
   volume: AnyVolume,
   given: IsosurfaceOptions,
@@ -66,51 +77,55 @@ export function isosurfaceLayer(
   });
 
   async function meshesAt(backend: Backend, moment: Moment): Promise<NamedMesh[]> {
-    const own = optionsAt(moment);
-    const key = [backend.kind, own.iso, own.frame, checksum].join();
+    const current = optionsAt(moment);
+    const key = [backend.kind, current.iso, current.frame, checksum].join();
     const parts = await lastMeshes(owners[backend.isReference ? 'reference' : 'renderer'], key, () =>
-      meshParts(backend, volume, own, true),
+      meshParts(backend, volume, current, true),
     );
     const colors = await colorsFor(
       parts.map(({ value }) => value),
-      own,
+      current,
       segmentsOf(volume),
     );
     return parts.map((part, i) => ({ ...part, color: colors[i] }));
   }
 
-  async function survey({ backend, camera, moment }: SurveyRequest): Promise<Survey> {
-    const whole = () =>
-      boundsOfPoints([typeof fit === 'object' && fit.length > 0 ? fit : Float64Array.from(corners.flat())], camera);
-    // A program may change its samples between draws.
-    if (fit && 'samples' in volume) checksum = crc32(volume.samples);
-    if (fit) return { bounds: await whole() };
-    if (sweep && moment.last > 0) {
-      const [min, max] = rangeOfValues();
-      if (!(sweep.max > min && sweep.min <= max))
-        throw nothingAt(tracks.iso.map(({ value }) => value).join(':'), [min, max]);
-      return { bounds: await whole() };
-    }
-    const own = await backend();
-    const { gpu } = own;
-    // The driver compiles the tracer while the volume is meshed.
-    if (gpu)
-      void awaitedLater(import('../../render/solids/gpu-pass.js').then(({ compileTracing }) => compileTracing(gpu)));
-    const parts = await meshesAt(own, moment);
+  const boundsOfWhole = (camera: SurveyRequest['camera']) =>
+    boundsOfPoints([typeof fit === 'object' && fit.length > 0 ? fit : Float64Array.from(corners.flat())], camera);
+
+  function requireSurfaceIn(isovalues: Range): void {
+    const [min, max] = rangeOfValues();
+    if (!(isovalues.max > min && isovalues.min <= max))
+      throw nothingAt(tracks.iso.map(({ value }) => value).join(':'), [min, max]);
+  }
+
+  async function surveyMeshes({ backend: openBackend, camera, moment }: SurveyRequest): Promise<Survey> {
+    const backend = await openBackend();
+    compileTracerEarly(backend);
+    const parts = await meshesAt(backend, moment);
     const empty = parts.find(({ indices }) => indices.length === 0);
     if (empty) throw nothingAt(empty.value, rangeOfValues());
-    const bounds =
-      field?.isAnimated && moment.last > 0
-        ? whole()
-        : boundsOfPoints(
-            parts.map(({ positions }) => positions),
-            camera,
-          );
+    const vertices = parts.map(({ positions }) => positions);
+    const bounds = field?.isAnimated && moment.last > 0 ? boundsOfWhole(camera) : boundsOfPoints(vertices, camera);
     return { bounds: await bounds, legends: [legendOf(parts, options)] };
   }
 
+  async function survey(request: SurveyRequest): Promise<Survey> {
+    const { camera, moment } = request;
+    if (fit) {
+      // A program may change its samples between draws.
+      if ('samples' in volume) checksum = crc32(volume.samples);
+      return { bounds: await boundsOfWhole(camera) };
+    }
+    if (sweep && moment.last > 0) {
+      requireSurfaceIn(sweep);
+      return { bounds: await boundsOfWhole(camera) };
+    }
+    return surveyMeshes(request);
+  }
+
   const { iso, levels, labels } = options;
-  const surfaces = labels ? 'a mesh for each label' : levels ? `isovalues ${levels.join(' and ')}` : `isovalue ${iso}`;
+  const surfaces = describeSurfaces(options);
   return {
     name: 'builtIn' in volume ? volume.builtIn : 'isosurface',
     frameCount: field?.isAnimated ? undefined : 1,

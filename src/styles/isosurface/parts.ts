@@ -17,11 +17,11 @@ import { pickOptions } from '../../options/option.js';
 import { categoryColor, parsePalette } from '../../scene/palettes.js';
 
 export const IVORY = fromHex(0xf2dcb8);
-/** For the levels that enclose others. */
+/** The opacity and the colours of the levels that enclose others. */
 const OUTER_OPACITY = 0.3;
 const OUTER_COLORS = [0xe59a7a, 0x6fa8dc, 0x8fc98a].map(fromHex);
 
-/** For an orbital's positive and negative lobes. */
+/** The colours of an orbital's positive and negative lobes. */
 const LOBE_COLORS = [0x3b78d8, 0xe8703a].map(fromHex);
 
 /** A level that comes with its opposite bounds a lobe, whose inside lies away from zero. */
@@ -30,7 +30,12 @@ const isLobeAmong = (value: number, values: readonly number[]) => value !== 0 &&
 /** @internal */
 export const segmentsOf = (volume: Volume | BuiltInVolume) => ('builtIn' in volume ? undefined : volume.segments);
 
-/** @internal With the labels or the levels that suit the volume, where the options name none. */
+/** Throws if a caller's samples, size or axes are unusable. Making the volume's grid checks them all. */
+function requireSoundVolume(volume: Volume): void {
+  sampleGridOf(volume);
+}
+
+/** @internal Returns the options with the labels or the levels that suit the volume, if they name none. */
 export function withSurfaces<O extends Pick<PartsOptions, 'labels' | 'levels'> & { readonly iso?: unknown }>(
   volume: Volume | BuiltInVolume,
   options: O,
@@ -38,9 +43,11 @@ export function withSurfaces<O extends Pick<PartsOptions, 'labels' | 'levels'> &
   if ((options.labels ?? options.levels ?? options.iso) !== undefined) return options;
   if ('builtIn' in volume)
     return { ...options, iso: isovalueFor(sampleGridOf(volume), undefined), reason: "this volume's own" };
-  sampleGridOf(volume);
+  requireSoundVolume(volume);
   const { iso, kind, reason } = suggestSurface(volume);
-  return { ...options, reason, ...{ level: { iso }, labels: { labels: 'all' }, signs: { levels: [iso, -iso] } }[kind] };
+  if (kind === 'labels') return { ...options, reason, labels: 'all' };
+  if (kind === 'signs') return { ...options, reason, levels: [iso, -iso] };
+  return { ...options, reason, iso };
 }
 
 function opacitiesOf(given: number | string | undefined, values: readonly number[]): (number | undefined)[] {
@@ -56,7 +63,8 @@ function opacitiesOf(given: number | string | undefined, values: readonly number
   });
   const inTurn = entries.filter(({ value }) => value === undefined);
   return values.map(
-    (own, i) => (entries.find(({ value }) => value === own) ?? inTurn.at(Math.min(i, inTurn.length - 1)))?.opacity,
+    (surface, i) =>
+      (entries.find(({ value }) => value === surface) ?? inTurn.at(Math.min(i, inTurn.length - 1)))?.opacity,
   );
 }
 
@@ -72,16 +80,20 @@ export async function colorsFor(
   return values.map((value, i) => {
     const isLobe = !labels && isLobeAmong(value, values);
     const isOuter = !labels && (isLobe ? Math.abs(value) : value) < innermost;
+    const outerOrInner = isOuter ? OUTER_COLORS[i % OUTER_COLORS.length] : IVORY;
+    const ofLevel = isLobe ? LOBE_COLORS[Number(value < 0)] : outerOrInner;
     // A label keeps its colour whichever others are drawn.
-    const ofLevel = isLobe ? LOBE_COLORS[Number(value < 0)] : isOuter ? OUTER_COLORS[i % OUTER_COLORS.length] : IVORY;
     const usual = labels ? (segments?.get(value)?.color ?? categoryColor(Math.abs(value - 1))) : ofLevel;
-    const [red, green, blue, own] =
+    const [red, green, blue, opacity] =
       named?.get(String(value)) ?? named?.get(segments?.get(value)?.name ?? '') ?? list.at(i % list.length) ?? usual;
-    return [red, green, blue, opacities[i] ?? (own === 1 && isOuter ? OUTER_OPACITY : own)];
+    return [red, green, blue, opacities[i] ?? (opacity === 1 && isOuter ? OUTER_OPACITY : opacity)];
   });
 }
 
-/** The meshes of `labels`, which are always closed; or of `levels`; or else the one of `iso`. A level's may be empty. */
+/**
+ * Returns the meshes of `labels`, which are always closed, or of `levels`, or else of `iso`. A level's mesh may be
+ * empty.
+ */
 export async function extractParts(
   renderer: Backend,
   volume: Volume | BuiltInVolume,
@@ -90,7 +102,27 @@ export async function extractParts(
   return meshParts(renderer, volume, withSurfaces(volume, checkOptions(PARTS_OPTIONS, given)), false);
 }
 
-/** @internal With `isShared`, workers can go on to measure and write the meshes. */
+/** Throws if a volume whose labels are `known` has none, or lacks one that is wanted. */
+function requireLabels(wanted: readonly number[], known: readonly number[]): void {
+  if (known.length === 0) throw inputError('it has no labels: every sample is 0');
+  const present = new Set(known);
+  const missing = wanted.find((label) => !present.has(label));
+  if (missing === undefined) return;
+  const listed = known.slice(0, 50).join(', ') + (known.length > 50 ? ', …' : '');
+  throw inputError(`it has no label ${missing}. They are: ${listed}`);
+}
+
+/** Returns the volume and the isovalue to mesh for a level. A negative lobe is meshed from the negated samples. */
+function levelSource(volume: Volume | BuiltInVolume, value: number, values: readonly number[]) {
+  const isNegated = value < 0 && isLobeAmong(value, values) && 'samples' in volume;
+  if (!isNegated) return { source: volume, iso: value };
+  return { source: { ...volume, samples: Float32Array.from(volume.samples, (sample) => -sample) }, iso: -value };
+}
+
+/**
+ * @internal Meshes each label or level. `isShared` uses shared memory, so that workers can measure and write the
+ * meshes.
+ */
 export async function meshParts(
   renderer: Backend,
   volume: Volume | BuiltInVolume,
@@ -105,29 +137,17 @@ export async function meshParts(
   const boxes = labels && labelBoxes(volume as Volume);
   const known = [...(boxes?.keys() ?? [])].sort((a, b) => a - b);
   const values = [...new Set(labels === 'all' ? known : (labels ?? levels ?? [isovalueFor(grid, iso)]))];
-  if (boxes && (known.length === 0 || values.some((label) => !boxes.has(label))))
-    throw inputError(
-      known.length === 0
-        ? 'it has no labels: every sample is 0'
-        : `it has no label ${values.find((label) => !boxes.has(label))}. They are: ${known.slice(0, 50).join(', ')}${known.length > 50 ? ', …' : ''}`,
-    );
+  if (boxes) requireLabels(values, known);
   const segments = segmentsOf(volume);
   const colors = await colorsFor(values, options, segments);
   const meshAt = async (i: number): Promise<NamedMesh | undefined> => {
     if (i >= values.length) return undefined;
     const value = values[i];
-    const box = boxes?.get(values[i]);
-    const isNegated = !box && value < 0 && isLobeAmong(value, values) && 'samples' in volume;
-    const negated = isNegated && { ...volume, samples: Float32Array.from(volume.samples, (sample) => -sample) };
-    const mesh = await meshOf(
-      renderer,
-      box ? await maskOf(volume as Volume, value, box) : negated || volume,
-      {
-        ...pickOptions(MESH_OPTIONS, options),
-        iso: box ? 0.5 : negated ? -value : value,
-      },
-      isShared,
-    );
+    const box = boxes?.get(value);
+    const { source, iso: level } = box
+      ? { source: await maskOf(volume as Volume, value, box), iso: 0.5 }
+      : levelSource(volume, value, values);
+    const mesh = await meshOf(renderer, source, { ...pickOptions(MESH_OPTIONS, options), iso: level }, isShared);
     return {
       ...mesh,
       name: (box && segments?.get(value)?.name) ?? `${box ? 'label' : 'level'} ${value}`,

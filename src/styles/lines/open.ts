@@ -30,7 +30,10 @@ const TUBE_RADIUS = 0.0025;
 
 type PathSource = (frame: number) => Promise<Paths>;
 
-/** The categories of the colour are lines too, where nothing else says. */
+/**
+ * Finds the column that says which line a row belongs to. Failing any other, it is the colour's column, if that is
+ * text.
+ */
 function seriesIn({ fields }: Schema, { series, color, aggregate }: LineOptions): Field | undefined {
   if (series !== undefined) return /^none$/i.test(series) ? undefined : requireField(fields, series, 'the series');
   const named = SERIES_NAMES.map((name) => findField(fields, name)).find(Boolean);
@@ -44,11 +47,12 @@ function pathSource(layer: ParticleLayer): { areTrails: boolean; at: PathSource 
   const { series, frameBy } = style as LineOptions;
   const areTrails = summary.frames > 1 && (series === undefined || frameBy !== undefined || style.trails !== undefined);
   if (style.trails !== undefined && !areTrails) throw inputError('--trails needs several frames');
-  // In a trajectory, a colour's category is no particle's name.
+  // The colour's column does not identify a trajectory's particles, so it does not count as a named series.
   const isNamed =
     series !== undefined || SERIES_NAMES.includes(layer.particles.roles['own:series']?.name.toLowerCase() ?? '');
   const last = lastResult<Paths>();
-  const over = areTrails ? (isNamed ? 'series' : 'particles') : 'rows';
+  const trailsOver = isNamed ? 'series' : 'particles';
+  const over = areTrails ? trailsOver : 'rows';
   return { areTrails, at: (frame) => last(layer, dataFrameAt(layer, frame), () => pathsAt(layer, frame, over)) };
 }
 
@@ -109,14 +113,14 @@ function flatLines(source: ParticleLayer, at: PathSource, lineCount: number): [P
   return [layer, { pass }];
 }
 
-/** Spheres round the joints. */
+/** Draws lines in 3-D as rods, with a sphere at each joint. */
 function tubes(source: ParticleLayer, at: PathSource): [ParticleLayer, Partial<Layer>] {
   const longest = Math.max(...bulkBox(source).map(({ extent }) => extent));
   const usual = { value: Number((TUBE_RADIUS * longest).toPrecision(2)) || 1, isPixels: false };
   const layer = { ...source, radius: parseLength('the radius', source.style.radius) ?? usual };
   if (layer.radius.isPixels || source.particles.roles.radius)
     throw inputError('lines in 3-D are tubes, whose radius is one length in data units: --z none draws them flat');
-  const solids = shapeSolids(layer, async (own, _, moment) => {
+  const solids = shapeSolids(layer, async (particles, _, moment) => {
     const { rows, axes, from, to } = await at(moment.frame);
     const { channels = [], ...palette } = await colorsOf(layer.coloring, rows);
     const parts = [...axes, undefined, ...[0, 1, 2].map((channel) => channels.at(channel)), rows.columns.alpha];
@@ -129,7 +133,7 @@ function tubes(source: ParticleLayer, at: PathSource): [ParticleLayer, Partial<L
     }
     const radius = parseLength('the radius', keysAt(layer, moment).radius)?.value ?? usual.value;
     const bonds = { pairs: pairs.subarray(0, length), radius };
-    return { spheres: { count: rows.count, parts, ...palette }, bonds, outline: outlineOf(layer, own.cell) };
+    return { spheres: { count: rows.count, parts, ...palette }, bonds, outline: outlineOf(layer, particles.cell) };
   });
   const sphereLook: typeof solids.sphereLook = (view) => ({
     radius: radiusAt(layer, view).value,
@@ -149,12 +153,8 @@ async function layerOf(source: ParticleLayer): Promise<Layer> {
   if (!source.hasDepth) return { ...plain, ...drawing };
   const rowsAt: Layer['rowsAt'] = async (frame, shares) => {
     const paths = await at(frame);
-    return (
-      (await plain.rowsAt?.(
-        frame,
-        shares.map((share) => ({ ...share, ...inOwnFrame(paths, share.index) })),
-      )) ?? []
-    );
+    const inTheirFrames = shares.map((share) => ({ ...share, ...inOwnFrame(paths, share.index) }));
+    return (await plain.rowsAt?.(frame, inTheirFrames)) ?? [];
   };
   return { ...plain, ...drawing, rowsAt };
 }

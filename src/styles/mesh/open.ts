@@ -20,9 +20,11 @@ const USUAL_COLOR = fromHex(0xb8c2d1);
 const MOST_KEPT_BYTES = 2 ** 29;
 
 function colorOf({ color, alpha }: MeshOptions): Color {
-  const [red, green, blue, own] = (color === undefined ? USUAL_COLOR : parseColor(color)) ?? [NaN, 0, 0, 0];
-  if (Number.isNaN(red)) throw inputError(`a mesh's colour must be a CSS colour, not ${quoted(color ?? '')}`);
-  const opacity = Number(alpha ?? own);
+  const parsed = color === undefined ? USUAL_COLOR : parseColor(color);
+  if (!parsed || Number.isNaN(parsed[0]))
+    throw inputError(`a mesh's colour must be a CSS colour, not ${quoted(color ?? '')}`);
+  const [red, green, blue, colorOpacity] = parsed;
+  const opacity = Number(alpha ?? colorOpacity);
   if (!(opacity >= 0 && opacity <= 1)) throw inputError(`a mesh's opacity must be from 0 to 1, not ${alpha}`);
   return [red, green, blue, opacity];
 }
@@ -37,8 +39,10 @@ export async function open(options: MeshOptions, sources: Sources, tracks: Track
 
   async function trianglesAt(index: number): Promise<Float64Array> {
     const triangles = kept.at(index) ?? (await readTriangles(files[index].source, files[index].name));
-    if (index === kept.length && (index === 0 || keptBytes < MOST_KEPT_BYTES))
-      keptBytes += (kept[index] = triangles).byteLength;
+    if (index === kept.length && (index === 0 || keptBytes < MOST_KEPT_BYTES)) {
+      kept.push(triangles);
+      keptBytes += triangles.byteLength;
+    }
     return triangles;
   }
 

@@ -27,7 +27,7 @@ const UNHIT_COLOR = fromHex(0x9aa0a8);
 /** Up to this many detectors are translucent. More are opaque, and those on the camera's side are left out. */
 const MOST_ALL_ROUND = 16;
 
-/** A solid goes by what it holds, or else by its surface. */
+/** Names each solid by the material inside it, or else by its surface. */
 const namesOf = ({ scene }: World) => scene.solids.map(({ inside, surface }) => inside ?? surface ?? 'solid');
 
 function shownTriangles(world: World, toward: Vector | undefined): number[] {
@@ -48,8 +48,8 @@ function meshOf({ corners }: World, triangles: readonly number[], colorOf: (tria
   const color = new Float32Array(12 * triangles.length);
   triangles.forEach((triangle, place) => {
     positions.set(corners.subarray(9 * triangle, 9 * triangle + 9), 9 * place);
-    const own = colorOf(triangle);
-    for (let corner = 0; corner < 3; corner++) color.set(own, 12 * place + 4 * corner);
+    const triangleColor = colorOf(triangle);
+    for (let corner = 0; corner < 3; corner++) color.set(triangleColor, 12 * place + 4 * corner);
   });
   return { positions, color };
 }
@@ -85,8 +85,8 @@ export async function open(options: OpticsOptions): Promise<Draft> {
   const counts = [...hits.values()];
   const scale: ColorScale = { kind: 'linear', low: 0, high: counts.reduce((most, count) => Math.max(most, count), 1) };
   const ramp = await colormap('viridis');
-  const solidColors = names.map((own): Color => {
-    const [red, green, blue] = categoryColor(Math.max(0, materials.indexOf(own)));
+  const solidColors = names.map((material): Color => {
+    const [red, green, blue] = categoryColor(Math.max(0, materials.indexOf(material)));
     return [red, green, blue, alpha];
   });
   const isCutAway = world.channelCount > MOST_ALL_ROUND;
@@ -110,7 +110,7 @@ export async function open(options: OpticsOptions): Promise<Draft> {
   const lists = [world.corners, Float64Array.from(points.flat())].filter(({ length }) => length > 0);
   const bounds = await boundsOfPoints(lists);
   const swatches = [
-    ...materials.map((own, i) => [own, categoryColor(i)] as const),
+    ...materials.map((material, i) => [material, categoryColor(i)] as const),
     ...(points.length > 0 ? [['source', SOURCE_COLOR] as const] : []),
   ];
   const legends: Legend[] = [
@@ -119,7 +119,7 @@ export async function open(options: OpticsOptions): Promise<Draft> {
   ];
   const window =
     centre && width
-      ? (_: unknown, own?: Camera) => windowAround(seenBy(own, centre), [width / 2, width / 2])
+      ? (_: unknown, viewer?: Camera) => windowAround(seenBy(viewer, centre), [width / 2, width / 2])
       : undefined;
   return finished({
     name,
@@ -133,8 +133,8 @@ export async function open(options: OpticsOptions): Promise<Draft> {
       keyOf: () => '',
       open: () => () => Promise.resolve({ ...sources, meshes: [mesh, ...meshes] }),
     },
-    survey: async ({ camera: own }) => ({
-      bounds: { ...(own ? await boundsOfPoints(lists, own) : bounds), window },
+    survey: async ({ camera: viewer }) => ({
+      bounds: { ...(viewer ? await boundsOfPoints(lists, viewer) : bounds), window },
       legends,
     }),
     settled: () => ({ style: 'optics', alpha }),

@@ -5,9 +5,12 @@ import { MOST_BONDS, type BondRule, type FoundBonds } from './bond-rule.js';
 
 /** A row's search is a little wider than its reach, so that rounding loses no neighbour. */
 const MARGIN = 1.001;
-/** With cells of this many reaches, a search covers about two cells along each axis. */
+/** A cell's side, in reaches. A search then covers about two cells along each axis. */
 const REACHES_IN_CELL = 5;
-/** Far more cells from the origin than this, their numbers would lose the low bits that choose a bucket. An odd limit keeps those of round coordinates. */
+/**
+ * Cells are kept large enough that rows near the origin are within this many cells of it. Far beyond that, cells' numbers
+ * would lose the low bits that choose a bucket. An odd limit keeps those bits for round coordinates.
+ */
 const MOST_CELLS_OUT = 3 ** 30;
 const ROWS_SAMPLED = 256;
 
@@ -18,7 +21,7 @@ interface Grid {
   readonly next: Uint32Array;
 }
 
-/** The cells of one line along x take consecutive buckets from this one, so they share the cache. */
+/** Returns the first bucket of a line of cells along x. Its cells take consecutive buckets, so they share the cache. */
 function lineStart(cellY: number, cellZ: number): number {
   const mixed = Math.imul(cellY, 0x9e3779b1) + Math.imul(cellZ, 0x85ebca77);
   return mixed ^ (mixed >>> 15);
@@ -80,7 +83,8 @@ function findNear(a: number, rule: BondRule, { cellsPerUnit, heads, next }: Grid
   const stepsX = Math.floor((axes[0][a] + wide) * cellsPerUnit) - firstX;
   const stepsY = Math.floor((axes[1][a] + wide) * cellsPerUnit) - firstY;
   const stepsZ = Math.floor((axes[2][a] + wide) * cellsPerUnit) - firstZ;
-  // The rest of its own chain comes first, so that a row in a crowd stops before it has walked through any other crowd.
+  // The rest of the row's own chain comes first, so that a row in a crowd stops before it has walked through any other
+  // crowd.
   let length = addChain(0, a, next[a], rule, next);
   for (let k = 0; k <= stepsZ; k++) {
     for (let j = 0; j <= stepsY; j++) {
@@ -122,7 +126,7 @@ function cellSide({ axes, reaches }: BondRule): number {
   return Math.max(REACHES_IN_CELL * usualReach, Math.min(1, ...distances.filter(Boolean)) / MOST_CELLS_OUT);
 }
 
-/** Some row must have a reach. The results are those of consecutive blocks of rows. */
+/** Returns the bonds of each block of rows, in order. At least one row must have a reach. */
 export async function bondsInGrid(rule: BondRule): Promise<FoundBonds[]> {
   const count = rule.reaches.length;
   const next = allocate(Uint32Array, count);

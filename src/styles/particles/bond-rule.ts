@@ -9,7 +9,7 @@ export const MOST_BONDS = 64;
 
 export interface BondRule {
   readonly axes: readonly Numbers[];
-  /** A row that never bonds has −∞. */
+  /** Each row's reach, which is −∞ for a row that never bonds. */
   readonly reaches: Float64Array;
   /** Two rows no farther apart than this share of their reaches are not bonded. */
   readonly overlap: number;

@@ -19,7 +19,11 @@ const NO_BONDS = new Uint32Array(0);
 
 function joinPairs(lists: readonly Uint32Array[]): Uint32Array {
   const pairs = allocate(Uint32Array, sum(lists.map(({ length }) => length)));
-  lists.reduce((at, list) => (pairs.set(list, at), at + list.length), 0);
+  let at = 0;
+  for (const list of lists) {
+    pairs.set(list, at);
+    at += list.length;
+  }
   return pairs;
 }
 
@@ -50,7 +54,7 @@ function keepPairs(pairs: ArrayLike<number>, isKept: (a: number, b: number) => b
   return kept.subarray(0, length);
 }
 
-/** A pair that is nearer across a face of the cell is not drawn. */
+/** Drops the pairs that are nearer across a face of the cell than within it. */
 function withinCell(pairs: ArrayLike<number>, [x, y, z]: readonly Numbers[], cell: Cell | undefined): Uint32Array {
   const rows = cell ? reciprocalBasis(cell.edges).filter((_, edge) => cell.isPeriodic[edge]) : [];
   return keepPairs(pairs, (a, b) => {
@@ -79,7 +83,10 @@ async function guessBonds(backend: Backend, { columns }: Particles, warnings: Se
   return keepPairs(found, (a, b) => !areApart(a, b) && !(listed?.[a] && listed[b]));
 }
 
-/** `how` is a distance within which all pairs are bonded, the file's bonds alone, or those with guesses for the rest. */
+/**
+ * Returns a frame's bonds. `how` is a distance within which all pairs are bonded, `stored` for the file's bonds alone,
+ * or `auto` for those with guesses for the rest.
+ */
 export async function bondsOf(
   backend: Backend,
   particles: Particles,
@@ -92,7 +99,8 @@ export async function bondsOf(
   const stored = withinCell(bonds, axes, cell);
   if (how === 'stored') return stored;
   const found = await guessBonds(backend, particles, warnings);
-  if (stored.length === 0 || found.length === 0) return stored.length === 0 ? found : stored;
+  if (stored.length === 0) return found;
+  if (found.length === 0) return stored;
   const keyOf = (a: number, b: number) => Math.min(a, b) * count + Math.max(a, b);
   const known = new Set<number>();
   for (let at = 0; at < stored.length; at += 2) known.add(keyOf(stored[at], stored[at + 1]));

@@ -14,13 +14,10 @@ function settledSize(layer: ParticleLayer, view: View): Keys {
   if (style.area !== undefined)
     return isRelative ? { radius: `${value * (layer.sharedRanges.radius.max || 1)}px` } : {};
   if (particles.roles.radius) return { radius: style.radius ?? particles.roles.radius.name, radiusScale: length };
-  // The sizes of elements are a style's own, and no guess.
-  return layer.radius
-    ? {
-        contactRadius:
-          layer.radius.sizesOf && !layer.radius.isAutomatic && style.radii === undefined ? undefined : contact,
-      }
-    : { radius: length };
+  if (!layer.radius) return { radius: length };
+  // The sizes of elements belong to the style, and are no guess.
+  const isSizedByStyle = layer.radius.sizesOf && !layer.radius.isAutomatic && style.radii === undefined;
+  return { contactRadius: isSizedByStyle ? undefined : contact };
 }
 
 export function settledLook(layer: ParticleLayer, view: View): Keys {
@@ -39,23 +36,24 @@ export function settledLook(layer: ParticleLayer, view: View): Keys {
   };
 }
 
-export function describeLook(layer: ParticleLayer, view: View, styleName?: string): Record<string, string> {
-  const { style, coloring, particles } = layer;
-  const { roles } = particles;
+function describeRadius(layer: ParticleLayer, view: View): string {
+  const { roles } = layer.particles;
   const { value, isPixels, isAutomatic, largest } = radiusIn(layer, view.cell);
+  if (largest !== undefined) return `by ${(roles.kind ?? roles.element)?.name}, up to ${shortNumber(largest)}`;
   const length = `${shortNumber(value)}${isPixels ? 'px' : ''}`;
+  if (roles.radius) return `${layer.style.area === undefined ? '' : '√'}${roles.radius.name} × ${length}`;
+  return isAutomatic && roles.element ? `${length} × each element's size` : length;
+}
+
+export function describeLook(layer: ParticleLayer, view: View, styleName?: string): Record<string, string> {
+  const { coloring, particles } = layer;
+  const { roles } = particles;
+  const radius = describeRadius(layer, view);
   const opacity = opacityIn(layer, view);
   return {
     ...describeRows(layer),
     ...(styleName !== undefined && { style: styleName }),
-    radius:
-      largest !== undefined
-        ? `by ${(roles.kind ?? roles.element)?.name}, up to ${shortNumber(largest)}`
-        : roles.radius
-          ? `${style.area === undefined ? '' : '√'}${roles.radius.name} × ${length}`
-          : isAutomatic && roles.element
-            ? `${length} × each element's size`
-            : length,
+    radius,
     color: coloring.description,
     alpha: roles.alpha
       ? `${roles.alpha.name} × ${shortNumber(opacity)}`

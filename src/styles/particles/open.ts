@@ -29,7 +29,8 @@ function shadingOf(
 ): Pick<ParticleLayer, 'look' | 'hasDepth'> {
   const isSnow = (style.shading ?? (nature === 'flakes' && !wantsCamera(style) ? 'snow' : undefined)) === 'snow';
   const hasDepth = hasZ && !isSnow;
-  const shading = style.shading ?? (isSnow ? 'snow' : hasDepth || nature === 'atoms' ? 'sphere' : 'flat');
+  const usual = hasDepth || nature === 'atoms' ? 'sphere' : 'flat';
+  const shading = isSnow ? 'snow' : (style.shading ?? usual);
   return { hasDepth, look: chooseLook({ ...style, shading }) };
 }
 
@@ -49,9 +50,15 @@ function validate(style: ParticleOptions): void {
 }
 
 /** Small bubbles go on top, and so do the cells that have much of a gene. */
-function withOrder(style: ParticleOptions, { color }: Roles): ParticleOptions {
-  const { area, shuffle } = style;
-  const sort = shuffle ? undefined : area !== undefined ? `${area}:desc` : color?.isQuantity ? color.name : undefined;
+function usualSort({ area, shuffle }: ParticleOptions, { color }: Roles): string | undefined {
+  if (shuffle) return undefined;
+  if (area !== undefined) return `${area}:desc`;
+  return color?.isQuantity ? color.name : undefined;
+}
+
+function withOrder(style: ParticleOptions, roles: Roles): ParticleOptions {
+  const { area } = style;
+  const sort = usualSort(style, roles);
   return { ...(area !== undefined && { alpha: BUBBLE_OPACITY }), ...(sort !== undefined && { sort }), ...style };
 }
 
@@ -73,7 +80,7 @@ interface ReadTable extends Run {
   /** Whether the keys ask for solids, and whether the data suits them. */
   readonly wantsSolids: boolean;
   readonly dataSuitsSolids: boolean;
-  /** Whether it is a planar molecule, which is seen face on. */
+  /** Whether the table is a planar molecule, which is seen face on. */
   readonly isFaceOn: boolean;
   readonly hasOwnDepth: boolean;
 }

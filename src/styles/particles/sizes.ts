@@ -13,7 +13,10 @@ import type { RunSummary } from '../../scene/particles/summary.js';
 /** Above this many atoms, sticks are too fine to see. */
 const MOST_FOR_STICKS = 1500;
 
-/** Each style's radius for an element in ångströms, and for particles that have none as a share of that at which they touch. */
+/**
+ * Each style's sizes. `ofElement` is an element's radius in ångströms, and `share` is the radius of particles with no
+ * element, as a share of the radius at which they touch.
+ */
 const SIZES: Record<
   Exclude<SolidStyle, 'solid'>,
   { ofElement(element: typeof CARBON): number; share: number; stick?: [length: number, share: number] }
@@ -36,7 +39,7 @@ export function asksForSolids({ style, perspective, shadows, bonds = 'none' }: P
   return style === undefined ? implied !== undefined : style !== 'discs';
 }
 
-/** Atoms and grains have real sizes, whatever format they come in. Without a summary, this is a guess. */
+/** Whether the data suits solids, as atoms and grains do, which have real sizes. Without a summary, this is a guess. */
 export function suitsSolids({ nature }: Schema, roles: Roles, options: ParticleOptions, summary?: RunSummary): boolean {
   if ((options.style ?? options.step ?? options.sort ?? options.shuffle) !== undefined || options.shading === 'snow')
     return false;
@@ -62,7 +65,7 @@ export function chooseStyle(
   return sample?.bonds && !roles.radius && bonds !== 'none' ? 'ball-and-stick' : 'solid';
 }
 
-/** From NAME=R pairs. */
+/** Parses NAME=RADIUS pairs, with the names in lower case. */
 function parseRadii(text: string): Map<string, number> {
   const pair = (part: string) => {
     const [, name, radius] = /^\s*(.*\S)\s*=\s*([\d.]+(?:e[-+]?\d+)?)\s*$/i.exec(part) ?? [];
@@ -73,7 +76,45 @@ function parseRadii(text: string): Map<string, number> {
   return new Map(text.split(',').map(pair));
 }
 
-/** `chooseUsual` gives the rule for plain spheres, which atoms of known sizes need not wait for. A radius that the user gives is kept as it is. */
+/** Returns the style's rule for radii. A radius that the user gives is kept as it is. */
+function radiusOfStyle(
+  chooseUsual: () => RadiusRule | undefined,
+  style: SolidStyle | undefined,
+  roles: Roles,
+  options: ParticleOptions,
+): RadiusRule | undefined {
+  const isGiven = (options.radius ?? options.radiusScale) !== undefined;
+  const sizes = style === undefined || style === 'solid' || isGiven ? undefined : SIZES[style];
+  const [stick, stickShare] = sizes?.stick ?? [];
+  if (sizes && roles.element && !roles.radius) {
+    const sizesOf = (labels: readonly string[]) =>
+      [undefined, ...elementsOf(labels)].map((element) => sizes.ofElement(element ?? CARBON));
+    return { value: 1, isPixels: false, sizesOf, stick };
+  }
+  const usual = chooseUsual();
+  if (!usual) return undefined;
+  if (sizes) {
+    return {
+      ...usual,
+      value: usual.value * sizes.share,
+      stick: stickShare && !roles.radius ? stickShare * usual.value : undefined,
+    };
+  }
+  return style === 'licorice' && !usual.isPixels && !roles.radius ? { ...usual, stick: usual.value } : usual;
+}
+
+/** Overrules the radii of the elements or types that --radii names. */
+function withNamedRadii(rule: RadiusRule | undefined, radii: string, roles: Roles): RadiusRule {
+  if (!roles.kind || roles.radius || rule?.isPixels !== false)
+    throw inputError('--radii needs a column of elements or types, and no radius in pixels or from a column');
+  const given = parseRadii(radii);
+  const { value, sizesOf } = rule;
+  const named = (labels: readonly string[]) =>
+    ['', ...labels].map((label, i) => given.get(label.toLowerCase()) ?? value * (sizesOf?.(labels)[i] ?? 1));
+  return { ...rule, value: 1, sizesOf: named, isAutomatic: false };
+}
+
+/** Returns a layer's rule for radii. `chooseUsual` gives the rule for plain spheres, and is not called for known sizes. */
 export function styledRadius(
   chooseUsual: () => RadiusRule | undefined,
   style: SolidStyle | undefined,
@@ -81,38 +122,9 @@ export function styledRadius(
   { sample }: RunSummary,
   options: ParticleOptions,
 ): RadiusRule | undefined {
-  const sizes =
-    style === undefined || style === 'solid' || (options.radius ?? options.radiusScale) !== undefined
-      ? undefined
-      : SIZES[style];
-  const [stick, stickShare] = sizes?.stick ?? [];
-  const isByElement = sizes && roles.element && !roles.radius;
-  const usual = isByElement ? undefined : chooseUsual();
-  let rule = usual;
-  if (isByElement) {
-    const sizesOf = (labels: readonly string[]) =>
-      [undefined, ...elementsOf(labels)].map((element) => sizes.ofElement(element ?? CARBON));
-    rule = { value: 1, isPixels: false, sizesOf, stick };
-  } else if (sizes && usual) {
-    rule = {
-      ...usual,
-      value: usual.value * sizes.share,
-      stick: stickShare && !roles.radius ? stickShare * usual.value : undefined,
-    };
-  } else if (style === 'licorice' && usual && !usual.isPixels && !roles.radius) {
-    rule = { ...usual, stick: usual.value };
-  }
+  const ofStyle = radiusOfStyle(chooseUsual, style, roles, options);
+  const rule = options.radii === undefined ? ofStyle : withNamedRadii(ofStyle, options.radii, roles);
   const kinds = sample?.columns.kind ?? sample?.columns.element;
-  if (options.radii !== undefined) {
-    if (!roles.kind || roles.radius || rule?.isPixels !== false)
-      throw inputError('--radii needs a column of elements or types, and no radius in pixels or from a column');
-    const given = parseRadii(options.radii);
-    const { value, sizesOf } = rule;
-    const named = (labels: readonly string[]) =>
-      ['', ...labels].map((label, i) => given.get(label.toLowerCase()) ?? value * (sizesOf?.(labels)[i] ?? 1));
-    rule = { ...rule, value: 1, sizesOf: named, isAutomatic: false };
-  }
-  return rule?.sizesOf && !rule.isAutomatic && kinds
-    ? { ...rule, largest: Math.max(...rule.sizesOf(asLabels(kinds).labels).slice(1), 0) }
-    : rule;
+  if (!rule?.sizesOf || rule.isAutomatic || !kinds) return rule;
+  return { ...rule, largest: Math.max(...rule.sizesOf(asLabels(kinds).labels).slice(1), 0) };
 }

@@ -31,7 +31,7 @@ const BONDED_AHEAD = 2;
 
 async function surfaceOf(
   layer: ParticleLayer,
-  own: Particles,
+  rows: Particles,
   columns: CircleColumns,
   backend: Backend,
   moment: Moment,
@@ -48,7 +48,7 @@ async function surfaceOf(
   const method = `every vertex, ${describeReferenceSearch(columns.count, color.length / 4)}`;
   return {
     meshes: [{ ...mesh, color }],
-    rowNear: (point) => nearestRow(own, point),
+    rowNear: (point) => nearestRow(rows, point),
     results: [
       { ...meshResult([mesh]), stage: 'molecular surface' },
       { stage: 'surface colours', method, lists: [{ noun: 'colour', width: 4, values: color }] },
@@ -58,13 +58,18 @@ async function surfaceOf(
 
 async function bondsAmong(
   layer: ParticleLayer,
-  own: Particles,
+  rows: Particles,
   how: 'auto' | number,
   backend: Backend,
 ): Promise<Geometry> {
   const { bondsOf } = await import('./bonds.js');
   const { schema, trajectory } = layer.particles;
-  const pairs = await bondsOf(backend, own, how === 'auto' && schema.hasAllBonds ? 'stored' : how, trajectory.warnings);
+  const pairs = await bondsOf(
+    backend,
+    rows,
+    how === 'auto' && schema.hasAllBonds ? 'stored' : how,
+    trajectory.warnings,
+  );
   const longest = Math.max(...bulkBox(layer).map(({ extent }) => extent));
   return {
     bonds: { pairs, radius: layer.radius?.stick ?? (0.35 * typicalRadius(layer) || 0.002 * longest) },
@@ -81,11 +86,11 @@ export function solidLayer(layer: ParticleLayer, style: SolidStyle): Layer {
   const { bonds = hasSticks(style) || (style === 'solid' && summary.sample?.bonds) ? 'auto' : 'none' } = layer.style;
 
   async function geometryAt(moment: Moment, backend: Backend): Promise<Geometry> {
-    const own = await particles.require(dataFrameAt(layer, moment.frame));
+    const rows = await particles.require(dataFrameAt(layer, moment.frame));
     const spheres = await circleColumns(layer, moment.frame, false);
-    const outline = outlineOf(layer, own.cell);
-    if (isSurface) return { ...(await surfaceOf(layer, own, spheres, backend, moment)), outline };
-    return { spheres, outline, ...(bonds !== 'none' && (await bondsAmong(layer, own, bonds, backend))) };
+    const outline = outlineOf(layer, rows.cell);
+    if (isSurface) return { ...(await surfaceOf(layer, rows, spheres, backend, moment)), outline };
+    return { spheres, outline, ...(bonds !== 'none' && (await bondsAmong(layer, rows, bonds, backend))) };
   }
 
   function sphereLook(view: View) {

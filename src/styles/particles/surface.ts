@@ -74,17 +74,15 @@ export async function surfaceAround(backend: Backend, axes: readonly Numbers[], 
     return { positions: new Float32Array(0), normals: new Float32Array(0), indices: new Uint32Array(0) };
   const sizeFor = (step: number) =>
     vector((axis) => Math.ceil((ranges[axis].extent + 2 * SUPPORT * Math.max(largest, step)) / step) + 3);
-  let step =
-    quantile(
-      evenSample(radii.length, 1024).map((i) => radii[i]),
-      0.5,
-    ) / STEPS_PER_RADIUS || largest;
+  const sampledRadii = evenSample(radii.length, 1024).map((i) => radii[i]);
+  let step = quantile(sampledRadii, 0.5) / STEPS_PER_RADIUS || largest;
   while (sizeFor(step).reduce((product, side) => product * side) > MOST_SAMPLES || Math.max(...sizeFor(step)) > 4096)
     step *= 1.1;
   const size = sizeFor(step);
   const origin = vector((axis) => ranges[axis].middle - (step * (size[axis] - 1)) / 2);
   const isParallel = POOL.size > 1 && radii.length > 2 ** 14;
-  // In steps of the grid, where a ball that is smaller than one could fall between the samples.
+  // The balls are measured in steps of the grid. No radius is less than one step, or a ball could fall between the
+  // samples.
   const balls = await Promise.all(
     [...axes, radii].map(async (values, part) => {
       const scaled = allocate(Float32Array, values.length, isParallel);
@@ -139,7 +137,7 @@ export const blendColors = task(
   },
 );
 
-/** RGBA for each vertex: a blend of its nearest particles' colours. */
+/** Returns RGBA for each vertex: a blend of its nearest particles' colours. */
 export async function surfaceColors(
   backend: Backend,
   { positions }: Mesh,

@@ -9,10 +9,12 @@ import { volumePass } from '../../render/volumes/pass.js';
 import { cornersOfBox } from '../../scene/fit.js';
 import type { Layer } from '../../scene/layer.js';
 import { valuesAt, type Moment, type Tracks } from '../../scene/motion.js';
+import type { Legend } from '../../scene/overlay/legend.js';
 import { wantsCamera } from '../../scene/particles/run.js';
 import { boundsOfPoints } from '../../scene/solids/bounds.js';
 import type { Sources } from '../../scene/sources.js';
 import { levelsOf, type Levels } from '../../scene/volumes/levels.js';
+import type { TransferTable } from '../../scene/volumes/source.js';
 import type { Draft } from '../style.js';
 import { surveyVolume, voxelNear, type Surveyed } from '../volume/survey.js';
 import { chooseTransfer, opacityOf } from '../volume/transfer.js';
@@ -22,20 +24,15 @@ import { axesIn, inWorld, sliceOf, worldBox, type Plane } from './plane.js';
 import { sheetOf } from './sheet.js';
 
 const AXES: Partial<Record<string, number>> = { x: 0, y: 1, z: 2, sagittal: 0, coronal: 1, axial: 2 };
-/** Labels over a scan let it show. */
+/** The opacity of labels over a scan, which lets the scan show through. */
 const OVERLAY_OPACITY = 0.5;
 
-/** The default is the plane of the middle voxel. */
+/** Returns the plane that `text` names, which by default is that of the middle voxel. */
 function planeOf({ name, volume }: Surveyed, text: string | number = 'z', isMoving = false): Plane {
   const [, named = 'z', place] = (PLANE.exec(String(text)) ?? []) as (string | undefined)[];
   const axis = AXES[named.toLowerCase()] ?? 2;
-  const middle = add(
-    volume.origin,
-    combine(
-      volume.axes,
-      vector((own) => volume.size[own] >> 1),
-    ),
-  );
+  const middleVoxel = vector((side) => volume.size[side] >> 1);
+  const middle = add(volume.origin, combine(volume.axes, middleVoxel));
   const at = place === undefined ? middle[axis] : Number(place);
   const { min, max, extent } = worldBox(volume)[axis];
   if (!(at >= min && at <= max) && !isMoving)
@@ -52,6 +49,79 @@ function directionsOf(
 ): { isMirrored: boolean; isFlipped: boolean } {
   if (!space) return { isMirrored: false, isFlipped: axis === 2 && /tiff/i.test(format ?? '') };
   return { isMirrored: axis === 0 ? space !== 'LPS' : space === 'RAS', isFlipped: axis === 2 && space === 'LPS' };
+}
+
+/** What drawing a slice takes, whether it is flat or stands among solids. */
+interface Slice {
+  readonly volume: Surveyed['volume'];
+  /** The volume's range along each axis of the world. */
+  readonly box: Range[];
+  /** The plane before any keyframes move it. */
+  readonly first: Plane;
+  readonly tracks: Tracks;
+  readonly legends: Legend[];
+  readonly planeAt: (moment: Moment) => Plane;
+  readonly levelsAt: (plane: Plane) => Promise<Levels>;
+  readonly tableAt: (moment: Moment) => TransferTable;
+}
+
+/** Draws a slice as a sheet that stands in its place among solids. */
+function solidSlice(slice: Slice): Pick<Layer, 'hasDepth' | 'solids' | 'survey' | 'rowsAt'> {
+  const { volume, box, first, tracks, legends, planeAt, levelsAt, tableAt } = slice;
+  const swept = 'slice' in tracks ? box : box.with(first.axis, new Range(first.at, first.at));
+  const describe = (index: number) => {
+    const [width, height] = volume.size;
+    const voxel = [index % width, Math.floor(index / width) % height, Math.floor(index / width / height)] as const;
+    return { row: index, values: voxelNear(volume, add(volume.origin, combine(volume.axes, voxel))).values ?? {} };
+  };
+  return {
+    hasDepth: true,
+    solids: {
+      box: swept,
+      typicalRadius: 0,
+      keyOf: (moment) => JSON.stringify(valuesAt(tracks, moment)),
+      open: () => async (moment) => ({
+        meshes: [sheetOf(await levelsAt(planeAt(moment)), tableAt(moment), planeAt(moment))],
+        rowNear: (point) => voxelNear(volume, point).index,
+      }),
+    },
+    survey: async ({ camera }) => ({
+      bounds: await boundsOfPoints([Float64Array.from(cornersOfBox(swept).flat())], camera),
+      legends,
+    }),
+    rowsAt: (_, shares) => Promise.resolve(shares.map(({ index }) => describe(index))),
+  };
+}
+
+/** Draws a slice as a flat picture. */
+function flatSlice(slice: Slice): Pick<Layer, 'hasDepth' | 'usual' | 'rulers' | 'pass' | 'survey'> {
+  const { volume, box, first, legends, planeAt, levelsAt, tableAt } = slice;
+  const { unit } = usualView(volume);
+  const bounds = {
+    box: [...axesIn(first).map((axis) => box[axis]), new Range(0, 0)],
+    aspect: 1,
+    isCut: true,
+    ...directionsOf(volume, first),
+  };
+  let shown: Levels | undefined;
+  return {
+    hasDepth: false,
+    usual: { unit },
+    rulers: axesIn(first).map((axis) => ({ title: 'xyz'[axis] + (unit ? ` (${unit})` : ''), scale: 'linear' })),
+    pass: volumePass({
+      async frameAt(frame, { lastFrame }) {
+        const moment = { frame, last: lastFrame };
+        shown = await levelsAt(planeAt(moment));
+        return { levels: shown, table: tableAt(moment), mode: 'plane', step: 1 };
+      },
+      voxelAt(point, frame, { lastFrame }) {
+        const { origin, axes } = shown as Levels;
+        const [across, up] = add(origin, combine(axes, point));
+        return voxelNear(volume, inWorld(planeAt({ frame, last: lastFrame }), across, up));
+      },
+    }),
+    survey: () => Promise.resolve({ bounds, legends }),
+  };
 }
 
 async function sliceLayer(
@@ -74,7 +144,8 @@ async function sliceLayer(
   const tableAt = (moment: Moment) => transfer.tableFor(opacityOf(valuesAt(tracks, moment), alpha));
   const box = worldBox(volume);
   const spelled = `${'xyz'[first.axis]}=${first.at}`;
-  const common = {
+  const slice = { volume, box, first, tracks, legends: [transfer.legend], planeAt, levelsAt, tableAt };
+  return {
     name,
     frameCount: 1,
     usual: usualView(volume),
@@ -86,62 +157,7 @@ async function sliceLayer(
     }),
     warnings: () => [...surveyed.warnings],
     factsAt: (moment: Moment) => Promise.resolve({ slice: planeAt(moment).at }),
-  };
-  const legends = [transfer.legend];
-
-  if (isSolid) {
-    const swept = 'slice' in tracks ? box : box.with(first.axis, new Range(first.at, first.at));
-    const describe = (index: number) => {
-      const [width, height] = volume.size;
-      const voxel = [index % width, Math.floor(index / width) % height, Math.floor(index / width / height)] as const;
-      return { row: index, values: voxelNear(volume, add(volume.origin, combine(volume.axes, voxel))).values ?? {} };
-    };
-    return {
-      ...common,
-      hasDepth: true,
-      solids: {
-        box: swept,
-        typicalRadius: 0,
-        keyOf: (moment) => JSON.stringify(valuesAt(tracks, moment)),
-        open: () => async (moment) => ({
-          meshes: [sheetOf(await levelsAt(planeAt(moment)), tableAt(moment), planeAt(moment))],
-          rowNear: (point) => voxelNear(volume, point).index,
-        }),
-      },
-      survey: async ({ camera }) => ({
-        bounds: await boundsOfPoints([Float64Array.from(cornersOfBox(swept).flat())], camera),
-        legends,
-      }),
-      rowsAt: (_, shares) => Promise.resolve(shares.map(({ index }) => describe(index))),
-    };
-  }
-
-  const { unit } = common.usual;
-  const bounds = {
-    box: [...axesIn(first).map((axis) => box[axis]), new Range(0, 0)],
-    aspect: 1,
-    isCut: true,
-    ...directionsOf(volume, first),
-  };
-  let shown: Levels | undefined;
-  return {
-    ...common,
-    hasDepth: false,
-    usual: { unit },
-    rulers: axesIn(first).map((axis) => ({ title: 'xyz'[axis] + (unit ? ` (${unit})` : ''), scale: 'linear' })),
-    pass: volumePass({
-      async frameAt(frame, { lastFrame }) {
-        const moment = { frame, last: lastFrame };
-        shown = await levelsAt(planeAt(moment));
-        return { levels: shown, table: tableAt(moment), mode: 'plane', step: 1 };
-      },
-      voxelAt(point, frame, { lastFrame }) {
-        const { origin, axes } = shown as Levels;
-        const [across, up] = add(origin, combine(axes, point));
-        return voxelNear(volume, inWorld(planeAt({ frame, last: lastFrame }), across, up));
-      },
-    }),
-    survey: () => Promise.resolve({ bounds, legends }),
+    ...(isSolid ? solidSlice(slice) : flatSlice(slice)),
   };
 }
 

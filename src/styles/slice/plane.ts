@@ -22,14 +22,20 @@ export function worldBox(volume: LevelGrid): Range[] {
 
 /** A point of the plane, from its places across and up. */
 export function inWorld(plane: Plane, across: number, up: number): Vector {
-  return vector((axis) => (axis === plane.axis ? plane.at : axis === axesIn(plane)[0] ? across : up));
+  return vector((axis) => {
+    if (axis === plane.axis) return plane.at;
+    return axis === axesIn(plane)[0] ? across : up;
+  });
 }
 
-/** Where voxels line up with the axis, these are their own centres. Otherwise they are from two to eight times as fine. */
+/**
+ * Places samples along an axis of the world. They are the voxels' centres if the voxels line up with it, and otherwise
+ * two to eight times as fine.
+ */
 function samplesAlong(volume: LevelGrid, axis: number): { first: number; step: number; count: number } {
   const { min, extent } = worldBox(volume)[axis];
-  const moving = [0, 1, 2].filter((own) => Math.abs(volume.axes[own][axis]) * volume.size[own] > 1e-6 * extent);
-  const finest = Math.min(...volume.axes.map((own) => Math.hypot(...own)));
+  const moving = [0, 1, 2].filter((side) => Math.abs(volume.axes[side][axis]) * volume.size[side] > 1e-6 * extent);
+  const finest = Math.min(...volume.axes.map((step) => Math.hypot(...step)));
   const count =
     moving.length === 1
       ? volume.size[moving[0]]
@@ -37,7 +43,7 @@ function samplesAlong(volume: LevelGrid, axis: number): { first: number; step: n
   return { first: min + extent / count / 2, step: extent / count, count };
 }
 
-/** Trilinear, or the nearest voxel for labels. It is NaN outside the volume. */
+/** Returns the trilinear value at a point, or with `isNearest` the nearest voxel's. It is NaN outside the volume. */
 function valueAt({ size, samples }: LevelGrid, voxel: Float64Array, isNearest: boolean): number {
   let at = 0;
   const shares = [0, 0, 0];
@@ -74,7 +80,7 @@ export function sliceOf(volume: LevelGrid, plane: Plane, isNearest: boolean): Le
   const [acrossAxis] = axesIn(plane);
   for (let row = 0; row < up.count; row++) {
     const offset = subtract(inWorld(plane, across.first, up.first + row * up.step), volume.origin);
-    const start = rows.map((own) => dot(own, offset));
+    const start = rows.map((reciprocal) => dot(reciprocal, offset));
     for (let column = 0; column < across.count; column++) {
       for (let axis = 0; axis < 3; axis++) voxel[axis] = start[axis] + column * across.step * rows[axis][acrossAxis];
       samples[row * across.count + column] = valueAt(volume, voxel, isNearest);

@@ -28,10 +28,10 @@ function visibleCorners({ size, axes, origin, bricks }: Levels, { colors, low, f
   const points: number[] = [];
   // Each row of bricks gives the corners at its two ends.
   for (let row = 0; row < bricks.length / across; row++) {
-    const own = bricks.subarray(row * across, (row + 1) * across);
+    const ranges = bricks.subarray(row * across, (row + 1) * across);
     const ends = [
-      own.findIndex((range) => range >>> 16 >= least),
-      1 + own.findLastIndex((range) => range >>> 16 >= least),
+      ranges.findIndex((range) => range >>> 16 >= least),
+      1 + ranges.findLastIndex((range) => range >>> 16 >= least),
     ];
     for (let corner = 0; corner < 8 && ends[0] >= 0; corner++) {
       const brick = [ends[corner & 1], (row % down) + ((corner >> 1) & 1), Math.floor(row / down) + (corner >> 2)];
@@ -64,8 +64,8 @@ async function volumeLayer(
   const table = tableFor(alpha);
   const source: VolumeSource = {
     async frameAt(frame, { lastFrame }) {
-      const own = 'alpha' in tracks ? tableFor(opacityOf(valuesAt(tracks, { frame, last: lastFrame }))) : table;
-      return { levels: await levels, table: own, mode, step };
+      const current = 'alpha' in tracks ? tableFor(opacityOf(valuesAt(tracks, { frame, last: lastFrame }))) : table;
+      return { levels: await levels, table: current, mode, step };
     },
     voxelAt: (point) => voxelNear(volume, add(volume.origin, combine(volume.axes, point))),
   };

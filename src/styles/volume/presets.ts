@@ -4,8 +4,8 @@ import type { PRESET_NAMES } from '../../options/volumes.js';
 /** A value, its colour, and the opacity of a layer that is 1/256 of the volume thick. */
 export type Stop = readonly [value: number, color: number, opacity: number];
 
-interface Preset {
-  /** From black to white, in a slice or a projection. */
+export interface Preset {
+  /** The values from black to white, in a slice or a projection. */
   readonly window: readonly [number, number];
   readonly stops: readonly Stop[];
 }
@@ -20,9 +20,13 @@ export const PRESETS: Record<(typeof PRESET_NAMES)[number], Preset> = {
   brain: { window: [0, 80], stops: [[10, 0x907078, 0], [35, 0xd8b0a8, 0.08], [70, 0xd84838, 0.25], [120, 0xd84838, 0]] },
 };
 
-/** For any other volume, by the share of its window. */
+/** The stops for a slice or a projection, which run from black to white. */
+// prettier-ignore
+export const GRAY_STOPS: readonly Stop[] = [[0, 0, 1], [1, 0xffffff, 1]];
+
+/** The stops for a volume with no preset, whose values are fractions of its window. */
 // prettier-ignore
 export const USUAL_STOPS: readonly Stop[] = [[0, 0x9c4a38, 0], [0.2, 0xd08c64, 0.12], [0.5, 0xf2dcb8, 0.55], [1, 0xfffaf0, 0.9]];
-/** For a field with two signs, such as an orbital. */
+/** The stops for a field with two signs, such as an orbital. */
 // prettier-ignore
 export const SIGNED_STOPS: readonly Stop[] = [[0, 0xe8703a, 0.5], [0.42, 0xe8703a, 0], [0.58, 0x3b78d8, 0], [1, 0x3b78d8, 0.5]];

@@ -21,7 +21,7 @@ export interface Surveyed {
   readonly whole: readonly [number, number];
   readonly range: readonly [number, number];
   readonly quantile: (fraction: number) => number;
-  /** Without 0. Undefined where the samples measure something. */
+  /** A segmentation's labels, other than 0. A volume whose samples measure something has none. */
   readonly labels?: readonly number[];
   /** The values look like Hounsfield units. */
   readonly isCt: boolean;
@@ -104,13 +104,8 @@ export function voxelNear({ size, samples, axes, origin }: LevelGrid, point: Vec
 
 /** The corners of the outermost voxels. */
 export function outerCorners({ size, axes, origin }: LevelGrid): Vector[] {
-  return Array.from({ length: 8 }, (_, corner) =>
-    add(
-      origin,
-      combine(
-        axes,
-        vector((axis) => ((corner >> axis) & 1) * size[axis] - 0.5),
-      ),
-    ),
-  );
+  return Array.from({ length: 8 }, (_, corner) => {
+    const voxel = vector((axis) => ((corner >> axis) & 1) * size[axis] - 0.5);
+    return add(origin, combine(axes, voxel));
+  });
 }

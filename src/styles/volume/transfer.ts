@@ -11,9 +11,9 @@ import { colormap } from '../../scene/palettes.js';
 import { scaleOver, type Scale } from '../../scene/volumes/levels.js';
 import { TABLE_SIZE, type TransferTable } from '../../scene/volumes/source.js';
 import { colorsFor } from '../isosurface/parts.js';
-import { PRESETS, SIGNED_STOPS, USUAL_STOPS, type Stop } from './presets.js';
+import { GRAY_STOPS, PRESETS, SIGNED_STOPS, USUAL_STOPS, type Preset, type Stop } from './presets.js';
 import type { Surveyed } from './survey.js';
-import { isSignedMap, usualWindow, type Setting } from './window.js';
+import { isSignedMap, usualWindow, type Setting, type Window } from './window.js';
 
 /** Levels reach this many windows beyond the window, and values that are farther out are brought there. */
 const MOST_WINDOWS = 16;
@@ -25,7 +25,10 @@ export interface Transfer {
   readonly legend: Legend;
   readonly settled: Keys;
   readonly description: string;
-  /** The table's opacities are multiplied by `alpha`, and are for a layer `thickness` times as thick as a stop's. */
+  /**
+   * Returns the table, with opacities that are multiplied by `alpha` and are for a layer `thickness` times as thick as
+   * a stop's.
+   */
   tableFor(alpha: number, thickness?: number): TransferTable;
 }
 
@@ -73,7 +76,7 @@ function rampOfStops(stops: readonly Stop[]): Color[] {
     const value = first + ((last - first) * i) / (RAMP_STOPS - 1);
     const next = Math.max(
       1,
-      stops.findIndex(([own]) => own >= value - 1e-9),
+      stops.findIndex(([stopValue]) => stopValue >= value - 1e-9),
     );
     return colorAt(
       colors.slice(next - 1, next + 1),
@@ -82,53 +85,75 @@ function rampOfStops(stops: readonly Stop[]): Color[] {
   });
 }
 
+/** Returns the values that the colours span: the user's, or else the preset's, or else those that suit the samples. */
+function chooseWindow(
+  { colorScale, colorRange }: TransferOptions,
+  preset: Preset | undefined,
+  setting: Setting,
+): Window {
+  const isLog = colorScale === 'log';
+  const isLit = setting.mode === 'lit';
+  const ofPreset = preset && (isLit ? [preset.stops[0][0], preset.stops[preset.stops.length - 1][0]] : preset.window);
+  const [least, high] = colorRange ?? ofPreset ?? usualWindow(setting);
+  const low = isLog && !colorRange ? Math.max(least, high / 1000) : least;
+  if (isLog && !(low > 0)) throw inputError('a log scale needs a range above 0');
+  return [low, high];
+}
+
+function usualStops(isLit: boolean, preset: Preset | undefined, [low, high]: Window): readonly Stop[] {
+  if (!isLit) return GRAY_STOPS;
+  return preset?.stops ?? (low === -high ? SIGNED_STOPS : USUAL_STOPS);
+}
+
+/** Returns the colours and opacities across the window, and the name of their colormap if they have one. */
+async function chooseRamp(
+  surveyed: Surveyed,
+  options: TransferOptions,
+  { mode, isOverlay }: Setting,
+  preset: Preset | undefined,
+  [low, high]: Window,
+): Promise<{ ramp: Color[]; map: string | undefined }> {
+  const { color } = options;
+  const isLit = mode === 'lit';
+  const tint = color === undefined ? undefined : parseColor(color);
+  if (color !== undefined && !tint) throw inputError(`a volume's colour must be a CSS colour, not ${quoted(color)}`);
+  // An overlay fades out towards the value that fills its background. In a signed map, that is 0.
+  const isSigned = mode === 'plane' && isOverlay && low < 0 && high >= 0 && isSignedMap(surveyed);
+  const strengthAt = (fraction: number) =>
+    isSigned ? Math.abs(low + fraction * (high - low)) / Math.max(-low, high) : fraction;
+  const map = options.colormap ?? (isSigned && !tint && low === -high ? SIGNED_COLORMAP : undefined);
+  const mapped = map === undefined ? undefined : await colormap(map, RAMP_STOPS);
+  const ramp = rampOfStops(usualStops(isLit, preset, [low, high])).map((stop, i): Color => {
+    const fraction = i / (RAMP_STOPS - 1);
+    const [red, green, blue] = mapped?.[i] ?? tint?.map((level) => level * (isLit || isOverlay ? 1 : fraction)) ?? stop;
+    return [red, green, blue, isOverlay && !isLit ? strengthAt(fraction) : stop[3]];
+  });
+  return { ramp, map };
+}
+
+/** Returns the scale that turns samples into levels. It covers all of them, but for any that are far outside the window. */
+function levelScale({ whole }: Surveyed, [low, high]: Window) {
+  const reach = MOST_WINDOWS * (high - low);
+  const scale = scaleOver(clamp(whole[0], low - reach, high), clamp(whole[1], low, high + reach));
+  return scale as Extract<Scale, { low: number }>;
+}
+
 export async function chooseTransfer(
   surveyed: Surveyed,
   options: TransferOptions,
   setting: Setting,
 ): Promise<Transfer> {
-  const { mode, isOverlay } = setting;
   if (surveyed.labels) return byLabel(surveyed, surveyed.labels, options);
   const { colorScale: kind = 'linear', color, colorRange } = options;
   if (kind === 'equalize' || options.palette !== undefined)
     throw inputError("a volume's values have a linear or a log scale, and a palette is for labels");
-  const isLit = mode === 'lit';
-  const name = options.preset ?? (isLit && surveyed.isCt && !colorRange ? 'bone' : undefined);
+  const name = options.preset ?? (setting.mode === 'lit' && surveyed.isCt && !colorRange ? 'bone' : undefined);
   const preset = name && PRESETS[name];
-  const ofPreset = preset && (isLit ? [preset.stops[0][0], preset.stops[preset.stops.length - 1][0]] : preset.window);
-  const found = colorRange ?? ofPreset ?? usualWindow(setting);
-  const low = kind === 'log' && !colorRange ? Math.max(found[0], found[1] / 1000) : found[0];
-  const high = found[1];
-  if (kind === 'log' && !(low > 0)) throw inputError('a log scale needs a range above 0');
-  const own = color === undefined ? undefined : parseColor(color);
-  if (color !== undefined && !own) throw inputError(`a volume's colour must be a CSS colour, not ${quoted(color)}`);
-
-  const usual = rampOfStops(
-    isLit
-      ? (preset?.stops ?? (low === -high ? SIGNED_STOPS : USUAL_STOPS))
-      : [
-          [0, 0, 1],
-          [1, 0xffffff, 1],
-        ],
-  );
-  // An overlay fades out towards the value that fills its background. In a signed map, that is 0.
-  const isSigned = mode === 'plane' && isOverlay && low < 0 && high >= 0 && isSignedMap(surveyed);
-  const strengthAt = (fraction: number) =>
-    isSigned ? Math.abs(low + fraction * (high - low)) / Math.max(-low, high) : fraction;
-  const map = options.colormap ?? (isSigned && !own && low === -high ? SIGNED_COLORMAP : undefined);
-  const mapped = map === undefined ? undefined : await colormap(map, RAMP_STOPS);
-  const ramp = usual.map((stop, i): Color => {
-    const fraction = i / (RAMP_STOPS - 1);
-    const [red, green, blue] = mapped?.[i] ?? own?.map((level) => level * (isLit || isOverlay ? 1 : fraction)) ?? stop;
-    return [red, green, blue, isOverlay && !isLit ? strengthAt(fraction) : stop[3]];
-  });
+  const window = chooseWindow(options, preset, setting);
+  const { ramp, map } = await chooseRamp(surveyed, options, setting, preset, window);
+  const scale = levelScale(surveyed, window);
+  const [low, high] = window;
   const shown: ColorScale = { kind: kind === 'log' ? 'log' : 'linear', low, high };
-  const { whole } = surveyed;
-  const reach = MOST_WINDOWS * (high - low);
-  const scale = scaleOver(clamp(whole[0], low - reach, high), clamp(whole[1], low, high + reach)) as Extract<
-    Scale,
-    { low: number }
-  >;
   const colorOf = (entry: number) => colorAt(ramp, fractionOf(shown, low + ((high - low) * entry) / (TABLE_SIZE - 1)));
   const factor = ((TABLE_SIZE - 1) * scale.unit) / (high - low);
   const title = options.colorTitle ?? (surveyed.isCt ? 'HU' : 'value');

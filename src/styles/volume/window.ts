@@ -5,25 +5,28 @@ import type { VolumeFrame } from '../../scene/volumes/source.js';
 import type { Company, Draft } from '../style.js';
 import type { Surveyed } from './survey.js';
 
-type Window = readonly [low: number, high: number];
+export type Window = readonly [low: number, high: number];
 
 /** How a volume stands among the other layers of its scene. */
 export interface Setting {
   readonly mode: VolumeFrame['mode'];
-  /** Whether it lies over other layers, which its background must not hide. */
+  /** Whether the volume lies over other layers, which its background must not hide. */
   readonly isOverlay: boolean;
-  /** The volumes that share its window, with itself. */
+  /** The volumes that share the window, including this one. */
   readonly peers: readonly Surveyed[];
 }
 
-/** The facets of one layer are there to be compared, unless one is a CT scan or a segmentation and another is not. */
+/**
+ * Returns the volumes that share a window. The facets of one layer do, unless one is a CT scan or a segmentation and
+ * another is not.
+ */
 export function peersOfVolume(surveyed: Surveyed, draft: Draft, { places }: Company): Surveyed[] {
   if (!draft.facetedVolume) return [surveyed];
   const facets = [...places].flatMap(([other, place]) => (place === places.get(draft) && other.facetedVolume) || []);
   return facets.filter(({ isCt, labels }) => isCt === surveyed.isCt && !labels === !surveyed.labels);
 }
 
-/** Whether it is a map that rests at 0 and falls well below it, as a difference or a z-score does. */
+/** Whether a volume rests at 0 and falls well below it, as a difference or a z-score does. */
 export function isSignedMap({ range: [min, max], quantile }: Surveyed): boolean {
   return -min > 0.2 * Math.max(max, 0) && Math.abs(quantile(0.5)) < 0.1 * -min;
 }
