@@ -119,7 +119,11 @@ test('a signed map over a scan shows both signs alike, and hides nothing where i
 
 test('a protein is still a cartoon in facets of its files', async () => {
   const input = [20, 24].map((residues) => groFile([peptide(residues, -57, -47)]));
-  assert.equal((await look({ input, facet: 'file', quality: 'draft' })).keys.style, 'cartoon');
+  for (const keys of [
+    { input, facet: 'file' },
+    { input: input[0], facet: 'none' },
+  ])
+    assert.equal((await look({ ...keys, quality: 'draft' })).keys.style, 'cartoon');
 });
 
 test('a scale bar is turned into the unit that is asked for, where the unit of the data is known', async () => {
@@ -157,4 +161,15 @@ test('a few categories never look alike, however they are lettered or numbered',
 test('a track is not drawn across the map where it crosses the date line', async () => {
   const { at } = await look({ input: { lon: [170, 179, -179, -170], lat: [0, 0, 0, 0] }, style: 'lines', axes: true, view: [-180, -60, 180, 60] }); // prettier-ignore
   assert.deepEqual([at(0, 0, 0)[0] === 255, at(0, 175, 0)[0] === 255], [true, false]);
+});
+
+test('a line is joined in falling order whether or not its file is sorted', async () => {
+  for (const x of [
+    [0, 1, 2],
+    [1, 2, 0],
+  ]) {
+    const description = { input: { x, y: [0, 0, 0] }, style: 'lines', sort: 'x:desc', color: 'x', colormap: 'black,red', radius: '4px' }; // prettier-ignore
+    // A segment has the colour of the row that it starts from.
+    assert.equal((await look({ ...description, axes: true })).at(0, 1.5, 0)[0], 255, x.join());
+  }
 });

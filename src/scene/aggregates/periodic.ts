@@ -9,7 +9,7 @@ import { axesAt, slabOf, type DepthSlab, type View } from '../view.js';
 /** Which of a frame's rows, and which of their periodic images, one view takes. */
 export interface RowChoice {
   readonly slab?: DepthSlab;
-  /** The two axes along which kernels wrap. */
+  /** The axes along which kernels wrap. */
   readonly wrapped?: readonly number[];
 }
 
@@ -27,7 +27,7 @@ export function chooseRows(
     cell?.isPeriodic[axis] && view.window[side + 2] - view.window[side] <= 1.01 * cell.edges[axis][axis];
   const isSmoothed = particles.schema.defaults?.smoothing !== undefined && layer.smoothing?.isPixels === false;
   const wraps = isSmoothed && !axes.includes(-1) && !view.orbit && !view.perspective && axes.some(isInside);
-  return { slab: slabOf(view, frame), wrapped: wraps ? axes : undefined };
+  return { slab: slabOf(view, frame), wrapped: wraps ? axes.filter((axis) => cell?.isPeriodic[axis]) : undefined };
 }
 
 export async function withPeriodicCopies(

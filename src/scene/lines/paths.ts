@@ -145,8 +145,8 @@ async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths>
   const places = particles.frameRows && new Int32Array(count).fill(-1);
   if (places) particles.frameRows.forEach((row, place) => (places[row] = place));
   const series = names && arrayOf(names);
-  const order = orderOf(series, steps && ranksOf(steps));
-  if (/:desc$/i.test(layer.style.sort ?? '')) order?.reverse();
+  const ranks = steps && ranksOf(steps);
+  const order = orderOf(series, /:desc$/i.test(layer.style.sort ?? '') ? ranks?.map((rank) => -rank) : ranks);
   return { ...(await join(particles, layer, { count, series, order, places })), frameCounts: [particles.count] };
 }
 

@@ -27,7 +27,8 @@ function asksForAtoms(keys: Keys): boolean {
     key in PARTICLE_OPTIONS && !(key in SHAPE_OPTIONS) && !['seed', 'where', 'facet'].includes(key);
   // A facet adds one condition to the user's.
   const isByChain = /^(chain|segid|segname)$/i.test(String(keys.facet)) && typeof keys.where === 'string';
-  const choosesAtoms = !isByChain && (keys.where ?? (keys.facet === 'file' ? undefined : keys.facet)) !== undefined;
+  const choosesAtoms =
+    !isByChain && (keys.where ?? (/^(file|none)$/.test(String(keys.facet)) ? undefined : keys.facet)) !== undefined;
   const isPlot = choosesAtoms || (keys.x ?? keys.y ?? keys.z) !== undefined;
   return (
     isPlot ||
