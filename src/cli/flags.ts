@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option as Flag, type Command } from 'commander';
 import { didYouMean } from '../core/suggest.js';
 import { describeOption, spellFlag, Sweep, sweepEnds, type Option } from '../options/option.js';
+import { SWITCH } from '../options/types.js';
 import { LAYER_KEYS } from '../resolve/keys.js';
 import type { OptionGroups } from './commands.js';
 
@@ -68,7 +69,7 @@ export function addFlags(command: Command, groups: OptionGroups): Command {
     for (const [name, option] of Object.entries(options)) {
       if (option.help) addFlag(command, name, option);
       if (option.opposite)
-        addFlag(command, name, { ...option, value: undefined, help: option.opposite, default: true });
+        addFlag(command, name, { ...option, type: SWITCH, value: undefined, help: option.opposite, default: true });
     }
   }
   return command;

@@ -23,7 +23,7 @@ function titleOf(field: Field, label: string): string {
   if (isText(field, label)) return label;
   const value = Number(label);
   if (field.isDate) return formatDate(value, field.zone);
-  return `${field.name} = ${Math.fround(value) === value ? spellFloat32(value) : label}`;
+  return `${field.name} = ${Math.fround(value) === value && !Number.isInteger(value) ? spellFloat32(value) : label}`;
 }
 
 function testFor(field: Field, label: string): string {
@@ -110,6 +110,8 @@ function byColor(panel: PanelPlan): PanelPlan[] {
       throw inputError(
         `${parts[colorLevel].nameOf('color')} cannot be used with ${parts[colorLevel].nameOf('facetColor')}`,
       );
+    if (keys.aggregate !== undefined)
+      throw inputError('an aggregate takes no colours from a column: give each panel of a scene its own aggregate');
     const names = (keys.facetColor as string).split(',').map((name) => name.trim());
     return new Map(names.map((color) => [color, { color }]));
   });

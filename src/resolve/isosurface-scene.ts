@@ -36,7 +36,7 @@ export function isosurfaceScene(volume: Volume | BuiltInVolume, given: SurfaceOp
   const keys = { ...options, input: volume, levels, iso: typeof iso === 'string' ? undefined : [iso].flat()[0] };
   const tracks =
     typeof iso === 'object' ? { iso: iso.map((value, i) => ({ frame: i * (frames - 1), value })) } : undefined;
-  const layer = isosurfaceLayer(volume, keys, tracks ?? {}, fit?.positions ?? 'volume');
+  const layer = isosurfaceLayer(volume, keys, tracks ?? {}, { fit: fit?.positions ?? 'volume' });
   const panel = { ...pickOptions(PANEL_OPTIONS, options), orbit: frames > 1 && orbit };
   const scene = composeOne(layer, { ...pickOptions(FIGURE_OPTIONS, options), frames }, panel, keys, tracks);
   return { ...scene, frameCount: frames };

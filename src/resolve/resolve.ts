@@ -63,6 +63,19 @@ function requireUse(panels: readonly (readonly StyledPlan[])[]): void {
   }
 }
 
+/** Tables from other inputs than the first one's follow it in their guess of x and y. */
+async function withSharedAxes(panels: StyledPlan[][], sources: Sources): Promise<StyledPlan[][]> {
+  const isGuessing = ({ style, keys }: StyledPlan) => 'x' in style.options && (keys.x ?? keys.y) === undefined;
+  const inputOf = ({ keys: { input } }: StyledPlan) => sources.keyOf({ input });
+  const first = panels.flat().find(isGuessing);
+  const follow = async (plan: StyledPlan) => {
+    if (!first || !isGuessing(plan) || inputOf(plan) === inputOf(first)) return plan;
+    const { axesLike } = await import('./shared-axes.js');
+    return { ...plan, keys: { ...plan.keys, ...(await axesLike(first.keys, plan.keys, sources)) } };
+  };
+  return inOrder(panels.map((plans) => inOrder(plans.map(follow))));
+}
+
 const keysOf = (panels: readonly PanelPlan[]) => panels.flatMap(({ layers }) => layers.map(({ keys }) => keys));
 
 async function planned(description: Part, given: SceneOptions, sources: Sources) {
@@ -79,9 +92,10 @@ export async function resolveScene(given: Part, sources: Sources, review = requi
   const asked = withPrintSize(pickOptions(SCENE_OPTIONS, given.keys));
   parseBackground(asked.background);
   const { options, panels } = await planned(given, asked, sources);
-  const styled = await inOrder(
+  const claimed = await inOrder(
     panels.map(async ({ layers }) => (await inOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
   );
+  const styled = await withSharedAxes(claimed, sources);
   review(styled);
   const plans = styled.flat();
   // A style may have put several layers in the place of one.

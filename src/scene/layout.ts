@@ -99,7 +99,7 @@ function outlookOf(given: Panel, { lastFrame }: Scene, overrides: ViewOptions = 
   const viewpoint = { ...viewpointOf(panel, options), path };
   // This call throws, before anything is drawn, if an axis's scale cannot show the window.
   throughScales(options, axisScalesOf(panel.options));
-  const titles = panel.layers[0].layer.rulers?.map(({ title }) => title);
+  const titles = panel.layers[0].layer.rulers?.map(({ title, zone }) => [title, zone]);
   return {
     panel,
     options,

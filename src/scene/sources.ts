@@ -135,6 +135,7 @@ export class Sources {
       hidesUnless: wordsIn([where, define, color, aggregate]),
       analyses: [...analysesIn(options), ...(options.analyses ?? [])],
       vectors,
+      order: options.frameBy === undefined ? undefined : options.order,
     };
     // An analysis needs all of a frame's rows at once.
     const isWhole = rows.analyses.length > 0 || mentionsAnalysis(wordsIn([where, define]));

@@ -56,9 +56,9 @@ export function coloringAmong(
 }
 
 export function sharedRanges(table: TableFacts, company: Company): ParticleLayer['sharedRanges'] {
-  const joined = (by: 'area' | 'alpha', role: 'radius' | 'alpha') =>
+  const joined = (by: keyof TableFacts['keys'], role: keyof ParticleLayer['sharedRanges']) =>
     peersOf(table, company, by).reduce((whole, { ranges }) => whole.join(ranges[role]), new Range());
-  return { radius: joined('area', 'radius'), alpha: joined('alpha', 'alpha') };
+  return { radius: joined('area', 'radius'), alpha: joined('alpha', 'alpha'), color: joined('color', 'color') };
 }
 
 /** Returns the summary with the most rows, and of equal ones the first. A selection is drawn at that one's size. */

@@ -1,9 +1,12 @@
 /** A style turns a layer's keys into a layer. It is declared in a small file, and its work is loaded when it is needed. */
+import type { PartsOptions } from '../options/isosurface.js';
 import type { Options, Keys } from '../options/option.js';
 import type { Layer } from '../scene/layer.js';
 import type { Tracks } from '../scene/motion.js';
 import type { RunSummary } from '../scene/particles/summary.js';
 import type { Sources } from '../scene/sources.js';
+import type { StatedWorld } from './common-world.js';
+import type { Plane } from './slice/plane.js';
 import type { Surveyed } from './volume/survey.js';
 
 /** What was found in a table, for the layers that are drawn with it. */
@@ -21,6 +24,11 @@ export interface Draft {
   readonly table?: TableFacts;
   /** A volume that is one of the facets of a layer shares its window with the others. */
   readonly facetedVolume?: Surveyed;
+  /** The surfaces that suit the volume of such a facet. The first facet's serve for all. */
+  readonly facetedSurfaces?: () => PartsOptions;
+  readonly world?: StatedWorld;
+  /** For a slice, gives the plane that it would be cut at if it were alone. */
+  readonly planeAmong?: (company: Company) => Plane;
   finish(company: Company): Promise<Layer>;
 }
 

@@ -51,7 +51,10 @@ test("ticks are round on the zone's clock, and stand at their instants", async (
   const start = secondsAt('2024-11-03T04:00');
   const { ticks, title } = axisTicks({ title: 't', scale: 'date', zone: NEW_YORK }, start, start + 10 * HOUR, 5);
   const hours = ticks.map(({ text, fraction }) => `${text} ${Math.round(10 * fraction)}`);
-  assert.deepEqual([title, ...hours], ['t (2024-11-03)', '00:00 0', '03:00 4', '06:00 7', '09:00 10']);
+  assert.deepEqual(
+    [title, ...hours],
+    ['t (2024-11-03, America/New_York)', '00:00 0', '03:00 4', '06:00 7', '09:00 10'],
+  );
 
   const scene = await createScene({ input: 'fixtures/cases/tables/local-time.parquet', axes: true });
   const { marks } = await figureOf(await layoutOf(scene, { width: 600, height: 400 }), 0);

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { Command } from 'commander';
+import { COMMAND_FLAGS } from '../../src/cli/commands.js';
+import { addFlags, flagsOf } from '../../src/cli/flags.js';
 import { simulatePhotons } from '../../src/compute/photons/simulate.js';
 import {
   builtInScene,
@@ -49,4 +52,18 @@ test('an unknown option is an error with a suggestion', async () => {
   await particleScene(points, { radius: undefined, view: null });
   await assert.rejects(particleScene(points, { colour: 'red' }), /no option "colour" here. Did you mean color\?/);
   await assert.rejects(cpu.frame(builtInScene('rgb'), { width: 4, heigth: 2 }), /"heigth".*Did you mean height\?/);
+});
+
+test('every flag that turns something off gives false', () => {
+  const seen = new Set();
+  for (const groups of Object.values(COMMAND_FLAGS)) {
+    const negations = addFlags(new Command(), groups).options.filter(({ negate }) => negate);
+    for (const flag of negations) {
+      const command = addFlags(new Command().exitOverride(), groups);
+      command.parseOptions([flag.long]);
+      assert.deepEqual(flagsOf(command), { [flag.attributeName()]: false });
+      seen.add(flag.long);
+    }
+  }
+  assert.ok(seen.has('--no-orbit') && seen.has('--no-periodic'));
 });

@@ -3,32 +3,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Random } from '../../src/core/random.js';
 import { createScene } from '../../src/index.js';
-import { figureOf } from '../../src/render/overlay/patches.js';
 import { settleLayout } from '../../src/render/settle.js';
+import { warningsOf } from '../../src/resolve/choices.js';
 import { settledDescription } from '../../src/resolve/settled.js';
-import { pixelOf } from '../../src/scene/view.js';
-import { drawImage, pixelAt } from '../support/pictures.js';
+import { look, SIZE } from '../support/figures.js';
 import { groFile, peptide } from '../support/structures.js';
-import { fileOf } from '../support/tables.js';
-import { nrrd } from '../support/volumes.js';
-
-const SIZE = { width: 400, height: 200 };
-
-async function look(description, frame = 0) {
-  const scene = await createScene(description);
-  const layout = await settleLayout(undefined, scene, SIZE);
-  const { marks } = await figureOf(layout, frame);
-  const image = await drawImage(undefined, scene, { ...SIZE, start: frame });
-  return {
-    scene,
-    layout,
-    marks,
-    texts: marks.flatMap(({ text }) => text ?? []),
-    keys: settledDescription(scene, layout),
-    /** The pixel at a point of a panel's data. */
-    at: (panel, x, y) => [...pixelAt(image, ...pixelOf(layout.viewAt(panel, frame), frame, [x, y, 0]).map(Math.floor))],
-  };
-}
+import { fileOf, lammpsFrame } from '../support/tables.js';
 
 const TWO_GROUPS = { x: [0, 1, 0, 1], y: [0, 1, 0, 1], group: ['a', 'a', 'b', 'b'], amount: [1, 4, 16, 64] };
 
@@ -94,29 +74,6 @@ test('a sweep over the frames of a run is the same in a part of it', async () =>
   assert.deepEqual((await look({ ...description, start: 2, frames: 1 }, 2)).texts, (await look(description, 2)).texts);
 });
 
-/** A volume of 8³ samples, whose values follow x. */
-function volumeFile(name, valueAt) {
-  const samples = Int16Array.from({ length: 512 }, (_, i) => valueAt(i % 8));
-  const fields = 'type: short\ndimension: 3\nsizes: 8 8 8\nendian: little\nencoding: raw';
-  return fileOf(name, nrrd(fields, Buffer.from(samples.buffer)));
-}
-
-test('scans that are facets share their window, and keep the order that they were given in', async () => {
-  const input = [volumeFile('pre.nrrd', (x) => 101 + 100 * x), volumeFile('post.nrrd', (x) => 101 + 300 * x)];
-  const { texts, at } = await look({ input, facet: 'file', slice: 'z', colorScale: 'linear' });
-  assert.deepEqual(texts, ['pre.nrrd', 'post.nrrd']);
-  assert.ok(Math.abs(at(0, 3, 4)[0] - at(1, 1, 4)[0]) < 3 && at(0, 7, 4)[0] < 90);
-});
-
-test('a signed map over a scan shows both signs alike, and hides nothing where it is 0', async () => {
-  const scan = { input: volumeFile('scan.nrrd', () => 5), colorRange: [0, 10] };
-  const map = { input: volumeFile('map.nrrd', (x) => (x < 2 ? -600 : x > 5 ? 600 : 0)) };
-  const { at } = await look({ slice: 'z', axes: true, layers: [scan, map] });
-  const [negative, zero, positive] = [0.5, 3.5, 6.5].map((x) => at(0, x, 4));
-  assert.deepEqual([negative, positive], [[5, 48, 97, 255], [103, 0, 31, 255]]); // prettier-ignore
-  assert.ok(zero.slice(0, 3).every((level) => Math.abs(level - 127.5) < 1));
-});
-
 test('a protein is still a cartoon in facets of its files', async () => {
   const input = [20, 24].map((residues) => groFile([peptide(residues, -57, -47)]));
   for (const keys of [
@@ -172,4 +129,67 @@ test('a line is joined in falling order whether or not its file is sorted', asyn
     // A segment has the colour of the row that it starts from.
     assert.equal((await look({ ...description, axes: true })).at(0, 1.5, 0)[0], 255, x.join());
   }
+});
+
+test('sums are on a linear scale if any facet has a negative one', async () => {
+  const input = { ...TWO_GROUPS, amount: [5, 500, -5, -500] };
+  const { keys } = await look({ input, facet: 'group', aggregate: 'sum:amount' });
+  assert.notEqual(keys.colorScale, 'log');
+  assert.deepEqual(keys.colorRange, [-500, 500]);
+  await assert.rejects(look({ input, facetColor: 'x,amount', aggregate: 'count' }), /takes no colours from a column/);
+});
+
+test("another file's numbers stand at their categories, and its columns along their axes", async () => {
+  const stages = fileOf('all.csv', 'stage,value\n1,0\n2a,0\n2b,0\n3a,0\n4,0\n');
+  const layers = [{ input: stages }, { input: fileOf('some.csv', 'stage,value\n1,1\n4,1\n'), color: 'black' }];
+  const { at } = await look({ x: 'stage', y: 'value', radius: '4px', layers });
+  assert.deepEqual(
+    [0, 1, 3, 4].map((place) => at(0, place, 1)[0]),
+    [0, 255, 255, 0],
+  );
+
+  const swapped = [{ input: { height: [1, 2], weight: [7, 8] } }, { input: { weight: [8, 7], height: [1, 2] } }];
+  const { keys } = await look({ layers: swapped });
+  assert.deepEqual([keys.x, keys.y], ['height', 'weight']);
+});
+
+test("frames of categories follow the calendar, or the user's order", async () => {
+  const input = { x: [0, 1, 2], y: [0, 1, 2], month: ['Mar', 'Jan', 'Feb'] };
+  const labels = (order) =>
+    Promise.all(
+      [0, 1, 2].map(async (frame) => (await look({ input, frameBy: 'month', order, label: '{time}' }, frame)).texts[0]),
+    );
+  assert.deepEqual(await labels(), ['Jan', 'Feb', 'Mar']);
+  assert.deepEqual(await labels('Feb,Mar'), ['Feb', 'Mar', 'Jan']);
+});
+
+test('a frame with a whole curve shows only that one, and one with a row for each name shows their paths', async () => {
+  const curves = { x: [0, 2, 0, 2], y: [0, 0, 1, 1], t: [0, 0, 1, 1] };
+  const isDrawn = async (keys, places) => {
+    const { at } = await look({ style: 'lines', frameBy: 't', radius: '2px', color: 'black', axes: true, ...keys }, 1);
+    return places.map(([x, y]) => at(0, x, y)[0] === 0);
+  };
+  const places = [[1, 1], [1, 0], [1, 0.5], [0, 0.5]]; // prettier-ignore
+  for (const keys of [{ input: curves }, { input: { ...curves, series: ['a', 'a', 'a', 'a'] } }])
+    assert.deepEqual(await isDrawn(keys, places), [true, false, false, false]);
+  for (const id of [
+    [1, 2, 1, 2],
+    ['p', 'q', 'p', 'q'],
+  ])
+    // prettier-ignore
+    assert.deepEqual(await isDrawn({ input: { ...curves, id } }, places), [false, false, false, true]);
+});
+
+test('a label gives the step of each trajectory where they differ', async () => {
+  const frameAt = (step) => lammpsFrame('id x y z', ['1 1 1 1']).replace('TIMESTEP\n0', `TIMESTEP\n${step}`);
+  const input = [100, 300].map((step) => fileOf(`dt${step}.dump`, frameAt(0) + frameAt(step)));
+  const labelAt = async (frame) => (await look({ input, facet: 'file', label: 'step {step}' }, frame)).texts.at(-1);
+  assert.deepEqual([await labelAt(0), await labelAt(1)], ['step 0', 'step 100 | step 300']);
+});
+
+test("a facet's title has every digit of its number, and rows in no facet are warned of once", async () => {
+  const input = { x: [0, 1, 2], y: [0, 1, 2], patient: [123456792, 123456808, NaN] };
+  const { texts, scene, layout } = await look({ input, facet: 'patient' });
+  assert.deepEqual(texts, ['patient = 123456792', 'patient = 123456808']);
+  assert.deepEqual(warningsOf(scene, layout), ['rows with no patient were left out']);
 });

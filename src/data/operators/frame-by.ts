@@ -1,9 +1,9 @@
 /** Makes a frame of each value of a column, in rising order. */
 import { formatDate } from '../../core/dates.js';
-import { compareNaturally, stableOrder } from '../../core/order.js';
+import { stableOrder } from '../../core/order.js';
 import { counted, spellFloat32 } from '../../core/words.js';
 import { isLabels, ranksOf, roundedIds, type Column } from '../column.js';
-import type { Field } from '../field.js';
+import { inCategoryOrder, type Field } from '../field.js';
 import { selectRows, type Frame } from '../frame.js';
 import type { ColumnRequest, FrameValue, Trajectory } from '../trajectory.js';
 import { onlyColumns, withFields } from './operator.js';
@@ -11,6 +11,8 @@ import { onlyColumns, withFields } from './operator.js';
 interface Group extends FrameValue {
   readonly rows: Uint32Array;
 }
+
+type Order = Parameters<typeof inCategoryOrder>[2];
 
 const NO_ROWS = new Uint32Array(0);
 
@@ -36,23 +38,26 @@ function groupRows(field: Field, column: Column): { groups: Group[]; missing: nu
 }
 
 /** Adds a group with no rows for each value that only other tables have. A table with no rows at all has one frame. */
-function onTimeline(groups: readonly Group[], others: readonly FrameValue[]): Group[] {
+function onTimeline(field: Field, groups: readonly Group[], others: readonly FrameValue[], order?: Order): Group[] {
   const empty = others.map(({ value, time }) => ({ value, time, rows: NO_ROWS }));
   const all = [...empty, ...groups];
   if (all.length === 0) return [{ value: '', time: '', rows: NO_ROWS }];
   // A column of whole numbers may have been read as text in one table alone.
   const areNumbers = all.every(({ value }) => typeof value === 'number');
   const distinct = new Map(all.map((group) => [areNumbers ? group.value : group.time, group]));
-  return [...distinct.values()].sort((a, b) =>
-    areNumbers ? Number(a.value) - Number(b.value) : compareNaturally(a.time, b.time),
-  );
+  if (areNumbers) return [...distinct.values()].sort((a, b) => Number(a.value) - Number(b.value));
+  return inCategoryOrder(field, [...distinct.keys()] as string[], order).map((time) => distinct.get(time) as Group);
 }
 
 /**
  * `source` has one frame, which is held in memory with the columns asked for so far. `peers` gives the tables that are
  * drawn with it, so that a frame has the same value in all.
  */
-export function frameBy(source: Trajectory, field: Field, peers?: () => Promise<readonly Trajectory[]>): Trajectory {
+export function frameBy(
+  source: Trajectory,
+  field: Field,
+  { peers, order }: { peers?: () => Promise<readonly Trajectory[]>; order?: Order } = {},
+): Trajectory {
   let held: { request: ColumnRequest; loading: Promise<{ table: Frame; groups: Group[] }> } | undefined;
   let timeline: Promise<Group[]> | undefined;
 
@@ -78,7 +83,7 @@ export function frameBy(source: Trajectory, field: Field, peers?: () => Promise<
 
   async function findTimeline(): Promise<Group[]> {
     const others = await Promise.all((await peers?.())?.map(async (peer) => (await peer.frameValues?.()) ?? []) ?? []);
-    return onTimeline(await frameValues(), others.flat());
+    return onTimeline(field, await frameValues(), others.flat(), order);
   }
 
   return {

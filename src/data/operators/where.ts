@@ -82,12 +82,21 @@ async function rowsMeeting(condition: Formula, frame: Frame, index: number, want
   };
 }
 
+/** Whether a condition only compares one column with a value, as each facet's does. */
+function isEquality({ fields, source }: Formula): boolean {
+  const term = parseExpression(source[0]);
+  return fields.size === 1 && term.kind === 'operator' && term.name === '==' && term.terms[0].kind === 'name';
+}
+
 export function where(condition: Formula, warnings: Set<string>): Operator {
   return {
     needs: () => condition.fields,
     async apply(frame, index, wanted) {
       const { kept, hasMissing } = await rowsMeeting(condition, frame, index, wanted);
-      if (hasMissing)
+      const [field] = condition.fields;
+      // Naming the column, where there is only one, gives all of its facets the same warning.
+      if (hasMissing && isEquality(condition)) warnings.add(`rows with no ${field.name} were left out`);
+      else if (hasMissing)
         warnings.add(`some rows were left out because ${quoted(condition.source[0].text)} involves a missing value`);
       return kept;
     },

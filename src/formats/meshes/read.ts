@@ -3,6 +3,7 @@ import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
 import { parseNumber } from '../../data/spellings.js';
+import type { WorldSpace } from '../../data/volume.js';
 import { ByteReader, MAX_LINE_BYTES } from '../bytes.js';
 import { explained } from '../file-errors.js';
 import { InputFile } from '../input-file.js';
@@ -13,6 +14,7 @@ export const MAX_TRIANGLES = 2 ** 23;
 
 const STL_HEADER_BYTES = 84;
 const STL_RECORD_BYTES = 50;
+const SPACE_NOTE_BYTES = 512;
 
 function requireTriangleCount(count: number): void {
   if (count > MAX_TRIANGLES)
@@ -131,4 +133,10 @@ export async function readTriangles(source: string | Uint8Array, path = String(s
   } catch (error) {
     throw explained(path, error);
   }
+}
+
+/** Returns the anatomical directions that a mesh's header notes, as those of Flurry and 3D Slicer do. */
+export async function readMeshSpace(source: string | Uint8Array): Promise<WorldSpace['space']> {
+  const head = await new ByteReader(new InputFile(source)).peek(SPACE_NOTE_BYTES);
+  return /SPACE=(LPS|RAS|LAS)/.exec(head.toString('latin1'))?.[1] as WorldSpace['space'];
 }

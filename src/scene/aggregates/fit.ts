@@ -43,10 +43,10 @@ export async function fitColorScale(layer: AggregateLayer, grids: readonly Value
     source: {
       style: { colorScale: asked, colorRange },
       summary,
+      sharedRanges,
     },
   } = layer;
-  const isAmount =
-    reduction === 'count' || reduction === 'by' || (reduction === 'sum' && summary.ranges.color.min >= 0);
+  const isAmount = reduction === 'count' || reduction === 'by' || (reduction === 'sum' && sharedRanges.color.min >= 0);
   let kind = asked === 'category' ? undefined : asked;
   if (colorRange && kind === 'log' && colorRange[0] <= 0) throw inputError('a log scale needs a colour range above 0');
   if (colorRange && kind !== 'equalize')

@@ -108,6 +108,11 @@ export function aggregateRadius(request: AggregateRequest, particles: ParticleFr
   };
 }
 
+/** Aggregates with the same result share a colour scale. */
+export function groupOf(request: AggregateRequest, style: ParticleLayer['style']): string {
+  return JSON.stringify([request, style.colormap, style.colorScale, style.colorRange, style.colorTitle]);
+}
+
 export async function aggregateLayer(
   source: ParticleLayer,
   request: AggregateRequest,
@@ -123,7 +128,7 @@ export async function aggregateLayer(
     throw inputError('categories and their palette are for --aggregate by:COLUMN');
   const smoothing = smoothingOf(request, source.particles, summary);
   const isField =
-    smoothing !== undefined && (reduction === 'count' || (reduction === 'sum' && summary.ranges.color.min >= 0));
+    smoothing !== undefined && (reduction === 'count' || (reduction === 'sum' && source.sharedRanges.color.min >= 0));
   const isDensity = isField && source.particles.schema.defaults?.smoothing !== undefined;
   const mapName = style.colormap ?? (isField ? 'inferno' : 'viridis');
   const ramp =
@@ -132,7 +137,7 @@ export async function aggregateLayer(
       : await colormap(mapName, RAMP_STOPS);
   const name = roles.color?.name ?? '';
   return {
-    group: JSON.stringify([request, style.colormap, style.colorScale, style.colorRange, style.colorTitle]),
+    group: groupOf(request, style),
     source,
     reduction,
     smoothing,

@@ -162,7 +162,7 @@ async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: 
   const namesIn = ({ columns, source, count }: Particles): Column =>
     (isBySeries ? columns['own:series'] : undefined) ??
     columns.id ??
-    new Float64Array(count).map((_, row) => source?.rows[row] ?? row);
+    new Float64Array(count).map((_, row) => (layer.style.frameBy === undefined ? source?.rows[row] : undefined) ?? row);
   const series = arrayOf(joinColumns(frames.map(namesIn)));
   const columns = Object.keys(latest.columns).map((role) => [
     role,

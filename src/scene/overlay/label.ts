@@ -80,6 +80,7 @@ export async function prepareLabel(given: string | true, scene: Scene) {
   // Layers with several frames come first, so that the label shows their clock.
   const layers = layersOf(scene).sort((a, b) => Number(a.frameCount === 1) - Number(b.frameCount === 1));
   const counted = facetsOf(layers[0], scene);
+  const clocked = layers.slice(1).filter(({ frameCount }) => frameCount !== 1);
 
   async function factsAt(frame: number): Promise<Facts> {
     const moment = { frame, last: scene.lastFrame };
@@ -96,11 +97,23 @@ export async function prepareLabel(given: string | true, scene: Scene) {
     return facts;
   }
 
-  async function textAt(frame: number): Promise<string> {
-    const facts = await factsAt(frame);
+  async function spellWith(facts: Facts, frame: number): Promise<string> {
     if (given === true) return defaultLabel(facts, frame);
     const texts = await Promise.all(places.map((place) => fill(place, facts)));
     return given.replace(PLACES, (match, place?: string) => (place === undefined ? match[0] : (texts.shift() ?? '')));
+  }
+
+  /** Where trajectories are at different steps or times in a frame, the label is written for each. */
+  async function textAt(frame: number): Promise<string> {
+    const facts = await factsAt(frame);
+    const clocks = new Map([[JSON.stringify([facts.step, facts.time]), facts]]);
+    for (const layer of clocked) {
+      const { step = facts.step, time = facts.time } =
+        (await layer.factsAt?.({ frame, last: scene.lastFrame }, [])) ?? {};
+      clocks.set(JSON.stringify([step, time]), { ...facts, step, time });
+    }
+    const texts = await Promise.all([...clocks.values()].map((each) => spellWith(each, frame)));
+    return [...new Set(texts)].join(' | ');
   }
 
   // Filling in the first frame's label reports any mistake before frames are written.

@@ -246,5 +246,6 @@ export function ticksOf(
 ): { title: string; ticks: Tick[] } {
   if (scale !== 'date') return { title, ticks: (scale === 'log' ? logTicks : linearTicks)(start, end, most) };
   const { ticks, day } = dateTicks(start, end, most, zone);
-  return { title: day ? `${title} (${day})` : title, ticks };
+  const leftOut = [day, zone].filter(Boolean).join(', ');
+  return { title: leftOut ? `${title} (${leftOut})` : title, ticks };
 }

@@ -22,8 +22,8 @@ export interface ParticleLayer {
   readonly hasDepth: boolean;
   /** The number of particles that markers are sized for, which is the same in all layers that are to be compared. */
   readonly markerCount: number;
-  /** The ranges of the bubbles' radii and of the opacity's column, over all layers that have the same column. */
-  readonly sharedRanges: Readonly<Record<'radius' | 'alpha', Range>>;
+  /** The ranges of the bubbles' radii and of the columns for opacity and colour, over all layers that have the same column. */
+  readonly sharedRanges: Readonly<Record<'radius' | 'alpha' | 'color', Range>>;
   /** Points are more opaque where they do not crowd. */
   readonly showsLonePoints?: boolean;
   readonly tracks: Tracks;

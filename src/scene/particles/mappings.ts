@@ -81,7 +81,9 @@ export async function valuesIn(trajectory: Trajectory, field: Field, most: numbe
 async function categoriesOf(trajectory: Trajectory, field: Field, others: readonly Trajectory[]): Promise<string[]> {
   const lists = [...new Set([trajectory, ...others])].map(async (table) => {
     const namesake = findField(table.schema.fields, field.name);
-    return namesake?.kind === 'text' ? valuesIn(table, namesake, MOST_AXIS_CATEGORIES, 'an axis can show') : [];
+    return namesake && namesake.kind !== 'other'
+      ? valuesIn(table, namesake, MOST_AXIS_CATEGORIES, 'an axis can show')
+      : [];
   });
   const found = new Set((await Promise.all(lists)).flat());
   // Numbers with a unit or a stray word would pass for categories, evenly spaced and in silence.
@@ -93,17 +95,26 @@ async function categoriesOf(trajectory: Trajectory, field: Field, others: readon
   return [...found];
 }
 
+/** Opens the tables of the scene's layers. */
+type OtherTables = (which: 'all' | 'of other inputs') => Promise<readonly Trajectory[]>;
+
 export async function chooseMappings(
   trajectory: Trajectory,
   roles: Roles,
   style: ParticleOptions,
-  others: () => Promise<readonly Trajectory[]>,
+  others: OtherTables,
 ): Promise<Mappings> {
+  // A column of 1 and 4 is one of categories too, beside another file's 1, 2a and 2b.
+  const isTextAnywhere = async ({ name, kind }: Field) =>
+    kind === 'text' ||
+    (await others('of other inputs')).some(({ schema }) => findField(schema.fields, name)?.kind === 'text');
   const along = async (field: Field, scale: AxisScale = 'linear'): Promise<Mapping | undefined> => {
     if (scale !== 'linear' && (field.kind === 'text' || field.isDate))
       throw inputError(`column "${field.name}" holds ${field.isDate ? 'dates' : 'text'}, so it has no ${scale} scale`);
-    if (field.kind === 'text')
-      return { categories: inCategoryOrder(field, await categoriesOf(trajectory, field, await others()), style.order) };
+    if (scale === 'linear' && (await isTextAnywhere(field)))
+      return {
+        categories: inCategoryOrder(field, await categoriesOf(trajectory, field, await others('all')), style.order),
+      };
     return scale === 'linear' ? undefined : scale;
   };
   return {

@@ -3,6 +3,7 @@ import { inputError } from '../../core/errors.js';
 import type { Numbers } from '../../data/column.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import type { Backend } from '../../gpu/backend.js';
+import type { Keys } from '../../options/option.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { axisScalesOf } from '../axis-scales.js';
 import { chooseCamera } from '../camera.js';
@@ -111,7 +112,9 @@ export async function readRun(
     const found = await densityOf(measured, particles.isOneSpace, backend ?? (await sources.backend()), signal);
     return request.fromDensities?.(found.values, frame) ?? densityInDataUnits(found);
   };
-  const otherTables = () => sources.tablesOf(sources.layers.length > 1 ? sources.layers : []);
+  const layers = sources.layers.length > 1 ? sources.layers : [];
+  const isOfOtherInput = ({ input }: Keys) => sources.keyOf({ input }) !== sources.keyOf({ input: style.input });
+  const otherTables = (which: string) => sources.tablesOf(which === 'all' ? layers : layers.filter(isOfOtherInput));
   const mappings = await chooseMappings(trajectory, roles, style, otherTables);
   const numeric = request.colorsAre === 'numbers' ? [...NUMERIC_ROLES, 'color' as const] : undefined;
   const particles: ParticleFrames = new ParticleFrames(trajectory, roles, density, mappings, numeric);

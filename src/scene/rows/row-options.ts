@@ -13,4 +13,6 @@ export interface RowOptions extends TableOptions {
   readonly vectors?: string;
   /** The backend that finds neighbours for analyses. The default is the CPU. */
   readonly backend?: () => Promise<Backend>;
+  /** The order of the categories that `frameBy` makes frames of. */
+  readonly order?: string | readonly string[];
 }

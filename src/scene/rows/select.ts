@@ -31,7 +31,7 @@ export async function applyRowOptions(whole: Trajectory, options: RowOptions): P
   const isSteadied = (options.center ?? options.align) !== undefined;
   const moves = options.whole === true || isSteadied;
   const split = (rows: Trajectory) =>
-    key === undefined ? rows : frameBy(rows, requireField(rows.schema.fields, key, 'the frames'), options.peers);
+    key === undefined ? rows : frameBy(rows, requireField(rows.schema.fields, key, 'the frames'), options);
   // Motions go frame by frame, so a table that holds several is split first.
   if (moves && key !== undefined)
     return applyRowOptions(split(concat(whole)), { ...options, frameBy: undefined, concat: false });

@@ -9,6 +9,7 @@ import {
   aggregateLayer,
   aggregateRadius,
   describeAggregate,
+  groupOf,
   isSlender,
   supportsOf,
   type AggregateLayer,
@@ -31,7 +32,7 @@ import { describeRows, settledPositions, tableLayer } from '../../scene/particle
 import { dataWarnings, viewWarnings } from '../../scene/particles/warnings.js';
 import type { Sources } from '../../scene/sources.js';
 import { seenBy, type View, type Window } from '../../scene/view.js';
-import { sharedColors } from '../company.js';
+import { sharedColors, sharedRanges } from '../company.js';
 import type { Company, Draft } from '../style.js';
 import type { TableStyle } from '../table-shapes.js';
 
@@ -151,7 +152,7 @@ export async function openAggregate(options: ParticleOptions, sources: Sources, 
     isSlender,
     fromDensities: supportsOf,
   });
-  const color = isMix ? colorKey(roles, style) : undefined;
+  const color = isMix ? colorKey(roles, style) : groupOf(request, style);
   const table = { summary, hasUsualColor: false, keys: { color, size: undefined, area: undefined, alpha: undefined } };
 
   const last = lastResult<Layer>();
@@ -172,10 +173,10 @@ export async function openAggregate(options: ParticleOptions, sources: Sources, 
       look,
       tracks: {},
       markerCount: summary.mostParticles,
-      sharedRanges: summary.ranges,
+      sharedRanges: sharedRanges(table, company),
     };
     const isAlone = company.inPanel.length === 1;
-    return last(table, JSON.stringify([isAlone, coloring.settled]), async () => {
+    return last(table, JSON.stringify([isAlone, coloring.settled, source.sharedRanges.color]), async () => {
       const aggregate = await aggregateLayer(source, request, isAlone);
       return { ...layerOf({ ...aggregate, pathsAt: lines?.pathsOf(source) }, request), times };
     });

@@ -50,12 +50,18 @@ function compileTracerEarly({ gpu }: Backend): void {
     void awaitedLater(import('../../render/solids/gpu-pass.js').then(({ compileTracing }) => compileTracing(gpu)));
 }
 
-/** Makes the layer. The library passes `fit`: points or the whole volume to fit the view to, in place of the first mesh. */
+interface LayerSettings {
+  /** The library passes points, or the whole volume, to fit the view to in place of the first mesh. */
+  readonly fit?: Numbers | 'volume';
+  /** A level that gives no surface is then a warning, and not an error. */
+  readonly mayBeEmpty?: boolean;
+}
+
 export function isosurfaceLayer(
   volume: AnyVolume,
   given: IsosurfaceOptions,
   tracks: Tracks,
-  fit?: Numbers | 'volume',
+  { fit, mayBeEmpty }: LayerSettings = {},
 ): Layer {
   const asked = typeof given.iso === 'object' ? { ...given, iso: undefined, levels: given.iso } : given;
   const { reason, ...options } = withSurfaces(volume, pickOptions(PARTS_OPTIONS, asked));
@@ -66,6 +72,7 @@ export function isosurfaceLayer(
   const sweep =
     'iso' in tracks ? new Range().add(Float64Array.from(tracks.iso, ({ value }) => Number(value))) : undefined;
   const lastMeshes = lastResult<NamedMesh[]>();
+  const warnings = new Set('warnings' in volume ? volume.warnings : []);
   let checksum = 0;
   const owners = { renderer: {}, reference: {} };
   if (grid.size[0] * grid.size[1] * grid.size[2] >= LARGE_VOLUME) POOL.start();
@@ -104,7 +111,9 @@ export function isosurfaceLayer(
     compileTracerEarly(backend);
     const parts = await meshesAt(backend, moment);
     const empty = parts.find(({ indices }) => indices.length === 0);
-    if (empty) throw nothingAt(empty.value, rangeOfValues());
+    const problem = empty && nothingAt(empty.value, rangeOfValues());
+    if (problem && !mayBeEmpty) throw problem;
+    if (problem) warnings.add(problem.message);
     const vertices = parts.map(({ positions }) => positions);
     const bounds = field?.isAnimated && moment.last > 0 ? boundsOfWhole(camera) : boundsOfPoints(vertices, camera);
     return { bounds: await bounds, legends: [legendOf(parts, options)] };
@@ -148,7 +157,7 @@ export function isosurfaceLayer(
     choices: () => ({
       surface: sweep ? `isovalues from ${sweep.min} to ${sweep.max}` : [surfaces, reason ?? []].flat().join(', '),
     }),
-    warnings: () => ('warnings' in volume ? [...volume.warnings] : []),
+    warnings: () => [...warnings],
     factsAt: (moment) => Promise.resolve({ iso: optionsAt(moment).iso }),
   };
 }

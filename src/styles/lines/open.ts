@@ -3,7 +3,7 @@ import { lastResult } from '../../core/last-result.js';
 import { clamp, type Span } from '../../core/math.js';
 import { allocate, overRows, shared, task } from '../../core/parallel.js';
 import type { Size } from '../../core/image.js';
-import type { Numbers } from '../../data/column.js';
+import { arrayOf, type Numbers } from '../../data/column.js';
 import { findField, requireField, type Field } from '../../data/field.js';
 import type { Schema } from '../../data/trajectory.js';
 import type { LineOptions } from '../../options/lines.js';
@@ -34,26 +34,42 @@ type PathSource = (frame: number) => Promise<Paths>;
  * Finds the column that says which line a row belongs to. Failing any other, it is the colour's column, if that is
  * text.
  */
-function seriesIn({ fields }: Schema, { series, color, aggregate }: LineOptions): Field | undefined {
+function seriesIn({ fields }: Schema, { series, color, aggregate, frameBy }: LineOptions): Field | undefined {
   if (series !== undefined) return /^none$/i.test(series) ? undefined : requireField(fields, series, 'the series');
   const named = SERIES_NAMES.map((name) => findField(fields, name)).find(Boolean);
   const colored = findField(fields, color ?? /^by:(.*)/i.exec(aggregate ?? '')?.[1] ?? '');
-  return named ?? (colored?.kind === 'text' ? colored : undefined);
+  const id = frameBy === undefined ? undefined : findField(fields, 'id');
+  return named ?? [id, colored].find((field) => field?.kind === 'text');
 }
 
-/** Over several frames a line is a particle's path, unless the series is named and each frame has many rows of it. */
-function pathSource(layer: ParticleLayer): { areTrails: boolean; at: PathSource } {
-  const { summary, style } = layer;
-  const { series, frameBy } = style as LineOptions;
-  const areTrails = summary.frames > 1 && (series === undefined || frameBy !== undefined || style.trails !== undefined);
-  if (style.trails !== undefined && !areTrails) throw inputError('--trails needs several frames');
+/** Whether a frame has several rows of one series, or of a table that has none. */
+function hasCurves({ summary: { sample } }: ParticleLayer): boolean {
+  const series = sample?.columns['own:series'];
+  return (series ? new Set(arrayOf(series)).size : 1) < (sample?.count ?? 0);
+}
+
+/** Says whether a line joins the rows of one frame, or the places of a series or of a particle over the frames. */
+function whatIsJoined(layer: ParticleLayer): Parameters<typeof pathsAt>[2] {
+  const { series, frameBy, trails } = layer.style as LineOptions;
+  const { roles } = layer.particles;
+  if (layer.summary.frames === 1) return 'rows';
   // The colour's column does not identify a trajectory's particles, so it does not count as a named series.
   const isNamed =
-    series !== undefined || SERIES_NAMES.includes(layer.particles.roles['own:series']?.name.toLowerCase() ?? '');
+    series !== undefined || [...SERIES_NAMES, 'id'].includes(roles['own:series']?.name.toLowerCase() ?? '');
+  const hasIds = !isNamed && roles.id !== undefined;
+  const isInFrame = frameBy === undefined ? series !== undefined : !hasIds && hasCurves(layer);
+  if (isInFrame && trails === undefined) return 'rows';
+  return isNamed || (frameBy !== undefined && !hasIds && !hasCurves(layer)) ? 'series' : 'particles';
+}
+
+function pathSource(layer: ParticleLayer): { areTrails: boolean; at: PathSource } {
+  const over = whatIsJoined(layer);
+  if (layer.style.trails !== undefined && over === 'rows') throw inputError('--trails needs several frames');
   const last = lastResult<Paths>();
-  const trailsOver = isNamed ? 'series' : 'particles';
-  const over = areTrails ? trailsOver : 'rows';
-  return { areTrails, at: (frame) => last(layer, dataFrameAt(layer, frame), () => pathsAt(layer, frame, over)) };
+  return {
+    areTrails: over !== 'rows',
+    at: (frame) => last(layer, dataFrameAt(layer, frame), () => pathsAt(layer, frame, over)),
+  };
 }
 
 export const fillStrokes = task(

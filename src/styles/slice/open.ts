@@ -15,8 +15,9 @@ import { boundsOfPoints } from '../../scene/solids/bounds.js';
 import type { Sources } from '../../scene/sources.js';
 import { levelsOf, type Levels } from '../../scene/volumes/levels.js';
 import type { TransferTable } from '../../scene/volumes/source.js';
+import { worldOf } from '../common-world.js';
 import type { Draft } from '../style.js';
-import { surveyVolume, voxelNear, type Surveyed } from '../volume/survey.js';
+import { inCommonWorld, surveyVolume, voxelNear, type Surveyed } from '../volume/survey.js';
 import { chooseTransfer, opacityOf } from '../volume/transfer.js';
 import { peersOfVolume } from '../volume/window.js';
 import { usualView } from '../volumes.js';
@@ -27,19 +28,21 @@ const AXES: Partial<Record<string, number>> = { x: 0, y: 1, z: 2, sagittal: 0, c
 /** The opacity of labels over a scan, which lets the scan show through. */
 const OVERLAY_OPACITY = 0.5;
 
-/** Returns the plane that `text` names, which by default is that of the middle voxel. */
-function planeOf({ name, volume }: Surveyed, text: string | number = 'z', isMoving = false): Plane {
+/** Returns the plane that `text` names. With no place, it is that of the first plane `below` along its axis, or else of the middle voxel. */
+function planeOf({ volume }: Surveyed, text: string | number = 'z', below: readonly Plane[] = []): Plane {
   const [, named = 'z', place] = (PLANE.exec(String(text)) ?? []) as (string | undefined)[];
   const axis = AXES[named.toLowerCase()] ?? 2;
   const middleVoxel = vector((side) => volume.size[side] >> 1);
   const middle = add(volume.origin, combine(volume.axes, middleVoxel));
-  const at = place === undefined ? middle[axis] : Number(place);
+  return { axis, at: Number(place ?? below.find((plane) => plane.axis === axis)?.at ?? middle[axis]) };
+}
+
+/** Says so if a plane lies outside the volume. */
+function missedBy({ axis, at }: Plane, { name, volume }: Surveyed): string | undefined {
   const { min, max, extent } = worldBox(volume)[axis];
-  if (!(at >= min && at <= max) && !isMoving)
-    throw inputError(
-      `the slice ${text} misses ${name}, whose ${'xyz'[axis]} runs from ${shortNumber(min, extent)} to ${shortNumber(max, extent)}`,
-    );
-  return { axis, at };
+  if (at >= min && at <= max) return undefined;
+  const [place, from, to] = [at, min, max].map((value) => shortNumber(value, extent));
+  return `the slice ${'xyz'[axis]}=${place} misses ${name}, whose ${'xyz'[axis]} runs from ${from} to ${to}`;
 }
 
 /** A scan is seen as radiologists see it: from the feet, from the front or from the left. A stack's first row is at the top. */
@@ -124,21 +127,31 @@ function flatSlice(slice: Slice): Pick<Layer, 'hasDepth' | 'usual' | 'rulers' | 
   };
 }
 
+/** How a slice stands among the other layers. */
+interface Standing {
+  readonly isSolid: boolean;
+  readonly isOver: boolean;
+  readonly peers: readonly Surveyed[];
+  /** The planes of the slices that are under it in its panel. */
+  readonly below: readonly Plane[];
+}
+
 async function sliceLayer(
   surveyed: Surveyed,
   options: TransferOptions,
   tracks: Tracks,
-  isSolid: boolean,
-  isOver: boolean,
-  peers: readonly Surveyed[],
+  { isSolid, isOver, peers, below }: Standing,
 ): Promise<Layer> {
   const { name, volume, labels } = surveyed;
   const transfer = await chooseTransfer(surveyed, options, { mode: 'plane', isOverlay: isOver && !isSolid, peers });
-  const first = planeOf(surveyed, options.slice, 'slice' in tracks);
+  const first = planeOf(surveyed, options.slice, below);
+  const miss = 'slice' in tracks ? undefined : missedBy(first, surveyed);
+  // A cropped mask need not reach the plane of the scan that it lies on.
+  if (miss && !below.some(({ axis, at }) => axis === first.axis && at === first.at)) throw inputError(miss);
   const alpha = opacityOf(options, labels && isOver ? OVERLAY_OPACITY : 1);
   const last = lastResult<Levels>();
   const planeAt = (moment: Moment) =>
-    'slice' in tracks ? planeOf(surveyed, valuesAt(tracks, moment).slice as string, true) : first;
+    'slice' in tracks ? planeOf(surveyed, valuesAt(tracks, moment).slice as string, below) : first;
   const levelsAt = (plane: Plane) =>
     last(volume, JSON.stringify(plane), () => levelsOf(sliceOf(volume, plane, labels !== undefined), transfer.scale));
   const tableAt = (moment: Moment) => transfer.tableFor(opacityOf(valuesAt(tracks, moment), alpha));
@@ -153,9 +166,10 @@ async function sliceLayer(
     settled: () => ({ style: 'slice', slice: spelled, alpha, ...transfer.settled }),
     choices: () => ({
       slice: `${'xyz'[first.axis]}=${shortNumber(first.at, box[first.axis].extent / 10)}`,
+      ...surveyed.choices,
       color: transfer.description,
     }),
-    warnings: () => [...surveyed.warnings],
+    warnings: () => [...surveyed.warnings, ...(miss ? [miss] : [])],
     factsAt: (moment: Moment) => Promise.resolve({ slice: planeAt(moment).at }),
     ...(isSolid ? solidSlice(slice) : flatSlice(slice)),
   };
@@ -169,13 +183,21 @@ export async function open(options: TransferOptions, sources: Sources, tracks: T
   const draft: Draft = {
     hasDepth: wantsCamera(options),
     facetedVolume: options.facet === 'file' ? surveyed : undefined,
+    world: worldOf(surveyed.volume),
+    planeAmong: (company) => planeOf(inCommonWorld(surveyed, company), options.slice),
     finish(company) {
       const { inPanel } = company;
+      const placed = inCommonWorld(surveyed, company);
+      const under = inPanel.slice(0, inPanel.indexOf(draft));
       const peers = peersOfVolume(surveyed, draft, company);
-      const isSolid = inPanel.some(({ hasDepth }) => hasDepth);
-      const isOver = inPanel.indexOf(draft) > 0;
-      return last(surveyed, sources.keyOf([isSolid, isOver, peers.map((input) => ({ input }))]), async () => ({
-        ...(await sliceLayer(surveyed, options, tracks, isSolid, isOver, peers)),
+      const standing = {
+        isSolid: inPanel.some(({ hasDepth }) => hasDepth),
+        isOver: under.length > 0,
+        below: under.flatMap(({ planeAmong }) => planeAmong?.(company) ?? []),
+      };
+      const key = sources.keyOf([standing, placed.choices, peers.map((input) => ({ input }))]);
+      return last(surveyed, key, async () => ({
+        ...(await sliceLayer(placed, options, tracks, { ...standing, peers })),
         times,
       }));
     },

@@ -9,9 +9,10 @@ import { boundsOfPoints } from '../../scene/solids/bounds.js';
 import type { Sources } from '../../scene/sources.js';
 import { BRICK, levelsOf, type Levels } from '../../scene/volumes/levels.js';
 import { TABLE_SIZE, type TransferTable, type VolumeSource } from '../../scene/volumes/source.js';
+import { worldOf } from '../common-world.js';
 import type { Draft } from '../style.js';
 import { usualView } from '../volumes.js';
-import { outerCorners, surveyVolume, voxelNear, type Surveyed } from './survey.js';
+import { inCommonWorld, outerCorners, surveyVolume, voxelNear, type Surveyed } from './survey.js';
 import { chooseTransfer, opacityOf } from './transfer.js';
 import { peersOfVolume } from './window.js';
 
@@ -87,7 +88,7 @@ async function volumeLayer(
       return { bounds: await boundsOfPoints([points], camera), legends: [transfer.legend] };
     },
     settled: () => ({ style, alpha, ...transfer.settled }),
-    choices: () => ({ style, color: transfer.description }),
+    choices: () => ({ style, ...surveyed.choices, color: transfer.description }),
     warnings: () => [...surveyed.warnings],
   };
 }
@@ -100,13 +101,14 @@ export async function open(options: TransferOptions, sources: Sources, tracks: T
   const draft: Draft = {
     hasDepth: true,
     facetedVolume: options.facet === 'file' ? surveyed : undefined,
+    world: worldOf(surveyed.volume),
     finish(company) {
+      const placed = inCommonWorld(surveyed, company);
       const isOverlay = company.inPanel.length > 1;
       const peers = peersOfVolume(surveyed, draft, company);
-      const key = sources.keyOf([isOverlay, peers.map((input) => ({ input }))]);
+      const key = sources.keyOf([isOverlay, placed.choices, peers.map((input) => ({ input }))]);
       const layer =
-        layers.get(key) ??
-        volumeLayer(surveyed, options, tracks, isOverlay, peers).then((made) => ({ ...made, times }));
+        layers.get(key) ?? volumeLayer(placed, options, tracks, isOverlay, peers).then((made) => ({ ...made, times }));
       layers.set(key, layer);
       return layer;
     },

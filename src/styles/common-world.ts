@@ -1,0 +1,58 @@
+/** Scans state their own directions and units, so those that are drawn together are brought into the first one's. */
+import { combine, vector, type Vector } from '../core/vector.js';
+import { spacedAxes, type Volume, type WorldSpace } from '../data/volume.js';
+import { unitOfLength } from '../scene/units.js';
+import type { Company } from './style.js';
+
+/** What a layer's file says of its coordinates. */
+export interface StatedWorld extends Pick<WorldSpace, 'space' | 'metres'> {
+  /** The length of the volume's diagonal, in its own unit. */
+  readonly diagonal?: number;
+}
+
+/** How a layer's coordinates become those of the scene. */
+export interface Conversion extends Pick<WorldSpace, 'space' | 'metres'> {
+  readonly factors: Vector;
+  /** The change in words, where there is one. */
+  readonly choices: Readonly<Record<string, string>>;
+}
+
+/** The signs that turn each space's x, y and z into those of LPS, and back. */
+const SIGNS = { LPS: [1, 1, 1], RAS: [-1, -1, 1], LAS: [1, -1, 1] } as const;
+
+export function worldOf({ space, metres, size, axes = spacedAxes([1, 1, 1]) }: Volume): StatedWorld {
+  return { space, metres, diagonal: Math.hypot(...combine(axes, size)) };
+}
+
+/** Some formats are taken to be in millimetres whatever they hold, so a unit counts only if it brings the sizes closer. */
+function unitFactor(from: StatedWorld, to: StatedWorld | undefined): number {
+  if (!from.metres || !from.diagonal || !to?.metres || !to.diagonal) return 1;
+  const factor = Number((from.metres / to.metres).toPrecision(12));
+  const ratio = from.diagonal / to.diagonal;
+  return Math.abs(Math.log(ratio * factor)) < Math.abs(Math.log(ratio)) ? factor : 1;
+}
+
+/** The directions are those of the scene's first scan, since panels share their view. The unit is that of the panel's first. */
+export function conversionOf(from: StatedWorld, { inPanel, inScene }: Company): Conversion {
+  const space = from.space && inScene.find(({ world }) => world?.space)?.world?.space;
+  const measured = inPanel.find(({ world }) => world?.metres)?.world;
+  const factor = unitFactor(from, measured);
+  const metres = factor === 1 ? from.metres : measured?.metres;
+  const changes = [
+    ...(space === from.space ? [] : [`from ${from.space} into ${space}`]),
+    ...(factor === 1 ? [] : [`from ${unitOfLength(from.metres)} into ${unitOfLength(metres)}`]),
+  ];
+  return {
+    space,
+    metres,
+    factors: vector((axis) => factor * (from.space && space ? SIGNS[from.space][axis] * SIGNS[space][axis] : 1)),
+    choices: changes.length > 0 ? { coordinates: `turned ${changes.join(' and ')}` } : {},
+  };
+}
+
+export function converted<V extends Volume>(volume: V, { space, metres, factors }: Conversion): V {
+  if (factors.every((factor) => factor === 1)) return volume;
+  const { axes: [a, b, c] = spacedAxes([1, 1, 1]), origin = [0, 0, 0] } = volume;
+  const turn = (point: Vector) => vector((axis) => point[axis] * factors[axis] + 0);
+  return { ...volume, space, metres, axes: [turn(a), turn(b), turn(c)], origin: turn(origin) };
+}
