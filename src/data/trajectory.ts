@@ -44,6 +44,11 @@ export interface FrameValue {
   readonly time: string;
 }
 
+export interface FrameValues {
+  readonly field: Field;
+  readonly values: readonly FrameValue[];
+}
+
 export interface Trajectory {
   readonly name: string;
   /** The first frame's schema. Its fields name the columns of every frame. */
@@ -61,7 +66,7 @@ export interface Trajectory {
   /** Compares the columns that a renderer computes for a frame with the reference's. */
   readonly check?: (index: number) => Promise<StageCheck[]>;
   /** Lists the values that this table's own rows have in the column that splits it into frames. */
-  readonly frameValues?: () => Promise<readonly FrameValue[]>;
+  readonly frameValues?: () => Promise<FrameValues>;
   /** The number of frames, which may take a pass over the file to find. */
   length(): Promise<number>;
   /** Reads a frame, or returns undefined past the last. */

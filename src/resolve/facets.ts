@@ -110,11 +110,13 @@ function byColor(panel: PanelPlan): PanelPlan[] {
       throw inputError(
         `${parts[colorLevel].nameOf('color')} cannot be used with ${parts[colorLevel].nameOf('facetColor')}`,
       );
-    if (keys.aggregate !== undefined)
-      throw inputError('an aggregate takes no colours from a column: give each panel of a scene its own aggregate');
+    if (keys.aggregate !== undefined) return undefined;
     const names = (keys.facetColor as string).split(',').map((name) => name.trim());
     return new Map(names.map((color) => [color, { color }]));
   });
+  const isAggregate = ({ keys }: LayerPlan) => keys.aggregate !== undefined && (keys.facetColor ?? 'none') !== 'none';
+  if (!facets.some(Boolean) && panel.layers.some(isAggregate))
+    throw inputError('an aggregate takes no colours from a column: give each panel of a scene its own aggregate');
   return split(panel, facets);
 }
 

@@ -63,19 +63,6 @@ function requireUse(panels: readonly (readonly StyledPlan[])[]): void {
   }
 }
 
-/** Tables from other inputs than the first one's follow it in their guess of x and y. */
-async function withSharedAxes(panels: StyledPlan[][], sources: Sources): Promise<StyledPlan[][]> {
-  const isGuessing = ({ style, keys }: StyledPlan) => 'x' in style.options && (keys.x ?? keys.y) === undefined;
-  const inputOf = ({ keys: { input } }: StyledPlan) => sources.keyOf({ input });
-  const first = panels.flat().find(isGuessing);
-  const follow = async (plan: StyledPlan) => {
-    if (!first || !isGuessing(plan) || inputOf(plan) === inputOf(first)) return plan;
-    const { axesLike } = await import('./shared-axes.js');
-    return { ...plan, keys: { ...plan.keys, ...(await axesLike(first.keys, plan.keys, sources)) } };
-  };
-  return inOrder(panels.map((plans) => inOrder(plans.map(follow))));
-}
-
 const keysOf = (panels: readonly PanelPlan[]) => panels.flatMap(({ layers }) => layers.map(({ keys }) => keys));
 
 async function planned(description: Part, given: SceneOptions, sources: Sources) {
@@ -95,14 +82,15 @@ export async function resolveScene(given: Part, sources: Sources, review = requi
   const claimed = await inOrder(
     panels.map(async ({ layers }) => (await inOrder(layers.map((layer) => withStyle(layer, sources)))).flat()),
   );
-  const styled = await withSharedAxes(claimed, sources);
+  const inputs = new Set(claimed.flat().map(({ keys: { input } }) => sources.keyOf({ input })));
+  const styled = inputs.size > 1 ? await (await import('./shared-axes.js')).withSharedAxes(claimed, sources) : claimed;
   review(styled);
   const plans = styled.flat();
-  // A style may have put several layers in the place of one.
-  if (plans.length > sources.layers.length) sources.layers = plans.map(({ keys }) => keys);
+  // A style may have put several layers in the place of one, and layers may have agreed on their axes.
+  if (plans.length > sources.layers.length || inputs.size > 1) sources.layers = plans.map(({ keys }) => keys);
 
   const open = ({ style, keys, tracks }: StyledPlan) =>
-    sources.once(['draft', keys, tracks, sources.timelinePeers(keys)], async () =>
+    sources.once(['draft', keys, tracks, sources.timelineOf(keys)?.number], async () =>
       (await style.load()).open(keys, sources, tracks),
     );
   const drafts: Draft[][] = await inOrder(styled.map((layers) => inOrder(layers.map(open))));

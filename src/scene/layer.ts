@@ -57,6 +57,8 @@ export interface Layer {
   /** The panel options that suit the layer, where its panel and its scene give none. */
   readonly usual?: PanelOptions;
   readonly background?: Background;
+  /** The anatomical directions of a scan's x, y and z. Panels that differ in them share no view. */
+  readonly space?: string;
   /** What is measured along x, y and z. */
   readonly rulers?: readonly Ruler[];
   /** The reason that the layer shows nothing in any view. */

@@ -99,12 +99,13 @@ function outlookOf(given: Panel, { lastFrame }: Scene, overrides: ViewOptions = 
   const viewpoint = { ...viewpointOf(panel, options), path };
   // This call throws, before anything is drawn, if an axis's scale cannot show the window.
   throughScales(options, axisScalesOf(panel.options));
+  const space = panel.layers.find(({ layer }) => layer.space)?.layer.space;
   const titles = panel.layers[0].layer.rulers?.map(({ title, zone }) => [title, zone]);
   return {
     panel,
     options,
     viewpoint,
-    key: JSON.stringify([options, viewpoint, tracks, axisScalesOf(panel.options), titles]),
+    key: JSON.stringify([options, viewpoint, tracks, axisScalesOf(panel.options), titles, space]),
   };
 }
 

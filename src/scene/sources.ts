@@ -2,7 +2,7 @@
 import { mentionsAnalysis, namesAnalysis } from '../compute/analyses/list.js';
 import type { TableData } from '../data/arrays.js';
 import { wordsIn } from '../data/expression/words.js';
-import type { Trajectory } from '../data/trajectory.js';
+import type { FrameValue, Trajectory } from '../data/trajectory.js';
 import { namesFiles, resolveInputs, type Located } from '../formats/inputs.js';
 import type { FileOptions } from '../formats/trajectory.js';
 import { backendOn, type Backend } from '../gpu/backend.js';
@@ -20,6 +20,17 @@ export interface BuildHooks extends Pick<FileOptions, 'onRead' | 'mostRows' | 's
   readonly onGuess?: (guess: LayerGuess) => void;
   /** Called for each frame that is kept, until all have been read. */
   readonly onKept?: (particles: Particles) => void;
+}
+
+export interface LayerTable {
+  readonly keys: Keys;
+  readonly table: Trajectory;
+}
+
+/** The frames of all the layers that a column splits. Scenes that split the same rows have the same `number`. */
+interface SharedTimeline {
+  readonly number: number;
+  readonly values: () => Promise<readonly FrameValue[]>;
 }
 
 const MOST_KEPT = 1024;
@@ -67,6 +78,9 @@ export class Sources {
   private readonly known = new Map<string, Promise<unknown>>();
   private readonly numbers = new WeakMap<object, number>();
   private nextNumber = 0;
+  private readonly tablesByLayers = new WeakMap<readonly Keys[], Promise<LayerTable[]>>();
+  private readonly timelines = new WeakMap<readonly Keys[], SharedTimeline | undefined>();
+  private readonly timelineNumbers = new Map<string, number>();
 
   /** `isLasting` says that more scenes will be made from these sources. */
   constructor(
@@ -140,8 +154,8 @@ export class Sources {
     // An analysis needs all of a frame's rows at once.
     const isWhole = rows.analyses.length > 0 || mentionsAnalysis(wordsIn([where, define]));
     const most = isWhole ? undefined : mostRows;
-    const peers = this.timelinePeers(options);
-    return this.once(['rows', { input }, rows, most, peers], async () => {
+    const timeline = this.timelineOf(options);
+    return this.once(['rows', { input }, rows, most, timeline?.number], async () => {
       const [{ applyRowOptions }, whole] = await Promise.all([
         import('./rows/select.js'),
         this.sharedTable(options, most),
@@ -150,27 +164,25 @@ export class Sources {
         ...rows,
         signal: this.hooks.signal,
         backend: () => this.backend(),
-        peers: () => this.tablesOf(peers),
+        timeline: timeline?.values,
       });
     });
   }
 
-  /**
-   * Opens the tables of some layers. A layer that has no table, or fails to open, is left out, since it reports that
-   * itself.
-   */
-  async tablesOf(layers: readonly Keys[]): Promise<Trajectory[]> {
-    const results = await Promise.allSettled(layers.map((keys) => this.table(keys)));
-    return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  /** Opens every layer's table. One that has none, or fails to open, is left out, since it reports that itself. */
+  allTables(): Promise<LayerTable[]> {
+    const { layers } = this;
+    const tables = this.tablesByLayers.get(layers) ?? this.tablesOf(layers);
+    this.tablesByLayers.set(layers, tables);
+    return tables;
   }
 
-  /**
-   * Returns the keys that choose the rows of every layer that a column splits into frames, if this layer is one of
-   * several such.
-   */
-  timelinePeers({ frameBy }: Keys): Keys[] {
-    const peers = frameBy === undefined ? [] : this.layers.filter((keys) => keys.frameBy !== undefined);
-    return peers.length > 1 ? peers.map((keys) => ({ ...pickOptions(TABLE_KEYS, keys), input: keys.input })) : [];
+  /** Returns the timeline that a layer shares with others, if a column splits it and they are split too. */
+  timelineOf({ frameBy }: Keys): SharedTimeline | undefined {
+    const { layers } = this;
+    if (frameBy === undefined) return undefined;
+    if (!this.timelines.has(layers)) this.timelines.set(layers, this.joinedTimeline());
+    return this.timelines.get(layers);
   }
 
   /** Reads all the rows of a layer's input. */
@@ -184,6 +196,27 @@ export class Sources {
       if (!namesFiles(input)) return wholeTable(input as TableData, { ...reading, signal });
       return wholeFiles(await this.files(input, concat), { ...reading, concat, frameBy, mostRows, signal, onRead });
     });
+  }
+
+  private async tablesOf(layers: readonly Keys[]): Promise<LayerTable[]> {
+    const results = await Promise.allSettled(layers.map(async (keys) => ({ keys, table: await this.table(keys) })));
+    return results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  }
+
+  private joinedTimeline(): SharedTimeline | undefined {
+    const split = this.layers.filter(({ frameBy }) => frameBy !== undefined) as ParticleOptions[];
+    if (split.length < 2) return undefined;
+    const order = split.find((keys) => keys.order !== undefined)?.order;
+    const choices = split.map((keys) => this.keyOf({ ...pickOptions(TABLE_KEYS, keys), input: keys.input }));
+    const key = JSON.stringify([order, ...new Set(choices)]);
+    const number = this.timelineNumbers.get(key) ?? this.timelineNumbers.size;
+    this.timelineNumbers.set(key, number);
+    const join = async () => {
+      const { joinTimelines } = await import('../data/operators/frame-by.js');
+      const lists = (await this.tablesOf(split)).flatMap(({ table }) => table.frameValues?.() ?? []);
+      return joinTimelines(await Promise.all(lists), order);
+    };
+    return { number, values: () => this.once(['timeline', number], join) };
   }
 
   private async sharedTable(options: ParticleOptions, mostRows?: number): Promise<Trajectory> {

@@ -1,4 +1,4 @@
-/** Scans state their own directions and units, so those that are drawn together are brought into the first one's. */
+/** Scans state their own directions and units, so those of one panel are brought into the first one's. */
 import { combine, vector, type Vector } from '../core/vector.js';
 import { spacedAxes, type Volume, type WorldSpace } from '../data/volume.js';
 import { unitOfLength } from '../scene/units.js';
@@ -10,7 +10,7 @@ export interface StatedWorld extends Pick<WorldSpace, 'space' | 'metres'> {
   readonly diagonal?: number;
 }
 
-/** How a layer's coordinates become those of the scene. */
+/** How a layer's coordinates become those of its panel. */
 export interface Conversion extends Pick<WorldSpace, 'space' | 'metres'> {
   readonly factors: Vector;
   /** The change in words, where there is one. */
@@ -32,9 +32,9 @@ function unitFactor(from: StatedWorld, to: StatedWorld | undefined): number {
   return Math.abs(Math.log(ratio * factor)) < Math.abs(Math.log(ratio)) ? factor : 1;
 }
 
-/** The directions are those of the scene's first scan, since panels share their view. The unit is that of the panel's first. */
-export function conversionOf(from: StatedWorld, { inPanel, inScene }: Company): Conversion {
-  const space = from.space && inScene.find(({ world }) => world?.space)?.world?.space;
+/** The directions and the unit are those of the first layer in the panel that states them. */
+export function conversionOf(from: StatedWorld, { inPanel }: Company): Conversion {
+  const space = from.space && inPanel.find(({ world }) => world?.space)?.world?.space;
   const measured = inPanel.find(({ world }) => world?.metres)?.world;
   const factor = unitFactor(from, measured);
   const metres = factor === 1 ? from.metres : measured?.metres;

@@ -83,16 +83,14 @@ test('codes that are stored as text stay text, and amounts become numbers', asyn
   assert.match((await choicesFor(file, { x: 'x', y: 'zip' })).view, /,-0\.\d+,[\d.]+,1\.\d+,/);
 });
 
-test("pandas's named range of an index is a column", async () => {
-  const withIndex = (name) => {
-    const value = JSON.stringify({ index_columns: [{ kind: 'range', name, start: 2000, stop: 2015, step: 5 }] });
-    return parquetOf({ x: [1.5, 2.5, 3.5], y: [1.5, 2.5, 3.5] }, { kvMetadata: [{ key: 'pandas', value }] });
+test("pandas's range of an index is a column, if it has a name and counts the rows", async () => {
+  const columnsWith = async (name, stop) => {
+    const value = `{"index_columns": [${JSON.stringify({ kind: 'range', name, start: 2000, stop, step: 5 })}], "attributes": {"fill": NaN}}`;
+    return (await readAll(parquetOf({ x: [1.5, 2.5, 3.5] }, { kvMetadata: [{ key: 'pandas', value }] }))).frames[0];
   };
-  assert.deepEqual(await column(withIndex('year'), 'year'), [2000, 2005, 2010]);
-  assert.deepEqual(
-    Object.keys((await readAll(withIndex(null))).frames[0]).filter((name) => name.length > 1),
-    [],
-  );
+  assert.deepEqual((await columnsWith('year', 2015)).year, [2000, 2005, 2010]);
+  assert.deepEqual(Object.keys(await columnsWith(null, 2015)), ['x']);
+  assert.deepEqual(Object.keys(await columnsWith('year', 2050)), ['x']);
 });
 
 test("pandas's periods start where pandas has them", () => {
@@ -231,7 +229,9 @@ test("a curve that starts at 0 and 1 keeps its first row, and pandas's numbers f
     ['0.0,1.0\n0.3,0.9\n0.4,0.8\n', 3],
     ['0 1\n0.3 0.9\n0.4 0.8\n', 3],
     ['0,1\n0.1,0.9\n0.2,0.8\n', 3],
+    ['0,1,cat\n5,3,horse\n2,2,dog\n', 3],
     ['0,1\n0.3,0.9\n0.4,0.8\n', 2],
+    ['0,1,2\n0.1,0.9,5.5\n0.2,0.8,5.5\n', 2],
   ])
     assert.equal(Object.values((await readAll(fileOf('a.csv', text))).frames[0])[0].length, rows, text);
 });

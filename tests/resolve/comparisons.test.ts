@@ -193,3 +193,22 @@ test("a facet's title has every digit of its number, and rows in no facet are wa
   assert.deepEqual(texts, ['patient = 123456792', 'patient = 123456808']);
   assert.deepEqual(warningsOf(scene, layout), ['rows with no patient were left out']);
 });
+
+test('layers keep the columns that names or the user chose, and facets of files keep one order of frames', async () => {
+  const guessed = { a: [1, 2], b: [3, 4] };
+  const named = await look({ layers: [{ input: guessed }, { input: { ...guessed, x: [5, 6], y: [7, 8] } }] });
+  assert.deepEqual(
+    named.keys.layers.map(({ x }) => x),
+    ['a', 'x'],
+  );
+  const beside = { input: { x: ['p', 'q'], lon: [0, 1], lat: [0, 1] }, x: 'lon', y: 'lat' };
+  const { scene } = await look({ layers: [{ input: { x: [0.5, 1.5], y: [0, 1] } }, beside] });
+  assert.equal(scene.panels[0].layers[0].layer.rulers[0].categories, undefined);
+
+  const input = [
+    fileOf('out.csv', 'x,y,m\n0,0,Jan\n1,1,Feb\n'),
+    fileOf('out.csv', 'x,y,m\n0,0,Feb\n1,1,Jan\n2,2,Jan\n'),
+  ];
+  const { texts } = await look({ input, facet: 'file', frameBy: 'm', label: '{time}: {count}' });
+  assert.equal(texts.at(-1), 'Jan: 3');
+});

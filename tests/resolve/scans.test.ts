@@ -5,6 +5,7 @@ import { extractMesh, writeMesh } from '../../src/index.js';
 import { rendererOn } from '../../src/render/renderer.js';
 import { warningsOf } from '../../src/resolve/choices.js';
 import { look } from '../support/figures.js';
+import { pixelAt } from '../support/pictures.js';
 import { fileOf } from '../support/tables.js';
 import { nrrd } from '../support/volumes.js';
 
@@ -100,4 +101,13 @@ test("facets of surfaces have the first one's level, and one that does not reach
   const { keys, scene, layout } = await look({ input, facet: 'file', quality: 'draft' });
   assert.equal(keys.iso, (await look({ input: input[0], quality: 'draft' })).keys.iso);
   assert.match(warningsOf(scene, layout).join(), /in panel faint.nrrd, the isovalue .* gives no surface/);
+});
+
+test('panels of scans in different spaces show the patient alike', async () => {
+  const panels = ['LPS', 'RAS'].map((space) => ({ input: patient(space, 1e-3, 200) }));
+  const { image, layout } = await look({ slice: 'z', colorScale: 'linear', panels });
+  const [left, right] = layout.views.map(({ area: { x, y, width, height } }) =>
+    Array.from({ length: width * height }, (_, i) => pixelAt(image, x + (i % width), y + Math.floor(i / width))[0]),
+  );
+  assert.ok(left.includes(0) && left.every((level, i) => Math.abs(level - right[i]) <= 1));
 });

@@ -5,7 +5,7 @@ import { counted, spellFloat32 } from '../../core/words.js';
 import { isLabels, ranksOf, roundedIds, type Column } from '../column.js';
 import { inCategoryOrder, type Field } from '../field.js';
 import { selectRows, type Frame } from '../frame.js';
-import type { ColumnRequest, FrameValue, Trajectory } from '../trajectory.js';
+import type { ColumnRequest, FrameValue, FrameValues, Trajectory } from '../trajectory.js';
 import { onlyColumns, withFields } from './operator.js';
 
 interface Group extends FrameValue {
@@ -37,29 +37,33 @@ function groupRows(field: Field, column: Column): { groups: Group[]; missing: nu
   return { groups, missing: order.length - known.length };
 }
 
-/** Adds a group with no rows for each value that only other tables have. A table with no rows at all has one frame. */
-function onTimeline(field: Field, groups: readonly Group[], others: readonly FrameValue[], order?: Order): Group[] {
-  const empty = others.map(({ value, time }) => ({ value, time, rows: NO_ROWS }));
-  const all = [...empty, ...groups];
-  if (all.length === 0) return [{ value: '', time: '', rows: NO_ROWS }];
+/** Returns each of some tables' values once, in order. Tables with no rows at all have one frame. */
+export function joinTimelines(tables: readonly FrameValues[], order?: Order): FrameValue[] {
+  const all = tables.flatMap(({ values }) => values);
+  if (all.length === 0) return [{ value: '', time: '' }];
+  if (all.every(({ value }) => typeof value === 'number'))
+    return [...new Map(all.map((each) => [each.value, each])).values()].sort(
+      (a, b) => Number(a.value) - Number(b.value),
+    );
   // A column of whole numbers may have been read as text in one table alone.
-  const areNumbers = all.every(({ value }) => typeof value === 'number');
-  const distinct = new Map(all.map((group) => [areNumbers ? group.value : group.time, group]));
-  if (areNumbers) return [...distinct.values()].sort((a, b) => Number(a.value) - Number(b.value));
-  return inCategoryOrder(field, [...distinct.keys()] as string[], order).map((time) => distinct.get(time) as Group);
+  const { field } = tables.find((table) => table.field.categories) ?? tables[0];
+  return inCategoryOrder(field, [...new Set(all.map(({ time }) => time))], order).map((time) => ({
+    value: time,
+    time,
+  }));
 }
 
-/**
- * `source` has one frame, which is held in memory with the columns asked for so far. `peers` gives the tables that are
- * drawn with it, so that a frame has the same value in all.
- */
-export function frameBy(
-  source: Trajectory,
-  field: Field,
-  { peers, order }: { peers?: () => Promise<readonly Trajectory[]>; order?: Order } = {},
-): Trajectory {
+export interface FrameByOptions {
+  /** Gives the values of all the tables that are drawn together, so that a frame has the same one in each. */
+  readonly timeline?: () => Promise<readonly FrameValue[]>;
+  /** The order of the categories that frames are made of. */
+  readonly order?: Order;
+}
+
+/** `source` has one frame, which is held in memory with the columns asked for so far. */
+export function frameBy(source: Trajectory, field: Field, options: FrameByOptions = {}): Trajectory {
   let held: { request: ColumnRequest; loading: Promise<{ table: Frame; groups: Group[] }> } | undefined;
-  let timeline: Promise<Group[]> | undefined;
+  let frames: ReturnType<typeof findFrames> | undefined;
 
   async function read(request: ColumnRequest) {
     const table = (await source.frame(0, request)) as Frame;
@@ -79,21 +83,25 @@ export function frameBy(
     return held.loading;
   }
 
-  const frameValues = async () => (await load(new Map())).groups;
+  const frameValues = async () => ({ field, values: (await load(new Map())).groups });
 
-  async function findTimeline(): Promise<Group[]> {
-    const others = await Promise.all((await peers?.())?.map(async (peer) => (await peer.frameValues?.()) ?? []) ?? []);
-    return onTimeline(field, await frameValues(), others.flat(), order);
+  async function findFrames() {
+    const { values } = await frameValues();
+    const timeline = (await options.timeline?.()) ?? joinTimelines([{ field, values }], options.order);
+    const areNumbers = typeof timeline[0].value === 'number';
+    return { timeline, rows: new Map(values.map(({ value, time, rows }) => [areNumbers ? value : time, rows])) };
   }
 
   return {
     ...source,
     frameValues,
-    length: async () => (await (timeline ??= findTimeline())).length,
+    length: async () => (await (frames ??= findFrames())).timeline.length,
     async frame(index, wanted) {
       const { table } = await load(wanted);
-      const group = (await (timeline ??= findTimeline())).at(index);
-      return group && { ...(await selectRows(onlyColumns(table, wanted), group.rows)), time: group.time };
+      const { timeline, rows } = await (frames ??= findFrames());
+      if (index >= timeline.length) return undefined;
+      const { value, time } = timeline[index];
+      return { ...(await selectRows(onlyColumns(table, wanted), rows.get(value) ?? NO_ROWS)), time };
     },
   };
 }

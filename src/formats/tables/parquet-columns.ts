@@ -75,16 +75,24 @@ export function geoColumnOf({
 export interface RangeIndex {
   readonly name: string;
   readonly start: number;
+  readonly stop: number;
   readonly step: number;
 }
 
-/** Finds pandas's range index. One with no name only counts the rows, and is passed over. */
-export function rangeIndexOf({ key_value_metadata: notes, schema }: FileMetaData): RangeIndex | undefined {
-  const text = notes?.find(({ key }) => key === 'pandas')?.value ?? '{}';
-  const { index_columns: indexes = [] } = JSON.parse(text) as { index_columns?: (Partial<RangeIndex> | string)[] };
-  const [index] = indexes;
-  const isNamed = typeof index === 'object' && typeof index.name === 'string';
-  return isNamed && !schema.some(({ name }) => name === index.name) ? (index as RangeIndex) : undefined;
+/** The other notes may hold NaN, which is no JSON, so this picks the index out of their text. */
+const RANGE_INDEX = /"index_columns":\s*\[\s*(\{[^{}]*\})/;
+
+/** Returns the index if it has a name. One that does not count the rows was left behind by a filter, and pandas drops it too. */
+export function rangeIndexOf({
+  key_value_metadata: notes,
+  schema,
+  num_rows: rows,
+}: FileMetaData): RangeIndex | undefined {
+  const text = RANGE_INDEX.exec(notes?.find(({ key }) => key === 'pandas')?.value ?? '')?.[1];
+  if (text === undefined) return undefined;
+  const index = JSON.parse(text) as RangeIndex;
+  const isNew = typeof index.name === 'string' && !schema.some(({ name }) => name === index.name);
+  return isNew && Math.ceil((index.stop - index.start) / index.step) === Number(rows) ? index : undefined;
 }
 
 function leavesIn(metadata: FileMetaData, column: SchemaTree): Leaf[] {

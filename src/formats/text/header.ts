@@ -75,8 +75,10 @@ function isNumberedHeader({ body: [first, ...rest], isNumeric, separator }: Spli
   if (names.every((name, i) => name === i)) {
     // A curve may start at (0, 1) too. Its first column goes on in even steps, and pandas does not separate by spaces.
     const [second, third] = rest.slice(0, 2).map((row) => numbersOf(row)[0]);
-    const isCurve = separator === ' ' || (second !== 0 && Math.abs(third - 2 * second) < 1e-3 * Math.abs(second));
-    const hasFractions = ({ cells }: SampleRow) => cells.some((cell) => /[.,e]/i.test(cell));
+    const isCurve =
+      separator === ' ' ||
+      (names.length === 2 && second !== 0 && Math.abs(third - 2 * second) < 1e-3 * Math.abs(second));
+    const hasFractions = ({ cells }: SampleRow) => cells.some((cell, i) => isNumeric[i] && /[.,]|\de/i.test(cell));
     return hasFractions(rest[0]) && !hasFractions(first) && !isCurve;
   }
   return (

@@ -6,7 +6,7 @@ import type { Column } from '../../data/column.js';
 import type { Field } from '../../data/field.js';
 import type { Facts, Layer } from '../layer.js';
 import { valuesAt } from '../motion.js';
-import { layersOf, type Scene } from '../scene.js';
+import { layersOf, type PlacedLayer, type Scene } from '../scene.js';
 
 /** A doubled brace stands for itself. */
 const PLACES = /\{\{|\}\}|\{([^{}]+)\}/g;
@@ -60,9 +60,9 @@ async function fill(place: string, facts: Facts): Promise<string> {
 function facetsOf(layer: Layer, { panels }: Scene): Layer[] {
   const place = Math.max(...panels.map(({ layers }) => layers.findIndex((placed) => placed.layer === layer)));
   const facets = panels.flatMap(({ layers }) => layers.at(place) ?? []);
-  return [
-    ...new Map(facets.map((facet) => [JSON.stringify([facet.layer.name, facet.keys.where]), facet.layer])).values(),
-  ];
+  const inputs = facets.map(({ keys }) => keys.input);
+  const rowsOf = ({ keys }: PlacedLayer) => JSON.stringify([inputs.indexOf(keys.input), keys.where]);
+  return [...new Map(facets.map((facet) => [rowsOf(facet), facet.layer])).values()];
 }
 
 /** Returns the label for when no text is given: the time, or else the step, or else the frame. */
@@ -108,9 +108,10 @@ export async function prepareLabel(given: string | true, scene: Scene) {
     const facts = await factsAt(frame);
     const clocks = new Map([[JSON.stringify([facts.step, facts.time]), facts]]);
     for (const layer of clocked) {
-      const { step = facts.step, time = facts.time } =
-        (await layer.factsAt?.({ frame, last: scene.lastFrame }, [])) ?? {};
-      clocks.set(JSON.stringify([step, time]), { ...facts, step, time });
+      const told = (await layer.factsAt?.({ frame, last: scene.lastFrame }, [])) ?? {};
+      const { step = facts.step, time = facts.time, file = facts.file } = told;
+      const key = JSON.stringify([step, time]);
+      if (!clocks.has(key)) clocks.set(key, { ...facts, step, time, file });
     }
     const texts = await Promise.all([...clocks.values()].map((each) => spellWith(each, frame)));
     return [...new Set(texts)].join(' | ');

@@ -7,8 +7,10 @@ import { quoted } from '../../core/words.js';
 import { arrayOf, asLabels, isLabels, mapLabels, type Column, type Numbers } from '../../data/column.js';
 import { findField, inCategoryOrder, type Field } from '../../data/field.js';
 import type { Trajectory } from '../../data/trajectory.js';
+import type { Keys } from '../../options/option.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
+import type { Sources } from '../sources.js';
 import type { Role, Roles } from './roles.js';
 
 const MOST_AXIS_CATEGORIES = 1000;
@@ -77,15 +79,30 @@ export async function valuesIn(trajectory: Trajectory, field: Field, most: numbe
   return [...found];
 }
 
-/** Returns a column's categories in this table and in the others, so that all layers place them alike. */
-async function categoriesOf(trajectory: Trajectory, field: Field, others: readonly Trajectory[]): Promise<string[]> {
-  const lists = [...new Set([trajectory, ...others])].map(async (table) => {
-    const namesake = findField(table.schema.fields, field.name);
-    return namesake && namesake.kind !== 'other'
-      ? valuesIn(table, namesake, MOST_AXIS_CATEGORIES, 'an axis can show')
-      : [];
-  });
-  const found = new Set((await Promise.all(lists)).flat());
+/** Whether a layer's numbers along an axis are categories, since another layer has text there. Resolving adds that key. */
+const hasCategoriesAlong = (axis: 'x' | 'y', { categoryAxes }: Keys) => [categoryAxes].flat().includes(axis);
+
+/** Returns a column's categories in this table and in the other layers', so that all place them alike. */
+async function categoriesOf(
+  trajectory: Trajectory,
+  field: Field,
+  axis: 'x' | 'y',
+  sources: Sources,
+): Promise<string[]> {
+  const listOf = (table: Trajectory, column: Field) =>
+    sources.once(['categories', { input: table }, column.name], () =>
+      valuesIn(table, column, MOST_AXIS_CATEGORIES, 'an axis can show'),
+    );
+  const ofOthers = async () => {
+    const lists = (await sources.allTables()).flatMap(({ table, keys }) => {
+      const namesake = findField(table.schema.fields, field.name);
+      return namesake && (namesake.kind === 'text' || hasCategoriesAlong(axis, keys)) ? listOf(table, namesake) : [];
+    });
+    return [...new Set((await Promise.all(lists)).flat())];
+  };
+  const { layers } = sources;
+  const others = layers.length > 1 ? await sources.once(['axis', { input: layers }, axis, field.name], ofOthers) : [];
+  const found = new Set([...(await listOf(trajectory, field)), ...others]);
   // Numbers with a unit or a stray word would pass for categories, evenly spaced and in silence.
   const numbers = [...found].filter((label) => /^[-+$€£]?\d[\d,.]*\s*\D{0,6}$/.test(label));
   if (numbers.length > found.size / 2)
@@ -95,31 +112,25 @@ async function categoriesOf(trajectory: Trajectory, field: Field, others: readon
   return [...found];
 }
 
-/** Opens the tables of the scene's layers. */
-type OtherTables = (which: 'all' | 'of other inputs') => Promise<readonly Trajectory[]>;
-
 export async function chooseMappings(
   trajectory: Trajectory,
   roles: Roles,
   style: ParticleOptions,
-  others: OtherTables,
+  sources: Sources,
 ): Promise<Mappings> {
-  // A column of 1 and 4 is one of categories too, beside another file's 1, 2a and 2b.
-  const isTextAnywhere = async ({ name, kind }: Field) =>
-    kind === 'text' ||
-    (await others('of other inputs')).some(({ schema }) => findField(schema.fields, name)?.kind === 'text');
-  const along = async (field: Field, scale: AxisScale = 'linear'): Promise<Mapping | undefined> => {
+  const along = async (axis: 'x' | 'y', scale: AxisScale = 'linear'): Promise<Mapping | undefined> => {
+    const field = roles[axis];
     if (scale !== 'linear' && (field.kind === 'text' || field.isDate))
       throw inputError(`column "${field.name}" holds ${field.isDate ? 'dates' : 'text'}, so it has no ${scale} scale`);
-    if (scale === 'linear' && (await isTextAnywhere(field)))
+    if (field.kind === 'text' || hasCategoriesAlong(axis, style))
       return {
-        categories: inCategoryOrder(field, await categoriesOf(trajectory, field, await others('all')), style.order),
+        categories: inCategoryOrder(field, await categoriesOf(trajectory, field, axis, sources), style.order),
       };
     return scale === 'linear' ? undefined : scale;
   };
   return {
-    x: await along(roles.x, style.xScale),
-    y: await along(roles.y, style.yScale),
+    x: await along('x', style.xScale),
+    y: await along('y', style.yScale),
     radius: style.area === undefined ? undefined : 'root',
   };
 }

@@ -139,6 +139,7 @@ export function isosurfaceLayer(
     name: 'builtIn' in volume ? volume.builtIn : 'isosurface',
     frameCount: field?.isAnimated ? undefined : 1,
     hasDepth: true,
+    space: 'space' in volume ? volume.space : undefined,
     usual: usualView(volume),
     solids: {
       box: [0, 1, 2].map((axis) => new Range().add(Float64Array.from(corners, (corner) => corner[axis]))),

@@ -161,6 +161,7 @@ async function sliceLayer(
   return {
     name,
     frameCount: 1,
+    space: volume.space,
     usual: usualView(volume),
     ranges: () => ({ slice: [box[first.axis].min, box[first.axis].max] as const }),
     settled: () => ({ style: 'slice', slice: spelled, alpha, ...transfer.settled }),

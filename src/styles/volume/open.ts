@@ -73,6 +73,7 @@ async function volumeLayer(
   return {
     name,
     frameCount: 1,
+    space: volume.space,
     hasDepth: true,
     usual: usualView(volume),
     background: mode === 'maximum' && !isOverlay ? plainBackground([0, 0, 0, 1]) : undefined,

@@ -114,7 +114,7 @@ export function outerCorners({ size, axes, origin }: LevelGrid): Vector[] {
   });
 }
 
-/** Returns a volume in the coordinates of the scene's first scan, with the change in words. */
+/** Returns a volume in the coordinates of its panel's first scan, with the change in words. */
 export function inCommonWorld(surveyed: Surveyed, company: Company): Surveyed {
   const conversion = conversionOf(worldOf(surveyed.volume), company);
   return { ...surveyed, volume: converted(surveyed.volume, conversion), choices: conversion.choices };

@@ -46,8 +46,17 @@ function windowOf(surveyed: Surveyed, { mode, isOverlay }: Setting): Window {
   return apart(iso - 0.25 * (iso - quantile(0.05)), Math.max(quantile(0.999), iso + (range[1] - iso) / 4));
 }
 
+const knownWindows = new WeakMap<Surveyed, Partial<Record<string, Window>>>();
+
+/** Every facet asks for the window of every other, so each is found once. */
+function knownWindowOf(surveyed: Surveyed, setting: Setting): Window {
+  const known = knownWindows.get(surveyed) ?? {};
+  knownWindows.set(surveyed, known);
+  return (known[`${setting.mode} ${setting.isOverlay}`] ??= windowOf(surveyed, setting));
+}
+
 export function usualWindow(setting: Setting): Window {
-  const windows = setting.peers.map((peer) => windowOf(peer, setting));
+  const windows = setting.peers.map((peer) => knownWindowOf(peer, setting));
   const low = Math.min(...windows.map(([end]) => end));
   const high = Math.max(...windows.map(([, end]) => end));
   return [Number(shortNumber(low, high - low)), Number(shortNumber(high, high - low))];
