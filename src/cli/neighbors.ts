@@ -114,10 +114,10 @@ async function readQueries(path: string, { axes }: Positions, flags: NeighborFla
   const { decimal, dateOrder, encoding, missing } = flags;
   const trajectory = await openTrajectory(path, { decimal, dateOrder, encoding, missing });
   const [x, y, z = 'none'] = axes;
-  const queries = await readPositions(
-    trajectory,
-    axes.every((name) => findField(trajectory.schema.fields, name)) ? { x, y, z } : {},
-  );
+  const columns = axes.every((name) => findField(trajectory.schema.fields, name)) ? { x, y, z } : {};
+  // Queries that have several frames are taken from the same one as the points.
+  const start = flags.start !== undefined && (await trajectory.frame(1, new Map())) ? flags.start : undefined;
+  const queries = await readPositions(trajectory, { ...columns, start });
   for (const warning of trajectory.warnings) notice(`warning: ${warning}`);
   if (queries.axes.length === axes.length) return queries;
   throw inputError(`the points are in ${axes.join(', ')}, and the queries in ${queries.axes.join(', ')}`);

@@ -70,3 +70,15 @@ export function stableOrder(values: ArrayLike<number>): Uint32Array {
   }
   return order;
 }
+
+/** Returns each row's place in an order. */
+export function placesIn(order: Uint32Array): Uint32Array {
+  const places = new Uint32Array(order.length);
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
+  return places;
+}
+
+export function isRising(values: ArrayLike<number>): boolean {
+  for (let i = 1; i < values.length; i++) if (!(values[i - 1] <= values[i])) return false;
+  return true;
+}

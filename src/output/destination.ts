@@ -81,7 +81,8 @@ function destinationOf(flags: DestinationOptions, size: Size, frames: number, ba
     };
   }
   if (type === 'png') {
-    if (out !== '-') return { ...single, open: () => pictureSink('png', () => out) };
+    const pixelsPerInch = printSize === undefined ? undefined : size.width / inchesOf(printSize).width;
+    if (out !== '-') return { ...single, open: () => pictureSink('png', () => out, pixelsPerInch) };
     if (process.stdout.isTTY) throw inputError('--out - writes a PNG to stdout, which is a terminal: redirect it');
     const sink: Sink = { format: 'png', concurrency: 1, write: ({ data }) => Promise.resolve(data).then(writeOut) };
     return { name: 'stdout', ...beside('stdout'), open: () => Promise.resolve(sink) };

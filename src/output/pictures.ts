@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { makeFolder, writeWhole } from '../formats/files.js';
 import { encodePpm } from '../formats/pictures/ppm.js';
+import { withResolution } from '../render/png/container.js';
 import { recycleFile } from '../render/png/spare-files.js';
 import type { Sink } from './sink.js';
 import { stampOf, withStamp } from './stamp.js';
@@ -29,14 +30,19 @@ export async function folderSink(folder: string, run: string): Promise<Sink> {
   };
 }
 
-/** Opens a sink that writes a PNG or PPM file for each frame, all in one folder. */
-export async function pictureSink(type: 'png' | 'ppm', pathOf: (index: number) => string): Promise<Sink> {
+/** Opens a sink that writes a PNG or PPM file for each frame, all in one folder. A PNG file can state its size on paper. */
+export async function pictureSink(
+  type: 'png' | 'ppm',
+  pathOf: (index: number) => string,
+  pixelsPerInch?: number,
+): Promise<Sink> {
   await makeFolder(dirname(pathOf(0)));
   return {
     format: type === 'png' ? 'png' : 'rgba',
     concurrency: WRITES_AT_ONCE,
     async write({ index, width, height, data }) {
-      await writeWhole(pathOf(index), type === 'png' ? data : encodePpm({ width, height, pixels: data }));
+      const file = type === 'png' ? data : encodePpm({ width, height, pixels: data });
+      await writeWhole(pathOf(index), pixelsPerInch ? withResolution(file, pixelsPerInch) : file);
       recycleFile(data);
     },
   };

@@ -3,6 +3,7 @@ import { inputError } from '../core/errors.js';
 import { counted } from '../core/words.js';
 import { withPrintSize, type PanelOptions, type SceneOptions } from '../options/scene.js';
 import { tracePass } from '../render/solids/pass.js';
+import { axisScalesOf } from '../scene/axis-scales.js';
 import { parseBackground, type Background } from '../scene/background.js';
 import type { Layer } from '../scene/layer.js';
 import { moves, MOVING_STILL_FRAMES, type Tracks } from '../scene/motion.js';
@@ -83,6 +84,8 @@ export function compose(given: SceneOptions, parts: readonly PanelParts[]): Scen
     const { xTitle, yTitle, axes = (xTitle ?? yTitle) !== undefined || undefined, scaleBar } = panel.options;
     const unit =
       panel.options.unit ?? (scaleBar ? panel.layers.map(({ layer }) => layer.usual?.unit).find(Boolean) : undefined);
+    const unscaled = axisScalesOf(panel.options) && panel.layers.find(({ layer }) => !layer.columns);
+    if (unscaled) throw inputError(`--x-scale and --y-scale are for tables, and ${unscaled.layer.name} is none`);
     const hasDepth = panel.layers.some(({ layer }) => layer.hasDepth);
     return {
       ...panel,

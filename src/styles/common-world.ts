@@ -1,12 +1,14 @@
 /** Scans state their own directions and units, so those of one panel are brought into the first one's. */
 import { combine, vector, type Vector } from '../core/vector.js';
 import { spacedAxes, type Volume, type WorldSpace } from '../data/volume.js';
-import { unitOfLength } from '../scene/units.js';
+import type { Run } from '../scene/particles/run.js';
+import { statedUnit } from '../scene/particles/table-layer.js';
+import { metresIn, unitOfLength } from '../scene/units.js';
 import type { Company } from './style.js';
 
 /** What a layer's file says of its coordinates. */
 export interface StatedWorld extends Pick<WorldSpace, 'space' | 'metres'> {
-  /** The length of the volume's diagonal, in its own unit. */
+  /** The length of the layer's diagonal, in its own unit. */
   readonly diagonal?: number;
 }
 
@@ -20,22 +22,33 @@ export interface Conversion extends Pick<WorldSpace, 'space' | 'metres'> {
 /** The signs that turn each space's x, y and z into those of LPS, and back. */
 const SIGNS = { LPS: [1, 1, 1], RAS: [-1, -1, 1], LAS: [1, -1, 1] } as const;
 
+const MILLIMETRE = 1e-3;
+
 export function worldOf({ space, metres, size, axes = spacedAxes([1, 1, 1]) }: Volume): StatedWorld {
   return { space, metres, diagonal: Math.hypot(...combine(axes, size)) };
 }
 
-/** Some formats are taken to be in millimetres whatever they hold, so a unit counts only if it brings the sizes closer. */
+export function worldOfTable({ particles, summary: { ranges } }: Pick<Run, 'particles' | 'summary'>): StatedWorld {
+  return {
+    metres: metresIn(statedUnit(particles)),
+    diagonal: Math.hypot(ranges.x.extent, ranges.y.extent, ranges.z.extent),
+  };
+}
+
+/** Some formats are taken to be in millimetres whatever they hold, so that unit counts only if it brings the sizes closer. */
 function unitFactor(from: StatedWorld, to: StatedWorld | undefined): number {
-  if (!from.metres || !from.diagonal || !to?.metres || !to.diagonal) return 1;
+  if (!from.metres || !to?.metres) return 1;
   const factor = Number((from.metres / to.metres).toPrecision(12));
-  const ratio = from.diagonal / to.diagonal;
+  if (from.metres !== MILLIMETRE && to.metres !== MILLIMETRE) return factor;
+  const ratio = (from.diagonal ?? 1) / (to.diagonal ?? 1);
   return Math.abs(Math.log(ratio * factor)) < Math.abs(Math.log(ratio)) ? factor : 1;
 }
 
-/** The directions and the unit are those of the first layer in the panel that states them. */
+/** The directions and the unit are those of the first layer in the panel that states them. A table's rows never move, so its unit comes first. */
 export function conversionOf(from: StatedWorld, { inPanel }: Company): Conversion {
   const space = from.space && inPanel.find(({ world }) => world?.space)?.world?.space;
-  const measured = inPanel.find(({ world }) => world?.metres)?.world;
+  const withUnits = inPanel.filter(({ world }) => world?.metres);
+  const measured = (withUnits.find(({ table }) => table) ?? withUnits.at(0))?.world;
   const factor = unitFactor(from, measured);
   const metres = factor === 1 ? from.metres : measured?.metres;
   const changes = [

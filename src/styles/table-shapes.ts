@@ -20,6 +20,7 @@ import { describeRows, settledPositions, tableLayer } from '../scene/particles/t
 import { dataWarnings, viewWarnings } from '../scene/particles/warnings.js';
 import type { Geometry, SolidSource } from '../scene/solids/geometry.js';
 import type { Sources } from '../scene/sources.js';
+import { worldOfTable } from './common-world.js';
 import { coloringAmong, peersOf, sharedRanges, tableFacts } from './company.js';
 import type { Draft } from './style.js';
 
@@ -52,6 +53,7 @@ export async function tableDraft(
   return {
     hasDepth: hasOwnDepth,
     table,
+    world: worldOfTable({ particles, summary }),
     async finish(company) {
       const hasDepth = hasOwnDepth || (roles.z !== undefined && company.inPanel.some((other) => other.hasDepth));
       const coloring = await coloringAmong(company, table, roles, style);

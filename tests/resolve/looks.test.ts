@@ -1,6 +1,7 @@
 // Default pictures of the small files in fixtures/cases/looks/.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Random } from '../../src/core/random.js';
 import { createScene, writeScene } from '../../src/index.js';
@@ -11,7 +12,7 @@ import { settledDescription } from '../../src/resolve/settled.js';
 import { pixelOf } from '../../src/scene/view.js';
 import { casesIn } from '../support/cases.js';
 import { workspace } from '../support/cli.js';
-import { dataOf, drawImage, pixelAt } from '../support/pictures.js';
+import { dataOf, decode, drawImage, pixelAt } from '../support/pictures.js';
 
 const at = casesIn('looks');
 const cpu = rendererOn(undefined);
@@ -205,4 +206,14 @@ test('a snapshot shows its box alone, with wrapped kernels and a bar of surface 
     ranges[0][0] < 0.15 && ranges[0][1] > 0.15 && Math.abs(ranges[0][1] / ranges[1][1] - 1) < 0.02,
     String(ranges),
   );
+});
+
+test("a PNG for paper states its resolution, and its legend's title keeps its word whole", async () => {
+  const { path } = workspace();
+  const description = { input: { x: [0, 1], y: [0, 1], secondary: ['a', 'b'] }, color: 'secondary', legend: true };
+  await writeScene(cpu, await createScene({ ...description, printSize: '60x45mm', dpi: 254 }), path('a.png'));
+  const file = readFileSync(path('a.png'));
+  assert.equal(file.readUInt32BE(file.indexOf('pHYs') + 4), 10_000);
+  assert.equal(decode(file).width, 600);
+  assert.ok((await look('', { ...description, fontSize: 30 })).texts.includes('secondary'));
 });

@@ -104,10 +104,30 @@ test("facets of surfaces have the first one's level, and one that does not reach
 });
 
 test('panels of scans in different spaces show the patient alike', async () => {
-  const panels = ['LPS', 'RAS'].map((space) => ({ input: patient(space, 1e-3, 200) }));
-  const { image, layout } = await look({ slice: 'z', colorScale: 'linear', panels });
+  const panels = ['LPS', 'RAS'].map((space) => ({ input: patient(space) }));
+  const { image, layout } = await look({ slice: 'z', colorScale: 'category', panels });
   const [left, right] = layout.views.map(({ area: { x, y, width, height } }) =>
     Array.from({ length: width * height }, (_, i) => pixelAt(image, x + (i % width), y + Math.floor(i / width))[0]),
   );
-  assert.ok(left.includes(0) && left.every((level, i) => Math.abs(level - right[i]) <= 1));
+  assert.equal(new Set(left).size, 2);
+  assert.equal(left.join(), right.join());
+});
+
+test('a map in nanometres lies on its atoms, whichever layer comes first', async () => {
+  const atoms = { input: fileOf('a.xyz', '2\n\nC 8 -19 4\nO 9 -18 4\n'), style: 'spacefill' };
+  const map = (metres) => ({
+    input: { ...patient('LPS', 1e7 * metres), metres, space: undefined },
+    iso: 0.5,
+    alpha: 0.4,
+  });
+  const viewOf = async (layers) =>
+    (await look({ quality: 'draft', camera: 'xy', layers })).keys.view.map((edge) => edge.toFixed(3));
+  const expected = await viewOf([atoms, map(1e-10)]);
+  assert.deepEqual([await viewOf([atoms, map(1e-9)]), await viewOf([map(1e-9), atoms])], [expected, expected]);
+});
+
+test('a mask of one value is cut half way to it, and a scan has no log axis', async () => {
+  for (const inside of [1, 2, 4, 255])
+    assert.equal((await look({ input: patient('LPS', 1e-3, inside), quality: 'draft' })).keys.iso, inside / 2);
+  await assert.rejects(look({ input: patient('LPS'), slice: 'z', xScale: 'log' }), /are for tables/);
 });

@@ -55,10 +55,12 @@ function otsuThreshold(samples: Samples, [min, max]: Range): number {
     if (spread > best.spread) best = { spread, first: cut, last: cut };
     else if (spread === best.spread && counts[cut - 1] === 0) best.last = cut;
   }
-  const threshold = Math.min(max, min + Math.floor((best.first + best.last) / 2) * width);
-  return isWhole
-    ? threshold - 0.5
-    : Number(threshold.toPrecision(Math.min(9, 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(threshold) / width))))));
+  const middle = (best.first + best.last) / 2;
+  if (isWhole) return Math.min(max, min + middle * width) - 0.5;
+  const threshold = Math.min(max, min + Math.floor(middle) * width);
+  return Number(
+    threshold.toPrecision(Math.min(9, 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(threshold) / width))))),
+  );
 }
 
 export function sortedSample(samples: Samples, [min, max]: Range): Float32Array {

@@ -7,7 +7,7 @@ import { combine, dot, reciprocalBasis, scaled, vector, type Vector } from '../.
 import type { TableOptions } from '../../options/particles.js';
 import { positionFields, squaredOff } from '../cell.js';
 import { isLabels, requireRowCount, type Numbers } from '../column.js';
-import { findField } from '../field.js';
+import { findField, type Field } from '../field.js';
 import { selectRows, type Cell, type Frame } from '../frame.js';
 import type { ColumnRequest, Trajectory } from '../trajectory.js';
 import type { Operator } from './operator.js';
@@ -154,4 +154,24 @@ export function replicate(source: Trajectory, counts: Vector, options: TableOpti
     };
     return { frame: selectRows(given, rows).then((frame) => ({ ...frame, ...grown })), move };
   });
+}
+
+/** The column that says which copy of the cell a row is in, which tells apart rows that have the same id. */
+export const COPY_NAME = 'copy of the cell';
+
+/** Adds that column to frames that `replicate` has just made. */
+export function copyNumbers(counts: Vector): Operator {
+  const field: Field = { name: COPY_NAME, kind: 'number', isExtra: true, isMark: true };
+  const copies = counts[0] * counts[1] * counts[2];
+  return {
+    field,
+    needs: () => [],
+    apply(frame, _, wanted) {
+      if (!wanted.has(field)) return Promise.resolve(frame);
+      const values = allocate(Float32Array, frame.count);
+      for (let copy = 1; copy < copies; copy++)
+        values.fill(copy, (copy * frame.count) / copies, ((copy + 1) * frame.count) / copies);
+      return Promise.resolve({ ...frame, columns: new Map([...frame.columns, [field, values]]) });
+    },
+  };
 }

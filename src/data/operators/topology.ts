@@ -1,6 +1,6 @@
 /** Gives a trajectory of positions the names, elements and bonds of another file. */
 import { inputError } from '../../core/errors.js';
-import { stableOrder } from '../../core/order.js';
+import { isRising, placesIn, stableOrder } from '../../core/order.js';
 import { counted } from '../../core/words.js';
 import { isLabels, type Column, type Numbers } from '../column.js';
 import { findField, isNumeric, type Field } from '../field.js';
@@ -33,7 +33,9 @@ export async function withTopology(source: Trajectory, topology: Trajectory): Pr
 
   function inOrderOf(frame: Frame): Promise<Frame> | Frame {
     const frameIds = sourceId && frame.columns.get(sourceId);
-    if (!rowsById || !frameIds || isLabels(frameIds)) return whole;
+    if (!frameIds || isLabels(frameIds)) return whole;
+    // A topology with no ids has its atoms in the order of the ids too, and LAMMPS writes them in any order.
+    if (!rowsById) return isRising(frameIds) ? whole : selectRows(whole, placesIn(stableOrder(frameIds)));
     const rowOf = (id: number) => {
       const row = rowsById.get(id);
       if (row === undefined) throw inputError(`${topology.name} has no atom with the id ${id}`);
@@ -58,7 +60,7 @@ export async function withTopology(source: Trajectory, topology: Trajectory): Pr
     },
     async frame(index, wanted) {
       const request = new Map([...wanted].filter(([field]) => !fields.has(field)));
-      const frame = await source.frame(index, withFields(request, rowsById ? [sourceId] : []));
+      const frame = await source.frame(index, withFields(request, sourceId ? [sourceId] : []));
       if (!frame) return undefined;
       if (frame.count !== whole.count)
         throw inputError(

@@ -56,3 +56,11 @@ export function sizeIfIntact(file: Buffer): Size | undefined {
   }
   return undefined;
 }
+
+/** Adds the chunk that tells a page layout how large the picture is on paper. */
+export function withResolution(file: Uint8Array, pixelsPerInch: number): Buffer {
+  const { length } = splitPngFile(file).head;
+  const perMetre = Math.round(pixelsPerInch / 0.0254);
+  const resolution = chunk('pHYs', [bigEndian(perMetre, perMetre), Uint8Array.of(1)]);
+  return Buffer.concat([file.subarray(0, length), ...resolution, file.subarray(length)]);
+}

@@ -13,7 +13,10 @@ export interface RowChoice {
   readonly wrapped?: readonly number[];
 }
 
-/** Kernels wrap where a snapshot is seen along an axis, and the view does not show space all round its box. */
+/** A view may reach this share of the box beyond its face, and still count as inside it. */
+const SLACK = 0.01;
+
+/** Kernels wrap where a snapshot is seen along an axis, in each direction in which the view stays inside its box. */
 export function chooseRows(
   layer: { source: ParticleLayer; smoothing?: { isPixels: boolean } },
   view: View,
@@ -23,11 +26,15 @@ export function chooseRows(
   const cell = summary.cells.at(-1);
   const { right, up } = axesAt(view, frame);
   const axes = [right.indexOf(1), up.indexOf(1)];
-  const isInside = (axis: number, side: number) =>
-    cell?.isPeriodic[axis] && view.window[side + 2] - view.window[side] <= 1.01 * cell.edges[axis][axis];
+  const isInside = (axis: number, side: number) => {
+    if (!cell?.isPeriodic[axis]) return false;
+    const length = cell.edges[axis][axis];
+    const [from, to] = [side, side + 2].map((edge) => (view.window[edge] - cell.origin[axis]) / length);
+    return from > -SLACK && to < 1 + SLACK;
+  };
   const isSmoothed = particles.schema.defaults?.smoothing !== undefined && layer.smoothing?.isPixels === false;
-  const wraps = isSmoothed && !axes.includes(-1) && !view.orbit && !view.perspective && axes.some(isInside);
-  return { slab: slabOf(view, frame), wrapped: wraps ? axes.filter((axis) => cell?.isPeriodic[axis]) : undefined };
+  const wraps = isSmoothed && !axes.includes(-1) && !view.orbit && !view.perspective;
+  return { slab: slabOf(view, frame), wrapped: wraps && axes.some(isInside) ? axes.filter(isInside) : undefined };
 }
 
 export async function withPeriodicCopies(

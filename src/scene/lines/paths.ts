@@ -1,6 +1,7 @@
 /** Which rows of a table are joined, and in what order. */
+import { inputError } from '../../core/errors.js';
 import type { Span } from '../../core/math.js';
-import { stableOrder } from '../../core/order.js';
+import { isRising, stableOrder } from '../../core/order.js';
 import { allocate, BLOCK_ROWS, overRows, task } from '../../core/parallel.js';
 import { subtract } from '../../core/vector.js';
 import { nearestImage, periodicPart, pointAt } from '../../data/cell.js';
@@ -22,11 +23,6 @@ export interface Paths {
   readonly frameCounts: readonly number[];
 }
 
-function isRising(values: ArrayLike<number>): boolean {
-  for (let i = 1; i < values.length; i++) if (!(values[i - 1] <= values[i])) return false;
-  return true;
-}
-
 /** Orders rows by series, and within a series by `steps`. Returns undefined if that is the file's own order. */
 function orderOf(series: ArrayLike<number> | undefined, steps: Numbers | undefined): Uint32Array | undefined {
   const byStep = steps && !isRising(steps) ? stableOrder(steps) : undefined;
@@ -43,9 +39,13 @@ async function orderingColumns(layer: ParticleLayer, particles: Particles, index
   const { roles, trajectory, schema } = layer.particles;
   const usualSteps = schema.nature === 'atoms' ? 'id' : undefined;
   const steps = roles.sort ? 'sort' : usualSteps;
-  const fields = [roles['own:series'], steps && roles[steps]];
+  const fields = [roles['own:series'], steps && roles[steps], roles['own:copy']];
   if (!particles.frameRows)
-    return [particles.columns['own:series'] as Column | undefined, steps && particles.columns[steps]];
+    return [
+      particles.columns['own:series'] as Column | undefined,
+      steps && particles.columns[steps],
+      particles.columns['own:copy'],
+    ];
   const frame = await trajectory.frame(
     index,
     new Map(fields.flatMap((field) => (field ? [[field, 'any'] as const] : []))),
@@ -138,13 +138,21 @@ async function join(rows: Particles, layer: ParticleLayer, table: Omit<Chain, 'a
   return { rows, axes, from, to, lines };
 }
 
+/** Returns a number for each row's line. Each copy of the cell has lines of its own. */
+function inCopies({ style: { replicate } }: ParticleLayer, names: Column | undefined, copies: Column | undefined) {
+  const series = names && arrayOf(names);
+  if (!replicate || !copies) return series;
+  const count = replicate[0] * replicate[1] * replicate[2];
+  return Float64Array.from(arrayOf(copies), (copy, row) => count * (series?.[row] ?? 0) + copy);
+}
+
 async function pathsInFrame(layer: ParticleLayer, index: number): Promise<Paths> {
   const particles = await layer.particles.require(index);
-  const [names, steps] = await orderingColumns(layer, particles, index);
+  const [names, steps, copies] = await orderingColumns(layer, particles, index);
   const count = particles.count + particles.dropped;
   const places = particles.frameRows && new Int32Array(count).fill(-1);
   if (places) particles.frameRows.forEach((row, place) => (places[row] = place));
-  const series = names && arrayOf(names);
+  const series = inCopies(layer, names, copies);
   const ranks = steps && ranksOf(steps);
   const order = orderOf(series, /:desc$/i.test(layer.style.sort ?? '') ? ranks?.map((rank) => -rank) : ranks);
   return { ...(await join(particles, layer, { count, series, order, places })), frameCounts: [particles.count] };
@@ -159,16 +167,27 @@ async function pathsOverFrames(layer: ParticleLayer, index: number, isBySeries: 
   for (let earlier = Math.max(0, index + 1 - (layer.style.trails ?? Infinity)); earlier <= index; earlier++)
     frames.push(await layer.particles.require(earlier));
   const latest = frames[frames.length - 1];
-  const namesIn = ({ columns, source, count }: Particles): Column =>
-    (isBySeries ? columns['own:series'] : undefined) ??
-    columns.id ??
-    new Float64Array(count).map((_, row) => (layer.style.frameBy === undefined ? source?.rows[row] : undefined) ?? row);
-  const series = arrayOf(joinColumns(frames.map(namesIn)));
+  const hasOwnRows = layer.style.frameBy === undefined;
+  const rowsIn = ({ source, count, dropped }: Particles) => source?.count ?? count + dropped;
+  const namesIn = (frame: Particles): Column => {
+    const { columns, source, count } = frame;
+    const names = (isBySeries ? columns['own:series'] : undefined) ?? columns.id;
+    if (names) return names;
+    if (hasOwnRows && rowsIn(frame) !== rowsIn(latest))
+      throw inputError('the number of particles changes, so a column called id must say which is which');
+    return new Float64Array(count).map((_, row) => (hasOwnRows ? source?.rows[row] : undefined) ?? row);
+  };
+  const names = joinColumns(frames.map(namesIn));
   const columns = Object.keys(latest.columns).map((role) => [
     role,
     joinColumns(frames.map((frame) => frame.columns[role as 'own:'])),
   ]);
-  const rows = { ...latest, count: series.length, columns: Object.fromEntries(columns) as Particles['columns'] };
+  const rows = {
+    ...latest,
+    count: arrayOf(names).length,
+    columns: Object.fromEntries(columns) as Particles['columns'],
+  };
+  const series = inCopies(layer, names, rows.columns['own:copy']);
   const joined = await join(rows, layer, { count: rows.count, series, order: orderOf(series, undefined) });
   return { ...joined, frameCounts: frames.map(({ count }) => count) };
 }

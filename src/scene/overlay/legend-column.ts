@@ -86,7 +86,9 @@ function swatchPart(legend: Swatches, type: Type, size: Size, room: number): Leg
   // Each try is a share of the picture's width and the most lines of a name. The first two must cut no name short.
   const tries = [[1 / 3, 2], [0.45, 2], [0.45, MOST_LINES], [0.45, 2], [0.45, 1]]; // prettier-ignore
   const layouts = tries.map(([share, lines]) => layOut(share, lines));
-  const isCut = (texts: string[][]) => texts.some((lines) => lines.at(-1)?.includes('…'));
+  const splitsTitle = ([first, second]: string[]) =>
+    Boolean(second) && /\p{L}$/u.test(first) && title.includes(first + second);
+  const isCut = (texts: string[][]) => splitsTitle(texts[0]) || texts.some((lines) => lines.at(-1)?.includes('…'));
   const { width, texts, height } =
     layouts.find((layout, i) => layout.height <= room && (i > 1 || !isCut(layout.texts))) ?? layouts[4];
   return {

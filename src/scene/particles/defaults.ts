@@ -2,13 +2,12 @@
 import { inputError } from '../../core/errors.js';
 import type { Size } from '../../core/image.js';
 import { quantile } from '../../core/math.js';
-import { stableOrder } from '../../core/order.js';
+import { placesIn, stableOrder } from '../../core/order.js';
 import { elementsOf } from '../../data/atom-identity.js';
 import { isLabels, type Numbers } from '../../data/column.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { ParticleLayer } from './layer.js';
 import { parseLength, type RadiusRule } from './length.js';
-import { placesIn } from './ordering.js';
 import type { ParticleFrames, Particles } from './particles.js';
 import type { RunSummary } from './summary.js';
 

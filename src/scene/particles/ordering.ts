@@ -1,19 +1,12 @@
 /** The order in which particles are drawn. */
 import type { Span } from '../../core/math.js';
-import { stableOrder } from '../../core/order.js';
+import { placesIn, stableOrder } from '../../core/order.js';
 import { allocate, overRows, task } from '../../core/parallel.js';
 import { scramble } from '../../core/random.js';
 import { ranksOf, type Numbers } from '../../data/column.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import type { Particles } from './particles.js';
 import type { Roles } from './roles.js';
-
-/** Returns each row's place in an order. */
-export function placesIn(order: Uint32Array): Uint32Array {
-  const places = new Uint32Array(order.length);
-  for (let place = 0; place < order.length; place++) places[order[place]] = place;
-  return places;
-}
 
 export const copyIds = task(import.meta.url, 'copyIds', ({ first, end }: Span, ids: Numbers, keys: Uint32Array) => {
   let isSorted = true;

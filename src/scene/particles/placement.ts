@@ -1,7 +1,7 @@
 /** Where one view puts particles in the unit square, and how large and how opaque it makes them. */
 import { inputError } from '../../core/errors.js';
 import { clamp } from '../../core/math.js';
-import { stableOrder } from '../../core/order.js';
+import { placesIn, stableOrder } from '../../core/order.js';
 import { dot, vector, type Vector } from '../../core/vector.js';
 import type { Numbers } from '../../data/column.js';
 import type { ParticleOptions } from '../../options/particles.js';
@@ -16,7 +16,6 @@ import { crowdOpacity, lonelinessScale } from './crowding.js';
 import { ONE_PIXEL_RADIUS, radiusIn } from './defaults.js';
 import { dataFrameAt, type ParticleLayer } from './layer.js';
 import { parseLength, type Length } from './length.js';
-import { placesIn } from './ordering.js';
 
 /** A placed value is 0, or within this factor of 1. That keeps infinities and denormals, which GPUs differ on, out of the kernels. */
 export const PLACED_LIMIT = 2 ** 100;

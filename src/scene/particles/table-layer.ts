@@ -17,6 +17,7 @@ import { DEGREES_OF_LONGITUDE } from '../units.js';
 import { isMap, particleBounds } from './bounds.js';
 import { colorKey } from './coloring.js';
 import { dataFrameAt, frameCountOf, type ParticleLayer } from './layer.js';
+import type { ParticleFrames } from './particles.js';
 import { reasonForNone } from './warnings.js';
 
 const MOST_NAMES = 100;
@@ -61,16 +62,11 @@ function rulersOf({ particles: { roles, mappings } }: ParticleLayer): Ruler[] {
   });
 }
 
-/** Returns the unit of x: degrees for a map, the one in the column's name, as in "x (mm)", or ångströms for atoms. */
-function unitOf(layer: ParticleLayer): string | undefined {
-  const { roles, schema } = layer.particles;
-  if (isMap(layer)) return DEGREES_OF_LONGITUDE;
+/** Returns the unit of x: the one in the column's name, as in "x (mm)", or ångströms for atoms. */
+export function statedUnit({ roles, schema }: Pick<ParticleFrames, 'roles' | 'schema'>): string | undefined {
   const stated = /[([]([^()[\]\d][^()[\]]*)[)\]]$|_([nuµmck]?m|[kM]?pc|px)$/.exec(roles.x.name);
-  return (
-    stated?.at(1) ??
-    stated?.at(2) ??
-    (roles.element || schema.needsElements || schema.notes.join().includes('ångströms') ? 'Å' : undefined)
-  );
+  const areAtoms = roles.element ?? (schema.needsElements === true || schema.notes.join().includes('ångströms'));
+  return stated?.at(1) ?? stated?.at(2) ?? (areAtoms ? 'Å' : undefined);
 }
 
 export function colorLegends({ coloring, particles, style }: ParticleLayer): Legend[] {
@@ -152,7 +148,7 @@ export function tableLayer(
     name: particles.trajectory.name,
     frameCount: layer.animation ? undefined : frameCountOf(layer),
     hasDepth,
-    usual: { unit: unitOf(layer) },
+    usual: { unit: isMap(layer) ? DEGREES_OF_LONGITUDE : statedUnit(particles) },
     rulers: rulersOf(layer),
     tallies: particles.trajectory.tallies,
     whyEmpty: summary.sample ? undefined : reasonForNone(particles, particles.dropped, style),

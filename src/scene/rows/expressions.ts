@@ -114,7 +114,7 @@ export function withExpressions(
   for (const definition of definitions) {
     hasAnalyses ||= isAnalysed(definition, fields);
     const formula = hasAnalyses ? undefined : compile(table, definition, 'value', fields);
-    const operator = formula && define(definition.name, formula);
+    const operator = formula && defineIn(table, definition.name, formula);
     if (operator) fields = addField(fields, operator.field);
     if (operator && !isLate(formula)) table = applyOperator(table, operator);
     else waiting.push(definition);
@@ -142,7 +142,20 @@ export function withExpressions(
   return table;
 }
 
+/** Like `define`. A position that is scaled or shifted in place no longer fits the file's cell, so the cell is dropped. */
+function defineIn({ warnings }: Trajectory, name: string, formula: Formula): ReturnType<typeof define> {
+  const operator = define(name, formula);
+  if (!/^[xyz]$/.test(name) || ![...formula.fields].some((field) => field.name === name)) return operator;
+  return {
+    ...operator,
+    async apply(frame, index, wanted) {
+      if (frame.cell) warnings.add("the file's cell is not used, since --define has moved the positions");
+      return { ...(await operator.apply(frame, index, wanted)), cell: undefined };
+    },
+  };
+}
+
 function withDefinition(source: Trajectory, name: string, expression: Expression, options: RowOptions): Trajectory {
   const table = withAnalyses(source, expression, options);
-  return applyOperator(table, define(name, compile(table, expression, 'value')));
+  return applyOperator(table, defineIn(table, name, compile(table, expression, 'value')));
 }

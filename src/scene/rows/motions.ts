@@ -11,7 +11,7 @@ import { add, combine, scaled, subtract, type Basis, type Vector } from '../../c
 import { Atoms } from '../../data/atoms.js';
 import { pointAt } from '../../data/cell.js';
 import { rowsWhere, type Numbers } from '../../data/column.js';
-import { findField, type Field } from '../../data/field.js';
+import { findField, isNumeric, type Field } from '../../data/field.js';
 import type { Frame } from '../../data/frame.js';
 import { applyOperator, withFields } from '../../data/operators/operator.js';
 import { rowsInFirstFrame } from '../../data/same-rows.js';
@@ -22,6 +22,8 @@ import { spaceOf } from './space.js';
 
 /** Unwrapped positions and image flags would no longer agree with the moved positions. */
 const UNWRAPPED = /^([xyz]u|i[xyz])$/;
+
+const USUAL_VECTORS = ['vx,vy,vz', 'fx,fy,fz', 'mux,muy,muz', 'spx,spy,spz'];
 
 const ORIGIN: Vector = [0, 0, 0];
 
@@ -101,22 +103,43 @@ function centred(points: readonly Vector[]): { middle: Vector; points: Vector[] 
   return { middle, points: points.map((point) => subtract(point, middle)) };
 }
 
-/** The rows that pass the test in the first frame are fitted to their places there. The cell and any arrows turn too. */
-function aligned(given: Trajectory, options: RowOptions, text: string): Trajectory {
+/** Returns the columns of each vector that turns with the rows: the one that is drawn, and the usual ones. */
+function vectorsIn(fields: readonly Field[], drawn: string | undefined): Field[][] {
+  const find = (names: string) => names.split(',').flatMap((name) => findField(fields, name) ?? []);
+  const named = find(drawn ?? '');
+  const usual = USUAL_VECTORS.map(find).filter(
+    (axes) => axes.length === 3 && !axes.some((field) => named.includes(field)),
+  );
+  return [named, ...usual].filter((axes) => axes.length > 1 && axes.every(isNumeric));
+}
+
+/**
+ * Fits the rows that pass the test in the first frame to their places there. The cell and any vectors turn too. `stored`
+ * is the table before it was centred for the fit's sake, if it was, so that the first frame can stay where its file has it.
+ */
+function aligned(given: Trajectory, options: RowOptions, text: string, stored = given): Trajectory {
   const { table: source, field: test } = withTest(given, { text, title: 'in --align' }, options);
   const { fields } = source.schema;
   const space = spaceOf(source, options);
   const id = findField(fields, 'id');
   const inputs = [...space.fields, ...(id?.kind === 'number' ? [id] : [])];
-  const vectors = (options.vectors?.split(',') ?? []).flatMap((name) => findField(fields, name) ?? []);
+  const vectors = vectorsIn(fields, options.vectors);
+  const vectorsAmong = (wanted: ColumnRequest) => vectors.filter((axes) => axes.some((field) => wanted.has(field)));
   const rowsOf = ({ count, columns }: Frame) => ({ count, ids: id && (columns.get(id) as Numbers | undefined) });
-  let opening: Promise<Frame | undefined> | undefined;
+  let opening: ReturnType<typeof readFirst> | undefined;
+
+  async function readFirst() {
+    const first = (await source.frame(0, withFields(new Map(), [...inputs, test]))) as Frame;
+    const asStored = stored === given ? first : ((await stored.frame(0, withFields(new Map(), space.fields))) as Frame);
+    const chosen = chosenRows(first, test, '--align', 0);
+    const [centredPlace, storedPlace] = [first, asStored].map((frame) => pointAt(space.axesIn(frame), chosen[0]));
+    return { first, isChosen: new Set(chosen), backShift: subtract(storedPlace, centredPlace) };
+  }
 
   return applyOperator(source, {
-    needs: (wanted) => [...inputs, ...(vectors.some((field) => wanted.has(field)) ? vectors : [])],
-    async apply(frame, index) {
-      const first = (await (opening ??= source.frame(0, withFields(new Map(), [...inputs, test])))) as Frame;
-      const isChosen = new Set(chosenRows(first, test, '--align', 0));
+    needs: (wanted) => [...inputs, ...vectorsAmong(wanted).flat()],
+    async apply(frame, index, wanted) {
+      const { first, isChosen, backShift } = await (opening ??= readFirst());
       const origins = rowsInFirstFrame(rowsOf(frame), rowsOf(first));
       const rows = rowsWhere(frame.count, (row) => isChosen.has(origins[row]));
       const axes = space.axesIn(frame);
@@ -130,12 +153,16 @@ function aligned(given: Trajectory, options: RowOptions, text: string): Trajecto
         throw inputError(`in frame ${index}, the rows of --align are gone or have no position`);
       const rotation = bestRotation(moving.points, fixed.points);
       const turn = (direction: Vector) => combine(rotation, direction);
-      const move = (point: Vector) => add(turn(subtract(point, moving.middle)), fixed.middle);
-      const moved = withColumns(frame, space.fields, turned(axes, rotation, moving.middle, fixed.middle));
-      const arrows = vectors.flatMap((field) => (frame.columns.get(field) as Numbers | undefined) ?? []);
+      const target = add(fixed.middle, backShift);
+      const move = (point: Vector) => add(turn(subtract(point, moving.middle)), target);
+      let moved = withColumns(frame, space.fields, turned(axes, rotation, moving.middle, target));
+      for (const components of vectorsAmong(wanted)) {
+        const columns = components.map((field) => frame.columns.get(field) as Numbers);
+        moved = withColumns(moved, components, turned(columns, rotation));
+      }
       const { cell } = frame;
       return {
-        ...(arrows.length > 1 ? withColumns(moved, vectors, turned(arrows, rotation)) : moved),
+        ...moved,
         cell: cell && {
           ...cell,
           origin: move(cell.origin),
@@ -150,7 +177,7 @@ function aligned(given: Trajectory, options: RowOptions, text: string): Trajecto
 export function withMotions(source: Trajectory, options: RowOptions): Trajectory {
   const { center, align } = options;
   const whole = mended(source, options, center ?? align);
-  const table = align === undefined ? whole : aligned(whole, options, align);
+  const table = align === undefined ? whole : aligned(whole, options, align, center === undefined ? source : whole);
   const { fields } = table.schema;
   const isStale = (field: Field) =>
     (center ?? align) !== undefined && UNWRAPPED.test(field.name) && findField(fields, 'x');

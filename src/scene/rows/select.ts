@@ -5,7 +5,7 @@ import { concat, inParts } from '../../data/operators/concat.js';
 import { frameBy } from '../../data/operators/frame-by.js';
 import { withoutHidden } from '../../data/operators/hidden.js';
 import { applyOperator, withFields } from '../../data/operators/operator.js';
-import { replicate, wrap } from '../../data/operators/periodic.js';
+import { copyNumbers, replicate, wrap } from '../../data/operators/periodic.js';
 import type { Trajectory } from '../../data/trajectory.js';
 import type { RowOptions } from './row-options.js';
 
@@ -53,7 +53,7 @@ export async function applyRowOptions(whole: Trajectory, options: RowOptions): P
   if (isSteadied && copies) table = await withDisplacement(table, options);
   if (whole.isInParts) table = inParts(table);
   else if (options.concat === true || key !== undefined) table = concat(table);
-  if (copies) table = applyOperator(table, replicate(table, copies, options));
+  if (copies) table = applyOperator(applyOperator(table, replicate(table, copies, options)), copyNumbers(copies));
   if ((options.define ?? options.where ?? options.analyses?.at(0)) === undefined) return split(table);
   return (await import('./expressions.js')).withExpressions(table, options, split);
 }

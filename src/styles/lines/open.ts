@@ -5,6 +5,7 @@ import { allocate, overRows, shared, task } from '../../core/parallel.js';
 import type { Size } from '../../core/image.js';
 import { arrayOf, type Numbers } from '../../data/column.js';
 import { findField, requireField, type Field } from '../../data/field.js';
+import { COPY_NAME } from '../../data/operators/periodic.js';
 import type { Schema } from '../../data/trajectory.js';
 import type { LineOptions } from '../../options/lines.js';
 import type { Layer } from '../../scene/layer.js';
@@ -176,7 +177,10 @@ async function layerOf(source: ParticleLayer): Promise<Layer> {
 }
 
 export async function open(options: LineOptions, sources: Sources, tracks: Tracks): Promise<Draft> {
-  const columnsIn = (schema: Schema) => ({ 'own:series': seriesIn(schema, options) });
+  const columnsIn = (schema: Schema) => ({
+    'own:series': seriesIn(schema, options),
+    'own:copy': findField(schema.fields, COPY_NAME),
+  });
   if (options.aggregate === undefined) return tableDraft(options, sources, tracks, { columnsIn, layerOf });
   const look = (['color', 'alpha', 'radius', 'radiusScale'] as const).find((key) => options[key] !== undefined);
   if (look) throw inputError(`${look} is for lines that are drawn, and not for an aggregate of them`);

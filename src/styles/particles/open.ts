@@ -15,6 +15,7 @@ import { parseLength } from '../../scene/particles/length.js';
 import { chooseRoles, type Roles } from '../../scene/particles/roles.js';
 import { readRun, wantsCamera, withDepthSettled, type Run } from '../../scene/particles/run.js';
 import type { Sources } from '../../scene/sources.js';
+import { worldOfTable } from '../common-world.js';
 import { coloringAmong, fullestOf, peersOf, sharedRanges, tableFacts } from '../company.js';
 import type { Company, Draft, TableFacts } from '../style.js';
 import { discLayer } from './discs.js';
@@ -183,6 +184,6 @@ export async function open(options: ParticleOptions, sources: Sources, tracks: T
   }
 
   const { hasDepth } = shadingOf(table.particles.schema, table.style, table.hasOwnDepth);
-  const draft = { hasDepth, table: table.facts, finish };
+  const draft = { hasDepth, table: table.facts, world: worldOfTable(table), finish };
   return draft;
 }
