@@ -19,11 +19,11 @@ fn sum_about(part: Moments, shift: f32) -> f32 {
 }
 
 // Finds the mean roughly, and then takes the sums again about that.
-fn pool(thread: u32, run: u32, own: Moments, any_value: f32) {
-  let rough = workgroup_reduce(thread, vec4f(own.count, sum_about(own, any_value), own.min, own.max));
+fn pool(thread: u32, run: u32, part: Moments, any_value: f32) {
+  let rough = workgroup_reduce(thread, vec4f(part.count, sum_about(part, any_value), part.min, part.max));
   let shift = exact(any_value + rough.y / rough.x);
-  let sum = sum_about(own, shift);
-  let total = workgroup_reduce(thread, vec4f(sum, own.squares + sum * (sum / max(own.count, 1.0)), 0.0, own.faults));
+  let sum = sum_about(part, shift);
+  let total = workgroup_reduce(thread, vec4f(sum, part.squares + sum * (sum / max(part.count, 1.0)), 0.0, part.faults));
   if thread == 0u {
     results[run] = Moments(rough.x, shift, total.x, max(0.0, total.y - total.x * (total.x / rough.x)), rough.z, rough.w, total.w);
   }

@@ -11,9 +11,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   }
   let run = runs[index];
   let shift = parts[run.first].shift;
-  var own = no_moments(shift);
+  var part = no_moments(shift);
   if thread < run.length {
-    own = parts[run.first + thread];
+    part = parts[run.first + thread];
   }
-  pool(thread, index, own, shift);
+  pool(thread, index, part, shift);
 }

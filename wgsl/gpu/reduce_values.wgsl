@@ -20,7 +20,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   let run = runs[index];
   // Past the run's end a thread reads its first value again, which adds nothing to any sum about that value.
   let first = run.first + select(0u, thread, thread < run.length);
-  var own = no_moments(scaled(values[first]));
+  var moments = no_moments(scaled(values[first]));
   var largest_bits = 0u;
   for (var done = 0u; done < run.length; done += AT_ONCE * THREADS) {
     var read: array<u32, AT_ONCE>;
@@ -30,16 +30,16 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
     }
     for (var i = 0u; i < AT_ONCE; i++) {
       let value = scaled(read[i]);
-      let apart = exact(value - own.shift);
-      own.sum += apart;
-      own.squares += apart * apart;
-      own.min = min(own.min, value);
-      own.max = max(own.max, value);
+      let apart = exact(value - moments.shift);
+      moments.sum += apart;
+      moments.squares += apart * apart;
+      moments.min = min(moments.min, value);
+      moments.max = max(moments.max, value);
       largest_bits = max(largest_bits, read[i] << 1u);
     }
   }
-  own.count = f32((run.length + THREADS - 1u - thread) / THREADS);
-  own.squares = max(0.0, own.squares - own.sum * (own.sum / max(own.count, 1.0)));
-  own.faults = f32(largest_bits >= 0xff000000u);
-  pool(thread, index, own, scaled(values[run.first]));
+  moments.count = f32((run.length + THREADS - 1u - thread) / THREADS);
+  moments.squares = max(0.0, moments.squares - moments.sum * (moments.sum / max(moments.count, 1.0)));
+  moments.faults = f32(largest_bits >= 0xff000000u);
+  pool(thread, index, moments, scaled(values[run.first]));
 }

@@ -12,13 +12,13 @@ const SHARE = SCAN_BLOCK / THREADS;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let first = group.x * SCAN_BLOCK + thread * SHARE;
-  var own: array<u32, SHARE>;
+  var thread_values: array<u32, SHARE>;
   var total = 0u;
   for (var i = 0u; i < SHARE; i++) {
     if first + i < job.count {
-      own[i] = values[first + i];
+      thread_values[i] = values[first + i];
     }
-    total += own[i];
+    total += thread_values[i];
   }
   let end = workgroup_inclusive_sum(thread, total);
 
@@ -33,6 +33,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     if first + i < job.count {
       values[first + i] = sum;
     }
-    sum += own[i];
+    sum += thread_values[i];
   }
 }

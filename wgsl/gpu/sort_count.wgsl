@@ -20,14 +20,14 @@ fn main(
     return;
   }
   atomicStore(&counts[thread], 0u);
-  var own: array<u32, SORT_STEPS>;
+  var thread_keys: array<u32, SORT_STEPS>;
   for (var step = 0u; step < SORT_STEPS; step++) {
-    own[step] = keys[min((block * SORT_STEPS + step) * THREADS + thread, job.count - 1u)];
+    thread_keys[step] = keys[min((block * SORT_STEPS + step) * THREADS + thread, job.count - 1u)];
   }
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
     if (block * SORT_STEPS + step) * THREADS + thread < job.count {
-      atomicAdd(&counts[(own[step] >> job.shift) % THREADS], 1u);
+      atomicAdd(&counts[(thread_keys[step] >> job.shift) % THREADS], 1u);
     }
   }
   workgroupBarrier();

@@ -64,10 +64,10 @@ fn main(
   }
   let first = block * SORT_STEPS * THREADS;
   let length = job.count - first;
-  let own_first = (thread & ~31u) * SORT_STEPS + thread % 32u;
-  var own: array<u32, SORT_STEPS>;
+  let thread_first = (thread & ~31u) * SORT_STEPS + thread % 32u;
+  var held: array<u32, SORT_STEPS>;
   for (var step = 0u; step < SORT_STEPS; step++) {
-    own[step] = keys[first + min(own_first + 32u * step, length - 1u)];
+    held[step] = keys[first + min(thread_first + 32u * step, length - 1u)];
   }
   for (var group = 0u; group < GROUPS; group++) {
     atomicStore(&staged[group * THREADS + thread], 0u);
@@ -76,23 +76,23 @@ fn main(
 
   var places: array<u32, SORT_STEPS>;
   for (var step = 0u; step < SORT_STEPS; step++) {
-    places[step] = rank_in_group(thread, own[step], own_first + 32u * step < length);
+    places[step] = rank_in_group(thread, held[step], thread_first + 32u * step < length);
   }
   workgroupBarrier();
   place_groups(thread, block);
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
-    places[step] += atomicLoad(&staged[counter_of(thread, own[step])]);
+    places[step] += atomicLoad(&staged[counter_of(thread, held[step])]);
   }
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
-    if own_first + 32u * step < length {
-      atomicStore(&staged[places[step]], own[step]);
+    if thread_first + 32u * step < length {
+      atomicStore(&staged[places[step]], held[step]);
     }
   }
   // With no branch round them, these loads are all in flight at once.
   for (var step = 0u; step < SORT_STEPS; step++) {
-    own[step] = values[first + min(own_first + 32u * step, length - 1u)];
+    held[step] = values[first + min(thread_first + 32u * step, length - 1u)];
   }
   workgroupBarrier();
 
@@ -106,8 +106,8 @@ fn main(
   }
   workgroupBarrier();
   for (var step = 0u; step < SORT_STEPS; step++) {
-    if own_first + 32u * step < length {
-      atomicStore(&staged[places[step]], own[step]);
+    if thread_first + 32u * step < length {
+      atomicStore(&staged[places[step]], held[step]);
     }
   }
   workgroupBarrier();

@@ -39,9 +39,9 @@ fn signature(common_ones: u32) -> u32 {
   var ends = 0u;
   var bonded = 0u;
   for (var bits = common_ones; bits != 0u; bits &= bits - 1u) {
-    let own = bonds[lowest_bit(bits)] & common_ones;
-    ends += countOneBits(own);
-    bonded |= own;
+    let partners = bonds[lowest_bit(bits)] & common_ones;
+    ends += countOneBits(partners);
+    bonded |= partners;
   }
   var waiting = bonded & ~(bonded - 1u);
   var reached = waiting;

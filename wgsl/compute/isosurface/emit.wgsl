@@ -28,12 +28,12 @@ fn reduced(bits: u32) -> f32 {
 }
 
 // Returns the gradient by central differences, or by one-sided ones beside a missing sample.
-fn gradient(at: vec3u, own: u32) -> vec3f {
+fn gradient(at: vec3u, centre_bits: u32) -> vec3f {
   var slopes: vec3f;
   for (var axis = 0u; axis < 3u; axis++) {
     let ends = vec2u(sample_bits(at - unit_step(axis)), sample_bits(at + unit_step(axis)));
     let present = vec2(is_present(ends.x), is_present(ends.y));
-    let used = select(vec2u(own), ends, present);
+    let used = select(vec2u(centre_bits), ends, present);
     slopes[axis] = exact(reduced(used.y) - reduced(used.x)) * select(1.0, 0.5, all(present));
   }
   return slopes;

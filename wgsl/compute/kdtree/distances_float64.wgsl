@@ -60,11 +60,13 @@ fn spot_of_node(node: u32) -> Spot {
   var nearest = exact_query;
   nearest.index = bounds[node].least_index;
   for (var axis = 0u; axis < job.dimensions; axis++) {
-    var own = coordinate(exact_query, axis);
-    own = select(own, coordinate(low, axis), is_below(sort_key64(own), sort_key64(coordinate(low, axis))));
-    own = select(own, coordinate(high, axis), is_below(sort_key64(coordinate(high, axis)), sort_key64(own)));
-    nearest.low[axis] = own.x;
-    nearest.high[axis] = own.y;
+    let least = coordinate(low, axis);
+    let most = coordinate(high, axis);
+    var clamped = coordinate(exact_query, axis);
+    clamped = select(clamped, least, is_below(sort_key64(clamped), sort_key64(least)));
+    clamped = select(clamped, most, is_below(sort_key64(most), sort_key64(clamped)));
+    nearest.low[axis] = clamped.x;
+    nearest.high[axis] = clamped.y;
   }
   return nearest;
 }

@@ -10,8 +10,8 @@ fn main(invocation: Invocation) {
   if item_number(invocation) >= job.nodes {
     return;
   }
-  let own = job.first_node + item_number(invocation);
-  let node = nodes[own];
+  let node_index = job.first_node + item_number(invocation);
+  let node = nodes[node_index];
   var least = NO_INDEX;
   if node.link % 4u == LEAF {
     for (var i = 0u; i < node.link / 4u; i++) {
@@ -20,5 +20,5 @@ fn main(invocation: Invocation) {
   } else {
     least = min(bounds[node.link / 4u].least_index, bounds[node.link / 4u + 1u].least_index);
   }
-  bounds[own].least_index = least;
+  bounds[node_index].least_index = least;
 }

@@ -24,7 +24,7 @@ fn main(invocation: Invocation) {
   if rank >= job.nodes {
     return;
   }
-  let own = job.first_node + rank;
+  let node_index = job.first_node + rank;
   let size = 1u << job.shift;
   let first = min(rank * size, job.count);
   let count = min(size, job.count - first);
@@ -38,7 +38,7 @@ fn main(invocation: Invocation) {
     box.high[axis] = given[highest].position[axis];
     var extent = gap32(box.low[axis], box.high[axis]);
     if IS_ROUNDED == 1u {
-      extent = gap64(store_corner(own, 0u, axis, lowest), store_corner(own, 1u, axis, highest));
+      extent = gap64(store_corner(node_index, 0u, axis, lowest), store_corner(node_index, 1u, axis, highest));
     }
     if is_less(widest_extent, extent) {
       widest = axis;
@@ -50,6 +50,6 @@ fn main(invocation: Invocation) {
     let last_on_left = lists[widest * job.stride + first + min(count, size / 2u) - 1u];
     node = Node(last_on_left, 4u * (job.first_node + job.nodes + 2u * rank) + widest);
   }
-  nodes[own] = node;
-  bounds[own] = box;
+  nodes[node_index] = node;
+  bounds[node_index] = box;
 }

@@ -52,13 +52,13 @@ fn add_run(first: u32, in_tile: vec2u) {
   begin_run();
   for (var four = 0u; four < RUN / 4u; four++) {
     let slot = (first % PREPARED) / 4u + four;
-    let own = squares[slot][in_tile.x] + squares[slot][TILE + in_tile.y];
+    let squared = squares[slot][in_tile.x] + squares[slot][TILE + in_tile.y];
     let kernel = first + 4u * four;
-    if any(own < vec4f(1.0)) {
-      add_kernel(kernel, own.x);
-      add_kernel(kernel + 1u, own.y);
-      add_kernel(kernel + 2u, own.z);
-      add_kernel(kernel + 3u, own.w);
+    if any(squared < vec4f(1.0)) {
+      add_kernel(kernel, squared.x);
+      add_kernel(kernel + 1u, squared.y);
+      add_kernel(kernel + 2u, squared.z);
+      add_kernel(kernel + 3u, squared.w);
     }
   }
   end_run();

@@ -84,18 +84,19 @@ var<workgroup> alike: array<atomic<u32>, SPLINE_SAMPLES>;
 var<workgroup> by_size: array<u32, THREADS>;
 
 // Deals the workgroup's rows out again by radius, so that threads which run together have as much to sum.
-fn row_by_size(thread: u32, own: u32) -> u32 {
+fn row_by_size(thread: u32, thread_row: u32) -> u32 {
   if thread < SPLINE_SAMPLES {
     atomicStore(&alike[thread], 0u);
   }
   workgroupBarrier();
-  let size = min(u32(max(0.0, placed(parts[RADIUS], min(own, job.chunk_rows - 1u)))), SPLINE_SAMPLES) % SPLINE_SAMPLES;
+  let radius = placed(parts[RADIUS], min(thread_row, job.chunk_rows - 1u));
+  let size = min(u32(max(0.0, radius)), SPLINE_SAMPLES) % SPLINE_SAMPLES;
   var place = atomicAdd(&alike[size], 1u);
   workgroupBarrier();
   for (var smaller = 0u; smaller < size; smaller++) {
     place += atomicLoad(&alike[smaller]);
   }
-  by_size[place] = own;
+  by_size[place] = thread_row;
   workgroupBarrier();
   return by_size[thread];
 }

@@ -146,29 +146,29 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   }
   let grid = ((job.cells - 1u) >> vec2u(level)) + 1u;
 
-  var own_large_steps = 0u;
+  var thread_large_steps = 0u;
   for (var step = 0u; step < steps; step++) {
-    let own = cells_at(boxes[step], level);
-    count_in(own, grid.x);
-    own_large_steps |= u32(any(own.zw > own.xy + 1u)) << step;
+    let covered = cells_at(boxes[step], level);
+    count_in(covered, grid.x);
+    thread_large_steps |= u32(any(covered.zw > covered.xy + 1u)) << step;
   }
-  atomicOr(&large_steps, own_large_steps);
+  atomicOr(&large_steps, thread_large_steps);
   let shared_steps = workgroupUniformLoad(&large_steps);
   scan_cursors(thread);
 
   // Each step moves the cursors past its circles, in any order; the line masks then tell each entry its place.
   for (var step = 0u; step < steps; step++) {
     workgroupBarrier();
-    let own = cells_at(boxes[step], level);
+    let covered = cells_at(boxes[step], level);
     let step_rank = first_rank + step * THREADS;
-    mark_lines(thread, own, grid);
-    count_in(own, grid.x);
+    mark_lines(thread, covered, grid);
+    count_in(covered, grid.x);
     if (shared_steps & (1u << step)) != 0u {
-      place_shared(thread, own, grid.x, chunk * capacity, step_rank);
+      place_shared(thread, covered, grid.x, chunk * capacity, step_rank);
     } else {
       workgroupBarrier();
-      if own.x <= own.z {
-        place_small(thread, own, grid.x, chunk * capacity, index_from_nearest(step_rank + thread));
+      if covered.x <= covered.z {
+        place_small(thread, covered, grid.x, chunk * capacity, index_from_nearest(step_rank + thread));
       }
     }
   }

@@ -6,7 +6,7 @@
 @group(0) @binding(1) var<storage> circles: array<Circle>;
 @group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
 
-var<workgroup> own_counts: array<atomic<u32>, REASONS>;
+var<workgroup> workgroup_counts: array<atomic<u32>, REASONS>;
 
 // A driver may assume that no float is NaN, so the bits are tested.
 fn is_too_large(values: vec4f) -> vec4<bool> {
@@ -34,17 +34,17 @@ fn reason_for(circle: Circle) -> u32 {
 fn main(invocation: Invocation) {
   let thread = invocation.thread;
   if thread < REASONS {
-    atomicStore(&own_counts[thread], 0u);
+    atomicStore(&workgroup_counts[thread], 0u);
   }
   workgroupBarrier();
   if item_number(invocation) >= job.first && item_number(invocation) < job.count {
     let reason = reason_for(circles[item_number(invocation)]);
     if reason < REASONS {
-      atomicAdd(&own_counts[reason], 1u);
+      atomicAdd(&workgroup_counts[reason], 1u);
     }
   }
   workgroupBarrier();
-  if thread < REASONS && atomicLoad(&own_counts[thread]) > 0u {
-    atomicAdd(&counts[thread], atomicLoad(&own_counts[thread]));
+  if thread < REASONS && atomicLoad(&workgroup_counts[thread]) > 0u {
+    atomicAdd(&counts[thread], atomicLoad(&workgroup_counts[thread]));
   }
 }

@@ -84,8 +84,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   let tiles_across = (job.width + TILE - 1u) / TILE;
   let tile = workgroup_number(id, grid);
   // Each 32 threads take 8×4 pixels, whose rays stay together.
-  let own = vec2u(thread % 8u + 8u * ((thread / 32u) % 2u), (thread / 8u) % 4u + 4u * (thread / 64u));
-  let place = TILE * vec2u(tile % tiles_across, tile / tiles_across) + own;
+  let in_tile = vec2u(thread % 8u + 8u * ((thread / 32u) % 2u), (thread / 8u) % 4u + 4u * (thread / 64u));
+  let place = TILE * vec2u(tile % tiles_across, tile / tiles_across) + in_tile;
   if place.x >= job.width || place.y >= job.rows {
     return;
   }
