@@ -91,7 +91,8 @@ export function isosurface(flags: RenderFlags): Promise<ExitStatus> {
   if ((input ?? scene ?? layers) === undefined)
     throw inputError('say what to mesh, such as --input head.nii.gz or --scene gyroid');
   if (start < 0) throw inputError('these frames have no last one to count back from: give --start from 0 up');
-  if ((flags.style ?? 'isosurface') !== 'isosurface')
+  // An isosurface is drawn as a solid, so either word names its style.
+  if (flags.style !== undefined && flags.style !== 'isosurface' && flags.style !== 'solid')
     throw inputError('this command draws isosurfaces: for another --style, leave out the word isosurface');
   const hasFrames = start + frames * stride > 1;
   if (!hasFrames && typeof iso === 'object' && !Array.isArray(iso))

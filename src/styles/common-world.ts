@@ -4,13 +4,8 @@ import { spacedAxes, type Volume, type WorldSpace } from '../data/volume.js';
 import type { Run } from '../scene/particles/run.js';
 import { statedUnit } from '../scene/particles/table-layer.js';
 import { metresIn, unitOfLength } from '../scene/units.js';
-import type { Company } from './style.js';
-
-/** What a layer's file says of its coordinates. */
-export interface StatedWorld extends Pick<WorldSpace, 'space' | 'metres'> {
-  /** The length of the layer's diagonal, in its own unit. */
-  readonly diagonal?: number;
-}
+import type { Company, StatedWorld } from './style.js';
+import type { Surveyed } from './volume/survey.js';
 
 /** How a layer's coordinates become those of its panel. */
 export interface Conversion extends Pick<WorldSpace, 'space' | 'metres'> {
@@ -68,4 +63,10 @@ export function converted<V extends Volume>(volume: V, { space, metres, factors 
   const { axes: [a, b, c] = spacedAxes([1, 1, 1]), origin = [0, 0, 0] } = volume;
   const turn = (point: Vector) => vector((axis) => point[axis] * factors[axis] + 0);
   return { ...volume, space, metres, axes: [turn(a), turn(b), turn(c)], origin: turn(origin) };
+}
+
+/** Returns a volume in the coordinates of its panel's first scan, with the change in words. */
+export function inCommonWorld(surveyed: Surveyed, company: Company): Surveyed {
+  const conversion = conversionOf(worldOf(surveyed.volume), company);
+  return { ...surveyed, volume: converted(surveyed.volume, conversion), choices: conversion.choices };
 }

@@ -1,13 +1,19 @@
 /** A style turns a layer's keys into a layer. It is declared in a small file, and its work is loaded when it is needed. */
+import type { WorldSpace } from '../data/volume.js';
 import type { PartsOptions } from '../options/isosurface.js';
 import type { Options, Keys } from '../options/option.js';
 import type { Layer } from '../scene/layer.js';
 import type { Tracks } from '../scene/motion.js';
 import type { RunSummary } from '../scene/particles/summary.js';
 import type { Sources } from '../scene/sources.js';
-import type { StatedWorld } from './common-world.js';
 import type { Plane } from './slice/plane.js';
 import type { Surveyed } from './volume/survey.js';
+
+/** What a layer's file says of its coordinates. */
+export interface StatedWorld extends Pick<WorldSpace, 'space' | 'metres'> {
+  /** The length of the layer's diagonal, in its own unit. */
+  readonly diagonal?: number;
+}
 
 /** What was found in a table, for the layers that are drawn with it. */
 export interface TableFacts {

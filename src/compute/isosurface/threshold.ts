@@ -4,6 +4,7 @@ import { shortNumber } from '../../core/words.js';
 import { looksLabelled, valueRange, type Samples, type Volume } from '../../data/volume.js';
 
 const BINS = 256;
+const FEW_VALUES = 32;
 const MAX_COUNTED = 2 ** 22;
 const MAX_SORTED = 2 ** 17;
 /** Air is about −1000 in a CT scan, whose padding lies well below it. Other fields are filled with huge numbers. */
@@ -56,8 +57,10 @@ function otsuThreshold(samples: Samples, [min, max]: Range): number {
     else if (spread === best.spread && counts[cut - 1] === 0) best.last = cut;
   }
   const middle = (best.first + best.last) / 2;
-  if (isWhole) return Math.min(max, min + middle * width) - 0.5;
+  // A level between whole numbers meets no sample, but among few values half a step would swell the surface visibly.
+  if (isWhole && max - min < FEW_VALUES) return min + middle - 0.5;
   const threshold = Math.min(max, min + Math.floor(middle) * width);
+  if (isWhole) return threshold - 0.5;
   return Number(
     threshold.toPrecision(Math.min(9, 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(threshold) / width))))),
   );

@@ -10,7 +10,6 @@ import type { Trajectory } from '../../data/trajectory.js';
 import type { Keys } from '../../options/option.js';
 import type { ParticleOptions } from '../../options/particles.js';
 import { AXIS_SCALES, type AxisScale } from '../axis-scales.js';
-import type { Sources } from '../sources.js';
 import type { Role, Roles } from './roles.js';
 
 const MOST_AXIS_CATEGORIES = 1000;
@@ -79,6 +78,13 @@ export async function valuesIn(trajectory: Trajectory, field: Field, most: numbe
   return [...found];
 }
 
+/** The part of a scene's sources through which a layer learns the other layers' categories. */
+interface SceneTables {
+  readonly layers: readonly Keys[];
+  allTables(): Promise<readonly { keys: Keys; table: Trajectory }[]>;
+  once<T>(key: unknown, make: () => Promise<T>): Promise<T>;
+}
+
 /** Whether a layer's numbers along an axis are categories, since another layer has text there. Resolving adds that key. */
 const hasCategoriesAlong = (axis: 'x' | 'y', { categoryAxes }: Keys) => [categoryAxes].flat().includes(axis);
 
@@ -87,7 +93,7 @@ async function categoriesOf(
   trajectory: Trajectory,
   field: Field,
   axis: 'x' | 'y',
-  sources: Sources,
+  sources: SceneTables,
 ): Promise<string[]> {
   const listOf = (table: Trajectory, column: Field) =>
     sources.once(['categories', { input: table }, column.name], () =>
@@ -116,7 +122,7 @@ export async function chooseMappings(
   trajectory: Trajectory,
   roles: Roles,
   style: ParticleOptions,
-  sources: Sources,
+  sources: SceneTables,
 ): Promise<Mappings> {
   const along = async (axis: 'x' | 'y', scale: AxisScale = 'linear'): Promise<Mapping | undefined> => {
     const field = roles[axis];

@@ -9,10 +9,10 @@ import { boundsOfPoints } from '../../scene/solids/bounds.js';
 import type { Sources } from '../../scene/sources.js';
 import { BRICK, levelsOf, type Levels } from '../../scene/volumes/levels.js';
 import { TABLE_SIZE, type TransferTable, type VolumeSource } from '../../scene/volumes/source.js';
-import { worldOf } from '../common-world.js';
+import { inCommonWorld, worldOf } from '../common-world.js';
 import type { Draft } from '../style.js';
 import { usualView } from '../volumes.js';
-import { inCommonWorld, outerCorners, surveyVolume, voxelNear, type Surveyed } from './survey.js';
+import { outerCorners, surveyVolume, voxelNear, type Surveyed } from './survey.js';
 import { chooseTransfer, opacityOf } from './transfer.js';
 import { peersOfVolume } from './window.js';
 

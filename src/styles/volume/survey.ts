@@ -11,8 +11,6 @@ import type { Share } from '../../scene/pass.js';
 import type { Sources } from '../../scene/sources.js';
 import type { LevelGrid } from '../../scene/volumes/levels.js';
 import { TABLE_SIZE } from '../../scene/volumes/source.js';
-import { conversionOf, converted, worldOf } from '../common-world.js';
-import type { Company } from '../style.js';
 import { openVolume } from '../volumes.js';
 
 export interface Surveyed {
@@ -112,10 +110,4 @@ export function outerCorners({ size, axes, origin }: LevelGrid): Vector[] {
     const voxel = vector((axis) => ((corner >> axis) & 1) * size[axis] - 0.5);
     return add(origin, combine(axes, voxel));
   });
-}
-
-/** Returns a volume in the coordinates of its panel's first scan, with the change in words. */
-export function inCommonWorld(surveyed: Surveyed, company: Company): Surveyed {
-  const conversion = conversionOf(worldOf(surveyed.volume), company);
-  return { ...surveyed, volume: converted(surveyed.volume, conversion), choices: conversion.choices };
 }
