@@ -36,7 +36,7 @@ const GROUPS: Readonly<Record<string, readonly Benchmark[]>> = {
   files: [pngBenchmark('snowflakes'), pngBenchmark('fireworks')],
   commands: [...COMMAND_BENCHMARKS, FLOCK_COMMAND, VIEWER_DRAG],
   large: LARGE_FILE_BENCHMARKS,
-  // A released manual names this group, so it must keep working.
+  // This group is a short run of two commands that draw a table.
   particles: COMMAND_BENCHMARKS.filter(({ name }) => /^process-(npy|csv)$/.test(name)),
   cpu: Object.keys(CUDA_ON_H100).map(cpuBenchmark),
   systems: [REDUCE, SORT, ISOSURFACE, KD_BUILD, KD_QUERY, STRUCTURE, VOLUME, FLOCK_STEP, PHOTONS],

@@ -39,9 +39,10 @@ export function offsetAt(instant: number, zone?: string): number {
 
 /** Returns the instant at which a zone's clock first shows a time. For an hour that it skips, that is an hour later. */
 export function instantOf(shown: number, zone?: string): number {
-  const [before, after] = [-DAY, DAY].map((shift) => shown - offsetAt(shown + shift, zone));
+  const byEarlierOffset = shown - offsetAt(shown - DAY, zone);
+  const byLaterOffset = shown - offsetAt(shown + DAY, zone);
   const shows = (instant: number) => instant + offsetAt(instant, zone) === shown;
-  return shows(after) && !shows(before) ? after : before;
+  return shows(byLaterOffset) && !shows(byEarlierOffset) ? byLaterOffset : byEarlierOffset;
 }
 
 /** A text that states no offset is a time on the clock of `zone`. */

@@ -102,9 +102,8 @@ async function byRows(panel: PanelPlan, sources: Sources): Promise<PanelPlan[]> 
 /** Makes a panel for each column to colour by. A layer that has a colour of its own keeps it. */
 function byColor(panel: PanelPlan): PanelPlan[] {
   const facets = panel.layers.map(({ keys, parts }) => {
-    const [colorLevel, facetLevel] = ['color', 'facetColor'].map((key) =>
-      parts.findLastIndex((part) => key in part.keys),
-    );
+    const colorLevel = parts.findLastIndex((part) => 'color' in part.keys);
+    const facetLevel = parts.findLastIndex((part) => 'facetColor' in part.keys);
     if (facetLevel < 0 || colorLevel > facetLevel || keys.facetColor === 'none') return undefined;
     if (colorLevel === facetLevel)
       throw inputError(

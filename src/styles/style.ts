@@ -51,6 +51,11 @@ export interface Company {
   readonly places: ReadonlyMap<Draft, number>;
 }
 
+/** Returns the drafts of all the facets of a layer, including `draft` itself. */
+export function facetDraftsOf(draft: Draft, { places }: Company): Draft[] {
+  return [...places.keys()].filter((other) => places.get(other) === places.get(draft));
+}
+
 export interface StyleWork<Options = Keys> {
   /** Reads a layer's input. `tracks` are for the keys that keyframes move, and `options` holds their first values. */
   open(options: Options, sources: Sources, tracks: Tracks): Promise<Draft>;

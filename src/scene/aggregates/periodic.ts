@@ -28,9 +28,8 @@ export function chooseRows(
   const axes = [right.indexOf(1), up.indexOf(1)];
   const isInside = (axis: number, side: number) => {
     if (!cell?.isPeriodic[axis]) return false;
-    const length = cell.edges[axis][axis];
-    const [from, to] = [side, side + 2].map((edge) => (view.window[edge] - cell.origin[axis]) / length);
-    return from > -SLACK && to < 1 + SLACK;
+    const shareOfBox = (place: number) => (place - cell.origin[axis]) / cell.edges[axis][axis];
+    return shareOfBox(view.window[side]) > -SLACK && shareOfBox(view.window[side + 2]) < 1 + SLACK;
   };
   const isSmoothed = particles.schema.defaults?.smoothing !== undefined && layer.smoothing?.isPixels === false;
   const wraps = isSmoothed && !axes.includes(-1) && !view.orbit && !view.perspective;

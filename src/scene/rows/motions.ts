@@ -132,7 +132,8 @@ function aligned(given: Trajectory, options: RowOptions, text: string, stored = 
     const first = (await source.frame(0, withFields(new Map(), [...inputs, test]))) as Frame;
     const asStored = stored === given ? first : ((await stored.frame(0, withFields(new Map(), space.fields))) as Frame);
     const chosen = chosenRows(first, test, '--align', 0);
-    const [centredPlace, storedPlace] = [first, asStored].map((frame) => pointAt(space.axesIn(frame), chosen[0]));
+    const centredPlace = pointAt(space.axesIn(first), chosen[0]);
+    const storedPlace = pointAt(space.axesIn(asStored), chosen[0]);
     return { first, isChosen: new Set(chosen), backShift: subtract(storedPlace, centredPlace) };
   }
 

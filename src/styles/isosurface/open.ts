@@ -3,17 +3,16 @@ import type { Layer } from '../../scene/layer.js';
 import type { Tracks } from '../../scene/motion.js';
 import type { Sources } from '../../scene/sources.js';
 import { conversionOf, converted, worldOf } from '../common-world.js';
-import type { Company, Draft } from '../style.js';
+import { facetDraftsOf, type Company, type Draft } from '../style.js';
 import { openVolume } from '../volumes.js';
 import { isosurfaceLayer } from './layer.js';
 import { withSurfaces } from './parts.js';
 
 /** Facets are there to be compared, so all take the first one's level, unless either has labels. */
-function sharedLevels(draft: Draft, { places }: Company): Pick<PartsOptions, 'iso' | 'levels'> {
+function sharedLevels(draft: Draft, company: Company): Pick<PartsOptions, 'iso' | 'levels'> {
   if (!draft.facetedSurfaces || draft.facetedSurfaces().labels) return {};
-  const facets = [...places].filter(([, place]) => place === places.get(draft));
-  const { iso, levels } =
-    facets.map(([other]) => other.facetedSurfaces?.()).find((first) => first && !first.labels) ?? {};
+  const surfaces = facetDraftsOf(draft, company).map((facet) => facet.facetedSurfaces?.());
+  const { iso, levels } = surfaces.find((chosen) => chosen && !chosen.labels) ?? {};
   return { iso, levels };
 }
 

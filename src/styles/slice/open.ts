@@ -41,8 +41,9 @@ function planeOf({ volume }: Surveyed, text: string | number = 'z', below: reado
 function missedBy({ axis, at }: Plane, { name, volume }: Surveyed): string | undefined {
   const { min, max, extent } = worldBox(volume)[axis];
   if (at >= min && at <= max) return undefined;
-  const [place, from, to] = [at, min, max].map((value) => shortNumber(value, extent));
-  return `the slice ${'xyz'[axis]}=${place} misses ${name}, whose ${'xyz'[axis]} runs from ${from} to ${to}`;
+  const letter = 'xyz'[axis];
+  const short = (value: number) => shortNumber(value, extent);
+  return `the slice ${letter}=${short(at)} misses ${name}, whose ${letter} runs from ${short(min)} to ${short(max)}`;
 }
 
 /** A scan is seen as radiologists see it: from the feet, from the front or from the left. A stack's first row is at the top. */

@@ -2,7 +2,7 @@
 import { suggestSurface } from '../../compute/isosurface/threshold.js';
 import { shortNumber } from '../../core/words.js';
 import type { VolumeFrame } from '../../scene/volumes/source.js';
-import type { Company, Draft } from '../style.js';
+import { facetDraftsOf, type Company, type Draft } from '../style.js';
 import type { Surveyed } from './survey.js';
 
 export type Window = readonly [low: number, high: number];
@@ -20,9 +20,9 @@ export interface Setting {
  * Returns the volumes that share a window. The facets of one layer do, unless one is a CT scan or a segmentation and
  * another is not.
  */
-export function peersOfVolume(surveyed: Surveyed, draft: Draft, { places }: Company): Surveyed[] {
+export function peersOfVolume(surveyed: Surveyed, draft: Draft, company: Company): Surveyed[] {
   if (!draft.facetedVolume) return [surveyed];
-  const facets = [...places].flatMap(([other, place]) => (place === places.get(draft) && other.facetedVolume) || []);
+  const facets = facetDraftsOf(draft, company).flatMap(({ facetedVolume }) => facetedVolume ?? []);
   return facets.filter(({ isCt, labels }) => isCt === surveyed.isCt && !labels === !surveyed.labels);
 }
 
