@@ -42,8 +42,8 @@ let job: usize = 0;
 let table: usize = 0;
 
 /**
- * Takes the addresses of the host's data. With a tree at 0, every ray tries every solid. `scratch` is 1,040 bytes for
- * this thread alone.
+ * Takes the addresses of the host's data. With a tree at 0, every ray tries every solid. `scratch` is for this
+ * thread alone, and has 8 bytes for each of `MOST_HITS` and 528 more.
  */
 export function attach(
   vertices: usize,

@@ -4,7 +4,7 @@ import { backendOn } from '../gpu/backend.js';
 import { GpuScene } from '../render/gpu-scene.js';
 import { rendererOn } from '../render/renderer.js';
 import { layOut } from '../render/settle.js';
-import { compileSolids, GpuSolids, Tracer } from '../render/solids/gpu-pass.js';
+import { GpuSolids, Tracer } from '../render/solids/gpu-pass.js';
 import { tracePass } from '../render/solids/pass.js';
 import { raysOf } from '../render/solids/rays.js';
 import { particleScene } from '../resolve/library.js';
@@ -58,7 +58,7 @@ export function solidBenchmark(name: string, side: number): Benchmark {
       const onGpu = await GpuScene.open(gpu, scene, layout);
       const solids = await trace.open(backendOn(gpu), () => undefined)(0, view);
       const built = await GpuSolids.create(onGpu.queue, solids, trace.space);
-      const tracer = new Tracer(gpu, (await compileSolids(gpu))[2], onGpu.target, SAMPLING);
+      const tracer = new Tracer(gpu, onGpu.target, SAMPLING);
       try {
         const rays = raysOf(trace, view, 0, { background: scene.background, isStacked: false }, solids.sphereCount);
         const times = await timeDispatches(gpu, [...built.building, ...tracer.prepare(built, rays)]);

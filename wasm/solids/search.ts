@@ -4,14 +4,17 @@ import { HIGH, LINKS, PADDING } from './tree';
 import { x, y, z } from './vectors';
 
 export const ENDLESS: f32 = 1e29;
-export const MOST_HITS = 64;
+export const MOST_HITS = 1 << 15;
 
 /**
  * Room for four distances, and then for up to 64 links that are still to be searched, each with the distance at which
  * the ray enters its box.
  */
 let scratch: usize = 0;
-/** The nearest hits that a search has found so far, in order: a distance and a solid each. */
+/**
+ * The nearest hits that a search has found so far, as a distance and a solid each. They are a heap with the farthest
+ * first, until the search has ended and they are sorted.
+ */
 let hits: usize = 0;
 let root: usize = 0;
 let count = 0;
@@ -42,16 +45,52 @@ function precedes(distance: f32, solid: i32, otherDistance: f32, otherSolid: i32
   return distance < otherDistance || (distance == otherDistance && <u32>solid < <u32>otherSolid);
 }
 
-function insertHit(distance: f32, solid: i32): void {
-  let place = min(found, wanted - 1);
-  for (; place > 0 && precedes(distance, solid, hitDistance(place - 1), hitSolid(place - 1)); place--)
-    store<u64>(hits + 8 * place, load<u64>(hits + 8 * place - 8));
+function hitPrecedes(place: i32, distance: f32, solid: i32): bool {
+  return precedes(hitDistance(place), hitSolid(place), distance, solid);
+}
+
+function putHit(place: i32, distance: f32, solid: i32): void {
   store<f32>(hits + 8 * place, distance);
   store<i32>(hits + 8 * place, solid, 4);
-  found = min(found + 1, wanted);
+}
+
+function addHit(distance: f32, solid: i32, length: i32): void {
+  let place = length;
+  while (place > 0) {
+    const parent = (place - 1) >> 1;
+    if (!hitPrecedes(parent, distance, solid)) break;
+    putHit(place, hitDistance(parent), hitSolid(parent));
+    place = parent;
+  }
+  putHit(place, distance, solid);
+}
+
+function replaceFarthest(distance: f32, solid: i32, length: i32): void {
+  let place = 0;
+  for (let child = 1; child < length; child = 2 * place + 1) {
+    if (child + 1 < length && hitPrecedes(child, hitDistance(child + 1), hitSolid(child + 1))) child++;
+    if (hitPrecedes(child, distance, solid)) break;
+    putHit(place, hitDistance(child), hitSolid(child));
+    place = child;
+  }
+  putHit(place, distance, solid);
+}
+
+function sortHits(): void {
+  for (let last = found - 1; last > 0; last--) {
+    const distance = hitDistance(0);
+    const solid = hitSolid(0);
+    replaceFarthest(hitDistance(last), hitSolid(last), last);
+    putHit(last, distance, solid);
+  }
+}
+
+function keepHit(distance: f32, solid: i32): void {
+  if (found < wanted) addHit(distance, solid, found++);
+  else replaceFarthest(distance, solid, found);
   if (found < wanted) return;
-  limitDistance = hitDistance(found - 1);
-  limitSolid = hitSolid(found - 1);
+  limitDistance = hitDistance(0);
+  limitSolid = hitSolid(0);
 }
 
 /**
@@ -62,7 +101,7 @@ function tryOne(solid: i32, afterDistance: f32, afterSolid: i32, any: bool): boo
   if ((any && solid == afterSolid) || !through(solid) || enter > limitDistance || leave < afterDistance) return false;
   if (any) return isOpaque(solid);
   if (precedes(afterDistance, afterSolid, enter, solid) && precedes(enter, solid, limitDistance, limitSolid))
-    insertHit(enter, solid);
+    keepHit(enter, solid);
   return false;
 }
 
@@ -133,5 +172,6 @@ export function findNextHits(start: v128, heading: v128, distance: f32, solid: i
   wanted = most;
   found = 0;
   search(start, heading, distance, solid, ENDLESS, false);
+  sortHits();
   return found;
 }

@@ -33,7 +33,7 @@ const NODE_BYTES = 112;
 const MOST_BYTES = 2 ** 31 - 2 ** 20;
 const PAGE_BYTES = 2 ** 16;
 /** Where things start in a working area. */
-const AREA = { job: 0, scratch: 256, table: 2048, results: 2 ** 17 + 2048 };
+const AREA = { job: 0, scratch: 256, table: 2 ** 18 + 2048, results: 2 ** 18 + 2 ** 17 + 2048 };
 const AREA_BYTES = AREA.results + 16 * MAX_SIDE;
 /** The bytes after the image, for a pixel's hits or for the working areas of the strips that are traced at once. */
 const WORKING_BYTES = 2 ** 26;

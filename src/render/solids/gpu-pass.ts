@@ -14,9 +14,10 @@ import type { Sampling, Trace, Solids } from '../../scene/solids/trace.js';
 import { compilePlacing, GpuColumns } from '../particles/gpu-columns.js';
 import { addTimes } from '../pass-views.js';
 import type { SolidState } from './cpu-pass.js';
+import { hasFaintSolids } from './faint.js';
 import { compilePacking, fillShapes } from './gpu-shapes.js';
 import type { HostTrace } from './host-trace.js';
-import { MOST_IN_LEAF, solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
+import { MOST_HITS, MOST_IN_LEAF, solidLayout, STRIP_ROWS, TRACE_THREADS, TraceJob } from './layout.js';
 import { raysOf, sampleTable, type Rays } from './rays.js';
 import { LEAST_TREE_BYTES, TreeKernels } from './tree.js';
 
@@ -25,15 +26,20 @@ const PHASES = 64;
 /** The time to aim for in a dispatch: far below that at which a driver resets the GPU. */
 const DISPATCH_MS = 250;
 
-export function compileSolids(gpu: Gpu): Promise<[Kernel, TreeKernels, Kernel]> {
-  return Promise.all([
-    compilePlacing(gpu),
-    TreeKernels.create(gpu),
-    Kernel.compile(gpu, { source: 'render/solids/trace.wgsl', includes: { layout: solidLayout() } }),
-  ]);
+function compileBuilding(gpu: Gpu): Promise<[Kernel, TreeKernels]> {
+  return Promise.all([compilePlacing(gpu), TreeKernels.create(gpu)]);
 }
 
-export function compileTracing(gpu: Gpu): Promise<unknown> {
+function compileTracing(gpu: Gpu, mostHits = MOST_HITS.usual): Promise<Kernel> {
+  return Kernel.compile(gpu, { source: 'render/solids/trace.wgsl', includes: { layout: solidLayout(mostHits) } });
+}
+
+/** Compiles the kernels that solids usually need, before the solids are known. */
+export function compileSolids(gpu: Gpu): Promise<unknown> {
+  return Promise.all([compileBuilding(gpu), compileTracing(gpu)]);
+}
+
+export function compileForMeshes(gpu: Gpu): Promise<unknown> {
   return Promise.all([compileSolids(gpu), compilePacking(gpu)]);
 }
 
@@ -50,10 +56,13 @@ export class GpuSolids {
     readonly bindings: Bindings,
     /** The dispatches that build the tree, which must run before any ray is traced. */
     readonly building: readonly Dispatch[],
+    /** The kernel that suits these solids' opacity. */
+    readonly tracing: Kernel,
   ) {}
 
   static async create(queue: CommandQueue, solids: Solids, space: SolidSpace): Promise<GpuSolids> {
-    const [placing, kernels] = await compileSolids(queue.gpu);
+    const tracing = awaitedLater(compileTracing(queue.gpu, MOST_HITS[hasFaintSolids(solids) ? 'faint' : 'usual']));
+    const [placing, kernels] = await compileBuilding(queue.gpu);
     const { spheres, sphereCount: count, plan, sample } = solids;
     const buffers = new Buffers(queue.gpu, 'solids');
     const owners: { dispose(): void }[] = [buffers];
@@ -76,7 +85,7 @@ export class GpuSolids {
         filling.push(...uploaded.place(placing, buffers, placement, [slice], offset));
         offset += columns.count;
       }
-      return new GpuSolids(owners, solids, { ...shapes, ...tree }, [...filling, ...dispatches]);
+      return new GpuSolids(owners, solids, { ...shapes, ...tree }, [...filling, ...dispatches], await tracing);
     } catch (error) {
       for (const owner of owners) owner.dispose();
       throw error;
@@ -95,7 +104,6 @@ export class Tracer {
 
   constructor(
     gpu: Gpu,
-    private readonly kernel: Kernel,
     private readonly target: RenderTarget,
     sampling: Sampling,
   ) {
@@ -105,7 +113,7 @@ export class Tracer {
   }
 
   /** Returns the dispatches that trace some phases. They are valid until the next `prepare`. */
-  prepare({ bindings }: GpuSolids, rays: Rays, first_phase = 0, phases = PHASES): Dispatch[] {
+  prepare({ bindings, tracing }: GpuSolids, rays: Rays, first_phase = 0, phases = PHASES): Dispatch[] {
     const { jobs, target, table } = this;
     jobs.dispose();
     return target.bands.map(({ top, rows, pixels }) => {
@@ -114,7 +122,7 @@ export class Tracer {
         TraceJob.pack({ ...rays, band_top: top, rows, first_phase, phases, period: PHASES }),
       );
       const squares = ceilDiv(target.width, STRIP_ROWS) * ceilDiv(rows, STRIP_ROWS * PHASES) * phases;
-      return this.kernel.dispatch('trace', (squares * STRIP_ROWS ** 2 * rays.samples) / TRACE_THREADS, {
+      return tracing.dispatch('trace', (squares * STRIP_ROWS ** 2 * rays.samples) / TRACE_THREADS, {
         ...bindings,
         job,
         table,
@@ -133,9 +141,9 @@ export function openOnGpu(layer: Trace, context: GpuContext): GpuPass<SolidState
   const { queue, target, frameAfter } = context;
   const { gpu } = queue;
   const solidsAt = layer.open(backendOn(gpu), frameAfter);
-  const tracer = awaitedLater(
-    compileSolids(gpu).then(([, , kernel]) => new Tracer(gpu, kernel, target, layer.sampling)),
-  );
+  // The driver compiles while the first frame's solids are made.
+  void awaitedLater(compileSolids(gpu));
+  const tracer = new Tracer(gpu, target, layer.sampling);
   let current: { key: string; built: GpuSolids } | undefined;
   /** The phases that one dispatch can take on this adapter, once that has been timed. */
   let phasesAtOnce: number | undefined;
@@ -171,13 +179,12 @@ export function openOnGpu(layer: Trace, context: GpuContext): GpuPass<SolidState
         else if (!kept) log.push(await runNow(current.built.building));
       }
       const { built } = current;
-      const readyTracer = await tracer;
       const rays = raysOf(layer, view, frame, context, built.solids.sphereCount);
       // The last dispatch goes with the rest of the frame, and any before it are waited for and timed.
       let phase = 0;
       let count = phasesAtOnce ?? 1;
       while (true) {
-        const dispatches = readyTracer.prepare(built, rays, phase, count);
+        const dispatches = tracer.prepare(built, rays, phase, count);
         const start = performance.now();
         if (phase + count === PHASES) {
           batch.run(dispatches);

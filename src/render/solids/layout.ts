@@ -14,8 +14,11 @@ export const MOST_SAMPLES = 16;
 export const STRIP_ROWS = 16;
 /** The threads in a workgroup. They are few, since it holds its place on the GPU until its slowest ray has ended. */
 export const TRACE_THREADS = 64;
-/** The hits that one search along a ray keeps. Room for 64 made opaque solids 5% slower. */
-const MOST_HITS = 32;
+/**
+ * The hits that one search along a ray keeps. More room slows opaque solids, so only faint ones get it. A thread may
+ * have 8 KiB.
+ */
+export const MOST_HITS = { usual: 32, faint: 512 };
 
 export const SolidBox = struct('SolidBox', { low: 'vec3f', high: 'vec3f' });
 
@@ -65,10 +68,10 @@ export const TraceJob = struct('TraceJob', {
   zero: 'u32',
 });
 
-export function solidLayout(): { name: string; code: string } {
+export function solidLayout(mostHits = MOST_HITS.usual): { name: string; code: string } {
   const constants = wgslConstants({
     MOST_IN_LEAF,
-    MOST_HITS,
+    MOST_HITS: mostHits,
     FAN_OUT,
     QUANTILES,
     PATTERN_SIDE,

@@ -47,7 +47,7 @@ function describeSurfaces({ iso, levels, labels }: PartsOptions): string {
 /** Starts compiling the tracer, which the driver then does while the volume is meshed. */
 function compileTracerEarly({ gpu }: Backend): void {
   if (gpu)
-    void awaitedLater(import('../../render/solids/gpu-pass.js').then(({ compileTracing }) => compileTracing(gpu)));
+    void awaitedLater(import('../../render/solids/gpu-pass.js').then(({ compileForMeshes }) => compileForMeshes(gpu)));
 }
 
 interface LayerSettings {

@@ -16,6 +16,7 @@ test('a stack of translucent spheres that takes many searches is blended whole a
     [21, 0.2],
     [53, 0.1],
     [300, 0.02],
+    [3000, 0.003],
   ]) {
     const input = { x: values(count), y: values(count), z: values(count), shade: values(count).toReversed() };
     const description = { input, style: 'solid', radius: 3, alpha, color: 'shade', colormap: 'turbo' };

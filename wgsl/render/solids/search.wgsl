@@ -58,19 +58,42 @@ fn through_shape(ray: Ray, place: u32) -> Passage {
   return through_link(ray, links[order[place] - job.spheres]);
 }
 
-// The nearest hits that a search has found so far, in order.
+// The nearest hits that a search has found so far. They are a heap with the farthest first, until `sort_hits`.
 var<private> hits: array<Hit, MOST_HITS>;
 
-// Puts a hit among the `found` that are known, and drops the farthest if that makes more than `wanted`.
-fn insert_hit(hit: Hit, found: u32, wanted: u32) {
-  var place = min(found, wanted - 1u);
-  for (; place > 0u && precedes(hit, hits[place - 1u]); place--) {
-    hits[place] = hits[place - 1u];
+fn add_hit(hit: Hit, count: u32) {
+  var place = count;
+  while place > 0u && precedes(hits[(place - 1u) / 2u], hit) {
+    hits[place] = hits[(place - 1u) / 2u];
+    place = (place - 1u) / 2u;
   }
   hits[place] = hit;
 }
 
-// Lists in `hits` the first solids that the ray enters after `after`, and counts them. Where solids overlap deeply, a
+fn replace_farthest(hit: Hit, count: u32) {
+  var place = 0u;
+  for (var child = 1u; child < count; child = 2u * place + 1u) {
+    if child + 1u < count && precedes(hits[child], hits[child + 1u]) {
+      child++;
+    }
+    if precedes(hits[child], hit) {
+      break;
+    }
+    hits[place] = hits[child];
+    place = child;
+  }
+  hits[place] = hit;
+}
+
+fn sort_hits(count: u32) {
+  for (var end = count; end > 1u; end--) {
+    let farthest = hits[0];
+    replace_farthest(hits[end - 1u], end - 1u);
+    hits[end - 1u] = farthest;
+  }
+}
+
+// Gathers in `hits` the first solids that the ray enters after `after`, and counts them. Where solids overlap deeply, a
 // search meets them all, so it is far cheaper to keep many from one search than to search for each.
 fn next_hits(ray: Ray, after: Hit, wanted: u32) -> u32 {
   let slabs = slabs_of(padded(ray.origin), ray.direction);
@@ -101,10 +124,14 @@ fn next_hits(ray: Ray, after: Hit, wanted: u32) -> u32 {
       if passage.enter <= limit.distance && passage.leave >= after.distance {
         let hit = Hit(passage.enter, order[place]);
         if precedes(after, hit) && precedes(hit, limit) {
-          insert_hit(hit, found, wanted);
-          found = min(found + 1u, wanted);
+          if found < wanted {
+            add_hit(hit, found);
+            found++;
+          } else {
+            replace_farthest(hit, found);
+          }
           if found == wanted {
-            limit = hits[found - 1u];
+            limit = hits[0];
           }
         }
       }

@@ -49,6 +49,7 @@ fn sample_color(ray: Ray, first: u32) -> vec4f {
     if next == wanted {
       wanted = clamp(4u * wanted, 1u, MOST_HITS);
       found = next_hits(ray, hit, wanted);
+      sort_hits(found);
       next = 0u;
     }
     if next == found {
