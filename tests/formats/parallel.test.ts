@@ -8,7 +8,10 @@ import { gzipSync } from 'node:zlib';
 import * as arrow from 'apache-arrow';
 import { parseDate } from '../../src/core/dates.js';
 import { Random } from '../../src/core/random.js';
+import { ByteReader } from '../../src/formats/bytes.js';
+import { InputFile } from '../../src/formats/input-file.js';
 import { npyHeader } from '../../src/formats/npy.js';
+import { skipManyLines } from '../../src/formats/text/skip-lines.js';
 import { openTrajectory } from '../../src/scene/rows/open.js';
 import { fileScene } from '../../src/index.js';
 import { workspace } from '../support/cli.js';
@@ -212,6 +215,32 @@ test('GRO, and gzipped frames', async () => {
   assert.ok(
     isDeepStrictEqual(await outcome(fileOf('large.xyz.gz', packed)), await outcome(fileOf('large.xyz', frames))),
   );
+});
+
+test('the models of a PDB file, with its bonds and its faults', async () => {
+  const atom = (i) =>
+    `ATOM  ${String(i + 1).padStart(5)}  ${['N  ', 'CA ', 'O  '][i % 3]} ALA ${'AB'[i % 2]}${String(i % 9000).padStart(4)}    ` +
+    `${[0, 1, 2].map(() => (90 * random.unit()).toFixed(3).padStart(8)).join('')}  1.00  0.00\n`;
+  const model = () => `MODEL\n${Array.from({ length: 90_000 }, (_, i) => atom(i)).join('')}ENDMDL\n`;
+  const text = `CRYST1   90.000   90.000   90.000  90.00  90.00  90.00 P 1\n${model()}${model()}${model()}`;
+  assert.equal((await same(text)).frames.length, 3);
+  await same(`${text}CONECT    1    2\n`);
+  assert.match((await same(`${text.slice(0, -40)}x${text.slice(-39)}`)).error, /^line 270006: .* for x/);
+});
+
+test('lines are skipped in blocks as they are one at a time', async () => {
+  const lineOf = () => ['1 2 3', '', ' \t', '# note', `  ${'7'.repeat(random.draw() % 40)}`][random.draw() % 5];
+  for (const ends of [['\n'], ['\r\n'], ['\r'], ['\n', '\r', '\r\n']]) {
+    const text = Array.from({ length: 2e5 }, () => lineOf() + ends[random.draw() % ends.length]).join('');
+    const file = new InputFile(Buffer.from(`${text}${'8'.repeat(2e5)}\n${text}9`));
+    for (const count of [20_000, 20_000 + (random.draw() % 100_000), 1e6]) {
+      const [inBlocks, oneByOne] = [new ByteReader(file), new ByteReader(file)];
+      assert.deepEqual(
+        [await skipManyLines(inBlocks, count), inBlocks.offset, inBlocks.line],
+        [await oneByOne.skipFilledLines(count), oneByOne.offset, oneByOne.line],
+      );
+    }
+  }
 });
 
 test('dates in a table have the seconds that JavaScript gives them', async () => {

@@ -2,7 +2,7 @@
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
 import { quoted } from '../../core/words.js';
-import { LabelSet, type Labels } from '../../data/column.js';
+import { LabelSet, type Column, type Labels } from '../../data/column.js';
 import { afterLineEnd, ByteReader, CR, LF, SPACE, type Stretch } from '../bytes.js';
 import type { ColumnSource } from '../columns.js';
 import type { InputFile } from '../input-file.js';
@@ -17,6 +17,10 @@ export type FieldSpan = readonly [start: number, end: number];
 
 type RowTest = (bytes: Buffer, start: number, end: number) => boolean;
 
+export function requireFrameBytes(length: number): void {
+  if (length >= MOST_BYTES) throw inputError('a frame is over the limit of 2 GiB for this format');
+}
+
 export class FixedRows {
   private constructor(
     private readonly bytes: Buffer,
@@ -28,7 +32,7 @@ export class FixedRows {
   /** Reads the first `count` lines of a stretch that `isRow` accepts. */
   static async read(file: InputFile, stretch: Stretch, count: number, isRow: RowTest): Promise<FixedRows> {
     const bytes = await new ByteReader(file, stretch).take(MOST_BYTES);
-    if (bytes.length === MOST_BYTES) throw inputError('a frame is over the limit of 2 GiB for this format');
+    requireFrameBytes(bytes.length);
     return FixedRows.of(bytes, stretch.line ?? 0, count, isRow);
   }
 
@@ -123,10 +127,30 @@ export type FixedColumns = Record<
   { text: (rows: FixedRows) => Labels } | { number: (rows: FixedRows) => Float64Array }
 >;
 
-export function fixedSources(columns: FixedColumns, load: () => Promise<FixedRows>): ColumnSource[] {
-  return Object.entries(columns).map(([name, column]) =>
-    'text' in column
-      ? { name, kind: 'text', load: async () => column.text(await load()) }
-      : { name, kind: 'number', load: async () => column.number(await load()) },
-  );
+export function parseColumns(rows: FixedRows, columns: FixedColumns, names: readonly string[]): Column[] {
+  return names
+    .map((name) => columns[name])
+    .map((column) => ('text' in column ? column.text(rows) : column.number(rows)));
+}
+
+/** Returns a source for each column. Those that are asked for at one time are parsed by one call of `parse`. */
+export function fixedSources(columns: FixedColumns, parse: (names: string[]) => Promise<Column[]>): ColumnSource[] {
+  let batch: { names: string[]; parsed: Promise<Column[]> } | undefined;
+  function startBatch() {
+    const names: string[] = [];
+    const parsed = Promise.resolve().then(() => {
+      batch = undefined;
+      return parse(names);
+    });
+    return { names, parsed };
+  }
+  return Object.entries(columns).map(([name, column]) => ({
+    name,
+    kind: 'text' in column ? 'text' : 'number',
+    async load() {
+      const { names, parsed } = (batch ??= startBatch());
+      const place = names.push(name) - 1;
+      return (await parsed)[place];
+    },
+  }));
 }

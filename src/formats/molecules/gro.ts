@@ -1,19 +1,23 @@
 /** GROMACS's format of fixed columns: for each frame a title, a count, the atoms and the box. */
+import { copyValues } from '../../core/copy.js';
 import { inputError } from '../../core/errors.js';
-import { inOrder, onWorker, task } from '../../core/parallel.js';
+import { sum } from '../../core/math.js';
+import { allocate, inOrder, onWorker, task } from '../../core/parallel.js';
 import { counted, quoted } from '../../core/words.js';
-import { joinColumns } from '../../data/column.js';
+import { arrayOf, isLabels, joinLabels, type Column } from '../../data/column.js';
 import { cellOfEdges } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
-import { frameOf, scaleColumns, spellTime, together } from '../columns.js';
+import { frameOf, scaleColumns, spellTime } from '../columns.js';
 import { readStored, type FileVersion } from '../file-version.js';
-import type { ReadOptions, Selection, StoredFrame } from '../format.js';
+import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { parseCount } from '../text/frames.js';
 import { LineIndex, type TextPiece } from '../text/line-index.js';
+import type { Targets } from '../text/row-parser.js';
+import { skipManyLines } from '../text/skip-lines.js';
 import { IN_ANGSTROMS } from './atoms.js';
-import { FixedRows, fixedSources, type FixedColumns } from './fixed-rows.js';
+import { FixedRows, fixedSources, parseColumns, type FixedColumns } from './fixed-rows.js';
 
 const NUMBERS_START = 20;
 const LEAST_PARALLEL_ROWS = 2 ** 11;
@@ -46,19 +50,53 @@ function columnsLike(firstRow: string): FixedColumns {
 const isFilled = (bytes: Buffer, start: number, end: number) =>
   end - start > NUMBERS_START || bytes.toString('latin1', start, end).trim() !== '';
 
-/** Parses some columns of a piece of a frame's rows. */
+/** Parses some columns of a piece of a frame's rows into `targets`, and returns the labels that their codes stand for. */
 export const parseGroPiece = task(
   import.meta.url,
   'parseGroPiece',
-  (version: FileVersion, { start, end, line, filled }: TextPiece, firstRow: string, names: readonly string[]) => {
+  (version: FileVersion, piece: TextPiece, firstRow: string, names: readonly string[], targets: Targets) => {
+    const { start, end, line, filled } = piece;
     const rows = FixedRows.of(readStored(version, start, end - start), line, filled, isFilled);
-    const columns = columnsLike(firstRow);
-    return names
-      .map((name) => columns[name])
-      .map((column) => ('text' in column ? column.text(rows) : column.number(rows)));
+    return parseColumns(rows, columnsLike(firstRow), names).map((column, i) => {
+      copyValues(arrayOf(column), targets[i]);
+      return isLabels(column) ? column.labels : [];
+    });
   },
   'read',
 );
+
+async function readPieces(
+  version: FileVersion,
+  pieces: readonly TextPiece[],
+  firstRow: string,
+  names: readonly string[],
+  signal?: AbortSignal,
+): Promise<Column[]> {
+  const count = sum(pieces.map(({ filled }) => filled));
+  const columns = columnsLike(firstRow);
+  const arrays = names.map((name) =>
+    allocate<Targets[0]>('text' in columns[name] ? Int32Array : Float64Array, count, true),
+  );
+  let rows = 0;
+  const parts = await inOrder(
+    pieces.map(async (piece) => {
+      const span = { first: rows, end: rows + piece.filled };
+      rows = span.end;
+      const targets = arrays.map((values) => values.subarray(span.first, span.end));
+      return { ...span, labels: await onWorker(parseGroPiece, [version, piece, firstRow, names, targets], signal) };
+    }),
+  );
+  return Promise.all(
+    arrays.map(async (values, i) =>
+      values instanceof Int32Array
+        ? joinLabels(
+            values,
+            parts.map((part) => ({ ...part, labels: part.labels[i] })),
+          )
+        : values,
+    ),
+  );
+}
 
 export async function* findFrames(file: InputFile, options: ReadOptions): AsyncGenerator<StoredFrame> {
   const reader = await ByteReader.ofText(file);
@@ -72,7 +110,7 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     const start = reader.offset;
     const line = reader.line;
     const pieces = count < LEAST_PARALLEL_ROWS ? undefined : await index?.cut(reader, count);
-    if (!pieces) await reader.skipFilledLines(count);
+    if (!pieces) await skipManyLines(reader, count);
     const end = reader.offset;
     const boxLine = await reader.nextFilledLine();
     const box = boxLine?.split(/\s+/).map((word) => 10 * Number(word)) ?? [];
@@ -96,16 +134,11 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       step,
       time: time && spellTime(Number(time)),
     } as const;
-    const load = together(() => FixedRows.read(file, { start, end, line }, count, isFilled));
-    const frame = frameOf(about, fixedSources(columnsLike(firstRow), load));
-    const readPieces = async (selection: Selection) => {
-      const places = [...selection.keys()];
-      const names = places.map((place) => frame.schema.fields[place].name);
-      const parse = (piece: TextPiece) =>
-        onWorker(parseGroPiece, [file.version as FileVersion, piece, firstRow, names], options.signal);
-      const parts = await inOrder(pieces?.map(parse) ?? []);
-      return { count, columns: new Map(places.map((place, i) => [place, joinColumns(parts.map((part) => part[i]))])) };
-    };
-    yield pieces ? { ...frame, read: readPieces } : frame;
+    const columns = columnsLike(firstRow);
+    const parse = async (names: string[]) =>
+      pieces
+        ? readPieces(file.version as FileVersion, pieces, firstRow, names, options.signal)
+        : parseColumns(await FixedRows.read(file, { start, end, line }, count, isFilled), columns, names);
+    yield frameOf(about, fixedSources(columns, parse));
   }
 }

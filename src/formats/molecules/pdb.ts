@@ -1,5 +1,6 @@
 /** The Protein Data Bank's format of fixed columns, and AutoDock's PDBQT. Each model is a frame. */
 import { inputError } from '../../core/errors.js';
+import { onWorker, POOL } from '../../core/parallel.js';
 import { statedCell, type Cell } from '../../data/frame.js';
 import { cutShort } from '../binary.js';
 import { ByteReader } from '../bytes.js';
@@ -7,23 +8,14 @@ import { frameOf, spellTime, together, validBonds, type ColumnSource } from '../
 import type { ReadOptions, StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { originRule } from './cell-origin.js';
-import { FixedRows, fixedSources } from './fixed-rows.js';
+import { FixedRows, fixedSources, parseColumns } from './fixed-rows.js';
 import { pdbColumns, RESIDUE_NUMBER, SERIAL, type PdbDialect } from './pdb-columns.js';
+import { isRow, parseModel } from './pdb-rows.js';
 
 /** The row of a serial number that several atoms share, as they do once the numbers start again after 99,999. */
 const REPEATED = -2;
 const POSITION_END = 54;
 const AUTODOCK_ROW = /^.{66} +[-+]?\d\.\d{3} [A-Z][A-Za-z\d]{0,2} *$/;
-const isAtom = (line: string) => /^(ATOM[ \d]|HETATM)/i.test(line);
-
-const USUAL_START = Buffer.from('ATOM  ');
-
-/** Returns whether a line is an atom's. The usual spelling is known without making a string. */
-function isRow(bytes: Buffer, start: number): boolean {
-  let same = 0;
-  while (same < USUAL_START.length && bytes[start + same] === USUAL_START[same]) same++;
-  return same === USUAL_START.length || isAtom(bytes.toString('latin1', start, start + 6));
-}
 
 /** The serial numbers of bonded atoms, by the pair in sorted order. */
 type Links = Map<string, readonly string[]>;
@@ -125,9 +117,8 @@ function bondsOf(rows: FixedRows, serials: readonly string[], { warn }: ReadOpti
 }
 
 /** Marks with 1 the atoms of each residue in which every atom has a CONECT bond. */
-function listedResidues(rows: FixedRows, bonds: Uint32Array | undefined): Float32Array {
+function listedResidues(rows: FixedRows, bonds: Uint32Array = new Uint32Array(0)): Float32Array {
   const marks = new Float32Array(rows.count);
-  if (!bonds) return marks;
   for (const row of bonds) marks[row] = 1;
   const { codes } = rows.texts(RESIDUE_NUMBER, (text) => text);
   for (let first = 0, end = 1; first < rows.count; first = end++) {
@@ -150,22 +141,32 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
     cutShort(models.length, options);
   }
   const outside = [index.before, ...models.map(({ after }) => after)].filter(({ size }) => size > 0);
+  const dialect = { isAutoDock, isHexadecimal: index.isHexadecimal };
+  const columns = pdbColumns(dialect);
+  const version = options.isLarge && models.length > 1 && POOL.size > 1 ? file.version : undefined;
   let placeCell: ((cell: Cell) => Cell) | undefined;
   for (const model of models) {
-    const { count, cell, time, step } = model;
+    const { start, end, line, count, cell, time, step } = model;
     const load = together(() => FixedRows.read(file, model, count, isRow));
-    const bonds = together(async () => {
-      const serials = index.linksOf(model, outside);
-      return serials.length > 0 ? bondsOf(await load(), serials, options) : undefined;
-    });
+    const serials = () => index.linksOf(model, outside);
+    const bonds = together(async () => (serials().length > 0 ? bondsOf(await load(), serials(), options) : undefined));
     const listed: ColumnSource = {
       name: 'listed',
       kind: 'number',
       isDerived: true,
       isMark: true,
-      load: async () => listedResidues(...(await Promise.all([load(), bonds()]))),
+      load: async () =>
+        serials().length > 0 ? listedResidues(...(await Promise.all([load(), bonds()]))) : new Float32Array(count),
     };
-    const sources = [...fixedSources(pdbColumns(index), load), listed];
+    const parse = async (names: string[]) =>
+      version
+        ? onWorker(
+            parseModel,
+            [version, { start, end: end ?? version.size, line, count }, dialect, names],
+            options.signal,
+          )
+        : parseColumns(await load(), columns, names);
+    const sources = [...fixedSources(columns, parse), listed];
     if (cell && !isCrystal) placeCell ??= await originRule(cell, sources);
     const format = isAutoDock ? 'PDBQT' : 'PDB';
     const about = { format, nature: 'atoms', needsElements: true, isCrystal, count, time, step, bonds } as const;

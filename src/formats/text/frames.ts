@@ -14,6 +14,7 @@ import { InputFile } from '../input-file.js';
 import { LineIndex, type TextPiece } from './line-index.js';
 import type { Dialect, RowPlan } from './row-parser.js';
 import { readPieces, readRows } from './rows.js';
+import { skipManyLines } from './skip-lines.js';
 
 class CutShort extends FlurryError {
   constructor(what: string) {
@@ -134,7 +135,7 @@ async function skipFrameRows(
 ): Promise<Stretch & { pieces?: TextPiece[] }> {
   const rows = { start: reader.offset, line: reader.line };
   const pieces = header.count < LEAST_PARALLEL_ROWS ? undefined : await index?.cut(reader, header.count);
-  if ((pieces ? sum(pieces.map(({ filled }) => filled)) : await reader.skipFilledLines(header.count)) < header.count)
+  if ((pieces ? sum(pieces.map(({ filled }) => filled)) : await skipManyLines(reader, header.count)) < header.count)
     throw (await faultIn(reader.file, rows, header, new Map())) ?? new CutShort('inside a frame');
   if ((await reader.peek(1)).length === 0 && reader.hasUnendedLine && header.count > 0) {
     if (reader.isCutShort) throw new CutShort('inside a row');

@@ -25,6 +25,10 @@ export function stripsAround({ width, height }: Size, areas: readonly Area[]): A
   });
 }
 
+function holds(area: Area, x: number, y: number): boolean {
+  return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
 /** A surface to draw on: the strips of a picture around its plots. */
 export class Border {
   /** The strip that was drawn on last. Neighbouring pixels are nearly always in the same one. */
@@ -128,9 +132,7 @@ export class Border {
   }
 
   private cover(x: number, y: number, coverage: number, color: Color): void {
-    const holds = (strip: Area) =>
-      x >= strip.x && x < strip.x + strip.width && y >= strip.y && y < strip.y + strip.height;
-    if (!this.recent || !holds(this.recent)) this.recent = this.patches.find(holds);
+    if (!this.recent || !holds(this.recent, x, y)) this.recent = this.patches.find((strip) => holds(strip, x, y));
     const patch = this.recent;
     if (!patch || coverage < 1 / 512) return;
     const { pixels } = patch;
