@@ -14,6 +14,7 @@ import type { LayerGuess } from '../scene/particles/layer.js';
 import type { Particles } from '../scene/particles/particles.js';
 import type { BuildHooks } from '../scene/sources.js';
 import type { RenderFlags } from './commands.js';
+import type { EarlyWork } from './renderer.js';
 
 /** Each of these keys puts text on a picture. */
 const TEXT_KEYS = ['legend', 'axes', 'title', 'label', 'scaleBar', 'facet', 'facetColor', 'panels'];
@@ -27,18 +28,19 @@ function hasAny(flags: Keys, keys: readonly string[]): boolean {
   return keys.some((key) => Boolean(flags[key]));
 }
 
+async function loadFont(): Promise<void> {
+  (await import('../scene/overlay/typeface.js')).font();
+}
+
 async function loadOverlay(gpu: Gpu): Promise<unknown> {
-  const [{ font }, { compilePatching }] = await Promise.all([
-    import('../scene/overlay/typeface.js'),
+  const [{ compilePatching }] = await Promise.all([
     import('../render/overlay/patch-writer.js'),
     import('../scene/overlay/overlay.js'),
   ]);
-  const compiling = compilePatching(gpu);
-  font();
-  return compiling;
+  return compilePatching(gpu);
 }
 
-/** Compiles the kernels that the picture is likely to need, and loads the font if it will have text. */
+/** Compiles the kernels that the picture is likely to need. */
 class EarlyKernels {
   private guess: LayerGuess | undefined;
   private onGuess: (() => void) | undefined;
@@ -107,9 +109,8 @@ class EarlyPositions {
   }
 }
 
-interface HeadStart {
+interface HeadStart extends EarlyWork {
   readonly hooks: BuildHooks;
-  readonly onOpen: (gpu: Gpu) => Promise<unknown>;
   /** Begins nothing more, and waits for what has been begun. */
   readonly end: () => Promise<unknown>;
 }
@@ -125,6 +126,7 @@ export function headStart(flags: RenderFlags): HeadStart {
       onGuess: (guess) => kernels.takeGuess(guess),
       onKept: drawsEveryFrame && !flags.facet ? (particles) => positions.take(particles) : undefined,
     },
+    onReading: hasAny(flags, TEXT_KEYS) ? loadFont : undefined,
     async onOpen(gpu) {
       const [{ warmUp }, { earlyColumns }] = await Promise.all([
         import('../render/particles/warm-up.js'),

@@ -218,9 +218,7 @@ export function neighbors(flags: NeighborFlags): Promise<ExitStatus> {
   if (out === undefined) throw inputError('say where the neighbours go, such as --out neighbors.npy');
   if ((k ?? within) === undefined) throw inputError('say which neighbours: --k, --within or both');
   for (const path of [out, distances ?? out]) tableType(path);
-  return withRenderer(
-    flags,
-    (open) => writeNeighbors(out, flags, open),
-    (gpu) => (k === undefined ? undefined : compileTreeEarly(gpu, k)),
-  );
+  return withRenderer(flags, (open) => writeNeighbors(out, flags, open), {
+    onOpen: (gpu) => (k === undefined ? undefined : compileTreeEarly(gpu, k)),
+  });
 }

@@ -45,7 +45,7 @@ async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStat
   await requireResultNames(given);
   const description = await describeFlags({ ...given, ...given.bench });
   const flags = withWgslRenderer(given, description);
-  const { hooks, onOpen, end } = headStart({ ...flags, ...description.keys });
+  const { hooks, end, ...earlyWork } = headStart({ ...flags, ...description.keys });
 
   async function drawWith(open: () => Promise<Renderer>): Promise<ExitStatus> {
     const scene = await sceneFor(description, flags, { ...hooks, renderer: open });
@@ -58,7 +58,7 @@ async function draw(given: RenderFlags, isCourseStyle = false): Promise<ExitStat
     return printOutcome(outcome, flags, isCourseStyle);
   }
 
-  return withRenderer(flags, (open) => drawWith(open).finally(end), onOpen);
+  return withRenderer(flags, (open) => drawWith(open).finally(end), earlyWork);
 }
 
 /** Runs the default command. `argument` is a scene that was named with no flag before it. */

@@ -26,21 +26,33 @@ async function openFor(flags: RendererFlags): Promise<Renderer> {
   return renderer;
 }
 
+/** What this thread can do while workers read a large file. */
+export interface EarlyWork {
+  /** Is called while the driver starts on its own thread. */
+  readonly onReading?: () => unknown;
+  readonly onOpen?: (gpu: Gpu) => unknown;
+}
+
 /**
  * Runs `work`, which opens the renderer by calling `open`. Opening blocks this thread for a long while, so it is done
- * sooner if workers have a file to read meanwhile, and `onEarly` may then start compiling.
+ * sooner if workers have a file to read meanwhile.
  */
 export async function withRenderer<T>(
   flags: RendererFlags,
   work: (open: () => Promise<Renderer>) => Promise<T>,
-  onEarly?: (gpu: Gpu) => unknown,
+  { onReading, onOpen }: EarlyWork = {},
 ): Promise<T> {
   let opening: Promise<Renderer> | undefined;
   let early: Promise<unknown> | undefined;
   let isOver = false;
   const open = () => (opening ??= timed('device', 'open', () => openFor(flags)));
+  async function openEarly() {
+    await onReading?.();
+    const { gpu } = await open();
+    if (gpu) await onOpen?.(gpu);
+  }
   void POOL.whenReading().then(() => {
-    if (!isOver) early = awaitedLater(open().then(({ gpu }) => gpu && onEarly?.(gpu)));
+    if (!isOver) early = awaitedLater(openEarly());
   });
   try {
     return await work(open);

@@ -23,7 +23,8 @@ export async function openVolume(
 ): Promise<{ name: string; volume: AnyVolume }> {
   const { input, scene, resolution, seed } = options;
   if (scene !== undefined) {
-    if (options.crop) throw inputError('--crop is for --input');
+    for (const key of ['crop', 'spacing', 'origin'] as const)
+      if (options[key]) throw inputError(`--${key} is for --input`);
     const { name } = findScalarField(scene);
     return { name, volume: { builtIn: name, resolution, seed } };
   }

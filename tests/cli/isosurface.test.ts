@@ -86,3 +86,9 @@ test("each mesh format holds the same triangles, and the GLB passes Khronos's va
     expected,
   );
 });
+
+test("a built-in volume refuses the flags that place a file's samples", () => {
+  const { render } = workspace();
+  for (const flag of ['--spacing 1,1,2', '--origin 1,0,0', '--crop 0,0,0,4,4,4'])
+    assert.match(render(`isosurface --scene gyroid ${flag}`).stderr, /^error: --\w+ is for --input/);
+});

@@ -165,3 +165,20 @@ test('the page stands alone, scrubs through its frames, and keeps names as text'
     await browser.close();
   }
 });
+
+test('an order that depth overrules is not taken silently', () => {
+  const { render, path } = workspace();
+  writeFileSync(path('a.csv'), 'x,y,z,v\n1,1,1,3\n2,3,2,1\n3,2,4,2\n');
+  for (const order of ['--sort v', '--shuffle']) {
+    assert.match(render(`-i a.csv ${order} -s 16 -r cpu -q -o a.png`).stderr, /drawn by depth/);
+    assert.equal(render(`-i a.csv ${order} --z none -s 16 -r cpu -q -o a.png`).stderr, '');
+  }
+});
+
+test('molecules that are made whole are said to be', () => {
+  const { render, path } = workspace();
+  writeFileSync(path('a.xyz'), '2\nLattice="10 0 0 0 10 0 0 0 10"\nO 9.6 5 5\nH 0.5 5 5\n');
+  const printed = (flags) => Object.values(render(`-i a.xyz ${flags} -s 16 -r cpu -o a.png`).output).join();
+  assert.match(printed('--whole'), /rows +molecules made whole/);
+  assert.doesNotMatch(printed('--wrap'), /made whole/);
+});

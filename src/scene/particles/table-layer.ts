@@ -123,7 +123,11 @@ export function describeRows({
   hasDepth,
   particles: { roles, schema, trajectory },
 }: ParticleLayer): Record<string, string> {
-  const rows = [...[style.where ?? []].flat().map((test) => `where ${test}`), ...(trajectory.notices ?? [])];
+  const rows = [
+    ...[style.where ?? []].flat().map((test) => `where ${test}`),
+    ...(style.whole ? ['molecules made whole across the cell'] : []),
+    ...(trajectory.notices ?? []),
+  ];
   const positions = [roles.x, roles.y, ...(hasDepth && roles.z ? [roles.z] : [])].map(({ name }) => name).join(', ');
   const { start = 0 } = style;
   return {

@@ -9,6 +9,8 @@ import { colorLegends, tableLayer } from '../../scene/particles/table-layer.js';
 import { blankWarnings, dataWarnings, viewWarnings } from '../../scene/particles/warnings.js';
 import { describeLook, settledLook } from './choices.js';
 
+const ORDER_IN_DEPTH = '3-D data is drawn by depth, so --sort and --shuffle only settle ties: --z none makes it flat';
+
 function bubbleLegends(layer: ParticleLayer): Legend[] {
   const { min, max } = layer.sharedRanges.radius;
   const { area } = layer.style;
@@ -45,6 +47,7 @@ export function discLayer(source: ParticleLayer): Layer {
     }),
     warnings: (view, background) => [
       ...dataWarnings(layer),
+      ...(hasDepth && (particles.roles.sort || style.shuffle) ? [ORDER_IN_DEPTH] : []),
       ...viewWarnings(layer, view),
       ...blankWarnings(layer, view, background),
     ],
