@@ -6,8 +6,8 @@ import { recycleFile } from '../render/png/spare-files.js';
 import type { Sink } from './sink.js';
 import { stampOf, withStamp } from './stamp.js';
 
-/** The number of files that are written at once, which is that of Node's file threads. */
-const WRITES_AT_ONCE = 4;
+/** Twice the number of Node's file threads, since a write spends half its time waiting for the main thread's turn. */
+const WRITES_AT_ONCE = 8;
 
 export function frameNumber(index: number): string {
   return String(index).padStart(4, '0');
