@@ -1,6 +1,7 @@
 /** The commands. Each one's code is imported only when it runs. */
 import { Command, type HelpContext } from 'commander';
 import { packageVersion } from '../core/package.js';
+import { POOL } from '../core/parallel.js';
 import { protectInputs } from '../formats/guards.js';
 import { startThreadsFor } from '../formats/large.js';
 import { preloadDriver } from '../gpu/preload.js';
@@ -53,8 +54,12 @@ class Program extends Command {
   }
 }
 
-/** Starts threads for large inputs, so that they load their code while the main thread loads the command's. */
-function startReading(flags: RenderFlags): void {
+/** A check of this many frames keeps every core busy for longer than their threads take to start and end. */
+const LONG_CHECK_FRAMES = 16;
+
+/** Starts threads for large inputs or a long check, so that they load their code while the main thread loads the command's. */
+function startThreads(flags: RenderFlags): void {
+  if (flags.check && (flags.frames ?? 1) >= LONG_CHECK_FRAMES) POOL.startAll();
   startThreadsFor([flags, ...(flags.layers ?? [])].flatMap(({ input = [] }) => input));
 }
 
@@ -74,7 +79,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     const flags = flagsOf(program) as RenderFlags;
     if (scene === undefined && Object.keys(flags).length === 0) program.help({ error: true });
     const commands = program.commands.map((command) => command.name());
-    startReading(flags);
+    startThreads(flags);
     preloadDriver(flags);
     finish(await (await import('./render.js')).render(scene, flags, commands));
   });
@@ -92,7 +97,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--input head.nii.gz --port 8080 --no-open',
   ).action(async (_, subcommand: Command) => {
     const flags = flagsOf(subcommand) as ViewerFlags;
-    startReading(flags);
+    startThreads(flags);
     finish(await (await import('./view.js')).view(flags));
   });
 
@@ -102,7 +107,7 @@ export function buildProgram(finish: (status: ExitStatus) => void): Command {
     '--input points.parquet --color cluster --at 512,300',
   ).action(async (_, subcommand: Command) => {
     const flags = flagsOf(subcommand) as PickFlags;
-    startReading(flags);
+    startThreads(flags);
     finish(await (await import('./pick.js')).pick(flags));
   });
 

@@ -75,6 +75,12 @@ export class WorkerPool {
     for (const worker of this.threads.keys()) for (const module of modules) worker.postMessage(module);
   }
 
+  /** Starts a thread for every core, for work that is known to be long. */
+  startAll(): void {
+    this.began = -Infinity;
+    this.start();
+  }
+
   run(request: Request, signal?: AbortSignal): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ request, signal, resolve, reject });

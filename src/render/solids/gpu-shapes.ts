@@ -1,19 +1,20 @@
 /** Fills a frame's vertices and links. A mesh that is still on the GPU is packed there, and the rest are sent. */
 import { takeMesh, type KeptMesh } from '../../compute/isosurface/gpu-mesh.js';
-import type { Color } from '../../core/color.js';
 import { ceilDiv } from '../../core/math.js';
 import { packAll, struct } from '../../core/struct.js';
-import type { Buffers } from '../../gpu/buffers.js';
+import { Buffers } from '../../gpu/buffers.js';
 import type { CommandQueue } from '../../gpu/commands.js';
 import type { Gpu } from '../../gpu/device.js';
 import { Kernel, THREADS } from '../../gpu/kernel.js';
 import { CIRCLE_BYTES } from '../../scene/circles/layout.js';
+import type { Paint } from '../../scene/solids/geometry.js';
 import { LINK_WORDS, packShapes, Vertex, type ShapePlan } from '../../scene/solids/shapes.js';
 import { float64Words } from '../particles/gpu-columns.js';
 import { Part, PLACE_LAYOUT } from '../particles/layout.js';
 
 const MeshJob = struct('MeshJob', {
-  color: 'vec4f',
+  /** The step from one vertex's colour to the next one's, which is 0 if all have the same. */
+  color_step: 'u32',
   first_vertex: 'u32',
   vertices: 'u32',
   first_link: 'u32',
@@ -42,6 +43,33 @@ function partsFor({ origin }: KeptMesh, { space }: ShapePlan): Uint32Array {
   return packAll(Part, [...origin.map((by) => part(-by, 1)), ...space.origin.map((from) => part(from, space.scale))]);
 }
 
+async function packOnGpu(
+  queue: CommandQueue,
+  kept: KeptMesh,
+  paint: Paint,
+  plan: ShapePlan,
+  places: Record<'first_vertex' | 'first_link', number>,
+  targets: Record<'vertices' | 'links', GPUBuffer>,
+): Promise<void> {
+  const { vertices, triangles, bindings } = kept.mesh;
+  const scratch = new Buffers(queue.gpu, 'packing');
+  try {
+    const isPerVertex = paint instanceof Float32Array;
+    const levels = isPerVertex ? paint : Float32Array.from(paint);
+    const colors = scratch.create('colors', levels.byteLength);
+    await scratch.send(colors, levels);
+    const values = { ...places, vertices, triangles, color_step: Number(isPerVertex), zero: 0 };
+    const job = scratch.uniform('job', MeshJob.pack(values));
+    const all = { ...bindings, ...targets, job, colors, parts: scratch.uniform('parts', partsFor(kept, plan)) };
+    const kernel = await compilePacking(queue.gpu);
+    const batch = queue.batch();
+    batch.run([kernel.dispatch('pack', ceilDiv(Math.max(vertices, triangles), THREADS), all)]);
+    await batch.submit();
+  } finally {
+    scratch.dispose();
+  }
+}
+
 export async function fillShapes(
   queue: CommandQueue,
   buffers: Buffers,
@@ -53,17 +81,17 @@ export async function fillShapes(
   const nothing = { ...plan, vertexRuns: [], linkRuns: [], vertexCount: 0, linkCount: 0 };
   const linkRuns = new Set(plan.linkRuns);
   for (const { first, mesh } of plan.vertexRuns) {
-    const kept = mesh.color instanceof Float32Array ? undefined : takeMesh(queue.gpu, mesh.positions);
+    const kept = takeMesh(queue.gpu, mesh.positions);
     const run = kept && plan.linkRuns.find(({ indices }) => indices === mesh.indices);
     if (kept && run) {
-      const { vertices: count, triangles, bindings } = kept.mesh;
-      const place = { first_vertex: spheres + first, vertices: count, first_link: run.first, triangles };
-      const job = buffers.uniform('job', MeshJob.pack({ ...place, color: mesh.color as Color, zero: 0 }));
-      const all = { ...bindings, job, parts: buffers.uniform('parts', partsFor(kept, plan)), vertices, links };
-      const kernel = await compilePacking(queue.gpu);
-      const batch = queue.batch();
-      batch.run([kernel.dispatch('pack', ceilDiv(Math.max(count, triangles), THREADS), all)]);
-      await batch.submit();
+      await packOnGpu(
+        queue,
+        kept,
+        mesh.color,
+        plan,
+        { first_vertex: spheres + first, first_link: run.first },
+        { vertices, links },
+      );
       linkRuns.delete(run);
     } else {
       const partialPlan = { ...nothing, vertexRuns: [{ first: 0, mesh }], vertexCount: mesh.positions.length / 3 };

@@ -6,7 +6,7 @@ import { MOST_BONDS, type BondRule, type FoundBonds } from './bond-rule.js';
 /** A row's search is a little wider than its reach, so that rounding loses no neighbour. */
 const MARGIN = 1.001;
 /** A cell's side, in reaches. A search then covers about two cells along each axis. */
-const REACHES_IN_CELL = 5;
+const REACHES_IN_CELL = 6;
 /**
  * Cells are kept large enough that rows near the origin are within this many cells of it. Far beyond that, cells' numbers
  * would lose the low bits that choose a bucket. An odd limit keeps those bits for round coordinates.
@@ -17,8 +17,8 @@ const ROWS_SAMPLED = 256;
 /** Each bucket is a chain of rows. A link is a row's number plus 1, and 0 ends the chain. */
 interface Grid {
   readonly cellsPerUnit: number;
-  readonly heads: Uint32Array;
-  readonly next: Uint32Array;
+  readonly heads: Int32Array;
+  readonly next: Int32Array;
 }
 
 /** Returns the first bucket of a line of cells along x. Its cells take consecutive buckets, so they share the cache. */
@@ -57,42 +57,54 @@ function addNear(length: number, row: number, square: number): number {
   return length + 1;
 }
 
-/** Adds the rows of a chain that touch row `a` to NEAR, and returns its new length. It stops at `a`, or at one over the limit. */
-function addChain(known: number, a: number, link: number, { axes, reaches }: BondRule, next: Uint32Array): number {
-  const x = axes[0];
-  const y = axes[1];
-  const z = axes[2];
-  const reach = reaches[a];
-  const farthestSquare = (2 * reach * MARGIN) ** 2;
-  let length = known;
-  for (let b = link - 1; b >= 0 && b !== a && length <= MOST_BONDS; b = next[b] - 1) {
-    const square = (x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2 + (z[a] - z[b]) ** 2;
-    if (square <= farthestSquare && Math.sqrt(square) <= reach + Math.min(reach, reaches[b]))
-      length = addNear(length, b, square);
-  }
-  return length;
-}
+/** The first link of each chain that the last search must walk. */
+const CHAINS: number[] = [];
 
-/** Fills NEAR for row `a`, and returns its length. */
-function findNear(a: number, rule: BondRule, { cellsPerUnit, heads, next }: Grid): number {
-  const { axes, reaches } = rule;
+/** Fills CHAINS for row `a`, and returns their number. */
+function listChains(a: number, { axes, reaches }: BondRule, { cellsPerUnit, heads, next }: Grid): number {
   const wide = 2 * reaches[a] * MARGIN;
   const firstX = Math.floor((axes[0][a] - wide) * cellsPerUnit);
   const firstY = Math.floor((axes[1][a] - wide) * cellsPerUnit);
   const firstZ = Math.floor((axes[2][a] - wide) * cellsPerUnit);
-  const stepsX = Math.floor((axes[0][a] + wide) * cellsPerUnit) - firstX;
-  const stepsY = Math.floor((axes[1][a] + wide) * cellsPerUnit) - firstY;
-  const stepsZ = Math.floor((axes[2][a] + wide) * cellsPerUnit) - firstZ;
+  const stepsX = (Math.floor((axes[0][a] + wide) * cellsPerUnit) - firstX) | 0;
+  const stepsY = (Math.floor((axes[1][a] + wide) * cellsPerUnit) - firstY) | 0;
+  const stepsZ = (Math.floor((axes[2][a] + wide) * cellsPerUnit) - firstZ) | 0;
   // The rest of the row's own chain comes first, so that a row in a crowd stops before it has walked through any other
   // crowd.
-  let length = addChain(0, a, next[a], rule, next);
+  CHAINS[0] = next[a];
+  let count = 1;
   for (let k = 0; k <= stepsZ; k++) {
     for (let j = 0; j <= stepsY; j++) {
-      const start = lineStart(firstY + j, firstZ + k);
-      for (let i = 0; i <= stepsX; i++) {
-        const link = heads[(start + ((firstX + i) | 0)) & (heads.length - 1)];
-        if (link > 0) length = addChain(length, a, link, rule, next);
-      }
+      const start = (lineStart((firstY | 0) + j, (firstZ | 0) + k) + (firstX | 0)) | 0;
+      for (let i = 0; i <= stepsX; i++) CHAINS[count++] = heads[(start + i) & (heads.length - 1)];
+    }
+  }
+  return count;
+}
+
+/** Fills NEAR with the rows that touch row `a`, and returns its length. It stops at one over the limit. */
+function findNear(a: number, rule: BondRule, grid: Grid): number {
+  const { axes, reaches } = rule;
+  const { next } = grid;
+  const x = axes[0];
+  const y = axes[1];
+  const z = axes[2];
+  const xOfA = x[a];
+  const yOfA = y[a];
+  const zOfA = z[a];
+  const reach = reaches[a];
+  const farthest = 2 * reach * MARGIN;
+  const chains = listChains(a, rule, grid);
+  let length = 0;
+  for (let chain = 0; chain < chains; chain++) {
+    for (let b = CHAINS[chain] - 1; b >= 0 && b !== a; b = next[b] - 1) {
+      const dx = xOfA - x[b];
+      const dy = yOfA - y[b];
+      const dz = zOfA - z[b];
+      const square = dx * dx + dy * dy + dz * dz;
+      if (!(square <= farthest * farthest && Math.sqrt(square) <= reach + Math.min(reach, reaches[b]))) continue;
+      length = addNear(length, b, square);
+      if (length > MOST_BONDS) return length;
     }
   }
   return length;
@@ -129,8 +141,8 @@ function cellSide({ axes, reaches }: BondRule): number {
 /** Returns the bonds of each block of rows, in order. At least one row must have a reach. */
 export async function bondsInGrid(rule: BondRule): Promise<FoundBonds[]> {
   const count = rule.reaches.length;
-  const next = allocate(Uint32Array, count);
-  const heads = allocate(Uint32Array, nextPowerOfTwo(count));
+  const next = allocate(Int32Array, count);
+  const heads = allocate(Int32Array, nextPowerOfTwo(count));
   const grid = { cellsPerUnit: 1 / cellSide(rule), heads, next };
   await overRows(linkRows, count, rule, grid);
   return overRows(bondRows, count, rule, grid);

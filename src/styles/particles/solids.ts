@@ -3,7 +3,6 @@ import { meshResult } from '../../compute/isosurface/result.js';
 import { describeReferenceSearch } from '../../compute/kdtree/reference.js';
 import { inputError } from '../../core/errors.js';
 import { allocate } from '../../core/parallel.js';
-import type { Numbers } from '../../data/column.js';
 import type { Mesh } from '../../data/mesh.js';
 import type { Backend } from '../../gpu/backend.js';
 import type { ParticleOptions } from '../../options/particles.js';
@@ -36,18 +35,17 @@ async function surfaceOf(
   backend: Backend,
   moment: Moment,
 ): Promise<Geometry> {
-  const { surfaceAround, surfaceColors } = await import('./surface.js');
+  const { coloredSurface } = await import('./surface.js');
   const { radius, radiusScale = radius, alpha }: ParticleOptions = valuesAt(layer.tracks, moment);
   const value = (parseLength('the radius', radiusScale) ?? layer.radius)?.value ?? 1;
-  const axes = columns.parts.slice(0, 3) as Numbers[];
   const sizes = columns.parts[RADIUS];
   const radii = allocate(Float64Array, columns.count);
   for (let row = 0; row < radii.length; row++) radii[row] = sizes ? value * sizes[row] : value;
-  const mesh = await surfaceAround(backend, axes, radii);
-  const color = await surfaceColors(backend, mesh, columns, solidOpacity(layer, alpha));
+  const mesh = await coloredSurface(backend, columns, radii, solidOpacity(layer, alpha));
+  const { color } = mesh;
   const method = `every vertex, ${describeReferenceSearch(columns.count, color.length / 4)}`;
   return {
-    meshes: [{ ...mesh, color }],
+    meshes: [mesh],
     rowNear: (point) => nearestRow(rows, point),
     results: [
       { ...meshResult([mesh]), stage: 'molecular surface' },

@@ -1,7 +1,8 @@
 /** A smooth skin round particles: the level at which a sum of soft balls equals one ball's value at its radius. */
 import { meshOf } from '../../compute/isosurface/extract.js';
 import { cloudOfColumns, cloudOfPacked } from '../../compute/kdtree/cloud.js';
-import { treeOfCloud } from '../../compute/kdtree/kdtree.js';
+import { treeOfCloud, type KdTree } from '../../compute/kdtree/kdtree.js';
+import { awaitedLater } from '../../core/errors.js';
 import { ceilDiv, evenSample, quantile, spans, type Span } from '../../core/math.js';
 import { allocate, onWorker, overRows, POOL, shared, task } from '../../core/parallel.js';
 import { rangeOf } from '../../core/range.js';
@@ -12,6 +13,7 @@ import { spacedAxes } from '../../data/volume.js';
 import type { Backend } from '../../gpu/backend.js';
 import { COLOR } from '../../scene/circles/layout.js';
 import type { CircleColumns } from '../../scene/particles/columns.js';
+import { disposeAll } from '../../scene/pass.js';
 
 /** A ball's weight is (1 − d²/R²)³ out to R, which is this many radii. */
 const SUPPORT = 2;
@@ -68,7 +70,7 @@ export const addBalls = task(
   },
 );
 
-export async function surfaceAround(backend: Backend, axes: readonly Numbers[], radii: Numbers): Promise<Mesh> {
+async function surfaceAround(backend: Backend, axes: readonly Numbers[], radii: Numbers): Promise<Mesh> {
   const [{ max: largest }, ...ranges] = await Promise.all([radii, ...axes].map(rangeOf));
   if (!(largest > 0))
     return { positions: new Float32Array(0), normals: new Float32Array(0), indices: new Uint32Array(0) };
@@ -138,8 +140,8 @@ export const blendColors = task(
 );
 
 /** Returns RGBA for each vertex: a blend of its nearest particles' colours. */
-export async function surfaceColors(
-  backend: Backend,
+async function surfaceColors(
+  tree: KdTree,
   { positions }: Mesh,
   { count, parts, picks, palette }: CircleColumns,
   opacity: number,
@@ -147,11 +149,29 @@ export async function surfaceColors(
   const vertices = positions.length / 3;
   const colors = allocate(Float32Array, 4 * vertices);
   if (vertices === 0) return colors;
-  const tree = await treeOfCloud(backend, cloudOfColumns(parts.slice(0, 3) as Numbers[]));
-  const { indices } = await tree
-    .search({ k: Math.min(COLORS_BLENDED, count), queries: cloudOfPacked(positions, 3), hasDistances: false })
-    .finally(() => tree.dispose());
+  const queries = cloudOfPacked(positions, 3);
+  const { indices } = await tree.search({ k: Math.min(COLORS_BLENDED, count), queries, hasDistances: false });
   const columns = { parts: parts.map((part) => part && shared(part)), picks: picks && shared(picks), palette };
   await overRows(blendColors, vertices, shared(positions), shared(indices), columns, opacity, colors);
   return colors;
+}
+
+export async function coloredSurface(
+  backend: Backend,
+  columns: CircleColumns,
+  radii: Numbers,
+  opacity: number,
+): Promise<Mesh & { readonly color: Float32Array }> {
+  const axes = columns.parts.slice(0, 3) as Numbers[];
+  // The tree is built while the threads add the balls.
+  const building = columns.count > 0 ? awaitedLater(treeOfCloud(backend, cloudOfColumns(axes))) : undefined;
+  try {
+    const mesh = await surfaceAround(backend, axes, radii);
+    return {
+      ...mesh,
+      color: building ? await surfaceColors(await building, mesh, columns, opacity) : new Float32Array(0),
+    };
+  } finally {
+    await disposeAll(building);
+  }
 }

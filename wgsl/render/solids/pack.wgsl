@@ -11,6 +11,7 @@
 @group(0) @binding(4) var<storage> indices: array<u32>;
 @group(0) @binding(5) var<storage, read_write> vertices: array<Vertex>;
 @group(0) @binding(6) var<storage, read_write> links: array<vec4u>;
+@group(0) @binding(7) var<storage> colors: array<vec4f>;
 
 // Rounds the exact product with 511, which float32 alone may put on the wrong side of a half.
 fn packed_normal(given: f32) -> u32 {
@@ -23,7 +24,7 @@ fn packed_normal(given: f32) -> u32 {
 fn main(invocation: Invocation) {
   let item = item_number(invocation);
   if item < job.vertices {
-    var vertex = Vertex(vec3f(0.0), 0u, job.color);
+    var vertex = Vertex(vec3f(0.0), 0u, colors[job.color_step * item]);
     for (var axis = 0u; axis < 3u; axis++) {
       let moved = placed_words(parts[axis], vec2u(positions[3u * item + axis]));
       vertex.position[axis] = placed_words(parts[3u + axis], vec2u(bitcast<u32>(moved)));
