@@ -157,21 +157,25 @@ export function mapLabels({ codes, labels }: Labels, valueOf: (label: string) =>
   return values;
 }
 
+export function joinNumbers(parts: readonly Numbers[]): Numbers {
+  const total = sum(parts.map(({ length }) => length));
+  const values = parts.every((part) => part instanceof Float32Array)
+    ? allocate(Float32Array, total)
+    : allocate(Float64Array, total);
+  let at = 0;
+  for (const part of parts) {
+    copyValues(part, values, at);
+    at += part.length;
+  }
+  return values;
+}
+
 /** Joins columns end to end. If any is text, so is the result. */
 export function joinColumns(parts: readonly Column[]): Column {
   if (parts.length === 1) return parts[0];
   const total = requireRowCount(sum(parts.map((part) => arrayOf(part).length)));
+  if (!parts.some(isLabels)) return joinNumbers(parts as Numbers[]);
   let at = 0;
-  if (!parts.some(isLabels)) {
-    const values = parts.every((part) => part instanceof Float32Array)
-      ? allocate(Float32Array, total)
-      : allocate(Float64Array, total);
-    for (const part of parts as Numbers[]) {
-      copyValues(part, values, at);
-      at += part.length;
-    }
-    return values;
-  }
   const set = new LabelSet();
   const joined = allocate(Int32Array, total);
   for (const { codes, labels } of parts.map(asLabels)) {

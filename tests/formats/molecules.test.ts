@@ -130,6 +130,23 @@ for (const [name, text] of Object.entries(WATER_FILES)) {
   });
 }
 
+test("MOL2's atoms may have any serials, and leave out their last words", async () => {
+  const atoms = [
+    '10\tC1 0 0 0 C.ar 12 ALA12 -0.1 BACKBONE',
+    '2 X 1.5e0 0 0 Cl',
+    '# A comment',
+    '1 X 2.5 0 0 Na.x 1 A1',
+    'b4 X 4 1 0 N.4 7 LIG7 0.25',
+  ];
+  const bonds = '1 10 2 ar\n2 2 1 1\n3 1 b4 1\n4 10 3 1';
+  const text = `@<TRIPOS>MOLECULE\nodd\n4 4\n@<TRIPOS>ATOM\n${atoms.join('\n')}\n@<TRIPOS>BOND\n${bonds}\n`;
+  const path = fileOf('a.mol2', text);
+  assert.deepEqual(await column(path, 'element'), words('C Cl Na N'));
+  assert.deepEqual(await column(path, 'resname'), words('ALA - A1 LIG'));
+  assert.deepEqual(await column(path, 'charge'), [-0.1, NaN, NaN, 0.25]);
+  assert.deepEqual(await sticksOf(path, { style: 'licorice' }), ['0-1', '1-2', '2-3']);
+});
+
 const PSF = `PSF EXT\n\n 1 !NTITLE\n REMARKS\n\n 3 !NATOM
  1 W 1 TIP3 OH2 OT -0.834000 15.9994 0\n 2 W 1 TIP3 H1 HT 0.417000 1.0080 0\n 3 W 1 TIP3 H2 HT 0.417000 1.0080 0
 \n 3 !NBOND: bonds\n 1 2 1 3 2 3\n\n 1 !NTHETA\n 2 1 3\n`;

@@ -13,7 +13,7 @@ import { InputFile } from '../../src/formats/input-file.js';
 import { npyHeader } from '../../src/formats/npy.js';
 import { skipManyLines } from '../../src/formats/text/skip-lines.js';
 import { openTrajectory } from '../../src/scene/rows/open.js';
-import { fileScene } from '../../src/index.js';
+import { fileScene, writeMesh } from '../../src/index.js';
 import { workspace } from '../support/cli.js';
 import { assertWithin, drawImage } from '../support/pictures.js';
 import { fileOf, lammpsFrame, readAll } from '../support/tables.js';
@@ -226,6 +226,30 @@ test('the models of a PDB file, with its bonds and its faults', async () => {
   assert.equal((await same(text)).frames.length, 3);
   await same(`${text}CONECT    1    2\n`);
   assert.match((await same(`${text.slice(0, -40)}x${text.slice(-39)}`)).error, /^line 270006: .* for x/);
+});
+
+test("a large array of VTK's text has each number whole and in its place", async () => {
+  const values = Array.from({ length: 6e5 }, () => 1000 * random.unit());
+  const vtk = (words) =>
+    `# vtk DataFile Version 3.0\na\nASCII\nDATASET POLYDATA\nPOINTS 200000 double\n${words.join(' ')}\n`;
+  const { frames } = await outcome(fileOf('a.vtk', vtk(values)));
+  const zs = Float64Array.from(values.filter((_, i) => i % 3 === 2));
+  assert.ok(frames[0].at(-1).equals(Buffer.from(zs.buffer)));
+  assert.match((await outcome(fileOf('a.vtk', vtk(values.with(5e5, 'one'))))).error, /"one" is not a number/);
+});
+
+test('a large mesh has the lines of its OBJ file in order', async () => {
+  const positions = Float32Array.from({ length: 3e5 }, () => random.unit());
+  const indices = Uint32Array.from({ length: 3e5 }, () => random.draw() % 1e5);
+  const path = workspace().path('a.obj');
+  const part = { positions, normals: positions, indices, name: 'part', color: [1, 1, 1, 1] };
+  await writeMesh(path, [part, part]);
+  const lines = readFileSync(path, 'utf8').split('\n');
+  const numbersOf = (keyword) =>
+    lines.flatMap((line) => (line.startsWith(`${keyword} `) ? line.split(' ').slice(1).map(parseFloat) : []));
+  assert.ok(isDeepStrictEqual(Float32Array.from(numbersOf('v')), Float32Array.from([...positions, ...positions])));
+  const vertices = [1, 1 + 1e5].flatMap((first) => Array.from(indices, (index) => first + index));
+  assert.ok(isDeepStrictEqual(numbersOf('f'), vertices));
 });
 
 test('lines are skipped in blocks as they are one at a time', async () => {

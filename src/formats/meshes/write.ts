@@ -1,15 +1,14 @@
-/** Writes meshes as binary PLY, binary STL or OBJ, or by glb.ts as GLB. */
+/** Writes meshes as binary PLY or binary STL, or by obj.ts and glb.ts as OBJ and GLB. */
 import { writeSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { inputError } from '../../core/errors.js';
-import { spans, type Span } from '../../core/math.js';
+import type { Span } from '../../core/math.js';
 import { overRows, task } from '../../core/parallel.js';
 import { unit } from '../../core/vector.js';
 import { faceNormal, joinMeshes, type Mesh, type NamedMesh } from '../../data/mesh.js';
 import { makeFolder, PendingFile, writeWhole } from '../files.js';
 import { glb } from './glb.js';
-
-const ITEMS_PER_CHUNK = 2 ** 15;
+import { obj } from './obj.js';
 
 function putVector(view: DataView, at: number, values: ArrayLike<number>, index: number): void {
   for (let axis = 0; axis < 3; axis++) view.setFloat32(at + 4 * axis, values[3 * index + axis], true);
@@ -101,32 +100,6 @@ function writeStl(path: string, mesh: Mesh): Promise<void> {
 }
 
 type Part = Mesh & Partial<Pick<NamedMesh, 'name' | 'color'>>;
-
-function* obj(parts: readonly Part[]): Generator<string> {
-  if (parts[0].space) yield `# SPACE=${parts[0].space}\n`;
-  let first = 1;
-  for (const part of parts) {
-    if (part.name !== undefined) yield `o ${part.name.replace(/\s/g, '_')}\n`;
-    yield* objPart(part, first);
-    first += part.positions.length / 3;
-  }
-}
-
-function* objPart({ positions, normals, indices }: Mesh, firstVertex: number): Generator<string> {
-  // Nine digits bring any float32 back exactly.
-  const lists = [
-    ['v', positions, (value: number) => Number(value.toPrecision(9))],
-    ['vn', normals, (value: number) => value.toFixed(5)],
-    ['f', indices, (index: number) => `${index + firstVertex}//${index + firstVertex}`],
-  ] as const;
-  for (const [keyword, values, spell] of lists) {
-    for (const { first, count } of spans(values.length / 3, ITEMS_PER_CHUNK)) {
-      const line = (at: number) =>
-        `${keyword} ${spell(values[at])} ${spell(values[at + 1])} ${spell(values[at + 2])}\n`;
-      yield Array.from({ length: count }, (_, i) => line(3 * (first + i))).join('');
-    }
-  }
-}
 
 type MeshWriter = (path: string, parts: readonly Part[]) => Promise<void>;
 

@@ -12,6 +12,18 @@ import { plainDecimal } from '../text/decimal.js';
 /** A text of up to this many bytes is told from others by one float64. */
 const KEY_BYTES = 6;
 
+/** Returns the start and the end of each word of a line, in one list. */
+export function findWords(bytes: Buffer, start: number, end: number): number[] {
+  const bounds: number[] = [];
+  for (let at = start; at < end; at++) {
+    if (bytes[at] <= SPACE) continue;
+    bounds.push(at);
+    while (bytes[at] > SPACE) at++;
+    bounds.push(at);
+  }
+  return bounds;
+}
+
 /** One column, of numbers or of text. */
 export class ColumnParser {
   private readonly values: number[] = [];

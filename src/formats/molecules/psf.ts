@@ -2,12 +2,12 @@
 import { inputError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
 import { requireRowCount } from '../../data/column.js';
-import { ByteReader, isDigit, SPACE } from '../bytes.js';
+import { ByteReader, isDigit } from '../bytes.js';
 import { validBonds } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import type { InputFile } from '../input-file.js';
 import { plainDecimal } from '../text/decimal.js';
-import { atomFrame, ONLY_TOPOLOGY, parsersOf, type ColumnParser } from './atoms.js';
+import { atomFrame, findWords, ONLY_TOPOLOGY, parsersOf, type ColumnParser } from './atoms.js';
 
 const COLUMNS = 'serial *segid resid *resname *name *type charge mass';
 /** The places of three of COLUMNS. */
@@ -17,18 +17,6 @@ const CHARGE = 6;
 /** A section's count and name, as in "12 !NATOM". */
 const HEADING = /^\s*(\d+)[ \d]*!(N\w+)/i;
 const [BANG, PLUS, MINUS, POINT] = Buffer.from('!+-.');
-
-/** Returns the start and the end of each word of a line, in one list. */
-function findWords(bytes: Buffer, start: number, end: number): number[] {
-  const bounds: number[] = [];
-  for (let at = start; at < end; at++) {
-    if (bytes[at] <= SPACE) continue;
-    bounds.push(at);
-    while (bytes[at] > SPACE) at++;
-    bounds.push(at);
-  }
-  return bounds;
-}
 
 function hasBang(bytes: Buffer, start: number, end: number): boolean {
   for (let at = start; at < end; at++) if (bytes[at] === BANG) return true;

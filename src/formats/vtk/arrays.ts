@@ -1,15 +1,11 @@
 /** What VTK's two formats have in common: named arrays of points, and lines between them. */
-import { inputError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import type { Numbers } from '../../data/column.js';
 import { componentNames } from '../../data/column-names.js';
-import { parseNumber } from '../../data/spellings.js';
-import { SPACE } from '../bytes.js';
 import { frameOf, splitRows, vectorSources, type About } from '../columns.js';
 import type { StoredFrame } from '../format.js';
 import { fitsFloat32, type ScalarType } from '../scalars.js';
 import { fillNumbers } from '../tables/records.js';
-import { scientificDecimal } from '../text/decimal.js';
 
 export interface PointArray {
   readonly name: string;
@@ -25,33 +21,6 @@ export const NO_POINTS =
 export function decodeValues(bytes: Buffer, type: ScalarType): Numbers {
   const values = new (fitsFloat32(type) ? Float32Array : Float64Array)(Math.floor(bytes.length / type.bytes));
   fillNumbers(bytes.subarray(0, values.length * type.bytes), { name: 'an array', offset: 0, type }, type.bytes, values);
-  return values;
-}
-
-function countWords(bytes: Buffer): number {
-  let count = 0;
-  for (let at = 0; at < bytes.length; at++) if (bytes[at] > SPACE && (at === 0 || bytes[at - 1] <= SPACE)) count++;
-  return count;
-}
-
-function parseWord(word: string): number {
-  const value = Number(word);
-  if (Number.isNaN(value) && parseNumber(word) === undefined) throw inputError(`${quoted(word)} is not a number`);
-  return value;
-}
-
-export function parseValues(bytes: Buffer, type: ScalarType): Numbers {
-  const values = new (fitsFloat32(type) ? Float32Array : Float64Array)(countWords(bytes));
-  const isChar = type.kind === 'i' && type.bytes === 1;
-  for (let i = 0, end = 0; i < values.length; i++) {
-    while (bytes[end] <= SPACE) end++;
-    const start = end;
-    while (end < bytes.length && bytes[end] > SPACE) end++;
-    const plain = scientificDecimal(bytes, start, end);
-    const value = Number.isNaN(plain) ? parseWord(bytes.toString('latin1', start, end)) : plain;
-    // Where C's char is unsigned, VTK writes -9 as 247.
-    values[i] = isChar && value > 127 ? value - 256 : value;
-  }
   return values;
 }
 

@@ -16,12 +16,12 @@ import {
   decodeValues,
   isLine,
   NO_POINTS,
-  parseValues,
   polylineSegments,
   unreadArray,
   vtkFrame,
   type PointArray,
 } from './arrays.js';
+import { parseValues } from './text-values.js';
 
 // prettier-ignore
 const TYPES: Partial<Record<string, string>> = {
@@ -37,6 +37,18 @@ const WIDTHS: Partial<Record<string, number>> = {
   pedigree_ids: 1,
   edge_flags: 1,
 };
+
+/** Returns where the next `count` words end, or Infinity if there are fewer. */
+function afterWords(bytes: Buffer, start: number, count: number): number {
+  const { length } = bytes;
+  let at = start;
+  for (let left = count; left > 0; left--) {
+    while (at < length && bytes[at] <= SPACE) at++;
+    if (at >= length) return Infinity;
+    while (at < length && bytes[at] > SPACE) at++;
+  }
+  return at;
+}
 
 class Scanner {
   isBinary = false;
@@ -114,17 +126,10 @@ class Scanner {
     const type = namedScalarType(TYPES[typeName.toLowerCase()] ?? typeName.toLowerCase(), false);
     if (!type) throw inputError(`the type ${quoted(typeName)} of ${name} is not read`);
     const length = this.lengthOf(name, count, width);
-    let left = isBinary ? 0 : length;
-    if (isBinary) this.at += length * type.bytes;
-    for (; left > 0 && this.at < bytes.length; left--) {
-      while (bytes[this.at] <= SPACE) this.at++;
-      if (this.at === bytes.length) break;
-      while (bytes[this.at] > SPACE) this.at++;
-    }
-    if (left > 0 || this.at > bytes.length) throw inputError(`it is cut short inside ${name}`);
+    this.at = isBinary ? start + length * type.bytes : afterWords(bytes, start, length);
+    if (this.at > bytes.length) throw inputError(`it is cut short inside ${name}`);
     const stored = bytes.subarray(start, this.at);
-    const load = () =>
-      Promise.resolve().then(() => (isBinary ? decodeValues(stored, type) : parseValues(stored, type)));
+    const load = async () => (isBinary ? decodeValues(stored, type) : parseValues(stored, type));
     return {
       name: unescape(name),
       width,
@@ -237,11 +242,11 @@ async function scanFile(file: InputFile): Promise<Contents> {
 
 export async function* findFrames(file: InputFile, { warn }: ReadOptions): AsyncGenerator<StoredFrame> {
   const scanned = together(weakly(() => scanFile(file)));
-  const { count, time, arrays, warnings } = await scanned();
+  const { count, time, arrays, warnings, lines, cells } = await scanned();
   for (const warning of warnings) warn(warning);
   // The arrays go by way of `scanned`, so that a long series of files does not stay in memory.
   const lasting = arrays.map(({ name, width, type }, i) => ({ name, width, type, load: loaderOf(scanned, i) }));
-  yield vtkFrame({ format: 'VTK', count, time, bonds: bondsOf(scanned) }, lasting);
+  yield vtkFrame({ format: 'VTK', count, time, bonds: (lines ?? cells) && bondsOf(scanned) }, lasting);
 }
 
 function loaderOf(scanned: () => Promise<Contents>, place: number): PointArray['load'] {

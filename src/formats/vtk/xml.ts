@@ -18,12 +18,12 @@ import {
   decodeValues,
   isLine,
   NO_POINTS,
-  parseValues,
   polylineSegments,
   unreadArray,
   vtkFrame,
   type PointArray,
 } from './arrays.js';
+import { parseValues } from './text-values.js';
 
 type Attributes = Partial<Record<string, string>>;
 
