@@ -143,7 +143,7 @@ test("MOL2's atoms may have any serials, and leave out their last words", async 
   const path = fileOf('a.mol2', text);
   assert.deepEqual(await column(path, 'element'), words('C Cl Na N'));
   assert.deepEqual(await column(path, 'resname'), words('ALA - A1 LIG'));
-  assert.deepEqual(await column(path, 'charge'), [-0.1, NaN, NaN, 0.25]);
+  assert.deepEqual(await column(path, 'charge'), [-0.1, null, null, 0.25]);
   assert.deepEqual(await sticksOf(path, { style: 'licorice' }), ['0-1', '1-2', '2-3']);
 });
 

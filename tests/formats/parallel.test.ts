@@ -256,8 +256,8 @@ test('lines are skipped in blocks as they are one at a time', async () => {
   const lineOf = () => ['1 2 3', '', ' \t', '# note', `  ${'7'.repeat(random.draw() % 40)}`][random.draw() % 5];
   for (const ends of [['\n'], ['\r\n'], ['\r'], ['\n', '\r', '\r\n']]) {
     const text = Array.from({ length: 2e5 }, () => lineOf() + ends[random.draw() % ends.length]).join('');
-    const file = new InputFile(Buffer.from(`${text}${'8'.repeat(2e5)}\n${text}9`));
-    for (const count of [20_000, 20_000 + (random.draw() % 100_000), 1e6]) {
+    const file = new InputFile(Buffer.from(`${`1${ends[0]}`.repeat(9e4)}${text}${'8'.repeat(2e5)}\n${text}9`));
+    for (const count of [20_000, 60_000, 2 ** 16, 90_000 + (random.draw() % 100_000), 1e6]) {
       const [inBlocks, oneByOne] = [new ByteReader(file), new ByteReader(file)];
       assert.deepEqual(
         [await skipManyLines(inBlocks, count), inBlocks.offset, inBlocks.line],
