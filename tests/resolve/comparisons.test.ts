@@ -48,6 +48,19 @@ test('a frame has the same value of its column in every facet', async () => {
   }
 });
 
+test('two colour bars with one title say which layer each is for', async () => {
+  const titles = async (layers, more = {}) =>
+    (await look({ input: TWO_GROUPS, aggregate: 'count', legend: true, layers, ...more })).texts.filter((text) =>
+      text.startsWith('count'),
+    );
+  const blue = { colormap: 'blues' };
+  const red = { colormap: 'reds', where: 'x > 0' };
+  assert.deepEqual(await titles([blue]), ['count']);
+  assert.deepEqual(await titles([blue, red]), ['count', 'count, x > 0']);
+  assert.deepEqual(await titles([blue, red], { facet: 'group' }), ['count', 'count, x > 0']);
+  assert.deepEqual(await titles([blue, { colormap: 'reds' }]), ['count, layer 1', 'count, layer 2']);
+});
+
 test('the legend names each layer of one input by what sets it apart, and each has a colour of its own', async () => {
   const input = { ...TWO_GROUPS, other: [1, 0, 1, 0] };
   const last = async (layers, count) => (await look({ input, legend: true, layers })).texts.slice(-count);

@@ -6,7 +6,7 @@ import type { Ruler } from './ticks.js';
 
 const MOST_TITLES = 3;
 
-/** The legend's entry for a layer that has one colour. */
+/** The legend's entry for a layer that has one colour, or a layer's colour bar, whose `color` is its key. */
 interface Entry {
   readonly name: string;
   readonly color: string;
@@ -15,16 +15,15 @@ interface Entry {
   readonly traits: readonly string[];
 }
 
-function entryOf(legend: Legend, { layer, keys }: PlacedLayer, place: number): Entry | undefined {
+function traitsOfLayer({ layer, keys }: PlacedLayer): string[] {
+  const conditions = [keys.where ?? []].flat() as string[];
+  return [...(layer.rulers ?? []).map(({ title }) => title), ...conditions];
+}
+
+function entryOf(legend: Legend, placed: PlacedLayer, place: number): Entry | undefined {
   if (!isPlain(legend) || !('swatches' in legend)) return undefined;
   const [[name, color]] = legend.swatches;
-  const conditions = [keys.where ?? []].flat() as string[];
-  return {
-    name,
-    color: color.join(),
-    place,
-    traits: [...(layer.rulers ?? []).map(({ title }) => title), ...conditions],
-  };
+  return { name, color: color.join(), place, traits: traitsOfLayer(placed) };
 }
 
 /** Names an entry by the traits that it has in every panel, and that some namesake of another colour lacks. */
@@ -42,10 +41,30 @@ function nameAmong(entry: Entry, entries: readonly Entry[]): string {
   return `${entry.name}, layer ${place + 1}`;
 }
 
+/** Returns the legends of a panel's layers. Colour bars with one title get what sets their layers apart after it. */
+function withDistinctBars(layers: readonly PlacedLayer[], surveys: readonly Survey[]): Legend[][] {
+  const barOf = ({ title, key }: Legend, place: number): Entry => ({
+    name: title,
+    color: key,
+    place,
+    traits: [layers[place].layer.name, ...traitsOfLayer(layers[place])],
+  });
+  const found = surveys.map(({ legends = [] }) => legends);
+  const bars = found.flatMap((legends, place) => legends.flatMap((each) => ('ramp' in each ? barOf(each, place) : [])));
+  return found.map((legends, place) =>
+    legends.map((legend) => {
+      const { title, key } = legend;
+      if (!('ramp' in legend) || !bars.some(({ name, color }) => name === title && color !== key)) return legend;
+      const name = nameAmong(barOf(legend, place), bars);
+      return { ...legend, title: name === title || name.startsWith(`${title}, `) ? name : `${title}, ${name}` };
+    }),
+  );
+}
+
 /** Returns each layer's legends, panel by panel. No two colours in the list of layers have one name. */
 export function distinctLegends({ panels }: Scene, surveys: readonly (readonly Survey[])[]): Legend[][][] {
   const found = surveys.map((inPanel, panel) =>
-    inPanel.map(({ legends = [] }, place) =>
+    withDistinctBars(panels[panel].layers, inPanel).map((legends, place) =>
       legends.map((legend) => ({ legend, entry: entryOf(legend, panels[panel].layers[place], place) })),
     ),
   );
