@@ -6,7 +6,7 @@ import { recycleFile } from '../render/png/spare-files.js';
 import type { Sink } from './sink.js';
 import { stampOf, withStamp } from './stamp.js';
 
-/** Twice the number of Node's file threads, since a write spends half its time waiting for the main thread's turn. */
+/** Twice the number of Node's file threads, since a write also waits for the main thread between its calls. */
 const WRITES_AT_ONCE = 8;
 
 export function frameNumber(index: number): string {

@@ -86,15 +86,9 @@ async function readPieces(
       return { ...span, labels: await onWorker(parseGroPiece, [version, piece, firstRow, names, targets], signal) };
     }),
   );
+  const partsOf = (column: number) => parts.map(({ first, end, labels }) => ({ first, end, labels: labels[column] }));
   return Promise.all(
-    arrays.map(async (values, i) =>
-      values instanceof Int32Array
-        ? joinLabels(
-            values,
-            parts.map((part) => ({ ...part, labels: part.labels[i] })),
-          )
-        : values,
-    ),
+    arrays.map(async (values, i) => (values instanceof Int32Array ? joinLabels(values, partsOf(i)) : values)),
   );
 }
 

@@ -158,13 +158,10 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
       load: async () =>
         serials().length > 0 ? listedResidues(...(await Promise.all([load(), bonds()]))) : new Float32Array(count),
     };
+    const rows = { start, end: end ?? version?.size ?? Infinity, line, count };
     const parse = async (names: string[]) =>
       version
-        ? onWorker(
-            parseModel,
-            [version, { start, end: end ?? version.size, line, count }, dialect, names],
-            options.signal,
-          )
+        ? onWorker(parseModel, [version, rows, dialect, names], options.signal)
         : parseColumns(await load(), columns, names);
     const sources = [...fixedSources(columns, parse), listed];
     if (cell && !isCrystal) placeCell ??= await originRule(cell, sources);

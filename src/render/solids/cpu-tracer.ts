@@ -32,7 +32,7 @@ export interface SolidImage {
 const NODE_BYTES = 112;
 const MOST_BYTES = 2 ** 31 - 2 ** 20;
 const PAGE_BYTES = 2 ** 16;
-/** Where things start in a working area. */
+/** Where things start in a working area. Most of the scratch is the 2¹⁵ hits that a search may keep. */
 const AREA = { job: 0, scratch: 256, table: 2 ** 18 + 2048, results: 2 ** 18 + 2 ** 17 + 2048 };
 const AREA_BYTES = AREA.results + 16 * MAX_SIDE;
 /** The bytes after the image, for a pixel's hits or for the working areas of the strips that are traced at once. */
