@@ -258,7 +258,8 @@ test('lines are skipped in blocks as they are one at a time', async () => {
     const text = Array.from({ length: 2e5 }, () => lineOf() + ends[random.draw() % ends.length]).join('');
     const file = new InputFile(Buffer.from(`${`1${ends[0]}`.repeat(9e4)}${text}${'8'.repeat(2e5)}\n${text}9`));
     for (const count of [20_000, 60_000, 2 ** 16, 90_000 + (random.draw() % 100_000), 1e6]) {
-      const [inBlocks, oneByOne] = [new ByteReader(file), new ByteReader(file)];
+      const inBlocks = new ByteReader(file);
+      const oneByOne = new ByteReader(file);
       assert.deepEqual(
         [await skipManyLines(inBlocks, count), inBlocks.offset, inBlocks.line],
         [await oneByOne.skipFilledLines(count), oneByOne.offset, oneByOne.line],
