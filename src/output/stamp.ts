@@ -1,11 +1,9 @@
 /** Each frame in a folder says what it was made from, in a text chunk after its PNG header. */
 import { readSync } from 'node:fs';
 import { withFile } from '../formats/file-version.js';
-import { chunk } from '../render/png/container.js';
+import { HEAD_BYTES, withChunk } from '../render/png/container.js';
 
 const KEYWORD = 'Flurry\0';
-/** The length of a PNG's signature and IHDR chunk, which the stamp follows. */
-const HEAD_BYTES = 33;
 const MOST_STAMP_BYTES = 64;
 
 /** Returns a frame's stamp. `run` is a digest of everything but the frame's number that decides its bytes. */
@@ -31,10 +29,7 @@ export function stampAt(path: string): string | undefined {
 }
 
 export function withStamp(file: Uint8Array, stamp: string): Uint8Array[] {
-  return [
-    Buffer.concat([file.subarray(0, HEAD_BYTES), ...chunk('tEXt', [Buffer.from(KEYWORD + stamp)])]),
-    file.subarray(HEAD_BYTES),
-  ];
+  return withChunk(file, 'tEXt', [Buffer.from(KEYWORD + stamp)]);
 }
 
 export function withoutStamp(file: Buffer): Buffer {

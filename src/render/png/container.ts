@@ -4,6 +4,9 @@ import type { Size } from '../../core/image.js';
 
 export const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 
+/** The length of the signature and the IHDR chunk. */
+export const HEAD_BYTES = 33;
+
 export function bigEndian(...words: number[]): Buffer {
   const bytes = Buffer.alloc(4 * words.length);
   words.forEach((word, i) => bytes.writeUInt32BE(word, 4 * i));
@@ -35,10 +38,9 @@ export function pngFile(
 
 /** Undoes `pngFile`: the signature with IHDR, and the zlib stream. */
 export function splitPngFile(file: Uint8Array): { head: Uint8Array; stream: Uint8Array } {
-  const headBytes = 33;
   const chunkStartBytes = 8;
   const tailBytes = 16;
-  return { head: file.subarray(0, headBytes), stream: file.subarray(headBytes + chunkStartBytes, -tailBytes) };
+  return { head: file.subarray(0, HEAD_BYTES), stream: file.subarray(HEAD_BYTES + chunkStartBytes, -tailBytes) };
 }
 
 /** The size of a file whose chunks are all there and have their checksums. */
@@ -57,10 +59,13 @@ export function sizeIfIntact(file: Buffer): Size | undefined {
   return undefined;
 }
 
+/** Returns the parts of a file that has one more chunk, straight after IHDR. Its pixels are not copied. */
+export function withChunk(file: Uint8Array, type: string, data: readonly Uint8Array[]): Uint8Array[] {
+  return [Buffer.concat([file.subarray(0, HEAD_BYTES), ...chunk(type, data)]), file.subarray(HEAD_BYTES)];
+}
+
 /** Adds the chunk that tells a page layout how large the picture is on paper. */
-export function withResolution(file: Uint8Array, pixelsPerInch: number): Buffer {
-  const { length } = splitPngFile(file).head;
+export function withResolution(file: Uint8Array, pixelsPerInch: number): Uint8Array[] {
   const perMetre = Math.round(pixelsPerInch / 0.0254);
-  const resolution = chunk('pHYs', [bigEndian(perMetre, perMetre), Uint8Array.of(1)]);
-  return Buffer.concat([file.subarray(0, length), ...resolution, file.subarray(length)]);
+  return withChunk(file, 'pHYs', [bigEndian(perMetre, perMetre), Uint8Array.of(1)]);
 }
