@@ -117,7 +117,7 @@ function bondsOf(rows: FixedRows, serials: readonly string[], { warn }: ReadOpti
 }
 
 /** Marks with 1 the atoms of each residue in which every atom has a CONECT bond. */
-function listedResidues(rows: FixedRows, bonds: Uint32Array = new Uint32Array(0)): Float32Array {
+function listedResidues(rows: FixedRows, bonds: Uint32Array): Float32Array {
   const marks = new Float32Array(rows.count);
   for (const row of bonds) marks[row] = 1;
   const { codes } = rows.texts(RESIDUE_NUMBER, (text) => text);
@@ -148,15 +148,23 @@ export async function* findFrames(file: InputFile, options: ReadOptions): AsyncG
   for (const model of models) {
     const { start, end, line, count, cell, time, step } = model;
     const load = together(() => FixedRows.read(file, model, count, isRow));
-    const serials = () => index.linksOf(model, outside);
-    const bonds = together(async () => (serials().length > 0 ? bondsOf(await load(), serials(), options) : undefined));
+    const linked = together(async () => {
+      const serials = index.linksOf(model, outside);
+      if (serials.length === 0) return undefined;
+      const atoms = await load();
+      const pairs = bondsOf(atoms, serials, options);
+      return pairs && { atoms, pairs };
+    });
+    const bonds = async () => (await linked())?.pairs;
     const listed: ColumnSource = {
       name: 'listed',
       kind: 'number',
       isDerived: true,
       isMark: true,
-      load: async () =>
-        serials().length > 0 ? listedResidues(...(await Promise.all([load(), bonds()]))) : new Float32Array(count),
+      async load() {
+        const found = await linked();
+        return found ? listedResidues(found.atoms, found.pairs) : new Float32Array(count);
+      },
     };
     const rows = { start, end: end ?? version?.size ?? Infinity, line, count };
     const parse = async (names: string[]) =>
